@@ -1,0 +1,2 @@
+minikafka_library(minikafka_broker)
+target_link_libraries(minikafka_broker PUBLIC minikafka_common PRIVATE Boost::program_options)

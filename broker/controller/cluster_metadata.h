@@ -1,0 +1,125 @@
+// cluster_metadata.h: what the controller has decided.
+//
+// The controller writes each decision to its log as a MetadataChange. It and every broker replay
+// that log into a ClusterMetadata of their own. A broker's copy is always a little behind, and
+// stops moving when the broker is cut off: that is how a deposed leader can go on believing.
+//
+// In Kafka: the __cluster_metadata topic, and MetadataImage.
+#pragma once
+
+#include <map>
+
+#include "common/protocol/topics.h"
+#include "common/settings/settings.h"
+
+namespace minikafka {
+
+struct BrokerRegistration {
+  BrokerId id;
+  BrokerEpoch epoch;
+  Uuid incarnation{};
+  std::string host;
+  std::int32_t port = 0;
+  bool fenced = true;
+  bool shutting_down = false;
+
+  // Only an active broker may lead, or join an ISR.
+  [[nodiscard]] bool active() const { return !fenced && !shutting_down; }
+
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("epoch", self.epoch);
+    field("incarnation", self.incarnation);
+    field("host", self.host);
+    field("port", self.port);
+    field("fenced", self.fenced);
+    field("shutting_down", self.shutting_down);
+  }
+};
+
+struct PartitionState {
+  BrokerIds replicas;  // The assignment. The first is the preferred leader.
+  BrokerIds isr;       // In-sync replicas: they hold everything below the high watermark.
+  BrokerIds elr;       // Eligible leader replicas: out of the ISR, yet sure to hold that too.
+  BrokerId leader;     // None while the partition is offline.
+  BrokerId last_known_leader;
+  LeaderEpoch leader_epoch;
+  PartitionEpoch partition_epoch;
+
+  bool operator==(const PartitionState&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("replicas", self.replicas);
+    field("isr", self.isr);
+    field("elr", self.elr);
+    field("leader", self.leader);
+    field("last_known_leader", self.last_known_leader);
+    field("leader_epoch", self.leader_epoch);
+    field("partition_epoch", self.partition_epoch);
+  }
+};
+
+// One decision, whole. Each entry replaces what was known under its name.
+struct MetadataChange {
+  struct Topic {
+    std::string name;
+    Uuid id{};
+    std::vector<ConfigEntry> configs;
+
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("id", self.id);
+      field("configs", self.configs);
+    }
+  };
+  struct Partition {
+    TopicPartition name;
+    PartitionState state;
+
+    static void fields(auto& self, auto& field) {
+      field("topic", self.name.topic);
+      field("index", self.name.index);
+      field("state", self.state);
+    }
+  };
+  std::vector<BrokerRegistration> brokers;
+  std::vector<Topic> topics;
+  std::vector<Partition> partitions;
+  std::vector<std::string> deleted_topics;
+  ProducerId next_producer_id;  // None if unchanged.
+
+  static void fields(auto& self, auto& field) {
+    field("brokers", self.brokers);
+    field("topics", self.topics);
+    field("partitions", self.partitions);
+    field("deleted_topics", self.deleted_topics);
+    field("next_producer_id", self.next_producer_id);
+  }
+};
+
+struct TopicState {
+  Uuid id{};  // Tells a topic from an earlier one of the same name.
+  KeyValues configs;
+  std::vector<PartitionState> partitions;
+};
+
+struct ClusterMetadata {
+  std::map<BrokerId, BrokerRegistration> brokers;
+  std::map<std::string, TopicState, std::less<>> topics;
+  ProducerId next_producer_id{0};
+  Offset end{0};  // How much of the controller's log this reflects.
+
+  // Applies batches from the controller's log, and returns their changes. Throws DiskError if it
+  // cannot read one.
+  std::vector<MetadataChange> replay(BytesView batches);
+  void apply(const MetadataChange& change);
+
+  // Null if there is none.
+  [[nodiscard]] const BrokerRegistration* broker(BrokerId id) const;
+  [[nodiscard]] const TopicState* topic(std::string_view name) const;
+  [[nodiscard]] const PartitionState* partition(const TopicPartition& name) const;
+
+  [[nodiscard]] bool is_active(BrokerId id) const;
+  [[nodiscard]] BrokerIds active_brokers() const;
+};
+
+}  // namespace minikafka

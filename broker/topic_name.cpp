@@ -1,0 +1,21 @@
+#include "broker/topic_name.h"
+
+namespace minikafka {
+
+std::string topic_name_problem(std::string_view name) {
+  constexpr std::string_view legal =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+  if (name.empty()) return "a topic's name cannot be empty";
+  if (name == "." || name == "..") return "a topic's name cannot be . or ..";
+  if (name.size() > 249) return "a topic's name has at most 249 characters";
+  if (name.find_first_not_of(legal) != std::string_view::npos) {
+    return "a topic's name may hold only ASCII letters, digits, '.', '_' and '-'";
+  }
+  return "";
+}
+
+bool is_internal_topic(std::string_view name) {
+  return name == "__consumer_offsets" || name == "__transaction_state";
+}
+
+}  // namespace minikafka

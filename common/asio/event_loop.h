@@ -1,0 +1,53 @@
+// The real world's clock and network, on Boost.Asio. This header keeps Asio out of its includers.
+#pragma once
+
+#include "common/runtime/network.h"
+#include "common/runtime/timer_queue.h"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace minikafka {
+
+class EventLoop final : public Clock, public Network {
+ public:
+  EventLoop();
+  ~EventLoop() override;
+
+  [[nodiscard]] Time now() const override;
+  [[nodiscard]] Timestamp wall_time() const override;
+  TimerId schedule(Duration delay, Task task) override;
+  void cancel(TimerId timer) override { timers_.remove(timer); }
+
+  std::unique_ptr<Connection> connect(const Address& address) override;
+  std::unique_ptr<Listener> listen(const Address& address, OnAccept on_accept) override;
+
+  // Runs what is ready, or sleeps until something is. Returns false once the deadline has passed.
+  // Callbacks run only inside this call, and their exceptions leave through it.
+  bool step(Time deadline = Time::max());
+
+  // Steps until `done` says so, and returns false if the deadline came first.
+  bool run_until(const std::function<bool()>& done, Time deadline = Time::max());
+
+  // The one member that another thread may call.
+  void post(Task task);
+
+  // From now on SIGINT, SIGTERM and SIGHUP run this task instead of ending the process.
+  void on_stop_signal(Task task);
+
+  [[nodiscard]] boost::asio::io_context& context();
+
+ private:
+  struct Asio;
+  void await_signal();
+
+  std::unique_ptr<Asio> asio_;
+  TimerQueue timers_;
+  Task on_stop_signal_;
+};
+
+// A seed for runs that need not repeat.
+[[nodiscard]] std::uint64_t seed_from_system();
+
+}  // namespace minikafka

@@ -1,0 +1,175 @@
+#include "common/base/text.h"
+
+#include <fmt/format.h>
+#include <boost/locale/utf.hpp>
+
+#include <charconv>
+#include <numeric>
+
+namespace minikafka {
+namespace {
+
+struct Character {
+  std::string_view bytes;
+  char32_t code = 0;
+  bool valid = false;
+};
+
+// Takes the first character off `text`. A byte that starts none is taken alone.
+Character take_character(std::string_view& text) {
+  namespace utf = boost::locale::utf;
+  const char* end = text.data();
+  const utf::code_point code = utf::utf_traits<char>::decode(end, text.data() + text.size());
+  const bool valid = code != utf::illegal && code != utf::incomplete;
+  const std::string_view bytes = text.substr(0, valid ? end - text.data() : 1);
+  text.remove_prefix(bytes.size());
+  return {bytes, code, valid};
+}
+
+// Not wcwidth(), whose answer follows the locale: a lesson prints the same bytes everywhere.
+std::size_t columns(char32_t code) {
+  const auto within = [code](char32_t low, char32_t high) { return low <= code && code <= high; };
+  if (within(0x300, 0x36f) || within(0x200b, 0x200f) || within(0xfe00, 0xfe0f)) return 0;
+  const bool wide = within(0x1100, 0x115f) || within(0x2e80, 0xa4cf) || within(0xac00, 0xd7a3) ||
+                    within(0xf900, 0xfaff) || within(0xfe30, 0xfe6f) || within(0xff00, 0xff60) ||
+                    within(0x1f300, 0x1faff) || within(0x20000, 0x3fffd);
+  return wide ? 2 : 1;
+}
+
+// The longest start of `text` that fits in `width` columns.
+std::string_view fitting(std::string_view text, std::size_t width) {
+  std::size_t size = 0;
+  std::size_t used = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character next = take_character(rest);
+    used += columns(next.code);
+    if (used > width) break;
+    size += next.bytes.size();
+  }
+  return text.substr(0, size);
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    const std::string_view piece = trim(text.substr(0, end));
+    if (!piece.empty()) pieces.emplace_back(piece);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+  return fmt::format("{}", fmt::join(pieces, separator));
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  std::int64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  return number;
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (!take_character(text).valid) return false;
+  }
+  return true;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const auto [bytes, code, valid] = take_character(text);
+    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    if (valid && !control && !reorders) {
+      safe += bytes;
+      continue;
+    }
+    for (const char byte : bytes) safe += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
+  }
+  return safe;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) width += columns(take_character(text).code);
+  return width;
+}
+
+std::string pad(std::string_view text, std::size_t width) {
+  return std::string(text) + std::string(width - std::min(width, display_width(text)), ' ');
+}
+
+std::string shorten(std::string_view text, std::size_t width) {
+  if (fitting(text, width).size() == text.size()) return std::string(text);
+  return std::string(fitting(text, width - 1)) + "~";
+}
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    std::string_view line = fitting(text, std::max<std::size_t>(width, 2));
+    if (line.size() < text.size()) {
+      const std::size_t space = text.rfind(' ', line.size());
+      if (space != std::string_view::npos && space > 0) line = line.substr(0, space);
+    }
+    lines.emplace_back(line);
+    text = trim(text.substr(line.size()));
+  }
+  return lines;
+}
+
+std::string count_of(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string duration_text(Duration duration) {
+  const std::int64_t millis = to_millis(duration);
+  if (millis == 0 || millis % 1000 != 0) return fmt::format("{}ms", millis);
+  if (millis % 60'000 != 0) return fmt::format("{}s", millis / 1000);
+  return fmt::format("{}m", millis / 60'000);
+}
+
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& words) {
+  if (words.empty()) return "";
+  const std::string lower = lower_case(typed.substr(0, 100));
+  const auto nearest = std::ranges::min_element(
+      words, {}, [&](const std::string& word) { return edit_distance(lower, lower_case(word)); });
+  return fmt::format("; did you mean \"{}\"?", *nearest);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,170 @@
+#include "common/cli/command.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+
+#include <cstdlib>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+
+namespace minikafka {
+namespace {
+
+namespace options = boost::program_options;
+
+void print_entry(const std::string& term, std::string_view meaning, std::size_t indent) {
+  std::string margin = "  " + term;
+  if (margin.size() + 2 > indent) fmt::print("{}\n", std::exchange(margin, ""));
+  for (const std::string& line : wrap(meaning, 80 - indent)) {
+    fmt::print("{}{}\n", pad(std::exchange(margin, ""), indent), line);
+  }
+}
+
+void print_commands(const std::vector<Command>& commands) {
+  fmt::print("minikafka: a small Kafka whose failures you can replay.\n\nCommands:\n");
+  for (const Command& command : commands) print_entry(command.name, command.summary, 14);
+  fmt::print("\nStart with `minikafka run leader-crash`. Each command has a --help.\n");
+}
+
+void print_help(const Command& command) {
+  fmt::print("Usage: minikafka {} {}{}\n\n{}\n", command.name,
+             command.flags.empty() ? "" : "[FLAGS] ", command.words,
+             join(wrap(command.summary, 80), "\n"));
+  if (!command.flags.empty()) fmt::print("\nFlags:\n");
+  for (const Flag& flag : command.flags) {
+    print_entry(fmt::format("--{} {}", flag.name, flag.value), flag.help, 28);
+  }
+  for (const Scope scope : command.settings) {
+    fmt::print("\nSettings of a {}, with their defaults:\n", scope_name(scope));
+    for (const Setting& setting : all_settings()) {
+      if (setting.name_in(scope).empty()) continue;
+      print_entry(fmt::format("{}={}", setting.name_in(scope), setting.default_value), setting.help,
+                  6);
+    }
+  }
+}
+
+Arguments parse(const Command& command, const std::vector<std::string>& arguments) {
+  options::options_description known;
+  std::vector<std::string> names{"--help"};
+  known.add_options()("help,h", "");
+  for (const Flag& flag : command.flags) {
+    names.push_back("--" + flag.name);
+    known.add_options()(flag.name.c_str(), new options::untyped_value(flag.value.empty()));
+  }
+  constexpr int style =
+      options::command_line_style::unix_style & ~options::command_line_style::allow_guessing;
+  Arguments::Given flags;
+  std::vector<std::string> words;
+  try {
+    const auto parsed = options::command_line_parser(arguments).options(known).style(style).run();
+    for (const options::option& option : parsed.options) {
+      auto& values = option.position_key >= 0 ? words : flags[option.string_key];
+      values.insert(values.end(), option.value.begin(), option.value.end());
+    }
+  } catch (const options::unknown_option& unknown) {
+    throw InputError(fmt::format("{} has no flag {}{}", command.name, unknown.get_option_name(),
+                                 did_you_mean(unknown.get_option_name(), names)));
+  } catch (const options::error& wrong) {
+    throw InputError(wrong.what());
+  }
+  Arguments given(flags, words);
+  for (const Flag& flag : command.flags) {
+    if (flag.repeats || given.all(flag.name).size() <= 1) continue;
+    throw InputError(fmt::format("--{} is given more than once", flag.name));
+  }
+  if (command.words.empty() && !words.empty()) {
+    throw InputError(
+        fmt::format("{} takes only flags, and \"{}\" is none", command.name, words[0]));
+  }
+  return given;
+}
+
+int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& arguments) {
+  const std::string name = arguments.empty() ? "--help" : arguments[0];
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_commands(commands);
+    return 0;
+  }
+  if (name == "--version") {
+    fmt::print("minikafka {}\n", MINIKAFKA_VERSION);
+    return 0;
+  }
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    names.push_back(command.name);
+    if (command.name != name) continue;
+    const Arguments given = parse(command, {arguments.begin() + 1, arguments.end()});
+    if (!given.has("help")) return command.run(given);
+    print_help(command);
+    return 0;
+  }
+  throw InputError(fmt::format("there is no command \"{}\"{}", name, did_you_mean(name, names)));
+}
+
+int report(const std::exception& failure, int status) {
+  std::fflush(stdout);
+  std::string_view prefix = "minikafka: ";
+  for (const std::string& line : split(failure.what(), '\n')) {
+    fmt::print(stderr, "{}{}\n", std::exchange(prefix, "  "), printable(line));
+  }
+  return status;
+}
+
+}  // namespace
+
+std::vector<std::string> Arguments::all(std::string_view flag) const {
+  const auto found = flags_.find(flag);
+  return found == flags_.end() ? std::vector<std::string>() : found->second;
+}
+
+std::optional<std::string> Arguments::text(std::string_view flag) const {
+  const std::vector<std::string> values = all(flag);
+  return values.empty() ? std::nullopt : std::optional(values.back());
+}
+
+std::string Arguments::required(std::string_view flag) const {
+  const std::optional<std::string> value = text(flag);
+  if (!value) throw InputError(fmt::format("--{} is needed", flag));
+  return *value;
+}
+
+std::optional<std::int64_t> Arguments::integer(std::string_view flag, std::int64_t least,
+                                               std::int64_t most) const {
+  const std::optional<std::string> value = text(flag);
+  if (!value) return std::nullopt;
+  const std::optional<std::int64_t> number = parse_integer(*value);
+  if (number && least <= *number && *number <= most) return number;
+  throw InputError(fmt::format("--{} must be a whole number from {} to {}, not \"{}\"", flag, least,
+                               most, *value));
+}
+
+KeyValues Arguments::key_values(std::string_view flag) const {
+  KeyValues values;
+  for (const std::string& assignment : all(flag)) {
+    auto [key, value] = parse_assignment(assignment);
+    values[key] = std::move(value);
+  }
+  return values;
+}
+
+int run_command_line(const std::vector<Command>& commands,
+                     const std::vector<std::string>& arguments) {
+  try {
+    return dispatch(commands, arguments);
+  } catch (const std::invalid_argument& wrong_input) {
+    return report(wrong_input, 2);
+  } catch (const std::exception& failure) {
+    return report(failure, 1);
+  }
+}
+
+bool use_colour() {
+  const char* const no_colour = std::getenv("NO_COLOR");
+  return ::isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
+}
+
+}  // namespace minikafka

@@ -1,0 +1,35 @@
+// Every kind of event, for the views that must handle them all. A new event is listed here.
+#pragma once
+
+#include "common/events/broker_events.h"
+#include "common/events/client_events.h"
+#include "common/events/controller_events.h"
+#include "common/events/fault_events.h"
+
+namespace minikafka {
+
+template <class... Whats>
+struct EventList {
+  // Calls `visitor` with the event's own struct.
+  static void visit(const Event& event, auto&& visitor) {
+    (void)((event.as<Whats>() != nullptr && (visitor(*event.as<Whats>()), true)) || ...);
+  }
+};
+
+using AllEvents = EventList<
+    // The controller.
+    BrokerRegistered, RegistrationRefused, BrokerUnfenced, BrokerFenced, ShutdownRequested,
+    PartitionCreated, TopicDeleted, TopicConfigChanged, LeaderElected, IsrChanged, IsrChangeRefused,
+    // Brokers.
+    BecameLeader, BecameFollower, Appended, Replicated, LogSynced, DuplicateSkipped, AppendRefused,
+    AckDecided, WatermarkMoved, WatermarkFrozen, IsrShrinkProposed, IsrExpandProposed, Truncated,
+    LogRestarted, LogLoaded, TornTailCut, SegmentDeleted, ConnectionRefused, ControllerUnreachable,
+    NodeFailed,
+    // Clients.
+    RecordQueued, BatchSent, BatchAcked, BatchWillRetry, BatchFailed, RecordRefused,
+    ProducerIdAssigned, ProducerEpochBumped, LeaderLearned, RecordsConsumed, TruncationNoticed,
+    PositionReset,
+    // Faults.
+    FramePassed, FrameDropped, FrameHeld, FrameReleased, FrameRejected>;
+
+}  // namespace minikafka

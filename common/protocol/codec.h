@@ -1,0 +1,206 @@
+// Walks a message's field list to write it or to read it. Slow to compile: include it only where
+// MK_INSTANTIATE_CODEC is used.
+#pragma once
+
+#include "common/protocol/message.h"
+
+namespace minikafka {
+
+// An empty array element takes one byte on the wire and far more in memory, so they are counted.
+constexpr std::int64_t max_elements_per_message = 1'000'000;
+
+template <class Struct, class Walker>
+concept HasFields = requires(Struct& value, Walker& walker) { Struct::fields(value, walker); };
+template <class Struct, class Walker>
+concept HasTaggedFields =
+    requires(Struct& value, Walker& walker) { Struct::tagged_fields(value, walker); };
+
+class Encoder {
+ public:
+  Encoder(Writer& writer, Format format) : writer_(writer), format_(format) {}
+
+  void operator()(const char* /*name*/, const auto& value, Versions versions = {}) {
+    if (versions.contains(format_.version)) put(value);
+  }
+  void unused(const char* name, const auto& value, Versions versions = {}) {
+    (*this)(name, value, versions);
+  }
+
+  template <HasFields<Encoder> Struct>
+  void put(const Struct& value) {
+    Struct::fields(value, *this);
+    if (!format_.flexible) return;
+    Bytes tags;
+    std::size_t count = 0;
+    if constexpr (HasTaggedFields<Struct, Encoder>) {
+      auto put_tagged = [&](unsigned tag, const char* /*name*/, const auto& member) {
+        if (!member) return;
+        const Bytes encoded = to_bytes(*member, format_);
+        Writer writer(tags);
+        writer.unsigned_varint(tag);
+        writer.unsigned_varint(encoded.size());
+        writer.bytes(encoded);
+        ++count;
+      };
+      Struct::tagged_fields(value, put_tagged);
+    }
+    writer_.unsigned_varint(count);
+    writer_.bytes(tags);
+  }
+  void put(std::integral auto value) { writer_.integer(value); }
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void put(Enum value) {
+    put(static_cast<std::underlying_type_t<Enum>>(value));
+  }
+  template <class Meaning, class Integer>
+  void put(Number<Meaning, Integer> number) {
+    put(number.value);
+  }
+  void put(const Uuid& uuid) {
+    for (const std::uint8_t byte : uuid) put(byte);
+  }
+  void put(const std::string& text) {
+    put_length<std::int16_t>(std::ssize(text));
+    writer_.bytes(text);
+  }
+  void put(const Blob& blob) {
+    put_length<std::int32_t>(std::ssize(blob.bytes));
+    writer_.bytes(blob.bytes);
+  }
+  template <class Item>
+  void put(const std::vector<Item>& items) {
+    put_length<std::int32_t>(std::ssize(items));
+    for (const Item& item : items) put(item);
+  }
+  void put(const NullableString& text) { text ? put(*text) : put_length<std::int16_t>(-1); }
+  template <class Item>
+  void put(const std::optional<std::vector<Item>>& items) {
+    items ? put(*items) : put_length<std::int32_t>(-1);
+  }
+  template <HasFields<Encoder> Struct>
+  void put(const std::optional<Struct>& value) {
+    put(static_cast<std::int8_t>(value ? 1 : -1));
+    if (value) put(*value);
+  }
+
+ private:
+  template <class Classic>
+  void put_length(std::int64_t length) {
+    format_.flexible ? writer_.unsigned_varint(length + 1) : put(static_cast<Classic>(length));
+  }
+
+  Writer& writer_;
+  Format format_;
+};
+
+class Decoder {
+ public:
+  Decoder(Reader& reader, Format format) : reader_(reader), format_(format) {}
+
+  void operator()(const char* /*name*/, auto& value, Versions versions = {}) {
+    if (versions.contains(format_.version)) take(value);
+  }
+  void unused(const char* name, auto value, Versions versions = {}) {
+    (*this)(name, value, versions);
+  }
+
+  template <HasFields<Decoder> Struct>
+  void take(Struct& value) {
+    Struct::fields(value, *this);
+    if (!format_.flexible) return;
+    for (std::uint64_t left = reader_.unsigned_varint(); left > 0 && reader_.ok(); --left) {
+      [[maybe_unused]] const std::uint64_t tag = reader_.unsigned_varint();
+      [[maybe_unused]] Reader content(reader_.bytes(reader_.unsigned_varint()));
+      if constexpr (HasTaggedFields<Struct, Decoder>) {
+        auto take_tagged = [&](unsigned known_tag, const char* /*name*/, auto& member) {
+          if (known_tag == tag) decode(content, member.emplace(), format_);
+        };
+        Struct::tagged_fields(value, take_tagged);
+        if (!content.ok()) reader_.fail();
+      }
+    }
+  }
+  template <std::integral Integer>
+  void take(Integer& value) {
+    value = reader_.integer<Integer>();
+  }
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  void take(Enum& value) {
+    value = static_cast<Enum>(reader_.integer<std::underlying_type_t<Enum>>());
+  }
+  template <class Meaning, class Integer>
+  void take(Number<Meaning, Integer>& number) {
+    take(number.value);
+  }
+  void take(Uuid& uuid) {
+    for (std::uint8_t& byte : uuid) take(byte);
+  }
+  void take(std::string& text) { take_text(text, take_length<std::int16_t>()); }
+  void take(Blob& blob) {
+    blob.bytes = reader_.bytes(std::max<std::int64_t>(take_length<std::int32_t>(), 0));
+  }
+  template <class Item>
+  void take(std::vector<Item>& items) {
+    take_items(items, take_length<std::int32_t>());
+  }
+  void take(NullableString& text) {
+    text.reset();
+    const std::int64_t length = take_length<std::int16_t>();
+    if (length >= 0) take_text(text.emplace(), length);
+  }
+  template <class Item>
+  void take(std::optional<std::vector<Item>>& items) {
+    items.reset();
+    const std::int64_t count = take_length<std::int32_t>();
+    if (count >= 0) take_items(items.emplace(), count);
+  }
+  template <HasFields<Decoder> Struct>
+  void take(std::optional<Struct>& value) {
+    if (reader_.integer<std::int8_t>() >= 0) take(value.emplace());
+  }
+
+ private:
+  template <class Classic>
+  std::int64_t take_length() {
+    if (!format_.flexible) return reader_.integer<Classic>();
+    return static_cast<std::int64_t>(reader_.unsigned_varint() - 1);
+  }
+  void take_text(std::string& text, std::int64_t length) {
+    if (length < 0 || length > INT16_MAX) return reader_.fail();
+    text = reader_.bytes(length);
+  }
+  // The vector grows as items really arrive, whatever count the peer claims.
+  template <class Item>
+  void take_items(std::vector<Item>& items, std::int64_t count) {
+    if (count < 0 || count > elements_left_) return reader_.fail();
+    elements_left_ -= count;
+    items.clear();
+    while (count-- > 0 && reader_.ok()) take(items.emplace_back());
+  }
+
+  Reader& reader_;
+  Format format_;
+  std::int64_t elements_left_ = max_elements_per_message;
+};
+
+template <class Message>
+void encode(Writer& writer, const Message& message, Format format) {
+  Encoder(writer, format).put(message);
+}
+
+template <class Message>
+void decode(Reader& reader, Message& message, Format format) {
+  Decoder(reader, format).take(message);
+}
+
+}  // namespace minikafka
+
+#define MK_INSTANTIATE_CODEC(...)                            \
+  template void encode(Writer&, const __VA_ARGS__&, Format); \
+  template void decode(Reader&, __VA_ARGS__&, Format)
+
+#define MK_INSTANTIATE_API(Request) \
+  MK_INSTANTIATE_CODEC(Request);    \
+  MK_INSTANTIATE_CODEC(Request::Response)

@@ -1,0 +1,144 @@
+// What brokers say to the controller. These are our own messages: each is Kafka's request of the
+// same name, cut down to the fields that a cluster with one controller needs.
+#pragma once
+
+#include "common/protocol/message.h"
+
+namespace minikafka {
+
+[[nodiscard]] constexpr Api controller_api(std::int16_t number, std::string_view name) {
+  return {.key = static_cast<std::int16_t>(10'000 + number),
+          .name = name,
+          .versions = {0, 0},
+          .first_flexible = 0};
+}
+
+struct RegisterBrokerRequest {
+  static constexpr Api api = controller_api(0, "broker-registration");
+  struct Response {
+    ErrorCode error = ErrorCode::none;
+    BrokerEpoch epoch;
+    std::string cluster_id;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("broker_epoch", self.epoch);
+      field("cluster_id", self.cluster_id);
+    }
+  };
+
+  BrokerId broker;
+  std::string cluster_id;  // The cluster that the broker's data belongs to. Empty if it has none.
+  Uuid incarnation{};      // Drawn anew at each start of the process.
+  std::string host;
+  std::int32_t port = 0;
+  BrokerEpoch clean_shutdown_epoch;  // None after a crash.
+
+  static void fields(auto& self, auto& field) {
+    field("broker_id", self.broker);
+    field("cluster_id", self.cluster_id);
+    field("incarnation_id", self.incarnation);
+    field("host", self.host);
+    field("port", self.port);
+    field("previous_broker_epoch", self.clean_shutdown_epoch);
+  }
+};
+
+struct BrokerHeartbeatRequest {
+  static constexpr Api api = controller_api(1, "broker-heartbeat");
+  struct Response {
+    ErrorCode error = ErrorCode::none;
+    bool should_shut_down = false;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("should_shut_down", self.should_shut_down);
+    }
+  };
+
+  BrokerId broker;
+  BrokerEpoch epoch;
+  Offset metadata_end;  // How much of the controller's log the broker has replayed.
+  bool wants_to_shut_down = false;
+
+  static void fields(auto& self, auto& field) {
+    field("broker_id", self.broker);
+    field("broker_epoch", self.epoch);
+    field("metadata_end", self.metadata_end);
+    field("want_shut_down", self.wants_to_shut_down);
+  }
+};
+
+// Waits for the controller's log to grow past `offset`, and returns the new batches.
+struct FetchMetadataRequest {
+  static constexpr Api api = controller_api(2, "fetch-metadata");
+  struct Response {
+    Records records;
+
+    static void fields(auto& self, auto& field) { field("records", self.records); }
+  };
+
+  Offset offset;
+  std::int32_t max_wait_ms = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("offset", self.offset);
+    field("max_wait_ms", self.max_wait_ms);
+  }
+};
+
+// A leader proposes a new ISR. It learns of success as everyone does: from the controller's log.
+struct AlterPartitionRequest {
+  static constexpr Api api = controller_api(3, "alter-partition");
+  struct Response {
+    ErrorCode error = ErrorCode::none;
+
+    static void fields(auto& self, auto& field) { field("error", self.error); }
+  };
+
+  struct Member {
+    BrokerId broker;
+    BrokerEpoch epoch;  // As seen in its last fetch, if any.
+
+    static void fields(auto& self, auto& field) {
+      field("broker_id", self.broker);
+      field("broker_epoch", self.epoch);
+    }
+  };
+  Member sender;
+  TopicPartition partition;
+  Uuid topic_id{};
+  LeaderEpoch leader_epoch;
+  PartitionEpoch partition_epoch;
+  std::vector<Member> isr;
+
+  static void fields(auto& self, auto& field) {
+    field("sender", self.sender);
+    field("topic", self.partition.topic);
+    field("index", self.partition.index);
+    field("topic_id", self.topic_id);
+    field("leader_epoch", self.leader_epoch);
+    field("partition_epoch", self.partition_epoch);
+    field("new_isr", self.isr);
+  }
+};
+
+// Reserves a block of producer ids that no other broker will hand out.
+struct AllocateProducerIdsRequest {
+  static constexpr Api api = controller_api(4, "allocate-producer-ids");
+  struct Response {
+    ProducerId first;
+    std::int32_t count = 0;
+
+    static void fields(auto& self, auto& field) {
+      field("first", self.first);
+      field("count", self.count);
+    }
+  };
+
+  BrokerId broker;
+
+  static void fields(auto& self, auto& field) { field("broker_id", self.broker); }
+};
+
+}  // namespace minikafka

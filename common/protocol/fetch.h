@@ -1,0 +1,123 @@
+// Reading records. Consumers and followers send the same request.
+#pragma once
+
+#include "common/protocol/message.h"
+
+namespace minikafka {
+
+enum class Isolation : std::int8_t { read_uncommitted = 0, read_committed = 1 };
+
+// Where a leader epoch ends in some log: the offset after its last record.
+struct EpochEnd {
+  LeaderEpoch epoch;
+  Offset end_offset;
+
+  bool operator==(const EpochEnd&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("epoch", self.epoch);
+    field("end_offset", self.end_offset);
+  }
+};
+
+struct FetchResponse {
+  struct AbortedTransaction {
+    ProducerId producer_id;
+    Offset first_offset;
+
+    static void fields(auto& self, auto& field) {
+      field("producer_id", self.producer_id);
+      field("first_offset", self.first_offset);
+    }
+  };
+  struct Partition {
+    std::int32_t index = 0;
+    ErrorCode error = ErrorCode::none;
+    Offset high_watermark;
+    Offset last_stable_offset;
+    Offset log_start_offset;
+    std::optional<std::vector<AbortedTransaction>> aborted_transactions;
+    Records records;
+    std::optional<EpochEnd> diverging_epoch;  // "Your log and mine part at or before here."
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("error", self.error);
+      field("high_watermark", self.high_watermark);
+      field("last_stable_offset", self.last_stable_offset);
+      field("log_start_offset", self.log_start_offset, since(5));
+      field("aborted_transactions", self.aborted_transactions);
+      field.unused("preferred_read_replica", BrokerId{}, since(11));
+      field("records", self.records);
+    }
+    static void tagged_fields(auto& self, auto& field) {
+      field(0, "diverging_epoch", self.diverging_epoch);
+    }
+  };
+  ErrorCode error = ErrorCode::none;
+  std::int32_t session_id = 0;  // 0 declines a fetch session.
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("error", self.error, since(7));
+    field("session_id", self.session_id, since(7));
+    field("topics", self.topics);
+  }
+};
+
+struct FetchRequest {
+  static constexpr Api api{.key = 1, .name = "fetch", .versions = {4, 12}, .first_flexible = 12};
+  using Response = FetchResponse;
+
+  // Kafka's followers send their broker epoch and the topic's id in versions 13 to 15. Ours send
+  // them in version 12, under a tag that Kafka does not use.
+  static constexpr unsigned private_tag = 10'000;
+
+  struct Partition {
+    std::int32_t index = 0;
+    LeaderEpoch current_leader_epoch;
+    Offset fetch_offset;
+    LeaderEpoch last_fetched_epoch;
+    std::int32_t max_bytes = 0;
+    std::optional<Uuid> topic_id;
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("current_leader_epoch", self.current_leader_epoch, since(9));
+      field("fetch_offset", self.fetch_offset);
+      field("last_fetched_epoch", self.last_fetched_epoch, since(12));
+      field.unused("log_start_offset", Offset{}, since(5));
+      field("max_bytes", self.max_bytes);
+    }
+    static void tagged_fields(auto& self, auto& field) {
+      field(private_tag, "topic_id", self.topic_id);
+    }
+  };
+  BrokerId replica_id;  // None for a consumer.
+  std::int32_t max_wait_ms = 0;
+  std::int32_t min_bytes = 0;
+  std::int32_t max_bytes = INT32_MAX;
+  Isolation isolation = Isolation::read_uncommitted;
+  std::int32_t session_id = 0;
+  std::int32_t session_epoch = -1;
+  std::vector<Topic<Partition>> topics;
+  std::optional<BrokerEpoch> replica_epoch;
+
+  static void fields(auto& self, auto& field) {
+    field("replica_id", self.replica_id);
+    field("max_wait_ms", self.max_wait_ms);
+    field("min_bytes", self.min_bytes);
+    field("max_bytes", self.max_bytes);
+    field("isolation_level", self.isolation);
+    field("session_id", self.session_id, since(7));
+    field("session_epoch", self.session_epoch, since(7));
+    field("topics", self.topics);
+    field.unused("forgotten_topics", std::vector<Topic<std::int32_t>>{}, since(7));
+    field.unused("rack_id", std::string{}, since(11));
+  }
+  static void tagged_fields(auto& self, auto& field) {
+    field(private_tag, "replica_epoch", self.replica_epoch);
+  }
+};
+
+}  // namespace minikafka

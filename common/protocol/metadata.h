@@ -1,0 +1,197 @@
+// Discovering the cluster: what a broker speaks, which brokers exist, and who leads what.
+#pragma once
+
+#include "common/protocol/message.h"
+
+namespace minikafka {
+
+constexpr std::int32_t operations_not_asked = INT32_MIN;  // There are no ACLs to report.
+
+struct ApiVersionsResponse {
+  struct Entry {
+    std::int16_t key = 0;
+    Versions versions;
+
+    static void fields(auto& self, auto& field) {
+      field("api_key", self.key);
+      field("min_version", self.versions.from);
+      field("max_version", self.versions.to);
+    }
+  };
+  ErrorCode error = ErrorCode::none;
+  std::vector<Entry> apis;
+
+  static void fields(auto& self, auto& field) {
+    field("error", self.error);
+    field("api_keys", self.apis);
+    field.unused("throttle_time_ms", std::int32_t{0}, since(1));
+  }
+};
+
+struct ApiVersionsRequest {
+  static constexpr Api api{
+      .key = 18, .name = "api-versions", .versions = {0, 3}, .first_flexible = 3};
+  using Response = ApiVersionsResponse;
+
+  std::string software_name;
+  std::string software_version;
+
+  static void fields(auto& self, auto& field) {
+    field("client_software_name", self.software_name, since(3));
+    field("client_software_version", self.software_version, since(3));
+  }
+};
+
+struct TopicName {
+  std::string name;
+
+  static void fields(auto& self, auto& field) { field("name", self.name); }
+};
+
+struct MetadataResponse {
+  struct Broker {
+    BrokerId id;
+    std::string host;
+    std::int32_t port = 0;
+
+    static void fields(auto& self, auto& field) {
+      field("node_id", self.id);
+      field("host", self.host);
+      field("port", self.port);
+      field.unused("rack", NullableString{}, since(1));
+    }
+  };
+  struct Partition {
+    ErrorCode error = ErrorCode::none;
+    std::int32_t index = 0;
+    BrokerId leader;
+    LeaderEpoch leader_epoch;
+    BrokerIds replicas;
+    BrokerIds isr;
+    BrokerIds offline_replicas;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("index", self.index);
+      field("leader", self.leader);
+      field("leader_epoch", self.leader_epoch, since(7));
+      field("replicas", self.replicas);
+      field("isr", self.isr);
+      field("offline_replicas", self.offline_replicas, since(5));
+    }
+  };
+  struct Topic {
+    ErrorCode error = ErrorCode::none;
+    std::string name;
+    bool is_internal = false;
+    std::vector<Partition> partitions;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("name", self.name);
+      field("is_internal", self.is_internal, since(1));
+      field("partitions", self.partitions);
+      field.unused("topic_authorized_operations", operations_not_asked, since(8));
+    }
+  };
+  std::vector<Broker> brokers;
+  NullableString cluster_id;
+  BrokerId controller_id;  // Under KRaft, any broker: it forwards what the controller must decide.
+  std::vector<Topic> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(3));
+    field("brokers", self.brokers);
+    field("cluster_id", self.cluster_id, since(2));
+    field("controller_id", self.controller_id, since(1));
+    field("topics", self.topics);
+    field.unused("cluster_authorized_operations", operations_not_asked, since(8));
+  }
+};
+
+struct MetadataRequest {
+  static constexpr Api api{.key = 3, .name = "metadata", .versions = {0, 9}, .first_flexible = 9};
+  using Response = MetadataResponse;
+
+  std::optional<std::vector<TopicName>> topics;  // Null asks for all; in version 0, so does empty.
+  bool allow_auto_topic_creation = true;
+
+  static void fields(auto& self, auto& field) {
+    field("topics", self.topics);
+    field("allow_auto_topic_creation", self.allow_auto_topic_creation, since(4));
+    field.unused("include_cluster_authorized_operations", false, since(8));
+    field.unused("include_topic_authorized_operations", false, since(8));
+  }
+};
+
+// Where the next page of a long topic description starts.
+struct TopicCursor {
+  std::string topic;
+  std::int32_t index = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("topic_name", self.topic);
+    field("partition_index", self.index);
+  }
+};
+
+struct DescribeTopicPartitionsResponse {
+  struct Partition : MetadataResponse::Partition {
+    std::optional<BrokerIds> elr;
+    std::optional<BrokerIds> last_known_elr;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("index", self.index);
+      field("leader", self.leader);
+      field("leader_epoch", self.leader_epoch);
+      field("replicas", self.replicas);
+      field("isr", self.isr);
+      field("eligible_leader_replicas", self.elr);
+      field("last_known_elr", self.last_known_elr);
+      field("offline_replicas", self.offline_replicas);
+    }
+  };
+  struct Topic {
+    ErrorCode error = ErrorCode::none;
+    NullableString name;
+    Uuid id{};
+    bool is_internal = false;
+    std::vector<Partition> partitions;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("name", self.name);
+      field("topic_id", self.id);
+      field("is_internal", self.is_internal);
+      field("partitions", self.partitions);
+      field.unused("topic_authorized_operations", operations_not_asked);
+    }
+  };
+  std::vector<Topic> topics;
+  std::optional<TopicCursor> next_cursor;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("topics", self.topics);
+    field("next_cursor", self.next_cursor);
+  }
+};
+
+struct DescribeTopicPartitionsRequest {
+  static constexpr Api api{
+      .key = 75, .name = "describe-topic-partitions", .versions = {0, 0}, .first_flexible = 0};
+  using Response = DescribeTopicPartitionsResponse;
+
+  std::vector<TopicName> topics;  // Empty asks for all.
+  std::int32_t partition_limit = 2000;
+  std::optional<TopicCursor> cursor;
+
+  static void fields(auto& self, auto& field) {
+    field("topics", self.topics);
+    field("response_partition_limit", self.partition_limit);
+    field("cursor", self.cursor);
+  }
+};
+
+}  // namespace minikafka

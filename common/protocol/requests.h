@@ -1,0 +1,31 @@
+// Every request, each of which names its response. To add an API, declare it and list it here.
+#pragma once
+
+#include "common/protocol/configs.h"
+#include "common/protocol/controller.h"
+#include "common/protocol/fetch.h"
+#include "common/protocol/metadata.h"
+#include "common/protocol/offsets.h"
+#include "common/protocol/produce.h"
+#include "common/protocol/topics.h"
+
+#define MK_FOR_EACH_REQUEST(apply)       \
+  apply(ProduceRequest);                 \
+  apply(FetchRequest);                   \
+  apply(ListOffsetsRequest);             \
+  apply(MetadataRequest);                \
+  apply(ApiVersionsRequest);             \
+  apply(CreateTopicsRequest);            \
+  apply(DeleteTopicsRequest);            \
+  apply(InitProducerIdRequest);          \
+  apply(OffsetForLeaderEpochRequest);    \
+  apply(DescribeConfigsRequest);         \
+  apply(CreatePartitionsRequest);        \
+  apply(ElectLeadersRequest);            \
+  apply(AlterConfigsRequest);            \
+  apply(DescribeTopicPartitionsRequest); \
+  apply(RegisterBrokerRequest);          \
+  apply(BrokerHeartbeatRequest);         \
+  apply(FetchMetadataRequest);           \
+  apply(AlterPartitionRequest);          \
+  apply(AllocateProducerIdsRequest)

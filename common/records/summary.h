@@ -1,0 +1,15 @@
+// Names the records of some batches by their values, for people to read.
+#pragma once
+
+#include "common/base/types.h"
+
+namespace minikafka {
+
+// "A", "A, B, C", or "m1..m500 (500 records)".
+[[nodiscard]] std::string name_values(const std::vector<std::string>& values);
+[[nodiscard]] std::vector<std::string> record_values(BytesView batches);
+[[nodiscard]] inline std::string name_records(BytesView batches) {
+  return name_values(record_values(batches));
+}
+
+}  // namespace minikafka

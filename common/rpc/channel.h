@@ -1,0 +1,114 @@
+// channel.h: the asking side of one connection.
+//
+// Requests leave in order and are answered in order. When the connection breaks or an answer is
+// overdue, every unanswered request fails at once, and the caller cannot know which of them the
+// peer carried out. Every duplicate in this course starts here.
+//
+// In Kafka: NetworkClient, for one node.
+#pragma once
+
+#include <deque>
+
+#include "common/base/lifetime.h"
+#include "common/base/result.h"
+#include "common/protocol/frame.h"
+#include "common/protocol/metadata.h"
+#include "common/rpc/backoff.h"
+#include "common/runtime/runtime.h"
+
+namespace minikafka {
+
+class Channel {
+ public:
+  struct Options {
+    std::string client_id;
+    Backoff reconnect{50ms, 1s};
+    Duration handshake_timeout = 30s;
+  };
+
+  // `on_change` runs when the channel has become ready, has broken, or may connect again.
+  Channel(Runtime runtime, Address address, Options options, Task on_change = {});
+
+  [[nodiscard]] const Address& address() const { return address_; }
+  // Connected, and the peer has said which versions it speaks.
+  [[nodiscard]] bool ready() const { return state_ == State::ready; }
+  [[nodiscard]] bool connecting() const { return state_ == State::connecting; }
+  [[nodiscard]] bool backing_off() const { return state_ == State::backing_off; }
+  [[nodiscard]] std::size_t in_flight() const { return calls_.size(); }
+
+  // Starts to connect, unless it is connected or is waiting after a failure.
+  void open();
+  // Hangs up and forgets all requests: their callbacks never run. Destruction does the same.
+  void close();
+
+  // Connects if need be, and sends the newest version that both sides speak. The callback gets the
+  // response, or NETWORK_EXCEPTION, REQUEST_TIMED_OUT or UNSUPPORTED_VERSION. It may destroy the
+  // channel, and never runs inside this call.
+  template <class Request>
+  void call(Request request, Duration timeout,
+            std::function<void(Result<typename Request::Response>)> on_response) {
+    const auto on_outcome = [on_response = std::move(on_response)](Result<BytesView> frame,
+                                                                   Version version) {
+      if (!frame) return on_response(frame.error());
+      auto response = parse_response<Request>(*frame, version);
+      if (!response) return on_response(ErrorCode::network_exception);
+      on_response(std::move(*response));
+    };
+    enqueue({&Request::api, encoder(std::move(request)), on_outcome}, timeout);
+  }
+
+  // For acks=0, which gets no response. Success means only that the frame has left this node.
+  template <class Request>
+  void tell(Request request, Duration timeout, std::function<void(ErrorCode)> on_sent) {
+    const auto on_outcome = [on_sent = std::move(on_sent)](Result<BytesView> sent, Version) {
+      on_sent(sent.error());
+    };
+    enqueue({&Request::api, encoder(std::move(request)), on_outcome, false}, timeout);
+  }
+
+ private:
+  enum class State : std::uint8_t { closed, connecting, ready, backing_off };
+  using Encode = std::function<Bytes(Version, std::int32_t correlation_id)>;
+
+  struct Call {
+    const Api* api;
+    Encode encode;  // Empty once the request is sent.
+    std::function<void(Result<BytesView>, Version)> on_outcome;
+    bool expects_response = true;
+    std::int32_t correlation_id = 0;
+    Version version = -1;
+    Time deadline{};
+  };
+
+  template <class Request>
+  Encode encoder(Request request) {
+    return [this, request = std::move(request)](Version version, std::int32_t correlation_id) {
+      return request_frame(request, version, correlation_id, options_.client_id);
+    };
+  }
+
+  void enqueue(Call call, Duration timeout);
+  void transmit(Call& call);
+  void on_handshake(std::optional<BytesView> frame);
+  void await_frame();
+  void on_frame(std::optional<BytesView> frame);
+  void finish(std::int32_t correlation_id, Result<BytesView> outcome);
+  void watch_deadlines();
+  void fail(ErrorCode error);
+
+  Runtime runtime_;
+  Address address_;
+  Options options_;
+  Task on_change_;
+  State state_ = State::closed;
+  std::unique_ptr<Connection> connection_;
+  std::vector<ApiVersionsResponse::Entry> peer_apis_;
+  std::deque<Call> calls_;
+  std::int32_t next_correlation_id_ = 1;
+  std::int64_t failures_ = 0;
+  Timer state_timer_;  // Ends the handshake's patience, or the backoff.
+  Timer deadline_timer_;
+  Lifetime lifetime_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,72 @@
+#include "common/rpc/server.h"
+
+#include "common/events/broker_events.h"
+
+namespace minikafka {
+
+void Session::read_next() {
+  connection_->receive([this](std::optional<BytesView> frame) {
+    frame ? server_.dispatch(shared_from_this(), *frame) : hang_up();
+  });
+}
+
+// Waiting until the answer has left bounds the memory held for a client that never reads.
+void Session::respond(Bytes frame) {
+  connection_->send(std::move(frame), [this](bool sent) { sent ? read_next() : hang_up(); });
+}
+
+void Session::hang_up() { server_.sessions_.erase(std::uint64_t{id_}); }
+
+Server::Server(Runtime runtime, const Address& address, std::size_t max_connections)
+    : runtime_(runtime),
+      max_connections_(max_connections),
+      listener_(runtime.network.listen(
+          address, [this](std::unique_ptr<Connection> peer) { accept(std::move(peer)); })) {
+  handle<ApiVersionsRequest>([this](const auto&, const auto& reply) { reply(api_versions()); });
+}
+
+void Server::accept(std::unique_ptr<Connection> connection) {
+  if (!open_) return;
+  if (sessions_.size() >= max_connections_) {
+    runtime_.events.emit(ConnectionRefused{.reason = CloseReason::too_many});
+    return;
+  }
+  const std::uint64_t id = next_session_id_++;
+  sessions_[id] = std::make_shared<Session>(*this, id, std::move(connection));
+  sessions_[id]->read_next();
+}
+
+void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) {
+  const std::optional<RequestHeader> header = request_header(frame);
+  const auto refuse = [&](CloseReason reason) {
+    const RequestHeader known = header.value_or(RequestHeader{.api_key = -1});
+    runtime_.events.emit(ConnectionRefused{std::string(known.client_id), reason, known.api_key});
+    session->hang_up();
+  };
+  if (!header) return refuse(CloseReason::malformed);
+  const auto route = routes_.find(header->api_key);
+  if (route == routes_.end()) return refuse(CloseReason::unknown_api);
+
+  if (route->second.versions.contains(header->version)) {
+    if (!route->second.serve(frame, *header, session)) refuse(CloseReason::malformed);
+  } else if (header->api_key == ApiVersionsRequest::api.key) {
+    // A client that is newer than we are must be told so in the one layout that all can read.
+    const ApiVersionsResponse ours{ErrorCode::unsupported_version,
+                                   {{header->api_key, route->second.versions}}};
+    session->respond(response_frame<ApiVersionsRequest>(ours, 0, header->correlation_id));
+  } else {
+    refuse(CloseReason::unknown_version);
+  }
+}
+
+ApiVersionsResponse Server::api_versions() const {
+  ApiVersionsResponse response;
+  for (const auto& [key, route] : routes_) {
+    // Like Kafka, we claim Produce from version 0. Otherwise older librdkafka stops compressing.
+    const bool produce = key == ProduceRequest::api.key;
+    response.apis.push_back({key, produce ? until(route.versions.to) : route.versions});
+  }
+  return response;
+}
+
+}  // namespace minikafka

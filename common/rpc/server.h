@@ -1,0 +1,110 @@
+// server.h: the answering side of many connections.
+//
+// Each connection has one request in hand at a time: the next is not even read until the answer
+// has left. That keeps a producer's batches in order, and it means that a write waiting for
+// replication holds up everything behind it on that connection, and nothing on any other.
+//
+// In Kafka: SocketServer, which calls this muting the channel.
+#pragma once
+
+#include <map>
+
+#include "common/protocol/frame.h"
+#include "common/protocol/metadata.h"
+#include "common/runtime/runtime.h"
+
+namespace minikafka {
+
+class Server;
+
+// One connection, and the request that it has in hand.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(Server& server, std::uint64_t id, std::unique_ptr<Connection> connection)
+      : server_(server), id_(id), connection_(std::move(connection)) {}
+
+  void read_next();
+  void respond(Bytes frame);
+  void hang_up();
+
+ private:
+  Server& server_;
+  std::uint64_t id_;
+  std::unique_ptr<Connection> connection_;
+};
+
+// A handler's way to answer, now or later. Use it once. It does nothing if the connection is gone.
+template <class Request>
+class Reply {
+ public:
+  Reply(std::weak_ptr<Session> session, const RequestHeader& header)
+      : session_(std::move(session)),
+        version_(header.version),
+        correlation_id_(header.correlation_id),
+        client_id_(header.client_id) {}
+
+  [[nodiscard]] Version version() const { return version_; }
+  [[nodiscard]] const std::string& client_id() const { return client_id_; }
+
+  void operator()(const typename Request::Response& response) const {
+    if (const auto session = session_.lock()) {
+      session->respond(response_frame<Request>(response, version_, correlation_id_));
+    }
+  }
+  void skip() const {
+    if (const auto session = session_.lock()) session->read_next();
+  }
+  void hang_up() const {
+    if (const auto session = session_.lock()) session->hang_up();
+  }
+
+ private:
+  std::weak_ptr<Session> session_;
+  Version version_;
+  std::int32_t correlation_id_;
+  std::string client_id_;
+};
+
+class Server {
+ public:
+  // Takes the address at once, but turns everyone away until open() is called.
+  Server(Runtime runtime, const Address& address, std::size_t max_connections);
+
+  [[nodiscard]] Address address() const { return listener_->address(); }
+  void open() { open_ = true; }
+
+  template <class Request>
+  void handle(std::function<void(Request, Reply<Request>)> handler) {
+    routes_[Request::api.key] = {
+        Request::api.versions,
+        [handler = std::move(handler)](BytesView frame, const RequestHeader& header,
+                                       std::weak_ptr<Session> session) {
+          std::optional<Request> request = parse_request<Request>(frame, header.version);
+          if (request) handler(std::move(*request), {std::move(session), header});
+          return request.has_value();
+        }};
+  }
+
+ private:
+  friend class Session;
+
+  struct Route {
+    Versions versions;
+    // Returns false if the frame is malformed.
+    std::function<bool(BytesView, const RequestHeader&, std::weak_ptr<Session>)> serve;
+  };
+
+  void accept(std::unique_ptr<Connection> connection);
+  void dispatch(const std::shared_ptr<Session>& session, BytesView frame);
+  [[nodiscard]] ApiVersionsResponse api_versions() const;
+
+  Runtime runtime_;
+  std::size_t max_connections_;
+  bool open_ = false;
+  std::map<std::int16_t, Route> routes_;
+  std::map<std::uint64_t, std::shared_ptr<Session>> sessions_;  // By order of arrival.
+  std::uint64_t next_session_id_ = 0;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace minikafka

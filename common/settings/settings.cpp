@@ -1,0 +1,111 @@
+#include "common/settings/settings.h"
+
+#include <fmt/format.h>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+
+namespace minikafka {
+namespace {
+
+constexpr Scope all_scopes[] = {Scope::broker, Scope::topic, Scope::producer, Scope::consumer,
+                                Scope::admin};
+constexpr std::size_t longest_text = 4096;
+
+[[noreturn]] void refuse_name(Scope scope, std::string_view name) {
+  for (const Scope other : all_scopes) {
+    if (find_setting(other, name) == nullptr) continue;
+    throw InputError(fmt::format("{} is a {} setting, and does not apply to this {}", name,
+                                 scope_name(other), scope_name(scope)));
+  }
+  std::vector<std::string> names;
+  for (const Setting& setting : all_settings()) {
+    if (!setting.name_in(scope).empty()) names.emplace_back(setting.name_in(scope));
+  }
+  throw InputError(fmt::format("minikafka has no {} setting \"{}\"{}", scope_name(scope),
+                               shorten(printable(name), 80), did_you_mean(name, names)));
+}
+
+// The value in its plain form: "007" as "7", "TRUE" as "true".
+std::string checked_value(std::string_view name, const Setting::Values& values,
+                          std::string_view value) {
+  const auto refusal = [&](const std::string& wanted) {
+    return InputError(
+        fmt::format("{} must be {}, not \"{}\"", name, wanted, shorten(printable(value), 80)));
+  };
+  if (values.kind == Setting::Values::Kind::integer) {
+    const std::optional<std::int64_t> number = parse_integer(value);
+    if (number && values.least <= *number && *number <= values.most) return std::to_string(*number);
+    throw refusal(fmt::format("a whole number from {} to {}", values.least, values.most));
+  }
+  if (values.kind == Setting::Values::Kind::choice) {
+    const std::vector<std::string> choices = split(values.choices, '|');
+    if (contains(choices, lower_case(value))) return lower_case(value);
+    throw refusal("one of " + join(choices, ", "));
+  }
+  if (value.size() > longest_text) throw refusal(fmt::format("at most {} bytes", longest_text));
+  return std::string(value);
+}
+
+}  // namespace
+
+std::string_view scope_name(Scope scope) {
+  switch (scope) {
+    case Scope::broker: return "broker";
+    case Scope::topic: return "topic";
+    case Scope::producer: return "producer";
+    case Scope::consumer: return "consumer";
+    case Scope::admin: break;
+  }
+  return "admin client";
+}
+
+std::string_view Setting::name_in(Scope scope) const {
+  if ((scopes & static_cast<unsigned>(scope)) != 0) return name;
+  return scope == Scope::broker ? broker_name : "";
+}
+
+const Setting* find_setting(Scope scope, std::string_view name) {
+  for (const Setting& setting : all_settings()) {
+    if (!name.empty() && setting.name_in(scope) == name) return &setting;
+  }
+  return nullptr;
+}
+
+std::pair<std::string, std::string> parse_assignment(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos || equals == 0) {
+    throw InputError('"' + printable(text) + "\" is not a setting: write it as key=value");
+  }
+  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+Settings::Settings(Scope scope, const KeyValues& values) : scope_(scope) {
+  for (const auto& [name, value] : values) set(name, value);
+}
+
+void Settings::set(std::string_view name, std::string_view value) {
+  const Setting* setting = find_setting(scope_, name);
+  if (setting == nullptr) refuse_name(scope_, name);
+  given_[std::string(name)] = checked_value(name, setting->values, trim(value));
+}
+
+std::string Settings::text(std::string_view name) const {
+  if (const auto found = given_.find(name); found != given_.end()) return found->second;
+  const Setting* setting = find_setting(scope_, name);
+  MK_ASSERT(setting != nullptr, "code asks only for settings that are in the table");
+  return std::string(setting->default_value);
+}
+
+std::int64_t Settings::integer(std::string_view name) const {
+  const std::optional<std::int64_t> number = parse_integer(text(name));
+  MK_ASSERT(number.has_value(), "a setting that is read as a number is listed as one");
+  return *number;
+}
+
+Duration Settings::millis(std::string_view name) const {
+  constexpr std::int64_t a_century = to_millis(24h * 365 * 100);
+  return std::chrono::milliseconds(std::min(integer(name), a_century));
+}
+
+}  // namespace minikafka

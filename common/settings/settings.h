@@ -1,0 +1,69 @@
+// Settings, under Kafka's names. One is either honoured or refused, never silently ignored.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "common/base/types.h"
+
+namespace minikafka {
+
+// Who a setting is for. The controller takes a broker's settings.
+enum class Scope : std::uint8_t { broker = 1, topic = 2, producer = 4, consumer = 8, admin = 16 };
+
+[[nodiscard]] std::string_view scope_name(Scope scope);
+
+struct Setting {
+  struct Values {
+    enum class Kind : std::uint8_t { integer, choice, text } kind;
+    std::int64_t least = 0;
+    std::int64_t most = 0;
+    std::string_view choices;  // With a bar between each two.
+  };
+
+  std::string_view name;
+  unsigned scopes;  // Scope values, added up.
+  std::string_view default_value;
+  Values values;
+  std::string_view help;
+  // For a topic's setting: its name on a broker, where it gives the default for all topics.
+  std::string_view broker_name;
+
+  // Its name for that scope, or empty if it does not apply there.
+  [[nodiscard]] std::string_view name_in(Scope scope) const;
+};
+
+// The table, in table.cpp.
+[[nodiscard]] std::span<const Setting> all_settings();
+[[nodiscard]] const Setting* find_setting(Scope scope, std::string_view name);
+
+using KeyValues = std::map<std::string, std::string, std::less<>>;
+
+// Splits "key=value". Throws InputError.
+[[nodiscard]] std::pair<std::string, std::string> parse_assignment(std::string_view text);
+
+// Checked values for one scope. Asking for a name that is not in the table is a bug.
+class Settings {
+ public:
+  // Both throw InputError for an unknown name, naming the nearest, or for a value out of range.
+  explicit Settings(Scope scope, const KeyValues& values = {});
+  void set(std::string_view name, std::string_view value);
+
+  [[nodiscard]] Scope scope() const { return scope_; }
+  // Only those that were set.
+  [[nodiscard]] const KeyValues& given() const { return given_; }
+  [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
+
+  [[nodiscard]] std::string text(std::string_view name) const;
+  [[nodiscard]] std::int64_t integer(std::string_view name) const;
+  [[nodiscard]] bool flag(std::string_view name) const { return text(name) == "true"; }
+  // Kafka writes "forever" as the largest integer. That is capped, so that it can be added to a
+  // time.
+  [[nodiscard]] Duration millis(std::string_view name) const;
+
+ private:
+  Scope scope_;
+  KeyValues given_;
+};
+
+}  // namespace minikafka

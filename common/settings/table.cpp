@@ -1,0 +1,141 @@
+// Every setting that minikafka honours. The names and defaults are Kafka 4's.
+#include "common/settings/settings.h"
+
+namespace minikafka {
+namespace {
+
+using Kind = Setting::Values::Kind;
+
+constexpr Setting::Values number(std::int64_t least, std::int64_t most = INT32_MAX) {
+  return {Kind::integer, least, most, ""};
+}
+constexpr Setting::Values long_number(std::int64_t least) { return number(least, INT64_MAX); }
+constexpr Setting::Values one_of(std::string_view choices) { return {Kind::choice, 0, 0, choices}; }
+constexpr Setting::Values flag = one_of("true|false");
+constexpr Setting::Values text{Kind::text, 0, 0, ""};
+
+constexpr auto broker = static_cast<unsigned>(Scope::broker);
+constexpr auto topic = static_cast<unsigned>(Scope::topic);
+constexpr auto producer = static_cast<unsigned>(Scope::producer);
+constexpr auto consumer = static_cast<unsigned>(Scope::consumer);
+constexpr auto client = producer + consumer + static_cast<unsigned>(Scope::admin);
+
+// clang-format off
+constexpr Setting table[] = {
+  // Topics.
+  {"min.insync.replicas", topic, "1", number(1),
+   "The smallest ISR with which acks=all is accepted and the high watermark moves.",
+   "min.insync.replicas"},
+  {"unclean.leader.election.enable", topic, "false", flag,
+   "Whether a replica that may lack committed records can be elected when no other can.",
+   "unclean.leader.election.enable"},
+  {"flush.messages", topic, "9223372036854775807", long_number(1),
+   "Sync the log to disk after this many records.", "log.flush.interval.messages"},
+  {"max.message.bytes", topic, "1048588", number(0),
+   "The largest batch accepted.", "message.max.bytes"},
+  {"message.timestamp.after.max.ms", topic, "3600000", long_number(0),
+   "How far in the future a record's timestamp may be.", "log.message.timestamp.after.max.ms"},
+  {"segment.bytes", topic, "1073741824", number(1048576),
+   "Start a new segment file at this size.", "log.segment.bytes"},
+  {"segment.ms", topic, "604800000", long_number(1),
+   "Start a new segment file when the current one spans this long.", "log.roll.ms"},
+  {"retention.bytes", topic, "-1", long_number(-1),
+   "Delete old segments while the rest hold at least this much. -1 keeps all.",
+   "log.retention.bytes"},
+  {"retention.ms", topic, "604800000", long_number(-1),
+   "Delete a segment when its newest record is this old. -1 keeps all.", "log.retention.ms"},
+  {"cleanup.policy", topic, "delete", one_of("delete"),
+   "How old records are removed.", "log.cleanup.policy"},
+
+  // Brokers and the controller.
+  {"node.id", broker, "1", number(0), "This node's number."},
+  {"listeners", broker, "PLAINTEXT://127.0.0.1:9092", text, "The one address to listen on."},
+  {"advertised.listeners", broker, "", text,
+   "The address that others are told to use. By default, the one listened on."},
+  {"controller.quorum.bootstrap.servers", broker, "127.0.0.1:9093", text,
+   "The controller's address."},
+  {"log.dirs", broker, "", text, "The one folder for this node's data."},
+  {"auto.create.topics.enable", broker, "true", flag,
+   "Whether asking for an unknown topic's metadata creates it."},
+  {"num.partitions", broker, "1", number(1), "Partitions of a topic created without a count."},
+  {"default.replication.factor", broker, "1", number(1, INT16_MAX),
+   "Replicas of a topic created without a factor."},
+  {"broker.heartbeat.interval.ms", broker, "2000", number(1),
+   "How often a broker tells the controller that it lives."},
+  {"broker.session.timeout.ms", broker, "9000", number(1),
+   "The silence after which the controller fences a broker."},
+  {"initial.broker.registration.timeout.ms", broker, "60000", number(1),
+   "How long a starting broker tries to register before it gives up."},
+  {"replica.lag.time.max.ms", broker, "30000", long_number(2),
+   "How long a follower may be behind before its leader drops it from the ISR."},
+  {"replica.fetch.wait.max.ms", broker, "500", number(1),
+   "How long a follower's fetch waits for new records."},
+  {"replica.fetch.backoff.ms", broker, "1000", number(1),
+   "The longest pause of a follower after a failed fetch."},
+  {"replica.socket.timeout.ms", broker, "30000", number(1),
+   "How long a follower waits for its leader's answer."},
+  {"replica.high.watermark.checkpoint.interval.ms", broker, "5000", long_number(1),
+   "How often high watermarks are written to disk."},
+  {"eligible.leader.replicas.version", broker, "1", number(0, 1),
+   "0 switches eligible leader replicas off. In Kafka this is a feature flag."},
+  {"auto.leader.rebalance.enable", broker, "true", flag,
+   "Whether leadership returns to the preferred replica by itself."},
+  {"leader.imbalance.check.interval.seconds", broker, "300", number(1),
+   "How often the controller looks for preferred replicas to elect."},
+  {"log.retention.check.interval.ms", broker, "300000", long_number(1),
+   "How often retention is applied."},
+  {"producer.id.expiration.ms", broker, "86400000", number(1),
+   "How long a partition remembers an idle producer."},
+  {"max.connections", broker, "10000", number(1), "Connections beyond this many are closed."},
+
+  // All clients.
+  {"bootstrap.servers", client, "", text, "Brokers to ask first, as host:port with commas."},
+  {"client.id", client, "", text, "The name sent with each request. Faults find a client by it."},
+  {"request.timeout.ms", client, "30000", number(0),
+   "How long to wait for an answer before closing the connection."},
+  {"retry.backoff.ms", client, "100", long_number(0), "The first pause before a retry."},
+  {"retry.backoff.max.ms", client, "1000", long_number(0), "The longest pause before a retry."},
+  {"reconnect.backoff.ms", client, "50", long_number(0), "The first pause before reconnecting."},
+  {"reconnect.backoff.max.ms", client, "1000", long_number(0),
+   "The longest pause before reconnecting."},
+  {"metadata.max.age.ms", client, "300000", long_number(0),
+   "Refresh metadata this often, even when nothing fails."},
+
+  // Producers.
+  {"acks", producer, "all", one_of("0|1|all|-1"),
+   "Who must have a batch before success is reported: nobody, the leader, or the whole ISR."},
+  {"enable.idempotence", producer, "true", flag,
+   "Number batches, so that brokers skip retries of what they have. If not set, it gives way to "
+   "acks=0, acks=1 and retries=0."},
+  {"retries", producer, "2147483647", number(0), "How often a batch may be sent again."},
+  {"max.in.flight.requests.per.connection", producer, "5", number(1),
+   "Unanswered requests to one broker. At most 5 with idempotence."},
+  {"batch.size", producer, "16384", number(0), "A batch is full at this many bytes."},
+  {"linger.ms", producer, "5", long_number(0), "How long a batch that is not full waits for more."},
+  {"buffer.memory", producer, "33554432", long_number(0), "The size of the record accumulator."},
+  {"max.block.ms", producer, "60000", long_number(0),
+   "How long a send may wait for metadata or for room in the accumulator."},
+  {"delivery.timeout.ms", producer, "120000", number(0),
+   "The time from a batch's creation until it is reported as failed."},
+  {"max.request.size", producer, "1048576", number(0), "The largest record, and request."},
+  {"compression.type", producer, "none", one_of("none|gzip|snappy|lz4|zstd"),
+   "How each batch is packed."},
+
+  // Consumers.
+  {"auto.offset.reset", consumer, "latest", one_of("earliest|latest|none"),
+   "Where to read when there is no position, or the log no longer has it."},
+  {"fetch.min.bytes", consumer, "1", number(0), "A fetch waits until there is this much to read."},
+  {"fetch.max.wait.ms", consumer, "500", number(0), "But no longer than this."},
+  {"fetch.max.bytes", consumer, "52428800", number(0), "The most that one fetch asks for."},
+  {"max.partition.fetch.bytes", consumer, "1048576", number(0), "The same, for one partition."},
+  {"max.poll.records", consumer, "500", number(1), "The most records that one poll returns."},
+  {"allow.auto.create.topics", consumer, "true", flag,
+   "Whether reading an unknown topic may create it."},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Setting> all_settings() { return table; }
+
+}  // namespace minikafka

@@ -1,0 +1,72 @@
+#include "common/simulated/simulated_disk.h"
+
+#include <set>
+
+#include "common/base/result.h"
+
+namespace minikafka {
+
+class SimulatedDisk::OpenFile final : public File {
+ public:
+  explicit OpenFile(std::shared_ptr<Content> content) : content_(std::move(content)) {}
+
+  [[nodiscard]] std::int64_t size() const override { return std::ssize(content_->bytes); }
+  [[nodiscard]] Bytes read(std::int64_t position, std::int64_t count) const override {
+    return content_->bytes.substr(std::min(position, size()), count);
+  }
+  void append(BytesView bytes) override { content_->bytes += bytes; }
+  void truncate(std::int64_t new_size) override {
+    content_->bytes.resize(new_size);
+    content_->synced_size = std::min(content_->synced_size, content_->bytes.size());
+  }
+  void sync() override { content_->synced_size = content_->bytes.size(); }
+
+ private:
+  std::shared_ptr<Content> content_;
+};
+
+std::unique_ptr<File> SimulatedDisk::open(const std::string& path) {
+  std::shared_ptr<Content>& content = files_[path];
+  if (!content) content = std::make_shared<Content>();
+  return std::make_unique<OpenFile>(content);
+}
+
+std::unique_ptr<const File> SimulatedDisk::open_to_read(const std::string& path) const {
+  const auto found = files_.find(path);
+  if (found == files_.end()) return nullptr;
+  return std::make_unique<OpenFile>(found->second);
+}
+
+std::vector<std::string> SimulatedDisk::list(const std::string& folder) const {
+  const std::string prefix = folder.empty() ? "" : folder + "/";
+  std::set<std::string> names;
+  for (auto file = files_.lower_bound(prefix);
+       file != files_.end() && file->first.starts_with(prefix); ++file) {
+    const std::string rest = file->first.substr(prefix.size());
+    names.insert(rest.substr(0, rest.find('/')));
+  }
+  return {names.begin(), names.end()};
+}
+
+void SimulatedDisk::remove(const std::string& path) {
+  const std::string folder = path + "/";
+  std::erase_if(files_, [&](const auto& file) {
+    return file.first == path || file.first.starts_with(folder);
+  });
+}
+
+void SimulatedDisk::rename(const std::string& from, const std::string& to) {
+  auto file = files_.extract(from);
+  if (!file) throw DiskError("cannot rename " + from + ": it does not exist");
+  files_[to] = std::move(file.mapped());
+}
+
+void SimulatedDisk::sync_all() {
+  for (const auto& [path, content] : files_) content->synced_size = content->bytes.size();
+}
+
+void SimulatedDisk::lose_power() {
+  for (const auto& [path, content] : files_) content->bytes.resize(content->synced_size);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,84 @@
+// The network faults that are in force. One set of rules serves every stage: the proxy before each
+// listener consults it about every frame.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "common/events/fault_events.h"
+
+namespace minikafka {
+
+// "controller", a broker's number, or a client's id.
+using NodeName = std::string;
+inline const NodeName controller_name = "controller";
+
+[[nodiscard]] inline NodeName node_name(BrokerId broker) { return std::to_string(broker.value); }
+// None if the name is not a broker's.
+[[nodiscard]] BrokerId broker_named(std::string_view name);
+// Who opened a connection, going by the client id of its requests.
+[[nodiscard]] NodeName sender_named(std::string_view client_id);
+
+struct MessageFault {
+  enum class Action : std::uint8_t { drop, hold, reject };
+
+  Action action = Action::drop;
+  std::int16_t api_key = 0;
+  Direction direction = Direction::request;
+  NodeName from;  // The frame's sender and receiver. Empty matches any.
+  NodeName to;
+  std::int64_t count = 1;  // Frames that it has yet to catch.
+  ErrorCode error = ErrorCode::none;
+  std::string text;  // The line that armed it, for reports.
+};
+
+// Whether the proxy can make up an answer to this API's requests.
+[[nodiscard]] bool can_reject(std::int16_t api_key);
+
+class Faults {
+ public:
+  void cut(const NodeName& a, const NodeName& b);
+  void isolate(const NodeName& node);
+  void delay(const NodeName& from, const NodeName& to, Duration latency);
+  // Ends all cuts, isolations and delays.
+  void heal();
+
+  void arm(MessageFault fault);
+  // Lets held frames go: those of one API, or all.
+  void release(std::optional<std::int16_t> api_key);
+  // Takes away the holds that have caught nothing, and returns them.
+  std::vector<MessageFault> disarm_holds();
+
+  // The faults that have yet to catch all their frames.
+  [[nodiscard]] const std::vector<MessageFault>& armed() const { return armed_; }
+  [[nodiscard]] bool holds_frame(std::optional<std::int16_t> api_key) const;
+  [[nodiscard]] bool is_cut(const NodeName& a, const NodeName& b) const;
+  [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
+  // Those that reached a proxy, whatever became of them there.
+  [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
+  // The cuts, isolations and delays in force, as the lines that would make them.
+  [[nodiscard]] std::vector<std::string> describe_links() const;
+
+  // Whether each frame is emitted as a FramePassed.
+  bool show_wire = false;
+
+ private:
+  friend class Link;
+  friend class Proxy;
+
+  // The first armed fault that matches, which uses up one of its count.
+  std::optional<MessageFault> catch_frame(const FrameInfo& frame);
+  void changed();
+
+  std::set<std::pair<NodeName, NodeName>> cuts_;
+  std::set<NodeName> isolated_;
+  std::map<std::pair<NodeName, NodeName>, Duration> delays_;
+  std::vector<MessageFault> armed_;
+  std::map<std::uint64_t, std::int16_t> held_;  // The API of each held frame, by ticket.
+  std::uint64_t next_ticket_ = 1;
+  std::map<std::pair<NodeName, std::int16_t>, std::int64_t> requests_;
+  std::function<void()> on_change_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,26 @@
+find_package(doctest CONFIG REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+minikafka_compile_options(unit_tests)
+target_compile_options(unit_tests PRIVATE -O0)  # The code under test is optimised; tests need not be.
+target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+                           SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(unit_tests PRIVATE minikafka_scenarios doctest::doctest)
+
+# One test for each folder of unit/.
+file(GLOB unit_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+list(FILTER unit_folders EXCLUDE REGEX "\\.")
+foreach(folder IN LISTS unit_folders)
+  add_test(NAME unit.${folder} COMMAND unit_tests --source-file=*unit/${folder}/*)
+endforeach()
+
+# Each of these scripts drives the binary as a user would.
+file(GLOB scripts CONFIGURE_DEPENDS cluster/*_test.sh)
+foreach(script IN LISTS scripts)
+  get_filename_component(name ${script} NAME_WE)
+  string(REGEX REPLACE "_test$" "" name ${name})
+  add_test(NAME cluster.${name} COMMAND bash ${script})
+  set_tests_properties(cluster.${name} PROPERTIES
+    ENVIRONMENT "MINIKAFKA=$<TARGET_FILE:minikafka>" TIMEOUT 600)
+endforeach()
