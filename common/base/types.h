@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "minikafka/topic_partition.h"
+
 namespace minikafka {
 
 using Bytes = std::string;
@@ -57,13 +59,6 @@ using Sequence = Number<struct SequenceTag, std::int32_t>;  // Counts one produc
 
 using BrokerIds = std::vector<BrokerId>;
 using Uuid = std::array<std::uint8_t, 16>;
-
-struct TopicPartition {
-  std::string topic;
-  std::int32_t index = 0;
-
-  auto operator<=>(const TopicPartition&) const = default;
-};
 
 template <class Items, class Item>
 [[nodiscard]] bool contains(const Items& items, const Item& item) {

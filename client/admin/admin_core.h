@@ -1,0 +1,54 @@
+// admin_core.h: an admin client's logic, on one thread, in whichever world its Runtime gives it.
+//
+// Each call is tried again after a retriable error, until default.api.timeout.ms has passed. A
+// callback may call the client, or destroy it, and no callback runs after that.
+#pragma once
+
+#include "common/base/result.h"
+#include "common/protocol/configs.h"
+#include "common/protocol/metadata.h"
+#include "common/protocol/offsets.h"
+#include "common/protocol/topics.h"
+#include "common/runtime/runtime.h"
+#include "common/settings/settings.h"
+#include "minikafka/types.h"
+
+namespace minikafka {
+
+struct AdminResult {
+  ErrorCode error = ErrorCode::none;
+  std::string message{};  // The broker's explanation, if it gave one.
+};
+
+class AdminCore {
+ public:
+  using OnDone = std::function<void(AdminResult)>;
+  template <class Value>
+  using OnResult = std::function<void(Result<Value>)>;
+  // A null value returns the setting to its default.
+  using ConfigChanges = std::map<std::string, NullableString>;
+
+  // Throws InputError.
+  AdminCore(Runtime runtime, const Settings& settings);
+
+  void create_topic(const CreateTopicsRequest::Topic& topic, OnDone on_done);
+  void delete_topic(const std::string& topic, OnDone on_done);
+  void add_partitions(const CreatePartitionsRequest::Topic& topic, OnDone on_done);
+  // Every broker and every topic.
+  void describe_cluster(OnResult<MetadataResponse> on_result);
+  void list_topics(OnResult<std::vector<std::string>> on_result);
+  void describe_topic(const std::string& topic,
+                      OnResult<DescribeTopicPartitionsResponse::Topic> on_result);
+
+  void describe_configs(const std::string& topic,
+                        OnResult<std::vector<DescribeConfigsResponse::Config>> on_result);
+  void alter_configs(const std::string& topic, const ConfigChanges& changes, OnDone on_done);
+  // A partition that needs no election is no error.
+  void elect_leader(const TopicPartition& partition, ElectLeadersRequest::Type type,
+                    OnDone on_done);
+  // `time` may be ListOffsetsRequest::earliest or latest. None if no record is that recent.
+  void list_offset(const TopicPartition& partition, Timestamp time, Isolation isolation,
+                   OnResult<Offset> on_result);
+};
+
+}  // namespace minikafka

@@ -1,0 +1,50 @@
+// consumer_core.h: a consumer's logic, on one thread, in whichever world its Runtime gives it.
+//
+// No call blocks. A callback may call the consumer, or destroy it. Destroying it is a crash: no
+// callback runs afterwards, and its group is not told.
+#pragma once
+
+#include "common/base/result.h"
+#include "common/runtime/runtime.h"
+#include "common/settings/settings.h"
+#include "minikafka/types.h"
+
+namespace minikafka {
+
+class ConsumerCore {
+ public:
+  // Throws InputError.
+  ConsumerCore(Runtime runtime, const Settings& settings);
+
+  // Each of these three replaces what the consumer read before. A partition starts at the group's
+  // committed offset, if there is one, or else where auto.offset.reset says.
+  void assign(const std::vector<TopicPartition>& partitions);
+  // Every partition of the topic, also those that are added later.
+  void assign_topic(const std::string& topic);
+  // This consumer's share of the topics, as its group decides. Needs a group.id.
+  void subscribe(std::vector<std::string> topics, RebalanceListener listener = {});
+
+  [[nodiscard]] std::vector<TopicPartition> assignment() const;
+  // Whether it knows its partitions, and a position in each.
+  [[nodiscard]] bool ready() const;
+
+  // Runs whenever poll() has something new to do: records, an error or a step of a rebalance. It
+  // runs again after a poll that leaves some, and often enough to commit and to stay in the group.
+  void on_available(Task task);
+  // What has been fetched, up to max.poll.records. Often nothing.
+  [[nodiscard]] Result<std::vector<ConsumerRecord>> poll();
+
+  // The offset of the next record that poll() will return. None until it is known.
+  [[nodiscard]] Offset position(const TopicPartition& partition) const;
+  [[nodiscard]] Positions positions() const;
+  void seek(const TopicPartition& partition, Offset offset);
+  // Forgets all positions, so that reading starts again as it does after an assignment.
+  void seek_to_committed();
+
+  void commit(const Positions& positions, std::function<void(ErrorCode)> on_committed);
+  [[nodiscard]] GroupMembership membership() const;
+  // Commits, if that is automatic, and leaves the group.
+  void close(Task on_closed);
+};
+
+}  // namespace minikafka

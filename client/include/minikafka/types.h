@@ -1,0 +1,91 @@
+// What the producer, the consumer and the admin client have in common: records, settings, errors.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "minikafka/error_code.h"
+#include "minikafka/topic_partition.h"
+
+namespace minikafka {
+
+// Settings under Kafka's names, such as {"acks", "all"}.
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+// Keys and values are any bytes. A null is not the same as an empty string.
+struct RecordHeader {
+  std::string key;
+  std::optional<std::string> value;
+
+  bool operator==(const RecordHeader&) const = default;
+};
+
+struct ProducerRecord {
+  std::string topic;
+  std::optional<std::string> key{};
+  std::optional<std::string> value{};
+  std::vector<RecordHeader> headers{};
+  std::optional<std::int32_t> partition{};  // By default the key decides.
+  std::optional<std::int64_t> timestamp{};  // Milliseconds since 1970. By default, now.
+};
+
+// What became of a record. An error does not always mean that it was not written.
+struct Delivery {
+  ErrorCode error = ErrorCode::none;
+  std::string topic;
+  std::int32_t partition = -1;  // -1 if it failed before one was chosen.
+  std::int64_t offset = -1;     // -1 on failure, and under acks=0.
+};
+using OnDelivery = std::function<void(const Delivery&)>;
+
+struct ConsumerRecord {
+  TopicPartition partition;
+  std::int64_t offset = -1;
+  std::int64_t timestamp = -1;
+  std::optional<std::string> key;
+  std::optional<std::string> value;
+  std::vector<RecordHeader> headers;
+};
+
+// For each partition, the offset of the next record to read.
+using Positions = std::map<TopicPartition, std::int64_t>;
+
+// Who a consumer is in its group. With it, a transaction refuses the offsets of an evicted member.
+struct GroupMembership {
+  std::string group_id;
+  std::string member_id{};
+  std::int32_t generation = -1;
+};
+
+// Both run inside poll(). A commit made in `on_revoked` reaches the group before the rebalance.
+struct RebalanceListener {
+  std::function<void(const std::vector<TopicPartition>&)> on_assigned{};
+  std::function<void(const std::vector<TopicPartition>&)> on_revoked{};
+};
+
+// What a transactional producer's application must do about an error.
+enum class Remedy : std::uint8_t {
+  none,   // The call changed nothing.
+  retry,  // The outcome is not known yet. Make the same call again.
+  abort,  // Abort the transaction, rewind the input, and go on.
+  close,  // This producer is finished: most likely another has taken its transactional.id.
+};
+
+class KafkaError : public std::runtime_error {
+ public:
+  KafkaError(ErrorCode code, const std::string& context, Remedy remedy = Remedy::none)
+      : std::runtime_error(context + " (" + error_name(code) + ")"), code_(code), remedy_(remedy) {}
+
+  [[nodiscard]] ErrorCode code() const { return code_; }
+  [[nodiscard]] Remedy remedy() const { return remedy_; }
+
+ private:
+  ErrorCode code_;
+  Remedy remedy_;
+};
+
+}  // namespace minikafka
