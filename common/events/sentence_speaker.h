@@ -1,0 +1,70 @@
+// One sentence for each kind of event. An event that lacks its own does not compile.
+#pragma once
+
+#include "common/events/all_events.h"
+#include "common/events/sentence.h"
+
+namespace minikafka {
+
+struct Speaker {
+  const Wording& wording;
+
+  std::string operator()(const BrokerRegistered&) const;
+  std::string operator()(const RegistrationRefused&) const;
+  std::string operator()(const BrokerUnfenced&) const;
+  std::string operator()(const BrokerFenced&) const;
+  std::string operator()(const ShutdownRequested&) const;
+  std::string operator()(const PartitionCreated&) const;
+  std::string operator()(const TopicDeleted&) const;
+  std::string operator()(const TopicConfigChanged&) const;
+  std::string operator()(const LeaderElected&) const;
+  std::string operator()(const IsrChanged&) const;
+  std::string operator()(const IsrChangeRefused&) const;
+  std::string operator()(const BecameLeader&) const;
+  std::string operator()(const BecameFollower&) const;
+  std::string operator()(const Appended&) const;
+  std::string operator()(const Replicated&) const;
+  std::string operator()(const LogSynced&) const;
+  std::string operator()(const DuplicateSkipped&) const;
+  std::string operator()(const AppendRefused&) const;
+  std::string operator()(const AckDecided&) const;
+  std::string operator()(const WatermarkMoved&) const;
+  std::string operator()(const WatermarkFrozen&) const;
+  std::string operator()(const IsrShrinkProposed&) const;
+  std::string operator()(const IsrExpandProposed&) const;
+  std::string operator()(const Truncated&) const;
+  std::string operator()(const LogRestarted&) const;
+  std::string operator()(const LogLoaded&) const;
+  std::string operator()(const TornTailCut&) const;
+  std::string operator()(const SegmentDeleted&) const;
+  std::string operator()(const ConnectionRefused&) const;
+  std::string operator()(const ControllerUnreachable&) const;
+  std::string operator()(const NodeFailed&) const;
+  std::string operator()(const RecordQueued&) const;
+  std::string operator()(const BatchSent&) const;
+  std::string operator()(const BatchAcked&) const;
+  std::string operator()(const BatchWillRetry&) const;
+  std::string operator()(const BatchFailed&) const;
+  std::string operator()(const RecordRefused&) const;
+  std::string operator()(const ProducerIdAssigned&) const;
+  std::string operator()(const ProducerEpochBumped&) const;
+  std::string operator()(const LeaderLearned&) const;
+  std::string operator()(const RecordsConsumed&) const;
+  std::string operator()(const TruncationNoticed&) const;
+  std::string operator()(const PositionReset&) const;
+  std::string operator()(const FramePassed&) const;
+  std::string operator()(const FrameDropped&) const;
+  std::string operator()(const FrameHeld&) const;
+  std::string operator()(const FrameReleased&) const;
+  std::string operator()(const FrameRejected&) const;
+
+  // " of orders/0", unless partitions go unnamed.
+  [[nodiscard]] std::string on(std::string_view preposition, const TopicPartition& partition) const;
+  // The records' names if they are known, and else their offsets.
+  [[nodiscard]] std::string between(const TopicPartition& partition, Offset from, Offset to) const;
+  [[nodiscard]] static std::string names(BytesView batches);
+  [[nodiscard]] static std::string offsets(Offset from, Offset to);
+  [[nodiscard]] static std::string brokers(const BrokerIds& ids);
+};
+
+}  // namespace minikafka
