@@ -56,4 +56,4 @@ for linter in "$@"; do
   echo "== lint $linter"
   "lint_$linter" || status=1
 done
-exit "$status"
+[[ $status -eq 0 ]]
