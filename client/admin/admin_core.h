@@ -4,13 +4,11 @@
 // callback may call the client, or destroy it, and no callback runs after that.
 #pragma once
 
-#include "common/base/result.h"
+#include "client/cluster/brokers.h"
 #include "common/protocol/configs.h"
 #include "common/protocol/metadata.h"
 #include "common/protocol/offsets.h"
 #include "common/protocol/topics.h"
-#include "common/runtime/runtime.h"
-#include "common/settings/settings.h"
 #include "minikafka/types.h"
 
 namespace minikafka {
@@ -49,6 +47,28 @@ class AdminCore {
   // `time` may be ListOffsetsRequest::earliest or latest. None if no record is that recent.
   void list_offset(const TopicPartition& partition, Timestamp time, Isolation isolation,
                    OnResult<Offset> on_result);
+
+ private:
+  // One try at a call. It ends in `finish`, which says whether that was the last.
+  using Finish = std::function<bool(ErrorCode)>;
+  using Attempt = std::function<void(const Finish& finish)>;
+  struct Operation;
+
+  void start(Attempt attempt, std::function<void(ErrorCode)> on_timeout);
+  void run(const std::shared_ptr<Operation>& operation);
+  void find_brokers(std::vector<TopicName> topics, OnResult<MetadataResponse> on_result);
+  template <class Request, class ResultOf>
+  void change(Request request, ResultOf result_of, OnDone on_done);
+  template <class Value, class Request, class ValueOf>
+  void query(Request request, ValueOf value_of, OnResult<Value> on_result);
+  void describe_rest(DescribeTopicPartitionsResponse::Topic so_far,
+                     OnResult<DescribeTopicPartitionsResponse::Topic> on_result);
+
+  Runtime runtime_;
+  ClientConfig config_;
+  Duration api_timeout_;
+  Brokers brokers_;
+  Delays delays_;
 };
 
 }  // namespace minikafka

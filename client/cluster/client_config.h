@@ -14,7 +14,6 @@ struct ClientConfig {
   std::vector<Address> bootstrap_servers;
   std::string client_id;
   Duration request_timeout;
-  Duration connection_setup_timeout;
   Backoff retry_backoff;
   Backoff reconnect_backoff;
   Duration metadata_max_age;

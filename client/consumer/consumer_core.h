@@ -4,10 +4,8 @@
 // callback runs afterwards, and its group is not told.
 #pragma once
 
-#include "common/base/result.h"
-#include "common/runtime/runtime.h"
-#include "common/settings/settings.h"
-#include "minikafka/types.h"
+#include "client/cluster/callbacks.h"
+#include "client/consumer/fetcher.h"
 
 namespace minikafka {
 
@@ -24,7 +22,7 @@ class ConsumerCore {
   // This consumer's share of the topics, as its group decides. Needs a group.id.
   void subscribe(std::vector<std::string> topics, RebalanceListener listener = {});
 
-  [[nodiscard]] std::vector<TopicPartition> assignment() const;
+  [[nodiscard]] std::vector<TopicPartition> assignment() const { return fetcher_.assignment(); }
   // Whether it knows its partitions, and a position in each.
   [[nodiscard]] bool ready() const;
 
@@ -35,16 +33,31 @@ class ConsumerCore {
   [[nodiscard]] Result<std::vector<ConsumerRecord>> poll();
 
   // The offset of the next record that poll() will return. None until it is known.
-  [[nodiscard]] Offset position(const TopicPartition& partition) const;
-  [[nodiscard]] Positions positions() const;
-  void seek(const TopicPartition& partition, Offset offset);
+  [[nodiscard]] Offset position(const TopicPartition& partition) const { return fetcher_.position(partition); }
+  [[nodiscard]] Positions positions() const { return fetcher_.positions(); }
+  void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, offset); }
   // Forgets all positions, so that reading starts again as it does after an assignment.
-  void seek_to_committed();
+  void seek_to_committed() { fetcher_.forget_positions(); }
 
   void commit(const Positions& positions, std::function<void(ErrorCode)> on_committed);
   [[nodiscard]] GroupMembership membership() const;
   // Commits, if that is automatic, and leaves the group.
   void close(Task on_closed);
+
+ private:
+  void on_metadata();
+  void find_committed(const std::vector<TopicPartition>& partitions);
+  void announce();
+
+  Runtime runtime_;
+  ConsumerConfig config_;
+  Callbacks callbacks_;
+  MetadataCache metadata_;
+  Fetcher fetcher_;
+  std::optional<std::string> whole_topic_;
+  ErrorCode error_ = ErrorCode::none;  // For the next poll.
+  Task on_available_;
+  bool announced_ = false;
 };
 
 }  // namespace minikafka

@@ -100,6 +100,8 @@ constexpr Setting table[] = {
    "The longest pause before reconnecting."},
   {"metadata.max.age.ms", client, "300000", long_number(0),
    "Refresh metadata this often, even when nothing fails."},
+  {"default.api.timeout.ms", client - producer, "60000", number(0),
+   "How long a call such as a commit or a topic's creation is tried."},
 
   // Producers.
   {"acks", producer, "all", one_of("0|1|all|-1"),
@@ -120,6 +122,10 @@ constexpr Setting table[] = {
   {"max.request.size", producer, "1048576", number(0), "The largest record, and request."},
   {"compression.type", producer, "none", one_of("none|gzip|snappy|lz4|zstd"),
    "How each batch is packed."},
+  {"transactional.id", producer, "", text,
+   "The name under which it writes transactions. A new holder fences the old."},
+  {"transaction.timeout.ms", producer, "60000", number(0),
+   "How long a transaction may stay open before its coordinator aborts it."},
 
   // Consumers.
   {"auto.offset.reset", consumer, "latest", one_of("earliest|latest|none"),
@@ -131,6 +137,17 @@ constexpr Setting table[] = {
   {"max.poll.records", consumer, "500", number(1), "The most records that one poll returns."},
   {"allow.auto.create.topics", consumer, "true", flag,
    "Whether reading an unknown topic may create it."},
+  {"isolation.level", consumer, "read_uncommitted", one_of("read_uncommitted|read_committed"),
+   "Whether records of open and aborted transactions are returned."},
+  {"group.id", consumer, "", text, "The group that shares partitions and stores positions."},
+  {"enable.auto.commit", consumer, "true", flag,
+   "Whether poll commits what earlier polls returned. Needs a group.id."},
+  {"auto.commit.interval.ms", consumer, "5000", number(0), "How often it does."},
+  {"session.timeout.ms", consumer, "45000", number(1),
+   "The silence after which the group evicts this member."},
+  {"heartbeat.interval.ms", consumer, "3000", number(1), "How often it tells the group that it lives."},
+  {"max.poll.interval.ms", consumer, "300000", number(1),
+   "The time without a poll after which it leaves the group."},
 };
 // clang-format on
 

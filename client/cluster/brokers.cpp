@@ -1,0 +1,92 @@
+#include "client/cluster/brokers.h"
+
+namespace minikafka {
+namespace {
+
+constexpr Duration patience = 1s;
+
+// A request waits behind all others on its connection, so a new connection beats a busy one.
+int expected_wait(const Channel& channel) {
+  if (channel.backing_off()) return 4;
+  if (channel.in_flight() > 0) return 3;
+  if (channel.connecting()) return 2;
+  return channel.ready() ? 0 : 1;
+}
+
+}  // namespace
+
+Brokers::Brokers(Runtime runtime, const ClientConfig& config, OnChange on_change)
+    : runtime_(runtime), config_(config), on_change_(std::move(on_change)), delays_(runtime.clock) {
+  if (config.bootstrap_servers.empty()) throw InputError("bootstrap.servers is needed");
+  for (const Address& address : config.bootstrap_servers) channel_to(address);
+}
+
+Channel::Options Brokers::channel_options() const {
+  return {config_.client_id, config_.reconnect_backoff, config_.request_timeout};
+}
+
+Channel& Brokers::channel_to(const Address& address) {
+  const auto found = std::ranges::find(channels_, address, &Channel::address);
+  if (found != channels_.end()) return *found;
+  return channels_.emplace_back(runtime_, address, channel_options(),
+                                [this, index = channels_.size()] { on_change_(channels_[index]); });
+}
+
+void Brokers::learn(const std::vector<MetadataResponse::Broker>& brokers) {
+  listed_.clear();
+  for (const MetadataResponse::Broker& broker : brokers) {
+    by_id_[broker.id] = &channel_to({broker.host, static_cast<std::uint16_t>(broker.port)});
+    listed_.push_back(by_id_[broker.id]);
+  }
+}
+
+Channel* Brokers::channel(BrokerId broker) {
+  const auto found = by_id_.find(broker);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+void Brokers::close() {
+  for (Channel& channel : channels_) channel.close();
+  delays_.cancel();
+}
+
+Channel* Brokers::best_except(const std::vector<const Channel*>& excluded) {
+  const auto rank = [&](const Channel* channel) {
+    return std::tuple(channel->backing_off(), !contains(listed_, channel), channel == doubted_,
+                      expected_wait(*channel));
+  };
+  Channel* best = nullptr;
+  for (std::size_t step = 0; step < channels_.size(); ++step) {
+    Channel* channel = &channels_[(turn_ + step) % channels_.size()];
+    if (contains(excluded, channel)) continue;
+    if (best == nullptr || rank(channel) < rank(best)) best = channel;
+  }
+  ++turn_;
+  return best;
+}
+
+void Brokers::ask_next(const std::shared_ptr<Question>& question) {
+  Channel* channel = best_except(question->asked);
+  if (channel == nullptr) return;
+  question->asked.push_back(channel);
+  question->put(*channel, question);
+  delays_.after(patience, [this, question, asked = question->asked.size()] {
+    if (!question->settled && question->asked.size() == asked) ask_next(question);
+  });
+}
+
+bool Brokers::settles(const std::shared_ptr<Question>& question, const Channel& channel,
+                      ErrorCode error) {
+  if (question->settled) return false;
+  if (error == ErrorCode::none) {
+    last_to_answer_ = &channel;
+    doubted_ = nullptr;
+    return question->settled = true;
+  }
+  // Waiting for a silent broker would keep the caller from one that was down only for a moment.
+  if (question->asked.size() == channels_.size()) return question->settled = true;
+  ask_next(question);
+  return false;
+}
+
+}  // namespace minikafka

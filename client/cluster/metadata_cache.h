@@ -1,0 +1,61 @@
+// metadata_cache.h: who leads each partition, as far as this client knows.
+//
+// Nobody tells a client of an election. It asks again when something fails, and otherwise only
+// every metadata.max.age.ms. A client whose old leader still answers has no reason to ask.
+//
+// Invariant: an answer with an older leader epoch does not replace a newer one.
+// In Kafka:  Metadata.
+// Lesson:    zombie-leader.
+#pragma once
+
+#include "client/cluster/brokers.h"
+
+namespace minikafka {
+
+class MetadataCache {
+ public:
+  struct Leader {
+    BrokerId id;
+    LeaderEpoch epoch;
+    int refusals = 0;
+  };
+  struct TopicInfo {
+    ErrorCode error = ErrorCode::none;
+    std::vector<Leader> leaders;  // By partition. Empty until the topic is known to exist.
+  };
+
+  // `on_change` runs after each answer, and whenever a connection changes.
+  MetadataCache(Runtime runtime, const ClientConfig& config, bool may_create_topics, Task on_change);
+
+  [[nodiscard]] Brokers& brokers() { return brokers_; }
+
+  // From now on the topic is asked about. The reference stays good, and follows the answers.
+  const TopicInfo& track(const std::string& topic);
+  [[nodiscard]] Leader leader(const TopicPartition& partition) const;
+  // The ready connection to the leader. If there is none, sets about getting one and returns null.
+  [[nodiscard]] Channel* reach(const Leader& leader);
+
+  void refresh();
+  // Refreshes, if the error suggests that the partition has another leader.
+  void on_error(const TopicPartition& partition, ErrorCode error);
+  void close();
+
+ private:
+  void ask();
+  void on_answer(const Result<MetadataResponse>& answer);
+  [[nodiscard]] bool learn(const MetadataResponse::Topic& topic);
+
+  Runtime runtime_;
+  const ClientConfig& config_;
+  bool may_create_topics_;
+  Task on_change_;
+  Brokers brokers_;
+  std::map<std::string, TopicInfo> topics_;
+  bool asking_ = false;
+  bool closed_ = false;
+  std::int64_t fruitless_answers_ = 0;
+  Time not_before_{};
+  Timer timer_;
+};
+
+}  // namespace minikafka

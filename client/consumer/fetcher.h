@@ -1,0 +1,80 @@
+// fetcher.h: keeps a position in each assigned partition, and reads on from it.
+//
+// Fetching runs ahead of the application, but a position moves only when poll() hands records
+// over. That is the offset which a commit stores.
+//
+// In Kafka: Fetcher, OffsetFetcher and SubscriptionState.
+#pragma once
+
+#include "client/cluster/metadata_cache.h"
+#include "client/consumer/consumer_config.h"
+#include "client/consumer/fetched_records.h"
+#include "common/protocol/offsets.h"
+
+namespace minikafka {
+
+class Fetcher {
+ public:
+  struct Hooks {
+    Task on_available;
+    // Asks where the group left off. The answer comes through start_at().
+    std::function<void(const std::vector<TopicPartition>&)> find_committed;
+  };
+
+  Fetcher(Runtime runtime, const ConsumerConfig& config, MetadataCache& metadata, Hooks hooks);
+
+  // Partitions that it had before keep their positions.
+  void assign(const std::vector<TopicPartition>& partitions);
+  [[nodiscard]] std::vector<TopicPartition> assignment() const;
+  [[nodiscard]] Offset position(const TopicPartition& partition) const;
+  [[nodiscard]] Positions positions() const;
+
+  // These do nothing to a partition that is not assigned.
+  void seek(const TopicPartition& partition, Offset offset);
+  // With no offset, auto.offset.reset decides. A seek in the meantime wins.
+  void start_at(const TopicPartition& partition, Result<Offset> committed);
+  void forget_positions();
+
+  [[nodiscard]] bool has_news() const;
+  [[nodiscard]] Result<std::vector<ConsumerRecord>> take();
+  void wake();
+
+ private:
+  enum class Phase : std::uint8_t { fresh, asking_group, resetting, reading };
+  struct Reading {
+    Phase phase = Phase::fresh;
+    Position position;  // While resetting, the one that was out of range.
+    std::unique_ptr<FetchedRecords> fetched;
+    ErrorCode error = ErrorCode::none;  // For the next poll.
+    bool in_flight = false;
+    std::int64_t failures = 0;
+    Time retry_at{};
+  };
+  // A seek replaces the Reading, so an answer to an earlier question finds nobody.
+  using Asked = std::map<TopicPartition, std::weak_ptr<Reading>>;
+
+  void run();
+  void find_starts();
+  void list_offsets(BrokerId broker, Channel& channel, const Asked& asked);
+  void fetch(BrokerId broker, Channel& channel, const Asked& asked);
+  void on_fetched(const TopicPartition& partition, Reading& reading,
+                  FetchResponse::Partition answer);
+  void on_diverged(const TopicPartition& partition, Reading& reading, EpochEnd shared);
+  void on_error(const TopicPartition& partition, Reading& reading, ErrorCode error);
+  void reset(Reading& reading);
+  [[nodiscard]] ErrorCode take_from(const TopicPartition& partition, Reading& reading,
+                                    std::vector<ConsumerRecord>& out);
+  void finish_request(BrokerId broker, const Asked& asked,
+                      const std::function<void(const TopicPartition&, Reading&)>& handle);
+
+  Runtime runtime_;
+  const ConsumerConfig& config_;
+  MetadataCache& metadata_;
+  Hooks hooks_;
+  std::map<TopicPartition, std::shared_ptr<Reading>> readings_;
+  std::set<BrokerId> busy_;
+  TopicPartition last_taken_;
+  Timer timer_;
+};
+
+}  // namespace minikafka

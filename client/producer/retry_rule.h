@@ -1,0 +1,51 @@
+// retry_rule.h: an attempt to write a batch has failed. What now?
+//
+// A lost request and a lost answer look alike, so the producer cannot know whether the batch is in
+// the log. Sending it again risks a duplicate, and giving up risks a loss. Only idempotence makes
+// the retry safe, and nothing makes giving up mean "not written".
+//
+// Invariant: a batch is sent at most 1 + `retries` times, and never after its delivery timeout.
+// In Kafka:  Sender.completeBatch, TransactionManager.canRetry.
+// Lessons:   lost-ack, reordering, failed-but-stored.
+#pragma once
+
+#include "common/events/event.h"
+#include "minikafka/error_code.h"
+
+namespace minikafka {
+
+struct FailedAttempt {
+  ErrorCode error = ErrorCode::none;
+  std::int32_t record_count = 1;
+  bool retries_left = true;
+  bool numbered = false;  // It carries a sequence number.
+  bool oldest = true;     // No earlier batch for its partition is unfinished.
+  bool transactional = false;
+};
+
+enum class NextStep : std::uint8_t {
+  retry,
+  retry_under_new_epoch,
+  split,
+  fail_not_retriable,
+  fail_no_retries_left,
+};
+
+[[nodiscard]] inline Decision<NextStep> after_failed_attempt(const FailedAttempt& attempt) {
+  using enum ErrorCode;
+  if (attempt.error == message_too_large && attempt.record_count > 1) return NextStep::split;
+
+  const bool out_of_order = attempt.numbered && (attempt.error == out_of_order_sequence_number ||
+                                                 attempt.error == unknown_producer_id);
+  if (!out_of_order && !is_retriable(attempt.error)) return NextStep::fail_not_retriable;
+  if (!attempt.retries_left) return NextStep::fail_no_retries_left;
+  if (!out_of_order) return NextStep::retry;
+
+  // The broker is waiting for an earlier batch, which is still to be retried.
+  if (!attempt.oldest) return NextStep::retry;
+  // What the broker waits for will never come. A transaction with a hole must not commit.
+  if (attempt.transactional) return NextStep::fail_not_retriable;
+  return NextStep::retry_under_new_epoch;
+}
+
+}  // namespace minikafka

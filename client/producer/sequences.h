@@ -1,0 +1,79 @@
+// sequences.h: how an idempotent producer numbers its batches for one partition.
+//
+// A batch gets its sequence number when it is first sent and keeps it on every retry: that is how
+// the broker knows a retry. The broker also refuses a gap. So when a numbered batch is given up,
+// all after it may be stuck, and the producer starts again from 0 under a higher epoch.
+//
+// Invariant: a batch is numbered anew only when the broker has shown that it does not have it.
+// In Kafka:  TransactionManager and TxnPartitionEntry (KIP-360).
+// Lessons:   lost-ack, reordering, idempotence-limits.
+#pragma once
+
+#include "common/events/event.h"
+#include "common/records/batch.h"
+
+namespace minikafka {
+
+struct ProducerIdentity {
+  ProducerId id;
+  ProducerEpoch epoch;
+
+  bool operator==(const ProducerIdentity&) const = default;
+};
+
+class Sequences {
+ public:
+  // The partition's batches that have a number and no outcome yet.
+  struct Unfinished {
+    std::size_t numbered = 0;
+    std::size_t in_flight = 0;
+  };
+
+  [[nodiscard]] bool may_number(ProducerIdentity producer, Unfinished unfinished) const {
+    if (!producer.id.known() || state_ != State::sound) return false;
+    // A batch of a new epoch would make the broker refuse the retries of the old one.
+    return producer == identity_ || unfinished.numbered == 0;
+  }
+
+  // Retries go one at a time, oldest first: any other would only be refused again.
+  [[nodiscard]] bool may_retry(Unfinished unfinished) const {
+    return state_ != State::broken && unfinished.in_flight == 0;
+  }
+
+  [[nodiscard]] Sequence number(ProducerIdentity producer, std::int32_t records) {
+    if (producer != identity_) {
+      identity_ = producer;
+      next_ = acked_until_ = Sequence(0);
+    }
+    return std::exchange(next_, advance(next_, records));
+  }
+
+  void on_acked(Sequence first, std::int32_t records) { acked_until_ = advance(first, records); }
+  void on_given_up() { state_ = std::max(state_, State::in_doubt); }
+  void on_gap_reported() { state_ = State::broken; }
+
+  // Whether to raise the epoch now, and take back the numbers of the unfinished batches.
+  [[nodiscard]] Decision<bool> resolve(Unfinished unfinished) {
+    if (state_ == State::sound || unfinished.in_flight > 0) return false;
+    if (state_ == State::broken) {
+      state_ = State::sound;
+      return true;
+    }
+    // These may be in the log already. Under new numbers they would be written twice.
+    if (unfinished.numbered > 0) return false;
+    state_ = State::sound;
+    // A later batch was accepted, so the one that was given up had arrived after all.
+    if (acked_until_ == next_) return false;
+    return true;
+  }
+
+ private:
+  enum class State : std::uint8_t { sound, in_doubt, broken };
+
+  State state_ = State::sound;
+  ProducerIdentity identity_;
+  Sequence next_{0};
+  Sequence acked_until_{0};
+};
+
+}  // namespace minikafka
