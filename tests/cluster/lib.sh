@@ -7,11 +7,15 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$(mktemp -d)
 export root work
+at_exit=(true) # A command for whatever else must be cleared away.
 
 clean_up() {
   local status=$? pid
-  for pid in $(jobs -p); do kill -KILL "$pid" 2>/dev/null || true; done
-  wait 2>/dev/null
+  {
+    for pid in $(jobs -p); do kill -KILL "$pid" || true; done
+    wait
+  } 2>/dev/null
+  "${at_exit[@]}"
   if [[ $status -ne 0 && -f $work/cluster.log ]]; then
     printf -- '--- the end of what the cluster printed\n%s\n' "$(tail -30 "$work/cluster.log")" >&2
   fi
@@ -94,3 +98,14 @@ ctl() { "$MINIKAFKA" ctl --control-port "$control_port" "$@"; }
 
 # read_topic TOPIC [KCAT-FLAG]...: prints every committed value, one a line.
 read_topic() { kcat -C -b "$bootstrap" -t "$1" -e -q -X fetch.wait.max.ms=20 "${@:2}"; }
+
+# stored_codecs TOPIC: the codec of each batch of partition 0, read from the attributes in one
+# replica's segment. The cluster must have been started with --data-dir "$work/data".
+stored_codecs() {
+  local segment names=(none gzip snappy lz4 zstd) at=0 header
+  segment=$(find "$work/data" -path "*/$1-0/00000000000000000000.log" | sort | head -1)
+  while read -ra header < <(od -An -v -tu1 -j "$at" -N 23 "$segment" | xargs) && ((${#header[@]})); do
+    echo "${names[header[22] & 7]}"
+    at=$((at + 12 + (header[9] << 16) + (header[10] << 8) + header[11]))
+  done
+}
