@@ -1,0 +1,117 @@
+// Puts into words what a question finds, and what holds instead of a false condition.
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/events/sentence.h"
+#include "common/protocol/apis.h"
+#include "scenarios/engine/runner/conditions.h"
+
+namespace minikafka {
+namespace {
+
+using About = Question::About;
+
+std::string listed(const std::vector<std::string>& values, std::string_view if_none) {
+  if (values.empty()) return std::string(if_none);
+  if (values.size() <= 12) return join(values, " ");
+  return fmt::format("{} ... {} ({} records)", join({values.begin(), values.begin() + 6}, " "),
+                     join({values.end() - 3, values.end()}, " "), values.size());
+}
+
+std::string subject(const Question& question) {
+  switch (question.about) {
+    case About::error: return "the error of " + question.name;
+    case About::offset: return "the offset reported for " + question.name;
+    case About::read: return "what " + question.name + " has read";
+    case About::log:
+      if (!question.replica.known()) return fmt::format("the log of {}", question.partition);
+      return fmt::format("the log of {} on broker {}", question.partition, question.replica);
+    case About::leader: return fmt::format("the leader of {}", question.partition);
+    case About::isr: return fmt::format("the ISR of {}", question.partition);
+    case About::elr: return fmt::format("the ELR of {}", question.partition);
+    case About::requests:
+      return fmt::format("the number of {} requests", find_api(*question.api_key)->name);
+    case About::high_watermark: return fmt::format("the high watermark of {}", question.partition);
+    default: return fmt::format("the last stable offset of {}", question.partition);
+  }
+}
+
+// "B is lost (told: acked; 0 copies)"
+std::string account(const RecordVerdict& record, bool name_topic) {
+  std::vector<std::string_view> told;
+  for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
+  return fmt::format("{}{} is {}{} (told: {}; copies: {})", record.label,
+                     name_topic ? " in " + record.topic : "", fate_word(record.fate),
+                     record.reordered ? " and reordered" : "", fmt::join(told, ", "),
+                     record.copies);
+}
+
+std::string account(const std::string& label, const Ledger& ledger, Judge& judge) {
+  std::vector<std::string> parts;
+  for (const std::size_t place : ledger.find(label)) {
+    parts.push_back(account(judge.judge(place), ledger.find(label).size() > 1));
+  }
+  return parts.empty() ? label + " has not been sent" : join(parts, "; ");
+}
+
+}  // namespace
+
+std::string Examiner::describe(const Question& question) {
+  if (question.about == About::fate) {
+    Judge judge(observer_, ledger_);
+    return account(question.name, ledger_, judge);
+  }
+  const Answer found = answer(question);
+  if (question.about == About::held) {
+    return found->front() == "yes" ? "a frame is held" : "no such frame is held";
+  }
+  if (!found) {
+    const bool of_record = question.about == About::error || question.about == About::offset;
+    if (of_record) return question.name + " has no outcome yet";
+    return fmt::format("nobody can tell {}: no leader answers", subject(question));
+  }
+  if (question.about == About::leader && !found->empty()) {
+    return subject(question) + " is " + node_title(found->front());
+  }
+  const bool single = contains(std::array{About::leader, About::error, About::offset}, question.about);
+  return subject(question) + " is " + listed(*found, single ? "none" : "empty");
+}
+
+std::string Examiner::describe(const RecordsAre& claim) {
+  constexpr std::size_t most_named = 3;
+  Judge judge(observer_, ledger_);
+  Labels against;
+  for (const std::string& label : claim.labels) {
+    if (!is_so(claim, label, judge)) against.push_back(label);
+  }
+  for (std::size_t i = 0; claim.labels.empty() && i < ledger_.records().size(); ++i) {
+    if (!is_not_so(claim, i, judge)) against.push_back(ledger_.records()[i].label);
+  }
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
+    parts.push_back(account(against[i], ledger_, judge));
+  }
+  if (against.size() > most_named) parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  return join(parts, "; ");
+}
+
+std::string Examiner::describe(const Condition& condition) {
+  if (const auto* records = std::get_if<RecordsAre>(&condition.claim)) return describe(*records);
+  const auto& claim = std::get<Comparison>(condition.claim);
+  std::string text = describe(claim.question);
+  const Answer found = answer(claim.question);
+  if (!found || std::max(found->size(), claim.values.size()) <= 12) return text;
+
+  // A long list is shown cut short, so say where it is wrong.
+  if (claim.relation == Comparison::Relation::has) {
+    const RecordList& records = *list(claim.question);
+    const auto missing = std::ranges::find(
+        claim.values, 0, [&](const std::string& label) { return records.copies(label).count; });
+    return missing == claim.values.end() ? text : text + "; it lacks " + *missing;
+  }
+  const auto differs = std::ranges::mismatch(*found, claim.values).in1;
+  if (differs == found->end()) return text;
+  return fmt::format("{}; the first to differ is number {}, {}", text, differs - found->begin() + 1,
+                     *differs);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,102 @@
+// A run as data: everything that happened, in order, and how it ended. Views are made from this.
+#pragma once
+
+#include <deque>
+
+#include "scenarios/engine/script/script.h"
+#include "scenarios/engine/verdict/verdict.h"
+
+namespace minikafka {
+
+// The client id under which the runner creates topics.
+inline const NodeName runner_name = "minikafka:runner";
+
+// The outcome of an `expect`, or a line that gave up.
+struct Check {
+  int line = 0;
+  std::string text;
+  bool held = false;
+  std::string found;  // Only if it did not hold.
+};
+
+// Something that the runner has to say for itself, such as that a fault never fired.
+struct Remark {
+  std::string text;
+};
+
+struct Entry {
+  Duration time{};  // Since the opening set-up lines ended.
+  bool during_setup = false;
+  // A Line is entered as it starts, with its roles replaced by the nodes that had them. A Snapshot
+  // comes before each caption and at the end.
+  std::variant<Event, Line, Snapshot, Check, Remark> what;
+
+  template <class What>
+  [[nodiscard]] const What* as() const {
+    return std::get_if<What>(&what);
+  }
+};
+
+class StoryListener {
+ public:
+  virtual ~StoryListener() = default;
+
+  virtual void hear(const Entry& entry) = 0;
+  // Called while a script waits, so that a listener can show what it has been holding back.
+  virtual void time_passes(Duration /*now*/) {}
+};
+
+// Give it to a stage as its sink, and then to the runner.
+class Story final : public EventSink {
+ public:
+  enum class Detail : std::uint8_t {
+    outcome,    // Only checks and remarks.
+    decisions,  // Also lines, and the events that are not routine.
+    everything,
+  };
+
+  explicit Story(Detail detail, StoryListener* listener = nullptr)
+      : detail_(detail), listener_(listener) {}
+
+  EventId record(Event event) override;
+  [[nodiscard]] bool wants_routine() const override { return detail_ == Detail::everything; }
+  [[nodiscard]] Detail detail() const { return detail_; }
+
+  // The runner calls these.
+  void set_clock(const Clock* clock) { clock_ = clock; }
+  void end_setup();
+  void add(decltype(Entry::what) what);
+  void time_passes();
+
+  // The entries since the last call.
+  [[nodiscard]] std::deque<Entry> take() { return std::exchange(entries_, {}); }
+
+ private:
+  [[nodiscard]] Duration now() const { return start_ ? clock_->now() - *start_ : Duration{}; }
+
+  Detail detail_;
+  StoryListener* listener_;
+  const Clock* clock_ = nullptr;
+  std::optional<Time> start_;
+  EventId last_id_ = 0;
+  std::deque<Entry> entries_;
+};
+
+struct Prediction {
+  int line = 0;
+  std::string question;
+  std::string answer;  // As of the end of the run.
+};
+
+struct Run {
+  Script script;
+  std::deque<Entry> story;
+  std::vector<Check> checks;
+  std::vector<std::string> remarks;
+  std::vector<Prediction> predictions;
+  Verdict verdict;
+
+  [[nodiscard]] bool passed() const { return std::ranges::all_of(checks, &Check::held); }
+};
+
+}  // namespace minikafka

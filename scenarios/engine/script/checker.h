@@ -1,0 +1,47 @@
+// Turns text into checked lines: a whole file before anything runs, or one line at a time for a
+// cluster that is running already. Mistakes throw InputError.
+#pragma once
+
+#include "scenarios/engine/script/parser.h"
+
+namespace minikafka {
+
+class Checker {
+ public:
+  Checker() = default;
+  // For a live cluster, whose other clients and topics a line may name.
+  explicit Checker(int live_brokers) : cast_{.brokers = live_brokers, .live = true} {}
+
+  // Nothing for a blank line or a comment. A line that is refused changes nothing.
+  std::optional<Line> check(std::string_view text, int number = 0);
+
+  [[nodiscard]] const Cast& cast() const { return cast_; }
+  // The keywords and names that may follow a command's word, for completion.
+  [[nodiscard]] std::vector<std::string> vocabulary() const;
+
+ private:
+  // What counts against the limits.
+  struct Size {
+    std::int64_t partitions = 0;
+    std::int64_t clients = 0;
+    std::int64_t variants = 0;
+    std::int64_t records = 0;
+    std::int64_t labels = 0;
+    Duration time{};
+  };
+
+  void count(const Line& line);
+  void remember(const Line& line);
+
+  Cast cast_;
+  Size size_;
+};
+
+// An error starts with `name` and the number of the line. Every variant is checked too.
+[[nodiscard]] Script parse_script(std::string_view text, const std::string& name);
+
+[[nodiscard]] bool needs_simulator(const Line& line);
+// The first line that only the simulator can run, or null.
+[[nodiscard]] const Line* first_simulator_line(const Script& script);
+
+}  // namespace minikafka

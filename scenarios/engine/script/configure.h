@@ -1,0 +1,24 @@
+// Settings in a script: its own, and those that a variant or --set puts in their place.
+// All of these throw InputError.
+#pragma once
+
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka {
+
+// The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
+[[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);
+
+// Reads and writes "[WHO:]KEY=VALUE".
+[[nodiscard]] Override parse_override(std::string_view text);
+[[nodiscard]] std::string override_text(const Override& override);
+
+// Changes the set-up lines. An override that applies to none of them is refused.
+void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides);
+
+// The script as it will run: under a variant, if one is named, and then under `overrides`. Only the
+// notes and expectations that were written for those settings remain.
+[[nodiscard]] Script configure(Script script, const std::string& variant = "",
+                               const std::vector<Override>& overrides = {});
+
+}  // namespace minikafka

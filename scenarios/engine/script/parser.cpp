@@ -1,0 +1,151 @@
+#include "scenarios/engine/script/parser.h"
+
+#include <fmt/format.h>
+
+#include "broker/topic_name.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "common/protocol/controller.h"
+#include "common/protocol/errors.h"
+#include "scenarios/engine/script/script_limits.h"
+
+namespace minikafka {
+namespace {
+
+std::string declared_topic(const Cast& cast, const std::string& name) {
+  if (cast.live && !topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
+  if (cast.live || cast.partitions.contains(name)) return name;
+  throw InputError(fmt::format("no earlier line creates a topic {}{}", in_quotes(name),
+                               did_you_mean(name, keys_of(cast.partitions))));
+}
+
+// "m12" is the stem "m" and the digits "12".
+std::pair<std::string_view, std::string_view> stem_and_digits(std::string_view label) {
+  const std::size_t stem = label.find_last_not_of("0123456789") + 1;
+  return {label.substr(0, stem), label.substr(stem)};
+}
+
+void add_range(Labels& labels, std::string_view range) {
+  const std::size_t dots = range.find("..");
+  const auto [stem, first_digits] = stem_and_digits(range.substr(0, dots));
+  const auto [last_stem, last_digits] = stem_and_digits(range.substr(dots + 2));
+  const std::optional<std::int64_t> first = parse_integer(first_digits);
+  const std::optional<std::int64_t> last = parse_integer(last_digits);
+  if (!first || !last || stem != last_stem || *last < *first) {
+    throw InputError(in_quotes(range) + " is not a range; write one that counts up, as m1..m500");
+  }
+  if (*last - *first >= script_limits::records - std::ssize(labels)) {
+    throw InputError(fmt::format("{} is past the limit of {} records for a script",
+                                 in_quotes(range), script_limits::records));
+  }
+  for (std::int64_t step = 0; step <= *last - *first; ++step) {
+    labels.push_back(fmt::format("{}{:0{}}", stem, *first + step, first_digits.size()));
+  }
+}
+
+}  // namespace
+
+BrokerId Parser::to_broker(std::string_view text) const {
+  return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, cast.brokers)));
+}
+
+std::int32_t Parser::to_partition(const std::string& topic, std::string_view text) const {
+  const std::int64_t last = cast.live ? INT32_MAX : cast.partitions.at(topic) - 1;
+  return static_cast<std::int32_t>(to_number("a partition of " + topic, text, 0, last));
+}
+
+BrokerId Parser::broker() { return to_broker(take("a broker's number").text); }
+
+NodeRef Parser::node() {
+  if (at_number()) return {node_name(broker())};
+  if (skip("controller")) return {controller_name};
+  if (skip("leader")) {
+    require("of");
+    return {.leader_of = partition()};
+  }
+  const bool keyword = at("from") || at("to") || at("with") || at("broker");
+  const std::string name = take("a node").text;
+  if (cast.clients.contains(name) || (cast.live && !keyword && !name.empty())) return {name};
+  std::vector<std::string> known = keys_of(cast.clients);
+  known.insert(known.end(), {"controller", "leader"});
+  throw InputError(fmt::format(
+      "{} is not a broker's number, the controller, a client or \"leader of PARTITION\"{}",
+      in_quotes(name), keyword ? "" : did_you_mean(name, known)));
+}
+
+std::vector<NodeRef> Parser::nodes() {
+  std::vector<NodeRef> list{node()};
+  while (!done() && !at("from")) list.push_back(node());
+  return list;
+}
+
+NodeName Parser::client(Scope kind) {
+  const std::string name = take(fmt::format("a {}'s name", scope_name(kind))).text;
+  std::vector<std::string> known;
+  for (const auto& [other, client] : cast.clients) {
+    if (client.kind == kind) known.push_back(other);
+  }
+  if (contains(known, name)) return name;
+  throw InputError(fmt::format("no earlier line declares a {} {}{}", scope_name(kind),
+                               in_quotes(name), did_you_mean(name, known)));
+}
+
+std::string Parser::topic() { return declared_topic(cast, take("a topic").text); }
+
+TopicPartition Parser::partition() {
+  const std::string word = take("a partition").text;
+  const std::size_t slash = word.find('/');
+  const std::string name = declared_topic(cast, word.substr(0, slash));
+  return {name, slash == std::string::npos ? 0 : to_partition(name, word.substr(slash + 1))};
+}
+
+std::vector<std::string> api_words() {
+  std::vector<std::string> names;
+  for (const Api& api : all_apis()) {
+    if (api.key < controller_api(0, "").key) names.emplace_back(api.name);
+  }
+  return names;
+}
+
+std::int16_t Parser::api() {
+  const std::vector<std::string> names = api_words();
+  const std::string& name = names[choose("an API's name", names)];
+  return std::ranges::find(all_apis(), name, &Api::name)->key;
+}
+
+ErrorCode Parser::error() {
+  std::vector<std::string> names;
+  for (const ErrorInfo& known : known_errors()) names.emplace_back(known.name);
+  return known_errors()[choose("one of Kafka's errors", names)].code;
+}
+
+Labels Parser::labels() {
+  Labels list;
+  while (!done() && !at_setting() && !at("in") && !at("within")) {
+    if (at("none")) throw InputError("\"none\" stands alone; a label of that name needs quotes");
+    const Word word = take("a label");
+    if (word.text.empty() || std::ssize(word.text) > script_limits::label_bytes) {
+      throw InputError(fmt::format("a label must have 1 to {} bytes", script_limits::label_bytes));
+    }
+    if (word.quoted || word.text.find("..") == std::string::npos) {
+      list.push_back(word.text);
+    } else {
+      add_range(list, word.text);
+    }
+  }
+  if (list.empty()) throw InputError("a label, such as A, is missing");
+  return list;
+}
+
+KeyValues Parser::settings() {
+  KeyValues values;
+  while (!done()) {
+    auto [key, value] = parse_assignment(take("a setting").text);
+    key = lower_case(key);
+    while (key == "replicas" && at_number()) value += "," + take("a broker").text;
+    if (!values.emplace(key, value).second) throw InputError(in_quotes(key) + " is set twice");
+  }
+  return values;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,66 @@
+// The nouns of the language: nodes, partitions, labels, settings and conditions. Each is read from
+// a line and checked against what earlier lines have declared. Mistakes throw InputError.
+#pragma once
+
+#include "scenarios/engine/script/script.h"
+#include "scenarios/engine/script/words.h"
+
+namespace minikafka {
+
+// Who and what exists so far.
+struct Cast {
+  struct Client {
+    enum class State : std::uint8_t { running, paused, down };
+
+    Scope kind = Scope::producer;
+    State state = State::running;
+  };
+
+  int brokers = 0;
+  std::map<std::string, int> partitions;  // How many each topic has.
+  std::map<NodeName, Client> clients;
+  // On a live cluster, other people's clients and topics may be named without being declared.
+  bool live = false;
+};
+
+class Parser : public Words {
+ public:
+  Parser(std::string_view line, const Cast& known) : Words(line), cast(known) {}
+
+  BrokerId broker();
+  NodeRef node();
+  // At least one, up to the end of the line or to `from`.
+  std::vector<NodeRef> nodes();
+  // One of the script's own.
+  NodeName client(Scope kind);
+  std::string topic();
+  TopicPartition partition();
+  std::int16_t api();
+  ErrorCode error();
+  // At least one, up to the end of the line, a setting, `in` or `within`.
+  Labels labels();
+  // The rest of the line. The keys are in lower case.
+  KeyValues settings();
+
+  Question question();
+  Condition condition();
+
+  [[nodiscard]] BrokerId to_broker(std::string_view text) const;
+  [[nodiscard]] std::int32_t to_partition(const std::string& topic, std::string_view text) const;
+
+  const Cast& cast;
+};
+
+// The keywords that can start a condition or a question, and the names of the APIs.
+[[nodiscard]] std::vector<std::string> condition_words();
+[[nodiscard]] std::vector<std::string> api_words();
+[[nodiscard]] std::string_view state_word(RecordsAre::State state);
+
+template <class Map>
+[[nodiscard]] std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  for (const auto& entry : map) keys.push_back(entry.first);
+  return keys;
+}
+
+}  // namespace minikafka

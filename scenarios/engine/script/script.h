@@ -1,0 +1,209 @@
+// A scenario as data: what the parser makes of a file, and what the runner runs.
+#pragma once
+
+#include <variant>
+
+#include "common/settings/settings.h"
+#include "scenarios/engine/faults/faults.h"
+
+namespace minikafka {
+
+using Labels = std::vector<std::string>;
+
+// A node as a script names it. A role is looked up when its line runs.
+struct NodeRef {
+  NodeName name;  // Empty for a role, and where a fault names no node.
+  std::optional<TopicPartition> leader_of;
+};
+
+// Something that can be observed. `ask` shows its answer, and a condition compares it.
+struct Question {
+  enum class About : std::uint8_t {
+    fate,
+    error,
+    offset,
+    log,
+    read,
+    leader,
+    isr,
+    elr,
+    requests,
+    held,
+    high_watermark,
+    last_stable_offset,
+  };
+
+  About about = About::fate;
+  std::string name;  // A label or a client.
+  TopicPartition partition;
+  BrokerId replica;  // None for the leader.
+  NodeRef sender;
+  std::optional<std::int16_t> api_key;
+};
+
+struct Comparison {
+  enum class Relation : std::uint8_t { is, is_not, has };
+
+  Question question;
+  Relation relation = Relation::is;
+  std::vector<std::string> values;  // "none" is no values. Sets of brokers are sorted by number.
+};
+
+struct RecordsAre {
+  enum class State : std::uint8_t { acked, failed, pending, lost, duplicated, reordered };
+
+  State state = State::acked;
+  Labels labels;      // With none, the claim is that no record is so.
+  std::string topic;  // Empty for any.
+};
+
+struct Condition {
+  std::variant<Comparison, RecordsAre> claim;
+  std::string text;  // As written.
+};
+
+// A setting that replaces the script's own: everywhere it applies, or for one client or topic.
+struct Override {
+  std::string who;
+  std::string key;
+  std::string value;
+};
+
+namespace action {
+
+struct Title {
+  std::string text;
+};
+struct Seed {
+  std::uint64_t value = 0;
+};
+struct Variant {
+  std::string name;
+  std::vector<Override> overrides;
+};
+
+struct Launch {
+  int brokers = 0;
+  KeyValues settings;
+};
+struct CreateTopic {
+  std::string name;
+  int partitions = 1;
+  BrokerIds replicas;  // If empty, the runner places them.
+  std::optional<int> replication_factor;
+  KeyValues settings;
+};
+struct AddClient {
+  Scope kind = Scope::producer;
+  NodeName name;
+  std::string topic;  // A consumer's.
+  KeyValues settings;
+};
+
+struct Send {
+  NodeName producer;
+  std::string topic;
+  Labels labels;
+  std::optional<std::string> key;
+  std::optional<std::int32_t> partition;
+  Duration every{};
+};
+struct Flush {
+  NodeName producer;
+  bool close = false;
+};
+struct Wait {
+  Duration duration{};
+};
+struct WaitUntil {
+  Condition condition;
+  Duration within{};
+};
+struct Settle {};
+
+struct Say {
+  std::string text;
+};
+struct Note {
+  std::string variant;  // Empty for the script as written.
+  std::string text;
+};
+struct Ask {
+  std::string text;
+  Question question;
+};
+struct Expect {
+  std::string variant;
+  Condition condition;
+};
+
+struct NodeFault {
+  enum class Kind : std::uint8_t { crash, power_off, sync, stop, start, pause, resume, isolate };
+
+  Kind kind = Kind::crash;
+  std::vector<NodeRef> nodes;
+};
+struct Cut {
+  std::vector<NodeRef> these;
+  std::vector<NodeRef> those;
+};
+struct Delay {
+  NodeRef from;
+  NodeRef to;
+  Duration latency{};
+};
+struct Heal {};
+struct Arm {
+  MessageFault fault;  // The runner fills in its two ends and its text.
+  NodeRef from;
+  NodeRef to;
+};
+struct Release {
+  std::optional<std::int16_t> api_key;
+};
+
+}  // namespace action
+
+using Action =
+    std::variant<action::Title, action::Seed, action::Variant, action::Launch, action::CreateTopic,
+                 action::AddClient, action::Send, action::Flush, action::Wait, action::WaitUntil,
+                 action::Settle, action::Say, action::Note, action::Ask, action::Expect,
+                 action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
+                 action::Release>;
+
+struct Line {
+  int number = 0;
+  std::string text;  // Without its comment, and with single spaces between words.
+  Action action;
+
+  template <class What>
+  [[nodiscard]] const What* as() const {
+    return std::get_if<What>(&action);
+  }
+  [[nodiscard]] bool is_heading() const {
+    return as<action::Title>() != nullptr || as<action::Seed>() != nullptr ||
+           as<action::Variant>() != nullptr;
+  }
+  [[nodiscard]] bool is_setup() const {
+    return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||
+           as<action::AddClient>() != nullptr;
+  }
+};
+
+struct Script {
+  std::string name;  // A lesson's, or a file's path.
+  std::string title;
+  std::uint64_t seed = 1;
+  std::vector<action::Variant> variants;
+  std::vector<Line> lines;
+
+  // What configure() has done to it.
+  std::string variant;
+  std::vector<Override> overrides;
+  int skipped_expectations = 0;
+};
+
+// How long `wait until`, `settle` and the set-up lines go on before they give up.
+constexpr Duration patience = 5min;
+
+}  // namespace minikafka

@@ -1,0 +1,177 @@
+#include "scenarios/engine/script/words.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/engine/script/script_limits.h"
+
+namespace minikafka {
+namespace {
+
+using Marks = std::initializer_list<std::string_view>;
+
+// The mark that the text starts with, or nothing.
+std::string_view leading(std::string_view text, Marks marks) {
+  for (const std::string_view mark : marks) {
+    if (text.starts_with(mark)) return mark;
+  }
+  return {};
+}
+
+// Text pasted from a web page, or typed on a Chinese keyboard, has spaces of its own.
+std::string_view leading_space(std::string_view text) {
+  return leading(text, {" ", "\t", "\r", "\n", "\f", "\u00a0", "\u3000", "\ufeff", "\u200b"});
+}
+
+std::string_view leading_curly_quote(std::string_view text) {
+  return leading(text, {"“", "”", "„", "«", "»", "「", "」", "＂"});
+}
+
+[[noreturn]] void refuse_curly_quote(std::string_view quote) {
+  throw InputError(fmt::format("{} is a typographic quote; write straight quotes (\")", quote));
+}
+
+// Takes what stands between the quote that `line` starts with and the next.
+std::string_view take_quoted(std::string_view& line) {
+  const std::size_t close = line.find('"', 1);
+  if (close == std::string_view::npos) {
+    for (; !line.empty(); line.remove_prefix(1)) {
+      if (!leading_curly_quote(line).empty()) refuse_curly_quote(leading_curly_quote(line));
+    }
+    throw InputError("a quote is opened and never closed; add \" at the end");
+  }
+  const std::string_view inside = line.substr(1, close - 1);
+  line.remove_prefix(close + 1);
+  return inside;
+}
+
+Word take_word(std::string_view& line) {
+  Word word{.quoted = line.front() == '"'};
+  while (!line.empty() && line.front() != '#' && leading_space(line).empty()) {
+    if (line.front() == '"') {
+      word.text += take_quoted(line);
+    } else if (!leading_curly_quote(line).empty()) {
+      refuse_curly_quote(leading_curly_quote(line));
+    } else if (const std::string_view comma = leading(line, {",", "，", "、"}); !comma.empty()) {
+      line.remove_prefix(comma.size());
+      if (word.quoted || !contains(word.text, '=')) break;  // Only a setting's value keeps commas.
+      word.text += ',';
+    } else {
+      word.text += line.front();
+      line.remove_prefix(1);
+    }
+  }
+  return word;
+}
+
+}  // namespace
+
+Words::Words(std::string_view line) {
+  if (!is_utf8(line)) throw InputError("this is not UTF-8 text; save the file as UTF-8");
+  bool after_equals = false;
+  while (!line.empty() && line.front() != '#') {
+    if (const std::string_view space = leading_space(line); !space.empty()) {
+      line.remove_prefix(space.size());
+      continue;
+    }
+    Word word = take_word(line);
+    // "acks = all", as a properties file has it, is one word.
+    const bool equals = !word.quoted && word.text == "=" && !words_.empty();
+    if (equals || after_equals) {
+      words_.back().text += word.text;
+    } else if (word.quoted || !word.text.empty()) {
+      words_.push_back(std::move(word));
+    }
+    after_equals = equals;
+  }
+}
+
+std::string Words::text_from(std::size_t position) const {
+  std::vector<std::string> texts;
+  for (std::size_t i = position; i < next_; ++i) {
+    texts.push_back(words_[i].quoted ? '"' + words_[i].text + '"' : words_[i].text);
+  }
+  return join(texts, " ");
+}
+
+bool Words::at(std::string_view keyword) const {
+  return !done() && !words_[next_].quoted && lower_case(words_[next_].text) == keyword;
+}
+
+bool Words::at_setting() const {
+  return !done() && !words_[next_].quoted && contains(words_[next_].text, '=');
+}
+
+bool Words::at_number() const { return !done() && parse_integer(words_[next_].text).has_value(); }
+
+bool Words::at_digit() const { return !done() && words_[next_].text.find_first_of("0123456789-.") == 0; }
+
+bool Words::skip(std::string_view keyword) {
+  sought_.emplace_back(keyword);
+  if (!at(keyword)) return false;
+  take(keyword);
+  return true;
+}
+
+std::size_t Words::choose(std::string_view what, const std::vector<std::string>& keywords) {
+  const std::string word = take(what).text;
+  const auto found = std::ranges::find(keywords, lower_case(word), lower_case);
+  if (found != keywords.end()) return found - keywords.begin();
+  throw InputError(fmt::format("expected {}, not {}{}", what, in_quotes(word),
+                               keywords.size() > 1 ? did_you_mean(word, keywords) : ""));
+}
+
+void Words::finish() const {
+  if (done()) return;
+  const std::string& word = words_[next_].text;
+  throw InputError(in_quotes(word) + " does not belong here" + did_you_mean(word, sought_));
+}
+
+Word Words::take(std::string_view what) {
+  if (done()) throw InputError(fmt::format("the line ends where {} should follow", what));
+  sought_.clear();
+  return words_[next_++];
+}
+
+std::string Words::caption() {
+  const Word word = take("a text in quotes");
+  if (word.quoted || done()) return word.text;
+  throw InputError("a text of several words needs straight double quotes (\") around it");
+}
+
+std::int64_t Words::take_number(std::string_view what, std::int64_t least, std::int64_t most) {
+  return to_number(what, take(what).text, least, most);
+}
+
+Duration Words::take_duration() { return to_duration(take("a duration").text); }
+
+std::string in_quotes(std::string_view text) { return '"' + shorten(printable(text), 60) + '"'; }
+
+std::int64_t to_number(std::string_view what, std::string_view text, std::int64_t least,
+                       std::int64_t most) {
+  const std::optional<std::int64_t> number = parse_integer(text);
+  if (number && least <= *number && *number <= most) return *number;
+  throw InputError(fmt::format("{} must be a whole number from {} to {}, not {}", what, least, most,
+                               in_quotes(text)));
+}
+
+Duration to_duration(std::string_view text) {
+  static const std::map<std::string, Duration> units{{"ms", 1ms}, {"s", 1s}, {"m", 1min}};
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const auto unit = units.find(lower_case(text.substr(digits)));
+  if (digits == 0 || unit == units.end()) {
+    throw InputError(in_quotes(text) +
+                     " is not a duration; write a whole number and its unit, as 500ms, 5s or 2m");
+  }
+  const std::optional<std::int64_t> count = parse_integer(text.substr(0, digits));
+  if (!count || *count > script_limits::time / unit->second) {
+    throw InputError(fmt::format("{} is past the limit of {} for a script", in_quotes(text),
+                                 duration_text(script_limits::time)));
+  }
+  return *count * unit->second;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,53 @@
+// One line of a script, split into words, and read from left to right. Mistakes throw InputError.
+#pragma once
+
+#include <optional>
+
+#include "common/base/types.h"
+
+namespace minikafka {
+
+struct Word {
+  std::string text;
+  bool quoted = false;  // It began with a quote, so it is no keyword, list, range or setting.
+};
+
+class Words {
+ public:
+  explicit Words(std::string_view line);
+
+  [[nodiscard]] bool done() const { return next_ == words_.size(); }
+  // The words from this position to the reader's, as a script would write them.
+  [[nodiscard]] std::size_t position() const { return next_; }
+  [[nodiscard]] std::string text_from(std::size_t position) const;
+
+  // Keywords ignore case.
+  [[nodiscard]] bool at(std::string_view keyword) const;
+  [[nodiscard]] bool at_setting() const;
+  [[nodiscard]] bool at_number() const;
+  [[nodiscard]] bool at_digit() const;
+  bool skip(std::string_view keyword);
+  // Takes one of the keywords, and returns its index. `what` names them in a refusal.
+  std::size_t choose(std::string_view what, const std::vector<std::string>& keywords);
+  void require(const std::string& keyword) { choose('"' + keyword + '"', {keyword}); }
+  // Refuses any word that is left. It may be a misspelling of a keyword that skip() looked for.
+  void finish() const;
+
+  Word take(std::string_view what);
+  std::string caption();
+  std::int64_t take_number(std::string_view what, std::int64_t least, std::int64_t most);
+  Duration take_duration();
+
+ private:
+  std::vector<Word> words_;
+  std::size_t next_ = 0;
+  std::vector<std::string> sought_;  // The keywords that could have stood at this position.
+};
+
+// The user's word between quotes, cut short if it is long.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+[[nodiscard]] std::int64_t to_number(std::string_view what, std::string_view text,
+                                     std::int64_t least, std::int64_t most);
+[[nodiscard]] Duration to_duration(std::string_view text);
+
+}  // namespace minikafka

@@ -1,0 +1,63 @@
+#include "scenarios/engine/verdict/observer.h"
+
+#include "broker/topic_name.h"
+
+namespace minikafka {
+
+std::vector<TopicPartition> Observer::partitions() {
+  std::vector<TopicPartition> all;
+  for (const auto& [name, topic] : stage_.decisions().topics) {
+    if (is_internal_topic(name)) continue;
+    for (std::int32_t i = 0; i < std::ssize(topic.partitions); ++i) all.push_back({name, i});
+  }
+  return all;
+}
+
+std::optional<PartitionState> Observer::decided(const TopicPartition& partition) {
+  const PartitionState* state = stage_.decisions().partition(partition);
+  return state != nullptr ? std::optional(*state) : std::nullopt;
+}
+
+BrokerId Observer::leader(const TopicPartition& partition) {
+  const PartitionState* state = stage_.decisions().partition(partition);
+  return state != nullptr ? state->leader : BrokerId{};
+}
+
+std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition) {
+  const BrokerId broker = leader(partition);
+  if (!broker.known()) return std::nullopt;
+  std::optional<BrokerBelief> belief = stage_.ask(broker, partition);
+  if (belief && belief->leader == broker && belief->high_watermark.known()) return belief;
+  return std::nullopt;
+}
+
+const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker) {
+  ReplicaLog& log = logs_[{partition, broker}];
+  log.refresh(stage_.disk(broker), partition);
+  return log;
+}
+
+Snapshot Observer::snapshot() {
+  constexpr std::ptrdiff_t tail_size = 16;
+  Snapshot snapshot{.controller = stage_.state(controller_name),
+                    .links = stage_.faults().describe_links()};
+  for (const TopicPartition& name : partitions()) {
+    Snapshot::Partition partition{name, decided(name).value_or(PartitionState{})};
+    for (const BrokerId broker : partition.decided.replicas) {
+      const std::optional<BrokerBelief> belief = stage_.ask(broker, name);
+      const bool thinks_it_leads = belief && belief->leader == broker;
+      if (thinks_it_leads && broker == partition.decided.leader) {
+        partition.high_watermark = belief->high_watermark;
+      }
+      const ReplicaLog& replica = log(name, broker);
+      const std::vector<ListedRecord>& records = replica.data().records();
+      partition.replicas.push_back(
+          {broker, stage_.state(node_name(broker)), thinks_it_leads, replica.end(),
+           std::vector(records.end() - std::min(tail_size, std::ssize(records)), records.end())});
+    }
+    snapshot.partitions.push_back(std::move(partition));
+  }
+  return snapshot;
+}
+
+}  // namespace minikafka

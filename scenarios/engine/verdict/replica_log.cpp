@@ -1,0 +1,62 @@
+#include "scenarios/engine/verdict/replica_log.h"
+
+#include "common/records/record.h"
+#include "scenarios/engine/script/script_limits.h"
+
+namespace minikafka {
+
+void ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
+  const std::string folder = partition.topic + "-" + std::to_string(partition.index);
+  std::vector<std::string> segments;
+  for (const std::string& name : disk.list(folder)) {
+    if (name.ends_with(".log")) segments.push_back(folder + "/" + name);
+  }
+  if (!still_there(disk, segments)) *this = {};
+  if (segments.empty()) return;
+
+  first_segment_ = segments.front();
+  for (const std::string& path : segments) {
+    if (path < segment_) continue;
+    const std::unique_ptr<const File> file = disk.open_to_read(path);
+    if (!file || !read_segment(*file, path)) return;
+  }
+  // A log that retention has emptied ends where its segment's name says that it starts.
+  if (header_.empty()) end_ = Offset(std::atoll(segments.back().c_str() + folder.size() + 1));
+}
+
+// Truncation, a loss of power and retention all take away what was read.
+bool ReplicaLog::still_there(const Disk& disk, const std::vector<std::string>& segments) const {
+  if (header_.empty() || segments.empty() || segments.front() != first_segment_) return false;
+  const std::unique_ptr<const File> file = disk.open_to_read(segment_);
+  return file && file->size() >= position_ + Batch(header_).size() &&
+         file->read(position_, Batch::header_size) == header_;
+}
+
+bool ReplicaLog::read_segment(const File& file, const std::string& path) {
+  std::int64_t position = path == segment_ ? position_ + Batch(header_).size() : 0;
+  while (position < file.size()) {
+    const Bytes header = file.read(position, Batch::header_size);
+    if (header.size() < Batch::header_size) return false;
+    const std::int64_t size = Batch(header).size();
+    if (size < std::ssize(header) || size > file.size() - position) return false;
+    const Bytes bytes = file.read(position, size);
+    if (std::ssize(bytes) < size || !Batch(bytes).intact()) return false;
+
+    const Batch batch(bytes);
+    RecordReader reader(batch);
+    while (const RecordView* record = batch.is_control() ? nullptr : reader.next()) {
+      // Other programs' values may be huge, and no label can equal one that is.
+      const BytesView value = record->value.value_or("null");
+      data_.add({record->offset, batch.leader_epoch(),
+                 std::string(value.substr(0, script_limits::label_bytes + 1))});
+    }
+    end_ = batch.end_offset();
+    segment_ = path;
+    position_ = position;
+    header_ = header;
+    position += size;
+  }
+  return true;
+}
+
+}  // namespace minikafka
