@@ -85,10 +85,10 @@ std::vector<std::string> Faults::describe_links() const {
   return lines;
 }
 
-std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame) {
+std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
   if (frame.from == controller_name || frame.to == controller_name) return std::nullopt;
   const auto match = std::ranges::find_if(armed_, [&](const MessageFault& fault) {
-    return fault.api_key == frame.api_key && fault.direction == frame.direction &&
+    return (may_hold || fault.action != MessageFault::Action::hold) && fault.api_key == frame.api_key && fault.direction == frame.direction &&
            (fault.from.empty() || fault.from == frame.from) &&
            (fault.to.empty() || fault.to == frame.to);
   });
@@ -96,6 +96,14 @@ std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame) {
   const MessageFault fault = *match;
   if (--match->count == 0) armed_.erase(match);
   return fault;
+}
+
+void Faults::count_request(const NodeName& from, std::int16_t api_key) {
+  // Strangers choose their own names, so there must be an end to how many are remembered.
+  constexpr std::size_t most_counters = 10'000;
+  if (requests_.size() < most_counters || requests_.contains({from, api_key})) {
+    ++requests_[{from, api_key}];
+  }
 }
 
 void Faults::changed() {

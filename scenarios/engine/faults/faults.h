@@ -68,7 +68,8 @@ class Faults {
   friend class Proxy;
 
   // The first armed fault that matches, which uses up one of its count.
-  std::optional<MessageFault> catch_frame(const FrameInfo& frame);
+  std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
+  void count_request(const NodeName& from, std::int16_t api_key);
   void changed();
 
   std::set<std::pair<NodeName, NodeName>> cuts_;

@@ -2,18 +2,47 @@
 // frozen. While a host is paused no timer fires and no frame is delivered; they all wait.
 #pragma once
 
+#include "common/base/lifetime.h"
 #include "common/runtime/runtime.h"
+#include "common/runtime/timer_queue.h"
 
 namespace minikafka {
 
-class Host {
+class Host final : Clock, Network {
  public:
-  virtual ~Host() = default;
+  // The node connects through `outer` and listens on `inner`, behind the proxy.
+  Host(Clock& clock, Network& outer, Network& inner, std::uint64_t seed, Events events);
 
-  [[nodiscard]] virtual Runtime runtime() = 0;
-  [[nodiscard]] virtual bool paused() const = 0;
-  virtual void pause() = 0;
-  virtual void resume() = 0;
+  [[nodiscard]] Runtime runtime() { return {*this, *this, random_, events_}; }
+  [[nodiscard]] bool paused() const { return paused_; }
+  void pause() { paused_ = true; }
+  void resume();
+
+  // If set, an exception from one of the node's callbacks ends here, and goes no further.
+  std::function<void(const std::runtime_error&)> on_failure;
+
+ private:
+  class PausableConnection;
+
+  [[nodiscard]] Time now() const override { return clock_.now(); }
+  [[nodiscard]] Timestamp wall_time() const override { return clock_.wall_time(); }
+  TimerId schedule(Duration delay, Task task) override;
+  void cancel(TimerId timer) override { timers_.remove(timer); }
+  std::unique_ptr<Connection> connect(const Address& address) override;
+  std::unique_ptr<Listener> listen(const Address& address, OnAccept on_accept) override;
+
+  void set_alarm();
+  void run(auto&& callback);
+  void run_on_resume(const Lifetime& owner, Task task);
+
+  Clock& clock_;
+  Network& outer_;
+  Network& inner_;
+  Random random_;
+  Events events_;
+  TimerQueue timers_;
+  Timer alarm_;
+  bool paused_ = false;
 };
 
 }  // namespace minikafka

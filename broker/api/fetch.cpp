@@ -1,0 +1,126 @@
+// fetch.cpp: one request, two kinds of reader.
+//
+// A follower may read to the end of the leader's log, and its request counts as an acknowledgement.
+// A consumer may read only below the high watermark, and so never sees a record that a clean
+// election could take back.
+//
+// In Kafka: KafkaApis.handleFetchRequest, Partition.fetchRecords, DelayedFetch.
+// Lessons:  first-record, too-few-replicas.
+#include "broker/api/handlers.h"
+#include "broker/replication/truncation.h"
+
+namespace minikafka {
+namespace {
+
+constexpr std::int64_t max_response_bytes = 55 << 20;  // The broker's fetch.max.bytes.
+constexpr Version first_version_with_zstd = 10;
+
+using Wanted = FetchRequest::Partition;
+using Answer = FetchResponse::Partition;
+
+// All of one partition's answer but its records, and the replica to read them from, if any.
+struct Position {
+  Answer answer;
+  Replica* replica = nullptr;
+  Offset readable_end;
+};
+
+Position locate(Broker& broker, const FetchRequest& request, const std::string& topic,
+                const Wanted& wanted) {
+  Answer answer{wanted.index};
+  const auto refuse = [&answer](ErrorCode error) {
+    return Position{{.index = answer.index, .error = error}};
+  };
+  const Result<Replica*> leader =
+      broker.replicas().find_leader({topic, wanted.index}, wanted.current_leader_epoch);
+  if (!leader) return refuse(leader.error());
+  Replica& replica = **leader;
+  const Log& log = replica.log();
+
+  const bool follower = request.replica_id.known();
+  if (wanted.topic_id && wanted.topic_id != replica.topic_id()) {
+    return refuse(ErrorCode::unknown_topic_id);
+  }
+  if (follower && !replica.leadership()->accepts_follower(
+                      request.replica_id, request.replica_epoch.value_or(BrokerEpoch{}))) {
+    return refuse(ErrorCode::not_leader_or_follower);
+  }
+
+  answer.high_watermark = answer.last_stable_offset = replica.high_watermark();
+  answer.log_start_offset = log.start_offset();
+  if (wanted.last_fetched_epoch.known() && wanted.fetch_offset >= log.start_offset()) {
+    const EpochEnd ours = log.end_of(wanted.last_fetched_epoch);
+    if (!ours.epoch.known()) return refuse(ErrorCode::offset_out_of_range);
+    if (has_diverged(wanted.last_fetched_epoch, wanted.fetch_offset, ours)) {
+      answer.diverging_epoch = ours;
+      return {answer};
+    }
+  }
+  if (wanted.fetch_offset < log.start_offset() || wanted.fetch_offset > log.end_offset()) {
+    Position refusal = refuse(ErrorCode::offset_out_of_range);
+    if (follower) refusal.answer.log_start_offset = log.start_offset();
+    return refusal;
+  }
+  if (request.isolation == Isolation::read_committed) answer.aborted_transactions.emplace();
+  return {answer, &replica, follower ? log.end_offset() : replica.high_watermark()};
+}
+
+bool holds_zstd(BytesView batches) {
+  return std::ranges::any_of(split_batches(batches),
+                             [](Batch batch) { return batch.compression() == Compression::zstd; });
+}
+
+// Answers if there is enough to read, something is wrong, or the time is up.
+bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchRequest>& reply,
+               bool expired) {
+  FetchResponse response;
+  const std::int64_t budget = std::min<std::int64_t>(request.max_bytes, max_response_bytes);
+  std::int64_t bytes = 0;
+  bool urgent = expired || request.topics.empty();
+  for (const auto& topic : request.topics) {
+    for (const Wanted& wanted : topic.partitions) {
+      auto [answer, replica, readable_end] = locate(broker, request, topic.name, wanted);
+      if (replica != nullptr) {
+        const std::int64_t room = std::min<std::int64_t>(wanted.max_bytes, budget - bytes);
+        answer.records.bytes =
+            replica->log().read({wanted.fetch_offset, readable_end, room, bytes == 0});
+        bytes += std::ssize(answer.records.bytes);
+      }
+      if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.bytes)) {
+        answer = {wanted.index, ErrorCode::unsupported_compression_type};
+      }
+      urgent |= answer.error != ErrorCode::none || answer.diverging_epoch.has_value();
+      add_partition(response.topics, topic.name, std::move(answer));
+    }
+  }
+  if (!urgent && bytes < request.min_bytes) return false;
+  reply(response);
+  return true;
+}
+
+}  // namespace
+
+void serve(Broker& broker, FetchRequest request, const Reply<FetchRequest>& reply) {
+  // We grant no fetch sessions, so a request that continues one cannot be understood.
+  if (request.session_epoch > 0) return reply({ErrorCode::fetch_session_id_not_found});
+
+  std::vector<TopicPartition> watched;
+  for (const auto& topic : request.topics) {
+    for (const Wanted& wanted : topic.partitions) {
+      watched.push_back({topic.name, wanted.index});
+      if (!request.replica_id.known()) continue;
+      // A follower whose log has diverged acknowledges nothing: its offsets hold other records.
+      if (Replica* replica = locate(broker, request, topic.name, wanted).replica) {
+        replica->leadership()->on_follower_fetch(request.replica_id, *request.replica_epoch,
+                                                 wanted.fetch_offset);
+      }
+    }
+  }
+  const Duration wait = std::chrono::milliseconds(request.max_wait_ms);
+  broker.context().purgatory.park(std::move(watched), wait,
+                                  [&broker, reply, request = std::move(request)](bool expired) {
+                                    return try_fetch(broker, request, reply, expired);
+                                  });
+}
+
+}  // namespace minikafka

@@ -1,0 +1,132 @@
+// produce.cpp: the three meanings of "done".
+//
+// The leader appends a batch in the same way under every acks level. They differ only in when the
+// producer is answered: never, after the append, or once the high watermark has passed the batch.
+//
+// In Kafka: KafkaApis.handleProduceRequest, DelayedProduce.
+// Lessons:  fire-and-forget, leader-crash, failed-but-stored.
+#include "broker/api/handlers.h"
+#include "broker/replication/batch_check.h"
+#include "broker/topic_name.h"
+#include "common/events/broker_events.h"
+
+namespace minikafka {
+namespace {
+
+// One partition's share of a request.
+struct Write {
+  TopicPartition partition;
+  ErrorCode error = ErrorCode::none;
+  Written written;
+  Offset log_start;
+  bool waiting = false;
+};
+
+Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks acks,
+             Version version) {
+  const auto refuse = [&](ErrorCode error,
+                          std::source_location where = std::source_location::current()) {
+    Events& events = broker.context().events;
+    events.emit(AppendRefused{partition, events.keep(batch), error}, where);
+    return Write{partition, error};
+  };
+  const Result<Replica*> leader = broker.replicas().find_leader(partition);
+  if (leader.error() == ErrorCode::unknown_topic_or_partition) return refuse(leader.error());
+  const ErrorCode framing = check_framing(batch, version);
+  if (framing != ErrorCode::none) return refuse(framing);
+  if (acks != Acks::none && acks != Acks::leader && acks != Acks::all) {
+    return refuse(ErrorCode::invalid_required_acks);
+  }
+  if (is_internal_topic(partition.topic)) return refuse(ErrorCode::invalid_topic_exception);
+  if (!leader) return refuse(leader.error());
+  if (broker.failing()) return refuse(ErrorCode::kafka_storage_error);
+
+  try {
+    const Result<Written> written = (*leader)->leadership()->append(std::move(batch), acks);
+    if (!written) return {partition, written.error()};
+    return {partition, ErrorCode::none, *written, (*leader)->log().start_offset(),
+            acks == Acks::all};
+  } catch (const DiskError& failure) {
+    broker.fail(failure);
+    return {partition, ErrorCode::kafka_storage_error};
+  }
+}
+
+// None of these errors takes the batch out of the log, and it may yet be committed.
+Decision<std::optional<ErrorCode>> answer_for(Broker& broker, const Write& write, bool expired) {
+  const Result<Replica*> leader = broker.replicas().find_leader(write.partition);
+  if (!leader) return std::optional(leader.error());
+  const auto answer = (*leader)->leadership()->answer_for(write.written);
+  if (!answer.value && expired) return std::optional(ErrorCode::request_timed_out);
+  return answer;
+}
+
+// Returns whether every write has its answer.
+bool decide_acks(Broker& broker, std::vector<Write>& writes, bool expired) {
+  for (Write& write : writes) {
+    if (!write.waiting) continue;
+    const auto answer = answer_for(broker, write, expired);
+    if (!answer.value) continue;
+    write.waiting = false;
+    write.error = *answer.value;
+    broker.context().events.emit(AckDecided{write.partition, write.written.base_offset,
+                                            write.written.end_offset, write.error},
+                                 answer.where);
+  }
+  return std::ranges::none_of(writes, &Write::waiting);
+}
+
+ProduceResponse response_for(const std::vector<Write>& writes) {
+  ProduceResponse response;
+  for (const Write& write : writes) {
+    add_partition(response.topics, write.partition.topic,
+                  {.index = write.partition.index,
+                   .error = write.error,
+                   .base_offset = write.written.base_offset,
+                   .log_start_offset = write.log_start});
+  }
+  return response;
+}
+
+}  // namespace
+
+void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply) {
+  std::vector<Write> writes;
+  std::vector<TopicPartition> waiting;
+  for (auto& topic : request.topics) {
+    for (ProduceRequest::Partition& entry : topic.partitions) {
+      writes.push_back(append(broker, {topic.name, entry.index}, std::move(entry.records.bytes),
+                              request.acks, reply.version()));
+      if (writes.back().waiting) waiting.push_back(writes.back().partition);
+    }
+  }
+
+  if (request.acks == Acks::none) {
+    // Hanging up is the only way to tell this producer that something is wrong.
+    const auto failed = [](const Write& write) { return write.error != ErrorCode::none; };
+    return std::ranges::any_of(writes, failed) ? reply.hang_up() : reply.skip();
+  }
+
+  // Under acks=1 nothing is waiting, so the first attempt answers.
+  broker.context().purgatory.park(
+      std::move(waiting), std::chrono::milliseconds(request.timeout_ms),
+      [&broker, reply, writes = std::move(writes)](bool expired) mutable {
+        if (!decide_acks(broker, writes, expired)) return false;
+        reply(response_for(writes));
+        return true;
+      });
+}
+
+void serve(Broker& broker, const InitProducerIdRequest& request,
+           const Reply<InitProducerIdRequest>& reply) {
+  if (request.transactional_id) return reply({ErrorCode::not_coordinator});
+  if (request.producer_id.known() != request.producer_epoch.known()) {
+    return reply({ErrorCode::invalid_request});
+  }
+  broker.producer_ids().next([reply](const Result<ProducerId>& id) {
+    reply(id ? InitProducerIdResponse{ErrorCode::none, *id, ProducerEpoch(0)}
+             : InitProducerIdResponse{id.error()});
+  });
+}
+
+}  // namespace minikafka

@@ -1,0 +1,58 @@
+#include "broker/broker.h"
+
+#include "broker/api/handlers.h"
+
+namespace minikafka {
+namespace {
+
+Address advertised_address(const Settings& settings, const Address& listening) {
+  const bool given = !settings.text("advertised.listeners").empty();
+  const Address address = given ? only_address(settings, "advertised.listeners") : listening;
+  if (address.host.empty() || address.host == "0.0.0.0" || address.host == "::") {
+    throw InputError(
+        "this broker listens on every interface, so advertised.listeners must name the address "
+        "that others should use");
+  }
+  return address;
+}
+
+}  // namespace
+
+Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
+    : context_(runtime, disk, NodeConfig(settings)),
+      identity_(disk, "broker " + settings.text("node.id")),
+      server_(runtime, context_.config.listener, settings.integer("max.connections")),
+      clean_shutdown_epoch_(take_clean_shutdown_mark(disk)),
+      replicas_(context_, clean_shutdown_epoch_.has_value()),
+      producer_ids_(context_),
+      membership_(context_, identity_, advertised_address(settings, server_.address()),
+                  clean_shutdown_epoch_.value_or(BrokerEpoch{}), [this] { on_metadata(); }),
+      failure_timer_(runtime.clock) {
+  add_handlers(server_, *this);
+}
+
+void Broker::on_metadata() {
+  replicas_.on_metadata();
+  serving_ = true;
+  server_.open();
+}
+
+void Broker::shut_down(Task on_stopped) { membership_.leave(std::move(on_stopped)); }
+
+void Broker::close() {
+  replicas_.close();
+  // A broker that never got to register is, to the controller, still its earlier self.
+  const BrokerEpoch epoch =
+      context_.epoch.known() ? context_.epoch : clean_shutdown_epoch_.value_or(BrokerEpoch{});
+  leave_clean_shutdown_mark(context_.disk, epoch);
+}
+
+void Broker::fail(const DiskError& error) {
+  if (!failure_timer_.waiting()) failure_timer_.start(0us, [error] { throw DiskError(error); });
+}
+
+std::unique_ptr<Node> make_broker(Runtime runtime, Disk& disk, const Settings& settings) {
+  return std::make_unique<Broker>(runtime, disk, settings);
+}
+
+}  // namespace minikafka

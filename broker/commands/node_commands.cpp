@@ -1,0 +1,120 @@
+#include "broker/commands/node_commands.h"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "broker/commands/properties.h"
+#include "broker/node.h"
+#include "common/asio/child_process.h"
+#include "common/asio/event_loop.h"
+#include "common/asio/real_disk.h"
+#include "common/base/result.h"
+#include "common/events/event_codec.h"
+#include "common/events/event_log.h"
+
+namespace minikafka {
+namespace {
+
+// The events of a node that `cluster --processes` started go to that parent.
+class ParentSink final : public EventSink {
+ public:
+  ParentSink(EventLoop& loop, const char* address, bool routine)
+      : connection_(loop.connect(parse_address(address))), routine_(routine) {
+    connection_->receive([](std::optional<BytesView>) { std::_Exit(1); });  // The parent is gone.
+  }
+
+  EventId record(Event event) override {
+    event.id = ++last_id_;
+    connection_->send(encode_event(event), nullptr);
+    return last_id_;
+  }
+  [[nodiscard]] bool wants_routine() const override { return routine_; }
+
+ private:
+  std::unique_ptr<Connection> connection_;
+  bool routine_;
+  EventId last_id_ = 0;
+};
+
+std::unique_ptr<EventSink> parent_sink(EventLoop& loop) {
+  for (const char* variable : {all_events_variable, notable_events_variable}) {
+    const char* address = std::getenv(variable);
+    if (address == nullptr) continue;
+    return std::make_unique<ParentSink>(loop, address, variable == all_events_variable);
+  }
+  return nullptr;
+}
+
+Settings read_settings(const Arguments& arguments, const std::string& role) {
+  Settings settings(Scope::broker);
+  if (role == "controller") settings.set("listeners", "CONTROLLER://127.0.0.1:9093");
+  if (const auto path = arguments.text("config")) read_properties(*path, settings);
+  for (const auto& [key, value] : arguments.key_values("set")) settings.set(key, value);
+
+  if (settings.is_given("process.roles") && settings.text("process.roles") != role) {
+    throw InputError(fmt::format("process.roles is {}, and this command starts a {}",
+                                 settings.text("process.roles"), role));
+  }
+  if (settings.is_given("controller.quorum.voters")) {  // As in 1@localhost:9093.
+    const std::string voter = settings.text("controller.quorum.voters");
+    settings.set("controller.quorum.bootstrap.servers", voter.substr(voter.find('@') + 1));
+  }
+  const std::string folder = settings.text("log.dirs");
+  if (folder.empty() || folder.find(',') != std::string::npos) {
+    throw InputError("log.dirs must name one folder for the data, as in --set log.dirs=data/" + role);
+  }
+  return settings;
+}
+
+int run_node(const Arguments& arguments, const std::string& role) {
+  const Settings settings = read_settings(arguments, role);
+  raise_open_file_limit();
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a file at its size limit is an error we can report.
+  const FolderLock lock(settings.text("log.dirs"));
+  RealDisk disk(settings.text("log.dirs"));
+
+  EventLoop loop;
+  Random random(seed_from_system());
+  const std::unique_ptr<EventSink> parent = parent_sink(loop);
+  EventLog log;
+  Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
+
+  std::unique_ptr<Node> node;
+  bool stopping = false;
+  bool stopped = false;
+  loop.on_stop_signal([&] {
+    // A second signal gives up on handing over, as when the controller is out of reach.
+    stopped = std::exchange(stopping, true);
+    node->shut_down([&stopped] { stopped = true; });
+  });
+  node = (role == "broker" ? make_broker : make_controller)({loop, loop, random, events}, disk,
+                                                            settings);
+  if (!parent) fmt::print("listening: {}\n", node->address().text());
+  std::fflush(stdout);
+  loop.run_until([&stopped] { return stopped; });
+  node->close();
+  return 0;
+}
+
+std::vector<Flag> node_flags() {
+  return {{"config", "FILE", "A .properties file of settings."},
+          {"set", "KEY=VALUE", "A setting. It overrides the file.", true}};
+}
+
+}  // namespace
+
+Command broker_command() {
+  return {"broker",     "",
+          "Run one broker, until a signal.", node_flags(),
+          {Scope::broker}, [](const Arguments& arguments) { return run_node(arguments, "broker"); }};
+}
+
+Command controller_command() {
+  return {"controller", "", "Run the controller, until a signal. It listens on 127.0.0.1:9093 "
+          "unless told otherwise.", node_flags(), {Scope::broker},
+          [](const Arguments& arguments) { return run_node(arguments, "controller"); }};
+}
+
+}  // namespace minikafka

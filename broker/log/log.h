@@ -1,0 +1,81 @@
+// log.h: one replica's copy of one partition, on disk.
+//
+//   orders-0/00000000000000000000.log   00000000000000001200.log
+//            ^ start offset                                    ^ end offset: the next record's
+//
+// A log grows at its end, is cut at its end when it disagrees with a new leader, and loses whole
+// segments at its start to retention. It knows nothing of replication or of what is committed.
+//
+// An append reaches the operating system and no further. Kafka's answer to a lost disk cache is
+// other replicas, not a sync. A segment is synced when it ends, so after a crash only the newest
+// has to be checked.
+//
+// In Kafka: UnifiedLog, LocalLog and LogLoader.
+// Lesson:   power-loss.
+#pragma once
+
+#include <functional>
+
+#include "broker/config.h"
+#include "broker/log/log_state.h"
+#include "broker/log/segment.h"
+
+namespace minikafka {
+
+struct TimedOffset {
+  Offset offset;
+  Timestamp timestamp = -1;
+};
+
+class Log {
+ public:
+  // Opens or creates the folder. Cuts a torn tail, and throws DiskError at any other damage.
+  Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdown);
+
+  [[nodiscard]] Offset start_offset() const { return segments_.front()->base_offset(); }
+  [[nodiscard]] Offset end_offset() const { return segments_.back()->end_offset(); }
+  [[nodiscard]] std::int64_t unsynced_records() const { return end_offset() - synced_end_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] LeaderEpochs& epochs() { return state_.epochs; }
+  [[nodiscard]] ProducerStates& producers() { return state_.producers; }
+  [[nodiscard]] EpochEnd end_of(LeaderEpoch epoch) const {
+    return state_.epochs.end_of(epoch, end_offset());
+  }
+
+  // Whole batches, whose offsets are already assigned and do not lie before the end.
+  void append(BytesView batches, const TopicConfig& config);
+
+  // Whole batches, from one segment.
+  [[nodiscard]] Bytes read(const ReadRange& range) const;
+  // Shows `visit` the batches from an offset on, until it returns false.
+  void scan(Offset from, const std::function<bool(Batch)>& visit) const;
+  // The first record that is at least as new as the timestamp.
+  [[nodiscard]] std::optional<TimedOffset> find(Timestamp timestamp) const;
+
+  // Removes the batch that holds this offset, and all after it.
+  void truncate(Offset offset);
+  // Removes everything, and goes on from this offset.
+  void restart_at(Offset offset);
+
+  [[nodiscard]] const Segment& oldest_segment() const { return *segments_.front(); }
+  [[nodiscard]] std::int64_t size() const;
+  void delete_oldest_segment();
+
+  void sync();
+  // Syncs all that the next start trusts after a clean shutdown.
+  void close();
+
+ private:
+  [[nodiscard]] bool needs_new_segment(BytesView batches, const TopicConfig& config) const;
+  void roll();
+  void save_state();
+  void rebuild_state();
+
+  Disk& disk_;
+  std::string folder_;
+  std::vector<std::unique_ptr<Segment>> segments_;  // Never empty.
+  LogState state_;
+  Offset synced_end_;
+};
+
+}  // namespace minikafka

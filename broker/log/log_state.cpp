@@ -1,0 +1,37 @@
+#include "broker/log/log_state.h"
+
+#include "common/protocol/codec.h"
+
+namespace minikafka {
+namespace {
+
+struct Snapshot {
+  LeaderEpochs epochs;
+  std::vector<ProducerStates::Saved> producers;
+
+  static void fields(auto& self, auto& field) {
+    field("epochs", self.epochs);
+    field("producers", self.producers);
+  }
+};
+
+}  // namespace
+
+void LogState::save(Disk& disk, const std::string& path) const {
+  const Bytes fields = to_bytes(Snapshot{epochs, producers.save()});
+  Bytes content;
+  Writer(content).integer(crc32c(fields));
+  replace_file(disk, path, content + fields, Durability::cached);
+}
+
+std::optional<LogState> LogState::load(const Disk& disk, const std::string& path) {
+  const Bytes content = read_file(disk, path).value_or("");
+  Reader reader(content);
+  const auto checksum = reader.integer<std::uint32_t>();
+  if (!reader.ok() || checksum != crc32c(reader.rest())) return std::nullopt;
+  const std::optional<Snapshot> snapshot = from_bytes<Snapshot>(reader.rest());
+  if (!snapshot) return std::nullopt;
+  return LogState{snapshot->epochs, ProducerStates(snapshot->producers)};
+}
+
+}  // namespace minikafka

@@ -1,0 +1,30 @@
+// retention.h: when may the oldest segment be deleted?
+//
+// Retention does not ask whether anyone has read the records. It only spares those that are not yet
+// committed, which a follower may still need.
+//
+// In Kafka: UnifiedLog.deleteOldSegments.
+#pragma once
+
+#include "broker/log/log.h"
+#include "common/events/broker_events.h"
+
+namespace minikafka {
+
+[[nodiscard]] inline Decision<std::optional<RetentionReason>> check_retention(
+    const Log& log, Offset high_watermark, const TopicConfig& config, Timestamp now) {
+  using Verdict = std::optional<RetentionReason>;
+  const Segment& oldest = log.oldest_segment();
+  if (log.size() == 0 || oldest.end_offset() > high_watermark) return Verdict();
+
+  if (config.retention_bytes >= 0 && log.size() - oldest.size() >= config.retention_bytes) {
+    return Verdict(RetentionReason::too_large);
+  }
+  if (config.retention_age >= 0ms && oldest.max_timestamp() >= 0 &&
+      now - oldest.max_timestamp() > to_millis(config.retention_age)) {
+    return Verdict(RetentionReason::too_old);
+  }
+  return Verdict();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,202 @@
+#include "broker/log/segment.h"
+
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "common/protocol/frame.h"
+
+namespace minikafka {
+namespace {
+
+constexpr std::int64_t index_interval_bytes = 4096;
+constexpr std::int64_t header_size = Batch::header_size;
+constexpr std::size_t offset_digits = 20;
+
+// Reads `wanted` bytes, or as many as the first batch there needs.
+Bytes read_at_least_one_batch(const File& file, std::int64_t position, std::int64_t wanted) {
+  Bytes bytes = file.read(position, std::max(wanted, header_size));
+  if (std::ssize(bytes) < header_size) return bytes;
+  const std::int64_t needed = Batch(bytes).size() + header_size;
+  const bool enough = needed <= std::ssize(bytes) || position + std::ssize(bytes) == file.size();
+  if (enough || needed > std::int64_t{max_frame_bytes}) return bytes;
+  return file.read(position, needed);
+}
+
+}  // namespace
+
+std::string log_file_name(const std::string& folder, Offset offset, std::string_view suffix) {
+  return fmt::format("{}/{:020}{}", folder, offset, suffix);
+}
+
+std::vector<Offset> log_file_offsets(const Disk& disk, const std::string& folder,
+                                     std::string_view suffix) {
+  std::vector<Offset> offsets;
+  for (const std::string& name : disk.list(folder)) {
+    if (name.size() != offset_digits + suffix.size() || !name.ends_with(suffix)) continue;
+    const std::int64_t offset = parse_integer(name.substr(0, offset_digits)).value_or(-1);
+    if (offset >= 0 && offset < INT64_MAX / 2) offsets.emplace_back(offset);
+  }
+  return offsets;
+}
+
+Segment::Segment(Disk& disk, const std::string& folder, Offset base)
+    : disk_(disk),
+      stem_(log_file_name(folder, base, "")),
+      file_(disk.open(stem_ + ".log")),
+      offsets_(disk, stem_ + ".index", 4),
+      times_(disk, stem_ + ".timeindex", 8),
+      base_(base),
+      end_(base) {}
+
+void Segment::resume() {
+  const SparseIndex::Entry last = offsets_.last().value_or(SparseIndex::Entry{});
+  size_ = last_indexed_ = std::clamp<std::int64_t>(last.value, 0, file_->size());
+  end_ = base_;
+  max_timestamp_ = indexed_timestamp_ = times_.last().value_or(SparseIndex::Entry{-1}).key;
+  const Bytes first = file_->read(0, header_size);
+  first_timestamp_ = std::ssize(first) == header_size ? Batch(first).max_timestamp() : -1;
+  after_read_ = before_append_ = {};
+  take_in_from_file();
+  if (size_ != file_->size() || (last.value != 0 && end_ == base_)) report_damage(size_, end_);
+}
+
+std::int64_t Segment::recover() {
+  offsets_.truncate(0);
+  times_.truncate(0);
+  take_in_from_file();
+  const std::int64_t torn_bytes = file_->size() - size_;
+  if (torn_bytes == 0) return 0;
+  // A crash can only spoil the end of a file. Cutting anywhere else would discard good records.
+  if (intact_batch_follows()) report_damage(size_, end_);
+  file_->truncate(size_);
+  return torn_bytes;
+}
+
+// Stops at the end of the file, or at the first batch that is not sound.
+void Segment::take_in_from_file() {
+  while (size_ < file_->size()) {
+    const Bytes chunk = read_at_least_one_batch(*file_, size_, 1 << 20);
+    const std::vector<Batch> batches = split_batches(chunk);
+    if (batches.empty()) return;
+    for (const Batch batch : batches) {
+      const bool in_order = batch.base_offset() >= end_ && batch.last_offset_delta() >= 0 &&
+                            batch.last_offset() - base_ <= INT32_MAX;
+      if (!in_order || !batch.intact()) return;
+      take_in(batch);
+    }
+  }
+}
+
+bool Segment::intact_batch_follows() const {
+  const Bytes rest = file_->read(size_, 2 * max_frame_bytes);
+  for (std::size_t skip = 0; skip < rest.size(); ++skip) {
+    BytesView candidate = BytesView(rest).substr(skip);
+    const std::optional<Batch> batch = take_batch(candidate);
+    if (batch && (skip == 0 || batch->base_offset() > end_) && batch->intact()) return true;
+  }
+  return false;
+}
+
+void Segment::append(BytesView batches) {
+  before_append_ = {end_, size_};
+  file_->append(batches);
+  while (const std::optional<Batch> batch = take_batch(batches)) take_in(*batch);
+}
+
+void Segment::take_in(Batch batch) {
+  if (size_ == 0) first_timestamp_ = batch.max_timestamp();
+  max_timestamp_ = std::max(max_timestamp_, batch.max_timestamp());
+  if (size_ - last_indexed_ > index_interval_bytes) {
+    const auto relative_offset = static_cast<std::int32_t>(batch.last_offset() - base_);
+    offsets_.add({relative_offset, static_cast<std::int32_t>(size_)});
+    if (max_timestamp_ > indexed_timestamp_) times_.add({max_timestamp_, relative_offset});
+    last_indexed_ = size_;
+    indexed_timestamp_ = max_timestamp_;
+  }
+  size_ += batch.size();
+  end_ = batch.end_offset();
+}
+
+std::int64_t Segment::position_of(Offset offset) const {
+  if (offset >= end_) return size_;
+  if (offset == before_append_.offset) return before_append_.position;
+  if (offset == after_read_.offset) return after_read_.position;
+
+  std::int64_t position = offsets_.floor(offset - base_).value_or(SparseIndex::Entry{}).value;
+  Offset reached = base_;
+  while (true) {
+    const Bytes window = file_->read(std::max<std::int64_t>(position, 0), 2 * index_interval_bytes);
+    if (position < 0 || std::ssize(window) < header_size) report_damage(position, reached);
+    for (BytesView rest = window; std::ssize(rest) >= header_size;) {
+      const Batch header(rest);
+      if (header.size() < header_size || header.base_offset() < reached ||
+          header.base_offset() >= end_) {
+        report_damage(position, reached);
+      }
+      if (header.end_offset() > offset) return position;
+      reached = header.end_offset();
+      position += header.size();
+      rest.remove_prefix(std::min(header.size(), std::ssize(rest)));
+    }
+  }
+}
+
+Bytes Segment::read(const ReadRange& range) const {
+  const std::int64_t start = position_of(range.from);
+  // The checksum does not cover a batch's offset. The next header, read with it, vouches for that.
+  const std::int64_t wanted = std::max<std::int64_t>(range.max_bytes, 0) + header_size;
+  Bytes bytes = range.at_least_one ? read_at_least_one_batch(*file_, start, wanted)
+                                   : file_->read(start, wanted);
+  BytesView rest = bytes;
+  Bookmark reached{range.from, start};
+  while (reached.position < size_) {
+    const std::int64_t taken = reached.position - start;
+    const bool required = taken == 0 && range.at_least_one;
+    const std::optional<Batch> batch = take_batch(rest);
+    if (!batch && required) report_damage(reached.position, reached.offset);
+    if (!batch || (!required && taken + batch->size() > range.max_bytes)) break;
+
+    const Offset next = std::ssize(rest) >= header_size ? Batch(rest).base_offset() : end_;
+    if (!batch->intact() || batch->end_offset() > std::min(next, end_) ||
+        batch->end_offset() <= reached.offset) {
+      report_damage(reached.position, reached.offset);
+    }
+    if (batch->end_offset() > range.below) break;
+    reached = {batch->end_offset(), reached.position + batch->size()};
+  }
+  after_read_ = reached;
+  bytes.resize(reached.position - start);
+  return bytes;
+}
+
+Offset Segment::start_of_search(Timestamp timestamp) const {
+  return base_ + times_.floor(timestamp - 1).value_or(SparseIndex::Entry{}).value;
+}
+
+void Segment::truncate(Offset offset) {
+  const std::int64_t position = position_of(offset);
+  file_->truncate(position);
+  offsets_.truncate(position);
+  const std::optional<SparseIndex::Entry> last = offsets_.last();
+  times_.truncate(last ? last->key + 1 : 0);
+  resume();
+}
+
+void Segment::sync_with_indexes() {
+  sync();
+  offsets_.sync();
+  times_.sync();
+}
+
+void Segment::remove() {
+  for (const char* suffix : {".index", ".timeindex", ".log"}) disk_.remove(stem_ + suffix);
+}
+
+void Segment::report_damage(std::int64_t position, Offset offset) const {
+  throw DiskError(fmt::format(
+      "{} is damaged at byte {}, at or after offset {}. Nothing was discarded; to copy the "
+      "partition again from another replica, move its folder away",
+      location(), position, offset));
+}
+
+}  // namespace minikafka

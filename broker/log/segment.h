@@ -1,0 +1,88 @@
+// segment.h: one file of a log.
+//
+// A segment is record batches laid end to end, exactly as they travel, in a file named after the
+// first offset that it may hold: 00000000000000000000.log. Only the newest segment grows.
+//
+// Invariant: no batch leaves a segment unless its checksum and its place in the order are right.
+// In Kafka:  LogSegment.
+#pragma once
+
+
+
+#include "broker/log/sparse_index.h"
+#include "common/records/batch.h"
+
+namespace minikafka {
+
+// "orders-0/00000000000000000042" followed by the suffix.
+[[nodiscard]] std::string log_file_name(const std::string& folder, Offset offset,
+                                        std::string_view suffix);
+// The offsets that name a folder's files with that suffix, in order.
+[[nodiscard]] std::vector<Offset> log_file_offsets(const Disk& disk, const std::string& folder,
+                                                   std::string_view suffix);
+
+struct ReadRange {
+  Offset from;   // The batch that holds this offset is the first.
+  Offset below;  // No batch reaches this one.
+  std::int64_t max_bytes = 0;
+  bool at_least_one = true;  // Even if the first batch exceeds max_bytes, or a reader would be stuck.
+};
+
+class Segment {
+ public:
+  // Opens or creates the files. If they existed, call resume() or recover() next.
+  Segment(Disk& disk, const std::string& folder, Offset base);
+
+  // For a segment that was synced: trusts the index, and reads only the batches after it.
+  void resume();
+  // After a crash: checks every batch and rebuilds the indexes. Returns how many bytes of a
+  // half-written batch it cut from the end.
+  std::int64_t recover();
+
+  [[nodiscard]] Offset base_offset() const { return base_; }
+  [[nodiscard]] Offset end_offset() const { return end_; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] Timestamp first_timestamp() const { return first_timestamp_; }
+  [[nodiscard]] Timestamp max_timestamp() const { return max_timestamp_; }
+  [[nodiscard]] std::string location() const { return disk_.locate(stem_ + ".log"); }
+
+  void append(BytesView batches);
+  [[nodiscard]] Bytes read(const ReadRange& range) const;
+  // An offset such that no record before it is as new as the timestamp.
+  [[nodiscard]] Offset start_of_search(Timestamp timestamp) const;
+  // Removes the batch that holds this offset, and all after it.
+  void truncate(Offset offset);
+
+  void sync() { file_->sync(); }
+  void sync_with_indexes();
+  void remove();
+
+ private:
+  void take_in(Batch batch);
+  void take_in_from_file();
+  [[nodiscard]] bool intact_batch_follows() const;
+  [[nodiscard]] std::int64_t position_of(Offset offset) const;
+  [[noreturn]] void report_damage(std::int64_t position, Offset offset) const;
+
+  Disk& disk_;
+  std::string stem_;
+  std::unique_ptr<File> file_;
+  SparseIndex offsets_;
+  SparseIndex times_;
+  Offset base_;
+  Offset end_;
+  std::int64_t size_ = 0;  // Of the batches taken in.
+  std::int64_t last_indexed_ = 0;
+  Timestamp first_timestamp_ = -1;
+  Timestamp max_timestamp_ = -1;
+  Timestamp indexed_timestamp_ = -1;
+  // Where the last read ended and the last append began. The next read often starts at one of them.
+  struct Bookmark {
+    Offset offset;
+    std::int64_t position = 0;
+  };
+  mutable Bookmark after_read_;
+  Bookmark before_append_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,30 @@
+// What a broker and the controller have in common, for whoever starts and stops them.
+//
+// A node that cannot go on throws from its constructor or from a callback. Its owner then destroys
+// it, which to the rest of the cluster is a crash.
+#pragma once
+
+#include "common/runtime/disk.h"
+#include "common/runtime/runtime.h"
+#include "common/settings/settings.h"
+
+namespace minikafka {
+
+class Node {
+ public:
+  virtual ~Node() = default;
+
+  [[nodiscard]] virtual Address address() const = 0;
+
+  // Hands the node's work to others, and says when that is done. The owner then calls close().
+  virtual void shut_down(Task on_stopped) = 0;
+  // Makes the node's files safe. Destroy it next.
+  virtual void close() = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Node> make_broker(Runtime runtime, Disk& disk,
+                                                const Settings& settings);
+[[nodiscard]] std::unique_ptr<Node> make_controller(Runtime runtime, Disk& disk,
+                                                    const Settings& settings);
+
+}  // namespace minikafka

@@ -1,0 +1,40 @@
+// A real cluster on this machine, from its start until it has shut down cleanly.
+#pragma once
+
+#include "common/asio/real_disk.h"
+#include "scenarios/engine/stages/real_stages.h"
+
+namespace minikafka {
+
+class LocalCluster {
+ public:
+  struct Options {
+    int brokers = 3;
+    Address first_broker;
+    std::optional<std::string> data_dir;  // Without one, the cluster is temporary.
+    bool processes = false;
+    KeyValues settings;
+  };
+
+  // Starts the nodes. Throws if the folder or a port cannot be used.
+  LocalCluster(EventLoop& loop, const Options& options, EventSink& sink);
+
+  [[nodiscard]] Stage& stage() { return *stage_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] std::vector<NodeName> nodes() const;
+
+  // Whether every broker has been unfenced since this start, and knows the leaders.
+  [[nodiscard]] bool ready();
+  // A controlled shutdown, so that the next start on this folder has nothing to recover.
+  void shut_down();
+
+ private:
+  int brokers_;
+  std::optional<TemporaryFolder> temporary_;
+  std::string folder_;
+  FolderLock lock_;
+  std::unique_ptr<Stage> stage_;
+  Offset earlier_decisions_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,60 @@
+// A stage whose nodes are child processes: ours, or Apache Kafka's. Node faults are signals, and a
+// broker is observed by asking it, at the port behind the proxy.
+#pragma once
+
+#include "common/asio/child_process.h"
+#include "common/asio/real_disk.h"
+#include "common/protocol/fetch.h"
+#include "common/rpc/channel.h"
+#include "scenarios/engine/stages/proxied_stage.h"
+#include "scenarios/engine/stages/real_stages.h"
+
+namespace minikafka {
+
+class ChildStage : public ProxiedStage {
+ public:
+  [[nodiscard]] State state(const NodeName& node) const override;
+  void start(const NodeName& node) override;
+  void stop(const NodeName& node) override;
+  void crash(const NodeName& node) override;
+  void pause(const NodeName& node) override;
+  void resume(const NodeName& node) override;
+  [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
+                                                const TopicPartition& partition) override;
+
+ protected:
+  explicit ChildStage(const RealStageOptions& options);
+
+  // How to start the node with these settings, which include its log.dirs.
+  [[nodiscard]] virtual ChildProcess::Options command_for(const NodeName& node,
+                                                          KeyValues settings) = 0;
+
+  [[nodiscard]] Disk& node_disk(const NodeName& node) override;
+  [[nodiscard]] EventLoop& loop() const { return loop_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  // The nodes whose process has ended without being told to.
+  [[nodiscard]] std::vector<NodeName> unexpected_exits() const;
+
+ private:
+  struct Child {
+    std::unique_ptr<ChildProcess> process;
+    std::unique_ptr<Channel> observer;
+    bool paused = false;
+    bool told_to_end = false;
+  };
+
+  void signal(const NodeName& node, int number);
+  template <class Request>
+  [[nodiscard]] Result<typename Request::Response> call(Channel& observer, Request request);
+  [[nodiscard]] Result<FetchResponse::Partition> peek(Channel& observer,
+                                                      const TopicPartition& partition);
+
+  EventLoop& loop_;
+  std::string folder_;
+  Random random_;
+  Events no_events_;
+  std::map<NodeName, RealDisk> disks_;
+  std::map<NodeName, Child> children_;
+};
+
+}  // namespace minikafka

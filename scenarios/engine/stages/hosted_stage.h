@@ -1,0 +1,33 @@
+// A stage whose nodes are objects in this process: the simulator, and the in-process cluster.
+// A crash destroys the object, and only its disk remains.
+#pragma once
+
+#include "broker/node.h"
+#include "scenarios/engine/stages/proxied_stage.h"
+
+namespace minikafka {
+
+class HostedStage : public ProxiedStage {
+ public:
+  [[nodiscard]] State state(const NodeName& node) const override;
+  void start(const NodeName& node) override;
+  void stop(const NodeName& node) override;
+  void crash(const NodeName& node) override;
+  void pause(const NodeName& node) override;
+  void resume(const NodeName& node) override;
+  [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
+                                                const TopicPartition& partition) override;
+
+ protected:
+  using ProxiedStage::ProxiedStage;
+
+ private:
+  struct Resident {
+    std::unique_ptr<Host> host;
+    std::unique_ptr<Node> node;  // Null while it is down.
+  };
+
+  std::map<NodeName, Resident> residents_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,75 @@
+#include "scenarios/engine/stages/proxied_stage.h"
+
+#include "broker/controller/metadata_log.h"
+
+namespace minikafka {
+
+std::string node_folder(const NodeName& node) {
+  return node == controller_name ? node : "broker-" + node;
+}
+
+ProxiedStage::ProxiedStage(Clock& clock, Network& outer, Network& inner, Address first_broker,
+                           std::uint64_t seed, EventSink* sink)
+    : clock_(clock),
+      outer_(outer),
+      inner_(inner),
+      first_broker_(std::move(first_broker)),
+      random_(seed),
+      sink_(sink),
+      events_("network", sink),
+      proxy_({clock, outer, random_, events_}, inner, faults_) {}
+
+void ProxiedStage::launch(int brokers, const KeyValues& settings) {
+  settings_ = settings;
+  for (int id = 1; id <= brokers; ++id) {
+    Address address = first_broker_;
+    if (address.port != 0) address.port += id - 1;
+    advertised_[std::to_string(id)] = proxy_.expose(std::to_string(id), address);
+  }
+  advertised_[controller_name] = proxy_.expose(controller_name, {"127.0.0.1", 0});
+  start(controller_name);
+  for (int id = 1; id <= brokers; ++id) start(std::to_string(id));
+}
+
+std::vector<Address> ProxiedStage::bootstrap_servers() const {
+  std::vector<Address> addresses;
+  for (int id = 1; id <= broker_count(); ++id) addresses.push_back(advertised(std::to_string(id)));
+  return addresses;
+}
+
+std::unique_ptr<Host> ProxiedStage::make_host(const NodeName& client) {
+  return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink_));
+}
+
+KeyValues ProxiedStage::node_settings(const NodeName& node, const Address& listener) const {
+  const bool controller = node == controller_name;
+  const std::string name = controller ? "CONTROLLER://" : "PLAINTEXT://";
+  KeyValues settings = settings_;
+  settings["node.id"] = controller ? "1000" : node;
+  settings["listeners"] = name + listener.text();
+  settings["advertised.listeners"] = name + advertised(node).text();
+  settings["controller.quorum.bootstrap.servers"] = advertised(controller_name).text();
+  return settings;
+}
+
+Bytes ProxiedStage::new_controller_batches() {
+  static const std::string path = log_file_name(metadata_log_folder, Offset(0), ".log");
+  const std::unique_ptr<const File> file = node_disk(controller_name).open_to_read(path);
+  if (!file) return {};
+  Bytes bytes = file->read(controller_log_position_, file->size());
+  std::int64_t whole = 0;
+  for (const Batch batch : split_batches(bytes)) {
+    if (!batch.intact()) break;
+    whole += batch.size();
+  }
+  bytes.resize(whole);
+  controller_log_position_ += whole;
+  return bytes;
+}
+
+const ClusterMetadata& ProxiedStage::decisions() {
+  decisions_.replay(new_controller_batches());
+  return decisions_;
+}
+
+}  // namespace minikafka
