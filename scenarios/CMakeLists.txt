@@ -2,3 +2,6 @@ minikafka_library(minikafka_scenarios)
 target_link_libraries(minikafka_scenarios
   PUBLIC minikafka_broker minikafka_client Boost::json
   PRIVATE Boost::program_options PkgConfig::libedit)
+
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)

@@ -103,8 +103,12 @@ Override parse_override(std::string_view text) {
   return {target.substr(0, colon), lower_case(target.substr(colon + 1)), value};
 }
 
-std::string override_text(const Override& override) {
-  return (override.who.empty() ? "" : override.who + ":") + override.key + "=" + override.value;
+std::string overrides_text(const std::vector<Override>& overrides) {
+  std::vector<std::string> texts;
+  for (const auto& [who, key, value] : overrides) {
+    texts.push_back(fmt::format("{}{}{}={}", who, who.empty() ? "" : ":", key, value));
+  }
+  return join(texts, " ");
 }
 
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides) {

@@ -11,7 +11,7 @@ namespace minikafka {
 
 // Reads and writes "[WHO:]KEY=VALUE".
 [[nodiscard]] Override parse_override(std::string_view text);
-[[nodiscard]] std::string override_text(const Override& override);
+[[nodiscard]] std::string overrides_text(const std::vector<Override>& overrides);
 
 // Changes the set-up lines. An override that applies to none of them is refused.
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides);

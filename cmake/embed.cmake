@@ -1,0 +1,32 @@
+# minikafka_embed(TARGET FUNCTION PATTERN...) puts the files that match the patterns, which start at
+# the top of the source tree, into the target. FUNCTION is declared in scenarios/engine/embedded.h.
+function(minikafka_embed target function)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -Dfunction=${function} -Doutput=${output} -Dtop=${PROJECT_SOURCE_DIR}
+            "-Dfiles=${files}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+    COMMENT "Embedding ${function}"
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
+
+# Run as a script at build time, this file writes that source.
+if(CMAKE_SCRIPT_MODE_FILE)
+  set(entries "")
+  foreach(file IN LISTS files)
+    file(RELATIVE_PATH path ${top} ${file})
+    file(SIZE ${file} size)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    string(APPEND entries "    {\"${path}\", {\"${bytes}\", ${size}}},\n")
+  endforeach()
+  file(WRITE ${output} "#include \"scenarios/engine/embedded.h\"
+std::span<const minikafka::EmbeddedFile> minikafka::${function}() {
+  static constexpr EmbeddedFile files[] = {\n${entries}  };
+  return files;
+}
+")
+endif()

@@ -1,0 +1,40 @@
+#include "scenarios/engine/lessons.h"
+
+#include "common/base/text.h"
+#include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/views/text_page.h"
+
+namespace minikafka {
+namespace {
+
+int list_lessons(const Arguments& /*arguments*/) {
+  TextPage page = standard_output_page();
+  std::size_t indent = 0;
+  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 4);
+  std::string part;
+  for (const Lesson& lesson : all_lessons()) {
+    if (lesson.part != part) {
+      part = lesson.part;
+      page.gap();
+      page.line(part, TextPage::Style::strong);
+    }
+    const Script script = parse_script(lesson.text, lesson.name);
+    page.paragraph(pad("  " + lesson.name, indent), script.title);
+    std::vector<std::string> variants;
+    for (const action::Variant& variant : script.variants) variants.push_back(variant.name);
+    if (variants.empty()) continue;
+    page.paragraph(pad("", indent), "variants: " + join(variants, ", "), TextPage::Style::faint);
+  }
+  page.gap();
+  page.line("Replay one with: minikafka run LESSON [--variant NAME]");
+  return 0;
+}
+
+}  // namespace
+
+Command lessons_command() {
+  return {.name = "lessons", .summary = "List the lessons.", .run = list_lessons};
+}
+
+}  // namespace minikafka

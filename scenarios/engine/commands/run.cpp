@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/lessons.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/views/narrator.h"
+#include "scenarios/engine/views/report.h"
+
+namespace minikafka {
+namespace {
+
+int replay(const Arguments& arguments) {
+  const bool json = arguments.has("json");
+  if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
+  Script script = chosen_script(arguments);
+
+  TextPage page = standard_output_page();
+  Narrator narrator(page, script);
+  Story story(json ? Story::Detail::outcome : Story::Detail::everything, json ? nullptr : &narrator);
+  const std::unique_ptr<Stage> stage = make_simulated_stage(script.seed, json ? nullptr : &story);
+  stage->faults().show_wire = arguments.has("wire");
+
+  const Run run = run_script(std::move(script), *stage, story);
+  if (json) {
+    fmt::print("{}\n", report_json(run));
+  } else {
+    print_report(run, page);
+  }
+  return run.passed() ? 0 : 1;
+}
+
+}  // namespace
+
+std::vector<Flag> script_flags() {
+  return {
+      {"variant", "NAME", "Use the settings of one of the script's variants."},
+      {"set", "[WHO:]KEY=VALUE",
+       "Change a setting wherever it applies, or for one client or topic. The script's "
+       "expectations are then skipped.",
+       true},
+      {"seed", "N", "The simulator's seed. The same seed gives the same run."},
+  };
+}
+
+Script chosen_script(const Arguments& arguments) {
+  if (arguments.words().size() != 1) {
+    throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
+  }
+  std::vector<Override> overrides;
+  for (const std::string& text : arguments.all("set")) overrides.push_back(parse_override(text));
+  Script script = configure(load_script(arguments.words()[0]),
+                            arguments.text("variant").value_or(""), overrides);
+  script.seed = arguments.integer("seed", 0, INT64_MAX).value_or(script.seed);
+  return script;
+}
+
+Command run_command() {
+  std::vector<Flag> flags = script_flags();
+  flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
+  flags.push_back({"wire", "", "Also show each frame, decoded."});
+  return {.name = "run",
+          .words = "LESSON|FILE",
+          .summary = "Replay a lesson or a scenario file as a story with a verdict.",
+          .flags = flags,
+          .run = replay};
+}
+
+}  // namespace minikafka

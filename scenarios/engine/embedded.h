@@ -1,0 +1,17 @@
+// Files that the build puts inside the binary. cmake/embed.cmake defines a function for each set.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace minikafka {
+
+struct EmbeddedFile {
+  std::string_view path;  // From the top of the source tree.
+  std::string_view content;
+};
+
+// Sorted by path.
+[[nodiscard]] std::span<const EmbeddedFile> lesson_files();
+
+}  // namespace minikafka

@@ -1,0 +1,59 @@
+// Decides what a narration leaves out. A run has far more events than a reader wants: the editor
+// drops those that are no news, joins those that are one thought, and counts those that repeat.
+#pragma once
+
+#include <unordered_set>
+
+#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/views/log_memory.h"
+#include "scenarios/engine/views/step.h"
+
+namespace minikafka {
+
+class Editor {
+ public:
+  explicit Editor(bool name_partitions) : name_partitions_(name_partitions) {}
+
+  // Takes an entry that holds an event or a line.
+  void hear(const Entry& entry);
+
+  // The steps that nothing after `now` can be joined to.
+  [[nodiscard]] std::vector<Step> take_finished(Duration now);
+  // All steps, with the totals of what was being counted.
+  [[nodiscard]] std::vector<Step> take_all();
+
+ private:
+  // A run of outcomes under load, such as "reports success for" and the records.
+  struct Total {
+    Step step;
+    std::string ending;
+    Labels labels;
+  };
+
+  void hear(const Event& event, const Entry& entry);
+  [[nodiscard]] bool is_news(const Event& event);
+  [[nodiscard]] bool is_load(const Labels& labels) const;
+  void count_load(const Event& event, const Step& step, const Labels& labels);
+  [[nodiscard]] bool fold_repeat(const Event& event, const Step& step);
+  [[nodiscard]] bool join_with_last(const Event& event, const Step& step);
+  void add(Step step);
+  void close_counts();
+
+  bool name_partitions_;
+  LogMemory logs_;
+  std::set<std::pair<NodeName, TopicPartition>> may_think_it_leads_;
+  std::map<std::pair<NodeName, TopicPartition>, BrokerId> known_leaders_;
+  std::unordered_set<std::string> load_;
+
+  std::vector<Step> steps_;
+  std::optional<Event> last_;  // The event behind the last step, if more may join it.
+  Labels last_labels_;
+  BrokerIds last_brokers_;
+
+  std::set<std::string> told_;  // What would be a repeat.
+  std::vector<Step> attempt_;   // A retry that has so far gone as an earlier one did.
+  std::map<std::string, std::pair<Duration, int>> retries_;  // By producer: the last, how many.
+  std::vector<Total> totals_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,52 @@
+#include "scenarios/engine/views/log_memory.h"
+
+#include "common/records/record.h"
+
+namespace minikafka {
+
+void LogMemory::put(Records& records, Offset offset, std::string_view label) {
+  constexpr std::size_t most_kept = 10'000;
+  records[offset] = label;
+  if (records.size() > most_kept) records.erase(records.begin());
+}
+
+void LogMemory::learn(const Event& event) {
+  const auto note = [&](const TopicPartition& partition, BytesView batches) {
+    Records& records = logs_[{event.node, partition}];
+    for (const Batch batch : split_batches(batches)) {
+      records.erase(records.lower_bound(batch.base_offset()), records.end());
+      RecordReader reader(batch);
+      while (const RecordView* record = reader.next()) {
+        put(records, record->offset, record->value.value_or("null"));
+      }
+    }
+  };
+  if (const auto* appended = event.as<Appended>()) note(appended->partition, appended->batch);
+  if (const auto* copied = event.as<Replicated>()) note(copied->partition, copied->batches);
+}
+
+Labels LogMemory::between(const NodeName& broker, const TopicPartition& partition, Offset from,
+                          Offset to) const {
+  const auto log = logs_.find({broker, partition});
+  Labels labels;
+  for (Offset offset = from; log != logs_.end() && offset < to; offset = offset + 1) {
+    const auto record = log->second.find(offset);
+    if (record == log->second.end()) return {};
+    labels.push_back(record->second);
+  }
+  return labels;
+}
+
+bool LogMemory::commit(const NodeName& broker, const WatermarkMoved& moved) {
+  Records& committed = committed_[moved.partition];
+  bool is_new = false;
+  Offset offset = moved.from;
+  for (const std::string& label : between(broker, moved.partition, moved.from, moved.to)) {
+    is_new = is_new || committed[offset] != label;
+    put(committed, offset, label);
+    offset = offset + 1;
+  }
+  return is_new;
+}
+
+}  // namespace minikafka

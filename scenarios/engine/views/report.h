@@ -1,0 +1,16 @@
+// How a run ended, as text and as JSON.
+#pragma once
+
+#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/views/text_page.h"
+
+namespace minikafka {
+
+// The table of fates, and a sentence on each kind of surprise in it.
+void print_verdict(const Verdict& verdict, TextPage& page);
+// The verdict, the answers to the predictions, and the expectations.
+void print_report(const Run& run, TextPage& page);
+
+[[nodiscard]] std::string report_json(const Run& run);
+
+}  // namespace minikafka

@@ -1,0 +1,76 @@
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+#include "common/base/format.h"
+#include "scenarios/engine/views/report.h"
+
+namespace minikafka {
+namespace {
+
+namespace json = boost::json;
+
+json::value unless_none(bool known, json::value value) { return known ? std::move(value) : nullptr; }
+
+json::value to_json(const std::string& text) { return json::string(text); }
+
+json::value to_json(const SendOutcome& send) {
+  return json::object{
+      {"producer", send.producer},
+      {"told", told_word(send.told)},
+      {"partition", unless_none(send.partition >= 0, send.partition)},
+      {"offset", unless_none(send.offset.known(), send.offset.value)},
+      {"error", unless_none(send.error != ErrorCode::none, to_json(error_name(send.error)))}};
+}
+
+json::value to_json(const Check& check) {
+  return json::object{{"line", check.line},
+                      {"text", check.text},
+                      {"held", check.held},
+                      {"found", unless_none(!check.held, to_json(check.found))}};
+}
+
+json::value to_json(const Prediction& prediction) {
+  return json::object{{"question", prediction.question}, {"answer", prediction.answer}};
+}
+
+json::value to_json(const RecordVerdict& record);
+
+template <class Item>
+json::value to_json(const std::vector<Item>& items) {
+  json::array array;
+  for (const Item& item : items) array.push_back(to_json(item));
+  return array;
+}
+
+json::value to_json(const RecordVerdict& record) {
+  json::object reads;
+  for (const auto& [consumer, times] : record.reads) reads[consumer] = times;
+  return json::object{{"topic", record.topic},          {"label", record.label},
+                      {"sends", to_json(record.sends)}, {"copies", record.copies},
+                      {"fate", fate_word(record.fate)}, {"reordered", record.reordered},
+                      {"reads", std::move(reads)}};
+}
+
+}  // namespace
+
+std::string report_json(const Run& run) {
+  json::object logs;
+  for (const auto& [partition, labels] : run.verdict.logs) {
+    logs[fmt::format("{}", partition)] = labels ? to_json(*labels) : nullptr;
+  }
+  json::object report;
+  report["format"] = 1;
+  report["passed"] = run.passed();
+  report["title"] = run.script.title;
+  report["variant"] = unless_none(!run.script.variant.empty(), to_json(run.script.variant));
+  report["seed"] = run.script.seed;
+  report["records"] = to_json(run.verdict.records);
+  report["logs"] = std::move(logs);
+  report["predictions"] = to_json(run.predictions);
+  report["checks"] = to_json(run.checks);
+  report["skipped"] = run.script.skipped_expectations;
+  report["warnings"] = to_json(run.remarks);
+  return json::serialize(report);
+}
+
+}  // namespace minikafka

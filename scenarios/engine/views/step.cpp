@@ -1,0 +1,136 @@
+#include "scenarios/engine/views/step.h"
+
+#include "client/producer/producer_config.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/events/sentence.h"
+#include "common/records/summary.h"
+
+namespace minikafka {
+namespace {
+
+using Kind = action::NodeFault::Kind;
+
+std::string titles(const std::vector<NodeRef>& nodes) {
+  BrokerIds brokers;
+  std::vector<std::string> names;
+  for (const NodeRef& node : nodes) {
+    if (broker_named(node.name).known()) {
+      brokers.push_back(broker_named(node.name));
+    } else {
+      names.push_back(node.name == controller_name ? "the controller" : node.name);
+    }
+  }
+  if (!brokers.empty()) {
+    names.insert(names.begin(), (brokers.size() > 1 ? "brokers " : "broker ") + comma_list(brokers));
+  }
+  return join(names, " and ");
+}
+
+std::string_view befalls(Kind kind, const NodeName& node) {
+  const bool has_disk = node == controller_name || broker_named(node).known();
+  switch (kind) {
+    case Kind::crash:
+      return has_disk ? "crashes: its memory is gone, its files remain"
+                      : "crashes, and all that it held in memory is gone";
+    case Kind::power_off: return "loses power, and with it all that was not synced to disk";
+    case Kind::sync: return "has its files written to disk by the operating system";
+    case Kind::stop: return "is asked to shut down";
+    case Kind::start: return "starts again";
+    case Kind::pause: return "freezes";
+    case Kind::resume: return "thaws";
+    case Kind::isolate: break;
+  }
+  return "is cut off from every other node";
+}
+
+std::string threat(const action::Arm& arm) {
+  const MessageFault& fault = arm.fault;
+  constexpr std::array verbs{"lose", "hold up", "turn back"};
+  return fmt::format("will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
+                     fault.count > 1 ? fmt::format("{} ", fault.count) : "",
+                     find_api(fault.api_key)->name,
+                     fault.direction == Direction::request ? "request" : "response",
+                     fault.count > 1 ? "s" : "",
+                     fault.from.empty() ? "" : " from " + node_title(fault.from),
+                     fault.to.empty() ? "" : " to " + node_title(fault.to));
+}
+
+std::string with_settings(std::string text, const KeyValues& settings) {
+  for (const auto& [key, value] : settings) text += fmt::format(", {}={}", key, value);
+  return text;
+}
+
+// The two settings that decide most outcomes are stated even when they are only implied.
+std::string producer_terms(KeyValues settings) {
+  const Settings checked(Scope::producer, settings);
+  const std::string terms = fmt::format("acks={}, idempotence {}", checked.text("acks"),
+                                        ProducerConfig(checked).idempotent ? "on" : "off");
+  settings.erase("acks");
+  settings.erase("enable.idempotence");
+  return with_settings(terms, settings);
+}
+
+std::string placement(const action::CreateTopic& topic) {
+  std::string text = count_of(topic.partitions, "partition");
+  if (!topic.replicas.empty()) return text + ", replicas " + comma_list(topic.replicas);
+  if (!topic.replication_factor) return text;
+  return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
+}
+
+}  // namespace
+
+Step introduction(const Line& line) {
+  if (const auto* launch = line.as<action::Launch>()) {
+    const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
+    return {.who = "cluster", .text = with_settings(nodes, launch->settings)};
+  }
+  if (const auto* topic = line.as<action::CreateTopic>()) {
+    return {.who = "topic",
+            .text = with_settings(topic->name + ": " + placement(*topic), topic->settings)};
+  }
+  const auto& client = std::get<action::AddClient>(line.action);
+  return {.who = std::string(scope_name(client.kind)),
+          .text = client.name + ": " +
+                  (client.kind == Scope::producer
+                       ? producer_terms(client.settings)
+                       : with_settings("reads " + client.topic, client.settings))};
+}
+
+std::vector<Step> steps_of(const Line& line, Duration time) {
+  const auto network = [&](std::string text) {
+    return std::vector<Step>{{time, "network", std::move(text), true}};
+  };
+  if (line.is_setup()) {
+    const Step step = introduction(line);
+    return {{time, "script", fmt::format("adds the {} {}", step.who, step.text)}};
+  }
+  if (const auto* send = line.as<action::Send>()) {
+    if (send->labels.size() <= most_records_told) return {};
+    const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
+    return {{time, send->producer, "is handed " + name_values(send->labels) + pace}};
+  }
+  if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
+    return {{time, flush->producer, "is asked to flush and close"}};
+  }
+  if (const auto* fault = line.as<action::NodeFault>()) {
+    std::vector<Step> steps;
+    for (const NodeRef& node : fault->nodes) {
+      steps.push_back(
+          {time, node_title(node.name), std::string(befalls(fault->kind, node.name)), true});
+    }
+    return steps;
+  }
+  if (const auto* cut = line.as<action::Cut>()) {
+    return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));
+  }
+  if (const auto* delay = line.as<action::Delay>()) {
+    return network(fmt::format("delays all that goes from {} to {} by {}", titles({delay->from}),
+                               titles({delay->to}), duration_text(delay->latency)));
+  }
+  if (const auto* arm = line.as<action::Arm>()) return network(threat(*arm));
+  if (line.as<action::Heal>() != nullptr) return network("is whole again");
+  return {};
+}
+
+}  // namespace minikafka

@@ -1,0 +1,35 @@
+// Lays text out in 80 columns, and makes whatever a user wrote safe for a terminal.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace minikafka {
+
+class TextPage {
+ public:
+  static constexpr std::size_t width = 80;
+
+  enum class Style : std::uint8_t { plain, strong, faint, good, bad, question };
+  using Write = std::function<void(const std::string& line)>;
+
+  TextPage(Write write, bool colour) : write_(std::move(write)), colour_(colour) {}
+
+  // The text is wrapped beside the margin, which stands on its first line only.
+  void paragraph(std::string_view margin, std::string_view text, Style style = Style::plain);
+  // A line that has been laid out already.
+  void line(std::string_view text, Style style = Style::plain);
+  // One empty line before whatever comes next, however often it is asked for.
+  void gap() { gap_wanted_ = started_; }
+
+ private:
+  Write write_;
+  bool colour_;
+  bool started_ = false;
+  bool gap_wanted_ = false;
+};
+
+// Standard output, a line at a time, so that a slow stage's story can be watched.
+[[nodiscard]] TextPage standard_output_page();
+
+}  // namespace minikafka

@@ -1,0 +1,152 @@
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/views/report.h"
+#include "scenarios/engine/views/step.h"
+
+namespace minikafka {
+namespace {
+
+using Style = TextPage::Style;
+
+constexpr std::size_t most_rows = 40;
+
+// One record, or in a long table all those of a topic that fared alike.
+struct Row {
+  const RecordVerdict* first;
+  Labels labels;
+};
+
+std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
+  std::vector<std::string> texts;
+  for (const SendOutcome& send : record.sends) {
+    texts.emplace_back(told_word(send.told));
+    if (send.told == Told::failed) texts.back() += ": " + error_name(send.error);
+    if (send.offset.known() && with_offsets) texts.back() += fmt::format(", offset {}", send.offset);
+  }
+  return texts;
+}
+
+std::string fate_text(const RecordVerdict& record) {
+  return std::string(fate_word(record.fate)) + (record.reordered ? ", reordered" : "");
+}
+
+std::string reads_text(const RecordVerdict& record) {
+  std::vector<std::string> readers;
+  for (const auto& [consumer, times] : record.reads) {
+    if (times > 0) readers.push_back(consumer + (times > 1 ? fmt::format(" x{}", times) : ""));
+  }
+  return readers.empty() ? "-" : join(readers, ",");
+}
+
+std::vector<Row> rows_of(const Verdict& verdict) {
+  const bool fold = verdict.records.size() > most_records_told;
+  std::vector<Row> rows;
+  std::map<std::vector<std::string>, std::size_t> places;
+  for (const RecordVerdict& record : verdict.records) {
+    std::vector<std::string> likeness = told(record, false);
+    likeness.insert(likeness.end(), {record.topic, std::to_string(record.copies), fate_text(record),
+                                     reads_text(record), fold ? "" : record.label});
+    const auto [place, is_new] = places.try_emplace(std::move(likeness), rows.size());
+    if (is_new) rows.push_back({&record});
+    rows[place->second].labels.push_back(record.label);
+  }
+  return rows;
+}
+
+bool is_surprise(const RecordVerdict& record) {
+  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered;
+}
+
+// The widest column gives way until the table fits.
+std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string>>& cells) {
+  std::vector<std::size_t> widths(cells.front().size());
+  std::size_t total = 2;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    for (const auto& row : cells) widths[i] = std::max(widths[i], display_width(row[i]));
+    total += widths[i] + 2;
+  }
+  for (; total > TextPage::width; --total) --*std::ranges::max_element(widths);
+  return widths;
+}
+
+void print_table(const std::vector<Row>& rows, TextPage& page) {
+  std::vector<std::vector<std::string>> cells{{"topic", "record", "producer was told", "copies", "fate"}};
+  std::vector<Style> styles{Style::faint};
+  const bool consumed = std::ranges::any_of(rows, [](auto& row) { return !row.first->reads.empty(); });
+  if (consumed) cells[0].emplace_back("read by");
+  for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) {
+    const RecordVerdict& record = *rows[i].first;
+    const std::vector<std::string> sends = told(record, rows[i].labels.size() == 1);
+    cells.push_back({record.topic, name_values(rows[i].labels), sends[0],
+                     record.fate == Fate::unavailable && record.copies == 0
+                         ? "?"
+                         : std::to_string(record.copies),
+                     fate_text(record)});
+    if (consumed) cells.back().push_back(printable(reads_text(record)));
+    for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
+      cells.push_back({"", "(again)", sends[again]});
+      cells.back().resize(cells[0].size());
+    }
+    styles.resize(cells.size(), is_surprise(record) ? Style::bad : Style::plain);
+  }
+
+  const std::vector<std::size_t> widths = column_widths(cells);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    std::string line = "  ";
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      line += "  " + pad(shorten(cells[row][i], widths[i]), widths[i]);
+    }
+    page.line(line.erase(line.find_last_not_of(' ') + 1), styles[row]);
+  }
+  if (rows.size() > most_rows) {
+    page.line(fmt::format("    ({} more rows: see --json)", rows.size() - most_rows));
+  }
+}
+
+// Empty for a record that is as its producer believes.
+std::string meaning(const RecordVerdict& record) {
+  const std::string elsewhere =
+      record.only_on.empty() ? "no broker has a copy"
+                             : fmt::format("the leader has no copy; only broker{} {} got it",
+                                           record.only_on.size() > 1 ? "s" : "",
+                                           comma_list(record.only_on));
+  switch (record.fate) {
+    case Fate::lost: return "lost. The producer reported success, yet " + elsewhere + ".";
+    case Fate::duplicated:
+      return fmt::format("duplicated. The application sent it {}, and the log has it {} times.",
+                         record.sends.size() == 1 ? "once" : count_of(std::ssize(record.sends), "time"),
+                         record.copies);
+    case Fate::absent: return "absent. It is not in the log, and nobody was told that it is.";
+    case Fate::uncommitted:
+      return "uncommitted. It is above the high watermark, where no consumer can read it.";
+    case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
+    case Fate::stored: break;
+  }
+  if (record.reordered) return "reordered. It is in the log before a record that was sent earlier.";
+  if (record.was_told(Told::acked)) return "";
+  return "stored, although the producer never reported success.";
+}
+
+}  // namespace
+
+void print_verdict(const Verdict& verdict, TextPage& page) {
+  page.gap();
+  page.line(verdict.records.empty() ? "Verdict: no record was sent." : "Verdict", Style::strong);
+  if (verdict.records.empty()) return;
+  const std::vector<Row> rows = rows_of(verdict);
+  print_table(rows, page);
+
+  std::vector<std::pair<std::string, Labels>> meanings;
+  for (const Row& row : rows) {
+    const std::string text = meaning(*row.first);
+    if (text.empty()) continue;
+    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
+    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
+    same->second.insert(same->second.end(), row.labels.begin(), row.labels.end());
+  }
+  page.gap();
+  for (const auto& [text, labels] : meanings) page.paragraph("    ", name_values(labels) + ": " + text);
+}
+
+}  // namespace minikafka
