@@ -1,0 +1,102 @@
+#include "client/commands/command_support.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "minikafka/admin.h"
+
+namespace minikafka {
+namespace {
+
+std::atomic<bool> signalled = false;
+
+void on_signal(int signal) {
+  signalled = true;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+std::vector<Flag> client_flags(const std::vector<Flag>& own) {
+  std::vector<Flag> flags{{"bootstrap-server", "HOST:PORT", "A broker, or several with commas."},
+                          {"set", "KEY=VALUE", "A setting of the client.", true}};
+  flags.insert(flags.end(), own.begin(), own.end());
+  return flags;
+}
+
+Properties client_properties(const Arguments& arguments, Scope scope) {
+  Properties properties = arguments.key_values("set");
+  set_from_flag(properties, "bootstrap.servers", arguments.required("bootstrap-server"),
+                "bootstrap-server");
+  return Settings(scope, properties).given();
+}
+
+void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,
+                   std::string_view flag) {
+  const auto [entry, is_new] = properties.emplace(setting, value);
+  if (entry->second == value) return;
+  throw InputError(fmt::format("--{} contradicts --set {}={}", flag, setting, entry->second));
+}
+
+void require_cluster(const Properties& properties) {
+  Properties probe{{"default.api.timeout.ms", "5000"}};
+  for (const auto& [name, value] : properties) {
+    if (find_setting(Scope::admin, name) != nullptr) probe[name] = value;
+  }
+  try {
+    (void)Admin(probe).brokers();
+  } catch (const KafkaError&) {
+    throw std::runtime_error("no broker answers at " + probe["bootstrap.servers"] +
+                             "; `minikafka cluster` starts three");
+  }
+}
+
+std::string chosen_action(const Arguments& arguments, const std::vector<std::string>& actions) {
+  std::vector<std::string> given = actions;
+  std::erase_if(given, [&](const std::string& action) { return !arguments.has(action); });
+  if (given.size() != 1) throw InputError("give exactly one of --" + join(actions, ", --"));
+  return given[0];
+}
+
+void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags,
+                  std::string_view context) {
+  for (const std::string& flag : flags) {
+    if (arguments.has(flag)) throw InputError(fmt::format("--{} does not go with --{}", flag, context));
+  }
+}
+
+std::string name_from(const Arguments& arguments, std::string_view flag) {
+  constexpr std::size_t longest = 249;
+  std::string name = arguments.required(flag);
+  if (!name.empty() && name.size() <= longest) return name;
+  throw InputError(fmt::format("--{} must have from 1 to {} characters", flag, longest));
+}
+
+void print_table(const TableRows& rows) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<std::string>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], display_width(printable(row[i])));
+    }
+  }
+  for (const std::vector<std::string>& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) line += pad(printable(row[i]), widths[i] + 2);
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+bool stop_requested() {
+  [[maybe_unused]] static const bool listening = [] {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, on_signal);
+    return true;
+  }();
+  return signalled;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,128 @@
+// `minikafka consume`: prints a topic's records, one to a line.
+#include <fmt/format.h>
+
+#include "client/commands/client_commands.h"
+#include "client/commands/command_support.h"
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "minikafka/admin.h"
+#include "minikafka/consumer.h"
+
+namespace minikafka {
+namespace {
+
+using std::chrono::steady_clock;
+
+struct LineFormat {
+  bool offsets = false;
+  std::optional<std::string> key_separator;
+  bool raw = false;
+
+  [[nodiscard]] std::string text(const std::optional<std::string>& bytes) const {
+    if (!bytes) return "null";
+    return raw ? *bytes : printable(*bytes);
+  }
+
+  [[nodiscard]] std::string line(const ConsumerRecord& record) const {
+    std::string start;
+    if (offsets) start = fmt::format("{} offset {}: ", record.partition, record.offset);
+    if (key_separator) start += text(record.key) + *key_separator;
+    return start + text(record.value) + '\n';
+  }
+};
+
+Properties consumer_properties(const Arguments& arguments) {
+  Properties properties = client_properties(arguments, Scope::consumer);
+  if (arguments.has("from-beginning")) {
+    set_from_flag(properties, "auto.offset.reset", "earliest", "from-beginning");
+  }
+  if (arguments.has("group")) {
+    refuse_flags(arguments, {"partition"}, "group");
+    set_from_flag(properties, "group.id", name_from(arguments, "group"), "group");
+  }
+  if (const auto level = arguments.text("isolation-level")) {
+    set_from_flag(properties, "isolation.level", *level, "isolation-level");
+  }
+  if (arguments.has("offset")) {
+    refuse_flags(arguments, {"from-beginning"}, "offset");
+    if (!arguments.has("partition")) throw InputError("--offset needs --partition");
+    properties.emplace("auto.offset.reset", "none");
+  }
+  return properties;
+}
+
+void start_reading(Consumer& consumer, const Arguments& arguments, const Properties& properties) {
+  const std::string topic = name_from(arguments, "topic");
+  const auto index = arguments.integer("partition", 0, INT32_MAX);
+  const auto offset = arguments.integer("offset", 0, INT64_MAX);
+  require_cluster(properties);
+  if (!index) {
+    return properties.contains("group.id") ? consumer.subscribe({topic})
+                                           : consumer.assign_topic(topic);
+  }
+  const TopicPartition partition{topic, static_cast<std::int32_t>(*index)};
+  // A consumer would wait for ever for a partition that does not exist. This throws instead.
+  (void)Admin({*properties.find("bootstrap.servers")}).list_offset(partition, Admin::earliest);
+  consumer.assign({partition});
+  if (offset) consumer.seek(partition, *offset);
+}
+
+// So that the group commits only what was printed.
+void give_back(Consumer& consumer, std::span<const ConsumerRecord> records) {
+  Positions first;
+  for (const ConsumerRecord& record : records) first.emplace(record.partition, record.offset);
+  for (const auto& [partition, offset] : first) consumer.seek(partition, offset);
+}
+
+int run(const Arguments& arguments) {
+  const LineFormat format{arguments.has("print-offsets"), arguments.text("key-separator"),
+                          arguments.has("raw")};
+  std::int64_t wanted = arguments.integer("max-messages", 0, INT64_MAX).value_or(INT64_MAX);
+  const auto timeout = arguments.integer("timeout-ms", 0, INT32_MAX);
+  const Properties properties = consumer_properties(arguments);
+  Consumer consumer(properties);
+  start_reading(consumer, arguments, properties);
+
+  steady_clock::time_point last_news = steady_clock::now();
+  while (wanted > 0 && !stop_requested()) {
+    const std::vector<ConsumerRecord> records = consumer.poll(100ms);
+    if (!records.empty()) last_news = steady_clock::now();
+    const auto count = static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
+    std::string lines;
+    for (const ConsumerRecord& record : std::span(records).first(count)) lines += format.line(record);
+    const bool written = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size() &&
+                         std::fflush(stdout) == 0;
+    give_back(consumer, std::span(records).subspan(written ? count : 0));
+    if (!written) throw std::runtime_error("cannot write to standard output");
+    wanted -= static_cast<std::int64_t>(count);
+    if (!records.empty() || !timeout) continue;
+    if (steady_clock::now() - last_news >= std::chrono::milliseconds(*timeout)) break;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command consume_command() {
+  return {"consume",
+          "",
+          "Print a topic's records, one to a line, until Ctrl-C.",
+          client_flags({
+              {"topic", "NAME", "The topic to read."},
+              {"from-beginning", "", "Start at the oldest record, unless the group has a position."},
+              {"group", "NAME", "Share the partitions with this group, and commit positions."},
+              {"partition", "N", "Read this partition only."},
+              {"offset", "N", "Start at this offset of that partition."},
+              {"isolation-level", "LEVEL", "read_uncommitted, the default, or read_committed."},
+              {"max-messages", "N", "Stop after this many records."},
+              {"timeout-ms", "N", "Stop when no record has come for this long."},
+              {"key-separator", "TEXT", "Print each key, and this, before the value."},
+              {"print-offsets", "", "Print each record's partition and offset."},
+              {"raw", "", "Print bytes as they are. By default control characters show as \\xNN."},
+          }),
+          {Scope::consumer},
+          run};
+}
+
+}  // namespace minikafka

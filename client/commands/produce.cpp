@@ -1,0 +1,109 @@
+// `minikafka produce`: each line of standard input becomes a record.
+#include <fmt/format.h>
+
+#include <atomic>
+#include <iostream>
+
+#include "client/commands/client_commands.h"
+#include "client/commands/command_support.h"
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "minikafka/producer.h"
+
+namespace minikafka {
+namespace {
+
+// Counts outcomes, on the sender thread.
+struct Tally {
+  bool print_offsets = false;
+  std::atomic<std::int64_t> acked = 0;
+  std::atomic<std::int64_t> failed = 0;
+
+  void count(std::int64_t line, const Delivery& delivery) {
+    constexpr std::int64_t failures_shown = 10;
+    if (delivery.error != ErrorCode::none) {
+      if (++failed <= failures_shown) fmt::print(stderr, "line {}: {}\n", line, delivery.error);
+      return;
+    }
+    ++acked;
+    if (!print_offsets) return;
+    fmt::print("line {}: {}/{} offset {}\n", line, delivery.topic, delivery.partition,
+               delivery.offset < 0 ? "unknown" : std::to_string(delivery.offset));
+    std::fflush(stdout);
+  }
+};
+
+// Without what a Windows editor adds: a byte-order mark, and a carriage return on each line.
+std::string_view content_of(std::string_view line, std::int64_t number) {
+  if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+// Stops early after a failure, rather than fail line after line.
+void send_lines(Producer& producer, ProducerRecord record,
+                const std::optional<std::string>& separator, Tally& tally) {
+  std::ios::sync_with_stdio(false);
+  std::string line;
+  for (std::int64_t number = 1; tally.failed == 0 && std::getline(std::cin, line); ++number) {
+    std::string_view value = content_of(line, number);
+    if (separator) {
+      if (value.empty()) continue;
+      const std::size_t found = value.find(*separator);
+      if (found == std::string_view::npos) {
+        throw InputError(fmt::format("line {} has no \"{}\" after its key; it and the rest were not sent",
+                                     number, *separator));
+      }
+      record.key = value.substr(0, found);
+      value.remove_prefix(found + separator->size());
+    }
+    record.value = value;
+    producer.send(record, [&tally, number](const Delivery& sent) { tally.count(number, sent); });
+  }
+}
+
+int run(const Arguments& arguments) {
+  ProducerRecord record{name_from(arguments, "topic")};
+  record.partition = arguments.integer("partition", 0, INT32_MAX);
+  const std::optional<std::string> separator = arguments.text("key-separator");
+  if (separator == "") throw InputError("--key-separator cannot be empty");
+  const Properties properties = client_properties(arguments, Scope::producer);
+  const bool transactional = properties.contains("transactional.id");
+
+  Tally tally{arguments.has("print-offsets")};
+  Producer producer(properties);
+  require_cluster(properties);
+  if (transactional) {
+    producer.init_transactions();
+    producer.begin_transaction();
+  }
+  send_lines(producer, record, separator, tally);
+  producer.flush();
+  if (tally.failed > 0) {
+    throw std::runtime_error(fmt::format(
+        "{} failed and {} acknowledged; {}", count_of(tally.failed, "record"), tally.acked.load(),
+        transactional ? "the transaction is aborted" : "no further line was read"));
+  }
+  if (transactional) producer.commit_transaction();
+  return 0;
+}
+
+}  // namespace
+
+Command produce_command() {
+  return {"produce",
+          "",
+          "Write each line of standard input as a record. With a transactional.id, all of them "
+          "are one transaction.",
+          client_flags({
+              {"topic", "NAME", "The topic to write to."},
+              {"partition", "N", "Write to this partition only."},
+              {"key-separator", "TEXT", "What comes before this on a line is the record's key."},
+              {"print-offsets", "", "Print where each record went."},
+          }),
+          {Scope::producer},
+          run};
+}
+
+}  // namespace minikafka

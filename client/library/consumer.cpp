@@ -1,0 +1,127 @@
+#include "minikafka/consumer.h"
+
+#include "client/consumer/consumer_core.h"
+#include "client/library/io_thread.h"
+#include "common/base/format.h"
+
+namespace minikafka {
+
+using std::chrono::steady_clock;
+
+struct Consumer::Shell {
+  explicit Shell(const Properties& properties)
+      : core(thread.runtime(), Settings(Scope::consumer, properties)) {
+    core.on_available([this] { available = true; });
+    thread.start();
+  }
+  ~Shell() { thread.stop(); }
+
+  // Held during each call.
+  IoThread::Lock lock() {
+    if (closed) throw std::logic_error("this consumer is closed");
+    return thread.lock();
+  }
+
+  void require_assigned(const TopicPartition& partition) const {
+    if (contains(core.assignment(), partition)) return;
+    throw InputError(fmt::format("{} is not assigned to this consumer", partition));
+  }
+
+  auto unlocking(const decltype(RebalanceListener::on_assigned)& callback) {
+    return [this, callback](const std::vector<TopicPartition>& partitions) {
+      if (callback) thread.run_unlocked([&] { callback(partitions); });
+    };
+  }
+
+  IoThread thread;
+  ConsumerCore core;
+  bool available = false;
+  bool closed = false;
+};
+
+Consumer::Consumer(const Properties& properties) : shell_(std::make_unique<Shell>(properties)) {}
+
+Consumer::~Consumer() { close(); }
+
+void Consumer::assign(const std::vector<TopicPartition>& partitions) {
+  const IoThread::Lock lock = shell_->lock();
+  shell_->core.assign(partitions);
+}
+
+void Consumer::assign_topic(const std::string& topic) {
+  const IoThread::Lock lock = shell_->lock();
+  shell_->core.assign_topic(topic);
+}
+
+void Consumer::subscribe(const std::vector<std::string>& topics,
+                         const RebalanceListener& listener) {
+  const IoThread::Lock lock = shell_->lock();
+  shell_->core.subscribe(
+      topics, {shell_->unlocking(listener.on_assigned), shell_->unlocking(listener.on_revoked)});
+}
+
+std::vector<TopicPartition> Consumer::assignment() const {
+  const IoThread::Lock lock = shell_->lock();
+  return shell_->core.assignment();
+}
+
+std::vector<ConsumerRecord> Consumer::poll(std::chrono::milliseconds timeout) {
+  constexpr std::chrono::milliseconds a_year = 24h * 365;
+  const steady_clock::time_point deadline = steady_clock::now() + std::min(timeout, a_year);
+  IoThread::Lock lock = shell_->lock();
+  do {
+    shell_->available = false;
+    Result<std::vector<ConsumerRecord>> records = shell_->core.poll();
+    if (!records) throw KafkaError(records.error(), "cannot read");
+    if (!records->empty()) return std::move(*records);
+  } while (shell_->thread.wait_until(lock, deadline, [&] { return shell_->available; }));
+  return {};
+}
+
+std::int64_t Consumer::position(const TopicPartition& partition) {
+  IoThread::Lock lock = shell_->lock();
+  const ConsumerCore& core = shell_->core;
+  shell_->require_assigned(partition);
+  if (!shell_->thread.wait_until(lock, steady_clock::now() + core.config().api_timeout,
+                                 [&] { return core.position(partition).known(); })) {
+    throw KafkaError(ErrorCode::request_timed_out, fmt::format("no position in {}", partition));
+  }
+  return core.position(partition).value;
+}
+
+Positions Consumer::positions() const {
+  const IoThread::Lock lock = shell_->lock();
+  return shell_->core.positions();
+}
+
+void Consumer::seek(const TopicPartition& partition, std::int64_t offset) {
+  const IoThread::Lock lock = shell_->lock();
+  shell_->require_assigned(partition);
+  if (offset < 0) throw InputError("an offset cannot be negative");
+  shell_->core.seek(partition, Offset(offset));
+}
+
+void Consumer::seek_to_committed() {
+  const IoThread::Lock lock = shell_->lock();
+  shell_->core.seek_to_committed();
+}
+
+void Consumer::commit() { commit(positions()); }
+
+void Consumer::commit(const Positions& positions) {
+  const auto error =
+      shell_->thread.await<ErrorCode>([&](auto done) { shell_->core.commit(positions, done); });
+  if (error != ErrorCode::none) throw KafkaError(error, "cannot commit");
+}
+
+GroupMembership Consumer::membership() const {
+  const IoThread::Lock lock = shell_->lock();
+  return shell_->core.membership();
+}
+
+void Consumer::close() {
+  if (std::exchange(shell_->closed, true)) return;
+  shell_->thread.await_task([&](const Task& done) { shell_->core.close(done); });
+}
+
+}  // namespace minikafka
