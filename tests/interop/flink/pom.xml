@@ -1,0 +1,24 @@
+<!-- The jars that CopyJob.java runs with. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>minikafka</groupId>
+  <artifactId>flink-job</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>2.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <version>2.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>5.0.0-2.2</version>
+    </dependency>
+  </dependencies>
+</project>
