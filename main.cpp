@@ -1,7 +1,22 @@
 // The table of commands.
+#include "broker/commands/node_commands.h"
+#include "client/commands/client_commands.h"
 #include "common/cli/command.h"
+#include "scenarios/engine/commands/cluster_command.h"
+#include "scenarios/engine/commands/lesson_commands.h"
 
 int main(int argc, char** argv) {
   using namespace minikafka;
-  return run_command_line({}, {argv + 1, argv + argc});
+  return run_command_line(
+      {
+          lessons_command(),
+          run_command(),
+          cluster_command(),
+          broker_command(),
+          controller_command(),
+          topics_command(),
+          produce_command(),
+          consume_command(),
+      },
+      {argv + 1, argv + argc});
 }
