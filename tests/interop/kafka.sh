@@ -1,17 +1,20 @@
 #!/usr/bin/env bash
 # A plain Apache Kafka on free loopback ports, with no proxy before it. Node 1 is also the controller.
 #
-#   kafka.sh start FOLDER BROKERS   prints the bootstrap list once every broker serves
-#   kafka.sh stop-broker FOLDER N   a controlled shutdown; returns when the broker has exited
+#   kafka.sh prepare FOLDER BROKERS   formats their storage, and prints the bootstrap list
+#   kafka.sh launch FOLDER BROKERS    returns once every broker serves
+#   kafka.sh stop-broker FOLDER N     a controlled shutdown; returns when the broker has exited
 #   kafka.sh start-broker FOLDER N
 #   kafka.sh kill FOLDER
+#
+# The JVMs are small and quick to start, unless $KAFKA_JVM gives other flags.
 set -euo pipefail
 home=$("$(dirname "$0")/kafka-home.sh")
 action=$1
 folder=$2
 
-jvm=(java -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$home/libs/*"
-  -Dorg.apache.logging.log4j.level=INFO)
+read -ra flags <<<"${KAFKA_JVM:--Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
+jvm=(java "${flags[@]}" -cp "$home/libs/*" -Dorg.apache.logging.log4j.level=INFO)
 
 free_ports() {
   python3 -c '
@@ -39,6 +42,8 @@ offsets.topic.replication.factor=$((brokers < 3 ? brokers : 3))
 transaction.state.log.num.partitions=3
 transaction.state.log.replication.factor=$((brokers < 3 ? brokers : 3))
 transaction.state.log.min.isr=$((brokers < 2 ? brokers : 2))
+log.segment.delete.delay.ms=100
+log.initial.task.delay.ms=100
 log.cleaner.dedupe.buffer.size=2097152
 END
   "${jvm[@]}" kafka.tools.StorageTool format --config "$folder/$node.properties" \
@@ -69,13 +74,15 @@ await() {
 }
 
 case $action in
-  start)
+  prepare)
     mkdir -p "$folder"
     read -ra ports <<<"$(free_ports $(($3 + 1)))"
     for node in $(seq "$3"); do configure "$node" "$3"; done
+    printf '127.0.0.1:%s\n' "${ports[@]:1}" | paste -sd, - | tee "$folder/bootstrap"
+    ;;
+  launch)
     for node in $(seq "$3"); do launch "$node"; done
     for node in $(seq "$3"); do await "$node"; done
-    printf '127.0.0.1:%s\n' "${ports[@]:1}" | paste -sd, - | tee "$folder/bootstrap"
     ;;
   start-broker)
     launch "$3"

@@ -18,5 +18,6 @@ run_java() { timeout 300 "${java[@]}" "$@"; }
 # start_kafka BROKERS: Apache Kafka, in place of start_cluster. Sets $bootstrap.
 start_kafka() {
   at_exit=("$interop/kafka.sh" kill "$work/kafka")
-  bootstrap=$("$interop/kafka.sh" start "$work/kafka" "$1")
+  bootstrap=$("$interop/kafka.sh" prepare "$work/kafka" "$1")
+  "$interop/kafka.sh" launch "$work/kafka" "$1"
 }

@@ -1,0 +1,13 @@
+module minikafka/load
+
+go 1.26.0
+
+require (
+	github.com/twmb/franz-go v1.22.4
+	github.com/twmb/franz-go/pkg/kmsg v1.15.2
+)
+
+require (
+	github.com/klauspost/compress v1.20.5 // indirect
+	github.com/pierrec/lz4/v4 v4.1.34 // indirect
+)
