@@ -24,3 +24,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(cluster.${name} PROPERTIES
     ENVIRONMENT "MINIKAFKA=$<TARGET_FILE:minikafka>" TIMEOUT 600)
 endforeach()
+
+add_executable(bench_producer EXCLUDE_FROM_ALL bench/producers/ours.cpp)
+minikafka_compile_options(bench_producer)
+target_link_libraries(bench_producer PRIVATE minikafka_client)

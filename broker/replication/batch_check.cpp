@@ -3,9 +3,21 @@
 #include "common/records/record.h"
 
 namespace minikafka {
+namespace {
+
+// Kafka tells bytes that no release of it ever wrote from a batch that is merely old or cut short.
+bool is_of_no_known_format(BytesView records) {
+  constexpr std::int32_t shortest_ever_length = 14;
+  if (records.size() <= Batch::magic_at) return false;
+  return load_big_endian<std::int32_t>(&records[Batch::length_at]) < shortest_ever_length ||
+         static_cast<std::uint8_t>(records[Batch::magic_at]) > Batch::current_magic;
+}
+
+}  // namespace
 
 ErrorCode check_framing(BytesView records, std::int16_t produce_version) {
   constexpr std::int16_t first_version_with_zstd = 7;
+  if (is_of_no_known_format(records)) return ErrorCode::corrupt_message;
   const std::optional<Batch> batch = take_batch(records);
   if (!batch || !records.empty() || batch->magic() != Batch::current_magic || batch->is_control()) {
     return ErrorCode::invalid_record;
@@ -19,6 +31,7 @@ ErrorCode check_framing(BytesView records, std::int16_t produce_version) {
 
 Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config, Timestamp now) {
   const Batch view(batch);
+  if (view.base_offset() != Offset(0)) return ErrorCode::invalid_record;
   if (view.size() > config.max_message_bytes) return ErrorCode::message_too_large;
   if (!view.intact()) return ErrorCode::corrupt_message;
   if (view.record_count() <= 0 || view.record_count() - 1 != view.last_offset_delta()) {
@@ -27,21 +40,19 @@ Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config, Timesta
   if (view.producer_id().known() && !view.is_control() && !view.first_sequence().known()) {
     return ErrorCode::invalid_record;
   }
-  if (view.has_log_append_time()) return ErrorCode::invalid_timestamp;
+  if (view.has_log_append_time()) stamp_create_time(batch, view.max_timestamp());
 
   RecordReader records(view);
-  Offset expected = view.base_offset();
+  if (!records.opened()) return ErrorCode::unknown_server_error;
   Timestamp newest = -1;
   while (const RecordView* record = records.next()) {
-    if (record->offset != expected) return ErrorCode::invalid_record;
-    expected = expected + 1;
     newest = std::max(newest, record->timestamp);
   }
   if (!records.ok()) return ErrorCode::invalid_record;
   if (newest - now > to_millis(config.timestamp_after_max)) return ErrorCode::invalid_timestamp;
   if (view.size() > config.segment_bytes) return ErrorCode::record_list_too_large;
 
-  if (view.max_timestamp() != newest) stamp_max_timestamp(batch, newest);
+  if (view.max_timestamp() != newest) stamp_create_time(batch, newest);
   return ErrorCode::none;
 }
 

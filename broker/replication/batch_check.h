@@ -12,7 +12,7 @@ namespace minikafka {
 [[nodiscard]] ErrorCode check_framing(BytesView records, std::int16_t produce_version);
 
 // Checks one batch's size, checksum and records. It also corrects the header's max timestamp,
-// which some clients leave unset.
+// which some clients leave unset, and its claim that the times are the broker's.
 [[nodiscard]] Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config,
                                               Timestamp now);
 

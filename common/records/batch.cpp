@@ -50,8 +50,10 @@ void stamp_producer(Bytes& batch, const ProducerStamp& producer) {
   update_checksum(batch);
 }
 
-void stamp_max_timestamp(Bytes& batch, Timestamp timestamp) {
-  store_big_endian(&batch[Batch::max_timestamp_at], timestamp);
+void stamp_create_time(Bytes& batch, Timestamp max_timestamp) {
+  const int attributes = Batch(batch).attributes() & ~Batch::log_append_time_bit;
+  store_big_endian(&batch[Batch::attributes_at], static_cast<std::int16_t>(attributes));
+  store_big_endian(&batch[Batch::max_timestamp_at], max_timestamp);
   update_checksum(batch);
 }
 

@@ -131,7 +131,7 @@ class Batch {
 
 void stamp_leader(Bytes& batch, Offset base_offset, LeaderEpoch epoch);
 void stamp_producer(Bytes& batch, const ProducerStamp& producer);
-void stamp_max_timestamp(Bytes& batch, Timestamp timestamp);
+void stamp_create_time(Bytes& batch, Timestamp max_timestamp);
 void update_checksum(Bytes& batch);
 
 [[nodiscard]] std::uint32_t crc32c(BytesView bytes);

@@ -31,6 +31,8 @@ class RecordReader {
   RecordReader(const RecordReader&) = delete;
   RecordReader& operator=(const RecordReader&) = delete;
 
+  // Before the first record: whether the batch could be decompressed.
+  [[nodiscard]] bool opened() const { return reader_.ok(); }
   // Null at the end, or at a malformed record. The record lasts until the next call.
   [[nodiscard]] const RecordView* next();
   // After the end: whether the batch held exactly the records that its header counts.

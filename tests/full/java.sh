@@ -16,8 +16,6 @@ check_codecs gzip snappy lz4 zstd
 check_retries
 check_documented_duplicate java "$work/First.java" "${java[@]}" "$work/First.java"
 
-tool() { run_java "org.apache.kafka.tools.$1" --bootstrap-server "$bootstrap" "${@:2}"; }
-
 assert_contains "kafka-topics creates" "Created topic tools" \
   "$(tool TopicCommand --create --topic tools --replica-assignment 2:3:1 --config retention.ms=-1)"
 assert_contains "kafka-topics describes" $'Leader: 2\tReplicas: 2,3,1\tIsr: 2,3,1\tElr: ' \

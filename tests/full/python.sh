@@ -3,7 +3,7 @@
 # shellcheck source=../interop/clients.sh
 source tests/interop/clients.sh
 
-python=$(tools/venv.sh python --requirement "$interop/python/requirements.txt")/python
+use_python
 start_quick_cluster
 
 name=confluent-kafka

@@ -21,3 +21,12 @@ start_kafka() {
   bootstrap=$("$interop/kafka.sh" prepare "$work/kafka" "$1")
   "$interop/kafka.sh" launch "$work/kafka" "$1"
 }
+
+# tool CLASS ARGUMENT...: one of Kafka's command-line tools, pointed at the cluster.
+tool() { run_java "org.apache.kafka.tools.$1" --bootstrap-server "$bootstrap" "${@:2}"; }
+
+# Installs the Python clients, and sets $python.
+use_python() {
+  python=$("$root/tools/venv.sh" python --requirement "$interop/python/requirements.txt")/python
+  export python
+}

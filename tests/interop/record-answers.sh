@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # record-answers.sh [PATTERN]: puts the differential test's questions to Apache Kafka, and rewrites
-# tests/unit/differential/answers/. PATTERN picks test cases by name, as in "*fetch*".
+# tests/unit/differential/answers/ and java/coordinated.txt. PATTERN picks the differential test's
+# cases by name, as in "*fetch*".
 # Set $UNIT_TESTS to use a test binary that is already built.
 MINIKAFKA=unused
 # shellcheck source=lib.sh
@@ -14,5 +15,6 @@ fi
 use_java
 run_java Conflicts >"$root/tests/unit/differential/answers/producer-settings.txt"
 start_kafka 3
+run_java Coordinated "$bootstrap" >"$interop/java/coordinated.txt"
 RECORD_KAFKA=$work/kafka "${UNIT_TESTS:-$root/build/tests/unit_tests}" \
   --source-file='*unit/differential/*' --test-case="${1:-*}"

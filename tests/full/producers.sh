@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Java's producer and ours meet the faults of the lessons on retries, and fare the same
+# shellcheck source=../interop/clients.sh
+source tests/interop/clients.sh
+
+use_java
+start_quick_cluster
+
+# Each sends the lines of its input, and prints an offset or an error for each.
+java_producer() { "${java[@]}" Client produce "$bootstrap" "$topic" "$@"; }
+our_producer() {
+  "$MINIKAFKA" produce --bootstrap-server "$bootstrap" --topic "$topic" --print-offsets "${@/#/--set=}"
+}
+outcomes() { sed -En 's/^(. acked|. failed|line [0-9]+:( .* offset)?) //p' "$work/told" | sed s/unknown/-1/; }
+
+# The words of a story. The producer reads from a pipe, so the story says when each record is sent.
+start() {
+  rm -f "$work/input"
+  mkfifo "$work/input"
+  "${name}_producer" "client.id=$name" "${settings[@]}" <"$work/input" >>"$work/told" 2>&1 &
+  producer=$!
+  exec 3>"$work/input"
+}
+send() { printf '%s\n' "$@" >&3; }
+has_outcomes() { (($(outcomes | wc -l) >= $1)); }
+warm_up() { send A && eventually has_outcomes 1; }
+close() {
+  exec 3>&-
+  wait "$producer" || true
+}
+
+lost_ack() {
+  ctl drop produce response to "$name"
+  send A
+}
+lost_request() {
+  ctl drop produce request from "$name"
+  send A
+}
+# failover LABEL...: the leader commits these, and dies before any answer arrives.
+failover() {
+  warm_up
+  ctl hold produce response to "$name"
+  send "$@"
+  ctl wait until high-watermark "$topic" is $(($# + 1)) within 60s
+  ctl wait until held produce within 60s
+  ctl crash 1
+  ctl release
+  eventually has_outcomes $(($# + 1))
+  ctl start 1
+}
+reordering() {
+  warm_up
+  ctl reject produce request from "$name" with NOT_ENOUGH_REPLICAS
+  send B C
+}
+resend() {
+  ctl hold produce response to "$name"
+  send A
+  ctl wait until held produce within 60s
+  send A
+  ctl release
+}
+restart() {
+  warm_up
+  close
+  start
+  send A
+}
+slow_answer() {
+  warm_up
+  ctl hold produce response to "$name"
+  send B
+  eventually has_outcomes 2
+}
+
+# compare STORY SETTINGS LOG OUTCOMES
+cases=0
+compare() {
+  local words
+  read -ra words <<<"$1"
+  read -ra settings <<<"$2"
+  for name in java our; do
+    new_topic $((++cases))
+    : >"$work/told"
+    { start && "${words[@]}" && close && ctl settle; } >/dev/null
+    assert_equal "$name producer, $1, $2: log $3; told $4" "$3; $4" \
+      "$(read_topic "$topic" | xargs); $(outcomes | xargs)"
+  done
+}
+
+plain=enable.idempotence=false
+idempotent=enable.idempotence=true
+one_by_one="batch.size=0 retry.backoff.ms=500"
+compare lost_ack $plain "A A" 1
+compare lost_ack $idempotent A 0
+compare lost_ack retries=0 A NETWORK_EXCEPTION
+compare lost_ack acks=1 "A A" 1
+compare lost_request acks=0 "" -1
+compare lost_request acks=all A 0
+compare "failover B" $plain "A B B" "0 2"
+compare "failover B" $idempotent "A B" "0 1"
+compare "failover B C D E F" "$idempotent batch.size=0" "A B C D E F" "0 1 2 3 4 5"
+compare reordering "$plain $one_by_one" "A C B" "0 1 2"
+compare reordering "$plain $one_by_one max.in.flight.requests.per.connection=1" "A B C" "0 1 2"
+compare reordering "$idempotent $one_by_one" "A B C" "0 1 2"
+compare resend $idempotent "A A" "0 1"
+compare restart $idempotent "A A" "0 1"
+compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \
+  "0 REQUEST_TIMED_OUT"
