@@ -178,16 +178,19 @@ void TopicControl::add_partitions(MetadataChange& change, const std::string& top
 
 void TopicControl::check_room_for(std::int64_t partitions) const {
   for (const auto& [name, topic] : cluster_.topics) partitions += std::ssize(topic.partitions);
-  require(partitions <= max_partitions_per_cluster, policy_violation,
-          fmt::format("a minikafka cluster holds at most {} partitions", max_partitions_per_cluster));
+  require(
+      partitions <= max_partitions_per_cluster, policy_violation,
+      fmt::format("a minikafka cluster holds at most {} partitions", max_partitions_per_cluster));
 }
 
 DeleteTopicsResponse TopicControl::serve(const DeleteTopicsRequest& request) {
+  std::map<std::string, int> mentions;
+  for (const std::string& name : request.names) ++mentions[name];
   DeleteTopicsResponse response;
-  for (const std::string& name : request.names) {
-    const bool exists = cluster_.topic(name) != nullptr;
-    response.topics.push_back({name, exists ? none : unknown_topic_or_partition});
-    if (!exists) continue;
+  for (const auto& [name, count] : mentions) {
+    const ErrorCode missing = cluster_.topic(name) == nullptr ? unknown_topic_or_partition : none;
+    response.topics.push_back({name, count > 1 ? invalid_request : missing});
+    if (response.topics.back().error != none) continue;
     log_.commit({.deleted_topics = {name}});
     runtime_.events.emit(TopicDeleted{name});
   }
