@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
       {
           lessons_command(),
           run_command(),
+          compare_command(),
+          explain_command(),
           cluster_command(),
           broker_command(),
           controller_command(),

@@ -10,15 +10,8 @@ namespace minikafka {
 namespace {
 
 std::string records_in(const FrameInfo& info) {
-  if (info.api_key != ProduceRequest::api.key || info.direction != Direction::request) return "";
-  if (info.frame.empty()) return "";
-  const auto request = parse_request<ProduceRequest>(info.frame, info.version);
-  if (!request) return "";
-  Bytes batches;
-  for (const auto& topic : request->topics) {
-    for (const auto& partition : topic.partitions) batches += partition.records.bytes;
-  }
-  return " with " + name_records(batches);
+  const Bytes batches = batches_in(info);
+  return batches.empty() ? "" : " with " + name_records(batches);
 }
 
 std::string name_frame(const FrameInfo& frame) {
@@ -72,6 +65,18 @@ std::string Speaker::operator()(const FrameReleased& released) const {
 
 std::string Speaker::operator()(const FrameRejected& rejected) const {
   return fmt::format("turns back {}: {}", name_frame(rejected.frame), rejected.error);
+}
+
+Bytes batches_in(const FrameInfo& info) {
+  if (info.api_key != ProduceRequest::api.key || info.direction != Direction::request) return "";
+  if (info.frame.empty()) return "";
+  const auto request = parse_request<ProduceRequest>(info.frame, info.version);
+  if (!request) return "";
+  Bytes batches;
+  for (const auto& topic : request->topics) {
+    for (const auto& partition : topic.partitions) batches += partition.records.bytes;
+  }
+  return batches;
 }
 
 std::string node_title(std::string_view node) {

@@ -14,6 +14,10 @@ struct Wording {
   std::function<std::string(const TopicPartition&, Offset from, Offset to)> name_records;
 };
 
+struct FrameInfo;
+// The records that a Produce request carries. Empty for any other frame.
+[[nodiscard]] Bytes batches_in(const FrameInfo& info);
+
 // "broker 2" for a broker's number, and any other node's own name.
 [[nodiscard]] std::string node_title(std::string_view node);
 

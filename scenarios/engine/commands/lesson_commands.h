@@ -8,9 +8,16 @@ namespace minikafka {
 
 [[nodiscard]] Command lessons_command();
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command compare_command();
+[[nodiscard]] Command explain_command();
 
 // For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.
 [[nodiscard]] std::vector<Flag> script_flags();
 [[nodiscard]] Script chosen_script(const Arguments& arguments);
+[[nodiscard]] Script chosen_script(const std::string& name, const Arguments& arguments);
+// Its parts: the one word, the script under --seed alone, and --set.
+[[nodiscard]] const std::string& script_name(const Arguments& arguments);
+[[nodiscard]] Script seeded_script(const std::string& name, const Arguments& arguments);
+[[nodiscard]] std::vector<Override> chosen_overrides(const Arguments& arguments);
 
 }  // namespace minikafka

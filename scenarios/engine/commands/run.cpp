@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/commands/step_through.h"
 #include "scenarios/engine/lessons.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
@@ -10,7 +11,17 @@
 namespace minikafka {
 namespace {
 
+int replay_in_steps(const Arguments& arguments) {
+  for (const std::string flag : {"json", "wire", "html", "on"}) {
+    if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
+  }
+  Walk walk(film(chosen_script(arguments)), use_colour());
+  step_through(walk);
+  return walk.run().passed() ? 0 : 1;
+}
+
 int replay(const Arguments& arguments) {
+  if (arguments.has("step")) return replay_in_steps(arguments);
   const bool json = arguments.has("json");
   if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
   Script script = chosen_script(arguments);
@@ -43,20 +54,35 @@ std::vector<Flag> script_flags() {
   };
 }
 
-Script chosen_script(const Arguments& arguments) {
-  if (arguments.words().size() != 1) {
-    throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
-  }
-  std::vector<Override> overrides;
-  for (const std::string& text : arguments.all("set")) overrides.push_back(parse_override(text));
-  Script script = configure(load_script(arguments.words()[0]),
-                            arguments.text("variant").value_or(""), overrides);
+const std::string& script_name(const Arguments& arguments) {
+  if (arguments.words().size() == 1) return arguments.words()[0];
+  throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
+}
+
+Script seeded_script(const std::string& name, const Arguments& arguments) {
+  Script script = load_script(name);
   script.seed = arguments.integer("seed", 0, INT64_MAX).value_or(script.seed);
   return script;
 }
 
+std::vector<Override> chosen_overrides(const Arguments& arguments) {
+  std::vector<Override> overrides;
+  for (const std::string& text : arguments.all("set")) overrides.push_back(parse_override(text));
+  return overrides;
+}
+
+Script chosen_script(const std::string& name, const Arguments& arguments) {
+  return configure(seeded_script(name, arguments), arguments.text("variant").value_or(""),
+                   chosen_overrides(arguments));
+}
+
+Script chosen_script(const Arguments& arguments) {
+  return chosen_script(script_name(arguments), arguments);
+}
+
 Command run_command() {
   std::vector<Flag> flags = script_flags();
+  flags.push_back({"step", "", "Show one step at a time, forward and back."});
   flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
   flags.push_back({"wire", "", "Also show each frame, decoded."});
   return {.name = "run",

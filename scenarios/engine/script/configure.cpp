@@ -92,7 +92,11 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
                                  in_quotes(key), did_you_mean(key, setting_names(scope))));
   }
   const Settings settings(scope, values);
-  if (scope == Scope::producer) (void)ProducerConfig(settings);
+  try {
+    if (scope == Scope::producer) (void)ProducerConfig(settings);
+  } catch (const InputError& conflict) {
+    throw ForbiddenSettings(conflict.what());
+  }
   return settings.given();
 }
 

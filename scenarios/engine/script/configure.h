@@ -2,9 +2,15 @@
 // All of these throw InputError.
 #pragma once
 
+#include "common/base/result.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
+
+// Each setting is valid, but Kafka does not allow them together.
+struct ForbiddenSettings : InputError {
+  using InputError::InputError;
+};
 
 // The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
 [[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);

@@ -12,33 +12,6 @@ namespace {
 // Steps further apart than this are never joined.
 constexpr Duration moment = 20ms;
 
-template <class... Whats>
-bool is_one_of(const Event& event) {
-  return ((event.as<Whats>() != nullptr) || ...);
-}
-
-Labels records_in(const Event& event, const LogMemory& logs) {
-  Labels labels;
-  AllEvents::visit(event, [&]<class What>(const What& what) {
-    if constexpr (requires { what.batch; }) labels = record_values(what.batch);
-    if constexpr (std::same_as<What, Replicated>) labels = record_values(what.batches);
-    if constexpr (std::same_as<What, RecordsConsumed>) labels = what.values;
-    if constexpr (std::same_as<What, RecordQueued> || std::same_as<What, RecordRefused>) {
-      labels = {what.value};
-    }
-    if constexpr (std::same_as<What, WatermarkMoved>) {
-      labels = logs.between(event.node, what.partition, what.from, what.to);
-    }
-    if constexpr (std::same_as<What, AckDecided>) {
-      labels = logs.between(event.node, what.partition, what.base_offset, what.end_offset);
-    }
-    if constexpr (std::same_as<What, LogSynced>) {
-      labels = logs.between(event.node, what.partition, what.log_end - 1, what.log_end);
-    }
-  });
-  return labels;
-}
-
 ErrorCode error_in(const Event& event) {
   ErrorCode error = ErrorCode::none;
   AllEvents::visit(event, [&](const auto& what) {
@@ -58,36 +31,80 @@ Step frame_step(const FrameInfo& frame, Duration time) {
   return step;
 }
 
+// What is said beside the story, and has no actor.
+std::optional<Step> aside_in(const Entry& entry) {
+  const auto aside = [&](Step::Kind kind, std::string text) {
+    return Step{.time = entry.time, .text = std::move(text), .kind = kind};
+  };
+  if (const auto* remark = entry.as<Remark>()) return aside(Step::Kind::warning, remark->text);
+  if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
+    return aside(Step::Kind::failure, check->text + ": " + check->found);
+  }
+  const Line* line = entry.as<Line>();
+  if (line == nullptr) return {};
+  if (const auto* say = line->as<action::Say>()) return aside(Step::Kind::say, say->text);
+  if (const auto* note = line->as<action::Note>()) return aside(Step::Kind::note, note->text);
+  if (const auto* ask = line->as<action::Ask>()) return aside(Step::Kind::ask, ask->text);
+  if (!line->is_setup() || !entry.during_setup) return {};
+  Step step = introduction(*line);
+  step.kind = Step::Kind::introduction;
+  return step;
+}
+
 }  // namespace
 
+bool names_partitions(const Script& script) {
+  int count = 0;
+  for (const Line& line : script.lines) {
+    if (const auto* topic = line.as<action::CreateTopic>()) count += topic->partitions;
+  }
+  return count > 1;
+}
+
+std::vector<Step> tell(const Run& run) {
+  Editor editor(names_partitions(run.script));
+  for (const Entry& entry : run.story) editor.hear(entry);
+  return editor.take_all();
+}
+
 void Editor::hear(const Entry& entry) {
-  if (const auto* event = entry.as<Event>()) return hear(*event, entry);
-  const Line& line = std::get<Line>(entry.what);
+  if (const std::optional<Step> aside = aside_in(entry)) {
+    add(placed(*aside));
+  } else if (const auto* event = entry.as<Event>()) {
+    hear(*event, entry);
+  } else if (const auto* line = entry.as<Line>()) {
+    hear(*line, entry.time);
+  }
+  ++place_;
+}
+
+Step Editor::placed(Step step) const {
+  step.first_entry = step.entry = place_;
+  return step;
+}
+
+void Editor::hear(const Line& line, Duration time) {
   const auto* send = line.as<action::Send>();
   if (send != nullptr && send->labels.size() > most_records_told) {
     load_.insert(send->labels.begin(), send->labels.end());
   }
-  for (Step& step : steps_of(line, entry.time)) {
+  for (Step& step : steps_of(line, time)) {
     told_.clear();
-    add(std::move(step));
+    add(placed(std::move(step)));
   }
 }
 
 void Editor::hear(const Event& event, const Entry& entry) {
-  if (const auto* passed = event.as<FramePassed>()) return add(frame_step(passed->frame, entry.time));
+  if (const auto* passed = event.as<FramePassed>()) return add(placed(frame_step(passed->frame, entry.time)));
   logs_.learn(event);
   if (!is_news(event) || entry.during_setup || event.node == runner_name) return;
 
-  const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
-    return name_values(logs_.between(event.node, partition, from, to));
-  };
-  const Labels labels = records_in(event, logs_);
+  const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
   if (load && is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
     return;
   }
-  const Step step{entry.time, actor(event), deed(event, {name_partitions_, name_records}),
-                  is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
+  const Step step = placed(logs_.step_of(event, entry.time, name_partitions_));
   if (load) return count_load(event, step, labels);
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
@@ -133,7 +150,8 @@ void Editor::count_load(const Event& event, const Step& step, const Labels& labe
     if (told_.insert(trouble).second) add(step);
     return;
   }
-  Total total{{step.time, step.who, "reports success for "}};
+  Total total{step};
+  total.step.text = "reports success for ";
   if (is_one_of<RecordsConsumed>(event)) total.step.text = "reads ";
   if (error != ErrorCode::none) {
     total.step.text = "reports failure for ";
@@ -144,6 +162,7 @@ void Editor::count_load(const Event& event, const Step& step, const Labels& labe
   });
   if (same == totals_.end()) same = totals_.insert(same, total);
   same->step.time = step.time;
+  same->step.entry = place_;
   same->labels.insert(same->labels.end(), labels.begin(), labels.end());
 }
 
@@ -157,7 +176,7 @@ bool Editor::fold_repeat(const Event& event, const Step& step) {
 
   if (is_one_of<BatchWillRetry>(event)) {
     attempt_.clear();
-    retries_[step.who] = {step.time, retries_[step.who].second + 1};
+    retries_[step.who] = {step, retries_[step.who].second + 1};
   } else if (of_attempt) {
     attempt_.push_back(step);
   }
@@ -173,6 +192,7 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
   if (queued != nullptr && queued_before != nullptr && step.who == last.who &&
       queued->partition == queued_before->partition) {
     last_labels_.push_back(queued->value);
+    last.entry = place_;
     last.text = fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
                             name_partitions_ ? fmt::format(" for {}", queued->partition) : "");
     return true;
@@ -183,6 +203,7 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
       copied->partition == copied_before->partition) {
     last_brokers_.push_back(broker_named(event.node));
     std::ranges::sort(last_brokers_);
+    last.entry = place_;
     last.who = "brokers " + comma_list(last_brokers_);
     last.text = "copy" + step.text.substr(step.text.find(' '));
     return true;
@@ -197,16 +218,17 @@ void Editor::add(Step step) {
 
 void Editor::close_counts() {
   std::vector<Step> closed = std::exchange(attempt_, {});
-  for (const auto& [who, retries] : std::exchange(retries_, {})) {
-    const auto [time, count] = retries;
+  for (auto& [who, retries] : std::exchange(retries_, {})) {
+    auto& [step, count] = retries;
     const std::string times = count == 1 ? "once more" : fmt::format("{} more times", count);
-    closed.insert(closed.begin(), {time, who, "has tried " + times + ", with the same result"});
+    step.text = "has tried " + times + ", with the same result";
+    closed.push_back(step);
   }
   for (Total& total : std::exchange(totals_, {})) {
     total.step.text += name_values(total.labels) + total.ending;
     closed.push_back(total.step);
   }
-  std::ranges::stable_sort(closed, {}, &Step::time);
+  std::ranges::stable_sort(closed, {}, &Step::entry);
   steps_.insert(steps_.end(), closed.begin(), closed.end());
   last_.reset();
 }

@@ -14,11 +14,14 @@ class Editor {
  public:
   explicit Editor(bool name_partitions) : name_partitions_(name_partitions) {}
 
-  // Takes an entry that holds an event or a line.
+  // Takes each entry of a story in turn.
   void hear(const Entry& entry);
 
   // The steps that nothing after `now` can be joined to.
   [[nodiscard]] std::vector<Step> take_finished(Duration now);
+  [[nodiscard]] bool ends_in_aside() const {
+    return !steps_.empty() && steps_.back().kind != Step::Kind::deed;
+  }
   // All steps, with the totals of what was being counted.
   [[nodiscard]] std::vector<Step> take_all();
 
@@ -30,7 +33,9 @@ class Editor {
     Labels labels;
   };
 
+  void hear(const Line& line, Duration time);
   void hear(const Event& event, const Entry& entry);
+  [[nodiscard]] Step placed(Step step) const;
   [[nodiscard]] bool is_news(const Event& event);
   [[nodiscard]] bool is_load(const Labels& labels) const;
   void count_load(const Event& event, const Step& step, const Labels& labels);
@@ -40,6 +45,7 @@ class Editor {
   void close_counts();
 
   bool name_partitions_;
+  std::size_t place_ = 0;  // Of the entry being heard.
   LogMemory logs_;
   std::set<std::pair<NodeName, TopicPartition>> may_think_it_leads_;
   std::map<std::pair<NodeName, TopicPartition>, BrokerId> known_leaders_;
@@ -52,8 +58,13 @@ class Editor {
 
   std::set<std::string> told_;  // What would be a repeat.
   std::vector<Step> attempt_;   // A retry that has so far gone as an earlier one did.
-  std::map<std::string, std::pair<Duration, int>> retries_;  // By producer: the last, how many.
+  std::map<std::string, std::pair<Step, int>> retries_;  // By producer: the last, how many.
   std::vector<Total> totals_;
 };
+
+// A story about one partition need not name it in each line.
+[[nodiscard]] bool names_partitions(const Script& script);
+// The steps of a run that was recorded with Story::Detail::everything.
+[[nodiscard]] std::vector<Step> tell(const Run& run);
 
 }  // namespace minikafka

@@ -1,6 +1,9 @@
 #include "scenarios/engine/views/log_memory.h"
 
+#include "common/events/all_events.h"
+#include "common/events/sentence.h"
 #include "common/records/record.h"
+#include "common/records/summary.h"
 
 namespace minikafka {
 
@@ -35,6 +38,37 @@ Labels LogMemory::between(const NodeName& broker, const TopicPartition& partitio
     labels.push_back(record->second);
   }
   return labels;
+}
+
+Labels LogMemory::records_in(const Event& event) const {
+  Labels labels;
+  AllEvents::visit(event, [&]<class What>(const What& what) {
+    if constexpr (requires { what.batch; }) labels = record_values(what.batch);
+    if constexpr (requires { what.batches; }) labels = record_values(what.batches);
+    if constexpr (requires { what.frame; }) labels = record_values(batches_in(what.frame));
+    if constexpr (std::same_as<What, RecordsConsumed>) labels = what.values;
+    if constexpr (std::same_as<What, RecordQueued> || std::same_as<What, RecordRefused>) {
+      labels = {what.value};
+    }
+    if constexpr (std::same_as<What, WatermarkMoved>) {
+      labels = between(event.node, what.partition, what.from, what.to);
+    }
+    if constexpr (std::same_as<What, AckDecided>) {
+      labels = between(event.node, what.partition, what.base_offset, what.end_offset);
+    }
+    if constexpr (std::same_as<What, LogSynced>) {
+      labels = between(event.node, what.partition, what.log_end - 1, what.log_end);
+    }
+  });
+  return labels;
+}
+
+Step LogMemory::step_of(const Event& event, Duration time, bool name_partitions) const {
+  const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
+    return name_values(between(event.node, partition, from, to));
+  };
+  return {time, actor(event), deed(event, {name_partitions, name_records}),
+          is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
 }
 
 bool LogMemory::commit(const NodeName& broker, const WatermarkMoved& moved) {

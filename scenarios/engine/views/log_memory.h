@@ -3,9 +3,14 @@
 #pragma once
 
 #include "common/events/broker_events.h"
-#include "scenarios/engine/script/script.h"
+#include "scenarios/engine/views/step.h"
 
 namespace minikafka {
+
+template <class... Whats>
+[[nodiscard]] bool is_one_of(const Event& event) {
+  return ((event.as<Whats>() != nullptr) || ...);
+}
 
 class LogMemory {
  public:
@@ -14,6 +19,10 @@ class LogMemory {
   // Empty unless all are known. Only recent records are.
   [[nodiscard]] Labels between(const NodeName& broker, const TopicPartition& partition, Offset from,
                                Offset to) const;
+  // The records that an event concerns.
+  [[nodiscard]] Labels records_in(const Event& event) const;
+  // The event in words, with its records named.
+  [[nodiscard]] Step step_of(const Event& event, Duration time, bool name_partitions) const;
   // Notes a commit. False if an earlier leader had committed the same records.
   bool commit(const NodeName& broker, const WatermarkMoved& moved);
 

@@ -11,15 +11,29 @@ namespace {
 
 using Style = TextPage::Style;
 
-constexpr std::size_t who_width = 11;
-
-int partition_count(const Script& script) {
-  int count = 0;
-  for (const Line& line : script.lines) {
-    if (const auto* topic = line.as<action::CreateTopic>()) count += topic->partitions;
+void print_deed(const Step& step, TextPage& page) {
+  constexpr std::size_t who_width = 11;
+  const std::string who = printable(step.who);
+  const std::string when = fmt::format("{:>7} {} ", seconds_text(step.time), step.fault ? '!' : ' ');
+  const Style style = step.fault ? Style::bad : Style::plain;
+  if (display_width(who) <= who_width) {
+    page.paragraph(when + pad(who, who_width + 1), step.text, style);
+  } else {
+    page.paragraph(when, who + " " + step.text, style);
   }
-  return count;
+  for (const std::string& fields : step.detail) {
+    const std::size_t depth = std::min(fields.find_first_not_of(' '), fields.size());
+    page.paragraph(std::string(12 + depth, ' '), trim(fields), Style::faint);
+  }
 }
+
+void print_aside(std::string_view margin, const Step& step, Style style, TextPage& page) {
+  page.gap();
+  page.paragraph(margin, step.text, style);
+  page.gap();
+}
+
+}  // namespace
 
 std::string changed_settings(const Script& script) {
   std::vector<std::string> parts;
@@ -31,11 +45,25 @@ std::string changed_settings(const Script& script) {
   return join(parts, " ");
 }
 
-}  // namespace
+std::string seconds_text(Duration time) {
+  return fmt::format("{}.{:03}", to_millis(time) / 1000, to_millis(time) % 1000);
+}
+
+void print_step(const Step& step, TextPage& page) {
+  switch (step.kind) {
+    case Step::Kind::deed: return print_deed(step, page);
+    case Step::Kind::introduction: return page.paragraph(pad("    " + step.who, 14), step.text);
+    case Step::Kind::say: return print_aside("", step, Style::strong, page);
+    case Step::Kind::note: return print_aside("=> ", step, Style::strong, page);
+    case Step::Kind::ask: return print_aside("Predict: ", step, Style::question, page);
+    case Step::Kind::warning: return print_aside("Warning: ", step, Style::bad, page);
+    case Step::Kind::failure: return print_aside("FAILED: ", step, Style::bad, page);
+  }
+}
 
 Narrator::Narrator(TextPage& page, const Script& script)
     : page_(page),
-      editor_(partition_count(script) > 1),
+      editor_(names_partitions(script)),
       title_(script.title),
       settings_(changed_settings(script)) {}
 
@@ -45,70 +73,32 @@ void Narrator::hear(const Entry& entry) {
     page_.paragraph("", std::exchange(settings_, ""));
     page_.gap();
   }
-  const Line* line = entry.as<Line>();
+  editor_.hear(entry);
   if (const auto* snapshot = entry.as<Snapshot>()) {
-    print(*snapshot);
-  } else if (const auto* remark = entry.as<Remark>()) {
-    aside("Warning: ", remark->text, Style::bad);
-  } else if (const auto* check = entry.as<Check>()) {
-    if (!check->held) aside("FAILED: ", check->text + ": " + check->found, Style::bad);
-  } else if (line != nullptr && line->is_setup() && entry.during_setup) {
     flush();
-    const Step step = introduction(*line);
-    page_.paragraph(pad("    " + step.who, 14), step.text);
-  } else if (const auto* say = line != nullptr ? line->as<action::Say>() : nullptr) {
-    aside("", say->text, Style::strong);
-  } else if (const auto* note = line != nullptr ? line->as<action::Note>() : nullptr) {
-    aside("=> ", note->text, Style::strong);
-  } else if (const auto* ask = line != nullptr ? line->as<action::Ask>() : nullptr) {
-    aside("Predict: ", ask->text, Style::question);
-  } else {
-    editor_.hear(entry);
+    print(*snapshot);
   }
+  if (editor_.ends_in_aside()) flush();
 }
 
 void Narrator::print(const std::vector<Step>& steps) {
   for (const Step& step : steps) {
-    last_drawing_.clear();
-    if (!std::exchange(timed_, true)) {
+    if (step.kind == Step::Kind::deed && !std::exchange(timed_, true)) {
       page_.gap();
       page_.line("seconds   who         what and why  (! marks what the script breaks or mends)",
                  Style::faint);
     }
-    const std::int64_t millis = to_millis(step.time);
-    const std::string time = fmt::format("{}.{:03}", millis / 1000, millis % 1000);
-    const std::string who = printable(step.who);
-    const bool fits = display_width(who) <= who_width;
-    const std::string margin =
-        fmt::format("{:>7} {} {} ", time, step.fault ? '!' : ' ', pad(fits ? who : "", who_width));
-    const Style style = step.fault ? Style::bad : Style::plain;
-    if (fits) {
-      page_.paragraph(margin, step.text, style);
-    } else {
-      page_.paragraph(margin.substr(0, margin.size() - who_width - 1), who + " " + step.text, style);
-    }
-    for (const std::string& fields : step.detail) {
-      const std::size_t depth = std::min(fields.find_first_not_of(' '), fields.size());
-      page_.paragraph(std::string(12 + depth, ' '), trim(fields), Style::faint);
-    }
+    print_step(step, page_);
   }
 }
 
 void Narrator::print(const Snapshot& snapshot) {
-  flush();
   std::vector<std::string> drawing = draw(snapshot);
   if (drawing == last_drawing_) return;
   page_.gap();
   for (const std::string& line : drawing) page_.line(line);
   page_.gap();
   last_drawing_ = std::move(drawing);
-}
-
-void Narrator::aside(std::string_view margin, std::string_view text, Style style) {
-  flush();
-  page_.gap();
-  page_.paragraph(margin, text, style);
-  page_.gap();
 }
 
 }  // namespace minikafka

@@ -21,7 +21,6 @@ class Narrator final : public StoryListener {
  private:
   void print(const std::vector<Step>& steps);
   void print(const Snapshot& snapshot);
-  void aside(std::string_view margin, std::string_view text, TextPage::Style style);
 
   TextPage& page_;
   Editor editor_;
@@ -30,5 +29,11 @@ class Narrator final : public StoryListener {
   std::vector<std::string> last_drawing_;
   bool timed_ = false;
 };
+
+// "Variant safe: acks=all." Empty for a script as it was written.
+[[nodiscard]] std::string changed_settings(const Script& script);
+// "9.014"
+[[nodiscard]] std::string seconds_text(Duration time);
+void print_step(const Step& step, TextPage& page);
 
 }  // namespace minikafka

@@ -6,6 +6,10 @@
 
 namespace minikafka {
 
+// What its fate means, such as "lost. The producer reported success, yet no broker has a copy."
+// Empty for a record that is as its producer believes.
+[[nodiscard]] std::string meaning(const RecordVerdict& record);
+
 // The table of fates, and a sentence on each kind of surprise in it.
 void print_verdict(const Verdict& verdict, TextPage& page);
 // The verdict, the answers to the predictions, and the expectations.

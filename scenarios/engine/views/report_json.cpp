@@ -2,6 +2,7 @@
 #include <boost/json/value.hpp>
 
 #include "common/base/format.h"
+#include "scenarios/engine/views/comparison.h"
 #include "scenarios/engine/views/report.h"
 
 namespace minikafka {
@@ -51,9 +52,7 @@ json::value to_json(const RecordVerdict& record) {
                       {"reads", std::move(reads)}};
 }
 
-}  // namespace
-
-std::string report_json(const Run& run) {
+json::object to_json(const Run& run) {
   json::object logs;
   for (const auto& [partition, labels] : run.verdict.logs) {
     logs[fmt::format("{}", partition)] = labels ? to_json(*labels) : nullptr;
@@ -70,7 +69,44 @@ std::string report_json(const Run& run) {
   report["checks"] = to_json(run.checks);
   report["skipped"] = run.script.skipped_expectations;
   report["warnings"] = to_json(run.remarks);
-  return json::serialize(report);
+  return report;
+}
+
+json::value to_json(const std::optional<Step>& step) {
+  if (!step) return nullptr;
+  return json::object{{"ms", to_millis(step->time)}, {"who", step->who}, {"text", step->text}};
+}
+
+json::object to_json(const Trial& trial) {
+  json::object settings;
+  for (const auto& [who, key, value] : trial.overrides) {
+    settings[who.empty() ? key : who + ":" + key] = value;
+  }
+  json::object object = trial.refusal.empty() ? to_json(trial.run) : json::object();
+  for (std::size_t i = 0; i < trial.waits.size(); ++i) {
+    object["records"].as_array()[i].as_object()["ms_to_callback"] =
+        unless_none(trial.waits[i].has_value(), to_millis(trial.waits[i].value_or(0us)));
+  }
+  object["name"] = trial.name;
+  object["settings"] = std::move(settings);
+  object["refused"] = unless_none(!trial.refusal.empty(), to_json(trial.refusal));
+  object["parting"] = nullptr;
+  if (trial.parting) {
+    object["parting"] = json::object{{"first_run", to_json(trial.parting->theirs)},
+                                     {"this_run", to_json(trial.parting->ours)}};
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string report_json(const Run& run) { return json::serialize(to_json(run)); }
+
+std::string contrast_json(const Contrast& contrast) {
+  json::array runs;
+  for (const Trial& trial : contrast.trials) runs.push_back(to_json(trial));
+  return json::serialize(
+      json::object{{"format", 1}, {"passed", contrast.passed()}, {"runs", std::move(runs)}});
 }
 
 }  // namespace minikafka

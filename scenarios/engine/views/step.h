@@ -6,11 +6,17 @@
 namespace minikafka {
 
 struct Step {
+  enum class Kind : std::uint8_t { deed, introduction, say, note, ask, warning, failure };
+
   Duration time{};
-  std::string who;
+  std::string who;  // Empty for a caption, a warning or a failure.
   std::string text;
   bool fault = false;               // The script did it, and not the cluster.
   std::vector<std::string> detail;  // A frame's fields, for --wire.
+  Kind kind = Kind::deed;
+  // The first and the last entry that it tells, as places in Run::story.
+  std::size_t first_entry = 0;
+  std::size_t entry = 0;
 };
 
 // What a script's line does, in words. Nothing for one that only waits, looks or speaks.

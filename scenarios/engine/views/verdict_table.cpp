@@ -104,7 +104,8 @@ void print_table(const std::vector<Row>& rows, TextPage& page) {
   }
 }
 
-// Empty for a record that is as its producer believes.
+}  // namespace
+
 std::string meaning(const RecordVerdict& record) {
   const std::string elsewhere =
       record.only_on.empty() ? "no broker has a copy"
@@ -127,8 +128,6 @@ std::string meaning(const RecordVerdict& record) {
   if (record.was_told(Told::acked)) return "";
   return "stored, although the producer never reported success.";
 }
-
-}  // namespace
 
 void print_verdict(const Verdict& verdict, TextPage& page) {
   page.gap();

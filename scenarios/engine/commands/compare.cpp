@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/views/comparison.h"
+
+namespace minikafka {
+namespace {
+
+int compare_runs(const Arguments& arguments) {
+  const Script script = seeded_script(script_name(arguments), arguments);
+  std::vector<Variation> variations;
+  for (const std::string& text : arguments.all("vary")) variations.push_back(parse_variation(text));
+  const Contrast contrast =
+      compare(script, variations, arguments.text("variant").value_or(""), chosen_overrides(arguments));
+
+  if (arguments.has("json")) {
+    fmt::print("{}\n", contrast_json(contrast));
+  } else {
+    TextPage page = standard_output_page();
+    page.paragraph("", script.title, TextPage::Style::strong);
+    print_contrast(contrast, page);
+  }
+  return contrast.passed() ? 0 : 1;
+}
+
+}  // namespace
+
+Command compare_command() {
+  std::vector<Flag> flags = script_flags();
+  flags.insert(flags.begin(),
+               {"vary", "[WHO:]KEY=V1,V2",
+                "Run under each of these values, in every combination. Without it, the script's "
+                "variants are compared.",
+                true});
+  flags.push_back({"json", "", "Print the comparison as one JSON object."});
+  return {.name = "compare",
+          .words = "LESSON|FILE",
+          .summary = "Replay a script under several settings, side by side.",
+          .flags = flags,
+          .run = compare_runs};
+}
+
+}  // namespace minikafka

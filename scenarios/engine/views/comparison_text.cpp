@@ -1,0 +1,182 @@
+// Prints runs side by side, as many in one table as 80 columns hold.
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/views/comparison.h"
+#include "scenarios/engine/views/narrator.h"
+
+namespace minikafka {
+namespace {
+
+// The records that share a row: one, or under load all that fared alike in every run.
+struct Cohort {
+  Labels labels;
+  std::vector<std::size_t> places;  // In each verdict.
+};
+
+using Cells = std::vector<std::string>;
+
+std::string told_cell(const RecordVerdict& record) {
+  Cells words;
+  for (const SendOutcome& send : record.sends) words.emplace_back(told_word(send.told));
+  return join(words, ", ");
+}
+
+std::string fate_cell(const RecordVerdict& record) {
+  return fmt::format("{}{}{}", fate_word(record.fate),
+                     record.copies > 1 ? fmt::format(" x{}", record.copies) : "",
+                     record.reordered ? ", reordered" : "");
+}
+
+std::string wait_cell(const Trial& trial, const Cohort& cohort) {
+  std::optional<Duration> longest;
+  for (const std::size_t place : cohort.places) longest = std::max(longest, trial.waits[place]);
+  if (!longest) return "";
+  const std::string time = *longest < 1s ? fmt::format("{} ms", to_millis(*longest))
+                                         : fmt::format("{:.1f} s", to_millis(*longest) / 1000.0);
+  return (cohort.places.size() > 1 ? " within " : " after ") + time;
+}
+
+// A run that gave up has sent only the first of the records.
+const RecordVerdict* record_of(const Trial& trial, std::size_t place) {
+  return place < trial.run.verdict.records.size() ? &trial.run.verdict.records[place] : nullptr;
+}
+
+std::vector<Cohort> cohorts_of(const Contrast& contrast) {
+  constexpr std::size_t most_cohorts = 40;
+  const auto sent = [](const Trial& trial) { return trial.run.verdict.records.size(); };
+  const Trial& fullest = *std::ranges::max_element(contrast.trials, {}, sent);
+  std::vector<Cohort> cohorts;
+  std::map<Cells, std::size_t> by_likeness;
+  for (std::size_t place = 0; place < sent(fullest); ++place) {
+    const RecordVerdict& own = *record_of(fullest, place);
+    Cells likeness{own.topic, sent(fullest) > most_records_told ? "" : own.label};
+    for (const Trial& trial : contrast.trials) {
+      const RecordVerdict* record = record_of(trial, place);
+      likeness.push_back(record != nullptr ? told_cell(*record) + fate_cell(*record) : "");
+    }
+    const std::size_t row = by_likeness.try_emplace(likeness, cohorts.size()).first->second;
+    if (row == cohorts.size()) cohorts.emplace_back();
+    cohorts[row].labels.push_back(own.label);
+    cohorts[row].places.push_back(place);
+  }
+  cohorts.resize(std::min(cohorts.size(), most_cohorts));
+  return cohorts;
+}
+
+// Each column has the same rows: its heading, two for each cohort, and one for each log.
+class Table {
+ public:
+  explicit Table(const Contrast& contrast) : cohorts_(cohorts_of(contrast)) {
+    for (const Trial& trial : contrast.trials) {
+      heading_rows_ = std::max(heading_rows_, heading(trial).size());
+      for (const auto& [partition, log] : trial.run.verdict.logs) partitions_.insert(partition);
+    }
+  }
+
+  [[nodiscard]] std::size_t heading_rows() const { return heading_rows_; }
+
+  [[nodiscard]] Cells stub() const {
+    Cells cells(heading_rows_);
+    for (const Cohort& cohort : cohorts_) {
+      const std::string name = shorten(name_values(cohort.labels), 24);
+      cells.insert(cells.end(), {name + "  told", pad("", display_width(name)) + "  fate"});
+    }
+    for (const TopicPartition& name : partitions_) cells.push_back(shorten(fmt::format("log {}", name), 30));
+    return cells;
+  }
+
+  [[nodiscard]] Cells column(const Trial& trial) const {
+    Cells cells = heading(trial);
+    cells.resize(heading_rows_);
+    if (!trial.refusal.empty()) cells.emplace_back("refused");
+    for (const Cohort& cohort : trial.refusal.empty() ? cohorts_ : std::vector<Cohort>()) {
+      const RecordVerdict* record = record_of(trial, cohort.places.back());
+      cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(trial, cohort) : "not sent");
+      cells.push_back(record != nullptr ? fate_cell(*record) : "");
+    }
+    for (const auto& [partition, log] : trial.run.verdict.logs) {
+      cells.push_back(!log ? "no leader" : log->empty() ? "empty" : shorten(name_values(*log), 30));
+    }
+    cells.resize(std::max(cells.size(), stub().size()));
+    return cells;
+  }
+
+ private:
+  static Cells heading(const Trial& trial) {
+    Cells cells;
+    if (trial.name != overrides_text(trial.overrides)) cells.push_back(trial.name);
+    for (const Override& override : trial.overrides) cells.push_back(overrides_text({override}));
+    return cells;
+  }
+
+  std::vector<Cohort> cohorts_;
+  std::set<TopicPartition> partitions_;
+  std::size_t heading_rows_ = 1;
+};
+
+void print_columns(const Contrast& contrast, TextPage& page) {
+  const Table table(contrast);
+  Cells rows;
+  const auto width_of = [](const Cells& cells) {
+    return std::min<std::size_t>(display_width(std::ranges::max(cells, {}, display_width)), 44);
+  };
+  const auto append = [&](const Cells& cells) {
+    const std::size_t width = width_of(cells);
+    rows.resize(std::max(rows.size(), cells.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      rows[i] += "  " + pad(shorten(printable(cells[i]), width), width);
+    }
+  };
+  const auto print = [&] {
+    page.gap();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      page.line(rows[i].erase(rows[i].find_last_not_of(' ') + 1),
+                i < table.heading_rows() ? TextPage::Style::strong : TextPage::Style::plain);
+    }
+    rows.clear();
+  };
+  for (const Trial& trial : contrast.trials) {
+    const Cells cells = table.column(trial);
+    if (!rows.empty() && display_width(rows[0]) + 2 + width_of(cells) > TextPage::width) print();
+    if (rows.empty()) append(table.stub());
+    append(cells);
+  }
+  print();
+}
+
+void print_parting(const Contrast& contrast, const Trial& trial, TextPage& page) {
+  const std::string& other = contrast.baseline()->name;
+  const std::string since =
+      contrast.first_to_differ.empty() ? "" : " after " + contrast.first_to_differ + " is sent";
+  if (!trial.parting) {
+    return page.paragraph("", fmt::format("[{}] takes the same steps as [{}]{}.", trial.name, other, since));
+  }
+  page.paragraph("", fmt::format("The first step{} at which [{}] parts from [{}]:", since, trial.name, other));
+  for (const auto& [name, step] : {std::pair(other, trial.parting->theirs), {trial.name, trial.parting->ours}}) {
+    page.paragraph("  ", "[" + name + "]", TextPage::Style::faint);
+    step ? print_step(*step, page) : page.line("          nothing more happens");
+  }
+}
+
+}  // namespace
+
+void print_contrast(const Contrast& contrast, TextPage& page) {
+  print_columns(contrast, page);
+  for (const Trial& trial : contrast.trials) {
+    page.gap();
+    if (!trial.refusal.empty()) {
+      page.paragraph("", fmt::format("[{}] is refused: {}", trial.name, trial.refusal));
+    } else if (&trial != contrast.baseline()) {
+      print_parting(contrast, trial, page);
+    }
+    for (const Check& check : trial.run.checks) {
+      if (check.held) continue;
+      page.paragraph("FAILED ", fmt::format("[{}] line {}, {}: {}", trial.name, check.line, check.text, check.found),
+                     TextPage::Style::bad);
+    }
+  }
+}
+
+}  // namespace minikafka

@@ -1,0 +1,22 @@
+// A run in the simulator with a picture of the cluster for each step, for views that can rewind.
+#pragma once
+
+#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/views/step.h"
+
+namespace minikafka {
+
+struct Scene {
+  Step step;
+  Snapshot cluster;  // As observed right after the step.
+};
+
+struct Film {
+  Run run;
+  std::vector<Scene> scenes;
+};
+
+// With `wire`, each frame is a step too.
+[[nodiscard]] Film film(const Script& script, bool wire = false);
+
+}  // namespace minikafka
