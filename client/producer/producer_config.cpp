@@ -17,15 +17,15 @@ Acks acks_of(const std::string& text) {
 
 bool decide_idempotence(const Settings& settings, const ProducerConfig& config) {
   if (!settings.flag("enable.idempotence")) return false;
+  if (config.max_in_flight > most_in_flight_with_idempotence) {
+    throw InputError(
+        "max.in.flight.requests.per.connection can be above 5 only with enable.idempotence=false");
+  }
   if (config.acks != Acks::all || config.retries == 0) {
     if (!settings.is_given("enable.idempotence")) return false;
     throw InputError(config.retries == 0
                          ? "enable.idempotence=true needs retries above 0"
                          : "enable.idempotence=true needs acks=all, not " + settings.text("acks"));
-  }
-  if (config.max_in_flight > most_in_flight_with_idempotence) {
-    throw InputError(
-        "max.in.flight.requests.per.connection can be above 5 only with enable.idempotence=false");
   }
   return true;
 }
@@ -33,12 +33,13 @@ bool decide_idempotence(const Settings& settings, const ProducerConfig& config) 
 // A batch must have time for one whole attempt.
 Duration decide_delivery_timeout(const Settings& settings, const ProducerConfig& config) {
   const Duration timeout = settings.millis("delivery.timeout.ms");
-  const Duration one_attempt = config.linger + config.request_timeout;
+  const Duration one_attempt =
+      std::min<Duration>(config.linger + config.request_timeout, INT32_MAX * 1ms);
   if (timeout >= one_attempt) return timeout;
   if (!settings.is_given("delivery.timeout.ms")) return one_attempt;
-  throw InputError(
-      fmt::format("delivery.timeout.ms must be at least linger.ms + request.timeout.ms, which is {}",
-                  to_millis(one_attempt)));
+  throw InputError(fmt::format(
+      "delivery.timeout.ms must be at least linger.ms + request.timeout.ms, which is {}",
+      to_millis(one_attempt)));
 }
 
 }  // namespace

@@ -40,7 +40,9 @@ std::string checked_value(std::string_view name, const Setting::Values& values,
   }
   if (values.kind == Setting::Values::Kind::choice) {
     const std::vector<std::string> choices = split(values.choices, '|');
-    if (contains(choices, lower_case(value))) return lower_case(value);
+    // As in Kafka, only true and false may be written in capitals.
+    std::string choice = contains(choices, "true") ? lower_case(value) : std::string(value);
+    if (contains(choices, choice)) return choice;
     throw refusal("one of " + join(choices, ", "));
   }
   if (value.size() > longest_text) throw refusal(fmt::format("at most {} bytes", longest_text));

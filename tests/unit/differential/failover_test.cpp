@@ -61,7 +61,8 @@ TEST_CASE("differential: leader epochs and elections") {
   kafka.note("an epoch's end, with a stale epoch", second.epoch_end(epoch(0), epoch(0)));
   kafka.note("an epoch's end, with a future epoch", second.epoch_end(epoch(0), epoch(2)));
   kafka.note("a fetch with a stale epoch", second.fetch(0, epoch(0)));
-  kafka.note("latest, with a stale epoch", second.list_offset(ListOffsetsRequest::latest, epoch(0)));
+  kafka.note("latest, with a stale epoch",
+             second.list_offset(ListOffsetsRequest::latest, epoch(0)));
   kafka.note("earliest, in epoch 1", second.list_offset(ListOffsetsRequest::earliest));
   kafka.note("a fetch that agrees with the log", second.fetch(3, epoch(1), epoch(0)));
   kafka.note("a fetch that has more of epoch 0", second.fetch(4, epoch(1), epoch(0)));
@@ -78,8 +79,8 @@ TEST_CASE("differential: leader epochs and elections") {
   kafka.note("writing to the deposed leader", second.produce(numbered("X", 4)));
   kafka.note("a retry of what it copied, to the restarted leader", first.produce(numbered("D", 3)));
   kafka.note("a retry of its last batch before the restart", first.produce(numbered("C", 2)));
-  kafka.note_difference("a retry of an earlier batch from before the restart",
-                        first.produce(numbered("AB", 0)), "NONE offset 0");
+  kafka.note("a retry of an earlier batch from before the restart",
+             first.produce(numbered("AB", 0)));
   kafka.note("the log", first.fetch(0));
 }
 
@@ -99,8 +100,9 @@ TEST_CASE("differential: too few replicas") {
   kafka.note("acks=all at the floor", leader.produce(numbered("B", 1)));
   kafka.await_partition("floor-offline", two, {two});
   Replica{kafka, {"floor-offline", 0}, two}.append(batch_of("L"));
-  kafka.note("3 replicas, with a broker stopped",
-             error_name(kafka.ask(one, CreateTopicsRequest{{{"floor-new", 1, 3}}}).topics[0].error));
+  kafka.note(
+      "3 replicas, with a broker stopped",
+      error_name(kafka.ask(one, CreateTopicsRequest{{{"floor-new", 1, 3}}}).topics[0].error));
 
   kafka.stop(two);
   kafka.await_partition("floor", one, {one});
