@@ -5,3 +5,6 @@ target_link_libraries(minikafka_scenarios
 
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)
+minikafka_embed(minikafka_scenarios source_files broker/*.h broker/*.cpp client/producer/*
+  client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/server.cpp
+  scenarios/engine/faults/link.cpp scenarios/engine/apps/*)

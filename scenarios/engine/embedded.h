@@ -13,5 +13,7 @@ struct EmbeddedFile {
 
 // Sorted by path.
 [[nodiscard]] std::span<const EmbeddedFile> lesson_files();
+// The code that emits events, which the page and the tour quote.
+[[nodiscard]] std::span<const EmbeddedFile> source_files();
 
 }  // namespace minikafka

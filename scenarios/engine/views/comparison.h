@@ -44,6 +44,8 @@ struct Contrast {
                                const std::string& variant = "",
                                const std::vector<Override>& fixed = {});
 
+// The outcomes as columns of cells: what each row is about, and then one column for each trial.
+[[nodiscard]] std::vector<std::vector<std::string>> contrast_columns(const Contrast& contrast);
 void print_contrast(const Contrast& contrast, TextPage& page);
 [[nodiscard]] std::string contrast_json(const Contrast& contrast);
 

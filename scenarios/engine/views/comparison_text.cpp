@@ -83,7 +83,8 @@ class Table {
       const std::string name = shorten(name_values(cohort.labels), 24);
       cells.insert(cells.end(), {name + "  told", pad("", display_width(name)) + "  fate"});
     }
-    for (const TopicPartition& name : partitions_) cells.push_back(shorten(fmt::format("log {}", name), 30));
+    for (const TopicPartition& name : partitions_)
+      cells.push_back(shorten(fmt::format("log {}", name), 30));
     return cells;
   }
 
@@ -93,7 +94,8 @@ class Table {
     if (!trial.refusal.empty()) cells.emplace_back("refused");
     for (const Cohort& cohort : trial.refusal.empty() ? cohorts_ : std::vector<Cohort>()) {
       const RecordVerdict* record = record_of(trial, cohort.places.back());
-      cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(trial, cohort) : "not sent");
+      cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(trial, cohort)
+                                        : "not sent");
       cells.push_back(record != nullptr ? fate_cell(*record) : "");
     }
     for (const auto& [partition, log] : trial.run.verdict.logs) {
@@ -151,16 +153,28 @@ void print_parting(const Contrast& contrast, const Trial& trial, TextPage& page)
   const std::string since =
       contrast.first_to_differ.empty() ? "" : " after " + contrast.first_to_differ + " is sent";
   if (!trial.parting) {
-    return page.paragraph("", fmt::format("[{}] takes the same steps as [{}]{}.", trial.name, other, since));
+    return page.paragraph(
+        "", fmt::format("[{}] takes the same steps as [{}]{}.", trial.name, other, since));
   }
-  page.paragraph("", fmt::format("The first step{} at which [{}] parts from [{}]:", since, trial.name, other));
-  for (const auto& [name, step] : {std::pair(other, trial.parting->theirs), {trial.name, trial.parting->ours}}) {
+  page.paragraph(
+      "", fmt::format("The first step{} at which [{}] parts from [{}]:", since, trial.name, other));
+  for (const auto& [name, step] :
+       {std::pair(other, trial.parting->theirs), {trial.name, trial.parting->ours}}) {
     page.paragraph("  ", "[" + name + "]", TextPage::Style::faint);
     step ? print_step(*step, page) : page.line("          nothing more happens");
   }
 }
 
 }  // namespace
+
+std::vector<Cells> contrast_columns(const Contrast& contrast) {
+  const Table table(contrast);
+  std::vector<Cells> columns{table.stub()};
+  for (const Trial& trial : contrast.trials) columns.push_back(table.column(trial));
+  for (Cells& cells : columns)
+    cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(table.heading_rows()));
+  return columns;
+}
 
 void print_contrast(const Contrast& contrast, TextPage& page) {
   print_columns(contrast, page);
@@ -173,8 +187,10 @@ void print_contrast(const Contrast& contrast, TextPage& page) {
     }
     for (const Check& check : trial.run.checks) {
       if (check.held) continue;
-      page.paragraph("FAILED ", fmt::format("[{}] line {}, {}: {}", trial.name, check.line, check.text, check.found),
-                     TextPage::Style::bad);
+      page.paragraph(
+          "FAILED ",
+          fmt::format("[{}] line {}, {}: {}", trial.name, check.line, check.text, check.found),
+          TextPage::Style::bad);
     }
   }
 }

@@ -11,6 +11,20 @@ namespace minikafka {
 [[nodiscard]] std::string meaning(const RecordVerdict& record);
 
 // The table of fates, and a sentence on each kind of surprise in it.
+struct VerdictTable {
+  struct Row {
+    std::vector<std::string> cells;
+    const RecordVerdict* record = nullptr;  // The first of those that the row stands for.
+    bool surprise = false;
+  };
+
+  std::vector<std::string> head;
+  std::vector<Row> rows;
+  std::size_t more_rows = 0;  // Those left out of a very long table.
+  std::vector<std::string> meanings;
+};
+
+[[nodiscard]] VerdictTable verdict_table(const Verdict& verdict);
 void print_verdict(const Verdict& verdict, TextPage& page);
 // The verdict, the answers to the predictions, and the expectations.
 void print_report(const Run& run, TextPage& page);

@@ -22,7 +22,8 @@ std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
   for (const SendOutcome& send : record.sends) {
     texts.emplace_back(told_word(send.told));
     if (send.told == Told::failed) texts.back() += ": " + error_name(send.error);
-    if (send.offset.known() && with_offsets) texts.back() += fmt::format(", offset {}", send.offset);
+    if (send.offset.known() && with_offsets)
+      texts.back() += fmt::format(", offset {}", send.offset);
   }
   return texts;
 }
@@ -70,27 +71,45 @@ std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string
   return widths;
 }
 
-void print_table(const std::vector<Row>& rows, TextPage& page) {
-  std::vector<std::vector<std::string>> cells{{"topic", "record", "producer was told", "copies", "fate"}};
-  std::vector<Style> styles{Style::faint};
-  const bool consumed = std::ranges::any_of(rows, [](auto& row) { return !row.first->reads.empty(); });
-  if (consumed) cells[0].emplace_back("read by");
-  for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) {
-    const RecordVerdict& record = *rows[i].first;
-    const std::vector<std::string> sends = told(record, rows[i].labels.size() == 1);
-    cells.push_back({record.topic, name_values(rows[i].labels), sends[0],
-                     record.fate == Fate::unavailable && record.copies == 0
-                         ? "?"
-                         : std::to_string(record.copies),
-                     fate_text(record)});
-    if (consumed) cells.back().push_back(printable(reads_text(record)));
-    for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
-      cells.push_back({"", "(again)", sends[again]});
-      cells.back().resize(cells[0].size());
-    }
-    styles.resize(cells.size(), is_surprise(record) ? Style::bad : Style::plain);
+void add_row(const Row& row, bool consumed, VerdictTable& table) {
+  const RecordVerdict& record = *row.first;
+  const auto add = [&](std::vector<std::string> cells) {
+    cells.resize(table.head.size());
+    table.rows.push_back({std::move(cells), &record, is_surprise(record)});
+  };
+  const std::vector<std::string> sends = told(record, row.labels.size() == 1);
+  const bool unknown = record.fate == Fate::unavailable && record.copies == 0;
+  std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
+                                 unknown ? "?" : std::to_string(record.copies), fate_text(record)};
+  if (consumed) cells.push_back(printable(reads_text(record)));
+  add(std::move(cells));
+  for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
+    add({"", "(again)", sends[again]});
   }
+}
 
+std::vector<std::string> meanings_of(const std::vector<Row>& rows) {
+  std::vector<std::pair<std::string, Labels>> meanings;
+  for (const Row& row : rows) {
+    const std::string text = meaning(*row.first);
+    if (text.empty()) continue;
+    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
+    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
+    same->second.insert(same->second.end(), row.labels.begin(), row.labels.end());
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [text, labels] : meanings)
+    sentences.push_back(name_values(labels) + ": " + text);
+  return sentences;
+}
+
+void print_table(const VerdictTable& table, TextPage& page) {
+  std::vector<std::vector<std::string>> cells{table.head};
+  std::vector<Style> styles{Style::faint};
+  for (const VerdictTable::Row& row : table.rows) {
+    cells.push_back(row.cells);
+    styles.push_back(row.surprise ? Style::bad : Style::plain);
+  }
   const std::vector<std::size_t> widths = column_widths(cells);
   for (std::size_t row = 0; row < cells.size(); ++row) {
     std::string line = "  ";
@@ -99,25 +118,25 @@ void print_table(const std::vector<Row>& rows, TextPage& page) {
     }
     page.line(line.erase(line.find_last_not_of(' ') + 1), styles[row]);
   }
-  if (rows.size() > most_rows) {
-    page.line(fmt::format("    ({} more rows: see --json)", rows.size() - most_rows));
-  }
+  if (table.more_rows > 0)
+    page.line(fmt::format("    ({} more rows: see --json)", table.more_rows));
 }
 
 }  // namespace
 
 std::string meaning(const RecordVerdict& record) {
   const std::string elsewhere =
-      record.only_on.empty() ? "no broker has a copy"
-                             : fmt::format("the leader has no copy; only broker{} {} got it",
-                                           record.only_on.size() > 1 ? "s" : "",
-                                           comma_list(record.only_on));
+      record.only_on.empty()
+          ? "no broker has a copy"
+          : fmt::format("the leader has no copy; only broker{} {} got it",
+                        record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
   switch (record.fate) {
     case Fate::lost: return "lost. The producer reported success, yet " + elsewhere + ".";
     case Fate::duplicated:
-      return fmt::format("duplicated. The application sent it {}, and the log has it {} times.",
-                         record.sends.size() == 1 ? "once" : count_of(std::ssize(record.sends), "time"),
-                         record.copies);
+      return fmt::format(
+          "duplicated. The application sent it {}, and the log has it {} times.",
+          record.sends.size() == 1 ? "once" : count_of(std::ssize(record.sends), "time"),
+          record.copies);
     case Fate::absent: return "absent. It is not in the log, and nobody was told that it is.";
     case Fate::uncommitted:
       return "uncommitted. It is above the high watermark, where no consumer can read it.";
@@ -129,23 +148,26 @@ std::string meaning(const RecordVerdict& record) {
   return "stored, although the producer never reported success.";
 }
 
+VerdictTable verdict_table(const Verdict& verdict) {
+  const std::vector<Row> rows = rows_of(verdict);
+  VerdictTable table{.head = {"topic", "record", "producer was told", "copies", "fate"},
+                     .more_rows = rows.size() - std::min(rows.size(), most_rows),
+                     .meanings = meanings_of(rows)};
+  const bool consumed =
+      std::ranges::any_of(rows, [](auto& row) { return !row.first->reads.empty(); });
+  if (consumed) table.head.emplace_back("read by");
+  for (std::size_t i = 0; i < rows.size() - table.more_rows; ++i) add_row(rows[i], consumed, table);
+  return table;
+}
+
 void print_verdict(const Verdict& verdict, TextPage& page) {
   page.gap();
   page.line(verdict.records.empty() ? "Verdict: no record was sent." : "Verdict", Style::strong);
   if (verdict.records.empty()) return;
-  const std::vector<Row> rows = rows_of(verdict);
-  print_table(rows, page);
-
-  std::vector<std::pair<std::string, Labels>> meanings;
-  for (const Row& row : rows) {
-    const std::string text = meaning(*row.first);
-    if (text.empty()) continue;
-    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
-    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
-    same->second.insert(same->second.end(), row.labels.begin(), row.labels.end());
-  }
+  const VerdictTable table = verdict_table(verdict);
+  print_table(table, page);
   page.gap();
-  for (const auto& [text, labels] : meanings) page.paragraph("    ", name_values(labels) + ": " + text);
+  for (const std::string& sentence : table.meanings) page.paragraph("    ", sentence);
 }
 
 }  // namespace minikafka
