@@ -4,6 +4,7 @@
 #include "common/events/broker_events.h"
 #include "common/events/client_events.h"
 #include "common/events/controller_events.h"
+#include "common/events/coordinator_events.h"
 #include "common/events/fault_events.h"
 
 namespace minikafka {
@@ -25,6 +26,11 @@ using AllEvents = EventList<
     AckDecided, WatermarkMoved, WatermarkFrozen, IsrShrinkProposed, IsrExpandProposed, Truncated,
     LogRestarted, LogLoaded, TornTailCut, SegmentDeleted, ConnectionRefused, ControllerUnreachable,
     NodeFailed,
+    // Transactions, groups and compaction.
+    CoordinatorLoaded, TransactionChanged, DecisionRecovered, TransactionRefused,
+    TransactionalIdExpired, MarkerWritten, StableOffsetMoved, StableOffsetHeld, RebalanceStarted,
+    GenerationStarted, GroupStabilised, MemberRemoved, OffsetsStored, PendingOffsetsEnded,
+    OffsetsRefused, OffsetsExpired, GroupDeleted, LogCompacted,
     // Clients.
     RecordQueued, BatchSent, BatchAcked, BatchWillRetry, BatchFailed, RecordRefused,
     ProducerIdAssigned, ProducerEpochBumped, LeaderLearned, RecordsConsumed, TruncationNoticed,

@@ -4,10 +4,15 @@
 #include "common/protocol/configs.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/fetch.h"
+#include "common/protocol/group_admin.h"
+#include "common/protocol/group_offsets.h"
+#include "common/protocol/groups.h"
 #include "common/protocol/metadata.h"
 #include "common/protocol/offsets.h"
 #include "common/protocol/produce.h"
 #include "common/protocol/topics.h"
+#include "common/protocol/transaction_admin.h"
+#include "common/protocol/transactions.h"
 
 #define MK_FOR_EACH_REQUEST(apply)       \
   apply(ProduceRequest);                 \
@@ -24,6 +29,24 @@
   apply(ElectLeadersRequest);            \
   apply(AlterConfigsRequest);            \
   apply(DescribeTopicPartitionsRequest); \
+  apply(FindCoordinatorRequest);         \
+  apply(JoinGroupRequest);               \
+  apply(SyncGroupRequest);               \
+  apply(HeartbeatRequest);               \
+  apply(LeaveGroupRequest);              \
+  apply(OffsetCommitRequest);            \
+  apply(OffsetFetchRequest);             \
+  apply(ListGroupsRequest);              \
+  apply(DescribeGroupsRequest);          \
+  apply(DeleteGroupsRequest);            \
+  apply(AddPartitionsToTxnRequest);      \
+  apply(AddOffsetsToTxnRequest);         \
+  apply(EndTxnRequest);                  \
+  apply(WriteTxnMarkersRequest);         \
+  apply(TxnOffsetCommitRequest);         \
+  apply(DescribeProducersRequest);       \
+  apply(DescribeTransactionsRequest);    \
+  apply(ListTransactionsRequest);        \
   apply(RegisterBrokerRequest);          \
   apply(BrokerHeartbeatRequest);         \
   apply(FetchMetadataRequest);           \

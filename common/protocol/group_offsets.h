@@ -1,0 +1,141 @@
+// A group's committed offsets: writing them, alone or in a transaction, and reading them back.
+#pragma once
+
+#include "common/protocol/coordination.h"
+#include "common/protocol/partition_lists.h"
+
+namespace minikafka {
+
+struct OffsetCommitResponse {
+  PartitionOutcomes topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(3));
+    field("topics", self.topics);
+  }
+};
+
+struct OffsetCommitRequest {
+  static constexpr Api api{
+      .key = 8, .name = "offset-commit", .versions = {2, 7}, .first_flexible = 8};
+  using Response = OffsetCommitResponse;
+
+  struct Partition {
+    std::int32_t index = 0;
+    Offset offset;  // Of the next record to read.
+    LeaderEpoch leader_epoch;
+    NullableString metadata = "";
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("offset", self.offset);
+      field("leader_epoch", self.leader_epoch, since(6));
+      field("metadata", self.metadata);
+    }
+  };
+  std::string group_id;
+  Generation generation;  // None, with an empty member id, from a consumer that is no member.
+  std::string member_id;
+  std::vector<Topic<Partition>> topics;
+  std::int64_t retention_time_ms = -1;
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("generation", self.generation);
+    field("member_id", self.member_id);
+    field.unused("group_instance_id", NullableString{}, since(7));
+    field("retention_time_ms", self.retention_time_ms, until(4));
+    field("topics", self.topics);
+  }
+};
+
+struct TxnOffsetCommitResponse {
+  PartitionOutcomes topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("topics", self.topics);
+  }
+};
+
+struct TxnOffsetCommitRequest {
+  static constexpr Api api{
+      .key = 28, .name = "txn-offset-commit", .versions = {0, 3}, .first_flexible = 3};
+  using Response = TxnOffsetCommitResponse;
+
+  struct Partition {
+    std::int32_t index = 0;
+    Offset offset;
+    LeaderEpoch leader_epoch;
+    NullableString metadata = "";
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("offset", self.offset);
+      field("leader_epoch", self.leader_epoch, since(2));
+      field("metadata", self.metadata);
+    }
+  };
+  std::string transactional_id;
+  std::string group_id;
+  ProducerId producer_id;
+  ProducerEpoch producer_epoch;
+  Generation generation;
+  std::string member_id;
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field("transactional_id", self.transactional_id);
+    field("group_id", self.group_id);
+    field("producer_id", self.producer_id);
+    field("producer_epoch", self.producer_epoch);
+    field("generation", self.generation, since(3));
+    field("member_id", self.member_id, since(3));
+    field.unused("group_instance_id", NullableString{}, since(3));
+    field("topics", self.topics);
+  }
+};
+
+struct OffsetFetchResponse {
+  struct Partition {
+    std::int32_t index = 0;
+    ErrorCode error = ErrorCode::none;
+    Offset offset;  // None if the group has committed nothing.
+    LeaderEpoch leader_epoch;
+    NullableString metadata = "";
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("offset", self.offset);
+      field("leader_epoch", self.leader_epoch, since(5));
+      field("metadata", self.metadata);
+      field("error", self.error);
+    }
+  };
+  ErrorCode error = ErrorCode::none;
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(3));
+    field("topics", self.topics);
+    field("error", self.error, since(2));
+  }
+};
+
+struct OffsetFetchRequest {
+  static constexpr Api api{
+      .key = 9, .name = "offset-fetch", .versions = {1, 7}, .first_flexible = 6};
+  using Response = OffsetFetchResponse;
+
+  std::string group_id;
+  std::optional<PartitionList> topics;  // Null asks for all.
+  bool require_stable = false;          // No answer while a transaction may still change it.
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("topics", self.topics);
+    field("require_stable", self.require_stable, since(7));
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,217 @@
+// Being a member of a group: find its coordinator, join, get a share, stay alive, leave.
+#pragma once
+
+#include "common/protocol/coordination.h"
+#include "common/protocol/message.h"
+
+namespace minikafka {
+
+enum class CoordinatorKind : std::int8_t { group = 0, transaction = 1 };
+
+struct FindCoordinatorResponse {
+  ErrorCode error = ErrorCode::none;
+  BrokerId node_id;
+  std::string host;
+  std::int32_t port = -1;
+  NullableString message;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(1));
+    field("error", self.error);
+    field("message", self.message, since(1));
+    field("node_id", self.node_id);
+    field("host", self.host);
+    field("port", self.port);
+  }
+};
+
+struct FindCoordinatorRequest {
+  static constexpr Api api{
+      .key = 10, .name = "find-coordinator", .versions = {0, 2}, .first_flexible = 3};
+  using Response = FindCoordinatorResponse;
+
+  std::string key;  // A group id or a transactional id.
+  CoordinatorKind kind = CoordinatorKind::group;
+
+  static void fields(auto& self, auto& field) {
+    field("key", self.key);
+    field("key_type", self.kind, since(1));
+  }
+};
+
+struct JoinGroupResponse {
+  struct Member {
+    std::string member_id;
+    Blob metadata;
+
+    static void fields(auto& self, auto& field) {
+      field("member_id", self.member_id);
+      field.unused("group_instance_id", NullableString{}, since(5));
+      field("metadata", self.metadata);
+    }
+  };
+  ErrorCode error = ErrorCode::none;
+  std::string member_id;
+  Generation generation;
+  std::string protocol_name;
+  std::string leader;
+  std::vector<Member> members;  // Only the group's leader is told.
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(2));
+    field("error", self.error);
+    field("generation", self.generation);
+    field("protocol_name", self.protocol_name);
+    field("leader", self.leader);
+    field("member_id", self.member_id);
+    field("members", self.members);
+  }
+};
+
+struct JoinGroupRequest {
+  static constexpr Api api{
+      .key = 11, .name = "join-group", .versions = {0, 5}, .first_flexible = 6};
+  using Response = JoinGroupResponse;
+
+  // An assignor that the member can use, and what that assignor must know about the member.
+  struct Protocol {
+    std::string name;
+    Blob metadata;
+
+    bool operator==(const Protocol&) const = default;
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("metadata", self.metadata);
+    }
+  };
+  std::string group_id;
+  std::int32_t session_timeout_ms = 0;
+  std::int32_t rebalance_timeout_ms = -1;
+  std::string member_id;  // Empty the first time.
+  std::string protocol_type;
+  std::vector<Protocol> protocols;  // In order of preference.
+  NullableString group_instance_id;
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("session_timeout_ms", self.session_timeout_ms);
+    field("rebalance_timeout_ms", self.rebalance_timeout_ms, since(1));
+    field("member_id", self.member_id);
+    field("group_instance_id", self.group_instance_id, since(5));
+    field("protocol_type", self.protocol_type);
+    field("protocols", self.protocols);
+  }
+};
+
+struct SyncGroupResponse {
+  ErrorCode error = ErrorCode::none;
+  Blob assignment;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(1));
+    field("error", self.error);
+    field("assignment", self.assignment);
+  }
+};
+
+struct SyncGroupRequest {
+  static constexpr Api api{
+      .key = 14, .name = "sync-group", .versions = {0, 3}, .first_flexible = 4};
+  using Response = SyncGroupResponse;
+
+  struct Assignment {
+    std::string member_id;
+    Blob assignment;
+
+    static void fields(auto& self, auto& field) {
+      field("member_id", self.member_id);
+      field("assignment", self.assignment);
+    }
+  };
+  std::string group_id;
+  Generation generation;
+  std::string member_id;
+  std::vector<Assignment> assignments;  // Only from the group's leader.
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("generation", self.generation);
+    field("member_id", self.member_id);
+    field.unused("group_instance_id", NullableString{}, since(3));
+    field("assignments", self.assignments);
+  }
+};
+
+struct HeartbeatResponse {
+  ErrorCode error = ErrorCode::none;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(1));
+    field("error", self.error);
+  }
+};
+
+struct HeartbeatRequest {
+  static constexpr Api api{.key = 12, .name = "heartbeat", .versions = {0, 3}, .first_flexible = 4};
+  using Response = HeartbeatResponse;
+
+  std::string group_id;
+  Generation generation;
+  std::string member_id;
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("generation", self.generation);
+    field("member_id", self.member_id);
+    field.unused("group_instance_id", NullableString{}, since(3));
+  }
+};
+
+struct LeaveGroupResponse {
+  struct Member {
+    std::string member_id;
+    NullableString group_instance_id;
+    ErrorCode error = ErrorCode::none;
+
+    static void fields(auto& self, auto& field) {
+      field("member_id", self.member_id);
+      field("group_instance_id", self.group_instance_id);
+      field("error", self.error);
+    }
+  };
+  ErrorCode error = ErrorCode::none;
+  std::vector<Member> members;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(1));
+    field("error", self.error);
+    field("members", self.members, since(3));
+  }
+};
+
+struct LeaveGroupRequest {
+  static constexpr Api api{
+      .key = 13, .name = "leave-group", .versions = {0, 3}, .first_flexible = 4};
+  using Response = LeaveGroupResponse;
+
+  struct Member {
+    std::string member_id;
+    NullableString group_instance_id;
+
+    static void fields(auto& self, auto& field) {
+      field("member_id", self.member_id);
+      field("group_instance_id", self.group_instance_id);
+    }
+  };
+  std::string group_id;
+  std::string member_id;  // A sender fills in both this and the list.
+  std::vector<Member> members;
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("member_id", self.member_id, until(2));
+    field("members", self.members, since(3));
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,134 @@
+// Running a transaction: say which partitions it touches, end it, and mark its end in each of them.
+#pragma once
+
+#include "common/protocol/coordination.h"
+#include "common/protocol/partition_lists.h"
+
+namespace minikafka {
+
+struct AddPartitionsToTxnResponse {
+  PartitionOutcomes topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("topics", self.topics);
+  }
+};
+
+struct AddPartitionsToTxnRequest {
+  static constexpr Api api{
+      .key = 24, .name = "add-partitions-to-txn", .versions = {0, 3}, .first_flexible = 3};
+  using Response = AddPartitionsToTxnResponse;
+
+  // Kafka's partition leaders ask "is it added?" in version 4. Ours ask in version 3, under a tag
+  // that Kafka does not use.
+  static constexpr unsigned private_tag = 10'000;
+
+  std::string transactional_id;
+  ProducerId producer_id;
+  ProducerEpoch producer_epoch;
+  PartitionList topics;
+  std::optional<bool> verify_only;
+
+  static void fields(auto& self, auto& field) {
+    field("transactional_id", self.transactional_id);
+    field("producer_id", self.producer_id);
+    field("producer_epoch", self.producer_epoch);
+    field("topics", self.topics);
+  }
+  static void tagged_fields(auto& self, auto& field) {
+    field(private_tag, "verify_only", self.verify_only);
+  }
+};
+
+// The answer to both AddOffsetsToTxn and EndTxn.
+template <class Request>
+struct TransactionResponse {
+  ErrorCode error = ErrorCode::none;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("error", self.error);
+  }
+};
+
+// Adds the group's partition of __consumer_offsets.
+struct AddOffsetsToTxnRequest {
+  static constexpr Api api{
+      .key = 25, .name = "add-offsets-to-txn", .versions = {0, 2}, .first_flexible = 3};
+  using Response = TransactionResponse<AddOffsetsToTxnRequest>;
+
+  std::string transactional_id;
+  ProducerId producer_id;
+  ProducerEpoch producer_epoch;
+  std::string group_id;
+
+  static void fields(auto& self, auto& field) {
+    field("transactional_id", self.transactional_id);
+    field("producer_id", self.producer_id);
+    field("producer_epoch", self.producer_epoch);
+    field("group_id", self.group_id);
+  }
+};
+using AddOffsetsToTxnResponse = AddOffsetsToTxnRequest::Response;
+
+struct EndTxnRequest {
+  static constexpr Api api{.key = 26, .name = "end-txn", .versions = {0, 2}, .first_flexible = 3};
+  using Response = TransactionResponse<EndTxnRequest>;
+
+  std::string transactional_id;
+  ProducerId producer_id;
+  ProducerEpoch producer_epoch;
+  bool commit = false;
+
+  static void fields(auto& self, auto& field) {
+    field("transactional_id", self.transactional_id);
+    field("producer_id", self.producer_id);
+    field("producer_epoch", self.producer_epoch);
+    field("commit", self.commit);
+  }
+};
+using EndTxnResponse = EndTxnRequest::Response;
+
+struct WriteTxnMarkersResponse {
+  struct Entry {
+    ProducerId producer_id;
+    PartitionOutcomes topics;
+
+    static void fields(auto& self, auto& field) {
+      field("producer_id", self.producer_id);
+      field("topics", self.topics);
+    }
+  };
+  std::vector<Entry> markers;
+
+  static void fields(auto& self, auto& field) { field("markers", self.markers); }
+};
+
+// From a coordinator to the leaders of a transaction's partitions.
+struct WriteTxnMarkersRequest {
+  static constexpr Api api{
+      .key = 27, .name = "write-txn-markers", .versions = {1, 1}, .first_flexible = 1};
+  using Response = WriteTxnMarkersResponse;
+
+  struct Entry {
+    ProducerId producer_id;
+    ProducerEpoch producer_epoch;
+    bool commit = false;
+    PartitionList topics;
+    CoordinatorEpoch coordinator_epoch;
+
+    static void fields(auto& self, auto& field) {
+      field("producer_id", self.producer_id);
+      field("producer_epoch", self.producer_epoch);
+      field("commit", self.commit);
+      field("topics", self.topics);
+      field("coordinator_epoch", self.coordinator_epoch);
+    }
+  };
+  std::vector<Entry> markers;
+
+  static void fields(auto& self, auto& field) { field("markers", self.markers); }
+};
+
+}  // namespace minikafka
