@@ -43,6 +43,11 @@ std::string Speaker::offsets(Offset from, Offset to) {
                        : fmt::format("offset {}", from);
 }
 
+std::string Speaker::sorted(BrokerIds ids) {
+  std::ranges::sort(ids);
+  return comma_list(ids);
+}
+
 std::string Speaker::brokers(const BrokerIds& ids) {
   return (ids.size() == 1 ? "broker " : "brokers ") + comma_list(ids);
 }

@@ -42,7 +42,7 @@ std::string Speaker::operator()(const Appended& appended) const {
   if (appended.acks == Acks::none) return start + "; acks=0 gets no answer";
   if (appended.acks == Acks::leader) return start + " and answers at once (acks=1)";
   if (appended.isr.size() == 1) return start + "; acks=all, but the ISR is only itself";
-  return fmt::format("{}; acks=all waits for the ISR ({})", start, comma_list(appended.isr));
+  return fmt::format("{}; acks=all waits for the ISR ({})", start, sorted(appended.isr));
 }
 
 std::string Speaker::operator()(const Replicated& copied) const {
@@ -65,7 +65,7 @@ std::string Speaker::operator()(const AppendRefused& refused) const {
   switch (refused.error) {
     case ErrorCode::not_enough_replicas:
       return fmt::format("{}: the ISR ({}) is below min.insync.replicas={}", start,
-                         comma_list(refused.isr), refused.min_insync_replicas);
+                         sorted(refused.isr), refused.min_insync_replicas);
     case ErrorCode::out_of_order_sequence_number:
       return fmt::format("{}: it has {}, and sequence {} must come next", start,
                          sequence_of(refused.batch), refused.expected_sequence);
@@ -88,13 +88,13 @@ std::string Speaker::operator()(const AckDecided& ack) const {
 std::string Speaker::operator()(const WatermarkMoved& moved) const {
   return fmt::format("commits {}{}: the whole ISR ({}) has {}; high watermark {}",
                      between(moved.partition, moved.from, moved.to), on("of", moved.partition),
-                     comma_list(moved.isr), moved.to - moved.from > 1 ? "them" : "it", moved.to);
+                     sorted(moved.isr), moved.to - moved.from > 1 ? "them" : "it", moved.to);
 }
 
 std::string Speaker::operator()(const WatermarkFrozen& frozen) const {
   return fmt::format(
       "keeps the high watermark{} at {}: the ISR ({}) is below min.insync.replicas={}",
-      on("of", frozen.partition), frozen.high_watermark, comma_list(frozen.isr),
+      on("of", frozen.partition), frozen.high_watermark, sorted(frozen.isr),
       frozen.min_insync_replicas);
 }
 

@@ -45,7 +45,7 @@ std::string Speaker::operator()(const RegistrationRefused& refused) const {
 }
 
 std::string Speaker::operator()(const BrokerUnfenced& unfenced) const {
-  return fmt::format("unfences broker {}: it may lead and join ISRs", unfenced.broker);
+  return fmt::format("takes broker {} into the cluster (unfences it)", unfenced.broker);
 }
 
 std::string Speaker::operator()(const BrokerFenced& fenced) const {
@@ -87,7 +87,7 @@ std::string Speaker::operator()(const IsrChanged& change) const {
   const BrokerIds eligible = missing_from(change.elr, change.old_elr);
   const BrokerIds barred = missing_from(missing_from(change.old_elr, change.elr), change.isr);
   const std::string isr = "the ISR" + on("of", change.partition);
-  const std::string members = change.isr.empty() ? "empty" : comma_list(change.isr);
+  const std::string members = change.isr.empty() ? "empty" : sorted(change.isr);
 
   std::vector<std::string> parts;
   if (!left.empty() && !joined.empty()) {
@@ -96,13 +96,12 @@ std::string Speaker::operator()(const IsrChanged& change) const {
     parts.push_back(
         fmt::format("takes {} out of {}, which is now {}", brokers(left), isr, members));
   } else if (!joined.empty()) {
-    parts.push_back(fmt::format("adds {} to {}, which is now {}", brokers(joined), isr, members));
+    parts.push_back(fmt::format("adds {} to {}, which is now {}{}", brokers(joined), isr, members,
+                                change.old_isr.empty() ? "" : ": it has caught up"));
   }
   if (!eligible.empty()) {
-    parts.push_back(
-        fmt::format("keeps {} eligible to lead (ELR), since nothing can be committed "
-                    "while the ISR is this small",
-                    brokers(eligible)));
+    parts.push_back(fmt::format(
+        "keeps {} eligible to lead (ELR): it left with every committed record", brokers(eligible)));
   }
   // A full ISR ends everyone's eligibility, which is no news.
   if (!barred.empty() && joined.empty()) {

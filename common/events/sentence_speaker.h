@@ -82,6 +82,8 @@ struct Speaker {
   [[nodiscard]] std::string between(const TopicPartition& partition, Offset from, Offset to) const;
   [[nodiscard]] static std::string names(BytesView batches);
   [[nodiscard]] static std::string offsets(Offset from, Offset to);
+  // "1,2,3". The order of an ISR means nothing, and would only puzzle.
+  [[nodiscard]] static std::string sorted(BrokerIds ids);
   [[nodiscard]] static std::string brokers(const BrokerIds& ids);
 };
 

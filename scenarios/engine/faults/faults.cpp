@@ -40,8 +40,12 @@ void Faults::heal() {
 void Faults::arm(MessageFault fault) { armed_.push_back(std::move(fault)); }
 
 void Faults::release(std::optional<std::int16_t> api_key) {
-  std::erase_if(held_, [&](const auto& held) { return !api_key || held.second == *api_key; });
+  std::erase_if(held_, [&](const auto& held) { return held.second.may_go(api_key); });
   changed();
+}
+
+void Faults::doom_held_responses(const NodeName& sender) {
+  for (auto& [ticket, held] : held_) held.doomed = held.doomed || held.responder == sender;
 }
 
 std::vector<MessageFault> Faults::disarm_holds() {
@@ -55,8 +59,7 @@ std::vector<MessageFault> Faults::disarm_holds() {
 }
 
 bool Faults::holds_frame(std::optional<std::int16_t> api_key) const {
-  return std::ranges::any_of(held_,
-                             [&](const auto& held) { return !api_key || held.second == *api_key; });
+  return std::ranges::any_of(held_, [&](const auto& held) { return held.second.may_go(api_key); });
 }
 
 bool Faults::is_cut(const NodeName& a, const NodeName& b) const {
@@ -88,7 +91,8 @@ std::vector<std::string> Faults::describe_links() const {
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
   if (frame.from == controller_name || frame.to == controller_name) return std::nullopt;
   const auto match = std::ranges::find_if(armed_, [&](const MessageFault& fault) {
-    return (may_hold || fault.action != MessageFault::Action::hold) && fault.api_key == frame.api_key && fault.direction == frame.direction &&
+    return (may_hold || fault.action != MessageFault::Action::hold) &&
+           fault.api_key == frame.api_key && fault.direction == frame.direction &&
            (fault.from.empty() || fault.from == frame.from) &&
            (fault.to.empty() || fault.to == frame.to);
   });

@@ -47,6 +47,9 @@ class Faults {
   void arm(MessageFault fault);
   // Lets held frames go: those of one API, or all.
   void release(std::optional<std::int16_t> api_key);
+  // A held response dies with its sender. The proxy would find that out by itself, but perhaps not
+  // before the next line released it.
+  void doom_held_responses(const NodeName& sender);
   // Takes away the holds that have caught nothing, and returns them.
   std::vector<MessageFault> disarm_holds();
 
@@ -67,6 +70,16 @@ class Faults {
   friend class Link;
   friend class Proxy;
 
+  struct Held {
+    std::int16_t api_key = 0;
+    NodeName responder;  // Empty for a request.
+    bool doomed = false;
+
+    [[nodiscard]] bool may_go(std::optional<std::int16_t> api) const {
+      return !doomed && (!api || api == api_key);
+    }
+  };
+
   // The first armed fault that matches, which uses up one of its count.
   std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
   void count_request(const NodeName& from, std::int16_t api_key);
@@ -76,7 +89,7 @@ class Faults {
   std::set<NodeName> isolated_;
   std::map<std::pair<NodeName, NodeName>, Duration> delays_;
   std::vector<MessageFault> armed_;
-  std::map<std::uint64_t, std::int16_t> held_;  // The API of each held frame, by ticket.
+  std::map<std::uint64_t, Held> held_;  // By ticket.
   std::uint64_t next_ticket_ = 1;
   std::map<std::pair<NodeName, std::int16_t>, std::int64_t> requests_;
   std::function<void()> on_change_;

@@ -106,7 +106,8 @@ bool Link::hold_or_pass(Way& way) {
   const std::optional<MessageFault> fault = faults_.catch_frame(first.info, !released);
   if (fault && fault->action == MessageFault::Action::hold) {
     first.ticket = faults_.next_ticket_++;
-    faults_.held_[first.ticket] = first.info.api_key;
+    const bool response = way.direction == Direction::response;
+    faults_.held_[first.ticket] = {first.info.api_key, response ? first.info.from : ""};
     runtime_.events.emit(FrameHeld{for_event(first.info)});
     return false;
   }

@@ -33,7 +33,8 @@ State Runner::state(const NodeName& node) const {
 
 NodeRef Runner::named(const NodeRef& node) {
   const NodeName name = resolve(node, observer_);
-  if (name.empty() && node.leader_of) throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  if (name.empty() && node.leader_of)
+    throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
   return {name};
 }
 
@@ -60,6 +61,9 @@ void Runner::perform(const action::NodeFault& fault) {
 
   tell(struck);
   for (const NodeRef& node : struck.nodes) {
+    if (fault.kind == Kind::crash || fault.kind == Kind::power_off) {
+      stage_.faults().doom_held_responses(node.name);
+    }
     if (fault.kind == Kind::isolate) {
       stage_.faults().isolate(node.name);
     } else if (clients_.contains(node.name)) {

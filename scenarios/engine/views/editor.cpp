@@ -23,11 +23,12 @@ ErrorCode error_in(const Event& event) {
 Step frame_step(const FrameInfo& frame, Duration time) {
   const Api* api = find_api(frame.api_key);
   const bool request = frame.direction == Direction::request;
-  Step step{time, node_title(frame.from),
-            fmt::format("-> {}: {} {} v{}", node_title(frame.to),
-                        api != nullptr ? api->name : "unknown", request ? "request" : "response",
-                        frame.version)};
-  if (api != nullptr) step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
+  Step step{
+      time, node_title(frame.from),
+      fmt::format("-> {}: {} {} v{}", node_title(frame.to), api != nullptr ? api->name : "unknown",
+                  request ? "request" : "response", frame.version)};
+  if (api != nullptr)
+    step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
   return step;
 }
 
@@ -95,13 +96,15 @@ void Editor::hear(const Line& line, Duration time) {
 }
 
 void Editor::hear(const Event& event, const Entry& entry) {
-  if (const auto* passed = event.as<FramePassed>()) return add(placed(frame_step(passed->frame, entry.time)));
+  if (const auto* passed = event.as<FramePassed>())
+    return add(placed(frame_step(passed->frame, entry.time)));
   logs_.learn(event);
   if (!is_news(event) || entry.during_setup || event.node == runner_name) return;
 
   const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
-  if (load && is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
+  if (load &&
+      is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
     return;
   }
   const Step step = placed(logs_.step_of(event, entry.time, name_partitions_));
@@ -134,12 +137,22 @@ bool Editor::is_news(const Event& event) {
   if (const auto* registered = event.as<BrokerRegistered>()) {
     return registered->arrival == Arrival::after_crash;
   }
-  return !is_one_of<ShutdownRequested>(event);
+  if (const auto* fenced = event.as<BrokerFenced>())
+    return fenced->reason != FenceReason::shut_down;
+  // An election says already that its winner is the ISR.
+  if (const auto* change = event.as<IsrChanged>())
+    return !change->old_isr.empty() || change->isr.empty();
+  // A restarted leader must commit old records again.
+  if (const auto* frozen = event.as<WatermarkFrozen>()) {
+    return !logs_.was_committed(event.node, frozen->partition);
+  }
+  return !is_one_of<ShutdownRequested, IsrExpandProposed>(event);
 }
 
 bool Editor::is_load(const Labels& labels) const {
-  return !labels.empty() &&
-         std::ranges::all_of(labels, [&](const std::string& label) { return load_.contains(label); });
+  return !labels.empty() && std::ranges::all_of(labels, [&](const std::string& label) {
+    return load_.contains(label);
+  });
 }
 
 void Editor::count_load(const Event& event, const Step& step, const Labels& labels) {
@@ -171,7 +184,7 @@ bool Editor::fold_repeat(const Event& event, const Step& step) {
   const bool of_attempt = is_one_of<BatchSent, DuplicateSkipped, AppendRefused, AckDecided,
                                     FrameDropped, FrameRejected, BatchWillRetry>(event);
   const bool complaint = is_one_of<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
-                                   IsrShrinkProposed, IsrExpandProposed, IsrChangeRefused>(event);
+                                   IsrShrinkProposed, IsrChangeRefused>(event);
   if ((!of_attempt && !complaint) || told_.insert(step.who + " " + step.text).second) return false;
 
   if (is_one_of<BatchWillRetry>(event)) {

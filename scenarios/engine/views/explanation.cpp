@@ -39,10 +39,12 @@ class Detective {
     }
     const Trace* written = trail_.last_before(story_end, is_our<Appended>);
     if (written != nullptr && record_.copies == 0) blame_disappearance(*written);
+    if (written != nullptr && record_.fate == Fate::stored) credit_survival(*written);
     if (written != nullptr && record_.reordered) blame_overtaking(*written);
     const Trace* queued = trail_.last_before(story_end, is_our<RecordQueued>);
     if (queued != nullptr && record_.sends.back().told == Told::pending) {
-      keep(trail_.fault_between(queued->event->node, "", queued->place(), story_end), Weight::decisive);
+      keep(trail_.fault_between(queued->event->node, "", queued->place(), story_end),
+           Weight::decisive);
     }
     return weightiest();
   }
@@ -58,12 +60,14 @@ class Detective {
       return other.names_record && other.event->what.type() == trace.event->what.type();
     });
     if (is_a<RecordQueued>(trace) && like != nullptr) {
-      keep(trail_.fault_between(like->event->node, "", like->place(), trace.place()), Weight::decisive);
+      keep(trail_.fault_between(like->event->node, "", like->place(), trace.place()),
+           Weight::decisive);
       Step again = trace.step;
       again.text += ": the application has sent it again";
       keep(&again, Weight::decisive);
     } else if (is_a<RecordQueued, BatchSent, Replicated>(trace)) {
-      if (like == nullptr) keep(&trace.step, Weight::routine);
+      const bool late = trail_.last_before(trace.place(), is_our<WatermarkMoved>) != nullptr;
+      if (like == nullptr && !late) keep(&trace.step, Weight::routine);
     } else if (is_a<Appended, DuplicateSkipped, AppendRefused>(trace)) {
       follow_arrival(trace);
     } else if (is_a<BatchWillRetry, BatchFailed>(trace)) {
@@ -94,8 +98,8 @@ class Detective {
       blame_election(*election);
     }
     if (trail_.last_before(arrival.place(), is_our<Appended>) != nullptr) return;
-    const bool went_well = record_.copies > 0 && record_.fate != Fate::uncommitted &&
-                           !record_.was_told(Told::failed);
+    const bool went_well =
+        record_.copies > 0 && record_.fate != Fate::uncommitted && !record_.was_told(Told::failed);
     const Trace* created = trail_.first_after(0, is_a<PartitionCreated>);
     for (const BrokerId replica : created->event->as<PartitionCreated>()->replicas) {
       keep(trail_.fault_between(broker, node_name(replica), arrival.place(), arrival.place()),
@@ -113,7 +117,8 @@ class Detective {
     keep(trail_.fault_between(producer, broker, sent->place(), setback.place()), Weight::decisive);
     const Trace* lost = trail_.first_after(sent->place(), [&](const Trace& trace) {
       const auto* dropped = trace.event->as<FrameDropped>();
-      return dropped != nullptr && (dropped->frame.to == producer || dropped->frame.from == producer);
+      return dropped != nullptr &&
+             (dropped->frame.to == producer || dropped->frame.from == producer);
     });
     if (lost != nullptr && lost->place() < setback.place()) keep(&lost->step, Weight::decisive);
   }
@@ -121,7 +126,8 @@ class Detective {
   void follow_commit(const Trace& commit) {
     const Trace* written = trail_.last_before(commit.place(), is_our<Appended>);
     const Trace* change = trail_.last_before(commit.place(), is_a<IsrChanged>);
-    const bool waited = written != nullptr && change != nullptr && change->place() > written->place();
+    const bool waited =
+        written != nullptr && change != nullptr && change->place() > written->place();
     if (waited) keep(&change->step, record_.copies == 1 ? Weight::context : Weight::routine);
     keep(&commit.step, record_.fate == Fate::stored ? Weight::context : Weight::routine);
   }
@@ -131,12 +137,14 @@ class Detective {
     const Offset offset = Batch(written.event->as<Appended>()->batch).base_offset();
     const Trace* forgot = trail_.first_after(written.place(), [&](const Trace& trace) {
       const auto* loaded = trace.event->as<LogLoaded>();
-      return loaded != nullptr && trace.event->node == written.event->node && loaded->log_end <= offset;
+      return loaded != nullptr && trace.event->node == written.event->node &&
+             loaded->log_end <= offset;
     });
     if (forgot != nullptr) {
-      keep(trail_.fault_between(forgot->event->node, "", written.place(), forgot->place()), Weight::decisive);
+      keep(trail_.fault_between(forgot->event->node, "", written.place(), forgot->place()),
+           Weight::decisive);
       Step step = forgot->step;
-      step.text += ", without " + record_.label;
+      step.text += ", and " + record_.label + " is gone";
       keep(&step, Weight::decisive);
     }
     if (record_.fate == Fate::unavailable) return blame_outage(story_end);
@@ -144,6 +152,16 @@ class Detective {
     const Trace* election = cut != nullptr ? trail_.last_before(cut->place(), elects_someone)
                                            : trail_.first_after(written.place(), elects_someone);
     if (election != nullptr) blame_election(*election);
+  }
+
+  // It was written, and outlived its leader.
+  void credit_survival(const Trace& written) {
+    const Trace* election = trail_.first_after(written.place(), elects_someone);
+    if (election == nullptr || trail_.first_after(election->place(), is_our<DuplicateSkipped>))
+      return;
+    blame_election(*election);
+    const Trace* synced = trail_.last_before(election->place(), is_our<LogSynced>);
+    if (synced != nullptr) keep(&synced->step, Weight::decisive);
   }
 
   void blame_outage(std::size_t place) {
@@ -158,9 +176,10 @@ class Detective {
       return elects_someone(trace) || is_a<PartitionCreated>(trace);
     });
     const auto* created = earlier->event->as<PartitionCreated>();
-    const BrokerId leader =
-        created != nullptr ? created->replicas.front() : earlier->event->as<LeaderElected>()->leader;
-    keep(trail_.fault_between(node_name(leader), controller_name, earlier->place(), election.place()),
+    const BrokerId leader = created != nullptr ? created->replicas.front()
+                                               : earlier->event->as<LeaderElected>()->leader;
+    keep(trail_.fault_between(node_name(leader), controller_name, earlier->place(),
+                              election.place()),
          Weight::decisive);
   }
 
@@ -169,8 +188,10 @@ class Detective {
     const Trace* sent = trail_.last_before(written.place(), is_our<BatchSent>);
     const Trace* retry = trail_.first_after(sent->place(), is_a<BatchWillRetry>);
     if (retry == nullptr) return;
-    const Trace* cause = trail_.last_before(retry->place(), is_a<FrameRejected, FrameDropped, AppendRefused>);
-    const Trace* late = trail_.first_after(std::max(retry->place(), written.place()), is_a<Appended>);
+    const Trace* cause =
+        trail_.last_before(retry->place(), is_a<FrameRejected, FrameDropped, AppendRefused>);
+    const Trace* late =
+        trail_.first_after(std::max(retry->place(), written.place()), is_a<Appended>);
     keep(&sent->step, Weight::decisive);
     for (const Trace* trace : {cause, retry, late}) {
       if (trace != nullptr) keep(&trace->step, Weight::decisive);
@@ -212,7 +233,8 @@ class Detective {
 Explanation explain(const Run& run, const RecordVerdict& record) {
   const std::string surprise = meaning(record);
   return {Detective(run, record).investigate(),
-          record.label + " is " + (surprise.empty() ? "stored once, as its producer was told." : surprise)};
+          record.label + " is " +
+              (surprise.empty() ? "stored once, as its producer was told." : surprise)};
 }
 
 }  // namespace minikafka

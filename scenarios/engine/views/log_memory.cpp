@@ -24,6 +24,12 @@ void LogMemory::learn(const Event& event) {
       }
     }
   };
+  const auto forget = [&](const TopicPartition& partition, Offset end) {
+    Records& records = logs_[{event.node, partition}];
+    records.erase(records.lower_bound(end), records.end());
+  };
+  if (const auto* loaded = event.as<LogLoaded>()) forget(loaded->partition, loaded->log_end);
+  if (const auto* cut = event.as<Truncated>()) forget(cut->partition, cut->new_end);
   if (const auto* appended = event.as<Appended>()) note(appended->partition, appended->batch);
   if (const auto* copied = event.as<Replicated>()) note(copied->partition, copied->batches);
 }
@@ -64,11 +70,22 @@ Labels LogMemory::records_in(const Event& event) const {
 }
 
 Step LogMemory::step_of(const Event& event, Duration time, bool name_partitions) const {
+  if (is_one_of<ControllerUnreachable>(event)) {  // Its address is for an operator's log.
+    return {time, actor(event), "gets no answer from the controller"};
+  }
   const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
     return name_values(between(event.node, partition, from, to));
   };
   return {time, actor(event), deed(event, {name_partitions, name_records}),
           is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
+}
+
+bool LogMemory::was_committed(const NodeName& broker, const TopicPartition& partition) {
+  const Records& log = logs_[{broker, partition}];
+  const Records& committed = committed_[partition];
+  if (log.empty()) return false;
+  const auto same = committed.find(log.rbegin()->first);
+  return same != committed.end() && *same == *log.rbegin();
 }
 
 bool LogMemory::commit(const NodeName& broker, const WatermarkMoved& moved) {

@@ -23,6 +23,8 @@ class LogMemory {
   [[nodiscard]] Labels records_in(const Event& event) const;
   // The event in words, with its records named.
   [[nodiscard]] Step step_of(const Event& event, Duration time, bool name_partitions) const;
+  // Whether some leader has committed the last record in this log.
+  [[nodiscard]] bool was_committed(const NodeName& broker, const TopicPartition& partition);
   // Notes a commit. False if an earlier leader had committed the same records.
   bool commit(const NodeName& broker, const WatermarkMoved& moved);
 

@@ -22,38 +22,52 @@ std::string titles(const std::vector<NodeRef>& nodes) {
     }
   }
   if (!brokers.empty()) {
-    names.insert(names.begin(), (brokers.size() > 1 ? "brokers " : "broker ") + comma_list(brokers));
+    names.insert(names.begin(),
+                 (brokers.size() > 1 ? "brokers " : "broker ") + comma_list(brokers));
   }
   return join(names, " and ");
 }
 
-std::string_view befalls(Kind kind, const NodeName& node) {
-  const bool has_disk = node == controller_name || broker_named(node).known();
-  switch (kind) {
+bool has_disk(const NodeRef& node) {
+  return node.name == controller_name || broker_named(node.name).known();
+}
+
+std::string befalls(const action::NodeFault& fault) {
+  const auto say = [&](const char* of_one, const char* of_several) {
+    return fault.nodes.size() == 1 ? of_one : of_several;
+  };
+  switch (fault.kind) {
     case Kind::crash:
-      return has_disk ? "crashes: its memory is gone, its files remain"
-                      : "crashes, and all that it held in memory is gone";
-    case Kind::power_off: return "loses power, and with it all that was not synced to disk";
-    case Kind::sync: return "has its files written to disk by the operating system";
-    case Kind::stop: return "is asked to shut down";
-    case Kind::start: return "starts again";
-    case Kind::pause: return "freezes";
-    case Kind::resume: return "thaws";
+      if (std::ranges::all_of(fault.nodes, has_disk)) {
+        return say("crashes: its memory is gone, its files remain",
+                   "crash: their memory is gone, their files remain");
+      }
+      return say("crashes, and all that it held in memory is gone",
+                 "crash, and all that they held in memory is gone");
+    case Kind::power_off:
+      return say("loses power, and with it all that was not synced to disk",
+                 "lose power, and with it all that was not synced to disk");
+    case Kind::sync:
+      return say("has its files written to disk by the operating system",
+                 "have their files written to disk by the operating system");
+    case Kind::stop: return say("is asked to shut down", "are asked to shut down");
+    case Kind::start: return say("starts again", "start again");
+    case Kind::pause: return say("freezes", "freeze");
+    case Kind::resume: return say("thaws", "thaw");
     case Kind::isolate: break;
   }
-  return "is cut off from every other node";
+  return say("is cut off from every other node", "are cut off from every other node");
 }
 
 std::string threat(const action::Arm& arm) {
   const MessageFault& fault = arm.fault;
   constexpr std::array verbs{"lose", "hold up", "turn back"};
-  return fmt::format("will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
-                     fault.count > 1 ? fmt::format("{} ", fault.count) : "",
-                     find_api(fault.api_key)->name,
-                     fault.direction == Direction::request ? "request" : "response",
-                     fault.count > 1 ? "s" : "",
-                     fault.from.empty() ? "" : " from " + node_title(fault.from),
-                     fault.to.empty() ? "" : " to " + node_title(fault.to));
+  return fmt::format(
+      "will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
+      fault.count > 1 ? fmt::format("{} ", fault.count) : "", find_api(fault.api_key)->name,
+      fault.direction == Direction::request ? "request" : "response", fault.count > 1 ? "s" : "",
+      fault.from.empty() ? "" : " from " + node_title(fault.from),
+      fault.to.empty() ? "" : " to " + node_title(fault.to));
 }
 
 std::string with_settings(std::string text, const KeyValues& settings) {
@@ -114,12 +128,9 @@ std::vector<Step> steps_of(const Line& line, Duration time) {
     return {{time, flush->producer, "is asked to flush and close"}};
   }
   if (const auto* fault = line.as<action::NodeFault>()) {
-    std::vector<Step> steps;
-    for (const NodeRef& node : fault->nodes) {
-      steps.push_back(
-          {time, node_title(node.name), std::string(befalls(fault->kind, node.name)), true});
-    }
-    return steps;
+    const std::vector<NodeRef>& nodes = fault->nodes;
+    return {{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes), befalls(*fault),
+             true}};
   }
   if (const auto* cut = line.as<action::Cut>()) {
     return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));

@@ -33,8 +33,9 @@ Trail::Trail(const Run& run, const RecordVerdict& record) {
     logs.learn(*event);
     const bool named = contains(logs.records_in(*event), record.label);
     // Under load, nearly all events are the routine of other records.
-    const bool routine = is_one_of<RecordQueued, BatchSent, Appended, Replicated, WatermarkMoved,
-                                   AckDecided, BatchAcked, RecordsConsumed, FramePassed>(*event);
+    const bool routine =
+        is_one_of<RecordQueued, BatchSent, Appended, Replicated, WatermarkMoved, LogSynced,
+                  AckDecided, BatchAcked, RecordsConsumed, FramePassed>(*event);
     if (!named && routine && !(record.reordered && is_one_of<Appended>(*event))) continue;
     Step step = logs.step_of(*event, entry.time, name_partitions);
     step.first_entry = step.entry = place;
@@ -50,7 +51,8 @@ void Trail::note_faults(const Line& line, Duration time, std::size_t place) {
     faults_.push_back({std::move(step), one.name, other.name, of_network});
   };
   const auto end = [&](const auto& is_over) {
-    for (Fault& fault : faults_) fault.until = std::min(fault.until, is_over(fault) ? place : SIZE_MAX);
+    for (Fault& fault : faults_)
+      fault.until = std::min(fault.until, is_over(fault) ? place : SIZE_MAX);
   };
   if (const auto* cut = line.as<action::Cut>()) {
     for (const NodeRef& one : cut->these) {
@@ -89,7 +91,8 @@ const Step* Trail::fault_between(const NodeName& one, const NodeName& other, std
     const auto parts = [&](const NodeName& a, const NodeName& b) {
       return fault.one == a && (fault.other.empty() || fault.other == b);
     };
-    return fault.step.entry <= to && fault.until >= from && (parts(one, other) || parts(other, one));
+    return fault.step.entry <= to && fault.until >= from &&
+           (parts(one, other) || parts(other, one));
   });
   return found != faults_.rend() ? &found->step : nullptr;
 }
