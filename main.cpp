@@ -1,5 +1,6 @@
 // The table of commands.
 #include "broker/commands/node_commands.h"
+#include "client/commands/client_commands.h"
 #include "common/cli/command.h"
 #include "scenarios/engine/commands/cluster_command.h"
 #include "scenarios/engine/commands/lesson_commands.h"
@@ -15,6 +16,12 @@ int main(int argc, char** argv) {
           cluster_command(),
           broker_command(),
           controller_command(),
+          topics_command(),
+          produce_command(),
+          consume_command(),
+          groups_command(),
+          perf_command(),
+          dump_log_command(),
       },
       {argv + 1, argv + argc});
 }

@@ -17,7 +17,7 @@ endfunction()
 # A static library of every source file below the current folder, but for its examples.
 function(minikafka_library target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^examples/|^library/")
+  list(FILTER sources EXCLUDE REGEX "^examples/")
   add_library(${target} STATIC ${sources})
   minikafka_compile_options(${target})
 endfunction()

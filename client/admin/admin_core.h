@@ -4,12 +4,12 @@
 // callback may call the client, or destroy it, and no callback runs after that.
 #pragma once
 
-#include "client/cluster/brokers.h"
+#include "client/cluster/coordinator_link.h"
 #include "common/protocol/configs.h"
 #include "common/protocol/metadata.h"
 #include "common/protocol/offsets.h"
 #include "common/protocol/topics.h"
-#include "minikafka/types.h"
+#include "minikafka/admin.h"
 
 namespace minikafka {
 
@@ -48,14 +48,18 @@ class AdminCore {
   void list_offset(const TopicPartition& partition, Timestamp time, Isolation isolation,
                    OnResult<Offset> on_result);
 
- private:
-  // One try at a call. It ends in `finish`, which says whether that was the last.
-  using Finish = std::function<bool(ErrorCode)>;
-  using Attempt = std::function<void(const Finish& finish)>;
-  struct Operation;
+  void list_groups(OnResult<std::vector<std::string>> on_result);
+  void describe_group(const std::string& group, OnResult<Admin::Group> on_result);
+  void committed_offsets(const std::string& group, OnResult<Positions> on_result);
+  void delete_group(const std::string& group, OnDone on_done);
 
-  void start(Attempt attempt, std::function<void(ErrorCode)> on_timeout);
-  void run(const std::shared_ptr<Operation>& operation);
+ private:
+  using Finish = Retries::Finish;
+
+  void start(Retries::Attempt attempt, std::function<void(ErrorCode)> on_timeout);
+  [[nodiscard]] CoordinatorLink& coordinator_of(const std::string& group);
+  void collect_groups(BrokerIds unasked, std::vector<std::string> so_far,
+                      OnResult<std::vector<std::string>> on_result);
   void find_brokers(std::vector<TopicName> topics, OnResult<MetadataResponse> on_result);
   template <class Request, class ResultOf>
   void change(Request request, ResultOf result_of, OnDone on_done);
@@ -68,7 +72,8 @@ class AdminCore {
   ClientConfig config_;
   Duration api_timeout_;
   Brokers brokers_;
-  Delays delays_;
+  Retries retries_;
+  std::map<std::string, CoordinatorLink> coordinators_;
 };
 
 }  // namespace minikafka

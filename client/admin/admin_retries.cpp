@@ -13,34 +13,21 @@ bool worth_retrying(ErrorCode error) {
 
 }  // namespace
 
-struct AdminCore::Operation {
-  Attempt attempt;  // Empty once the caller has been told.
-  std::int64_t failures = 0;
-};
-
 AdminCore::AdminCore(Runtime runtime, const Settings& settings)
     : runtime_(runtime),
       config_(settings),
       api_timeout_(settings.millis("default.api.timeout.ms")),
       brokers_(runtime, config_, [](const Channel&) {}),
-      delays_(runtime.clock) {}
+      retries_(runtime.clock,
+               [this](ErrorCode error, std::int64_t tries) -> std::optional<Duration> {
+                 if (!worth_retrying(error)) return std::nullopt;
+                 brokers_.seek_second_opinion();
+                 return config_.retry_backoff.after(tries, runtime_.random);
+               }) {}
 
-void AdminCore::start(Attempt attempt, std::function<void(ErrorCode)> on_timeout) {
-  const auto operation = std::make_shared<Operation>(Operation{std::move(attempt)});
-  delays_.after(0us, [this, operation] { run(operation); });
-  delays_.after(api_timeout_, [operation, on_timeout = std::move(on_timeout)] {
-    if (std::exchange(operation->attempt, nullptr)) on_timeout(ErrorCode::request_timed_out);
-  });
-}
-
-void AdminCore::run(const std::shared_ptr<Operation>& operation) {
-  if (!operation->attempt) return;
-  operation->attempt([this, operation](ErrorCode error) {
-    if (!worth_retrying(error)) return std::exchange(operation->attempt, nullptr) != nullptr;
-    brokers_.seek_second_opinion();
-    delays_.after(config_.retry_backoff.after(++operation->failures, runtime_.random),
-                  [this, operation] { run(operation); });
-    return false;
+void AdminCore::start(Retries::Attempt attempt, std::function<void(ErrorCode)> on_timeout) {
+  retries_.start(std::move(attempt), api_timeout_, [on_timeout = std::move(on_timeout)] {
+    on_timeout(ErrorCode::request_timed_out);
   });
 }
 

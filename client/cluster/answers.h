@@ -1,4 +1,4 @@
-// Finding one partition's part of a response.
+// Finding one partition's part of a response, or whether any part failed.
 #pragma once
 
 #include "common/base/result.h"
@@ -19,6 +19,26 @@ template <class Response>
     }
   }
   return missing;
+}
+
+// OPERATION_NOT_ATTEMPTED only says that another partition failed, so that one's error counts.
+template <class Response>
+[[nodiscard]] ErrorCode error_in(const Response& response) {
+  ErrorCode found = ErrorCode::none;
+  const auto consider = [&](ErrorCode error) {
+    const bool open = found == ErrorCode::none || found == ErrorCode::operation_not_attempted;
+    if (open && error != ErrorCode::none) found = error;
+  };
+  if constexpr (requires { response.error; }) consider(response.error);
+  if constexpr (requires { response.groups[0].error; }) {
+    for (const auto& group : response.groups) consider(group.error);
+  }
+  if constexpr (requires { response.topics; }) {
+    for (const auto& topic : response.topics) {
+      for (const auto& partition : topic.partitions) consider(partition.error);
+    }
+  }
+  return found;
 }
 
 }  // namespace minikafka

@@ -75,7 +75,7 @@ void give_back(Consumer& consumer, std::span<const ConsumerRecord> records) {
   for (const auto& [partition, offset] : first) consumer.seek(partition, offset);
 }
 
-int run(const Arguments& arguments) {
+int run_consume(const Arguments& arguments) {
   const LineFormat format{arguments.has("print-offsets"), arguments.text("key-separator"),
                           arguments.has("raw")};
   std::int64_t wanted = arguments.integer("max-messages", 0, INT64_MAX).value_or(INT64_MAX);
@@ -88,9 +88,11 @@ int run(const Arguments& arguments) {
   while (wanted > 0 && !stop_requested()) {
     const std::vector<ConsumerRecord> records = consumer.poll(100ms);
     if (!records.empty()) last_news = steady_clock::now();
-    const auto count = static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
+    const auto count =
+        static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
     std::string lines;
-    for (const ConsumerRecord& record : std::span(records).first(count)) lines += format.line(record);
+    for (const ConsumerRecord& record : std::span(records).first(count))
+      lines += format.line(record);
     const bool written = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size() &&
                          std::fflush(stdout) == 0;
     give_back(consumer, std::span(records).subspan(written ? count : 0));
@@ -105,24 +107,25 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command consume_command() {
-  return {"consume",
-          "",
-          "Print a topic's records, one to a line, until Ctrl-C.",
-          client_flags({
-              {"topic", "NAME", "The topic to read."},
-              {"from-beginning", "", "Start at the oldest record, unless the group has a position."},
-              {"group", "NAME", "Share the partitions with this group, and commit positions."},
-              {"partition", "N", "Read this partition only."},
-              {"offset", "N", "Start at this offset of that partition."},
-              {"isolation-level", "LEVEL", "read_uncommitted, the default, or read_committed."},
-              {"max-messages", "N", "Stop after this many records."},
-              {"timeout-ms", "N", "Stop when no record has come for this long."},
-              {"key-separator", "TEXT", "Print each key, and this, before the value."},
-              {"print-offsets", "", "Print each record's partition and offset."},
-              {"raw", "", "Print bytes as they are. By default control characters show as \\xNN."},
-          }),
-          {Scope::consumer},
-          run};
+  return {
+      "consume",
+      "",
+      "Print a topic's records, one to a line, until Ctrl-C.",
+      client_flags({
+          {"topic", "NAME", "The topic to read."},
+          {"from-beginning", "", "Start at the oldest record, unless the group has a position."},
+          {"group", "NAME", "Share the partitions with this group, and commit positions."},
+          {"partition", "N", "Read this partition only."},
+          {"offset", "N", "Start at this offset of that partition."},
+          {"isolation-level", "LEVEL", "read_uncommitted, the default, or read_committed."},
+          {"max-messages", "N", "Stop after this many records."},
+          {"timeout-ms", "N", "Stop when no record has come for this long."},
+          {"key-separator", "TEXT", "Print each key, and this, before the value."},
+          {"print-offsets", "", "Print each record's partition and offset."},
+          {"raw", "", "Print bytes as they are. By default control characters show as \\xNN."},
+      }),
+      {Scope::consumer},
+      run_consume};
 }
 
 }  // namespace minikafka

@@ -11,7 +11,7 @@ namespace minikafka {
 namespace {
 
 // Lag is how far the committed offset is behind the high watermark.
-void describe(Admin& admin, const std::string& name) {
+void describe_group(Admin& admin, const std::string& name) {
   const Admin::Group group = admin.describe_group(name);
   const Positions committed = admin.committed_offsets(name);
   std::map<TopicPartition, std::string> owners;
@@ -39,7 +39,7 @@ void describe(Admin& admin, const std::string& name) {
   print_table(rows);
 }
 
-int run(const Arguments& arguments) {
+int run_groups(const Arguments& arguments) {
   const std::string action = chosen_action(arguments, {"list", "describe", "delete"});
   if (action == "list") refuse_flags(arguments, {"group"}, action);
   const bool all = action != "delete" && !arguments.has("group");
@@ -52,7 +52,7 @@ int run(const Arguments& arguments) {
     if (action == "list") {
       fmt::print("{}\n", printable(group));
     } else if (action == "describe") {
-      describe(admin, group);
+      describe_group(admin, group);
     } else {
       admin.delete_group(group);
       fmt::print("Deleted group {}.\n", printable(group));
@@ -74,7 +74,7 @@ Command groups_command() {
               {"group", "NAME", "The group."},
           }),
           {Scope::admin},
-          run};
+          run_groups};
 }
 
 }  // namespace minikafka

@@ -52,8 +52,9 @@ void send_lines(Producer& producer, ProducerRecord record,
       if (value.empty()) continue;
       const std::size_t found = value.find(*separator);
       if (found == std::string_view::npos) {
-        throw InputError(fmt::format("line {} has no \"{}\" after its key; it and the rest were not sent",
-                                     number, *separator));
+        throw InputError(
+            fmt::format("line {} has no \"{}\" after its key; it and the rest were not sent",
+                        number, *separator));
       }
       record.key = value.substr(0, found);
       value.remove_prefix(found + separator->size());
@@ -63,7 +64,7 @@ void send_lines(Producer& producer, ProducerRecord record,
   }
 }
 
-int run(const Arguments& arguments) {
+int run_produce(const Arguments& arguments) {
   ProducerRecord record{name_from(arguments, "topic")};
   record.partition = arguments.integer("partition", 0, INT32_MAX);
   const std::optional<std::string> separator = arguments.text("key-separator");
@@ -103,7 +104,7 @@ Command produce_command() {
               {"print-offsets", "", "Print where each record went."},
           }),
           {Scope::producer},
-          run};
+          run_produce};
 }
 
 }  // namespace minikafka

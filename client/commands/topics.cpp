@@ -111,7 +111,7 @@ Action plan(const Arguments& arguments) {
   };
 }
 
-int run(const Arguments& arguments) {
+int run_topics(const Arguments& arguments) {
   const Action action = plan(arguments);
   const Properties properties = client_properties(arguments, Scope::admin);
   require_cluster(properties);
@@ -141,7 +141,7 @@ Command topics_command() {
               {"if-not-exists", "", "With --create, accept a topic that is there already."},
           }),
           {Scope::topic, Scope::admin},
-          run};
+          run_topics};
 }
 
 }  // namespace minikafka

@@ -8,28 +8,45 @@ ConsumerCore::ConsumerCore(Runtime runtime, const Settings& settings)
       callbacks_(runtime.clock, {}),
       metadata_(runtime, config_, config_.may_create_topics, [this] { on_metadata(); }),
       fetcher_(runtime, config_, metadata_,
-               {[this] { announce(); }, [this](const auto& fresh) { find_committed(fresh); }}) {}
+               {[this] { announce(); },
+                [this](const auto&... question) { find_committed(question...); }}),
+      closing_(runtime.clock) {
+  if (!config_.group_id) return;
+  group_.emplace(runtime, config_, metadata_, fetcher_,
+                 MemberHooks{[this] { announce(); }, [this](ErrorCode error) { report(error); }});
+}
+
+void ConsumerCore::require_group(std::string_view call) const {
+  if (!group_) throw InputError(std::string(call) + " needs a group.id");
+}
 
 void ConsumerCore::assign(const std::vector<TopicPartition>& partitions) {
+  if (group_ && !group_->unsubscribe()) return;
   whole_topic_.reset();
   fetcher_.assign(partitions);
 }
 
 void ConsumerCore::assign_topic(const std::string& topic) {
-  assign({});
+  if (group_ && !group_->unsubscribe()) return;
+  fetcher_.assign({});
   whole_topic_ = topic;
   on_metadata();
 }
 
+void ConsumerCore::subscribe(std::vector<std::string> topics, RebalanceListener listener) {
+  require_group("subscribing");
+  if (topics.empty()) return assign({});
+  whole_topic_.reset();
+  group_->subscribe(std::move(topics), std::move(listener));
+}
+
 void ConsumerCore::on_metadata() {
   fetcher_.wake();
+  if (group_) group_->on_metadata();
   if (!whole_topic_) return;
   const MetadataCache::TopicInfo& topic = metadata_.track(*whole_topic_);
   if (topic.leaders.empty()) metadata_.refresh();
-  if (topic.error != ErrorCode::none && !is_retriable(topic.error)) {
-    error_ = topic.error;
-    announce();
-  }
+  if (topic.error != ErrorCode::none && !is_retriable(topic.error)) report(topic.error);
   std::vector<TopicPartition> partitions = assignment();
   if (partitions.size() >= topic.leaders.size()) return;
   while (partitions.size() < topic.leaders.size()) {
@@ -40,11 +57,18 @@ void ConsumerCore::on_metadata() {
 
 bool ConsumerCore::ready() const {
   const std::size_t partitions = assignment().size();
-  return partitions > 0 && positions().size() == partitions;
+  const bool assigned = group_ && group_->subscribed() ? group_->has_share() : partitions > 0;
+  return assigned && positions().size() == partitions;
 }
 
-void ConsumerCore::find_committed(const std::vector<TopicPartition>& partitions) {
-  for (const TopicPartition& partition : partitions) fetcher_.start_at(partition, Offset{});
+void ConsumerCore::find_committed(const std::vector<TopicPartition>& partitions,
+                                  const OnPositions& on_found) {
+  group_ ? group_->offsets().fetch(partitions, on_found) : on_found(Positions());
+}
+
+void ConsumerCore::report(ErrorCode error) {
+  error_ = error;
+  announce();
 }
 
 void ConsumerCore::on_available(Task task) {
@@ -63,15 +87,37 @@ void ConsumerCore::announce() {
 
 Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
   if (error_ != ErrorCode::none) return std::exchange(error_, ErrorCode::none);
+  if (group_ && !group_->on_poll()) return std::vector<ConsumerRecord>();
   auto records = fetcher_.take();
   if (fetcher_.has_news()) announce();
   return records;
 }
 
+void ConsumerCore::commit(const Positions& positions, std::function<void(ErrorCode)> on_committed) {
+  require_group("a commit");
+  group_->offsets().commit(positions,
+                           [this, on_committed = std::move(on_committed)](ErrorCode error) {
+                             if (on_committed) callbacks_.add([=] { on_committed(error); });
+                           });
+}
+
+GroupMembership ConsumerCore::membership() const {
+  require_group("membership");
+  return group_->membership();
+}
+
 void ConsumerCore::close(Task on_closed) {
-  assign({});
-  metadata_.close();
-  callbacks_.add(std::move(on_closed));
+  on_available_ = nullptr;
+  whole_topic_.reset();
+  const Task hang_up = [this, on_closed = std::move(on_closed)] {
+    fetcher_.assign({});
+    if (group_) group_->hang_up();
+    metadata_.close();
+    callbacks_.add(on_closed);
+  };
+  if (!group_) return closing_.start(0us, hang_up);
+  closing_.start(config_.request_timeout, hang_up);
+  group_->close([this, hang_up] { closing_.start(0us, hang_up); });
 }
 
 }  // namespace minikafka

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "client/cluster/callbacks.h"
-#include "client/consumer/fetcher.h"
+#include "client/consumer/subscription.h"
 
 namespace minikafka {
 
@@ -13,6 +13,8 @@ class ConsumerCore {
  public:
   // Throws InputError.
   ConsumerCore(Runtime runtime, const Settings& settings);
+
+  [[nodiscard]] const ConsumerConfig& config() const { return config_; }
 
   // Each of these three replaces what the consumer read before. A partition starts at the group's
   // committed offset, if there is one, or else where auto.offset.reset says.
@@ -33,12 +35,15 @@ class ConsumerCore {
   [[nodiscard]] Result<std::vector<ConsumerRecord>> poll();
 
   // The offset of the next record that poll() will return. None until it is known.
-  [[nodiscard]] Offset position(const TopicPartition& partition) const { return fetcher_.position(partition); }
+  [[nodiscard]] Offset position(const TopicPartition& partition) const {
+    return fetcher_.position(partition);
+  }
   [[nodiscard]] Positions positions() const { return fetcher_.positions(); }
   void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, offset); }
-  // Forgets all positions, so that reading starts again as it does after an assignment.
+  // Goes back to what the group has committed, or else to where this consumer began.
   void seek_to_committed() { fetcher_.forget_positions(); }
 
+  // Needs a group.id. It is tried again after a retriable error, up to default.api.timeout.ms.
   void commit(const Positions& positions, std::function<void(ErrorCode)> on_committed);
   [[nodiscard]] GroupMembership membership() const;
   // Commits, if that is automatic, and leaves the group.
@@ -46,7 +51,9 @@ class ConsumerCore {
 
  private:
   void on_metadata();
-  void find_committed(const std::vector<TopicPartition>& partitions);
+  void find_committed(const std::vector<TopicPartition>& partitions, const OnPositions& on_found);
+  void report(ErrorCode error);
+  void require_group(std::string_view call) const;
   void announce();
 
   Runtime runtime_;
@@ -54,10 +61,12 @@ class ConsumerCore {
   Callbacks callbacks_;
   MetadataCache metadata_;
   Fetcher fetcher_;
+  std::optional<Subscription> group_;  // With a group.id.
   std::optional<std::string> whole_topic_;
   ErrorCode error_ = ErrorCode::none;  // For the next poll.
   Task on_available_;
   bool announced_ = false;
+  Timer closing_;
 };
 
 }  // namespace minikafka

@@ -1,6 +1,6 @@
 #include "client/consumer/fetched_records.h"
 
-#include "common/events/client_events.h"
+#include "common/events/client_transaction_events.h"
 #include "common/records/record.h"
 
 namespace minikafka {
@@ -44,15 +44,19 @@ bool FetchedRecords::take(Position& position, std::size_t limit, std::vector<Con
   return true;
 }
 
-bool FetchedRecords::open(Batch batch, Offset from, Events& /*events*/) {
+bool FetchedRecords::open(Batch batch, Offset from, Events& events) {
   if (!batch.intact()) return false;
-  if (aborted_.hides(batch)) return true;
+  if (aborted_.hides(batch)) {
+    events.emit(AbortedBatchSkipped{partition_, events.keep(batch.bytes())});
+    return true;
+  }
   if (batch.is_control()) return true;
   RecordReader reader(batch);
   while (const RecordView* record = reader.next()) {
     if (record->offset < from) continue;  // A fetch from the middle of a batch brings all of it.
-    ConsumerRecord& copy = records_.emplace_back(ConsumerRecord{partition_, record->offset.value, record->timestamp,
-                                                 copy_of(record->key), copy_of(record->value)});
+    ConsumerRecord& copy =
+        records_.emplace_back(ConsumerRecord{partition_, record->offset.value, record->timestamp,
+                                             copy_of(record->key), copy_of(record->value)});
     for (const HeaderView& header : record->headers) {
       copy.headers.push_back({std::string(header.key), copy_of(header.value)});
     }

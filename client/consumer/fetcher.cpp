@@ -44,28 +44,17 @@ Positions Fetcher::positions() const {
 }
 
 void Fetcher::seek(const TopicPartition& partition, Offset offset) {
-  if (!readings_.contains(partition)) return;
-  readings_[partition] = std::make_shared<Reading>(Reading{Phase::reading, {offset}});
-  wake();
-}
-
-void Fetcher::start_at(const TopicPartition& partition, Result<Offset> committed) {
   const auto found = readings_.find(partition);
-  if (found == readings_.end() || found->second->phase != Phase::asking_group) return;
-  Reading& reading = *found->second;
-  if (!committed) {
-    reading.phase = Phase::fresh;
-    on_error(partition, reading, committed.error());
-  } else if (committed->known()) {
-    seek(partition, *committed);
-  } else {
-    reset(reading);
-  }
+  if (found == readings_.end()) return;
+  const Offset began = found->second->began.known() ? found->second->began : offset;
+  found->second = std::make_shared<Reading>(Reading{Phase::reading, {offset}, began});
   wake();
 }
 
 void Fetcher::forget_positions() {
-  for (auto& [partition, reading] : readings_) reading = std::make_shared<Reading>();
+  for (auto& [partition, reading] : readings_) {
+    reading = std::make_shared<Reading>(Reading{.began = reading->began});
+  }
   wake();
 }
 

@@ -13,12 +13,14 @@
 
 namespace minikafka {
 
+using OnPositions = std::function<void(Result<Positions>)>;
+
 class Fetcher {
  public:
   struct Hooks {
     Task on_available;
-    // Asks where the group left off. The answer comes through start_at().
-    std::function<void(const std::vector<TopicPartition>&)> find_committed;
+    // Asks where the group left off. The answer leaves out partitions that it never committed.
+    std::function<void(const std::vector<TopicPartition>&, OnPositions)> find_committed;
   };
 
   Fetcher(Runtime runtime, const ConsumerConfig& config, MetadataCache& metadata, Hooks hooks);
@@ -29,10 +31,8 @@ class Fetcher {
   [[nodiscard]] Offset position(const TopicPartition& partition) const;
   [[nodiscard]] Positions positions() const;
 
-  // These do nothing to a partition that is not assigned.
+  // Does nothing to a partition that is not assigned.
   void seek(const TopicPartition& partition, Offset offset);
-  // With no offset, auto.offset.reset decides. A seek in the meantime wins.
-  void start_at(const TopicPartition& partition, Result<Offset> committed);
   void forget_positions();
 
   [[nodiscard]] bool has_news() const;
@@ -44,6 +44,7 @@ class Fetcher {
   struct Reading {
     Phase phase = Phase::fresh;
     Position position;  // While resetting, the one that was out of range.
+    Offset began;       // The first position that it had.
     std::unique_ptr<FetchedRecords> fetched;
     ErrorCode error = ErrorCode::none;  // For the next poll.
     bool in_flight = false;
@@ -55,6 +56,8 @@ class Fetcher {
 
   void run();
   void find_starts();
+  void on_committed(const TopicPartition& partition, Reading& reading,
+                    const Result<Positions>& committed);
   void list_offsets(BrokerId broker, Channel& channel, const Asked& asked);
   void fetch(BrokerId broker, Channel& channel, const Asked& asked);
   void on_fetched(const TopicPartition& partition, Reading& reading,

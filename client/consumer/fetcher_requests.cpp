@@ -2,6 +2,7 @@
 #include "client/cluster/answers.h"
 #include "client/consumer/fetcher.h"
 #include "common/events/client_events.h"
+#include "common/events/client_group_events.h"
 
 namespace minikafka {
 
@@ -44,6 +45,7 @@ void Fetcher::run() {
 
 void Fetcher::find_starts() {
   std::vector<TopicPartition> fresh;
+  Asked asked;
   for (const auto& [partition, reading] : readings_) {
     if (reading->error != ErrorCode::none || reading->retry_at > runtime_.clock.now()) continue;
     const ErrorCode topic_error = metadata_.track(partition.topic).error;
@@ -52,9 +54,30 @@ void Fetcher::find_starts() {
     } else if (reading->phase == Phase::fresh) {
       reading->phase = Phase::asking_group;
       fresh.push_back(partition);
+      asked[partition] = reading;
     }
   }
-  if (!fresh.empty()) hooks_.find_committed(fresh);
+  if (fresh.empty()) return;
+  hooks_.find_committed(fresh, [this, asked](const Result<Positions>& committed) {
+    for (const auto& [partition, weak] : asked) {
+      if (const auto reading = weak.lock()) on_committed(partition, *reading, committed);
+    }
+    wake();
+  });
+}
+
+void Fetcher::on_committed(const TopicPartition& partition, Reading& reading,
+                           const Result<Positions>& committed) {
+  if (!committed) {
+    reading.phase = Phase::fresh;
+    return on_error(partition, reading, committed.error());
+  }
+  if (const auto found = committed->find(partition); found != committed->end()) {
+    runtime_.events.emit(StartedAtCommit{partition, Offset(found->second)});
+    return seek(partition, Offset(found->second));
+  }
+  // After a rewind, auto.offset.reset=latest would skip all that has been read since.
+  reading.began.known() ? seek(partition, reading.began) : reset(reading);
 }
 
 void Fetcher::reset(Reading& reading) {
@@ -81,7 +104,7 @@ void Fetcher::list_offsets(BrokerId broker, Channel& channel, const Asked& asked
       if (reading.position.offset.known()) {
         runtime_.events.emit(PositionReset{partition, reading.position.offset, answer.offset});
       }
-      reading = {Phase::reading, {answer.offset}};
+      reading = {Phase::reading, {answer.offset}, answer.offset};
     });
   });
 }

@@ -29,12 +29,22 @@ struct Consumer::Shell {
 
   auto unlocking(const decltype(RebalanceListener::on_assigned)& callback) {
     return [this, callback](const std::vector<TopicPartition>& partitions) {
-      if (callback) thread.run_unlocked([&] { callback(partitions); });
+      try {
+        if (callback) thread.run_unlocked([&] { callback(partitions); });
+      } catch (...) {
+        thrown = std::current_exception();
+      }
     };
+  }
+
+  // What a listener throws waits until the core has finished its step.
+  void rethrow() {
+    if (thrown) std::rethrow_exception(std::exchange(thrown, nullptr));
   }
 
   IoThread thread;
   ConsumerCore core;
+  std::exception_ptr thrown;
   bool available = false;
   bool closed = false;
 };
@@ -72,6 +82,7 @@ std::vector<ConsumerRecord> Consumer::poll(std::chrono::milliseconds timeout) {
   do {
     shell_->available = false;
     Result<std::vector<ConsumerRecord>> records = shell_->core.poll();
+    shell_->rethrow();
     if (!records) throw KafkaError(records.error(), "cannot read");
     if (!records->empty()) return std::move(*records);
   } while (shell_->thread.wait_until(lock, deadline, [&] { return shell_->available; }));
@@ -109,9 +120,11 @@ void Consumer::seek_to_committed() {
 void Consumer::commit() { commit(positions()); }
 
 void Consumer::commit(const Positions& positions) {
-  const auto error =
-      shell_->thread.await<ErrorCode>([&](auto done) { shell_->core.commit(positions, done); });
-  if (error != ErrorCode::none) throw KafkaError(error, "cannot commit");
+  IoThread::Lock lock = shell_->lock();
+  std::optional<ErrorCode> outcome;
+  shell_->core.commit(positions, [&](ErrorCode error) { outcome = error; });
+  shell_->thread.wait(lock, [&] { return outcome.has_value(); });
+  if (outcome != ErrorCode::none) throw KafkaError(*outcome, "cannot commit");
 }
 
 GroupMembership Consumer::membership() const {
@@ -120,8 +133,10 @@ GroupMembership Consumer::membership() const {
 }
 
 void Consumer::close() {
-  if (std::exchange(shell_->closed, true)) return;
-  shell_->thread.await_task([&](const Task& done) { shell_->core.close(done); });
+  if (shell_->closed) return;
+  IoThread::Lock lock = shell_->lock();
+  shell_->core.close([this] { shell_->closed = true; });
+  shell_->thread.wait(lock, [&] { return shell_->closed; });
 }
 
 }  // namespace minikafka

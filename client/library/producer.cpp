@@ -35,6 +35,12 @@ Producer::~Producer() { close(); }
 
 void Producer::send(const ProducerRecord& record, OnDelivery on_delivery) {
   IoThread::Lock lock = shell_->thread.lock();
+  // A record without a callback would otherwise vanish without a word.
+  const TransactionResult refusal = shell_->core.refusal();
+  if (refusal.error != ErrorCode::none && refusal.remedy == Remedy::none &&
+      !shell_->thread.is_this_thread()) {
+    throw KafkaError(refusal.error, "cannot send after close(), or outside a transaction");
+  }
   const Ticket ticket = shell_->core.send(record, std::move(on_delivery));
   if (!shell_->core.is_blocked(ticket) || shell_->thread.is_this_thread()) return;
   shell_->thread.wait(lock, [&] { return !shell_->core.is_blocked(ticket); });

@@ -19,7 +19,9 @@ RecordView view_of(const ProducerRecord& record, Timestamp now) {
 std::size_t size_alone(const ProducerRecord& record) {
   constexpr std::size_t record_overhead = 21;
   const auto text = [](std::size_t size) { return size + (std::bit_width(2 * size | 1) + 6) / 7; };
-  const auto nullable = [&](const NullableString& bytes) { return text(bytes ? bytes->size() : 0); };
+  const auto nullable = [&](const NullableString& bytes) {
+    return text(bytes ? bytes->size() : 0);
+  };
   std::size_t size = nullable(record.key) + nullable(record.value) + 1;
   for (const RecordHeader& header : record.headers) {
     size += text(header.key.size()) + nullable(header.value);
@@ -156,7 +158,16 @@ void Accumulator::refuse(const ProducerRecord& record, OnDelivery on_delivery, E
   });
 }
 
-void Accumulator::refuse_blocked(ErrorCode error) {
+void Accumulator::abandon(Which which, ErrorCode error) {
+  for (PartitionQueue& queue : queues_) {
+    for (const BatchPointer& batch : std::deque(queue.batches)) {
+      if (which == Which::unsent && !batch->builder) continue;
+      if (batch->builder) batch->seal(Compression::none);
+      runtime_.events.emit(BatchFailed{queue.partition, runtime_.events.keep(batch->bytes), error,
+                                       FailureReason::transaction_over});
+      finish(queue, batch, error, Offset{});
+    }
+  }
   for (Blocked& blocked : std::exchange(blocked_, {})) {
     refuse(blocked.record, std::move(blocked.on_delivery), error);
   }
@@ -164,6 +175,12 @@ void Accumulator::refuse_blocked(ErrorCode error) {
 
 void Accumulator::complete(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error,
                            Offset offset) {
+  finish(queue, batch, error, offset);
+  if (error != ErrorCode::none) hooks_.on_failure(error);
+}
+
+void Accumulator::finish(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error,
+                         Offset offset) {
   callbacks_.add([callbacks = std::move(batch->callbacks), alive = callbacks_.watch(),
                   delivery = Delivery{error, queue.partition.topic, queue.partition.index,
                                       offset.value}]() mutable {
@@ -175,7 +192,6 @@ void Accumulator::complete(PartitionQueue& queue, const BatchPointer& batch, Err
   memory_used_ -= batch->memory;
   --batch_count_;
   queue.remove(batch);
-  if (error != ErrorCode::none) hooks_.on_failure(error);
 }
 
 void Accumulator::split(PartitionQueue& queue, const BatchPointer& batch) {

@@ -45,7 +45,9 @@ class Accumulator {
   Time unblock();
   void complete(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error, Offset offset);
   void split(PartitionQueue& queue, const BatchPointer& batch);
-  void refuse_blocked(ErrorCode error);
+  // Fails the records of a transaction that cannot commit: those never sent, or all.
+  enum class Which : std::uint8_t { unsent, all };
+  void abandon(Which which, ErrorCode error);
   void report_flushes();
 
  private:
@@ -69,6 +71,7 @@ class Accumulator {
   [[nodiscard]] bool place(Ticket ticket, const ProducerRecord& record, OnDelivery& on_delivery);
   [[nodiscard]] bool open_batch(Ticket ticket, PartitionQueue& queue, std::size_t least_size);
 
+  void finish(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error, Offset offset);
   [[nodiscard]] std::int32_t sticky_partition(TopicQueues& topic, const RecordView& record);
   [[nodiscard]] PartitionQueue& queue_of(TopicQueues& topic, const std::string& name,
                                          std::int32_t index);

@@ -17,18 +17,14 @@ IdentityKeeper::IdentityKeeper(Runtime runtime, const ProducerConfig& config, Br
 void IdentityKeeper::fetch() {
   brokers_.ask_any(InitProducerIdRequest{}, [this](const auto& answer) {
     if (answer && answer->error == ErrorCode::none) {
-      return assign({answer->producer_id, answer->producer_epoch});
+      current_ = {answer->producer_id, answer->producer_epoch};
+      failures_ = 0;
+      runtime_.events.emit(ProducerIdAssigned{current_.id, current_.epoch});
+      return on_change_();
     }
     if (++failures_ > 2) brokers_.seek_second_opinion();
     timer_.start(config_.retry_backoff.after(failures_, runtime_.random), [this] { fetch(); });
   });
-}
-
-void IdentityKeeper::assign(ProducerIdentity identity) {
-  current_ = identity;
-  failures_ = 0;
-  runtime_.events.emit(ProducerIdAssigned{identity.id, identity.epoch});
-  on_change_();
 }
 
 void IdentityKeeper::bump_epoch(std::source_location where) {

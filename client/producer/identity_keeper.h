@@ -16,7 +16,7 @@ class IdentityKeeper {
 
   // None while there is none to use.
   [[nodiscard]] ProducerIdentity current() const { return current_; }
-  void assign(ProducerIdentity identity);
+  void assign(ProducerIdentity identity) { current_ = identity; }
   // Only a transactional producer needs its coordinator for this, and leaves it to its next abort.
   void bump_epoch(std::source_location where);
   void close() { timer_.cancel(); }

@@ -4,12 +4,13 @@
 namespace minikafka {
 
 Sender::Sender(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
-               Accumulator& accumulator, IdentityKeeper& identity)
+               Accumulator& accumulator, IdentityKeeper& identity, Transactions& transactions)
     : runtime_(runtime),
       config_(config),
       metadata_(metadata),
       accumulator_(accumulator),
       identity_(identity),
+      transactions_(transactions),
       timer_(runtime.clock) {}
 
 void Sender::wake() {
@@ -24,6 +25,7 @@ void Sender::run() {
     expire(queue);
     resolve_sequences(queue);
   }
+  transactions_.advance();
   while (send_requests()) continue;
   accumulator_.report_flushes();
   if (!woken_ && next_run_ != Time::max()) timer_.start(next_run_ - now_, [this] { run(); });
@@ -57,6 +59,7 @@ bool Sender::may_send(const PartitionQueue& queue, const ProducerBatch& batch) c
   // One request in flight promises order, so it must hold across a change of leader too.
   if (config_.max_in_flight == 1 && unfinished.in_flight > 0) return false;
   if (!config_.idempotent) return true;
+  if (!transactions_.may_write_to(queue.partition)) return false;
   if (batch.numbered()) return queue.sequences.may_retry(unfinished);
   return queue.sequences.may_number(identity_.current(), unfinished);
 }

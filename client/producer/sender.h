@@ -6,15 +6,14 @@
 // Lesson:   first-record.
 #pragma once
 
-#include "client/producer/accumulator.h"
-#include "client/producer/identity_keeper.h"
+#include "client/producer/transactions.h"
 
 namespace minikafka {
 
 class Sender {
  public:
   Sender(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
-         Accumulator& accumulator, IdentityKeeper& identity);
+         Accumulator& accumulator, IdentityKeeper& identity, Transactions& transactions);
 
   // Makes it run as soon as the caller returns.
   void wake();
@@ -52,6 +51,7 @@ class Sender {
   MetadataCache& metadata_;
   Accumulator& accumulator_;
   IdentityKeeper& identity_;
+  Transactions& transactions_;
   bool woken_ = false;
   Time now_;
   Time next_run_;

@@ -3,6 +3,7 @@
 
 #include "common/events/broker_events.h"
 #include "common/events/client_events.h"
+#include "common/events/client_transaction_events.h"
 #include "common/events/controller_events.h"
 #include "common/events/coordinator_events.h"
 #include "common/events/fault_events.h"
@@ -35,6 +36,10 @@ using AllEvents = EventList<
     RecordQueued, BatchSent, BatchAcked, BatchWillRetry, BatchFailed, RecordRefused,
     ProducerIdAssigned, ProducerEpochBumped, LeaderLearned, RecordsConsumed, TruncationNoticed,
     PositionReset,
+    // Clients in groups and transactions.
+    PartitionsAssigned, PartitionsRevoked, PollOverdue, MembershipLost, CommitAnswered,
+    StartedAtCommit, ProducerInitialized, TransactionBegun, TransactionAdopted, OffsetsSent,
+    TransactionEndRequested, TransactionEndReported, TransactionFailed, AbortedBatchSkipped,
     // Faults.
     FramePassed, FrameDropped, FrameHeld, FrameReleased, FrameRejected>;
 

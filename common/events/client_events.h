@@ -47,7 +47,12 @@ struct BatchWillRetry {
 };
 
 // The application is told of failure.
-enum class FailureReason : std::uint8_t { not_retriable, no_retries_left, delivery_timeout };
+enum class FailureReason : std::uint8_t {
+  not_retriable,
+  no_retries_left,
+  delivery_timeout,
+  transaction_over
+};
 struct BatchFailed {
   TopicPartition partition;
   Bytes batch;

@@ -62,6 +62,7 @@ std::string Speaker::operator()(const BatchFailed& failed) const {
     case FailureReason::not_retriable: return fmt::format("{}: {}", start, failed.error);
     case FailureReason::no_retries_left:
       return fmt::format("{}: {}, and it has no retries left", start, trouble(failed.error));
+    case FailureReason::transaction_over: return start + ": its transaction will not commit";
     case FailureReason::delivery_timeout: break;
   }
   return start + ": delivery.timeout.ms is up";

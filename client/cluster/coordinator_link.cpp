@@ -1,0 +1,74 @@
+#include "client/cluster/coordinator_link.h"
+
+namespace minikafka {
+namespace {
+
+std::optional<Duration> pause_after(ErrorCode error, Duration backoff) {
+  if (!is_retriable(error)) return std::nullopt;
+  // The last transaction's markers are still being written, which takes a moment and is no trouble.
+  if (error == ErrorCode::concurrent_transactions) return std::min<Duration>(backoff, 20ms);
+  return backoff;
+}
+
+}  // namespace
+
+CoordinatorLink::CoordinatorLink(Runtime runtime, const ClientConfig& config, Brokers& brokers,
+                                 CoordinatorKind kind, std::string key)
+    : runtime_(runtime),
+      config_(config),
+      brokers_(brokers),
+      question_{std::move(key), kind},
+      delays_(runtime.clock),
+      retries_(runtime.clock, [this](ErrorCode error, std::int64_t /*tries*/) {
+        return pause_after(error, config_.retry_backoff.first);
+      }) {}
+
+void CoordinatorLink::reach(OnReached on_reached) {
+  delays_.after(0us, [this, on_reached = std::move(on_reached)] {
+    if (coordinator_ != nullptr) return on_reached(coordinator_);
+    waiting_.push_back(on_reached);
+    if (std::exchange(asking_, true)) return;
+    brokers_.ask_any(question_, [this](const auto& answer) { on_found(answer); });
+  });
+}
+
+void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
+  asking_ = false;
+  const ErrorCode error = answer ? answer->error : answer.error();
+  Result<Channel*> outcome = nullptr;
+  if (error == ErrorCode::none) {
+    const Address address{answer->host, static_cast<std::uint16_t>(answer->port)};
+    outcome = coordinator_ =
+        &channels_.try_emplace(address, runtime_, address, brokers_.channel_options())
+             .first->second;
+  } else {
+    on_outcome(error);
+    outcome = error;
+  }
+  for (const OnReached& on_reached : std::exchange(waiting_, {})) {
+    delays_.after(0us, [=] { on_reached(outcome); });
+  }
+}
+
+void CoordinatorLink::on_outcome(ErrorCode error) {
+  switch (error) {
+    case ErrorCode::not_coordinator:
+    case ErrorCode::coordinator_not_available:
+    case ErrorCode::network_exception:
+    case ErrorCode::request_timed_out:
+      coordinator_ = nullptr;
+      // The broker that keeps naming the wrong one may be cut off from the controller.
+      if (++failures_ > 1) brokers_.seek_second_opinion();
+      return;
+    default: failures_ = 0;
+  }
+}
+
+void CoordinatorLink::hang_up() {
+  for (auto& [address, channel] : channels_) channel.close();
+  waiting_.clear();
+  delays_.cancel();
+  retries_.cancel();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,75 @@
+// coordinator_link.h: the way to whichever broker coordinates one group or one transactional.id.
+//
+// That broker leads a partition of an internal topic, so the role moves with each election. The
+// link asks any broker who has it, and asks again when it is told "not me" or hears nothing. It has
+// a connection of its own, since a waiting fetch holds up all that is behind it.
+//
+// In Kafka: AbstractCoordinator.lookupCoordinator, TransactionManager.lookupCoordinator.
+// Lesson:   coordinator-crash.
+#pragma once
+
+#include "client/cluster/answers.h"
+#include "client/cluster/brokers.h"
+#include "client/cluster/retries.h"
+#include "common/protocol/groups.h"
+
+namespace minikafka {
+
+class CoordinatorLink {
+ public:
+  // Gets the first error in the response, or the reason why there is only an empty one.
+  template <class Request>
+  using OnAnswer = std::function<void(ErrorCode, const typename Request::Response&)>;
+
+  CoordinatorLink(Runtime runtime, const ClientConfig& config, Brokers& brokers,
+                  CoordinatorKind kind, std::string key);
+
+  // One try.
+  template <class Request>
+  void call(Request request, Duration timeout, OnAnswer<Request> on_answer) {
+    using Response = typename Request::Response;
+    reach([=, this](Result<Channel*> channel) {
+      if (!channel) return on_answer(channel.error(), {});
+      (*channel)->call(request, timeout, [=, this](const Result<Response>& response) {
+        const ErrorCode error = response ? error_in(*response) : response.error();
+        on_outcome(error);
+        response ? on_answer(error, *response) : on_answer(error, {});
+      });
+    });
+  }
+
+  // Tries until the answer is not a retriable error, or gives REQUEST_TIMED_OUT after `time_limit`.
+  template <class Request>
+  void insist(Request request, std::optional<Duration> time_limit, OnAnswer<Request> on_answer) {
+    const auto attempt = [=, this](const Retries::Finish& finish) {
+      call(request, config_.request_timeout, [=](ErrorCode error, const auto& response) {
+        if (finish(error)) on_answer(error, response);
+      });
+    };
+    retries_.start(attempt, time_limit, [on_answer] { on_answer(ErrorCode::request_timed_out, {}); });
+  }
+
+  // Forgets all calls: their callbacks never run. A later call connects again.
+  void hang_up();
+
+ private:
+  using OnReached = std::function<void(Result<Channel*>)>;
+
+  void reach(OnReached on_reached);
+  void on_found(const Result<FindCoordinatorResponse>& answer);
+  void on_outcome(ErrorCode error);
+
+  Runtime runtime_;
+  const ClientConfig& config_;
+  Brokers& brokers_;
+  FindCoordinatorRequest question_;
+  std::map<Address, Channel> channels_;
+  Channel* coordinator_ = nullptr;
+  std::vector<OnReached> waiting_;
+  bool asking_ = false;
+  std::int64_t failures_ = 0;
+  Delays delays_;
+  Retries retries_;
+};
+
+}  // namespace minikafka

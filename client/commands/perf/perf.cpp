@@ -1,0 +1,172 @@
+// `minikafka perf`: what each guarantee costs in throughput and in latency.
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "client/commands/client_commands.h"
+#include "client/commands/command_support.h"
+#include "client/commands/perf/perf_report.h"
+#include "client/producer/producer_config.h"
+#include "common/asio/child_process.h"
+#include "common/asio/event_loop.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "minikafka/admin.h"
+
+namespace minikafka {
+namespace {
+
+struct Guarantee {
+  std::string name;
+  Properties settings;
+};
+
+std::vector<Guarantee> all_guarantees() {
+  return {{"acks=0", {{"acks", "0"}}},
+          {"acks=1", {{"acks", "1"}}},
+          {"acks=all", {{"acks", "all"}, {"enable.idempotence", "false"}}},
+          {"idempotent", {{"enable.idempotence", "true"}}},
+          {"transactional", {{"transactional.id", "minikafka-perf"}}}};
+}
+
+// Each comes with the user's settings added to its own.
+std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
+  const Properties given = arguments.key_values("set");
+  for (const std::string name :
+       {"acks", "enable.idempotence", "transactional.id", "bootstrap.servers"}) {
+    if (given.contains(name))
+      throw InputError("perf sets " + name + " itself; see --only and --bootstrap-server");
+  }
+  std::vector<std::string> names;
+  std::vector<Guarantee> chosen;
+  for (Guarantee& guarantee : all_guarantees()) {
+    names.push_back(guarantee.name);
+    if (arguments.has("only") && !contains(arguments.all("only"), guarantee.name)) continue;
+    guarantee.settings.insert(given.begin(), given.end());
+    (void)ProducerConfig(Settings(Scope::producer, guarantee.settings));
+    chosen.push_back(guarantee);
+  }
+  for (const std::string& name : arguments.all("only")) {
+    if (!contains(names, name))
+      throw InputError("there is no row \"" + name + '"' + did_you_mean(name, names));
+  }
+  return chosen;
+}
+
+Workload workload_from(const Arguments& arguments) {
+  constexpr std::int64_t most_bytes = 2'000'000'000;
+  const std::int64_t size =
+      arguments.integer("record-size", smallest_trial_record, 1'000'000).value_or(100);
+  const Workload workload{arguments.integer("num-records", 1, 100'000'000)
+                              .value_or(std::min<std::int64_t>(500'000, 100'000'000 / size)),
+                          static_cast<std::size_t>(size),
+                          arguments.integer("rate", 1, 100'000).value_or(2000),
+                          arguments.integer("seconds", 1, 60).value_or(2)};
+  if ((workload.records + workload.rate * workload.seconds) * size <= most_bytes) return workload;
+  throw InputError("a row may write at most 2 GB; lower --num-records, --rate or --record-size");
+}
+
+class TemporaryCluster {
+ public:
+  TemporaryCluster()
+      : child_({.command = {own_executable(), "cluster", "--processes", "--port", "0",
+                            "--control-port", "0"},
+                .pipe_output = true}) {}
+  // Asked nicely, it removes its folder.
+  ~TemporaryCluster() {
+    child_.signal(SIGTERM);
+    while (child_.read_line()) continue;
+    child_.wait();
+  }
+
+  [[nodiscard]] std::string await_ready() const {
+    constexpr std::string_view ready = "ready: ";
+    while (const std::optional<std::string> line = child_.read_line()) {
+      if (line->starts_with(ready)) return line->substr(ready.size());
+    }
+    throw std::runtime_error(
+        "the temporary cluster did not start; try `minikafka cluster --processes`");
+  }
+
+ private:
+  ChildProcess child_;
+};
+
+TrialResult measure(Admin& admin, const Properties& producer, const PerfReport& report,
+                    const std::function<void(double)>& on_progress) {
+  const std::string topic = fmt::format("minikafka-perf-{:016x}", seed_from_system());
+  admin.create_topic({topic,
+                      report.partitions,
+                      report.replicas,
+                      {{"min.insync.replicas", std::to_string(report.min_insync_replicas)}}});
+  TrialResult result;
+  try {
+    result = run_trial(producer, topic, report.partitions, report.workload, on_progress);
+  } catch (const std::exception&) {
+    admin.delete_topic(topic);
+    throw;
+  }
+  admin.delete_topic(topic);
+  return result;
+}
+
+int run_perf(const Arguments& arguments) {
+  std::vector<Guarantee> guarantees = chosen_guarantees(arguments);
+  PerfReport report{
+      workload_from(arguments),
+      static_cast<std::int32_t>(arguments.integer("partitions", 1, 1000).value_or(3))};
+  const auto replicas = arguments.integer("replication-factor", 1, INT16_MAX);
+
+  (void)stop_requested();
+  std::optional<TemporaryCluster> cluster;
+  const std::string servers = arguments.has("bootstrap-server")
+                                  ? arguments.required("bootstrap-server")
+                                  : cluster.emplace().await_ready();
+  const Properties where{{"bootstrap.servers", servers}};
+  require_cluster(where);
+  Admin admin(where);
+  report.replicas = static_cast<std::int16_t>(
+      replicas.value_or(std::min<std::int64_t>(3, std::ssize(admin.brokers()))));
+  report.min_insync_replicas = std::min<std::int16_t>(2, report.replicas);
+  {
+    ProgressBar progress;
+    for (Guarantee& guarantee : guarantees) {
+      guarantee.settings.insert(*where.begin());
+      const auto on_progress = [&](double share) {
+        if (stop_requested()) throw std::runtime_error("stopped before the end");
+        progress.show(guarantee.name, (static_cast<double>(report.rows.size()) + share) /
+                                          static_cast<double>(guarantees.size()));
+      };
+      report.rows.push_back(
+          {guarantee.name, measure(admin, guarantee.settings, report, on_progress)});
+    }
+  }
+  arguments.has("json") ? report.print_json() : report.print_text();
+  const bool clean = std::ranges::all_of(report.rows, [](const PerfReport::Row& row) {
+    return row.result.failed + row.result.missing + row.result.duplicates == 0;
+  });
+  return clean ? 0 : 1;
+}
+
+}  // namespace
+
+Command perf_command() {
+  return {"perf",
+          "",
+          "Measure what each guarantee costs. Without --bootstrap-server, on a temporary cluster.",
+          client_flags({
+              {"only", "ROW", "acks=0, acks=1, acks=all, idempotent or transactional.", true},
+              {"num-records", "N",
+               "How many records measure throughput. By default 500,000, or 100 MB."},
+              {"record-size", "BYTES", "100 by default."},
+              {"rate", "N", "Records a second while latency is measured. 2,000 by default."},
+              {"seconds", "N", "How long latency is measured. 2 by default."},
+              {"partitions", "N", "3 by default."},
+              {"replication-factor", "N", "3 by default, or as many as there are brokers."},
+              {"json", "", "Print JSON."},
+          }),
+          {Scope::producer},
+          run_perf};
+}
+
+}  // namespace minikafka

@@ -1,0 +1,42 @@
+// remedy_rule.h: a step of a transaction has failed for good. Can the producer go on?
+//
+// Some errors spoil one transaction: the application aborts it and does its work again. Others say
+// that this producer is no longer the one that its coordinator knows. It cannot even abort, and an
+// application that tried to go on would be a zombie.
+//
+// Invariant: a transaction in which anything failed does not commit.
+// In Kafka:  TransactionManager.maybeTransitionToErrorState, and its request handlers.
+// Lessons:   zombie-producer, abort-without-rewind.
+#pragma once
+
+#include "common/events/event.h"
+#include "minikafka/types.h"
+
+namespace minikafka {
+
+enum class TransactionStep : std::uint8_t {
+  init,
+  add_partitions,
+  record,
+  add_offsets,
+  commit_offsets,
+  end
+};
+
+[[nodiscard]] inline Decision<Remedy> remedy_for(TransactionStep step, ErrorCode error) {
+  using enum ErrorCode;
+  if (error == producer_fenced) return Remedy::close;
+  if (error == invalid_producer_id_mapping || error == unsupported_version) return Remedy::close;
+  // Only the coordinator knows whether an old epoch means a successor. The abort will ask it.
+  if (step == TransactionStep::record) return Remedy::abort;
+  if (error == invalid_producer_epoch || error == invalid_txn_state) return Remedy::close;
+  if (step == TransactionStep::add_partitions) return Remedy::abort;
+
+  // The input has gone to another member, which will do this work. The producer itself is sound.
+  const bool evicted =
+      error == unknown_member_id || error == illegal_generation || error == group_id_not_found;
+  if (step == TransactionStep::commit_offsets && evicted) return Remedy::abort;
+  return Remedy::close;
+}
+
+}  // namespace minikafka
