@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
           compare_command(),
           explain_command(),
           cluster_command(),
+          ctl_command(),
           broker_command(),
           controller_command(),
           topics_command(),

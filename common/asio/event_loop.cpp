@@ -74,8 +74,9 @@ void EventLoop::on_stop_signal(Task task) {
 }
 
 void EventLoop::await_signal() {
-  asio_->signals->async_wait([this](const boost::system::error_code& error, int /*signal*/) {
+  asio_->signals->async_wait([this](const boost::system::error_code& error, int signal) {
     if (error) return;
+    last_signal_ = signal;
     await_signal();
     on_stop_signal_();
   });

@@ -35,6 +35,7 @@ class EventLoop final : public Clock, public Network {
 
   // From now on SIGINT, SIGTERM and SIGHUP run this task instead of ending the process.
   void on_stop_signal(Task task);
+  [[nodiscard]] int last_signal() const { return last_signal_; }
 
   [[nodiscard]] boost::asio::io_context& context();
 
@@ -45,6 +46,7 @@ class EventLoop final : public Clock, public Network {
   std::unique_ptr<Asio> asio_;
   TimerQueue timers_;
   Task on_stop_signal_;
+  int last_signal_ = 0;
 };
 
 // A seed for runs that need not repeat.

@@ -5,52 +5,101 @@
 #include <csignal>
 
 #include "common/asio/child_process.h"
-#include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/events/event_log.h"
-#include "scenarios/engine/live/local_cluster.h"
+#include "scenarios/engine/live/live_loop.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_limits.h"
 
 namespace minikafka {
 namespace {
 
+std::uint16_t control_port_of(const Arguments& arguments) {
+  return arguments.integer("control-port", 0, UINT16_MAX).value_or(9080);
+}
+
+LocalCluster::Options cluster_options(const Arguments& arguments) {
+  const auto brokers = arguments.integer("brokers", 1, script_limits::brokers).value_or(3);
+  const auto port = arguments.integer("port", 0, UINT16_MAX + 1 - brokers).value_or(9092);
+  return {.brokers = static_cast<int>(brokers),
+          .first_broker = {arguments.text("host").value_or("127.0.0.1"),
+                           static_cast<std::uint16_t>(port)},
+          .data_dir = arguments.text("data-dir"),
+          .processes = arguments.has("processes"),
+          .settings = checked_settings(Scope::broker, arguments.key_values("set"))};
+}
+
+void announce_ready(LocalCluster& cluster, const ControlPort& control) {
+  if (!cluster.options().data_dir) {
+    fmt::print(stderr,
+               "This cluster is temporary: its data goes when it ends. --data-dir keeps it.\n");
+  }
+  std::vector<std::string> servers;
+  for (const Address& each : cluster.stage().bootstrap_servers()) servers.push_back(each.text());
+  fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
+             control.address().text(), join(servers, ","));
+  std::fflush(stdout);
+}
+
 int run_cluster(const Arguments& arguments) {
-  LocalCluster::Options options;
-  options.brokers = static_cast<int>(arguments.integer("brokers", 1, 9).value_or(3));
-  options.first_broker = {arguments.text("host").value_or("127.0.0.1"),
-      static_cast<std::uint16_t>(arguments.integer("port", 0, 65536 - options.brokers).value_or(9092))};
-  options.data_dir = arguments.text("data-dir");
-  options.processes = arguments.has("processes");
-  options.settings = Settings(Scope::broker, arguments.key_values("set")).given();
+  const LocalCluster::Options options = cluster_options(arguments);
   raise_open_file_limit();
-  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a file at its size limit is an error we can report.
 
   EventLoop loop;
-  bool quit = false;
-  loop.on_stop_signal([&quit] { quit = true; });
-  EventLog log;
-  LocalCluster cluster(loop, options, log);
-  cluster.stage().run_until([&] { return quit || cluster.ready(); }, 2min);
-  std::vector<std::string> servers;
-  for (const Address& address : cluster.stage().bootstrap_servers()) servers.push_back(address.text());
-  fmt::print("control: 127.0.0.1:0\nready: {}\n", join(servers, ","));
-  std::fflush(stdout);
-  loop.run_until([&quit] { return quit; });
+  bool interrupted = false;
+  const Task interrupt = [&interrupted] { interrupted = true; };
+  loop.on_stop_signal(interrupt);
+  ControlPort control(loop, control_port_of(arguments));
+  LocalCluster cluster(loop, options);
+  if (!cluster.stage().run_until([&] { return interrupted || cluster.ready(); }, 2min)) {
+    throw std::runtime_error("the brokers were not ready after 2m");
+  }
+  if (interrupted) return 0;
+  announce_ready(cluster, control);
+  LiveLoop(loop, cluster, control).run();
+
+  loop.on_stop_signal(interrupt);
+  loop.run_until([] { return false; }, loop.now() + 2ms);  // The answer to `quit` goes out.
   cluster.shut_down();
   return 0;
+}
+
+int run_ctl(const Arguments& arguments) {
+  std::vector<std::string> words = arguments.words();
+  if (words.empty()) throw InputError("give one line, such as `minikafka ctl status`");
+  // The shell has taken the quotes off a word with spaces, unless that word is the whole line.
+  for (std::string& word : words) {
+    const bool was_quoted =
+        word.find(' ') != std::string::npos && word.find('"') == std::string::npos;
+    if (was_quoted && words.size() > 1) word = '"' + word + '"';
+  }
+  return send_line(control_port_of(arguments), join(words, " "));
 }
 
 }  // namespace
 
 Command cluster_command() {
-  return {"cluster", "", "Run a cluster that any Kafka client can use.",
-          {{"brokers", "N", "How many brokers. 3 by default."},
-           {"port", "PORT", "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
-           {"host", "ADDRESS", "Where brokers listen. 127.0.0.1 by default."},
-           {"control-port", "PORT", "Where `ctl` connects. 9080 by default; 0 picks a free one."},
-           {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},
-           {"processes", "", "Run each node as a process of its own."},
-           {"set", "KEY=VALUE", "A setting for all nodes.", true}},
-          {Scope::broker}, run_cluster};
+  return {.name = "cluster",
+          .summary = "Run a cluster that any Kafka client can use, and that you can break.",
+          .flags = {{"brokers", "N", "How many brokers. 3 by default."},
+                    {"port", "PORT",
+                     "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
+                    {"host", "ADDRESS", "Where the brokers listen. 127.0.0.1 by default."},
+                    {"control-port", "PORT",
+                     "For `ctl` and the page, on loopback. 9080 by default; 0 picks a free one."},
+                    {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},
+                    {"processes", "", "Run each node as a process of its own."},
+                    {"set", "KEY=VALUE", "A setting for all nodes.", true}},
+          .settings = {Scope::broker},
+          .run = run_cluster};
+}
+
+Command ctl_command() {
+  return {.name = "ctl",
+          .words = "WORDS...",
+          .summary = "Apply one scenario line to a running cluster. `ctl help` lists them.",
+          .flags = {{"control-port", "PORT", "The cluster's control port. 9080 by default."}},
+          .run = run_ctl};
 }
 
 }  // namespace minikafka

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/commands/stage_choice.h"
 #include "scenarios/engine/commands/step_through.h"
 #include "scenarios/engine/lessons.h"
-#include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/narrator.h"
 #include "scenarios/engine/views/report.h"
@@ -28,11 +28,9 @@ int replay(const Arguments& arguments) {
 
   TextPage page = standard_output_page();
   Narrator narrator(page, script);
-  Story story(json ? Story::Detail::outcome : Story::Detail::everything, json ? nullptr : &narrator);
-  const std::unique_ptr<Stage> stage = make_simulated_stage(script.seed, json ? nullptr : &story);
-  stage->faults().show_wire = arguments.has("wire");
-
-  const Run run = run_script(std::move(script), *stage, story);
+  const Run run = run_on_chosen_stage(arguments, std::move(script),
+                                      json ? Story::Detail::outcome : Story::Detail::everything,
+                                      json ? nullptr : &narrator);
   if (json) {
     fmt::print("{}\n", report_json(run));
   } else {
@@ -83,6 +81,7 @@ Script chosen_script(const Arguments& arguments) {
 Command run_command() {
   std::vector<Flag> flags = script_flags();
   flags.push_back({"step", "", "Show one step at a time, forward and back."});
+  for (const Flag& flag : stage_flags()) flags.push_back(flag);
   flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
   flags.push_back({"wire", "", "Also show each frame, decoded."});
   return {.name = "run",

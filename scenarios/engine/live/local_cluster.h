@@ -6,7 +6,7 @@
 
 namespace minikafka {
 
-class LocalCluster {
+class LocalCluster final : EventSink {
  public:
   struct Options {
     int brokers = 3;
@@ -17,19 +17,29 @@ class LocalCluster {
   };
 
   // Starts the nodes. Throws if the folder or a port cannot be used.
-  LocalCluster(EventLoop& loop, const Options& options, EventSink& sink);
+  LocalCluster(EventLoop& loop, Options options);
 
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] Stage& stage() { return *stage_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] std::vector<NodeName> nodes() const;
 
-  // Whether every broker has been unfenced since this start, and knows the leaders.
+  // Whether every broker has been unfenced since this start, and knows the leaders. Throws if a
+  // node could not start.
   [[nodiscard]] bool ready();
+  // Without a sink, only what recovery had to do is reported, on standard error.
+  void send_events_to(EventSink* sink) { sink_ = sink; }
   // A controlled shutdown, so that the next start on this folder has nothing to recover.
   void shut_down();
 
  private:
-  int brokers_;
+  EventId record(Event event) override;
+  [[nodiscard]] bool wants_routine() const override { return false; }
+  void check_folder();
+
+  Options options_;
+  EventSink* sink_ = nullptr;
+  std::string failure_;
   std::optional<TemporaryFolder> temporary_;
   std::string folder_;
   FolderLock lock_;

@@ -1,0 +1,57 @@
+// The live cluster's control port: HTTP on loopback, for `ctl` and for the page.
+//
+// Any web page that the teacher has open can make the browser call a loopback port. So a request is
+// refused unless its Host names loopback (a foreign name could have been pointed here) and its
+// Origin, if it has one, is this port itself.
+#pragma once
+
+#include <deque>
+
+#include "common/asio/event_loop.h"
+
+namespace minikafka {
+
+struct HttpResponse {
+  int status = 200;
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
+
+// A request that waits for its answer. Dropping it closes its connection.
+class HttpExchange {
+ public:
+  virtual ~HttpExchange() = default;
+
+  [[nodiscard]] virtual std::string_view target() const = 0;
+  [[nodiscard]] virtual std::string_view body() const = 0;
+  // Whether the caller has hung up.
+  [[nodiscard]] virtual bool abandoned() const = 0;
+  virtual void answer(HttpResponse response) = 0;
+};
+
+class ControlPort {
+ public:
+  using Queue = std::deque<std::shared_ptr<HttpExchange>>;
+
+  // With port 0, any free one. Throws std::runtime_error if the port cannot be had.
+  ControlPort(EventLoop& loop, std::uint16_t port);
+  ~ControlPort();
+
+  [[nodiscard]] Address address() const;
+
+  // Requests only queue up here: answering one may run the loop, which no callback can do.
+  Queue gets;
+  Queue posts;
+
+ private:
+  struct Acceptor;
+  void accept();
+
+  std::unique_ptr<Acceptor> acceptor_;
+};
+
+// The other end. Throws std::runtime_error if no cluster answers.
+[[nodiscard]] HttpResponse post_to_control_port(std::uint16_t port, const std::string& target,
+                                                const std::string& body);
+
+}  // namespace minikafka
