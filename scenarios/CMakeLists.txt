@@ -8,3 +8,4 @@ minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/
 minikafka_embed(minikafka_scenarios source_files broker/*.h broker/*.cpp client/producer/*
   client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/server.cpp
   scenarios/engine/faults/link.cpp scenarios/engine/apps/*)
+minikafka_embed(minikafka_scenarios page_files scenarios/engine/views/page/web/*)

@@ -32,7 +32,8 @@ lint_python() {
 lint_javascript() {
   npm ci --silent --prefix tools/eslint &&
     on_files '*.js' '*.mjs' -- tools/eslint/node_modules/.bin/eslint \
-      --config tools/eslint/eslint.config.mjs
+      --config tools/eslint/eslint.config.mjs &&
+    tools/eslint/node_modules/.bin/tsc --project tools/eslint
 }
 
 lint_go() {

@@ -15,5 +15,7 @@ struct EmbeddedFile {
 [[nodiscard]] std::span<const EmbeddedFile> lesson_files();
 // The code that emits events, which the page and the tour quote.
 [[nodiscard]] std::span<const EmbeddedFile> source_files();
+// The HTML, CSS and JavaScript of the page.
+[[nodiscard]] std::span<const EmbeddedFile> page_files();
 
 }  // namespace minikafka

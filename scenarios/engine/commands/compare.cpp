@@ -2,6 +2,7 @@
 
 #include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/views/comparison.h"
+#include "scenarios/engine/views/page/pages.h"
 
 namespace minikafka {
 namespace {
@@ -10,9 +11,10 @@ int compare_runs(const Arguments& arguments) {
   const Script script = seeded_script(script_name(arguments), arguments);
   std::vector<Variation> variations;
   for (const std::string& text : arguments.all("vary")) variations.push_back(parse_variation(text));
-  const Contrast contrast =
-      compare(script, variations, arguments.text("variant").value_or(""), chosen_overrides(arguments));
+  const Contrast contrast = compare(script, variations, arguments.text("variant").value_or(""),
+                                    chosen_overrides(arguments));
 
+  if (const auto path = arguments.text("html")) page::write_comparison(*path, script, contrast);
   if (arguments.has("json")) {
     fmt::print("{}\n", contrast_json(contrast));
   } else {
@@ -32,6 +34,8 @@ Command compare_command() {
                 "Run under each of these values, in every combination. Without it, the script's "
                 "variants are compared.",
                 true});
+  flags.push_back(
+      {"html", "FILE", "Also write a page with the runs side by side, each to step through."});
   flags.push_back({"json", "", "Print the comparison as one JSON object."});
   return {.name = "compare",
           .words = "LESSON|FILE",

@@ -3,13 +3,19 @@
 #include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/views/page/pages.h"
 #include "scenarios/engine/views/text_page.h"
 
 namespace minikafka {
 namespace {
 
-int list_lessons(const Arguments& /*arguments*/) {
+int list_lessons(const Arguments& arguments) {
   TextPage page = standard_output_page();
+  if (const std::optional<std::string> folder = arguments.text("html")) {
+    page::write_course(*folder);
+    page.line("Wrote the course. Open " + *folder + "/index.html");
+    return 0;
+  }
   std::size_t indent = 0;
   for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 4);
   std::string part;
@@ -34,7 +40,10 @@ int list_lessons(const Arguments& /*arguments*/) {
 }  // namespace
 
 Command lessons_command() {
-  return {.name = "lessons", .summary = "List the lessons.", .run = list_lessons};
+  return {.name = "lessons",
+          .summary = "List the lessons.",
+          .flags = {{"html", "DIR", "Write the whole course there as pages, ready to hand out."}},
+          .run = list_lessons};
 }
 
 }  // namespace minikafka

@@ -6,6 +6,7 @@
 #include "scenarios/engine/lessons.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/narrator.h"
+#include "scenarios/engine/views/page/pages.h"
 #include "scenarios/engine/views/report.h"
 
 namespace minikafka {
@@ -20,8 +21,24 @@ int replay_in_steps(const Arguments& arguments) {
   return walk.run().passed() ? 0 : 1;
 }
 
+int replay_as_page(const Arguments& arguments) {
+  for (const std::string flag : {"json", "wire"}) {
+    if (arguments.has(flag)) throw InputError("--html cannot be combined with --" + flag);
+  }
+  if (arguments.text("on").value_or("sim") != "sim") {
+    throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
+  }
+  const std::string path = arguments.required("html");
+  const bool passed =
+      page::write_lesson(path, seeded_script(script_name(arguments), arguments),
+                         arguments.text("variant").value_or(""), chosen_overrides(arguments));
+  fmt::print("Wrote {}{}\n", path, passed ? "" : ", in which a check FAILED");
+  return passed ? 0 : 1;
+}
+
 int replay(const Arguments& arguments) {
   if (arguments.has("step")) return replay_in_steps(arguments);
+  if (arguments.has("html")) return replay_as_page(arguments);
   const bool json = arguments.has("json");
   if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
   Script script = chosen_script(arguments);
@@ -82,6 +99,7 @@ Command run_command() {
   std::vector<Flag> flags = script_flags();
   flags.push_back({"step", "", "Show one step at a time, forward and back."});
   for (const Flag& flag : stage_flags()) flags.push_back(flag);
+  flags.push_back({"html", "FILE", "Write a page to step through, with each variant as a tab."});
   flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
   flags.push_back({"wire", "", "Also show each frame, decoded."});
   return {.name = "run",

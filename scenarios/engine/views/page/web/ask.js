@@ -1,0 +1,73 @@
+// A prediction: the choices that a class is offered, and the reveal.
+import { html } from "./dom.js";
+
+/** @import {Ask, Lesson, Step} from "./data.js" */
+
+/** Wrong answers that a student might believe, made by spoiling a list. @param {string} value */
+function spoiled(value) {
+  const items = value === "none" ? [] : value.split(" ");
+  const once = [...new Set(items)];
+  return [once, once.slice(0, -1), [...once, ...once.slice(-1)], once.slice(1), []].map(
+    (list) => list.join(" ") || "none",
+  );
+}
+
+/**
+ * The choices are the same in every variant and in a fixed order, so they give nothing away.
+ * @param {Lesson} lesson
+ * @param {Step} step
+ */
+export function choicesFor(lesson, step) {
+  const { about } = /** @type {Ask} */ (step.ask);
+  const answers = lesson.runs.flatMap(({ steps }) =>
+    steps.flatMap(({ ask, line }) => (ask && line === step.line ? [ask.value] : [])),
+  );
+  const brokers = step.scene.nodes.filter(({ kind }) => kind === "broker").map(({ name }) => name);
+  const sorted = [...new Set(answers)].sort((a, b) => b.length - a.length || a.localeCompare(b));
+  const [longest] = sorted;
+
+  if (about === "fate") {
+    const usual = ["stored", "duplicated", "lost", "absent", "uncommitted", "unavailable"];
+    return [...new Set([...usual, ...sorted])];
+  }
+  let others = spoiled(longest);
+  if (about === "leader") {
+    others = [...brokers, "none"];
+  } else if (about === "isr" || about === "elr") {
+    others = [...brokers.map((_, i) => brokers.slice(0, i + 1).join(" ")), "none"];
+  } else if (about === "error") {
+    others = ["none", "NOT_ENOUGH_REPLICAS", "REQUEST_TIMED_OUT"];
+  } else if (/^-?\d+$/.test(longest)) {
+    const number = Number(longest);
+    others = [number + 1, number - 1, number * 2, 0].filter((n) => n >= 0).map(String);
+  }
+  return [...new Set([...sorted, ...others])]
+    .slice(0, Math.max(5, sorted.length))
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+}
+
+/**
+ * @param {string[]} choices
+ * @param {Step} step  An ask, or its reveal.
+ * @param {string | undefined} chosen
+ * @param {(choice: string) => void} choose
+ */
+export function choiceButtons(choices, step, chosen, choose) {
+  const revealed = step.kind === "reveal";
+  const button = (/** @type {string} */ choice, /** @type {number} */ i) => {
+    const right = revealed && choice === step.ask?.value;
+    const wrong = revealed && !right && choice === chosen;
+    return html(
+      `button.choice.${right ? "right" : wrong ? "wrong" : ""}`,
+      {
+        "aria-pressed": `${choice === chosen}`,
+        "data-key": `choice ${i}`,
+        disabled: revealed,
+        onclick: () => choose(choice),
+      },
+      html("kbd", {}, right ? "✓" : wrong ? "✗" : `${i + 1}`),
+      step.ask?.about === "leader" && choice !== "none" ? `broker ${choice}` : choice,
+    );
+  };
+  return html("div.choices", { role: "group", "aria-label": "Your prediction" }, choices.map(button));
+}

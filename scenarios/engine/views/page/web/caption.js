@@ -1,0 +1,39 @@
+// The one sentence that goes with a step.
+import { html, refill, seconds, shrinkToFit } from "./dom.js";
+
+/** @import {Step} from "./data.js" */
+
+/** @type {Record<string, string>} */
+const captionHeadings = {
+  start: "The question",
+  fault: "⚡\ufe0e Fault",
+  say: "Next",
+  note: "Notice",
+  warning: "⚠ Warning",
+  ask: "? Predict",
+  reveal: "! Answer",
+  verdict: "⚑ Verdict",
+};
+
+/**
+ * @param {HTMLElement} caption
+ * @param {Step} step
+ * @param {{choices?: HTMLElement, openSource: () => void}} extras
+ */
+export function drawCaption(caption, step, { choices, openSource }) {
+  const { kind, who, text, file, line, time } = step;
+  const words = html(
+    "div.words",
+    {},
+    html("p", {}, who && html("b", {}, `${who} `), text),
+    choices,
+  );
+  caption.className = `caption ${kind}`;
+  refill(
+    caption,
+    html("div.margin", {}, kind in captionHeadings && html("b", {}, captionHeadings[kind]), html("time", {}, seconds(time))),
+    words,
+    file && html("button.origin", { onclick: openSource, "data-key": "origin" }, html("small", {}, "decided in"), `${file.split("/").at(-1)}:${line}`),
+  );
+  shrinkToFit(words, choices ? 1.6 : 1.8, 0.9);
+}

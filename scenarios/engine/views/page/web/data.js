@@ -1,0 +1,164 @@
+// What the binary hands to the page. The C++ files one folder up write these shapes.
+
+/**
+ * @typedef {object} Item  A record, or some other small thing that a node holds.
+ * @property {string} text
+ * @property {string} [mark]  "acked", "failed", "commit" and so on. Each has a sign in chips.js.
+ * @property {boolean} [plain]  It is not a record.
+ * @property {string} [partition]  With `offset`: where an acked record is said to be.
+ * @property {number} [offset]
+ *
+ * @typedef {object} Shelf  A named row of items on a node's card.
+ * @property {string} name
+ * @property {Item[]} items  The last few.
+ * @property {number} more  How many come before them.
+ *
+ * @typedef {object} Node
+ * @property {string} name
+ * @property {string} kind  "controller", "broker", "producer", "consumer", "coordinator" or an
+ *   application's.
+ * @property {string} state  "running", "paused", "down" or "off".
+ * @property {string} terms  Its settings.
+ * @property {string[]} badges
+ * @property {Shelf[]} shelves
+ *
+ * @typedef {object} Cell  One offset of a log.
+ * @property {number} offset
+ * @property {string} text
+ * @property {number} epoch
+ * @property {number} sequence  -1 without idempotence.
+ * @property {string} mark  "", "open" or "aborted"; for a marker, "commit" or "abort".
+ *
+ * @typedef {object} Replica
+ * @property {string} broker
+ * @property {boolean} leads  In its own opinion.
+ * @property {number} end
+ * @property {Cell[]} tail
+ *
+ * @typedef {object} Partition
+ * @property {string} name
+ * @property {string} terms
+ * @property {string} leader  Empty if it has none.
+ * @property {number} epoch
+ * @property {string[]} isr
+ * @property {string[]} elr
+ * @property {number} watermark  -1 if nobody can say.
+ * @property {number} stable  The last stable offset.
+ * @property {Replica[]} replicas
+ * @property {{name: string, offset: number, committed: boolean}[]} readers
+ *
+ * @typedef {object} Arrow  A message on its way, or a fault on a link.
+ * @property {string} from
+ * @property {string} to
+ * @property {string} kind  "message", "refused", "lost", "held", "cut" or "delay".
+ * @property {string} text
+ * @property {Item[]} items
+ * @property {string} partition  The log at the broker's end, if there is one.
+ *
+ * @typedef {object} Scene
+ * @property {Node[]} nodes
+ * @property {Partition[]} partitions
+ * @property {Arrow[]} links
+ * @property {string} unseen  What there was no room for.
+ *
+ * @typedef {object} Ask
+ * @property {string} about  The question's first word, such as "fate".
+ * @property {string} value  The answer, in a word or a list.
+ * @property {string} answer  The same in a sentence.
+ *
+ * @typedef {object} Step
+ * @property {string} kind  start, event, fault, say, note, warning, ask, reveal or verdict.
+ * @property {number} time  In milliseconds.
+ * @property {string} who
+ * @property {string} text
+ * @property {string[]} actors  The nodes that act in it.
+ * @property {Arrow[]} arrows
+ * @property {string} file  Empty for the script.
+ * @property {number} line
+ * @property {Ask} [ask]
+ * @property {Scene} scene
+ *
+ * @typedef {object} Message  A frame on the wire.
+ * @property {number} after  The last step before it.
+ * @property {number} time
+ * @property {string} from
+ * @property {string} to
+ * @property {string} api
+ * @property {number} version
+ * @property {boolean} request
+ * @property {string} fate  "passed", "lost", "held" or "refused".
+ * @property {string[]} fields
+ *
+ * @typedef {object} Explanation
+ * @property {string} label
+ * @property {string} fate
+ * @property {{step: number, time: number, who: string, text: string}[]} steps
+ *
+ * @typedef {object} Verdict
+ * @property {string[]} head
+ * @property {{cells: string[], label: string, surprise: boolean}[]} rows
+ * @property {number} more_rows
+ * @property {string[]} meanings
+ * @property {string[]} failures
+ *
+ * @typedef {object} Run
+ * @property {string} name
+ * @property {string} settings
+ * @property {boolean} sequences  Whether sequence numbers decided anything.
+ * @property {Step[]} steps
+ * @property {Message[]} messages
+ * @property {boolean} more_messages  Whether there were more than the page holds.
+ * @property {Explanation[]} explanations
+ * @property {Verdict} verdict
+ *
+ * @typedef {object} Column  One side of a comparison.
+ * @property {string} name
+ * @property {number} run  -1 if Kafka forbids these settings.
+ * @property {string} refusal
+ * @property {string[]} cells
+ * @property {number} parting  The first step at which it differs, or -1.
+ * @property {boolean} ends_early  It differs by having no more steps.
+ *
+ * @typedef {{text: string, href: string}} Link
+ *
+ * @typedef {object} Lesson
+ * @property {"lesson"} kind
+ * @property {string} name
+ * @property {string} title
+ * @property {{number: number, text: string}[]} script
+ * @property {Record<string, string>} sources
+ * @property {Run[]} runs
+ * @property {number} shown  The run to open with.
+ * @property {{head: string[], columns: Column[]}} [comparison]
+ * @property {Link[]} links
+ * @property {any[]} parts  The nodes, partitions and links, which scenes name by their place here.
+ *
+ * @typedef {object} Course
+ * @property {"course"} kind
+ * @property {{name: string, part: string, title: string, variants: string[]}[]} lessons
+ *
+ * @typedef {object} Live  The state of a running cluster.
+ * @property {string[]} servers
+ * @property {string[]} topics
+ * @property {string} topic  The one that the scene shows.
+ * @property {string[]} armed  Message faults that wait for a frame.
+ * @property {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line">[]} steps
+ * @property {Scene} scene
+ *
+ * @typedef {Lesson | Course | {kind: "live"}} Page
+ */
+
+/** @returns {Page} */
+export function readPage() {
+  const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
+  const part = (/** @type {number} */ place) => page.parts[place];
+  for (const run of page.runs ?? []) {
+    for (const { scene } of run.steps) {
+      for (const key of ["nodes", "partitions", "links"]) scene[key] = scene[key].map(part);
+    }
+    const { rows, meanings } = run.verdict;
+    const calm = rows.length > 0 ? "Each record is stored once, as its producer was told." : "No record was sent.";
+    run.steps.at(-1).text = meanings.join("\n") || calm;
+  }
+  return page;
+}

@@ -1,0 +1,90 @@
+// Builds elements. Strings become text nodes, so nothing that a user wrote is ever read as HTML.
+
+/** @typedef {globalThis.Node | string | false | undefined | null} Child */
+/** @typedef {Record<string, string | number | boolean | ((event: any) => void)>} Attributes */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes  "onclick" and the like take a function, "--name" sets a style.
+ * @param {(Child | Child[])[]} children
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      element.addEventListener(name.slice(2), value);
+    } else if (name.startsWith("--") && element instanceof HTMLElement) {
+      element.style.setProperty(name, String(value));
+    } else if (value !== false) {
+      element.setAttribute(name, String(value));
+    }
+  }
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @param {string} selector  A tag and its classes: "div.card.down".
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function html(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  return fill(element, attributes, children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * Replaces an element's content. A control with a `data-key` keeps the keyboard's focus.
+ * @param {Element} parent
+ * @param {(Child | Child[])[]} children
+ */
+export function refill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const key = focused?.getAttribute("data-key");
+  parent.replaceChildren();
+  fill(parent, {}, children);
+  const again = key ? parent.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}
+
+/**
+ * Makes a box's type smaller until its content fits, and returns the size in rem.
+ * @param {HTMLElement} box
+ * @param {number} largest
+ * @param {number} smallest
+ */
+export function shrinkToFit(box, largest, smallest) {
+  for (let size = largest; ; size *= 0.95) {
+    box.style.fontSize = `${size}rem`;
+    const fits = box.scrollWidth <= box.clientWidth + 1 && box.scrollHeight <= box.clientHeight + 1;
+    if (fits || size <= smallest) return size;
+  }
+}
+
+/** @param {number} millis */
+export const seconds = (millis) => `${(millis / 1000).toFixed(3)} s`;
+
+/** @param {string} node */
+export const nodeTitle = (node) => (/^\d+$/.test(node) ? `broker ${node}` : node);
+
+export function themeButton() {
+  const style = document.documentElement.style;
+  const onclick = () => {
+    const dark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    style.colorScheme = dark ? "light" : "dark";
+  };
+  return html("button.icon", { onclick, "aria-label": "Light or dark", title: "Light or dark" }, "◐");
+}

@@ -1,0 +1,47 @@
+// The keyboard, and so a clicker, which sends PageUp and PageDown or arrows.
+import { html } from "./dom.js";
+
+/** @import {Player} from "./player.js" */
+
+/** @param {Player} player */
+export function listenToKeys(player) {
+  const toggle = (/** @type {string} */ view) =>
+    player.go({ view: player.place.view === view ? "stage" : view });
+  const nextRun = () => player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
+  const help = /** @type {HTMLDialogElement} */ (html("dialog.keys", { onclick: () => help.close() }));
+
+  /** @type {[string, string, string[], (key: string) => void][]} */
+  const bindings = [
+    ["→  Space  PageDown", "forward", ["ArrowRight", " ", "PageDown"], () => player.move(1)],
+    ["←  PageUp", "back", ["ArrowLeft", "PageUp"], () => player.move(-1)],
+    ["Home", "the start", ["Home"], () => player.go({ step: 0 })],
+    ["End", "the verdict", ["End"], () => player.go({ step: Infinity })],
+    ["P", "play or pause", ["p"], () => player.playOrPause()],
+    ["1 to 9", "predict", [..."123456789"], (key) => player.predict(Number(key) - 1)],
+    ["S", "the source of this step", ["s"], () => toggle("source")],
+    ["M", "the messages", ["m"], () => toggle("messages")],
+    ["R", "every replica, or only the leaders", ["r"], () => player.toggleReplicas()],
+    ["V", "the next variant", ["v"], nextRun],
+    ["?", "these keys", ["?"], () => help.showModal()],
+  ];
+  help.append(
+    html("dl", {}, bindings.flatMap(([keys, meaning]) => [html("dt", {}, keys), html("dd", {}, meaning)])),
+    html("p", {}, "Choose a record to see why it fared as it did. A dashed one is not yet committed."),
+  );
+  document.body.append(help);
+
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    // Space presses a button that was reached with Tab.
+    if (event.key === " " && document.querySelector("button:focus")) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const binding = bindings.find(([, , keys]) => keys.includes(key));
+    if (!binding) return;
+    event.preventDefault();
+    binding[3](key);
+  });
+  // A button that was clicked does not take the focus, so Space still means forward.
+  addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
+}

@@ -1,0 +1,152 @@
+// A partition's logs, aligned by offset, with the watermark and the readers' places.
+import { chip } from "./chips.js";
+import { html } from "./dom.js";
+
+/** @import {Cell, Item, Partition, Replica, Scene} from "./data.js" */
+
+/**
+ * @typedef {object} Ruler  The room that a partition takes in every scene, so that nothing jumps.
+ * @property {number} slots
+ * @property {number} width  Of a slot, in em.
+ * @property {number} lanes  Rows of pointers below the logs.
+ * @property {boolean} epochs  Whether replicas ever disagree, so that epochs must tell them apart.
+ * @property {boolean} transactions
+ */
+
+const isMarker = (/** @type {Cell} */ cell) => cell.mark === "commit" || cell.mark === "abort";
+const endOf = (/** @type {Partition} */ partition) =>
+  Math.max(0, ...partition.replicas.map((replica) => replica.end));
+
+/** @param {Partition} partition @param {number} offset */
+function leadersCell(partition, offset) {
+  const leader = partition.replicas.find((replica) => replica.broker === partition.leader);
+  return leader?.tail.find((cell) => cell.offset === offset);
+}
+
+/** @param {Partition} partition @param {Cell} cell */
+const diverges = (partition, cell) =>
+  (leadersCell(partition, cell.offset)?.epoch ?? cell.epoch) !== cell.epoch;
+
+/**
+ * Whether a record was acknowledged at an offset where the leader does not have it.
+ * @param {Scene} scene
+ * @param {Item} item
+ */
+export function isMissing(scene, item) {
+  const partition = scene.partitions.find(({ name }) => name === item.partition);
+  const leader = partition?.replicas.find(({ broker }) => broker === partition.leader);
+  if (!partition || !leader || item.offset === undefined) return false;
+  const cell = leadersCell(partition, item.offset);
+  return item.offset >= leader.end || (cell !== undefined && cell.text !== item.text);
+}
+
+/**
+ * @param {Partition[]} moments  One partition, through a run.
+ * @param {number} room  In em.
+ * @param {number} fewestSlots
+ * @returns {Ruler}
+ */
+export function rulerFor(moments, room, fewestSlots) {
+  const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
+  const end = Math.max(...moments.map(endOf));
+  const letters = cells.reduce((most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length), `${end}`.length - 1);
+  const width = Math.min(7, Math.max(3.3, 1.3 + 0.78 * letters));
+  const count = (/** @type {Partition} */ { readers }, /** @type {boolean} */ committed) =>
+    readers.filter((reader) => reader.committed === committed).length;
+  return {
+    slots: Math.max(3, Math.min(Math.max(end, fewestSlots), 12, Math.floor(room / width))),
+    width,
+    lanes: 1 + Math.max(...moments.flatMap((at) => [count(at, true), count(at, false)])),
+    epochs: moments.some((at) => at.replicas.some(({ tail }) => tail.some((cell) => diverges(at, cell)))),
+    transactions: cells.some((cell) => cell.mark !== ""),
+  };
+}
+
+/** @param {Partition} partition @param {Replica} replica */
+export function role(partition, replica) {
+  if (replica.broker === partition.leader) return html("span.role.leader", {}, "★ leader");
+  if (replica.leads) return html("span.role.zombie", {}, "☆ thinks it leads");
+  if (partition.isr.includes(replica.broker)) return html("span.role.isr", {}, "● in ISR");
+  if (partition.elr.includes(replica.broker)) return html("span.role.out", {}, "◐ in ELR");
+  return html("span.role.out", {}, "○ out of ISR");
+}
+
+/** The rows that show one partition. All are as wide, and have each offset in the same place. */
+export class Tracks {
+  /**
+   * @param {Partition} partition
+   * @param {import("./stage.js").Layout} layout
+   * @param {import("./stage.js").Moment} moment
+   */
+  constructor(partition, layout, { scene, before }) {
+    this.partition = partition;
+    this.ruler = /** @type {Ruler} */ (layout.rulers.get(partition.name));
+    this.sequences = layout.sequences;
+    this.first = Math.max(0, endOf(partition) - this.ruler.slots);
+    this.earlier = before?.partitions.find(({ name }) => name === partition.name);
+    this.missing = scene.nodes
+      .flatMap(({ shelves }) => shelves.flatMap(({ items }) => items))
+      .filter((item) => item.partition === partition.name && isMissing(scene, item));
+  }
+
+  /** @param {import("./dom.js").Child[]} content */
+  track(content) {
+    return html("div.track", { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` }, content);
+  }
+
+  /** @param {number} offset @param {import("./dom.js").Child} content */
+  slot(offset, content, kind = "") {
+    const at = offset - this.first;
+    return at >= 0 && at < this.ruler.slots && html(`span.slot.${kind}`, { "--at": at }, content);
+  }
+
+  offsets() {
+    const offsets = Array.from({ length: this.ruler.slots }, (_, i) => this.first + i);
+    return this.track(offsets.map((offset) => this.slot(offset, `${offset}`)));
+  }
+
+  /** @param {Cell} cell */
+  tile(cell) {
+    const { partition, ruler } = this;
+    const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
+    const tile = isMarker(cell)
+      ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
+      : chip(cell, cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered));
+    const committed = cell.offset < partition.watermark && !diverges(partition, cell);
+    tile.classList.toggle("uncommitted", partition.watermark >= 0 && !committed);
+    return tile;
+  }
+
+  /** Its records, those that it has just lost, and on a leader those that it should have. @param {Replica} replica */
+  log(replica) {
+    const was = this.earlier?.replicas.find(({ broker }) => broker === replica.broker);
+    const slots = new Map();
+    const ghost = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
+      slots.set(offset, this.slot(offset, chip({ text, mark }, mark)));
+    if (replica.broker === this.partition.leader) this.missing.forEach((item) => ghost(item, "missing"));
+    for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) ghost(cell, "deleted");
+    for (const cell of replica.tail) {
+      slots.set(cell.offset, this.slot(cell.offset, this.tile(cell), was && cell.offset >= was.end ? "fresh" : ""));
+    }
+    const behind = this.first > 0 && replica.end <= this.first;
+    return this.track([behind && html("span.behind", {}, `← ends at ${replica.end}`), ...slots.values()]);
+  }
+
+  // Of each pair in a lane, the one that cannot be ahead has its words on the left.
+  pointers() {
+    const { watermark, stable, readers } = this.partition;
+    /** @type {(kind: string, offset: number, lane: number, words: string) => HTMLElement} */
+    const pointer = (kind, offset, lane, words) => {
+      const at = Math.min(this.ruler.slots, offset - this.first);
+      const place = { "--at": Math.max(0, at), "--lane": lane };
+      return html(`span.pointer.${kind}.${at < 0 ? "beyond" : ""}`, place, html("span", {}, `${words} ${offset}`));
+    };
+    const those = (/** @type {boolean} */ committed) => readers.filter((reader) => reader.committed === committed);
+    return this.track([
+      watermark >= 0 && pointer("watermark", watermark, 0, "high watermark"),
+      stable >= 0 && this.ruler.transactions && pointer("stable.leftward", stable, 0, "last stable offset"),
+      ...those(true).map(({ name, offset }, i) => pointer("committed.leftward", offset, i + 1, `⚑ ${name} committed`)),
+      ...those(false).map(({ name, offset }, i) => pointer("reader", offset, i + 1, `▲ ${name} at`)),
+    ]);
+  }
+}

@@ -1,0 +1,13 @@
+// Starts whichever page this is. The binary joins all these files into one script, this one last.
+import { drawCourse } from "./course.js";
+import { readPage } from "./data.js";
+import { listenToKeys } from "./keys.js";
+import { Player } from "./player.js";
+
+const page = readPage();
+document.body.className = page.kind;
+if (page.kind === "course") drawCourse(page);
+if (page.kind === "lesson") {
+  document.title = page.title || page.name;
+  listenToKeys(new Player(page));
+}

@@ -1,0 +1,208 @@
+// Steps through a lesson. Where it stands is one Place, which the address remembers.
+import { choiceButtons, choicesFor } from "./ask.js";
+import { drawCaption } from "./caption.js";
+import { drawComparison } from "./compare.js";
+import { html, refill, themeButton } from "./dom.js";
+import { openExplanation } from "./explain.js";
+import { drawSequence } from "./sequence.js";
+import { drawSource } from "./source.js";
+import { drawStage, layoutFor } from "./stage.js";
+import { makeTimeline } from "./timeline.js";
+import { drawVerdict } from "./verdict.js";
+
+/** @import {Lesson, Run} from "./data.js" */
+/** @typedef {{run: number, step: number, view: string}} Place  The comparison is run -1. */
+
+const views = ["stage", "messages", "source"];
+
+/** A run of `compare --vary` is named by its settings. @param {string} name @returns {[string, string]} */
+function twoLines(name) {
+  const [first, ...rest] = name.split(/ (?=\S+=)/);
+  return [first, rest.join(" ")];
+}
+
+export class Player {
+  /** @type {Place} */
+  place = { run: 0, step: 0, view: "stage" };
+  /** @type {Map<Run, import("./stage.js").Layout>} */
+  layouts = new Map();
+  /** What was predicted, by run and line. @type {Map<string, string>} */
+  predictions = new Map();
+  playing = 0;
+  addressing = 0;
+
+  tabs = html("nav.tabs", { "aria-label": "Variants" });
+  main = html("main", { onclick: (event) => this.explain(event.target) });
+  caption = html("section", { "aria-live": "polite" });
+  buttons = html("div.buttons");
+  switches = html("div.switches");
+  timeline = makeTimeline((step) => this.go({ step }));
+
+  /** @param {Lesson} lesson */
+  constructor(lesson) {
+    this.lesson = lesson;
+    // With a coordinator and several partitions, the followers' logs would crowd out the point.
+    this.replicas = !lesson.runs.some(({ steps }) => {
+      const { nodes, partitions } = steps[steps.length - 1].scene;
+      return partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job");
+    });
+    const links = lesson.links.map(({ text, href }) => html("a", { href }, text));
+    document.body.append(
+      html("header.top", {}, html("h1", { title: lesson.title }, lesson.name), this.tabs, html("nav.links", {}, links), themeButton()),
+      this.main,
+      this.caption,
+      html("footer", {}, this.buttons, this.timeline.element, this.switches),
+    );
+    addEventListener("hashchange", () => this.followAddress());
+    addEventListener("resize", () => {
+      this.layouts.clear();
+      this.draw();
+    });
+    this.followAddress();
+  }
+
+  get run() {
+    return this.lesson.runs[Math.max(0, this.place.run)];
+  }
+
+  followAddress() {
+    const { runs, shown, comparison } = this.lesson;
+    const address = new URLSearchParams(location.hash.slice(1));
+    const named = runs.findIndex(({ name }) => name === address.get("run"));
+    this.go({
+      run: named >= 0 ? named : comparison ? -1 : shown,
+      step: (parseInt(address.get("step") ?? "") || 1) - 1,
+      view: views.find((view) => view === address.get("view")) ?? "stage",
+    });
+  }
+
+  /** @param {Partial<Place>} change */
+  go(change) {
+    clearTimeout(this.playing);
+    this.playing = 0;
+    const place = Object.assign(this.place, change);
+    place.step = Math.max(0, Math.min(place.step, this.run?.steps.length - 1 || 0));
+    const address = new URLSearchParams(place.run < 0 ? {} : { run: this.run.name, step: `${place.step + 1}` });
+    if (place.view !== "stage") address.set("view", place.view);
+    // Browsers refuse to change the address as fast as a held key repeats.
+    clearTimeout(this.addressing);
+    this.addressing = setTimeout(() => history.replaceState(null, "", `#${address}`), 120);
+    this.draw();
+  }
+
+  toggleReplicas() {
+    this.replicas = !this.replicas;
+    this.layouts.clear();
+    this.draw();
+  }
+
+  /** @param {number} steps */
+  move(steps) {
+    if (this.place.run >= 0) this.go({ step: this.place.step + steps });
+    else if (steps > 0 && this.run) this.go({ run: 0, step: 0 });
+  }
+
+  // Playing stops by itself at a question, and at the end.
+  playOrPause() {
+    if (this.playing) return this.go({});
+    const advance = () => {
+      this.move(1);
+      const { kind, text } = this.run.steps[this.place.step];
+      if (kind !== "ask" && kind !== "verdict") this.playing = setTimeout(advance, 1200 + 25 * text.length);
+      this.drawControls();
+    };
+    if (this.run) advance();
+  }
+
+  /** @param {number} i  Which of the choices. */
+  predict(i) {
+    const step = this.run?.steps[this.place.step];
+    const choice = step?.kind === "ask" && choicesFor(this.lesson, step)[i];
+    if (!choice) return;
+    this.predictions.set(`${this.place.run} ${step.line}`, choice);
+    this.draw();
+  }
+
+  /** @param {Element} clicked */
+  explain(clicked) {
+    const label = clicked.closest("[data-record]")?.getAttribute("data-record");
+    if (label == null) return;
+    this.go({});
+    const go = (/** @type {number} */ step) => this.go({ step, view: "stage" });
+    openExplanation({ lesson: this.lesson, run: this.run, now: this.place.step, go }, label);
+  }
+
+  // One size for a whole run, found by trying some of its scenes, so that the picture holds still.
+  /** @param {HTMLElement} stage */
+  layout(stage) {
+    let layout = this.layouts.get(this.run);
+    if (layout) return layout;
+    const scenes = this.run.steps.map(({ scene }) => scene);
+    layout = layoutFor(scenes, { replicas: this.replicas, sequences: this.run.sequences });
+    const stride = Math.ceil(scenes.length / 12);
+    for (let i = scenes.length - 1; i >= 0; i -= stride) drawStage(stage, layout, { scene: scenes[i] });
+    this.layouts.set(this.run, layout);
+    return layout;
+  }
+
+  draw() {
+    const { lesson, run, place } = this;
+    document.body.classList.toggle("comparing", place.run < 0);
+    const panel = (/** @type {string} */ name) => {
+      refill(this.main, html(`div.${name}`));
+      return /** @type {HTMLElement} */ (this.main.firstElementChild);
+    };
+    this.drawTabs();
+    if (place.run < 0) {
+      return drawComparison(panel("comparison"), lesson, (run, step) => this.go({ run, step }));
+    }
+
+    const step = run.steps[place.step];
+    const offered = step.ask && choicesFor(lesson, step);
+    const chosen = this.predictions.get(`${place.run} ${step.line}`);
+    drawCaption(this.caption, step, {
+      choices: offered && choiceButtons(offered, step, chosen, (choice) => this.predict(offered.indexOf(choice))),
+      openSource: () => this.go({ view: place.view === "source" ? "stage" : "source" }),
+    });
+    this.drawControls();
+
+    if (place.view === "source") return drawSource(panel("source"), lesson, step);
+    if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
+    if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
+    const stage = panel("stage");
+    drawStage(stage, this.layout(stage), { ...step, before: run.steps[place.step - 1]?.scene });
+  }
+
+  drawTabs() {
+    const tab = (/** @type {number} */ run, /** @type {string} */ name, settings = "") =>
+      html(
+        "button",
+        { "aria-pressed": `${run === this.place.run}`, "data-key": `run ${run}`, title: settings, onclick: () => this.go({ run, step: 0 }) },
+        html("b", {}, name),
+        settings && html("small", {}, settings),
+      );
+    const { runs, comparison } = this.lesson;
+    refill(this.tabs, comparison && tab(-1, "side by side"), runs.map(({ name, settings }, i) => (settings ? tab(i, name, settings) : tab(i, ...twoLines(name)))));
+  }
+
+  drawControls() {
+    const { step, view } = this.place;
+    const button = (/** @type {string} */ name, /** @type {string} */ sign, /** @type {() => void} */ onclick) =>
+      html("button.icon", { "aria-label": name, title: name, "data-key": sign === "▶" || sign === "‖" ? "play" : name, onclick }, `${sign}\ufe0e`);
+    refill(
+      this.buttons,
+      button("Back", "←", () => this.move(-1)),
+      button(this.playing ? "Pause" : "Play", this.playing ? "‖" : "▶", () => this.playOrPause()),
+      button("Forward", "→", () => this.move(1)),
+      html("span.count", {}, `${step + 1} / ${this.run.steps.length}`),
+    );
+    this.timeline.show(this.run.steps, step);
+    refill(
+      this.switches,
+      views.map((name) =>
+        html("button", { "aria-pressed": `${name === view}`, "data-key": name, onclick: () => this.go({ view: name }) }, name),
+      ),
+      button("Keys", "?", () => dispatchEvent(new KeyboardEvent("keydown", { key: "?" }))),
+    );
+  }
+}

@@ -1,0 +1,84 @@
+// The code that made a step's decision: its file's opening comment, and the function, line marked.
+import { html, refill } from "./dom.js";
+
+/** @import {Lesson, Step} from "./data.js" */
+
+const cppToken =
+  /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:if|else|for|while|return|switch|case|const|auto|void|bool|inline|struct|class|using|enum|true|false|continue|break)\b)/;
+
+/** @param {string} line */
+function highlighted(line) {
+  return line.split(cppToken).map((piece, i) => {
+    if (i % 2 === 0) return piece;
+    return html(piece.startsWith("//") ? "i.comment" : piece[0] === '"' ? "span.text" : "b", {}, piece);
+  });
+}
+
+/**
+ * The lines of the function around one line, with the comment above it. The source is formatted by
+ * clang-format, so indentation is enough to go by.
+ * @param {string[]} lines
+ * @param {number} at  Counted from 0, like the result, whose end is exclusive.
+ */
+function functionAround(lines, at) {
+  let first = at;
+  while (first > 0 && !/^[^\s/#}]/.test(lines[first])) first -= 1;
+  let indent = "";
+  if (/^(class|struct) /.test(lines[first])) {
+    indent = "  ";
+    for (first = at; first > 0 && !/^ {2}[^\s/}]/.test(lines[first]); ) first -= 1;
+  }
+  let last = at;
+  const oneLine = first === at && lines[at].endsWith("}");
+  while (!oneLine && last < lines.length - 1 && !lines[last].startsWith(`${indent}}`)) last += 1;
+  while (first > 0 && /^\s*(\/\/|template)/.test(lines[first - 1])) first -= 1;
+  return [first, last + 1];
+}
+
+/** @param {number} number @param {boolean} marked @param {import("./dom.js").Child[]} content */
+function codeLine(number, marked, content) {
+  return html(
+    marked ? "mark.line" : "div.line",
+    {},
+    html("span.number", {}, `${marked ? "▶ " : ""}${number}`),
+    html("code", {}, content),
+  );
+}
+
+/** @param {HTMLElement} panel @param {HTMLElement} heading @param {HTMLElement[]} lines */
+function drawListing(panel, heading, lines) {
+  const listing = html("div.listing", { tabindex: 0 }, lines);
+  refill(panel, heading, listing);
+  const marked = listing.querySelector("mark");
+  if (marked) listing.scrollTop = marked.offsetTop - listing.clientHeight * 0.7;
+}
+
+/** @param {HTMLElement} panel @param {string} file @param {string} text @param {number} marked */
+export function drawCode(panel, file, text, marked) {
+  const lines = text.split("\n");
+  const [first, end] = functionAround(lines, marked - 1);
+  const range = (/** @type {number} */ from, /** @type {number} */ to) =>
+    lines.slice(from, to).map((line, i) => codeLine(from + i + 1, from + i + 1 === marked, highlighted(line)));
+  const code = range(first, end);
+  code[lines.slice(first).findIndex((line) => !/^\s*\/\//.test(line))]?.classList.add("signature");
+
+  // A rule's file opens with its question, and a paragraph that answers it. They stay in view.
+  const opening = Math.min(first, lines.findIndex((line) => !line.startsWith("//")));
+  const [question, answer = ""] = lines.slice(0, opening).map((line) => line.slice(3)).join("\n").split("\n\n");
+  const heading = html(
+    "header",
+    {},
+    html("h2", {}, html("code", {}, file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
+    /^\S/.test(answer) && html("p", {}, answer),
+  );
+  drawListing(panel, heading, [...range(0, opening), html("div.gap", {}, "⋮"), ...code]);
+  const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
+  listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
+}
+
+/** A step that no code decided is a line of the script. @param {HTMLElement} panel @param {Lesson} lesson @param {Step} step */
+export function drawSource(panel, { name, script, sources }, { file, line }) {
+  if (file) return drawCode(panel, file, sources[file] ?? "", line);
+  const lines = script.map(({ number, text }) => codeLine(number, number === line, [text]));
+  drawListing(panel, html("header", {}, html("h2", {}, `The script: ${name}`)), lines);
+}

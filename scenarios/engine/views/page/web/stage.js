@@ -1,0 +1,85 @@
+// The picture of one scene: producers at the left, the cluster in the middle, readers at the right.
+import { drawArrows } from "./arrows.js";
+import { card, isClient } from "./cards.js";
+import { everyReplica, leadersOnly } from "./cluster.js";
+import { html, refill, shrinkToFit } from "./dom.js";
+import { rulerFor } from "./logs.js";
+
+/** @import {Arrow, Node, Scene} from "./data.js" */
+
+/**
+ * @typedef {object} Layout  What stays the same through a run, so that the picture holds still.
+ * @property {Map<string, import("./logs.js").Ruler>} rulers
+ * @property {Node[]} nodes  All that ever appear. Until then each keeps its place.
+ * @property {Map<string | null, number>} heights  The most that each card has needed, in em.
+ * @property {boolean} replicas  Whether followers' logs are shown.
+ * @property {boolean} sequences
+ * @property {number} size  Of the type, in rem.
+ *
+ * @typedef {object} Moment
+ * @property {Scene} scene
+ * @property {Scene} [before]
+ * @property {string[]} [actors]
+ * @property {Arrow[]} [arrows]
+ * @property {(node: Node) => HTMLElement} [controls]  The live page's buttons for a node.
+ */
+
+/** @param {Scene[]} scenes @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} wishes @returns {Layout} */
+export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }) {
+  const moments = [...new Set(scenes.flatMap((scene) => scene.partitions))];
+  const names = [...new Set(moments.map(({ name }) => name))];
+  const room = replicas && names.length > 1 ? 17 : 30;
+  const rulers = new Map(
+    names.map((name) => [name, rulerFor(moments.filter((at) => at.name === name), room, fewestSlots)]),
+  );
+  return { rulers, nodes: scenes[scenes.length - 1].nodes, heights: new Map(), replicas, sequences, size: 1.45 };
+}
+
+/** With only leaders shown, an arrow for a broker's log goes to that log. @param {Arrow} arrow */
+function toLeaders(arrow) {
+  const isServer = (/** @type {string} */ name) => /^(\d+|controller)$/.test(name);
+  if (isServer(arrow.from) && isServer(arrow.to) && arrow.kind === "message") return [];
+  const end = (/** @type {string} */ name) => (isServer(name) && arrow.partition) || name;
+  return [{ ...arrow, from: end(arrow.from), to: end(arrow.to) }];
+}
+
+/**
+ * Draws a moment, and makes the layout's type smaller if that does not fit.
+ * @param {HTMLElement} stage  Must be in the document.
+ * @param {Layout} layout
+ * @param {Moment} moment
+ */
+export function drawStage(stage, layout, moment) {
+  const { scene, arrows = [] } = moment;
+  const cards = (/** @type {(node: Node) => boolean} */ wanted) =>
+    layout.nodes.filter(wanted).map((last) => {
+      const node = scene.nodes.find(({ name }) => name === last.name);
+      const made = card(node ?? last, moment);
+      made.classList.toggle("later", !node);
+      made.style.minHeight = `${layout.heights.get(last.name) ?? 0}em`;
+      return made;
+    });
+  refill(
+    stage,
+    html(
+      "div.scene",
+      {},
+      html("div.side", {}, cards(({ kind }) => kind === "producer")),
+      html(
+        "div.middle",
+        {},
+        (layout.replicas ? everyReplica : leadersOnly)(layout, moment),
+        cards(({ kind }) => kind === "coordinator"),
+        scene.unseen && html("p.unseen", {}, scene.unseen),
+      ),
+      html("div.side", {}, cards((node) => isClient(node) && node.kind !== "producer")),
+    ),
+  );
+  layout.size = shrinkToFit(stage, layout.size, 0.4);
+  const em = parseFloat(getComputedStyle(stage).fontSize);
+  for (const shown of stage.querySelectorAll(".card:is(.client, .coordinator)")) {
+    layout.heights.set(shown.getAttribute("data-node"), shown.getBoundingClientRect().height / em);
+  }
+  const all = [...scene.links, ...arrows];
+  drawArrows(stage, layout.replicas ? all : all.flatMap(toLeaders));
+}

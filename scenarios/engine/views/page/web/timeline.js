@@ -1,0 +1,39 @@
+// The slider over a run's steps, with its faults, questions and captions marked.
+import { html, refill } from "./dom.js";
+
+/** @import {Step} from "./data.js" */
+
+/** @type {Record<string, string>} */
+const timelineSigns = { fault: "⚡", ask: "?", reveal: "!", say: "•", note: "•", warning: "⚠", verdict: "⚑" };
+
+/** @param {(step: number) => void} go */
+export function makeTimeline(go) {
+  const slider = /** @type {HTMLInputElement} */ (
+    html("input", { type: "range", min: 1, "aria-label": "Step", oninput: () => go(slider.valueAsNumber - 1) })
+  );
+  const marks = html("div.marks");
+  /** @type {Step[] | undefined} */
+  let marked;
+
+  /** @param {Step[]} steps @param {number} now */
+  function show(steps, now) {
+    slider.max = `${steps.length}`;
+    slider.value = `${now + 1}`;
+    if (marked === steps) return;
+    marked = steps;
+    const mark = (/** @type {Step} */ { kind, who, text }, /** @type {number} */ i) =>
+      kind in timelineSigns &&
+      html(
+        `button.${kind}`,
+        {
+          "--at": i / (steps.length - 1),
+          title: kind === "fault" ? `${who} ${text}` : kind,
+          tabindex: -1,
+          onclick: () => go(i),
+        },
+        `${timelineSigns[kind]}\ufe0e`,
+      );
+    refill(marks, steps.map(mark));
+  }
+  return { element: html("div.timeline", {}, marks, slider), show };
+}

@@ -1,0 +1,44 @@
+// How a run ended: the table of fates, and beside it why the first surprise came about.
+import { chip } from "./chips.js";
+import { html, refill, shrinkToFit } from "./dom.js";
+import { causeList } from "./explain.js";
+
+/** @import {Run, Verdict} from "./data.js" */
+
+/** @param {Verdict} verdict */
+function fateTable({ head, rows }) {
+  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise }) =>
+    html(
+      surprise ? "tr.surprise" : "tr",
+      {},
+      cells.map((text, i) => {
+        if (head[i] === "record" && text === label) return html("td", {}, chip({ text }));
+        if (head[i] === "fate") return html("td.fate", {}, surprise && text && "⚠ ", text);
+        return html("td", {}, text);
+      }),
+    );
+  return html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, head.map((text) => html("th", {}, text)))),
+    html("tbody", {}, rows.map(row)),
+  );
+}
+
+/** @param {HTMLElement} panel @param {Run} run @param {(step: number) => void} go */
+export function drawVerdict(panel, { verdict, explanations }, go) {
+  const label = verdict.rows.find(({ surprise }) => surprise)?.label;
+  const why = explanations.find((explanation) => explanation.label === label);
+  refill(
+    panel,
+    html(
+      "div.fates",
+      {},
+      verdict.rows.length > 0 && fateTable(verdict),
+      verdict.more_rows > 0 && html("p.unseen", {}, `${verdict.more_rows} more rows: see run --json`),
+      verdict.failures.map((text) => html("p.failure", {}, `✗ ${text}`)),
+    ),
+    why && html("div.why", {}, html("h2", {}, "How it happened to ", chip({ text: why.label })), causeList(why.steps, go)),
+  );
+  shrinkToFit(panel, 1.5, 0.85);
+}

@@ -1,0 +1,79 @@
+// What the browser tests and tools share: the binary, a folder to write in, and Chromium.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const binary = process.env.MINIKAFKA ?? "build/minikafka";
+export const work = mkdtempSync(join(tmpdir(), "minikafka-"));
+process.on("exit", () => rmSync(work, { recursive: true }));
+
+/** @param {string[]} words */
+export const minikafka = (...words) => execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
+
+export function launch() {
+  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(), args: ["--disable-gpu"] });
+}
+
+/**
+ * A projector. `troubles` collects console errors, exceptions, and requests that `allowed` is not a
+ * prefix of.
+ * @param {import("playwright-core").Browser} browser
+ */
+export async function projector(browser, allowed = "file:") {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" });
+  /** @type {string[]} */
+  const troubles = [];
+  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  page.on("pageerror", (error) => troubles.push(`${error.stack}`));
+  page.on("request", (request) => request.url().startsWith(allowed) || troubles.push(`requested ${request.url()}`));
+  /** @param {string} path */
+  const open = async (path, address = "") => {
+    await page.goto("about:blank");
+    await page.goto(`${pathToFileURL(path)}#${address}`);
+  };
+  return { page, troubles, open };
+}
+
+/**
+ * Runs in the page. Steps through each run of a lesson, and returns how many steps it saw and what
+ * was wrong with them.
+ * @param {{views: string[], smallest: number}} demands  The smallest type is in pixels.
+ */
+export function walkThrough({ views, smallest }) {
+  const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
+  const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+  const faults = new Set();
+  let steps = 0;
+  for (let run = 0; run < document.querySelectorAll(".tabs button").length; run += 1) {
+    document.querySelectorAll(".tabs button")[run].click();
+    const slider = document.querySelector(".timeline input");
+    for (let step = 1; step <= Number(slider.max); step += 1, steps += 1) {
+      const blame = (what) => faults.add(`run ${run}, step ${step}: ${what}`);
+      const panel = document.querySelector("main > div");
+      const caption = document.querySelector(".caption .words");
+      if (slider.valueAsNumber !== step) blame("the key did not lead here");
+      if (!caption.textContent.trim()) blame("no caption");
+      if (/undefined|NaN|\[object/.test(panel.textContent + caption.textContent)) blame("a value is missing");
+      if (smallest > 0) {
+        for (const box of [document.documentElement, panel, caption]) {
+          if (spills(box)) blame(`.${box.className} needs scrolling`);
+          const size = parseFloat(getComputedStyle(box).fontSize);
+          if (size < smallest) faults.add(`run ${run}: .${box.className} has type of ${size}px`);
+        }
+      }
+      for (const view of views) {
+        press(view);
+        const unmarked = view === "s" && document.querySelector(".origin") && !document.querySelector("mark.line");
+        if (unmarked) blame("no line of source is marked");
+      }
+      if (views.length > 0) press(views.at(-1));
+      press("PageDown");
+    }
+    if (!document.querySelector("main .verdict")) faults.add(`run ${run}: the verdict is not last`);
+  }
+  return { steps, faults: [...faults] };
+}

@@ -1,0 +1,138 @@
+// What a teacher does with one lesson.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { after, afterEach, beforeEach, test } from "node:test";
+import { binary, launch, minikafka, projector, walkThrough, work } from "./browser.js";
+
+const lesson = `${work}/lesson.html`;
+minikafka("run", "leader-crash", "--html", lesson);
+const browser = await launch();
+const { page, troubles, open } = await projector(browser);
+beforeEach(() => open(lesson));
+afterEach(() => assert.deepEqual(troubles.splice(0), []));
+after(() => browser.close());
+
+const text = (selector) => page.locator(selector).innerText();
+const texts = (selector) => page.locator(selector).allInnerTexts();
+const step = async () => Number(await page.locator(".timeline input").inputValue());
+
+async function forwardTo(words) {
+  while (!words.test(await text(".caption"))) {
+    assert.equal(await page.locator("main .verdict").count(), 0, `no caption matches ${words}`);
+    await page.keyboard.press("PageDown");
+  }
+}
+
+test("a clicker's keys go forward and back, and the address remembers the step", async () => {
+  for (const key of ["ArrowRight", "Space", "PageDown", "PageDown", "PageUp", "ArrowLeft"]) {
+    await page.keyboard.press(key);
+  }
+  assert.equal(await step(), 3);
+  const caption = await text(".caption");
+  await page.waitForURL(/step=3/);
+  await page.reload();
+  assert.equal(await text(".caption"), caption);
+});
+
+test("an address that names no step or run opens the nearest", async () => {
+  await open(lesson, "run=none&step=9999&view=none");
+  assert.match(await text(".caption"), /Verdict/);
+});
+
+test("the stage shows the acknowledged record on the old leader alone", async () => {
+  await forwardTo(/elects broker 2/);
+  const logs = await page.$$eval(".replica", (rows) =>
+    rows.map((row) => [...row.querySelectorAll(".chip")].map((chip) => chip.ariaLabel).join(" | ")),
+  );
+  assert.deepEqual(logs, ["A | B", "A | B, missing", "A"]);
+  assert.match(await text(".broker-head >> nth=0"), /down/);
+  assert.match(await text(".decisions"), /leader 2\s+epoch 1/);
+  assert.match(await text(".pointer.watermark"), /high watermark 1/);
+});
+
+test("the picture does not run ahead of the caption", async () => {
+  await forwardTo(/fences/);
+  assert.match(await text(".decisions"), /leader 1\s+epoch 0/);
+});
+
+test("playing stops at a question, whose outcome stays hidden until the reveal", async () => {
+  await page.clock.install();
+  await page.reload();
+  await page.keyboard.press("p");
+  await page.clock.runFor(600_000);
+  assert.match(await text(".caption"), /Predict/);
+  assert.deepEqual((await texts(".choice")).slice(0, 3), ["1stored", "2duplicated", "3lost"]);
+
+  await page.locator('.replica [data-record="B"]').click();
+  assert.doesNotMatch(await text("dialog[open]"), /lost|crashes/);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("1");
+  await forwardTo(/Answer/);
+  assert.deepEqual(await texts(".choice.right, .choice.wrong"), ["✗stored", "✓lost"]);
+});
+
+test("a record explains its fate, and each cause leads to its step", async () => {
+  await page.keyboard.press("End");
+  await page.locator('.fates [data-record="B"]').focus();
+  await page.keyboard.press("Enter");
+  assert.match(await text("dialog[open] h2"), /B is lost/);
+  const printed = minikafka("explain", "leader-crash", "B").replace(/\s+/g, " ");
+  for (const cause of await texts("dialog[open] li span")) assert.ok(printed.includes(cause), cause);
+  await page.locator("dialog[open] li button", { hasText: "crashes" }).click();
+  assert.match(await text(".caption"), /broker 1 crashes/);
+});
+
+test("the source panel marks the branch that was taken", async () => {
+  await forwardTo(/elects broker 2/);
+  await page.keyboard.press("s");
+  assert.match(await text(".source h2"), /election\.h/);
+  assert.match(await text("mark.line"), /first_in_isr/);
+  assert.match(await text(".source"), /who leads a partition next[^]*Decision<Election> elect\(/);
+});
+
+test("a message in the sequence diagram shows its fields", async () => {
+  await forwardTo(/Predict/);
+  await page.keyboard.press("m");
+  await page.locator(".message", { hasText: "produce B" }).click();
+  assert.match(await text(".fields"), /produce request[^]*acks 1[^]*values \[B\]/);
+});
+
+test("the source and the messages open at every step", async () => {
+  const { faults } = await page.evaluate(walkThrough, { views: ["m", "s"], smallest: 0 });
+  assert.deepEqual(faults, []);
+});
+
+test("a variant is a tab, and --variant opens it", async () => {
+  minikafka("run", "leader-crash", "--variant", "safe", "--html", `${work}/safe.html`);
+  await open(`${work}/safe.html`, "step=999");
+  assert.deepEqual(await texts("td.fate"), ["stored", "stored"]);
+  await page.getByRole("button", { name: "as written" }).click();
+  await page.keyboard.press("End");
+  assert.deepEqual(await texts("td.fate"), ["stored", "⚠ lost"]);
+});
+
+test("a comparison shows outcomes, refusals, and the step where runs part", async () => {
+  const varied = ["--vary", "acks=1,all", "--vary", "enable.idempotence=false,true"];
+  minikafka("compare", "leader-crash", ...varied, "--html", `${work}/compare.html`);
+  await open(`${work}/compare.html`);
+  assert.deepEqual(await texts("td.surprise"), ["⚠ lost"]);
+  assert.match(await text("td.refused"), /refused[^]*acks/);
+  const parting = (await text(".parting button >> nth=0")).replace(/^\S+ s /, "");
+  await page.click(".parting button >> nth=0");
+  assert.equal(await text(".caption .words"), parting);
+});
+
+test("the page follows the system's theme, and has a switch", async () => {
+  const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await paper();
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await paper(), light);
+  await page.getByLabel("Light or dark").click();
+  assert.equal(await paper(), light);
+});
+
+test("a page that cannot be written is wrong input", () => {
+  const { status, stderr } = spawnSync(binary, ["run", "lost-ack", "--html", `${work}/no/page.html`]);
+  assert.equal(status, 2);
+  assert.match(`${stderr}`, /cannot write .*no\/page.html: No such file/);
+});

@@ -1,0 +1,79 @@
+// Pages of scripts that are no lessons: odd text, and great size.
+import assert from "node:assert/strict";
+import { statSync, writeFileSync } from "node:fs";
+import { after, afterEach, test } from "node:test";
+import { launch, minikafka, projector, walkThrough, work } from "./browser.js";
+
+const browser = await launch();
+const { page, troubles, open } = await projector(browser);
+afterEach(() => assert.deepEqual(troubles.splice(0), []));
+after(() => browser.close());
+
+/** Writes a script's page, opens it, steps through it, and returns its size in bytes. */
+async function show(script, views = ["m", "s"]) {
+  writeFileSync(`${work}/script.scenario`, script);
+  minikafka("run", `${work}/script.scenario`, "--html", `${work}/script.html`);
+  await open(`${work}/script.html`);
+  assert.deepEqual((await page.evaluate(walkThrough, { views, smallest: 0 })).faults, []);
+  return statSync(`${work}/script.html`).size;
+}
+
+test("labels and captions stay text, whatever they contain", async () => {
+  const labels = ["</script><u>", "<!--<script>", "<u/onclick=x>", "__proto__", "$&'&amp;`${x}`", "记录🙂", "\u202eA"];
+  const caption = "</script></style><u>underlined</u><img src=x onerror=document.write(1)>";
+  await show(`title "${caption}"
+    brokers 1
+    topic t
+    producer __proto__
+    consumer constructor t
+    say "${caption}"
+    ${labels.map((label) => `send __proto__ t "${label}"`).join("\n")}
+    ask "${caption}" log t
+  `);
+  assert.equal(await page.title(), caption);
+  const shown = await page.$$eval(".fates [data-record]", (chips) => chips.map((chip) => chip.textContent));
+  assert.deepEqual(shown.slice(0, -1), labels.slice(0, -1));
+  await page.click(".fates [data-record] >> nth=0");
+  assert.ok((await page.innerText("dialog[open] h2")).startsWith(`${labels[0]} is stored`));
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Home");
+  assert.equal(await page.innerText(".caption .words"), caption);
+  assert.equal(await page.locator("u, img").count(), 0);
+});
+
+test("100,000 records fold into a page of a few megabytes", async () => {
+  const bytes = await show(`brokers 3
+    topic t replicas=1,2,3
+    producer p
+    consumer c t
+    send p t m1..m50000
+    flush p
+    crash 1
+    send p t m50001..m100000
+  `);
+  assert.ok(bytes < 3e6, `${bytes} bytes`);
+  assert.match(await page.innerText(".fates"), /m1\.\.m100000/);
+  await page.keyboard.press("PageUp");
+  assert.equal(await page.locator('.replica [data-record="m100000"]').count(), 2);
+});
+
+test("a script of thousands of steps keeps its faults, and says what it left out", async () => {
+  const sends = (from) => Array.from({ length: 200 }, (_, i) => `send p t r${from + i}\nflush p`).join("\n");
+  writeFileSync(`${work}/long.scenario`, `brokers 2\ntopic t replicas=1,2\nproducer p\n${sends(0)}\npause 2\nresume 2\n${sends(200)}`);
+  minikafka("run", `${work}/long.scenario`, "--html", `${work}/long.html`);
+  await open(`${work}/long.html`);
+  assert.equal(await page.locator(".marks .fault").count(), 2);
+  assert.match(await page.content(), /after \d+ steps not shown/);
+  assert.ok(statSync(`${work}/long.html`).size < 5e6);
+});
+
+test("a cluster too large for a screen says what is not shown", async () => {
+  await show("brokers 12\ntopic t partitions=20 replication.factor=2\nproducer p\nsend p t A partition=19");
+  await page.keyboard.press("Home");
+  assert.equal(await page.innerText(".unseen"), "Not shown: 3 more nodes and 14 more partitions.");
+});
+
+test("a script that sends nothing still has a verdict", async () => {
+  await show("brokers 1");
+  assert.match(await page.innerText(".caption"), /No record was sent/);
+});
