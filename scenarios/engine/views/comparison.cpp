@@ -3,7 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/events/client_events.h"
+#include "common/events/all_events.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/editor.h"
@@ -55,7 +55,8 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
   std::vector<std::optional<Duration>> waits;
   for (const RecordVerdict& record : run.verdict.records) {
     const Key key{record.topic, record.label};
-    waits.push_back(answered.contains(key) ? std::optional(answered[key] - sent[key]) : std::nullopt);
+    waits.push_back(answered.contains(key) ? std::optional(answered[key] - sent[key])
+                                           : std::nullopt);
   }
   return waits;
 }
@@ -66,14 +67,23 @@ bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }
 
+bool is_harmed(const RecordVerdict& record) {
+  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered;
+}
+
+// One that is lost, duplicated or reordered in some run comes before the rest.
 std::string first_to_differ(const std::vector<Trial>& trials, const Trial& baseline) {
   const std::vector<RecordVerdict>& records = baseline.run.verdict.records;
-  auto first = records.end();
-  for (const Trial& trial : trials) {
-    if (!trial.refusal.empty()) continue;
-    first = std::min(first, std::ranges::mismatch(records, trial.run.verdict.records, fare_alike).in1);
+  std::string first;
+  for (std::size_t place = 0; place < records.size(); ++place) {
+    for (const Trial& trial : trials) {
+      const std::vector<RecordVerdict>& others = trial.run.verdict.records;
+      if (place >= others.size() || fare_alike(records[place], others[place])) continue;
+      if (is_harmed(records[place]) || is_harmed(others[place])) return records[place].label;
+      if (first.empty()) first = records[place].label;
+    }
   }
-  return first != records.end() ? first->label : "";
+  return first;
 }
 
 // A step, and what of it counts when two are compared. A send is the same deed with a sequence
@@ -96,6 +106,8 @@ std::vector<Deed> deeds_from(const std::string& label, const Run& run) {
   for (Step& step : tell(run)) {
     if (step.kind != Step::Kind::deed || (begun && step.entry < place)) continue;
     const Event* event = run.story[step.first_entry].as<Event>();
+    // Brokers that start together come in by chance.
+    if (event != nullptr && is_one_of<BrokerUnfenced, BrokerRegistered>(*event)) continue;
     std::string gist = step.who + " " + step.text;
     if (event != nullptr && is_one_of<BatchSent, Appended>(*event)) {
       gist = step.who + " " + join(no_logs.records_in(*event), " ");
@@ -126,7 +138,8 @@ void find_partings(Contrast& contrast) {
 Variation parse_variation(std::string_view text) {
   const Override all = parse_override(text);
   Variation variation;
-  for (const std::string& value : split(all.value, ',')) variation.push_back({all.who, all.key, value});
+  for (const std::string& value : split(all.value, ','))
+    variation.push_back({all.who, all.key, value});
   if (variation.empty()) throw InputError(fmt::format("write {0}=V1,V2 to vary {0}", all.key));
   return variation;
 }
@@ -154,7 +167,8 @@ Contrast compare(const Script& script, const std::vector<Variation>& variations,
     contrast.trials.push_back(std::move(trial));
   };
   if (!variations.empty()) {
-    for (const auto& varied : combinations(variations)) add({overrides_text(varied), varied}, variant, varied);
+    for (const auto& varied : combinations(variations))
+      add({overrides_text(varied), varied}, variant, varied);
   } else if (script.variants.empty()) {
     throw InputError(script.name + " has no variants; try --vary KEY=V1,V2");
   } else {

@@ -30,7 +30,7 @@ struct Trial {
 
 struct Contrast {
   std::vector<Trial> trials;
-  // The first record whose outcome differs. Partings are sought from its sending on, so that a
+  // A record whose outcome differs. Partings are sought from its sending on, so that a
   // warm-up does not hide them. Empty if all fare alike.
   std::string first_to_differ;
 

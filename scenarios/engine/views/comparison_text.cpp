@@ -35,7 +35,7 @@ std::string wait_cell(const Trial& trial, const Cohort& cohort) {
   if (!longest) return "";
   const std::string time = *longest < 1s ? fmt::format("{} ms", to_millis(*longest))
                                          : fmt::format("{:.1f} s", to_millis(*longest) / 1000.0);
-  return (cohort.places.size() > 1 ? " within " : " after ") + time;
+  return (cohort.places.size() > 1 ? ", <= " : ", ") + time;
 }
 
 // A run that gave up has sent only the first of the records.
@@ -69,19 +69,25 @@ std::vector<Cohort> cohorts_of(const Contrast& contrast) {
 class Table {
  public:
   explicit Table(const Contrast& contrast) : cohorts_(cohorts_of(contrast)) {
+    const Trial& first = contrast.trials.front();
+    for (const Override& varied : first.overrides) {
+      varied_.push_back(varied.who.empty() ? varied.key : varied.who + ":" + varied.key);
+    }
     for (const Trial& trial : contrast.trials) {
-      heading_rows_ = std::max(heading_rows_, heading(trial).size());
       for (const auto& [partition, log] : trial.run.verdict.logs) partitions_.insert(partition);
     }
   }
 
-  [[nodiscard]] std::size_t heading_rows() const { return heading_rows_; }
+  [[nodiscard]] std::size_t heading_rows() const {
+    return std::max<std::size_t>(varied_.size(), 1);
+  }
 
   [[nodiscard]] Cells stub() const {
-    Cells cells(heading_rows_);
+    Cells cells = varied_;
+    cells.resize(heading_rows());
     for (const Cohort& cohort : cohorts_) {
       const std::string name = shorten(name_values(cohort.labels), 24);
-      cells.insert(cells.end(), {name + "  told", pad("", display_width(name)) + "  fate"});
+      cells.insert(cells.end(), {name + "  told, after", pad("", display_width(name)) + "  fate"});
     }
     for (const TopicPartition& name : partitions_)
       cells.push_back(shorten(fmt::format("log {}", name), 30));
@@ -89,8 +95,9 @@ class Table {
   }
 
   [[nodiscard]] Cells column(const Trial& trial) const {
-    Cells cells = heading(trial);
-    cells.resize(heading_rows_);
+    Cells cells;
+    for (const Override& varied : trial.overrides) cells.push_back(varied.value);
+    if (varied_.empty()) cells = {trial.name};
     if (!trial.refusal.empty()) cells.emplace_back("refused");
     for (const Cohort& cohort : trial.refusal.empty() ? cohorts_ : std::vector<Cohort>()) {
       const RecordVerdict* record = record_of(trial, cohort.places.back());
@@ -106,16 +113,9 @@ class Table {
   }
 
  private:
-  static Cells heading(const Trial& trial) {
-    Cells cells;
-    if (trial.name != overrides_text(trial.overrides)) cells.push_back(trial.name);
-    for (const Override& override : trial.overrides) cells.push_back(overrides_text({override}));
-    return cells;
-  }
-
   std::vector<Cohort> cohorts_;
   std::set<TopicPartition> partitions_;
-  std::size_t heading_rows_ = 1;
+  Cells varied_;  // The settings that head the columns. None if variants do.
 };
 
 void print_columns(const Contrast& contrast, TextPage& page) {
@@ -148,20 +148,45 @@ void print_columns(const Contrast& contrast, TextPage& page) {
   print();
 }
 
-void print_parting(const Contrast& contrast, const Trial& trial, TextPage& page) {
-  const std::string& other = contrast.baseline()->name;
-  const std::string since =
-      contrast.first_to_differ.empty() ? "" : " after " + contrast.first_to_differ + " is sent";
-  if (!trial.parting) {
-    return page.paragraph(
-        "", fmt::format("[{}] takes the same steps as [{}]{}.", trial.name, other, since));
-  }
-  page.paragraph(
-      "", fmt::format("The first step{} at which [{}] parts from [{}]:", since, trial.name, other));
-  for (const auto& [name, step] :
-       {std::pair(other, trial.parting->theirs), {trial.name, trial.parting->ours}}) {
-    page.paragraph("  ", "[" + name + "]", TextPage::Style::faint);
+// Runs that part from the first in the same way are told together.
+void print_partings(const Contrast& contrast, TextPage& page) {
+  const auto words = [](const std::optional<Step>& step) {
+    return step ? step->who + step->text : "";
+  };
+  const auto print = [&](const Cells& names, const std::optional<Step>& step) {
+    for (const std::string& name : names) page.paragraph("  ", name + ":", TextPage::Style::faint);
     step ? print_step(*step, page) : page.line("          nothing more happens");
+  };
+  Cells alike;
+  std::vector<const Trial*> parted;
+  for (const Trial& trial : contrast.trials) {
+    if (trial.parting) parted.push_back(&trial);
+    if (!trial.parting && trial.refusal.empty()) alike.push_back(trial.name);
+  }
+  if (alike.size() + parted.size() < 2) return;
+  const std::string& label = contrast.first_to_differ;
+  page.gap();
+  page.paragraph("",
+                 parted.empty()  ? "All runs take the same steps."
+                 : label.empty() ? "Where the runs first part"
+                                 : "Where the runs first part, once " + label + " is sent",
+                 TextPage::Style::strong);
+  std::optional<std::size_t> fork;
+  while (!parted.empty()) {
+    const Trial::Parting& parting = *parted.front()->parting;
+    const std::size_t here = parting.theirs ? parting.theirs->entry : SIZE_MAX;
+    Cells names;
+    std::erase_if(parted, [&](const Trial* trial) {
+      const bool same = words(trial->parting->theirs) == words(parting.theirs) &&
+                        words(trial->parting->ours) == words(parting.ours);
+      if (same) names.push_back(trial->name);
+      return same;
+    });
+    if (std::exchange(fork, here) != here) {
+      page.gap();
+      print(alike, parting.theirs);
+    }
+    print(names, parting.ours);
   }
 }
 
@@ -177,19 +202,21 @@ std::vector<Cells> contrast_columns(const Contrast& contrast) {
 }
 
 void print_contrast(const Contrast& contrast, TextPage& page) {
-  print_columns(contrast, page);
   for (const Trial& trial : contrast.trials) {
-    page.gap();
-    if (!trial.refusal.empty()) {
-      page.paragraph("", fmt::format("[{}] is refused: {}", trial.name, trial.refusal));
-    } else if (&trial != contrast.baseline()) {
-      print_parting(contrast, trial, page);
-    }
+    const std::string settings = overrides_text(trial.overrides);
+    if (!settings.empty() && settings != trial.name)
+      page.paragraph("  ", trial.name + ": " + settings);
+  }
+  print_columns(contrast, page);
+  print_partings(contrast, page);
+  page.gap();
+  for (const Trial& trial : contrast.trials) {
+    if (!trial.refusal.empty()) page.paragraph("Refused: ", trial.name + ": " + trial.refusal);
     for (const Check& check : trial.run.checks) {
       if (check.held) continue;
       page.paragraph(
           "FAILED ",
-          fmt::format("[{}] line {}, {}: {}", trial.name, check.line, check.text, check.found),
+          fmt::format("{}, line {}: {}: {}", trial.name, check.line, check.text, check.found),
           TextPage::Style::bad);
     }
   }

@@ -96,7 +96,7 @@ void Editor::hear(const Line& line, Duration time) {
 }
 
 void Editor::hear(const Event& event, const Entry& entry) {
-  if (const auto* passed = event.as<FramePassed>())
+  if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup)
     return add(placed(frame_step(passed->frame, entry.time)));
   logs_.learn(event);
   if (!is_news(event) || entry.during_setup || event.node == runner_name) return;

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The commands that list, replay, compare and explain lessons.
+# shellcheck source=lib.sh
+source "$(dirname "$0")/lib.sh"
+cd "$work"
+
+assert_exit "the lessons are listed" 0 "$MINIKAFKA" lessons
+assert_contains "each with its question" "The leader said yes, then died." "$output"
+
+for lesson in leader-crash rolling-restart; do
+  assert_equal "one seed gives the same bytes twice, to the last frame: $lesson" \
+    "$("$MINIKAFKA" run $lesson --seed 7 --wire | cksum)" \
+    "$("$MINIKAFKA" run $lesson --seed 7 --wire | cksum)"
+done
+[[ $("$MINIKAFKA" run lost-ack --seed 7) != "$("$MINIKAFKA" run lost-ack --seed 8)" ]] ||
+  fail "another seed gives another run"
+
+assert_exit "--wire replays" 0 "$MINIKAFKA" run lost-ack --wire
+assert_contains "and decodes frames" "produce request" "$output"
+assert_exit "--json replays" 0 "$MINIKAFKA" run leader-crash --json
+assert_contains "and gives the verdict" '"logs":{"orders/0":["A"]}' "$output"
+assert_exit "--set replays" 0 "$MINIKAFKA" run leader-crash --set p:acks=all
+assert_contains "and answers the prediction anew" "Answer:  B is stored" "$output"
+assert_contains "but skips the expectations" "expectations skipped" "$output"
+
+sed 's/^expect log orders is A$/expect log orders is A B/' \
+  "$root/scenarios/1-acks/leader-crash.scenario" >false.scenario
+assert_exit "a false expectation exits 1" 1 "$MINIKAFKA" run false.scenario
+assert_contains "saying what was expected" "expected: expect log orders is A B" "$output"
+assert_contains "and what was found" "found:    the log of orders/0 is A" "$output"
+assert_exit "also in a comparison" 1 "$MINIKAFKA" compare false.scenario
+
+printf 'brokers 3\nsay "This must not be printed."\ncrsh 1\n' >wrong.scenario
+assert_exit "a wrong script exits 2" 2 "$MINIKAFKA" run wrong.scenario
+assert_contains "with its file and line" "wrong.scenario:3:" "$output"
+[[ $output != *"must not be printed"* ]] || fail "nothing of a wrong script runs"
+
+refuses() {
+  assert_exit "refused: ${*:2}" 2 "$MINIKAFKA" "${@:2}"
+  assert_contains "because: $1" "$1" "$output"
+}
+refuses 'did you mean "leader-crash"' run leader-crush
+refuses 'did you mean "safe"' run leader-crash --variant save
+refuses 'did you mean "acks"' run leader-crash --set ack=0
+refuses "cannot read missing.scenario" run missing.scenario
+refuses "cannot read" run .
+refuses "cannot be combined" run leader-crash --step --json
+refuses "sends no record" explain leader-crash Z
+refuses "has no variants" compare rolling-restart
+refuses "varied twice" compare lost-ack --vary acks=0,1 --vary acks=all
+
+assert_exit "explain tells a record's fate" 0 "$MINIKAFKA" explain leader-crash B
+assert_contains "with the source of each decision" "broker/controller/election.h:" "$output"
+assert_exit "compare runs every combination" 0 \
+  "$MINIKAFKA" compare lost-ack --vary acks=0,1,all --vary enable.idempotence=true,false
+assert_contains "and refuses the forbidden" "Refused: acks=1 enable.idempotence=true" "$output"
+assert_exit "compare has JSON" 0 "$MINIKAFKA" compare leader-crash --json
+assert_contains "with the time to each callback" '"ms_to_callback":' "$output"
+
+assert_exit "--step follows its keys" 0 "$MINIKAFKA" run leader-crash --step <<<$'G\e[5~q'
+assert_contains "to the answer" "Answer:  B is lost" "$output"
+assert_exit "and ends with its input" 0 "$MINIKAFKA" run leader-crash --step </dev/null

@@ -1,0 +1,90 @@
+// tests/cluster/seeds_test.sh runs the lessons on many more seeds.
+#include "scenarios/engine/lessons.h"
+
+#include <doctest/doctest.h>
+
+#include <ranges>
+
+#include "common/base/text.h"
+#include "scenarios/engine/embedded.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/views/explanation.h"
+#include "scenarios/engine/views/walk.h"
+#include "tests/unit/lessons/replay.h"
+
+namespace minikafka {
+namespace {
+
+// The lesson as written, and under each of its variants.
+std::vector<Script> versions_of(const Lesson& lesson) {
+  const Script script = parse_script(lesson.text, lesson.name);
+  std::vector<Script> versions{configure(script)};
+  for (const auto& variant : script.variants) versions.push_back(configure(script, variant.name));
+  return versions;
+}
+
+template <class What>
+bool has_line(const Script& script) {
+  return std::ranges::any_of(script.lines, &Line::as<What>);
+}
+
+void check_fits_80_columns(const std::vector<std::string>& lines) {
+  for (const std::string& line : lines) {
+    INFO(line);
+    CHECK(display_width(line) <= 80);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("every lesson's file is in the course") {
+  CHECK(all_lessons().size() + 1 == lesson_files().size());
+}
+
+TEST_CASE("every lesson asks, explains and expects something") {
+  for (const Lesson& lesson : all_lessons()) {
+    for (const Script& script : versions_of(lesson)) {
+      INFO(lesson.name, " ", script.variant);
+      CHECK(script.title.ends_with("?"));
+      CHECK(has_line<action::Ask>(script));
+      CHECK(has_line<action::Note>(script));
+      CHECK(has_line<action::Expect>(script));
+    }
+  }
+}
+
+TEST_CASE("every lesson and variant passes, and can be told, explained and stepped through") {
+  for (const Lesson& lesson : all_lessons()) {
+    for (const Script& script : versions_of(lesson)) {
+      INFO(lesson.name, " ", script.variant);
+      const Replay told = replay(script);
+      INFO(told.text);
+      CHECK(told.run.passed());
+      check_fits_80_columns(told.lines);
+
+      for (const RecordVerdict& record : told.run.verdict.records | std::views::take(12)) {
+        const std::size_t steps = explain(told.run, record).steps.size();
+        CHECK((steps >= 1 && steps <= 8));
+      }
+      if (!script.variant.empty()) continue;
+      Walk walk(film(script), false);
+      CHECK(report_json(walk.run()) == report_json(told.run));
+      for (; !walk.at_end(); walk.press(Walk::Key::forward)) {
+        CHECK(walk.screen().size() == Walk::height);
+        check_fits_80_columns(walk.screen());
+      }
+    }
+  }
+}
+
+TEST_CASE("the first scripts ever written in the language still pass") {
+  for (const std::string name : {"leader-crash", "lost-ack", "who-is-all"}) {
+    const Script script =
+        load_script(SOURCE_DIR "/tests/unit/lessons/examples/" + name + ".scenario");
+    CHECK(simulate(configure(script)).passed());
+    for (const auto& variant : script.variants)
+      CHECK(simulate(configure(script, variant.name)).passed());
+  }
+}
+
+}  // namespace minikafka
