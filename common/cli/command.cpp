@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 
+#include "common/base/allocator.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 
@@ -153,6 +154,7 @@ KeyValues Arguments::key_values(std::string_view flag) const {
 
 int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments) {
+  keep_freed_memory();
   try {
     return dispatch(commands, arguments);
   } catch (const std::invalid_argument& wrong_input) {
