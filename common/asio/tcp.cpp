@@ -56,6 +56,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   }
 
   void send(Bytes frame, std::function<void(bool)> on_sent) {
+    has_spoken_ = true;
     outbox_.push_back({std::move(frame), std::move(on_sent)});
     if (outbox_.size() == 1 && !connecting_) write_next();
   }
@@ -64,6 +65,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
     Error ignored;
     abandoned_ = true;
     on_frame_ = nullptr;
+    // The port of a node that is down or starting still accepts, where Kafka's would refuse. A
+    // reset is the nearest thing: franz-go takes an orderly close for a demand for TLS, and gives
+    // up.
+    if (!has_spoken_) socket_.set_option(tcp::socket::linger(true, 0), ignored);
     socket_.close(ignored);
   }
 
@@ -120,6 +125,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::deque<Outgoing> outbox_;
   Connection::OnFrame on_frame_;
   bool connecting_ = true;
+  bool has_spoken_ = false;
   bool delivering_ = false;
   bool at_end_ = false;
   bool abandoned_ = false;

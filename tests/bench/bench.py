@@ -56,6 +56,8 @@ def new_topic(cluster: Cluster, **flags: int) -> Iterator[str]:
 def cost(cluster: Cluster, action: str, topic: str, **flags: int) -> tuple[float, float]:
     """Megabytes of values a second, and the cluster's CPU seconds a gigabyte."""
     gigabytes = flags["records"] * flags["size"] / 1e9
+    if action != "consume":
+        limits.touch_memory(int(3.3e9 * gigabytes))
     before = cluster.cpu_seconds()
     seconds = cluster.load(action, topic, **flags)
     return 1000 * gigabytes / seconds, (cluster.cpu_seconds() - before) / gigabytes

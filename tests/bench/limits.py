@@ -22,8 +22,16 @@ def write_blocks(write: Callable[[bytes], object]) -> None:
 
 
 def file_write() -> tuple[float, float]:
+    touch_memory(BLOCKS * len(BLOCK))
     with tempfile.TemporaryFile(buffering=0) as file:
         return timed(lambda: write_blocks(file.write))
+
+
+def touch_memory(size: int) -> None:
+    """A virtual machine may give idle pages to its host, and pay dearly at their next use."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        for _ in range(size // len(BLOCK)):
+            file.write(BLOCK)
 
 
 def loopback() -> tuple[float, float]:

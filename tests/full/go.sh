@@ -11,4 +11,5 @@ client=("$work/franz-go")
 check_acks
 check_codecs gzip snappy lz4 zstd
 check_retries
+check_group
 check_documented_duplicate go "$work/first.go" go -C "$interop/go" run "$work/first.go"

@@ -10,5 +10,7 @@ start_quick_cluster
 name=kafkajs
 client=(node "$interop/node/client.mjs")
 check_acks
+check_codecs gzip
 check_retries
+check_group
 check_documented_duplicate js "$work/first.mjs" node "$work/first.mjs"

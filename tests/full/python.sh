@@ -11,6 +11,7 @@ client=("$python" "$interop/python/confluent_client.py")
 check_acks
 check_codecs gzip snappy lz4 zstd
 check_retries
+check_group
 check_documented_duplicate python "$work/first.py" "$python" "$work/first.py"
 
 name=kafka-python
@@ -18,3 +19,4 @@ client=("$python" "$interop/python/kafka_python_client.py")
 check_acks
 check_codecs gzip
 check_retries
+check_group

@@ -82,7 +82,9 @@ func consume(options []kgo.Opt, topic string, count int) {
 			count--
 		}
 	}
-	check(client.CommitUncommittedOffsets(ctx))
+	if client.OptValue(kgo.ConsumerGroup) != "" {
+		check(client.CommitUncommittedOffsets(ctx))
+	}
 }
 
 func transform(options []kgo.Opt, from, to string, fatal int) {
