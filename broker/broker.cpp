@@ -1,6 +1,7 @@
 #include "broker/broker.h"
 
 #include "broker/api/handlers.h"
+#include "broker/coordinators/coordinators.h"
 
 namespace minikafka {
 namespace {
@@ -25,14 +26,18 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
       clean_shutdown_epoch_(take_clean_shutdown_mark(disk)),
       replicas_(context_, clean_shutdown_epoch_.has_value()),
       producer_ids_(context_),
+      coordinators_(std::make_unique<Coordinators>(context_, replicas_)),
       membership_(context_, identity_, advertised_address(settings, server_.address()),
                   clean_shutdown_epoch_.value_or(BrokerEpoch{}), [this] { on_metadata(); }),
       failure_timer_(runtime.clock) {
   add_handlers(server_, *this);
 }
 
+Broker::~Broker() = default;
+
 void Broker::on_metadata() {
   replicas_.on_metadata();
+  coordinators_->on_metadata();
   serving_ = true;
   server_.open();
 }

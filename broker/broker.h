@@ -3,6 +3,9 @@
 //   api/           decodes a request, calls the part concerned, and replies
 //   replication/   leaders and followers: the ISR, the high watermark, truncation
 //   producers/     idempotence
+//   transactions/  their coordinator, their markers, and the last stable offset
+//   groups/        consumer groups and their offsets
+//   coordinators/  what those two share: a log of their own, and failover
 //   log/           the files
 //   membership.h   its standing with the controller
 //
@@ -18,9 +21,12 @@
 
 namespace minikafka {
 
+struct Coordinators;
+
 class Broker final : public Node {
  public:
   Broker(Runtime runtime, Disk& disk, const Settings& settings);
+  ~Broker() override;
 
   [[nodiscard]] Address address() const override { return server_.address(); }
   void shut_down(Task on_stopped) override;
@@ -31,6 +37,7 @@ class Broker final : public Node {
   [[nodiscard]] BrokerContext& context() { return context_; }
   [[nodiscard]] Replicas& replicas() { return replicas_; }
   [[nodiscard]] ProducerIds& producer_ids() { return producer_ids_; }
+  [[nodiscard]] Coordinators& coordinators() { return *coordinators_; }
 
   // Stops the broker with this error, once the answers already given have left.
   void fail(const DiskError& error);
@@ -45,6 +52,7 @@ class Broker final : public Node {
   std::optional<BrokerEpoch> clean_shutdown_epoch_;
   Replicas replicas_;
   ProducerIds producer_ids_;
+  std::unique_ptr<Coordinators> coordinators_;
   Membership membership_;
   bool serving_ = false;
   Timer failure_timer_;

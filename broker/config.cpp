@@ -17,8 +17,13 @@ TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
   timestamp_after_max = topic.millis("message.timestamp.after.max.ms");
   segment_bytes = topic.integer("segment.bytes");
   segment_age = topic.millis("segment.ms");
-  retention_bytes = topic.integer("retention.bytes");
-  retention_age = topic.millis("retention.ms");
+  const std::string policy = topic.text("cleanup.policy");
+  retention_bytes = policy == "compact" ? -1 : topic.integer("retention.bytes");
+  retention_age = policy == "compact" ? -1ms : topic.millis("retention.ms");
+  compact = policy != "delete";
+  min_dirty_ratio = std::strtod(topic.text("min.cleanable.dirty.ratio").c_str(), nullptr);
+  min_compaction_lag = topic.millis("min.compaction.lag.ms");
+  delete_retention = topic.millis("delete.retention.ms");
 }
 
 NodeConfig::NodeConfig(Settings given)

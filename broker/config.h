@@ -19,6 +19,10 @@ struct TopicConfig {
   Duration segment_age;
   std::int64_t retention_bytes;  // Negative keeps all, here and in the next.
   Duration retention_age;
+  bool compact;
+  double min_dirty_ratio;
+  Duration min_compaction_lag;
+  Duration delete_retention;
 };
 
 struct NodeConfig {

@@ -1,5 +1,7 @@
 #include "broker/topic_name.h"
 
+#include "common/protocol/coordination.h"
+
 namespace minikafka {
 
 std::string topic_name_problem(std::string_view name) {
@@ -15,7 +17,7 @@ std::string topic_name_problem(std::string_view name) {
 }
 
 bool is_internal_topic(std::string_view name) {
-  return name == "__consumer_offsets" || name == "__transaction_state";
+  return name == offsets_topic || name == transactions_topic;
 }
 
 }  // namespace minikafka

@@ -2,7 +2,7 @@
 //
 // A follower may read to the end of the leader's log, and its request counts as an acknowledgement.
 // A consumer may read only below the high watermark, and so never sees a record that a clean
-// election could take back.
+// election could take back. Under read_committed it stops earlier still, at the last stable offset.
 //
 // In Kafka: KafkaApis.handleFetchRequest, Partition.fetchRecords, DelayedFetch.
 // Lessons:  first-record, too-few-replicas.
@@ -46,7 +46,8 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
     return refuse(ErrorCode::not_leader_or_follower);
   }
 
-  answer.high_watermark = answer.last_stable_offset = replica.high_watermark();
+  answer.high_watermark = replica.high_watermark();
+  answer.last_stable_offset = replica.last_stable_offset();
   answer.log_start_offset = log.start_offset();
   if (wanted.last_fetched_epoch.known() && wanted.fetch_offset >= log.start_offset()) {
     const EpochEnd ours = log.end_of(wanted.last_fetched_epoch);
@@ -61,8 +62,15 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
     if (follower) refusal.answer.log_start_offset = log.start_offset();
     return refusal;
   }
-  if (request.isolation == Isolation::read_committed) answer.aborted_transactions.emplace();
-  return {answer, &replica, follower ? log.end_offset() : replica.high_watermark()};
+  return {answer, &replica, follower ? log.end_offset() : replica.readable_end(request.isolation)};
+}
+
+std::vector<FetchResponse::AbortedTransaction> aborted_among(BytesView batches, Log& log,
+                                                             Offset from) {
+  Offset end;
+  while (const std::optional<Batch> batch = take_batch(batches)) end = batch->end_offset();
+  if (!end.known()) return {};
+  return log.transactions().aborted(from, end);
 }
 
 bool holds_zstd(BytesView batches) {
@@ -85,6 +93,10 @@ bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchReq
         answer.records.bytes =
             replica->log().read({wanted.fetch_offset, readable_end, room, bytes == 0});
         bytes += std::ssize(answer.records.bytes);
+        if (request.isolation == Isolation::read_committed) {
+          answer.aborted_transactions =
+              aborted_among(answer.records.bytes, replica->log(), wanted.fetch_offset);
+        }
       }
       if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.bytes)) {
         answer = {wanted.index, ErrorCode::unsupported_compression_type};

@@ -1,5 +1,7 @@
 #include "broker/api/handlers.h"
 
+#include "broker/api/coordinator_handlers.h"
+
 namespace minikafka {
 namespace {
 
@@ -27,6 +29,10 @@ void add_handlers(Server& server, Broker& broker) {
   serve_here<ProduceRequest, InitProducerIdRequest, FetchRequest, ListOffsetsRequest,
              OffsetForLeaderEpochRequest, MetadataRequest, DescribeTopicPartitionsRequest,
              DescribeConfigsRequest>(server, broker);
+  add_group_handlers(server, broker);
+  add_group_offset_handlers(server, broker);
+  add_transaction_handlers(server, broker);
+  add_transaction_partition_handlers(server, broker);
   forward_to_controller<CreateTopicsRequest>(server, broker);
   forward_to_controller<DeleteTopicsRequest>(server, broker);
   forward_to_controller<CreatePartitionsRequest>(server, broker);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "broker/api/handlers.h"
+#include "broker/coordinators/internal_topics.h"
 #include "broker/topic_name.h"
 
 namespace minikafka {
@@ -15,8 +16,8 @@ bool is_fenced(const ClusterMetadata& metadata, BrokerId id) {
 MetadataResponse::Partition describe(const ClusterMetadata& metadata, const TopicState& topic,
                                      std::int32_t index) {
   const PartitionState& state = topic.partitions[index];
-  MetadataResponse::Partition partition{
-      ErrorCode::none, index, state.leader, state.leader_epoch, state.replicas, state.isr};
+  MetadataResponse::Partition partition{ErrorCode::none,    index,          state.leader,
+                                        state.leader_epoch, state.replicas, state.isr};
   for (const BrokerId replica : state.replicas) {
     if (is_fenced(metadata, replica)) partition.offline_replicas.push_back(replica);
   }
@@ -59,8 +60,9 @@ void serve(Broker& broker, const MetadataRequest& request, const Reply<MetadataR
     MetadataResponse::Topic& described = response.topics.emplace_back();
     described = {topic == nullptr ? why_missing(name) : ErrorCode::none, name,
                  is_internal_topic(name)};
-    if (described.error == ErrorCode::unknown_topic_or_partition && !described.is_internal) {
-      missing.topics.push_back({name});
+    if (described.error == ErrorCode::unknown_topic_or_partition) {
+      missing.topics.push_back(described.is_internal ? internal_topic(context.config.settings, name)
+                                                     : CreateTopicsRequest::Topic{name});
     }
     for (std::int32_t i = 0; topic != nullptr && i < std::ssize(topic->partitions); ++i) {
       auto& partition = described.partitions.emplace_back(describe(metadata, *topic, i));

@@ -7,17 +7,18 @@
 namespace minikafka {
 namespace {
 
-Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Version version) {
+Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Isolation isolation,
+                            Version version) {
   if (timestamp == ListOffsetsRequest::earliest) return TimedOffset{replica.log().start_offset()};
   if (timestamp < ListOffsetsRequest::earliest) return ErrorCode::unsupported_version;
 
-  const Offset end = replica.high_watermark();
+  const Offset end = replica.readable_end(isolation);
   if (timestamp != ListOffsetsRequest::latest) {
     const std::optional<TimedOffset> found = replica.log().find(timestamp);
     if (found && found->offset < end) return *found;
   }
   // A new leader's watermark may trail the old leader's. Better no answer than one that goes back.
-  if (end < replica.leadership()->epoch_start()) {
+  if (replica.high_watermark() < replica.leadership()->epoch_start()) {
     return version >= 5 ? ErrorCode::offset_not_available : ErrorCode::leader_not_available;
   }
   return timestamp == ListOffsetsRequest::latest ? TimedOffset{end} : TimedOffset{};
@@ -25,11 +26,11 @@ Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Version
 
 ListOffsetsResponse::Partition list_offset(Broker& broker, const std::string& topic,
                                            const ListOffsetsRequest::Partition& wanted,
-                                           Version version) {
+                                           Isolation isolation, Version version) {
   const Result<Replica*> leader =
       broker.replicas().find_leader({topic, wanted.index}, wanted.current_leader_epoch);
   if (!leader) return {wanted.index, leader.error()};
-  const Result<TimedOffset> found = look_up(**leader, wanted.timestamp, version);
+  const Result<TimedOffset> found = look_up(**leader, wanted.timestamp, isolation, version);
   if (!found) return {wanted.index, found.error()};
   const LeaderEpoch epoch = wanted.timestamp == ListOffsetsRequest::latest
                                 ? (*leader)->state().leader_epoch
@@ -50,9 +51,10 @@ void serve(Broker& broker, const ListOffsetsRequest& request,
     for (const auto& wanted : topic.partitions) {
       const auto first = asked.lower_bound({topic.name, wanted.index});
       const bool repeated = std::next(first) != asked.end() && *std::next(first) == *first;
-      add_partition(response.topics, topic.name,
-                    repeated ? ListOffsetsResponse::Partition{wanted.index, ErrorCode::invalid_request}
-                             : list_offset(broker, topic.name, wanted, reply.version()));
+      add_partition(
+          response.topics, topic.name,
+          repeated ? ListOffsetsResponse::Partition{wanted.index, ErrorCode::invalid_request}
+                   : list_offset(broker, topic.name, wanted, request.isolation, reply.version()));
     }
   }
   reply(response);

@@ -5,6 +5,7 @@
 //
 // In Kafka: KafkaApis.handleProduceRequest, DelayedProduce.
 // Lessons:  fire-and-forget, leader-crash, failed-but-stored.
+#include "broker/api/coordinator_handlers.h"
 #include "broker/api/handlers.h"
 #include "broker/replication/batch_check.h"
 #include "broker/topic_name.h"
@@ -23,7 +24,7 @@ struct Write {
 };
 
 Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks acks,
-             Version version) {
+             Version version, const Verifier::Refusals& unverified) {
   const auto refuse = [&](ErrorCode error,
                           std::source_location where = std::source_location::current()) {
     Events& events = broker.context().events;
@@ -39,6 +40,10 @@ Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks 
   }
   if (is_internal_topic(partition.topic)) return refuse(ErrorCode::invalid_topic_exception);
   if (!leader) return refuse(leader.error());
+  if (const auto found = unverified.find(partition); found != unverified.end()) {
+    // A coordinator that is busy or away is reported with an error that all producers retry.
+    return refuse(is_retriable(found->second) ? ErrorCode::not_enough_replicas : found->second);
+  }
   if (broker.failing()) return refuse(ErrorCode::kafka_storage_error);
 
   try {
@@ -88,15 +93,14 @@ ProduceResponse response_for(const std::vector<Write>& writes) {
   return response;
 }
 
-}  // namespace
-
-void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply) {
+void append_and_answer(Broker& broker, ProduceRequest& request, const Reply<ProduceRequest>& reply,
+                       const Verifier::Refusals& unverified) {
   std::vector<Write> writes;
   std::vector<TopicPartition> waiting;
   for (auto& topic : request.topics) {
     for (ProduceRequest::Partition& entry : topic.partitions) {
       writes.push_back(append(broker, {topic.name, entry.index}, std::move(entry.records.bytes),
-                              request.acks, reply.version()));
+                              request.acks, reply.version(), unverified));
       if (writes.back().waiting) waiting.push_back(writes.back().partition);
     }
   }
@@ -117,12 +121,44 @@ void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& 
       });
 }
 
+}  // namespace
+
+void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply) {
+  Verifier::FirstSequences transactional;
+  std::set<Holder> writers;
+  for (const auto& topic : request.topics) {
+    for (const ProduceRequest::Partition& entry : topic.partitions) {
+      BytesView bytes = entry.records.bytes;
+      const std::optional<Batch> batch = take_batch(bytes);
+      if (!batch || !batch->is_transactional()) continue;
+      transactional[{topic.name, entry.index}] = batch->first_sequence();
+      writers.insert({batch->producer_id(), batch->producer_epoch()});
+    }
+  }
+  if (transactional.empty()) return append_and_answer(broker, request, reply, {});
+
+  if (!request.transactional_id || writers.size() > 1) {
+    const ErrorCode error = request.transactional_id
+                                ? ErrorCode::invalid_producer_id_mapping
+                                : ErrorCode::transactional_id_authorization_failed;
+    Verifier::Refusals refusals;
+    for (const auto& [partition, sequence] : transactional) refusals[partition] = error;
+    return append_and_answer(broker, request, reply, refusals);
+  }
+  const auto held = std::make_shared<ProduceRequest>(std::move(request));
+  broker.coordinators().verifier.verify(*held->transactional_id, writers.begin()->id,
+                                        writers.begin()->epoch, transactional,
+                                        [&broker, held, reply](const Verifier::Refusals& refusals) {
+                                          append_and_answer(broker, *held, reply, refusals);
+                                        });
+}
+
 void serve(Broker& broker, const InitProducerIdRequest& request,
            const Reply<InitProducerIdRequest>& reply) {
-  if (request.transactional_id) return reply({ErrorCode::not_coordinator});
   if (request.producer_id.known() != request.producer_epoch.known()) {
     return reply({ErrorCode::invalid_request});
   }
+  if (request.transactional_id) return init_transactions(broker, request, reply);
   broker.producer_ids().next([reply](const Result<ProducerId>& id) {
     reply(id ? InitProducerIdResponse{ErrorCode::none, *id, ProducerEpoch(0)}
              : InitProducerIdResponse{id.error()});

@@ -118,6 +118,7 @@ void Log::delete_oldest_segment() {
   disk_.remove(log_file_name(folder_, start_offset(), LogState::suffix));
   segments_.front()->remove();
   segments_.erase(segments_.begin());
+  state_.transactions.on_cleaned(start_offset());
 }
 
 void Log::sync() {

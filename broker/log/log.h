@@ -38,6 +38,7 @@ class Log {
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] LeaderEpochs& epochs() { return state_.epochs; }
   [[nodiscard]] ProducerStates& producers() { return state_.producers; }
+  [[nodiscard]] LogTransactions& transactions() { return state_.transactions; }
   [[nodiscard]] EpochEnd end_of(LeaderEpoch epoch) const {
     return state_.epochs.end_of(epoch, end_offset());
   }

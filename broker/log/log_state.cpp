@@ -8,17 +8,19 @@ namespace {
 struct Snapshot {
   LeaderEpochs epochs;
   std::vector<ProducerStates::Saved> producers;
+  LogTransactions transactions;
 
   static void fields(auto& self, auto& field) {
     field("epochs", self.epochs);
     field("producers", self.producers);
+    field("transactions", self.transactions);
   }
 };
 
 }  // namespace
 
 void LogState::save(Disk& disk, const std::string& path) const {
-  const Bytes fields = to_bytes(Snapshot{epochs, producers.save()});
+  const Bytes fields = to_bytes(Snapshot{epochs, producers.save(), transactions});
   Bytes content;
   Writer(content).integer(crc32c(fields));
   replace_file(disk, path, content + fields, Durability::cached);
@@ -31,7 +33,7 @@ std::optional<LogState> LogState::load(const Disk& disk, const std::string& path
   if (!reader.ok() || checksum != crc32c(reader.rest())) return std::nullopt;
   const std::optional<Snapshot> snapshot = from_bytes<Snapshot>(reader.rest());
   if (!snapshot) return std::nullopt;
-  return LogState{snapshot->epochs, ProducerStates(snapshot->producers)};
+  return LogState{snapshot->epochs, ProducerStates(snapshot->producers), snapshot->transactions};
 }
 
 }  // namespace minikafka

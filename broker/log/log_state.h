@@ -1,6 +1,6 @@
-// What a log knows beyond its bytes: its leader epochs and its producers.
+// What a log knows beyond its bytes: its leader epochs, its producers and their transactions.
 //
-// Both follow from the batches, so they can be rebuilt by reading the log from its start. To spare
+// All follow from the batches, so they can be rebuilt by reading the log from its start. To spare
 // that, they are saved whenever a segment ends and at a clean shutdown, in a file named after the
 // log's end offset at that moment: 00000000000000000042.state, a checksum and then the fields.
 #pragma once
@@ -16,10 +16,12 @@ struct LogState {
 
   LeaderEpochs epochs;
   ProducerStates producers;
+  LogTransactions transactions;
 
   void observe(Batch batch) {
     epochs.observe(batch.leader_epoch(), batch.base_offset());
     producers.observe(batch);
+    transactions.observe(batch);
   }
 
   void save(Disk& disk, const std::string& path) const;

@@ -29,6 +29,7 @@ struct ProducerState {
   ProducerEpoch epoch;
   std::vector<RememberedBatch> recent;  // Oldest first.
   Timestamp last_written = -1;
+  LeaderEpoch coordinator_epoch;  // Of its last marker.
 };
 
 struct SequenceVerdict {

@@ -4,7 +4,8 @@ namespace minikafka {
 
 ProducerStates::ProducerStates(const std::vector<Saved>& snapshot) {
   for (const Saved& saved : snapshot) {
-    producers_[saved.id] = {saved.epoch, {saved.last_batch}, saved.last_written};
+    producers_[saved.id] = {saved.epoch, {}, saved.last_written, saved.coordinator_epoch};
+    if (saved.last_batch.base_offset.known()) producers_[saved.id].recent = {saved.last_batch};
   }
 }
 
@@ -12,7 +13,10 @@ std::vector<ProducerStates::Saved> ProducerStates::save() const {
   std::vector<Saved> snapshot;
   snapshot.reserve(producers_.size());
   for (const auto& [id, producer] : producers_) {
-    snapshot.push_back({id, producer.epoch, producer.recent.back(), producer.last_written});
+    const RememberedBatch last =
+        producer.recent.empty() ? RememberedBatch{} : producer.recent.back();
+    snapshot.push_back(
+        {id, producer.epoch, last, producer.last_written, producer.coordinator_epoch});
   }
   return snapshot;
 }
@@ -21,10 +25,17 @@ void ProducerStates::observe(Batch batch) {
   if (!batch.producer_id().known()) return;
   ProducerState& producer = producers_[batch.producer_id()];
   if (producer.epoch != batch.producer_epoch()) producer.recent.clear();
-  if (producer.recent.size() == remembered_batches) producer.recent.erase(producer.recent.begin());
   producer.epoch = batch.producer_epoch();
-  producer.recent.push_back({batch.first_sequence(), batch.last_sequence(), batch.base_offset()});
   producer.last_written = batch.max_timestamp();
+  verifications_.erase(batch.producer_id());
+  if (batch.is_control()) {
+    // A marker takes no sequence: the next transaction goes on counting where this one stopped.
+    if (const auto marker = read_marker(batch))
+      producer.coordinator_epoch = marker->coordinator_epoch;
+    return;
+  }
+  if (producer.recent.size() == remembered_batches) producer.recent.erase(producer.recent.begin());
+  producer.recent.push_back({batch.first_sequence(), batch.last_sequence(), batch.base_offset()});
 }
 
 const ProducerState* ProducerStates::find(ProducerId id) const {
@@ -32,9 +43,27 @@ const ProducerState* ProducerStates::find(ProducerId id) const {
   return found == producers_.end() ? nullptr : &found->second;
 }
 
-void ProducerStates::forget_idle_since(Timestamp limit) {
-  std::erase_if(producers_,
-                [limit](const auto& entry) { return entry.second.last_written <= limit; });
+void ProducerStates::forget_idle_since(Timestamp limit, const LogTransactions& transactions) {
+  std::erase_if(producers_, [&](const auto& entry) {
+    return entry.second.last_written <= limit && !transactions.open_since(entry.first).known();
+  });
+  std::erase_if(verifications_, [limit](const auto& entry) { return entry.second.since <= limit; });
+}
+
+Offset ProducerStates::start_verifying(ProducerId id, const Verification& fresh) {
+  Verification& standing = verifications_.try_emplace(id, fresh).first->second;
+  const bool earlier =
+      fresh.epoch == standing.epoch && fresh.lowest_sequence < standing.lowest_sequence;
+  if (earlier || fresh.epoch > standing.epoch) {
+    standing.epoch = fresh.epoch;
+    standing.lowest_sequence = fresh.lowest_sequence;
+  }
+  return standing.asked_at;
+}
+
+const Verification* ProducerStates::verification(ProducerId id) const {
+  const auto found = verifications_.find(id);
+  return found == verifications_.end() ? nullptr : &found->second;
 }
 
 }  // namespace minikafka

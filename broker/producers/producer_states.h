@@ -11,8 +11,17 @@
 #include <map>
 
 #include "broker/producers/duplicate_check.h"
+#include "broker/transactions/last_stable_offset.h"
 
 namespace minikafka {
+
+// The leader has asked the coordinator about a transaction's first batch. See verifier.h.
+struct Verification {
+  ProducerEpoch epoch;
+  Sequence lowest_sequence;
+  Offset asked_at;  // The log's end then. It tells this verification from a later one.
+  Timestamp since = -1;
+};
 
 class ProducerStates {
  public:
@@ -22,6 +31,7 @@ class ProducerStates {
     ProducerEpoch epoch;
     RememberedBatch last_batch;
     Timestamp last_written = -1;
+    LeaderEpoch coordinator_epoch;
 
     static void fields(auto& self, auto& field) {
       field("id", self.id);
@@ -30,6 +40,7 @@ class ProducerStates {
       field("last_sequence", self.last_batch.last);
       field("base_offset", self.last_batch.base_offset);
       field("last_written", self.last_written);
+      field("coordinator_epoch", self.coordinator_epoch);
     }
   };
 
@@ -41,10 +52,17 @@ class ProducerStates {
   void observe(Batch batch);
   // Null for a stranger.
   [[nodiscard]] const ProducerState* find(ProducerId id) const;
-  void forget_idle_since(Timestamp limit);
+  [[nodiscard]] const std::map<ProducerId, ProducerState>& all() const { return producers_; }
+  // It spares those with an open transaction.
+  void forget_idle_since(Timestamp limit, const LogTransactions& transactions);
+
+  // A verification stands until the producer's next batch or marker. Returns its `asked_at`.
+  Offset start_verifying(ProducerId id, const Verification& fresh);
+  [[nodiscard]] const Verification* verification(ProducerId id) const;
 
  private:
   std::map<ProducerId, ProducerState> producers_;
+  std::map<ProducerId, Verification> verifications_;
 };
 
 }  // namespace minikafka

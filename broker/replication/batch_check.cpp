@@ -25,7 +25,7 @@ ErrorCode check_framing(BytesView records, std::int16_t produce_version) {
   if (batch->compression() == Compression::zstd && produce_version < first_version_with_zstd) {
     return ErrorCode::unsupported_compression_type;
   }
-  if (batch->is_transactional()) return ErrorCode::invalid_txn_state;
+  if (batch->is_transactional() && !batch->producer_id().known()) return ErrorCode::invalid_record;
   return ErrorCode::none;
 }
 
@@ -46,6 +46,7 @@ Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config, Timesta
   if (!records.opened()) return ErrorCode::unknown_server_error;
   Timestamp newest = -1;
   while (const RecordView* record = records.next()) {
+    if (config.compact && !record->key) return ErrorCode::invalid_record;
     newest = std::max(newest, record->timestamp);
   }
   if (!records.ok()) return ErrorCode::invalid_record;

@@ -4,7 +4,9 @@
 #include "broker/replication/high_watermark.h"
 #include "broker/replication/min_isr.h"
 #include "broker/replication/replica.h"
+#include "broker/transactions/write_check.h"
 #include "common/events/broker_events.h"
+#include "common/events/coordinator_events.h"
 
 namespace minikafka {
 
@@ -48,12 +50,39 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
     return Written{turn->original_offset, turn->original_offset + view.record_count()};
   }
 
+  const auto fit = check_against_transaction(log.producers(), log.transactions(), view);
+  if (fit.value != ErrorCode::none) return refuse(fit.value, fit.where);
+
   stamp_leader(batch, log.end_offset(), state.leader_epoch);
   const auto cause = events.because(Appended{replica_.name(), events.keep(batch), acks, state.isr});
-  replica_.write(batch);
+  return write(view);
+}
+
+Result<Written> Leadership::append_for_coordinator(Bytes batch) {
+  Log& log = replica_.log();
+  const Batch view(batch);
+  const auto floor = check_before_append(Acks::all, replica_.state().isr.size(), min_isr());
+  if (floor.value != ErrorCode::none) return floor.value;
+  if (!view.is_control() && view.size() > replica_.config().max_message_bytes) {
+    return ErrorCode::message_too_large;
+  }
+  const auto fit = check_coordinator_batch(log.producers().find(view.producer_id()), view);
+  if (fit.value != ErrorCode::none) return fit.value;
+
+  stamp_leader(batch, log.end_offset(), replica_.state().leader_epoch);
+  const std::optional<Marker> marker = read_marker(view);
+  if (!marker) return write(view);
+  const auto cause =
+      broker_.events.because(MarkerWritten{replica_.name(), view.base_offset(), marker->producer_id,
+                                           marker->producer_epoch, marker->commit});
+  return write(view);
+}
+
+Written Leadership::write(Batch batch) {
+  replica_.write(batch.bytes());
   broker_.purgatory.wake(replica_.name());  // Followers' fetches are waiting for this.
   advance_high_watermark();                 // It moves at once if the leader is the whole ISR.
-  return Written{view.base_offset(), view.end_offset()};
+  return {batch.base_offset(), batch.end_offset()};
 }
 
 Decision<std::optional<ErrorCode>> Leadership::answer_for(Written written) const {
@@ -102,8 +131,11 @@ void Leadership::drop_lagging_followers() {
 void Leadership::propose(const BrokerIds& isr) {
   const PartitionState& state = replica_.state();
   proposal_ = {isr, state.partition_epoch};
-  AlterPartitionRequest request{{broker_.config.id, broker_.epoch}, replica_.name(),
-                                replica_.topic_id(), state.leader_epoch, state.partition_epoch};
+  AlterPartitionRequest request{{broker_.config.id, broker_.epoch},
+                                replica_.name(),
+                                replica_.topic_id(),
+                                state.leader_epoch,
+                                state.partition_epoch};
   for (const BrokerId member : isr) {
     const bool ourselves = member == broker_.config.id;
     request.isr.push_back({member, ourselves ? broker_.epoch : followers_.at(member).broker_epoch});
@@ -144,9 +176,25 @@ void Leadership::advance_high_watermark() {
         next.where);
   }
   if (next->offset == current) return;
-  replica_.high_watermark_ = next->offset;
+  const Offset stable = replica_.last_stable_offset();
+  replica_.set_high_watermark(next->offset);
   broker_.events.emit(WatermarkMoved{replica_.name(), current, next->offset, isr}, next.where);
+  report_stable_offset(stable, current);
   broker_.purgatory.wake(replica_.name());
+}
+
+// Without transactions it is the high watermark, and not worth a word.
+void Leadership::report_stable_offset(Offset before, Offset watermark_before) {
+  const Offset watermark = replica_.high_watermark();
+  const auto holder = replica_.log().transactions().oldest_undecided(watermark);
+  const Offset stable = replica_.last_stable_offset();
+  if (before < watermark_before && stable > before) {
+    broker_.events.emit(StableOffsetMoved{replica_.name(), before, stable}, holder.where);
+  } else if (holder.value != nullptr) {
+    broker_.events.emit(
+        StableOffsetHeld{replica_.name(), stable, watermark, holder.value->producer_id},
+        holder.where);
+  }
 }
 
 std::size_t Leadership::min_isr() const {
@@ -155,7 +203,8 @@ std::size_t Leadership::min_isr() const {
 
 // A proposed addition counts at once, and a proposed removal only when the controller has agreed.
 bool Leadership::in_maximal_isr(BrokerId replica) const {
-  return contains(replica_.state().isr, replica) || (proposal_ && contains(proposal_->isr, replica));
+  return contains(replica_.state().isr, replica) ||
+         (proposal_ && contains(proposal_->isr, replica));
 }
 
 bool Leadership::is_alive(BrokerId follower) const {

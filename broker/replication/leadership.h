@@ -34,6 +34,8 @@ class Leadership {
 
   // Takes one batch, as a producer sent it.
   [[nodiscard]] Result<Written> append(Bytes batch, Acks acks);
+  // Takes a marker, or a batch for an internal topic. It is an acks=all write.
+  [[nodiscard]] Result<Written> append_for_coordinator(Bytes batch);
   // The answer to an acks=all write, or nothing while it must wait.
   [[nodiscard]] Decision<std::optional<ErrorCode>> answer_for(Written written) const;
 
@@ -55,6 +57,8 @@ class Leadership {
   [[nodiscard]] bool in_maximal_isr(BrokerId replica) const;
   [[nodiscard]] bool is_alive(BrokerId follower) const;
   [[nodiscard]] bool is_caught_up(BrokerId follower) const;
+  [[nodiscard]] Written write(Batch batch);
+  void report_stable_offset(Offset before, Offset watermark_before);
   void propose(const BrokerIds& isr);
   void advance_high_watermark();
 

@@ -22,7 +22,8 @@ void Replica::update(const PartitionState& state, const TopicConfig& config) {
   config_ = config;
   if (new_epoch && state.leader == broker_.config.id) {
     // A new leader truncates nothing: whatever it holds is now the partition.
-    broker_.events.emit(BecameLeader{name_, state.leader_epoch, log_->end_offset(), high_watermark_});
+    broker_.events.emit(
+        BecameLeader{name_, state.leader_epoch, log_->end_offset(), high_watermark_});
     leadership_ = std::make_unique<Leadership>(broker_, *this);
   } else if (new_epoch) {
     broker_.events.emit(BecameFollower{name_, state.leader, state.leader_epoch});
@@ -59,7 +60,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   }
   // This is the leader's watermark from before it knew that we have these batches, so a follower's
   // is always one round trip late.
-  high_watermark_ = std::clamp(answer.high_watermark, log_->start_offset(), log_->end_offset());
+  set_high_watermark(std::clamp(answer.high_watermark, log_->start_offset(), log_->end_offset()));
   return true;
 }
 
@@ -79,6 +80,11 @@ void Replica::write(BytesView batches) {
   if (log_->unsynced_records() < config_.flush_messages) return;
   log_->sync();
   broker_.events.emit(LogSynced{name_, log_->end_offset()});
+}
+
+void Replica::set_high_watermark(Offset offset) {
+  high_watermark_ = offset;
+  log_->transactions().on_high_watermark(offset);
 }
 
 void Replica::apply_retention() {

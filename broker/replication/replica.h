@@ -23,6 +23,13 @@ class Replica {
   [[nodiscard]] const TopicConfig& config() const { return config_; }
   [[nodiscard]] Log& log() const { return *log_; }
   [[nodiscard]] Offset high_watermark() const { return high_watermark_; }
+  [[nodiscard]] Offset last_stable_offset() const {
+    return std::max(log_->transactions().last_stable_offset(high_watermark_), log_->start_offset());
+  }
+  // Where a consumer must stop.
+  [[nodiscard]] Offset readable_end(Isolation isolation) const {
+    return isolation == Isolation::read_committed ? last_stable_offset() : high_watermark_;
+  }
   // Null unless this broker believes that it leads.
   [[nodiscard]] Leadership* leadership() const { return leadership_.get(); }
 
@@ -38,6 +45,7 @@ class Replica {
   friend class Leadership;
 
   void write(BytesView batches);
+  void set_high_watermark(Offset offset);
   void truncate(EpochEnd leaders);
 
   BrokerContext& broker_;

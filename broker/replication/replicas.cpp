@@ -93,11 +93,11 @@ void Replicas::save_high_watermarks() {
 }
 
 void Replicas::clean_logs() {
-  const Timestamp idle_since = broker_.clock.wall_time() -
-                               broker_.config.settings.integer("producer.id.expiration.ms");
+  const Timestamp idle_since =
+      broker_.clock.wall_time() - broker_.config.settings.integer("producer.id.expiration.ms");
   for (const auto& [name, replica] : replicas_) {
     replica->apply_retention();
-    replica->log().producers().forget_idle_since(idle_since);
+    replica->log().producers().forget_idle_since(idle_since, replica->log().transactions());
   }
 }
 

@@ -38,6 +38,15 @@ std::string checked_value(std::string_view name, const Setting::Values& values,
     if (number && values.least <= *number && *number <= values.most) return std::to_string(*number);
     throw refusal(fmt::format("a whole number from {} to {}", values.least, values.most));
   }
+  if (values.kind == Setting::Values::Kind::ratio) {
+    std::string number(value);
+    char* end = nullptr;
+    const double ratio = std::strtod(number.c_str(), &end);
+    if (!number.empty() && end == number.data() + number.size() && ratio >= 0 && ratio <= 1) {
+      return number;
+    }
+    throw refusal("a number from 0 to 1");
+  }
   if (values.kind == Setting::Values::Kind::choice) {
     const std::vector<std::string> choices = split(values.choices, '|');
     // As in Kafka, only true and false may be written in capitals.

@@ -15,7 +15,7 @@ enum class Scope : std::uint8_t { broker = 1, topic = 2, producer = 4, consumer 
 
 struct Setting {
   struct Values {
-    enum class Kind : std::uint8_t { integer, choice, text } kind;
+    enum class Kind : std::uint8_t { integer, ratio, choice, text } kind;
     std::int64_t least = 0;
     std::int64_t most = 0;
     std::string_view choices;  // With a bar between each two.

@@ -12,6 +12,7 @@ constexpr Setting::Values number(std::int64_t least, std::int64_t most = INT32_M
 constexpr Setting::Values long_number(std::int64_t least) { return number(least, INT64_MAX); }
 constexpr Setting::Values one_of(std::string_view choices) { return {Kind::choice, 0, 0, choices}; }
 constexpr Setting::Values flag = one_of("true|false");
+constexpr Setting::Values ratio{Kind::ratio, 0, 1, ""};
 constexpr Setting::Values text{Kind::text, 0, 0, ""};
 
 constexpr auto broker = static_cast<unsigned>(Scope::broker);
@@ -44,8 +45,17 @@ constexpr Setting table[] = {
    "log.retention.bytes"},
   {"retention.ms", topic, "604800000", long_number(-1),
    "Delete a segment when its newest record is this old. -1 keeps all.", "log.retention.ms"},
-  {"cleanup.policy", topic, "delete", one_of("delete"),
-   "How old records are removed.", "log.cleanup.policy"},
+  {"cleanup.policy", topic, "delete", one_of("delete|compact|compact,delete|delete,compact"),
+   "Whether old segments are deleted, or keep only the last record of each key.",
+   "log.cleanup.policy"},
+  {"min.cleanable.dirty.ratio", topic, "0.5", ratio,
+   "Compact once more than this share of the log is new since the last time.",
+   "log.cleaner.min.cleanable.ratio"},
+  {"min.compaction.lag.ms", topic, "0", long_number(0),
+   "Compaction leaves records alone until they are this old.", "log.cleaner.min.compaction.lag.ms"},
+  {"delete.retention.ms", topic, "86400000", long_number(0),
+   "How long a tombstone or a spent marker outlives its first compaction.",
+   "log.cleaner.delete.retention.ms"},
 
   // Brokers and the controller.
   {"node.id", broker, "1", number(0), "This node's number."},
@@ -93,6 +103,48 @@ constexpr Setting table[] = {
   {"producer.id.expiration.ms", broker, "86400000", number(1),
    "How long a partition remembers an idle producer."},
   {"max.connections", broker, "10000", number(1), "Connections beyond this many are closed."},
+  {"log.cleaner.backoff.ms", broker, "15000", long_number(1),
+   "How often the broker looks for a log to compact."},
+
+  // Transactions on a broker.
+  {"transaction.state.log.num.partitions", broker, "3", number(1),
+   "Partitions of __transaction_state. Kafka's default is 50."},
+  {"transaction.state.log.replication.factor", broker, "3", number(1, INT16_MAX),
+   "Its replicas. With fewer brokers it cannot be created, and there are no transactions."},
+  {"transaction.state.log.min.isr", broker, "2", number(1), "Its min.insync.replicas."},
+  {"transaction.state.log.segment.bytes", broker, "104857600", number(1048576),
+   "Its segment.bytes. The newest segment is never compacted."},
+  {"transaction.max.timeout.ms", broker, "900000", number(1),
+   "The longest transaction.timeout.ms that a producer may ask for."},
+  {"transaction.abort.timed.out.transaction.cleanup.interval.ms", broker, "10000", number(1),
+   "How often a coordinator looks for transactions that have timed out."},
+  {"transactional.id.expiration.ms", broker, "604800000", number(1),
+   "How long a coordinator remembers an idle transactional id."},
+  {"transaction.remove.expired.transaction.cleanup.interval.ms", broker, "3600000", number(1),
+   "How often it looks for such ids."},
+  {"transaction.partition.verification.enable", broker, "true", flag,
+   "Whether a leader asks the coordinator before it takes a transaction's first batch."},
+
+  // Groups on a broker.
+  {"offsets.topic.num.partitions", broker, "3", number(1),
+   "Partitions of __consumer_offsets. Kafka's default is 50."},
+  {"offsets.topic.replication.factor", broker, "3", number(1, INT16_MAX),
+   "Its replicas. With fewer brokers it cannot be created, and there are no groups."},
+  {"offsets.topic.segment.bytes", broker, "104857600", number(1048576),
+   "Its segment.bytes. The newest segment is never compacted."},
+  {"offsets.commit.timeout.ms", broker, "5000", number(1),
+   "How long a commit waits to be replicated."},
+  {"offset.metadata.max.bytes", broker, "4096", number(0),
+   "The longest note that may be committed with an offset."},
+  {"offsets.retention.minutes", broker, "10080", number(1),
+   "How long offsets are kept once their group is empty, or no longer reads their topic."},
+  {"offsets.retention.check.interval.ms", broker, "600000", long_number(1),
+   "How often a coordinator looks for such offsets."},
+  {"group.initial.rebalance.delay.ms", broker, "3000", number(0),
+   "How long an empty group waits for more members after the first."},
+  {"group.min.session.timeout.ms", broker, "6000", number(1),
+   "The shortest session.timeout.ms that a member may ask for."},
+  {"group.max.session.timeout.ms", broker, "1800000", number(1), "The longest."},
 
   // All clients.
   {"bootstrap.servers", client, "", text, "Brokers to ask first, as host:port with commas."},

@@ -62,7 +62,8 @@ std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& 
   if (!broker.serving() || known == nullptr) return std::nullopt;
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};
   if (const Result<Replica*> leader = broker.replicas().find_leader(partition)) {
-    belief.high_watermark = belief.last_stable_offset = (*leader)->high_watermark();
+    belief.high_watermark = (*leader)->high_watermark();
+    belief.last_stable_offset = (*leader)->last_stable_offset();
   }
   return belief;
 }

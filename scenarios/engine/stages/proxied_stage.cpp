@@ -21,6 +21,13 @@ ProxiedStage::ProxiedStage(Clock& clock, Network& outer, Network& inner, Address
 
 void ProxiedStage::launch(int brokers, const KeyValues& settings) {
   settings_ = settings;
+  if (brokers < 3) {  // Kafka's defaults would leave so small a cluster without coordinators.
+    for (const char* name :
+         {"offsets.topic.replication.factor", "transaction.state.log.replication.factor"}) {
+      settings_.try_emplace(name, std::to_string(brokers));
+    }
+    settings_.try_emplace("transaction.state.log.min.isr", std::to_string(brokers));
+  }
   for (int id = 1; id <= brokers; ++id) {
     Address address = first_broker_;
     if (address.port != 0) address.port += id - 1;

@@ -1,0 +1,144 @@
+// The requests about a group's offsets.
+#include "common/protocol/group_offsets.h"
+
+#include "broker/api/coordinator_handlers.h"
+
+namespace minikafka {
+namespace {
+
+// Some of a request's offsets are refused by themselves. The rest share one outcome.
+struct SortedCommit {
+  GroupCoordinator::Commit commit;
+  PartitionOutcomes outcomes;
+
+  [[nodiscard]] PartitionOutcomes with(ErrorCode error) const {
+    PartitionOutcomes topics = outcomes;
+    for (auto& topic : topics) {
+      for (PartitionOutcome& partition : topic.partitions) {
+        const bool stands =
+            partition.error == ErrorCode::unknown_topic_or_partition || error == ErrorCode::none;
+        if (!stands) partition.error = error;
+      }
+    }
+    return topics;
+  }
+};
+
+SortedCommit sort_commit(Broker& broker, const auto& request, const std::string& client_id,
+                         std::int64_t retention_ms) {
+  const BrokerContext& context = broker.context();
+  const Timestamp now = context.clock.wall_time();
+  const Timestamp expires = retention_ms < 0 ? -1 : now + std::min(retention_ms, INT64_MAX - now);
+  const std::int64_t longest = context.config.settings.integer("offset.metadata.max.bytes");
+  SortedCommit sorted{{request.group_id, request.member_id, request.generation, client_id}};
+  for (const auto& topic : request.topics) {
+    for (const auto& [index, offset, leader_epoch, metadata] : topic.partitions) {
+      const TopicPartition partition{topic.name, index};
+      const StoredOffset stored{offset, leader_epoch, metadata.value_or(""), now, expires};
+      ErrorCode error = ErrorCode::none;
+      if (context.metadata.partition(partition) == nullptr) {
+        error = ErrorCode::unknown_topic_or_partition;
+      } else if (std::ssize(stored.metadata) > longest) {
+        error = ErrorCode::offset_metadata_too_large;
+      } else {
+        sorted.commit.offsets.emplace_back(partition, stored);
+      }
+      add_partition(sorted.outcomes, topic.name, {index, error});
+    }
+  }
+  return sorted;
+}
+
+void hand_to_coordinator(Broker& broker, const GroupCoordinator::Commit& commit,
+                         const OnOutcome& reply) {
+  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(commit.group_id);
+  coordinator ? (*coordinator)->commit(commit, reply) : reply(coordinator.error());
+}
+
+void serve_offset_commit(Broker& broker, const OffsetCommitRequest& request,
+                         const Reply<OffsetCommitRequest>& reply) {
+  const SortedCommit sorted =
+      sort_commit(broker, request, reply.client_id(), request.retention_time_ms);
+  hand_to_coordinator(broker, sorted.commit,
+                      [sorted, reply](ErrorCode error) { reply({sorted.with(error)}); });
+}
+
+void serve_txn_offset_commit(Broker& broker, const TxnOffsetCommitRequest& request,
+                             const Reply<TxnOffsetCommitRequest>& reply) {
+  SortedCommit sorted = sort_commit(broker, request, reply.client_id(), -1);
+  sorted.commit.producer = {request.producer_id, request.producer_epoch, Sequence(0), true};
+  const OnOutcome answer = [sorted, reply](ErrorCode error) {
+    // Clients of the first versions take this error as fatal.
+    const bool hide = reply.version() < 2 && error == ErrorCode::coordinator_load_in_progress;
+    reply({sorted.with(hide ? ErrorCode::coordinator_not_available : error)});
+  };
+  if (request.group_id.empty()) return answer(ErrorCode::invalid_group_id);
+  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(request.group_id);
+  if (!coordinator) return answer(coordinator.error());
+  if (!request.producer_id.known()) return answer(ErrorCode::invalid_producer_id_mapping);
+
+  // These offsets are a transactional write like any other, and could hang like any other.
+  const auto home = home_partition(broker.context().metadata, offsets_topic, request.group_id);
+  broker.coordinators().verifier.verify(
+      request.transactional_id, request.producer_id, request.producer_epoch, {{*home, Sequence(0)}},
+      [&broker, commit = sorted.commit, answer](const Verifier::Refusals& refusals) {
+        if (refusals.empty()) return hand_to_coordinator(broker, commit, answer);
+        const ErrorCode error = refusals.begin()->second;
+        answer(is_retriable(error) ? ErrorCode::coordinator_not_available : error);
+      });
+}
+
+OffsetFetchResponse read_offsets(const GroupCoordinator::Entry* entry,
+                                 const OffsetFetchRequest& request) {
+  const CommittedOffsets none;
+  const CommittedOffsets& offsets = entry != nullptr ? entry->offsets : none;
+  std::vector<TopicPartition> wanted = flatten(request.topics.value_or(PartitionList{}));
+  if (!request.topics) {
+    for (const auto& [partition, offset] : offsets.committed()) wanted.push_back(partition);
+  }
+  OffsetFetchResponse response;
+  for (const TopicPartition& partition : wanted) {
+    OffsetFetchResponse::Partition answer{partition.index};
+    const auto found = offsets.committed().find(partition);
+    if (request.require_stable && offsets.is_pending(partition)) {
+      answer.error = ErrorCode::unstable_offset_commit;
+    } else if (found != offsets.committed().end()) {
+      const StoredOffset& stored = found->second;
+      answer = {partition.index, ErrorCode::none, stored.offset, stored.leader_epoch,
+                stored.metadata};
+    }
+    add_partition(response.topics, partition.topic, answer);
+  }
+  return response;
+}
+
+void serve_offset_fetch(Broker& broker, const OffsetFetchRequest& request,
+                        const Reply<OffsetFetchRequest>& reply) {
+  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(request.group_id);
+  const auto answer = [coordinator, request, reply](ErrorCode error) {
+    if (error == ErrorCode::none) {
+      return reply(read_offsets((*coordinator)->find(request.group_id), request));
+    }
+    OffsetFetchResponse refusal{error};
+    // Version 1 has no place for an error but each partition.
+    for (const TopicPartition& partition : flatten(request.topics.value_or(PartitionList{}))) {
+      if (reply.version() < 2)
+        add_partition(refusal.topics, partition.topic, {partition.index, error});
+    }
+    reply(refusal);
+  };
+  // A transaction's offsets are pending from when they are accepted, not from when they are read
+  // back.
+  coordinator&& request.require_stable ? (*coordinator)->await_writes(answer)
+                                       : answer(coordinator.error());
+}
+
+}  // namespace
+
+void add_group_offset_handlers(Server& server, Broker& broker) {
+  route(server, broker, serve_offset_commit);
+  route(server, broker, serve_txn_offset_commit);
+  route(server, broker, serve_offset_fetch);
+}
+
+}  // namespace minikafka

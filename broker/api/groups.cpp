@@ -1,0 +1,173 @@
+// Finding a coordinator, and the requests about a group's members.
+#include "broker/api/coordinator_handlers.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/protocol/group_admin.h"
+
+namespace minikafka {
+namespace {
+
+void serve_find_coordinator(Broker& broker, const FindCoordinatorRequest& request,
+                            const Reply<FindCoordinatorRequest>& reply) {
+  if (request.kind != CoordinatorKind::group && request.kind != CoordinatorKind::transaction) {
+    return reply({ErrorCode::invalid_request});
+  }
+  const BrokerRegistration* found = find_coordinator(
+      broker.context(), request.kind == CoordinatorKind::group ? offsets_topic : transactions_topic,
+      request.key);
+  if (found == nullptr) return reply({ErrorCode::coordinator_not_available});
+  reply({ErrorCode::none, found->id, found->host, found->port});
+}
+
+// For a request from one who claims to be a member already.
+Result<GroupCoordinator*> members_coordinator(Broker& broker, const std::string& group_id) {
+  if (group_id.empty()) return ErrorCode::invalid_group_id;
+  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(group_id);
+  if (coordinator && (*coordinator)->find(group_id) == nullptr) return ErrorCode::unknown_member_id;
+  return coordinator;
+}
+
+void serve_join_group(Broker& broker, const JoinGroupRequest& request,
+                      const Reply<JoinGroupRequest>& reply) {
+  const auto refuse = [&](ErrorCode error) { reply({error, request.member_id}); };
+  const Settings& settings = broker.context().config.settings;
+  if (request.group_id.empty()) return refuse(ErrorCode::invalid_group_id);
+  if (request.session_timeout_ms < settings.integer("group.min.session.timeout.ms") ||
+      request.session_timeout_ms > settings.integer("group.max.session.timeout.ms")) {
+    return refuse(ErrorCode::invalid_session_timeout);
+  }
+  // We have no static members, and say so as a Kafka from before them does.
+  if (request.group_instance_id) return refuse(ErrorCode::unsupported_version);
+  const Result<GroupCoordinator*> coordinator =
+      request.member_id.empty() ? broker.coordinators().groups.find(request.group_id)
+                                : members_coordinator(broker, request.group_id);
+  if (!coordinator) return refuse(coordinator.error());
+
+  const std::string unused_id = fmt::format("{}-{:016x}", reply.client_id().substr(0, 30'000),
+                                            broker.context().random.next());
+  (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
+    group.join(request, {reply.client_id(), unused_id, reply.version() >= 4}, reply, now);
+  });
+}
+
+void serve_sync_group(Broker& broker, const SyncGroupRequest& request,
+                      const Reply<SyncGroupRequest>& reply) {
+  const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
+  // The rebalance that this request belongs to was lost with the last coordinator.
+  if (coordinator.error() == ErrorCode::coordinator_load_in_progress) {
+    return reply({ErrorCode::rebalance_in_progress});
+  }
+  if (!coordinator) return reply({coordinator.error()});
+  (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
+    group.sync(request, reply, now);
+  });
+}
+
+void serve_heartbeat(Broker& broker, const HeartbeatRequest& request,
+                     const Reply<HeartbeatRequest>& reply) {
+  const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
+  // Sessions start afresh once it has loaded, so there is nothing to worry the member with.
+  if (coordinator.error() == ErrorCode::coordinator_load_in_progress) return reply({});
+  if (!coordinator) return reply({coordinator.error()});
+  (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
+    reply({group.heartbeat(request.member_id, request.generation, now)});
+  });
+}
+
+void serve_leave_group(Broker& broker, const LeaveGroupRequest& request,
+                       const Reply<LeaveGroupRequest>& reply) {
+  const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
+  if (!coordinator && coordinator.error() != ErrorCode::unknown_member_id) {
+    return reply({coordinator.error()});
+  }
+  const auto leave = [&](const std::string& member_id) {
+    ErrorCode error = coordinator.error();
+    if (!coordinator) return error;
+    (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
+      error = group.leave(member_id, now);
+    });
+    return error;
+  };
+  if (reply.version() < 3) return reply({leave(request.member_id)});
+  LeaveGroupResponse response;
+  for (const auto& [member_id, instance_id] : request.members) {
+    response.members.push_back(
+        {member_id, instance_id, instance_id ? ErrorCode::unknown_member_id : leave(member_id)});
+  }
+  reply(response);
+}
+
+void serve_list_groups(Broker& broker, const ListGroupsRequest& request,
+                       const Reply<ListGroupsRequest>& reply) {
+  std::set<std::string> states;
+  for (const std::string& state : request.states) states.insert(lower_case(trim(state)));
+  ListGroupsResponse response;
+  for (const GroupCoordinator* coordinator : broker.coordinators().groups.all()) {
+    if (!coordinator->loaded()) return reply({ErrorCode::coordinator_load_in_progress});
+    for (const auto& [id, entry] : coordinator->entries()) {
+      const std::string state = state_name(entry.group.state());
+      if (!states.empty() && !states.contains(lower_case(state))) continue;
+      response.groups.push_back({id, entry.group.protocol_type(), state});
+    }
+  }
+  reply(response);
+}
+
+DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& id) {
+  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(id);
+  if (!coordinator) return {coordinator.error(), id};
+  const GroupCoordinator::Entry* entry = (*coordinator)->find(id);
+  if (entry == nullptr) return {ErrorCode::none, id, state_name(GroupState::dead)};
+
+  const Group& group = entry->group;
+  const bool stable = group.state() == GroupState::stable;
+  DescribeGroupsResponse::Group described{ErrorCode::none, id, state_name(group.state()),
+                                          group.protocol_type(),
+                                          stable ? group.protocol_name() : ""};
+  for (const ClassicMember& member : group.members()) {
+    // A Connection does not say where it comes from. Kafka's tools print "-" for what is unknown.
+    described.members.push_back({member.id, member.client_id, "-"});
+    if (!stable) continue;
+    described.members.back().metadata = *member.metadata(group.protocol_name());
+    described.members.back().assignment = member.assignment;
+  }
+  return described;
+}
+
+void serve_describe_groups(Broker& broker, const DescribeGroupsRequest& request,
+                           const Reply<DescribeGroupsRequest>& reply) {
+  DescribeGroupsResponse response;
+  for (const std::string& id : request.groups)
+    response.groups.push_back(describe_group(broker, id));
+  reply(response);
+}
+
+void serve_delete_groups(Broker& broker, const DeleteGroupsRequest& request,
+                         const Reply<DeleteGroupsRequest>& reply) {
+  const std::set<std::string> ids(request.groups.begin(), request.groups.end());
+  if (ids.empty()) return reply({});
+  const auto response = std::make_shared<DeleteGroupsResponse>();
+  for (const std::string& id : ids) {
+    const auto on_outcome = [id, response, reply, count = ids.size()](ErrorCode error) {
+      response->groups.push_back({id, error});
+      if (response->groups.size() == count) reply(*response);
+    };
+    const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(id);
+    coordinator ? (*coordinator)->remove(id, on_outcome) : on_outcome(coordinator.error());
+  }
+}
+
+}  // namespace
+
+void add_group_handlers(Server& server, Broker& broker) {
+  route(server, broker, serve_find_coordinator);
+  route(server, broker, serve_join_group);
+  route(server, broker, serve_sync_group);
+  route(server, broker, serve_heartbeat);
+  route(server, broker, serve_leave_group);
+  route(server, broker, serve_list_groups);
+  route(server, broker, serve_describe_groups);
+  route(server, broker, serve_delete_groups);
+}
+
+}  // namespace minikafka
