@@ -8,6 +8,8 @@ start_quick_cluster
 
 assert_equal "nulls, headers, seeks, times and admin calls give what they gave on Kafka" \
   "$(cat "$interop/java/samples.txt")" "$(run_java Samples "$bootstrap")"
+assert_equal "and so do transactions and groups" \
+  "$(cat "$interop/java/coordinated.txt")" "$(run_java Coordinated "$bootstrap" 2>"$work/errors")"
 
 name=java
 client=("${java[@]}" Client)
@@ -16,6 +18,8 @@ check_codecs gzip snappy lz4 zstd
 check_retries
 check_documented_duplicate java "$work/First.java" "${java[@]}" "$work/First.java"
 
+assert_contains "Java, whose handshake is too new for us, is told which version to use" \
+  "ApiVersions(18): 0 to 3 [usable: 3]" "$(tool BrokerApiVersionsCommand)"
 assert_contains "kafka-topics creates" "Created topic tools" \
   "$(tool TopicCommand --create --topic tools --replica-assignment 2:3:1 --config retention.ms=-1)"
 assert_contains "kafka-topics describes" $'Leader: 2\tReplicas: 2,3,1\tIsr: 2,3,1\tElr: ' \
@@ -34,6 +38,7 @@ assert_equal "kafka-get-offsets finds the end" tools:0:2 "$(tool GetOffsetShell 
 segment=$(find "$work/data" -path '*/tools-0/*.log' | head -1)
 dump=$(run_java org.apache.kafka.tools.DumpLogSegments --print-data-log --files "$segment")
 assert_contains "kafka-dump-log finds our segment valid" "isvalid: true" "$dump"
+assert_contains "with the leader's epoch where Java sent -1" "partitionLeaderEpoch: 0" "$dump"
 assert_contains "and reads its records" "sequence: 1 headerKeys: [] key: k2 payload: B" "$dump"
 
 tool ConfigCommand --topic tools --alter --add-config min.insync.replicas=3 >/dev/null
