@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
           run_command(),
           compare_command(),
           explain_command(),
+          tour_command(),
           cluster_command(),
           ctl_command(),
           broker_command(),

@@ -15,6 +15,8 @@ struct EmbeddedFile {
 [[nodiscard]] std::span<const EmbeddedFile> lesson_files();
 // The code that emits events, which the page and the tour quote.
 [[nodiscard]] std::span<const EmbeddedFile> source_files();
+// The tour's outline, and the HTML and CSS of its page.
+[[nodiscard]] std::span<const EmbeddedFile> tour_files();
 // The HTML, CSS and JavaScript of the page.
 [[nodiscard]] std::span<const EmbeddedFile> page_files();
 

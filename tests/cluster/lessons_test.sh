@@ -57,6 +57,15 @@ assert_contains "and refuses the forbidden" "Refused: acks=1 enable.idempotence=
 assert_exit "compare has JSON" 0 "$MINIKAFKA" compare leader-crash --json
 assert_contains "with the time to each callback" '"ms_to_callback":' "$output"
 
+assert_exit "a lesson replays" 0 "$MINIKAFKA" run leader-crash
+assert_contains "and points into the tour" "minikafka tour election" "$output"
+assert_exit "where that chapter" 0 "$MINIKAFKA" tour election
+assert_contains "quotes the rule" "Decision<Election> elect(" "$output"
+assert_exit "the tour is also a page" 0 "$MINIKAFKA" tour --html tour.html
+assert_contains "with that chapter" '<section id="election">' "$(cat tour.html)"
+refuses 'did you mean "election"' tour elections
+refuses "cannot write" tour --html missing/tour.html
+
 assert_exit "--step follows its keys" 0 "$MINIKAFKA" run leader-crash --step <<<$'G\e[5~q'
 assert_contains "to the answer" "Answer:  B is lost" "$output"
 assert_exit "and ends with its input" 0 "$MINIKAFKA" run leader-crash --step </dev/null

@@ -10,6 +10,7 @@ namespace minikafka {
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command explain_command();
+[[nodiscard]] Command tour_command();
 
 // For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.
 [[nodiscard]] std::vector<Flag> script_flags();

@@ -4,6 +4,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/tour/tour.h"
 
 namespace minikafka {
 namespace {
@@ -43,9 +44,12 @@ void print_report(const Run& run, TextPage& page) {
   print_checks(run, page);
   for (const action::Variant& variant : run.script.variants) {
     if (variant.name == run.script.variant) continue;
-    page.paragraph("Try ", fmt::format("--variant {} ({})", variant.name,
-                                       overrides_text(variant.overrides)));
+    page.paragraph(
+        "Try ", fmt::format("--variant {} ({})", variant.name, overrides_text(variant.overrides)));
   }
+  std::vector<std::string> chapters;
+  for (const Chapter* chapter : chapters_of(run.script.name)) chapters.push_back(chapter->id);
+  if (!chapters.empty()) page.paragraph("Read the code: ", "minikafka tour " + join(chapters, " "));
 }
 
 }  // namespace minikafka

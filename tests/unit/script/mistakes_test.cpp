@@ -93,18 +93,20 @@ TEST_CASE("a script past a limit is refused") {
 TEST_CASE("however an editor saves a script, it tells the same story") {
   const std::string clean =
       replay(
-          "title \"Why?\"\nbrokers 3\ntopic orders replicas=1,2,3\nproducer p acks=all\n"
+          "title \"Why so?\"\nbrokers 3\ntopic orders replicas=1,2,3\nproducer p acks=all\n"
           "send p orders A B\nwait until log orders has B\ncrash 3\nexpect lost none\n")
           .text;
   for (const std::string_view saved : {
-           "\xef\xbb\xbftitle \"Why?\"\r\nbrokers 3\r\ntopic orders replicas=1,2,3\r\nproducer p "
+           "\xef\xbb\xbftitle \"Why so?\"\r\nbrokers 3\r\ntopic orders replicas=1,2,3\r\nproducer "
+           "p "
            "acks=all\r\nsend p orders A B\r\nwait until log orders has B\r\ncrash 3\r\nexpect lost "
            "none",
-           "\n\ntitle\t\"Why?\"  \n\tbrokers  3 # three\n \ntopic orders replicas=1, 2, "
+           "\n\ntitle\t\"Why so?\"  \n\tbrokers  3 # three\n \ntopic orders replicas=1, 2, "
            "3\nproducer p "
            "acks = all\t\nsend p orders A,B\nwait until log orders/0 has B\ncrash 3\nexpect lost "
            "none\n\n",
-           "TITLE \"Why?\"\rBrokers 3\rTOPIC orders REPLICAS=1,2,3\rPRODUCER p ACKS=all\r"
+           "TITLE\u00a0\"Why\u00a0so?\"\rBrokers 3\rTOPIC orders REPLICAS=1,2,3\rPRODUCER p "
+           "ACKS=all\r"
            "SEND p orders A B\rWAIT UNTIL LOG orders HAS B\rCRASH 3\rEXPECT LOST NONE\r",
        }) {
     CHECK(replay(saved).text == clean);

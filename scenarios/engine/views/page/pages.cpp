@@ -10,6 +10,7 @@
 #include "scenarios/engine/lessons.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/tour/tour.h"
 #include "scenarios/engine/views/page/document.h"
 #include "scenarios/engine/views/page/lesson_json.h"
 
@@ -119,6 +120,9 @@ void write_course(const std::string& folder) {
     json::object data = tabs_of(script, "", {}).lesson;
     json::array& links = data["links"].as_array();
     links.push_back(link_json("All lessons", "index.html"));
+    if (const auto chapters = chapters_of(lesson.name); !chapters.empty()) {
+      links.push_back(link_json("Tour", "tour.html#" + chapters.front()->id));
+    }
     if (i + 1 < lessons.size()) links.push_back(link_json("Next", lessons[i + 1].name + ".html"));
     save(folder + "/" + lesson.name + ".html", data);
 
@@ -129,6 +133,7 @@ void write_course(const std::string& folder) {
                                  {"title", script.title},
                                  {"variants", std::move(variants)}});
   }
+  save(folder + "/tour.html", tour_html(true));
   save(folder + "/index.html", json::object{{"kind", "course"}, {"lessons", std::move(index)}});
 }
 

@@ -1,0 +1,45 @@
+// The source as a short book. tour.txt holds its prose, and names the code that it quotes.
+#pragma once
+
+#include "scenarios/engine/tour/excerpt.h"
+#include "scenarios/engine/views/text_page.h"
+
+namespace minikafka {
+
+// A paragraph of the guide's own, or else a quotation.
+struct Stop {
+  std::string prose;
+  std::string path;
+  std::vector<std::string> names;  // None for the whole file.
+  bool first_visit = false;        // To this file.
+};
+
+struct Quotation {
+  std::vector<std::string> opening;  // The file's opening comment, at the first visit.
+  Passages passages;
+};
+
+struct Chapter {
+  std::string id;
+  std::string title;
+  std::string in_kafka;
+  std::vector<std::string> lessons;
+  std::vector<Stop> stops;
+};
+
+// One of the files beside this header: tour.txt, tour.html or tour.css.
+[[nodiscard]] std::string_view tour_file(std::string_view name);
+
+// Throws std::logic_error if the file or a definition is not there.
+[[nodiscard]] Quotation quote(const Stop& stop);
+
+[[nodiscard]] const std::vector<Chapter>& tour_chapters();
+// Those that name this lesson. The earlier a chapter names it, the earlier it comes.
+[[nodiscard]] std::vector<const Chapter*> chapters_of(const std::string& lesson);
+
+void print_contents(TextPage& page);
+void print_chapter(const Chapter& chapter, TextPage& page);
+// One page that needs no other file. With `link_lessons`, it links to LESSON.html beside it.
+[[nodiscard]] std::string tour_html(bool link_lessons);
+
+}  // namespace minikafka

@@ -1,0 +1,122 @@
+// The tour as one page, with each comment beside its code. It has no script.
+#include <fmt/format.h>
+
+#include "common/base/text.h"
+#include "scenarios/engine/tour/tour.h"
+
+namespace minikafka {
+namespace {
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  for (const char letter : text) {
+    html += letter == '&'   ? "&amp;"
+            : letter == '<' ? "&lt;"
+            : letter == '>' ? "&gt;"
+                            : std::string(1, letter);
+  }
+  return html;
+}
+
+// What stands between backticks is code.
+std::string prose_html(std::string_view text) {
+  std::string html;
+  bool in_code = false;
+  for (const char letter : escaped(text)) {
+    html += letter != '`' ? std::string(1, letter) : (in_code = !in_code) ? "<code>" : "</code>";
+  }
+  return html;
+}
+
+// Marks the words that steer, and a comment at the end of the line.
+std::string code_html(std::string_view line) {
+  static const std::vector<std::string> keywords =
+      split("if else for while return continue break switch case try catch struct class enum", ' ');
+  const std::size_t remark = std::min(line.find("  // "), line.size());
+  std::string html;
+  for (std::size_t at = 0; at < remark;) {
+    const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", at);
+    const std::string_view word = line.substr(at, std::clamp(end, at + 1, remark) - at);
+    html += contains(keywords, word) ? fmt::format("<b>{}</b>", word) : escaped(word);
+    at += word.size();
+  }
+  return remark < line.size() ? html + "<i>" + escaped(line.substr(remark)) + "</i>" : html;
+}
+
+std::string lessons_html(const std::vector<std::string>& lessons, bool link_lessons) {
+  std::vector<std::string> links;
+  for (const std::string& lesson : lessons) {
+    links.push_back(link_lessons ? fmt::format("<a href=\"{0}.html\">{0}</a>", lesson)
+                                 : fmt::format("<code>minikafka run {}</code>", lesson));
+  }
+  return join(links, ", ");
+}
+
+// An empty line parts paragraphs, and one that starts indented is a drawing.
+std::string comment_html(const std::vector<std::string>& comment) {
+  std::string html;
+  std::string paragraph;
+  const auto finish = [&] {
+    if (paragraph.starts_with("  ")) {
+      html += "<pre>" + escaped(paragraph) + "</pre>";
+    } else if (!paragraph.empty()) {
+      html += "<p>" + prose_html(paragraph) + "</p>";
+    }
+    paragraph.clear();
+  };
+  for (const std::string& line : comment) {
+    const std::string text = line.substr(std::min(line.find("//") + 3, line.size()));
+    const bool fact = text.starts_with("Invariant:") || text.starts_with("In Kafka:") ||
+                      text.starts_with("Lesson");
+    if (text.empty() || fact) finish();
+    if (!text.empty()) paragraph += text + "\n";
+  }
+  finish();
+  return html;
+}
+
+std::string quotation_html(const Stop& stop) {
+  const auto [opening, passages] = quote(stop);
+  std::string html = "<figure><figcaption>" + stop.path + "</figcaption>\n";
+  if (!opening.empty()) html += "<div class=\"opening\">" + comment_html(opening) + "</div>\n";
+  for (const Passage& passage : passages) {
+    html += "<aside>" + comment_html(passage.comment) + "</aside><pre class=\"code\">";
+    std::size_t number = passage.line;
+    for (const std::string& line : passage.code) {
+      html += fmt::format("<span data-line=\"{}\">{}</span>\n", number++, code_html(line));
+    }
+    html += "</pre>\n";
+  }
+  return html + "</figure>\n";
+}
+
+std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) {
+  std::string html = fmt::format(
+      "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
+      "<b>Lessons:</b> {}</p>\n",
+      chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
+      lessons_html(chapter.lessons, link_lessons));
+  for (const Stop& stop : chapter.stops) {
+    html += stop.path.empty() ? "<p>" + prose_html(stop.prose) + "</p>\n" : quotation_html(stop);
+  }
+  return html + "</section>\n";
+}
+
+}  // namespace
+
+std::string tour_html(bool link_lessons) {
+  std::string contents;
+  std::string chapters;
+  int number = 0;
+  for (const Chapter& chapter : tour_chapters()) {
+    contents +=
+        fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
+    chapters += chapter_html(chapter, ++number, link_lessons);
+  }
+  return fmt::format(fmt::runtime(tour_file("tour.html")),
+                     fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
+                     fmt::arg("style", tour_file("tour.css")), fmt::arg("contents", contents),
+                     fmt::arg("chapters", chapters));
+}
+
+}  // namespace minikafka

@@ -1,0 +1,85 @@
+#include "scenarios/engine/tour/tour.h"
+
+#include <doctest/doctest.h>
+
+#include "common/base/text.h"
+#include "scenarios/engine/embedded.h"
+#include "scenarios/engine/lessons.h"
+
+namespace minikafka {
+namespace {
+
+bool is_lesson(const std::string& name) {
+  return std::ranges::count(all_lessons(), name, &Lesson::name) == 1;
+}
+
+constexpr std::string_view sample_source = R"(// The opening.
+#include <string>
+
+int twice(int number);
+
+// Above.
+int twice(int number) {
+  // Inside.
+  return add(number, number);
+}
+
+int add(int one, int other) { return one + other; }
+int add(long one, long other) { return 0; }
+)";
+
+}  // namespace
+
+TEST_CASE("a definition is quoted with its comments and its line numbers") {
+  const Passages passages = quote_definition(sample_source, "twice");
+  REQUIRE(passages.size() == 2);
+  CHECK(passages[0].comment == std::vector<std::string>{"// Above."});
+  CHECK(passages[0].line == 7);
+  CHECK(passages[1].code == std::vector<std::string>{"  return add(number, number);", "}"});
+  CHECK(quote_definition(sample_source, "add(long")[0].code.size() == 1);
+  CHECK(quote_opening(sample_source) == std::vector<std::string>{"// The opening."});
+}
+
+TEST_CASE("a name that is missing or ambiguous is an error") {
+  CHECK_THROWS_AS((void)quote_definition(sample_source, "thrice"), std::logic_error);
+  CHECK_THROWS_AS((void)quote_definition(sample_source, "add"), std::logic_error);
+  CHECK_THROWS_AS((void)quote({"", "broker/nowhere.h"}), std::logic_error);
+  CHECK_THROWS_AS((void)quote({"", "broker/controller/election.h", {"vote"}}), std::logic_error);
+}
+
+TEST_CASE("all that the tour quotes is there, and chapters and lessons name each other") {
+  for (const Chapter& chapter : tour_chapters()) {
+    INFO(chapter.id);
+    CHECK_FALSE(chapter.in_kafka.empty());
+    CHECK_FALSE(chapter.lessons.empty());
+    for (const Stop& stop : chapter.stops) {
+      INFO(stop.path);
+      CHECK((stop.path.empty() || !quote(stop).passages.empty()));
+    }
+    for (const std::string& lesson : chapter.lessons) CHECK_MESSAGE(is_lesson(lesson), lesson);
+  }
+  for (const Lesson& lesson : all_lessons()) {
+    CHECK_MESSAGE(!chapters_of(lesson.name).empty(), lesson.name, " is in no chapter of tour.txt");
+  }
+}
+
+TEST_CASE("the lessons that a file's opening comment names exist") {
+  for (const EmbeddedFile& file : source_files()) {
+    for (const std::string& line : quote_opening(file.content)) {
+      if (!line.starts_with("// Lesson")) continue;
+      const std::size_t start = line.find(':') + 1;
+      for (const std::string& name : split(line.substr(start, line.find('.') - start), ',')) {
+        CHECK_MESSAGE(is_lesson(name), file.path, " names ", name);
+      }
+    }
+  }
+}
+
+TEST_CASE("the page shows code as text") {
+  const std::string html = tour_html(true);
+  CHECK(html.find("Decision&lt;Election&gt; elect(") != std::string::npos);
+  CHECK(html.find("<a href=\"leader-crash.html\">") != std::string::npos);
+  CHECK(tour_html(false).find(".html\"") == std::string::npos);
+}
+
+}  // namespace minikafka
