@@ -60,6 +60,7 @@ class Faults {
   [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
   // Those that reached a proxy, whatever became of them there.
   [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
+  [[nodiscard]] const auto& requests() const { return requests_; }
   // The cuts, isolations and delays in force, as the lines that would make them.
   [[nodiscard]] std::vector<std::string> describe_links() const;
 

@@ -15,6 +15,7 @@ TextPage page_into(std::string& text) {
 Console::Console(LocalCluster& cluster, TextPage& narration)
     : cluster_(cluster),
       narrator_(narration),
+      page_(cluster.stage(), cluster.options().brokers),
       checker_(cluster.options().brokers),
       runner_(cluster.stage(), story_, cluster.options().settings) {
   cluster_.send_events_to(&story_);
@@ -76,12 +77,14 @@ std::vector<std::string> Console::completions(std::string_view before) const {
 
 void Console::hear(const Entry& entry) {
   narrator_.hear(entry);
+  page_.hear(entry);
   if (witness_) witness_->hear(entry);
   if (const auto* check = entry.as<Check>()) all_held_ &= check->held;
 }
 
 void Console::time_passes(Duration now) {
   narrator_.time_passes(now);
+  page_.time_passes(now);
   if (keep_waiting_ && !keep_waiting_()) throw Interrupted{};
 }
 

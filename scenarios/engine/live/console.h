@@ -6,6 +6,7 @@
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/views/narrator.h"
+#include "scenarios/engine/views/page/live_page.h"
 
 namespace minikafka {
 
@@ -29,6 +30,7 @@ class Console final : StoryListener {
   // Narrates what has happened since the last line.
   void catch_up();
 
+  [[nodiscard]] page::LivePage& page() { return page_; }
   [[nodiscard]] bool told_to_quit() const { return told_to_quit_; }
   [[nodiscard]] std::vector<std::string> completions(std::string_view before) const;
 
@@ -41,6 +43,7 @@ class Console final : StoryListener {
 
   LocalCluster& cluster_;
   Narrator narrator_;
+  page::LivePage page_;
   Story story_{Story::Detail::decisions, this};
   Checker checker_;
   Runner runner_;

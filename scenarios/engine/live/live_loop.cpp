@@ -61,7 +61,7 @@ bool LiveLoop::serve() {
 // These only look, so they are answered even while a line waits.
 void LiveLoop::answer_gets() {
   for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
-    request->answer({404, "there is no such page\n"});
+    request->answer(console_.page().get(request->target()));
   }
 }
 

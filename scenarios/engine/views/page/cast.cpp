@@ -62,6 +62,8 @@ void Cast::hear(const Entry& entry) {
     hear_frame(*event);
     hear_producer(*event);
     hear_consumer(*event);
+    hear_transactions(*event);
+    hear_groups(*event);
   }
   const Line* line = entry.as<Line>();
   if (line == nullptr) return;
@@ -101,7 +103,9 @@ void Cast::hear_fault(const action::NodeFault& fault) {
     if (!contains(std::array{Kind::crash, Kind::power_off, Kind::stop}, fault.kind)) continue;
 
     struck.state = fault.kind == Kind::power_off ? "off" : "down";
-    std::erase_if(struck.badges, [](const auto& badge) { return badge.first != "fenced"; });
+    std::erase_if(struck.badges, [](const auto& badge) {
+      return badge.first != "fenced" && badge.first != "checkpoint";
+    });
     for (Shelf& shelf : struck.shelves) {
       if (shelf.name == "accumulator" || shelf.name == "in flight") shelf.clear();
     }

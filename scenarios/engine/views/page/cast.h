@@ -38,6 +38,14 @@ class Cast {
   void hear_producer(const Event& event);
   void hear_consumer(const Event& event);
   void hear_outcome(const Event& event, const Labels& labels, ErrorCode error);
+  // In cast_coordinators.cpp.
+  void hear_transactions(const Event& event);
+  void hear_groups(const Event& event);
+  void set_row(const NodeName& coordinator, const std::string& id,
+               const std::vector<std::string>& facts);
+  // In cast_applications.cpp.
+  void hear_payments(const Event& event);
+  void hear_job(const Event& event);
 
   // A node that no line has introduced gets a card that nobody sees.
   [[nodiscard]] Card& card(const NodeName& name);
@@ -45,6 +53,9 @@ class Cast {
 
   Card stranger_;
   std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
+  NodeName last_to_charge_;
+  std::map<std::pair<NodeName, std::string>, std::string> balances_;  // By service and account.
+  std::map<std::string, Labels> sink_records_;                        // By transaction.
 };
 
 }  // namespace minikafka::page

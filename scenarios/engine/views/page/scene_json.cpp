@@ -40,6 +40,18 @@ json::value shelf_json(const Shelf& shelf) {
       {"name", text_json(shelf.name)}, {"more", count - shown}, {"items", std::move(items)}};
 }
 
+// A broker that is asked to stop takes a while to, and one that fails is asked by nobody.
+std::string state_of(const Card& card, const Snapshot& snapshot) {
+  for (const Snapshot::Partition& partition : snapshot.partitions) {
+    for (const Snapshot::Replica& replica : partition.replicas) {
+      if (node_name(replica.broker) != card.name) continue;
+      if (replica.state == Stage::State::running) return "running";
+      if (replica.state == Stage::State::down && card.state != "off") return "down";
+    }
+  }
+  return card.state;
+}
+
 json::value card_json(const Card& card, const Snapshot& snapshot) {
   std::vector<std::string> badges;
   for (const auto& [subject, badge] : card.badges) badges.push_back(badge);
@@ -48,12 +60,13 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
   for (const Shelf& shelf : card.shelves) {
     if (shelf.shown) shelves.push_back(shelf_json(shelf));
   }
-  return json::object{{"name", text_json(card.name)}, {"kind", card.kind},
-                      {"state", card.state},          {"terms", text_json(card.terms)},
-                      {"badges", texts_json(badges)}, {"shelves", std::move(shelves)}};
+  return json::object{{"name", text_json(card.name)},      {"kind", card.kind},
+                      {"state", state_of(card, snapshot)}, {"terms", text_json(card.terms)},
+                      {"badges", texts_json(badges)},      {"shelves", std::move(shelves)}};
 }
 
 json::value cell_json(const ListedRecord& record, const Cast::Partition& heard) {
+  constexpr std::array marks{"", "open", "", "aborted", "commit", "abort"};  // For each Standing.
   Sequence sequence;
   if (auto batch = heard.sequences.upper_bound({record.epoch, record.offset});
       batch != heard.sequences.begin() && (--batch)->second.known()) {
@@ -63,7 +76,7 @@ json::value cell_json(const ListedRecord& record, const Cast::Partition& heard) 
                       {"text", label_json(record.label)},
                       {"epoch", record.epoch.value},
                       {"sequence", sequence.value},
-                      {"mark", ""}};
+                      {"mark", marks[0]}};
 }
 
 json::value partition_json(const Snapshot::Partition& partition, const Cast& cast) {
@@ -156,7 +169,8 @@ json::object scene_json(const Snapshot& snapshot, const Cast& cast) {
   for (const Card& card : cast.cards) {
     const BrokerId broker = broker_named(card.name);
     if (broker.known() ? is_shown(broker)
-                       : card.kind == "controller" || ++clients <= most_clients_shown) {
+                       : card.kind == "controller" || card.kind == "coordinator" ||
+                             ++clients <= most_clients_shown) {
       nodes.push_back(card_json(card, snapshot));
     }
   }

@@ -1,8 +1,7 @@
 // Why a record fared as it did, in a few steps. Each leads to its moment on the stage.
-import { chip } from "./chips.js";
 import { html, refill, seconds } from "./dom.js";
 
-/** @import {Explanation, Lesson, Run} from "./data.js" */
+/** @import {Explanation, Run} from "./data.js" */
 
 /** @param {Explanation["steps"]} steps @param {(step: number) => void} go */
 export function causeList(steps, go) {
@@ -22,31 +21,30 @@ export function causeList(steps, go) {
 
 /**
  * While a prediction is open, only what has happened so far is told.
- * @param {{lesson: Lesson, run: Run, now: number, go: (step: number) => void}} where
+ * @param {{run: Run, now: number, go: (step: number) => void}} where
  * @param {string} label
  */
-export function openExplanation({ lesson, run, now, go }, label) {
+export function openExplanation({ run, now, go }, label) {
   const dialog = /** @type {HTMLDialogElement} */ (html("dialog.explanation", { onclose: () => dialog.remove() }));
-  const found = run.explanations.find((explanation) => explanation.label === label);
+  // One label may have been sent to several topics.
+  const found = run.explanations.filter((explanation) => explanation.label === label);
   const jump = (/** @type {number} */ step) => {
     dialog.close();
     go(step);
   };
-  const draw = (/** @type {boolean} */ whole) =>
+  const draw = (/** @type {boolean} */ whole) => {
+    const account = (/** @type {Explanation} */ { fate, steps }) => {
+      const told = steps.filter(({ step }) => whole || step <= now);
+      return [html("h2", {}, whole ? fate : `${label}, so far`), told.length > 0 ? causeList(told, jump) : html("p", {}, "Nothing decisive yet.")];
+    };
     refill(
       dialog,
-      html(
-        "header",
-        {},
-        chip({ text: label, plain: true }),
-        html("h2", {}, found && whole ? found.fate : "So far"),
-        html("button.icon", { onclick: () => dialog.close(), "aria-label": "Close", "data-key": "close" }, "✕"),
-      ),
-      found
-        ? causeList(found.steps.filter(({ step }) => whole || step <= now), jump)
-        : html("p", {}, "This run has too many records to explain each here. Run ", html("code", {}, `minikafka explain ${lesson.name} ${label}`)),
-      found && !whole && html("button.spoil", { onclick: () => draw(true), "data-key": "close" }, "Show how it ends"),
+      html("button.icon", { onclick: () => dialog.close(), "aria-label": "Close", "data-key": "close" }, "✕"),
+      found.flatMap(account),
+      found.length === 0 && html("p", {}, "A page of so many records explains only some. ", html("code", {}, "minikafka explain"), " tells of any."),
+      found.length > 0 && !whole && html("button.spoil", { onclick: () => draw(true), "data-key": "close" }, "Show how it ends"),
     );
+  };
   draw(!run.steps.some(({ kind }, i) => kind === "reveal" && i > now));
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   document.body.append(dialog);

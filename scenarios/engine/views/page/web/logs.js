@@ -128,8 +128,9 @@ export class Tracks {
     for (const cell of replica.tail) {
       slots.set(cell.offset, this.slot(cell.offset, this.tile(cell), was && cell.offset >= was.end ? "fresh" : ""));
     }
+    const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
     const behind = this.first > 0 && replica.end <= this.first;
-    return this.track([behind && html("span.behind", {}, `← ends at ${replica.end}`), ...slots.values()]);
+    return this.track([behind && html("span.behind", {}, `← ends at ${replica.end}`), ...inOrder]);
   }
 
   // Of each pair in a lane, the one that cannot be ahead has its words on the left.

@@ -2,11 +2,13 @@
 import { drawCourse } from "./course.js";
 import { readPage } from "./data.js";
 import { listenToKeys } from "./keys.js";
+import { LivePage } from "./live.js";
 import { Player } from "./player.js";
 
 const page = readPage();
 document.body.className = page.kind;
 if (page.kind === "course") drawCourse(page);
+if (page.kind === "live") new LivePage();
 if (page.kind === "lesson") {
   document.title = page.title || page.name;
   listenToKeys(new Player(page));

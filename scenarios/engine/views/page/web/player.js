@@ -129,7 +129,7 @@ export class Player {
     if (label == null) return;
     this.go({});
     const go = (/** @type {number} */ step) => this.go({ step, view: "stage" });
-    openExplanation({ lesson: this.lesson, run: this.run, now: this.place.step, go }, label);
+    openExplanation({ run: this.run, now: this.place.step, go }, label);
   }
 
   // One size for a whole run, found by trying some of its scenes, so that the picture holds still.
