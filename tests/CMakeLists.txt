@@ -2,6 +2,7 @@ find_package(doctest CONFIG REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
+minikafka_compile_by_folder(unit_tests)
 minikafka_compile_options(unit_tests)
 target_compile_options(unit_tests PRIVATE -O0)  # The code under test is optimised; tests need not be.
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
@@ -28,3 +29,8 @@ endforeach()
 add_executable(bench_producer EXCLUDE_FROM_ALL bench/producers/ours.cpp)
 minikafka_compile_options(bench_producer)
 target_link_libraries(bench_producer PRIVATE minikafka_client)
+
+# Needs the `fuzz` preset. tests/full/fuzz.sh runs it.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp unit/fuzz/targets.cpp)
+minikafka_compile_options(fuzzer)
+target_link_libraries(fuzzer PRIVATE minikafka_scenarios -fsanitize=fuzzer)

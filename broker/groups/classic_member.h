@@ -4,6 +4,8 @@
 #include <functional>
 #include <map>
 
+#include <utility>
+
 #include "common/protocol/groups.h"
 
 namespace minikafka {

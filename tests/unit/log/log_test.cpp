@@ -1,0 +1,169 @@
+#include "broker/log/log.h"
+
+#include <doctest/doctest.h>
+
+#include "broker/log/retention.h"
+#include "common/base/result.h"
+#include "common/records/record.h"
+#include "common/runtime/random.h"
+#include "common/simulated/simulated_disk.h"
+
+using namespace minikafka;
+
+namespace {
+
+// A log on a disk that forgets, beside a plain list of the batches that it should hold.
+struct LogOnDisk {
+  LogOnDisk() { reopen(false); }
+
+  void reopen(bool clean) {
+    log.reset();
+    log = std::make_unique<Log>(disk, events, "t-0", clean);
+  }
+
+  void append(int records, std::size_t value_size = 10) {
+    BatchBuilder builder;
+    const std::string value(value_size, 'x');
+    for (int i = 0; i < records; ++i) builder.add({.value = value, .timestamp = ++now});
+    Bytes batch = builder.finish();
+    stamp_leader(batch, log->end_offset(), epoch);
+    log->append(batch, config);
+    model.push_back(batch);
+  }
+
+  [[nodiscard]] std::vector<Bytes> stored() const {
+    std::vector<Bytes> batches;
+    log->scan(log->start_offset(), [&](Batch batch) {
+      batches.emplace_back(batch.bytes());
+      return true;
+    });
+    return batches;
+  }
+
+  void forget_from(Offset offset) {
+    std::erase_if(model, [&](const Bytes& batch) { return Batch(batch).end_offset() > offset; });
+  }
+  void rewrite(BytesView bytes) { replace_file(disk, segment, bytes, Durability::synced); }
+  [[nodiscard]] Bytes segment_bytes() const { return read_file(disk, segment).value_or(""); }
+
+  const std::string segment = "t-0/00000000000000000000.log";
+  SimulatedDisk disk;
+  Events events;
+  TopicConfig config{{}, Settings(Scope::broker)};
+  std::unique_ptr<Log> log;
+  std::vector<Bytes> model;
+  LeaderEpoch epoch{0};
+  Timestamp now = 1000;
+};
+
+void change_at_random(LogOnDisk& it, Random& random) {
+  const Offset start = it.log->start_offset();
+  const Offset end = it.log->end_offset();
+  switch (random.below(16)) {
+    case 0: {
+      const Offset cut = end - std::min<std::int64_t>(end - start, random.below(12));
+      it.log->truncate(cut);
+      return it.forget_from(cut);
+    }
+    case 1: it.log->close(); return it.reopen(true);
+    case 2: return it.reopen(false);
+    case 3: {
+      const Offset synced = end - it.log->unsynced_records();
+      it.disk.lose_power();
+      it.reopen(false);
+      REQUIRE(it.log->end_offset() >= synced);
+      return it.forget_from(it.log->end_offset());
+    }
+    case 4: return it.log->sync();
+    case 5: it.epoch = it.epoch + 1; return;
+    case 6:
+      if (it.log->size() < 40'000) return;
+      it.log->delete_oldest_segment();
+      std::erase_if(it.model, [&](const Bytes& batch) {
+        return Batch(batch).base_offset() < it.log->start_offset();
+      });
+      return;
+    default: it.append(1 + static_cast<int>(random.below(4)), random.below(1500));
+  }
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(LogOnDisk, "a read from the middle of a batch returns that whole batch") {
+  append(3);
+  append(3);
+  CHECK(log->read({Offset(4), log->end_offset(), 1000}) == model[1]);
+  CHECK(log->read({Offset(0), log->end_offset(), 1}) == model[0]);  // Or a reader would be stuck.
+  CHECK(log->read({Offset(0), Offset(5), 1000}) == model[0]);
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "a torn tail is cut, wherever the write was interrupted") {
+  append(2);
+  append(2);
+  const Bytes whole = segment_bytes();
+  for (std::size_t size = model[0].size(); size < whole.size(); ++size) {
+    rewrite(whole.substr(0, size));
+    reopen(false);
+    REQUIRE(log->end_offset() == Offset(2));
+    REQUIRE(segment_bytes() == model[0]);
+  }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "damage in the middle is reported, and never served or discarded") {
+  for (int i = 0; i < 3; ++i) append(1);
+  const Bytes whole = segment_bytes();
+  for (std::size_t at = 0; at < model[1].size(); ++at) {
+    if (at >= Batch::leader_epoch_at && at < Batch::magic_at) continue;  // Kafka's CRC omits it.
+    CAPTURE(at);
+    Bytes damaged = whole;
+    damaged[model[0].size() + at] ^= 0x10;
+    rewrite(damaged);
+    CHECK_THROWS_WITH_AS(reopen(false), doctest::Contains("00000000000000000000.log is damaged"),
+                         DiskError);
+    CHECK(segment_bytes() == damaged);
+  }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "damage that a clean start skips is found before it is served") {
+  for (int i = 0; i < 20; ++i) append(1, 2000);
+  log->close();
+  Bytes damaged = segment_bytes();
+  damaged[model[0].size() + 100] ^= 1;
+  rewrite(damaged);
+  reopen(true);
+  CHECK(log->read({Offset(19), Offset(20), 100}) == model[19]);
+  CHECK_THROWS_WITH_AS(static_cast<void>(stored()), doctest::Contains("offset 1."), DiskError);
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "retention deletes whole segments, and only committed ones") {
+  config.segment_bytes = 1000;
+  for (int i = 0; i < 3; ++i) append(1, 800);
+  const auto verdict = [&](std::int64_t watermark, Timestamp when) {
+    return check_retention(*log, Offset(watermark), config, when).value;
+  };
+  CHECK_FALSE(verdict(3, now).has_value());
+  CHECK(verdict(3, now + to_millis(config.retention_age)) == RetentionReason::too_old);
+  config.retention_bytes = 1000;
+  CHECK(verdict(3, now) == RetentionReason::too_large);
+  CHECK_FALSE(verdict(0, now).has_value());
+}
+
+TEST_CASE("through appends, cuts, crashes and power losses a log is a list of its batches") {
+  for (std::uint64_t seed = 1; seed <= 25; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    LogOnDisk it;
+    it.config.segment_bytes = 20'000;
+    for (int step = 0; step < 120; ++step) {
+      change_at_random(it, random);
+      REQUIRE(it.stored() == it.model);
+      if (it.model.empty()) continue;
+
+      const Batch batch(it.model[random.below(it.model.size())]);
+      REQUIRE(it.log->read({batch.last_offset(), it.log->end_offset(), 1}) == batch.bytes());
+      REQUIRE(it.log->epochs().epoch_at(batch.base_offset()) == batch.leader_epoch());
+      REQUIRE(it.log->find(batch.max_timestamp()).value_or(TimedOffset{}).offset ==
+              batch.last_offset());
+    }
+  }
+}
