@@ -70,6 +70,7 @@ class Encoder {
   }
   template <class Item>
   void put(const std::vector<Item>& items) {
+    if constexpr (requires { items[0].partitions[0].records; }) reserve_for_records(items);
     put_length<std::int32_t>(std::ssize(items));
     for (const Item& item : items) put(item);
   }
@@ -85,6 +86,17 @@ class Encoder {
   }
 
  private:
+  // Records are nearly all of a frame. If it grew as they came, they would be copied again.
+  void reserve_for_records(const auto& topics) {
+    constexpr std::size_t other_fields = 64;
+    std::size_t size = 0;
+    for (const auto& topic : topics) {
+      size += topic.name.size() + other_fields;
+      for (const auto& each : topic.partitions) size += each.records.bytes.size() + other_fields;
+    }
+    writer_.reserve(size);
+  }
+
   template <class Classic>
   void put_length(std::int64_t length) {
     format_.flexible ? writer_.unsigned_varint(length + 1) : put(static_cast<Classic>(length));

@@ -50,6 +50,7 @@ class Writer {
   }
   void varint(std::int64_t value) { unsigned_varint(zigzag(value)); }
   void bytes(BytesView value) { out_.append(value); }
+  void reserve(std::size_t more) { out_.reserve(out_.size() + more); }
 
  private:
   Bytes& out_;
@@ -68,8 +69,9 @@ class Reader {
   }
   std::uint64_t unsigned_varint() {
     std::uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-      const auto byte = integer<std::uint8_t>();
+    for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
+      const auto byte = static_cast<std::uint8_t>(rest_.front());
+      rest_.remove_prefix(1);
       value |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return value;
     }
