@@ -128,6 +128,10 @@ export class LivePage {
     if (`${topics}` !== `${last?.topics}`) refill(this.topics, topics.map((name) => html("option", {}, name)));
     this.topics.value = topic;
 
+    // While no leader answers, the last watermark that one gave still says what is committed.
+    for (const partition of scene.partitions.filter(({ watermark }) => watermark < 0)) {
+      partition.watermark = last?.scene.partitions.find(({ name }) => name === partition.name)?.watermark ?? -1;
+    }
     const waiting = armed.map((line) => `Waiting to ${line}.`);
     const hint = topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";
     scene.unseen = [scene.unseen, hint, ...waiting].filter(Boolean).join(" ");

@@ -8,6 +8,8 @@ import { html } from "./dom.js";
  * @typedef {object} Ruler  The room that a partition takes in every scene, so that nothing jumps.
  * @property {number} slots
  * @property {number} width  Of a slot, in em.
+ * @property {boolean} wordy  Its labels are more than a letter or two.
+ * @property {boolean} narrow
  * @property {number} lanes  Rows of pointers below the logs.
  * @property {boolean} epochs  Whether replicas ever disagree, so that epochs must tell them apart.
  * @property {boolean} transactions
@@ -41,24 +43,53 @@ export function isMissing(scene, item) {
 }
 
 /**
+ * What points into a log from below. Two can share a lane if one is always `behind` the other, and
+ * has its words on the left. In a narrow column there is no room for that.
+ * @param {Partition} partition
+ * @param {boolean} transactions
+ * @param {boolean} narrow
+ */
+function pointersOf({ watermark, stable, readers }, transactions, narrow) {
+  const those = (/** @type {boolean} */ committed) =>
+    readers
+      .filter((reader) => reader.committed === committed)
+      .map(({ name, offset }, i) => ({
+        kind: committed ? "committed" : "reader",
+        words: committed ? `⚑ ${name} committed` : `▲ ${name} at`,
+        offset,
+        lane: i + 1,
+        behind: committed,
+      }));
+  const all = [
+    { kind: "watermark", words: "high watermark", offset: watermark, lane: 0, behind: false },
+    ...(transactions ? [{ kind: "stable", words: "last stable offset", offset: stable, lane: 0, behind: true }] : []),
+    ...those(true),
+    ...those(false),
+  ];
+  return narrow ? all.map((pointer, lane) => ({ ...pointer, lane })) : all;
+}
+
+/**
  * @param {Partition[]} moments  One partition, through a run.
- * @param {number} room  In em.
+ * @param {boolean} narrow  It has others beside it.
  * @param {number} fewestSlots
  * @returns {Ruler}
  */
-export function rulerFor(moments, room, fewestSlots) {
+export function rulerFor(moments, narrow, fewestSlots) {
   const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const end = Math.max(...moments.map(endOf));
-  const letters = cells.reduce((most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length), `${end}`.length - 1);
-  const width = Math.min(7, Math.max(3.3, 1.3 + 0.78 * letters));
-  const count = (/** @type {Partition} */ { readers }, /** @type {boolean} */ committed) =>
-    readers.filter((reader) => reader.committed === committed).length;
+  const letters = cells.reduce((most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length), `${end}`.length);
+  const width = Math.min(7, Math.max(3.3, 1 + 0.66 * letters));
+  const transactions = cells.some((cell) => cell.mark !== "");
+  const room = narrow ? 17 : 32;
   return {
     slots: Math.max(3, Math.min(Math.max(end, fewestSlots), 12, Math.floor(room / width))),
     width,
-    lanes: 1 + Math.max(...moments.flatMap((at) => [count(at, true), count(at, false)])),
+    wordy: letters > 2,
+    narrow,
+    lanes: 1 + Math.max(...moments.flatMap((at) => pointersOf(at, transactions, narrow).map(({ lane }) => lane))),
     epochs: moments.some((at) => at.replicas.some(({ tail }) => tail.some((cell) => diverges(at, cell)))),
-    transactions: cells.some((cell) => cell.mark !== ""),
+    transactions,
   };
 }
 
@@ -91,7 +122,7 @@ export class Tracks {
 
   /** @param {import("./dom.js").Child[]} content */
   track(content) {
-    return html("div.track", { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` }, content);
+    return html(this.ruler.wordy ? "div.track.wordy" : "div.track", { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` }, content);
   }
 
   /** @param {number} offset @param {import("./dom.js").Child} content */
@@ -133,21 +164,18 @@ export class Tracks {
     return this.track([behind && html("span.behind", {}, `← ends at ${replica.end}`), ...inOrder]);
   }
 
-  // Of each pair in a lane, the one that cannot be ahead has its words on the left.
   pointers() {
-    const { watermark, stable, readers } = this.partition;
-    /** @type {(kind: string, offset: number, lane: number, words: string) => HTMLElement} */
-    const pointer = (kind, offset, lane, words) => {
-      const at = Math.min(this.ruler.slots, offset - this.first);
-      const place = { "--at": Math.max(0, at), "--lane": lane };
-      return html(`span.pointer.${kind}.${at < 0 ? "beyond" : ""}`, place, html("span", {}, `${words} ${offset}`));
-    };
-    const those = (/** @type {boolean} */ committed) => readers.filter((reader) => reader.committed === committed);
-    return this.track([
-      watermark >= 0 && pointer("watermark", watermark, 0, "high watermark"),
-      stable >= 0 && this.ruler.transactions && pointer("stable.leftward", stable, 0, "last stable offset"),
-      ...those(true).map(({ name, offset }, i) => pointer("committed.leftward", offset, i + 1, `⚑ ${name} committed`)),
-      ...those(false).map(({ name, offset }, i) => pointer("reader", offset, i + 1, `▲ ${name} at`)),
-    ]);
+    const { slots, narrow, transactions } = this.ruler;
+    return this.track(
+      pointersOf(this.partition, transactions, narrow).map(({ kind, offset, lane, words, behind }) => {
+        const at = Math.min(slots, offset - this.first);
+        const leftward = narrow ? at > slots / 2 : behind;
+        return html(
+          `span.pointer.${kind}.${leftward ? "leftward" : ""}.${at < 0 ? "beyond" : ""}`,
+          { "--at": Math.max(0, at), "--lane": lane },
+          offset >= 0 && html("span", {}, `${at < 0 ? "← " : ""}${words} ${offset}`),
+        );
+      }),
+    );
   }
 }

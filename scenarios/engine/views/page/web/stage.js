@@ -28,9 +28,9 @@ import { rulerFor } from "./logs.js";
 export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }) {
   const moments = [...new Set(scenes.flatMap((scene) => scene.partitions))];
   const names = [...new Set(moments.map(({ name }) => name))];
-  const room = replicas && names.length > 1 ? 17 : 30;
+  const narrow = replicas && names.length > 1;
   const rulers = new Map(
-    names.map((name) => [name, rulerFor(moments.filter((at) => at.name === name), room, fewestSlots)]),
+    names.map((name) => [name, rulerFor(moments.filter((at) => at.name === name), narrow, fewestSlots)]),
   );
   return { rulers, nodes: scenes[scenes.length - 1].nodes, heights: new Map(), replicas, sequences, size: 1.45 };
 }
