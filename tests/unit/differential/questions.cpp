@@ -6,7 +6,7 @@ namespace minikafka::differential {
 namespace {
 
 // "[3-4 epoch 0 gzip: D E]"
-std::string text(Batch batch) {
+std::string batch_text(Batch batch) {
   std::string line = fmt::format("[{}-{} epoch {}", batch.base_offset(), batch.last_offset(),
                                  batch.leader_epoch());
   if (batch.compression() != Compression::none) {
@@ -20,7 +20,7 @@ std::string text(Batch batch) {
   return line + "]";
 }
 
-std::string text(const FetchResponse::Partition& partition) {
+std::string partition_text(const FetchResponse::Partition& partition) {
   std::string line = fmt::format("{} high watermark {} stable {} start {}", partition.error,
                                  partition.high_watermark, partition.last_stable_offset,
                                  partition.log_start_offset);
@@ -31,7 +31,7 @@ std::string text(const FetchResponse::Partition& partition) {
     line += " aborted from";
     for (const auto& transaction : *aborted) line += fmt::format(" {}", transaction.first_offset);
   }
-  for (const Batch batch : split_batches(partition.records.bytes)) line += " " + text(batch);
+  for (const Batch batch : split_batches(partition.records.bytes)) line += " " + batch_text(batch);
   return line;
 }
 
@@ -40,7 +40,8 @@ template <class Partition>
 std::string each_partition(const std::vector<Topic<Partition>>& topics, auto describe) {
   std::map<TopicPartition, std::string> sorted;
   for (const auto& topic : topics) {
-    for (const Partition& each : topic.partitions) sorted[{topic.name, each.index}] = describe(each);
+    for (const Partition& each : topic.partitions)
+      sorted[{topic.name, each.index}] = describe(each);
   }
   std::vector<std::string> lines;
   for (const auto& entry : sorted) lines.push_back(entry.second);
@@ -81,8 +82,9 @@ std::string text(const std::optional<ProduceResponse>& response) {
 std::string text(const std::optional<FetchResponse>& response) {
   if (!response) return std::string(hung_up);
   if (response->error != ErrorCode::none) return error_name(response->error);
-  return each_partition(response->topics,
-                        [](const FetchResponse::Partition& partition) { return text(partition); });
+  return each_partition(response->topics, [](const FetchResponse::Partition& partition) {
+    return partition_text(partition);
+  });
 }
 
 std::string text(const MetadataResponse::Topic& topic) {
