@@ -1,6 +1,7 @@
 // Every kind of event, for the views that must handle them all. A new event is listed here.
 #pragma once
 
+#include "common/events/application_events.h"
 #include "common/events/broker_events.h"
 #include "common/events/client_events.h"
 #include "common/events/client_transaction_events.h"
@@ -41,6 +42,10 @@ using AllEvents = EventList<
     StartedAtCommit, ProducerInitialized, TransactionBegun, TransactionAdopted, OffsetsSent,
     TransactionEndRequested, TransactionEndReported, TransactionFailed, AbortedBatchSkipped,
     // Faults.
-    FramePassed, FrameDropped, FrameHeld, FrameReleased, FrameRejected>;
+    FramePassed, FrameDropped, FrameHeld, FrameReleased, FrameRejected,
+    // Applications.
+    PointReached, WorkAbandoned, ApplicationStopped, ChargeRequested, BooksOpened, Charged,
+    KeyRemembered, ChargeDeduplicated, BarrierSent, BarrierArrived, RecordHeldBack, SinkWrote,
+    SinkStepped, CheckpointCompleted, CheckpointRestored>;
 
 }  // namespace minikafka

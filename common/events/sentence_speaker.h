@@ -89,6 +89,21 @@ struct Speaker {
   std::string operator()(const FrameHeld&) const;
   std::string operator()(const FrameReleased&) const;
   std::string operator()(const FrameRejected&) const;
+  std::string operator()(const PointReached&) const;
+  std::string operator()(const WorkAbandoned&) const;
+  std::string operator()(const ApplicationStopped&) const;
+  std::string operator()(const ChargeRequested&) const;
+  std::string operator()(const BooksOpened&) const;
+  std::string operator()(const Charged&) const;
+  std::string operator()(const KeyRemembered&) const;
+  std::string operator()(const ChargeDeduplicated&) const;
+  std::string operator()(const BarrierSent&) const;
+  std::string operator()(const BarrierArrived&) const;
+  std::string operator()(const RecordHeldBack&) const;
+  std::string operator()(const SinkWrote&) const;
+  std::string operator()(const SinkStepped&) const;
+  std::string operator()(const CheckpointCompleted&) const;
+  std::string operator()(const CheckpointRestored&) const;
 
   // " of orders/0", unless partitions go unnamed.
   [[nodiscard]] std::string on(std::string_view preposition, const TopicPartition& partition) const;

@@ -9,6 +9,7 @@
 #include "common/protocol/groups.h"
 #include "common/protocol/metadata.h"
 #include "common/protocol/offsets.h"
+#include "common/protocol/payments.h"
 #include "common/protocol/produce.h"
 #include "common/protocol/topics.h"
 #include "common/protocol/transaction_admin.h"
@@ -47,6 +48,7 @@
   apply(DescribeProducersRequest);       \
   apply(DescribeTransactionsRequest);    \
   apply(ListTransactionsRequest);        \
+  apply(ChargeRequest);                  \
   apply(RegisterBrokerRequest);          \
   apply(BrokerHeartbeatRequest);         \
   apply(FetchMetadataRequest);           \

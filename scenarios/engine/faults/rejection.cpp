@@ -1,7 +1,9 @@
 #include "scenarios/engine/faults/rejection.h"
 
 #include "common/protocol/frame.h"
+#include "common/protocol/group_offsets.h"
 #include "common/protocol/produce.h"
+#include "common/protocol/transactions.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {
@@ -17,6 +19,20 @@ ProduceResponse refusal(const ProduceRequest& request, ErrorCode error) {
   return response;
 }
 
+OffsetCommitResponse refusal(const OffsetCommitRequest& request, ErrorCode error) {
+  OffsetCommitResponse response;
+  for (const auto& topic : request.topics) {
+    for (const auto& partition : topic.partitions) {
+      add_partition(response.topics, topic.name, {partition.index, error});
+    }
+  }
+  return response;
+}
+
+EndTxnRequest::Response refusal(const EndTxnRequest& /*request*/, ErrorCode error) {
+  return {error};
+}
+
 template <class Request>
 Bytes refusal_frame(const FrameInfo& info, ErrorCode error) {
   const std::optional<Request> request = parse_request<Request>(info.frame, info.version);
@@ -27,10 +43,17 @@ Bytes refusal_frame(const FrameInfo& info, ErrorCode error) {
 
 }  // namespace
 
-bool can_reject(std::int16_t api_key) { return api_key == ProduceRequest::api.key; }
+bool can_reject(std::int16_t api_key) {
+  return api_key == ProduceRequest::api.key || api_key == EndTxnRequest::api.key ||
+         api_key == OffsetCommitRequest::api.key;
+}
 
 Bytes rejection(const FrameInfo& request, ErrorCode error) {
-  return refusal_frame<ProduceRequest>(request, error);
+  switch (request.api_key) {
+    case EndTxnRequest::api.key: return refusal_frame<EndTxnRequest>(request, error);
+    case OffsetCommitRequest::api.key: return refusal_frame<OffsetCommitRequest>(request, error);
+    default: return refusal_frame<ProduceRequest>(request, error);
+  }
 }
 
 // Reads only as far as acks, which follows the transactional id, so as not to copy the records.

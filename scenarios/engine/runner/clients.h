@@ -2,23 +2,39 @@
 // every stage, on a host that can be frozen, and they write what they are told in the ledger.
 #pragma once
 
-#include <list>
-
-#include "client/consumer/consumer_core.h"
-#include "client/producer/producer_core.h"
+#include "common/protocol/coordination.h"
 #include "scenarios/engine/script/script.h"
+#include "scenarios/engine/stages/stage.h"
 #include "scenarios/engine/verdict/ledger.h"
-#include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka {
 
-// The declared settings, with the two that every client of this stage needs.
-[[nodiscard]] Settings client_settings(const action::AddClient& declared, const Stage& stage);
+inline const std::string offsets_topic_name{offsets_topic};
+inline const std::string transactions_topic_name{transactions_topic};
+
+// The given settings, with the two that every client of this stage needs.
+[[nodiscard]] Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
+                                       const Stage& stage);
+
+// What a client is doing, as far as `settle` needs to know.
+struct Activity {
+  // For one that reads this topic, under these settings.
+  void reads(std::string from, const KeyValues& settings, Positions reached);
+
+  bool busy = false;
+  std::string topic;  // Empty if it does not read.
+  std::string group;
+  bool committed_only = false;
+  Positions positions;
+  // It cannot get on while one of these topics takes no writes, or this service is down.
+  std::vector<std::string> needs;
+  NodeName service;
+};
 
 class ScriptedClient {
  public:
-  ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger)
-      : declared_(std::move(declared)), stage_(stage), ledger_(ledger) {}
+  ScriptedClient(NodeName name, Stage& stage, Ledger& ledger)
+      : name_(std::move(name)), stage_(stage), ledger_(ledger) {}
   virtual ~ScriptedClient() = default;
 
   [[nodiscard]] Stage::State state() const;
@@ -31,69 +47,19 @@ class ScriptedClient {
 
   // These ask about a client that is not down.
   [[nodiscard]] virtual bool ready() const = 0;
-  [[nodiscard]] virtual bool at_rest(Observer& observer) const = 0;
-  // How long its application will go on handing over records in the background.
+  [[nodiscard]] virtual Activity activity() const = 0;
+  // Whether it is still carrying out earlier lines, and how long its paced sends will take.
+  [[nodiscard]] virtual bool has_lines_left() const { return false; }
   [[nodiscard]] virtual Duration work_left() const { return {}; }
 
  protected:
   virtual void create() = 0;
   virtual void destroy() = 0;
 
-  const action::AddClient declared_;
+  const NodeName name_;
   Stage& stage_;
   Ledger& ledger_;
   std::unique_ptr<Host> host_;
-};
-
-class ScriptedProducer final : public ScriptedClient {
- public:
-  using ScriptedClient::ScriptedClient;
-
-  void send(const action::Send& line);
-  void flush(Task on_flushed) { core_->flush(std::move(on_flushed)); }
-
-  void resume() override;
-  void close(Task on_closed) override { core_->close(std::move(on_closed)); }
-  [[nodiscard]] bool ready() const override { return core_->ready(); }
-  [[nodiscard]] bool at_rest(Observer& observer) const override;
-  [[nodiscard]] Duration work_left() const override;
-
- private:
-  // A `send` with `every`, and how far it has come.
-  struct Stream {
-    Stream(action::Send sent, Clock& clock) : line(std::move(sent)), timer(clock) {}
-
-    action::Send line;
-    std::size_t next = 0;
-    Timer timer;
-  };
-
-  void create() override;
-  void destroy() override;
-  void hand_over(const action::Send& line, const std::string& label);
-  void continue_stream(std::list<Stream>::iterator stream);
-
-  std::unique_ptr<ProducerCore> core_;
-  std::list<Stream> streams_;
-  std::vector<action::Send> sent_while_paused_;
-  std::int64_t awaited_ = 0;
-};
-
-class ScriptedConsumer final : public ScriptedClient {
- public:
-  using ScriptedClient::ScriptedClient;
-
-  void close(Task on_closed) override { core_->close(std::move(on_closed)); }
-  [[nodiscard]] bool ready() const override { return failing_ || core_->ready(); }
-  [[nodiscard]] bool at_rest(Observer& observer) const override;
-
- private:
-  void create() override;
-  void destroy() override { core_.reset(); }
-  void poll();
-
-  std::unique_ptr<ConsumerCore> core_;
-  bool failing_ = false;
 };
 
 using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;

@@ -24,20 +24,41 @@ Values value_of(ErrorCode error) {
   return error != ErrorCode::none ? Values{error_name(error)} : Values{};
 }
 
-bool is_in(const SentRecord& record, const std::string& topic) {
-  return topic.empty() || record.topic == topic;
+bool is_of_output(const RecordsAre& claim) {
+  return claim.state == RecordsAre::State::skipped || claim.state == RecordsAre::State::repeated;
+}
+
+std::optional<bool> is_so_anywhere(const RecordsAre& claim, const std::vector<Arrivals>& outputs) {
+  std::optional<bool> found = false;
+  for (const Arrivals& output : outputs) {
+    if (!claim.topic.empty() && output.place != claim.topic) continue;
+    if (claim.state == RecordsAre::State::skipped ? output.skipped : output.repeated) return true;
+    if (!output.known) found.reset();
+  }
+  return found;
+}
+
+Values sorted_labels(Values labels) {
+  std::ranges::sort(labels);
+  return labels;
 }
 
 }  // namespace
 
 NodeName resolve(const NodeRef& node, Observer& observer) {
-  if (!node.leader_of) return node.name;
-  const BrokerId leader = observer.leader(*node.leader_of);
+  if (!node.leader_of && node.coordinator_of.empty()) return node.name;
+  const BrokerId leader =
+      observer.leader(node.leader_of ? *node.leader_of : observer.coordinated[node.coordinator_of]);
   return leader.known() ? node_name(leader) : "";
 }
 
 const RecordList* Examiner::list(const Question& question) {
   if (question.about == About::read) return &ledger_.read.at(question.name).records;
+  if (question.about == About::output) {
+    Judge judge(observer_, ledger_);
+    const Judge::Output& output = judge.output(question.name);
+    return output.known ? &(output_ = output.committed) : nullptr;
+  }
   const BrokerId broker =
       question.replica.known() ? question.replica : observer_.leader(question.partition);
   return broker.known() ? &observer_.log(question.partition, broker).data() : nullptr;
@@ -64,6 +85,7 @@ Examiner::Answer Examiner::answer(const Question& question) {
       return question.about == About::error ? value_of(send->error) : value_of(send->offset);
     }
     case About::log:
+    case About::output:
     case About::read: {
       const RecordList* records = list(question);
       return records != nullptr ? Answer(records->labels()) : Answer();
@@ -100,7 +122,7 @@ bool Examiner::holds(const Condition& condition) {
 
 bool Examiner::holds(const Comparison& claim) {
   const Values& wanted = claim.values;
-  if (claim.question.about != About::log && claim.question.about != About::read) {
+  if (!claim.question.is_list()) {
     const Answer found = answer(claim.question);
     return found && (*found == wanted) == (claim.relation == Relation::is);
   }
@@ -109,37 +131,56 @@ bool Examiner::holds(const Comparison& claim) {
   if (claim.relation == Relation::has) {
     return all_pass(wanted.size(), [&](auto i) { return found->copies(wanted[i]).count > 0; });
   }
+  // Output may span partitions, which have no order among them.
+  if (claim.question.about == About::output) {
+    return sorted_labels(found->labels()) == sorted_labels(wanted);
+  }
   return found->records().size() == wanted.size() &&
          all_pass(wanted.size(), [&](auto i) { return found->records()[i].label == wanted[i]; });
 }
 
-std::optional<bool> Examiner::is_so(RecordsAre::State state, std::size_t place, Judge& judge) {
+bool Examiner::concerns(const RecordsAre& claim, const SentRecord& record) const {
+  if (!is_of_output(claim)) return claim.topic.empty() || record.topic == claim.topic;
+  return std::ranges::any_of(ledger_.flows, [&](const auto& entry) {
+    const Flow& flow = entry.second;
+    return flow.input == record.topic &&
+           (claim.topic.empty() || claim.topic == flow.output || claim.topic == flow.service);
+  });
+}
+
+std::optional<bool> Examiner::is_so(const RecordsAre& claim, std::size_t place, Judge& judge) {
   using enum RecordsAre::State;
+  const RecordsAre::State state = claim.state;
   const SentRecord& record = ledger_.records()[place];
   if (state == acked) return record.was_told(Told::acked);
   if (state == failed) return record.was_told(Told::failed);
   if (state == pending) return record.was_told(Told::pending);
-  if (state == lost && !record.was_told(Told::acked)) return false;
+  if (state == torn) return judge.is_torn(record);
+  if (is_of_output(claim)) return is_so_anywhere(claim, judge.arrivals(record));
+  if (state == lost && !record.promised()) return false;
 
   const Judge::Copies copies = judge.copies(record);
   if (!copies.known) return std::nullopt;
-  if (state == lost) return copies.count == 0;
-  if (state == duplicated) return copies.count > 1;
-  return copies.count > 0 && judge.is_reordered(place);
+  if (state == lost) return copies.live() == 0;
+  if (state == duplicated) return copies.live() > 1;
+  if (state == reordered) return copies.live() > 0 && judge.is_reordered(place);
+  const Fate fate = judge.fate(record);
+  if (fate == Fate::unavailable) return std::nullopt;
+  return fate == (state == aborted ? Fate::aborted : Fate::uncommitted);
 }
 
 bool Examiner::is_so(const RecordsAre& claim, const std::string& label, Judge& judge) {
   bool sent = false;
   for (const std::size_t place : ledger_.find(label)) {
-    if (!is_in(ledger_.records()[place], claim.topic)) continue;
-    if (is_so(claim.state, place, judge) != true) return false;
+    if (!concerns(claim, ledger_.records()[place])) continue;
+    if (is_so(claim, place, judge) != true) return false;
     sent = true;
   }
   return sent;
 }
 
 bool Examiner::is_not_so(const RecordsAre& claim, std::size_t place, Judge& judge) {
-  return !is_in(ledger_.records()[place], claim.topic) || is_so(claim.state, place, judge) == false;
+  return !concerns(claim, ledger_.records()[place]) || is_so(claim, place, judge) == false;
 }
 
 bool Examiner::holds(const RecordsAre& claim) {
@@ -147,7 +188,8 @@ bool Examiner::holds(const RecordsAre& claim) {
   if (claim.labels.empty()) {
     return all_pass(ledger_.records().size(), [&](auto i) { return is_not_so(claim, i, judge); });
   }
-  return all_pass(claim.labels.size(), [&](auto i) { return is_so(claim, claim.labels[i], judge); });
+  return all_pass(claim.labels.size(),
+                  [&](auto i) { return is_so(claim, claim.labels[i], judge); });
 }
 
 }  // namespace minikafka

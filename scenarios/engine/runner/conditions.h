@@ -19,6 +19,8 @@ class Examiner {
   // In words: what holds instead of a false condition, and the answer to a question.
   [[nodiscard]] std::string describe(const Condition& condition);
   [[nodiscard]] std::string describe(const Question& question);
+  // The answer alone: "lost", "2", "A A" or "none".
+  [[nodiscard]] std::string value(const Question& question);
 
  private:
   // Nothing if nobody can tell.
@@ -29,13 +31,15 @@ class Examiner {
   [[nodiscard]] const SendOutcome* last_send(const std::string& label) const;
   [[nodiscard]] bool holds(const Comparison& claim);
   [[nodiscard]] bool holds(const RecordsAre& claim);
-  [[nodiscard]] std::optional<bool> is_so(RecordsAre::State state, std::size_t place, Judge& judge);
+  [[nodiscard]] bool concerns(const RecordsAre& claim, const SentRecord& record) const;
+  [[nodiscard]] std::optional<bool> is_so(const RecordsAre& claim, std::size_t place, Judge& judge);
   [[nodiscard]] bool is_so(const RecordsAre& claim, const std::string& label, Judge& judge);
   [[nodiscard]] bool is_not_so(const RecordsAre& claim, std::size_t place, Judge& judge);
   [[nodiscard]] std::string describe(const RecordsAre& claim);
 
   // Whether `test` passes for 0 to count - 1. It starts at the one that failed last time, which is
-  // likely to fail again, so waiting for many records costs one pass over them and not one an event.
+  // likely to fail again, so waiting for many records costs one pass over them and not one an
+  // event.
   bool all_pass(std::size_t count, const auto& test) {
     for (std::size_t tried = 0; tried < count; ++tried, ++witness_) {
       if (!test(witness_ %= count)) return false;
@@ -45,6 +49,7 @@ class Examiner {
 
   Observer& observer_;
   const Ledger& ledger_;
+  RecordList output_;  // The last that list() returned.
   std::size_t witness_ = 0;
 };
 

@@ -22,6 +22,7 @@ std::string subject(const Question& question) {
     case About::error: return "the error of " + question.name;
     case About::offset: return "the offset reported for " + question.name;
     case About::read: return "what " + question.name + " has read";
+    case About::output: return "the output of " + question.name;
     case About::log:
       if (!question.replica.known()) return fmt::format("the log of {}", question.partition);
       return fmt::format("the log of {} on broker {}", question.partition, question.replica);
@@ -35,14 +36,31 @@ std::string subject(const Question& question) {
   }
 }
 
+// "; 2 times in the output of receipts; charged 2 times by bank"
+std::string journey(const RecordVerdict& record) {
+  std::string text;
+  for (const Arrivals& output : record.outputs) {
+    const std::string times = output.times == 1 ? "once" : count_of(output.times, "time");
+    if (!output.known) {
+      text += "; nobody can tell how often it is in " + output.place;
+    } else if (output.is_service) {
+      text += fmt::format("; {} has charged for it {}", output.place, times);
+    } else {
+      text += fmt::format("; it is in the output of {} {}", output.place, times);
+    }
+  }
+  return text;
+}
+
 // "B is lost (told: acked; 0 copies)"
 std::string account(const RecordVerdict& record, bool name_topic) {
   std::vector<std::string_view> told;
   for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
-  return fmt::format("{}{} is {}{} (told: {}; copies: {})", record.label,
+  return fmt::format("{}{} is {}{}{} (told: {}; copies: {}){}", record.label,
                      name_topic ? " in " + record.topic : "", fate_word(record.fate),
-                     record.reordered ? " and reordered" : "", fmt::join(told, ", "),
-                     record.copies);
+                     record.reordered ? " and reordered" : "",
+                     record.torn ? ", and its transaction is torn" : "", fmt::join(told, ", "),
+                     record.copies, journey(record));
 }
 
 std::string account(const std::string& label, const Ledger& ledger, Judge& judge) {
@@ -72,8 +90,22 @@ std::string Examiner::describe(const Question& question) {
   if (question.about == About::leader && !found->empty()) {
     return subject(question) + " is " + node_title(found->front());
   }
-  const bool single = contains(std::array{About::leader, About::error, About::offset}, question.about);
+  if (question.about == About::output && ledger_.services.contains(question.name)) {
+    return question.name + " has charged for " + listed(*found, "nothing");
+  }
+  const bool single =
+      contains(std::array{About::leader, About::error, About::offset}, question.about);
   return subject(question) + " is " + listed(*found, single ? "none" : "empty");
+}
+
+std::string Examiner::value(const Question& question) {
+  if (question.about == About::fate) {
+    const std::vector<std::size_t>& places = ledger_.find(question.name);
+    if (places.empty()) return "unknown";
+    return std::string(fate_word(Judge(observer_, ledger_).fate(ledger_.records()[places.back()])));
+  }
+  const Answer found = answer(question);
+  return found ? listed(*found, "none") : "unknown";
 }
 
 std::string Examiner::describe(const RecordsAre& claim) {
@@ -90,7 +122,8 @@ std::string Examiner::describe(const RecordsAre& claim) {
   for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
     parts.push_back(account(against[i], ledger_, judge));
   }
-  if (against.size() > most_named) parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  if (against.size() > most_named)
+    parts.push_back(fmt::format("and {} more", against.size() - most_named));
   return join(parts, "; ");
 }
 

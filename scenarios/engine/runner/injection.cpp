@@ -1,7 +1,9 @@
 // Applies a script's faults to the stage and to its own clients.
 #include "common/base/format.h"
+#include "common/base/text.h"
 #include "common/events/sentence.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/runner/scripted_application.h"
 
 namespace minikafka {
 namespace {
@@ -35,6 +37,9 @@ NodeRef Runner::named(const NodeRef& node) {
   const NodeName name = resolve(node, observer_);
   if (name.empty() && node.leader_of)
     throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  if (name.empty() && !node.coordinator_of.empty()) {
+    throw GiveUp{node.coordinator_of + " has no coordinator now"};
+  }
   return {name};
 }
 
@@ -68,10 +73,27 @@ void Runner::perform(const action::NodeFault& fault) {
       stage_.faults().isolate(node.name);
     } else if (clients_.contains(node.name)) {
       strike_client(fault.kind, *clients_.at(node.name));
+      if (fault.kind == Kind::power_off) ledger_.disks[node.name].lose_power();
     } else {
       strike_server(fault.kind, node.name);
     }
   }
+}
+
+void Runner::perform(const action::StrikeAt& strike) {
+  auto& application = live<ScriptedApplication>(strike.application);
+  application.freeze_at(strike);
+  const bool reached =
+      wait_for([&] { return application.state() == State::paused; }, strike.within);
+  application.freeze_at(std::nullopt);
+  if (reached) {
+    application.resume();  // No time passes before the fault, so it is still at that point.
+  } else {
+    story_.add(
+        Remark{fmt::format("{} has not come to the point \"{}\" within {}.", strike.application,
+                           point_word(strike.point), duration_text(strike.within))});
+  }
+  perform(action::NodeFault{strike.kind, {{strike.application}}});
 }
 
 void Runner::strike_server(Kind kind, const NodeName& node) {

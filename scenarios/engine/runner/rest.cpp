@@ -7,6 +7,7 @@ namespace minikafka {
 namespace {
 
 using Unrest = std::optional<std::string>;
+using Partitions = std::set<TopicPartition>;
 
 Unrest registrations(Observer& observer) {
   for (const auto& [id, broker] : observer.stage().decisions().brokers) {
@@ -17,7 +18,8 @@ Unrest registrations(Observer& observer) {
   return {};
 }
 
-// A broker that has just restarted looks unfenced until its old session ends, but it does not serve.
+// A broker that has just restarted looks unfenced until its old session ends, but it does not
+// serve.
 Unrest beliefs(Observer& observer, const TopicPartition& name, const PartitionState& state) {
   for (const BrokerId broker : observer.stage().decisions().active_brokers()) {
     const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
@@ -39,24 +41,107 @@ std::size_t min_isr(Observer& observer, const TopicPartition& name, const Settin
                               : parse_integer(own->second).value_or(1);
 }
 
+// Without a controller, a broker that is dead, starting or misinformed stays so.
+bool follows(Observer& observer, BrokerId broker, const TopicPartition& name, BrokerId leader) {
+  const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
+  return belief && belief->leader == leader;
+}
+
+// Adds the partition to `working` if what is written to it can be committed.
 Unrest replication(Observer& observer, const TopicPartition& name, const PartitionState& state,
-                   std::size_t min_insync_replicas) {
+                   std::size_t min_insync_replicas, Partitions& working) {
   const std::optional<BrokerBelief> leader = observer.ask_leader(name);
   if (!leader) return {};
   const ReplicaLog& log = observer.log(name, state.leader);
-  bool watermark_can_move = state.isr.size() >= std::min(min_insync_replicas, state.replicas.size());
+  bool watermark_can_move =
+      state.isr.size() >= std::min(min_insync_replicas, state.replicas.size());
   for (const BrokerId broker : without(state.replicas, state.leader)) {
-    // Without a controller, a broker that is dead, starting or misinformed stays so.
-    const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
-    if (!belief || belief->leader != state.leader) {
+    if (!follows(observer, broker, name, state.leader)) {
       watermark_can_move = watermark_can_move && !contains(state.isr, broker);
-    } else if (
-               !observer.log(name, broker).matches(log)) {
+    } else if (!observer.log(name, broker).matches(log)) {
       return fmt::format("broker {}'s log of {} differs from the leader's", broker, name);
     }
   }
-  if (watermark_can_move && leader->high_watermark < log.end()) {
+  if (!watermark_can_move) return {};
+  if (leader->high_watermark < log.end()) {
     return fmt::format("the high watermark of {} has yet to move", name);
+  }
+  working.insert(name);
+  return {};
+}
+
+// The producers whose transactions are decided and not complete, going by a coordinator's log.
+std::vector<ProducerId> prepared_in(const ReplicaLog& log) {
+  using enum TransactionState;
+  std::map<ProducerId, TransactionState> states;
+  for (const ListedRecord& record : log.data().records()) {
+    Reader value(record.label);  // Kafka's TransactionLogValue.
+    value.bytes(2);              // Its version.
+    const ProducerId id(value.integer<std::int64_t>());
+    value.bytes(6);  // The producer's epoch, and the timeout.
+    states[id] = static_cast<TransactionState>(value.integer<std::int8_t>());
+  }
+  std::vector<ProducerId> prepared;
+  for (const auto& [id, state] : states) {
+    if (state == prepare_commit || state == prepare_abort) prepared.push_back(id);
+  }
+  return prepared;
+}
+
+Unrest markers(Observer& observer, const Partitions& working) {
+  for (const TopicPartition& coordinator : observer.partitions(transactions_topic_name)) {
+    if (!working.contains(coordinator)) continue;
+    for (const ProducerId id :
+         prepared_in(observer.log(coordinator, observer.leader(coordinator)))) {
+      for (const TopicPartition& name : working) {
+        if (!observer.log(name, observer.leader(name)).has_open_transaction(id)) continue;
+        return fmt::format("{} lacks the marker of a transaction that is decided", name);
+      }
+    }
+  }
+  return {};
+}
+
+bool is_stuck(Observer& observer, const Activity& activity, const ScriptedClients& clients,
+              const Partitions& working) {
+  for (const std::string& topic : activity.needs) {
+    for (const TopicPartition& name : observer.partitions(topic)) {
+      if (!working.contains(name)) return true;
+    }
+  }
+  return !activity.service.empty() && clients.at(activity.service)->state() == Stage::State::down;
+}
+
+// The readers are the live members of one group, or one that has none.
+bool have_read_all(Observer& observer, const std::vector<Activity>& readers) {
+  return std::ranges::all_of(
+      observer.partitions(readers[0].topic), [&](const TopicPartition& name) {
+        const std::optional<BrokerBelief> leader = observer.ask_leader(name);
+        if (!leader) return true;
+        const auto has_it = [&](const Activity& reader) { return reader.positions.contains(name); };
+        if (std::ranges::count_if(readers, has_it) != 1) return false;  // A rebalance is to come.
+        const Activity& owner = *std::ranges::find_if(readers, has_it);
+        const Offset position(owner.positions.at(name));
+        const Offset limit =
+            owner.committed_only ? leader->last_stable_offset : leader->high_watermark;
+        // Beyond the leader's log, it has yet to notice a truncation.
+        return limit <= position && position <= observer.log(name, leader->leader).end();
+      });
+}
+
+Unrest activities(Observer& observer, const ScriptedClients& clients, const Partitions& working) {
+  std::map<std::pair<std::string, std::string>, std::vector<Activity>> readers;
+  for (const auto& [name, client] : clients) {
+    if (client->state() == Stage::State::down) continue;
+    const Activity activity = client->activity();
+    if (is_stuck(observer, activity, clients, working)) continue;
+    if (activity.busy) return name + " has not finished";
+    if (activity.topic.empty()) continue;
+    const std::string who = activity.group.empty() ? name : "the group " + activity.group;
+    readers[{who, activity.topic}].push_back(activity);
+  }
+  for (const auto& [key, members] : readers) {
+    if (!have_read_all(observer, members)) return key.first + " has not read all of " + key.second;
   }
   return {};
 }
@@ -66,18 +151,20 @@ Unrest replication(Observer& observer, const TopicPartition& name, const Partiti
 Unrest unrest(Observer& observer, const ScriptedClients& clients, const Settings& broker_settings) {
   const bool controlled = observer.is_running(controller_name);
   if (Unrest why = controlled ? registrations(observer) : Unrest()) return why;
-  for (const auto& [name, client] : clients) {
-    if (client->state() == Stage::State::down || client->at_rest(observer)) continue;
-    return name + " has not finished";
+  std::vector<TopicPartition> all = observer.partitions();
+  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
+    std::ranges::copy(observer.partitions(topic), std::back_inserter(all));
   }
-  for (const TopicPartition& name : observer.partitions()) {
+  Partitions working;
+  for (const TopicPartition& name : all) {
     const std::optional<PartitionState> state = observer.decided(name);
     if (!state) continue;
     const std::size_t floor = min_isr(observer, name, broker_settings);
     if (Unrest why = controlled ? beliefs(observer, name, *state) : Unrest()) return why;
-    if (Unrest why = replication(observer, name, *state, floor)) return why;
+    if (Unrest why = replication(observer, name, *state, floor, working)) return why;
   }
-  return {};
+  if (Unrest why = markers(observer, working)) return why;
+  return activities(observer, clients, working);
 }
 
 }  // namespace minikafka

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenarios/engine/runner/clients.h"
+#include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka {
 

@@ -1,6 +1,7 @@
 // A whole script: its lines, the implied `settle`, the answers to its questions, and the verdict.
 #include <fmt/format.h>
 
+#include "common/base/result.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 
@@ -28,7 +29,8 @@ Run run_script(Script script, Stage& stage, Story& story) {
   if (story.wants_routine()) story.add(runner.snapshot());
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
-    run.predictions.push_back({line->number, ask.text, runner.answer(ask.question)});
+    run.predictions.push_back(
+        {line->number, ask.text, runner.answer(ask.question), runner.value(ask.question)});
   }
   run.verdict = runner.verdict();
   run.story = story.take();

@@ -4,6 +4,8 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/rest.h"
+#include "scenarios/engine/runner/scripted_application.h"
+#include "scenarios/engine/runner/scripted_producer.h"
 #include "scenarios/engine/script/checker.h"
 
 namespace minikafka {
@@ -51,29 +53,42 @@ void Runner::insist(const std::function<bool()>& done, const std::string& otherw
   }
 }
 
-ScriptedProducer& Runner::producer(const NodeName& name) {
-  if (state(name) == Stage::State::down) throw GiveUp{name + " is down"};
-  return dynamic_cast<ScriptedProducer&>(*clients_.at(name));
-}
-
 void Runner::perform(const action::Send& send) {
-  ScriptedProducer& client = producer(send.producer);
+  auto& client = live<ScriptedProducer>(send.producer);
   tell(send);
   client.send(send);
 }
 
+void Runner::finish_lines(ScriptedClient& client) {
+  if (wait_for([&] { return !client.has_lines_left(); }, 2 * client.work_left() + patience)) return;
+  throw GiveUp{fmt::format("after {}, a call has no outcome", duration_text(patience))};
+}
+
 void Runner::finish_work(ScriptedClient& client, const std::function<void(Task)>& call) {
-  wait_for([&] { return client.work_left() == 0us; }, 2 * client.work_left() + patience);
+  finish_lines(client);
   const auto finished = std::make_shared<bool>(false);  // The callback may come after we give up.
   call([finished] { *finished = true; });
   insist([&] { return *finished; }, "some of its records still have no outcome");
 }
 
 void Runner::perform(const action::Flush& flush) {
-  ScriptedProducer& client = producer(flush.producer);
+  auto& client = live<ScriptedProducer>(flush.producer);
   tell(flush);
   if (flush.close) return strike_client(action::NodeFault::Kind::stop, client);
   finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
+}
+
+void Runner::perform(const action::Transact& transact) {
+  auto& client = live<ScriptedProducer>(transact.producer);
+  tell(transact);
+  client.transact(transact.call);
+  if (transact.waits) finish_lines(client);
+}
+
+void Runner::perform(const action::Checkpoint& checkpoint) {
+  auto& job = live<ScriptedApplication>(checkpoint.job);
+  tell(checkpoint);
+  job.checkpoint();
 }
 
 void Runner::perform(const action::Wait& wait) {

@@ -2,6 +2,7 @@
 // the same lines mean the same in the simulator, on real processes and on Apache Kafka.
 #pragma once
 
+#include "common/base/result.h"
 #include "scenarios/engine/runner/clients.h"
 #include "scenarios/engine/runner/conditions.h"
 #include "scenarios/engine/runner/story.h"
@@ -25,6 +26,7 @@ class Runner {
   [[nodiscard]] std::string answer(const Question& question) {
     return examiner_.describe(question);
   }
+  [[nodiscard]] std::string value(const Question& question) { return examiner_.value(question); }
   // Reports the message faults that are still waiting for a frame.
   void report_unfired(const std::vector<MessageFault>& faults);
 
@@ -38,6 +40,10 @@ class Runner {
   void perform(const action::Launch& launch);
   void perform(const action::CreateTopic& topic);
   void perform(const action::AddClient& declared);
+  void perform(const action::AddApplication& declared);
+  void create_topic(const action::CreateTopic& topic);
+  void provide_coordinator(const NodeName& client, const KeyValues& settings);
+  void add_client(const NodeName& name, std::unique_ptr<ScriptedClient> client);
   [[nodiscard]] bool is_served(const std::string& topic, int partitions);
 
   // Actions, in runner.cpp.
@@ -46,6 +52,8 @@ class Runner {
   void perform(const action::Variant& /*variant*/) {}
   void perform(const action::Send& send);
   void perform(const action::Flush& flush);
+  void perform(const action::Transact& transact);
+  void perform(const action::Checkpoint& checkpoint);
   void perform(const action::Wait& wait);
   void perform(const action::WaitUntil& wait);
   void perform(const action::Settle& settle);
@@ -55,10 +63,16 @@ class Runner {
   void perform(const action::Expect& expect);
   void caption();
   void finish_work(ScriptedClient& client, const std::function<void(Task)>& call);
-  ScriptedProducer& producer(const NodeName& name);
+  void finish_lines(ScriptedClient& client);
+  template <class Kind>
+  Kind& live(const NodeName& name) {
+    if (state(name) == Stage::State::down) throw GiveUp{name + " is down"};
+    return dynamic_cast<Kind&>(*clients_.at(name));
+  }
 
   // Faults, in injection.cpp.
   void perform(const action::NodeFault& fault);
+  void perform(const action::StrikeAt& strike);
   void perform(const action::Cut& cut);
   void perform(const action::Delay& delay);
   void perform(const action::Heal& heal);
@@ -73,7 +87,8 @@ class Runner {
 
   // Enters the current line in the story, as this action.
   void tell(const auto& action) {
-    if (story_.detail() != Story::Detail::outcome) story_.add(Line{line_->number, line_->text, action});
+    if (story_.detail() != Story::Detail::outcome)
+      story_.add(Line{line_->number, line_->text, action});
   }
   bool wait_for(const std::function<bool()>& done, Duration limit);
   // Gives up after `patience`, saying that `otherwise` was found.

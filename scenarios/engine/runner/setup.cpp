@@ -3,6 +3,10 @@
 
 #include "client/admin/admin_core.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/runner/scripted_application.h"
+#include "scenarios/engine/runner/scripted_consumer.h"
+#include "scenarios/engine/runner/scripted_producer.h"
+#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
 namespace {
@@ -30,6 +34,10 @@ void Runner::perform(const action::Launch& launch) {
 
 void Runner::perform(const action::CreateTopic& topic) {
   tell(topic);
+  create_topic(topic);
+}
+
+void Runner::create_topic(const action::CreateTopic& topic) {
   const int brokers = static_cast<int>(stage_.bootstrap_servers().size());
   const int factor = topic.replication_factor.value_or(
       static_cast<int>(broker_settings_.integer("default.replication.factor")));
@@ -40,9 +48,8 @@ void Runner::perform(const action::CreateTopic& topic) {
   }
   for (const auto& [key, value] : topic.settings) request.configs.push_back({key, value});
 
-  const action::AddClient declared{Scope::admin, runner_name};
-  const std::unique_ptr<Host> host = stage_.make_host(declared.name);
-  AdminCore admin(host->runtime(), client_settings(declared, stage_));
+  const std::unique_ptr<Host> host = stage_.make_host(runner_name);
+  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, stage_));
   std::optional<AdminResult> result;
   admin.create_topic(request, [&](const AdminResult& answer) { result = answer; });
   insist([&] { return result.has_value(); }, "no broker has answered");
@@ -68,16 +75,61 @@ bool Runner::is_served(const std::string& topic, int partitions) {
   return true;
 }
 
+// Kafka would create its internal topics when they are first needed, and place them at random.
+void Runner::provide_coordinator(const NodeName& client, const KeyValues& settings) {
+  for (const auto& [setting, topic, prefix] :
+       {std::array<std::string, 3>{"group.id", offsets_topic_name, "offsets.topic."},
+        std::array<std::string, 3>{"transactional.id", transactions_topic_name,
+                                   "transaction.state.log."}}) {
+    const auto id = settings.find(setting);
+    if (id == settings.end()) continue;
+    const auto given = [&](const std::string& name, std::int64_t otherwise) {
+      return static_cast<int>(broker_settings_.is_given(name) ? broker_settings_.integer(name)
+                                                              : otherwise);
+    };
+    if (observer_.partitions(topic).empty()) {
+      action::CreateTopic internal{.name = topic,
+                                   .partitions = given(prefix + "num.partitions", 3),
+                                   .replication_factor = given(prefix + "replication.factor", 3),
+                                   .settings = {{"cleanup.policy", "compact"}}};
+      if (topic == transactions_topic_name) {
+        const std::int64_t floor =
+            std::min<std::int64_t>(2, std::ssize(stage_.bootstrap_servers()));
+        internal.settings["min.insync.replicas"] = std::to_string(given(prefix + "min.isr", floor));
+      }
+      create_topic(internal);
+    }
+    const auto partitions = static_cast<std::int32_t>(observer_.partitions(topic).size());
+    observer_.coordinated[client] = {topic, coordinator_partition(id->second, partitions)};
+  }
+}
+
+void Runner::add_client(const NodeName& name, std::unique_ptr<ScriptedClient> client) {
+  ScriptedClient& added = *(clients_[name] = std::move(client));
+  added.start();
+  insist([&] { return added.ready(); }, name + " is not ready");
+}
+
 void Runner::perform(const action::AddClient& declared) {
   tell(declared);
-  std::unique_ptr<ScriptedClient>& client = clients_[declared.name];
+  provide_coordinator(declared.name, declared.settings);
   if (declared.kind == Scope::producer) {
-    client = std::make_unique<ScriptedProducer>(declared, stage_, ledger_);
+    add_client(declared.name, std::make_unique<ScriptedProducer>(declared, stage_, ledger_));
   } else {
-    client = std::make_unique<ScriptedConsumer>(declared, stage_, ledger_);
+    add_client(declared.name, std::make_unique<ScriptedConsumer>(declared, stage_, ledger_));
   }
-  client->start();
-  insist([&] { return client->ready(); }, declared.name + " is not ready");
+}
+
+void Runner::perform(const action::AddApplication& declared) {
+  tell(declared);
+  if (declared.role != Role::service) {
+    for (const std::string& topic : {declared.input, declared.output}) {
+      if (observer_.partitions(topic).empty()) throw GiveUp{"there is no topic " + topic};
+    }
+    provide_coordinator(declared.name, client_settings_of(declared, Scope::consumer));
+    provide_coordinator(declared.name, client_settings_of(declared, Scope::producer));
+  }
+  add_client(declared.name, std::make_unique<ScriptedApplication>(declared, stage_, ledger_));
 }
 
 }  // namespace minikafka

@@ -86,6 +86,7 @@ struct Prediction {
   int line = 0;
   std::string question;
   std::string answer;  // As of the end of the run.
+  std::string value;   // The same without its sentence: "lost", "2", "A A".
 };
 
 struct Run {

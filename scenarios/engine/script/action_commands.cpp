@@ -6,18 +6,10 @@
 namespace minikafka {
 namespace {
 
-using ClientState = Cast::Client::State;
-
-NodeName live_producer(Parser& line) {
-  NodeName name = line.client(Scope::producer);
-  if (line.cast.clients.at(name).state == ClientState::down) {
-    throw InputError(name + " is down at this point; put \"start " + name + "\" first");
-  }
-  return name;
-}
+using Call = action::Transact::Call;
 
 Action send(Parser& line) {
-  action::Send send{live_producer(line), line.topic(), line.labels()};
+  action::Send send{line.live_client(Role::producer), line.topic(), line.labels()};
   for (const auto& [key, value] : line.settings()) {
     if (key == "key") {
       send.key = value;
@@ -35,11 +27,16 @@ Action send(Parser& line) {
 
 template <bool close>
 Action flush(Parser& line) {
-  const NodeName name = live_producer(line);
-  if (line.cast.clients.at(name).state == ClientState::paused) {
-    throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
+  return action::Flush{line.running_client(Role::producer), close};
+}
+
+template <Call call>
+Action transact(Parser& line) {
+  const NodeName name = line.running_client(Role::producer);
+  if (!line.cast.clients.at(name).has_coordinator) {
+    throw InputError(name + " has no transactions; give it a transactional.id");
   }
-  return action::Flush{name, close};
+  return action::Transact{call, name, !line.skip("&")};
 }
 
 Action wait(Parser& line) {
@@ -70,6 +67,10 @@ ScriptCommands action_commands() {
        "Hand records to a producer, and go on at once.", send},
       {"flush", "PRODUCER", "Wait until each of its records has an outcome.", flush<false>},
       {"close", "PRODUCER", "Flush a producer, and end it.", flush<true>},
+      {"begin", "PRODUCER [&]", "Open a transaction.", transact<Call::begin>},
+      {"commit", "PRODUCER [&]", "Commit it, and without & wait for the outcome.",
+       transact<Call::commit>},
+      {"abort", "PRODUCER [&]", "Abort it, likewise.", transact<Call::abort>},
       {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", wait},
       {"settle", "", "Heal, resume, release, and wait until the cluster is at rest.", settle},
       {"say", "\"TEXT\"", "A caption about what the script does.", say},

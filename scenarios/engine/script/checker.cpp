@@ -23,7 +23,8 @@ const ScriptCommand& take_command(Parser& line) {
     if (!usable) throw InputError(in_quotes(word) + " belongs in a file, not on a live cluster");
     if (line.cast.brokers == 0 &&
         !contains(split("title seed variant brokers say", ' '), command.word)) {
-      throw InputError(in_quotes(word) + " needs a cluster; put a line such as \"brokers 3\" first");
+      throw InputError(in_quotes(word) +
+                       " needs a cluster; put a line such as \"brokers 3\" first");
     }
     return command;
   }
@@ -53,7 +54,8 @@ ClientState state_after(Kind kind, ClientState before) {
 const ScriptCommands& script_commands() {
   static const ScriptCommands all = [] {
     ScriptCommands commands;
-    for (const ScriptCommands& some : {setup_commands(), action_commands(), fault_commands()}) {
+    for (const ScriptCommands& some :
+         {setup_commands(), application_commands(), action_commands(), fault_commands()}) {
       commands.insert(commands.end(), some.begin(), some.end());
     }
     return commands;
@@ -81,7 +83,8 @@ std::optional<Line> Checker::check(std::string_view text, int number) {
 void Checker::count(const Line& line) {
   Size size = cast_.live ? Size{.clients = size_.clients} : size_;  // A live cluster has no end.
   if (const auto* topic = line.as<action::CreateTopic>()) size.partitions += topic->partitions;
-  if (line.as<action::AddClient>() != nullptr) ++size.clients;
+  if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr)
+    ++size.clients;
   if (line.as<action::Variant>() != nullptr) ++size.variants;
   if (const auto* wait = line.as<action::Wait>()) size.time += wait->duration;
   if (const auto* wait = line.as<action::WaitUntil>()) size.labels += labels_in(wait->condition);
@@ -111,7 +114,17 @@ void Checker::remember(const Line& line) {
   } else if (const auto* topic = line.as<action::CreateTopic>()) {
     cast_.partitions[topic->name] = topic->partitions;
   } else if (const auto* client = line.as<action::AddClient>()) {
-    cast_.clients[client->name] = {client->kind};
+    cast_.clients[client->name] = {
+        client->kind == Scope::producer ? Role::producer : Role::consumer,
+        client->settings.contains("transactional.id") || client->settings.contains("group.id")};
+  } else if (const auto* application = line.as<action::AddApplication>()) {
+    cast_.clients[application->name] = {application->role, application->role == Role::processor};
+    if (application->role == Role::service) return;
+    cast_.inputs.insert(application->input);
+    cast_.outputs.insert(application->output);
+  } else if (const auto* strike = line.as<action::StrikeAt>()) {
+    ClientState& state = cast_.clients.at(strike->application).state;
+    state = state_after(strike->kind, state);
   } else if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
     cast_.clients.at(flush->producer).state = ClientState::down;
   } else if (line.as<action::Settle>() != nullptr) {
@@ -126,11 +139,12 @@ void Checker::remember(const Line& line) {
 }
 
 std::vector<std::string> Checker::vocabulary() const {
-  std::vector<std::string> words =
-      split("controller leader of from to with request response until within is has not none in on",
-            ' ');
-  for (const auto& more :
-       {condition_words(), api_words(), keys_of(cast_.partitions), keys_of(cast_.clients)}) {
+  std::vector<std::string> words = split(
+      "controller leader coordinator of from to at with request response until within is has "
+      "not none in on charging",
+      ' ');
+  for (const auto& more : {condition_words(), point_words(), api_words(), keys_of(cast_.partitions),
+                           keys_of(cast_.clients)}) {
     words.insert(words.end(), more.begin(), more.end());
   }
   return words;

@@ -19,7 +19,11 @@ using ScriptCommands = std::vector<ScriptCommand>;
 [[nodiscard]] ScriptCommands setup_commands();
 [[nodiscard]] ScriptCommands action_commands();
 [[nodiscard]] ScriptCommands fault_commands();
-// The three together.
+[[nodiscard]] ScriptCommands application_commands();
+// The four together.
 [[nodiscard]] const ScriptCommands& script_commands();
+
+// The rest of "crash APP at ..." or "pause APP at ...".
+[[nodiscard]] Action strike_at(const action::NodeFault& fault, Parser& line);
 
 }  // namespace minikafka

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "client/consumer/consumer_config.h"
 #include "client/producer/producer_config.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/words.h"
 
 namespace minikafka {
@@ -16,6 +18,7 @@ struct Holder {
   std::string name;
   KeyValues* settings;
   action::CreateTopic* topic = nullptr;
+  const action::AddApplication* application = nullptr;
 };
 
 std::vector<Holder> holders_in(std::vector<Line>& lines) {
@@ -27,6 +30,8 @@ std::vector<Holder> holders_in(std::vector<Line>& lines) {
       holders.push_back({Scope::topic, topic->name, &topic->settings, topic});
     } else if (auto* client = std::get_if<action::AddClient>(&line.action)) {
       holders.push_back({client->kind, client->name, &client->settings});
+    } else if (auto* app = std::get_if<action::AddApplication>(&line.action)) {
+      holders.push_back({Scope::consumer, app->name, &app->settings, nullptr, app});
     }
   }
   return holders;
@@ -49,6 +54,9 @@ bool is_setting(std::string_view key) {
 
 bool takes(const Holder& holder, const Override& override) {
   if (!override.who.empty() && override.who != holder.name) return false;
+  if (holder.application != nullptr) {
+    return contains(application_setting_names(holder.application->role), override.key);
+  }
   if (override.key == "replication.factor") return holder.scope == Scope::topic;
   // Brokers have defaults under some of the same names, but those would reach internal topics too.
   if (find_setting(Scope::topic, override.key) != nullptr) return holder.scope == Scope::topic;
@@ -61,7 +69,11 @@ bool takes(const Holder& holder, const Override& override) {
   for (const Holder& holder : holders) {
     if (!holder.name.empty()) names.push_back(holder.name);
     if (!override.who.empty() && override.who != holder.name) continue;
-    for (std::string& key : setting_names(holder.scope)) keys.push_back(std::move(key));
+    for (const std::string& key : holder.application != nullptr
+                                      ? application_setting_names(holder.application->role)
+                                      : setting_names(holder.scope)) {
+      keys.push_back(key);
+    }
   }
   if (!override.who.empty() && !contains(names, override.who)) {
     throw InputError("the script has no client or topic " + in_quotes(override.who) +
@@ -83,9 +95,6 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
                           "advertised.listeners", "controller.quorum.bootstrap.servers"}) {
     if (values.contains(key)) throw InputError(fmt::format("a script cannot set {}", key));
   }
-  for (const char* key : {"transactional.id", "group.id"}) {
-    if (values.contains(key)) throw InputError(fmt::format("scripts have no words for {}", key));
-  }
   for (const auto& [key, value] : values) {
     if (is_setting(key)) continue;  // If it is another's, Settings will say whose.
     throw InputError(fmt::format("minikafka has no {} setting {}{}", scope_name(scope),
@@ -94,6 +103,7 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
   const Settings settings(scope, values);
   try {
     if (scope == Scope::producer) (void)ProducerConfig(settings);
+    if (scope == Scope::consumer) (void)ConsumerConfig(settings);
   } catch (const InputError& conflict) {
     throw ForbiddenSettings(conflict.what());
   }
@@ -134,11 +144,14 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
     if (!applied) refuse(override, holders);
   }
   for (const Holder& holder : holders) {
-    *holder.settings = checked_settings(holder.scope, *holder.settings);
+    *holder.settings = holder.application != nullptr
+                           ? checked_settings(*holder.application)
+                           : checked_settings(holder.scope, *holder.settings);
   }
 }
 
-Script configure(Script script, const std::string& variant, const std::vector<Override>& overrides) {
+Script configure(Script script, const std::string& variant,
+                 const std::vector<Override>& overrides) {
   std::vector<Override> all;
   std::vector<std::string> names;
   for (const action::Variant& known : script.variants) {

@@ -11,11 +11,13 @@ using FrameAction = MessageFault::Action;
 template <Kind kind>
 Action node_fault(Parser& line) {
   action::NodeFault fault{kind, line.nodes()};
+  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at"))
+    return strike_at(fault, line);
   for (const NodeRef& node : fault.nodes) {
     const bool server =
-        node.leader_of || node.name == controller_name || broker_named(node.name).known();
+        node.name.empty() || node.name == controller_name || broker_named(node.name).known();
     if (server || kind == Kind::isolate) continue;
-    if (kind == Kind::sync) throw InputError(node.name + " is a client, and has no disk to sync");
+    if (kind == Kind::sync) throw InputError(node.name + " is a client, and has nothing to sync");
     if (!line.cast.clients.contains(node.name)) {
       throw InputError(in_quotes(node.name) +
                        " is not a broker or a client started here; another program's client can "
@@ -79,15 +81,16 @@ Action release(Parser& line) {
 
 ScriptCommands fault_commands() {
   return {
-      {"crash", "NODE...", "kill -9: memory is gone, written files survive.",
-       node_fault<Kind::crash>},
+      {"crash", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "kill -9: memory is gone, written files survive.", node_fault<Kind::crash>},
       {"power-off", "NODE...", "A crash that also loses every byte not synced. Simulator only.",
        node_fault<Kind::power_off>, ScriptCommand::Where::in_files},
       {"sync", "NODE...", "The operating system writes its cache back. Simulator only.",
        node_fault<Kind::sync>, ScriptCommand::Where::in_files},
       {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", node_fault<Kind::stop>},
       {"start", "NODE...", "Start again from disk, without waiting.", node_fault<Kind::start>},
-      {"pause", "NODE...", "Freeze, as in a long garbage collection.", node_fault<Kind::pause>},
+      {"pause", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "Freeze, as in a long garbage collection.", node_fault<Kind::pause>},
       {"resume", "NODE...", "Go on after a pause.", node_fault<Kind::resume>},
       {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", cut},
       {"isolate", "NODE...", "Silence between a node and all others.", node_fault<Kind::isolate>},

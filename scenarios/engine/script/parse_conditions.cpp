@@ -11,10 +11,12 @@ using Relation = Comparison::Relation;
 
 // Both are in the order of their enums.
 const std::vector<std::string> question_words{
-    "fate", "error", "offset",   "log",  "read",           "leader",
-    "isr",  "elr",   "requests", "held", "high-watermark", "last-stable-offset"};
-const std::vector<std::string> state_words{"acked", "failed",     "pending",
-                                           "lost",  "duplicated", "reordered"};
+    "fate",  "error", "offset",   "log",  "read",           "leader",
+    "isr",   "elr",   "requests", "held", "high-watermark", "last-stable-offset",
+    "output"};
+const std::vector<std::string> state_words{"acked",      "failed",    "pending", "lost",
+                                           "duplicated", "reordered", "aborted", "uncommitted",
+                                           "torn",       "skipped",   "repeated"};
 
 Question question_about(About about, Parser& line) {
   Question question{about};
@@ -22,7 +24,10 @@ Question question_about(About about, Parser& line) {
     case About::fate:
     case About::error:
     case About::offset: question.name = line.take("a label").text; break;
-    case About::read: question.name = line.client(Scope::consumer); break;
+    case About::read:
+      question.name = line.client({Role::consumer, Role::processor, Role::job});
+      break;
+    case About::output: question.name = line.destination(); break;
     case About::requests:
       question.api_key = line.api();
       line.require("from");
@@ -52,6 +57,7 @@ std::vector<std::string> values_for(About about, Parser& line) {
   switch (about) {
     case About::error: return {error_name(line.error())};
     case About::log:
+    case About::output:
     case About::read: return line.labels();
     case About::leader: return {node_name(line.broker())};
     case About::isr:
@@ -67,7 +73,7 @@ std::vector<std::string> values_for(About about, Parser& line) {
 Comparison comparison(About about, Parser& line) {
   Comparison claim{question_about(about, line)};
   if (about == About::held) return {claim.question, Relation::is, {"yes"}};
-  if (about == About::log || about == About::read) {
+  if (claim.question.is_list()) {
     if (line.choose(R"("is" or "has")", {"is", "has"}) == 1) claim.relation = Relation::has;
   } else {
     line.require("is");
@@ -81,8 +87,20 @@ Comparison comparison(About about, Parser& line) {
 RecordsAre records_are(RecordsAre::State state, Parser& line) {
   RecordsAre claim{state};
   if (!line.skip("none")) claim.labels = line.labels();
-  if (line.skip("in")) claim.topic = line.topic();
-  return claim;
+  if (state != RecordsAre::State::skipped && state != RecordsAre::State::repeated) {
+    if (line.skip("in")) claim.topic = line.topic();
+    return claim;
+  }
+  if (line.cast.outputs.empty()) {
+    throw InputError("only a processor or a job can skip or repeat, and no earlier line has one");
+  }
+  if (line.skip("in")) claim.topic = line.destination();
+  if (claim.topic.empty() || line.cast.outputs.contains(claim.topic) ||
+      line.cast.is_service(claim.topic)) {
+    return claim;
+  }
+  throw InputError("no application writes to " + claim.topic +
+                   did_you_mean(claim.topic, {line.cast.outputs.begin(), line.cast.outputs.end()}));
 }
 
 }  // namespace

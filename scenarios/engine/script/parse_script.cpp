@@ -42,6 +42,10 @@ class References {
     }
     if (const auto* note = line.as<action::Note>()) check_variant(note->variant);
     if (const auto* wait = line.as<action::WaitUntil>()) check(wait->condition);
+    if (const auto* strike = line.as<action::StrikeAt>();
+        strike != nullptr && !strike->label.empty()) {
+      check_label(strike->label);
+    }
     if (const auto* ask = line.as<action::Ask>()) check(ask->question);
   }
 

@@ -63,31 +63,83 @@ NodeRef Parser::node() {
     require("of");
     return {.leader_of = partition()};
   }
+  if (skip("coordinator")) {
+    require("of");
+    const NodeName name = client({Role::producer, Role::consumer, Role::processor});
+    if (cast.clients.at(name).has_coordinator) return {.coordinator_of = name};
+    throw InputError(name +
+                     " has no coordinator: it has neither a transactional.id nor a group.id");
+  }
   const bool keyword = at("from") || at("to") || at("with") || at("broker");
   const std::string name = take("a node").text;
   if (cast.clients.contains(name) || (cast.live && !keyword && !name.empty())) return {name};
   std::vector<std::string> known = keys_of(cast.clients);
-  known.insert(known.end(), {"controller", "leader"});
+  known.insert(known.end(), {"controller", "leader", "coordinator"});
   throw InputError(fmt::format(
-      "{} is not a broker's number, the controller, a client or \"leader of PARTITION\"{}",
+      "{} is not a broker's number, the controller, a client, \"leader of PARTITION\" or "
+      "\"coordinator of CLIENT\"{}",
       in_quotes(name), keyword ? "" : did_you_mean(name, known)));
 }
 
 std::vector<NodeRef> Parser::nodes() {
   std::vector<NodeRef> list{node()};
-  while (!done() && !at("from")) list.push_back(node());
+  while (!done() && !at("from") && !at("at")) list.push_back(node());
   return list;
 }
 
-NodeName Parser::client(Scope kind) {
-  const std::string name = take(fmt::format("a {}'s name", scope_name(kind))).text;
+std::string_view role_word(Role role) {
+  constexpr std::array words{"producer", "consumer", "processor", "job", "service"};
+  return words.at(static_cast<std::size_t>(role));
+}
+
+NodeName Parser::client(std::initializer_list<Role> roles) {
+  const std::string_view role = role_word(*roles.begin());
+  const std::string name = take(fmt::format("a {}'s name", role)).text;
   std::vector<std::string> known;
   for (const auto& [other, client] : cast.clients) {
-    if (client.kind == kind) known.push_back(other);
+    if (contains(roles, client.role)) known.push_back(other);
   }
   if (contains(known, name)) return name;
-  throw InputError(fmt::format("no earlier line declares a {} {}{}", scope_name(kind),
-                               in_quotes(name), did_you_mean(name, known)));
+  throw InputError(fmt::format("no earlier line declares a {} {}{}", role, in_quotes(name),
+                               did_you_mean(name, known)));
+}
+
+NodeName Parser::live_client(Role role) {
+  NodeName name = client({role});
+  if (cast.clients.at(name).state != Cast::Client::State::down) return name;
+  throw InputError(name + " is down at this point; put \"start " + name + "\" first");
+}
+
+NodeName Parser::running_client(Role role) {
+  NodeName name = live_client(role);
+  if (cast.clients.at(name).state != Cast::Client::State::paused) return name;
+  throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
+}
+
+std::string Parser::new_name(std::string_view what) {
+  if (at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
+  std::string name = take(what).text;
+  if (name.empty() || name.size() > 249 || name != printable(name)) {
+    throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
+  }
+  return name;
+}
+
+NodeName Parser::new_client() {
+  static const std::vector<std::string> keywords =
+      split("controller coordinator leader broker from to at with none network", ' ');
+  NodeName name = new_name("the client's name");
+  if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
+      contains(name, ':')) {
+    throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
+  }
+  if (cast.clients.contains(name)) throw InputError("an earlier line declares the client " + name);
+  return name;
+}
+
+std::string Parser::destination() {
+  std::string name = take("a topic or a service").text;
+  return cast.is_service(name) ? name : declared_topic(cast, name);
 }
 
 std::string Parser::topic() { return declared_topic(cast, take("a topic").text); }

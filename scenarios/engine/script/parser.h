@@ -12,15 +12,22 @@ struct Cast {
   struct Client {
     enum class State : std::uint8_t { running, paused, down };
 
-    Scope kind = Scope::producer;
+    Role role = Role::producer;
+    bool has_coordinator = false;
     State state = State::running;
   };
 
   int brokers = 0;
   std::map<std::string, int> partitions;  // How many each topic has.
   std::map<NodeName, Client> clients;
+  std::set<std::string> inputs;  // The topics that applications read, and those that they write.
+  std::set<std::string> outputs;
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;
+
+  [[nodiscard]] bool is_service(const NodeName& name) const {
+    return clients.contains(name) && clients.at(name).role == Role::service;
+  }
 };
 
 class Parser : public Words {
@@ -29,11 +36,19 @@ class Parser : public Words {
 
   BrokerId broker();
   NodeRef node();
-  // At least one, up to the end of the line or to `from`.
+  // At least one, up to the end of the line or to `from` or `at`.
   std::vector<NodeRef> nodes();
   // One of the script's own.
-  NodeName client(Scope kind);
+  NodeName client(std::initializer_list<Role> roles);
+  // The same, for one that must not be down, or must not be paused either.
+  NodeName live_client(Role role);
+  NodeName running_client(Role role);
+  // For something that this line declares.
+  std::string new_name(std::string_view what);
+  NodeName new_client();
   std::string topic();
+  // A topic or a service.
+  std::string destination();
   TopicPartition partition();
   std::int16_t api();
   ErrorCode error();

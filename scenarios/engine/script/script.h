@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "common/settings/settings.h"
+#include "scenarios/engine/apps/point.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {
@@ -14,7 +15,12 @@ using Labels = std::vector<std::string>;
 struct NodeRef {
   NodeName name;  // Empty for a role, and where a fault names no node.
   std::optional<TopicPartition> leader_of;
+  NodeName coordinator_of;  // A client.
 };
+
+// What a script's client is. The last three are applications.
+enum class Role : std::uint8_t { producer, consumer, processor, job, service };
+[[nodiscard]] std::string_view role_word(Role role);
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.
 struct Question {
@@ -31,14 +37,20 @@ struct Question {
     held,
     high_watermark,
     last_stable_offset,
+    output,
   };
 
   About about = About::fate;
-  std::string name;  // A label or a client.
+  std::string name;  // A label, a client, or the topic or service that has an output.
   TopicPartition partition;
   BrokerId replica;  // None for the leader.
   NodeRef sender;
   std::optional<std::int16_t> api_key;
+
+  // Whether its answer is a list of labels.
+  [[nodiscard]] bool is_list() const {
+    return about == About::log || about == About::read || about == About::output;
+  }
 };
 
 struct Comparison {
@@ -50,11 +62,23 @@ struct Comparison {
 };
 
 struct RecordsAre {
-  enum class State : std::uint8_t { acked, failed, pending, lost, duplicated, reordered };
+  enum class State : std::uint8_t {
+    acked,
+    failed,
+    pending,
+    lost,
+    duplicated,
+    reordered,
+    aborted,
+    uncommitted,
+    torn,
+    skipped,
+    repeated
+  };
 
   State state = State::acked;
   Labels labels;      // With none, the claim is that no record is so.
-  std::string topic;  // Empty for any.
+  std::string topic;  // Empty for any. For the last two states, an output topic or a service.
 };
 
 struct Condition {
@@ -99,6 +123,14 @@ struct AddClient {
   std::string topic;  // A consumer's.
   KeyValues settings;
 };
+struct AddApplication {
+  Role role = Role::processor;
+  NodeName name;
+  std::string input;  // Topics. A service has neither.
+  std::string output;
+  NodeName service;    // The one that a processor charges, if any.
+  KeyValues settings;  // Its own options, and those of its producer and its consumer.
+};
 
 struct Send {
   NodeName producer;
@@ -111,6 +143,16 @@ struct Send {
 struct Flush {
   NodeName producer;
   bool close = false;
+};
+struct Transact {
+  enum class Call : std::uint8_t { begin, commit, abort };
+
+  Call call = Call::begin;
+  NodeName producer;
+  bool waits = true;
+};
+struct Checkpoint {
+  NodeName job;
 };
 struct Wait {
   Duration duration{};
@@ -143,6 +185,14 @@ struct NodeFault {
   Kind kind = Kind::crash;
   std::vector<NodeRef> nodes;
 };
+// A crash or a pause that waits for its moment. The story has it as a NodeFault.
+struct StrikeAt {
+  NodeFault::Kind kind = NodeFault::Kind::crash;
+  NodeName application;
+  Point point = Point::read;
+  std::string label;  // Empty for any record.
+  Duration within{};
+};
 struct Cut {
   std::vector<NodeRef> these;
   std::vector<NodeRef> those;
@@ -169,7 +219,8 @@ using Action =
                  action::AddClient, action::Send, action::Flush, action::Wait, action::WaitUntil,
                  action::Settle, action::Say, action::Note, action::Ask, action::Expect,
                  action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
-                 action::Release>;
+                 action::Release, action::AddApplication, action::Transact, action::Checkpoint,
+                 action::StrikeAt>;
 
 struct Line {
   int number = 0;
@@ -186,7 +237,7 @@ struct Line {
   }
   [[nodiscard]] bool is_setup() const {
     return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||
-           as<action::AddClient>() != nullptr;
+           as<action::AddClient>() != nullptr || as<action::AddApplication>() != nullptr;
   }
 };
 

@@ -1,6 +1,4 @@
 // The lines that say what a scenario is made of.
-#include <fmt/format.h>
-
 #include "broker/topic_name.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -11,15 +9,6 @@
 namespace minikafka {
 namespace {
 
-std::string new_name(Parser& line, std::string_view what) {
-  if (line.at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
-  std::string name = line.take(what).text;
-  if (name.empty() || name.size() > 249 || name != printable(name)) {
-    throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
-  }
-  return name;
-}
-
 Action title(Parser& line) { return action::Title{line.caption()}; }
 
 Action seed(Parser& line) {
@@ -27,7 +16,7 @@ Action seed(Parser& line) {
 }
 
 Action variant(Parser& line) {
-  action::Variant variant{new_name(line, "the variant's name")};
+  action::Variant variant{line.new_name("the variant's name")};
   do {
     variant.overrides.push_back(parse_override(line.take("a setting").text));
   } while (!line.done());
@@ -52,7 +41,7 @@ BrokerIds assignment(const Parser& line, std::string_view list) {
 }
 
 Action topic(Parser& line) {
-  action::CreateTopic topic{new_name(line, "the topic's name")};
+  action::CreateTopic topic{line.new_name("the topic's name")};
   if (const std::string problem = topic_name_problem(topic.name); !problem.empty()) {
     throw InputError(problem);
   }
@@ -60,6 +49,7 @@ Action topic(Parser& line) {
   if (!line.cast.live && line.cast.partitions.contains(topic.name)) {
     throw InputError("an earlier line creates the topic " + topic.name);
   }
+  if (line.cast.is_service(topic.name)) throw InputError(topic.name + " is a service's name");
   for (const auto& [key, value] : line.settings()) {
     if (key == "partitions") {
       topic.partitions = static_cast<int>(to_number(key, value, 1, script_limits::partitions));
@@ -80,16 +70,7 @@ Action topic(Parser& line) {
 
 template <Scope kind>
 Action client(Parser& line) {
-  static const std::vector<std::string> keywords{
-      "controller", "coordinator", "leader", "broker", "from", "to", "with", "none", "network"};
-  action::AddClient client{kind, new_name(line, "the client's name")};
-  if (contains(keywords, lower_case(client.name)) || parse_integer(client.name) ||
-      sender_named(client.name) != client.name || contains(client.name, ':')) {
-    throw InputError(in_quotes(client.name) + " would be read as something else; try a name like p");
-  }
-  if (line.cast.clients.contains(client.name)) {
-    throw InputError("an earlier line declares the client " + client.name);
-  }
+  action::AddClient client{kind, line.new_client()};
   if (kind == Scope::consumer) client.topic = line.topic();
   client.settings = checked_settings(kind, line.settings());
   return client;

@@ -48,6 +48,11 @@ std::unique_ptr<Host> ProxiedStage::make_host(const NodeName& client) {
   return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink_));
 }
 
+Address ProxiedStage::expose(const NodeName& service) {
+  if (!services_.contains(service)) services_[service] = proxy_.expose(service, {"127.0.0.1", 0});
+  return services_[service];
+}
+
 KeyValues ProxiedStage::node_settings(const NodeName& node, const Address& listener) const {
   const bool controller = node == controller_name;
   const std::string name = controller ? "CONTROLLER://" : "PLAINTEXT://";

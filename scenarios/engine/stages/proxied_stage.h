@@ -15,6 +15,10 @@ class ProxiedStage : public Stage {
   [[nodiscard]] std::vector<Address> bootstrap_servers() const override;
   [[nodiscard]] Faults& faults() override { return faults_; }
   [[nodiscard]] std::unique_ptr<Host> make_host(const NodeName& client) override;
+  [[nodiscard]] Address expose(const NodeName& service) override;
+  void route(const NodeName& service, std::optional<Address> listener) override {
+    proxy_.route(service, std::move(listener));
+  }
   [[nodiscard]] Clock& clock() override { return clock_; }
   [[nodiscard]] const ClusterMetadata& decisions() override;
   [[nodiscard]] const Disk& disk(BrokerId broker) override { return node_disk(node_name(broker)); }
@@ -29,7 +33,9 @@ class ProxiedStage : public Stage {
 
   // The script's settings, and those that tell a node who and where it is.
   [[nodiscard]] KeyValues node_settings(const NodeName& node, const Address& listener) const;
-  [[nodiscard]] const Address& advertised(const NodeName& node) const { return advertised_.at(node); }
+  [[nodiscard]] const Address& advertised(const NodeName& node) const {
+    return advertised_.at(node);
+  }
   [[nodiscard]] int broker_count() const { return static_cast<int>(advertised_.size()) - 1; }
   [[nodiscard]] Proxy& proxy() { return proxy_; }
   [[nodiscard]] EventSink* sink() const { return sink_; }
@@ -48,6 +54,7 @@ class ProxiedStage : public Stage {
   Proxy proxy_;
   KeyValues settings_;
   std::map<NodeName, Address> advertised_;
+  std::map<NodeName, Address> services_;
   ClusterMetadata decisions_;
   std::int64_t controller_log_position_ = 0;
 };

@@ -48,6 +48,11 @@ class Stage {
   // host before the stage.
   [[nodiscard]] virtual std::unique_ptr<Host> make_host(const NodeName& client) = 0;
 
+  // For a client that serves others: the address at which they reach it through the faults, and
+  // where it really listens, while it does.
+  [[nodiscard]] virtual Address expose(const NodeName& service) = 0;
+  virtual void route(const NodeName& service, std::optional<Address> listener) = 0;
+
   [[nodiscard]] virtual Clock& clock() = 0;
   // Lets time pass until `done` says so, and returns false if `limit` passed first. In the
   // simulator `done` is asked after each task that did something; elsewhere, every few

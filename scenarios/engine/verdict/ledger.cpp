@@ -3,7 +3,8 @@
 namespace minikafka {
 
 OnDelivery Ledger::note_send(const std::string& producer, const std::string& topic,
-                             const std::string& label) {
+                             const std::string& label,
+                             const std::shared_ptr<SentTransaction>& transaction) {
   std::vector<std::size_t>& places = places_[label];
   auto place =
       std::ranges::find(places, topic, [&](std::size_t i) -> auto& { return records_[i].topic; });
@@ -12,7 +13,8 @@ OnDelivery Ledger::note_send(const std::string& producer, const std::string& top
     records_.push_back({topic, label});
   }
   std::vector<SendOutcome>& sends = records_[*place].sends;
-  sends.push_back({producer});
+  if (transaction) transaction->sends.emplace_back(*place, sends.size());
+  sends.push_back({.producer = producer, .transaction = transaction, .life = lives[producer]});
 
   return [this, record = *place, send = sends.size() - 1](const Delivery& delivery) {
     SendOutcome& outcome = records_[record].sends[send];

@@ -13,6 +13,12 @@ std::vector<TopicPartition> Observer::partitions() {
   return all;
 }
 
+std::vector<TopicPartition> Observer::partitions(const std::string& topic) {
+  std::vector<TopicPartition> all;
+  for (TopicPartition name{topic, 0}; decided(name); ++name.index) all.push_back(name);
+  return all;
+}
+
 std::optional<PartitionState> Observer::decided(const TopicPartition& partition) {
   const PartitionState* state = stage_.decisions().partition(partition);
   return state != nullptr ? std::optional(*state) : std::nullopt;
@@ -48,12 +54,11 @@ Snapshot Observer::snapshot() {
       const bool thinks_it_leads = belief && belief->leader == broker;
       if (thinks_it_leads && broker == partition.decided.leader) {
         partition.high_watermark = belief->high_watermark;
+        partition.last_stable_offset = belief->last_stable_offset;
       }
       const ReplicaLog& replica = log(name, broker);
-      const std::vector<ListedRecord>& records = replica.data().records();
-      partition.replicas.push_back(
-          {broker, stage_.state(node_name(broker)), thinks_it_leads, replica.end(),
-           std::vector(records.end() - std::min(tail_size, std::ssize(records)), records.end())});
+      partition.replicas.push_back({broker, stage_.state(node_name(broker)), thinks_it_leads,
+                                    replica.end(), replica.tail(tail_size)});
     }
     snapshot.partitions.push_back(std::move(partition));
   }

@@ -14,13 +14,14 @@ struct Snapshot {
     Stage::State state = Stage::State::running;
     bool thinks_it_leads = false;
     Offset end;
-    std::vector<ListedRecord> tail;
+    std::vector<ListedRecord> tail;  // With the markers.
   };
   struct Partition {
     TopicPartition name;
     PartitionState decided;
     Offset high_watermark;  // None if no leader can say.
     std::vector<Replica> replicas;
+    Offset last_stable_offset;
   };
 
   std::vector<Partition> partitions;
@@ -37,8 +38,9 @@ class Observer {
     return stage_.state(node) == Stage::State::running;
   }
 
-  // These three go by the controller's latest decisions.
+  // These go by the controller's latest decisions. The first leaves out the internal topics.
   [[nodiscard]] std::vector<TopicPartition> partitions();
+  [[nodiscard]] std::vector<TopicPartition> partitions(const std::string& topic);
   [[nodiscard]] std::optional<PartitionState> decided(const TopicPartition& partition);
   [[nodiscard]] BrokerId leader(const TopicPartition& partition);
 
@@ -48,6 +50,9 @@ class Observer {
   [[nodiscard]] const ReplicaLog& log(const TopicPartition& partition, BrokerId broker);
 
   [[nodiscard]] Snapshot snapshot();
+
+  // For each client that has a coordinator, the partition whose leader that is.
+  std::map<NodeName, TopicPartition> coordinated;
 
  private:
   Stage& stage_;

@@ -1,5 +1,6 @@
 #include "scenarios/engine/verdict/replica_log.h"
 
+#include "common/records/marker.h"
 #include "common/records/record.h"
 #include "scenarios/engine/script/script_limits.h"
 
@@ -42,21 +43,52 @@ bool ReplicaLog::read_segment(const File& file, const std::string& path) {
     const Bytes bytes = file.read(position, size);
     if (std::ssize(bytes) < size || !Batch(bytes).intact()) return false;
 
-    const Batch batch(bytes);
-    RecordReader reader(batch);
-    while (const RecordView* record = batch.is_control() ? nullptr : reader.next()) {
-      // Other programs' values may be huge, and no label can equal one that is.
-      const BytesView value = record->value.value_or("null");
-      data_.add({record->offset, batch.leader_epoch(),
-                 std::string(value.substr(0, script_limits::label_bytes + 1))});
-    }
-    end_ = batch.end_offset();
+    read_batch(Batch(bytes));
     segment_ = path;
     position_ = position;
     header_ = header;
     position += size;
   }
   return true;
+}
+
+void ReplicaLog::read_batch(Batch batch) {
+  end_ = batch.end_offset();
+  if (batch.is_control()) {
+    if (const std::optional<Marker> marker = read_marker(batch))
+      end_transaction(batch, marker->commit);
+    return;
+  }
+  RecordReader reader(batch);
+  while (const RecordView* record = reader.next()) {
+    ListedRecord listed{record->offset, batch.leader_epoch()};
+    // Other programs' values may be huge, and no label can equal one that is.
+    listed.label = record->value.value_or("null").substr(0, script_limits::label_bytes + 1);
+    if (batch.is_transactional()) {
+      listed.standing = Standing::open;
+      open_[batch.producer_id()].push_back(data_.records().size());
+    }
+    data_.add(std::move(listed));
+  }
+}
+
+void ReplicaLog::end_transaction(Batch marker, bool commit) {
+  markers_.push_back({marker.base_offset(), marker.leader_epoch(), commit ? "commit" : "abort",
+                      commit ? Standing::commit_marker : Standing::abort_marker});
+  for (const std::size_t place : open_[marker.producer_id()]) {
+    data_.set_standing(place, commit ? Standing::committed : Standing::aborted);
+  }
+  open_.erase(marker.producer_id());
+}
+
+std::vector<ListedRecord> ReplicaLog::tail(std::ptrdiff_t size) const {
+  std::vector<ListedRecord> tail;
+  for (const std::vector<ListedRecord>* list : {&data_.records(), &markers_}) {
+    tail.insert(tail.end(), list->end() - std::min(size, std::ssize(*list)), list->end());
+  }
+  std::ranges::sort(tail, {}, &ListedRecord::offset);
+  tail.erase(tail.begin(), tail.end() - std::min(size, std::ssize(tail)));
+  return tail;
 }
 
 }  // namespace minikafka

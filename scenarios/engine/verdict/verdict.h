@@ -11,23 +11,46 @@
 
 namespace minikafka {
 
-enum class Fate : std::uint8_t { stored, duplicated, lost, absent, uncommitted, unavailable };
+enum class Fate : std::uint8_t {
+  stored,
+  duplicated,
+  lost,
+  absent,
+  aborted,
+  uncommitted,
+  unavailable
+};
 
 [[nodiscard]] std::string_view fate_word(Fate fate);
 [[nodiscard]] std::string_view told_word(Told told);
+[[nodiscard]] std::string_view ending_word(Ending ending);
+
+// How often a record is in an application's committed output, or a service has charged for it.
+struct Arrivals {
+  std::string place;  // A topic or a service.
+  bool is_service = false;
+  bool known = true;  // False if a partition that matters has no leader.
+  std::int64_t times = 0;
+  bool skipped = false;   // It is not there or on its way, yet the application has moved past it.
+  bool repeated = false;  // It is there more often than in the input.
+};
 
 struct RecordVerdict : SentRecord {
   std::int64_t copies = 0;
   Fate fate = Fate::absent;
   bool reordered = false;
   BrokerIds only_on;  // If no leader has a copy: the other replicas that do.
-  std::vector<std::pair<std::string, std::int64_t>> reads;  // By each consumer of its topic.
+  std::vector<std::pair<std::string, std::int64_t>> reads;  // By each reader of its topic.
+  std::int64_t aborted_copies = 0;                          // They are among `copies`.
+  bool torn = false;  // Its transaction committed in part, or against what the producer was told.
+  std::vector<Arrivals> outputs;
 };
 
 struct Verdict {
   std::vector<RecordVerdict> records;
   // Each leader's data records, or nothing where there is no leader.
   std::map<TopicPartition, std::optional<std::vector<std::string>>> logs;
+  std::map<NodeName, std::map<std::string, std::int64_t>> balances;  // By service and account.
 };
 
 // Judges records as of one moment: it looks at each log once, however many it is asked about.
@@ -36,6 +59,15 @@ class Judge {
   struct Copies {
     std::int64_t count = 0;
     bool known = true;  // False if a partition that may hold it has no leader.
+    std::int64_t aborted = 0;
+
+    [[nodiscard]] std::int64_t live() const { return count - aborted; }
+  };
+  // What a topic, with any files of that name, holds; or what a service has charged for.
+  struct Output {
+    RecordList committed;
+    RecordList undecided;
+    bool known = true;
   };
 
   Judge(Observer& observer, const Ledger& ledger) : observer_(observer), ledger_(ledger) {}
@@ -47,21 +79,32 @@ class Judge {
   [[nodiscard]] RecordVerdict judge(std::size_t place);
   [[nodiscard]] Verdict verdict();
 
+  // These are in journey.cpp.
+  [[nodiscard]] bool is_torn(const SentRecord& record);
+  [[nodiscard]] const Output& output(const std::string& place);
+  [[nodiscard]] std::vector<Arrivals> arrivals(const SentRecord& record);
+
  private:
   struct Evidence {
     TopicPartition partition;
-    const RecordList* log = nullptr;  // The leader's. Null if there is no leader.
-    std::optional<Offset> high_watermark;  // Once it has been asked for.
+    const RecordList* log = nullptr;                 // The leader's. Null if there is no leader.
+    std::optional<Offset> high_watermark;            // Once it has been asked for.
     std::map<BrokerId, const RecordList*> replicas;  // Likewise.
   };
 
   std::vector<Evidence>& evidence(const std::string& topic);
+  Offset high_watermark(Evidence& seen);
   BrokerIds replicas_holding(const SentRecord& record);
+  Standing standing(const SentRecord& record, const SendOutcome& send);
+  bool is_torn(const SentTransaction& transaction);
+  bool has_passed(const Flow& flow, const SentRecord& record);
 
   Observer& observer_;
   const Ledger& ledger_;
   std::map<std::string, std::vector<Evidence>> topics_;
   std::vector<bool> reordered_;
+  std::map<const SentTransaction*, bool> torn_;
+  std::map<std::string, Output> outputs_;
 };
 
 }  // namespace minikafka

@@ -24,9 +24,15 @@ std::string told_cell(const RecordVerdict& record) {
 }
 
 std::string fate_cell(const RecordVerdict& record) {
-  return fmt::format("{}{}{}", fate_word(record.fate),
-                     record.copies > 1 ? fmt::format(" x{}", record.copies) : "",
-                     record.reordered ? ", reordered" : "");
+  const std::int64_t copies = record.copies - record.aborted_copies;
+  std::string cell =
+      fmt::format("{}{}{}{}", fate_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
+                  record.reordered ? ", reordered" : "", record.torn ? ", torn" : "");
+  for (const Arrivals& output : record.outputs) {
+    cell += fmt::format(", {} {}", output.is_service ? "charged" : "output",
+                        output.known ? fmt::format("x{}", output.times) : "unknown");
+  }
+  return cell;
 }
 
 std::string wait_cell(const Trial& trial, const Cohort& cohort) {

@@ -43,11 +43,39 @@ bool diverges(const Snapshot::Partition& partition) {
   return false;
 }
 
+// A marker is in angle brackets, an aborted record in round ones, and an open one has a question
+// mark.
+std::string cell_text(const ListedRecord& record) {
+  std::string label = shorten(printable(record.label), 12);
+  switch (record.standing) {
+    case Standing::commit_marker:
+    case Standing::abort_marker: return "<" + label + ">";
+    case Standing::aborted: return "(" + label + ")";
+    case Standing::open: return label + "?";
+    default: return label;
+  }
+}
+
+std::string legend(const Snapshot& snapshot) {
+  std::set<Standing> drawn;
+  for (const Snapshot::Partition& partition : snapshot.partitions) {
+    for (const Snapshot::Replica& replica : partition.replicas) {
+      for (const ListedRecord& record : replica.tail) drawn.insert(record.standing);
+    }
+  }
+  std::vector<std::string> keys;
+  if (drawn.contains(Standing::open)) keys.emplace_back("X?: in an open transaction");
+  if (drawn.contains(Standing::aborted)) keys.emplace_back("(X): aborted");
+  if (drawn.lower_bound(Standing::commit_marker) != drawn.end())
+    keys.emplace_back("<...>: a marker");
+  return join(keys, "   ");
+}
+
 Column column_at(const Snapshot::Partition& partition, Offset offset, bool with_epochs) {
   Column column{std::to_string(offset.value)};
   for (const Snapshot::Replica& replica : partition.replicas) {
     const ListedRecord* record = record_at(replica, offset);
-    column.push_back(record == nullptr ? "" : shorten(printable(record->label), 12));
+    column.push_back(record == nullptr ? "" : cell_text(*record));
     if (record != nullptr && with_epochs) column.back() += fmt::format("@{}", record->epoch);
   }
   return column;
@@ -112,6 +140,10 @@ std::vector<std::string> draw(const Snapshot::Partition& partition) {
   if (!footer.empty() && (end > Offset(0) || !watermark.known())) {
     rows.push_back(std::string(footer_at, ' ') + footer);
   }
+  if (partition.last_stable_offset.known() && partition.last_stable_offset < watermark) {
+    rows.push_back(fmt::format("{}last stable offset {}: read_committed consumers stop there",
+                               margin, partition.last_stable_offset));
+  }
   if (with_epochs) rows.push_back(fmt::format("{}@N: written in leader epoch N", margin));
   for (std::string& row : rows) row.erase(row.find_last_not_of(' ') + 1);
   return rows;
@@ -129,6 +161,7 @@ std::vector<std::string> draw(const Snapshot& snapshot) {
   if (count > most_partitions) {
     lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));
   }
+  if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
   std::vector<std::string> trouble = snapshot.links;
   if (snapshot.controller == Stage::State::down) trouble.emplace_back("the controller is down");
   if (snapshot.controller == Stage::State::paused) trouble.emplace_back("the controller is paused");

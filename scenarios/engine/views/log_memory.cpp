@@ -52,10 +52,8 @@ Labels LogMemory::records_in(const Event& event) const {
     if constexpr (requires { what.batch; }) labels = record_values(what.batch);
     if constexpr (requires { what.batches; }) labels = record_values(what.batches);
     if constexpr (requires { what.frame; }) labels = record_values(batches_in(what.frame));
-    if constexpr (std::same_as<What, RecordsConsumed>) labels = what.values;
-    if constexpr (std::same_as<What, RecordQueued> || std::same_as<What, RecordRefused>) {
-      labels = {what.value};
-    }
+    if constexpr (requires { what.values; }) labels = what.values;
+    if constexpr (requires { what.value.size(); }) labels = {what.value};
     if constexpr (std::same_as<What, WatermarkMoved>) {
       labels = between(event.node, what.partition, what.from, what.to);
     }

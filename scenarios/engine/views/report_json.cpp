@@ -10,7 +10,9 @@ namespace {
 
 namespace json = boost::json;
 
-json::value unless_none(bool known, json::value value) { return known ? std::move(value) : nullptr; }
+json::value unless_none(bool known, json::value value) {
+  return known ? std::move(value) : nullptr;
+}
 
 json::value to_json(const std::string& text) { return json::string(text); }
 
@@ -20,7 +22,9 @@ json::value to_json(const SendOutcome& send) {
       {"told", told_word(send.told)},
       {"partition", unless_none(send.partition >= 0, send.partition)},
       {"offset", unless_none(send.offset.known(), send.offset.value)},
-      {"error", unless_none(send.error != ErrorCode::none, to_json(error_name(send.error)))}};
+      {"error", unless_none(send.error != ErrorCode::none, to_json(error_name(send.error)))},
+      {"transaction",
+       send.transaction ? json::value(ending_word(send.transaction->told)) : nullptr}};
 }
 
 json::value to_json(const Check& check) {
@@ -46,16 +50,39 @@ json::value to_json(const std::vector<Item>& items) {
 json::value to_json(const RecordVerdict& record) {
   json::object reads;
   for (const auto& [consumer, times] : record.reads) reads[consumer] = times;
-  return json::object{{"topic", record.topic},          {"label", record.label},
-                      {"sends", to_json(record.sends)}, {"copies", record.copies},
-                      {"fate", fate_word(record.fate)}, {"reordered", record.reordered},
-                      {"reads", std::move(reads)}};
+  json::object outputs;
+  json::object effects;
+  std::vector<std::string> skipped;
+  std::vector<std::string> repeated;
+  for (const Arrivals& output : record.outputs) {
+    (output.is_service ? effects : outputs)[output.place] = unless_none(output.known, output.times);
+    if (output.skipped) skipped.push_back(output.place);
+    if (output.repeated) repeated.push_back(output.place);
+  }
+  return json::object{{"topic", record.topic},
+                      {"label", record.label},
+                      {"sends", to_json(record.sends)},
+                      {"copies", record.copies},
+                      {"fate", fate_word(record.fate)},
+                      {"reordered", record.reordered},
+                      {"aborted_copies", record.aborted_copies},
+                      {"torn", record.torn},
+                      {"reads", std::move(reads)},
+                      {"outputs", std::move(outputs)},
+                      {"effects", std::move(effects)},
+                      {"skipped", to_json(skipped)},
+                      {"repeated", to_json(repeated)}};
 }
 
 json::object to_json(const Run& run) {
   json::object logs;
   for (const auto& [partition, labels] : run.verdict.logs) {
     logs[fmt::format("{}", partition)] = labels ? to_json(*labels) : nullptr;
+  }
+  json::object balances;
+  for (const auto& [service, accounts] : run.verdict.balances) {
+    json::object& amounts = balances[service].emplace_object();
+    for (const auto& [account, amount] : accounts) amounts[account] = amount;
   }
   json::object report;
   report["format"] = 1;
@@ -65,6 +92,7 @@ json::object to_json(const Run& run) {
   report["seed"] = run.script.seed;
   report["records"] = to_json(run.verdict.records);
   report["logs"] = std::move(logs);
+  report["balances"] = std::move(balances);
   report["predictions"] = to_json(run.predictions);
   report["checks"] = to_json(run.checks);
   report["skipped"] = run.script.skipped_expectations;

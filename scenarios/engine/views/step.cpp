@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/events/sentence.h"
 #include "common/records/summary.h"
+#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
 namespace {
@@ -85,6 +86,19 @@ std::string producer_terms(KeyValues settings) {
   return with_settings(terms, settings);
 }
 
+// The option that decides most outcomes is stated even when it is only implied.
+std::string application_terms(const action::AddApplication& application) {
+  KeyValues settings = application.settings;
+  if (application.role == Role::service) return with_settings("takes payments", settings);
+  const std::string option = application.role == Role::job ? "sink" : "commit";
+  settings.erase(option);
+  return with_settings(
+      fmt::format("reads {}, {}writes {}, {}={}", application.input,
+                  application.service.empty() ? "" : "calls " + application.service + ", ",
+                  application.output, option, option_of(application, option)),
+      settings);
+}
+
 std::string placement(const action::CreateTopic& topic) {
   std::string text = count_of(topic.partitions, "partition");
   if (!topic.replicas.empty()) return text + ", replicas " + comma_list(topic.replicas);
@@ -102,6 +116,10 @@ Step introduction(const Line& line) {
   if (const auto* topic = line.as<action::CreateTopic>()) {
     return {.who = "topic",
             .text = with_settings(topic->name + ": " + placement(*topic), topic->settings)};
+  }
+  if (const auto* application = line.as<action::AddApplication>()) {
+    return {.who = std::string(role_word(application->role)),
+            .text = application->name + ": " + application_terms(*application)};
   }
   const auto& client = std::get<action::AddClient>(line.action);
   return {.who = std::string(scope_name(client.kind)),

@@ -1,6 +1,7 @@
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/records/summary.h"
+#include "scenarios/engine/apps/books.h"
 #include "scenarios/engine/views/report.h"
 #include "scenarios/engine/views/step.h"
 
@@ -24,12 +25,28 @@ std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
     if (send.told == Told::failed) texts.back() += ": " + error_name(send.error);
     if (send.offset.known() && with_offsets)
       texts.back() += fmt::format(", offset {}", send.offset);
+    if (send.transaction) {
+      constexpr std::array endings{"; no end", "; committed", "; aborted", "; end failed"};
+      texts.back() += endings.at(static_cast<std::size_t>(send.transaction->told));
+    }
   }
   return texts;
 }
 
 std::string fate_text(const RecordVerdict& record) {
-  return std::string(fate_word(record.fate)) + (record.reordered ? ", reordered" : "");
+  return std::string(fate_word(record.fate)) + (record.reordered ? ", reordered" : "") +
+         (record.torn ? ", torn" : "");
+}
+
+std::string copies_text(const RecordVerdict& record) {
+  if (record.fate == Fate::unavailable && record.copies == 0) return "?";
+  const bool mixed = record.aborted_copies > 0 && record.fate != Fate::aborted;
+  return fmt::format("{}{}", record.copies,
+                     mixed ? fmt::format(" ({} aborted)", record.aborted_copies) : "");
+}
+
+std::string times_text(const Arrivals& output) {
+  return output.known ? std::to_string(output.times) : "?";
 }
 
 std::string reads_text(const RecordVerdict& record) {
@@ -46,8 +63,10 @@ std::vector<Row> rows_of(const Verdict& verdict) {
   std::map<std::vector<std::string>, std::size_t> places;
   for (const RecordVerdict& record : verdict.records) {
     std::vector<std::string> likeness = told(record, false);
-    likeness.insert(likeness.end(), {record.topic, std::to_string(record.copies), fate_text(record),
-                                     reads_text(record), fold ? "" : record.label});
+    likeness.insert(likeness.end(),
+                    {record.topic, copies_text(record), meaning(record), fate_text(record),
+                     reads_text(record), fold ? "" : record.label});
+    for (const Arrivals& output : record.outputs) likeness.push_back(times_text(output));
     const auto [place, is_new] = places.try_emplace(std::move(likeness), rows.size());
     if (is_new) rows.push_back({&record});
     rows[place->second].labels.push_back(record.label);
@@ -56,7 +75,9 @@ std::vector<Row> rows_of(const Verdict& verdict) {
 }
 
 bool is_surprise(const RecordVerdict& record) {
-  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered;
+  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
+         record.torn || std::ranges::any_of(record.outputs, &Arrivals::skipped) ||
+         std::ranges::any_of(record.outputs, &Arrivals::repeated);
 }
 
 // The widest column gives way until the table fits.
@@ -71,17 +92,52 @@ std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string
   return widths;
 }
 
-void add_row(const Row& row, bool consumed, VerdictTable& table) {
+// One for each topic that applications write, and for each service.
+std::vector<Arrivals> output_columns(const Verdict& verdict) {
+  std::vector<Arrivals> columns;
+  for (const RecordVerdict& record : verdict.records) {
+    for (const Arrivals& output : record.outputs) {
+      if (std::ranges::count(columns, output.place, &Arrivals::place) == 0)
+        columns.push_back(output);
+    }
+  }
+  return columns;
+}
+
+std::string output_heading(const Arrivals& column, const std::vector<Arrivals>& columns) {
+  if (std::ranges::count(columns, column.is_service, &Arrivals::is_service) > 1)
+    return column.place;
+  return column.is_service ? "charged" : "output";
+}
+
+std::string balances_text(const NodeName& service, const std::map<std::string, std::int64_t>& all) {
+  std::vector<std::string> accounts;
+  for (const auto& [account, amount] : all) {
+    if (accounts.size() == most_records_told) {
+      accounts.push_back(fmt::format("and {} more", all.size() - most_records_told));
+      break;
+    }
+    accounts.push_back(fmt::format("{} {}", printable(account), amount));
+  }
+  return fmt::format("Balances at {}, each of which began at {}: {}.", service,
+                     Books::opening_balance, join(accounts, ", "));
+}
+
+void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns,
+             VerdictTable& table) {
   const RecordVerdict& record = *row.first;
   const auto add = [&](std::vector<std::string> cells) {
     cells.resize(table.head.size());
     table.rows.push_back({std::move(cells), &record, is_surprise(record)});
   };
-  const std::vector<std::string> sends = told(record, row.labels.size() == 1);
-  const bool unknown = record.fate == Fate::unavailable && record.copies == 0;
+  const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
   std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
-                                 unknown ? "?" : std::to_string(record.copies), fate_text(record)};
+                                 copies_text(record), fate_text(record)};
   if (consumed) cells.push_back(printable(reads_text(record)));
+  for (const Arrivals& column : columns) {
+    const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
+    cells.push_back(output != record.outputs.end() ? times_text(*output) : "-");
+  }
   add(std::move(cells));
   for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
     add({"", "(again)", sends[again]});
@@ -124,30 +180,6 @@ void print_table(const VerdictTable& table, TextPage& page) {
 
 }  // namespace
 
-std::string meaning(const RecordVerdict& record) {
-  const std::string elsewhere =
-      record.only_on.empty()
-          ? "no broker has a copy"
-          : fmt::format("the leader has no copy; only broker{} {} got it",
-                        record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
-  switch (record.fate) {
-    case Fate::lost: return "lost. The producer reported success, yet " + elsewhere + ".";
-    case Fate::duplicated:
-      return fmt::format(
-          "duplicated. The application sent it {}, and the log has it {} times.",
-          record.sends.size() == 1 ? "once" : count_of(std::ssize(record.sends), "time"),
-          record.copies);
-    case Fate::absent: return "absent. It is not in the log, and nobody was told that it is.";
-    case Fate::uncommitted:
-      return "uncommitted. It is above the high watermark, where no consumer can read it.";
-    case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
-    case Fate::stored: break;
-  }
-  if (record.reordered) return "reordered. It is in the log before a record that was sent earlier.";
-  if (record.was_told(Told::acked)) return "";
-  return "stored, although the producer never reported success.";
-}
-
 VerdictTable verdict_table(const Verdict& verdict) {
   const std::vector<Row> rows = rows_of(verdict);
   VerdictTable table{.head = {"topic", "record", "producer was told", "copies", "fate"},
@@ -156,7 +188,15 @@ VerdictTable verdict_table(const Verdict& verdict) {
   const bool consumed =
       std::ranges::any_of(rows, [](auto& row) { return !row.first->reads.empty(); });
   if (consumed) table.head.emplace_back("read by");
-  for (std::size_t i = 0; i < rows.size() - table.more_rows; ++i) add_row(rows[i], consumed, table);
+  const std::vector<Arrivals> columns = output_columns(verdict);
+  if (!columns.empty()) table.head[2] = "told";  // The room is needed, and so offsets go too.
+  for (const Arrivals& column : columns) table.head.push_back(output_heading(column, columns));
+  for (std::size_t i = 0; i < rows.size() - table.more_rows; ++i) {
+    add_row(rows[i], consumed, columns, table);
+  }
+  for (const auto& [service, balances] : verdict.balances) {
+    if (!balances.empty()) table.meanings.push_back(balances_text(service, balances));
+  }
   return table;
 }
 

@@ -1,0 +1,62 @@
+// What the three applications share. Like the clients that they use, they run on one thread, see
+// the world only through a Runtime and a Disk, and crash by being destroyed.
+#pragma once
+
+#include "client/consumer/consumer_core.h"
+#include "client/producer/producer_core.h"
+#include "common/events/application_events.h"
+#include "scenarios/engine/apps/point.h"
+
+namespace minikafka {
+
+// The script, as an application sees it.
+class Witness {
+ public:
+  virtual ~Witness() = default;
+
+  // Runs `next`, unless the script crashes the application here; after a pause, it runs late.
+  virtual void reach(Point point, const std::string& value, Task next,
+                     std::source_location where = std::source_location::current()) = 0;
+
+  // These are for the verdict.
+  virtual void note_read(const ConsumerRecord& record) = 0;
+  virtual void note_error(ErrorCode error) = 0;
+  // The application has finished with all that lies before these offsets.
+  virtual void note_progress(const Positions& positions) = 0;
+};
+
+class Application {
+ public:
+  virtual ~Application() = default;
+
+  [[nodiscard]] virtual bool ready() const { return true; }
+  // Whether it has work in hand, which it will finish without being told to.
+  [[nodiscard]] virtual bool busy() const { return false; }
+  // Where it reads. Nothing if it does not, or has given up.
+  [[nodiscard]] virtual std::optional<Positions> positions() const { return std::nullopt; }
+  virtual void close(Task on_closed) { on_closed(); }
+};
+
+// A record's value is its label, which the verdict follows, so all that this transformation does is
+// to add a header.
+[[nodiscard]] inline ProducerRecord transform(const ConsumerRecord& input, std::string topic) {
+  return {.topic = std::move(topic),
+          .key = input.key,
+          .value = input.value,
+          .headers = {{"input-offset", std::to_string(input.offset)}}};
+}
+
+[[nodiscard]] inline std::string value_of(const ConsumerRecord& record) {
+  return record.value.value_or("null");
+}
+
+// After a timeout a transactional call may still take effect, so nothing else may be tried in its
+// place. This repeats it until it has an outcome.
+inline void until_answered(const std::function<void(OnTransactionResult)>& call,
+                           const OnTransactionResult& on_outcome) {
+  call([call, on_outcome](TransactionResult result) {
+    result.remedy == Remedy::retry ? until_answered(call, on_outcome) : on_outcome(result);
+  });
+}
+
+}  // namespace minikafka

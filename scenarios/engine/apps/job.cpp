@@ -1,0 +1,154 @@
+#include "scenarios/engine/apps/job.h"
+
+namespace minikafka {
+
+Job::Job(Runtime runtime, Witness& witness, Disk& disk, Options options)
+    : runtime_(runtime),
+      witness_(witness),
+      disk_(disk),
+      options_(std::move(options)),
+      alignment_(options_.partitions),
+      interval_timer_(runtime.clock),
+      retry_timer_(runtime.clock) {
+  recover(ErrorCode::none);
+  if (options_.interval == 0us) return;
+  interval_timer_.repeat(options_.interval, [this] {
+    if (state_ == State::running && !written_.empty()) request_checkpoint();
+  });
+}
+
+void Job::recover(ErrorCode cause) {
+  state_ = State::recovering;
+  sources_.clear();
+  written_.clear();
+  alignment_ = Alignment(options_.partitions);
+  sink_ = options_.make_sink();
+  stored_ = Checkpoint::load(disk_);
+  runtime_.events.emit(CheckpointRestored{stored_.number, stored_.sources, cause});
+
+  const Task abort_orphan = [this] {
+    tell(SinkStep::aborted, stored_.number + 1);
+    sink_->abort(stored_.number + 1, or_stop([this] { begin_transaction(); }));
+  };
+  // It cannot know whether the crash came before the commit or after, so it commits again.
+  stored_.number > 0 ? commit(SinkStep::recommitted, abort_orphan) : abort_orphan();
+}
+
+void Job::begin_transaction() {
+  next_ = {stored_.number + 1};
+  written_.clear();
+  sink_->begin(next_.number, or_stop([this] {
+                 tell(SinkStep::begun, next_.number);
+                 state_ = State::running;
+                 if (sources_.empty()) start_sources();
+                 for (const ConsumerRecord& record : alignment_.release()) on_record(record);
+                 if (requested_) send_barriers();
+               }));
+}
+
+void Job::start_sources() {
+  const Source::Receiver sink{[this](const ConsumerRecord& record) { on_record(record); },
+                              [this](const TopicPartition& source) { on_barrier(source); }};
+  for (std::int32_t i = 0; i < options_.partitions; ++i) {
+    const SourcePosition start =
+        i < std::ssize(stored_.sources) ? stored_.sources[i] : SourcePosition{{options_.input, i}};
+    sources_.emplace_back(runtime_, witness_, options_.consumer, start, sink);
+  }
+}
+
+void Job::on_record(const ConsumerRecord& record) {
+  if (!alignment_.admit(record)) {
+    runtime_.events.emit(RecordHeldBack{value_of(record), record.partition, next_.number});
+    return;
+  }
+  written_.push_back(value_of(record));
+  runtime_.events.emit(SinkWrote{value_of(record), sink_->name(next_.number)});
+  sink_->write(transform(record, options_.output));
+}
+
+void Job::request_checkpoint() {
+  requested_ = true;
+  if (state_ == State::running) send_barriers();
+}
+
+void Job::send_barriers() {
+  requested_ = false;
+  state_ = State::checkpointing;
+  for (Source& source : sources_) {
+    next_.sources.push_back(source.position());
+    runtime_.events.emit(BarrierSent{next_.number, source.position()});
+    source.send_barrier();
+  }
+}
+
+void Job::on_barrier(const TopicPartition& source) {
+  const auto missing = static_cast<std::int64_t>(alignment_.barrier_from(source));
+  runtime_.events.emit(BarrierArrived{next_.number, source, missing});
+  if (missing > 0) return;
+  sink_->pre_commit([this](ErrorCode error) {
+    if (error != ErrorCode::none) {  // Some of the output is missing. Only a replay can supply it.
+      witness_.note_error(error);
+      return retry_timer_.start(1s, [this, error] { recover(error); });
+    }
+    tell(SinkStep::pre_committed, next_.number);
+    witness_.reach(Point::pre_committed, "", [this] { complete_checkpoint(); });
+  });
+}
+
+void Job::complete_checkpoint() {
+  next_.sink_handle = sink_->handle();
+  next_.store(disk_);  // This is the decision. From here on, the output has to be committed.
+  stored_ = next_;
+  runtime_.events.emit(
+      CheckpointCompleted{stored_.number, stored_.sources, sink_->name(stored_.number)});
+  witness_.reach(Point::checkpointed, "",
+                 [this] { commit(SinkStep::committed, [this] { begin_transaction(); }); });
+}
+
+// If this fails, the input is behind the checkpoint and the output is gone. Flink logs that, and
+// goes on.
+void Job::commit(SinkStep step, const Task& next) {
+  sink_->commit(stored_.number, stored_.sink_handle, [this, step, next](ErrorCode error) {
+    if (error != ErrorCode::none) witness_.note_error(error);
+    tell(error == ErrorCode::none ? step : SinkStep::lost, stored_.number, error);
+    Positions done;
+    for (const auto& [partition, offset] : stored_.sources) done[partition] = offset.value;
+    witness_.note_progress(done);
+    next();
+  });
+}
+
+void Job::tell(SinkStep step, std::int64_t number, ErrorCode error) {
+  runtime_.events.emit(SinkStepped{step, number, sink_->name(number), written_, error});
+}
+
+TwoPhaseSink::OnDone Job::or_stop(Task next) {
+  return [this, next = std::move(next)](ErrorCode error) {
+    if (error == ErrorCode::none) return next();
+    witness_.note_error(error);
+    runtime_.events.emit(ApplicationStopped{error});
+    state_ = State::stopped;
+  };
+}
+
+bool Job::ready() const {
+  return state_ == State::stopped || std::ssize(*positions()) == options_.partitions;
+}
+
+bool Job::busy() const {
+  if (state_ != State::running) return state_ != State::stopped;
+  return std::ranges::any_of(sources_, &Source::sending) ||
+         (options_.interval > 0us && !written_.empty());
+}
+
+std::optional<Positions> Job::positions() const {
+  if (state_ == State::stopped) return std::nullopt;
+  Positions positions;
+  for (const Source& source : sources_) {
+    const auto [partition, offset] = source.position();
+    if (offset.known()) positions[partition] = offset.value;
+  }
+  return positions;
+}
+
+}  // namespace minikafka

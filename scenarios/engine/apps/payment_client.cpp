@@ -1,0 +1,36 @@
+#include "scenarios/engine/apps/payment_client.h"
+
+#include "common/base/format.h"
+#include "common/protocol/payments.h"
+#include "scenarios/engine/apps/application.h"
+
+namespace minikafka {
+
+PaymentClient::PaymentClient(Runtime runtime, Options options)
+    : runtime_(runtime),
+      options_(std::move(options)),
+      channel_(runtime, options_.address, {.client_id = options_.caller}),
+      backoff_(runtime.clock) {}
+
+NullableString PaymentClient::key_for(const ConsumerRecord& order) {
+  switch (options_.key) {
+    case Key::stable: return fmt::format("{}@{}", order.partition, order.offset);
+    case Key::fresh: return fmt::format("{:012x}", runtime_.random.next() >> 16);
+    case Key::none: break;
+  }
+  return std::nullopt;
+}
+
+void PaymentClient::charge(const ConsumerRecord& order, const Task& on_charged, bool again) {
+  const ChargeRequest request{order.key.value_or("customer"), value_of(order), key_for(order)};
+  runtime_.events.emit(ChargeRequested{request.order, options_.service,
+                                       request.idempotency_key.value_or(""), again});
+  channel_.call(request, options_.timeout,
+                [this, order, on_charged](const Result<ChargeRequest::Response>& answer) {
+                  if (answer) return on_charged();
+                  backoff_.start(1s,
+                                 [this, order, on_charged] { charge(order, on_charged, true); });
+                });
+}
+
+}  // namespace minikafka

@@ -1,0 +1,138 @@
+#include "scenarios/engine/apps/processor.h"
+
+namespace minikafka {
+
+Processor::Processor(Runtime runtime, Witness& witness, Options options)
+    : runtime_(runtime),
+      witness_(witness),
+      options_(std::move(options)),
+      consumer_(runtime, options_.consumer),
+      producer_(runtime, options_.producer),
+      backoff_(runtime.clock) {
+  if (options_.payments) payments_.emplace(runtime, *options_.payments);
+  if (options_.commit != Commit::transaction) {
+    subscribe();
+    return;
+  }
+  // This fences an earlier run and aborts what it left open, so it must come before any reading.
+  until_answered([this](auto done) { producer_.init_transactions(done); },
+                 [this](TransactionResult result) {
+                   result.error == ErrorCode::none ? subscribe() : stop(result.error);
+                 });
+}
+
+void Processor::subscribe() {
+  consumer_.subscribe({options_.input}, {.on_assigned = [this](const auto&) { joined_ = true; },
+                                         .on_revoked = [this](const auto&) { joined_ = false; }});
+  consumer_.on_available([this] { poll(); });
+  finish();
+}
+
+void Processor::poll() {
+  if (state_ != State::idle) return;
+  const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
+  if (!records) return witness_.note_error(records.error());
+  if (records->empty()) return witness_.note_progress(consumer_.positions());
+
+  state_ = State::busy;
+  record_ = records->front();
+  done_ = {{record_.partition, record_.offset + 1}};
+  witness_.note_read(record_);
+  witness_.reach(Point::read, value_of(record_), [this] { process(); });
+}
+
+void Processor::process() {
+  const auto halfway = [this](const Task& second_step) -> Task {
+    return [this, second_step] { witness_.reach(Point::halfway, value_of(record_), second_step); };
+  };
+  const Task done = [this] {
+    witness_.note_progress(done_);
+    finish();
+  };
+  switch (options_.commit) {
+    case Commit::before: return commit_offset(halfway([this, done] { work(done); }));
+    case Commit::after: return work(halfway([this, done] { commit_offset(done); }));
+    case Commit::transaction:
+      return unless_failed([this, halfway, done] {
+        work(halfway([this, done] { commit_transaction(done); }));
+      })(producer_.begin_transaction());
+  }
+}
+
+void Processor::work(const Task& next) {
+  const Task produce = [this, next] {
+    producer_.send(transform(record_, options_.output), [this, next](const Delivery& delivery) {
+      unless_failed(next)({delivery.error});
+    });
+  };
+  payments_ ? payments_->charge(record_, produce) : produce();
+}
+
+void Processor::commit_offset(const Task& next) {
+  consumer_.commit(done_, [this, next](ErrorCode error) { unless_failed(next)({error}); });
+}
+
+// With its membership, the offset is refused if the group has given this partition to another.
+void Processor::commit_transaction(const Task& next) {
+  until_answered([this](auto done) { producer_.send_offsets(done_, consumer_.membership(), done); },
+                 unless_failed([this, next] {
+                   until_answered([this](auto done) { producer_.commit_transaction(done); },
+                                  unless_failed(next));
+                 }));
+}
+
+void Processor::finish() {
+  state_ = State::idle;
+  on_closed_ ? close(on_closed_) : poll();
+}
+
+OnTransactionResult Processor::unless_failed(Task next) {
+  return [this, next = std::move(next)](TransactionResult result) {
+    result.error == ErrorCode::none ? next() : recover(result);
+  };
+}
+
+void Processor::recover(TransactionResult failure) {
+  // A fenced producer must not go on: its successor is doing this work now.
+  if (failure.remedy == Remedy::close) return stop(failure.error);
+  if (options_.commit != Commit::transaction) return abandon(failure.error);
+  until_answered([this](auto done) { producer_.abort_transaction(done); },
+                 [this, failure](TransactionResult abort) {
+                   abort.error == ErrorCode::none ? abandon(failure.error) : stop(abort.error);
+                 });
+}
+
+void Processor::abandon(ErrorCode error) {
+  witness_.note_error(error);
+  runtime_.events.emit(WorkAbandoned{value_of(record_), error, options_.rewind});
+  // poll() moved the consumer past the record, and no abort moves it back. Unless this does, the
+  // next commit covers a record that was never done.
+  if (options_.rewind) consumer_.seek_to_committed();
+  backoff_.start(1s, [this] { finish(); });
+}
+
+void Processor::stop(ErrorCode error) {
+  witness_.note_error(error);
+  runtime_.events.emit(ApplicationStopped{error});
+  state_ = State::stopped;
+  consumer_.close(on_closed_);
+}
+
+void Processor::close(Task on_closed) {
+  on_closed_ = std::move(on_closed);
+  if (state_ == State::stopped) return on_closed_();
+  if (state_ == State::busy) return;
+  state_ = State::stopped;
+  consumer_.close(on_closed_);
+}
+
+bool Processor::ready() const {
+  return state_ == State::stopped ||
+         (joined_ && producer_.ready() && (consumer_.assignment().empty() || consumer_.ready()));
+}
+
+std::optional<Positions> Processor::positions() const {
+  return state_ == State::stopped ? std::nullopt : std::optional(consumer_.positions());
+}
+
+}  // namespace minikafka

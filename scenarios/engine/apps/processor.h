@@ -1,0 +1,71 @@
+// processor.h: when should a consumer say that it is done with a record?
+//
+// The work and the commit of the offset are two steps, and a crash can fall between them.
+//
+//   before        commit, [halfway], work     the successor skips the record: at most once
+//   after         work, [halfway], commit     the successor repeats it: at least once
+//   transaction   work, [halfway], commit     the output counts only with the commit: exactly once
+//
+// The transaction covers what is written to Kafka. It does not cover the call to the service.
+//
+// Lessons: commit-order, slow-consumer, consume-transform-produce, abort-without-rewind.
+#pragma once
+
+#include "scenarios/engine/apps/application.h"
+#include "scenarios/engine/apps/payment_client.h"
+
+namespace minikafka {
+
+class Processor final : public Application {
+ public:
+  enum class Commit : std::uint8_t { before, after, transaction };
+  struct Options {
+    std::string input;
+    std::string output;
+    Commit commit = Commit::after;
+    bool rewind = true;
+    Settings consumer;  // With max.poll.records=1, and no automatic commits.
+    Settings producer;
+    std::optional<PaymentClient::Options> payments;
+  };
+
+  Processor(Runtime runtime, Witness& witness, Options options);
+
+  [[nodiscard]] bool ready() const override;
+  [[nodiscard]] bool busy() const override { return state_ == State::busy || !joined_; }
+  [[nodiscard]] std::optional<Positions> positions() const override;
+  // Finishes the record in hand, and leaves the group.
+  void close(Task on_closed) override;
+
+ private:
+  enum class State : std::uint8_t { idle, busy, stopped };
+
+  void subscribe();
+  void poll();
+  void process();
+  void work(const Task& next);
+  void commit_offset(const Task& next);
+  void commit_transaction(const Task& next);
+  void finish();
+
+  // Each failed step ends in recover().
+  [[nodiscard]] OnTransactionResult unless_failed(Task next);
+  void recover(TransactionResult failure);
+  void abandon(ErrorCode error);
+  void stop(ErrorCode error);
+
+  Runtime runtime_;
+  Witness& witness_;
+  Options options_;
+  ConsumerCore consumer_;
+  ProducerCore producer_;
+  std::optional<PaymentClient> payments_;
+  State state_ = State::busy;
+  bool joined_ = false;
+  ConsumerRecord record_;  // The one in hand,
+  Positions done_;         // and the offset that says it is done.
+  Timer backoff_;
+  Task on_closed_;
+};
+
+}  // namespace minikafka
