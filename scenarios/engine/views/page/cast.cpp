@@ -64,6 +64,8 @@ void Cast::hear(const Entry& entry) {
     hear_consumer(*event);
     hear_transactions(*event);
     hear_groups(*event);
+    hear_payments(*event);
+    hear_job(*event);
   }
   const Line* line = entry.as<Line>();
   if (line == nullptr) return;

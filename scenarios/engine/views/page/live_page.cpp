@@ -55,6 +55,7 @@ Snapshot LivePage::look(std::string_view topic) {
       const bool leads = belief && belief->leader == broker;
       if (leads && broker == partition.decided.leader) {
         partition.high_watermark = belief->high_watermark;
+        partition.last_stable_offset = belief->last_stable_offset;
       }
       LogTail tail = read_tail(stage_.disk(broker), name, most_cells_shown);
       partition.replicas.push_back(

@@ -9,7 +9,6 @@
 
 namespace minikafka::page {
 namespace {
-enum class Standing { plain, open, committed, aborted };
 
 // A place in a segment with at least that many batches after it, or else its start.
 std::int64_t place_near_end(const Disk& disk, const std::string& segment, std::size_t batches) {
@@ -54,10 +53,12 @@ class BackwardReader {
       const std::optional<Marker> marker = read_marker(batch);
       if (!marker) return;
       outcomes_[marker->producer_id] = marker->commit ? Standing::committed : Standing::aborted;
-      tail.records.insert(tail.records.begin(), {batch.base_offset(), batch.leader_epoch(), ""});
+      tail.records.insert(tail.records.begin(),
+                          {batch.base_offset(), batch.leader_epoch(), "",
+                           marker->commit ? Standing::commit_marker : Standing::abort_marker});
       return;
     }
-    [[maybe_unused]] const Standing standing =
+    const Standing standing =
         batch.is_transactional()
             ? outcomes_.try_emplace(batch.producer_id(), Standing::open).first->second
             : Standing::plain;
@@ -68,7 +69,8 @@ class BackwardReader {
     while (const RecordView* record = reader.next()) {
       if (skip-- > 0) continue;
       const std::string label(record->value.value_or("null").substr(0, longest_label));
-      place = tail.records.insert(place, {record->offset, batch.leader_epoch(), label}) + 1;
+      place =
+          tail.records.insert(place, {record->offset, batch.leader_epoch(), label, standing}) + 1;
     }
   }
 

@@ -76,7 +76,7 @@ json::value cell_json(const ListedRecord& record, const Cast::Partition& heard) 
                       {"text", label_json(record.label)},
                       {"epoch", record.epoch.value},
                       {"sequence", sequence.value},
-                      {"mark", marks[0]}};
+                      {"mark", marks.at(static_cast<int>(record.standing))}};
 }
 
 json::value partition_json(const Snapshot::Partition& partition, const Cast& cast) {
@@ -106,16 +106,17 @@ json::value partition_json(const Snapshot::Partition& partition, const Cast& cas
         {"name", text_json(reader.second)}, {"committed", reader.first}, {"offset", offset.value}});
   }
   const auto terms = cast.topic_terms.find(partition.name.topic);
-  return json::object{{"name", fmt::format("{}", partition.name)},
-                      {"terms", terms != cast.topic_terms.end() ? terms->second : ""},
-                      {"leader", decided.leader.known() ? node_name(decided.leader) : ""},
-                      {"epoch", decided.leader_epoch.value},
-                      {"isr", brokers_json(decided.isr)},
-                      {"elr", brokers_json(decided.elr)},
-                      {"watermark", partition.high_watermark.value},
-                      {"stable", partition.high_watermark.value},
-                      {"replicas", std::move(replicas)},
-                      {"readers", std::move(readers)}};
+  return json::object{
+      {"name", fmt::format("{}", partition.name)},
+      {"terms", terms != cast.topic_terms.end() ? terms->second : ""},
+      {"leader", decided.leader.known() ? node_name(decided.leader) : ""},
+      {"epoch", decided.leader_epoch.value},
+      {"isr", brokers_json(decided.isr)},
+      {"elr", brokers_json(decided.elr)},
+      {"watermark", partition.high_watermark.value},
+      {"stable", std::min(partition.last_stable_offset, partition.high_watermark).value},
+      {"replicas", std::move(replicas)},
+      {"readers", std::move(readers)}};
 }
 
 json::array links_json(const Snapshot& snapshot, const Cast& cast) {

@@ -176,7 +176,7 @@ class StepWriter {
                                              {About::elr, "isr"},
                                              {About::error, "error"}};
     shown["ask"] = json::object{{"about", words.contains(about) ? words.at(about) : ""},
-                                {"value", text_json(prediction->answer)},
+                                {"value", text_json(prediction->value)},
                                 {"answer", text_json(prediction->answer)}};
     reveals_.push_back(shown);
     reveals_.back()["kind"] = "reveal";
