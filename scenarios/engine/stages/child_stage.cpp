@@ -16,7 +16,9 @@ ChildStage::ChildStage(const RealStageOptions& options)
                    seed_from_system(), options.sink),
       loop_(options.loop),
       folder_(options.folder),
-      random_(seed_from_system()) {}
+      random_(seed_from_system()) {
+  trace_clients();
+}
 
 Disk& ChildStage::node_disk(const NodeName& node) {
   return disks_.try_emplace(node, folder_ + "/" + node_folder(node)).first->second;
@@ -83,14 +85,15 @@ Result<typename Request::Response> ChildStage::call(Channel& observer, Request r
 Result<FetchResponse::Partition> ChildStage::peek(Channel& observer,
                                                   const TopicPartition& partition) {
   const auto start = call(
-      observer, ListOffsetsRequest{.topics = {{partition.topic,
-                                               {{.index = partition.index,
-                                                 .timestamp = ListOffsetsRequest::earliest}}}}});
+      observer,
+      ListOffsetsRequest{
+          .topics = {{partition.topic,
+                      {{.index = partition.index, .timestamp = ListOffsetsRequest::earliest}}}}});
   if (!start) return start.error();
   const Offset offset = start->topics.at(0).partitions.at(0).offset;
-  const auto fetched =
-      call(observer, FetchRequest{.topics = {{partition.topic,
-                                              {{.index = partition.index, .fetch_offset = offset}}}}});
+  const auto fetched = call(
+      observer, FetchRequest{.topics = {{partition.topic,
+                                         {{.index = partition.index, .fetch_offset = offset}}}}});
   if (!fetched) return fetched.error();
   const FetchResponse::Partition& answer = fetched->topics.at(0).partitions.at(0);
   if (answer.error != ErrorCode::none) return answer.error;

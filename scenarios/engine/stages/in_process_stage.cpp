@@ -24,7 +24,9 @@ class InProcessStage final : Machine, public HostedStage {
   explicit InProcessStage(const RealStageOptions& options)
       : Machine(options),
         HostedStage(loop, loop, behind_proxy, options.first_broker, seed_from_system(),
-                    options.sink) {}
+                    options.sink) {
+    trace_clients();
+  }
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
     return poll_until(loop, done, limit, 1ms);

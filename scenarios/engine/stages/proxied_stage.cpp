@@ -45,7 +45,22 @@ std::vector<Address> ProxiedStage::bootstrap_servers() const {
 }
 
 std::unique_ptr<Host> ProxiedStage::make_host(const NodeName& client) {
-  return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink_));
+  EventSink* sink = client_sink_ && !advertised_.contains(client) ? client_sink_.get() : sink_;
+  return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink));
+}
+
+class ProxiedStage::Tracer final : public EventSink {
+ public:
+  explicit Tracer(EventSink& next) : next_(next) {}
+  EventId record(Event event) override { return next_.record(std::move(event)); }
+  [[nodiscard]] bool wants_routine() const override { return true; }
+
+ private:
+  EventSink& next_;
+};
+
+void ProxiedStage::trace_clients() {
+  if (sink_ != nullptr) client_sink_ = std::make_unique<Tracer>(*sink_);
 }
 
 Address ProxiedStage::expose(const NodeName& service) {

@@ -41,14 +41,20 @@ class ProxiedStage : public Stage {
   [[nodiscard]] EventSink* sink() const { return sink_; }
   // The whole batches that the controller has added to its log since the last call.
   [[nodiscard]] Bytes new_controller_batches();
+  // Has the script's clients report every record, even to a sink that spares itself the routine of
+  // the brokers. A live cluster cannot narrate all its traffic, but must show what `send` did.
+  void trace_clients();
 
  private:
+  class Tracer;
+
   Clock& clock_;
   Network& outer_;
   Network& inner_;
   Address first_broker_;
   Random random_;
   EventSink* sink_;
+  std::unique_ptr<EventSink> client_sink_;
   Events events_;
   Faults faults_;
   Proxy proxy_;
