@@ -49,6 +49,9 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
   answer.high_watermark = replica.high_watermark();
   answer.last_stable_offset = replica.last_stable_offset();
   answer.log_start_offset = log.start_offset();
+
+  // The reader names the epoch of the last record that it has. If this log disagrees, the reader
+  // holds records from a deposed leader, and must drop them before it gets any more.
   if (wanted.last_fetched_epoch.known() && wanted.fetch_offset >= log.start_offset()) {
     const EpochEnd ours = log.end_of(wanted.last_fetched_epoch);
     if (!ours.epoch.known()) return refuse(ErrorCode::offset_out_of_range);
@@ -62,6 +65,9 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
     if (follower) refusal.answer.log_start_offset = log.start_offset();
     return refusal;
   }
+
+  // A follower must copy what is not committed yet, or it never would be. A consumer stops at the
+  // high watermark, or under read_committed at the last stable offset.
   return {answer, &replica, follower ? log.end_offset() : replica.readable_end(request.isolation)};
 }
 
@@ -128,6 +134,8 @@ void serve(Broker& broker, FetchRequest request, const Reply<FetchRequest>& repl
       }
     }
   }
+
+  // With nothing to read, the request waits. So a new record goes out at once, without polling.
   const Duration wait = std::chrono::milliseconds(request.max_wait_ms);
   broker.context().purgatory.park(std::move(watched), wait,
                                   [&broker, reply, request = std::move(request)](bool expired) {

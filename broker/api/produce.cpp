@@ -123,6 +123,8 @@ void append_and_answer(Broker& broker, ProduceRequest& request, const Reply<Prod
 
 }  // namespace
 
+// A transaction's batch is appended only once its coordinator has confirmed that it knows of this
+// partition. Otherwise no marker would ever follow it.
 void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply) {
   Verifier::FirstSequences transactional;
   std::set<Holder> writers;

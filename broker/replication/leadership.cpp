@@ -32,6 +32,7 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
     return error;
   };
 
+  // Each check returns a Decision, so that a refusal can name the line that made it.
   const auto floor = check_before_append(acks, state.isr.size(), min_isr());
   if (floor.value != ErrorCode::none) return refuse(floor.value, floor.where);
 
@@ -53,6 +54,7 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
   const auto fit = check_against_transaction(log.producers(), log.transactions(), view);
   if (fit.value != ErrorCode::none) return refuse(fit.value, fit.where);
 
+  // The leader changes two fields of the batch, and stores the rest as the producer made it.
   stamp_leader(batch, log.end_offset(), state.leader_epoch);
   const auto cause = events.because(Appended{replica_.name(), events.keep(batch), acks, state.isr});
   return write(view);
@@ -103,6 +105,7 @@ void Leadership::on_follower_fetch(BrokerId follower, BrokerEpoch epoch, Offset 
   progress.broker_epoch = epoch;
   progress.on_fetch(fetch_offset, replica_.log().end_offset(), broker_.clock.now());
 
+  // One that is outside the ISR may just have caught up.
   if (!proposal_ && !in_maximal_isr(follower) && is_alive(follower)) {
     const auto joins = may_join_isr(fetch_offset, replica_.high_watermark(), epoch_start_);
     if (joins.value) {
@@ -116,7 +119,7 @@ void Leadership::on_follower_fetch(BrokerId follower, BrokerEpoch epoch, Offset 
 }
 
 void Leadership::drop_lagging_followers() {
-  if (proposal_) return;
+  if (proposal_) return;  // One change at a time.
   BrokerIds staying;
   BrokerIds lagging;
   for (const BrokerId member : replica_.state().isr) {
@@ -170,6 +173,7 @@ void Leadership::advance_high_watermark() {
   const BrokerIds& isr = replica_.state().isr;
   const auto next = next_high_watermark(current, log_end, positions, isr.size(), min_isr());
 
+  // That it is frozen is said once for each append, not at every fetch.
   if (next->frozen && std::exchange(frozen_end_, log_end) != log_end) {
     broker_.events.emit(
         WatermarkFrozen{replica_.name(), current, isr, static_cast<std::int32_t>(min_isr())},
@@ -180,6 +184,8 @@ void Leadership::advance_high_watermark() {
   replica_.set_high_watermark(next->offset);
   broker_.events.emit(WatermarkMoved{replica_.name(), current, next->offset, isr}, next.where);
   report_stable_offset(stable, current);
+
+  // Writes under acks=all, and the fetches of consumers, are waiting for this.
   broker_.purgatory.wake(replica_.name());
 }
 

@@ -5,6 +5,18 @@
 #include "common/events/broker_events.h"
 
 namespace minikafka {
+namespace {
+
+bool can_extend_log(BytesView batches, Offset log_end) {
+  while (!batches.empty()) {
+    const std::optional<Batch> batch = take_batch(batches);
+    if (!batch || !batch->intact() || batch->base_offset() < log_end) return false;
+    log_end = batch->end_offset();
+  }
+  return true;
+}
+
+}  // namespace
 
 // A restart keeps the records above the saved watermark: they may well have been committed since.
 Replica::Replica(BrokerContext& broker, TopicPartition name, Uuid topic_id,
@@ -34,6 +46,7 @@ void Replica::update(const PartitionState& state, const TopicConfig& config) {
 }
 
 bool Replica::follow(const FetchResponse::Partition& answer) {
+  // The leader has deleted the records that this replica needs next.
   if (answer.error == ErrorCode::offset_out_of_range && answer.log_start_offset.known()) {
     broker_.events.emit(LogRestarted{name_, answer.log_start_offset});
     log_->restart_at(answer.log_start_offset);
@@ -47,12 +60,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   }
 
   const BytesView batches = answer.records.bytes;
-  Offset end = log_->end_offset();
-  for (BytesView rest = batches; !rest.empty();) {
-    const std::optional<Batch> batch = take_batch(rest);
-    if (!batch || !batch->intact() || batch->base_offset() < end) return false;
-    end = batch->end_offset();
-  }
+  if (!can_extend_log(batches, log_->end_offset())) return false;
   if (!batches.empty()) {
     const auto cause =
         broker_.events.because(Replicated{name_, broker_.events.keep(batches), state_.leader});

@@ -38,6 +38,7 @@ bool FetchedRecords::take(Position& position, std::size_t limit, std::vector<Con
     for (; !records_.empty() && out.size() < limit; records_.pop_front()) {
       out.push_back(std::move(records_.front()));
     }
+    // The position is the next offset to hand out, which may be in the middle of this batch.
     position = after_batch_;
     if (!records_.empty()) position.offset = Offset(out.back().offset + 1);
   }

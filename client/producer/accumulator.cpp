@@ -55,6 +55,8 @@ Ticket Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
     hooks_.on_failure(fault);
     return 0;
   }
+
+  // Nothing may overtake a record that is still waiting for its place.
   const Ticket ticket = ++last_ticket_;
   if (blocked_.empty() && place(ticket, record, on_delivery)) return ticket;
   blocked_.push_back(
@@ -63,21 +65,23 @@ Ticket Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
   return ticket;
 }
 
+// Returns false if the record has to wait, for metadata or for memory.
 bool Accumulator::place(Ticket ticket, const ProducerRecord& record, OnDelivery& on_delivery) {
   TopicQueues& topic = topics_[record.topic];
   if (topic.info == nullptr) topic.info = &metadata_.track(record.topic);
   const std::size_t partitions = topic.info->leaders.size();
-  if (record.partition.value_or(0) >= std::ssize(topic.info->leaders)) {
+  if (record.partition.value_or(0) >= static_cast<std::int32_t>(partitions)) {
     metadata_.refresh();
     return false;
   }
 
   const RecordView view = view_of(record, runtime_.clock.wall_time());
   const bool sticky = !record.partition && !record.key;
-  std::int32_t index = record.partition.value_or(0);
-  if (!record.partition) {
-    index = sticky ? sticky_partition(topic, view) : partition_for_key(*record.key, partitions);
-  }
+  const std::int32_t index = record.partition ? *record.partition
+                             : record.key     ? partition_for_key(*record.key, partitions)
+                                              : sticky_partition(topic, view);
+
+  // Only the newest batch takes more records, and only until it is first sent.
   PartitionQueue& queue = queue_of(topic, record.topic, index);
   const ProducerBatch* open = queue.room_for(view, config_.batch_size);
   const std::size_t size_before = open != nullptr ? open->size() : 0;
@@ -87,6 +91,8 @@ bool Accumulator::place(Ticket ticket, const ProducerRecord& record, OnDelivery&
   batch.builder->add(view);
   batch.callbacks.push_back(std::move(on_delivery));
   if (sticky) topic.sticky.count(batch.size() - size_before);
+
+  // The sender must hear of a new batch, to time its linger, and of a full one, to send it now.
   if (open == nullptr || batch.size() >= config_.batch_size) hooks_.on_work();
   if (runtime_.events.traced()) {
     runtime_.events.emit(RecordQueued{queue.partition, record.value.value_or("null")});
@@ -173,6 +179,7 @@ void Accumulator::abandon(Which which, ErrorCode error) {
   }
 }
 
+// The broker answered for the whole batch, with the offset of its first record.
 void Accumulator::complete(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error,
                            Offset offset) {
   finish(queue, batch, error, offset);

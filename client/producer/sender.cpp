@@ -17,6 +17,7 @@ void Sender::wake() {
   if (!std::exchange(woken_, true)) timer_.start(0us, [this] { run(); });
 }
 
+// One round. It runs again when something wakes it, or else at the nearest deadline that it saw.
 void Sender::run() {
   woken_ = false;
   now_ = runtime_.clock.now();
@@ -40,6 +41,7 @@ bool Sender::send_requests() {
     if (!batch || !may_send(queue, *batch)) continue;
     const MetadataCache::Leader leader = metadata_.leader(queue.partition);
     const Decision<Departure> leaves = departure(queue, *batch, leader.epoch);
+    // A batch that is not due causes no request, but may board one that goes to its broker anyway.
     if (leaves->when > now_) {
       run_again_at(leaves->when);
       if (!may_ride_along(leaves.value)) continue;
@@ -93,6 +95,7 @@ void Sender::send_request(BrokerId broker, Channel& channel, std::vector<Cargo> 
     sent.push_back({queue, batch});
   }
 
+  // Under acks=0 no answer will come. The only outcome is whether the socket took the bytes.
   if (config_.acks == Acks::none) {
     channel.tell(std::move(request), config_.request_timeout, [this, sent](ErrorCode error) {
       for (const Sent& item : sent) on_outcome(item, error, Offset{});
@@ -104,6 +107,7 @@ void Sender::send_request(BrokerId broker, Channel& channel, std::vector<Cargo> 
 }
 
 void Sender::prepare(PartitionQueue& queue, ProducerBatch& batch) {
+  // A retry keeps the stamp of its first attempt.
   if (config_.idempotent && !batch.numbered()) {
     const ProducerIdentity producer = identity_.current();
     batch.stamp = {producer.id, producer.epoch,

@@ -17,7 +17,7 @@ void Sender::on_outcome(const Sent& sent, ErrorCode error, Offset base_offset) {
   PartitionQueue& queue = *sent.queue;
   metadata_.on_error(queue.partition, error);
   const BatchPointer batch = sent.batch.lock();
-  if (!batch) return;
+  if (!batch) return;  // Its delivery timeout has passed, and failure has been reported.
   batch->in_flight = false;
   if (error != ErrorCode::none && error != ErrorCode::duplicate_sequence_number) {
     return on_error(queue, batch, error);
