@@ -11,7 +11,7 @@ java_producer() { "${java[@]}" Client produce "$bootstrap" "$topic" "$@"; }
 our_producer() {
   "$MINIKAFKA" produce --bootstrap-server "$bootstrap" --topic "$topic" --print-offsets "${@/#/--set=}"
 }
-outcomes() { sed -En 's/^(. acked|. failed|line [0-9]+:( .* offset)?) //p' "$work/told" | sed s/unknown/-1/; }
+outcomes() { sed -En 's/^(. +acked|. +failed|line [0-9]+:( .* offset)?) //p' "$work/told" | sed s/unknown/-1/; }
 
 # The words of a story. The producer reads from a pipe, so the story says when each record is sent.
 start() {
@@ -21,7 +21,7 @@ start() {
   producer=$!
   exec 3>"$work/input"
 }
-send() { printf '%s\n' "$@" >&3; }
+send() { printf '%-40s\n' "$@" >&3; } # Even with batch.size=0, Java puts short values together.
 has_outcomes() { (($(outcomes | wc -l) >= $1)); }
 warm_up() { send A && eventually has_outcomes 1; }
 close() {
@@ -51,6 +51,7 @@ failover() {
 }
 reordering() {
   warm_up
+  ctl delay 1 to "$name" 1s # So that C, if it may leave at all, leaves before the refusal is heard.
   ctl reject produce request from "$name" with NOT_ENOUGH_REPLICAS
   send B C
 }
@@ -91,7 +92,7 @@ compare() {
 
 plain=enable.idempotence=false
 idempotent=enable.idempotence=true
-one_by_one="batch.size=0 retry.backoff.ms=500"
+one_by_one=batch.size=0
 compare lost_ack $plain "A A" 1
 compare lost_ack $idempotent A 0
 compare lost_ack retries=0 A NETWORK_EXCEPTION

@@ -4,7 +4,8 @@
 source tests/interop/clients.sh
 
 use_java
-use_python
+# Later releases hang when the group's coordinator dies; docs/clients.md has the report.
+python=$(tools/venv.sh python-transactions confluent-kafka==2.8.2)/python
 go -C "$interop/go" build -o "$work/franz-go" .
 start_quick_cluster --processes
 

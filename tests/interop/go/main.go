@@ -93,16 +93,20 @@ func transform(options []kgo.Opt, from, to string, fatal int) {
 	// This aborts what an earlier instance left open, whose offsets would keep the group waiting.
 	_, _, err := session.Client().ProducerID(ctx)
 	check(err)
-	for transactions := 1; ; transactions++ {
+	for transactions := 0; ; {
+		// Errors here only report that the group was lost. The client joins it again by itself.
 		fetches := session.PollRecords(ctx, 10)
-		check(fetches.Err())
+		fetches.EachError(func(_ string, _ int32, err error) { log.Print(err) })
+		if fetches.Empty() {
+			continue
+		}
 		check(session.Begin())
 		var results []*kgo.Record
 		for _, record := range fetches.Records() {
 			results = append(results, &kgo.Record{Topic: to, Value: fmt.Appendf(nil, "%s-done", record.Value)})
 		}
 		check(session.ProduceSync(ctx, results...).FirstErr())
-		if transactions == fatal {
+		if transactions++; transactions == fatal {
 			os.Exit(9)
 		}
 		must(session.End(ctx, kgo.TryCommit))
