@@ -4,6 +4,7 @@
 #include "common/cli/command.h"
 #include "scenarios/engine/commands/cluster_command.h"
 #include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/explore/explore_command.h"
 
 int main(int argc, char** argv) {
   using namespace minikafka;
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
           run_command(),
           compare_command(),
           explain_command(),
+          explore_command(),
           tour_command(),
           cluster_command(),
           ctl_command(),

@@ -1,0 +1,91 @@
+#include "scenarios/engine/explore/invariants.h"
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/events/broker_events.h"
+#include "common/events/client_events.h"
+#include "common/events/controller_events.h"
+#include "common/events/coordinator_events.h"
+
+namespace minikafka::searching {
+namespace {
+
+bool same_record(const ListedRecord& a, const ListedRecord& b) {
+  return a.offset == b.offset && a.epoch == b.epoch && a.label == b.label;
+}
+
+ConditionTexts logs_of(Observer& observer, const TopicPartition& partition) {
+  ConditionTexts logs;
+  const PartitionState state = *observer.decided(partition);
+  for (const BrokerId broker : state.replicas) {
+    const std::string labels = join(observer.log(partition, broker).data().labels(), " ");
+    logs.push_back(
+        fmt::format("log {} on {} is {}", partition, broker, labels.empty() ? "none" : labels));
+  }
+  return logs;
+}
+
+}  // namespace
+
+void Invariants::hear(const Event& event) {
+  if (heard_) return;
+  if (const auto* moved = event.as<WatermarkMoved>()) {
+    Offset& highest = histories_[moved->partition].highest_watermark;
+    highest = std::max(highest, moved->to);
+  } else if (const auto* read = event.as<RecordsConsumed>()) {
+    const Offset highest = histories_[read->partition].highest_watermark;
+    if (read->position <= highest || read->values.empty()) return;
+    heard_ = {"committed-reads",
+              fmt::format("{} read {} up to offset {}, above the watermark of {}", event.node,
+                          read->partition, read->position, highest),
+              {fmt::format("read {} has {}", event.node, read->values.back())}};
+  } else if (const auto* led = event.as<BecameLeader>()) {
+    const auto [first, is_new] = histories_[led->partition].leaders.emplace(led->epoch, event.node);
+    if (first->second == event.node) return;
+    heard_ = {"one-leader",
+              fmt::format("brokers {} and {} both led {} in epoch {}", first->second, event.node,
+                          led->partition, led->epoch),
+              {fmt::format("leader {} is {}", led->partition, event.node)}};
+  } else if (const auto* elected = event.as<LeaderElected>()) {
+    // The last known leader is elected uncleanly too, but only a loss of power makes it forget.
+    may_have_forgotten_ = may_have_forgotten_ || elected->reason == ElectionReason::unclean;
+  } else if (event.as<SegmentDeleted>() != nullptr || event.as<LogCompacted>() != nullptr) {
+    may_have_forgotten_ = true;
+  }
+}
+
+std::optional<Breach> Invariants::check(Observer& observer) {
+  if (heard_ || may_have_forgotten_) return heard_;
+  for (const TopicPartition& partition : observer.partitions()) {
+    if (std::optional<Breach> breach = check_agreement(observer, partition)) return breach;
+  }
+  return {};
+}
+
+std::optional<Breach> Invariants::check_agreement(Observer& observer,
+                                                  const TopicPartition& partition) {
+  std::vector<ListedRecord>& committed = histories_[partition].committed;
+  const PartitionState state = *observer.decided(partition);
+  // A deposed leader's watermark counts too: it acknowledges by it.
+  for (const BrokerId broker : state.replicas) {
+    const std::optional<BrokerBelief> belief = observer.stage().ask(broker, partition);
+    if (!belief || !belief->high_watermark.known()) continue;
+    const std::vector<ListedRecord>& log = observer.log(partition, broker).data().records();
+    while (committed.size() < log.size() && log[committed.size()].offset < belief->high_watermark) {
+      committed.push_back(log[committed.size()]);
+    }
+  }
+  for (const BrokerId broker : state.replicas) {
+    if (!contains(state.isr, broker) && !contains(state.elr, broker)) continue;
+    const std::vector<ListedRecord>& log = observer.log(partition, broker).data().records();
+    const auto missing = std::ranges::mismatch(committed, log, same_record).in1;
+    if (missing == committed.end()) continue;
+    return Breach{"agreement",
+                  fmt::format("{} was committed at offset {} of {}, and broker {} lacks it",
+                              missing->label, missing->offset, partition, broker),
+                  logs_of(observer, partition)};
+  }
+  return {};
+}
+
+}  // namespace minikafka::searching

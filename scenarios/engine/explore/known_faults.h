@@ -1,0 +1,33 @@
+// known_faults.h: the breaches that Apache Kafka has too, recognised by their causes.
+//
+// A search that stopped at each of these could never look past them. So it names them, counts
+// them and goes on. Each test is narrow, since whatever it accepts is hidden.
+#pragma once
+
+#include "scenarios/engine/explore/claims.h"
+
+namespace minikafka::searching {
+
+// What goes wrong, in a sentence.
+[[nodiscard]] std::string_view known_fault_summary(std::string_view name);
+
+class KnownFaults {
+ public:
+  void hear(const Event& event, const Faults& faults);
+  // The name of the fault that explains how this record breaks this claim, or an empty one.
+  [[nodiscard]] std::string explain(const Claim& claim, const RecordVerdict& record,
+                                    Observer& observer) const;
+
+ private:
+  // A client's current transaction.
+  struct Ongoing {
+    std::int64_t earlier_end_requests = 0;
+    bool commit_wanted = false;
+  };
+
+  std::map<ProducerId, NodeName> owners_;
+  std::map<NodeName, Ongoing> transactions_;
+  bool late_commit_ = false;
+};
+
+}  // namespace minikafka::searching

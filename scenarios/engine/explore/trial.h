@@ -1,0 +1,100 @@
+// trial.h: one run of a search, played a line at a time in the simulator.
+//
+// Whatever is searched, shrunk, written and replayed is text in the scenario language. A trial
+// keeps the lines as they turned out: a `wait until` that gave up becomes the plain `wait` that it
+// amounted to. So its script, run from a file, does exactly what the trial did.
+#pragma once
+
+#include "scenarios/engine/explore/invariants.h"
+#include "scenarios/engine/explore/known_faults.h"
+#include "scenarios/engine/explore/workload.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/checker.h"
+
+namespace minikafka::searching {
+
+struct Draft {
+  std::uint64_t seed = 1;
+  std::vector<std::string> lines;
+};
+
+struct Finding {
+  Breach breach;
+  bool is_bug = false;  // It breaks an invariant, and not a claim.
+  std::string known;    // The name of the fault, if it is a known one.
+  Draft draft;
+  std::vector<std::string> recovery;  // The lines after the draft that failed to bring progress.
+
+  // A scenario file whose expectations state the breach.
+  [[nodiscard]] std::string script() const;
+};
+
+// How much a search has tried.
+struct Coverage {
+  std::int64_t runs = 0;
+  std::int64_t faults = 0;
+  std::int64_t acked_records = 0;
+  Duration cluster_time{};
+  // These count the runs that had at least one.
+  std::int64_t elections = 0;
+  std::int64_t truncations = 0;
+  std::int64_t skipped_duplicates = 0;
+  std::int64_t aborts = 0;
+
+  void add(const Coverage& more);
+};
+
+class Trial final : EventSink {
+ public:
+  Trial(const Workload& workload, std::uint64_t seed);
+
+  // Runs a line and checks the invariants. Once the trial is over, these do nothing. They throw
+  // InputError for a line that a script could not have.
+  void play(const std::string& text);
+  // Starts whatever is down, and restarts a client that has given up.
+  void revive();
+  // Settles, and judges the claims.
+  void conclude();
+  // Demands that new records get all the way through.
+  void demand_progress();
+
+  [[nodiscard]] bool over() const { return finding_ && finding_->known.empty(); }
+  [[nodiscard]] const std::optional<Finding>& finding() const { return finding_; }
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  [[nodiscard]] const Draft& draft() const { return draft_; }
+
+  // For whoever chooses the next line.
+  [[nodiscard]] Observer& observer() { return observer_; }
+  [[nodiscard]] const std::vector<NodeName>& nodes() const { return nodes_; }
+  [[nodiscard]] Stage::State state(const NodeName& node) const;
+  [[nodiscard]] bool has_given_up(const NodeName& client) const {
+    return given_up_.contains(client);
+  }
+
+ private:
+  EventId record(Event event) override;
+  [[nodiscard]] bool wants_routine() const override { return true; }
+
+  void account_for(const Line& line);
+  void report(Breach breach, bool is_bug, std::string known = "");
+  [[nodiscard]] bool holds(const std::string& condition);
+  [[nodiscard]] std::optional<Breach> standstill(const Labels& probes);
+
+  const Workload& workload_;
+  Draft draft_;
+  std::optional<Finding> finding_;
+  Coverage coverage_{.runs = 1};
+  Invariants invariants_;
+  KnownFaults known_faults_;
+  std::vector<NodeName> nodes_;
+  std::set<NodeName> given_up_;
+  std::string unrest_;  // What the last `settle` said, if it gave up.
+
+  Checker checker_;
+  Story story_{Story::Detail::outcome};
+  std::unique_ptr<Stage> stage_;
+  Observer observer_{*stage_};
+  Runner runner_{*stage_, story_};
+};
+
+}  // namespace minikafka::searching

@@ -1,0 +1,29 @@
+// What runs while the faults strike. Each claim needs a workload that could break it.
+#pragma once
+
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka::searching {
+
+struct Workload {
+  // Requests that faults are aimed at. With no sender, they are any broker's.
+  struct Traffic {
+    std::string api;
+    NodeName sender;
+  };
+
+  std::string name;
+  // Lines of a script. In all of them, the producer `p` writes to the topic `orders`.
+  std::vector<std::string> setup;
+  std::vector<std::string> claims;
+  std::vector<Traffic> traffic;
+  bool transactional = false;  // Whether p is.
+  bool has_processor = false;  // If so it is `app`, and writes to `out`. If not, `c` consumes.
+};
+
+// The workloads that test these claims, with the settings written into their set-up lines. With no
+// claim named, all that can take the settings. Throws InputError.
+[[nodiscard]] std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
+                                                  const std::vector<Override>& settings);
+
+}  // namespace minikafka::searching
