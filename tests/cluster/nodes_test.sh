@@ -52,6 +52,9 @@ printf 'log.dirs=x\nmin.insync.replica=2\n' >"$work/typo.properties"
 assert_exit "an unknown setting is refused" 2 "$MINIKAFKA" broker --config "$work/typo.properties"
 assert_contains "with its line" "typo.properties:2:" "$output"
 assert_contains "and a suggestion" "min.insync.replicas" "$output"
+printf '# lines end in CR\rlog.dirs=x\rnode.id=one\r' >"$work/cr.properties"
+assert_exit "a carriage return ends a comment" 2 "$MINIKAFKA" broker --config "$work/cr.properties"
+assert_contains "and a line" "cr.properties:3:" "$output"
 assert_exit "a broker refuses another's folder" 1 \
   "$MINIKAFKA" broker --config "$work/2.properties" --set node.id=3
 assert_contains "and says whose it is" "belongs to broker 2" "$output"
