@@ -12,11 +12,12 @@ on_files() {
 
 lint_format() { on_files '*.cpp' '*.h' -- clang-format-19 --dry-run --Werror; }
 
-# Tests are left out: they hold half the compile time, and misuse things on purpose.
+# On what the build compiles, tests too: a folder at a time. The embedded files are generated.
 lint_tidy() {
   tools/packages.sh build test &&
-    tools/build.sh tests minikafka &&
-    on_files '*.cpp' ':!tests' -- -n 4 -P "$(getconf _NPROCESSORS_ONLN)" \
+    cmake --preset tests --log-level=WARNING >/dev/null &&
+    sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/compile_commands.json | grep -v '_files\.cpp$' |
+    tr '\n' '\0' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" \
       clang-tidy-19 -p build --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 
