@@ -11,11 +11,16 @@ export const work = mkdtempSync(join(tmpdir(), "minikafka-"));
 process.on("exit", () => rmSync(work, { recursive: true }));
 
 /** @param {string[]} words */
-export const minikafka = (...words) => execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
+export const minikafka = (...words) =>
+  execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
 
 export function launch() {
-  const onPath = () => execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath(), args: ["--disable-gpu"] });
+  const onPath = () =>
+    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath(),
+    args: ["--disable-gpu"],
+  });
 }
 
 /**
@@ -24,12 +29,18 @@ export function launch() {
  * @param {import("playwright-core").Browser} browser
  */
 export async function projector(browser, allowed = "file:") {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, reducedMotion: "reduce" });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 720 },
+    reducedMotion: "reduce",
+  });
   /** @type {string[]} */
   const troubles = [];
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(`${error.stack}`));
-  page.on("request", (request) => request.url().startsWith(allowed) || troubles.push(`requested ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(allowed) || troubles.push(`requested ${request.url()}`),
+  );
   /** @param {string} path */
   const open = async (path, address = "") => {
     await page.goto("about:blank");
@@ -45,7 +56,8 @@ export async function projector(browser, allowed = "file:") {
  */
 export function walkThrough({ views, smallest }) {
   const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
-  const spills = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+  const spills = (box) =>
+    box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
   const faults = new Set();
   let steps = 0;
   for (let run = 0; run < document.querySelectorAll(".tabs button").length; run += 1) {
@@ -57,7 +69,8 @@ export function walkThrough({ views, smallest }) {
       const caption = document.querySelector(".caption .words");
       if (slider.valueAsNumber !== step) blame("the key did not lead here");
       if (!caption.textContent.trim()) blame("no caption");
-      if (/undefined|NaN|\[object/.test(panel.textContent + caption.textContent)) blame("a value is missing");
+      if (/undefined|NaN|\[object/.test(panel.textContent + caption.textContent))
+        blame("a value is missing");
       if (smallest > 0) {
         for (const box of [document.documentElement, panel, caption]) {
           if (spills(box)) blame(`.${box.className} needs scrolling`);
@@ -67,7 +80,8 @@ export function walkThrough({ views, smallest }) {
       }
       for (const view of views) {
         press(view);
-        const unmarked = view === "s" && document.querySelector(".origin") && !document.querySelector("mark.line");
+        const unmarked =
+          view === "s" && document.querySelector(".origin") && !document.querySelector("mark.line");
         if (unmarked) blame("no line of source is marked");
       }
       if (views.length > 0) press(views.at(-1));

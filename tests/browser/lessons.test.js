@@ -5,7 +5,9 @@ import { after, test } from "node:test";
 import { launch, minikafka, projector, walkThrough, work } from "./browser.js";
 
 minikafka("lessons", "--html", work);
-const lessons = readFileSync("scenarios/course.txt", "utf8").split("\n").filter((line) => /^\w/.test(line));
+const lessons = readFileSync("scenarios/course.txt", "utf8")
+  .split("\n")
+  .filter((line) => /^\w/.test(line));
 const browser = await launch();
 const { page, troubles, open } = await projector(browser);
 after(() => browser.close());

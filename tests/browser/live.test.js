@@ -6,8 +6,12 @@ import { createInterface } from "node:readline";
 import { after, afterEach, test } from "node:test";
 import { binary, launch, projector } from "./browser.js";
 
-const quick = ["broker.session.timeout.ms=2000", "broker.heartbeat.interval.ms=300"].flatMap((setting) => ["--set", setting]);
-const cluster = spawn(binary, ["cluster", "--port", "0", "--control-port", "0", ...quick], { stdio: ["ignore", "pipe", "ignore"] });
+const quick = ["broker.session.timeout.ms=2000", "broker.heartbeat.interval.ms=300"].flatMap(
+  (setting) => ["--set", setting],
+);
+const cluster = spawn(binary, ["cluster", "--port", "0", "--control-port", "0", ...quick], {
+  stdio: ["ignore", "pipe", "ignore"],
+});
 process.on("exit", () => cluster.kill());
 const said = {};
 for await (const line of createInterface(cluster.stdout)) {
@@ -19,7 +23,12 @@ for await (const line of createInterface(cluster.stdout)) {
 const browser = await launch();
 const { page, troubles } = await projector(browser, said.control);
 await page.goto(said.control);
-afterEach(() => assert.deepEqual(troubles.splice(0).filter((text) => !text.includes("Failed to load resource")), []));
+afterEach(() =>
+  assert.deepEqual(
+    troubles.splice(0).filter((text) => !text.includes("Failed to load resource")),
+    [],
+  ),
+);
 after(async () => {
   await browser.close();
   cluster.kill();
@@ -31,7 +40,9 @@ const press = (name) => page.getByRole("button", { name, exact: true }).click();
 const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const copiesOf = (label, count) =>
   page.waitForFunction(
-    ([label, count]) => [...document.querySelectorAll(".replica .chip")].filter((chip) => chip.title === label).length === count,
+    ([label, count]) =>
+      [...document.querySelectorAll(".replica .chip")].filter((chip) => chip.title === label)
+        .length === count,
     [label, count],
   );
 
@@ -44,7 +55,12 @@ test("the logs fill as another client writes, and its text stays text", async ()
   await sees(".unseen", "No topics yet");
   await type("topic orders replicas=1,2,3");
   await sees("output", "✓ topic orders");
-  write("orders", Buffer.from("A\n<u>B</u>\n\xff\x1b\n", "latin1"), "-X", "client.id=<u>student</u>");
+  write(
+    "orders",
+    Buffer.from("A\n<u>B</u>\n\xff\x1b\n", "latin1"),
+    "-X",
+    "client.id=<u>student</u>",
+  );
   await copiesOf("<u>B</u>", 3);
   await copiesOf("\\xff\\x1b", 3);
   await sees(".client h2", "<u>student</u>");
@@ -88,7 +104,12 @@ test("of a long log, only the tail is sent and shown", async () => {
   await type("topic long replicas=2,1");
   await sees("output", "✓ topic long");
   await page.getByLabel("Topic").selectOption("long");
-  write("long", Array.from({ length: 200_000 }, (_, i) => `m${i}\n`).join(""), "-X", "batch.num.messages=200");
+  write(
+    "long",
+    Array.from({ length: 200_000 }, (_, i) => `m${i}\n`).join(""),
+    "-X",
+    "batch.num.messages=200",
+  );
   await copiesOf("m199999", 2);
   await sees(".pointer.watermark", "high watermark 200000");
   assert.ok((await (await fetch(`${said.control}/state/long`)).text()).length < 30_000);

@@ -77,7 +77,8 @@ test("a record explains its fate, and each cause leads to its step", async () =>
   await page.keyboard.press("Enter");
   assert.match(await text("dialog[open] h2"), /B is lost/);
   const printed = minikafka("explain", "leader-crash", "B").replace(/\s+/g, " ");
-  for (const cause of await texts("dialog[open] li span")) assert.ok(printed.includes(cause), cause);
+  for (const cause of await texts("dialog[open] li span"))
+    assert.ok(printed.includes(cause), cause);
   await page.locator("dialog[open] li button", { hasText: "crashes" }).click();
   assert.match(await text(".caption"), /broker 1 crashes/);
 });
@@ -108,7 +109,7 @@ test("a variant is a tab, and --variant opens it", async () => {
   assert.deepEqual(await texts("td.fate"), ["stored", "stored"]);
   await page.getByRole("button", { name: "as written" }).click();
   await page.keyboard.press("End");
-  assert.deepEqual(await texts("td.fate"), ["stored", "⚠ lost"]);
+  assert.deepEqual(await texts("td.fate"), ["stored", "⚠\u00a0lost"]);
 });
 
 test("a comparison shows outcomes, refusals, and the step where runs part", async () => {
@@ -132,7 +133,12 @@ test("the page follows the system's theme, and has a switch", async () => {
 });
 
 test("a page that cannot be written is wrong input", () => {
-  const { status, stderr } = spawnSync(binary, ["run", "lost-ack", "--html", `${work}/no/page.html`]);
+  const { status, stderr } = spawnSync(binary, [
+    "run",
+    "lost-ack",
+    "--html",
+    `${work}/no/page.html`,
+  ]);
   assert.equal(status, 2);
   assert.match(`${stderr}`, /cannot write .*no\/page.html: No such file/);
 });

@@ -3,7 +3,12 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 
 const web = new URL("../../scenarios/engine/views/page/web/", import.meta.url);
-const names = [...readdirSync(web).filter((name) => name !== "main.js").sort(), "main.js"];
+const names = [
+  ...readdirSync(web)
+    .filter((name) => name !== "main.js")
+    .sort(),
+  "main.js",
+];
 const joined = (ending) =>
   names
     .filter((name) => name.endsWith(ending))
@@ -17,6 +22,9 @@ for (const path of process.argv.slice(2)) {
     path,
     page
       .replace(/<style>.*?<\/style>/s, () => `<style>${joined(".css")}</style>`)
-      .replace(/<script type="module">.*?<\/script>/s, () => `<script type="module">${joined(".js")}</script>`),
+      .replace(
+        /<script type="module">.*?<\/script>/s,
+        () => `<script type="module">${joined(".js")}</script>`,
+      ),
   );
 }

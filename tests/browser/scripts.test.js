@@ -19,7 +19,15 @@ async function show(script, views = ["m", "s"]) {
 }
 
 test("labels and captions stay text, whatever they contain", async () => {
-  const labels = ["</script><u>", "<!--<script>", "<u/onclick=x>", "__proto__", "$&'&amp;`${x}`", "记录🙂", "\u202eA"];
+  const labels = [
+    "</script><u>",
+    "<!--<script>",
+    "<u/onclick=x>",
+    "__proto__",
+    "$&'&amp;`${x}`",
+    "记录🙂",
+    "\u202eA",
+  ];
   const caption = "</script></style><u>underlined</u><img src=x onerror=document.write(1)>";
   await show(`title "${caption}"
     brokers 1
@@ -31,7 +39,9 @@ test("labels and captions stay text, whatever they contain", async () => {
     ask "${caption}" log t
   `);
   assert.equal(await page.title(), caption);
-  const shown = await page.$$eval(".fates [data-record]", (chips) => chips.map((chip) => chip.textContent));
+  const shown = await page.$$eval(".fates [data-record]", (chips) =>
+    chips.map((chip) => chip.textContent),
+  );
   assert.deepEqual(shown.slice(0, -1), labels.slice(0, -1));
   await page.click(".fates [data-record] >> nth=0");
   assert.ok((await page.innerText("dialog[open] h2")).startsWith(`${labels[0]} is stored`));
@@ -58,8 +68,12 @@ test("100,000 records fold into a page of a few megabytes", async () => {
 });
 
 test("a script of thousands of steps keeps its faults, and says what it left out", async () => {
-  const sends = (from) => Array.from({ length: 200 }, (_, i) => `send p t r${from + i}\nflush p`).join("\n");
-  writeFileSync(`${work}/long.scenario`, `brokers 2\ntopic t replicas=1,2\nproducer p\n${sends(0)}\npause 2\nresume 2\n${sends(200)}`);
+  const sends = (from) =>
+    Array.from({ length: 200 }, (_, i) => `send p t r${from + i}\nflush p`).join("\n");
+  writeFileSync(
+    `${work}/long.scenario`,
+    `brokers 2\ntopic t replicas=1,2\nproducer p\n${sends(0)}\npause 2\nresume 2\n${sends(200)}`,
+  );
   minikafka("run", `${work}/long.scenario`, "--html", `${work}/long.html`);
   await open(`${work}/long.html`);
   assert.equal(await page.locator(".marks .fault").count(), 2);
@@ -68,7 +82,9 @@ test("a script of thousands of steps keeps its faults, and says what it left out
 });
 
 test("a cluster too large for a screen says what is not shown", async () => {
-  await show("brokers 12\ntopic t partitions=20 replication.factor=2\nproducer p\nsend p t A partition=19");
+  await show(
+    "brokers 12\ntopic t partitions=20 replication.factor=2\nproducer p\nsend p t A partition=19",
+  );
   await page.keyboard.press("Home");
   assert.equal(await page.innerText(".unseen"), "Not shown: 3 more nodes and 14 more partitions.");
 });

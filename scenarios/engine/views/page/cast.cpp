@@ -12,10 +12,10 @@ namespace minikafka::page {
 namespace {
 
 const std::vector<std::pair<std::string, std::string>> first_shelves{
-    {"producer", "accumulator"},    {"producer", "in flight"},      {"producer", "was told"},
-    {"consumer", "has read"},       {"processor", "has read"},      {"processor", "has written"},
-    {"job", "sink: written"},       {"job", "sink: pre-committed"}, {"job", "sink: committed"},
-    {"service", "has charged for"}, {"service", "has taken from"},  {"service", "dedupe table"}};
+    {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
+    {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
+    {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
+    {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"}};
 
 Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
   const Api* api = find_api(frame.api_key);

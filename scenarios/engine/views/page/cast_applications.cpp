@@ -9,14 +9,14 @@ namespace {
 std::string source_shelf(const TopicPartition& partition) {
   return fmt::format("source {}", partition);
 }
-std::string barrier_text(std::int64_t checkpoint) { return fmt::format("▌{}", checkpoint); }
+std::string barrier_text(std::int64_t checkpoint) { return fmt::format("barrier {}", checkpoint); }
 
 }  // namespace
 
 void Cast::hear_payments(const Event& event) {
   const auto set_balance = [&](const Balance& balance) {
     std::string& text = balances_[{event.node, balance.account}];
-    Shelf& shelf = card(event.node).shelf("has taken from");
+    Shelf& shelf = card(event.node).shelf("balances");
     shelf.take({text});
     text = fmt::format("{} {}", balance.account, balance.amount);
     shelf.put(Item{text, "", true});
@@ -24,14 +24,14 @@ void Cast::hear_payments(const Event& event) {
   if (const auto* request = event.as<ChargeRequested>()) {
     arrows.push_back({last_to_charge_ = event.node, request->service, "charge", {request->value}});
   } else if (const auto* opened = event.as<BooksOpened>()) {
-    card(event.node).shelf("has taken from").clear();
+    card(event.node).shelf("balances").clear();
     for (const Balance& balance : opened->balances) set_balance(balance);
     Shelf& table = card(event.node).shelf("dedupe table");
     table.clear();
     for (const std::string& key : opened->keys) table.put(Item{key, "", true});
   } else if (const auto* charged = event.as<Charged>()) {
     set_balance(charged->balance);
-    Shelf& charges = card(event.node).shelf("has charged for");
+    Shelf& charges = card(event.node).shelf("charges");
     charges.put(Item{charged->value, charges.has(charged->value) ? "again" : ""});
   } else if (const auto* remembered = event.as<KeyRemembered>()) {
     card(event.node).shelf("dedupe table").put(Item{remembered->key, "", true});

@@ -23,7 +23,7 @@ std::string partition_names(const std::vector<TopicPartition>& partitions) {
 // One row of a coordinator's card. Only the latest few ids have one.
 void Cast::set_row(const NodeName& coordinator, const std::string& id,
                    const std::vector<std::string>& facts) {
-  constexpr std::size_t most_rows = 3;
+  constexpr std::size_t most_rows = 2;
   if (std::ranges::count(cards, coordinator, &Card::name) == 0)
     cards.push_back({coordinator, "coordinator"});
   Card& holder = card(coordinator);

@@ -21,11 +21,23 @@ const arrowSigns = { cut: "✂", lost: "✗", refused: "✗", held: "‖", delay
 function curve(from, to, em, shift, reach) {
   const [y1, y2] = [from, to].map(({ top, bottom }) => (top + bottom) / 2 + shift);
   if (from.right > to.left && to.right > from.left) {
-    const out = Math.max(from.right, to.right) + Math.min(reach * em, (reach - 4) * em + Math.abs(y1 - y2) / 3);
-    return [[from.right, y1], [out, y1], [out, y2], [to.right, y2]];
+    const out =
+      Math.max(from.right, to.right) +
+      Math.min(reach * em, (reach - 4) * em + Math.abs(y1 - y2) / 3);
+    return [
+      [from.right, y1],
+      [out, y1],
+      [out, y2],
+      [to.right, y2],
+    ];
   }
   const [x1, x2] = from.right <= to.left ? [from.right, to.left] : [from.left, to.right];
-  return [[x1, y1], [(x1 + x2) / 2, y1], [(x1 + x2) / 2, y2], [x2, y2]];
+  return [
+    [x1, y1],
+    [(x1 + x2) / 2, y1],
+    [(x1 + x2) / 2, y2],
+    [x2, y2],
+  ];
 }
 
 /**
@@ -55,37 +67,56 @@ export function drawArrows(stage, arrows) {
     const [from, to] = [boxes.get(arrow.from), boxes.get(arrow.to)];
     if (!from || !to || from === to) continue;
     const standing = arrow.kind === "cut" || arrow.kind === "delay";
-    const [a, b, c, d] = standing ? curve(from, to, em, 0.9 * em, 5) : curve(from, to, em, -0.4 * em, 6);
+    const [a, b, c, d] = standing
+      ? curve(from, to, em, 0.9 * em, 5)
+      : curve(from, to, em, -0.4 * em, 6);
     const path = /** @type {SVGPathElement} */ (svg("path", { d: `M${a} C${b} ${c} ${d}` }));
     const back = Math.sign(c[0] - d[0]) * 0.9 * em;
-    const head = svg("polygon", { points: `${d} ${d[0] + back},${d[1] - em / 2} ${d[0] + back},${d[1] + em / 2}` });
+    const head = svg("polygon", {
+      points: `${d} ${d[0] + back},${d[1] - em / 2} ${d[0] + back},${d[1] + em / 2}`,
+    });
     const arrives = !["cut", "lost", "held"].includes(arrow.kind);
     lines.append(svg("g", { class: arrow.kind }, path, arrives && head));
 
-    const words = [arrowSigns[arrow.kind], arrow.text].filter(Boolean).join("\u00a0");
+    const words = [arrowSigns[arrow.kind], arrow.text.replace(/ request$/, "")]
+      .filter(Boolean)
+      .join("\u00a0");
     if (!words && arrow.items.length === 0) continue;
     const tag = html(
       `div.tag.${arrow.kind}`,
       { "--path": `path("${path.getAttribute("d")}")` },
       words && html("span.words", {}, words),
-      arrow.items.length > 0 && html("span.items", {}, arrow.items.map((item) => chip(item))),
+      arrow.items.length > 0 &&
+        html(
+          "span.items",
+          {},
+          arrow.items.map((item) => chip(item)),
+        ),
     );
     // On a short, flat curve the tag would hide which way it points, so it rides above.
     const flat = (b[0] - a[0]) * (c[0] - d[0]) < 0 && Math.abs(a[1] - d[1]) < 5 * em;
-    if (flat && !standing) tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
+    if (flat && !standing)
+      tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
     stage.append(tag);
     taken.push(placeClear(tag, taken));
     tag.classList.toggle("moving", !standing);
   }
 }
 
-/** Slides a tag along its curve until it covers no other. @param {HTMLElement} tag @param {DOMRect[]} taken */
+/**
+ * Slides a tag along its curve until it covers no other.
+ * @param {HTMLElement} tag
+ * @param {DOMRect[]} taken
+ */
 function placeClear(tag, taken) {
   for (const along of [50, 68, 32, 82, 18, 50]) {
     tag.style.offsetDistance = `${along}%`;
     const box = tag.getBoundingClientRect();
     const covers = (/** @type {DOMRect} */ other) =>
-      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+      box.left < other.right &&
+      other.left < box.right &&
+      box.top < other.bottom &&
+      other.top < box.bottom;
     if (!taken.some(covers)) break;
   }
   return tag.getBoundingClientRect();

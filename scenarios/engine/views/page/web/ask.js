@@ -3,6 +3,16 @@ import { html } from "./dom.js";
 
 /** @import {Ask, Lesson, Step} from "./data.js" */
 
+const fateMeanings = new Map([
+  ["stored", "One copy is in the log."],
+  ["duplicated", "More than one copy is in the log."],
+  ["lost", "The producer reported success, and there is no copy."],
+  ["absent", "There is no copy, and nobody was told otherwise."],
+  ["uncommitted", "It is only above the high watermark, or in an open transaction."],
+  ["unavailable", "Its partition has no leader."],
+  ["aborted", "It is only in an aborted transaction."],
+]);
+
 /** Wrong answers that a student might believe, made by spoiling a list. @param {string} value */
 function spoiled(value) {
   const items = value === "none" ? [] : value.split(" ");
@@ -27,7 +37,8 @@ export function choicesFor(lesson, step) {
   const [longest] = sorted;
 
   if (about === "fate") {
-    const usual = ["stored", "duplicated", "lost", "absent", "uncommitted", "unavailable"];
+    const transactional = lesson.script.some(({ text }) => text.includes("transactional.id="));
+    const usual = [...fateMeanings.keys()].filter((fate) => transactional || fate !== "aborted");
     return [...new Set([...usual, ...sorted])];
   }
   let others = spoiled(longest);
@@ -62,6 +73,7 @@ export function choiceButtons(choices, step, chosen, choose) {
       {
         "aria-pressed": `${choice === chosen}`,
         "data-key": `choice ${i}`,
+        title: step.ask?.about === "fate" && (fateMeanings.get(choice) ?? false),
         disabled: revealed,
         onclick: () => choose(choice),
       },
@@ -69,5 +81,9 @@ export function choiceButtons(choices, step, chosen, choose) {
       step.ask?.about === "leader" && choice !== "none" ? `broker ${choice}` : choice,
     );
   };
-  return html("div.choices", { role: "group", "aria-label": "Your prediction" }, choices.map(button));
+  return html(
+    "div.choices",
+    { role: "group", "aria-label": "Your prediction" },
+    choices.map(button),
+  );
 }

@@ -31,9 +31,20 @@ export function drawCaption(caption, step, { choices, openSource }) {
   caption.className = `caption ${kind}`;
   refill(
     caption,
-    html("div.margin", {}, kind in captionHeadings && html("b", {}, captionHeadings[kind]), html("time", {}, seconds(time))),
+    html(
+      "div.margin",
+      {},
+      kind in captionHeadings && html("b", {}, captionHeadings[kind]),
+      html("time", {}, seconds(time)),
+    ),
     words,
-    file && html("button.origin", { onclick: openSource, "data-key": "origin" }, html("small", {}, "decided in"), `${file.split("/").at(-1)}:${line}`),
+    file &&
+      html(
+        "button.origin",
+        { onclick: openSource, "data-key": "origin" },
+        html("small", {}, "decided in"),
+        `${file.split("/").at(-1)}:${line}`,
+      ),
   );
-  shrinkToFit(words, choices ? 1.6 : 1.8, 0.9);
+  shrinkToFit(words, choices ? 1.6 : 1.75, 0.9);
 }

@@ -8,15 +8,47 @@ import { isMissing } from "./logs.js";
 /** @type {Record<string, string>} */
 const stateWords = { down: "✗ down", off: "✗ no power", paused: "‖ paused" };
 
-export const isClient = (/** @type {Node} */ { kind }) => !["broker", "controller", "coordinator"].includes(kind);
+export const isClient = (/** @type {Node} */ { kind }) =>
+  !["broker", "controller", "coordinator"].includes(kind);
 
-/** @param {Node} node @param {import("./stage.js").Moment} moment @param {import("./dom.js").Child[]} body */
-export function card(node, { scene, actors = [], controls }, ...body) {
-  const { name, kind, state, terms, badges, shelves } = node;
+/**
+ * @param {Node} node
+ * @param {import("./stage.js").Moment} moment
+ * @param {import("./dom.js").Child[]} body
+ */
+export function card(node, { scene, before, actors = [], stressed = [], controls }, ...body) {
+  const { name, kind, state, terms, badges } = node;
+  // At the moment of a crash, what was only in memory is shown struck out.
+  const earlier = before?.nodes.find((other) => other.name === name);
+  const shelves = node.shelves.map((shelf, i) => {
+    const wiped = state !== "running" && shelf.items.length === 0 && earlier?.shelves[i];
+    return wiped
+      ? { ...wiped, items: wiped.items.map(({ text }) => ({ text, mark: "deleted" })) }
+      : shelf;
+  });
   // A job's records flow from its sources down to its sink.
-  const sources = shelves.filter((shelf) => shelf.name.startsWith("source ")).sort((a, b) => a.name.localeCompare(b.name));
+  const sources = shelves
+    .filter((shelf) => shelf.name.startsWith("source "))
+    .sort((a, b) => a.name.localeCompare(b.name));
+  const term = (/** @type {string} */ text) => {
+    const key = text.split(/[= ]/)[0];
+    const matters =
+      key === "acks" ||
+      key === "isolation.level" ||
+      stressed.some((other) => other === key || other === `enable.${key}`);
+    return html(
+      matters ? "span.stressed" : "span",
+      {},
+      text.split(/(?<==)/).map((half) => html("span", {}, half)),
+    );
+  };
+  const traits = [
+    isClient(node) && "client",
+    terms.length < 30 && "plain",
+    actors.includes(name) && "acting",
+  ];
   return html(
-    `div.card.${isClient(node) ? "client" : kind}.${state}.${actors.includes(name) ? "acting" : ""}`,
+    ["div.card", kind, state, ...traits.filter(Boolean)].join("."),
     { "data-node": name },
     html(
       "div.head",
@@ -26,12 +58,20 @@ export function card(node, { scene, actors = [], controls }, ...body) {
         "span.badges",
         {},
         state in stateWords && html("span.badge.state", {}, stateWords[state]),
-        badges.map((badge) => html(/^[✗✂]/.test(badge) ? "span.badge.bad" : "span.badge", {}, badge)),
+        badges.map((badge) =>
+          html(/^[✗✂]/.test(badge) ? "span.badge.bad" : "span.badge", {}, badge),
+        ),
       ),
       controls?.(node),
     ),
-    terms && html("div.terms", {}, terms.split(", ").map((term) => html("span", {}, term))),
+    terms && html("div.terms", {}, terms.split(", ").map(term)),
     body,
-    html("div.shelves", {}, [...new Set([...sources, ...shelves])].map((shelf) => shelfRow(shelf, (item) => isMissing(scene, item)))),
+    html(
+      "div.shelves",
+      {},
+      [...new Set([...sources, ...shelves])].map((shelf) =>
+        shelfRow(shelf, (item) => isMissing(scene, item)),
+      ),
+    ),
   );
 }

@@ -6,7 +6,7 @@ import { html } from "./dom.js";
 const hues = [250, 65, 155, 320, 200, 100, 20, 285];
 
 /** @type {Record<string, string>} */
-const signs = { acked: "✓", failed: "✗", again: "↻", arrived: "✓", held: "‖" };
+const signs = { acked: "✓", failed: "✗", again: "↻", arrived: "✓" };
 
 /** Neighbours such as A and B, or m1 and m2, get different hues. @param {string} label */
 function hueOf(label) {
@@ -42,7 +42,7 @@ export function chip(item, note = "") {
  */
 export function shelfRow(shelf, isMissing) {
   const tile = (/** @type {Item} */ item) => {
-    const made = chip(item, isMissing(item) ? "gone" : "");
+    const made = chip(item, isMissing(item) ? "gone" : item.mark === "held" ? "held" : "");
     made.classList.toggle("gone", isMissing(item));
     return made;
   };

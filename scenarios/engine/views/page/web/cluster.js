@@ -6,13 +6,23 @@ import { Tracks, role } from "./logs.js";
 /** @import {Partition, Scene} from "./data.js" */
 /** @import {Layout, Moment} from "./stage.js" */
 
-const ofKind = (/** @type {Scene} */ scene, /** @type {string} */ wanted) => scene.nodes.filter(({ kind }) => kind === wanted);
+const ofKind = (/** @type {Scene} */ scene, /** @type {string} */ wanted) =>
+  scene.nodes.filter(({ kind }) => kind === wanted);
 
-/** What the controller has decided about a partition. @param {Partition} partition @param {Scene} [before] */
+/**
+ * What the controller has decided about a partition.
+ * @param {Partition} partition
+ * @param {Scene} [before]
+ */
 function decided(partition, before) {
   const earlier = before?.partitions.find(({ name }) => name === partition.name) ?? partition;
   const fact = (/** @type {string} */ name, /** @type {(of: Partition) => string} */ read) =>
-    html(`span.fact.${read(partition) !== read(earlier) ? "changed" : ""}`, {}, `${name} `, html("b", {}, read(partition)));
+    html(
+      `span.fact.${read(partition) !== read(earlier) ? "changed" : ""}`,
+      {},
+      `${name} `,
+      html("b", {}, read(partition)),
+    );
   return [
     fact("leader", ({ leader }) => leader || "none"),
     fact("epoch", ({ epoch }) => `${epoch}`),
@@ -21,7 +31,11 @@ function decided(partition, before) {
   ];
 }
 
-/** A row for each broker, and a column for each partition. @param {Layout} layout @param {Moment} moment */
+/**
+ * A row for each broker, and a column for each partition.
+ * @param {Layout} layout
+ * @param {Moment} moment
+ */
 export function everyReplica(layout, moment) {
   const { scene, before } = moment;
   const brokers = ofKind(scene, "broker");
@@ -35,16 +49,29 @@ export function everyReplica(layout, moment) {
   const columns = scene.partitions.flatMap((partition, i) => {
     const tracks = new Tracks(partition, layout, moment);
     const at = (/** @type {number | string} */ row) => ({ "--row": row, "--column": i + 2 });
-    const rowOf = (/** @type {string} */ broker) => brokers.findIndex(({ name }) => name === broker) + 3;
+    const rowOf = (/** @type {string} */ broker) =>
+      brokers.findIndex(({ name }) => name === broker) + 3;
     return [
       html("div.partition-name", at(1), partition.name, html("small", {}, partition.terms)),
       html("div.offsets", at(2), tracks.offsets()),
-      ...partition.replicas.map((replica) => html("div.replica", at(rowOf(replica.broker)), role(partition, replica), tracks.log(replica))),
+      ...partition.replicas.map((replica) =>
+        html(
+          "div.replica",
+          at(rowOf(replica.broker)),
+          role(partition, replica),
+          tracks.log(replica),
+        ),
+      ),
       html("div.pointers", at(`3 / ${brokers.length + 4}`), tracks.pointers()),
     ];
   });
   const decisions = scene.partitions.map((partition) =>
-    html("div.decision", {}, several ? html("span.name", {}, partition.name) : html("span"), decided(partition, before)),
+    html(
+      "div.decision",
+      {},
+      several ? html("span.name", {}, partition.name) : html("span"),
+      decided(partition, before),
+    ),
   );
   const shape = {
     "--brokers": brokers.length,
@@ -52,12 +79,18 @@ export function everyReplica(layout, moment) {
     "--lanes": Math.max(0, ...[...layout.rulers.values()].map(({ lanes }) => lanes)),
   };
   return [
-    ...ofKind(scene, "controller").map((node) => card(node, moment, html("div.decisions", {}, decisions))),
+    ...ofKind(scene, "controller").map((node) =>
+      card(node, moment, html("div.decisions", {}, decisions)),
+    ),
     html(`div.cluster.${several ? "several" : ""}`, shape, rows, columns),
   ];
 }
 
-/** A card for each partition, for runs in which replication is not the point. @param {Layout} layout @param {Moment} moment */
+/**
+ * A card for each partition, for runs in which replication is not the point.
+ * @param {Layout} layout
+ * @param {Moment} moment
+ */
 export function leadersOnly(layout, moment) {
   const { scene, before, actors = [], arrows = [] } = moment;
   const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
@@ -65,18 +98,29 @@ export function leadersOnly(layout, moment) {
     const tracks = new Tracks(partition, layout, moment);
     const leader = partition.replicas.find(({ broker }) => broker === partition.leader);
     const state = scene.nodes.find(({ name }) => name === partition.leader)?.state ?? "down";
-    const acting = actors.includes(partition.leader) && arrows.some((arrow) => arrow.partition === partition.name);
+    const acting =
+      actors.includes(partition.leader) &&
+      arrows.some((arrow) => arrow.partition === partition.name);
     return html(
       `div.card.partition.${state}.${acting ? "acting" : ""}`,
       { "data-node": partition.name, "--lanes": tracks.ruler.lanes },
-      html("div.about", {}, html("h2", { title: partition.name }, partition.name), decided(partition, before)[0]),
+      html(
+        "div.about",
+        {},
+        html("h2", { title: partition.name }, partition.name),
+        decided(partition, before)[0],
+      ),
       html("div.offsets", {}, tracks.offsets()),
       html("div.replica", {}, leader ? tracks.log(leader) : tracks.track([])),
       html("div.pointers", {}, tracks.pointers()),
     );
   };
   return [
-    html("div.servers", {}, servers.map((node) => card({ ...node, terms: "" }, moment))),
+    html(
+      "div.servers",
+      {},
+      servers.map((node) => card({ ...node, terms: "" }, moment)),
+    ),
     ...scene.partitions.map(partitionCard),
   ];
 }

@@ -13,13 +13,20 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
   const ran = columns.filter(({ run }) => run >= 0);
 
   const heading = (/** @type {Column} */ { name, run }) => {
-    const lines = (run >= 0 && runs[run].settings ? `${name} ${runs[run].settings}` : name).replace(/,? (?=\S+=)/g, "\n");
+    const lines = (run >= 0 && runs[run].settings ? `${name} ${runs[run].settings}` : name).replace(
+      /,? (?=\S+=)/g,
+      "\n",
+    );
     return html("th", {}, run < 0 ? lines : html("button", { onclick: () => open(run, 0) }, lines));
   };
   const row = (/** @type {string} */ about, /** @type {number} */ i) => {
     const differs = ran.some(({ cells }) => cells[i] !== ran[0].cells[i]);
     const cell = (/** @type {Column} */ { run, cells, refusal }) => {
-      if (run < 0) return i === 0 && html("td.refused", { rowspan: head.length + 1 }, html("b", {}, "✗ refused\n"), refusal);
+      if (run < 0)
+        return (
+          i === 0 &&
+          html("td.refused", { rowspan: head.length + 1 }, html("b", {}, "✗ refused\n"), refusal)
+        );
       const bad = about.endsWith("  fate") && /lost|duplicated|reordered/.test(cells[i]);
       return html(bad ? "td.surprise" : "td", {}, bad && "⚠ ", cells[i]);
     };
@@ -28,7 +35,12 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
   const parting = (/** @type {Column} */ { run, parting, ends_early }) => {
     const step = runs[run].steps[parting];
     if (!step) return html("td", {}, ends_early ? "nothing more happens" : "no step differs");
-    const words = [html("time", {}, seconds(step.time)), " ", html("b", {}, step.who), ` ${step.text}`];
+    const words = [
+      html("time", {}, seconds(step.time)),
+      " ",
+      html("b", {}, step.who),
+      ` ${step.text}`,
+    ];
     return html("td", {}, html("button", { onclick: () => open(run, parting) }, words));
   };
   refill(

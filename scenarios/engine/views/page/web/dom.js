@@ -86,5 +86,9 @@ export function themeButton() {
       : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = dark ? "light" : "dark";
   };
-  return html("button.icon", { onclick, "aria-label": "Light or dark", title: "Light or dark" }, "◐");
+  return html(
+    "button.icon",
+    { onclick, "aria-label": "Light or dark", title: "Light or dark" },
+    "◐",
+  );
 }

@@ -25,7 +25,9 @@ export function causeList(steps, go) {
  * @param {string} label
  */
 export function openExplanation({ run, now, go }, label) {
-  const dialog = /** @type {HTMLDialogElement} */ (html("dialog.explanation", { onclose: () => dialog.remove() }));
+  const dialog = /** @type {HTMLDialogElement} */ (
+    html("dialog.explanation", { onclose: () => dialog.remove() })
+  );
   // One label may have been sent to several topics.
   const found = run.explanations.filter((explanation) => explanation.label === label);
   const jump = (/** @type {number} */ step) => {
@@ -35,14 +37,34 @@ export function openExplanation({ run, now, go }, label) {
   const draw = (/** @type {boolean} */ whole) => {
     const account = (/** @type {Explanation} */ { fate, steps }) => {
       const told = steps.filter(({ step }) => whole || step <= now);
-      return [html("h2", {}, whole ? fate : `${label}, so far`), told.length > 0 ? causeList(told, jump) : html("p", {}, "Nothing decisive yet.")];
+      return [
+        html("h2", {}, whole ? fate : `${label}, so far`),
+        told.length > 0 ? causeList(told, jump) : html("p", {}, "Nothing decisive yet."),
+      ];
     };
     refill(
       dialog,
-      html("button.icon", { onclick: () => dialog.close(), "aria-label": "Close", "data-key": "close" }, "✕"),
+      html(
+        "button.icon",
+        { onclick: () => dialog.close(), "aria-label": "Close", "data-key": "close" },
+        "✕",
+      ),
       found.flatMap(account),
-      found.length === 0 && html("p", {}, "A page of so many records explains only some. ", html("code", {}, "minikafka explain"), " tells of any."),
-      found.length > 0 && !whole && html("button.spoil", { onclick: () => draw(true), "data-key": "close" }, "Show how it ends"),
+      found.length === 0 &&
+        html(
+          "p",
+          {},
+          "A page of so many records explains only some. ",
+          html("code", {}, "minikafka explain"),
+          " tells of any.",
+        ),
+      found.length > 0 &&
+        !whole &&
+        html(
+          "button.spoil",
+          { onclick: () => draw(true), "data-key": "close" },
+          "Show how it ends",
+        ),
     );
   };
   draw(!run.steps.some(({ kind }, i) => kind === "reveal" && i > now));

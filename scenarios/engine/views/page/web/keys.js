@@ -7,13 +7,17 @@ import { html } from "./dom.js";
 export function listenToKeys(player) {
   const toggle = (/** @type {string} */ view) =>
     player.go({ view: player.place.view === view ? "stage" : view });
-  const nextRun = () => player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
-  const help = /** @type {HTMLDialogElement} */ (html("dialog.keys", { onclick: () => help.close() }));
+  const nextRun = () =>
+    player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
+  const help = /** @type {HTMLDialogElement} */ (
+    html("dialog.keys", { onclick: () => help.close() })
+  );
 
   /** @type {[string, string, string[], (key: string) => void][]} */
   const bindings = [
     ["→  Space  PageDown", "forward", ["ArrowRight", " ", "PageDown"], () => player.move(1)],
     ["←  PageUp", "back", ["ArrowLeft", "PageUp"], () => player.move(-1)],
+    ["N", "the next mark on the timeline", ["n"], () => player.skip()],
     ["Home", "the start", ["Home"], () => player.go({ step: 0 })],
     ["End", "the verdict", ["End"], () => player.go({ step: Infinity })],
     ["P", "play or pause", ["p"], () => player.playOrPause()],
@@ -25,13 +29,22 @@ export function listenToKeys(player) {
     ["?", "these keys", ["?"], () => help.showModal()],
   ];
   help.append(
-    html("dl", {}, bindings.flatMap(([keys, meaning]) => [html("dt", {}, keys), html("dd", {}, meaning)])),
-    html("p", {}, "Choose a record to see why it fared as it did. A dashed one is not yet committed."),
+    html(
+      "dl",
+      {},
+      bindings.flatMap(([keys, meaning]) => [html("dt", {}, keys), html("dd", {}, meaning)]),
+    ),
+    html(
+      "p",
+      {},
+      "Choose a record to see why it fared as it did. A dashed one is not yet committed.",
+    ),
   );
   document.body.append(help);
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
+      return;
     // Space presses a button that was reached with Tab.
     if (event.key === " " && document.querySelector("button:focus")) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;

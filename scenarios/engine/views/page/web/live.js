@@ -20,7 +20,11 @@ export class LivePage {
   feed = html("ol.feed", { "aria-label": "What has happened" });
   reply = html("output");
   input = /** @type {HTMLInputElement} */ (
-    html("input", { "aria-label": "A scenario line", placeholder: "Any line, such as: cut 1 from 2 3", spellcheck: "false" })
+    html("input", {
+      "aria-label": "A scenario line",
+      placeholder: "Any line, such as: cut 1 from 2 3",
+      spellcheck: "false",
+    })
   );
 
   constructor() {
@@ -30,7 +34,14 @@ export class LivePage {
       this.input.value = "";
     };
     document.body.append(
-      html("header.top", {}, html("h1", {}, "live cluster"), this.address, html("label.links", {}, "topic", this.topics), themeButton()),
+      html(
+        "header.top",
+        {},
+        html("h1", {}, "live cluster"),
+        this.address,
+        html("label.links", {}, "topic", this.topics),
+        themeButton(),
+      ),
       html("main", {}, this.stage),
       this.feed,
       html(
@@ -52,19 +63,29 @@ export class LivePage {
 
   /** @param {string} text @param {string} line @param {string} label */
   button(text, line, label = text) {
-    return html("button.control", { title: line, "aria-label": label, "data-key": line, onclick: () => this.obey(line) }, text);
+    return html(
+      "button.control",
+      { title: line, "aria-label": label, "data-key": line, onclick: () => this.obey(line) },
+      text,
+    );
   }
 
   /** @param {Node} node */
   controls({ name, kind, state }) {
     const act = (/** @type {string} */ text, /** @type {string} */ verb) =>
-      this.button(text, `${verb} ${/\s|#/.test(name) ? `"${name}"` : name}`, `${text} ${nodeTitle(name)}`);
+      this.button(
+        text,
+        `${verb} ${/\s|#/.test(name) ? `"${name}"` : name}`,
+        `${text} ${nodeTitle(name)}`,
+      );
     const server = kind === "broker" || kind === "controller";
     return html(
       "span.controls",
       {},
       server && (state === "down" ? act("Start", "start") : act("Crash", "crash")),
-      server && state !== "down" && (state === "paused" ? act("Resume", "resume") : act("Pause", "pause")),
+      server &&
+        state !== "down" &&
+        (state === "paused" ? act("Resume", "resume") : act("Pause", "pause")),
       act("Cut", "isolate"),
     );
   }
@@ -90,7 +111,9 @@ export class LivePage {
 
   /** @param {HTMLElement} content */
   open(content) {
-    const dialog = /** @type {HTMLDialogElement} */ (html("dialog", { onclose: () => dialog.remove() }, content));
+    const dialog = /** @type {HTMLDialogElement} */ (
+      html("dialog", { onclose: () => dialog.remove() }, content)
+    );
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
     document.body.append(dialog);
     dialog.showModal();
@@ -107,7 +130,9 @@ export class LivePage {
   // The next request waits for this one's answer, so a busy cluster is asked less often.
   async poll() {
     const topic = this.topics.value;
-    const text = await fetch(topic ? `/state/${topic}` : "/state").then((response) => response.text()).catch(() => "");
+    const text = await fetch(topic ? `/state/${topic}` : "/state")
+      .then((response) => response.text())
+      .catch(() => "");
     document.body.classList.toggle("gone", !text);
     if (!text) {
       this.address.textContent = "✗ The cluster does not answer.";
@@ -124,18 +149,29 @@ export class LivePage {
     const { scene, servers, topics, topic, steps, armed } = state;
     const last = this.state;
     this.state = state;
-    if (this.address.textContent !== servers.join(",")) this.address.textContent = servers.join(",");
-    if (`${topics}` !== `${last?.topics}`) refill(this.topics, topics.map((name) => html("option", {}, name)));
+    if (this.address.textContent !== servers.join(","))
+      this.address.textContent = servers.join(",");
+    if (`${topics}` !== `${last?.topics}`)
+      refill(
+        this.topics,
+        topics.map((name) => html("option", {}, name)),
+      );
     this.topics.value = topic;
 
     // While no leader answers, the last watermark that one gave still says what is committed.
     for (const partition of scene.partitions.filter(({ watermark }) => watermark < 0)) {
-      partition.watermark = last?.scene.partitions.find(({ name }) => name === partition.name)?.watermark ?? -1;
+      partition.watermark =
+        last?.scene.partitions.find(({ name }) => name === partition.name)?.watermark ?? -1;
     }
     const waiting = armed.map((line) => `Waiting to ${line}.`);
-    const hint = topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";
+    const hint =
+      topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";
     scene.unseen = [scene.unseen, hint, ...waiting].filter(Boolean).join(" ");
-    drawStage(this.stage, layoutFor([scene], { replicas: true, fewestSlots: 8 }), { scene, before: last?.scene, controls: (node) => this.controls(node) });
+    drawStage(this.stage, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
+      scene,
+      before: last?.scene,
+      controls: (node) => this.controls(node),
+    });
 
     if (JSON.stringify(steps) === JSON.stringify(last?.steps)) return;
     const row = (/** @type {Live["steps"][0]} */ { kind, time, who, text, file, line }) =>
@@ -144,7 +180,12 @@ export class LivePage {
         {},
         html("time", {}, seconds(time)),
         html("span", {}, kind === "fault" && "⚡\ufe0e ", html("b", {}, who), ` ${text}`),
-        file && html("button.origin", { onclick: () => this.openSource(file, line) }, `${file.split("/").at(-1)}:${line}`),
+        file &&
+          html(
+            "button.origin",
+            { onclick: () => this.openSource(file, line) },
+            `${file.split("/").at(-1)}:${line}`,
+          ),
       );
     refill(this.feed, steps.map(row));
     this.feed.scrollTop = this.feed.scrollHeight;

@@ -1,33 +1,10 @@
 // A partition's logs, aligned by offset, with the watermark and the readers' places.
 import { chip } from "./chips.js";
 import { html } from "./dom.js";
+import { diverges, endOf, isMarker, leadersCell, pointersOf } from "./ruler.js";
 
 /** @import {Cell, Item, Partition, Replica, Scene} from "./data.js" */
-
-/**
- * @typedef {object} Ruler  The room that a partition takes in every scene, so that nothing jumps.
- * @property {number} slots
- * @property {number} width  Of a slot, in em.
- * @property {boolean} wordy  Its labels are more than a letter or two.
- * @property {boolean} narrow
- * @property {number} lanes  Rows of pointers below the logs.
- * @property {boolean} epochs  Whether replicas ever disagree, so that epochs must tell them apart.
- * @property {boolean} transactions
- */
-
-const isMarker = (/** @type {Cell} */ cell) => cell.mark === "commit" || cell.mark === "abort";
-const endOf = (/** @type {Partition} */ partition) =>
-  Math.max(0, ...partition.replicas.map((replica) => replica.end));
-
-/** @param {Partition} partition @param {number} offset */
-function leadersCell(partition, offset) {
-  const leader = partition.replicas.find((replica) => replica.broker === partition.leader);
-  return leader?.tail.find((cell) => cell.offset === offset);
-}
-
-/** @param {Partition} partition @param {Cell} cell */
-const diverges = (partition, cell) =>
-  (leadersCell(partition, cell.offset)?.epoch ?? cell.epoch) !== cell.epoch;
+/** @import {Ruler} from "./ruler.js" */
 
 /**
  * Whether a record was acknowledged at an offset where the leader does not have it.
@@ -40,57 +17,6 @@ export function isMissing(scene, item) {
   if (!partition || !leader || item.offset === undefined) return false;
   const cell = leadersCell(partition, item.offset);
   return item.offset >= leader.end || (cell !== undefined && cell.text !== item.text);
-}
-
-/**
- * What points into a log from below. Two can share a lane if one is always `behind` the other, and
- * has its words on the left. In a narrow column there is no room for that.
- * @param {Partition} partition
- * @param {boolean} transactions
- * @param {boolean} narrow
- */
-function pointersOf({ watermark, stable, readers }, transactions, narrow) {
-  const those = (/** @type {boolean} */ committed) =>
-    readers
-      .filter((reader) => reader.committed === committed)
-      .map(({ name, offset }, i) => ({
-        kind: committed ? "committed" : "reader",
-        words: committed ? `⚑ ${name} committed` : `▲ ${name} at`,
-        offset,
-        lane: i + 1,
-        behind: committed,
-      }));
-  const all = [
-    { kind: "watermark", words: "high watermark", offset: watermark, lane: 0, behind: false },
-    ...(transactions ? [{ kind: "stable", words: "last stable offset", offset: stable, lane: 0, behind: true }] : []),
-    ...those(true),
-    ...those(false),
-  ];
-  return narrow ? all.map((pointer, lane) => ({ ...pointer, lane })) : all;
-}
-
-/**
- * @param {Partition[]} moments  One partition, through a run.
- * @param {boolean} narrow  It has others beside it.
- * @param {number} fewestSlots
- * @returns {Ruler}
- */
-export function rulerFor(moments, narrow, fewestSlots) {
-  const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
-  const end = Math.max(...moments.map(endOf));
-  const letters = cells.reduce((most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length), `${end}`.length);
-  const width = Math.min(7, Math.max(3.3, 1 + 0.66 * letters));
-  const transactions = cells.some((cell) => cell.mark !== "");
-  const room = narrow ? 17 : 32;
-  return {
-    slots: Math.max(3, Math.min(Math.max(end, fewestSlots), 12, Math.floor(room / width))),
-    width,
-    wordy: letters > 2,
-    narrow,
-    lanes: 1 + Math.max(...moments.flatMap((at) => pointersOf(at, transactions, narrow).map(({ lane }) => lane))),
-    epochs: moments.some((at) => at.replicas.some(({ tail }) => tail.some((cell) => diverges(at, cell)))),
-    transactions,
-  };
 }
 
 /** @param {Partition} partition @param {Replica} replica */
@@ -122,7 +48,11 @@ export class Tracks {
 
   /** @param {import("./dom.js").Child[]} content */
   track(content) {
-    return html(this.ruler.wordy ? "div.track.wordy" : "div.track", { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` }, content);
+    return html(
+      this.ruler.wordy ? "div.track.wordy" : "div.track",
+      { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` },
+      content,
+    );
   }
 
   /** @param {number} offset @param {import("./dom.js").Child} content */
@@ -148,16 +78,23 @@ export class Tracks {
     return tile;
   }
 
-  /** Its records, those that it has just lost, and on a leader those that it should have. @param {Replica} replica */
+  /**
+   * Its records, those that it has just lost, and on a leader those that it should have.
+   * @param {Replica} replica
+   */
   log(replica) {
     const was = this.earlier?.replicas.find(({ broker }) => broker === replica.broker);
     const slots = new Map();
     const ghost = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
       slots.set(offset, this.slot(offset, chip({ text, mark }, mark)));
-    if (replica.broker === this.partition.leader) this.missing.forEach((item) => ghost(item, "missing"));
+    if (replica.broker === this.partition.leader)
+      this.missing.forEach((item) => ghost(item, "missing"));
     for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) ghost(cell, "deleted");
     for (const cell of replica.tail) {
-      slots.set(cell.offset, this.slot(cell.offset, this.tile(cell), was && cell.offset >= was.end ? "fresh" : ""));
+      slots.set(
+        cell.offset,
+        this.slot(cell.offset, this.tile(cell), was && cell.offset >= was.end ? "fresh" : ""),
+      );
     }
     const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
     const behind = this.first > 0 && replica.end <= this.first;
@@ -166,10 +103,12 @@ export class Tracks {
 
   pointers() {
     const { slots, narrow, transactions } = this.ruler;
+    const all = pointersOf(this.partition, transactions, narrow);
     return this.track(
-      pointersOf(this.partition, transactions, narrow).map(({ kind, offset, lane, words, behind }) => {
+      all.map(({ kind, offset, lane, words, behind }) => {
         const at = Math.min(slots, offset - this.first);
-        const leftward = narrow ? at > slots / 2 : behind;
+        const alone = all.filter((other) => other.lane === lane).length === 1;
+        const leftward = (behind && !narrow) || (alone && at > (narrow ? slots / 2 : 2));
         return html(
           `span.pointer.${kind}.${leftward ? "leftward" : ""}.${at < 0 ? "beyond" : ""}`,
           { "--at": Math.max(0, at), "--lane": lane },

@@ -2,6 +2,7 @@
 import { choiceButtons, choicesFor } from "./ask.js";
 import { drawCaption } from "./caption.js";
 import { drawComparison } from "./compare.js";
+import { drawControls, drawTabs, views } from "./controls.js";
 import { html, refill, themeButton } from "./dom.js";
 import { openExplanation } from "./explain.js";
 import { drawSequence } from "./sequence.js";
@@ -12,14 +13,6 @@ import { drawVerdict } from "./verdict.js";
 
 /** @import {Lesson, Run} from "./data.js" */
 /** @typedef {{run: number, step: number, view: string}} Place  The comparison is run -1. */
-
-const views = ["stage", "messages", "source"];
-
-/** A run of `compare --vary` is named by its settings. @param {string} name @returns {[string, string]} */
-function twoLines(name) {
-  const [first, ...rest] = name.split(/ (?=\S+=)/);
-  return [first, rest.join(" ")];
-}
 
 export class Player {
   /** @type {Place} */
@@ -44,11 +37,23 @@ export class Player {
     // With a coordinator and several partitions, the followers' logs would crowd out the point.
     this.replicas = !lesson.runs.some(({ steps }) => {
       const { nodes, partitions } = steps[steps.length - 1].scene;
-      return partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job");
+      return (
+        partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
+      );
     });
+    this.stressed = lesson.runs.flatMap(
+      ({ name, settings }) => `${name} ${settings}`.match(/[\w.]+(?==)/g) ?? [],
+    );
     const links = lesson.links.map(({ text, href }) => html("a", { href }, text));
     document.body.append(
-      html("header.top", {}, html("h1", { title: lesson.title }, lesson.name), this.tabs, html("nav.links", {}, links), themeButton()),
+      html(
+        "header.top",
+        {},
+        html("h1", { title: lesson.title }, lesson.name.replace(/\.scenario$/, "")),
+        this.tabs,
+        html("nav.links", {}, links),
+        themeButton(),
+      ),
       this.main,
       this.caption,
       html("footer", {}, this.buttons, this.timeline.element, this.switches),
@@ -82,7 +87,9 @@ export class Player {
     this.playing = 0;
     const place = Object.assign(this.place, change);
     place.step = Math.max(0, Math.min(place.step, this.run?.steps.length - 1 || 0));
-    const address = new URLSearchParams(place.run < 0 ? {} : { run: this.run.name, step: `${place.step + 1}` });
+    const address = new URLSearchParams(
+      place.run < 0 ? {} : { run: this.run.name, step: `${place.step + 1}` },
+    );
     if (place.view !== "stage") address.set("view", place.view);
     // Browsers refuse to change the address as fast as a held key repeats.
     clearTimeout(this.addressing);
@@ -102,14 +109,22 @@ export class Player {
     else if (steps > 0 && this.run) this.go({ run: 0, step: 0 });
   }
 
+  // To the next fault, caption or question.
+  skip() {
+    const { run, step } = this.place;
+    const next = this.run?.steps.findIndex(({ kind }, i) => i > step && kind !== "event");
+    if (run >= 0 && next >= 0) this.go({ step: next });
+  }
+
   // Playing stops by itself at a question, and at the end.
   playOrPause() {
     if (this.playing) return this.go({});
     const advance = () => {
       this.move(1);
       const { kind, text } = this.run.steps[this.place.step];
-      if (kind !== "ask" && kind !== "verdict") this.playing = setTimeout(advance, 1200 + 25 * text.length);
-      this.drawControls();
+      if (kind !== "ask" && kind !== "verdict")
+        this.playing = setTimeout(advance, 1200 + 25 * text.length);
+      drawControls(this);
     };
     if (this.run) advance();
   }
@@ -140,7 +155,8 @@ export class Player {
     const scenes = this.run.steps.map(({ scene }) => scene);
     layout = layoutFor(scenes, { replicas: this.replicas, sequences: this.run.sequences });
     const stride = Math.ceil(scenes.length / 12);
-    for (let i = scenes.length - 1; i >= 0; i -= stride) drawStage(stage, layout, { scene: scenes[i] });
+    for (let i = scenes.length - 1; i >= 0; i -= stride)
+      drawStage(stage, layout, { scene: scenes[i], stressed: this.stressed });
     this.layouts.set(this.run, layout);
     return layout;
   }
@@ -152,7 +168,7 @@ export class Player {
       refill(this.main, html(`div.${name}`));
       return /** @type {HTMLElement} */ (this.main.firstElementChild);
     };
-    this.drawTabs();
+    drawTabs(this);
     if (place.run < 0) {
       return drawComparison(panel("comparison"), lesson, (run, step) => this.go({ run, step }));
     }
@@ -161,48 +177,22 @@ export class Player {
     const offered = step.ask && choicesFor(lesson, step);
     const chosen = this.predictions.get(`${place.run} ${step.line}`);
     drawCaption(this.caption, step, {
-      choices: offered && choiceButtons(offered, step, chosen, (choice) => this.predict(offered.indexOf(choice))),
+      choices:
+        offered &&
+        choiceButtons(offered, step, chosen, (choice) => this.predict(offered.indexOf(choice))),
       openSource: () => this.go({ view: place.view === "source" ? "stage" : "source" }),
     });
-    this.drawControls();
+    drawControls(this);
 
     if (place.view === "source") return drawSource(panel("source"), lesson, step);
     if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
-    if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
+    if (step.kind === "verdict")
+      return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
     const stage = panel("stage");
-    drawStage(stage, this.layout(stage), { ...step, before: run.steps[place.step - 1]?.scene });
-  }
-
-  drawTabs() {
-    const tab = (/** @type {number} */ run, /** @type {string} */ name, settings = "") =>
-      html(
-        "button",
-        { "aria-pressed": `${run === this.place.run}`, "data-key": `run ${run}`, title: settings, onclick: () => this.go({ run, step: 0 }) },
-        html("b", {}, name),
-        settings && html("small", {}, settings),
-      );
-    const { runs, comparison } = this.lesson;
-    refill(this.tabs, comparison && tab(-1, "side by side"), runs.map(({ name, settings }, i) => (settings ? tab(i, name, settings) : tab(i, ...twoLines(name)))));
-  }
-
-  drawControls() {
-    const { step, view } = this.place;
-    const button = (/** @type {string} */ name, /** @type {string} */ sign, /** @type {() => void} */ onclick) =>
-      html("button.icon", { "aria-label": name, title: name, "data-key": sign === "▶" || sign === "‖" ? "play" : name, onclick }, `${sign}\ufe0e`);
-    refill(
-      this.buttons,
-      button("Back", "←", () => this.move(-1)),
-      button(this.playing ? "Pause" : "Play", this.playing ? "‖" : "▶", () => this.playOrPause()),
-      button("Forward", "→", () => this.move(1)),
-      html("span.count", {}, `${step + 1} / ${this.run.steps.length}`),
-    );
-    this.timeline.show(this.run.steps, step);
-    refill(
-      this.switches,
-      views.map((name) =>
-        html("button", { "aria-pressed": `${name === view}`, "data-key": name, onclick: () => this.go({ view: name }) }, name),
-      ),
-      button("Keys", "?", () => dispatchEvent(new KeyboardEvent("keydown", { key: "?" }))),
-    );
+    drawStage(stage, this.layout(stage), {
+      ...step,
+      stressed: this.stressed,
+      before: run.steps[place.step - 1]?.scene,
+    });
   }
 }

@@ -6,7 +6,11 @@ import { html, nodeTitle, refill, seconds } from "./dom.js";
 const mostRows = 120;
 const momentMillis = 5;
 
-/** The step that shows a message: the one that set it off, or else the next. @param {Run} run @param {Message} message */
+/**
+ * The step that shows a message: the one that set it off, or else the next.
+ * @param {Run} run
+ * @param {Message} message
+ */
 function stepOf(run, message) {
   const { kind, time } = run.steps[message.after];
   return message.after + (kind === "event" && message.time - time <= momentMillis ? 0 : 1);
@@ -21,10 +25,20 @@ function pairsIn(line) {
 
 /** What a frame says, in a few words. @param {Message} message */
 function gist({ api, request, fields }) {
-  const pairs = fields.flatMap(pairsIn);
+  let internal = false;
+  const told = fields.filter((line) => {
+    if (line.startsWith("  topics:")) internal = line.includes('name="__');
+    return !internal;
+  });
+  // A batch with a producer and no sequence is a transaction's marker.
+  const pairs = told
+    .map((line) => line.replace(/producer_id=\d+ \S+ sequence=-1 .*/, "values=[marker]"))
+    .flatMap(pairsIn);
   const all = (/** @type {string} */ wanted) =>
     pairs.filter(({ name }) => name === wanted).map(({ value }) => value);
-  const records = all("values").map((list) => list.slice(1, -1)).join(", ");
+  const records = all("values")
+    .map((list) => list.slice(1, -1))
+    .join(", ");
   const error = all("error").find((name) => name !== "NONE");
   if (request) {
     if (api === "fetch") return `fetch offset ${all("fetch_offset").join(", ")}`;
@@ -33,7 +47,8 @@ function gist({ api, request, fields }) {
   if (error) return error;
   if (fields.some((line) => line.includes("diverging_epoch:"))) return "our logs diverge";
   if (api === "produce") return `ok, offset ${all("base_offset").join(", ")}`;
-  if (api === "metadata") return `metadata: leader ${all("leader").join(", ").replaceAll("-1", "none")}`;
+  if (api === "metadata")
+    return `metadata: leader ${all("leader").join(", ").replaceAll("-1", "none")}`;
   return records || `${api}: ok`;
 }
 
@@ -44,25 +59,37 @@ function decoded(message) {
       "div.struct",
       { "--depth": Math.max(0, text.search(/\S/)) / 2 },
       html("h3", {}, /^\s+(\w+):/.exec(text)?.[1]),
-      pairsIn(text).map(({ name, value }) => html("span.pair", {}, `${name} `, html("b", {}, value))),
+      pairsIn(text).map(({ name, value }) =>
+        html("span.pair", {}, `${name} `, html("b", {}, value)),
+      ),
     );
   const { api, request, version, from, to, time, fate } = message;
   return [
     html("h2", {}, `${api} ${request ? "request" : "response"} v${version}`),
-    html("p", {}, `${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`, fate !== "passed" && html("b", {}, `: ${fate}`)),
+    html(
+      "p",
+      {},
+      `${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`,
+      fate !== "passed" && html("b", {}, `: ${fate}`),
+    ),
     message.fields.map(line),
   ].flat();
 }
 
 /** @param {HTMLElement} panel @param {Run} run @param {number} now  The step. */
 export function drawSequence(panel, run, now) {
-  const rank = (/** @type {string} */ kind) => ["producer", "broker", "controller"].indexOf(kind) + 1 || 4;
+  const rank = (/** @type {string} */ kind) =>
+    ["producer", "broker", "controller"].indexOf(kind) + 1 || 4;
   const speakers = new Set(run.messages.flatMap(({ from, to }) => [from, to]));
   const lanes = (run.steps.at(-1)?.scene.nodes ?? [])
     .filter(({ name, kind }) => speakers.has(name) || kind === "broker")
     .sort((a, b) => rank(a.kind) - rank(b.kind))
     .map(({ name }) => name);
-  const fields = html("aside.fields", { tabindex: 0 }, html("p", {}, "Choose a message to see its fields."));
+  const fields = html(
+    "aside.fields",
+    { tabindex: 0 },
+    html("p", {}, "Choose a message to see its fields."),
+  );
 
   const arrow = (/** @type {Message} */ message) => {
     const [from, to] = [lanes.indexOf(message.from), lanes.indexOf(message.to)];
@@ -71,7 +98,11 @@ export function drawSequence(panel, run, now) {
       row.setAttribute("aria-current", "true");
       refill(fields, decoded(message));
     };
-    const classes = [message.fate, message.request ? "request" : "response", to < from ? "leftward" : ""];
+    const classes = [
+      message.fate,
+      message.request ? "request" : "response",
+      to < from ? "leftward" : "",
+    ];
     const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${gist(message)}`;
     const row = html(
       `button.message.${classes.join(".")}.${stepOf(run, message) === now ? "now" : ""}`,
@@ -81,14 +112,22 @@ export function drawSequence(panel, run, now) {
     return row;
   };
 
+  const hasLanes = (/** @type {Message} */ { from, to }) =>
+    from !== to && lanes.includes(from) && lanes.includes(to);
   const rows = [
     ...run.steps.flatMap((step, i) =>
       step.kind === "fault" && i <= now
-        ? [{ order: i, make: () => html("div.fault-row", {}, html("span", {}, `⚡ ${step.who} ${step.text}`)) }]
+        ? [
+            {
+              order: i,
+              make: () =>
+                html("div.fault-row", {}, html("span", {}, `⚡ ${step.who} ${step.text}`)),
+            },
+          ]
         : [],
     ),
     ...run.messages
-      .filter((message) => stepOf(run, message) <= now && lanes.includes(message.from) && lanes.includes(message.to))
+      .filter((message) => stepOf(run, message) <= now && hasLanes(message))
       .map((message) => ({ order: message.after + 0.5, make: () => arrow(message) })),
   ]
     .sort((a, b) => a.order - b.order)
@@ -96,13 +135,22 @@ export function drawSequence(panel, run, now) {
     .map(({ make }) => make());
 
   const ended = run.more_messages && now > (run.messages.at(-1)?.after ?? 0);
-  const scroller = html("div.rows", {}, rows, ended && html("p.unseen", {}, "Later frames are left out; run --wire prints them all."));
+  const scroller = html(
+    "div.rows",
+    {},
+    rows,
+    ended && html("p.unseen", {}, "Later frames are left out; run --wire prints them all."),
+  );
   refill(
     panel,
     html(
       "div.diagram",
       { "--lanes": Math.max(1, lanes.length) },
-      html("div.lanes", {}, lanes.map((name) => html("h2", { title: name }, nodeTitle(name)))),
+      html(
+        "div.lanes",
+        {},
+        lanes.map((name) => html("h2", { title: name }, nodeTitle(name))),
+      ),
       scroller,
     ),
     fields,

@@ -10,7 +10,11 @@ const cppToken =
 function highlighted(line) {
   return line.split(cppToken).map((piece, i) => {
     if (i % 2 === 0) return piece;
-    return html(piece.startsWith("//") ? "i.comment" : piece[0] === '"' ? "span.text" : "b", {}, piece);
+    return html(
+      piece.startsWith("//") ? "i.comment" : piece[0] === '"' ? "span.text" : "b",
+      {},
+      piece,
+    );
   });
 }
 
@@ -26,7 +30,7 @@ function functionAround(lines, at) {
   let indent = "";
   if (/^(class|struct) /.test(lines[first])) {
     indent = "  ";
-    for (first = at; first > 0 && !/^ {2}[^\s/}]/.test(lines[first]); ) first -= 1;
+    for (first = at; first > 0 && !/^ {2}[^\s/}]/.test(lines[first]);) first -= 1;
   }
   let last = at;
   const oneLine = first === at && lines[at].endsWith("}");
@@ -58,13 +62,22 @@ export function drawCode(panel, file, text, marked) {
   const lines = text.split("\n");
   const [first, end] = functionAround(lines, marked - 1);
   const range = (/** @type {number} */ from, /** @type {number} */ to) =>
-    lines.slice(from, to).map((line, i) => codeLine(from + i + 1, from + i + 1 === marked, highlighted(line)));
+    lines
+      .slice(from, to)
+      .map((line, i) => codeLine(from + i + 1, from + i + 1 === marked, highlighted(line)));
   const code = range(first, end);
   code[lines.slice(first).findIndex((line) => !/^\s*\/\//.test(line))]?.classList.add("signature");
 
   // A rule's file opens with its question, and a paragraph that answers it. They stay in view.
-  const opening = Math.min(first, lines.findIndex((line) => !line.startsWith("//")));
-  const [question, answer = ""] = lines.slice(0, opening).map((line) => line.slice(3)).join("\n").split("\n\n");
+  const opening = Math.min(
+    first,
+    lines.findIndex((line) => !line.startsWith("//")),
+  );
+  const [question, answer = ""] = lines
+    .slice(0, opening)
+    .map((line) => line.slice(3))
+    .join("\n")
+    .split("\n\n");
   const heading = html(
     "header",
     {},
@@ -76,7 +89,12 @@ export function drawCode(panel, file, text, marked) {
   listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
 }
 
-/** A step that no code decided is a line of the script. @param {HTMLElement} panel @param {Lesson} lesson @param {Step} step */
+/**
+ * A step that no code decided is a line of the script.
+ * @param {HTMLElement} panel
+ * @param {Lesson} lesson
+ * @param {Step} step
+ */
 export function drawSource(panel, { name, script, sources }, { file, line }) {
   if (file) return drawCode(panel, file, sources[file] ?? "", line);
   const lines = script.map(({ number, text }) => codeLine(number, number === line, [text]));

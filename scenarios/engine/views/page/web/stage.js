@@ -3,13 +3,13 @@ import { drawArrows } from "./arrows.js";
 import { card, isClient } from "./cards.js";
 import { everyReplica, leadersOnly } from "./cluster.js";
 import { html, refill, shrinkToFit } from "./dom.js";
-import { rulerFor } from "./logs.js";
+import { rulerFor } from "./ruler.js";
 
 /** @import {Arrow, Node, Scene} from "./data.js" */
 
 /**
  * @typedef {object} Layout  What stays the same through a run, so that the picture holds still.
- * @property {Map<string, import("./logs.js").Ruler>} rulers
+ * @property {Map<string, import("./ruler.js").Ruler>} rulers
  * @property {Node[]} nodes  All that ever appear. Until then each keeps its place.
  * @property {Map<string | null, number>} heights  The most that each card has needed, in em.
  * @property {boolean} replicas  Whether followers' logs are shown.
@@ -21,26 +21,67 @@ import { rulerFor } from "./logs.js";
  * @property {Scene} [before]
  * @property {string[]} [actors]
  * @property {Arrow[]} [arrows]
+ * @property {string[]} [stressed]  The settings that the lesson varies.
  * @property {(node: Node) => HTMLElement} [controls]  The live page's buttons for a node.
  */
 
-/** @param {Scene[]} scenes @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} wishes @returns {Layout} */
+/**
+ * @param {Scene[]} scenes
+ * @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} wishes
+ * @returns {Layout}
+ */
 export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }) {
   const moments = [...new Set(scenes.flatMap((scene) => scene.partitions))];
   const names = [...new Set(moments.map(({ name }) => name))];
   const narrow = replicas && names.length > 1;
   const rulers = new Map(
-    names.map((name) => [name, rulerFor(moments.filter((at) => at.name === name), narrow, fewestSlots)]),
+    names.map((name) => [
+      name,
+      rulerFor(
+        moments.filter((at) => at.name === name),
+        narrow,
+        fewestSlots,
+      ),
+    ]),
   );
-  return { rulers, nodes: scenes[scenes.length - 1].nodes, heights: new Map(), replicas, sequences, size: 1.45 };
+  return {
+    rulers,
+    nodes: scenes[scenes.length - 1].nodes,
+    heights: new Map(),
+    replicas,
+    sequences,
+    size: 1.45,
+  };
 }
 
-/** With only leaders shown, an arrow for a broker's log goes to that log. @param {Arrow} arrow */
-function toLeaders(arrow) {
-  const isServer = (/** @type {string} */ name) => /^(\d+|controller)$/.test(name);
-  if (isServer(arrow.from) && isServer(arrow.to) && arrow.kind === "message") return [];
-  const end = (/** @type {string} */ name) => (isServer(name) && arrow.partition) || name;
-  return [{ ...arrow, from: end(arrow.from), to: end(arrow.to) }];
+/**
+ * A frame goes to a broker. It is drawn to the part of that broker's work that it is meant for: a
+ * coordinator's card, or with only leaders shown, a partition's.
+ * @param {Arrow} arrow
+ * @param {Scene} scene
+ * @param {boolean} replicas
+ */
+function aimed(arrow, scene, replicas) {
+  const [api, direction] = arrow.text.split(" ");
+  const markers = api === "write-txn-markers";
+  const coordinator = /txn/.test(api)
+    ? "transaction coordinator"
+    : /group|offset-|heartbeat/.test(api)
+      ? "group coordinator"
+      : "";
+  const end = (/** @type {"from" | "to"} */ side) => {
+    const name = arrow[side];
+    if (!/^\d+$/.test(name)) return name;
+    const asks = (side === "from") === (direction === "request");
+    if (asks === markers && scene.nodes.some((node) => node.name === coordinator))
+      return coordinator;
+    const led = markers && scene.partitions.find(({ leader }) => leader === name)?.name;
+    return (!replicas && (arrow.partition || led)) || name;
+  };
+  const aim = { ...arrow, from: end("from"), to: end("to") };
+  // The row of servers has no room for what they say to each other.
+  const inRow = !replicas && [aim.from, aim.to].every((name) => /^(\d+|controller)$/.test(name));
+  return inRow && arrow.kind !== "cut" ? [] : [aim];
 }
 
 /**
@@ -62,9 +103,13 @@ export function drawStage(stage, layout, moment) {
   refill(
     stage,
     html(
-      "div.scene",
+      layout.replicas ? "div.scene" : "div.scene.leaders",
       {},
-      html("div.side", {}, cards(({ kind }) => kind === "producer")),
+      html(
+        "div.side",
+        {},
+        cards(({ kind }) => kind === "producer"),
+      ),
       html(
         "div.middle",
         {},
@@ -72,7 +117,11 @@ export function drawStage(stage, layout, moment) {
         cards(({ kind }) => kind === "coordinator"),
         scene.unseen && html("p.unseen", {}, scene.unseen),
       ),
-      html("div.side", {}, cards((node) => isClient(node) && node.kind !== "producer")),
+      html(
+        "div.side",
+        {},
+        cards((node) => isClient(node) && node.kind !== "producer"),
+      ),
     ),
   );
   layout.size = shrinkToFit(stage, layout.size, 0.4);
@@ -81,5 +130,8 @@ export function drawStage(stage, layout, moment) {
     layout.heights.set(shown.getAttribute("data-node"), shown.getBoundingClientRect().height / em);
   }
   const all = [...scene.links, ...arrows];
-  drawArrows(stage, layout.replicas ? all : all.flatMap(toLeaders));
+  drawArrows(
+    stage,
+    all.flatMap((arrow) => aimed(arrow, scene, layout.replicas)),
+  );
 }

@@ -4,12 +4,25 @@ import { html, refill } from "./dom.js";
 /** @import {Step} from "./data.js" */
 
 /** @type {Record<string, string>} */
-const timelineSigns = { fault: "⚡", ask: "?", reveal: "!", say: "•", note: "•", warning: "⚠", verdict: "⚑" };
+const timelineSigns = {
+  fault: "⚡",
+  ask: "?",
+  reveal: "!",
+  say: "•",
+  note: "•",
+  warning: "⚠",
+  verdict: "⚑",
+};
 
 /** @param {(step: number) => void} go */
 export function makeTimeline(go) {
   const slider = /** @type {HTMLInputElement} */ (
-    html("input", { type: "range", min: 1, "aria-label": "Step", oninput: () => go(slider.valueAsNumber - 1) })
+    html("input", {
+      type: "range",
+      min: 1,
+      "aria-label": "Step",
+      oninput: () => go(slider.valueAsNumber - 1),
+    })
   );
   const marks = html("div.marks");
   /** @type {Step[] | undefined} */
@@ -21,12 +34,20 @@ export function makeTimeline(go) {
     slider.value = `${now + 1}`;
     if (marked === steps) return;
     marked = steps;
+    // Marks that would cover each other move left, if there are few enough to make room.
+    const apart = steps.filter(({ kind }) => kind in timelineSigns).length < 30 ? 0.018 : 0;
+    const places = steps.map((_, i) => i / (steps.length - 1));
+    for (let i = steps.length - 1, limit = 1; i >= 0; i -= 1) {
+      if (!(steps[i].kind in timelineSigns)) continue;
+      places[i] = Math.min(places[i], limit);
+      limit = places[i] - apart;
+    }
     const mark = (/** @type {Step} */ { kind, who, text }, /** @type {number} */ i) =>
       kind in timelineSigns &&
       html(
         `button.${kind}`,
         {
-          "--at": i / (steps.length - 1),
+          "--at": places[i],
           title: kind === "fault" ? `${who} ${text}` : kind,
           tabindex: -1,
           onclick: () => go(i),

@@ -7,20 +7,37 @@ import { causeList } from "./explain.js";
 
 /** @param {Verdict} verdict */
 function fateTable({ head, rows }) {
-  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise }) =>
-    html(
-      surprise ? "tr.surprise" : "tr",
-      {},
-      cells.map((text, i) => {
-        if (head[i] === "record" && text === label) return html("td", {}, chip({ text }));
-        if (head[i] === "fate") return html("td.fate", {}, surprise && text && "⚠ ", text);
-        return html("td", {}, text);
-      }),
-    );
+  const fate = head.indexOf("fate");
+  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise }) => {
+    // If the record itself is stored, the surprise is in what an application made of it.
+    const isCulprit = (/** @type {number} */ i) =>
+      cells[fate] === "stored"
+        ? i > fate && /^\d+$/.test(cells[i]) && cells[i] !== "1"
+        : i === fate && cells[i] !== "";
+    const cell = (/** @type {string} */ text, /** @type {number} */ i) => {
+      if (head[i] === "record" && text === label) return html("td", {}, chip({ text }));
+      const culprit = surprise && isCulprit(i);
+      return html(
+        `td.${i === fate ? "fate" : ""}.${culprit ? "culprit" : ""}`,
+        {},
+        culprit && "⚠\u00a0",
+        text,
+      );
+    };
+    return html(surprise ? "tr.surprise" : "tr", {}, cells.map(cell));
+  };
   return html(
     "table",
     {},
-    html("thead", {}, html("tr", {}, head.map((text) => html("th", {}, text)))),
+    html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        head.map((text) => html("th", {}, text)),
+      ),
+    ),
     html("tbody", {}, rows.map(row)),
   );
 }
@@ -35,10 +52,17 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
       "div.fates",
       {},
       verdict.rows.length > 0 && fateTable(verdict),
-      verdict.more_rows > 0 && html("p.unseen", {}, `${verdict.more_rows} more rows: see run --json`),
+      verdict.more_rows > 0 &&
+        html("p.unseen", {}, `${verdict.more_rows} more rows: see run --json`),
       verdict.failures.map((text) => html("p.failure", {}, `✗ ${text}`)),
     ),
-    why && html("div.why", {}, html("h2", {}, "How it happened to ", chip({ text: why.label })), causeList(why.steps, go)),
+    why &&
+      html(
+        "div.why",
+        {},
+        html("h2", {}, "How it happened to ", chip({ text: why.label })),
+        causeList(why.steps, go),
+      ),
   );
   shrinkToFit(panel, 1.5, 0.85);
 }

@@ -1,0 +1,76 @@
+// The tabs above a lesson, and the buttons below it.
+import { html, refill } from "./dom.js";
+
+/** @import {Player} from "./player.js" */
+
+export const views = ["stage", "messages", "source"];
+
+/**
+ * A run of `compare --vary` is named by its settings.
+ * @param {string} name
+ * @returns {[string, string]}
+ */
+function twoLines(name) {
+  const [first, ...rest] = name.split(/ (?=\S+=)/);
+  return [first, rest.join(" ")];
+}
+
+/** @param {Player} player */
+export function drawTabs(player) {
+  /** @type {(run: number, name: string, settings?: string) => HTMLElement} */
+  const tab = (run, name, settings = "") =>
+    html(
+      "button",
+      {
+        "aria-pressed": `${run === player.place.run}`,
+        "data-key": `run ${run}`,
+        title: settings,
+        onclick: () => player.go({ run, step: 0 }),
+      },
+      html("b", {}, name),
+      settings && html("small", {}, settings),
+    );
+  const { runs, comparison } = player.lesson;
+  refill(
+    player.tabs,
+    comparison && tab(-1, "side by side"),
+    runs.map(({ name, settings }, i) =>
+      settings ? tab(i, name, settings) : tab(i, ...twoLines(name)),
+    ),
+  );
+}
+
+/** @param {Player} player */
+export function drawControls(player) {
+  const { place, run, playing } = player;
+  /** @type {(name: string, sign: string, onclick: () => void) => HTMLElement} */
+  const button = (name, sign, onclick) =>
+    html(
+      "button.icon",
+      { "aria-label": name, title: name, "data-key": name.replace("Pause", "Play"), onclick },
+      `${sign}\ufe0e`,
+    );
+  const viewButton = (/** @type {string} */ view) =>
+    html(
+      "button",
+      {
+        "aria-pressed": `${view === place.view}`,
+        "data-key": view,
+        onclick: () => player.go({ view }),
+      },
+      view,
+    );
+  refill(
+    player.buttons,
+    button("Back", "←", () => player.move(-1)),
+    button(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause()),
+    button("Forward", "→", () => player.move(1)),
+    html("span.count", {}, `${place.step + 1} / ${run.steps.length}`),
+  );
+  player.timeline.show(run.steps, place.step);
+  refill(
+    player.switches,
+    views.map(viewButton),
+    button("Keys", "?", () => dispatchEvent(new KeyboardEvent("keydown", { key: "?" }))),
+  );
+}
