@@ -10,13 +10,18 @@ include(cmake/targets.cmake)
 
 # Each part may use only those that it links: broker and client never see each other.
 add_subdirectory(common)
-add_subdirectory(broker)
 add_subdirectory(client)
+# Inside another project, the client is all that is wanted.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+add_subdirectory(broker)
 add_subdirectory(scenarios)
 
 add_executable(minikafka main.cpp)
 minikafka_compile_options(minikafka)
 target_link_libraries(minikafka PRIVATE minikafka_scenarios)
+include(cmake/install.cmake)
 
 if(MINIKAFKA_TESTS)
   enable_testing()

@@ -1,6 +1,7 @@
 minikafka_library(minikafka_client)
 target_include_directories(minikafka_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(minikafka_client PUBLIC minikafka_common)
+add_library(minikafka::client ALIAS minikafka_client)
 
 # The examples see only the public headers. They are built into examples/, beside the binary.
 if(MINIKAFKA_TESTS)

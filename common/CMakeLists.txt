@@ -1,5 +1,10 @@
 minikafka_library(minikafka_common)
 target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(minikafka_common
-  PUBLIC fmt::fmt Boost::headers Threads::Threads
-  PRIVATE Boost::program_options spdlog::spdlog PkgConfig::codecs Snappy::snappy)
+  PUBLIC fmt::fmt $<BUILD_INTERFACE:Boost::headers> Threads::Threads
+  PRIVATE PkgConfig::minikafka_codecs Snappy::snappy)
+# For cli/ and events/, which a program that uses the client does not link.
+if(PROJECT_IS_TOP_LEVEL)
+  target_link_libraries(minikafka_common
+    PRIVATE $<BUILD_INTERFACE:Boost::program_options> $<BUILD_INTERFACE:spdlog::spdlog>)
+endif()

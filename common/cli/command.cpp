@@ -10,6 +10,7 @@
 #include "common/base/allocator.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/cli/completion.h"
 
 namespace minikafka {
 namespace {
@@ -92,6 +93,10 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   }
   if (name == "--version") {
     fmt::print("minikafka {}\n", MINIKAFKA_VERSION);
+    return 0;
+  }
+  if (name == "--completion") {
+    fmt::print("{}", bash_completion(commands));
     return 0;
   }
   std::vector<std::string> names;
