@@ -38,15 +38,18 @@ class CoordinatorLink {
     });
   }
 
-  // Tries until the answer is not a retriable error, or gives REQUEST_TIMED_OUT after `time_limit`.
+  // Tries until the answer is not a retriable error, or is one that the caller `accepts`. After the
+  // time limit, the answer is REQUEST_TIMED_OUT.
   template <class Request>
-  void insist(Request request, std::optional<Duration> time_limit, OnAnswer<Request> on_answer) {
+  void insist(Request request, std::optional<Duration> time_limit, OnAnswer<Request> on_answer,
+              std::function<bool(ErrorCode)> accepts = nullptr) {
     const auto attempt = [=, this](const Retries::Finish& finish) {
       call(request, config_.request_timeout, [=](ErrorCode error, const auto& response) {
-        if (finish(error)) on_answer(error, response);
+        if (finish(accepts && accepts(error) ? ErrorCode::none : error)) on_answer(error, response);
       });
     };
-    retries_.start(attempt, time_limit, [on_answer] { on_answer(ErrorCode::request_timed_out, {}); });
+    retries_.start(attempt, time_limit,
+                   [on_answer] { on_answer(ErrorCode::request_timed_out, {}); });
   }
 
   // Forgets all calls: their callbacks never run. A later call connects again.

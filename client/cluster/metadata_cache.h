@@ -25,7 +25,8 @@ class MetadataCache {
   };
 
   // `on_change` runs after each answer, and whenever a connection changes.
-  MetadataCache(Runtime runtime, const ClientConfig& config, bool may_create_topics, Task on_change);
+  MetadataCache(Runtime runtime, const ClientConfig& config, bool may_create_topics,
+                Task on_change);
 
   [[nodiscard]] Brokers& brokers() { return brokers_; }
 

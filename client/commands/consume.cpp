@@ -1,6 +1,8 @@
 // `minikafka consume`: prints a topic's records, one to a line.
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "client/commands/client_commands.h"
 #include "client/commands/command_support.h"
 #include "common/base/format.h"
@@ -83,6 +85,8 @@ int run_consume(const Arguments& arguments) {
   const Properties properties = consumer_properties(arguments);
   Consumer consumer(properties);
   start_reading(consumer, arguments, properties);
+  // If `| head` killed a member, its group would wait a whole session for it.
+  if (properties.contains("group.id")) std::signal(SIGPIPE, SIG_IGN);
 
   steady_clock::time_point last_news = steady_clock::now();
   while (wanted > 0 && !stop_requested()) {

@@ -9,6 +9,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "minikafka/admin.h"
 #include "minikafka/producer.h"
 
 namespace minikafka {
@@ -49,7 +50,7 @@ void send_lines(Producer& producer, ProducerRecord record,
   for (std::int64_t number = 1; tally.failed == 0 && std::getline(std::cin, line); ++number) {
     std::string_view value = content_of(line, number);
     if (separator) {
-      if (value.empty()) continue;
+      if (trim(value).empty()) continue;
       const std::size_t found = value.find(*separator);
       if (found == std::string_view::npos) {
         throw InputError(
@@ -64,6 +65,21 @@ void send_lines(Producer& producer, ProducerRecord record,
   }
 }
 
+// A producer would wait a minute in silence for a topic or a partition to appear.
+void check_destination(const Properties& properties, const ProducerRecord& record) {
+  std::int64_t partitions = 0;
+  try {
+    partitions =
+        std::ssize(Admin({*properties.find("bootstrap.servers")}).describe_topic(record.topic));
+  } catch (const KafkaError& error) {
+    if (error.code() != ErrorCode::unknown_topic_or_partition) throw;
+    return fmt::print(stderr, "There is no topic {} yet. Asking the cluster to create it.\n",
+                      printable(record.topic));
+  }
+  if (record.partition.value_or(0) < partitions) return;
+  throw std::runtime_error(record.topic + " has only " + count_of(partitions, "partition"));
+}
+
 int run_produce(const Arguments& arguments) {
   ProducerRecord record{name_from(arguments, "topic")};
   record.partition = arguments.integer("partition", 0, INT32_MAX);
@@ -75,6 +91,7 @@ int run_produce(const Arguments& arguments) {
   Tally tally{arguments.has("print-offsets")};
   Producer producer(properties);
   require_cluster(properties);
+  check_destination(properties, record);
   if (transactional) {
     producer.init_transactions();
     producer.begin_transaction();

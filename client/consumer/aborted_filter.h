@@ -25,7 +25,8 @@ class AbortedFilter {
 
   // Ask about each batch of the response, in order.
   [[nodiscard]] bool hides(Batch batch) {
-    for (; !ahead_.empty() && ahead_.back().first_offset <= batch.last_offset(); ahead_.pop_back()) {
+    for (; !ahead_.empty() && ahead_.back().first_offset <= batch.last_offset();
+         ahead_.pop_back()) {
       aborting_.insert(ahead_.back().producer_id);
     }
     // A producer has one transaction at a time, so its next marker is the one that aborted it.

@@ -59,8 +59,9 @@ int main(int argc, char** argv) try {
         // No callback is needed: a record that fails makes the commit fail.
         producer.send({argv[3], record.key, transform(record.value.value_or(""))}, nullptr);
       }
-      until_answered(
-          [&] { producer.send_offsets_to_transaction(consumer.positions(), consumer.membership()); });
+      until_answered([&] {
+        producer.send_offsets_to_transaction(consumer.positions(), consumer.membership());
+      });
       until_answered([&] { producer.commit_transaction(); });
       std::cout << "committed " << records.size() << '\n' << std::flush;
     } catch (const KafkaError& error) {

@@ -6,7 +6,10 @@
 
 int main(int argc, char** argv) try {
   if (argc != 4) throw std::invalid_argument("usage: idempotent HOST:PORT TOPIC VALUE");
-  minikafka::Producer producer({{"bootstrap.servers", argv[1]}, {"client.id", "idempotent"}, {"acks", "all"}, {"enable.idempotence", "true"}});
+  minikafka::Producer producer({{"bootstrap.servers", argv[1]},
+                                {"client.id", "idempotent"},
+                                {"acks", "all"},
+                                {"enable.idempotence", "true"}});
   const minikafka::Delivery sent = producer.send({.topic = argv[2], .value = argv[3]}).get();
   std::cout << "stored once, at offset " << sent.offset << '\n';
 } catch (const std::exception& error) {

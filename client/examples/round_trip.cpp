@@ -33,7 +33,8 @@ int main(int argc, char** argv) try {
                 << "], codec " << record.headers.at(0).value.value_or("null") << '\n';
     }
   }
-  std::cout << "first at or after time 2500: offset " << admin.list_offset({topic, 0}, 2500) << '\n';
+  std::cout << "first at or after time 2500: offset " << admin.list_offset({topic, 0}, 2500)
+            << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -86,6 +86,9 @@ class Transactions {
   template <class Request>
   void ask(CoordinatorLink& link, TransactionStep step, Request request,
            std::function<void(const typename Request::Response&)> on_success);
+  [[nodiscard]] bool doomed() const {
+    return state_ == State::spoiled || state_ == State::aborting;
+  }
   void get_epoch();
   [[nodiscard]] bool add_partitions();
   void add_offsets();

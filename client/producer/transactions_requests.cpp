@@ -12,7 +12,7 @@ void Transactions::advance() {
   Accumulator& records = parts_.accumulator;
   if (on_closed_ && (state_ == State::open || state_ == State::spoiled)) state_ = State::aborting;
   if (state_ == State::finished) records.abandon(Which::all, error_);
-  if (state_ == State::spoiled || state_ == State::aborting) {
+  if (doomed()) {
     records.abandon(Which::unsent,
                     error_ != ErrorCode::none ? error_ : ErrorCode::operation_not_attempted);
   }
@@ -33,11 +33,15 @@ template <class Request>
 void Transactions::ask(CoordinatorLink& link, TransactionStep step, Request request,
                        std::function<void(const typename Request::Response&)> on_success) {
   asking_ = true;
-  link.insist(std::move(request), std::nullopt, [=, this](ErrorCode error, const auto& response) {
+  const auto on_answer = [=, this](ErrorCode error, const typename Request::Response& response) {
     asking_ = false;
     wake_sender_();
     if (state_ == State::finished) return;
     error == ErrorCode::none ? on_success(response) : fail(step, error);
+  };
+  // An abort must not wait for a topic that has been deleted.
+  link.insist(std::move(request), std::nullopt, on_answer, [this](ErrorCode error) {
+    return error == ErrorCode::unknown_topic_or_partition && doomed();
   });
 }
 
@@ -141,8 +145,7 @@ void Transactions::on_record_failed(ErrorCode error) {
 void Transactions::fail(TransactionStep step, ErrorCode error) {
   const Decision<Remedy> remedy = remedy_for(step, error);
   const bool fatal = remedy.value == Remedy::close;
-  const bool doomed = state_ == State::spoiled || state_ == State::aborting;
-  if (state_ == State::finished || (doomed && !fatal)) return;
+  if (state_ == State::finished || (doomed() && !fatal)) return;
   state_ = fatal ? State::finished : State::spoiled;
   // A group's coordinator uses the older name.
   error_ = fatal && error == ErrorCode::invalid_producer_epoch ? ErrorCode::producer_fenced : error;

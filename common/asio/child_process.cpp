@@ -27,8 +27,10 @@ namespace {
   ::setpgid(0, 0);  // Ctrl-C reaches only the parent, which decides how its children end.
   ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   if (!options.log_file.empty()) {
-    output = ::open(options.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-    ::dup2(output, STDERR_FILENO);
+    const int log =
+        ::open(options.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+    ::dup2(log, STDERR_FILENO);
+    if (!options.pipe_output) output = log;
   }
   if (output >= 0) ::dup2(output, STDOUT_FILENO);
   ::execvp(arguments[0], arguments.data());

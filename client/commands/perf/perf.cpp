@@ -71,6 +71,7 @@ class TemporaryCluster {
   TemporaryCluster()
       : child_({.command = {own_executable(), "cluster", "--processes", "--port", "0",
                             "--control-port", "0"},
+                .log_file = "/dev/null",
                 .pipe_output = true}) {}
   // Asked nicely, it removes its folder.
   ~TemporaryCluster() {

@@ -105,7 +105,9 @@ class Trial {
     const std::int64_t total = workload_.rate * workload_.seconds;
     std::vector<Duration>& latencies = result_.latencies;
     Instant start;
-    const auto due = [&](std::int64_t index) { return start + index * Duration(1s) / workload_.rate; };
+    const auto due = [&](std::int64_t index) {
+      return start + index * Duration(1s) / workload_.rate;
+    };
     const auto record_latency = [&](std::int64_t index) {
       latencies.push_back(duration_cast<Duration>(steady_clock::now() - due(index)));
     };
@@ -125,7 +127,8 @@ class Trial {
       }
       // A transactional record is not safe until its commit.
       if (transactional_) finish(producer);
-      for (std::int64_t index = first; transactional_ && index < next; ++index) record_latency(index);
+      for (std::int64_t index = first; transactional_ && index < next; ++index)
+        record_latency(index);
       on_progress_(0.5 + (0.5 * static_cast<double>(next) / static_cast<double>(total)));
     }
     producer.flush();

@@ -1,0 +1,176 @@
+# shellcheck shell=bash disable=SC2154
+# What our commands and examples must do on any three brokers at $bootstrap: ours, or Kafka's.
+examples=${EXAMPLES:-$(dirname "$MINIKAFKA")/examples}
+
+# mk COMMAND FLAG...: a client command, pointed at the cluster. The limit only ends one that hangs.
+mk() { timeout 300 "$MINIKAFKA" "$1" --bootstrap-server "$bootstrap" "${@:2}"; }
+example() { timeout 300 "$examples/$1" "$bootstrap" "${@:2}"; }
+
+# prints PART COMMAND...: whether its output, with runs of spaces made one, has that part.
+prints() { [[ $("${@:2}" 2>&1 | tr -s ' ') == *"$1"* ]]; }
+
+# soon CLAIM PART COMMAND...: for a change that takes a moment to reach every broker.
+soon() {
+  eventually prints "${@:2}"
+  echo "ok: $1"
+}
+
+# make_topic NAME PARTITIONS
+make_topic() {
+  mk topics --create --topic "$1" --partitions "$2" --replication-factor 3 \
+    --config min.insync.replicas=2 >/dev/null
+}
+
+# first COUNT TOPIC [FLAG]...: that many values, on one line.
+first() { mk consume --topic "$2" --from-beginning --max-messages "$1" "${@:3}" | paste -sd ' ' -; }
+
+# has_no_lag GROUP PARTITIONS
+has_no_lag() { [[ $(mk groups --describe --group "$1" | awk '$4 == "0"' | wc -l) -eq $2 ]]; }
+
+is_gone() { ! prints "$1" mk topics --list; }
+
+check_topics() {
+  assert_equal "a topic is created" "Created topic shop." \
+    "$(mk topics --create --topic shop --replica-assignment 2:3:1,3:1:2 --config retention.ms=60000)"
+  soon "it is listed" shop mk topics --list
+  soon "it has the replicas asked for" " 1 3 0 3,1,2 3,1,2 none" mk topics --describe --topic shop
+  assert_exit "creating it again fails" 1 mk topics --create --topic shop
+  assert_contains "and says why" TOPIC_ALREADY_EXISTS "$output"
+  assert_exit "unless that is allowed" 0 mk topics --create --topic shop --if-not-exists
+  mk topics --alter --topic shop --partitions 3 --config min.insync.replicas=2 \
+    --delete-config retention.ms >/dev/null
+  soon "it is altered" $'shop: 3 partitions, min.insync.replicas=2\n' mk topics --describe
+  assert_exit "it cannot shrink" 1 mk topics --alter --topic shop --partitions 1
+  assert_contains "and that says why" INVALID_PARTITIONS "$output"
+  assert_exit "four replicas do not fit" 1 mk topics --create --topic wide --replication-factor 4
+  assert_contains "and that says why" INVALID_REPLICATION_FACTOR "$output"
+  assert_exit "a name cannot be a path" 1 mk topics --create --topic ../up
+  assert_contains "and that says why" INVALID_TOPIC_EXCEPTION "$output"
+  mk topics --delete --topic shop >/dev/null
+  soon "it is deleted" UNKNOWN_TOPIC_OR_PARTITION mk topics --describe --topic shop
+}
+
+check_produce_and_consume() {
+  make_topic lines 1
+  assert_equal "produce says where each line went" \
+    $'line 1: lines/0 offset 0\nline 2: lines/0 offset 1' \
+    "$(printf '\xef\xbb\xbfolá\r\n你好' | mk produce --topic lines --print-offsets)"
+  assert_equal "a file from Windows is read as its lines" "olá 你好" "$(first 2 lines)"
+  printf 'k:a:b\n \n:\n' | mk produce --topic lines --key-separator :
+  assert_equal "keys come back, and null is not empty" \
+    $'lines/0 offset 1: null=你好\nlines/0 offset 2: k=a:b\nlines/0 offset 3: =' \
+    "$(mk consume --topic lines --partition 0 --offset 1 --max-messages 3 --key-separator = \
+      --print-offsets)"
+  printf '\033]0;title\a\xff\xc2\x9b\n' | mk produce --topic lines
+  assert_equal "control characters are spelled out" '\x1b]0;title\x07\xff\xc2\x9b' \
+    "$(mk consume --topic lines --partition 0 --offset 4 --max-messages 1)"
+  assert_equal "unless the bytes are asked for" $'\033]0;title\a\xff\xc2\x9b' \
+    "$(mk consume --topic lines --partition 0 --offset 4 --max-messages 1 --raw)"
+  assert_equal "a consumer starts at the end" "" "$(mk consume --topic lines --timeout-ms 300)"
+  assert_exit "an offset past the end fails" 1 mk consume --topic lines --partition 0 --offset 99
+  assert_contains "and says why" OFFSET_OUT_OF_RANGE "$output"
+  assert_exit "so does a missing partition" 1 mk consume --topic lines --partition 9
+  assert_exit "which cannot be written either" 1 mk produce --topic lines --partition 9 <<<A
+  assert_contains "and that says why" "lines has only 1 partition" "$output"
+  assert_exit "a line that is too long fails" 1 mk produce --topic lines \
+    < <(head -c 2000000 /dev/zero | tr '\0' x)
+  assert_contains "and is named" "line 1: MESSAGE_TOO_LARGE" "$output"
+
+  make_topic bulk 3
+  for acks in 0 1 all; do seq 5000 | mk produce --topic bulk --set acks=$acks; done
+  assert_equal "every acks level stores its lines" "$(seq 5000 | sed 'p;p')" \
+    "$(mk consume --topic bulk --from-beginning --max-messages 15000 | sort -n)"
+}
+
+check_groups() {
+  make_topic jobs 1
+  seq 5 | mk produce --topic jobs
+  assert_equal "a group starts at the beginning" "1 2" "$(first 2 jobs --group workers)"
+  assert_equal "its lag is what was not printed" \
+    $'workers: Empty, 0 members\n partition committed end lag member\n jobs/0 2 5 3 -' \
+    "$(mk groups --describe --group workers | tr -s ' ')"
+  background "$work/member.log" "$MINIKAFKA" consume --bootstrap-server "$bootstrap" --topic jobs \
+    --group workers --set client.id=reader-1
+  soon "a member is named" " reader-1" mk groups --describe --group workers
+  eventually grep -qx 5 "$work/member.log"
+  assert_exit "a group with a member stays" 1 mk groups --delete --group workers
+  assert_contains "and that says why" NON_EMPTY_GROUP "$output"
+  kill -TERM "$pid"
+  wait "$pid"
+  assert_equal "the member went on from the commit" "$(seq 3 5)" "$(cat "$work/member.log")"
+  soon "a signal makes it commit and leave" "jobs/0 5 5 0 -" mk groups --describe --group workers
+  assert_contains "the group is listed" workers "$(mk groups --list)"
+  mk groups --delete --group workers >/dev/null
+  assert_exit "it is deleted" 1 mk groups --describe --group workers
+  assert_contains "and so not found" GROUP_ID_NOT_FOUND "$output"
+}
+
+check_transactions() {
+  make_topic ledger 1
+  local writer=(produce --topic ledger --key-separator : --set transactional.id=clerk)
+  assert_exit "a bad line ends a transaction" 2 mk "${writer[@]}" <<<$'k:A\nno key'
+  assert_contains "and is named" "line 2" "$output"
+  mk "${writer[@]}" <<<k:B
+  assert_equal "its records were written" "A B" "$(first 2 ledger)"
+  assert_equal "and aborted" B "$(first 1 ledger --isolation-level read_committed)"
+
+  mkfifo "$work/zombie"
+  mk "${writer[@]}" --print-offsets <"$work/zombie" >"$work/zombie.log" 2>&1 &
+  local zombie=$! status=0
+  exec 7>"$work/zombie"
+  echo k:C >&7
+  eventually grep -q offset "$work/zombie.log"
+  mk "${writer[@]}" <<<k:D 7>&-
+  exec 7>&-
+  wait "$zombie" || status=$?
+  assert_equal "a fenced producer fails" 1 "$status"
+  assert_contains "and says why" PRODUCER_FENCED "$(cat "$work/zombie.log")"
+  assert_equal "only its successor commits" "B D" "$(first 2 ledger --isolation-level read_committed)"
+}
+
+check_perf() {
+  local json
+  json=$(mk perf --num-records 2000 --rate 100 --seconds 1 --json)
+  assert_equal "perf has a row for each guarantee" "acks=0 acks=1 acks=all idempotent transactional" \
+    "$(sed -n 's/.*"guarantee": "\([^"]*\)".*/\1/p' <<<"$json" | paste -sd ' ' -)"
+  assert_equal "each finds all that it wrote, once" 5 \
+    "$(grep -c '"sent": 2106, "failed": 0, "missing": 0, "duplicates": 0' <<<"$json")"
+  eventually is_gone minikafka-perf
+}
+
+check_examples() {
+  make_topic five 1
+  assert_equal "five_records prints each callback" \
+    "$(for n in 1 2 3 4 5; do echo "record-$n: topic five, partition 0, offset $((n - 1))"; done)" \
+    "$(example five_records five)"
+  make_topic once 1
+  example at_most_once once A >/dev/null
+  assert_equal "at_most_once writes" A "$(first 1 once)"
+  assert_contains "at_least_once writes" "offset 1," "$(example at_least_once once B)"
+  assert_contains "idempotent writes" "offset 2" "$(example idempotent once C)"
+  local codec offset=0 expected=
+  for codec in none gzip snappy lz4 zstd; do
+    expected+="offset $offset, time $((++offset))000, key [], value [null], codec $codec"$'\n'
+  done
+  assert_equal "round_trip keeps nulls, headers and times" \
+    "${expected}first at or after time 2500: offset 2" "$(example round_trip trip)"
+}
+
+check_consume_transform_produce() {
+  make_topic small 3
+  make_topic big 3
+  local loop=("$examples/consume_transform_produce" "$bootstrap" small big)
+  seq 20000 | sed 's/.*/&:r&/' | mk produce --topic small --key-separator :
+  background "$work/loop.log" "${loop[@]}"
+  eventually grep -q committed "$work/loop.log"
+  kill -KILL "$pid"
+  wait "$pid" 2>/dev/null || true
+  background "$work/loop.log" "${loop[@]}"
+  eventually has_no_lag capitals-big 3
+  assert_equal "a processor that is killed writes each input once" \
+    "$(seq 20000 | sed 's/^/R/' | sort)" \
+    "$(mk consume --topic big --from-beginning --isolation-level read_committed \
+      --timeout-ms 2000 | sort)"
+  kill -KILL "$pid"
+  wait "$pid" 2>/dev/null || true
+}
