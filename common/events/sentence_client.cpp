@@ -90,9 +90,10 @@ std::string Speaker::operator()(const LeaderLearned& learned) const {
 }
 
 std::string Speaker::operator()(const RecordsConsumed& consumed) const {
+  // The position may have moved on over markers and aborted records too.
+  const Offset end = consumed.values.size() == 1 ? consumed.first_offset + 1 : consumed.position;
   return fmt::format("reads {} at {}{}", name_values(consumed.values),
-                     offsets(consumed.first_offset, consumed.position),
-                     on("of", consumed.partition));
+                     offsets(consumed.first_offset, end), on("of", consumed.partition));
 }
 
 std::string Speaker::operator()(const TruncationNoticed& noticed) const {

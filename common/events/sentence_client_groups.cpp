@@ -65,7 +65,7 @@ std::string Speaker::operator()(const TransactionBegun& /*begun*/) const {
 }
 
 std::string Speaker::operator()(const TransactionAdopted& resumed) const {
-  return fmt::format("takes up the open transaction of {} under its saved producer id {}, epoch {}",
+  return fmt::format("takes up the transaction of {} under its saved producer id {}, epoch {}",
                      resumed.transactional_id, resumed.id, resumed.epoch);
 }
 

@@ -32,7 +32,7 @@ void Processor::poll() {
   if (state_ != State::idle) return;
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
   if (!records) return witness_.note_error(records.error());
-  if (records->empty()) return witness_.note_progress(consumer_.positions());
+  if (records->empty()) return;
 
   state_ = State::busy;
   record_ = records->front();

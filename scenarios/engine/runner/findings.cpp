@@ -90,6 +90,8 @@ std::string Examiner::describe(const Question& question) {
   if (question.about == About::leader && !found->empty()) {
     return subject(question) + " is " + node_title(found->front());
   }
+  if (question.about == About::read)
+    return question.name + " has read " + listed(*found, "nothing");
   if (question.about == About::output && ledger_.services.contains(question.name)) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }

@@ -24,9 +24,15 @@ void ScriptedApplication::create() {
   application_ = declared_.role == Role::processor ? make_processor()
                  : declared_.role == Role::job     ? make_job()
                                                    : make_service();
+  if (declared_.role != Role::processor) return;
+  // An idle processor will not come back to what lies behind it, whoever committed those offsets.
+  glance_.emplace(host_->runtime().clock).repeat(100ms, [this] {
+    if (!application_->busy()) note_progress(application_->positions().value_or(Positions()));
+  });
 }
 
 void ScriptedApplication::destroy() {
+  glance_.reset();
   application_.reset();
   if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
 }

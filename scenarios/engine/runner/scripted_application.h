@@ -35,6 +35,7 @@ class ScriptedApplication final : public ScriptedClient, Witness {
   Disk& disk_;
   std::optional<action::StrikeAt> trap_;
   std::unique_ptr<Application> application_;
+  std::optional<Timer> glance_;
 };
 
 }  // namespace minikafka

@@ -63,7 +63,7 @@ bool names_partitions(const Script& script) {
 }
 
 std::vector<Step> tell(const Run& run) {
-  Editor editor(names_partitions(run.script));
+  Editor editor(names_partitions(run.script), Focus(run.script));
   for (const Entry& entry : run.story) editor.hear(entry);
   return editor.take_all();
 }
@@ -103,11 +103,16 @@ void Editor::hear(const Event& event, const Entry& entry) {
 
   const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
+  // Under load, the acks are all that is told of the records.
+  if (!(load && is_one_of<BatchAcked>(event)) && focus_.is_beside_the_point(event)) return;
   if (load &&
       is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
     return;
   }
-  const Step step = placed(logs_.step_of(event, entry.time, name_partitions_));
+  Step step = placed(logs_.step_of(event, entry.time, name_partitions_));
+  if (focus_.hides_replication() && is_one_of<Appended>(event)) {
+    step.text = step.text.substr(0, step.text.rfind("; acks=all"));
+  }
   if (load) return count_load(event, step, labels);
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/views/focus.h"
 #include "scenarios/engine/views/log_memory.h"
 #include "scenarios/engine/views/step.h"
 
@@ -12,7 +13,8 @@ namespace minikafka {
 
 class Editor {
  public:
-  explicit Editor(bool name_partitions) : name_partitions_(name_partitions) {}
+  explicit Editor(bool name_partitions, Focus focus = {})
+      : name_partitions_(name_partitions), focus_(std::move(focus)) {}
 
   // Takes each entry of a story in turn.
   void hear(const Entry& entry);
@@ -45,6 +47,7 @@ class Editor {
   void close_counts();
 
   bool name_partitions_;
+  Focus focus_;
   std::size_t place_ = 0;  // Of the entry being heard.
   LogMemory logs_;
   std::set<std::pair<NodeName, TopicPartition>> may_think_it_leads_;

@@ -34,6 +34,11 @@ class Detective {
   Detective(const Run& run, const RecordVerdict& record) : record_(record), trail_(run, record) {}
 
   std::vector<Step> investigate() {
+    // If the log is as it should be, the question is what the applications made of it.
+    if (!record_.outputs.empty() && record_.fate == Fate::stored && !record_.torn) {
+      follow_applications();
+      if (!clues_.empty()) return weightiest();
+    }
     for (const Trace& trace : trail_.traces()) {
       if (trace.names_record) follow(trace);
     }
@@ -41,6 +46,7 @@ class Detective {
     if (written != nullptr && record_.copies == 0) blame_disappearance(*written);
     if (written != nullptr && record_.fate == Fate::stored) credit_survival(*written);
     if (written != nullptr && record_.reordered) blame_overtaking(*written);
+    if (written != nullptr && record_.sends.back().transaction) follow_transactions();
     const Trace* queued = trail_.last_before(story_end, is_our<RecordQueued>);
     if (queued != nullptr && record_.sends.back().told == Told::pending) {
       keep(trail_.fault_between(queued->event->node, "", queued->place(), story_end),
@@ -82,6 +88,52 @@ class Detective {
       keep(&trace.step, record_.copies == 0 ? Weight::decisive : Weight::routine);
     } else if (is_a<FrameDropped, FrameRejected, RecordRefused>(trace)) {
       keep(&trace.step, Weight::decisive);
+    }
+  }
+
+  // What ended each transaction that holds a copy.
+  void follow_transactions() {
+    for (const Trace& written : trail_.traces()) {
+      if (!is_our<Appended>(written)) continue;
+      const ProducerId producer = Batch(written.event->as<Appended>()->batch).producer_id();
+      const Trace* decision = trail_.first_after(written.place(), [&](const Trace& trace) {
+        const auto* changed = trace.event->as<TransactionChanged>();
+        return changed != nullptr && changed->producer_id == producer &&
+               changed->to != TransactionState::ongoing;
+      });
+      if (decision == nullptr) continue;
+      keep(&decision->step, Weight::decisive);
+      const Trace* late = trail_.last_before(decision->place(), is_a<FrameReleased>);
+      if (late != nullptr && late->place() > written.place()) keep(&late->step, Weight::decisive);
+      const Trace* marker = trail_.first_after(decision->place(), [&](const Trace& trace) {
+        return is_a<MarkerWritten>(trace) &&
+               trace.event->as<MarkerWritten>()->producer_id == producer;
+      });
+      if (marker == nullptr) continue;
+      keep(&marker->step, Weight::context);
+      const Trace* recovery = trail_.last_before(marker->place(), is_a<DecisionRecovered>);
+      if (recovery != nullptr && recovery->place() > decision->place()) {
+        keep(&recovery->step, Weight::decisive);
+      }
+    }
+  }
+
+  // Here a step that happens twice is the whole point, so it is told twice.
+  void follow_applications() {
+    std::int64_t checkpoint = 0;  // The one for which it is pre-committed, until that is settled.
+    for (const Trace& trace : trail_.traces()) {
+      Step step = trace.step;
+      if (const auto* sink = trace.event->as<SinkStepped>()) {
+        if (!trace.names_record && sink->checkpoint != checkpoint) continue;
+        checkpoint = sink->step == SinkStep::pre_committed ? sink->checkpoint : 0;
+      } else if (is_our<PointReached>(trace) || (checkpoint > 0 && is_a<PointReached>(trace))) {
+        const std::size_t next = trace.place() + 1;
+        const Step* fault = trail_.fault_between(trace.event->node, "", next, next);
+        if (fault != nullptr) step.text += ", and " + fault->text;
+      } else if (!is_our<RecordsConsumed, Charged, ChargeDeduplicated, WorkAbandoned>(trace)) {
+        continue;
+      }
+      clues_.push_back({step, Weight::decisive});
     }
   }
 

@@ -1,0 +1,30 @@
+// Runs a few lines on a small cluster.
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka {
+
+inline const std::string small_cluster =
+    "brokers 3 group.initial.rebalance.delay.ms=0\n"
+    "topic in partitions=2 replication.factor=3\n"
+    "topic out replication.factor=3\n"
+    "producer p\n";
+
+inline Run run_lines(const std::string& lines) {
+  return simulate(configure(parse_script(small_cluster + lines, "test")));
+}
+
+// Every expectation holds, and the runner has nothing to warn of.
+inline Run check_lines(const std::string& lines) {
+  Run run = run_lines(lines);
+  for (const Check& check : run.checks) CHECK_MESSAGE(check.held, check.text, ": ", check.found);
+  for (const std::string& remark : run.remarks) FAIL_CHECK(remark);
+  return run;
+}
+
+}  // namespace minikafka
