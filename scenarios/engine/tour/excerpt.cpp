@@ -29,6 +29,7 @@ bool is_scaffolding(std::string_view line) {
 bool defines(const std::string& line, std::string_view name) {
   if (line.empty() || line[0] == ' ' || is_comment(line) || line.ends_with(';')) return false;
   if (line.starts_with(fmt::format("struct {} ", name))) return true;
+  if (line.starts_with(fmt::format("struct [[nodiscard]] {} ", name))) return true;
   if (line.starts_with(fmt::format("class {} ", name))) return true;
   const bool has_parameters = name.find('(') != std::string_view::npos;
   const std::size_t at = (" " + line).find(fmt::format(" {}{}", name, has_parameters ? "" : "("));
