@@ -15,6 +15,12 @@ void add_transaction_partition_handlers(Server& server, Broker& broker);
 void init_transactions(Broker& broker, const InitProducerIdRequest& request,
                        const Reply<InitProducerIdRequest>& reply, ProducerId unused_id = {});
 
+// A small request that names one thing many times must not get a huge answer.
+template <class Item>
+[[nodiscard]] std::set<Item> distinct(const std::vector<Item>& items) {
+  return {items.begin(), items.end()};
+}
+
 template <class Request>
 void route(Server& server, Broker& broker,
            void (*handler)(Broker&, const Request&, const Reply<Request>&)) {

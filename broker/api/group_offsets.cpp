@@ -97,7 +97,7 @@ OffsetFetchResponse read_offsets(const GroupCoordinator::Entry* entry,
     for (const auto& [partition, offset] : offsets.committed()) wanted.push_back(partition);
   }
   OffsetFetchResponse response;
-  for (const TopicPartition& partition : wanted) {
+  for (const TopicPartition& partition : distinct(wanted)) {
     OffsetFetchResponse::Partition answer{partition.index};
     const auto found = offsets.committed().find(partition);
     if (request.require_stable && offsets.is_pending(partition)) {

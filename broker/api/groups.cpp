@@ -7,6 +7,8 @@
 namespace minikafka {
 namespace {
 
+constexpr std::size_t max_protocols = 100;  // Each is compared with each of every other member.
+
 void serve_find_coordinator(Broker& broker, const FindCoordinatorRequest& request,
                             const Reply<FindCoordinatorRequest>& reply) {
   if (request.kind != CoordinatorKind::group && request.kind != CoordinatorKind::transaction) {
@@ -36,6 +38,7 @@ void serve_join_group(Broker& broker, const JoinGroupRequest& request,
       request.session_timeout_ms > settings.integer("group.max.session.timeout.ms")) {
     return refuse(ErrorCode::invalid_session_timeout);
   }
+  if (request.protocols.size() > max_protocols) return refuse(ErrorCode::invalid_request);
   // We have no static members, and say so as a Kafka from before them does.
   if (request.group_instance_id) return refuse(ErrorCode::unsupported_version);
   const Result<GroupCoordinator*> coordinator =
@@ -137,14 +140,14 @@ DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& 
 void serve_describe_groups(Broker& broker, const DescribeGroupsRequest& request,
                            const Reply<DescribeGroupsRequest>& reply) {
   DescribeGroupsResponse response;
-  for (const std::string& id : request.groups)
+  for (const std::string& id : distinct(request.groups))
     response.groups.push_back(describe_group(broker, id));
   reply(response);
 }
 
 void serve_delete_groups(Broker& broker, const DeleteGroupsRequest& request,
                          const Reply<DeleteGroupsRequest>& reply) {
-  const std::set<std::string> ids(request.groups.begin(), request.groups.end());
+  const std::set<std::string> ids = distinct(request.groups);
   if (ids.empty()) return reply({});
   const auto response = std::make_shared<DeleteGroupsResponse>();
   for (const std::string& id : ids) {

@@ -80,7 +80,7 @@ DescribeProducersResponse::Partition describe_producers(Broker& broker,
 void serve_describe_producers(Broker& broker, const DescribeProducersRequest& request,
                               const Reply<DescribeProducersRequest>& reply) {
   DescribeProducersResponse response;
-  for (const TopicPartition& partition : flatten(request.topics)) {
+  for (const TopicPartition& partition : distinct(flatten(request.topics))) {
     add_partition(response.topics, partition.topic, describe_producers(broker, partition));
   }
   reply(response);

@@ -88,7 +88,7 @@ DescribeTransactionsResponse::Entry describe_transaction(Broker& broker, const s
 void serve_describe_transactions(Broker& broker, const DescribeTransactionsRequest& request,
                                  const Reply<DescribeTransactionsRequest>& reply) {
   DescribeTransactionsResponse response;
-  for (const std::string& id : request.transactional_ids) {
+  for (const std::string& id : distinct(request.transactional_ids)) {
     response.transactions.push_back(describe_transaction(broker, id));
   }
   reply(response);

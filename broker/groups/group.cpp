@@ -63,7 +63,8 @@ void Group::sync(const SyncGroupRequest& request, OnSynced reply, Time now) {
   for (const auto& [member_id, assignment] : request.assignments) {
     if (ClassicMember* owner = find(member_id)) owner->assignment = assignment;
   }
-  assigned_ = unstored_ = true;
+  assigned_ = true;
+  unstored_ = to_store();
 }
 
 ErrorCode Group::heartbeat(const std::string& member_id, Generation generation, Time now) {

@@ -55,7 +55,7 @@ class Group {
   void on_time(Time now);
 
   // What must now be written to the log, if anything. Say how that went with on_stored().
-  [[nodiscard]] std::optional<StoredGroup> take_unstored();
+  [[nodiscard]] std::optional<StoredGroup> take_unstored() { return std::exchange(unstored_, {}); }
   void on_stored(Generation generation, ErrorCode error, Time now);
 
   // Answers every waiting request with this error.
@@ -66,6 +66,7 @@ class Group {
   [[nodiscard]] ErrorCode check_member(const std::string& member_id, Generation generation);
   [[nodiscard]] bool accepts_protocols(const JoinGroupRequest& request) const;
   [[nodiscard]] Duration rebalance_timeout() const;
+  [[nodiscard]] StoredGroup to_store() const;
   [[nodiscard]] JoinGroupResponse join_response(const ClassicMember& member) const;
 
   void start_rebalance(RebalanceCause cause, const std::string& client_id, Time now);
@@ -89,7 +90,7 @@ class Group {
   // While a group that was empty waits for more members: the most that it will wait.
   std::optional<Time> gathering_until_;
   bool newcomer_while_gathering_ = false;
-  bool unstored_ = false;
+  std::optional<StoredGroup> unstored_;
   bool assigned_ = false;  // The leader has sent this generation's assignment.
 };
 

@@ -65,17 +65,20 @@ void GroupCoordinator::expire_idle() {
 // Offsets go with their topic. In a new one of the same name, they would skip its first records.
 void GroupCoordinator::on_metadata() {
   if (!loaded()) return;
+  const bool first_look = topics_.empty();  // The last coordinator may have left some undone.
   std::set<std::string> deleted;
   for (const auto& [name, id] : std::exchange(topics_, {})) {
     const TopicState* topic = broker_.metadata.topic(name);
     if (topic == nullptr || topic->id != id) deleted.insert(name);
   }
   for (const auto& [name, topic] : broker_.metadata.topics) topics_[name] = topic.id;
-  if (deleted.empty()) return;
+  if (deleted.empty() && !first_look) return;
   for (auto& [id, entry] : entries_) {
     std::vector<TopicPartition> gone;
     for (const TopicPartition& partition : entry.offsets.partitions()) {
-      if (deleted.contains(partition.topic)) gone.push_back(partition);
+      if (deleted.contains(partition.topic) || !topics_.contains(partition.topic)) {
+        gone.push_back(partition);
+      }
     }
     std::ignore = forget_offsets(id, entry, gone);
   }

@@ -34,7 +34,7 @@ void Group::start_generation(Time now) {
   if (members_.empty()) {
     state_ = GroupState::empty;
     protocol_name_.clear();
-    unstored_ = true;
+    unstored_ = to_store();
     events_.emit(GenerationStarted{id_, generation_});
     return;
   }
@@ -127,8 +127,7 @@ std::optional<std::string> Group::remove_members(
   return removed;
 }
 
-std::optional<StoredGroup> Group::take_unstored() {
-  if (!std::exchange(unstored_, false)) return std::nullopt;
+StoredGroup Group::to_store() const {
   StoredGroup stored{protocol_type_, generation_};
   if (members_.empty()) return stored;
   stored.protocol_name = protocol_name_;

@@ -1,5 +1,6 @@
 #include "broker/log/log.h"
 
+#include "broker/log/segment_swap.h"
 #include "common/events/broker_events.h"
 #include "common/records/record.h"
 
@@ -7,6 +8,8 @@ namespace minikafka {
 
 Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdown)
     : disk_(disk), folder_(std::move(folder)) {
+  recover_swaps(disk, folder_);
+  load_cleaned_end();
   std::vector<Offset> bases = log_file_offsets(disk, folder_, ".log");
   if (bases.empty()) bases.emplace_back(0);
   for (const Offset base : bases) {
@@ -87,6 +90,7 @@ std::optional<TimedOffset> Log::find(Timestamp timestamp) const {
 void Log::truncate(Offset offset) {
   if (offset >= end_offset()) return state_.epochs.truncate(end_offset());
   if (offset < start_offset()) return restart_at(offset);
+  ++removals_;
   while (segments_.back()->base_offset() > offset) {
     segments_.back()->remove();
     segments_.pop_back();
@@ -97,6 +101,8 @@ void Log::truncate(Offset offset) {
 }
 
 void Log::restart_at(Offset offset) {
+  ++removals_;
+  if (cleaned_end_ > offset) set_cleaned_end(offset);
   for (const Offset saved : log_file_offsets(disk_, folder_, LogState::suffix)) {
     disk_.remove(log_file_name(folder_, saved, LogState::suffix));
   }
@@ -116,6 +122,7 @@ void Log::delete_oldest_segment() {
   MK_ASSERT(size() > 0, "an empty log has nothing to delete");
   if (segments_.size() == 1) roll();  // An empty segment keeps the end offset in its name.
   disk_.remove(log_file_name(folder_, start_offset(), LogState::suffix));
+  ++removals_;
   segments_.front()->remove();
   segments_.erase(segments_.begin());
   state_.transactions.on_cleaned(start_offset());
@@ -163,6 +170,8 @@ void Log::rebuild_state() {
     state_.observe(batch);
     return true;
   });
+  if (cleaned_end_ > end_offset()) set_cleaned_end(end_offset());
+  state_.transactions.on_cleaned(std::max(cleaned_end_, start_offset()));
 }
 
 }  // namespace minikafka

@@ -62,6 +62,18 @@ class Log {
   [[nodiscard]] std::int64_t size() const;
   void delete_oldest_segment();
 
+  // For the Cleaner, which writes a draft and has it replace the segments between two offsets.
+  [[nodiscard]] const std::vector<std::unique_ptr<Segment>>& segments() const { return segments_; }
+  [[nodiscard]] const LogState& state() const { return state_; }
+  // Rises whenever truncation or retention removes records.
+  [[nodiscard]] std::uint64_t removals() const { return removals_; }
+  [[nodiscard]] std::unique_ptr<File> open_draft(Offset base);
+  void discard_draft(Offset base);
+  void replace_with_draft(Offset base, Offset end);
+  // Everything below it has been compacted.
+  [[nodiscard]] Offset cleaned_end() const { return cleaned_end_; }
+  void set_cleaned_end(Offset offset);
+
   void sync();
   // Syncs all that the next start trusts after a clean shutdown.
   void close();
@@ -71,12 +83,15 @@ class Log {
   void roll();
   void save_state();
   void rebuild_state();
+  void load_cleaned_end();
 
   Disk& disk_;
   std::string folder_;
   std::vector<std::unique_ptr<Segment>> segments_;  // Never empty.
   LogState state_;
   Offset synced_end_;
+  Offset cleaned_end_;
+  std::uint64_t removals_ = 0;
 };
 
 }  // namespace minikafka

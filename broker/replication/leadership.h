@@ -15,6 +15,7 @@
 #include "common/protocol/controller.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/produce.h"
+#include "common/records/batch.h"
 
 namespace minikafka {
 

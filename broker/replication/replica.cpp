@@ -3,6 +3,7 @@
 #include "broker/log/retention.h"
 #include "broker/replication/truncation.h"
 #include "common/events/broker_events.h"
+#include "common/events/coordinator_events.h"
 
 namespace minikafka {
 namespace {
@@ -93,6 +94,21 @@ void Replica::write(BytesView batches) {
 void Replica::set_high_watermark(Offset offset) {
   high_watermark_ = offset;
   log_->transactions().on_high_watermark(offset);
+}
+
+// Each replica compacts for itself, so their logs agree on the live records and not on the bytes.
+bool Replica::compact_some() {
+  if (!cleaner_ && config_.compact) {
+    cleaner_ = Cleaner::start(*log_, config_, last_stable_offset(), broker_.clock.wall_time());
+  }
+  if (!cleaner_) return false;
+  const Cleaner::Progress progress = cleaner_->step();
+  if (progress == Cleaner::Progress::done) {
+    broker_.events.emit(LogCompacted{name_, cleaner_->end(), cleaner_->records_before(),
+                                     cleaner_->records_after()});
+  }
+  if (progress != Cleaner::Progress::working) cleaner_.reset();
+  return true;
 }
 
 void Replica::apply_retention() {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "broker/context.h"
-#include "broker/log/log.h"
+#include "broker/log/cleaner.h"
 #include "broker/replication/leadership.h"
 
 namespace minikafka {
@@ -40,6 +40,8 @@ class Replica {
   [[nodiscard]] bool follow(const FetchResponse::Partition& answer);
 
   void apply_retention();
+  // Does a little compaction, if any is due. Returns whether it did.
+  bool compact_some();
 
  private:
   friend class Leadership;
@@ -56,6 +58,7 @@ class Replica {
   TopicConfig config_;
   PartitionState state_;
   std::unique_ptr<Leadership> leadership_;
+  std::unique_ptr<Cleaner> cleaner_;
 };
 
 }  // namespace minikafka

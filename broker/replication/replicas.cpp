@@ -7,7 +7,8 @@ Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
       store_(broker.disk, broker.events, after_clean_shutdown),
       shrink_timer_(broker.clock),
       checkpoint_timer_(broker.clock),
-      retention_timer_(broker.clock) {
+      retention_timer_(broker.clock),
+      compaction_timer_(broker.clock) {
   const Settings& settings = broker.config.settings;
   // So a follower that stops fetching is dropped after one to one and a half times the limit.
   shrink_timer_.repeat(broker.config.replica_lag_time_max / 2, [this] {
@@ -19,6 +20,7 @@ Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
                            [this] { save_high_watermarks(); });
   retention_timer_.repeat(settings.millis("log.retention.check.interval.ms"),
                           [this] { clean_logs(); });
+  compact_logs();
 }
 
 void Replicas::on_metadata() {
@@ -99,6 +101,13 @@ void Replicas::clean_logs() {
     replica->apply_retention();
     replica->log().producers().forget_idle_since(idle_since, replica->log().transactions());
   }
+}
+
+void Replicas::compact_logs() {
+  const bool busy = std::ranges::any_of(
+      replicas_, [](const auto& entry) { return entry.second->compact_some(); });
+  compaction_timer_.start(busy ? 100us : broker_.config.settings.millis("log.cleaner.backoff.ms"),
+                          [this] { compact_logs(); });
 }
 
 void Replicas::close() {

@@ -27,6 +27,7 @@ class Replicas {
   void assign_fetchers();
   void save_high_watermarks();
   void clean_logs();
+  void compact_logs();
 
   BrokerContext& broker_;
   LogStore store_;
@@ -35,6 +36,7 @@ class Replicas {
   Timer shrink_timer_;
   Timer checkpoint_timer_;
   Timer retention_timer_;
+  Timer compaction_timer_;
 };
 
 }  // namespace minikafka

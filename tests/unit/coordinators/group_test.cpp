@@ -1,0 +1,157 @@
+#include "broker/groups/group.h"
+
+#include <doctest/doctest.h>
+
+#include "broker/groups/committed_offsets.h"
+#include "common/runtime/random.h"
+
+namespace minikafka {
+namespace {
+
+// A consumer that does the right next thing when asked to, and is sometimes not asked for long.
+struct Participant {
+  std::string member_id;
+  Generation generation;
+  std::vector<std::string> to_assign;
+  enum class Next : std::uint8_t { join, sync, heartbeat, wait } next = Next::join;
+  std::string share;
+
+  void fall_back(ErrorCode error) {
+    if (error == ErrorCode::unknown_member_id) member_id.clear();
+    next = Next::join;
+  }
+
+  void join(Group& group, const std::string& unused_id, Time now) {
+    const JoinGroupRequest request{"g", 6000, 10'000, member_id, "probe", {{"range", {"m"}}}};
+    group.join(
+        request, {"client", unused_id},
+        [this](const JoinGroupResponse& response) {
+          REQUIRE(next == Next::wait);
+          if (response.error == ErrorCode::member_id_required) member_id = response.member_id;
+          if (response.error != ErrorCode::none) return fall_back(response.error);
+          generation = response.generation;
+          to_assign.clear();
+          for (const auto& member : response.members) to_assign.push_back(member.member_id);
+          next = Next::sync;
+        },
+        now);
+  }
+
+  static std::string share_of(const std::string& id, Generation of) {
+    return id + " in " + std::to_string(of.value);
+  }
+
+  void sync(Group& group, Time now) {
+    SyncGroupRequest request{"g", generation, member_id};
+    for (const std::string& id : to_assign)
+      request.assignments.push_back({id, {share_of(id, generation)}});
+    group.sync(
+        request,
+        [this](const SyncGroupResponse& response) {
+          REQUIRE(next == Next::wait);
+          if (response.error != ErrorCode::none) return fall_back(response.error);
+          REQUIRE(response.assignment.bytes == share_of(member_id, generation));
+          next = Next::heartbeat;
+        },
+        now);
+  }
+
+  void act(Group& group, const std::string& unused_id, Time now) {
+    if (next == Next::heartbeat) {
+      const ErrorCode error = group.heartbeat(member_id, generation, now);
+      if (error != ErrorCode::none) fall_back(error);
+    } else if (next != Next::wait) {
+      std::exchange(next, Next::wait) == Next::join ? join(group, unused_id, now)
+                                                    : sync(group, now);
+    }
+  }
+};
+
+TEST_CASE("through any pauses, departures and failovers, a group fences old members and settles") {
+  Events events;
+  int refused_commits = 0;
+  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    std::optional<Group> group(std::in_place, "g", events, 3s);
+    std::optional<StoredGroup> last_stored;
+    std::array<Participant, 4> participants;
+    Time now;
+    for (int step = 0; step < 900; ++step) {
+      const bool calm = step >= 400;
+      now += !calm && random.below(25) == 0 ? 5s : 100ms;
+      while (group->next_deadline() && *group->next_deadline() <= now) group->on_time(now);
+
+      Participant& one = participants[calm ? step % 4 : random.below(4)];
+      const std::size_t fault = calm ? 99 : random.below(60);
+      if (fault == 0 && one.next == Participant::Next::heartbeat) {
+        std::ignore = group->leave(one.member_id, now);
+        one = {};
+      } else if (fault == 1) {
+        group->turn_away(ErrorCode::not_coordinator);
+        group.emplace("g", events, 3s);
+        if (last_stored) group->restore(*last_stored, now);
+      } else {
+        one.act(*group, "m" + std::to_string(step), now);
+      }
+      if (const std::optional<StoredGroup> stored = group->take_unstored()) {
+        const bool fails = !calm && random.below(8) == 0;
+        if (!fails) last_stored = stored;
+        group->on_stored(stored->generation,
+                         fails ? ErrorCode::coordinator_not_available : ErrorCode::none, now);
+      }
+
+      if (!one.generation.known() || one.member_id.empty()) continue;
+      const bool current =
+          one.generation == group->generation() &&
+          std::ranges::count(group->members(), one.member_id, &ClassicMember::id) == 1;
+      const ErrorCode verdict = group->check_commit(one.member_id, one.generation, true, now).value;
+      REQUIRE((verdict == ErrorCode::none) == current);
+      refused_commits += current ? 0 : 1;
+    }
+    CHECK(group->state() == GroupState::stable);
+    CHECK(group->members().size() == 4);
+    for (const Participant& each : participants) CHECK(each.next == Participant::Next::heartbeat);
+  }
+  CHECK(refused_commits > 100);
+}
+
+TEST_CASE("members vote for an assignor that all of them have") {
+  const auto member = [](std::vector<JoinGroupRequest::Protocol> protocols) {
+    return ClassicMember{.protocols = std::move(protocols)};
+  };
+  CHECK(elect_protocol({member({{"sticky"}, {"range"}, {"roundrobin"}}),
+                        member({{"sticky"}, {"roundrobin"}, {"range"}}),
+                        member({{"roundrobin"}, {"range"}})}) == "roundrobin");
+}
+
+TEST_CASE("a transaction's offset counts from its commit marker") {
+  const TopicPartition input{"input", 0};
+  const auto record = [&](std::int64_t offset) {
+    return OffsetRecord{"g", input, StoredOffset{Offset(offset)}};
+  };
+  const ProducerId producer(7);
+  CommittedOffsets offsets;
+  offsets.replay(record(1), Offset(0), {});
+  offsets.replay(record(5), Offset(1), producer);
+  CHECK(offsets.is_pending(input));
+  CHECK(offsets.committed().at(input).offset == Offset(1));
+
+  SUBCASE("a commit makes it the group's") {
+    offsets.end_transaction(producer, true);
+    CHECK(offsets.committed().at(input).offset == Offset(5));
+  }
+  SUBCASE("an abort leaves the old one") {
+    offsets.end_transaction(producer, false);
+    CHECK(offsets.committed().at(input).offset == Offset(1));
+  }
+  SUBCASE("a tombstone removes both") {
+    offsets.replay({"g", input}, Offset(2), {});
+    offsets.end_transaction(producer, true);
+    CHECK(offsets.partitions().empty());
+  }
+  CHECK(!offsets.is_pending(input));
+}
+
+}  // namespace
+}  // namespace minikafka

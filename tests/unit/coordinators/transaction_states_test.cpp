@@ -1,0 +1,95 @@
+#include "broker/transactions/transaction_states.h"
+
+#include <doctest/doctest.h>
+
+#include "common/runtime/random.h"
+
+namespace minikafka {
+namespace {
+
+const TopicPartition orders{"orders", 0};
+
+Holder holder_of(const TransactionalId& id) { return {id.producer_id, id.epoch}; }
+
+TransactionalId open_transaction() {
+  const TransactionalId fresh = *initialise({}, {}, 60'000, ProducerId(7))->next;
+  return *add_partitions(fresh, holder_of(fresh), {orders}, 1000)->next;
+}
+
+TEST_CASE("a successor aborts the open transaction, and the old holder cannot commit") {
+  const TransactionalId open = open_transaction();
+  const Transition takeover = initialise(open, {}, 60'000, {}).value;
+  CHECK(takeover.answer == ErrorCode::concurrent_transactions);
+  CHECK(takeover.next->state == TransactionState::prepare_abort);
+  CHECK(end_transaction(*takeover.next, holder_of(open), true)->answer ==
+        ErrorCode::producer_fenced);
+}
+
+TEST_CASE("a decision to commit is overruled neither by a successor nor by the timeout") {
+  const TransactionalId open = open_transaction();
+  const TransactionalId decided = *end_transaction(open, holder_of(open), true)->next;
+  CHECK(!initialise(decided, {}, 60'000, {})->next);
+  CHECK(!check_timeout(decided, INT64_MAX)->next);
+}
+
+TEST_CASE("a transaction's clock runs from its first partition, not from its last") {
+  const TransactionalId open = open_transaction();
+  const TransactionalId wider =
+      *add_partitions(open, holder_of(open), {{"audit", 0}}, 50'000)->next;
+  CHECK(!check_timeout(wider, 61'000)->next);
+  CHECK(check_timeout(wider, 61'001)->next->epoch == open.epoch + 1);
+}
+
+TEST_CASE("an id whose epochs have run out gets a new producer id, once") {
+  TransactionalId old = *initialise({}, {}, 60'000, ProducerId(7))->next;
+  old.epoch = ProducerEpoch(INT16_MAX - 1);
+  const TransactionalId rotated = *initialise(old, holder_of(old), 60'000, ProducerId(8))->next;
+  CHECK(holder_of(rotated) == Holder{ProducerId(8), ProducerEpoch(0)});
+  CHECK(holder_of(*initialise(rotated, holder_of(old), 60'000, {})->next) == holder_of(rotated));
+}
+
+TEST_CASE("whatever is asked in whatever order, a decision stands and a fenced holder stays out") {
+  std::map<TransactionState, int> visits;
+  for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    TransactionalId current = *initialise({}, {}, 10, ProducerId(0))->next;
+    if (seed % 2 == 0) current.epoch = ProducerEpoch(INT16_MAX - 4);
+    std::vector<Holder> holders{holder_of(current)};
+    for (Timestamp now = 0; now < 200; ++now) {
+      const Holder asker =
+          random.below(3) > 0 ? holders.back() : holders[random.below(holders.size())];
+      const std::size_t kind = random.below(8);
+      const ProducerId unused = current.producer_id + 1;
+      const Transition transition =
+          kind < 2   ? add_partitions(current, asker, {orders}, now).value
+          : kind < 4 ? end_transaction(current, asker, kind == 2).value
+          : kind == 4
+              ? initialise(current, random.below(2) == 0 ? asker : Holder{}, 10, unused).value
+          : kind == 5 || !is_prepared(current.state) ? check_timeout(current, now).value
+                                                     : complete(current).value;
+      if (kind < 4 && asker != holder_of(current)) {
+        REQUIRE(transition.answer != ErrorCode::none);
+        REQUIRE(!transition.next);
+      }
+      if (!transition.next) continue;
+
+      const TransactionalId& next = *transition.next;
+      REQUIRE(holder_of(next) >= holder_of(current));
+      if (current.state == TransactionState::prepare_commit) {
+        REQUIRE(next.state == TransactionState::complete_commit);
+      } else if (current.state == TransactionState::prepare_abort) {
+        REQUIRE(next.state == TransactionState::complete_abort);
+      } else if (current.state == TransactionState::ongoing) {
+        REQUIRE(next.partitions.contains(orders));  // Or it would never get its marker.
+      }
+      if (transition.cause == TransactionCause::initialised) holders.push_back(holder_of(next));
+      current = next;
+      ++visits[current.state];
+    }
+  }
+  CHECK(visits.size() == 6);
+}
+
+}  // namespace
+}  // namespace minikafka
