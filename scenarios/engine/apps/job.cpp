@@ -118,8 +118,8 @@ void Job::commit(SinkStep step, const Task& next) {
   });
 }
 
-void Job::tell(SinkStep step, std::int64_t number, ErrorCode error) {
-  runtime_.events.emit(SinkStepped{step, number, sink_->name(number), written_, error});
+void Job::tell(SinkStep step, std::int64_t number, ErrorCode error, std::source_location where) {
+  runtime_.events.emit(SinkStepped{step, number, sink_->name(number), written_, error}, where);
 }
 
 TwoPhaseSink::OnDone Job::or_stop(Task next) {

@@ -54,7 +54,8 @@ class Job final : public Application {
   void on_barrier(const TopicPartition& source);
   void complete_checkpoint();
   void commit(SinkStep step, const Task& next);
-  void tell(SinkStep step, std::int64_t number, ErrorCode error = ErrorCode::none);
+  void tell(SinkStep step, std::int64_t number, ErrorCode error = ErrorCode::none,
+            std::source_location where = std::source_location::current());
   [[nodiscard]] TwoPhaseSink::OnDone or_stop(Task next);
 
   Runtime runtime_;

@@ -43,7 +43,7 @@ class Runner {
   void perform(const action::AddApplication& declared);
   void create_topic(const action::CreateTopic& topic);
   void provide_coordinator(const NodeName& client, const KeyValues& settings);
-  void add_client(const NodeName& name, std::unique_ptr<ScriptedClient> client);
+  void start_client(const NodeName& name);
   [[nodiscard]] bool is_served(const std::string& topic, int partitions);
 
   // Actions, in runner.cpp.

@@ -104,24 +104,28 @@ void Runner::provide_coordinator(const NodeName& client, const KeyValues& settin
   }
 }
 
-void Runner::add_client(const NodeName& name, std::unique_ptr<ScriptedClient> client) {
-  ScriptedClient& added = *(clients_[name] = std::move(client));
-  added.start();
-  insist([&] { return added.ready(); }, name + " is not ready");
+void Runner::start_client(const NodeName& name) {
+  ScriptedClient& client = *clients_.at(name);
+  client.start();
+  insist([&] { return client.ready(); }, name + " is not ready");
 }
 
+// A live cluster goes on after a line that gave up, and later lines may name its client. So the
+// client exists, though down, before anything can fail.
 void Runner::perform(const action::AddClient& declared) {
   tell(declared);
-  provide_coordinator(declared.name, declared.settings);
   if (declared.kind == Scope::producer) {
-    add_client(declared.name, std::make_unique<ScriptedProducer>(declared, stage_, ledger_));
+    clients_[declared.name] = std::make_unique<ScriptedProducer>(declared, stage_, ledger_);
   } else {
-    add_client(declared.name, std::make_unique<ScriptedConsumer>(declared, stage_, ledger_));
+    clients_[declared.name] = std::make_unique<ScriptedConsumer>(declared, stage_, ledger_);
   }
+  provide_coordinator(declared.name, declared.settings);
+  start_client(declared.name);
 }
 
 void Runner::perform(const action::AddApplication& declared) {
   tell(declared);
+  clients_[declared.name] = std::make_unique<ScriptedApplication>(declared, stage_, ledger_);
   if (declared.role != Role::service) {
     for (const std::string& topic : {declared.input, declared.output}) {
       if (observer_.partitions(topic).empty()) throw GiveUp{"there is no topic " + topic};
@@ -129,7 +133,7 @@ void Runner::perform(const action::AddApplication& declared) {
     provide_coordinator(declared.name, client_settings_of(declared, Scope::consumer));
     provide_coordinator(declared.name, client_settings_of(declared, Scope::producer));
   }
-  add_client(declared.name, std::make_unique<ScriptedApplication>(declared, stage_, ledger_));
+  start_client(declared.name);
 }
 
 }  // namespace minikafka

@@ -93,6 +93,22 @@ TEST_CASE("a point that is never reached is a warning, and the fault still happe
         std::vector<std::string>{"shop has not come to the point \"read\" within 1s."});
 }
 
+TEST_CASE("on a live cluster, an application whose line gave up can be started later") {
+  Story story(Story::Detail::outcome);
+  const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
+  Runner runner(*stage, story);
+  REQUIRE(runner.run({1, "brokers 1", action::Launch{1}}));
+  Checker checker(1);
+  const auto type = [&](std::string_view text) { return runner.run(*checker.check(text)); };
+  CHECK_FALSE(type("processor shop in to out"));
+  CHECK_FALSE(type("crash coordinator of shop"));
+  CHECK_FALSE(type("crash shop at read"));
+  for (const char* line : {"wait until read shop is none", "topic in", "topic out", "start shop",
+                           "producer p", "send p in A", "wait until output out is A"}) {
+    CHECK_MESSAGE(type(line), std::string(line));
+  }
+}
+
 TEST_CASE("a processor whose successor has fenced it stops") {
   check_lines(R"(
     processor old in to out commit=transaction group.id=g transactional.id=x session.timeout.ms=6000
