@@ -24,6 +24,9 @@ void Cast::hear_producer(const Event& event) {
     if (!labels.empty())
       last_sent_[labels[0]] = {
           .from = event.node, .to = node_name(sent->broker), .partition = sent->partition};
+  } else if (const auto* appended = event.as<Appended>()) {
+    const Labels labels = record_values(appended->batch);
+    if (!labels.empty()) arrows.push_back(last_sent_[labels[0]]);
   } else if (const auto* skipped = event.as<DuplicateSkipped>()) {
     sequences_mattered = true;
     turn_back(skipped->batch, "duplicate");

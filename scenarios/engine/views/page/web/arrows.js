@@ -98,7 +98,9 @@ export function drawArrows(stage, arrows) {
     if (flat && !standing)
       tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
     stage.append(tag);
-    taken.push(placeClear(tag, taken));
+    const box = placeClear(tag, taken);
+    taken.push(box);
+    tag.style.left = `${Math.min(0, origin.right - box.right - 2)}px`;
     tag.classList.toggle("moving", !standing);
   }
 }

@@ -13,6 +13,9 @@ const fateMeanings = new Map([
   ["aborted", "It is only in an aborted transaction."],
 ]);
 
+/** A long list is asked about by its length. @param {Ask} ask */
+const answerOf = ({ value }) => /\((\d+ records)\)$/.exec(value)?.[1] ?? value;
+
 /** Wrong answers that a student might believe, made by spoiling a list. @param {string} value */
 function spoiled(value) {
   const items = value === "none" ? [] : value.split(" ");
@@ -30,7 +33,7 @@ function spoiled(value) {
 export function choicesFor(lesson, step) {
   const { about } = /** @type {Ask} */ (step.ask);
   const answers = lesson.runs.flatMap(({ steps }) =>
-    steps.flatMap(({ ask, line }) => (ask && line === step.line ? [ask.value] : [])),
+    steps.flatMap(({ ask, line }) => (ask && line === step.line ? [answerOf(ask)] : [])),
   );
   const brokers = step.scene.nodes.filter(({ kind }) => kind === "broker").map(({ name }) => name);
   const sorted = [...new Set(answers)].sort((a, b) => b.length - a.length || a.localeCompare(b));
@@ -48,6 +51,8 @@ export function choicesFor(lesson, step) {
     others = [...brokers.map((_, i) => brokers.slice(0, i + 1).join(" ")), "none"];
   } else if (about === "error") {
     others = ["none", "NOT_ENOUGH_REPLICAS", "REQUEST_TIMED_OUT"];
+  } else if (/^\d+ records$/.test(longest)) {
+    others = ["fewer", "more"];
   } else if (/^-?\d+$/.test(longest)) {
     const number = Number(longest);
     others = [number + 1, number - 1, number * 2, 0].filter((n) => n >= 0).map(String);
@@ -66,7 +71,7 @@ export function choicesFor(lesson, step) {
 export function choiceButtons(choices, step, chosen, choose) {
   const revealed = step.kind === "reveal";
   const button = (/** @type {string} */ choice, /** @type {number} */ i) => {
-    const right = revealed && choice === step.ask?.value;
+    const right = revealed && choice === answerOf(/** @type {Ask} */ (step.ask));
     const wrong = revealed && !right && choice === chosen;
     return html(
       `button.choice.${right ? "right" : wrong ? "wrong" : ""}`,
