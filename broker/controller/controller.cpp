@@ -5,6 +5,8 @@
 //
 // In Kafka: QuorumController, there usually three nodes that replicate their log with Raft.
 // Lesson:   controller-down.
+#include <fmt/ranges.h>
+
 #include "broker/controller/broker_control.h"
 #include "broker/controller/topic_control.h"
 #include "broker/node.h"
@@ -39,10 +41,10 @@ class Controller final : public Node {
  private:
   template <class Request>
   void answer(std::function<typename Request::Response(const Request&)> decide) {
-    server_.handle<Request>([decide = std::move(decide)](const Request& request,
-                                                         const Reply<Request>& reply) {
-      reply(decide(request));
-    });
+    server_.handle<Request>(
+        [decide = std::move(decide)](const Request& request, const Reply<Request>& reply) {
+          reply(decide(request));
+        });
   }
 
   void add_handlers() {

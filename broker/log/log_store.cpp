@@ -1,5 +1,7 @@
 #include "broker/log/log_store.h"
 
+#include <fmt/ranges.h>
+
 #include "broker/topic_name.h"
 #include "common/base/format.h"
 #include "common/base/text.h"

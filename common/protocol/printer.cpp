@@ -1,5 +1,7 @@
 #include "common/protocol/printer.h"
 
+#include <fmt/ranges.h>
+
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/records/batch.h"

@@ -1,4 +1,6 @@
 // Puts into words what a question finds, and what holds instead of a false condition.
+#include <fmt/ranges.h>
+
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/events/sentence.h"

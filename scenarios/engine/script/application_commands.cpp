@@ -1,5 +1,6 @@
 // The lines that declare an application, and those that only an application understands.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/base/result.h"
 #include "scenarios/engine/script/application_settings.h"

@@ -1,5 +1,6 @@
 // Our codec against bytes that it had no part in: kcat's, the Java client's and Apache Kafka's.
 #include <doctest/doctest.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 

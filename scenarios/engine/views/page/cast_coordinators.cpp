@@ -1,4 +1,6 @@
 // Transactions and groups: what their coordinators hold, and what their clients believe.
+#include <fmt/ranges.h>
+
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/events/all_events.h"
