@@ -18,11 +18,11 @@ from clusters import Cluster, Kafka, Minikafka, run
 
 # A name, a record's size, how many are sent in a round, and a batch's size.
 WORKLOADS = [
-    ("100 B", 100, 2_000_000, 16384),
-    ("1 KB", 1000, 400_000, 16384),
+    ("100 B", 100, 1_000_000, 16384),
+    ("1 KB", 1000, 200_000, 16384),
     ("1 KB in 1 MB batches", 1000, 400_000, 1_000_000),
 ]
-KAFKA_WARM_UP_SECONDS = 75
+KAFKA_WARM_UP_SECONDS = 200
 
 Table = defaultdict[str, defaultdict[str, list[float]]]  # Rows, columns, and a value a round.
 topics = (f"bench-{number}" for number in itertools.count())
@@ -89,7 +89,10 @@ def measure_brokers(kind: type[Minikafka | Kafka], rounds: int, table: Table) ->
                 continue
             warm = time.perf_counter() + (KAFKA_WARM_UP_SECONDS if kind is Kafka else 1)
             while time.perf_counter() < warm:
-                one_round(cluster, new_table())
+                warming = new_table()
+                one_round(cluster, warming)
+                cpu = [row[kind.name][0] for name, row in warming.items() if "produce" in name]
+                print("  warming up, s/GB:", *map(figure, cpu), file=sys.stderr)
             for _ in range(rounds):
                 one_round(cluster, table)
             table["Peak memory of all nodes (MB)"][kind.name].append(cluster.peak_megabytes())

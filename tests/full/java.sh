@@ -14,7 +14,7 @@ assert_equal "and so do transactions and groups" \
 name=java
 client=("${java[@]}" Client)
 check_acks
-check_codecs gzip snappy lz4 zstd
+check_codecs snappy # Java frames it in its own way. Samples has tried the other codecs.
 check_retries
 check_documented_duplicate java "$work/First.java" "${java[@]}" "$work/First.java"
 
