@@ -1,6 +1,7 @@
 #include "scenarios/engine/explore/known_faults.h"
 
 #include "broker/log/log_store.h"
+#include "common/events/broker_events.h"
 #include "common/events/client_transaction_events.h"
 #include "common/events/coordinator_events.h"
 #include "common/protocol/transactions.h"
@@ -38,45 +39,69 @@ bool jumped_the_queue(const std::string& label, const Disk& disk, const TopicPar
 }  // namespace
 
 std::string_view known_fault_summary(std::string_view name) {
-  if (name == "late-commit") {
-    return "an EndTxn that was delayed in the network ends the producer's next transaction.";
-  }
-  return "a broker takes an unknown producer at any sequence, so idempotence cannot protect a "
-         "producer's very first batches.";
+  static const std::map<std::string_view, std::string_view> summaries{
+      {"first-batch",
+       "a broker takes an unknown producer at any sequence, so idempotence cannot protect a "
+       "producer's very first batches."},
+      {"forgotten-batch",
+       "after a clean restart a broker remembers only each producer's last batch, so the retry of "
+       "an earlier one is written again."},
+      {"late-commit", "an EndTxn that was delayed in the network ends the next transaction."},
+      {"late-marker", "a marker that was delayed in the network ends the next transaction."},
+  };
+  return summaries.at(name);
 }
 
 void KnownFaults::hear(const Event& event, const Faults& faults) {
-  const auto end_requests = [&](const NodeName& client) {
-    return faults.requests_sent(client, EndTxnRequest::api.key);
-  };
-  if (const auto* initialised = event.as<ProducerInitialized>()) {
-    owners_[initialised->id] = event.node;
-  } else if (event.as<TransactionBegun>() != nullptr) {
-    transactions_[event.node] = {end_requests(event.node)};
+  if (const auto* loaded = event.as<LogLoaded>()) {
+    if (loaded->clean_shutdown) restored_.insert(event.node);
+  } else if (const auto* refused = event.as<AppendRefused>()) {
+    if (refused->error == ErrorCode::out_of_order_sequence_number &&
+        restored_.contains(event.node) &&
+        Batch(refused->batch).first_sequence() < refused->expected_sequence) {
+      forgetful_.insert(refused->partition);
+    }
+  } else if (late_message_.empty()) {
+    hear_transaction(event, faults);
+  }
+}
+
+void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
+  const auto end_requests = [&] { return faults.requests_sent(client_, EndTxnRequest::api.key); };
+  if (event.as<TransactionBegun>() != nullptr) {
+    client_ = event.node;
+    earlier_end_requests_ = end_requests();
   } else if (const auto* request = event.as<TransactionEndRequested>()) {
-    transactions_[event.node].commit_wanted = request->commit;
+    commit_wanted_ = request->commit;
+  } else if (event.as<DecisionRecovered>() != nullptr) {
+    undecided_ = false;
+  } else if (event.as<MarkerWritten>() != nullptr) {
+    if (undecided_) late_message_ = "late-marker";
   } else if (const auto* change = event.as<TransactionChanged>()) {
+    undecided_ = change->to == TransactionState::ongoing;
     if (change->cause != TransactionCause::ended) return;
     // An EndTxn has ended this transaction. Was it one that was sent for this transaction?
-    const NodeName& owner = owners_[change->producer_id];
-    const Ongoing& ongoing = transactions_[owner];
     const bool committed = change->to == TransactionState::prepare_commit;
-    late_commit_ = late_commit_ || end_requests(owner) == ongoing.earlier_end_requests ||
-                   committed != ongoing.commit_wanted;
+    if (end_requests() == earlier_end_requests_ || committed != commit_wanted_) {
+      late_message_ = "late-commit";
+    }
   }
 }
 
 std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record,
                                  Observer& observer) const {
-  if (claim.name == "atomic" || claim.name == "exactly-once") {
-    return late_commit_ ? "late-commit" : "";
-  }
+  if (claim.name == "atomic" || claim.name == "exactly-once") return late_message_;
+  if (claim.name == "no-loss" && record.aborted_copies > 0) return late_message_;
   if (claim.name != "in-order" && claim.name != "no-duplicates") return "";
-  for (const TopicPartition& partition : observer.partitions()) {
+  for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
-    if (partition.topic != record.topic || !leader.known()) continue;
+    if (!leader.known()) continue;
     if (jumped_the_queue(record.label, observer.stage().disk(leader), partition)) {
       return "first-batch";
+    }
+    const bool twice_here = observer.log(partition, leader).data().copies(record.label).count > 1;
+    if (claim.name == "no-duplicates" && twice_here && forgetful_.contains(partition)) {
+      return "forgotten-batch";
     }
   }
   return "";

@@ -19,15 +19,18 @@ class KnownFaults {
                                     Observer& observer) const;
 
  private:
-  // A client's current transaction.
-  struct Ongoing {
-    std::int64_t earlier_end_requests = 0;
-    bool commit_wanted = false;
-  };
+  void hear_transaction(const Event& event, const Faults& faults);
 
-  std::map<ProducerId, NodeName> owners_;
-  std::map<NodeName, Ongoing> transactions_;
-  bool late_commit_ = false;
+  // The brokers that have read a snapshot of their producers, and where one then refused a retry.
+  std::set<NodeName> restored_;
+  std::set<TopicPartition> forgetful_;
+
+  // A workload has one transactional client at most. These are about its current transaction.
+  NodeName client_;
+  std::int64_t earlier_end_requests_ = 0;
+  bool commit_wanted_ = false;
+  bool undecided_ = false;
+  std::string late_message_;  // The fault, if a message of an earlier transaction has ended one.
 };
 
 }  // namespace minikafka::searching
