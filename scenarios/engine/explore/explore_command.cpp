@@ -66,6 +66,10 @@ void print_result(const SearchResult& result, TextPage& page) {
   page.gap();
   if (!result.finding) {
     print_coverage(result.survived, page);
+    if (result.cut_short > 0) {
+      page.paragraph("", count_of(result.cut_short, "run") +
+                             " had no verdict, because a line could not finish under the faults.");
+    }
     return page.paragraph(
         "",
         fmt::format("No {}counterexample in {}. That is evidence about these faults, not proof.",
@@ -126,7 +130,9 @@ int run_search(const Arguments& arguments) {
   if (out && result.finding) {
     save(*result.finding, *out, page);
   } else if (out && !result.known.empty()) {
-    save(result.known.rbegin()->second.first, *out, page);
+    const auto commonest = std::ranges::max_element(
+        result.known, {}, [](const auto& entry) { return entry.second.runs; });
+    save(commonest->second.first, *out, page);
   }
   return result.finding ? 1 : 0;
 }

@@ -15,8 +15,11 @@ bool same_record(const ListedRecord& a, const ListedRecord& b) {
 }
 
 ConditionTexts logs_of(Observer& observer, const TopicPartition& partition) {
-  ConditionTexts logs;
   const PartitionState state = *observer.decided(partition);
+  ConditionTexts logs{fmt::format("isr {} is {}", partition, comma_list(state.isr))};
+  if (!state.elr.empty()) {
+    logs.push_back(fmt::format("elr {} is {}", partition, comma_list(state.elr)));
+  }
   for (const BrokerId broker : state.replicas) {
     const std::string labels = join(observer.log(partition, broker).data().labels(), " ");
     logs.push_back(
@@ -81,7 +84,7 @@ std::optional<Breach> Invariants::check_agreement(Observer& observer,
     const auto missing = std::ranges::mismatch(committed, log, same_record).in1;
     if (missing == committed.end()) continue;
     return Breach{"agreement",
-                  fmt::format("{} was committed at offset {} of {}, and broker {} lacks it",
+                  fmt::format("{} was committed at offset {} of {}, and broker {} lacks that copy",
                               missing->label, missing->offset, partition, broker),
                   logs_of(observer, partition)};
   }

@@ -35,7 +35,7 @@ void Trial::demand_progress() {
     revive();
     play("settle");
   }
-  if (finding_->breach.name != "progress") return;
+  if (!finding_ || finding_->breach.name != "progress") return;
   std::vector<std::string>& lines = finding_->draft.lines;
   const auto recovery = lines.begin() + std::min(faults_end, lines.size());
   finding_->recovery.assign(recovery, lines.end());

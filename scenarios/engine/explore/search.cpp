@@ -12,6 +12,7 @@ namespace {
 struct TrialOutcome {
   Coverage coverage;
   std::optional<Finding> finding;
+  bool cut_short = false;
 };
 
 const Workload& workload_of(const Search& search, std::int64_t run) {
@@ -27,7 +28,7 @@ TrialOutcome run_trial(const Search& search, std::int64_t run) {
   Schedule(trial, workload_of(search, run), random).play(search.faults, faults);
   trial.conclude();
   trial.demand_progress();
-  return {trial.coverage(), trial.finding()};
+  return {trial.coverage(), trial.finding(), trial.cut_short()};
 }
 
 // Otherwise settings such as max.message.bytes=1 would be reported as a bug.
@@ -74,7 +75,9 @@ class Foreman {
 
  private:
   void take(const TrialOutcome& outcome) {
-    if (!outcome.finding) {
+    if (outcome.cut_short) {
+      ++result_.cut_short;
+    } else if (!outcome.finding) {
       result_.survived.add(outcome.coverage);
     } else if (const std::string& name = outcome.finding->known; name.empty()) {
       result_.finding = outcome.finding;

@@ -23,6 +23,7 @@ struct SearchResult {
   };
 
   std::int64_t runs = 0;
+  std::int64_t cut_short = 0;
   Coverage survived;  // Of the runs that broke nothing.
   std::map<std::string, Known> known;
   std::optional<Finding> finding;  // The search stops at the first that is not a known one.

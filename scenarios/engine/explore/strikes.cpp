@@ -66,9 +66,13 @@ void Schedule::strike_nodes(const std::string& kind) {
   std::erase_if(nodes, [&](const NodeName& node) { return !is_running(node); });
   if (nodes.empty()) return;
 
-  // A controlled shutdown that cannot reach the controller would only sit there for five minutes.
+  // A shutdown that cannot reach whom it needs would only sit there for five minutes.
   const Faults& faults = trial_.observer().stage().faults();
   const auto is_stranded = [&](const NodeName& node) {
+    if (node == "app") {
+      return !faults.describe_links().empty() ||
+             !std::ranges::all_of(trial_.nodes(), [&](auto& other) { return is_running(other); });
+    }
     return broker_named(node).known() &&
            (!is_running(controller_name) || faults.is_cut(node, controller_name));
   };

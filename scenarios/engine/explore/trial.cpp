@@ -79,9 +79,11 @@ void Trial::play(const std::string& text) {
     account_for(line);
   } else if (line.as<action::WaitUntil>() != nullptr) {
     draft_.lines.push_back("wait " + duration_text(taken));
-  } else if (taken > 0us) {
+  } else if (line.is_setup()) {
     draft_.lines.push_back(text);
     return report({"progress", '`' + text + "` never finishes"}, true);
+  } else {
+    cut_short_ = true;
   }
   if (taken == 0us) return;
   if (std::optional<Breach> breach = invariants_.check(observer_)) report(*breach, true);

@@ -58,7 +58,9 @@ class Trial final : EventSink {
   // Demands that new records get all the way through.
   void demand_progress();
 
-  [[nodiscard]] bool over() const { return finding_ && finding_->known.empty(); }
+  [[nodiscard]] bool over() const { return cut_short_ || (finding_ && finding_->known.empty()); }
+  // A line such as `stop app` gave up while faults were in force, and a script would end there.
+  [[nodiscard]] bool cut_short() const { return cut_short_; }
   [[nodiscard]] const std::optional<Finding>& finding() const { return finding_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
   [[nodiscard]] const Draft& draft() const { return draft_; }
@@ -88,6 +90,7 @@ class Trial final : EventSink {
   KnownFaults known_faults_;
   std::vector<NodeName> nodes_;
   std::set<NodeName> given_up_;
+  bool cut_short_ = false;
   std::string unrest_;  // What the last `settle` said, if it gave up.
 
   Checker checker_;
