@@ -17,8 +17,10 @@ assert_exit "apt can satisfy their dependencies" 0 apt-get install --simulate "$
 MINIKAFKA=$work/system/usr/bin/minikafka
 depends=$(dpkg-deb --field "$work"/debs/minikafka_*.deb Depends)
 for library in $(readelf --dynamic "$MINIKAFKA" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'); do
-  owner=$(dpkg --search "*/$library" | grep ":$(dpkg --print-architecture): " | head -1 | cut -d: -f1)
-  assert_contains "the package asks for $library" "$owner " "$depends"
+  owner=$(dpkg --search "*/$library" | grep -v lib32 | sed -n '1s/:.*//p')
+  # A package may be asked for under another name that it provides.
+  aliases=$(dpkg-query --show --showformat='${Package} ${Provides}\n' "$owner" | grep -o 'z\?lib[^ ,]*')
+  assert_exit "the package asks for $library" 0 grep -qFx "$aliases" <(tr ' ' '\n' <<<"${depends//,/}")
 done
 assert_exit "the program holds no path into the checkout" 1 grep -q "$root/" "$MINIKAFKA"
 
@@ -46,7 +48,7 @@ assert_equal "and leaves a flag's value alone" "" "$(offers run --html lead)"
 
 # uses_client NAME CMAKE-FLAG...
 uses_client() {
-  cmake -S "$work/app" -B "$work/$1" -G Ninja "${@:2}" >/dev/null
+  cmake -S "$work/app" -B "$work/$1" -G Ninja -DCMAKE_UNITY_BUILD=ON "${@:2}" >/dev/null
   cmake --build "$work/$1" >/dev/null
   assert_contains "a project uses the client through $1" "codec zstd" "$("$work/$1/app" "$bootstrap" "$1")"
 }
