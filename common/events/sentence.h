@@ -12,6 +12,7 @@ struct Wording {
   bool name_partitions = true;  // A story about one partition need not name it in each line.
   // The records between two offsets in the log of the event's node, or nothing if they are unknown.
   std::function<std::string(const TopicPartition&, Offset from, Offset to)> name_records;
+  bool tell_acks = true;  // Whether an append says what its answer waits for.
 };
 
 struct FrameInfo;

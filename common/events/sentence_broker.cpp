@@ -15,7 +15,7 @@ std::string place_of(BytesView batches) {
 
 std::string sequence_of(BytesView batch) {
   const std::optional<Batch> first = take_batch(batch);
-  return first ? fmt::format("sequence {}", first->first_sequence()) : "this sequence";
+  return first ? fmt::format("sequence {}", first->first_sequence()) : "sequence";
 }
 
 std::string log_ending(const Speaker& speaker, const TopicPartition& partition, Offset end) {
@@ -39,6 +39,7 @@ std::string Speaker::operator()(const BecameFollower& became) const {
 std::string Speaker::operator()(const Appended& appended) const {
   const std::string start = fmt::format("appends {}{}{}", names(appended.batch),
                                         place_of(appended.batch), on("of", appended.partition));
+  if (!wording.tell_acks) return start;
   if (appended.acks == Acks::none) return start + "; acks=0 gets no answer";
   if (appended.acks == Acks::leader) return start + " and answers at once (acks=1)";
   if (appended.isr.size() == 1) return start + "; acks=all, but the ISR is only itself";
@@ -67,6 +68,7 @@ std::string Speaker::operator()(const AppendRefused& refused) const {
       return fmt::format("{}: the ISR ({}) is below min.insync.replicas={}", start,
                          sorted(refused.isr), refused.min_insync_replicas);
     case ErrorCode::out_of_order_sequence_number:
+      if (refused.batch.empty()) return fmt::format("{}: sequence {} must come next", start, refused.expected_sequence);
       return fmt::format("{}: it has {}, and sequence {} must come next", start,
                          sequence_of(refused.batch), refused.expected_sequence);
     case ErrorCode::not_leader_or_follower: return start + ": it is not the leader";

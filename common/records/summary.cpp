@@ -19,13 +19,9 @@ std::string name_values(const std::vector<std::string>& values) {
 std::vector<std::string> record_values(BytesView batches) {
   std::vector<std::string> values;
   for (const Batch batch : split_batches(batches)) {
-    if (batch.is_control()) {
-      values.emplace_back("a marker");
-      continue;
-    }
     RecordReader reader(batch);
     while (const RecordView* record = reader.next()) {
-      values.emplace_back(record->value.value_or("null"));
+      values.emplace_back(batch.is_control() ? marker_name : record->value.value_or("null"));
     }
   }
   return values;

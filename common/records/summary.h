@@ -5,6 +5,9 @@
 
 namespace minikafka {
 
+// What stands for a marker among the values.
+constexpr std::string_view marker_name = "a marker";
+
 // "A", "A, B, C", or "m1..m500 (500 records)".
 [[nodiscard]] std::string name_values(const std::vector<std::string>& values);
 [[nodiscard]] std::vector<std::string> record_values(BytesView batches);

@@ -41,22 +41,31 @@ void Processor::poll() {
   witness_.reach(Point::read, value_of(record_), [this] { process(); });
 }
 
+// The three guarantees are three orders of the same steps. A crash may come at `halfway`.
 void Processor::process() {
-  const auto halfway = [this](const Task& second_step) -> Task {
-    return [this, second_step] { witness_.reach(Point::halfway, value_of(record_), second_step); };
-  };
-  const Task done = [this] {
-    witness_.note_progress(done_);
-    finish();
-  };
+  using P = Processor;
   switch (options_.commit) {
-    case Commit::before: return commit_offset(halfway([this, done] { work(done); }));
-    case Commit::after: return work(halfway([this, done] { commit_offset(done); }));
+    case Commit::before: return take_steps({&P::commit_offset, &P::halfway, &P::work});
+    case Commit::after: return take_steps({&P::work, &P::halfway, &P::commit_offset});
     case Commit::transaction:
-      return unless_failed([this, halfway, done] {
-        work(halfway([this, done] { commit_transaction(done); }));
-      })(producer_.begin_transaction());
+      return take_steps({&P::begin_transaction, &P::work, &P::halfway, &P::commit_transaction});
   }
+}
+
+void Processor::take_steps(std::vector<Step> steps) {
+  if (steps.empty()) {
+    witness_.note_progress(done_);
+    return finish();
+  }
+  const Step first = steps.front();
+  steps.erase(steps.begin());
+  (this->*first)([this, steps] { take_steps(steps); });
+}
+
+void Processor::halfway(const Task& next) { witness_.reach(Point::halfway, value_of(record_), next); }
+
+void Processor::begin_transaction(const Task& next) {
+  unless_failed(next)(producer_.begin_transaction());
 }
 
 void Processor::work(const Task& next) {

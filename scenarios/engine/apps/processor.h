@@ -43,7 +43,13 @@ class Processor final : public Application {
   void subscribe();
   void poll();
   void process();
+
+  // A step calls `next` once it has succeeded.
+  using Step = void (Processor::*)(const Task& next);
+  void take_steps(std::vector<Step> steps);
+  void begin_transaction(const Task& next);
   void work(const Task& next);
+  void halfway(const Task& next);
   void commit_offset(const Task& next);
   void commit_transaction(const Task& next);
   void finish();

@@ -21,7 +21,7 @@ void print_explanation(const Run& run, const RecordVerdict& record, TextPage& pa
     const auto* event = entry.as<Event>();
     const std::string source = event != nullptr
                                    ? event->file + ":" + std::to_string(event->line)
-                                   : run.script.name + ":" + std::to_string(entry.as<Line>()->number);
+                                   : "the script's line " + std::to_string(entry.as<Line>()->number);
     page.paragraph(pad("", 22), "(" + source + ")", TextPage::Style::faint);
   }
   page.gap();

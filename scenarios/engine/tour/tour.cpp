@@ -50,6 +50,7 @@ Quotation quote(const Stop& stop) {
   Quotation quotation;
   if (stop.first_visit) quotation.opening = quote_opening(file->content);
   Passages& passages = quotation.passages;
+  if (contains(stop.names, "-")) return quotation;
   if (stop.names.empty()) passages = quote_body(file->content);
   for (const std::string& name : stop.names) {
     if (!passages.empty()) passages.back().code.emplace_back();

@@ -10,7 +10,7 @@ namespace minikafka {
 struct Stop {
   std::string prose;
   std::string path;
-  std::vector<std::string> names;  // None for the whole file.
+  std::vector<std::string> names;  // None for the whole file, and "-" for its opening alone.
   bool first_visit = false;        // To this file.
 };
 

@@ -7,6 +7,7 @@
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/editor.h"
+#include "scenarios/engine/views/report.h"
 
 namespace minikafka {
 namespace {
@@ -63,15 +64,12 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
 
 bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
   return one.label == other.label && one.fate == other.fate && one.reordered == other.reordered &&
-         one.reads == other.reads &&
+         one.reads == other.reads && one.torn == other.torn &&
+ std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }
 
-bool is_harmed(const RecordVerdict& record) {
-  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered;
-}
-
-// One that is lost, duplicated or reordered in some run comes before the rest.
+// One that is a surprise in some run comes before the rest.
 std::string first_to_differ(const std::vector<Trial>& trials, const Trial& baseline) {
   const std::vector<RecordVerdict>& records = baseline.run.verdict.records;
   std::string first;
@@ -79,7 +77,7 @@ std::string first_to_differ(const std::vector<Trial>& trials, const Trial& basel
     for (const Trial& trial : trials) {
       const std::vector<RecordVerdict>& others = trial.run.verdict.records;
       if (place >= others.size() || fare_alike(records[place], others[place])) continue;
-      if (is_harmed(records[place]) || is_harmed(others[place])) return records[place].label;
+      if (is_surprise(records[place]) || is_surprise(others[place])) return records[place].label;
       if (first.empty()) first = records[place].label;
     }
   }

@@ -54,16 +54,8 @@ std::optional<Step> aside_in(const Entry& entry) {
 
 }  // namespace
 
-bool names_partitions(const Script& script) {
-  int count = 0;
-  for (const Line& line : script.lines) {
-    if (const auto* topic = line.as<action::CreateTopic>()) count += topic->partitions;
-  }
-  return count > 1;
-}
-
 std::vector<Step> tell(const Run& run) {
-  Editor editor(names_partitions(run.script), Focus(run.script));
+  Editor editor(focus_of(run.script));
   for (const Entry& entry : run.story) editor.hear(entry);
   return editor.take_all();
 }
@@ -89,6 +81,10 @@ void Editor::hear(const Line& line, Duration time) {
   if (send != nullptr && send->labels.size() > most_records_told) {
     load_.insert(send->labels.begin(), send->labels.end());
   }
+  const auto* fault = line.as<action::NodeFault>();
+  if (fault != nullptr && fault->kind == action::NodeFault::Kind::start) {
+    for (const NodeRef& node : fault->nodes) restarted_.insert(node.name);
+  }
   for (Step& step : steps_of(line, time)) {
     told_.clear();
     add(placed(std::move(step)));
@@ -99,21 +95,25 @@ void Editor::hear(const Event& event, const Entry& entry) {
   if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup)
     return add(placed(frame_step(passed->frame, entry.time)));
   logs_.learn(event);
-  if (!is_news(event) || entry.during_setup || event.node == runner_name) return;
+  if (!news_.is_news(event, logs_) || entry.during_setup || event.node == runner_name) return;
 
   const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
-  // Under load, the acks are all that is told of the records.
-  if (!(load && is_one_of<BatchAcked>(event)) && focus_.is_beside_the_point(event)) return;
   if (load &&
       is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
     return;
   }
-  Step step = placed(logs_.step_of(event, entry.time, name_partitions_));
-  if (focus_.hides_replication() && is_one_of<Appended>(event)) {
-    step.text = step.text.substr(0, step.text.rfind("; acks=all"));
+  Step step = placed(logs_.step_of(event, entry.time, focus_));
+  const auto* removed = event.as<MemberRemoved>();
+  if (removed != nullptr && removed->reason != RemovalReason::left && restarted_.contains(removed->member)) {
+    step.text.insert(step.text.find(' '), " the old");
   }
-  if (load) return count_load(event, step, labels);
+  if (is_one_of<PartitionsAssigned>(event)) restarted_.erase(event.node);
+  const bool with_each_record =
+      is_one_of<TransactionBegun, OffsetsSent, TransactionChanged, TransactionEndReported,
+                MarkerWritten, PendingOffsetsEnded, CommitAnswered, StableOffsetHeld,
+                StableOffsetMoved>(event);
+  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty())) return count_load(event, step, labels);
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
   add(step);
@@ -122,36 +122,6 @@ void Editor::hear(const Event& event, const Entry& entry) {
     last_labels_ = labels;
     last_brokers_ = {broker_named(event.node)};
   }
-}
-
-bool Editor::is_news(const Event& event) {
-  if (const auto* became = event.as<BecameLeader>()) {
-    may_think_it_leads_.insert({event.node, became->partition});
-  }
-  // That followers follow is no news. That a leader steps down is.
-  if (const auto* became = event.as<BecameFollower>()) {
-    return became->leader.known() && may_think_it_leads_.erase({event.node, became->partition}) > 0;
-  }
-  if (const auto* learned = event.as<LeaderLearned>()) {
-    BrokerId& known = known_leaders_[{event.node, learned->partition}];
-    return std::exchange(known, learned->leader) != learned->leader;
-  }
-  if (const auto* moved = event.as<WatermarkMoved>()) return logs_.commit(event.node, *moved);
-  if (const auto* ack = event.as<AckDecided>()) return ack->error != ErrorCode::none;
-  if (const auto* reset = event.as<PositionReset>()) return reset->old_position.known();
-  if (const auto* registered = event.as<BrokerRegistered>()) {
-    return registered->arrival == Arrival::after_crash;
-  }
-  if (const auto* fenced = event.as<BrokerFenced>())
-    return fenced->reason != FenceReason::shut_down;
-  // An election says already that its winner is the ISR.
-  if (const auto* change = event.as<IsrChanged>())
-    return !change->old_isr.empty() || change->isr.empty();
-  // A restarted leader must commit old records again.
-  if (const auto* frozen = event.as<WatermarkFrozen>()) {
-    return !logs_.was_committed(event.node, frozen->partition);
-  }
-  return !is_one_of<ShutdownRequested, IsrExpandProposed>(event);
 }
 
 bool Editor::is_load(const Labels& labels) const {
@@ -163,7 +133,7 @@ bool Editor::is_load(const Labels& labels) const {
 void Editor::count_load(const Event& event, const Step& step, const Labels& labels) {
   const ErrorCode error = error_in(event);
   if (!is_one_of<BatchAcked, BatchFailed, RecordRefused, RecordsConsumed>(event)) {
-    // One example of each trouble stands for the rest.
+    // One example of each kind stands for the rest.
     const std::string trouble = fmt::format("{} {} {}", step.who, event.what.type().name(), error);
     if (told_.insert(trouble).second) add(step);
     return;
@@ -212,7 +182,7 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
     last_labels_.push_back(queued->value);
     last.entry = place_;
     last.text = fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
-                            name_partitions_ ? fmt::format(" for {}", queued->partition) : "");
+                            focus_.name_partitions ? fmt::format(" for {}", queued->partition) : "");
     return true;
   }
   const auto* copied = event.as<Replicated>();

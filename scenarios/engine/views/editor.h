@@ -5,16 +5,14 @@
 #include <unordered_set>
 
 #include "scenarios/engine/runner/story.h"
-#include "scenarios/engine/views/focus.h"
-#include "scenarios/engine/views/log_memory.h"
+#include "scenarios/engine/views/news.h"
 #include "scenarios/engine/views/step.h"
 
 namespace minikafka {
 
 class Editor {
  public:
-  explicit Editor(bool name_partitions, Focus focus = {})
-      : name_partitions_(name_partitions), focus_(std::move(focus)) {}
+  explicit Editor(const Focus& focus) : focus_(focus), news_(focus) {}
 
   // Takes each entry of a story in turn.
   void hear(const Entry& entry);
@@ -38,7 +36,6 @@ class Editor {
   void hear(const Line& line, Duration time);
   void hear(const Event& event, const Entry& entry);
   [[nodiscard]] Step placed(Step step) const;
-  [[nodiscard]] bool is_news(const Event& event);
   [[nodiscard]] bool is_load(const Labels& labels) const;
   void count_load(const Event& event, const Step& step, const Labels& labels);
   [[nodiscard]] bool fold_repeat(const Event& event, const Step& step);
@@ -46,13 +43,12 @@ class Editor {
   void add(Step step);
   void close_counts();
 
-  bool name_partitions_;
   Focus focus_;
+  News news_;
   std::size_t place_ = 0;  // Of the entry being heard.
   LogMemory logs_;
-  std::set<std::pair<NodeName, TopicPartition>> may_think_it_leads_;
-  std::map<std::pair<NodeName, TopicPartition>, BrokerId> known_leaders_;
   std::unordered_set<std::string> load_;
+  std::set<NodeName> restarted_;  // Those whose earlier self may still be in a group.
 
   std::vector<Step> steps_;
   std::optional<Event> last_;  // The event behind the last step, if more may join it.
@@ -65,8 +61,6 @@ class Editor {
   std::vector<Total> totals_;
 };
 
-// A story about one partition need not name it in each line.
-[[nodiscard]] bool names_partitions(const Script& script);
 // The steps of a run that was recorded with Story::Detail::everything.
 [[nodiscard]] std::vector<Step> tell(const Run& run);
 

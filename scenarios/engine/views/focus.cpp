@@ -1,82 +1,43 @@
 #include "scenarios/engine/views/focus.h"
 
-#include "broker/topic_name.h"
-#include "common/base/format.h"
-#include "common/events/all_events.h"
-#include "common/events/sentence.h"
-#include "scenarios/engine/views/log_memory.h"
-
 namespace minikafka {
 namespace {
 
-bool needs_coordinator(const Line& line) {
-  const auto* client = line.as<action::AddClient>();
-  if (client == nullptr) return line.as<action::AddApplication>() != nullptr;
-  return client->settings.contains("group.id") || client->settings.contains("transactional.id");
-}
+bool may_be_broker(const NodeRef& node) { return node.name.empty() || broker_named(node.name).known(); }
 
-bool may_trouble_brokers(const Line& line) {
+bool hinders_replication(const Line& line) {
+  using enum action::NodeFault::Kind;
+  const auto any_broker = [](const auto& nodes) { return std::ranges::any_of(nodes, may_be_broker); };
+  if (const auto* cut = line.as<action::Cut>()) return any_broker(cut->these) && any_broker(cut->those);
   const auto* fault = line.as<action::NodeFault>();
-  if (fault == nullptr)
-    return line.as<action::Cut>() != nullptr || line.as<action::Delay>() != nullptr;
-  return std::ranges::any_of(fault->nodes, [](const NodeRef& node) {
-    return node.name.empty() || node.name == controller_name || broker_named(node.name).known();
-  });
-}
-
-bool is_of_internal_topic(const Event& event) {
-  bool internal = false;
-  AllEvents::visit(event, [&](const auto& what) {
-    if constexpr (requires { what.partition.topic; }) {
-      internal = is_internal_topic(what.partition.topic);
-    }
-  });
-  return internal;
+  return fault != nullptr && any_broker(fault->nodes) &&
+         (fault->kind == isolate || fault->kind == pause || fault->kind == power_off);
 }
 
 }  // namespace
 
-Focus::Focus(const Script& script)
-    : hides_replication_(std::ranges::any_of(script.lines, needs_coordinator) &&
-                         std::ranges::none_of(script.lines, may_trouble_brokers)) {
+Focus focus_of(const Script& script) {
+  Focus focus;
+  int partitions = 0;
+  bool coordinated = false;
   for (const Line& line : script.lines) {
-    const auto* application = line.as<action::AddApplication>();
-    if (application != nullptr && application->role == Role::job) jobs_.insert(application->name);
+    if (const auto* topic = line.as<action::CreateTopic>()) partitions += topic->partitions;
+    if (const auto* application = line.as<action::AddApplication>()) {
+      focus.applications[application->name] = application->role;
+    }
+    const auto* client = line.as<action::AddClient>();
+    if (client == nullptr) continue;
+    const KeyValues& settings = client->settings;
+    coordinated = coordinated || settings.contains("transactional.id") || settings.contains("group.id");
+    const auto isolation = settings.find("isolation.level");
+    if (isolation != settings.end() && isolation->second == "read_committed") {
+      focus.read_committed.insert(client->topic);
+    }
   }
-}
-
-bool Focus::is_beside_the_point(const Event& event) {
-  if (const auto* loaded = event.as<CoordinatorLoaded>()) return loaded->ids.empty();
-  if (is_of_internal_topic(event)) return !is_one_of<LeaderElected, WatermarkFrozen>(event);
-  if (says_nothing_new(event)) return true;
-  // A job's sink tells these in its own words.
-  if (jobs_.contains(event.node) &&
-      is_one_of<ProducerInitialized, TransactionBegun, TransactionEndRequested,
-                TransactionEndReported, TransactionFailed>(event)) {
-    return true;
-  }
-  if (!hides_replication_) return false;
-  if (const auto* sent = event.as<BatchSent>()) return sent->reason != SendReason::retry;
-  if (const auto* changed = event.as<TransactionChanged>()) {
-    return changed->cause == TransactionCause::initialised;
-  }
-  return is_one_of<RecordQueued, Replicated, WatermarkMoved, BatchAcked, ProducerIdAssigned,
-                   GenerationStarted, PartitionsAssigned>(event);
-}
-
-// An idle consumer commits the same offset again and again, and a last stable offset stays held.
-bool Focus::says_nothing_new(const Event& event) {
-  std::string subject;
-  if (const auto* held = event.as<StableOffsetHeld>()) subject = fmt::format("{}", held->partition);
-  if (const auto* stored = event.as<OffsetsStored>(); stored != nullptr && !stored->pending) {
-    subject = "member " + stored->member;
-  }
-  if (const auto* commit = event.as<CommitAnswered>(); commit != nullptr && commit->automatic) {
-    subject = "client " + event.node;
-  }
-  if (subject.empty()) return false;
-  const std::string said = deed(event);
-  return std::exchange(last_said_[subject], said) == said;
+  focus.name_partitions = partitions > 1;
+  focus.on_replication = (!coordinated && focus.applications.empty()) ||
+                         std::ranges::any_of(script.lines, hinders_replication);
+  return focus;
 }
 
 }  // namespace minikafka

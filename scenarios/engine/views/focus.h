@@ -1,26 +1,18 @@
-// What a story about groups and transactions leaves out. Their coordinators keep logs of their own,
-// and each step is told by both ends, so in full it would bury the lesson.
+// What a script is about, as far as that changes how its story is told.
 #pragma once
 
-#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 
-class Focus {
- public:
-  Focus() = default;
-  explicit Focus(const Script& script);
-
-  // In a script that has coordinators and leaves the brokers alone, replication is no news.
-  [[nodiscard]] bool hides_replication() const { return hides_replication_; }
-  [[nodiscard]] bool is_beside_the_point(const Event& event);
-
- private:
-  [[nodiscard]] bool says_nothing_new(const Event& event);
-
-  bool hides_replication_ = false;
-  std::set<NodeName> jobs_;
-  std::map<std::string, std::string> last_said_;  // By what it was said of.
+struct Focus {
+  bool name_partitions = true;  // A story about one partition need not name it in each line.
+  // False for one about transactions or groups, unless it also parts brokers from each other.
+  bool on_replication = true;
+  std::map<NodeName, Role> applications;
+  std::set<std::string> read_committed;  // The topics that some consumer reads so.
 };
+
+[[nodiscard]] Focus focus_of(const Script& script);
 
 }  // namespace minikafka

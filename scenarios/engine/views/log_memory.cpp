@@ -7,6 +7,14 @@
 
 namespace minikafka {
 
+const TopicPartition* partition_in(const Event& event) {
+  const TopicPartition* partition = nullptr;
+  AllEvents::visit(event, [&](const auto& what) {
+    if constexpr (requires { what.partition.topic; }) partition = &what.partition;
+  });
+  return partition;
+}
+
 void LogMemory::put(Records& records, Offset offset, std::string_view label) {
   constexpr std::size_t most_kept = 10'000;
   records[offset] = label;
@@ -20,7 +28,7 @@ void LogMemory::learn(const Event& event) {
       records.erase(records.lower_bound(batch.base_offset()), records.end());
       RecordReader reader(batch);
       while (const RecordView* record = reader.next()) {
-        put(records, record->offset, record->value.value_or("null"));
+        put(records, record->offset, batch.is_control() ? marker_name : record->value.value_or("null"));
       }
     }
   };
@@ -30,6 +38,9 @@ void LogMemory::learn(const Event& event) {
   };
   if (const auto* loaded = event.as<LogLoaded>()) forget(loaded->partition, loaded->log_end);
   if (const auto* cut = event.as<Truncated>()) forget(cut->partition, cut->new_end);
+  if (const auto* marker = event.as<MarkerWritten>()) {
+    put(logs_[{event.node, marker->partition}], marker->offset, marker_name);
+  }
   if (const auto* appended = event.as<Appended>()) note(appended->partition, appended->batch);
   if (const auto* copied = event.as<Replicated>()) note(copied->partition, copied->batches);
 }
@@ -67,14 +78,14 @@ Labels LogMemory::records_in(const Event& event) const {
   return labels;
 }
 
-Step LogMemory::step_of(const Event& event, Duration time, bool name_partitions) const {
+Step LogMemory::step_of(const Event& event, Duration time, const Focus& focus) const {
   if (is_one_of<ControllerUnreachable>(event)) {  // Its address is for an operator's log.
     return {time, actor(event), "gets no answer from the controller"};
   }
   const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
     return name_values(between(event.node, partition, from, to));
   };
-  return {time, actor(event), deed(event, {name_partitions, name_records}),
+  return {time, actor(event), deed(event, {focus.name_partitions, name_records, focus.on_replication}),
           is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
 }
 

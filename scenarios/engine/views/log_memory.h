@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/events/broker_events.h"
+#include "scenarios/engine/views/focus.h"
 #include "scenarios/engine/views/step.h"
 
 namespace minikafka {
@@ -11,6 +12,9 @@ template <class... Whats>
 [[nodiscard]] bool is_one_of(const Event& event) {
   return ((event.as<Whats>() != nullptr) || ...);
 }
+
+// Null for an event that is not about one partition.
+[[nodiscard]] const TopicPartition* partition_in(const Event& event);
 
 class LogMemory {
  public:
@@ -22,7 +26,7 @@ class LogMemory {
   // The records that an event concerns.
   [[nodiscard]] Labels records_in(const Event& event) const;
   // The event in words, with its records named.
-  [[nodiscard]] Step step_of(const Event& event, Duration time, bool name_partitions) const;
+  [[nodiscard]] Step step_of(const Event& event, Duration time, const Focus& focus) const;
   // Whether some leader has committed the last record in this log.
   [[nodiscard]] bool was_committed(const NodeName& broker, const TopicPartition& partition);
   // Notes a commit. False if an earlier leader had committed the same records.

@@ -9,7 +9,7 @@ namespace minikafka {
 class Narrator final : public StoryListener {
  public:
   // For a live cluster.
-  explicit Narrator(TextPage& page) : page_(page), editor_(true) {}
+  explicit Narrator(TextPage& page) : page_(page), editor_(Focus{}) {}
   // For a script, whose title it prints before the first entry.
   Narrator(TextPage& page, const Script& script);
 

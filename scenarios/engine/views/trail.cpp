@@ -1,35 +1,32 @@
 #include "scenarios/engine/views/trail.h"
 
 #include "common/events/all_events.h"
-#include "scenarios/engine/views/editor.h"
+#include "scenarios/engine/views/log_memory.h"
 
 namespace minikafka {
 namespace {
 
-bool may_concern(const Event& event, const RecordVerdict& record) {
-  bool may = true;
-  AllEvents::visit(event, [&](const auto& what) {
-    if constexpr (requires { what.topic; }) may = what.topic == record.topic;
-    if constexpr (requires { what.partition.topic; }) {
-      may = what.partition.topic == record.topic &&
-            std::ranges::any_of(record.sends, [&](const SendOutcome& send) {
-              return send.partition < 0 || send.partition == what.partition.index;
-            });
-    }
+bool may_concern(const Event& event, const RecordVerdict& record, bool outputs) {
+  if (const auto* refused = event.as<RecordRefused>()) return refused->topic == record.topic;
+  const TopicPartition* partition = partition_in(event);
+  if (partition == nullptr) return true;
+  if (partition->topic != record.topic) {
+    return outputs && std::ranges::count(record.outputs, partition->topic, &Arrivals::place) > 0;
+  }
+  return std::ranges::any_of(record.sends, [&](const SendOutcome& send) {
+    return send.partition < 0 || send.partition == partition->index;
   });
-  return may;
 }
 
 }  // namespace
 
-Trail::Trail(const Run& run, const RecordVerdict& record) {
-  const bool name_partitions = names_partitions(run.script);
+Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs) : focus_(focus_of(run.script)) {
   LogMemory logs;
   for (std::size_t place = 0; place < run.story.size(); ++place) {
     const Entry& entry = run.story[place];
     if (const auto* line = entry.as<Line>()) note_faults(*line, entry.time, place);
     const Event* event = entry.as<Event>();
-    if (event == nullptr || !may_concern(*event, record)) continue;
+    if (event == nullptr || !may_concern(*event, record, outputs)) continue;
     logs.learn(*event);
     const bool named = contains(logs.records_in(*event), record.label);
     // Under load, nearly all events are the routine of other records.
@@ -37,7 +34,7 @@ Trail::Trail(const Run& run, const RecordVerdict& record) {
         is_one_of<RecordQueued, BatchSent, Appended, Replicated, WatermarkMoved, LogSynced,
                   AckDecided, BatchAcked, RecordsConsumed, FramePassed>(*event);
     if (!named && routine && !(record.reordered && is_one_of<Appended>(*event))) continue;
-    Step step = logs.step_of(*event, entry.time, name_partitions);
+    Step step = logs.step_of(*event, entry.time, focus_);
     step.first_entry = step.entry = place;
     traces_.push_back({event, std::move(step), named});
   }

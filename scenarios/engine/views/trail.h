@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/views/focus.h"
 #include "scenarios/engine/views/step.h"
 
 namespace minikafka {
@@ -17,11 +18,13 @@ struct Trace {
 
 class Trail {
  public:
-  // The run must outlive it.
-  Trail(const Run& run, const RecordVerdict& record);
+  // The run must outlive it. With `outputs`, it goes on into the topics that applications write.
+  Trail(const Run& run, const RecordVerdict& record, bool outputs);
 
   // Also those of the record's partitions that do not name it, and those of no partition.
   [[nodiscard]] const std::vector<Trace>& traces() const { return traces_; }
+
+  [[nodiscard]] bool is_application(const NodeName& node) const { return focus_.applications.contains(node); }
 
   using Test = std::function<bool(const Trace&)>;
   // Null if there is none.
@@ -44,6 +47,7 @@ class Trail {
 
   void note_faults(const Line& line, Duration time, std::size_t place);
 
+  Focus focus_;
   std::vector<Trace> traces_;
   std::vector<Fault> faults_;
 };

@@ -74,12 +74,6 @@ std::vector<Row> rows_of(const Verdict& verdict) {
   return rows;
 }
 
-bool is_surprise(const RecordVerdict& record) {
-  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
-         record.torn || std::ranges::any_of(record.outputs, &Arrivals::skipped) ||
-         std::ranges::any_of(record.outputs, &Arrivals::repeated);
-}
-
 // The widest column gives way until the table fits.
 std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string>>& cells) {
   std::vector<std::size_t> widths(cells.front().size());
@@ -179,6 +173,12 @@ void print_table(const VerdictTable& table, TextPage& page) {
 }
 
 }  // namespace
+
+bool is_surprise(const RecordVerdict& record) {
+  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
+         record.torn || std::ranges::any_of(record.outputs, &Arrivals::skipped) ||
+         std::ranges::any_of(record.outputs, &Arrivals::repeated);
+}
 
 VerdictTable verdict_table(const Verdict& verdict) {
   const std::vector<Row> rows = rows_of(verdict);

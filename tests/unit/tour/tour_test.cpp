@@ -54,7 +54,7 @@ TEST_CASE("all that the tour quotes is there, and chapters and lessons name each
     CHECK_FALSE(chapter.lessons.empty());
     for (const Stop& stop : chapter.stops) {
       INFO(stop.path);
-      CHECK((stop.path.empty() || !quote(stop).passages.empty()));
+      CHECK((stop.path.empty() || !quote(stop).passages.empty() || !quote(stop).opening.empty()));
     }
     for (const std::string& lesson : chapter.lessons) CHECK_MESSAGE(is_lesson(lesson), lesson);
   }

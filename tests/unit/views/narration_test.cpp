@@ -81,6 +81,30 @@ TEST_CASE("an explanation keeps the causes and drops the routine") {
   check_explanation(configure(load_script("batching")), "F", {"p puts F", "p crashes"});
 }
 
+TEST_CASE("an explanation follows a record into transactions and applications") {
+  const auto explains = [](const std::string& lesson, const std::string& label, const Labels& causes) {
+    const Run run = simulate(configure(load_script(lesson)), Story::Detail::everything);
+    std::string told;
+    const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
+    for (const Step& step : explain(run, *record).steps) told += step.who + " " + step.text + "\n";
+    std::size_t at = 0;
+    for (const std::string& cause : causes) at = told.find(cause, at);
+    CHECK_MESSAGE(at != std::string::npos, told);
+  };
+  explains("open-transaction", "B", {"appends B", "t crashes", "open for over"});
+  explains("zombie-producer", "A", {"old freezes", "starting afresh", "sent it again"});
+  explains("commit-order", "B", {"reads B", "commits offset 2", "shop crashes", "starts reading"});
+  explains("double-charge", "A", {"bank charges", "shop crashes", "a second time", "bank charges"});
+  explains("checkpoint-timeout", "A", {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
+}
+
+TEST_CASE("a story of transactions takes replication for granted") {
+  const Replay told = replay(configure(load_script("coordinator-crash")));
+  CHECK(told.says("finds the decision to commit"));
+  CHECK_FALSE(told.says("accumulator"));
+  CHECK_FALSE(told.says("__transaction_state/2 from broker"));
+}
+
 TEST_CASE("an explanation blames no fault that did not matter") {
   const std::string text =
       "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"

@@ -40,7 +40,7 @@ class LivePage final : public StoryListener {
 
   Stage& stage_;
   int brokers_;
-  Editor editor_{true};
+  Editor editor_{Focus{}};
   std::size_t heard_ = 0;
   std::map<std::size_t, Told> origins_;  // Of the entries that the editor still holds.
   std::deque<Told> recent_;

@@ -1,0 +1,83 @@
+#include "scenarios/engine/views/news.h"
+
+#include "broker/topic_name.h"
+#include "common/events/all_events.h"
+#include "common/events/sentence.h"
+
+namespace minikafka {
+
+bool News::is_news(const Event& event, LogMemory& logs) {
+  // The topics in which coordinators keep their state are replicated like any others.
+  if (const auto* loaded = event.as<CoordinatorLoaded>()) return !loaded->ids.empty();
+  const TopicPartition* partition = partition_in(event);
+  if (partition != nullptr && is_internal_topic(partition->topic)) return false;
+  return of_replication(event, logs) && of_coordination(event) && !is_taken_for_granted(event) && !is_said_again(event);
+}
+
+// An idle consumer commits the same offset again and again, and a last stable offset stays held.
+bool News::is_said_again(const Event& event) {
+  const auto* commit = event.as<CommitAnswered>();
+  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic)) return false;
+  const std::string said = deed(event);
+  return std::exchange(last_said_[event.node], said) == said;
+}
+
+bool News::of_replication(const Event& event, LogMemory& logs) {
+  if (const auto* became = event.as<BecameLeader>()) {
+    may_think_it_leads_.insert({event.node, became->partition});
+  }
+  // That followers follow is no news. That a leader steps down is.
+  if (const auto* became = event.as<BecameFollower>()) {
+    return became->leader.known() && may_think_it_leads_.erase({event.node, became->partition}) > 0;
+  }
+  if (const auto* learned = event.as<LeaderLearned>()) {
+    BrokerId& known = known_leaders_[{event.node, learned->partition}];
+    return std::exchange(known, learned->leader) != learned->leader;
+  }
+  if (const auto* moved = event.as<WatermarkMoved>()) return logs.commit(event.node, *moved);
+  if (const auto* ack = event.as<AckDecided>()) return ack->error != ErrorCode::none;
+  if (const auto* reset = event.as<PositionReset>()) return reset->old_position.known();
+  if (const auto* registered = event.as<BrokerRegistered>()) {
+    return registered->arrival == Arrival::after_crash;
+  }
+  if (const auto* fenced = event.as<BrokerFenced>()) return fenced->reason != FenceReason::shut_down;
+  // An election says already that its winner is the ISR.
+  if (const auto* change = event.as<IsrChanged>()) return !change->old_isr.empty() || change->isr.empty();
+  // A restarted leader must commit old records again.
+  if (const auto* frozen = event.as<WatermarkFrozen>()) {
+    return !logs.was_committed(event.node, frozen->partition);
+  }
+  return !is_one_of<ShutdownRequested, IsrExpandProposed>(event);
+}
+
+// Where a client and its coordinator say the same thing, only one of them is heard.
+bool News::of_coordination(const Event& event) const {
+  if (const auto* changed = event.as<TransactionChanged>()) {
+    const bool opened = changed->to == TransactionState::ongoing && changed->from != changed->to;
+    if (opened) return focus_.applications.empty();
+    return changed->to == TransactionState::prepare_commit || changed->to == TransactionState::prepare_abort;
+  }
+  // At any other point, the line before says where the application is.
+  if (const auto* reached = event.as<PointReached>()) return reached->point == "halfway";
+  if (is_one_of<StableOffsetHeld, StableOffsetMoved>(event)) {
+    return focus_.read_committed.contains(partition_in(event)->topic);
+  }
+  if (const auto* started = event.as<RebalanceStarted>()) return started->cause == RebalanceCause::joined;
+  return !is_one_of<GenerationStarted, GroupStabilised, OffsetsStored>(event);
+}
+
+bool News::is_taken_for_granted(const Event& event) const {
+  // An application says in its own words what its clients do for it.
+  if (const auto own = focus_.applications.find(event.node); own != focus_.applications.end()) {
+    if (is_one_of<BatchAcked, ProducerIdAssigned, TransactionEndRequested>(event)) return true;
+    const bool of_sink = is_one_of<ProducerInitialized, TransactionBegun, TransactionAdopted,
+                                   TransactionEndReported, TransactionFailed>(event);
+    if (of_sink && own->second == Role::job) return true;
+  }
+  if (focus_.on_replication) return false;
+  if (const auto* sent = event.as<BatchSent>()) return sent->reason != SendReason::retry;
+  return is_one_of<RecordQueued, Replicated, WatermarkMoved, LogSynced, LogLoaded, LeaderLearned,
+                   BecameLeader, BecameFollower, IsrChanged>(event);
+}
+
+}  // namespace minikafka
