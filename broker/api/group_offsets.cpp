@@ -84,7 +84,8 @@ void serve_txn_offset_commit(Broker& broker, const TxnOffsetCommitRequest& reque
       [&broker, commit = sorted.commit, answer](const Verifier::Refusals& refusals) {
         if (refusals.empty()) return hand_to_coordinator(broker, commit, answer);
         const ErrorCode error = refusals.begin()->second;
-        answer(is_retriable(error) ? ErrorCode::coordinator_not_available : error);
+        const bool away = is_retriable(error) && error != ErrorCode::concurrent_transactions;
+        answer(away ? ErrorCode::coordinator_not_available : error);
       });
 }
 

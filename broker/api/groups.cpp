@@ -129,10 +129,9 @@ DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& 
                                           stable ? group.protocol_name() : ""};
   for (const ClassicMember& member : group.members()) {
     // A Connection does not say where it comes from. Kafka's tools print "-" for what is unknown.
-    described.members.push_back({member.id, member.client_id, "-"});
-    if (!stable) continue;
-    described.members.back().metadata = *member.metadata(group.protocol_name());
-    described.members.back().assignment = member.assignment;
+    described.members.push_back({member.id, member.client_id, "-",
+                                 stable ? *member.metadata(group.protocol_name()) : Blob{},
+                                 member.assignment});
   }
   return described;
 }

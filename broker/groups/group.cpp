@@ -60,6 +60,7 @@ void Group::sync(const SyncGroupRequest& request, OnSynced reply, Time now) {
   member.waiting_sync = std::move(reply);
   if (&member != &members_.front() || assigned_) return;
   // Nobody gets a share until it is stored, so that the next coordinator knows this generation.
+  for (ClassicMember& each : members_) each.assignment = {};
   for (const auto& [member_id, assignment] : request.assignments) {
     if (ClassicMember* owner = find(member_id)) owner->assignment = assignment;
   }

@@ -8,6 +8,7 @@ void Group::start_rebalance(RebalanceCause cause, const std::string& client_id, 
   if (state_ != GroupState::preparing_rebalance) {
     events_.emit(RebalanceStarted{id_, cause, client_id});
     for (ClassicMember& member : members_) {
+      if (state_ == GroupState::completing_rebalance) member.assignment = {};
       if (member.waiting_sync) member.last_heard = now;
       member.answer_sync({ErrorCode::rebalance_in_progress});
     }
@@ -46,7 +47,6 @@ void Group::start_generation(Time now) {
   for (const ClassicMember& member : members_) started.members.push_back(member.client_id);
   const auto cause = events_.because(std::move(started));
   for (ClassicMember& member : members_) {
-    member.assignment = {};
     member.last_heard = now;
     member.owes_sync = true;
     member.answer_join(join_response(member));

@@ -79,15 +79,14 @@ Decision<Transition> end_transaction(TransactionalId current, Holder holder, boo
   const ErrorCode stranger = check_holder(current, holder);
   if (stranger != ErrorCode::none) return Transition{stranger};
 
-  const TransactionState prepared = commit ? prepare_commit : prepare_abort;
+  if (is_prepared(current.state)) return Transition{ErrorCode::concurrent_transactions};
   if (current.state == ongoing) {
     // Nothing says which transaction is meant, so a request that was delayed ends the next one.
-    current.state = prepared;
+    current.state = commit ? prepare_commit : prepare_abort;
     return Transition{ErrorCode::none, current, TransactionCause::ended};
   }
 
   // The same decision again is a retry, or a sink that has restored a checkpoint.
-  if (current.state == prepared) return Transition{ErrorCode::concurrent_transactions};
   if (current.state == (commit ? complete_commit : complete_abort)) return Transition{};
   return Transition{ErrorCode::invalid_txn_state};
 }

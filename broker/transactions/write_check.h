@@ -24,8 +24,7 @@ namespace minikafka {
   // An earlier batch was turned away because it could not be verified. It must still come first,
   // which the duplicate check cannot see to if the producer is new here.
   const Verification* verification = producers.verification(id);
-  if (verification != nullptr && producers.find(id) == nullptr &&
-      batch.first_sequence() > verification->lowest_sequence) {
+  if (verification != nullptr && batch.first_sequence() > verification->lowest_sequence) {
     return ErrorCode::out_of_order_sequence_number;
   }
   return ErrorCode::none;
