@@ -53,7 +53,8 @@ void Membership::on_registration(const Result<RegisterBrokerRequest::Response>& 
   }
   if (broker_.clock.now() >= registration_deadline_) {
     throw std::runtime_error(fmt::format("broker {} cannot register with the controller at {}: {}",
-                                         broker_.config.id, broker_.config.controller.text(), error));
+                                         broker_.config.id, broker_.config.controller.text(),
+                                         error));
   }
   timer_.start(response ? registration_retry : 0us, [this] { send_registration(); });
 }

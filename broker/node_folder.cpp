@@ -36,10 +36,10 @@ NodeIdentity::NodeIdentity(Disk& disk, std::string node) : disk_(disk), node_(st
 void NodeIdentity::join(const std::string& cluster_id) {
   if (cluster_id_ == cluster_id) return;
   cluster_id_ = cluster_id;
-  replace_file(
-      disk_, identity_file,
-      fmt::format("minikafka.format={}\nnode={}\ncluster.id={}\n", format_version, node_, cluster_id),
-      Durability::synced);
+  replace_file(disk_, identity_file,
+               fmt::format("minikafka.format={}\nnode={}\ncluster.id={}\n", format_version, node_,
+                           cluster_id),
+               Durability::synced);
 }
 
 void leave_clean_shutdown_mark(Disk& disk, BrokerEpoch epoch) {

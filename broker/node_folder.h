@@ -5,7 +5,8 @@
 
 namespace minikafka {
 
-// meta.properties. Reading it throws DiskError if the folder has a newer format, or is another node's.
+// meta.properties. Reading it throws DiskError if the folder has a newer format, or is another
+// node's.
 class NodeIdentity {
  public:
   static constexpr int format_version = 1;

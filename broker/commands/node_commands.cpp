@@ -63,7 +63,8 @@ Settings read_settings(const Arguments& arguments, const std::string& role) {
   }
   const std::string folder = settings.text("log.dirs");
   if (folder.empty() || folder.find(',') != std::string::npos) {
-    throw InputError("log.dirs must name one folder for the data, as in --set log.dirs=data/" + role);
+    throw InputError("log.dirs must name one folder for the data, as in --set log.dirs=data/" +
+                     role);
   }
   return settings;
 }
@@ -106,14 +107,21 @@ std::vector<Flag> node_flags() {
 }  // namespace
 
 Command broker_command() {
-  return {"broker",     "",
-          "Run one broker, until a signal.", node_flags(),
-          {Scope::broker}, [](const Arguments& arguments) { return run_node(arguments, "broker"); }};
+  return {"broker",
+          "",
+          "Run one broker, until a signal.",
+          node_flags(),
+          {Scope::broker},
+          [](const Arguments& arguments) { return run_node(arguments, "broker"); }};
 }
 
 Command controller_command() {
-  return {"controller", "", "Run the controller, until a signal. It listens on 127.0.0.1:9093 "
-          "unless told otherwise.", node_flags(), {Scope::broker},
+  return {"controller",
+          "",
+          "Run the controller, until a signal. It listens on 127.0.0.1:9093 "
+          "unless told otherwise.",
+          node_flags(),
+          {Scope::broker},
           [](const Arguments& arguments) { return run_node(arguments, "controller"); }};
 }
 

@@ -34,8 +34,9 @@ Result<BrokerEpoch> BrokerControl::register_broker(const RegisterBrokerRequest& 
   const auto cause = runtime_.events.because(BrokerRegistered{request.broker, arrival});
   const BrokerEpoch epoch(cluster_.end.value);
   contacts_.erase(request.broker);
-  partitions_.update_broker({request.broker, epoch, request.incarnation, request.host, request.port},
-                            arrival == Arrival::after_crash);
+  partitions_.update_broker(
+      {request.broker, epoch, request.incarnation, request.host, request.port},
+      arrival == Arrival::after_crash);
   return epoch;
 }
 

@@ -11,8 +11,8 @@
 // Lessons:  leader-crash, zombie-leader, rolling-restart.
 #pragma once
 
-#include "common/base/result.h"
 #include "broker/controller/partition_control.h"
+#include "common/base/result.h"
 
 namespace minikafka {
 

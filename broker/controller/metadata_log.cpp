@@ -6,9 +6,9 @@ namespace minikafka {
 
 MetadataLog::MetadataLog(Runtime runtime, Disk& disk)
     : clock_(runtime.clock),
-      config_({{"segment.bytes", std::to_string(INT32_MAX)},
-               {"segment.ms", std::to_string(INT64_MAX)}},
-              Settings(Scope::broker)),
+      config_(
+          {{"segment.bytes", std::to_string(INT32_MAX)}, {"segment.ms", std::to_string(INT64_MAX)}},
+          Settings(Scope::broker)),
       log_(disk, runtime.events, metadata_log_folder, false) {
   // A crash may have come between a write and its sync.
   if (log_.unsynced_records() > 0) log_.sync();

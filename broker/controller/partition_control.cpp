@@ -96,7 +96,8 @@ ErrorCode PartitionControl::elect_on_request(const TopicPartition& name, bool un
 
 ElectLeadersResponse PartitionControl::elect_leaders(const ElectLeadersRequest& request) {
   const bool unclean = request.type == ElectLeadersRequest::Type::unclean;
-  std::vector<TopicPartition> names = request.topics ? std::vector<TopicPartition>() : all_partitions();
+  std::vector<TopicPartition> names =
+      request.topics ? std::vector<TopicPartition>() : all_partitions();
   for (const auto& topic : request.topics.value_or(std::vector<Topic<std::int32_t>>())) {
     for (const std::int32_t index : topic.partitions) names.push_back({topic.name, index});
   }

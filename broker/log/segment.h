@@ -7,8 +7,6 @@
 // In Kafka:  LogSegment.
 #pragma once
 
-
-
 #include "broker/log/sparse_index.h"
 #include "common/records/batch.h"
 
@@ -25,7 +23,8 @@ struct ReadRange {
   Offset from;   // The batch that holds this offset is the first.
   Offset below;  // No batch reaches this one.
   std::int64_t max_bytes = 0;
-  bool at_least_one = true;  // Even if the first batch exceeds max_bytes, or a reader would be stuck.
+  bool at_least_one =
+      true;  // Even if the first batch exceeds max_bytes, or a reader would be stuck.
 };
 
 class Segment {

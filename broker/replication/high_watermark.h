@@ -1,7 +1,8 @@
 // high_watermark.h: how much of a partition is committed?
 //
 // A record that only the leader holds vanishes if a follower takes over. So consumers, and the
-// answers to acks=all, stop at the high watermark: the first offset that some in-sync replica lacks.
+// answers to acks=all, stop at the high watermark: the first offset that some in-sync replica
+// lacks.
 //
 //   leader    [0][1][2][3][4]    log end offset 5
 //   follower  [0][1][2]          log end offset 3

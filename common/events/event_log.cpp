@@ -8,8 +8,8 @@
 namespace minikafka {
 
 EventLog::EventLog()
-    : logger_(std::make_shared<spdlog::logger>(
-          "", std::make_shared<spdlog::sinks::stderr_sink_st>())) {
+    : logger_(
+          std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::stderr_sink_st>())) {
   logger_->set_pattern("%H:%M:%S.%e  %v");
 }
 

@@ -21,7 +21,8 @@ std::string name_positions(const std::vector<SourcePosition>& sources) {
 
 std::string Speaker::operator()(const PointReached& reached) const {
   if (reached.point == "halfway") {
-    return fmt::format("is halfway through {}: between its two steps", name_values({reached.value}));
+    return fmt::format("is halfway through {}: between its two steps",
+                       name_values({reached.value}));
   }
   return fmt::format("is at the point \"{}\"{}", reached.point,
                      reached.value.empty() ? "" : " with " + name_values({reached.value}));

@@ -15,8 +15,9 @@ namespace minikafka {
 namespace {
 
 std::string_view embedded(const std::string& file_name) {
-  const auto found = std::ranges::find_if(
-      lesson_files(), [&](const EmbeddedFile& file) { return file.path.ends_with("/" + file_name); });
+  const auto found = std::ranges::find_if(lesson_files(), [&](const EmbeddedFile& file) {
+    return file.path.ends_with("/" + file_name);
+  });
   MK_ASSERT(found != lesson_files().end(), "each lesson of the course has a file");
   return found->content;
 }

@@ -66,7 +66,9 @@ def cost(cluster: Cluster, action: str, topic: str, **flags: int) -> tuple[float
 def one_round(cluster: Minikafka | Kafka, table: Table) -> None:
     for name, size, records, batch in WORKLOADS:
         with new_topic(cluster) as topic:
-            speed, writing = cost(cluster, "produce", topic, records=records, size=size, batch=batch)
+            speed, writing = cost(
+                cluster, "produce", topic, records=records, size=size, batch=batch
+            )
             _, reading = cost(cluster, "consume", topic, records=records, size=size)
         table[f"Throughput, {name} (MB/s)"][cluster.name].append(speed)
         table[f"CPU to produce, {name} (s/GB)"][cluster.name].append(writing)

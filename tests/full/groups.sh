@@ -39,7 +39,7 @@ for members in "java ours" "ours java"; do
   assert_equal "led by ${members% *}, the two split the partitions" "B0 B1; B2 B3" \
     "$(handed java | grep -o 'B.*'); $(handed ours | grep -o 'B.*')"
 
-  { kill -KILL "$java_pid" && wait "$java_pid" || true; } 2>/dev/null
+  { kill -KILL "$java_pid"; wait "$java_pid" || true; } 2>/dev/null
   write C
   eventually is_shared_as "0 ours 0 ours 0 ours 0 ours"
   assert_equal "ours takes over from a killed Java, and each record was handed out once" \

@@ -70,7 +70,9 @@ class Table:
             found, diagnostics = self.run(file, variant, stage)
             if "only the simulator can run" in diagnostics:
                 return "simulator only"
-            if not found or any(found[key] != expected[key] for key in ("passed", "records", "logs")):
+            if not found or any(
+                found[key] != expected[key] for key in ("passed", "records", "logs")
+            ):
                 self.remember(case, disagreed=True)
                 self.disagreements += 1
                 print(f"{case}\n  sim: {expected}\n  {stage}: {found}", file=sys.stderr)

@@ -2,7 +2,7 @@
 # Rewrites tests/unit/protocol/captured.txt with what kcat and the Java client say to Apache Kafka
 # and what it answers, and java/samples.txt with what the Java client prints meanwhile.
 MINIKAFKA=unused
-# shellcheck source=lib.sh
+# shellcheck source=tests/interop/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 use_java

@@ -30,7 +30,7 @@ def read_frame(stream: BinaryIO) -> bytes:
 
 
 def lower_versions(response: bytes) -> bytes:
-    """Edits the answer to ApiVersions 3 or later, where an entry is three shorts and a tag count."""
+    """Edits the answer to ApiVersions 3 or later: an entry is three shorts and a tag count."""
     edited = bytearray(response)
     first = 11
     for at in range(first, first + 7 * (response[first - 1] - 1), 7):

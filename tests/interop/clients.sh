@@ -5,7 +5,7 @@
 #   produce BOOTSTRAP TOPIC          sends each line of its input; prints "VALUE acked OFFSET"
 #   consume BOOTSTRAP TOPIC COUNT    prints that many values; with group.id it commits them
 #   transform BOOTSTRAP FROM TO N    copies values in transactions, and dies in the middle of the Nth
-# shellcheck source=lib.sh
+# shellcheck source=tests/interop/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 name=
 client=()

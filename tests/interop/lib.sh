@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # What tests with other toolchains share, beyond tests/cluster/lib.sh.
-# shellcheck source=../cluster/lib.sh
+# shellcheck source=tests/cluster/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cluster/lib.sh"
 interop=$root/tests/interop
 

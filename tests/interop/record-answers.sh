@@ -4,7 +4,7 @@
 # cases by name, as in "*fetch*".
 # Set $UNIT_TESTS to use a test binary that is already built.
 MINIKAFKA=unused
-# shellcheck source=lib.sh
+# shellcheck source=tests/interop/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 if [[ -z ${UNIT_TESTS-} ]]; then

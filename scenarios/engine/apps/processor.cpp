@@ -62,7 +62,9 @@ void Processor::take_steps(std::vector<Step> steps) {
   (this->*first)([this, steps] { take_steps(steps); });
 }
 
-void Processor::halfway(const Task& next) { witness_.reach(Point::halfway, value_of(record_), next); }
+void Processor::halfway(const Task& next) {
+  witness_.reach(Point::halfway, value_of(record_), next);
+}
 
 void Processor::begin_transaction(const Task& next) {
   unless_failed(next)(producer_.begin_transaction());

@@ -12,16 +12,17 @@ namespace {
 void print_explanation(const Run& run, const RecordVerdict& record, TextPage& page) {
   const Explanation explanation = explain(run, record);
   page.gap();
-  page.paragraph("", "What became of " + record.label + " in " + record.topic + "?", TextPage::Style::strong);
+  page.paragraph("", "What became of " + record.label + " in " + record.topic + "?",
+                 TextPage::Style::strong);
   page.paragraph("", changed_settings(run.script));
   page.gap();
   for (const Step& step : explanation.steps) {
     print_step(step, page);
     const Entry& entry = run.story[step.first_entry];
     const auto* event = entry.as<Event>();
-    const std::string source = event != nullptr
-                                   ? event->file + ":" + std::to_string(event->line)
-                                   : "the script's line " + std::to_string(entry.as<Line>()->number);
+    const std::string source =
+        event != nullptr ? event->file + ":" + std::to_string(event->line)
+                         : "the script's line " + std::to_string(entry.as<Line>()->number);
     page.paragraph(pad("", 22), "(" + source + ")", TextPage::Style::faint);
   }
   page.gap();
@@ -33,7 +34,8 @@ int explain_record(const Arguments& arguments) {
     throw InputError("name a lesson or file, and then a record, as in: explain leader-crash B");
   }
   const std::string& label = arguments.words()[1];
-  const Run run = simulate(chosen_script(arguments.words()[0], arguments), Story::Detail::everything);
+  const Run run =
+      simulate(chosen_script(arguments.words()[0], arguments), Story::Detail::everything);
   Labels sent;
   TextPage page = standard_output_page();
   for (const RecordVerdict& record : run.verdict.records) {

@@ -1,7 +1,8 @@
 // link.h: one connection, passing through the faults.
 //
 // The faults respect what TCP promises. A frame is never lost from the middle of a stream while
-// later ones arrive: once one is lost, so is the connection. A frame that waits holds up all behind it.
+// later ones arrive: once one is lost, so is the connection. A frame that waits holds up all behind
+// it.
 #pragma once
 
 #include <deque>

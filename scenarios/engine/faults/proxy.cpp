@@ -13,7 +13,8 @@ Proxy::~Proxy() { faults_.on_change_ = nullptr; }
 
 Address Proxy::expose(const NodeName& node, const Address& address) {
   listeners_.push_back(runtime_.network.listen(
-      address, [this, node](std::unique_ptr<Connection> caller) { accept(node, std::move(caller)); }));
+      address,
+      [this, node](std::unique_ptr<Connection> caller) { accept(node, std::move(caller)); }));
   return listeners_.back()->address();
 }
 

@@ -107,7 +107,9 @@ bool Words::at_setting() const {
 
 bool Words::at_number() const { return !done() && parse_integer(words_[next_].text).has_value(); }
 
-bool Words::at_digit() const { return !done() && words_[next_].text.find_first_of("0123456789-.") == 0; }
+bool Words::at_digit() const {
+  return !done() && words_[next_].text.find_first_of("0123456789-.") == 0;
+}
 
 bool Words::skip(std::string_view keyword) {
   sought_.emplace_back(keyword);

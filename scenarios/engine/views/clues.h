@@ -12,7 +12,9 @@ class Clues {
  public:
   // Null is no clue, and what has been said once is not said again.
   void keep(const Step* step, Weight weight);
-  void keep(const Trace* trace, Weight weight) { keep(trace != nullptr ? &trace->step : nullptr, weight); }
+  void keep(const Trace* trace, Weight weight) {
+    keep(trace != nullptr ? &trace->step : nullptr, weight);
+  }
   // The same words for a second time, because that it happened twice is the point.
   void keep_again(const Trace& trace, std::string_view remark);
 

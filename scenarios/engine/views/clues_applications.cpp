@@ -12,7 +12,8 @@ using enum Weight;
 // A test for the events of one kind of which `holds` is true.
 template <class What>
 Trail::Test such_that(auto holds) {
-  return [holds](const Trace& trace) { return is_a<What>(trace) && holds(*trace.event->as<What>()); };
+  return
+      [holds](const Trace& trace) { return is_a<What>(trace) && holds(*trace.event->as<What>()); };
 }
 
 // The same for the events of one node.
@@ -22,7 +23,8 @@ Trail::Test from(const NodeName& node) {
 }
 
 // A request to end a transaction, held up since before this one began, is what ended it.
-void blame_stale_request(const Trail& trail, const Trace& written, const Trace& decision, Clues& clues) {
+void blame_stale_request(const Trail& trail, const Trace& written, const Trace& decision,
+                         Clues& clues) {
   const auto ends = [](const auto& fault) { return fault.frame.api_key == EndTxnRequest::api.key; };
   const Trace* held = trail.last_before(written.place(), such_that<FrameHeld>(ends));
   const Trace* released = trail.first_after(written.place(), such_that<FrameReleased>(ends));
@@ -34,7 +36,8 @@ void blame_stale_request(const Trail& trail, const Trace& written, const Trace& 
 // It is read a second time, because its reader's progress was not kept.
 void blame_rereading(const Trail& trail, const Trace& before, const Trace& again, Clues& clues) {
   clues.keep(trail.fault_between(before.event->node, "", before.place(), again.place()), decisive);
-  const Trace* restart = trail.last_before(again.place(), from<StartedAtCommit, CheckpointRestored>(again.event->node));
+  const Trace* restart = trail.last_before(
+      again.place(), from<StartedAtCommit, CheckpointRestored>(again.event->node));
   if (restart != nullptr && restart->place() > before.place()) clues.keep(restart, context);
   const Trace* eviction = trail.first_after(before.place(), is_a<MemberRemoved>);
   if (eviction != nullptr && eviction->place() < again.place()) clues.keep(eviction, routine);
@@ -42,7 +45,8 @@ void blame_rereading(const Trail& trail, const Trace& before, const Trace& again
 }
 
 // Its group's offset has moved past it.
-void blame_skipping(const Trail& trail, const RecordVerdict& record, const Trace& read, Clues& clues) {
+void blame_skipping(const Trail& trail, const RecordVerdict& record, const Trace& read,
+                    Clues& clues) {
   const TopicPartition partition = read.event->as<RecordsConsumed>()->partition;
   const auto passes = [&](const auto& commit) {
     return std::ranges::any_of(commit.positions, [&](const PartitionPosition& position) {
@@ -52,10 +56,13 @@ void blame_skipping(const Trail& trail, const RecordVerdict& record, const Trace
   const Trace* abandoned = trail.last_before(story_end, is_our<WorkAbandoned>);
   const std::size_t since = abandoned != nullptr ? abandoned->place() : read.place();
   const Trace* commit = trail.first_after(since, such_that<CommitAnswered>(passes));
-  clues.keep(commit != nullptr ? commit : trail.first_after(since, such_that<OffsetsSent>(passes)), decisive);
+  clues.keep(commit != nullptr ? commit : trail.first_after(since, such_that<OffsetsSent>(passes)),
+             decisive);
   const Step* fault = trail.fault_between(read.event->node, "", read.place(), story_end);
   clues.keep(fault, decisive);
-  if (fault != nullptr) clues.keep(trail.first_after(fault->entry, is_a<StartedAtCommit, CheckpointRestored>), decisive);
+  if (fault != nullptr)
+    clues.keep(trail.first_after(fault->entry, is_a<StartedAtCommit, CheckpointRestored>),
+               decisive);
 }
 
 // After a restart, a sink knows its transactions only by their names.
@@ -63,7 +70,8 @@ void follow_sink(const Trail& trail, const Trace& wrote, Clues& clues) {
   const std::string& name = wrote.event->as<SinkWrote>()->transaction;
   clues.keep(&wrote, context);
   const auto ends_it = [&](const SinkStepped& sink) {
-    return sink.transaction == name && sink.step != SinkStep::begun && sink.step != SinkStep::pre_committed;
+    return sink.transaction == name && sink.step != SinkStep::begun &&
+           sink.step != SinkStep::pre_committed;
   };
   const Trace* end = trail.first_after(wrote.place(), such_that<SinkStepped>(ends_it));
   if (end == nullptr) return;
@@ -79,7 +87,8 @@ void blame_silence(const Trail& trail, const Trace& again, Clues& clues) {
   const Trace* first = trail.last_before(again.place(), is_our<ChargeRequested>);
   if (first == nullptr) return;
   const NodeName& service = again.event->as<ChargeRequested>()->service;
-  clues.keep(trail.fault_between(service, again.event->node, first->place(), again.place()), decisive);
+  clues.keep(trail.fault_between(service, again.event->node, first->place(), again.place()),
+             decisive);
   const Trace* lost = trail.first_after(first->place(), is_a<FrameDropped>);
   if (lost != nullptr && lost->place() < again.place()) clues.keep(lost, decisive);
   clues.keep(&again, context);
@@ -92,24 +101,29 @@ void find_transaction_clues(const Trail& trail, const Trace& written, Clues& clu
   const Batch batch(appended.batch);
   const Trace* sent = trail.last_before(written.place(), is_our<BatchSent>);
   if (!batch.is_transactional() || sent == nullptr) return;
-  const Trace* decision = trail.first_after(written.place(), such_that<TransactionChanged>([&](const auto& changed) {
-    return changed.producer_id == batch.producer_id() && changed.to != TransactionState::ongoing;
-  }));
+  const Trace* decision =
+      trail.first_after(written.place(), such_that<TransactionChanged>([&](const auto& changed) {
+                          return changed.producer_id == batch.producer_id() &&
+                                 changed.to != TransactionState::ongoing;
+                        }));
   const std::size_t end = decision != nullptr ? decision->place() : story_end;
   clues.keep(trail.fault_between(sent->event->node, "", written.place(), end), decisive);
   if (decision == nullptr) return;
 
   const TransactionChanged& decided = *decision->event->as<TransactionChanged>();
   const bool as_asked = decided.cause == TransactionCause::ended;
-  clues.keep(decision, as_asked && decided.to == TransactionState::prepare_commit ? context : decisive);
+  clues.keep(decision,
+             as_asked && decided.to == TransactionState::prepare_commit ? context : decisive);
   if (as_asked) blame_stale_request(trail, written, *decision, clues);
   const Trace* marker = trail.first_after(end, such_that<MarkerWritten>([&](const auto& wrote) {
-    return wrote.producer_id == batch.producer_id() && wrote.partition == appended.partition;
-  }));
+                                            return wrote.producer_id == batch.producer_id() &&
+                                                   wrote.partition == appended.partition;
+                                          }));
   clues.keep(marker, context);
-  const Trace* recovered = trail.first_after(end, such_that<DecisionRecovered>([&](const auto& found) {
-    return found.transactional_id == decided.transactional_id;
-  }));
+  const Trace* recovered =
+      trail.first_after(end, such_that<DecisionRecovered>([&](const auto& found) {
+                          return found.transactional_id == decided.transactional_id;
+                        }));
   if (recovered == nullptr || (marker != nullptr && marker->place() < recovered->place())) return;
   clues.keep(trail.fault_between(decision->event->node, "", end, recovered->place()), decisive);
   clues.keep(recovered, decisive);
@@ -125,10 +139,11 @@ void find_application_clues(const Trail& trail, const RecordVerdict& record, Clu
       read != nullptr ? blame_rereading(trail, *read, trace, clues) : clues.keep(&trace, context);
       read = &trace;
     } else if (is_a<Appended>(trace) && !in_input) {
-      clues.keep(&trace, std::ranges::any_of(record.outputs, &Arrivals::is_service) ? routine : decisive);
+      clues.keep(&trace,
+                 std::ranges::any_of(record.outputs, &Arrivals::is_service) ? routine : decisive);
       find_transaction_clues(trail, trace, clues);
     } else if (is_a<Charged, ChargeDeduplicated, WorkAbandoned>(trace) ||
- (is_a<BatchFailed>(trace) && !in_input)) {
+               (is_a<BatchFailed>(trace) && !in_input)) {
       clues.keep(&trace, decisive);
     } else if (is_a<SinkWrote>(trace)) {
       follow_sink(trail, trace, clues);

@@ -30,7 +30,7 @@ class Detective {
     const Trace* queued = trail_.last_before(story_end, is_our<RecordQueued>);
     if (queued != nullptr && record_.sends.back().told == Told::pending) {
       clues_.keep(trail_.fault_between(queued->event->node, "", queued->place(), story_end),
-           Weight::decisive);
+                  Weight::decisive);
     }
   }
 
@@ -41,7 +41,7 @@ class Detective {
     });
     if (is_a<RecordQueued>(trace) && like != nullptr) {
       clues_.keep(trail_.fault_between(like->event->node, "", like->place(), trace.place()),
-           Weight::decisive);
+                  Weight::decisive);
       clues_.keep_again(trace, ": the application has sent it again");
     } else if (is_a<RecordQueued, BatchSent, Replicated>(trace)) {
       const bool late = trail_.last_before(trace.place(), is_our<WatermarkMoved>) != nullptr;
@@ -55,7 +55,9 @@ class Detective {
     } else if (is_a<RecordsConsumed, AbortedBatchSkipped>(trace)) {
       clues_.keep(&trace, record_.was_told(Told::failed) ? Weight::context : Weight::routine);
     } else if (is_a<BatchAcked>(trace)) {
-      clues_.keep(&trace, record_.fate == Fate::duplicated || record_.sends.back().transaction ? Weight::routine : Weight::decisive);
+      clues_.keep(&trace, record_.fate == Fate::duplicated || record_.sends.back().transaction
+                              ? Weight::routine
+                              : Weight::decisive);
     } else if (is_a<Truncated>(trace)) {
       clues_.keep(&trace, record_.copies == 0 ? Weight::decisive : Weight::routine);
     } else if (is_a<FrameDropped, FrameRejected, RecordRefused>(trace)) {
@@ -81,8 +83,9 @@ class Detective {
     const Trace* created = trail_.first_after(0, is_a<PartitionCreated>);
     if (created == nullptr) return;
     for (const BrokerId replica : created->event->as<PartitionCreated>()->replicas) {
-      clues_.keep(trail_.fault_between(broker, node_name(replica), arrival.place(), arrival.place()),
-           went_well ? Weight::context : Weight::decisive);
+      clues_.keep(
+          trail_.fault_between(broker, node_name(replica), arrival.place(), arrival.place()),
+          went_well ? Weight::context : Weight::decisive);
     }
   }
 
@@ -93,7 +96,8 @@ class Detective {
     const Trace* sent = trail_.last_before(setback.place(), is_our<BatchSent>);
     if (sent == nullptr) return blame_outage(setback.place());
     const NodeName broker = node_name(sent->event->as<BatchSent>()->broker);
-    clues_.keep(trail_.fault_between(producer, broker, sent->place(), setback.place()), Weight::decisive);
+    clues_.keep(trail_.fault_between(producer, broker, sent->place(), setback.place()),
+                Weight::decisive);
     const Trace* lost = trail_.first_after(sent->place(), [&](const Trace& trace) {
       const auto* dropped = trace.event->as<FrameDropped>();
       return dropped != nullptr &&
@@ -108,7 +112,9 @@ class Detective {
     const bool waited =
         written != nullptr && change != nullptr && change->place() > written->place();
     if (waited) clues_.keep(change, record_.copies == 1 ? Weight::context : Weight::routine);
-    clues_.keep(&commit, record_.fate == Fate::stored && !record_.sends.back().transaction ? Weight::context : Weight::routine);
+    clues_.keep(&commit, record_.fate == Fate::stored && !record_.sends.back().transaction
+                             ? Weight::context
+                             : Weight::routine);
   }
 
   // What its producer was told of the transaction.
@@ -130,7 +136,7 @@ class Detective {
     });
     if (forgot != nullptr) {
       clues_.keep(trail_.fault_between(forgot->event->node, "", written.place(), forgot->place()),
-           Weight::decisive);
+                  Weight::decisive);
       clues_.keep_again(*forgot, ", and " + record_.label + " is gone");
     }
     if (record_.fate == Fate::unavailable) return blame_outage(story_end);
@@ -166,8 +172,8 @@ class Detective {
     const BrokerId leader = created != nullptr ? created->replicas.front()
                                                : earlier->event->as<LeaderElected>()->leader;
     clues_.keep(trail_.fault_between(node_name(leader), controller_name, earlier->place(),
-                              election.place()),
-         Weight::decisive);
+                                     election.place()),
+                Weight::decisive);
   }
 
   // The record that it overtook had to be sent again.

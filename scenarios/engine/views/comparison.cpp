@@ -65,7 +65,7 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
 bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
   return one.label == other.label && one.fate == other.fate && one.reordered == other.reordered &&
          one.reads == other.reads && one.torn == other.torn &&
- std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
+         std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }
 

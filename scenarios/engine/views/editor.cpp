@@ -105,7 +105,8 @@ void Editor::hear(const Event& event, const Entry& entry) {
   }
   Step step = placed(logs_.step_of(event, entry.time, focus_));
   const auto* removed = event.as<MemberRemoved>();
-  if (removed != nullptr && removed->reason != RemovalReason::left && restarted_.contains(removed->member)) {
+  if (removed != nullptr && removed->reason != RemovalReason::left &&
+      restarted_.contains(removed->member)) {
     step.text.insert(step.text.find(' '), " the old");
   }
   if (is_one_of<PartitionsAssigned>(event)) restarted_.erase(event.node);
@@ -113,7 +114,8 @@ void Editor::hear(const Event& event, const Entry& entry) {
       is_one_of<TransactionBegun, OffsetsSent, TransactionChanged, TransactionEndReported,
                 MarkerWritten, PendingOffsetsEnded, CommitAnswered, StableOffsetHeld,
                 StableOffsetMoved>(event);
-  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty())) return count_load(event, step, labels);
+  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty()))
+    return count_load(event, step, labels);
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
   add(step);
@@ -181,8 +183,9 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
       queued->partition == queued_before->partition) {
     last_labels_.push_back(queued->value);
     last.entry = place_;
-    last.text = fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
-                            focus_.name_partitions ? fmt::format(" for {}", queued->partition) : "");
+    last.text =
+        fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
+                    focus_.name_partitions ? fmt::format(" for {}", queued->partition) : "");
     return true;
   }
   const auto* copied = event.as<Replicated>();

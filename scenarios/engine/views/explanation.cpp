@@ -49,8 +49,9 @@ Explanation explain(const Run& run, const RecordVerdict& record) {
     conclusion = "stored once, as its producer was told.";
     for (const Arrivals& output : record.outputs) {
       if (!output.known || output.times != 1) continue;
-      conclusion += output.is_service ? " " + output.place + " has charged for it once."
-                                      : " The committed output in " + output.place + " has it once.";
+      conclusion += output.is_service
+                        ? " " + output.place + " has charged for it once."
+                        : " The committed output in " + output.place + " has it once.";
     }
   }
   return {clues.weightiest(), record.label + " is " + conclusion};

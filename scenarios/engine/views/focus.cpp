@@ -3,12 +3,17 @@
 namespace minikafka {
 namespace {
 
-bool may_be_broker(const NodeRef& node) { return node.name.empty() || broker_named(node.name).known(); }
+bool may_be_broker(const NodeRef& node) {
+  return node.name.empty() || broker_named(node.name).known();
+}
 
 bool hinders_replication(const Line& line) {
   using enum action::NodeFault::Kind;
-  const auto any_broker = [](const auto& nodes) { return std::ranges::any_of(nodes, may_be_broker); };
-  if (const auto* cut = line.as<action::Cut>()) return any_broker(cut->these) && any_broker(cut->those);
+  const auto any_broker = [](const auto& nodes) {
+    return std::ranges::any_of(nodes, may_be_broker);
+  };
+  if (const auto* cut = line.as<action::Cut>())
+    return any_broker(cut->these) && any_broker(cut->those);
   const auto* fault = line.as<action::NodeFault>();
   return fault != nullptr && any_broker(fault->nodes) &&
          (fault->kind == isolate || fault->kind == pause || fault->kind == power_off);
@@ -28,7 +33,8 @@ Focus focus_of(const Script& script) {
     const auto* client = line.as<action::AddClient>();
     if (client == nullptr) continue;
     const KeyValues& settings = client->settings;
-    coordinated = coordinated || settings.contains("transactional.id") || settings.contains("group.id");
+    coordinated =
+        coordinated || settings.contains("transactional.id") || settings.contains("group.id");
     const auto isolation = settings.find("isolation.level");
     if (isolation != settings.end() && isolation->second == "read_committed") {
       focus.read_committed.insert(client->topic);

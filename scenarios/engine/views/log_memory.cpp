@@ -28,7 +28,8 @@ void LogMemory::learn(const Event& event) {
       records.erase(records.lower_bound(batch.base_offset()), records.end());
       RecordReader reader(batch);
       while (const RecordView* record = reader.next()) {
-        put(records, record->offset, batch.is_control() ? marker_name : record->value.value_or("null"));
+        put(records, record->offset,
+            batch.is_control() ? marker_name : record->value.value_or("null"));
       }
     }
   };
@@ -85,7 +86,8 @@ Step LogMemory::step_of(const Event& event, Duration time, const Focus& focus) c
   const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
     return name_values(between(event.node, partition, from, to));
   };
-  return {time, actor(event), deed(event, {focus.name_partitions, name_records, focus.on_replication}),
+  return {time, actor(event),
+          deed(event, {focus.name_partitions, name_records, focus.on_replication}),
           is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
 }
 

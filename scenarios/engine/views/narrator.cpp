@@ -14,7 +14,8 @@ using Style = TextPage::Style;
 void print_deed(const Step& step, TextPage& page) {
   constexpr std::size_t who_width = 11;
   const std::string who = printable(step.who);
-  const std::string when = fmt::format("{:>7} {} ", seconds_text(step.time), step.fault ? '!' : ' ');
+  const std::string when =
+      fmt::format("{:>7} {} ", seconds_text(step.time), step.fault ? '!' : ' ');
   const Style style = step.fault ? Style::bad : Style::plain;
   if (display_width(who) <= who_width) {
     page.paragraph(when + pad(who, who_width + 1), step.text, style);
@@ -39,7 +40,8 @@ std::string changed_settings(const Script& script) {
   std::vector<std::string> parts;
   for (const action::Variant& variant : script.variants) {
     if (variant.name != script.variant) continue;
-    parts.push_back(fmt::format("Variant {}: {}.", variant.name, overrides_text(variant.overrides)));
+    parts.push_back(
+        fmt::format("Variant {}: {}.", variant.name, overrides_text(variant.overrides)));
   }
   if (!script.overrides.empty()) parts.push_back("With " + overrides_text(script.overrides) + ".");
   return join(parts, " ");

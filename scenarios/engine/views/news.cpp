@@ -11,13 +11,15 @@ bool News::is_news(const Event& event, LogMemory& logs) {
   if (const auto* loaded = event.as<CoordinatorLoaded>()) return !loaded->ids.empty();
   const TopicPartition* partition = partition_in(event);
   if (partition != nullptr && is_internal_topic(partition->topic)) return false;
-  return of_replication(event, logs) && of_coordination(event) && !is_taken_for_granted(event) && !is_said_again(event);
+  return of_replication(event, logs) && of_coordination(event) && !is_taken_for_granted(event) &&
+         !is_said_again(event);
 }
 
 // An idle consumer commits the same offset again and again, and a last stable offset stays held.
 bool News::is_said_again(const Event& event) {
   const auto* commit = event.as<CommitAnswered>();
-  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic)) return false;
+  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic))
+    return false;
   const std::string said = deed(event);
   return std::exchange(last_said_[event.node], said) == said;
 }
@@ -40,9 +42,11 @@ bool News::of_replication(const Event& event, LogMemory& logs) {
   if (const auto* registered = event.as<BrokerRegistered>()) {
     return registered->arrival == Arrival::after_crash;
   }
-  if (const auto* fenced = event.as<BrokerFenced>()) return fenced->reason != FenceReason::shut_down;
+  if (const auto* fenced = event.as<BrokerFenced>())
+    return fenced->reason != FenceReason::shut_down;
   // An election says already that its winner is the ISR.
-  if (const auto* change = event.as<IsrChanged>()) return !change->old_isr.empty() || change->isr.empty();
+  if (const auto* change = event.as<IsrChanged>())
+    return !change->old_isr.empty() || change->isr.empty();
   // A restarted leader must commit old records again.
   if (const auto* frozen = event.as<WatermarkFrozen>()) {
     return !logs.was_committed(event.node, frozen->partition);
@@ -55,14 +59,16 @@ bool News::of_coordination(const Event& event) const {
   if (const auto* changed = event.as<TransactionChanged>()) {
     const bool opened = changed->to == TransactionState::ongoing && changed->from != changed->to;
     if (opened) return focus_.applications.empty();
-    return changed->to == TransactionState::prepare_commit || changed->to == TransactionState::prepare_abort;
+    return changed->to == TransactionState::prepare_commit ||
+           changed->to == TransactionState::prepare_abort;
   }
   // At any other point, the line before says where the application is.
   if (const auto* reached = event.as<PointReached>()) return reached->point == "halfway";
   if (is_one_of<StableOffsetHeld, StableOffsetMoved>(event)) {
     return focus_.read_committed.contains(partition_in(event)->topic);
   }
-  if (const auto* started = event.as<RebalanceStarted>()) return started->cause == RebalanceCause::joined;
+  if (const auto* started = event.as<RebalanceStarted>())
+    return started->cause == RebalanceCause::joined;
   return !is_one_of<GenerationStarted, GroupStabilised, OffsetsStored>(event);
 }
 

@@ -20,7 +20,8 @@ bool may_concern(const Event& event, const RecordVerdict& record, bool outputs) 
 
 }  // namespace
 
-Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs) : focus_(focus_of(run.script)) {
+Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs)
+    : focus_(focus_of(run.script)) {
   LogMemory logs;
   for (std::size_t place = 0; place < run.story.size(); ++place) {
     const Entry& entry = run.story[place];

@@ -24,7 +24,9 @@ class Trail {
   // Also those of the record's partitions that do not name it, and those of no partition.
   [[nodiscard]] const std::vector<Trace>& traces() const { return traces_; }
 
-  [[nodiscard]] bool is_application(const NodeName& node) const { return focus_.applications.contains(node); }
+  [[nodiscard]] bool is_application(const NodeName& node) const {
+    return focus_.applications.contains(node);
+  }
 
   using Test = std::function<bool(const Trace&)>;
   // Null if there is none.

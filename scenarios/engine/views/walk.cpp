@@ -26,7 +26,8 @@ Walk::Walk(Film film, bool colour) : film_(std::move(film)), colour_(colour) {
          film_.scenes[opening_ + 1].step.kind == Step::Kind::introduction) {
     ++opening_;
   }
-  for (std::string& line : lay_out(colour, [&](TextPage& page) { print_report(film_.run, page); })) {
+  for (std::string& line :
+       lay_out(colour, [&](TextPage& page) { print_report(film_.run, page); })) {
     if (ending_.empty() || ending_.back().size() == height - frame_rows) ending_.emplace_back();
     ending_.back().push_back(std::move(line));
   }
@@ -42,8 +43,10 @@ Walk::Lines Walk::body(const Scene& scene, std::size_t room) const {
     return lay_out(colour_, [&](TextPage& page) { print_step(step, page); });
   };
   Lines now = lines_of(scene.step);
-  if (scene.step.kind == Step::Kind::ask) now.emplace_back("         Make your prediction. The answer comes with the verdict.");
-  if (scene.step.kind != Step::Kind::introduction) now.insert(now.begin(), std::string(TextPage::width, '-'));
+  if (scene.step.kind == Step::Kind::ask)
+    now.emplace_back("         Make your prediction. The answer comes with the verdict.");
+  if (scene.step.kind != Step::Kind::introduction)
+    now.insert(now.begin(), std::string(TextPage::width, '-'));
   now.resize(std::min(now.size(), room / 2));
 
   Lines lines = draw(scene.cluster);
@@ -66,7 +69,9 @@ Walk::Lines Walk::body(const Scene& scene, std::size_t room) const {
 std::vector<std::string> Walk::screen() const {
   const Script& script = film_.run.script;
   Lines lines = lay_out(colour_, [&](TextPage& page) {
-    const auto fit = [](const std::string& text) { return shorten(printable(text), TextPage::width); };
+    const auto fit = [](const std::string& text) {
+      return shorten(printable(text), TextPage::width);
+    };
     page.line(fit(script.title.empty() ? script.name : script.title), TextPage::Style::strong);
     page.line(fit(changed_settings(script)));
   });
@@ -76,7 +81,8 @@ std::vector<std::string> Walk::screen() const {
   lines.resize(height - 1);
   lines.push_back(lay_out(colour_, [&](TextPage& page) {
     page.line(fmt::format("{}/{}   space: next   b: back   c: next caption   g, G: ends   q: quit",
-                          place_ + 1, count()), TextPage::Style::faint);
+                          place_ + 1, count()),
+              TextPage::Style::faint);
   })[0]);
   return lines;
 }
@@ -95,11 +101,11 @@ Walk::Key take_key(std::string_view& typed) {
   using enum Walk::Key;
   // A presenter's clicker sends PageDown and PageUp.
   constexpr std::pair<std::string_view, Walk::Key> keys[] = {
-      {" ", forward},    {"\n", forward},     {"n", forward},   {"\x1b[C", forward},
-      {"\x1b[B", forward}, {"\x1b[6~", forward}, {"b", back},      {"\x7f", back},
-      {"\x1b[D", back},  {"\x1b[A", back},    {"\x1b[5~", back}, {"c", next_caption},
-      {"g", first},      {"\x1b[H", first},   {"G", last},      {"\x1b[F", last},
-      {"q", quit},       {"\x03", quit},      {"\x04", quit}};
+      {" ", forward},      {"\n", forward},      {"n", forward},    {"\x1b[C", forward},
+      {"\x1b[B", forward}, {"\x1b[6~", forward}, {"b", back},       {"\x7f", back},
+      {"\x1b[D", back},    {"\x1b[A", back},     {"\x1b[5~", back}, {"c", next_caption},
+      {"g", first},        {"\x1b[H", first},    {"G", last},       {"\x1b[F", last},
+      {"q", quit},         {"\x03", quit},       {"\x04", quit}};
   for (const auto& [bytes, key] : keys) {
     if (!typed.starts_with(bytes)) continue;
     typed.remove_prefix(bytes.size());

@@ -22,7 +22,9 @@ class Walk {
  private:
   using Lines = std::vector<std::string>;
 
-  [[nodiscard]] std::size_t count() const { return film_.scenes.size() + ending_.size() - opening_; }
+  [[nodiscard]] std::size_t count() const {
+    return film_.scenes.size() + ending_.size() - opening_;
+  }
   [[nodiscard]] const Scene* scene() const;
   [[nodiscard]] Lines body(const Scene& scene, std::size_t room) const;
 

@@ -1,8 +1,10 @@
-// The differential test: the same requests go to Apache Kafka and to us, and the answers must agree.
+// The differential test: the same requests go to Apache Kafka and to us, and the answers must
+// agree.
 //
 // A test case holds one Interview, and gives it each answer as a line of text. Normally the subject
 // is our cluster in the simulator, and each line is compared with Kafka's in answers/NAME.txt. With
-// $RECORD_KAFKA set (tests/interop/record-answers.sh) the subject is Kafka, and the file is written.
+// $RECORD_KAFKA set (tests/interop/record-answers.sh) the subject is Kafka, and the file is
+// written.
 //
 // While recording, all interviews share one cluster. So each names its own topics, groups and
 // transactional ids, starts every broker that it stops, and leaves out of its answers whatever
@@ -95,7 +97,8 @@ class Interview {
   // Every partition gets these replicas, and keeps its records whatever their age.
   void create_topic(const std::string& name, const BrokerIds& replicas,
                     std::vector<ConfigEntry> configs = {}, std::int32_t partitions = 1);
-  // Until every running broker knows that partition 0 has this leader and ISR, and its leader serves.
+  // Until every running broker knows that partition 0 has this leader and ISR, and its leader
+  // serves.
   void await_partition(const std::string& topic, BrokerId leader, const BrokerIds& isr);
   [[nodiscard]] MetadataResponse::Topic describe(const std::string& topic, BrokerId broker = one);
 

@@ -141,7 +141,8 @@ TEST_CASE("differential: metadata") {
   const auto page = [&](const std::string& name, std::optional<TopicCursor> cursor) {
     const auto response = kafka.ask(one, DescribeTopicPartitionsRequest{{{name}}, 2, cursor});
     std::string line = errors(response.topics);
-    for (const auto& each : response.topics.at(0).partitions) line += fmt::format(" {}", each.index);
+    for (const auto& each : response.topics.at(0).partitions)
+      line += fmt::format(" {}", each.index);
     const auto& next = response.next_cursor;
     return line + (next ? fmt::format(", next {}/{}", next->topic, next->index) : ", the end");
   };
@@ -192,7 +193,8 @@ TEST_CASE("differential: settings") {
   alter("a null value", {{size, Operation::set}});
   alter("appending to a number", {{size, Operation::append, "1"}});
   alter("one setting twice", {{size, Operation::set, "1"}, {size, Operation::set, "2"}});
-  alter("a good and a bad change", {{size, Operation::set, "1"}, {"segment.ms", Operation::set, "x"}});
+  alter("a good and a bad change",
+        {{size, Operation::set, "1"}, {"segment.ms", Operation::set, "x"}});
   alter("validating only", {{size, Operation::set, "1"}}, "configs", true);
   alter("a flag in capitals", {{"unclean.leader.election.enable", Operation::set, "TRUE"}});
   alter("a number between spaces", {{"segment.ms", Operation::set, " 60000 "}});

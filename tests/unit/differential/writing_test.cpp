@@ -30,7 +30,8 @@ TEST_CASE("differential: acks and the order of answers") {
   kafka.note("acks=2", leader.produce(batch_of("X"), Acks{2}));
   kafka.note("acks=-2", leader.produce(batch_of("X"), Acks{-2}));
   kafka.note("to a follower", Replica{kafka, {"acks", 0}, two}.produce(batch_of("X")));
-  kafka.note("to a broker with no replica", Replica{kafka, {"acks", 0}, three}.produce(batch_of("X")));
+  kafka.note("to a broker with no replica",
+             Replica{kafka, {"acks", 0}, three}.produce(batch_of("X")));
   kafka.note("to an unknown partition", Replica{kafka, {"acks", 2}}.produce(batch_of("X")));
   kafka.note("to a negative partition", Replica{kafka, {"acks", -1}}.produce(batch_of("X")));
   kafka.note("to an unknown topic", Replica{kafka, {"acks-unknown", 0}}.produce(batch_of("X")));
@@ -123,7 +124,8 @@ TEST_CASE("differential: malformed batches") {
         with(with(packed, Batch::record_count_at, 3), Batch::last_offset_delta_at, 2));
   offer("a producer id with no sequence", stamped("AB", 5, 0, -1));
   offer("a max timestamp left unset", with(good, Batch::max_timestamp_at, Timestamp{-1}));
-  offer("gzip with a max timestamp left unset", with(packed, Batch::max_timestamp_at, Timestamp{-1}));
+  offer("gzip with a max timestamp left unset",
+        with(packed, Batch::max_timestamp_at, Timestamp{-1}));
   offer("no timestamp", batch_of("A", {}, Compression::none, -1));
   offer("the append time flag",
         with(good, Batch::attributes_at, std::int16_t{Batch::log_append_time_bit}));

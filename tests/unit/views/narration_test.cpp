@@ -82,7 +82,8 @@ TEST_CASE("an explanation keeps the causes and drops the routine") {
 }
 
 TEST_CASE("an explanation follows a record into transactions and applications") {
-  const auto explains = [](const std::string& lesson, const std::string& label, const Labels& causes) {
+  const auto explains = [](const std::string& lesson, const std::string& label,
+                           const Labels& causes) {
     const Run run = simulate(configure(load_script(lesson)), Story::Detail::everything);
     std::string told;
     const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
@@ -95,7 +96,8 @@ TEST_CASE("an explanation follows a record into transactions and applications") 
   explains("zombie-producer", "A", {"old freezes", "starting afresh", "sent it again"});
   explains("commit-order", "B", {"reads B", "commits offset 2", "shop crashes", "starts reading"});
   explains("double-charge", "A", {"bank charges", "shop crashes", "a second time", "bank charges"});
-  explains("checkpoint-timeout", "A", {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
+  explains("checkpoint-timeout", "A",
+           {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
 }
 
 TEST_CASE("a story of transactions takes replication for granted") {
