@@ -21,6 +21,7 @@ struct FailedAttempt {
   bool numbered = false;  // It carries a sequence number.
   bool oldest = true;     // No earlier batch for its partition is unfinished.
   bool transactional = false;
+  bool overtaken = false;  // A later batch for its partition has been acknowledged.
 };
 
 enum class NextStep : std::uint8_t {
@@ -43,6 +44,9 @@ enum class NextStep : std::uint8_t {
 
   // The broker is waiting for an earlier batch, which is still to be retried.
   if (!attempt.oldest) return NextStep::retry;
+  // The broker is past this batch, and may well have it without remembering. Under a new number it
+  // could be written twice, so it is refused again and again until its delivery timeout.
+  if (attempt.overtaken) return NextStep::retry;
   // What the broker waits for will never come. A transaction with a hole must not commit.
   if (attempt.transactional) return NextStep::fail_not_retriable;
   return NextStep::retry_under_new_epoch;

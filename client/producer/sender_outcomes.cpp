@@ -31,13 +31,16 @@ void Sender::on_outcome(const Sent& sent, ErrorCode error, Offset base_offset) {
 }
 
 void Sender::on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error) {
+  const bool overtaken =
+      batch->numbered() && queue.sequences.is_overtaken(batch->stamp.first_sequence);
   const Decision<NextStep> step =
       after_failed_attempt({.error = error,
                             .record_count = batch->record_count(),
                             .retries_left = batch->attempts <= config_.retries,
                             .numbered = batch->numbered(),
                             .oldest = batch == queue.batches.front(),
-                            .transactional = config_.transactional_id.has_value()});
+                            .transactional = config_.transactional_id.has_value(),
+                            .overtaken = overtaken});
   if (step.value == NextStep::fail_not_retriable) {
     return fail(queue, batch, error, FailureReason::not_retriable, step.where);
   }

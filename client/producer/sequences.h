@@ -48,7 +48,12 @@ class Sequences {
     return std::exchange(next_, advance(next_, records));
   }
 
-  void on_acked(Sequence first, std::int32_t records) { acked_until_ = advance(first, records); }
+  // Whether a later batch has been acknowledged.
+  [[nodiscard]] bool is_overtaken(Sequence first) const { return age(acked_until_) < age(first); }
+
+  void on_acked(Sequence first, std::int32_t records) {
+    if (!is_overtaken(first)) acked_until_ = advance(first, records);
+  }
   void on_given_up() { state_ = std::max(state_, State::in_doubt); }
   void on_gap_reported() { state_ = State::broken; }
 
@@ -69,6 +74,11 @@ class Sequences {
 
  private:
   enum class State : std::uint8_t { sound, in_doubt, broken };
+
+  // Sequences wrap, so they are compared by how many records have been numbered since.
+  [[nodiscard]] std::int32_t age(Sequence sequence) const {
+    return (next_.value - sequence.value) & INT32_MAX;
+  }
 
   State state_ = State::sound;
   ProducerIdentity identity_;

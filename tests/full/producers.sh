@@ -55,6 +55,13 @@ reordering() {
   ctl reject produce request from "$name" with NOT_ENOUGH_REPLICAS
   send B C
 }
+# The broker takes B, its first batch from this producer, before A is retried.
+first_batch() {
+  ctl delay 1 to "$name" 1s
+  ctl reject produce request from "$name" with NOT_ENOUGH_REPLICAS
+  [[ $1 == answered ]] || ctl drop produce response to "$name"
+  send A B
+}
 resend() {
   ctl hold produce response to "$name"
   send A
@@ -105,6 +112,9 @@ compare "failover B C D E F" "$idempotent batch.size=0" "A B C D E F" "0 1 2 3 4
 compare reordering "$plain $one_by_one" "A C B" "0 1 2"
 compare reordering "$plain $one_by_one max.in.flight.requests.per.connection=1" "A B C" "0 1 2"
 compare reordering "$idempotent $one_by_one" "A B C" "0 1 2"
+compare "first_batch answered" \
+  "$idempotent $one_by_one request.timeout.ms=5000 delivery.timeout.ms=8000" B "0 REQUEST_TIMED_OUT"
+compare "first_batch unanswered" "$idempotent $one_by_one" "B A B" "1 2"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \

@@ -104,7 +104,8 @@ Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail
 
   Story story(detail, listener);
   EventSink* sink = detail == Story::Detail::outcome ? nullptr : &story;
-  return run_on(*make_simulated_stage(script.seed, sink), arguments, std::move(script), story);
+  const std::unique_ptr<Stage> stage = make_simulated_stage(script.seed, sink);
+  return run_on(*stage, arguments, std::move(script), story);
 }
 
 }  // namespace minikafka

@@ -107,7 +107,8 @@ TEST_CASE("shrinking leaves only what the breach needs, and every setting") {
 
 TEST_CASE("a known fault excuses only what it causes") {
   const std::string overtaking =
-      "reject produce request with NOT_ENOUGH_REPLICAS; send p orders m1 m2";
+      "delay 1 to p 1s; reject produce request with NOT_ENOUGH_REPLICAS; drop produce response;"
+      "send p orders m1 m2; wait 5s";
   const auto finding_with = [&](const std::string& settings) {
     const Workload workload = workload_with("in-order", settings);
     Trial trial(workload, 1);
