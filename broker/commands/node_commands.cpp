@@ -25,17 +25,12 @@ class ParentSink final : public EventSink {
     connection_->receive([](std::optional<BytesView>) { std::_Exit(1); });  // The parent is gone.
   }
 
-  EventId record(Event event) override {
-    event.id = ++last_id_;
-    connection_->send(encode_event(event), nullptr);
-    return last_id_;
-  }
+  void record(Event event) override { connection_->send(encode_event(event), nullptr); }
   [[nodiscard]] bool wants_routine() const override { return routine_; }
 
  private:
   std::unique_ptr<Connection> connection_;
   bool routine_;
-  EventId last_id_ = 0;
 };
 
 std::unique_ptr<EventSink> parent_sink(EventLoop& loop) {

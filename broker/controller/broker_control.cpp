@@ -31,7 +31,7 @@ Result<BrokerEpoch> BrokerControl::register_broker(const RegisterBrokerRequest& 
     const bool clean = request.clean_shutdown_epoch == known->epoch;
     arrival = clean ? Arrival::after_clean_shutdown : Arrival::after_crash;
   }
-  const auto cause = runtime_.events.because(BrokerRegistered{request.broker, arrival});
+  runtime_.events.emit(BrokerRegistered{request.broker, arrival});
   const BrokerEpoch epoch(cluster_.end.value);
   contacts_.erase(request.broker);
   partitions_.update_broker(
@@ -52,7 +52,7 @@ BrokerHeartbeatRequest::Response BrokerControl::heartbeat(const BrokerHeartbeatR
 
   // It may serve only once it has replayed the log up to its own registration.
   if (broker.fenced && !broker.shutting_down && request.metadata_end.value > broker.epoch.value) {
-    const auto cause = runtime_.events.because(BrokerUnfenced{broker.id});
+    runtime_.events.emit(BrokerUnfenced{broker.id});
     broker.fenced = false;
     partitions_.update_broker(broker);
     renew_session(broker.id);
@@ -64,7 +64,7 @@ BrokerHeartbeatRequest::Response BrokerControl::heartbeat(const BrokerHeartbeatR
 bool BrokerControl::try_shut_down(BrokerRegistration broker) {
   if (broker.fenced) return true;
   if (!broker.shutting_down) {
-    const auto cause = runtime_.events.because(ShutdownRequested{broker.id});
+    runtime_.events.emit(ShutdownRequested{broker.id});
     broker.shutting_down = true;
     partitions_.update_broker(broker);
   }
@@ -83,7 +83,7 @@ void BrokerControl::renew_session(BrokerId id) {
 }
 
 void BrokerControl::fence(BrokerId id, FenceReason reason) {
-  const auto cause = runtime_.events.because(BrokerFenced{id, reason, session_timeout_});
+  runtime_.events.emit(BrokerFenced{id, reason, session_timeout_});
   contact(id).session.cancel();
   BrokerRegistration broker = *cluster_.broker(id);
   broker.fenced = true;

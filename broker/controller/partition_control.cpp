@@ -37,8 +37,8 @@ PartitionState PartitionControl::revise(const TopicPartition& name, const Revisi
   const Decision<Election> election = elect(candidates.value, revision.active, policy);
   PartitionState after = with_leader(candidates.value, election.value);
   if (after.leader != before.leader) {
-    const auto cause = events_.because(
-        LeaderElected{name, after.leader, after.leader_epoch, election->reason}, election.where);
+    events_.emit(LeaderElected{name, after.leader, after.leader_epoch, election->reason},
+                 election.where);
     report_sets(candidates.value, after, election.where);
   }
 

@@ -45,7 +45,7 @@ void Group::start_generation(Time now) {
   phase_deadline_ = now + rebalance_timeout();
   GenerationStarted started{id_, generation_, {}, members_.front().client_id};
   for (const ClassicMember& member : members_) started.members.push_back(member.client_id);
-  const auto cause = events_.because(std::move(started));
+  events_.emit(std::move(started));
   for (ClassicMember& member : members_) {
     member.last_heard = now;
     member.owes_sync = true;

@@ -56,7 +56,7 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
 
   // The leader changes two fields of the batch, and stores the rest as the producer made it.
   stamp_leader(batch, log.end_offset(), state.leader_epoch);
-  const auto cause = events.because(Appended{replica_.name(), events.keep(batch), acks, state.isr});
+  events.emit(Appended{replica_.name(), events.keep(batch), acks, state.isr});
   return write(view);
 }
 
@@ -74,9 +74,8 @@ Result<Written> Leadership::append_for_coordinator(Bytes batch) {
   stamp_leader(batch, log.end_offset(), replica_.state().leader_epoch);
   const std::optional<Marker> marker = read_marker(view);
   if (!marker) return write(view);
-  const auto cause =
-      broker_.events.because(MarkerWritten{replica_.name(), view.base_offset(), marker->producer_id,
-                                           marker->producer_epoch, marker->commit});
+  broker_.events.emit(MarkerWritten{replica_.name(), view.base_offset(), marker->producer_id,
+                                    marker->producer_epoch, marker->commit});
   return write(view);
 }
 

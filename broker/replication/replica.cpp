@@ -63,8 +63,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   const BytesView batches = answer.records.bytes;
   if (!can_extend_log(batches, log_->end_offset())) return false;
   if (!batches.empty()) {
-    const auto cause =
-        broker_.events.because(Replicated{name_, broker_.events.keep(batches), state_.leader});
+    broker_.events.emit(Replicated{name_, broker_.events.keep(batches), state_.leader});
     write(batches);
   }
   // This is the leader's watermark from before it knew that we have these batches, so a follower's

@@ -104,16 +104,15 @@ void TransactionCoordinator::take_effect(const TransactionRecord& record) {
 
   const Decision<Transition>& transition = ours.mapped();
   const TransactionalId& next = *transition->next;
-  const auto cause =
-      broker_.events.because(TransactionChanged{id,
-                                                next.producer_id,
-                                                next.epoch,
-                                                current(id).state,
-                                                next.state,
-                                                transition->cause,
-                                                {next.partitions.begin(), next.partitions.end()},
-                                                std::chrono::milliseconds(next.timeout_ms)},
-                             transition.where);
+  broker_.events.emit(TransactionChanged{id,
+                                         next.producer_id,
+                                         next.epoch,
+                                         current(id).state,
+                                         next.state,
+                                         transition->cause,
+                                         {next.partitions.begin(), next.partitions.end()},
+                                         std::chrono::milliseconds(next.timeout_ms)},
+                      transition.where);
   ids_[id] = next;
   if (is_prepared(next.state)) send_markers(id);
 }
@@ -121,7 +120,7 @@ void TransactionCoordinator::take_effect(const TransactionRecord& record) {
 void TransactionCoordinator::on_loaded() {
   CoordinatorLoaded loaded{log_.name()};
   for (const auto& [id, transaction] : ids_) loaded.ids.push_back(id);
-  const auto cause = broker_.events.because(std::move(loaded));
+  broker_.events.emit(std::move(loaded));
 
   // Nobody knows which markers the last coordinator got out, so all are sent. A second marker ends
   // nothing, since the producer cannot start another transaction until this one is complete.

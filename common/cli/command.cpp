@@ -64,6 +64,10 @@ Arguments parse(const Command& command, const std::vector<std::string>& argument
   try {
     const auto parsed = options::command_line_parser(arguments).options(known).style(style).run();
     for (const options::option& option : parsed.options) {
+      if (option.original_tokens.size() > 1 && option.original_tokens[1].starts_with("--")) {
+        throw InputError(fmt::format("--{} needs a value before {}", option.string_key,
+                                     option.original_tokens[1]));
+      }
       auto& values = option.position_key >= 0 ? words : flags[option.string_key];
       values.insert(values.end(), option.value.begin(), option.value.end());
     }

@@ -26,11 +26,7 @@ struct [[nodiscard]] Decision {
   std::source_location where;
 };
 
-using EventId = std::int64_t;  // Counts from 1. With 0, an event names no cause.
-
 struct Event {
-  EventId id = 0;
-  EventId cause = 0;
   Time time;
   std::string node;  // "controller", a broker's number, or a client's name.
   std::string file;  // Relative to the top of the source tree.
@@ -47,8 +43,8 @@ class EventSink {
  public:
   virtual ~EventSink() = default;
 
-  // Gives the event its id and its time, and returns the id.
-  virtual EventId record(Event event) = 0;
+  // It is the sink that gives the event its time.
+  virtual void record(Event event) = 0;
   // Whether to be told of routine events too: those that happen to every batch.
   [[nodiscard]] virtual bool wants_routine() const = 0;
 };
@@ -59,33 +55,14 @@ struct Routine {};
 // One node's way into the stream.
 class Events {
  public:
-  // While one of these lives, new events name its event as their cause.
-  class [[nodiscard]] Cause {
-   public:
-    Cause(Events& events, EventId id) : events_(events), outer_(std::exchange(events.cause_, id)) {}
-    Cause(const Cause&) = delete;
-    Cause& operator=(const Cause&) = delete;
-    ~Cause() { events_.cause_ = outer_; }
-
-   private:
-    Events& events_;
-    EventId outer_;
-  };
-
   Events() = default;  // Nobody listens.
   Events(std::string node, EventSink* sink) : node_(std::move(node)), sink_(sink) {}
 
   template <class What>
-  EventId emit(What what, std::source_location where = std::source_location::current()) {
+  void emit(What what, std::source_location where = std::source_location::current()) {
     constexpr bool routine = requires { typename What::Kind; };
-    if (sink_ == nullptr || (routine && !sink_->wants_routine())) return cause_;
-    return sink_->record(
-        {0, cause_, Time(), node_, where.file_name(), where.line(), std::move(what)});
-  }
-
-  template <class What>
-  Cause because(What what, std::source_location where = std::source_location::current()) {
-    return {*this, emit(std::move(what), where)};
+    if (sink_ == nullptr || (routine && !sink_->wants_routine())) return;
+    sink_->record({Time(), node_, where.file_name(), where.line(), std::move(what)});
   }
 
   // An event names its batches by holding them. The copy is made only for a sink that wants it.
@@ -95,7 +72,6 @@ class Events {
  private:
   std::string node_;
   EventSink* sink_ = nullptr;
-  EventId cause_ = 0;
 };
 
 }  // namespace minikafka

@@ -50,8 +50,6 @@ struct Walker {
 
   template <class... Whats>
   void walk(Event& event, EventList<Whats...> /*kinds*/) const {
-    walk(event.id);
-    walk(event.cause);
     walk(event.node);
     walk(event.file);
     walk(event.line);

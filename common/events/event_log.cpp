@@ -13,9 +13,6 @@ EventLog::EventLog()
   logger_->set_pattern("%H:%M:%S.%e  %v");
 }
 
-EventId EventLog::record(Event event) {
-  logger_->info(sentence(event));
-  return ++last_id_;
-}
+void EventLog::record(Event event) { logger_->info(sentence(event)); }
 
 }  // namespace minikafka

@@ -15,12 +15,11 @@ class EventLog final : public EventSink {
  public:
   EventLog();
 
-  EventId record(Event event) override;
+  void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return false; }
 
  private:
   std::shared_ptr<spdlog::logger> logger_;
-  EventId last_id_ = 0;
 };
 
 }  // namespace minikafka

@@ -45,6 +45,7 @@ refuses 'did you mean "acks"' run leader-crash --set ack=0
 refuses "cannot read missing.scenario" run missing.scenario
 refuses "cannot read" run .
 refuses "cannot be combined" run leader-crash --step --json
+refuses "--html needs a value" run leader-crash --html --json
 refuses "sends no record" explain leader-crash Z
 refuses "has no variants" compare rolling-restart
 refuses "varied twice" compare lost-ack --vary acks=0,1 --vary acks=all

@@ -62,6 +62,32 @@ first_batch() {
   [[ $1 == answered ]] || ctl drop produce response to "$name"
   send A B
 }
+# B is given up, so C's retry is refused. The first copies of both arrive before that is heard.
+late_batch() {
+  warm_up
+  ctl hold produce request from "$name"
+  ctl hold produce request from "$name"
+  ctl hold produce response to "$name"
+  send B
+  ctl wait 5s
+  send C
+  eventually has_outcomes 2
+  ctl wait 2s
+  ctl release
+}
+# Broker 2 is restarted cleanly and takes over, while neither B nor C has been answered.
+forgotten_batch() {
+  warm_up
+  ctl hold produce response to "$name"
+  send B C
+  ctl wait until high-watermark "$topic" is 3 within 60s
+  ctl stop 2
+  ctl start 2
+  ctl wait until isr "$topic" is 1 2 3 within 60s
+  ctl crash 1
+  eventually has_outcomes 3
+  ctl start 1
+}
 resend() {
   ctl hold produce response to "$name"
   send A
@@ -115,6 +141,9 @@ compare reordering "$idempotent $one_by_one" "A B C" "0 1 2"
 compare "first_batch answered" \
   "$idempotent $one_by_one request.timeout.ms=5000 delivery.timeout.ms=8000" B "0 REQUEST_TIMED_OUT"
 compare "first_batch unanswered" "$idempotent $one_by_one" "B A B" "1 2"
+compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=11000" "A B C C" \
+  "0 REQUEST_TIMED_OUT 3"
+compare forgotten_batch "$idempotent $one_by_one" "A B C B" "0 2 3"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \

@@ -1,7 +1,6 @@
 #include "scenarios/engine/explore/known_faults.h"
 
 #include "broker/log/log_store.h"
-#include "common/events/broker_events.h"
 #include "common/events/client_transaction_events.h"
 #include "common/events/coordinator_events.h"
 #include "common/protocol/transactions.h"
@@ -16,6 +15,10 @@ bool carries(Batch batch, const std::string& label) {
     if (record->value == label) return true;
   }
   return false;
+}
+
+bool same_epoch(Batch one, Batch other) {
+  return one.producer_id() == other.producer_id() && one.producer_epoch() == other.producer_epoch();
 }
 
 // Whether the record was written in the epoch in which its producer entered this log at a sequence
@@ -46,6 +49,9 @@ std::string_view known_fault_summary(std::string_view name) {
       {"forgotten-batch",
        "after a clean restart a broker remembers only each producer's last batch, so the retry of "
        "an earlier one is written again."},
+      {"late-batch",
+       "a batch is refused because the one before it was given up, and is written again under a new "
+       "epoch, but a request that was delayed in the network delivers both first."},
       {"late-commit", "an EndTxn that was delayed in the network ends the next transaction."},
       {"late-marker", "a marker that was delayed in the network ends the next transaction."},
   };
@@ -56,11 +62,22 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
   if (const auto* loaded = event.as<LogLoaded>()) {
     if (loaded->clean_shutdown) restored_.insert(event.node);
   } else if (const auto* refused = event.as<AppendRefused>()) {
-    if (refused->error == ErrorCode::out_of_order_sequence_number &&
-        restored_.contains(event.node) &&
-        Batch(refused->batch).first_sequence() < refused->expected_sequence) {
+    if (refused->error != ErrorCode::out_of_order_sequence_number) return;
+    if (Batch(refused->batch).first_sequence() > refused->expected_sequence) {
+      gaps_.push_back({*refused});
+    } else if (restored_.contains(event.node)) {
       forgetful_.insert(refused->partition);
     }
+  } else if (const auto* appended = event.as<Appended>()) {
+    const Batch batch(appended->batch);
+    for (Gap& gap : gaps_) {
+      const Batch refused_batch(gap.refusal.batch);
+      gap.written |= gap.refusal.partition == appended->partition &&
+                     same_epoch(refused_batch, batch) &&
+                     refused_batch.first_sequence() == batch.first_sequence();
+    }
+  } else if (const auto* failed = event.as<BatchFailed>()) {
+    given_up_.push_back(*failed);
   } else if (late_message_.empty()) {
     hear_transaction(event, faults);
   }
@@ -88,6 +105,22 @@ void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
   }
 }
 
+// Whether the record's batch was refused for want of one that was given up, and yet was written.
+bool KnownFaults::written_despite_refusal(const std::string& label) const {
+  for (const auto& [refusal, written] : gaps_) {
+    const Batch refused(refusal.batch);
+    if (!written || !carries(refused, label)) continue;
+    for (const BatchFailed& failed : given_up_) {
+      const Batch missing(failed.batch);
+      if (failed.partition == refusal.partition && same_epoch(missing, refused) &&
+          missing.first_sequence() == refusal.expected_sequence) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record,
                                  Observer& observer) const {
   if (claim.name == "atomic" || claim.name == "exactly-once") return late_message_;
@@ -100,9 +133,9 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
       return "first-batch";
     }
     const bool twice_here = observer.log(partition, leader).data().copies(record.label).count > 1;
-    if (claim.name == "no-duplicates" && twice_here && forgetful_.contains(partition)) {
-      return "forgotten-batch";
-    }
+    if (claim.name != "no-duplicates" || !twice_here) continue;
+    if (forgetful_.contains(partition)) return "forgotten-batch";
+    if (written_despite_refusal(record.label)) return "late-batch";
   }
   return "";
 }

@@ -4,6 +4,8 @@
 // them and goes on. Each test is narrow, since whatever it accepts is hidden.
 #pragma once
 
+#include "common/events/broker_events.h"
+#include "common/events/client_events.h"
 #include "scenarios/engine/explore/claims.h"
 
 namespace minikafka::searching {
@@ -20,10 +22,19 @@ class KnownFaults {
 
  private:
   void hear_transaction(const Event& event, const Faults& faults);
+  [[nodiscard]] bool written_despite_refusal(const std::string& label) const;
 
   // The brokers that have read a snapshot of their producers, and where one then refused a retry.
   std::set<NodeName> restored_;
   std::set<TopicPartition> forgetful_;
+
+  // The batches that the producer gave up, and those refused because an earlier one was missing.
+  struct Gap {
+    AppendRefused refusal;
+    bool written = false;  // Another copy of the refused batch was taken later.
+  };
+  std::vector<BatchFailed> given_up_;
+  std::vector<Gap> gaps_;
 
   // A workload has one transactional client at most. These are about its current transaction.
   NodeName client_;

@@ -31,8 +31,8 @@ void Coverage::add(const Coverage& more) {
 Trial::Trial(const Workload& workload, std::uint64_t seed)
     : workload_(workload), draft_{seed}, stage_(make_simulated_stage(seed, this)) {}
 
-EventId Trial::record(Event event) {
-  if (!stage_) return 0;
+void Trial::record(Event event) {
+  if (!stage_) return;
   invariants_.hear(event);
   known_faults_.hear(event, stage_->faults());
   if (const auto* elected = event.as<LeaderElected>()) {
@@ -48,7 +48,6 @@ EventId Trial::record(Event event) {
   } else if (event.as<ApplicationStopped>() != nullptr) {
     given_up_.insert(event.node);
   }
-  return 0;
 }
 
 Stage::State Trial::state(const NodeName& node) const {

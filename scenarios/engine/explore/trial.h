@@ -74,7 +74,7 @@ class Trial final : EventSink {
   }
 
  private:
-  EventId record(Event event) override;
+  void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return true; }
 
   void account_for(const Line& line);

@@ -40,11 +40,10 @@ void LocalCluster::check_folder() {
   }
 }
 
-EventId LocalCluster::record(Event event) {
+void LocalCluster::record(Event event) {
   if (sink_ != nullptr) return sink_->record(std::move(event));
   if (event.as<NodeFailed>() != nullptr && failure_.empty()) failure_ = sentence(event);
   if (event.as<TornTailCut>() != nullptr) fmt::print(stderr, "{}\n", sentence(event));
-  return 0;
 }
 
 std::vector<NodeName> LocalCluster::nodes() const {

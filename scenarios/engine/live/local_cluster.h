@@ -33,7 +33,7 @@ class LocalCluster final : EventSink {
   void shut_down();
 
  private:
-  EventId record(Event event) override;
+  void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return false; }
   void check_folder();
 

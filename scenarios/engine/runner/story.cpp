@@ -2,12 +2,10 @@
 
 namespace minikafka {
 
-EventId Story::record(Event event) {
-  if (clock_ == nullptr || detail_ == Detail::outcome) return 0;
-  event.id = ++last_id_;
+void Story::record(Event event) {
+  if (clock_ == nullptr || detail_ == Detail::outcome) return;
   event.time = clock_->now();
   add(std::move(event));
-  return last_id_;
 }
 
 void Story::end_setup() {

@@ -58,7 +58,7 @@ class Story final : public EventSink {
   explicit Story(Detail detail, StoryListener* listener = nullptr)
       : detail_(detail), listener_(listener) {}
 
-  EventId record(Event event) override;
+  void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return detail_ == Detail::everything; }
   [[nodiscard]] Detail detail() const { return detail_; }
 
@@ -78,7 +78,6 @@ class Story final : public EventSink {
   StoryListener* listener_;
   const Clock* clock_ = nullptr;
   std::optional<Time> start_;
-  EventId last_id_ = 0;
   std::deque<Entry> entries_;
 };
 

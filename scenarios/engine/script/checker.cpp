@@ -74,7 +74,7 @@ std::optional<Line> Checker::check(std::string_view text, int number) {
   } catch (const InputError& mistake) {
     throw InputError(fmt::format("{}\nusage: {} {}", mistake.what(), command.word, command.usage));
   }
-  line.text = parser.text_from(0);
+  line.text = parser.text_so_far();
   count(line);
   remember(line);
   return line;

@@ -79,6 +79,7 @@ Comparison comparison(About about, Parser& line) {
     line.require("is");
   }
   if (about == About::leader && line.skip("not")) claim.relation = Relation::is_not;
+  if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
   claim.values = values_for(about, line);
   if (claim.relation == Relation::has && claim.values.empty()) claim.relation = Relation::is;
   return claim;
@@ -111,16 +112,14 @@ std::vector<std::string> condition_words() {
   return words;
 }
 
-std::string_view state_word(RecordsAre::State state) {
-  return state_words[static_cast<std::size_t>(state)];
-}
-
 Question Parser::question() {
   return question_about(static_cast<About>(choose("a question", question_words)), *this);
 }
 
 Condition Parser::condition() {
-  const std::size_t start = position();
+  if (at("stored") || at("absent")) {
+    throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
+  }
   const std::size_t chosen = choose("a condition", condition_words());
   Condition condition;
   if (chosen >= question_words.size()) {
@@ -131,7 +130,6 @@ Condition Parser::condition() {
   } else {
     condition.claim = comparison(static_cast<About>(chosen), *this);
   }
-  condition.text = text_from(start);
   return condition;
 }
 

@@ -126,8 +126,10 @@ std::string Parser::new_name(std::string_view what) {
 }
 
 NodeName Parser::new_client() {
-  static const std::vector<std::string> keywords =
-      split("controller coordinator leader broker from to at with none network", ' ');
+  static const std::vector<std::string> keywords = split(
+      "controller,coordinator,leader,broker,from,to,at,with,none,network,transaction "
+      "coordinator,group coordinator",
+      ',');
   NodeName name = new_name("the client's name");
   if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
       contains(name, ':')) {

@@ -69,7 +69,6 @@ class Parser : public Words {
 // The keywords that can start a condition or a question, and the names of the APIs.
 [[nodiscard]] std::vector<std::string> condition_words();
 [[nodiscard]] std::vector<std::string> api_words();
-[[nodiscard]] std::string_view state_word(RecordsAre::State state);
 
 template <class Map>
 [[nodiscard]] std::vector<std::string> keys_of(const Map& map) {

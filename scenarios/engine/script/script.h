@@ -83,7 +83,6 @@ struct RecordsAre {
 
 struct Condition {
   std::variant<Comparison, RecordsAre> claim;
-  std::string text;  // As written.
 };
 
 // A setting that replaces the script's own: everywhere it applies, or for one client or topic.

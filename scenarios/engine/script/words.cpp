@@ -89,9 +89,9 @@ Words::Words(std::string_view line) {
   }
 }
 
-std::string Words::text_from(std::size_t position) const {
+std::string Words::text_so_far() const {
   std::vector<std::string> texts;
-  for (std::size_t i = position; i < next_; ++i) {
+  for (std::size_t i = 0; i < next_; ++i) {
     texts.push_back(words_[i].quoted ? '"' + words_[i].text + '"' : words_[i].text);
   }
   return join(texts, " ");

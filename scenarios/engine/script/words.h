@@ -17,9 +17,8 @@ class Words {
   explicit Words(std::string_view line);
 
   [[nodiscard]] bool done() const { return next_ == words_.size(); }
-  // The words from this position to the reader's, as a script would write them.
-  [[nodiscard]] std::size_t position() const { return next_; }
-  [[nodiscard]] std::string text_from(std::size_t position) const;
+  // The words read so far, as a script would write them.
+  [[nodiscard]] std::string text_so_far() const;
 
   // Keywords ignore case.
   [[nodiscard]] bool at(std::string_view keyword) const;

@@ -52,7 +52,7 @@ std::unique_ptr<Host> ProxiedStage::make_host(const NodeName& client) {
 class ProxiedStage::Tracer final : public EventSink {
  public:
   explicit Tracer(EventSink& next) : next_(next) {}
-  EventId record(Event event) override { return next_.record(std::move(event)); }
+  void record(Event event) override { return next_.record(std::move(event)); }
   [[nodiscard]] bool wants_routine() const override { return true; }
 
  private:

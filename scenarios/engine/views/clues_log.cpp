@@ -140,7 +140,16 @@ class Detective {
       clues_.keep_again(*forgot, ", and " + record_.label + " is gone");
     }
     if (record_.fate == Fate::unavailable) return blame_outage(story_end);
+    const Trace* cleaned = trail_.first_after(written.place(), [&](const Trace& trace) {
+      const auto* deleted = trace.event->as<SegmentDeleted>();
+      const auto* compacted = trace.event->as<LogCompacted>();
+      return (deleted != nullptr && deleted->new_start > offset) ||
+             (compacted != nullptr && compacted->end > offset);
+    });
     const Trace* cut = trail_.first_after(written.place(), is_our<Truncated>);
+    if (cleaned != nullptr && forgot == nullptr && cut == nullptr) {
+      return clues_.keep_again(*cleaned, ", and " + record_.label + " is gone");
+    }
     const Trace* election = cut != nullptr ? trail_.last_before(cut->place(), elects_someone)
                                            : trail_.first_after(written.place(), elects_someone);
     if (election != nullptr) blame_election(*election);

@@ -36,14 +36,13 @@ std::vector<std::vector<Override>> combinations(const std::vector<Variation>& va
 }
 
 std::vector<std::optional<Duration>> waits_in(const Run& run) {
-  using Key = std::pair<std::string, std::string>;  // Topic and label.
-  std::map<Key, Duration> sent;
-  std::map<Key, Duration> answered;
+  std::map<RecordName, Duration> sent;
+  std::map<RecordName, Duration> answered;
   const LogMemory no_logs;
   for (const Entry& entry : run.story) {
     const Event* event = entry.as<Event>();
     if (event == nullptr) continue;
-    const auto note = [&](std::map<Key, Duration>& times, const auto* what) {
+    const auto note = [&](std::map<RecordName, Duration>& times, const auto* what) {
       if (what == nullptr) return;
       for (std::string& label : no_logs.records_in(*event)) {
         times.try_emplace({what->partition.topic, std::move(label)}, entry.time);
@@ -55,7 +54,7 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
   }
   std::vector<std::optional<Duration>> waits;
   for (const RecordVerdict& record : run.verdict.records) {
-    const Key key{record.topic, record.label};
+    const RecordName key{record.topic, record.label};
     waits.push_back(answered.contains(key) ? std::optional(answered[key] - sent[key])
                                            : std::nullopt);
   }
@@ -63,22 +62,21 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
 }
 
 bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
-  return one.label == other.label && one.fate == other.fate && one.reordered == other.reordered &&
-         one.reads == other.reads && one.torn == other.torn &&
+  return one.fate == other.fate && one.reordered == other.reordered && one.reads == other.reads &&
+         one.torn == other.torn &&
          std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }
 
 // One that is a surprise in some run comes before the rest.
 std::string first_to_differ(const std::vector<Trial>& trials, const Trial& baseline) {
-  const std::vector<RecordVerdict>& records = baseline.run.verdict.records;
   std::string first;
-  for (std::size_t place = 0; place < records.size(); ++place) {
+  for (const RecordVerdict& record : baseline.run.verdict.records) {
     for (const Trial& trial : trials) {
-      const std::vector<RecordVerdict>& others = trial.run.verdict.records;
-      if (place >= others.size() || fare_alike(records[place], others[place])) continue;
-      if (is_surprise(records[place]) || is_surprise(others[place])) return records[place].label;
-      if (first.empty()) first = records[place].label;
+      const RecordVerdict* other = trial.record({record.topic, record.label});
+      if (other == nullptr || fare_alike(record, *other)) continue;
+      if (is_surprise(record) || is_surprise(*other)) return record.label;
+      if (first.empty()) first = record.label;
     }
   }
   return first;
@@ -142,6 +140,11 @@ Variation parse_variation(std::string_view text) {
   return variation;
 }
 
+const RecordVerdict* Trial::record(const RecordName& sought) const {
+  const auto found = places.find(sought);
+  return found != places.end() ? &run.verdict.records[found->second] : nullptr;
+}
+
 const Trial* Contrast::baseline() const {
   const auto first = std::ranges::find(trials, "", &Trial::refusal);
   return first != trials.end() ? &*first : nullptr;
@@ -153,7 +156,7 @@ bool Contrast::passed() const {
 
 Contrast compare(const Script& script, const std::vector<Variation>& variations,
                  const std::string& variant, const std::vector<Override>& fixed) {
-  Contrast contrast;
+  Contrast contrast{fixed};
   // Every trial is set up before any runs, so that a mistake is reported at once.
   const auto add = [&](Trial trial, const std::string& chosen, std::vector<Override> varied) {
     varied.insert(varied.begin(), fixed.begin(), fixed.end());
@@ -180,6 +183,9 @@ Contrast compare(const Script& script, const std::vector<Variation>& variations,
     if (!trial.refusal.empty()) continue;
     trial.run = simulate(trial.run.script, Story::Detail::everything);
     trial.waits = waits_in(trial.run);
+    for (const RecordVerdict& record : trial.run.verdict.records) {
+      trial.places.emplace(RecordName{record.topic, record.label}, trial.places.size());
+    }
   }
   find_partings(contrast);
   return contrast;

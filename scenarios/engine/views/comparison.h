@@ -12,6 +12,8 @@ using Variation = std::vector<Override>;
 // Reads "[WHO:]KEY=V1,V2". Throws InputError.
 [[nodiscard]] Variation parse_variation(std::string_view text);
 
+using RecordName = std::pair<std::string, std::string>;  // Topic and label.
+
 struct Trial {
   std::string name;                 // A variant's, "as written", or the varied settings.
   std::vector<Override> overrides;  // What sets it apart.
@@ -19,6 +21,11 @@ struct Trial {
   Run run;
   // For each record of the verdict, from send() to its first callback.
   std::vector<std::optional<Duration>> waits;
+  // Where each record is in the verdict, whose order can differ from run to run.
+  std::map<RecordName, std::size_t> places;
+
+  // Null if this run never sent it.
+  [[nodiscard]] const RecordVerdict* record(const RecordName& sought) const;
 
   // The first step at which it differs from the first trial that ran. Nothing if it never does.
   struct Parting {
@@ -29,6 +36,7 @@ struct Trial {
 };
 
 struct Contrast {
+  std::vector<Override> fixed;  // What applies to all.
   std::vector<Trial> trials;
   // A record whose outcome differs. Partings are sought from its sending on, so that a
   // warm-up does not hide them. Empty if all fare alike.

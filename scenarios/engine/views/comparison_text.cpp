@@ -11,8 +11,8 @@ namespace {
 
 // The records that share a row: one, or under load all that fared alike in every run.
 struct Cohort {
+  std::string topic;
   Labels labels;
-  std::vector<std::size_t> places;  // In each verdict.
 };
 
 using Cells = std::vector<std::string>;
@@ -37,16 +37,13 @@ std::string fate_cell(const RecordVerdict& record) {
 
 std::string wait_cell(const Trial& trial, const Cohort& cohort) {
   std::optional<Duration> longest;
-  for (const std::size_t place : cohort.places) longest = std::max(longest, trial.waits[place]);
+  for (const std::string& label : cohort.labels) {
+    longest = std::max(longest, trial.waits[trial.places.at({cohort.topic, label})]);
+  }
   if (!longest) return "";
   const std::string time = *longest < 1s ? fmt::format("{} ms", to_millis(*longest))
                                          : fmt::format("{:.1f} s", to_millis(*longest) / 1000.0);
-  return (cohort.places.size() > 1 ? ", <= " : ", ") + time;
-}
-
-// A run that gave up has sent only the first of the records.
-const RecordVerdict* record_of(const Trial& trial, std::size_t place) {
-  return place < trial.run.verdict.records.size() ? &trial.run.verdict.records[place] : nullptr;
+  return (cohort.labels.size() > 1 ? ", <= " : ", ") + time;
 }
 
 std::vector<Cohort> cohorts_of(const Contrast& contrast) {
@@ -55,17 +52,15 @@ std::vector<Cohort> cohorts_of(const Contrast& contrast) {
   const Trial& fullest = *std::ranges::max_element(contrast.trials, {}, sent);
   std::vector<Cohort> cohorts;
   std::map<Cells, std::size_t> by_likeness;
-  for (std::size_t place = 0; place < sent(fullest); ++place) {
-    const RecordVerdict& own = *record_of(fullest, place);
+  for (const RecordVerdict& own : fullest.run.verdict.records) {
     Cells likeness{own.topic, sent(fullest) > most_records_told ? "" : own.label};
     for (const Trial& trial : contrast.trials) {
-      const RecordVerdict* record = record_of(trial, place);
+      const RecordVerdict* record = trial.record({own.topic, own.label});
       likeness.push_back(record != nullptr ? told_cell(*record) + fate_cell(*record) : "");
     }
     const std::size_t row = by_likeness.try_emplace(likeness, cohorts.size()).first->second;
-    if (row == cohorts.size()) cohorts.emplace_back();
+    if (row == cohorts.size()) cohorts.push_back({own.topic});
     cohorts[row].labels.push_back(own.label);
-    cohorts[row].places.push_back(place);
   }
   cohorts.resize(std::min(cohorts.size(), most_cohorts));
   return cohorts;
@@ -91,8 +86,11 @@ class Table {
   [[nodiscard]] Cells stub() const {
     Cells cells = varied_;
     cells.resize(heading_rows());
+    const bool one_topic = std::ranges::all_of(
+        cohorts_, [&](const Cohort& cohort) { return cohort.topic == cohorts_.front().topic; });
     for (const Cohort& cohort : cohorts_) {
-      const std::string name = shorten(name_values(cohort.labels), 24);
+      const std::string topic = one_topic ? "" : " in " + cohort.topic;
+      const std::string name = shorten(name_values(cohort.labels) + topic, 24);
       cells.insert(cells.end(), {name + "  told, after", pad("", display_width(name)) + "  fate"});
     }
     for (const TopicPartition& name : partitions_)
@@ -106,7 +104,7 @@ class Table {
     if (varied_.empty()) cells = {trial.name};
     if (!trial.refusal.empty()) cells.emplace_back("refused");
     for (const Cohort& cohort : trial.refusal.empty() ? cohorts_ : std::vector<Cohort>()) {
-      const RecordVerdict* record = record_of(trial, cohort.places.back());
+      const RecordVerdict* record = trial.record({cohort.topic, cohort.labels.back()});
       cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(trial, cohort)
                                         : "not sent");
       cells.push_back(record != nullptr ? fate_cell(*record) : "");
@@ -190,9 +188,13 @@ void print_partings(const Contrast& contrast, TextPage& page) {
     });
     if (std::exchange(fork, here) != here) {
       page.gap();
-      print(alike, parting.theirs);
+      print({contrast.baseline()->name}, parting.theirs);
     }
     print(names, parting.ours);
+  }
+  if (fork && alike.size() > 1) {
+    page.gap();
+    page.paragraph("  ", "Never part: " + join(alike, "; "));
   }
 }
 
@@ -208,6 +210,8 @@ std::vector<Cells> contrast_columns(const Contrast& contrast) {
 }
 
 void print_contrast(const Contrast& contrast, TextPage& page) {
+  if (!contrast.fixed.empty())
+    page.paragraph("  ", "Set last, in every run: " + overrides_text(contrast.fixed));
   for (const Trial& trial : contrast.trials) {
     const std::string settings = overrides_text(trial.overrides);
     if (!settings.empty() && settings != trial.name)
@@ -218,6 +222,9 @@ void print_contrast(const Contrast& contrast, TextPage& page) {
   page.gap();
   for (const Trial& trial : contrast.trials) {
     if (!trial.refusal.empty()) page.paragraph("Refused: ", trial.name + ": " + trial.refusal);
+    for (const std::string& remark : trial.run.remarks) {
+      page.paragraph("Warning: ", trial.name + ": " + remark, TextPage::Style::bad);
+    }
     for (const Check& check : trial.run.checks) {
       if (check.held) continue;
       page.paragraph(
@@ -225,6 +232,10 @@ void print_contrast(const Contrast& contrast, TextPage& page) {
           fmt::format("{}, line {}: {}: {}", trial.name, check.line, check.text, check.found),
           TextPage::Style::bad);
     }
+  }
+  const auto skips = [](const Trial& trial) { return trial.run.script.skipped_expectations > 0; };
+  if (std::ranges::any_of(contrast.trials, skips)) {
+    page.line("Expectations are skipped: the script's own settings were changed.");
   }
 }
 

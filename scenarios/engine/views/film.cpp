@@ -10,10 +10,8 @@ namespace {
 
 class Camera final : public StoryListener {
  public:
-  Camera(const Script& script, bool wire, std::vector<Scene>& scenes)
-      : script_(script), scenes_(scenes), stage_(make_simulated_stage(script.seed, &story_)) {
-    stage_->faults().show_wire = wire;
-  }
+  Camera(const Script& script, std::vector<Scene>& scenes)
+      : script_(script), scenes_(scenes), stage_(make_simulated_stage(script.seed, &story_)) {}
 
   Run roll() { return run_script(script_, *stage_, story_); }
 
@@ -42,11 +40,11 @@ class Camera final : public StoryListener {
 
 }  // namespace
 
-Film film(const Script& script, bool wire) {
+Film film(const Script& script) {
   Film film;
-  film.run = Camera(script, wire, film.scenes).roll();
+  film.run = Camera(script, film.scenes).roll();
   for (Step& step : tell(film.run)) film.scenes.push_back({std::move(step)});
-  Camera(script, wire, film.scenes).roll();
+  Camera(script, film.scenes).roll();
   return film;
 }
 

@@ -16,7 +16,6 @@ struct Film {
   std::vector<Scene> scenes;
 };
 
-// With `wire`, each frame is a step too.
-[[nodiscard]] Film film(const Script& script, bool wire = false);
+[[nodiscard]] Film film(const Script& script);
 
 }  // namespace minikafka

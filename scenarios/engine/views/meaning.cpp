@@ -11,7 +11,7 @@ std::string loss_meaning(const RecordVerdict& record) {
     return "The producer reported a commit, yet the log has it as aborted.";
   if (record.only_on.empty()) return "The producer reported success, yet no broker has a copy.";
   return fmt::format(
-      "The producer reported success, yet the leader has no copy; only broker{} {} got it.",
+      "The producer reported success, yet the leader has no copy; it is only on broker{} {}.",
       record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
 }
 

@@ -149,7 +149,7 @@ std::vector<std::string> meanings_of(const std::vector<Row>& rows) {
   }
   std::vector<std::string> sentences;
   for (const auto& [text, labels] : meanings)
-    sentences.push_back(name_values(labels) + ": " + text);
+    sentences.push_back((labels.size() > 1 ? "Each of " : "") + name_values(labels) + ": " + text);
   return sentences;
 }
 

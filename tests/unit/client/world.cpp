@@ -19,10 +19,7 @@ World::World(std::uint64_t seed, const KeyValues& broker_settings)
   admin = std::make_unique<AdminCore>(admin_host->runtime(), settings(Scope::admin, "admin", {}));
 }
 
-EventId World::record(Event event) {
-  events_.push_back(std::move(event));
-  return std::ssize(events_);
-}
+void World::record(Event event) { events_.push_back(std::move(event)); }
 
 Settings World::settings(Scope scope, const std::string& name, KeyValues given) const {
   std::vector<std::string> servers;

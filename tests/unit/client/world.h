@@ -60,7 +60,7 @@ class World : EventSink {
   [[nodiscard]] Settings settings(Scope scope, const std::string& name, KeyValues given) const;
 
  private:
-  EventId record(Event event) override;
+  void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return true; }
 
   std::vector<Event> events_;

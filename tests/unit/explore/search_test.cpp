@@ -121,6 +121,22 @@ TEST_CASE("a known fault excuses only what it causes") {
   CHECK(finding_with("batch.size=0 enable.idempotence=false").known == "");
 }
 
+TEST_CASE("a duplicate is put down to a late batch only if the producer is idempotent") {
+  const auto known_with = [](const std::string& settings) {
+    const Workload workload = workload_with(
+        "no-duplicates", "request.timeout.ms=6000 delivery.timeout.ms=11000 " + settings);
+    Trial trial(workload, 1);
+    play_all(trial, workload,
+             "send p orders m1; flush p; hold produce request; hold produce request;"
+             "hold produce response; send p orders m2; wait 5s; send p orders m3; wait 8s; release");
+    trial.conclude();
+    REQUIRE(trial.finding());
+    return trial.finding()->known;
+  };
+  CHECK(known_with("enable.idempotence=true") == "late-batch");
+  CHECK(known_with("enable.idempotence=false") == "");
+}
+
 TEST_CASE("the invariants object to what a sound cluster never does") {
   const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Observer observer(*stage);

@@ -48,6 +48,9 @@ TEST_CASE("a misspelt word gets the nearest valid one") {
 
 TEST_CASE("a line that cannot mean anything names the cause") {
   check_fourth_lines({
+      {"kill 1", "the choices are title, "},
+      {"expect stored A", "ask the log instead"},
+      {"expect log orders is not A", "only a leader"},
       {"crash 4", "from 1 to 3"},
       {"wait 5", "is not a duration"},
       {"wait 1.5s", "is not a duration"},

@@ -128,6 +128,32 @@ TEST_CASE("a comparison finds the step at which variants part") {
   CHECK(contrast.trials[0].waits[1] > 7s);  // B had to wait for the election.
 }
 
+TEST_CASE("a comparison matches records by name, in whatever order each run sent them") {
+  // B waits behind a commit until that is retried: before C is sent, or after.
+  const Script script = parse_script(
+      "brokers 1\ntopic orders\nproducer p transactional.id=t\nproducer q\n"
+      "begin p\nsend p orders A\nflush p\nhold end-txn request\ncommit p &\nbegin p &\n"
+      "send p orders B\nwait 2s\nsend q orders C\nflush p\nabort p\n",
+      "f");
+  const Contrast contrast = compare(script, {parse_variation("p:request.timeout.ms=1000,3000")});
+  REQUIRE(contrast.trials[0].run.verdict.records[1].label == "B");
+  REQUIRE(contrast.trials[1].run.verdict.records[1].label == "C");
+  const auto columns = contrast_columns(contrast);
+  CHECK(columns[0][2].starts_with("B"));
+  CHECK(columns[1][3] == "aborted");
+  CHECK(columns[2][3] == "aborted");
+}
+
+TEST_CASE("an explanation names the retention that removed a record") {
+  const Run run =
+      simulate(configure(parse_script(
+                   "brokers 1 log.retention.check.interval.ms=1000\n"
+                   "topic orders retention.ms=2000\nproducer p\nsend p orders A\nwait 10s\n",
+                   "f")),
+               Story::Detail::everything);
+  CHECK(explain(run, run.verdict.records[0]).steps.back().text.ends_with("and A is gone"));
+}
+
 TEST_CASE("a comparison refuses what Kafka forbids, and runs the rest") {
   const Script script = load_script("lost-ack");
   const Contrast contrast = compare(
