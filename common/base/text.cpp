@@ -171,8 +171,8 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
   const auto nearest = std::ranges::min_element(
       words, {}, [&](const std::string& word) { return edit_distance(lower, lower_case(word)); });
   const std::string best = lower_case(*nearest);
-  const bool close = best.starts_with(lower) ||
-                     edit_distance(lower, best) <= std::max<std::size_t>(lower.size() / 3, 1);
+  const std::size_t slips = std::max<std::size_t>(lower.size() / 3, 2);  // A swap counts as two.
+  const bool close = best.starts_with(lower) || edit_distance(lower, best) <= slips;
   // A far-fetched guess misleads, so a list that is short enough to read is given whole.
   const std::string all = join(words, ", ");
   if (!close && words.size() > 1 && all.size() <= 400) return "; the choices are " + all;
