@@ -50,8 +50,8 @@ std::string_view known_fault_summary(std::string_view name) {
        "after a clean restart a broker remembers only each producer's last batch, so the retry of "
        "an earlier one is written again."},
       {"late-batch",
-       "a batch is refused because the one before it was given up, and is written again under a new "
-       "epoch, but a request that was delayed in the network delivers both first."},
+       "a batch is refused because the one before it was given up, and is written again under a "
+       "new epoch, but a request that was delayed in the network delivers both first."},
       {"late-commit", "an EndTxn that was delayed in the network ends the next transaction."},
       {"late-marker", "a marker that was delayed in the network ends the next transaction."},
   };
@@ -72,9 +72,10 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     const Batch batch(appended->batch);
     for (Gap& gap : gaps_) {
       const Batch refused_batch(gap.refusal.batch);
-      gap.written |= gap.refusal.partition == appended->partition &&
-                     same_epoch(refused_batch, batch) &&
-                     refused_batch.first_sequence() == batch.first_sequence();
+      if (gap.refusal.partition == appended->partition && same_epoch(refused_batch, batch) &&
+          batch.first_sequence() >= refused_batch.first_sequence()) {
+        gap.written += appended->batch;
+      }
     }
   } else if (const auto* failed = event.as<BatchFailed>()) {
     given_up_.push_back(*failed);
@@ -105,11 +106,12 @@ void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
   }
 }
 
-// Whether the record's batch was refused for want of one that was given up, and yet was written.
+// Whether the record was written behind a gap that its producer had reason to think permanent.
 bool KnownFaults::written_despite_refusal(const std::string& label) const {
   for (const auto& [refusal, written] : gaps_) {
     const Batch refused(refusal.batch);
-    if (!written || !carries(refused, label)) continue;
+    const auto has_label = [&](Batch batch) { return carries(batch, label); };
+    if (std::ranges::none_of(split_batches(written), has_label)) continue;
     for (const BatchFailed& failed : given_up_) {
       const Batch missing(failed.batch);
       if (failed.partition == refusal.partition && same_epoch(missing, refused) &&

@@ -31,7 +31,7 @@ class KnownFaults {
   // The batches that the producer gave up, and those refused because an earlier one was missing.
   struct Gap {
     AppendRefused refusal;
-    bool written = false;  // Another copy of the refused batch was taken later.
+    Bytes written = {};  // What was appended afterwards in that epoch, from the refused batch on.
   };
   std::vector<BatchFailed> given_up_;
   std::vector<Gap> gaps_;
