@@ -123,15 +123,15 @@ void serve_offset_fetch(Broker& broker, const OffsetFetchRequest& request,
     OffsetFetchResponse refusal{error};
     // Version 1 has no place for an error but each partition.
     for (const TopicPartition& partition : flatten(request.topics.value_or(PartitionList{}))) {
-      if (reply.version() < 2)
+      if (reply.version() < 2) {
         add_partition(refusal.topics, partition.topic, {partition.index, error});
+      }
     }
     reply(refusal);
   };
-  // A transaction's offsets are pending from when they are accepted, not from when they are read
-  // back.
-  coordinator&& request.require_stable ? (*coordinator)->await_writes(answer)
-                                       : answer(coordinator.error());
+  if (!coordinator || !request.require_stable) return answer(coordinator.error());
+  // A transaction's offsets count as pending even before they have been read back from the log.
+  (*coordinator)->await_writes(answer);
 }
 
 }  // namespace

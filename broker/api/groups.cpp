@@ -139,8 +139,9 @@ DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& 
 void serve_describe_groups(Broker& broker, const DescribeGroupsRequest& request,
                            const Reply<DescribeGroupsRequest>& reply) {
   DescribeGroupsResponse response;
-  for (const std::string& id : distinct(request.groups))
+  for (const std::string& id : distinct(request.groups)) {
     response.groups.push_back(describe_group(broker, id));
+  }
   reply(response);
 }
 

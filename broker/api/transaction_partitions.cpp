@@ -16,8 +16,9 @@ Result<Written> append_marker(Broker& broker, const TopicPartition& partition,
                               const Marker& marker) {
   const Result<Replica*> leader = broker.replicas().find_leader(partition);
   if (!leader) return leader.error();
-  if (!marker.producer_id.known() || !marker.producer_epoch.known())
+  if (!marker.producer_id.known() || !marker.producer_epoch.known()) {
     return ErrorCode::invalid_request;
+  }
   return (*leader)->leadership()->append_for_coordinator(
       marker_batch(marker, broker.context().clock.wall_time()));
 }
@@ -65,8 +66,9 @@ void serve_write_markers(Broker& broker, const WriteTxnMarkersRequest& request,
 DescribeProducersResponse::Partition describe_producers(Broker& broker,
                                                         const TopicPartition& partition) {
   Replica* replica = broker.replicas().find(partition);
-  if (replica == nullptr)
+  if (replica == nullptr) {
     return {partition.index, broker.replicas().find_leader(partition).error()};
+  }
   DescribeProducersResponse::Partition described{partition.index};
   for (const auto& [id, state] : replica->log().producers().all()) {
     described.producers.push_back({id, state.epoch.value,

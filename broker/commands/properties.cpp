@@ -42,8 +42,7 @@ void read_properties(const std::string& path, Settings& settings) {
   if (!file.eof()) throw InputError("cannot read " + path);
   if (text.find('\0') != std::string::npos) throw InputError(path + " must be saved as UTF-8");
 
-  if (text.find('\n') == std::string::npos)
-    std::ranges::replace(text, '\r', '\n');  // As Java does.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::istringstream lines(text.substr(text.starts_with(byte_order_mark) ? 3 : 0));
   int number = 1;

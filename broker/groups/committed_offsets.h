@@ -36,8 +36,8 @@ class CommittedOffsets {
   }
 
   // Returns the offsets that were waiting for this marker.
-  std::vector<GroupOffset> end_transaction(ProducerId transaction, bool commit) {
-    std::vector<GroupOffset> ended;
+  std::vector<PartitionPosition> end_transaction(ProducerId transaction, bool commit) {
+    std::vector<PartitionPosition> ended;
     for (const auto& [partition, entry] : pending_[transaction]) {
       ended.push_back({partition, entry.offset});
       // It is the records' order that counts, not the markers', because compaction goes by that.

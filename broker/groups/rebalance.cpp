@@ -66,8 +66,9 @@ JoinGroupResponse Group::join_response(const ClassicMember& member) const {
 // For a consumer this is max.poll.interval.ms: it joins again only when the application polls.
 Duration Group::rebalance_timeout() const {
   Duration longest{};
-  for (const ClassicMember& member : members_)
+  for (const ClassicMember& member : members_) {
     longest = std::max(longest, member.rebalance_timeout);
+  }
   return longest;
 }
 

@@ -66,8 +66,9 @@ bool Compaction::is_producers_last(Batch batch) const {
   const ProducerState* producer = log_.producers.find(batch.producer_id());
   if (producer == nullptr) return false;
   // If a marker raised its epoch and it has written nothing since, that marker is what fences it.
-  if (producer->recent.empty())
+  if (producer->recent.empty()) {
     return batch.is_control() && batch.producer_epoch() == producer->epoch;
+  }
   return batch.base_offset() == producer->recent.back().base_offset;
 }
 

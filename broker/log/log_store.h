@@ -18,8 +18,7 @@ class LogStore {
   // Opens every log now, so that damage stops a broker before it joins the cluster.
   LogStore(Disk& disk, Events& events, bool after_clean_shutdown);
 
-  // The log that was found on disk, unless it is left from another topic of that name; or a new
-  // one.
+  // The log on disk, or a new one if there is none or it is left from a topic of the same name.
   [[nodiscard]] std::unique_ptr<Log> take(const TopicPartition& partition, const Uuid& topic_id);
   // What has not been taken belongs to topics that were deleted while this broker was away.
   void remove_untaken();

@@ -23,8 +23,7 @@ struct ReadRange {
   Offset from;   // The batch that holds this offset is the first.
   Offset below;  // No batch reaches this one.
   std::int64_t max_bytes = 0;
-  bool at_least_one =
-      true;  // Even if the first batch exceeds max_bytes, or a reader would be stuck.
+  bool at_least_one = true;  // Even a batch above max_bytes, or a reader would be stuck.
 };
 
 class Segment {

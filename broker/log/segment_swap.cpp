@@ -28,8 +28,9 @@ void recover_swaps(Disk& disk, const std::string& folder) {
   for (const Offset base : log_file_offsets(disk, folder, cleaned_suffix)) {
     disk.remove(log_file_name(folder, base, cleaned_suffix));
   }
-  for (const Offset base : log_file_offsets(disk, folder, swap_suffix))
+  for (const Offset base : log_file_offsets(disk, folder, swap_suffix)) {
     finish_swap(disk, folder, base);
+  }
 }
 
 }  // namespace minikafka

@@ -30,8 +30,9 @@ void ProducerStates::observe(Batch batch) {
   verifications_.erase(batch.producer_id());
   if (batch.is_control()) {
     // A marker takes no sequence: the next transaction goes on counting where this one stopped.
-    if (const auto marker = read_marker(batch))
+    if (const auto marker = read_marker(batch)) {
       producer.coordinator_epoch = marker->coordinator_epoch;
+    }
     return;
   }
   if (producer.recent.size() == remembered_batches) producer.recent.erase(producer.recent.begin());

@@ -196,9 +196,7 @@ void Leadership::report_stable_offset(Offset before, Offset watermark_before) {
   if (before < watermark_before && stable > before) {
     broker_.events.emit(StableOffsetMoved{replica_.name(), before, stable}, holder.where);
   } else if (holder.value != nullptr) {
-    broker_.events.emit(
-        StableOffsetHeld{replica_.name(), stable, watermark, holder.value->producer_id},
-        holder.where);
+    broker_.events.emit(StableOffsetHeld{replica_.name(), stable}, holder.where);
   }
 }
 

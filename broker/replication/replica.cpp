@@ -35,11 +35,10 @@ void Replica::update(const PartitionState& state, const TopicConfig& config) {
   config_ = config;
   if (new_epoch && state.leader == broker_.config.id) {
     // A new leader truncates nothing: whatever it holds is now the partition.
-    broker_.events.emit(
-        BecameLeader{name_, state.leader_epoch, log_->end_offset(), high_watermark_});
+    broker_.events.emit(BecameLeader{name_, state.leader_epoch, log_->end_offset()});
     leadership_ = std::make_unique<Leadership>(broker_, *this);
   } else if (new_epoch) {
-    broker_.events.emit(BecameFollower{name_, state.leader, state.leader_epoch});
+    broker_.events.emit(BecameFollower{name_, state.leader});
     leadership_.reset();
   }
   if (leadership_) leadership_->on_metadata();

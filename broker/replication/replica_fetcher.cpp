@@ -40,7 +40,11 @@ void ReplicaFetcher::fetch() {
                        .min_bytes = 1,
                        .max_bytes = max_response_bytes,
                        .replica_epoch = broker_.epoch};
-  for (const auto& [name, follower] : followers_) {
+  // An answer has a size limit, so partitions take turns at coming first.
+  auto next = followers_.upper_bound(last_served_);
+  for (std::size_t left = followers_.size(); left > 0; --left, ++next) {
+    if (next == followers_.end()) next = followers_.begin();
+    const auto& [name, follower] = *next;
     if (follower.not_before > now) {
       wait = std::min(wait, follower.not_before - now);
       continue;
@@ -67,6 +71,7 @@ void ReplicaFetcher::on_response(const Result<FetchResponse>& response) {
     for (const FetchResponse::Partition& answer : topic.partitions) {
       const auto found = followers_.find({topic.name, answer.index});
       if (found == followers_.end()) continue;
+      if (!answer.records.bytes.empty()) last_served_ = found->first;
       Follower& follower = found->second;
       follower.failures = follower.replica->follow(answer) ? 0 : follower.failures + 1;
       if (follower.failures == 0) continue;

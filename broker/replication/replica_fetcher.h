@@ -35,6 +35,7 @@ class ReplicaFetcher {
   BrokerContext& broker_;
   Channel channel_;
   std::map<TopicPartition, Follower> followers_;
+  TopicPartition last_served_;  // The last partition that an answer had records for.
   Timer timer_;
 };
 

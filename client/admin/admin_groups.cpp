@@ -49,8 +49,9 @@ void AdminCore::collect_groups(BrokerIds unasked, std::vector<std::string> so_fa
 void AdminCore::describe_group(const std::string& group, OnResult<Admin::Group> on_result) {
   const auto on_answer = [=](ErrorCode error, const DescribeGroupsResponse& answer) {
     if (error != ErrorCode::none) return on_result(error);
-    if (answer.groups.empty() || answer.groups[0].state == "Dead")
+    if (answer.groups.empty() || answer.groups[0].state == "Dead") {
       return on_result(ErrorCode::group_id_not_found);
+    }
     Admin::Group described{answer.groups[0].state};
     for (const auto& member : answer.groups[0].members) {
       described.members.push_back(

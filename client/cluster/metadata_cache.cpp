@@ -62,8 +62,9 @@ void MetadataCache::on_error(const TopicPartition& partition, ErrorCode error) {
     case ErrorCode::not_leader_or_follower:
     case ErrorCode::unknown_topic_or_partition:
     case ErrorCode::unknown_leader_epoch:
-      if (leader(partition).id.known())
+      if (leader(partition).id.known()) {
         ++topics_[partition.topic].leaders[partition.index].refusals;
+      }
       return refresh();
     case ErrorCode::fenced_leader_epoch:
     case ErrorCode::leader_not_available:

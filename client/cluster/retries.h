@@ -10,8 +10,7 @@ namespace minikafka {
 
 class Retries {
  public:
-  // A try reports its outcome here. It is told whether that was the last, and so is to be passed
-  // on.
+  // A try reports its outcome here. It is told whether that outcome is the final one.
   using Finish = std::function<bool(ErrorCode)>;
   using Attempt = std::function<void(const Finish&)>;
   // How long to wait after an outcome, or nothing if it is final.

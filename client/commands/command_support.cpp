@@ -65,8 +65,9 @@ std::string chosen_action(const Arguments& arguments, const std::vector<std::str
 void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags,
                   std::string_view context) {
   for (const std::string& flag : flags) {
-    if (arguments.has(flag))
+    if (arguments.has(flag)) {
       throw InputError(fmt::format("--{} does not go with --{}", flag, context));
+    }
   }
 }
 

@@ -95,8 +95,9 @@ int run_consume(const Arguments& arguments) {
     const auto count =
         static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
     std::string lines;
-    for (const ConsumerRecord& record : std::span(records).first(count))
+    for (const ConsumerRecord& record : std::span(records).first(count)) {
       lines += format.line(record);
+    }
     const bool written = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size() &&
                          std::fflush(stdout) == 0;
     give_back(consumer, std::span(records).subspan(written ? count : 0));

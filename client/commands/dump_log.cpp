@@ -38,8 +38,9 @@ std::string header_text(Batch batch) {
   if (batch.is_control()) return text + ", control";
   if (batch.is_transactional()) text += ", transactional";
   const auto codec = static_cast<std::size_t>(batch.compression());
-  if (codec > 0 && codec < compression_names.size())
+  if (codec > 0 && codec < compression_names.size()) {
     text += fmt::format(", {}", compression_names[codec]);
+  }
   return text;
 }
 
@@ -100,8 +101,9 @@ bool dump_segment(const fs::path& path, bool with_records) {
       complain("this batch's checksum is wrong");
     } else {
       fmt::print("  {}\n", header_text(batch));
-      if (with_records && !batch.is_control() && !print_records(batch, topic))
+      if (with_records && !batch.is_control() && !print_records(batch, topic)) {
         complain("this batch's records are malformed");
+      }
     }
     position += size;
   }
@@ -133,8 +135,9 @@ std::vector<fs::path> segments_at(const fs::path& path) {
 }
 
 int run_dump_log(const Arguments& arguments) {
-  if (arguments.words().size() != 1)
+  if (arguments.words().size() != 1) {
     throw InputError("dump-log takes one segment file, or one folder");
+  }
   bool sound = true;
   for (const fs::path& segment : segments_at(arguments.words()[0])) {
     sound &= dump_segment(segment, !arguments.has("batches-only"));

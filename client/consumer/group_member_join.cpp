@@ -24,8 +24,9 @@ void GroupMember::ask_to_join() {
   link_.call(std::move(request), timeout,
              [this, round = round_](ErrorCode error, const JoinGroupResponse& answer) {
                if (round != round_) return;
-               if (error != ErrorCode::none && error != ErrorCode::member_id_required)
+               if (error != ErrorCode::none && error != ErrorCode::member_id_required) {
                  return on_join_failed(error);
+               }
                membership_.member_id = answer.member_id;
                error == ErrorCode::none ? on_joined(answer) : ask_to_join();
              });
@@ -62,8 +63,9 @@ void GroupMember::lead(const Subscriptions& members) {
 void GroupMember::sync(const Shares& shares) {
   SyncGroupRequest request{membership_.group_id, Generation(membership_.generation),
                            membership_.member_id};
-  for (const auto& [member, share] : shares)
+  for (const auto& [member, share] : shares) {
     request.assignments.push_back({member, encode_assignment(share)});
+  }
   link_.call(std::move(request), config_.request_timeout,
              [this, round = round_](ErrorCode error, const SyncGroupResponse& answer) {
                if (round != round_) return;

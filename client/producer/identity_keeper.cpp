@@ -19,7 +19,7 @@ void IdentityKeeper::fetch() {
     if (answer && answer->error == ErrorCode::none) {
       current_ = {answer->producer_id, answer->producer_epoch};
       failures_ = 0;
-      runtime_.events.emit(ProducerIdAssigned{current_.id, current_.epoch});
+      runtime_.events.emit(ProducerIdAssigned{current_.id});
       return on_change_();
     }
     if (++failures_ > 2) brokers_.seek_second_opinion();
@@ -34,7 +34,7 @@ void IdentityKeeper::bump_epoch(std::source_location where) {
     return fetch();
   }
   current_.epoch = current_.epoch + 1;
-  runtime_.events.emit(ProducerEpochBumped{current_.id, current_.epoch}, where);
+  runtime_.events.emit(ProducerEpochBumped{current_.epoch}, where);
 }
 
 }  // namespace minikafka

@@ -30,8 +30,9 @@ enum class TransactionStep : std::uint8_t {
   // Only the coordinator knows whether an old epoch means a successor. The abort will ask it.
   if (step == TransactionStep::record) return Remedy::abort;
   if (error == invalid_producer_epoch || error == invalid_txn_state) return Remedy::close;
-  if (step == TransactionStep::add_partitions || error == unknown_topic_or_partition)
+  if (step == TransactionStep::add_partitions || error == unknown_topic_or_partition) {
     return Remedy::abort;
+  }
 
   // The input has gone to another member, which will do this work. The producer itself is sound.
   const bool evicted =

@@ -85,9 +85,9 @@ void Sender::send_request(BrokerId broker, Channel& channel, std::vector<Cargo> 
     if (size > config_.max_request_size && !sent.empty()) break;
     prepare(*queue, *batch);
     const SendReason reason = leaves->when <= now_ ? leaves->reason : SendReason::riding_along;
-    runtime_.events.emit(BatchSent{queue->partition, runtime_.events.keep(batch->bytes), broker,
-                                   config_.acks, reason},
-                         leaves.where);
+    runtime_.events.emit(
+        BatchSent{queue->partition, runtime_.events.keep(batch->bytes), broker, reason},
+        leaves.where);
     const auto& [name, index] = queue->partition;
     auto topic = std::ranges::find(request.topics, name, &Topic<ProduceRequest::Partition>::name);
     if (topic == request.topics.end()) topic = request.topics.insert(topic, {name, {}});

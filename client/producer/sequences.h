@@ -4,7 +4,7 @@
 // the broker knows a retry. The broker also refuses a gap. So when a numbered batch is given up,
 // all after it may be stuck, and the producer starts again from 0 under a higher epoch.
 //
-// Invariant: a batch is numbered anew only when the broker has shown that it does not have it.
+// Invariant: a batch is numbered anew only after a broker has refused one as out of order.
 // In Kafka:  TransactionManager and TxnPartitionEntry (KIP-360).
 // Lessons:   lost-ack, reordering, idempotence-limits.
 #pragma once

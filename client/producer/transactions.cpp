@@ -55,8 +55,9 @@ void Transactions::commit(OnTransactionResult on_result) {
 }
 
 void Transactions::abort(OnTransactionResult on_result) {
-  if (!enter(Call::abort, {State::open, State::resumed, State::spoiled}, std::move(on_result)))
+  if (!enter(Call::abort, {State::open, State::resumed, State::spoiled}, std::move(on_result))) {
     return;
+  }
   state_ = State::aborting;
 }
 

@@ -62,8 +62,9 @@ void Transactions::get_epoch() {
 bool Transactions::add_partitions() {
   std::set<TopicPartition> fresh;
   for (const PartitionQueue& queue : parts_.accumulator.queues()) {
-    if (!queue.batches.empty() && !partitions_.contains(queue.partition))
+    if (!queue.batches.empty() && !partitions_.contains(queue.partition)) {
       fresh.insert(queue.partition);
+    }
   }
   if (fresh.empty()) return false;
   const auto [producer, epoch] = parts_.identity.current();
@@ -75,8 +76,7 @@ bool Transactions::add_partitions() {
   return true;
 }
 
-// Offsets are records in __consumer_offsets, so that partition joins the transaction like any
-// other.
+// Offsets are records in __consumer_offsets, so that partition joins the transaction too.
 void Transactions::add_offsets() {
   const Offsets offsets = offsets_.front();
   offsets_.pop_front();

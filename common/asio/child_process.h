@@ -23,7 +23,6 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  [[nodiscard]] int pid() const { return pid_; }
   void signal(int number);
   // Nothing while it runs or is paused. A death by signal N gives 128 + N.
   [[nodiscard]] std::optional<int> exit_status();

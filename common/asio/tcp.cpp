@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -66,8 +67,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     abandoned_ = true;
     on_frame_ = nullptr;
     // The port of a node that is down or starting still accepts, where Kafka's would refuse. A
-    // reset is the nearest thing: franz-go takes an orderly close for a demand for TLS, and gives
-    // up.
+    // reset is the nearest thing: after an orderly close, franz-go blames TLS and gives up.
     if (!has_spoken_) socket_.set_option(tcp::socket::linger(true, 0), ignored);
     socket_.close(ignored);
   }

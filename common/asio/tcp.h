@@ -1,9 +1,11 @@
 // Connections and listeners on real sockets. EventLoop is their only user.
 #pragma once
 
-#include <boost/asio/io_context.hpp>
-
 #include "common/runtime/network.h"
+
+namespace boost::asio {
+class io_context;
+}
 
 namespace minikafka {
 

@@ -32,7 +32,7 @@ namespace minikafka {
 [[nodiscard]] std::string count_of(std::int64_t count, std::string_view noun);
 // As a script writes it: "500ms", "9s", "2m".
 [[nodiscard]] std::string duration_text(Duration duration);
-// `; did you mean "crash"?` with the nearest of the words, or nothing if there are none.
+// `; did you mean "crash"?` with the nearest word, or `; the choices are ...` if none is near.
 [[nodiscard]] std::string did_you_mean(std::string_view typed,
                                        const std::vector<std::string>& words);
 

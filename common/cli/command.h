@@ -1,8 +1,7 @@
 // What every command shares: its arguments, its flags, and how it ends.
 //
 // A command returns its exit status: 0 if all is well, 1 if an expectation or an operation failed.
-// It throws InputError for wrong input (status 2), and any other exception for a failure (status
-// 1).
+// It throws InputError for wrong input (status 2), and anything else for a failure (status 1).
 #pragma once
 
 #include <map>

@@ -36,10 +36,14 @@ std::string case_of(const Command& command) {
     (flag.value.empty() ? flags : with_value).push_back("--" + flag.name);
   }
   std::vector<std::string> settings;
-  for (const Scope scope : command.settings) {
+  // A scenario's settings may be anyone's.
+  const std::vector anyones{Scope::broker, Scope::topic, Scope::producer, Scope::consumer};
+  const bool sets_anything = command.settings.empty() && contains(with_value, "--set");
+  for (const Scope scope : sets_anything ? anyones : command.settings) {
     for (const Setting& setting : all_settings()) {
-      if (!setting.name_in(scope).empty())
+      if (!setting.name_in(scope).empty()) {
         settings.push_back(std::string(setting.name_in(scope)) + '=');
+      }
     }
   }
   return fmt::format("    {}) flags='{}' with_value='{}' settings='{}' lessons={} ;;\n",

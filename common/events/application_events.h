@@ -60,15 +60,9 @@ struct ChargeDeduplicated {
   std::string key;
 };
 
-// A job's source is named by its partition.
-struct SourcePosition {
-  TopicPartition partition;
-  Offset offset;
-};
-
 struct BarrierSent {
   std::int64_t checkpoint = 0;
-  SourcePosition source;
+  PartitionPosition source;
 };
 
 struct BarrierArrived {
@@ -101,13 +95,13 @@ struct SinkStepped {
 
 struct CheckpointCompleted {
   std::int64_t checkpoint = 0;
-  std::vector<SourcePosition> sources;
+  std::vector<PartitionPosition> sources;
   std::string transaction;
 };
 
 struct CheckpointRestored {
   std::int64_t checkpoint = 0;  // 0 if there is none.
-  std::vector<SourcePosition> sources;
+  std::vector<PartitionPosition> sources;
   ErrorCode error = ErrorCode::none;  // What made a running job start over.
 };
 

@@ -11,12 +11,10 @@ struct BecameLeader {
   TopicPartition partition;
   LeaderEpoch epoch;
   Offset log_end;
-  Offset high_watermark;
 };
 struct BecameFollower {
   TopicPartition partition;
   BrokerId leader;  // None while the partition is offline.
-  LeaderEpoch epoch;
 };
 
 // The leader wrote a producer's batch.

@@ -26,7 +26,6 @@ struct BatchSent {
   TopicPartition partition;
   Bytes batch;
   BrokerId broker;
-  Acks acks = Acks::all;
   SendReason reason = SendReason::lingered;
 };
 
@@ -69,12 +68,10 @@ struct RecordRefused {
 
 struct ProducerIdAssigned {
   ProducerId id;
-  ProducerEpoch epoch;
 };
 
 // A sequence number may never reach the log, so the producer starts its sequences again.
 struct ProducerEpochBumped {
-  ProducerId id;
   ProducerEpoch epoch;
 };
 

@@ -6,12 +6,6 @@
 
 namespace minikafka {
 
-// The offset of the next record to read there.
-struct PartitionPosition {
-  TopicPartition partition;
-  Offset offset;
-};
-
 struct PartitionsAssigned {
   std::string group;
   std::int32_t generation = 0;

@@ -76,8 +76,6 @@ struct StableOffsetHeld {
   using Kind = Routine;
   TopicPartition partition;
   Offset last_stable_offset;
-  Offset high_watermark;
-  ProducerId producer_id;  // Whose transaction starts there.
 };
 
 enum class RebalanceCause : std::uint8_t { joined, rejoined, member_removed, not_stored };
@@ -115,24 +113,19 @@ struct MemberRemoved {
   Duration timeout{};
 };
 
-struct GroupOffset {
-  TopicPartition partition;
-  Offset offset;
-};
-
 // Replicated. Offsets that are part of a transaction stay pending until its marker arrives.
 struct OffsetsStored {
   using Kind = Routine;
   std::string group;
   std::string member;
-  std::vector<GroupOffset> offsets;
+  std::vector<PartitionPosition> offsets;
   bool pending = false;
 };
 
 struct PendingOffsetsEnded {
   using Kind = Routine;
   std::string group;
-  std::vector<GroupOffset> offsets;
+  std::vector<PartitionPosition> offsets;
   bool commit = false;
 };
 

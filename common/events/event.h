@@ -26,6 +26,12 @@ struct [[nodiscard]] Decision {
   std::source_location where;
 };
 
+// The offset of the next record to read there.
+struct PartitionPosition {
+  TopicPartition partition;
+  Offset offset;
+};
+
 struct Event {
   Time time;
   std::string node;  // "controller", a broker's number, or a client's name.

@@ -7,7 +7,7 @@
 namespace minikafka {
 namespace {
 
-std::string name_positions(const std::vector<SourcePosition>& sources) {
+std::string name_positions(const std::vector<PartitionPosition>& sources) {
   constexpr std::size_t most_named = 4;
   if (sources.size() > most_named) return fmt::format("{} sources' offsets", sources.size());
   std::vector<std::string> texts;

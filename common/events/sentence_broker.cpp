@@ -68,8 +68,9 @@ std::string Speaker::operator()(const AppendRefused& refused) const {
       return fmt::format("{}: the ISR ({}) is below min.insync.replicas={}", start,
                          sorted(refused.isr), refused.min_insync_replicas);
     case ErrorCode::out_of_order_sequence_number:
-      if (refused.batch.empty())
+      if (refused.batch.empty()) {
         return fmt::format("{}: sequence {} must come next", start, refused.expected_sequence);
+      }
       return fmt::format("{}: it has {}, and sequence {} must come next", start,
                          sequence_of(refused.batch), refused.expected_sequence);
     case ErrorCode::not_leader_or_follower: return start + ": it is not the leader";

@@ -83,8 +83,9 @@ std::string Speaker::operator()(const ProducerEpochBumped& bumped) const {
 }
 
 std::string Speaker::operator()(const LeaderLearned& learned) const {
-  if (!learned.leader.known())
+  if (!learned.leader.known()) {
     return fmt::format("learns that {} has no leader", learned.partition);
+  }
   return fmt::format("learns that broker {} is the leader{}", learned.leader,
                      on("of", learned.partition));
 }

@@ -23,8 +23,8 @@ std::string first_few(const std::vector<Item>& items) {
   return first_few(items, [](const Item& item) { return fmt::format("{}", item); });
 }
 
-std::string group_offsets(const std::vector<GroupOffset>& offsets) {
-  return first_few(offsets, [](const GroupOffset& entry) {
+std::string group_offsets(const std::vector<PartitionPosition>& offsets) {
+  return first_few(offsets, [](const PartitionPosition& entry) {
     return fmt::format("offset {} of {}", entry.offset, entry.partition);
   });
 }

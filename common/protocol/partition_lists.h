@@ -35,18 +35,4 @@ struct PartitionOutcome {
 };
 using PartitionOutcomes = std::vector<Topic<PartitionOutcome>>;
 
-// OPERATION_NOT_ATTEMPTED only says that another partition failed, so that one's error is
-// preferred.
-[[nodiscard]] inline ErrorCode first_error(const PartitionOutcomes& topics) {
-  ErrorCode error = ErrorCode::none;
-  for (const auto& topic : topics) {
-    for (const PartitionOutcome& partition : topic.partitions) {
-      if (partition.error == ErrorCode::none) continue;
-      error = partition.error;
-      if (error != ErrorCode::operation_not_attempted) return error;
-    }
-  }
-  return error;
-}
-
 }  // namespace minikafka

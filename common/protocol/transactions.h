@@ -70,7 +70,6 @@ struct AddOffsetsToTxnRequest {
     field("group_id", self.group_id);
   }
 };
-using AddOffsetsToTxnResponse = AddOffsetsToTxnRequest::Response;
 
 struct EndTxnRequest {
   static constexpr Api api{.key = 26, .name = "end-txn", .versions = {0, 2}, .first_flexible = 3};
@@ -88,7 +87,6 @@ struct EndTxnRequest {
     field("commit", self.commit);
   }
 };
-using EndTxnResponse = EndTxnRequest::Response;
 
 struct WriteTxnMarkersResponse {
   struct Entry {

@@ -25,8 +25,7 @@ struct Address {
 // Destroying a connection closes it. Frames already reported as sent still arrive.
 class Connection {
  public:
-  // Gets a frame with its size prefix, valid during the call; or nothing, if the connection is
-  // over.
+  // Gets a frame with its size prefix, valid during the call; or nothing, once it has closed.
   using OnFrame = std::function<void(std::optional<BytesView>)>;
 
   virtual ~Connection() = default;

@@ -49,7 +49,6 @@ class Settings {
   explicit Settings(Scope scope, const KeyValues& values = {});
   void set(std::string_view name, std::string_view value);
 
-  [[nodiscard]] Scope scope() const { return scope_; }
   // Only those that were set.
   [[nodiscard]] const KeyValues& given() const { return given_; }
   [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
@@ -57,8 +56,7 @@ class Settings {
   [[nodiscard]] std::string text(std::string_view name) const;
   [[nodiscard]] std::int64_t integer(std::string_view name) const;
   [[nodiscard]] bool flag(std::string_view name) const { return text(name) == "true"; }
-  // Kafka writes "forever" as the largest integer. That is capped, so that it can be added to a
-  // time.
+  // Kafka writes "forever" as the largest integer. It is capped, so a time can be added to it.
   [[nodiscard]] Duration millis(std::string_view name) const;
 
  private:

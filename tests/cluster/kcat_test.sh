@@ -28,13 +28,13 @@ assert_exit "an offset past the end is refused" 1 \
 assert_contains "as out of range" "Offset out of range" "$output"
 
 # The fetch may wait ten minutes, so only the broker's waking it can end this.
-background "$work/waiting" kcat -C -b "$bootstrap" -t many -o 100000 -c 1 -u -d protocol \
-  -X fetch.wait.max.ms=280000 -X socket.timeout.ms=300000
+kcat -C -b "$bootstrap" -t many -o 100000 -c 1 -u -d protocol -X fetch.wait.max.ms=280000 \
+  -X socket.timeout.ms=300000 >"$work/woken" 2>"$work/waiting" &
 eventually grep -q 'Sent FetchRequest' "$work/waiting"
 sleep 0.3
 assert_equal "an empty fetch waits" 0 "$(grep -c 'Received FetchResponse' "$work/waiting")"
 echo woken | write_topic many
-eventually grep -qx woken "$work/waiting"
+eventually grep -qx woken "$work/woken"
 
 printf 'k:v\n:\n' | write_topic nulls -K: -H text=x -H empty= -H null
 printf ':\n' | write_topic nulls -K: -Z

@@ -44,6 +44,7 @@ assert_equal "Tab completes a command" dump-log "$(offers du)"
 assert_equal "a flag" --from-beginning "$(offers consume --fr)"
 assert_equal "a lesson" leader-crash "$(offers run leader-c)"
 assert_equal "a setting" linger.ms= "$(offers produce --set lin)"
+assert_equal "also a lesson's" acks= "$(offers compare --vary ack)"
 assert_equal "and leaves a flag's value alone" "" "$(offers run --html lead)"
 
 # uses_client NAME CMAKE-FLAG...

@@ -16,11 +16,18 @@ folder=$2
 read -ra flags <<<"${KAFKA_JVM:--Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}"
 jvm=(java "${flags[@]}" -cp "$home/libs/*" -Dorg.apache.logging.log4j.level=INFO)
 
+# From below the range that Linux hands out by itself, so they are still free when a JVM is up.
 free_ports() {
   python3 -c '
-import socket, sys
-sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(int(sys.argv[1]))]
-print(*(each.getsockname()[1] for each in sockets))' "$1"
+import itertools, random, socket, sys
+def is_free(port):
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True
+ports = filter(is_free, random.sample(range(20000, 32000), 100))
+print(*itertools.islice(ports, int(sys.argv[1])))' "$1"
 }
 
 # Internal topics and transactions are set up as in minikafka.

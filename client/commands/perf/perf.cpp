@@ -34,8 +34,9 @@ std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
   const Properties given = arguments.key_values("set");
   for (const std::string name :
        {"acks", "enable.idempotence", "transactional.id", "bootstrap.servers"}) {
-    if (given.contains(name))
+    if (given.contains(name)) {
       throw InputError("perf sets " + name + " itself; see --only and --bootstrap-server");
+    }
   }
   std::vector<std::string> names;
   std::vector<Guarantee> chosen;
@@ -47,8 +48,9 @@ std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
     chosen.push_back(guarantee);
   }
   for (const std::string& name : arguments.all("only")) {
-    if (!contains(names, name))
+    if (!contains(names, name)) {
       throw InputError("there is no row \"" + name + '"' + did_you_mean(name, names));
+    }
   }
   return chosen;
 }

@@ -127,8 +127,9 @@ class Trial {
       }
       // A transactional record is not safe until its commit.
       if (transactional_) finish(producer);
-      for (std::int64_t index = first; transactional_ && index < next; ++index)
+      for (std::int64_t index = first; transactional_ && index < next; ++index) {
         record_latency(index);
+      }
       on_progress_(0.5 + (0.5 * static_cast<double>(next) / static_cast<double>(total)));
     }
     producer.flush();

@@ -15,7 +15,7 @@ Checkpoint Checkpoint::load(const Disk& disk) {
   Checkpoint checkpoint;
   std::istringstream file(read_file(disk, checkpoint_file).value_or(""));
   file >> checkpoint.number >> std::quoted(checkpoint.sink_handle);
-  for (SourcePosition source;
+  for (PartitionPosition source;
        file >> source.partition.topic >> source.partition.index >> source.offset.value;) {
     checkpoint.sources.push_back(source);
   }

@@ -14,7 +14,7 @@ struct Checkpoint {
 
   std::int64_t number = 0;
   std::string sink_handle;
-  std::vector<SourcePosition> sources;
+  std::vector<PartitionPosition> sources;
 };
 
 }  // namespace minikafka

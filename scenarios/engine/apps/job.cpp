@@ -50,8 +50,9 @@ void Job::start_sources() {
   const Source::Receiver sink{[this](const ConsumerRecord& record) { on_record(record); },
                               [this](const TopicPartition& source) { on_barrier(source); }};
   for (std::int32_t i = 0; i < options_.partitions; ++i) {
-    const SourcePosition start =
-        i < std::ssize(stored_.sources) ? stored_.sources[i] : SourcePosition{{options_.input, i}};
+    const PartitionPosition start = i < std::ssize(stored_.sources)
+                                        ? stored_.sources[i]
+                                        : PartitionPosition{{options_.input, i}};
     sources_.emplace_back(runtime_, witness_, options_.consumer, start, sink);
   }
 }

@@ -10,8 +10,9 @@ PaymentService::PaymentService(Runtime runtime, Witness& witness, Disk& disk, De
       file_(disk.open(Books::file_name)),
       server_(runtime, {"127.0.0.1", 0}, 1000) {
   BooksOpened opened{.keys = {books_.keys.begin(), books_.keys.end()}};
-  for (const auto& [account, amount] : books_.balances)
+  for (const auto& [account, amount] : books_.balances) {
     opened.balances.push_back({account, amount});
+  }
   runtime_.events.emit(std::move(opened));
 
   server_.handle<ChargeRequest>(

@@ -16,8 +16,8 @@ class Source {
   };
 
   // Without an offset, it starts where auto.offset.reset says.
-  Source(Runtime runtime, Witness& witness, const Settings& settings, const SourcePosition& start,
-         Receiver receiver)
+  Source(Runtime runtime, Witness& witness, const Settings& settings,
+         const PartitionPosition& start, Receiver receiver)
       : witness_(witness),
         partition_(start.partition),
         // The first source is near and the others are far, so that there is something to align.
@@ -30,7 +30,7 @@ class Source {
     consumer_.on_available([this] { poll(); });
   }
 
-  [[nodiscard]] SourcePosition position() const {
+  [[nodiscard]] PartitionPosition position() const {
     return {partition_, consumer_.position(partition_)};
   }
   [[nodiscard]] bool sending() const { return in_channel_ > 0; }

@@ -47,8 +47,7 @@ void step_through(Walk& walk) {
        key != Walk::Key::quit && (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
     for (std::string_view typed(buffer.data(), size); !typed.empty() && key != Walk::Key::quit;) {
       key = take_key(typed);
-      // At the end a clicker does nothing more, but piped input such as `yes` must not go on for
-      // ever.
+      // At the end a clicker does nothing more, but piped input such as `yes` must end.
       if (key == Walk::Key::forward && walk.at_end() && !terminal) key = Walk::Key::quit;
       walk.press(key);
       if (key != Walk::Key::other && key != Walk::Key::quit) show();

@@ -21,8 +21,9 @@ const Chapter& chapter_named(const std::string& name) {
 
 int give_tour(const Arguments& arguments) {
   if (const std::optional<std::string> path = arguments.text("html")) {
-    if (!arguments.words().empty())
+    if (!arguments.words().empty()) {
       throw InputError("--html writes the whole tour; name no chapter");
+    }
     std::ofstream file(*path, std::ios::binary);
     file << tour_html(false) << std::flush;
     if (!file) throw InputError("cannot write " + *path + ": " + std::strerror(errno));

@@ -73,8 +73,9 @@ std::array<std::size_t, 3> complexity(const Draft& draft) {
   for (const std::string& line : draft.lines) {
     for (const std::string& word : split(line, ' ')) {
       ++size[1];
-      if (is_duration(word))
+      if (is_duration(word)) {
         size[2] += std::ranges::find(round_durations, word) - round_durations.begin();
+      }
     }
   }
   return size;

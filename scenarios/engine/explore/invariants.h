@@ -4,7 +4,7 @@
 //   committed-reads  A consumer is handed nothing above the highest watermark there has been.
 //   agreement        What was once below a leader's watermark is in the log of every replica that
 //                    could be elected cleanly.
-//   progress         In trial.cpp: with everything healed and restarted, records flow again.
+//   progress         In progress.cpp: with everything healed and restarted, records flow again.
 //
 // An unclean election or a loss of power may take back committed records, as may retention. After
 // one of those, agreement is no longer demanded.

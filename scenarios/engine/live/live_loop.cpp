@@ -30,8 +30,9 @@ LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
 
 void LiveLoop::run() {
   loop_.on_stop_signal([this] { signalled_ = true; });
-  if (prompt_.on_terminal())
+  if (prompt_.on_terminal()) {
     prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
+  }
   while (!signalled_ && !console_.told_to_quit()) {
     const std::optional<std::string> line = prompt_.read([this] { return serve(); });
     if (!line) break;

@@ -101,8 +101,9 @@ Prompt::~Prompt() = default;
 std::optional<std::string> Prompt::read(const Idle& idle) {
   if (!editor_) {
     // A job in the background that reads its terminal is stopped.
-    if (::isatty(STDIN_FILENO) != 0 && ::tcgetpgrp(STDIN_FILENO) != ::getpgrp())
+    if (::isatty(STDIN_FILENO) != 0 && ::tcgetpgrp(STDIN_FILENO) != ::getpgrp()) {
       return std::nullopt;
+    }
     std::string line;
     while (const std::optional<char> byte = next_byte(idle)) {
       if (*byte == '\n') return line;

@@ -10,8 +10,7 @@ namespace minikafka {
 namespace {
 
 std::string health(Stage& stage, const NodeName& node) {
-  constexpr std::array states{"down", "running", "paused"};
-  std::string text = states.at(static_cast<int>(stage.state(node)));
+  std::string text = state_word(stage.state(node));
   if (node == controller_name) return text;
   if (!stage.decisions().is_active(broker_named(node))) return text + ", fenced";
   return stage.state(node) == Stage::State::running ? text : text + ", not yet fenced";
@@ -45,8 +44,7 @@ void print_partitions(Stage& stage, TextPage& page) {
 ScriptCommands usable_commands() {
   ScriptCommands commands = script_commands();
   std::erase_if(commands, [](const ScriptCommand& command) {
-    return command.where != ScriptCommand::Where::anywhere || command.word == "power-off" ||
-           command.word == "sync";
+    return command.where != ScriptCommand::Where::anywhere;
   });
   commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
   commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
@@ -84,8 +82,9 @@ void print_help(const std::string& command, TextPage& page) {
                      did_you_mean(command, live_commands()));
   }
   for (const ScriptCommand& each : usable_commands()) {
-    if (command.empty() || each.word == command)
+    if (command.empty() || each.word == command) {
       page.paragraph(pad(each.word, 10), each.usage.empty() ? each.help : each.usage);
+    }
     if (each.word == command && !each.usage.empty()) page.paragraph(pad("", 10), each.help);
   }
   if (!command.empty()) return;

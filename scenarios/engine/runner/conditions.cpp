@@ -160,9 +160,10 @@ std::optional<bool> Examiner::is_so(const RecordsAre& claim, std::size_t place, 
   if (state == lost && !record.promised()) return false;
 
   const Judge::Copies copies = judge.copies(record);
+  if (state == duplicated && copies.live() > 1) return true;
   if (!copies.known) return std::nullopt;
   if (state == lost) return copies.live() == 0;
-  if (state == duplicated) return copies.live() > 1;
+  if (state == duplicated) return false;
   if (state == reordered) return copies.live() > 0 && judge.is_reordered(place);
   const Fate fate = judge.fate(record);
   if (fate == Fate::unavailable) return std::nullopt;

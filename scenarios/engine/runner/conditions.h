@@ -38,8 +38,7 @@ class Examiner {
   [[nodiscard]] std::string describe(const RecordsAre& claim);
 
   // Whether `test` passes for 0 to count - 1. It starts at the one that failed last time, which is
-  // likely to fail again, so waiting for many records costs one pass over them and not one an
-  // event.
+  // likely to fail again, so waiting for many records costs one pass over them in all.
   bool all_pass(std::size_t count, const auto& test) {
     for (std::size_t tried = 0; tried < count; ++tried, ++witness_) {
       if (!test(witness_ %= count)) return false;

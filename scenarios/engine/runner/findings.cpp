@@ -92,8 +92,9 @@ std::string Examiner::describe(const Question& question) {
   if (question.about == About::leader && !found->empty()) {
     return subject(question) + " is " + node_title(found->front());
   }
-  if (question.about == About::read)
+  if (question.about == About::read) {
     return question.name + " has read " + listed(*found, "nothing");
+  }
   if (question.about == About::output && ledger_.services.contains(question.name)) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }
@@ -126,8 +127,9 @@ std::string Examiner::describe(const RecordsAre& claim) {
   for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
     parts.push_back(account(against[i], ledger_, judge));
   }
-  if (against.size() > most_named)
+  if (against.size() > most_named) {
     parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  }
   return join(parts, "; ");
 }
 
@@ -144,6 +146,15 @@ std::string Examiner::describe(const Condition& condition) {
     const auto missing = std::ranges::find(
         claim.values, 0, [&](const std::string& label) { return records.copies(label).count; });
     return missing == claim.values.end() ? text : text + "; it lacks " + *missing;
+  }
+  if (claim.question.about == About::output) {  // Its order does not count.
+    std::map<std::string, int> surplus;
+    for (const std::string& label : *found) ++surplus[label];
+    for (const std::string& label : claim.values) --surplus[label];
+    for (const auto& [label, count] : surplus) {
+      if (count != 0) return text + (count > 0 ? "; it has an extra " : "; it lacks ") + label;
+    }
+    return text;
   }
   const auto differs = std::ranges::mismatch(*found, claim.values).in1;
   if (differs == found->end()) return text;

@@ -22,10 +22,6 @@ bool can_strike(Kind kind, State state) {
   }
 }
 
-std::string_view state_word(State state) {
-  return state == State::down ? "down" : state == State::paused ? "paused" : "running";
-}
-
 }  // namespace
 
 State Runner::state(const NodeName& node) const {
@@ -35,8 +31,9 @@ State Runner::state(const NodeName& node) const {
 
 NodeRef Runner::named(const NodeRef& node) {
   const NodeName name = resolve(node, observer_);
-  if (name.empty() && node.leader_of)
+  if (name.empty() && node.leader_of) {
     throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  }
   if (name.empty() && !node.coordinator_of.empty()) {
     throw GiveUp{node.coordinator_of + " has no coordinator now"};
   }
@@ -83,8 +80,13 @@ void Runner::perform(const action::NodeFault& fault) {
 void Runner::perform(const action::StrikeAt& strike) {
   auto& application = live<ScriptedApplication>(strike.application);
   application.freeze_at(strike);
-  const bool reached =
-      wait_for([&] { return application.state() == State::paused; }, strike.within);
+  bool reached = false;
+  try {
+    reached = wait_for([&] { return application.state() == State::paused; }, strike.within);
+  } catch (...) {
+    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
+    throw;
+  }
   application.freeze_at(std::nullopt);
   if (reached) {
     application.resume();  // No time passes before the fault, so it is still at that point.

@@ -25,9 +25,6 @@ Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
 Runner::~Runner() { story_.set_clock(nullptr); }
 
 bool Runner::run(const Line& line) {
-  if (needs_simulator(line) && !stage_.controls_power()) {
-    throw InputError("only the simulator can run \"" + line.text + '"');
-  }
   if (!line.is_setup() && !line.is_heading() && launched_) story_.end_setup();
   line_ = &line;
   try {

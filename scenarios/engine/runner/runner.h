@@ -18,7 +18,7 @@ class Runner {
   ~Runner();
 
   // Returns when the line is done: false if it gave up, so that a script cannot go on. What it has
-  // to say goes into the story. Throws InputError if this stage cannot run such a line.
+  // to say goes into the story.
   bool run(const Line& line);
 
   [[nodiscard]] Snapshot snapshot() { return observer_.snapshot(); }
@@ -87,8 +87,9 @@ class Runner {
 
   // Enters the current line in the story, as this action.
   void tell(const auto& action) {
-    if (story_.detail() != Story::Detail::outcome)
+    if (story_.detail() != Story::Detail::outcome) {
       story_.add(Line{line_->number, line_->text, action});
+    }
   }
   bool wait_for(const std::function<bool()>& done, Duration limit);
   // Gives up after `patience`, saying that `otherwise` was found.

@@ -54,8 +54,9 @@ void ScriptedProducer::carry_out(Call call) {
 
   const auto on_result = [this, call](TransactionResult result) {
     const Ending wanted = call == Call::commit ? Ending::committed : Ending::aborted;
-    if (transaction_)
+    if (transaction_) {
       transaction_->told = result.error == ErrorCode::none ? wanted : Ending::failed;
+    }
     if (succeeded(result)) transaction_.reset();
     calling_ = false;
     take_turns();

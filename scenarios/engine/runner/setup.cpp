@@ -7,6 +7,7 @@
 #include "scenarios/engine/runner/scripted_consumer.h"
 #include "scenarios/engine/runner/scripted_producer.h"
 #include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/script_limits.h"
 
 namespace minikafka {
 namespace {
@@ -38,6 +39,10 @@ void Runner::perform(const action::CreateTopic& topic) {
 }
 
 void Runner::create_topic(const action::CreateTopic& topic) {
+  if (topic.partitions > script_limits::partitions) {  // An internal topic's come from a setting.
+    throw GiveUp{fmt::format("{} is past the limit of {} partitions for a script", topic.name,
+                             script_limits::partitions)};
+  }
   const int brokers = static_cast<int>(stage_.bootstrap_servers().size());
   const int factor = topic.replication_factor.value_or(
       static_cast<int>(broker_settings_.integer("default.replication.factor")));
@@ -92,7 +97,9 @@ void Runner::provide_coordinator(const NodeName& client, const KeyValues& settin
                                    .partitions = given(prefix + "num.partitions", 3),
                                    .replication_factor = given(prefix + "replication.factor", 3),
                                    .settings = {{"cleanup.policy", "compact"}}};
+      internal.settings["segment.bytes"] = broker_settings_.text(prefix + "segment.bytes");
       if (topic == transactions_topic_name) {
+        internal.settings["unclean.leader.election.enable"] = "false";
         const std::int64_t floor =
             std::min<std::int64_t>(2, std::ssize(stage_.bootstrap_servers()));
         internal.settings["min.insync.replicas"] = std::to_string(given(prefix + "min.isr", floor));

@@ -40,13 +40,18 @@ std::int64_t labels_in(const Condition& condition) {
 ClientState state_after(Kind kind, ClientState before) {
   switch (kind) {
     case Kind::crash:
-    case Kind::power_off:
-    case Kind::stop: return ClientState::down;
+    case Kind::power_off: return ClientState::down;
+    case Kind::stop: return before == ClientState::running ? ClientState::down : before;
     case Kind::start: return before == ClientState::down ? ClientState::running : before;
     case Kind::pause: return before == ClientState::running ? ClientState::paused : before;
     case Kind::resume: return before == ClientState::paused ? ClientState::running : before;
     default: return before;
   }
+}
+
+bool needs_simulator(const Line& line) {
+  const auto* fault = line.as<action::NodeFault>();
+  return fault != nullptr && (fault->kind == Kind::power_off || fault->kind == Kind::sync);
 }
 
 }  // namespace
@@ -83,8 +88,9 @@ std::optional<Line> Checker::check(std::string_view text, int number) {
 void Checker::count(const Line& line) {
   Size size = cast_.live ? Size{.clients = size_.clients} : size_;  // A live cluster has no end.
   if (const auto* topic = line.as<action::CreateTopic>()) size.partitions += topic->partitions;
-  if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr)
+  if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr) {
     ++size.clients;
+  }
   if (line.as<action::Variant>() != nullptr) ++size.variants;
   if (const auto* wait = line.as<action::Wait>()) size.time += wait->duration;
   if (const auto* wait = line.as<action::WaitUntil>()) size.labels += labels_in(wait->condition);
@@ -148,11 +154,6 @@ std::vector<std::string> Checker::vocabulary() const {
     words.insert(words.end(), more.begin(), more.end());
   }
   return words;
-}
-
-bool needs_simulator(const Line& line) {
-  const auto* fault = line.as<action::NodeFault>();
-  return fault != nullptr && (fault->kind == Kind::power_off || fault->kind == Kind::sync);
 }
 
 const Line* first_simulator_line(const Script& script) {

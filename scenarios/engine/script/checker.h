@@ -40,7 +40,6 @@ class Checker {
 // An error starts with `name` and the number of the line. Every variant is checked too.
 [[nodiscard]] Script parse_script(std::string_view text, const std::string& name);
 
-[[nodiscard]] bool needs_simulator(const Line& line);
 // The first line that only the simulator can run, or null.
 [[nodiscard]] const Line* first_simulator_line(const Script& script);
 

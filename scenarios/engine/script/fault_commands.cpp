@@ -11,8 +11,9 @@ using FrameAction = MessageFault::Action;
 template <Kind kind>
 Action node_fault(Parser& line) {
   action::NodeFault fault{kind, line.nodes()};
-  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at"))
+  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at")) {
     return strike_at(fault, line);
+  }
   for (const NodeRef& node : fault.nodes) {
     const bool server =
         node.name.empty() || node.name == controller_name || broker_named(node.name).known();

@@ -126,13 +126,11 @@ std::string Parser::new_name(std::string_view what) {
 }
 
 NodeName Parser::new_client() {
-  static const std::vector<std::string> keywords = split(
-      "controller,coordinator,leader,broker,from,to,at,with,none,network,transaction "
-      "coordinator,group coordinator",
-      ',');
+  static const std::vector<std::string> keywords =
+      split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
   NodeName name = new_name("the client's name");
   if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
-      contains(name, ':')) {
+      contains(name, ':') || contains(name, ' ')) {
     throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
   }
   if (cast.clients.contains(name)) throw InputError("an earlier line declares the client " + name);

@@ -40,8 +40,7 @@ std::vector<NodeName> ChildStage::unexpected_exits() const {
 
 void ChildStage::start(const NodeName& node) {
   if (state(node) != State::down) return;
-  // A port that was free a moment ago. The last one may have been taken while the node was down.
-  const Address listener = loop_.listen({"127.0.0.1", 0}, [](auto /*caller*/) {})->address();
+  const Address listener = ports_[node].address();
   KeyValues settings = node_settings(node, listener);
   settings["log.dirs"] = folder_ + "/" + node_folder(node);
   const Channel::Options observer{"minikafka-observer", {1ms, 1ms}};

@@ -4,6 +4,7 @@
 
 #include "common/asio/child_process.h"
 #include "common/asio/real_disk.h"
+#include "common/asio/reserved_port.h"
 #include "common/protocol/fetch.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/stages/proxied_stage.h"
@@ -54,6 +55,7 @@ class ChildStage : public ProxiedStage {
   Random random_;
   Events no_events_;
   std::map<NodeName, RealDisk> disks_;
+  std::map<NodeName, ReservedPort> ports_;
   std::map<NodeName, Child> children_;
 };
 

@@ -39,8 +39,9 @@ class KafkaStage final : public ChildStage {
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
     const auto look = [&] {
-      for (const NodeName& node : unexpected_exits())
+      for (const NodeName& node : unexpected_exits()) {
         give_up(node_folder(node) + " has exited", node);
+      }
       return done();
     };
     return poll_until(loop(), look, limit, 20ms);

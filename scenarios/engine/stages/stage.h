@@ -73,4 +73,10 @@ class Stage {
 // `sink` may be null. Given the same seed and the same calls, the simulator does the same.
 [[nodiscard]] std::unique_ptr<Stage> make_simulated_stage(std::uint64_t seed, EventSink* sink);
 
+[[nodiscard]] inline std::string state_word(Stage::State state) {
+  return state == Stage::State::down     ? "down"
+         : state == Stage::State::paused ? "paused"
+                                         : "running";
+}
+
 }  // namespace minikafka

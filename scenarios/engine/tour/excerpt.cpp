@@ -42,11 +42,13 @@ Passages passages_of(const SourceLines& lines, std::size_t from, std::size_t to)
   for (std::size_t i = from; i < to; ++i) {
     const std::string& line = lines[i];
     const bool after_code = passages.empty() || !passages.back().code.empty();
-    if (is_scaffolding(line) || (line.empty() && (passages.empty() || lines[i - 1].empty())))
+    if (is_scaffolding(line) || (line.empty() && (passages.empty() || lines[i - 1].empty()))) {
       continue;
+    }
     const bool new_definition = !line.empty() && line[0] != ' ' && i > 0 && lines[i - 1].empty();
-    if (passages.empty() || (after_code && (is_comment(line) || new_definition)))
+    if (passages.empty() || (after_code && (is_comment(line) || new_definition))) {
       passages.emplace_back();
+    }
     Passage& passage = passages.back();
     if (passage.code.empty()) passage.line = i + 1;
     (is_comment(line) ? passage.comment : passage.code).push_back(line);
@@ -80,8 +82,9 @@ Passages quote_definition(std::string_view source, std::string_view name) {
   std::size_t last = first;
   const bool one_line = lines[first].ends_with('}');
   while (!one_line && !lines.at(last).starts_with('}')) ++last;
-  while (first > 0 && (is_comment(lines[first - 1]) || lines[first - 1].starts_with("template")))
+  while (first > 0 && (is_comment(lines[first - 1]) || lines[first - 1].starts_with("template"))) {
     --first;
+  }
   return passages_of(lines, first, last + 1);
 }
 

@@ -54,8 +54,9 @@ Quotation quote(const Stop& stop) {
   if (stop.names.empty()) passages = quote_body(file->content);
   for (const std::string& name : stop.names) {
     if (!passages.empty()) passages.back().code.emplace_back();
-    for (Passage& passage : quote_definition(file->content, name))
+    for (Passage& passage : quote_definition(file->content, name)) {
       passages.push_back(std::move(passage));
+    }
   }
   return quotation;
 }

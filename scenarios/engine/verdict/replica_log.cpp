@@ -1,5 +1,6 @@
 #include "scenarios/engine/verdict/replica_log.h"
 
+#include "broker/log/log_store.h"
 #include "common/records/marker.h"
 #include "common/records/record.h"
 #include "scenarios/engine/script/script_limits.h"
@@ -7,7 +8,7 @@
 namespace minikafka {
 
 void ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
-  const std::string folder = partition.topic + "-" + std::to_string(partition.index);
+  const std::string folder = partition_folder(partition);
   std::vector<std::string> segments;
   for (const std::string& name : disk.list(folder)) {
     if (name.ends_with(".log")) segments.push_back(folder + "/" + name);
@@ -55,8 +56,9 @@ bool ReplicaLog::read_segment(const File& file, const std::string& path) {
 void ReplicaLog::read_batch(Batch batch) {
   end_ = batch.end_offset();
   if (batch.is_control()) {
-    if (const std::optional<Marker> marker = read_marker(batch))
+    if (const std::optional<Marker> marker = read_marker(batch)) {
       end_transaction(batch, marker->commit);
+    }
     return;
   }
   RecordReader reader(batch);

@@ -89,8 +89,9 @@ bool Judge::is_reordered(std::size_t place) {
     for (const Evidence& seen : evidence(record.topic)) {
       const auto* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
       // An application that sends a record again after an abort has chosen its new place itself.
-      if (copy == nullptr || (record.sends.size() > 1 && record.sends.front().transaction))
+      if (copy == nullptr || (record.sends.size() > 1 && record.sends.front().transaction)) {
         continue;
+      }
       const Offset first = copy->offset;
       Offset& earlier =
           highest[{record.sends.front().producer, record.sends.front().life, seen.log}];

@@ -60,9 +60,10 @@ void blame_skipping(const Trail& trail, const RecordVerdict& record, const Trace
              decisive);
   const Step* fault = trail.fault_between(read.event->node, "", read.place(), story_end);
   clues.keep(fault, decisive);
-  if (fault != nullptr)
+  if (fault != nullptr) {
     clues.keep(trail.first_after(fault->entry, is_a<StartedAtCommit, CheckpointRestored>),
                decisive);
+  }
 }
 
 // After a restart, a sink knows its transactions only by their names.

@@ -158,8 +158,9 @@ class Detective {
   // It was written, and outlived its leader.
   void credit_survival(const Trace& written) {
     const Trace* election = trail_.first_after(written.place(), elects_someone);
-    if (election == nullptr || trail_.first_after(election->place(), is_our<DuplicateSkipped>))
+    if (election == nullptr || trail_.first_after(election->place(), is_our<DuplicateSkipped>)) {
       return;
+    }
     blame_election(*election);
     const Trace* synced = trail_.last_before(election->place(), is_our<LogSynced>);
     clues_.keep(synced, Weight::decisive);

@@ -134,8 +134,9 @@ void find_partings(Contrast& contrast) {
 Variation parse_variation(std::string_view text) {
   const Override all = parse_override(text);
   Variation variation;
-  for (const std::string& value : split(all.value, ','))
+  for (const std::string& value : split(all.value, ',')) {
     variation.push_back({all.who, all.key, value});
+  }
   if (variation.empty()) throw InputError(fmt::format("write {0}=V1,V2 to vary {0}", all.key));
   return variation;
 }
@@ -168,8 +169,9 @@ Contrast compare(const Script& script, const std::vector<Variation>& variations,
     contrast.trials.push_back(std::move(trial));
   };
   if (!variations.empty()) {
-    for (const auto& varied : combinations(variations))
+    for (const auto& varied : combinations(variations)) {
       add({overrides_text(varied), varied}, variant, varied);
+    }
   } else if (script.variants.empty()) {
     throw InputError(script.name + " has no variants; try --vary KEY=V1,V2");
   } else {

@@ -31,6 +31,7 @@ std::string fate_cell(const RecordVerdict& record) {
   for (const Arrivals& output : record.outputs) {
     cell += fmt::format(", {} {}", output.is_service ? "charged" : "output",
                         output.known ? fmt::format("x{}", output.times) : "unknown");
+    cell += output.skipped ? " (skipped)" : output.repeated ? " (repeated)" : "";
   }
   return cell;
 }
@@ -93,8 +94,9 @@ class Table {
       const std::string name = shorten(name_values(cohort.labels) + topic, 24);
       cells.insert(cells.end(), {name + "  told, after", pad("", display_width(name)) + "  fate"});
     }
-    for (const TopicPartition& name : partitions_)
+    for (const TopicPartition& name : partitions_) {
       cells.push_back(shorten(fmt::format("log {}", name), 30));
+    }
     return cells;
   }
 
@@ -204,18 +206,21 @@ std::vector<Cells> contrast_columns(const Contrast& contrast) {
   const Table table(contrast);
   std::vector<Cells> columns{table.stub()};
   for (const Trial& trial : contrast.trials) columns.push_back(table.column(trial));
-  for (Cells& cells : columns)
+  for (Cells& cells : columns) {
     cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(table.heading_rows()));
+  }
   return columns;
 }
 
 void print_contrast(const Contrast& contrast, TextPage& page) {
-  if (!contrast.fixed.empty())
+  if (!contrast.fixed.empty()) {
     page.paragraph("  ", "Set last, in every run: " + overrides_text(contrast.fixed));
+  }
   for (const Trial& trial : contrast.trials) {
     const std::string settings = overrides_text(trial.overrides);
-    if (!settings.empty() && settings != trial.name)
+    if (!settings.empty() && settings != trial.name) {
       page.paragraph("  ", trial.name + ": " + settings);
+    }
   }
   print_columns(contrast, page);
   print_partings(contrast, page);

@@ -66,8 +66,9 @@ std::string legend(const Snapshot& snapshot) {
   std::vector<std::string> keys;
   if (drawn.contains(Standing::open)) keys.emplace_back("X?: in an open transaction");
   if (drawn.contains(Standing::aborted)) keys.emplace_back("(X): aborted");
-  if (drawn.lower_bound(Standing::commit_marker) != drawn.end())
+  if (drawn.lower_bound(Standing::commit_marker) != drawn.end()) {
     keys.emplace_back("<...>: a marker");
+  }
   return join(keys, "   ");
 }
 

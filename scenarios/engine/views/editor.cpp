@@ -27,8 +27,9 @@ Step frame_step(const FrameInfo& frame, Duration time) {
       time, node_title(frame.from),
       fmt::format("-> {}: {} {} v{}", node_title(frame.to), api != nullptr ? api->name : "unknown",
                   request ? "request" : "response", frame.version)};
-  if (api != nullptr)
+  if (api != nullptr) {
     step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
+  }
   return step;
 }
 
@@ -85,15 +86,16 @@ void Editor::hear(const Line& line, Duration time) {
   if (fault != nullptr && fault->kind == action::NodeFault::Kind::start) {
     for (const NodeRef& node : fault->nodes) restarted_.insert(node.name);
   }
-  for (Step& step : steps_of(line, time)) {
+  if (std::optional<Step> step = step_of(line, time)) {
     told_.clear();
-    add(placed(std::move(step)));
+    add(placed(std::move(*step)));
   }
 }
 
 void Editor::hear(const Event& event, const Entry& entry) {
-  if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup)
+  if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup) {
     return add(placed(frame_step(passed->frame, entry.time)));
+  }
   logs_.learn(event);
   if (!news_.is_news(event, logs_) || entry.during_setup || event.node == runner_name) return;
 
@@ -114,8 +116,9 @@ void Editor::hear(const Event& event, const Entry& entry) {
       is_one_of<TransactionBegun, OffsetsSent, TransactionChanged, TransactionEndReported,
                 MarkerWritten, PendingOffsetsEnded, CommitAnswered, StableOffsetHeld,
                 StableOffsetMoved>(event);
-  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty()))
+  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty())) {
     return count_load(event, step, labels);
+  }
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
   add(step);

@@ -12,8 +12,9 @@ bool hinders_replication(const Line& line) {
   const auto any_broker = [](const auto& nodes) {
     return std::ranges::any_of(nodes, may_be_broker);
   };
-  if (const auto* cut = line.as<action::Cut>())
+  if (const auto* cut = line.as<action::Cut>()) {
     return any_broker(cut->these) && any_broker(cut->those);
+  }
   const auto* fault = line.as<action::NodeFault>();
   return fault != nullptr && any_broker(fault->nodes) &&
          (fault->kind == isolate || fault->kind == pause || fault->kind == power_off);

@@ -7,8 +7,9 @@ namespace minikafka {
 namespace {
 
 std::string loss_meaning(const RecordVerdict& record) {
-  if (record.aborted_copies > 0)
+  if (record.aborted_copies > 0) {
     return "The producer reported a commit, yet the log has it as aborted.";
+  }
   if (record.only_on.empty()) return "The producer reported success, yet no broker has a copy.";
   return fmt::format(
       "The producer reported success, yet the leader has no copy; it is only on broker{} {}.",

@@ -15,11 +15,12 @@ bool News::is_news(const Event& event, LogMemory& logs) {
          !is_said_again(event);
 }
 
-// An idle consumer commits the same offset again and again, and a last stable offset stays held.
+// An automatic commit may fail again and again, and a last stable offset stays held.
 bool News::is_said_again(const Event& event) {
   const auto* commit = event.as<CommitAnswered>();
-  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic))
+  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic)) {
     return false;
+  }
   const std::string said = deed(event);
   return std::exchange(last_said_[event.node], said) == said;
 }
@@ -42,11 +43,13 @@ bool News::of_replication(const Event& event, LogMemory& logs) {
   if (const auto* registered = event.as<BrokerRegistered>()) {
     return registered->arrival == Arrival::after_crash;
   }
-  if (const auto* fenced = event.as<BrokerFenced>())
+  if (const auto* fenced = event.as<BrokerFenced>()) {
     return fenced->reason != FenceReason::shut_down;
+  }
   // An election says already that its winner is the ISR.
-  if (const auto* change = event.as<IsrChanged>())
+  if (const auto* change = event.as<IsrChanged>()) {
     return !change->old_isr.empty() || change->isr.empty();
+  }
   // A restarted leader must commit old records again.
   if (const auto* frozen = event.as<WatermarkFrozen>()) {
     return !logs.was_committed(event.node, frozen->partition);
@@ -67,8 +70,9 @@ bool News::of_coordination(const Event& event) const {
   if (is_one_of<StableOffsetHeld, StableOffsetMoved>(event)) {
     return focus_.read_committed.contains(partition_in(event)->topic);
   }
-  if (const auto* started = event.as<RebalanceStarted>())
+  if (const auto* started = event.as<RebalanceStarted>()) {
     return started->cause == RebalanceCause::joined;
+  }
   return !is_one_of<GenerationStarted, GroupStabilised, OffsetsStored>(event);
 }
 

@@ -129,26 +129,26 @@ Step introduction(const Line& line) {
                        : with_settings("reads " + client.topic, client.settings))};
 }
 
-std::vector<Step> steps_of(const Line& line, Duration time) {
+std::optional<Step> step_of(const Line& line, Duration time) {
   const auto network = [&](std::string text) {
-    return std::vector<Step>{{time, "network", std::move(text), true}};
+    return Step{time, "network", std::move(text), true};
   };
   if (line.is_setup()) {
     const Step step = introduction(line);
-    return {{time, "script", fmt::format("adds the {} {}", step.who, step.text)}};
+    return Step{time, "script", fmt::format("adds the {} {}", step.who, step.text)};
   }
   if (const auto* send = line.as<action::Send>()) {
-    if (send->labels.size() <= most_records_told) return {};
+    if (send->labels.size() <= most_records_told) return std::nullopt;
     const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
-    return {{time, send->producer, "is handed " + name_values(send->labels) + pace}};
+    return Step{time, send->producer, "is handed " + name_values(send->labels) + pace};
   }
   if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
-    return {{time, flush->producer, "is asked to flush and close"}};
+    return Step{time, flush->producer, "is asked to flush and close"};
   }
   if (const auto* fault = line.as<action::NodeFault>()) {
     const std::vector<NodeRef>& nodes = fault->nodes;
-    return {{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes), befalls(*fault),
-             true}};
+    return Step{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes),
+                befalls(*fault), true};
   }
   if (const auto* cut = line.as<action::Cut>()) {
     return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));
@@ -159,7 +159,7 @@ std::vector<Step> steps_of(const Line& line, Duration time) {
   }
   if (const auto* arm = line.as<action::Arm>()) return network(threat(*arm));
   if (line.as<action::Heal>() != nullptr) return network("is whole again");
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace minikafka

@@ -20,7 +20,7 @@ struct Step {
 };
 
 // What a script's line does, in words. Nothing for one that only waits, looks or speaks.
-[[nodiscard]] std::vector<Step> steps_of(const Line& line, Duration time);
+[[nodiscard]] std::optional<Step> step_of(const Line& line, Duration time);
 // What a set-up line brings in: "topic", and "orders: replicas 1,2,3".
 [[nodiscard]] Step introduction(const Line& line);
 

@@ -44,13 +44,14 @@ Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs)
 void Trail::note_faults(const Line& line, Duration time, std::size_t place) {
   using Kind = action::NodeFault::Kind;
   const auto begin = [&](const NodeRef& one, const NodeRef& other, bool of_network) {
-    Step step = steps_of(line, time).front();
+    Step step = step_of(line, time).value();
     step.first_entry = step.entry = place;
     faults_.push_back({std::move(step), one.name, other.name, of_network});
   };
   const auto end = [&](const auto& is_over) {
-    for (Fault& fault : faults_)
+    for (Fault& fault : faults_) {
       fault.until = std::min(fault.until, is_over(fault) ? place : SIZE_MAX);
+    }
   };
   if (const auto* cut = line.as<action::Cut>()) {
     for (const NodeRef& one : cut->these) {

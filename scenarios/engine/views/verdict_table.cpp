@@ -23,8 +23,9 @@ std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
   for (const SendOutcome& send : record.sends) {
     texts.emplace_back(told_word(send.told));
     if (send.told == Told::failed) texts.back() += ": " + error_name(send.error);
-    if (send.offset.known() && with_offsets)
+    if (send.offset.known() && with_offsets) {
       texts.back() += fmt::format(", offset {}", send.offset);
+    }
     if (send.transaction) {
       constexpr std::array endings{"; no end", "; committed", "; aborted", "; end failed"};
       texts.back() += endings.at(static_cast<std::size_t>(send.transaction->told));
@@ -74,7 +75,7 @@ std::vector<Row> rows_of(const Verdict& verdict) {
   return rows;
 }
 
-// The widest column gives way until the table fits.
+// The widest column gives way until the table fits, or would become unreadable.
 std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string>>& cells) {
   std::vector<std::size_t> widths(cells.front().size());
   std::size_t total = 2;
@@ -82,7 +83,9 @@ std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string
     for (const auto& row : cells) widths[i] = std::max(widths[i], display_width(row[i]));
     total += widths[i] + 2;
   }
-  for (; total > TextPage::width; --total) --*std::ranges::max_element(widths);
+  for (; total > TextPage::width && std::ranges::max(widths) > 6; --total) {
+    --*std::ranges::max_element(widths);
+  }
   return widths;
 }
 
@@ -91,16 +94,18 @@ std::vector<Arrivals> output_columns(const Verdict& verdict) {
   std::vector<Arrivals> columns;
   for (const RecordVerdict& record : verdict.records) {
     for (const Arrivals& output : record.outputs) {
-      if (std::ranges::count(columns, output.place, &Arrivals::place) == 0)
+      if (std::ranges::count(columns, output.place, &Arrivals::place) == 0) {
         columns.push_back(output);
+      }
     }
   }
   return columns;
 }
 
 std::string output_heading(const Arrivals& column, const std::vector<Arrivals>& columns) {
-  if (std::ranges::count(columns, column.is_service, &Arrivals::is_service) > 1)
+  if (std::ranges::count(columns, column.is_service, &Arrivals::is_service) > 1) {
     return column.place;
+  }
   return column.is_service ? "charged" : "output";
 }
 
@@ -148,8 +153,9 @@ std::vector<std::string> meanings_of(const std::vector<Row>& rows) {
     same->second.insert(same->second.end(), row.labels.begin(), row.labels.end());
   }
   std::vector<std::string> sentences;
-  for (const auto& [text, labels] : meanings)
+  for (const auto& [text, labels] : meanings) {
     sentences.push_back((labels.size() > 1 ? "Each of " : "") + name_values(labels) + ": " + text);
+  }
   return sentences;
 }
 
@@ -168,8 +174,9 @@ void print_table(const VerdictTable& table, TextPage& page) {
     }
     page.line(line.erase(line.find_last_not_of(' ') + 1), styles[row]);
   }
-  if (table.more_rows > 0)
+  if (table.more_rows > 0) {
     page.line(fmt::format("    ({} more rows: see --json)", table.more_rows));
+  }
 }
 
 }  // namespace

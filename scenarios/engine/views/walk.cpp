@@ -43,10 +43,12 @@ Walk::Lines Walk::body(const Scene& scene, std::size_t room) const {
     return lay_out(colour_, [&](TextPage& page) { print_step(step, page); });
   };
   Lines now = lines_of(scene.step);
-  if (scene.step.kind == Step::Kind::ask)
+  if (scene.step.kind == Step::Kind::ask) {
     now.emplace_back("         Make your prediction. The answer comes with the verdict.");
-  if (scene.step.kind != Step::Kind::introduction)
+  }
+  if (scene.step.kind != Step::Kind::introduction) {
     now.insert(now.begin(), std::string(TextPage::width, '-'));
+  }
   now.resize(std::min(now.size(), room / 2));
 
   Lines lines = draw(scene.cluster);

@@ -144,8 +144,9 @@ TEST_CASE("an idempotent producer stores each record once and in order, whatever
     std::string expected = "w";
     std::map<int, std::int64_t> offsets;
     for (int i = 0; i < 60; ++i) {
-      if (random.below(8) == 0)
+      if (random.below(8) == 0) {
         world.drop(ProduceRequest::api, i % 2 == 0 ? Direction::request : Direction::response);
+      }
       if (random.below(12) == 0) world.reject_produce(ErrorCode::not_leader_or_follower);
       if (i == 30) world.stage->crash("1");
       producer.core->send({.topic = "t", .value = std::to_string(i)},

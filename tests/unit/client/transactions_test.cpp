@@ -58,8 +58,9 @@ TEST_CASE("a call in the wrong state changes nothing") {
   TestProducer producer(world, transactional);
   CHECK(text(producer.core->begin_transaction()) == "INVALID_TXN_STATE");
   CHECK(text(producer.call(init)) == "NONE");
-  for (const auto step : {init, commit, abort})
+  for (const auto step : {init, commit, abort}) {
     CHECK(text(producer.call(step)) == "INVALID_TXN_STATE");
+  }
   producer.send("A");
   CHECK(text(producer.core->begin_transaction()) == "NONE");
   CHECK(text(producer.core->begin_transaction()) == "INVALID_TXN_STATE");

@@ -98,8 +98,9 @@ TestProducer::TestProducer(World& where, const KeyValues& settings, const std::s
 
 void TestProducer::send(const std::string& values, const std::string& topic,
                         std::optional<std::int32_t> partition) {
-  for (const std::string& value : split(values, ' '))
+  for (const std::string& value : split(values, ' ')) {
     send({.topic = topic, .value = value, .partition = partition});
+  }
 }
 
 void TestProducer::send(const ProducerRecord& record) {
@@ -154,8 +155,9 @@ void TestConsumer::subscribe(const std::string& topic) {
   const auto note = [this](const std::string& sign) {
     return [this, sign](const std::vector<TopicPartition>& partitions) {
       std::vector<std::string> indexes;
-      for (const TopicPartition& partition : partitions)
+      for (const TopicPartition& partition : partitions) {
         indexes.push_back(std::to_string(partition.index));
+      }
       add_word(rebalances, sign + join(indexes, ","));
     };
   };

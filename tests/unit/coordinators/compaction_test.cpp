@@ -47,8 +47,9 @@ void check_against(const History& history, Log& log) {
   REQUIRE(stable_end(log) == history.last_stable_offset(log.end_offset()));
   const Entries truth = history.committed_below(stable_end(log));
   const Entries read = read_committed(log, 300);
-  for (const auto& [offset, entry] : read)
+  for (const auto& [offset, entry] : read) {
     REQUIRE((truth.contains(offset) && truth.at(offset) == entry));
+  }
   REQUIRE(state_of(read) == state_of(truth));
 }
 

@@ -43,8 +43,9 @@ struct Participant {
 
   void sync(Group& group, Time now) {
     SyncGroupRequest request{"g", generation, member_id};
-    for (const std::string& id : to_assign)
+    for (const std::string& id : to_assign) {
       request.assignments.push_back({id, {share_of(id, generation)}});
+    }
     group.sync(
         request,
         [this](const SyncGroupResponse& response) {

@@ -36,8 +36,9 @@ class History {
   void append_one(Log& log) {
     ++now;
     const ProducerId producer(static_cast<std::int64_t>(random_.below(4)));
-    if (producer.value > 0 && random_.below(3) == 0)
+    if (producer.value > 0 && random_.below(3) == 0) {
       return end(log, producer, random_.below(2) == 0);
+    }
     BatchBuilder builder;
     Entries& entries = producer.value > 0 ? open_[producer] : committed_;
     for (std::size_t left = 1 + random_.below(3); left > 0; --left) {
@@ -59,8 +60,9 @@ class History {
   }
 
   [[nodiscard]] Offset last_stable_offset(Offset log_end) const {
-    for (const auto& [producer, entries] : open_)
+    for (const auto& [producer, entries] : open_) {
       log_end = std::min(log_end, entries.begin()->first);
+    }
     return log_end;
   }
   [[nodiscard]] Entries committed_below(Offset end) const {

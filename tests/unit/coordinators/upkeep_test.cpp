@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "broker/log/segment.h"
+#include "client/cluster/answers.h"
 #include "common/protocol/consumer_protocol.h"
 #include "common/protocol/requests.h"
 #include "common/rpc/channel.h"
@@ -45,7 +46,7 @@ class LoneBroker {
               const std::string& metadata = "") {
     const OffsetCommitRequest request{
         "g", member.generation, member.member_id, {{topic, {{0, Offset(offset), {}, metadata}}}}};
-    REQUIRE(first_error(ask(request).topics) == ErrorCode::none);
+    REQUIRE(error_in(ask(request)) == ErrorCode::none);
   }
   std::int64_t committed(const std::string& topic) {
     const OffsetFetchResponse response = ask(OffsetFetchRequest{"g", PartitionList{{topic, {0}}}});

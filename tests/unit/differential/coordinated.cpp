@@ -112,8 +112,9 @@ std::string Transactor::describe() const {
   const auto entry = kafka.ask(coordinator, DescribeTransactionsRequest{{id}}).transactions.at(0);
   if (entry.error != ErrorCode::none) return error_name(entry.error);
   std::multiset<std::string> partitions;
-  for (const TopicPartition& each : flatten(entry.topics))
+  for (const TopicPartition& each : flatten(entry.topics)) {
     partitions.insert(fmt::format("{}", each));
+  }
   return fmt::format("{} epoch {} timeout {} {} {}", entry.state, entry.producer_epoch,
                      entry.timeout_ms, entry.started < 0 ? "unstarted" : "started",
                      sorted_list(partitions));

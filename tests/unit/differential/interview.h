@@ -97,8 +97,7 @@ class Interview {
   // Every partition gets these replicas, and keeps its records whatever their age.
   void create_topic(const std::string& name, const BrokerIds& replicas,
                     std::vector<ConfigEntry> configs = {}, std::int32_t partitions = 1);
-  // Until every running broker knows that partition 0 has this leader and ISR, and its leader
-  // serves.
+  // Until every running broker knows this leader and ISR of partition 0, and the leader serves.
   void await_partition(const std::string& topic, BrokerId leader, const BrokerIds& isr);
   [[nodiscard]] MetadataResponse::Topic describe(const std::string& topic, BrokerId broker = one);
 

@@ -23,8 +23,9 @@ std::string outcome(const std::string& mix) {
 TEST_CASE("differential: our producer settles conflicting settings as Java's does") {
   const auto answers = read_answers("producer-settings");
   REQUIRE(answers.size() > 100);
-  for (const auto& entry : answers)
+  for (const auto& entry : answers) {
     CHECK_MESSAGE(outcome(entry.first) == entry.second, entry.first);
+  }
 }
 
 }  // namespace

@@ -40,8 +40,9 @@ template <class Partition>
 std::string each_partition(const std::vector<Topic<Partition>>& topics, auto describe) {
   std::map<TopicPartition, std::string> sorted;
   for (const auto& topic : topics) {
-    for (const Partition& each : topic.partitions)
+    for (const Partition& each : topic.partitions) {
       sorted[{topic.name, each.index}] = describe(each);
+    }
   }
   std::vector<std::string> lines;
   for (const auto& entry : sorted) lines.push_back(entry.second);

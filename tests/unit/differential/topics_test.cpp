@@ -141,8 +141,9 @@ TEST_CASE("differential: metadata") {
   const auto page = [&](const std::string& name, std::optional<TopicCursor> cursor) {
     const auto response = kafka.ask(one, DescribeTopicPartitionsRequest{{{name}}, 2, cursor});
     std::string line = errors(response.topics);
-    for (const auto& each : response.topics.at(0).partitions)
+    for (const auto& each : response.topics.at(0).partitions) {
       line += fmt::format(" {}", each.index);
+    }
     const auto& next = response.next_cursor;
     return line + (next ? fmt::format(", next {}/{}", next->topic, next->index) : ", the end");
   };

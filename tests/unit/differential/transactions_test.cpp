@@ -80,8 +80,9 @@ TEST_CASE("differential: a transaction's states") {
         producer.coordinator, ListTransactionsRequest{std::move(states), {producer.producer_id}});
     std::string line =
         fmt::format("{} unknown [{}]", response.error, join(response.unknown_states, " "));
-    for (const auto& entry : response.transactions)
+    for (const auto& entry : response.transactions) {
       line += " " + entry.transactional_id + " " + entry.state;
+    }
     return line;
   };
   kafka.note("listed", listed({}));

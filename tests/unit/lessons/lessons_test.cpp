@@ -82,8 +82,9 @@ TEST_CASE("the first scripts ever written in the language still pass") {
     const Script script =
         load_script(SOURCE_DIR "/tests/unit/lessons/examples/" + name + ".scenario");
     CHECK(simulate(configure(script)).passed());
-    for (const auto& variant : script.variants)
+    for (const auto& variant : script.variants) {
       CHECK(simulate(configure(script, variant.name)).passed());
+    }
   }
 }
 

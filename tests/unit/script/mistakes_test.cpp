@@ -59,6 +59,7 @@ TEST_CASE("a line that cannot mean anything names the cause") {
       {"send p orders m9..m1", "is not a range"},
       {"send p orders A partition=1", "from 0 to 0"},
       {"producer p", "an earlier line declares"},
+      {"producer \"my app\"", "try a name like p"},
       {"producer q acks=2", "acks"},
       {"producer q acks=1 enable.idempotence=true", "needs acks=all"},
       {"producer q acks=1 acks=0", "is set twice"},

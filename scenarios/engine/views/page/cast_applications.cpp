@@ -82,8 +82,9 @@ void Cast::hear_job(const Event& event) {
     Labels& labels = sink_records_[stepped->transaction];
     job.shelf("sink: written").take(labels);
     job.shelf("sink: pre-committed").take(labels);
-    if (stepped->step == SinkStep::pre_committed)
+    if (stepped->step == SinkStep::pre_committed) {
       return job.shelf("sink: pre-committed").put(labels);
+    }
     if (stepped->step == SinkStep::lost) job.shelf("sink: committed").put(labels, "failed");
     if (stepped->step == SinkStep::committed || stepped->step == SinkStep::recommitted) {
       job.shelf("sink: committed").put(labels, "acked");

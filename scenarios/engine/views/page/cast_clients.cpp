@@ -21,9 +21,10 @@ void Cast::hear_producer(const Event& event) {
     card(event.node).shelf("accumulator").take(labels);
     card(event.node).shelf("in flight").put(labels);
     arrows.push_back({event.node, node_name(sent->broker), "", labels, "message", sent->partition});
-    if (!labels.empty())
+    if (!labels.empty()) {
       last_sent_[labels[0]] = {
           .from = event.node, .to = node_name(sent->broker), .partition = sent->partition};
+    }
   } else if (const auto* appended = event.as<Appended>()) {
     const Labels labels = record_values(appended->batch);
     if (!labels.empty()) arrows.push_back(last_sent_[labels[0]]);
@@ -80,8 +81,9 @@ void Cast::hear_consumer(const Event& event) {
   };
   if (const auto* consumed = event.as<RecordsConsumed>()) {
     Shelf& read = card(event.node).shelf("has read");
-    for (const std::string& label : consumed->values)
+    for (const std::string& label : consumed->values) {
       read.put(Item{label, read.has(label) ? "again" : ""});
+    }
     arrows.push_back({leader_of(consumed->partition), event.node, "", consumed->values, "message",
                       consumed->partition});
     move_to(consumed->partition, consumed->position);

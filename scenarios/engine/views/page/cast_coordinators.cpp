@@ -26,8 +26,9 @@ std::string partition_names(const std::vector<TopicPartition>& partitions) {
 void Cast::set_row(const NodeName& coordinator, const std::string& id,
                    const std::vector<std::string>& facts) {
   constexpr std::size_t most_rows = 2;
-  if (std::ranges::count(cards, coordinator, &Card::name) == 0)
+  if (std::ranges::count(cards, coordinator, &Card::name) == 0) {
     cards.push_back({coordinator, "coordinator"});
+  }
   Card& holder = card(coordinator);
   Shelf& row = holder.show(id);
   row.clear();
@@ -67,8 +68,9 @@ void Cast::hear_transactions(const Event& event) {
     arrows.push_back({transactions_card, node, ended->commit ? "committed" : "aborted"});
   } else if (const auto* failed = event.as<TransactionFailed>()) {
     believe("transaction", "✗ " + error_name(failed->error));
-    if (failed->error == ErrorCode::producer_fenced)
+    if (failed->error == ErrorCode::producer_fenced) {
       arrows.push_back({transactions_card, node, "fenced", {}, "refused"});
+    }
   } else if (const auto* skipped = event.as<AbortedBatchSkipped>()) {
     arrows.push_back({leader_of(skipped->partition), node, "aborted", record_values(skipped->batch),
                       "refused", skipped->partition});
@@ -77,9 +79,10 @@ void Cast::hear_transactions(const Event& event) {
 
 void Cast::hear_groups(const Event& event) {
   const NodeName& node = event.node;
-  const auto commit = [&](const std::string& group, const std::vector<GroupOffset>& offsets) {
-    for (const auto& [partition, offset] : offsets)
+  const auto commit = [&](const std::string& group, const std::vector<PartitionPosition>& offsets) {
+    for (const auto& [partition, offset] : offsets) {
       partitions[partition].readers[{true, group}] = offset;
+    }
   };
   if (const auto* started = event.as<GenerationStarted>()) {
     set_row(groups_card, started->group,
@@ -107,8 +110,9 @@ void Cast::hear_groups(const Event& event) {
     arrows.push_back({groups_card, node, fmt::format("generation {}", assigned->generation)});
   } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
     card(node).badges["group"] = "owns nothing";
-    for (const TopicPartition& partition : revoked->partitions)
+    for (const TopicPartition& partition : revoked->partitions) {
       partitions[partition].readers.erase({false, node});
+    }
   } else if (const auto* resumed = event.as<StartedAtCommit>()) {
     partitions[resumed->partition].readers[{false, node}] = resumed->offset;
   }

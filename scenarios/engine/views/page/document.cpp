@@ -36,8 +36,9 @@ std::string document(std::string_view data) {
   for (const auto& [path, content] : page_files()) {
     if (path.ends_with(".html")) html = content;
     if (path.ends_with(".css")) style += content;
-    if (path.ends_with(".js"))
+    if (path.ends_with(".js")) {
       (path.ends_with("/main.js") ? start : script) += without_imports(content);
+    }
   }
   // From the last to the first, so that nothing is sought in what has been put in.
   const auto fill = [&](std::string_view tag, const std::string& content) {

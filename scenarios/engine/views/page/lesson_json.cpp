@@ -68,8 +68,9 @@ json::array explanations_json(const Run& run, const VerdictTable& table, const S
     if (row.surprise) choose(row.record);
   }
   for (const VerdictTable::Row& row : table.rows) choose(row.record);
-  for (auto record = run.verdict.records.rbegin(); record != run.verdict.records.rend(); ++record)
+  for (auto record = run.verdict.records.rbegin(); record != run.verdict.records.rend(); ++record) {
     choose(&*record);
+  }
 
   json::array explanations;
   for (const RecordVerdict* record : chosen) {

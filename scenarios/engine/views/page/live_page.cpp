@@ -35,8 +35,9 @@ HttpResponse LivePage::get(std::string_view target) {
   if (target == "/state") return {200, state(""), "application/json"};
   if (target.starts_with("/state/")) return {200, state(target.substr(7)), "application/json"};
   for (const auto& [path, content] : source_files()) {
-    if (target.starts_with("/source/") && target.substr(8) == path)
+    if (target.starts_with("/source/") && target.substr(8) == path) {
       return {200, std::string(content)};
+    }
   }
   return {404, "there is no such page\n"};
 }
@@ -66,14 +67,13 @@ Snapshot LivePage::look(std::string_view topic) {
 }
 
 Cast LivePage::cast() {
-  constexpr std::array states{"down", "running", "paused"};
   Cast cast;
   cast.cards.push_back({controller_name, "controller"});
   for (BrokerId id(1); id.value <= brokers_; id = id + 1) {
     cast.cards.push_back({node_name(id), "broker"});
     if (!stage_.decisions().is_active(id)) cast.cards.back().badges["fenced"] = "fenced";
   }
-  for (Card& card : cast.cards) card.state = states.at(static_cast<int>(stage_.state(card.name)));
+  for (Card& card : cast.cards) card.state = state_word(stage_.state(card.name));
   add_clients(cast);
   return cast;
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "broker/log/log_store.h"
 #include "common/records/marker.h"
 #include "common/records/record.h"
 
@@ -84,7 +85,7 @@ class BackwardReader {
 }  // namespace
 
 LogTail read_tail(const Disk& disk, const TopicPartition& partition, std::size_t most) {
-  const std::string folder = partition.topic + "-" + std::to_string(partition.index);
+  const std::string folder = partition_folder(partition);
   const std::vector<std::string> names = disk.list(folder);
   BackwardReader reader(most);
   for (const std::string& name : names | std::views::reverse) {

@@ -109,8 +109,9 @@ void write_comparison(const std::string& path, const Script& script, const Contr
 void write_course(const std::string& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error)
+  if (error) {
     throw InputError(fmt::format("cannot make the folder {}: {}", folder, error.message()));
+  }
 
   const std::vector<Lesson>& lessons = all_lessons();
   json::array index;

@@ -177,13 +177,15 @@ json::object scene_json(const Snapshot& snapshot, const Cast& cast) {
   }
   json::array partitions;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
-    if (partitions.size() < most_partitions_shown)
+    if (partitions.size() < most_partitions_shown) {
       partitions.push_back(partition_json(partition, cast));
+    }
   }
 
   std::vector<std::string> unseen;
-  if (const auto more = std::ssize(cast.cards) - std::ssize(nodes))
+  if (const auto more = std::ssize(cast.cards) - std::ssize(nodes)) {
     unseen.push_back(count_of(more, "more node"));
+  }
   if (const auto more = std::ssize(snapshot.partitions) - std::ssize(partitions)) {
     unseen.push_back(count_of(more, "more partition"));
   }

@@ -17,8 +17,9 @@ std::vector<bool> worth_keeping(const std::vector<Scene>& scenes, std::size_t mo
     const Step& step = scenes[i].step;
     distance[i] = step.fault || step.kind != Step::Kind::deed ? 0 : distance[i - 1] + 1;
   }
-  for (std::size_t i = scenes.size(); i-- > 1;)
+  for (std::size_t i = scenes.size(); i-- > 1;) {
     distance[i - 1] = std::min(distance[i - 1], distance[i] + 1);
+  }
   std::vector<std::size_t> order(scenes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return distance[i]; });
@@ -40,10 +41,6 @@ std::string kind_of(const Step& step) {
   return step.fault ? "fault" : "event";
 }
 
-bool strikes_too(const Step& next, const Step& step) {
-  return next.fault && next.entry == step.entry && next.text == step.text;
-}
-
 class StepWriter {
  public:
   StepWriter(const Run& run, Store& store) : run_(run), store_(store) {}
@@ -55,9 +52,10 @@ class StepWriter {
     take_picture(scene.cluster);
     shown["scene"] = scene_;
     shown["who"] = text_json(step.who);
-    if (left_out > 0)
+    if (left_out > 0) {
       shown["text"] =
           text_json(fmt::format("{} (after {} not shown)", step.text, count_of(left_out, "step")));
+    }
 
     const Entry& origin = run_.story[step.first_entry];
     if (const auto* event = origin.as<Event>()) {
@@ -153,14 +151,16 @@ class StepWriter {
          i < run_.story.size() && run_.story[i].time == run_.story[heard_ - 1].time; ++i) {
       const Event* event = run_.story[i].as<Event>();
       if (event == nullptr) break;
-      if (const auto* moved = event->as<WatermarkMoved>())
+      if (const auto* moved = event->as<WatermarkMoved>()) {
         about_to_move.try_emplace(moved->partition, moved->from);
+      }
     }
     for (Snapshot::Partition& partition : snapshot.partitions) {
       Offset& watermark = watermarks_[partition.name];
       if (partition.high_watermark.known()) watermark = partition.high_watermark;
-      if (about_to_move.contains(partition.name))
+      if (about_to_move.contains(partition.name)) {
         watermark = std::min(watermark, about_to_move[partition.name]);
+      }
       partition.high_watermark = watermark;
     }
   }
@@ -198,18 +198,15 @@ Steps steps_json(const Film& film, std::size_t most, Store& store) {
   const std::vector<Scene>& scenes = film.scenes;
   const std::vector<bool> kept = worth_keeping(scenes, most);
   StepWriter writer(film.run, store);
+  const auto introduces = [&](std::size_t i) {
+    return i < scenes.size() && scenes[i].step.kind == Step::Kind::introduction;
+  };
   std::int64_t left_out = 0;
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     // The set-up lines share one step, the last of theirs.
-    if (i + 1 < scenes.size() && scenes[i + 1].step.kind == Step::Kind::introduction) continue;
-    Scene scene = scenes[i];
-    // A line that strikes several nodes does so at one moment, and there is one picture of it.
-    for (; i + 1 < scenes.size() && strikes_too(scenes[i + 1].step, scene.step); ++i) {
-      const std::string start = scene.step.who.starts_with("each of ") ? "" : "each of ";
-      scene.step.who = start + scene.step.who + ", " + scenes[i + 1].step.who;
-    }
+    if (introduces(i) && introduces(i + 1)) continue;
     if (kept[i]) {
-      writer.write(scene, std::exchange(left_out, 0));
+      writer.write(scenes[i], std::exchange(left_out, 0));
     } else {
       ++left_out;
     }

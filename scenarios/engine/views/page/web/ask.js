@@ -47,7 +47,7 @@ export function choicesFor(lesson, step) {
   let others = spoiled(longest);
   if (about === "leader") {
     others = [...brokers, "none"];
-  } else if (about === "isr" || about === "elr") {
+  } else if (about === "isr") {
     others = [...brokers.map((_, i) => brokers.slice(0, i + 1).join(" ")), "none"];
   } else if (about === "error") {
     others = ["none", "NOT_ENOUGH_REPLICAS", "REQUEST_TIMED_OUT"];

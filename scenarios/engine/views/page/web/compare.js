@@ -27,7 +27,8 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
           i === 0 &&
           html("td.refused", { rowspan: head.length + 1 }, html("b", {}, "✗ refused\n"), refusal)
         );
-      const bad = about.endsWith("  fate") && /lost|duplicated|reordered/.test(cells[i]);
+      const surprise = /lost|duplicated|reordered|torn|skipped|repeated/;
+      const bad = about.endsWith("  fate") && surprise.test(cells[i]);
       return html(bad ? "td.surprise" : "td", {}, bad && "⚠ ", cells[i]);
     };
     return html(differs ? "tr.differs" : "tr", {}, html("th", {}, about), columns.map(cell));

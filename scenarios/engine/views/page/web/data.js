@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Item  A record, or some other small thing that a node holds.
  * @property {string} text
- * @property {string} [mark]  "acked", "failed", "commit" and so on. Each has a sign in chips.js.
+ * @property {string} [mark]  "acked", "failed", "commit" and so on. Some have a sign in chips.js.
  * @property {boolean} [plain]  It is not a record.
  * @property {string} [partition]  With `offset`: where an acked record is said to be.
  * @property {number} [offset]
@@ -62,7 +62,7 @@
  * @property {string} unseen  What there was no room for.
  *
  * @typedef {object} Ask
- * @property {string} about  The question's first word, such as "fate".
+ * @property {string} about  "fate", "leader", "isr", "error", or empty.
  * @property {string} value  The answer, in a word or a list.
  * @property {string} answer  The same in a sentence.
  *
