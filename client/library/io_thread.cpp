@@ -16,8 +16,12 @@ class IoThread::LockingConnection final : public Connection {
       : owner_(owner), inner_(std::move(inner)) {}
 
   void receive(OnFrame on_frame) override { inner_->receive(locking(std::move(on_frame))); }
+  // The write is slow, and waits until the lock is free for the application's threads again.
   void send(Bytes frame, std::function<void(bool)> on_sent) override {
-    inner_->send(std::move(frame), locking(std::move(on_sent)));
+    owner_.loop_.post([inner = std::weak_ptr(inner_), frame = std::move(frame),
+                       on_sent = locking(std::move(on_sent))]() mutable {
+      if (const auto open = inner.lock()) open->send(std::move(frame), std::move(on_sent));
+    });
   }
 
  private:
@@ -31,7 +35,7 @@ class IoThread::LockingConnection final : public Connection {
   }
 
   IoThread& owner_;
-  std::unique_ptr<Connection> inner_;
+  std::shared_ptr<Connection> inner_;
 };
 
 void IoThread::start() {
