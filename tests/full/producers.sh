@@ -66,12 +66,14 @@ first_batch() {
 late_batch() {
   warm_up
   ctl hold produce request from "$name"
-  ctl hold produce request from "$name"
   ctl hold produce response to "$name"
   send B
   ctl wait 5s
   send C
+  ctl wait 500ms
+  ctl cut "$name" from 1
   eventually has_outcomes 2
+  ctl heal
   ctl wait 2s
   ctl release
 }
@@ -141,9 +143,9 @@ compare reordering "$idempotent $one_by_one" "A B C" "0 1 2"
 compare "first_batch answered" \
   "$idempotent $one_by_one request.timeout.ms=5000 delivery.timeout.ms=8000" B "0 REQUEST_TIMED_OUT"
 compare "first_batch unanswered" "$idempotent $one_by_one" "B A B" "1 2"
-compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=11000" "A B C C" \
+compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=16000" "A B C C" \
   "0 REQUEST_TIMED_OUT 3"
-compare forgotten_batch "$idempotent $one_by_one" "A B C B" "0 2 3"
+compare forgotten_batch "$idempotent $one_by_one" "A B C B C" "0 3 4"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \
