@@ -9,14 +9,20 @@ function(minikafka_compile_options target)
     -Wall -Wextra -Wno-missing-field-initializers
     # g++ 12 sees overlapping copies and unset optionals in correct uses of the standard library.
     $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>
+    # clang 19 blames us for a deprecated call inside libstdc++ 12's stable_sort.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
     $<$<BOOL:${MINIKAFKA_WERROR}>:-Werror>
     # Events name their source file from the top of the tree, wherever it was built.
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= -fmacro-prefix-map=../=)
 endfunction()
 
 # Most of the time that a file takes to compile goes into the standard headers. So, with
-# CMAKE_UNITY_BUILD, the files of a folder are compiled as one.
+# CMAKE_UNITY_BUILD, the files of a folder are compiled as one. A batch size of 0 asks for the whole
+# target as one, which is quicker still from cold, and slow after an edit.
 function(minikafka_compile_by_folder target)
+  if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -36,6 +42,7 @@ function(minikafka_library target)
     list(FILTER sources EXCLUDE REGEX "^(cli|commands|events|simulated)/")
   endif()
   add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # Archives need not wait.
   minikafka_compile_by_folder(${target})
   minikafka_compile_options(${target})
 endfunction()

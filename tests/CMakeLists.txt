@@ -3,6 +3,8 @@ find_package(doctest CONFIG REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 minikafka_compile_by_folder(unit_tests)
+# It must be the first to include doctest.h.
+set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 minikafka_compile_options(unit_tests)
 target_compile_options(unit_tests PRIVATE -O0)  # The code under test is optimised; tests need not be.
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS

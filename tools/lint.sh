@@ -12,13 +12,13 @@ on_files() {
 
 lint_format() { on_files '*.cpp' '*.h' -- clang-format-19 --dry-run --Werror; }
 
-# On what the build compiles, tests too: a folder at a time. The embedded files are generated.
+# On what the build compiles, tests too: a target at a time. The embedded files are generated.
 lint_tidy() {
-  tools/packages.sh build test &&
-    cmake --preset tests --log-level=WARNING >/dev/null &&
-    sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/compile_commands.json | grep -v '_files\.cpp$' |
+  tools/packages.sh build test clang &&
+    cmake --preset sanitize --log-level=WARNING >/dev/null &&
+    sed -n 's/^ *"file": "\(.*\)".*/\1/p' build-sanitize/compile_commands.json | grep -v '_files\.cpp$' |
     tr '\n' '\0' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" \
-      clang-tidy-19 -p build --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics
+      clang-tidy-19 -p build-sanitize --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics
 }
 
 lint_shell() { on_files '*.sh' .ci/run -- shellcheck --external-sources; }

@@ -2,6 +2,7 @@
 # tools/packages.sh GROUP...: installs the Debian packages of these groups that are missing.
 #   build  enough to run lessons      test  tests/run.sh
 #   lint   tools/lint.sh              java  Apache Kafka and its Java client
+#   clang  the presets `sanitize` and `fuzz`
 # Any other word is taken as a package's name.
 set -euo pipefail
 
@@ -19,6 +20,7 @@ packages_of() {
         "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
       ;;
     test) echo doctest-dev kcat ;;
+    clang) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     java) command -v javac mvn | wc -l | grep -q 2 || echo default-jdk-headless maven ;;
     *) echo "$1" ;;

@@ -4,7 +4,7 @@ namespace minikafka {
 namespace {
 
 constexpr std::int32_t max_partition_bytes = 1 << 20;  // replica.fetch.max.bytes
-constexpr std::int32_t max_response_bytes = 10 << 20;  // replica.fetch.response.max.bytes
+constexpr std::int32_t response_budget = 10 << 20;     // replica.fetch.response.max.bytes
 
 }  // namespace
 
@@ -38,7 +38,7 @@ void ReplicaFetcher::fetch() {
   Duration wait = broker_.config.replica_fetch_wait_max;
   FetchRequest request{.replica_id = broker_.config.id,
                        .min_bytes = 1,
-                       .max_bytes = max_response_bytes,
+                       .max_bytes = response_budget,
                        .replica_epoch = broker_.epoch};
   // An answer has a size limit, so partitions take turns at coming first.
   auto next = followers_.upper_bound(last_served_);

@@ -14,7 +14,7 @@ class Printer {
   [[nodiscard]] std::vector<std::string> print(const Struct& value) {
     Struct::fields(value, *this);
     if constexpr (requires { Struct::tagged_fields(value, *this); }) {
-      auto show_tagged = [this](unsigned /*tag*/, const char* name, const auto& member) {
+      auto show_tagged = [&](unsigned /*tag*/, const char* name, const auto& member) {
         if (member) show(name, *member);
       };
       Struct::tagged_fields(value, show_tagged);

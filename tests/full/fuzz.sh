@@ -5,7 +5,7 @@
 # once that is fixed, the input belongs in tests/unit/fuzz/inputs/.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-tools/packages.sh build test clang-19 libclang-rt-19-dev xxd
+tools/packages.sh build test clang xxd
 tools/build.sh fuzz fuzzer
 
 corpus=build-fuzz/corpus

@@ -13,10 +13,8 @@
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/text_page.h"
 
-namespace minikafka {
+namespace minikafka::searching {
 namespace {
-
-using namespace searching;
 
 constexpr std::int64_t default_runs = 2000;
 
@@ -138,24 +136,28 @@ int run_search(const Arguments& arguments) {
 }
 
 }  // namespace
+}  // namespace minikafka::searching
+
+namespace minikafka {
 
 Command explore_command() {
-  return {.name = "explore",
-          .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
-          .flags = {{"set", "[WHO:]KEY=VALUE",
-                     "Change a setting from Kafka's default. Topics have three replicas.", true},
-                    {"claim", "CLAIM",
-                     "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
-                     "default, all that the settings apply to.",
-                     true},
-                    {"faults", "KIND,...",
-                     "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "
-                     "but power-off."},
-                    {"runs", "N",
-                     fmt::format("Give up after this many. By default, {}.", default_runs)},
-                    {"seed", "N", "The same seed gives the same search, on any machine."},
-                    {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
-          .run = run_search};
+  return {
+      .name = "explore",
+      .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
+      .flags = {{"set", "[WHO:]KEY=VALUE",
+                 "Change a setting from Kafka's default. Topics have three replicas.", true},
+                {"claim", "CLAIM",
+                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
+                 "default, all that the settings apply to.",
+                 true},
+                {"faults", "KIND,...",
+                 "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "
+                 "but power-off."},
+                {"runs", "N",
+                 fmt::format("Give up after this many. By default, {}.", searching::default_runs)},
+                {"seed", "N", "The same seed gives the same search, on any machine."},
+                {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
+      .run = searching::run_search};
 }
 
 }  // namespace minikafka

@@ -32,9 +32,9 @@ bool is_our_own(const http::fields& request) {
 }
 
 // One connection, which carries one request.
-class Call final : public HttpExchange, public std::enable_shared_from_this<Call> {
+class HttpCall final : public HttpExchange, public std::enable_shared_from_this<HttpCall> {
  public:
-  explicit Call(tcp::socket socket) : socket_(std::move(socket)) {
+  explicit HttpCall(tcp::socket socket) : socket_(std::move(socket)) {
     request_.body_limit(max_body_bytes);
   }
 
@@ -119,7 +119,7 @@ void ControlPort::accept() {
       [this, lives = acceptor_->lifetime.watch()](const Failure& failure, tcp::socket socket) {
         if (lives.expired()) return;
         if (failure) return acceptor_->pause.start(100ms, [this] { accept(); });
-        std::make_shared<Call>(std::move(socket))->read(*this, lives);
+        std::make_shared<HttpCall>(std::move(socket))->read(*this, lives);
         accept();
       });
 }

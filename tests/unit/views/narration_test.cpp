@@ -9,7 +9,7 @@
 namespace minikafka {
 namespace {
 
-const std::string small_cluster =
+const std::string narrated_cluster =
     "brokers 3\ntopic orders replicas=1,2,3 min.insync.replicas=2\nproducer p\n";
 
 // Each step must begin with the words given for it.
@@ -39,35 +39,35 @@ TEST_CASE("the narration of leader-crash says why B was lost") {
 
 TEST_CASE("a false expectation says what was found") {
   const Replay told =
-      replay(small_cluster + "send p orders A B\nflush p\nexpect log orders is B A");
+      replay(narrated_cluster + "send p orders A B\nflush p\nexpect log orders is B A");
   CHECK_FALSE(told.run.passed());
   CHECK(told.says("expected: expect log orders is B A found: the log of orders/0 is A B"));
 }
 
 TEST_CASE("a wait that gives up fails, and the verdict still comes") {
   const Replay told =
-      replay(small_cluster + "send p orders A\nwait until leader orders is 3 within 2s");
+      replay(narrated_cluster + "send p orders A\nwait until leader orders is 3 within 2s");
   CHECK_FALSE(told.run.passed());
   CHECK(told.says("after 2s, the leader of orders/0 is broker 1"));
   CHECK(told.says("orders A acked, offset 0 1 stored"));
 }
 
 TEST_CASE("a held response dies with its sender, even if the next line releases it") {
-  const Replay told = replay(small_cluster +
+  const Replay told = replay(narrated_cluster +
                              "hold produce response\nsend p orders A\nwait until held\ncrash 1\n"
                              "settle\nexpect requests produce from p is 2");
   CHECK(told.run.passed());
 }
 
 TEST_CASE("load and retries are folded") {
-  CHECK(replay(small_cluster + "send p orders m1..m5000").lines.size() < 30);
-  const Replay refused = replay(small_cluster + "stop 2 3\nsend p orders A");
+  CHECK(replay(narrated_cluster + "send p orders m1..m5000").lines.size() < 30);
+  const Replay refused = replay(narrated_cluster + "stop 2 3\nsend p orders A");
   CHECK(refused.says("more times, with the same result"));
   CHECK(refused.lines.size() < 50);
 }
 
 TEST_CASE("a label cannot drive the terminal") {
-  const Replay told = replay(small_cluster + "say \"\x1b[2J\"\nsend p orders \"\x1b[31m\"");
+  const Replay told = replay(narrated_cluster + "say \"\x1b[2J\"\nsend p orders \"\x1b[31m\"");
   CHECK(told.text.find('\x1b') == std::string::npos);
 }
 
