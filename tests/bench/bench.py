@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import classroom
 import limits
 from clusters import Cluster, Kafka, Minikafka, run
 
@@ -148,6 +149,14 @@ def measure_limits(rounds: int, table: Table) -> None:
             table[name]["CPU (s/GB)"].append(cpu)
 
 
+def measure_classroom(rounds: int, table: Table) -> None:
+    for _ in range(rounds):
+        for name, value in itertools.chain(
+            classroom.commands(), classroom.idle_cluster(), classroom.idle_cluster("--processes")
+        ):
+            table[name]["minikafka"].append(value)
+
+
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
@@ -168,7 +177,7 @@ def print_table(title: str, table: Table, with_ratio: bool) -> None:
 
 
 def main() -> None:
-    known = ["minikafka", "kafka", "producers", "scale", "limits"]
+    known = ["minikafka", "kafka", "producers", "scale", "limits", "classroom"]
     parser = argparse.ArgumentParser(prog="tests/bench/run.sh", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(known)}; by default all")
     parser.add_argument("--rounds", type=int, default=5, choices=range(1, 21), metavar="N")
@@ -189,6 +198,7 @@ def main() -> None:
         ("producers", measure_producers),
         ("scale", measure_scale),
         ("limits", measure_limits),
+        ("classroom", measure_classroom),
     ]:
         if part in parts:
             table = new_table()

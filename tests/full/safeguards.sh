@@ -2,9 +2,9 @@
 # Removes one safeguard at a time from a copy of the source: a search or a lesson must notice.
 #
 # A search that finds nothing means little unless it would find a bug. Give names to try only those.
-# The copy and its debug build stay in build-safeguards/, so that a second run compiles little.
+# The copy and its build stay in build-safeguards/, so that a second run compiles little.
 # shellcheck source=tests/cluster/lib.sh
-MINIKAFKA=$PWD/build-safeguards/copy/build-debug/minikafka
+MINIKAFKA=$PWD/build-safeguards/copy/build/minikafka
 source tests/cluster/lib.sh
 copy=$root/build-safeguards/copy
 wanted=" $* "
@@ -19,7 +19,7 @@ restore() {
   done < <(find . -type d \( -name 'build*' -o -name .git -o -name node_modules \) -prune -o -type f -print)
 }
 
-build() { "$copy/tools/build.sh" debug minikafka 2>"$work/build.log" || fail "$(tail -30 "$work/build.log")"; }
+build() { "$copy/tools/build.sh" release minikafka 2>"$work/build.log" || fail "$(tail -30 "$work/build.log")"; }
 
 # safeguard NAME FILE OLD NEW -- ARGUMENTS...: with OLD replaced, `minikafka ARGUMENTS` must exit 1.
 # What it then fails on must pass with the safeguard in place.
