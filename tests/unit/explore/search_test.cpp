@@ -126,9 +126,10 @@ TEST_CASE("a duplicate is put down to a late batch only if the producer is idemp
     const Workload workload = workload_with(
         "no-duplicates", "request.timeout.ms=6000 delivery.timeout.ms=11000 " + settings);
     Trial trial(workload, 1);
-    play_all(trial, workload,
-             "send p orders m1; flush p; hold produce request; hold produce request;"
-             "hold produce response; send p orders m2; wait 5s; send p orders m3; wait 8s; release");
+    play_all(
+        trial, workload,
+        "send p orders m1; flush p; hold produce request; hold produce request;"
+        "hold produce response; send p orders m2; wait 5s; send p orders m3; wait 8s; release");
     trial.conclude();
     REQUIRE(trial.finding());
     return trial.finding()->known;
