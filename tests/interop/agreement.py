@@ -34,7 +34,8 @@ def cases(names):
 def summary(verdict):
     """Such as "1 stored, 1 lost"."""
     fates = Counter(record["fate"] for record in verdict["records"])
-    fates["reordered"] = sum(record["reordered"] for record in verdict["records"])
+    for word in "reordered", "torn", "skipped", "repeated":
+        fates[word] = sum(bool(record[word]) for record in verdict["records"])
     return ", ".join(f"{count} {fate}" for fate, count in fates.items() if count)
 
 
@@ -65,7 +66,7 @@ class Table:
         version = hashlib.sha256(inputs.encode()).hexdigest()
         known = self.memory.get(case, {})
         if known.get("agreed") == version:
-            return known["summary"]
+            return summary(expected)
         for _ in range(RUNS_TO_REDEEM if known.get("disagreed") else 1):
             found, diagnostics = self.run(file, variant, stage)
             if "only the simulator can run" in diagnostics:
@@ -78,7 +79,7 @@ class Table:
                 print(f"{case}\n  sim: {expected}\n  {stage}: {found}", file=sys.stderr)
                 print(*diagnostics.splitlines()[-2:], sep="\n", file=sys.stderr)
                 return "DISAGREES: " + (summary(found) if found else "no verdict")
-        self.remember(case, agreed=version, summary=summary(found))
+        self.remember(case, agreed=version)
         return summary(found)
 
     def row(self, case):
