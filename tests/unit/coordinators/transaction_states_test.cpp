@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
+
 #include "common/runtime/random.h"
 
 namespace minikafka {
