@@ -1,4 +1,4 @@
-minikafka_library(minikafka_client)
+minikafka_library(minikafka_client 2)
 target_include_directories(minikafka_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(minikafka_client PUBLIC minikafka_common)
 add_library(minikafka::client ALIAS minikafka_client)

@@ -16,26 +16,19 @@ function(minikafka_compile_options target)
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= -fmacro-prefix-map=../=)
 endfunction()
 
-# Most of the time that a file takes to compile goes into the standard headers. So, with
-# CMAKE_UNITY_BUILD, the files of a folder are compiled as one. A batch size of 0 asks for the whole
-# target as one, which is quicker still from cold, and slow after an edit.
-function(minikafka_compile_by_folder target)
-  if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
-    return()
-  endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+# Most of the time that a file takes to compile goes into headers and their templates. So, with
+# CMAKE_UNITY_BUILD, the target's files are compiled as this many units.
+function(minikafka_compile_as_units target count)
   get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  list(LENGTH sources files)
+  math(EXPR size "(${files} + ${count} - 1) / ${count}")
+  if(NOT CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 0)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE ${size})
+  endif()
 endfunction()
 
 # A static library of every source file below the current folder, but for its examples.
-function(minikafka_library target)
+function(minikafka_library target units)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^examples/")
   if(NOT PROJECT_IS_TOP_LEVEL)
@@ -43,6 +36,6 @@ function(minikafka_library target)
   endif()
   add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # Archives need not wait.
-  minikafka_compile_by_folder(${target})
+  minikafka_compile_as_units(${target} ${units})
   minikafka_compile_options(${target})
 endfunction()

@@ -1,4 +1,4 @@
-minikafka_library(minikafka_common)
+minikafka_library(minikafka_common 3)
 target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(minikafka_common
   PUBLIC fmt::fmt $<BUILD_INTERFACE:Boost::headers> Threads::Threads

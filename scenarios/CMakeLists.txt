@@ -1,4 +1,4 @@
-minikafka_library(minikafka_scenarios)
+minikafka_library(minikafka_scenarios 4)
 target_link_libraries(minikafka_scenarios
   PUBLIC minikafka_broker minikafka_client Boost::json
   PRIVATE Boost::program_options PkgConfig::libedit)

@@ -2,7 +2,7 @@ find_package(doctest CONFIG REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-minikafka_compile_by_folder(unit_tests)
+minikafka_compile_as_units(unit_tests 4)
 # It must be the first to include doctest.h.
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 minikafka_compile_options(unit_tests)
