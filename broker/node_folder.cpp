@@ -24,8 +24,9 @@ NodeIdentity::NodeIdentity(Disk& disk, std::string node) : disk_(disk), node_(st
   const std::optional<std::int64_t> format = parse_integer(values["minikafka.format"]);
   if (!format) throw DiskError(path + " was not written by minikafka, or is damaged");
   if (*format > format_version) {
-    throw DiskError(fmt::format("{} has data format {}, and this minikafka reads only up to {}",
-                                path, *format, format_version));
+    throw NewerFormatError(
+        fmt::format("{} has data format {}, and this minikafka reads only up to {}", path, *format,
+                    format_version));
   }
   if (values["node"] != node_) {
     throw DiskError(fmt::format("{} belongs to {}, not to {}", path, values["node"], node_));

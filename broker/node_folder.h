@@ -5,6 +5,10 @@
 
 namespace minikafka {
 
+struct NewerFormatError : DiskError {
+  using DiskError::DiskError;
+};
+
 // meta.properties. Reading it throws DiskError if the folder has a newer format, or is another
 // node's.
 class NodeIdentity {

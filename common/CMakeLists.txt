@@ -3,8 +3,7 @@ target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CUR
 target_link_libraries(minikafka_common
   PUBLIC fmt::fmt $<BUILD_INTERFACE:Boost::headers> Threads::Threads
   PRIVATE PkgConfig::minikafka_codecs Snappy::snappy)
-# For cli/ and events/, which a program that uses the client does not link.
+# For cli/, which a program that uses the client does not link.
 if(PROJECT_IS_TOP_LEVEL)
-  target_link_libraries(minikafka_common
-    PRIVATE $<BUILD_INTERFACE:Boost::program_options> $<BUILD_INTERFACE:spdlog::spdlog>)
+  target_link_libraries(minikafka_common PRIVATE $<BUILD_INTERFACE:Boost::program_options>)
 endif()

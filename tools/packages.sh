@@ -16,7 +16,7 @@ boost() {
 packages_of() {
   case $1 in
     build)
-      echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libspdlog-dev libisal-dev" \
+      echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libisal-dev" \
         "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
       ;;
     test) echo doctest-dev kcat ;;
@@ -41,7 +41,7 @@ if ! command -v apt-get >/dev/null; then
 This system has no apt. Install its equivalents of these Debian packages:
   ${wanted[*]}
 With Homebrew:
-  brew install cmake ninja pkgconf boost fmt spdlog isa-l lz4 zstd snappy libedit doctest kcat
+  brew install cmake ninja pkgconf boost fmt isa-l lz4 zstd snappy libedit doctest kcat
 END
   exit 0
 fi

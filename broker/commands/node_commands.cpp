@@ -1,8 +1,7 @@
 #include "broker/commands/node_commands.h"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
-#include <csignal>
 #include <cstdlib>
 
 #include "broker/commands/properties.h"
@@ -10,19 +9,39 @@
 #include "common/asio/child_process.h"
 #include "common/asio/event_loop.h"
 #include "common/asio/real_disk.h"
+#include "common/asio/serving.h"
 #include "common/base/result.h"
+#include "common/events/broker_events.h"
 #include "common/events/event_codec.h"
-#include "common/events/event_log.h"
+#include "common/events/sentence.h"
 
 namespace minikafka {
 namespace {
+
+// A node's log: its notable events, a sentence each, on standard error.
+class EventLog final : public EventSink {
+ public:
+  explicit EventLog(Clock& clock) : clock_(clock) {}
+
+  void record(Event event) override {
+    const Timestamp now = clock_.wall_time();
+    const std::time_t seconds = now / 1000;
+    std::tm local{};
+    ::localtime_r(&seconds, &local);
+    write_log(fmt::format("{:%T}.{:03}  {}\n", local, now % 1000, sentence(event)));
+  }
+  [[nodiscard]] bool wants_routine() const override { return false; }
+
+ private:
+  Clock& clock_;
+};
 
 // The events of a node that `cluster --processes` started go to that parent.
 class ParentSink final : public EventSink {
  public:
   ParentSink(EventLoop& loop, const char* address, bool routine)
       : connection_(loop.connect(parse_address(address))), routine_(routine) {
-    connection_->receive([](std::optional<BytesView>) { std::_Exit(1); });  // The parent is gone.
+    connection_->receive([](std::optional<BytesView>) { std::_Exit(1); });  // The parent hung up.
   }
 
   void record(Event event) override { connection_->send(encode_event(event), nullptr); }
@@ -64,18 +83,11 @@ Settings read_settings(const Arguments& arguments, const std::string& role) {
   return settings;
 }
 
-int run_node(const Arguments& arguments, const std::string& role) {
-  const Settings settings = read_settings(arguments, role);
-  raise_open_file_limit();
-  std::signal(SIGXFSZ, SIG_IGN);  // So that a file at its size limit is an error we can report.
+void serve_until_signal(EventLoop& loop, Events& events, const Settings& settings,
+                        const std::string& role, bool announce) {
   const FolderLock lock(settings.text("log.dirs"));
   RealDisk disk(settings.text("log.dirs"));
-
-  EventLoop loop;
   Random random(seed_from_system());
-  const std::unique_ptr<EventSink> parent = parent_sink(loop);
-  EventLog log;
-  Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
 
   std::unique_ptr<Node> node;
   bool stopping = false;
@@ -87,11 +99,32 @@ int run_node(const Arguments& arguments, const std::string& role) {
   });
   node = (role == "broker" ? make_broker : make_controller)({loop, loop, random, events}, disk,
                                                             settings);
-  if (!parent) fmt::print("listening: {}\n", node->address().text());
+  if (announce) fmt::print("listening: {}\n", node->address().text());
   std::fflush(stdout);
   loop.run_until([&stopped] { return stopped; });
   node->close();
-  return 0;
+}
+
+int run_node(const Arguments& arguments, const std::string& role) {
+  const Settings settings = read_settings(arguments, role);
+  raise_open_file_limit();
+  ignore_write_signals();
+
+  EventLoop loop;
+  const std::unique_ptr<EventSink> parent = parent_sink(loop);
+  EventLog log(loop);
+  Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
+  try {
+    serve_until_signal(loop, events, settings, role, !parent);
+    return 0;
+  } catch (const std::exception& failure) {
+    if (!parent) throw;
+    // The parent hangs up once it has read this, so it knows the cause before it sees the exit.
+    events.emit(NodeFailed{failure.what()});
+    loop.on_stop_signal([] {});
+    loop.run_until([] { return false; });
+    return 1;
+  }
 }
 
 std::vector<Flag> node_flags() {

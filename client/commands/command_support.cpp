@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "common/asio/serving.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "minikafka/admin.h"
@@ -95,7 +96,8 @@ void print_table(const TableRows& rows) {
 
 bool stop_requested() {
   [[maybe_unused]] static const bool listening = [] {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, on_signal);
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
+    if (!ignores_hangup()) std::signal(SIGHUP, on_signal);
     return true;
   }();
   return signalled;

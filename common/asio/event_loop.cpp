@@ -6,6 +6,7 @@
 
 #include <random>
 
+#include "common/asio/serving.h"
 #include "common/asio/tcp.h"
 
 namespace minikafka {
@@ -69,7 +70,8 @@ void EventLoop::post(Task task) { asio::post(asio_->context, std::move(task)); }
 void EventLoop::on_stop_signal(Task task) {
   on_stop_signal_ = std::move(task);
   if (asio_->signals) return;
-  asio_->signals.emplace(asio_->context, SIGINT, SIGTERM, SIGHUP);
+  asio_->signals.emplace(asio_->context, SIGINT, SIGTERM);
+  if (!ignores_hangup()) asio_->signals->add(SIGHUP);
   await_signal();
 }
 

@@ -33,7 +33,8 @@ class EventLoop final : public Clock, public Network {
   // The one member that another thread may call.
   void post(Task task);
 
-  // From now on SIGINT, SIGTERM and SIGHUP run this task instead of ending the process.
+  // From now on SIGINT, SIGTERM and SIGHUP run this task instead of ending the process. Under
+  // `nohup`, SIGHUP stays ignored.
   void on_stop_signal(Task task);
   [[nodiscard]] int last_signal() const { return last_signal_; }
 

@@ -213,4 +213,12 @@ std::unique_ptr<Listener> tcp_listen(asio::io_context& context, const Address& a
   }
 }
 
+bool means_every_interface(const std::string& host) {
+  asio::io_context context;
+  Error not_numeric;
+  const auto found =
+      tcp::resolver(context).resolve(host, "0", tcp::resolver::numeric_host, not_numeric);
+  return host.empty() || (!found.empty() && found.begin()->endpoint().address().is_unspecified());
+}
+
 }  // namespace minikafka

@@ -1,4 +1,4 @@
-// Connections and listeners on real sockets. EventLoop is their only user.
+// Connections and listeners on real sockets, for EventLoop.
 #pragma once
 
 #include "common/runtime/network.h"
@@ -14,5 +14,8 @@ namespace minikafka {
 [[nodiscard]] std::unique_ptr<Listener> tcp_listen(boost::asio::io_context& context,
                                                    const Address& address,
                                                    Network::OnAccept on_accept);
+
+// Whether listening on this host is listening on all of the machine's addresses, as with 0.0.0.0.
+[[nodiscard]] bool means_every_interface(const std::string& host);
 
 }  // namespace minikafka

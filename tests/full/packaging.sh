@@ -56,9 +56,9 @@ uses_client() {
 mkdir "$work/app"
 cp "$root/tests/packaging/CMakeLists.txt" "$root/client/examples/round_trip.cpp" "$work/app"
 uses_client find_package -DCMAKE_PREFIX_PATH="$work/prefix" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_{Boost,spdlog}=ON --no-warn-unused-cli
+  -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON --no-warn-unused-cli
 uses_client FetchContent -DFROM_GIT="file://$root" -DCOMMIT="$(git -C "$root" rev-parse HEAD)" \
-  -DCMAKE_DISABLE_FIND_PACKAGE_spdlog=ON --no-warn-unused-cli
+  --no-warn-unused-cli
 assert_equal "which builds the client alone" "libminikafka_client.a libminikafka_common.a" \
   "$(find "$work/FetchContent" -name '*.a' -printf '%f\n' | sort | paste -sd ' ' -)"
 stop_cluster

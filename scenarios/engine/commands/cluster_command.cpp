@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "common/asio/child_process.h"
+#include "common/asio/serving.h"
+#include "common/asio/tcp.h"
 #include "common/base/text.h"
 #include "scenarios/engine/live/live_loop.h"
 #include "scenarios/engine/script/configure.h"
@@ -20,9 +20,15 @@ std::uint16_t control_port_of(const Arguments& arguments) {
 LocalCluster::Options cluster_options(const Arguments& arguments) {
   const auto brokers = arguments.integer("brokers", 1, script_limits::brokers).value_or(3);
   const auto port = arguments.integer("port", 0, UINT16_MAX + 1 - brokers).value_or(9092);
+  const std::string host = arguments.text("host").value_or("127.0.0.1");
+  if (means_every_interface(host)) {
+    throw InputError(fmt::format(
+        "clients are told to connect to the --host, and none can connect to \"{}\"; give the "
+        "address by which others reach this machine (`hostname -I` lists them on Linux)",
+        host));
+  }
   return {.brokers = static_cast<int>(brokers),
-          .first_broker = {arguments.text("host").value_or("127.0.0.1"),
-                           static_cast<std::uint16_t>(port)},
+          .first_broker = {host, static_cast<std::uint16_t>(port)},
           .data_dir = arguments.text("data-dir"),
           .processes = arguments.has("processes"),
           .settings = checked_settings(Scope::broker, arguments.key_values("set"))};
@@ -30,8 +36,7 @@ LocalCluster::Options cluster_options(const Arguments& arguments) {
 
 void announce_ready(LocalCluster& cluster, const ControlPort& control) {
   if (!cluster.options().data_dir) {
-    fmt::print(stderr,
-               "This cluster is temporary: its data goes when it ends. --data-dir keeps it.\n");
+    write_log("This cluster is temporary: its data goes when it ends. --data-dir keeps it.\n");
   }
   std::vector<std::string> servers;
   for (const Address& each : cluster.stage().bootstrap_servers()) servers.push_back(each.text());
@@ -43,7 +48,7 @@ void announce_ready(LocalCluster& cluster, const ControlPort& control) {
 int run_cluster(const Arguments& arguments) {
   const LocalCluster::Options options = cluster_options(arguments);
   raise_open_file_limit();
-  std::signal(SIGXFSZ, SIG_IGN);  // So that a file at its size limit is an error we can report.
+  ignore_write_signals();
 
   EventLoop loop;
   bool interrupted = false;
@@ -51,12 +56,11 @@ int run_cluster(const Arguments& arguments) {
   loop.on_stop_signal(interrupt);
   ControlPort control(loop, control_port_of(arguments));
   LocalCluster cluster(loop, options);
-  if (!cluster.stage().run_until([&] { return interrupted || cluster.ready(); }, 2min)) {
-    throw std::runtime_error("the brokers were not ready after 2m");
+  cluster.wait_until_ready([&] { return interrupted; });
+  if (!interrupted) {
+    announce_ready(cluster, control);
+    LiveLoop(loop, cluster, control).run();
   }
-  if (interrupted) return 0;
-  announce_ready(cluster, control);
-  LiveLoop(loop, cluster, control).run();
 
   loop.on_stop_signal(interrupt);
   loop.run_until([] { return false; }, loop.now() + 2ms);  // The answer to `quit` goes out.
@@ -84,7 +88,8 @@ Command cluster_command() {
           .flags = {{"brokers", "N", "How many brokers. 3 by default."},
                     {"port", "PORT",
                      "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
-                    {"host", "ADDRESS", "Where the brokers listen. 127.0.0.1 by default."},
+                    {"host", "ADDRESS",
+                     "Where the brokers listen, and clients connect. 127.0.0.1 by default."},
                     {"control-port", "PORT",
                      "For `ctl` and the page, on loopback. 9080 by default; 0 picks a free one."},
                     {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},

@@ -35,6 +35,9 @@ Console::Answer Console::obey(std::string_view line, std::function<bool()> keep_
   } catch (const InputError& mistake) {
     answer.outcome = Answer::Outcome::refused;
     for (const std::string& part : split(mistake.what(), '\n')) reply.line(part);
+  } catch (const DiskError& unreadable) {  // We looked into the folder of a damaged broker.
+    answer.outcome = Answer::Outcome::failed;
+    reply.line(unreadable.what());
   } catch (const Interrupted&) {
     answer.outcome = Answer::Outcome::failed;
     reply.line("Gave up waiting.");

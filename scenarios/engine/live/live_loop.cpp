@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "common/asio/serving.h"
 #include "common/base/text.h"
 #include "common/cli/command.h"
 
@@ -23,7 +24,7 @@ LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
       // Without a terminal the narration is a log, and standard output is kept for answers.
       narration_(
           [this](const std::string& line) {
-            prompt_.on_terminal() ? prompt_.show(line) : fmt::print(stderr, "{}\n", line);
+            prompt_.on_terminal() ? prompt_.show(line) : write_log(line + "\n");
           },
           prompt_.on_terminal() && use_colour()),
       console_(cluster, narration_) {}
@@ -62,7 +63,11 @@ bool LiveLoop::serve() {
 // These only look, so they are answered even while a line waits.
 void LiveLoop::answer_gets() {
   for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
-    request->answer(console_.page().get(request->target()));
+    try {
+      request->answer(console_.page().get(request->target()));
+    } catch (const DiskError& unreadable) {
+      request->answer({500, fmt::format("{}\n", unreadable.what())});
+    }
   }
 }
 
@@ -83,8 +88,8 @@ void LiveLoop::obey_typed(const std::string& line) {
     signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
     return false;
   });
-  fmt::print(answer.outcome == Console::Answer::Outcome::done ? stdout : stderr, "{}",
-             answer.reply);
+  if (answer.outcome != Console::Answer::Outcome::done) return write_log(answer.reply);
+  fmt::print("{}", answer.reply);
   std::fflush(stdout);
 }
 

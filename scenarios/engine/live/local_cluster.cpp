@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include "broker/node_folder.h"
+#include "common/asio/serving.h"
 #include "common/base/result.h"
+#include "common/base/text.h"
 #include "common/events/broker_events.h"
 #include "common/events/sentence.h"
+#include "common/protocol/controller.h"
+#include "common/rpc/channel.h"
 #include "scenarios/engine/stages/proxied_stage.h"
 
 namespace minikafka {
@@ -14,9 +18,9 @@ LocalCluster::LocalCluster(EventLoop& loop, Options options)
     : options_(std::move(options)),
       folder_(options_.data_dir ? *options_.data_dir : temporary_.emplace().path()),
       lock_(folder_) {
-  check_folder();
   const RealStageOptions where{loop, folder_, this, options_.first_broker};
   stage_ = options_.processes ? make_processes_stage(where) : make_in_process_stage(where);
+  check_folder();
   const ClusterMetadata& earlier = stage_->decisions();
   earlier_decisions_ = earlier.end;
   if (earlier.broker(BrokerId(options_.brokers + 1)) != nullptr) {
@@ -25,25 +29,41 @@ LocalCluster::LocalCluster(EventLoop& loop, Options options)
   }
   const bool was_killed = !earlier.active_brokers().empty();
   stage_->launch(options_.brokers, options_.settings);
-  if (was_killed) {
-    fmt::print(stderr,
-               "This cluster did not shut down cleanly. Its brokers can register again once "
-               "their\nold sessions have run out (broker.session.timeout.ms).\n");
+  if (was_killed && why_refused().empty()) {
+    write_log(
+        "This cluster did not shut down cleanly. Its brokers can register again once "
+        "their\nold sessions have run out (broker.session.timeout.ms).\n");
   }
 }
 
-// A folder of a newer format is refused before any node has touched it.
+// What no single node can see, or what must stop all of them, is refused before any has started.
 void LocalCluster::check_folder() {
+  bool controller_has_data = !stage_->decisions().brokers.empty();
+  bool broker_has_data = false;
   for (const NodeName& node : nodes()) {
     RealDisk disk(folder_ + "/" + node_folder(node));
-    const NodeIdentity checked(disk, node == controller_name ? node : "broker " + node);
+    try {
+      const NodeIdentity identity(disk, node == controller_name ? node : "broker " + node);
+      const bool joined = !identity.cluster_id().empty();
+      if (node == controller_name && !joined) controller_has_data = false;
+      if (node != controller_name && joined) broker_has_data = true;
+    } catch (const NewerFormatError&) {
+      throw;
+    } catch (const DiskError&) {
+      if (node == controller_name) throw;  // A broker will fail by itself, and alone.
+    }
+  }
+  if (broker_has_data && !controller_has_data) {
+    throw DiskError(fmt::format(
+        "the brokers in {0} hold a cluster's data, but the controller's log or meta.properties in "
+        "{0}/controller is missing or damaged",
+        folder_));
   }
 }
 
 void LocalCluster::record(Event event) {
   if (sink_ != nullptr) return sink_->record(std::move(event));
-  if (event.as<NodeFailed>() != nullptr && failure_.empty()) failure_ = sentence(event);
-  if (event.as<TornTailCut>() != nullptr) fmt::print(stderr, "{}\n", sentence(event));
+  if (event.as<TornTailCut>() != nullptr) write_log(sentence(event) + "\n");
 }
 
 std::vector<NodeName> LocalCluster::nodes() const {
@@ -53,20 +73,52 @@ std::vector<NodeName> LocalCluster::nodes() const {
   return names;
 }
 
-bool LocalCluster::ready() {
-  if (!failure_.empty()) throw std::runtime_error(failure_);
-  for (const NodeName& node : nodes()) {
-    if (stage_->state(node) != Stage::State::down) continue;
-    throw std::runtime_error(node_folder(node) + " could not start");
-  }
-  const ClusterMetadata& decisions = stage_->decisions();
+BrokerIds LocalCluster::brokers_up() const {
+  BrokerIds up;
   for (BrokerId id(1); id.value <= options_.brokers; id = id + 1) {
-    if (!decisions.is_active(id) || decisions.broker(id)->epoch.value < earlier_decisions_.value) {
-      return false;
-    }
+    if (stage_->state(node_name(id)) != Stage::State::down) up.push_back(id);
   }
-  for (const auto& [name, topic] : decisions.topics) {
-    for (BrokerId id(1); id.value <= options_.brokers; id = id + 1) {
+  return up;
+}
+
+void LocalCluster::wait_until_ready(const std::function<bool()>& give_up) {
+  if (!stage_->run_until([&] { return give_up() || !why_refused().empty() || ready(); }, 2min)) {
+    throw std::runtime_error("the brokers were not ready after 2m");
+  }
+  if (const std::string why = why_refused(); !why.empty()) {
+    if (!brokers_up().empty()) stop_brokers();
+    throw std::runtime_error(why);
+  }
+  for (const NodeName& node : nodes()) {
+    const std::string why = stage_->failure(node);
+    if (why.empty()) continue;
+    write_log(fmt::format("Broker {} is down, and the others go on without it: {}\n", node,
+                          printable(why)));
+  }
+}
+
+std::string LocalCluster::why_refused() const {
+  if (const std::string why = stage_->failure(controller_name); !why.empty()) {
+    return "the controller cannot start: " + why;
+  }
+  if (!brokers_up().empty()) return "";
+  std::vector<std::string> causes;
+  for (int id = 1; id <= options_.brokers; ++id) {
+    causes.push_back(
+        fmt::format("broker {} cannot start: {}", id, stage_->failure(std::to_string(id))));
+  }
+  return join(causes, "\n");
+}
+
+// The brokers that are up have been unfenced since this start and know the leaders, and the
+// controller has given up on the others.
+bool LocalCluster::ready() {
+  const BrokerIds up = brokers_up();
+  const ClusterMetadata& decisions = stage_->decisions();
+  if (decisions.active_brokers() != up) return false;
+  for (const BrokerId id : up) {
+    if (decisions.broker(id)->epoch.value < earlier_decisions_.value) return false;
+    for (const auto& [name, topic] : decisions.topics) {
       const std::optional<BrokerBelief> belief = stage_->ask(id, {name, 0});
       if (!belief || belief->leader_epoch != topic.partitions[0].leader_epoch) return false;
     }
@@ -76,14 +128,43 @@ bool LocalCluster::ready() {
 
 void LocalCluster::shut_down() {
   if (temporary_) return;
-  constexpr Duration patience = 30s;
-  stage_->faults().heal();
-  stage_->start(controller_name);
+  Faults& faults = stage_->faults();
+  faults.heal();
+  faults.disarm_holds();
+  faults.release(std::nullopt);
   for (const NodeName& node : nodes()) stage_->resume(node);
-  for (const NodeName& node : nodes()) {
-    stage_->stop(node);
-    stage_->run_until([&] { return stage_->state(node) == Stage::State::down; }, patience);
-  }
+  stage_->start(controller_name);
+  stop_brokers();
+  stage_->stop(controller_name);
+  stage_->run_until([&] { return stage_->state(controller_name) == Stage::State::down; }, 30s);
+}
+
+// A broker may leave once all the others have heard of it, and the controller would wait a whole
+// session for a crashed one. We know that it is dead, so we ask in its name to have it fenced. It
+// has left no mark of a clean shutdown, so its next start still counts as one after a crash.
+void LocalCluster::stop_brokers() {
+  const std::unique_ptr<Host> host = stage_->make_host("minikafka-shutdown");
+  Channel controller(host->runtime(), stage_->expose(controller_name), {"minikafka-shutdown"});
+  const Time start = stage_->clock().now();
+  for (const BrokerId id : brokers_up()) stage_->stop(node_name(id));
+  stage_->run_until(
+      [&] {
+        // Without a controller, only a broker that has not registered can leave.
+        if (stage_->state(controller_name) == Stage::State::down) {
+          return brokers_up().empty() || stage_->clock().now() > start + 2s;
+        }
+        const BrokerIds up = brokers_up();
+        const bool may_ask = controller.in_flight() == 0;
+        bool all_fenced = true;
+        for (const auto& [id, broker] : stage_->decisions().brokers) {
+          all_fenced &= broker.fenced;
+          if (broker.fenced || contains(up, id) || !may_ask) continue;
+          controller.call(BrokerHeartbeatRequest{id, broker.epoch, Offset(0), true}, 1s,
+                          [](const auto&) {});
+        }
+        return up.empty() && all_fenced;
+      },
+      30s);
 }
 
 }  // namespace minikafka

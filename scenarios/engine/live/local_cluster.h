@@ -24,9 +24,9 @@ class LocalCluster final : EventSink {
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] std::vector<NodeName> nodes() const;
 
-  // Whether every broker has been unfenced since this start, and knows the leaders. Throws if a
-  // node could not start.
-  [[nodiscard]] bool ready();
+  // Lets time pass until every broker that can start is serving, or `give_up` says so. Throws if
+  // the controller cannot start, or no broker can.
+  void wait_until_ready(const std::function<bool()>& give_up);
   // Without a sink, only what recovery had to do is reported, on standard error.
   void send_events_to(EventSink* sink) { sink_ = sink; }
   // A controlled shutdown, so that the next start on this folder has nothing to recover.
@@ -35,11 +35,14 @@ class LocalCluster final : EventSink {
  private:
   void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return false; }
+  [[nodiscard]] BrokerIds brokers_up() const;
   void check_folder();
+  [[nodiscard]] std::string why_refused() const;
+  [[nodiscard]] bool ready();
+  void stop_brokers();
 
   Options options_;
   EventSink* sink_ = nullptr;
-  std::string failure_;
   std::optional<TemporaryFolder> temporary_;
   std::string folder_;
   FolderLock lock_;

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "common/protocol/controller.h"
 #include "common/protocol/offsets.h"
 
 namespace minikafka {
@@ -28,6 +29,15 @@ Stage::State ChildStage::state(const NodeName& node) const {
   const auto found = children_.find(node);
   if (found == children_.end() || found->second.process->exit_status()) return State::down;
   return found->second.paused ? State::paused : State::running;
+}
+
+std::string ChildStage::failure(const NodeName& node) const {
+  const auto found = children_.find(node);
+  if (found == children_.end()) return "";
+  const Child& child = found->second;
+  if (!child.failure.empty() || child.told_to_end || state(node) != State::down)
+    return child.failure;
+  return "its process ended with status " + std::to_string(child.process->wait());
 }
 
 std::vector<NodeName> ChildStage::unexpected_exits() const {
@@ -78,6 +88,10 @@ Result<typename Request::Response> ChildStage::call(Channel& observer, Request r
                 [outcome](Outcome response) { outcome->emplace(std::move(response)); });
   loop_.run_until([&] { return outcome->has_value(); });
   return std::move(*outcome).value_or(ErrorCode::request_timed_out);
+}
+
+bool ChildStage::controller_answers() {
+  return static_cast<bool>(call(*children_.at(controller_name).observer, FetchMetadataRequest{}));
 }
 
 // A fetch is the one request that reports the watermark even when a new leader's may be behind.

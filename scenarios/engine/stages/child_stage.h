@@ -15,6 +15,7 @@ namespace minikafka {
 class ChildStage : public ProxiedStage {
  public:
   [[nodiscard]] State state(const NodeName& node) const override;
+  [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
   void stop(const NodeName& node) override;
   void crash(const NodeName& node) override;
@@ -35,6 +36,11 @@ class ChildStage : public ProxiedStage {
   [[nodiscard]] const std::string& folder() const { return folder_; }
   // The nodes whose process has ended without being told to.
   [[nodiscard]] std::vector<NodeName> unexpected_exits() const;
+  void note_failure(const NodeName& node, std::string why) {
+    children_.at(node).failure = std::move(why);
+  }
+  // Only our own controller speaks the request that this sends.
+  [[nodiscard]] bool controller_answers();
 
  private:
   struct Child {
@@ -42,6 +48,7 @@ class ChildStage : public ProxiedStage {
     std::unique_ptr<Channel> observer;
     bool paused = false;
     bool told_to_end = false;
+    std::string failure;
   };
 
   void signal(const NodeName& node, int number);

@@ -11,11 +11,18 @@ Stage::State HostedStage::state(const NodeName& node) const {
   return found->second.host->paused() ? State::paused : State::running;
 }
 
+std::string HostedStage::failure(const NodeName& node) const {
+  const auto found = residents_.find(node);
+  return found == residents_.end() ? "" : found->second.failure;
+}
+
 void HostedStage::start(const NodeName& node) {
   Resident& resident = residents_[node];
   if (resident.node) return;
+  resident.failure.clear();
   resident.host = make_host(node);
   resident.host->on_failure = [&resident](const std::runtime_error& failure) {
+    resident.failure = failure.what();
     resident.host->runtime().events.emit(NodeFailed{failure.what()});
     resident.node.reset();
   };
@@ -23,6 +30,7 @@ void HostedStage::start(const NodeName& node) {
   const Settings settings(Scope::broker, node_settings(node, listener));
   const auto make = node == controller_name ? make_controller : make_broker;
   try {
+    lock_folder(node);
     resident.node = make(resident.host->runtime(), node_disk(node), settings);
     proxy().route(node, listener);
   } catch (const std::runtime_error& failure) {

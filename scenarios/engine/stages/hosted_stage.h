@@ -10,6 +10,7 @@ namespace minikafka {
 class HostedStage : public ProxiedStage {
  public:
   [[nodiscard]] State state(const NodeName& node) const override;
+  [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
   void stop(const NodeName& node) override;
   void crash(const NodeName& node) override;
@@ -21,10 +22,14 @@ class HostedStage : public ProxiedStage {
  protected:
   using ProxiedStage::ProxiedStage;
 
+  // Called before a node starts. Throws std::runtime_error if its folder cannot be had.
+  virtual void lock_folder(const NodeName& /*node*/) {}
+
  private:
   struct Resident {
     std::unique_ptr<Host> host;
     std::unique_ptr<Node> node;  // Null while it is down.
+    std::string failure;
   };
 
   std::map<NodeName, Resident> residents_;

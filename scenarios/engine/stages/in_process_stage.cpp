@@ -33,10 +33,12 @@ class InProcessStage final : Machine, public HostedStage {
   }
 
  private:
+  [[nodiscard]] std::string path(const NodeName& node) const {
+    return folder + "/" + node_folder(node);
+  }
+  void lock_folder(const NodeName& node) override { locks.try_emplace(node, path(node)); }
   Disk& node_disk(const NodeName& node) override {
-    const std::string path = folder + "/" + node_folder(node);
-    locks.try_emplace(node, path);
-    return disks.try_emplace(node, path).first->second;
+    return disks.try_emplace(node, path(node)).first->second;
   }
 };
 

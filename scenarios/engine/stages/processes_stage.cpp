@@ -1,5 +1,6 @@
 // One process of this same program for each node. Each reports its events over a connection of its
 // own, and exits if that connection ends.
+#include "common/events/broker_events.h"
 #include "common/events/event_codec.h"
 #include "scenarios/engine/stages/child_stage.h"
 
@@ -19,6 +20,13 @@ class ProcessesStage final : public ChildStage {
     return poll_until(loop(), done, limit, 2ms);
   }
 
+  // Like a controller in this process, it has started or failed when this returns.
+  void start(const NodeName& node) override {
+    ChildStage::start(node);
+    if (node != controller_name) return;
+    run_until([&] { return state(node) != State::running || controller_answers(); }, 30s);
+  }
+
  private:
   ChildProcess::Options command_for(const NodeName& node, KeyValues settings) override {
     const bool routine = sink() != nullptr && sink()->wants_routine();
@@ -32,12 +40,17 @@ class ProcessesStage final : public ChildStage {
     return options;
   }
 
+  void hang_up(std::uint64_t id) { reporters_.erase(id); }
+
   void read_event(std::uint64_t id) {
     reporters_.at(id)->receive([this, id](std::optional<BytesView> frame) {
       std::optional<Event> event = frame ? decode_event(*frame) : std::nullopt;
-      if (!event) return static_cast<void>(reporters_.erase(std::uint64_t{id}));
-      read_event(id);
-      if (sink() != nullptr) sink()->record(std::move(*event));
+      if (!event) return hang_up(id);
+      const auto* failed = event->as<NodeFailed>();
+      if (failed != nullptr) note_failure(event->node, failed->why);
+      EventSink* const next = sink();
+      failed != nullptr ? hang_up(id) : read_event(id);
+      if (next != nullptr) next->record(std::move(*event));
     });
   }
 

@@ -35,6 +35,7 @@ void ProxiedStage::launch(int brokers, const KeyValues& settings) {
   }
   advertised_[controller_name] = proxy_.expose(controller_name, {"127.0.0.1", 0});
   start(controller_name);
+  if (!failure(controller_name).empty()) return;
   for (int id = 1; id <= brokers; ++id) start(std::to_string(id));
 }
 

@@ -24,6 +24,7 @@ class Stage {
   virtual ~Stage() = default;
 
   // Starts the controller and brokers 1 to `brokers`, without waiting for them. Called once.
+  // If the controller cannot start, no broker is started.
   virtual void launch(int brokers, const KeyValues& settings) = 0;
   [[nodiscard]] virtual std::vector<Address> bootstrap_servers() const = 0;
 
@@ -31,6 +32,8 @@ class Stage {
   // shutdown, which is over when the node's state is `down`.
   enum class State : std::uint8_t { down, running, paused };
   [[nodiscard]] virtual State state(const NodeName& node) const = 0;
+  // Why a node is down that nobody crashed or stopped. Otherwise empty.
+  [[nodiscard]] virtual std::string failure(const NodeName& node) const = 0;
   virtual void start(const NodeName& node) = 0;
   virtual void stop(const NodeName& node) = 0;
   virtual void crash(const NodeName& node) = 0;
