@@ -3,8 +3,7 @@
 namespace minikafka {
 
 ConsumerCore::ConsumerCore(Runtime runtime, const Settings& settings)
-    : runtime_(runtime),
-      config_(settings),
+    : config_(settings),
       callbacks_(runtime.clock, {}),
       metadata_(runtime, config_, config_.may_create_topics, [this] { on_metadata(); }),
       fetcher_(runtime, config_, metadata_,

@@ -56,7 +56,6 @@ class ConsumerCore {
   void require_group(std::string_view call) const;
   void announce();
 
-  Runtime runtime_;
   ConsumerConfig config_;
   Callbacks callbacks_;
   MetadataCache metadata_;

@@ -62,8 +62,9 @@ void print_status(LocalCluster& cluster, TextPage& page) {
     page.line(fmt::format("{:<11} {:<21} {}", id.known() ? "broker " + node : node,
                           id.known() ? addresses.at(id.value - 1).text() : "",
                           health(stage, node)));
-    if (const std::string why = stage.failure(node); !why.empty())
+    if (const std::string why = stage.failure(node); !why.empty()) {
       page.line("  because " + printable(why));
+    }
   }
   page.gap();
   print_partitions(stage, page);

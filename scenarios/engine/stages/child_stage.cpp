@@ -35,8 +35,9 @@ std::string ChildStage::failure(const NodeName& node) const {
   const auto found = children_.find(node);
   if (found == children_.end()) return "";
   const Child& child = found->second;
-  if (!child.failure.empty() || child.told_to_end || state(node) != State::down)
+  if (!child.failure.empty() || child.told_to_end || state(node) != State::down) {
     return child.failure;
+  }
   return "its process ended with status " + std::to_string(child.process->wait());
 }
 
