@@ -44,7 +44,8 @@ Properties consumer_properties(const Arguments& arguments) {
     set_from_flag(properties, "group.id", name_from(arguments, "group"), "group");
   }
   if (const auto level = arguments.text("isolation-level")) {
-    set_from_flag(properties, "isolation.level", *level, "isolation-level");
+    set_from_flag(properties, "isolation.level", kafka_spelling("isolation.level", *level),
+                  "isolation-level");
   }
   if (arguments.has("offset")) {
     refuse_flags(arguments, {"from-beginning"}, "offset");
@@ -98,10 +99,10 @@ int run_consume(const Arguments& arguments) {
     for (const ConsumerRecord& record : std::span(records).first(count)) {
       lines += format.line(record);
     }
-    const bool written = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size() &&
-                         std::fflush(stdout) == 0;
+    std::fwrite(lines.data(), 1, lines.size(), stdout);
+    const bool written = flush_output();
     give_back(consumer, std::span(records).subspan(written ? count : 0));
-    if (!written) throw std::runtime_error("cannot write to standard output");
+    if (!written) return 1;
     wanted -= static_cast<std::int64_t>(count);
     if (!records.empty() || !timeout) continue;
     if (steady_clock::now() - last_news >= std::chrono::milliseconds(*timeout)) break;

@@ -81,7 +81,7 @@ bool dump_segment(const fs::path& path, bool with_records) {
   bool sound = true;
   std::int64_t position = 0;
   const auto complain = [&](std::string_view fault) {
-    std::fflush(stdout);
+    flush_output();
     fmt::print(stderr, "{}, byte {}: {}\n", printable(path.string()), position, fault);
     return sound = false;
   };

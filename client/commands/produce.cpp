@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <iostream>
 
 #include "client/commands/client_commands.h"
 #include "client/commands/command_support.h"
+#include "client/commands/line_reader.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -20,6 +20,9 @@ struct Tally {
   bool print_offsets = false;
   std::atomic<std::int64_t> acked = 0;
   std::atomic<std::int64_t> failed = 0;
+  std::atomic<bool> output_failed = false;
+
+  [[nodiscard]] bool must_stop() const { return failed > 0 || output_failed; }
 
   void count(std::int64_t line, const Delivery& delivery) {
     constexpr std::int64_t failures_shown = 10;
@@ -29,26 +32,22 @@ struct Tally {
     }
     ++acked;
     if (!print_offsets) return;
-    fmt::print("line {}: {}/{} offset {}\n", line, delivery.topic, delivery.partition,
-               delivery.offset < 0 ? "unknown" : std::to_string(delivery.offset));
-    std::fflush(stdout);
+    const std::string text =
+        fmt::format("line {}: {}/{} offset {}\n", line, delivery.topic, delivery.partition,
+                    delivery.offset < 0 ? "unknown" : std::to_string(delivery.offset));
+    std::fputs(text.c_str(), stdout);
+    if (!flush_output()) output_failed = true;
   }
 };
 
-// Without what a Windows editor adds: a byte-order mark, and a carriage return on each line.
-std::string_view content_of(std::string_view line, std::int64_t number) {
-  if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
-
 // Stops early after a failure, rather than fail line after line.
-void send_lines(Producer& producer, ProducerRecord record,
+void send_lines(LineReader lines, Producer& producer, ProducerRecord record,
                 const std::optional<std::string>& separator, Tally& tally) {
-  std::ios::sync_with_stdio(false);
-  std::string line;
-  for (std::int64_t number = 1; tally.failed == 0 && std::getline(std::cin, line); ++number) {
-    std::string_view value = content_of(line, number);
+  while (!tally.must_stop()) {
+    const std::optional<std::string_view> line = lines.next();
+    if (!line) return;
+    const std::int64_t number = lines.number();
+    std::string_view value = *line;
     if (separator) {
       if (trim(value).empty()) continue;
       const std::size_t found = value.find(*separator);
@@ -96,9 +95,10 @@ int run_produce(const Arguments& arguments) {
     producer.init_transactions();
     producer.begin_transaction();
   }
-  send_lines(producer, record, separator, tally);
+  const std::int64_t longest = Settings(Scope::producer, properties).integer("max.request.size");
+  send_lines(LineReader(longest), producer, record, separator, tally);
   producer.flush();
-  if (tally.failed > 0) {
+  if (tally.must_stop()) {
     throw std::runtime_error(fmt::format(
         "{} failed and {} acknowledged; {}", count_of(tally.failed, "record"), tally.acked.load(),
         transactional ? "the transaction is aborted" : "no further line was read"));

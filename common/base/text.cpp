@@ -27,6 +27,12 @@ Character take_character(std::string_view& text) {
   return {bytes, code, valid};
 }
 
+// A control character, or one that turns the text after it around.
+bool drives_terminal(char32_t code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x202a && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
 // Not wcwidth(), whose answer follows the locale: a lesson prints the same bytes everywhere.
 std::size_t columns(char32_t code) {
   const auto within = [code](char32_t low, char32_t high) { return low <= code && code <= high; };
@@ -91,6 +97,13 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
+
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
   return fmt::format("{}", fmt::join(pieces, separator));
 }
@@ -114,13 +127,24 @@ std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
     const auto [bytes, code, valid] = take_character(text);
-    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    if (valid && !control && !reorders) {
+    if (valid && !drives_terminal(code)) {
       safe += bytes;
       continue;
     }
     for (const char byte : bytes) safe += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
+  }
+  return safe;
+}
+
+std::string printable_json(std::string_view json) {
+  std::string safe;
+  while (!json.empty()) {
+    const auto [bytes, code, valid] = take_character(json);
+    if (valid && !drives_terminal(code)) {
+      safe += bytes;
+    } else {
+      safe += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(valid ? code : U'\ufffd'));
+    }
   }
   return safe;
 }

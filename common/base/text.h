@@ -15,12 +15,16 @@ namespace minikafka {
 [[nodiscard]] std::string_view trim(std::string_view text);
 // The non-empty pieces between separators, trimmed.
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
+// Takes the first line off `text`. A line ends in LF, CRLF or CR.
+[[nodiscard]] std::string_view take_line(std::string_view& text);
 [[nodiscard]] std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);
 
 [[nodiscard]] bool is_utf8(std::string_view text);
 // Writes control characters and bytes that are not UTF-8 as \xNN, so they cannot drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
+// The same for one line of JSON: \uNNNN, which reads back the same, and U+FFFD for such a byte.
+[[nodiscard]] std::string printable_json(std::string_view json);
 // Columns on a terminal: two for a Chinese character, none for a combining accent.
 [[nodiscard]] std::size_t display_width(std::string_view text);
 [[nodiscard]] std::string pad(std::string_view text, std::size_t width);

@@ -5,7 +5,10 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
+#include <atomic>
 #include <cstdlib>
+#include <cstring>
+#include <system_error>
 
 #include "common/base/allocator.h"
 #include "common/base/result.h"
@@ -16,6 +19,9 @@ namespace minikafka {
 namespace {
 
 namespace options = boost::program_options;
+
+// Why standard output first failed. The stream itself remembers only that it did.
+std::atomic<int> output_errno = 0;
 
 void print_entry(const std::string& term, std::string_view meaning, std::size_t indent) {
   std::string margin = "  " + term;
@@ -115,11 +121,12 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   throw InputError(fmt::format("there is no command \"{}\"{}", name, did_you_mean(name, names)));
 }
 
-int report(const std::exception& failure, int status) {
-  std::fflush(stdout);
-  std::string_view prefix = "minikafka: ";
-  for (const std::string& line : split(failure.what(), '\n')) {
-    fmt::print(stderr, "{}{}\n", std::exchange(prefix, "  "), printable(line));
+int report(std::string_view failure, int status) {
+  flush_output();
+  const char* prefix = "minikafka: ";
+  for (const std::string& line : split(failure, '\n')) {
+    // Not fmt::print, which throws if it cannot write.
+    std::fprintf(stderr, "%s%s\n", std::exchange(prefix, "  "), printable(line).c_str());
   }
   return status;
 }
@@ -155,8 +162,8 @@ std::optional<std::int64_t> Arguments::integer(std::string_view flag, std::int64
 KeyValues Arguments::key_values(std::string_view flag) const {
   KeyValues values;
   for (const std::string& assignment : all(flag)) {
-    auto [key, value] = parse_assignment(assignment);
-    values[key] = std::move(value);
+    const auto [key, value] = parse_assignment(assignment);
+    values[key] = kafka_spelling(key, value);
   }
   return values;
 }
@@ -164,13 +171,27 @@ KeyValues Arguments::key_values(std::string_view flag) const {
 int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments) {
   keep_freed_memory();
+  int status = 1;
   try {
-    return dispatch(commands, arguments);
+    status = dispatch(commands, arguments);
   } catch (const std::invalid_argument& wrong_input) {
-    return report(wrong_input, 2);
+    status = report(wrong_input.what(), 2);
+  } catch (const std::system_error& failure) {
+    // It is how fmt::print says that it cannot write.
+    if (std::ferror(stdout) == 0) return report(failure.what(), 1);
+    if (output_errno == 0) output_errno = failure.code().value();
   } catch (const std::exception& failure) {
-    return report(failure, 1);
+    report(failure.what(), 1);
   }
+  if (flush_output()) return status;
+  const std::string cause =
+      output_errno == 0 ? "" : std::string(": ") + std::strerror(output_errno);
+  return report("cannot write to standard output" + cause, std::max(status, 1));
+}
+
+bool flush_output() {
+  if (std::fflush(stdout) != 0 && output_errno == 0) output_errno = errno;
+  return std::ferror(stdout) == 0;
 }
 
 bool use_colour() {

@@ -2,6 +2,7 @@
 //
 // A command returns its exit status: 0 if all is well, 1 if an expectation or an operation failed.
 // It throws InputError for wrong input (status 2), and anything else for a failure (status 1).
+// Whatever it returns, it has failed if anything that it printed could not be written.
 #pragma once
 
 #include <map>
@@ -55,6 +56,9 @@ struct Command {
 // Picks the command, parses its flags, runs it, and turns an exception into a line and a status.
 [[nodiscard]] int run_command_line(const std::vector<Command>& commands,
                                    const std::vector<std::string>& arguments);
+
+// Sends on what was printed, and returns whether all output so far has been written.
+bool flush_output();
 
 // Whether standard output is a terminal and NO_COLOR is not set.
 [[nodiscard]] bool use_colour();

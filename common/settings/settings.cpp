@@ -91,6 +91,15 @@ std::pair<std::string, std::string> parse_assignment(std::string_view text) {
   return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
 }
 
+std::string kafka_spelling(std::string_view name, std::string_view value) {
+  std::string plain = join(split(lower_case(value), ','), ",");
+  for (const Scope scope : all_scopes) {
+    const Setting* setting = find_setting(scope, name);
+    if (setting != nullptr && contains(split(setting->values.choices, '|'), plain)) return plain;
+  }
+  return std::string(value);
+}
+
 Settings::Settings(Scope scope, const KeyValues& values) : scope_(scope) {
   for (const auto& [name, value] : values) set(name, value);
 }

@@ -42,6 +42,10 @@ using KeyValues = std::map<std::string, std::string, std::less<>>;
 // Splits "key=value". Throws InputError.
 [[nodiscard]] std::pair<std::string, std::string> parse_assignment(std::string_view text);
 
+// A value that a person has typed, as Kafka spells it: acks "ALL" as "all". Kafka itself refuses
+// other spellings, and so does Settings, which also judges what programs pass in.
+[[nodiscard]] std::string kafka_spelling(std::string_view name, std::string_view value);
+
 // Checked values for one scope. Asking for a name that is not in the table is a bug.
 class Settings {
  public:

@@ -76,6 +76,27 @@ check_produce_and_consume() {
     < <(head -c 2000000 /dev/zero | tr '\0' x)
   assert_contains "and is named" "line 1: MESSAGE_TOO_LARGE" "$output"
 
+  assert_exit "so does a line without an end" 1 mk produce --topic lines </dev/zero
+  assert_contains "at the limit" "longer than max.request.size, 1048576 bytes" "$output"
+
+  make_topic endings 1
+  produce_endings() { mk produce --topic endings --set acks=ALL "$@"; }
+  for encoding in UTF-16 UTF-16LE UTF-16BE; do
+    assert_exit "$encoding is wrong input" 2 produce_endings < <(printf 'A\nB\n' | iconv -t $encoding)
+    assert_contains "and is named" "standard input is UTF-16" "$output"
+  done
+  assert_exit "input that cannot be read fails" 1 produce_endings <"$work"
+  assert_contains "with the cause" "standard input: Is a directory" "$output"
+  assert_exit "so does closed input" 1 eval 'produce_endings <&-'
+  assert_contains "with the cause" "standard input: Bad file descriptor" "$output"
+  printf 'A\rB\r\r\nC\n\nD\0E' | produce_endings
+  assert_equal "a line ends in CR, CRLF or LF, and nothing refused was stored" \
+    $'A\nB\n\nC\n\nD\\x00E' "$(mk consume --topic endings --from-beginning --max-messages 6)"
+  printf '%65535s\r\nF\r\n' x >"$work/long"
+  assert_equal "a CRLF across two blocks of input is one ending" \
+    $'line 1: endings/0 offset 6\nline 2: endings/0 offset 7' \
+    "$(produce_endings --print-offsets <"$work/long")"
+
   make_topic bulk 3
   for acks in 0 1 all; do seq 5000 | mk produce --topic bulk --set acks=$acks; done
   assert_equal "every acks level stores its lines" "$(seq 5000 | sed 'p;p')" \

@@ -17,6 +17,17 @@ assert_contains "with a warning" "There is no topic new yet" "$output"
 assert_exit "a consumer that cannot write fails" 1 \
   eval 'mk consume --topic lines --from-beginning --group full >/dev/full'
 assert_equal "and commits nothing that it did not print" olá "$(first 1 lines --group full)"
+cannot_write() {
+  assert_exit "$1 fails if it cannot write" 1 eval "$1 >/dev/full"
+  assert_contains "and says why" "cannot write to standard output: No space left" "$output"
+}
+cannot_write "mk topics --list"
+cannot_write "mk groups --list"
+cannot_write "mk produce --topic new --print-offsets <<<B"
+cannot_write "ctl status"
+cannot_write "$MINIKAFKA dump-log $work/data"
+assert_exit "closed output is not mistaken for a socket" 1 eval 'mk topics --list >&-'
+assert_contains "and is named" "standard output: Bad file descriptor" "$output"
 mk consume --topic bulk --from-beginning --group piped --print-offsets 2>/dev/null | true || true
 assert_contains "a member whose pipe closes leaves its group" "Empty, 0 members" \
   "$(mk groups --describe --group piped)"

@@ -50,6 +50,32 @@ refuses "sends no record" explain leader-crash Z
 refuses "has no variants" compare rolling-restart
 refuses "varied twice" compare lost-ack --vary acks=0,1 --vary acks=all
 
+printf 'brokers 1\ntopic t\nproducer p\nsend p t "a\xc2\x9bb\xe2\x80\xaec\x7f"\nsettle\nvariant v acks=1\n' >mine
+cp mine kept
+cp mine other.scenario
+ln mine hard
+ln -s mine soft
+for command in run compare; do
+  for page in mine "$work/./mine" hard soft other.scenario; do
+    refuses "would replace the script" $command mine --html "$page"
+  done
+  assert_contains "$command --json escapes what would drive a terminal" \
+    '"a\u009bb\u202ec\u007f"' "$("$MINIKAFKA" $command mine --json)"
+  assert_exit "$command writes a page, also over an older one" 0 "$MINIKAFKA" $command mine --html page
+  assert_exit "whose data has none of that either" 1 grep -qF -e $'\xc2\x9b' -e $'\xe2\x80\xae' page
+done
+refuses "would replace the script" tour --html other.scenario
+assert_equal "the scripts are as they were" "$(cat kept kept)" "$(cat mine other.scenario)"
+assert_contains "JSON is UTF-8, whatever bytes a flag has" '"caf\ufffd"' \
+  "$("$MINIKAFKA" compare commit-order --vary $'group.id=caf\xe9' --json)"
+
+for words in --help --version --completion "run --help" lessons tour "run mine" "run mine --json" \
+  "run mine --step" "run mine --html page" "compare mine" "explain lost-ack A" "explore --runs 1"; do
+  assert_exit "$words fails if it cannot write" 1 eval "$MINIKAFKA $words </dev/null >/dev/full"
+  assert_equal "and says why" "minikafka: cannot write to standard output: No space left on device" \
+    "$output"
+done
+
 assert_exit "explain tells a record's fate" 0 "$MINIKAFKA" explain leader-crash B
 assert_contains "with the source of each decision" "broker/controller/election.h:" "$output"
 assert_exit "compare runs every combination" 0 \

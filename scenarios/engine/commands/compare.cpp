@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/views/comparison.h"
 #include "scenarios/engine/views/page/pages.h"
@@ -9,14 +10,15 @@ namespace {
 
 int compare_runs(const Arguments& arguments) {
   const Script script = seeded_script(script_name(arguments), arguments);
+  const std::optional<std::string> path = page_path(arguments);
   std::vector<Variation> variations;
   for (const std::string& text : arguments.all("vary")) variations.push_back(parse_variation(text));
   const Contrast contrast = compare(script, variations, arguments.text("variant").value_or(""),
                                     chosen_overrides(arguments));
 
-  if (const auto path = arguments.text("html")) page::write_comparison(*path, script, contrast);
+  if (path) page::write_comparison(*path, script, contrast);
   if (arguments.has("json")) {
-    fmt::print("{}\n", contrast_json(contrast));
+    fmt::print("{}\n", printable_json(contrast_json(contrast)));
   } else {
     TextPage page = standard_output_page();
     page.paragraph("", script.title, TextPage::Style::strong);

@@ -21,4 +21,7 @@ namespace minikafka {
 [[nodiscard]] Script seeded_script(const std::string& name, const Arguments& arguments);
 [[nodiscard]] std::vector<Override> chosen_overrides(const Arguments& arguments);
 
+// The file that --html names, if it is given. Throws InputError if a script would be lost.
+[[nodiscard]] std::optional<std::string> page_path(const Arguments& arguments);
+
 }  // namespace minikafka

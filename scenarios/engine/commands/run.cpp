@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/commands/stage_choice.h"
 #include "scenarios/engine/commands/step_through.h"
@@ -28,11 +31,11 @@ int replay_as_page(const Arguments& arguments) {
   if (arguments.text("on").value_or("sim") != "sim") {
     throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
   }
-  const std::string path = arguments.required("html");
+  const std::string path = page_path(arguments).value_or("");
   const bool passed =
       page::write_lesson(path, seeded_script(script_name(arguments), arguments),
                          arguments.text("variant").value_or(""), chosen_overrides(arguments));
-  fmt::print("Wrote {}{}\n", path, passed ? "" : ", in which a check FAILED");
+  fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which a check FAILED");
   return passed ? 0 : 1;
 }
 
@@ -49,7 +52,7 @@ int replay(const Arguments& arguments) {
                                       json ? Story::Detail::outcome : Story::Detail::everything,
                                       json ? nullptr : &narrator);
   if (json) {
-    fmt::print("{}\n", report_json(run));
+    fmt::print("{}\n", printable_json(report_json(run)));
   } else {
     print_report(run, page);
   }
@@ -84,6 +87,21 @@ std::vector<Override> chosen_overrides(const Arguments& arguments) {
   std::vector<Override> overrides;
   for (const std::string& text : arguments.all("set")) overrides.push_back(parse_override(text));
   return overrides;
+}
+
+std::optional<std::string> page_path(const Arguments& arguments) {
+  namespace fs = std::filesystem;
+  std::optional<std::string> path = arguments.text("html");
+  if (!path) return path;
+  std::error_code missing;
+  // The shell turns `--html *.scenario` into a line that would write one script over another.
+  bool is_script = path->ends_with(".scenario") && fs::exists(*path, missing);
+  for (const std::string& input : arguments.words()) {
+    const bool built_in = std::ranges::count(all_lessons(), input, &Lesson::name) > 0;
+    is_script |= !built_in && fs::equivalent(input, *path, missing);
+  }
+  if (!is_script) return path;
+  throw InputError("--html would replace the script " + *path + "; give the page another name");
 }
 
 Script chosen_script(const std::string& name, const Arguments& arguments) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/base/text.h"
+#include "common/cli/command.h"
 
 namespace minikafka {
 namespace {
@@ -37,7 +38,7 @@ void step_through(Walk& walk) {
   const auto show = [&] {
     constexpr std::string_view clear = "\x1b[H\x1b[2J";
     fmt::print("{}{}{}", terminal ? clear : "", join(walk.screen(), "\n"), terminal ? "" : "\n");
-    std::fflush(stdout);
+    flush_output();
   };
 
   show();

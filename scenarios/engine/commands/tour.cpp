@@ -20,7 +20,7 @@ const Chapter& chapter_named(const std::string& name) {
 }
 
 int give_tour(const Arguments& arguments) {
-  if (const std::optional<std::string> path = arguments.text("html")) {
+  if (const std::optional<std::string> path = page_path(arguments)) {
     if (!arguments.words().empty()) {
       throw InputError("--html writes the whole tour; name no chapter");
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <thread>
@@ -98,7 +99,8 @@ void check_destination(const std::filesystem::path& path) {
 
 void save(const Finding& finding, const std::string& path, TextPage& page) {
   std::ofstream file(path);
-  if (!(file << finding.script() << std::flush)) throw std::runtime_error("cannot write " + path);
+  file << finding.script() << std::flush;
+  if (!file) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
   page.gap();
   page.line("To replay it: minikafka run " + path);
 }

@@ -138,7 +138,7 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
         holder.topic->replication_factor = to_number(override.key, override.value, 1, brokers);
         holder.topic->replicas.clear();
       } else {
-        (*holder.settings)[override.key] = override.value;
+        (*holder.settings)[override.key] = kafka_spelling(override.key, override.value);
       }
     }
     if (!applied) refuse(override, holders);

@@ -12,14 +12,6 @@
 namespace minikafka {
 namespace {
 
-// A line ends in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
-}
-
 // A line may name a label or a variant that a later line brings in, but not one that none does.
 class References {
  public:

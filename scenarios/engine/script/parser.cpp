@@ -194,6 +194,7 @@ KeyValues Parser::settings() {
   while (!done()) {
     auto [key, value] = parse_assignment(take("a setting").text);
     key = lower_case(key);
+    value = kafka_spelling(key, value);
     while (key == "replicas" && at_number()) value += "," + take("a broker").text;
     if (!values.emplace(key, value).second) throw InputError(in_quotes(key) + " is set twice");
   }

@@ -48,11 +48,21 @@ std::string_view take_quoted(std::string_view& line) {
   return inside;
 }
 
+// In "A# the first record" the mark starts a comment, and in "C# F#" it does not.
+void refuse_doubtful_comment(const std::string& word, std::string_view rest) {
+  if (leading_space(rest).empty() || trim(rest).empty() || trim(rest).starts_with('#')) return;
+  throw InputError(fmt::format(
+      "the # in {} could start a comment; put a space before it if it does, and quotes around the "
+      "word if it does not",
+      in_quotes(word)));
+}
+
 Word take_word(std::string_view& line) {
   Word word{.quoted = line.front() == '"'};
-  while (!line.empty() && line.front() != '#' && leading_space(line).empty()) {
+  while (!line.empty() && leading_space(line).empty()) {
     if (line.front() == '"') {
       word.text += take_quoted(line);
+      if (line.starts_with('#')) break;
     } else if (!leading_curly_quote(line).empty()) {
       refuse_curly_quote(leading_curly_quote(line));
     } else if (const std::string_view comma = leading(line, {",", "，", "、"}); !comma.empty()) {
@@ -62,15 +72,42 @@ Word take_word(std::string_view& line) {
     } else {
       word.text += line.front();
       line.remove_prefix(1);
+      if (word.text.ends_with('#')) refuse_doubtful_comment(word.text, line);
     }
   }
   return word;
 }
 
+// An apostrophe is a letter like any other, as in O'Brien. But a pair of them around several words
+// was meant to group those, and does not.
+void refuse_single_quotes(const std::vector<Word>& words, std::string_view comment) {
+  const auto closes = [](std::string_view text) {
+    return text.ends_with('\'') || text.ends_with("’");
+  };
+  const Word* open = nullptr;
+  const auto refuse_if_open = [&] {
+    if (open == nullptr) return;
+    throw InputError(fmt::format(
+        "single quotes, as at {}, do not group words; write straight double quotes (\")",
+        in_quotes(open->text)));
+  };
+  for (const Word& word : words) {
+    if (word.quoted) continue;
+    // All of a label, or a setting's value.
+    const std::string_view text = std::string_view(word.text).substr(word.text.find('=') + 1);
+    const std::string_view mark = leading(text, {"'", "‘"});
+    if (closes(text) && (mark.empty() || mark == text)) refuse_if_open();
+    if (!mark.empty() && !closes(text.substr(mark.size()))) open = &word;
+  }
+  if (closes(trim(comment))) refuse_if_open();
+}
+
 }  // namespace
 
 Words::Words(std::string_view line) {
-  if (!is_utf8(line)) throw InputError("this is not UTF-8 text; save the file as UTF-8");
+  if (!is_utf8(line) || contains(line, '\0')) {
+    throw InputError("this is not UTF-8 text; save the file as UTF-8");
+  }
   bool after_equals = false;
   while (!line.empty() && line.front() != '#') {
     if (const std::string_view space = leading_space(line); !space.empty()) {
@@ -87,6 +124,7 @@ Words::Words(std::string_view line) {
     }
     after_equals = equals;
   }
+  refuse_single_quotes(words_, line);
 }
 
 std::string Words::text_so_far() const {
@@ -161,12 +199,14 @@ std::int64_t to_number(std::string_view what, std::string_view text, std::int64_
 }
 
 Duration to_duration(std::string_view text) {
-  static const std::map<std::string, Duration> units{{"ms", 1ms}, {"s", 1s}, {"m", 1min}};
+  static const std::map<std::string, Duration> units{
+      {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}};
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const auto unit = units.find(lower_case(text.substr(digits)));
   if (digits == 0 || unit == units.end()) {
-    throw InputError(in_quotes(text) +
-                     " is not a duration; write a whole number and its unit, as 500ms, 5s or 2m");
+    throw InputError(
+        in_quotes(text) +
+        " is not a duration; write a whole number and its unit, as 500ms, 5s, 2m or 1h");
   }
   const std::optional<std::int64_t> count = parse_integer(text.substr(0, digits));
   if (!count || *count > script_limits::time / unit->second) {

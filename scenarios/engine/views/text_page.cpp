@@ -35,7 +35,7 @@ void TextPage::line(std::string_view text, Style style) {
 TextPage standard_output_page() {
   const auto write = [](const std::string& line) {
     fmt::print("{}\n", line);
-    std::fflush(stdout);
+    flush_output();
   };
   return {write, use_colour()};
 }

@@ -72,6 +72,16 @@ TEST_CASE("a line that cannot mean anything names the cause") {
       {"say “curly”", "“ is a typographic quote"},
       {"say \"half curly”", "” is a typographic quote"},
       {"say \"caf\xe9\"", "not UTF-8"},
+      {std::string("s\0a\0y\0", 6), "not UTF-8"},
+      {"send p orders 'two words'", "single quotes, as at \"'two\", do not group words"},
+      {"send p orders ‘two words’", "do not group words"},
+      {"send p orders ' a '", "do not group words"},
+      {"send p orders 'a,b'", "do not group words"},
+      {"send p orders 'order #1'", "do not group words"},
+      {"send p orders A key='a b'", "do not group words"},
+      {"send p orders A# the first record", "the # in \"A#\" could start a comment"},
+      {"crash 1#why", R"("1#why" is not a broker's number)"},
+      {"wait 7h", "past the limit"},
       {"settle now", "does not belong here"},
   });
   CHECK(complaint_about("").find("brokers 3") != std::string::npos);
@@ -92,6 +102,44 @@ TEST_CASE("a script past a limit is refused") {
   CHECK(complaint_about(three_lines + "wait 200m\nwait 200m").starts_with("class.scenario:5: "));
   CHECK(complaint_about(std::string((4 << 20) + 1, '\n')).find("4 MiB") != std::string::npos);
   CHECK(complaint_about(three_lines + "wait 360m") == "it was accepted");
+}
+
+TEST_CASE("a word keeps its # and its apostrophes") {
+  const auto sent = [](const std::string& words) {
+    const Script script = parse_script(three_lines + "send p orders " + words, "test");
+    return *script.lines.back().as<action::Send>();
+  };
+  CHECK(sent("order#1 order#2 # order#3").labels == Labels{"order#1", "order#2"});
+  CHECK(sent("A #1").labels == Labels{"A"});
+  CHECK(sent("n#1..n#2").labels == Labels{"n#1", "n#2"});
+  CHECK(sent("\"#1\" C#, F# #comment").labels == Labels{"#1", "C#", "F#"});
+  CHECK(sent("\"A\"# comment").labels == Labels{"A"});
+  CHECK(sent("A key=#5").key == "#5");
+  CHECK(sent("O'Brien dogs' 'A' 'tis # it's so").labels ==
+        Labels{"O'Brien", "dogs'", "'A'", "'tis"});
+  CHECK(sent("\"'two words'\"").labels == Labels{"'two words'"});
+}
+
+TEST_CASE("a duration may be in hours") {
+  CHECK(to_duration("1h") == 60min);
+  CHECK(to_duration("6H") == 360min);
+}
+
+TEST_CASE("a setting's choices ignore case, wherever a script is given them") {
+  const std::string capitals =
+      "brokers 1\ntopic t cleanup.policy=Compact,DELETE\nproducer p acks=ALL\n"
+      "consumer c t group.id=Billing isolation.level=READ_COMMITTED\n"
+      "variant zip compression.type=GZIP\n";
+  const Script script =
+      configure(parse_script(capitals, "test"), "zip", {{"c", "auto.offset.reset", "Earliest"}});
+  CHECK(script.lines[1].as<action::CreateTopic>()->settings ==
+        KeyValues{{"cleanup.policy", "compact,delete"}});
+  CHECK(script.lines[2].as<action::AddClient>()->settings ==
+        KeyValues{{"acks", "all"}, {"compression.type", "gzip"}});
+  CHECK(script.lines[3].as<action::AddClient>()->settings ==
+        KeyValues{{"auto.offset.reset", "earliest"},
+                  {"group.id", "Billing"},
+                  {"isolation.level", "read_committed"}});
 }
 
 TEST_CASE("however an editor saves a script, it tells the same story") {
