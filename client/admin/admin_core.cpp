@@ -1,6 +1,15 @@
+// admin_core.cpp: each call is a request, and a function that finds the result in the response.
+//
+// Who gets the request depends on what it is about. A change() goes to one broker, which passes it
+// to the controller. A query() goes to any broker, or to several. An offset is asked of the
+// partition's leader, and a group of its coordinator.
+//
+// In Kafka: KafkaAdminClient.
 #include "client/admin/admin_core.h"
 
-#include "client/admin/admin_retries.h"
+#include "client/consumer/group_offsets.h"
+#include "common/protocol/consumer_protocol.h"
+#include "common/protocol/group_admin.h"
 
 namespace minikafka {
 namespace {
@@ -11,7 +20,67 @@ AdminResult first_of(const Results& results) {
   return {results[0].error, results[0].message.value_or("")};
 }
 
+// A producer waits for these errors to pass. To an admin client they are the answer.
+bool worth_retrying(ErrorCode error) {
+  return is_retriable(error) && error != ErrorCode::unknown_topic_or_partition &&
+         error != ErrorCode::preferred_leader_not_available &&
+         error != ErrorCode::eligible_leaders_not_available;
+}
+
 }  // namespace
+
+AdminCore::AdminCore(Runtime runtime, const Settings& settings)
+    : runtime_(runtime),
+      config_(settings),
+      api_timeout_(settings.millis("default.api.timeout.ms")),
+      brokers_(runtime, config_, [](const Channel&) {}),
+      retries_(runtime.clock,
+               [this](ErrorCode error, std::int64_t tries) -> std::optional<Duration> {
+                 if (!worth_retrying(error)) return std::nullopt;
+                 brokers_.prefer_another_broker();
+                 return config_.retry_backoff.after(tries, runtime_.random);
+               }) {}
+
+void AdminCore::start(Retries::Attempt attempt, std::function<void(ErrorCode)> on_timeout) {
+  retries_.start(std::move(attempt), api_timeout_, [on_timeout = std::move(on_timeout)] {
+    on_timeout(ErrorCode::request_timed_out);
+  });
+}
+
+void AdminCore::find_brokers(std::vector<TopicName> topics, OnResult<MetadataResponse> on_result) {
+  brokers_.ask_any(MetadataRequest{std::move(topics), false},
+                   [this, on_result = std::move(on_result)](Result<MetadataResponse> metadata) {
+                     if (metadata) brokers_.learn(metadata->brokers);
+                     on_result(std::move(metadata));
+                   });
+}
+
+// A change must not reach two brokers at once, so a harmless question first finds one that answers.
+template <class Request, class ResultOf>
+void AdminCore::change(Request request, ResultOf result_of, OnDone on_done) {
+  const auto attempt = [=, this](const Finish& finish) {
+    const auto on_response = [=](const Result<typename Request::Response>& response) {
+      const AdminResult result = response ? result_of(*response) : AdminResult{response.error()};
+      if (finish(result.error)) on_done(result);
+    };
+    find_brokers({}, [=, this](const Result<MetadataResponse>& metadata) {
+      if (!metadata) return on_response(metadata.error());
+      brokers_.any().call(request, config_.request_timeout, on_response);
+    });
+  };
+  start(attempt, [on_done](ErrorCode error) { on_done({error}); });
+}
+
+template <class Value, class Request, class ValueOf>
+void AdminCore::query(Request request, ValueOf value_of, OnResult<Value> on_result) {
+  const auto attempt = [=, this](const Finish& finish) {
+    brokers_.ask_any(request, [=](const Result<typename Request::Response>& response) {
+      Result<Value> value = response ? Result<Value>(value_of(*response)) : response.error();
+      if (finish(value.error())) on_result(std::move(value));
+    });
+  };
+  start(attempt, on_result);
+}
 
 void AdminCore::create_topic(const CreateTopicsRequest::Topic& topic, OnDone on_done) {
   change(
@@ -130,13 +199,82 @@ void AdminCore::list_offset(const TopicPartition& partition, Timestamp time, Iso
       }
       leader->call(request, config_.request_timeout, [=](const auto& response) {
         auto [index, error, timestamp, offset, epoch] = entry_for(response, partition);
-        // The partition exists, so this broker has yet to hear that it leads it.
+        // The partition exists, so this broker has not yet heard that it leads it.
         if (error == ErrorCode::unknown_topic_or_partition) error = ErrorCode::leader_not_available;
         if (finish(error)) error == ErrorCode::none ? on_result(offset) : on_result(error);
       });
     });
   };
   start(attempt, on_result);
+}
+
+CoordinatorLink& AdminCore::coordinator_of(const std::string& group) {
+  return coordinators_
+      .try_emplace(group, runtime_, config_, brokers_, CoordinatorKind::group, group)
+      .first->second;
+}
+
+// A broker knows only the groups that it coordinates.
+void AdminCore::list_groups(OnResult<std::vector<std::string>> on_result) {
+  const auto attempt = [=, this](const Finish& finish) {
+    const auto on_collected = [=](Result<std::vector<std::string>> groups) {
+      if (finish(groups.error())) on_result(std::move(groups));
+    };
+    find_brokers({}, [=, this](const Result<MetadataResponse>& metadata) {
+      if (!metadata) return on_collected(metadata.error());
+      BrokerIds all;
+      for (const MetadataResponse::Broker& broker : metadata->brokers) all.push_back(broker.id);
+      collect_groups(all, {}, on_collected);
+    });
+  };
+  start(attempt, on_result);
+}
+
+void AdminCore::collect_groups(BrokerIds unasked, std::vector<std::string> so_far,
+                               OnResult<std::vector<std::string>> on_result) {
+  if (unasked.empty()) {
+    std::ranges::sort(so_far);
+    so_far.erase(std::unique(so_far.begin(), so_far.end()), so_far.end());
+    return on_result(std::move(so_far));
+  }
+  Channel& next = *brokers_.channel(unasked.back());
+  unasked.pop_back();
+  next.call(ListGroupsRequest{}, config_.request_timeout,
+            [=, this](const Result<ListGroupsResponse>& answer) mutable {
+              const ErrorCode error = answer ? answer->error : answer.error();
+              if (error != ErrorCode::none) return on_result(error);
+              for (const auto& group : answer->groups) so_far.push_back(group.group_id);
+              collect_groups(unasked, so_far, on_result);
+            });
+}
+
+void AdminCore::describe_group(const std::string& group, OnResult<Admin::Group> on_result) {
+  const auto on_answer = [=](ErrorCode error, const DescribeGroupsResponse& answer) {
+    if (error != ErrorCode::none) return on_result(error);
+    if (answer.groups.empty() || answer.groups[0].state == "Dead") {
+      return on_result(ErrorCode::group_id_not_found);
+    }
+    Admin::Group described{answer.groups[0].state};
+    for (const auto& member : answer.groups[0].members) {
+      described.members.push_back(
+          {member.member_id, member.client_id,
+           decode_assignment(member.assignment).value_or(std::vector<TopicPartition>())});
+    }
+    on_result(std::move(described));
+  };
+  coordinator_of(group).call_with_retries(DescribeGroupsRequest{{group}}, api_timeout_, on_answer);
+}
+
+void AdminCore::committed_offsets(const std::string& group, OnResult<Positions> on_result) {
+  coordinator_of(group).call_with_retries(
+      OffsetFetchRequest{group}, api_timeout_, [=](ErrorCode error, const auto& answer) {
+        error == ErrorCode::none ? on_result(positions_in(answer)) : on_result(error);
+      });
+}
+
+void AdminCore::delete_group(const std::string& group, OnDone on_done) {
+  coordinator_of(group).call_with_retries(DeleteGroupsRequest{{group}}, api_timeout_,
+                                          [=](ErrorCode error, const auto&) { on_done({error}); });
 }
 
 }  // namespace minikafka

@@ -3,9 +3,9 @@
 namespace minikafka {
 namespace {
 
-constexpr Duration patience = 1s;
+constexpr Duration wait_before_asking_another = 1s;
 
-// A request waits behind all others on its connection, so a new connection beats a busy one.
+// A request waits behind all others on its connection, so a new one is better than a busy one.
 int expected_wait(const Channel& channel) {
   if (channel.backing_off()) return 4;
   if (channel.in_flight() > 0) return 3;
@@ -52,40 +52,40 @@ void Brokers::close() {
 
 Channel* Brokers::best_except(const std::vector<const Channel*>& excluded) {
   const auto rank = [&](const Channel* channel) {
-    return std::tuple(channel->backing_off(), !contains(listed_, channel), channel == doubted_,
+    return std::tuple(channel->backing_off(), !contains(listed_, channel), channel == avoided_,
                       expected_wait(*channel));
   };
   Channel* best = nullptr;
   for (std::size_t step = 0; step < channels_.size(); ++step) {
-    Channel* channel = &channels_[(turn_ + step) % channels_.size()];
+    Channel* channel = &channels_[(round_robin_ + step) % channels_.size()];
     if (contains(excluded, channel)) continue;
     if (best == nullptr || rank(channel) < rank(best)) best = channel;
   }
-  ++turn_;
+  ++round_robin_;
   return best;
 }
 
-void Brokers::ask_next(const std::shared_ptr<Question>& question) {
-  Channel* channel = best_except(question->asked);
+void Brokers::ask_next(const std::shared_ptr<AnyBrokerCall>& call) {
+  Channel* channel = best_except(call->asked);
   if (channel == nullptr) return;
-  question->asked.push_back(channel);
-  question->put(*channel, question);
-  delays_.after(patience, [this, question, asked = question->asked.size()] {
-    if (!question->settled && question->asked.size() == asked) ask_next(question);
+  call->asked.push_back(channel);
+  call->send(*channel, call);
+  delays_.after(wait_before_asking_another, [this, call, asked = call->asked.size()] {
+    if (!call->finished && call->asked.size() == asked) ask_next(call);
   });
 }
 
-bool Brokers::settles(const std::shared_ptr<Question>& question, const Channel& channel,
-                      ErrorCode error) {
-  if (question->settled) return false;
+bool Brokers::finishes(const std::shared_ptr<AnyBrokerCall>& call, const Channel& channel,
+                       ErrorCode error) {
+  if (call->finished) return false;
   if (error == ErrorCode::none) {
     last_to_answer_ = &channel;
-    doubted_ = nullptr;
-    return question->settled = true;
+    avoided_ = nullptr;
+    return call->finished = true;
   }
   // Waiting for a silent broker would keep the caller from one that was down only for a moment.
-  if (question->asked.size() == channels_.size()) return question->settled = true;
-  ask_next(question);
+  if (call->asked.size() == channels_.size()) return call->finished = true;
+  ask_next(call);
   return false;
 }
 

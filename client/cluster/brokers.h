@@ -6,7 +6,8 @@
 #include <map>
 
 #include "client/cluster/client_config.h"
-#include "client/cluster/delays.h"
+#include "client/cluster/tasks.h"
+#include "common/protocol/partition_lists.h"
 #include "common/rpc/channel.h"
 
 namespace minikafka {
@@ -24,8 +25,8 @@ class Brokers {
   [[nodiscard]] Channel* channel(BrokerId broker);
   // The one that is likeliest to answer soon.
   [[nodiscard]] Channel& any() { return *best_except({}); }
-  // Makes the next question go to someone other than who answered the last.
-  void seek_second_opinion() { doubted_ = last_to_answer_; }
+  // The next ask_any() avoids the broker that answered the last one, whose view may be old.
+  void prefer_another_broker() { avoided_ = last_to_answer_; }
 
   [[nodiscard]] Channel::Options channel_options() const;
   void close();
@@ -34,28 +35,28 @@ class Brokers {
   // next is asked too. The callback gets the first answer, or an error once all were asked.
   template <class Request>
   void ask_any(Request request, std::function<void(Result<typename Request::Response>)> on_answer) {
-    const auto question = std::make_shared<Question>();
-    question->put = [this, request = std::move(request), on_answer](
-                        Channel& channel, const std::shared_ptr<Question>& self) {
+    const auto call = std::make_shared<AnyBrokerCall>();
+    call->send = [this, request = std::move(request), on_answer](
+                     Channel& channel, const std::shared_ptr<AnyBrokerCall>& self) {
       channel.call(request, config_.request_timeout, [=, this, from = &channel](auto answer) {
-        if (settles(self, *from, answer.error())) on_answer(std::move(answer));
+        if (finishes(self, *from, answer.error())) on_answer(std::move(answer));
       });
     };
-    ask_next(question);
+    ask_next(call);
   }
 
  private:
-  struct Question {
-    std::function<void(Channel&, const std::shared_ptr<Question>&)> put;
+  struct AnyBrokerCall {
+    std::function<void(Channel&, const std::shared_ptr<AnyBrokerCall>&)> send;
     std::vector<const Channel*> asked;
-    bool settled = false;
+    bool finished = false;
   };
 
   Channel& channel_to(const Address& address);
   [[nodiscard]] Channel* best_except(const std::vector<const Channel*>& excluded);
-  void ask_next(const std::shared_ptr<Question>& question);
-  [[nodiscard]] bool settles(const std::shared_ptr<Question>& question, const Channel& channel,
-                             ErrorCode error);
+  void ask_next(const std::shared_ptr<AnyBrokerCall>& call);
+  [[nodiscard]] bool finishes(const std::shared_ptr<AnyBrokerCall>& call, const Channel& channel,
+                              ErrorCode error);
 
   Runtime runtime_;
   const ClientConfig& config_;
@@ -64,8 +65,8 @@ class Brokers {
   std::map<BrokerId, Channel*> by_id_;
   std::vector<const Channel*> listed_;  // In the latest metadata, which leaves out fenced brokers.
   const Channel* last_to_answer_ = nullptr;
-  const Channel* doubted_ = nullptr;
-  std::size_t turn_ = 0;
+  const Channel* avoided_ = nullptr;
+  std::size_t round_robin_ = 0;
   Delays delays_;
 };
 

@@ -17,18 +17,18 @@ CoordinatorLink::CoordinatorLink(Runtime runtime, const ClientConfig& config, Br
     : runtime_(runtime),
       config_(config),
       brokers_(brokers),
-      question_{std::move(key), kind},
+      find_request_{std::move(key), kind},
       delays_(runtime.clock),
       retries_(runtime.clock, [this](ErrorCode error, std::int64_t /*tries*/) {
         return pause_after(error, config_.retry_backoff.first);
       }) {}
 
-void CoordinatorLink::reach(OnReached on_reached) {
-  delays_.after(0us, [this, on_reached = std::move(on_reached)] {
-    if (coordinator_ != nullptr) return on_reached(coordinator_);
-    waiting_.push_back(on_reached);
+void CoordinatorLink::with_coordinator(OnCoordinator on_coordinator) {
+  delays_.after(0us, [this, on_coordinator = std::move(on_coordinator)] {
+    if (coordinator_ != nullptr) return on_coordinator(coordinator_);
+    waiting_.push_back(on_coordinator);
     if (std::exchange(asking_, true)) return;
-    brokers_.ask_any(question_, [this](const auto& answer) { on_found(answer); });
+    brokers_.ask_any(find_request_, [this](const auto& answer) { on_found(answer); });
   });
 }
 
@@ -45,8 +45,8 @@ void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
     on_outcome(error);
     outcome = error;
   }
-  for (const OnReached& on_reached : std::exchange(waiting_, {})) {
-    delays_.after(0us, [=] { on_reached(outcome); });
+  for (const OnCoordinator& on_coordinator : std::exchange(waiting_, {})) {
+    delays_.after(0us, [=] { on_coordinator(outcome); });
   }
 }
 
@@ -58,7 +58,7 @@ void CoordinatorLink::on_outcome(ErrorCode error) {
     case ErrorCode::request_timed_out:
       coordinator_ = nullptr;
       // The broker that keeps naming the wrong one may be cut off from the controller.
-      if (++failures_ > 1) brokers_.seek_second_opinion();
+      if (++failures_ > 1) brokers_.prefer_another_broker();
       return;
     default: failures_ = 0;
   }

@@ -1,16 +1,15 @@
 // coordinator_link.h: the way to whichever broker coordinates one group or one transactional.id.
 //
 // That broker leads a partition of an internal topic, so the role moves with each election. The
-// link asks any broker who has it, and asks again when it is told "not me" or hears nothing. It has
-// a connection of its own, since a waiting fetch holds up all that is behind it.
+// link asks any broker who has it, and asks again after NOT_COORDINATOR or no answer. It has
+// a connection of its own, since a waiting fetch blocks all that is behind it.
 //
 // In Kafka: AbstractCoordinator.lookupCoordinator, TransactionManager.lookupCoordinator.
 // Lesson:   coordinator-crash.
 #pragma once
 
-#include "client/cluster/answers.h"
 #include "client/cluster/brokers.h"
-#include "client/cluster/retries.h"
+#include "client/cluster/tasks.h"
 #include "common/protocol/groups.h"
 
 namespace minikafka {
@@ -28,7 +27,7 @@ class CoordinatorLink {
   template <class Request>
   void call(Request request, Duration timeout, OnAnswer<Request> on_answer) {
     using Response = typename Request::Response;
-    reach([=, this](Result<Channel*> channel) {
+    with_coordinator([=, this](Result<Channel*> channel) {
       if (!channel) return on_answer(channel.error(), {});
       (*channel)->call(request, timeout, [=, this](const Result<Response>& response) {
         const ErrorCode error = response ? error_in(*response) : response.error();
@@ -41,8 +40,9 @@ class CoordinatorLink {
   // Tries until the answer is not a retriable error, or is one that the caller `accepts`. After the
   // time limit, the answer is REQUEST_TIMED_OUT.
   template <class Request>
-  void insist(Request request, std::optional<Duration> time_limit, OnAnswer<Request> on_answer,
-              std::function<bool(ErrorCode)> accepts = nullptr) {
+  void call_with_retries(Request request, std::optional<Duration> time_limit,
+                         OnAnswer<Request> on_answer,
+                         std::function<bool(ErrorCode)> accepts = nullptr) {
     const auto attempt = [=, this](const Retries::Finish& finish) {
       call(request, config_.request_timeout, [=](ErrorCode error, const auto& response) {
         if (finish(accepts && accepts(error) ? ErrorCode::none : error)) on_answer(error, response);
@@ -56,19 +56,19 @@ class CoordinatorLink {
   void hang_up();
 
  private:
-  using OnReached = std::function<void(Result<Channel*>)>;
+  using OnCoordinator = std::function<void(Result<Channel*>)>;
 
-  void reach(OnReached on_reached);
+  void with_coordinator(OnCoordinator on_coordinator);
   void on_found(const Result<FindCoordinatorResponse>& answer);
   void on_outcome(ErrorCode error);
 
   Runtime runtime_;
   const ClientConfig& config_;
   Brokers& brokers_;
-  FindCoordinatorRequest question_;
+  FindCoordinatorRequest find_request_;
   std::map<Address, Channel> channels_;
   Channel* coordinator_ = nullptr;
-  std::vector<OnReached> waiting_;
+  std::vector<OnCoordinator> waiting_;
   bool asking_ = false;
   std::int64_t failures_ = 0;
   Delays delays_;

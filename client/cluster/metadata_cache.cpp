@@ -95,15 +95,15 @@ void MetadataCache::ask() {
 }
 
 void MetadataCache::on_answer(const Result<MetadataResponse>& answer) {
-  bool news = false;
+  bool changed = false;
   if (answer) {
     brokers_.learn(answer->brokers);
-    for (const MetadataResponse::Topic& topic : answer->topics) news |= learn(topic);
+    for (const MetadataResponse::Topic& topic : answer->topics) changed |= learn(topic);
   }
-  fruitless_answers_ = news ? 0 : fruitless_answers_ + 1;
+  unchanged_answers_ = changed ? 0 : unchanged_answers_ + 1;
   // The broker that keeps saying the same may be cut off from the controller.
-  if (fruitless_answers_ > 2) brokers_.seek_second_opinion();
-  const Duration pause = config_.retry_backoff.after(fruitless_answers_, runtime_.random);
+  if (unchanged_answers_ > 2) brokers_.prefer_another_broker();
+  const Duration pause = config_.retry_backoff.after(unchanged_answers_, runtime_.random);
   not_before_ = runtime_.clock.now() + pause;
   timer_.start(std::max(config_.metadata_max_age, pause), [this] { ask(); });
 }
@@ -116,19 +116,20 @@ bool MetadataCache::learn(const MetadataResponse::Topic& topic) {
   if (topic.error == ErrorCode::unknown_topic_or_partition) leaders.clear();
   if (leaders.size() < topic.partitions.size()) leaders.resize(topic.partitions.size());
 
-  bool news = false;
+  bool changed = false;
   for (const MetadataResponse::Partition& partition : topic.partitions) {
     if (partition.index < 0 || partition.index >= std::ssize(leaders)) continue;
     Leader& known = leaders[partition.index];
+    // Without this, a broker with old metadata could send the client back to a zombie leader.
     if (partition.leader_epoch < known.epoch && known.refusals < refusals_to_forget_epoch) continue;
     if (partition.leader == known.id && partition.leader_epoch == known.epoch) continue;
     if (known.epoch.known() && partition.leader != known.id) {
       runtime_.events.emit(LeaderLearned{{topic.name, partition.index}, partition.leader});
     }
     known = {partition.leader, partition.leader_epoch};
-    news = true;
+    changed = true;
   }
-  return news;
+  return changed;
 }
 
 }  // namespace minikafka

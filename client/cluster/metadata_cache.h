@@ -1,9 +1,11 @@
 // metadata_cache.h: who leads each partition, as far as this client knows.
 //
 // Nobody tells a client of an election. It asks again when something fails, and otherwise only
-// every metadata.max.age.ms. A client whose old leader still answers has no reason to ask.
+// every metadata.max.age.ms. A client whose old leader still answers has no reason to ask. And any
+// broker may answer, also one that has not heard of the election itself.
 //
-// Invariant: an answer with an older leader epoch does not replace a newer one.
+// Invariant: an answer with an older leader epoch does not replace a newer one, unless that newer
+//            leader keeps refusing the partition.
 // In Kafka:  Metadata.
 // Lesson:    zombie-leader.
 #pragma once
@@ -17,7 +19,7 @@ class MetadataCache {
   struct Leader {
     BrokerId id;
     LeaderEpoch epoch;
-    int refusals = 0;
+    int refusals = 0;  // How often it has answered that it is not this leader.
   };
   struct TopicInfo {
     ErrorCode error = ErrorCode::none;
@@ -30,10 +32,10 @@ class MetadataCache {
 
   [[nodiscard]] Brokers& brokers() { return brokers_; }
 
-  // From now on the topic is asked about. The reference stays good, and follows the answers.
+  // From now on the topic is asked about. The reference stays valid, and follows the answers.
   const TopicInfo& track(const std::string& topic);
   [[nodiscard]] Leader leader(const TopicPartition& partition) const;
-  // The ready connection to the leader. If there is none, sets about getting one and returns null.
+  // The ready connection to the leader. If there is none, starts to get one and returns null.
   [[nodiscard]] Channel* reach(const Leader& leader);
 
   void refresh();
@@ -54,7 +56,7 @@ class MetadataCache {
   std::map<std::string, TopicInfo> topics_;
   bool asking_ = false;
   bool closed_ = false;
-  std::int64_t fruitless_answers_ = 0;
+  std::int64_t unchanged_answers_ = 0;
   Time not_before_{};
   Timer timer_;
 };

@@ -4,7 +4,7 @@
 // callback runs afterwards, and its group is not told.
 #pragma once
 
-#include "client/cluster/callbacks.h"
+#include "client/cluster/tasks.h"
 #include "client/consumer/subscription.h"
 
 namespace minikafka {

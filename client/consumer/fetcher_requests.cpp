@@ -1,8 +1,8 @@
 // What the fetcher asks the brokers, and what it makes of their answers.
-#include "client/cluster/answers.h"
 #include "client/consumer/fetcher.h"
 #include "common/events/client_events.h"
 #include "common/events/client_group_events.h"
+#include "common/protocol/partition_lists.h"
 
 namespace minikafka {
 

@@ -29,12 +29,13 @@ void GroupOffsets::send_next() {
   for (const auto& [partition, offset] : next.positions) {
     add_partition(request.topics, partition.topic, {partition.index, Offset(offset)});
   }
-  link_.insist(std::move(request), config_.api_timeout, [this](ErrorCode error, const auto&) {
-    report(commits_.front(), error);
-    member_.on_refusal(error, commits_.front().as.generation);
-    commits_.pop_front();
-    send_next();
-  });
+  link_.call_with_retries(std::move(request), config_.api_timeout,
+                          [this](ErrorCode error, const auto&) {
+                            report(commits_.front(), error);
+                            member_.on_refusal(error, commits_.front().as.generation);
+                            commits_.pop_front();
+                            send_next();
+                          });
 }
 
 void GroupOffsets::report(const Commit& commit, ErrorCode error) {
@@ -54,13 +55,15 @@ void GroupOffsets::fetch(const std::vector<TopicPartition>& partitions,
                          const OnPositions& on_found) {
   OffsetFetchRequest request{
       .group_id = *config_.group_id, .topics = by_topic(partitions), .require_stable = true};
-  link_.insist(std::move(request), config_.api_timeout,
-               [=, this](ErrorCode error, const auto& response) {
-                 if (error != ErrorCode::none) return on_found(error);
-                 const Positions positions = positions_in(response);
-                 for (const auto& [partition, offset] : positions) known_[partition] = offset;
-                 on_found(positions);
-               });
+  link_.call_with_retries(std::move(request), config_.api_timeout,
+                          [=, this](ErrorCode error, const auto& response) {
+                            if (error != ErrorCode::none) return on_found(error);
+                            const Positions positions = positions_in(response);
+                            for (const auto& [partition, offset] : positions) {
+                              known_[partition] = offset;
+                            }
+                            on_found(positions);
+                          });
 }
 
 Positions positions_in(const OffsetFetchResponse& response) {

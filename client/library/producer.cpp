@@ -41,9 +41,9 @@ void Producer::send(const ProducerRecord& record, OnDelivery on_delivery) {
       !shell_->thread.is_this_thread()) {
     throw KafkaError(refusal.error, "cannot send after close(), or outside a transaction");
   }
-  const Ticket ticket = shell_->core.send(record, std::move(on_delivery));
-  if (!shell_->core.is_blocked(ticket) || shell_->thread.is_this_thread()) return;
-  shell_->thread.wait(lock, [&] { return !shell_->core.is_blocked(ticket); });
+  const SendId id = shell_->core.send(record, std::move(on_delivery));
+  if (!shell_->core.is_blocked(id) || shell_->thread.is_this_thread()) return;
+  shell_->thread.wait(lock, [&] { return !shell_->core.is_blocked(id); });
 }
 
 std::future<Delivery> Producer::send(const ProducerRecord& record) {

@@ -1,6 +1,25 @@
+// accumulator.cpp: a record's life in the producer, from send() to its callback.
+//
+//   send() --> blocked --------> open batch --------> sealed batch --------> callback
+//                (1)                 (2)                   (3)                  (4)
+//              waits for         takes more            is sent, and
+//              metadata or       records               sent again
+//              buffer.memory
+//
+// A record passes (1) at once if it can. Each partition has a queue of batches, of which only the
+// last can be open. The sender seals a batch when it first sends it, and decides its outcome.
+//
+// All of this is memory. If the producer dies, a record at (1) or (2) is lost, and one at (3) may
+// or may not be in the log. In neither case is the application told.
+//
+// Invariant: while the producer lives, every record leaves through exactly one callback.
+// In Kafka:  RecordAccumulator, ProducerBatch and BufferPool.
+// Lessons:   first-record, batching.
 #include "client/producer/accumulator.h"
 
 #include <bit>
+
+#include "common/events/client_events.h"
 
 namespace minikafka {
 namespace {
@@ -15,7 +34,7 @@ RecordView view_of(const ProducerRecord& record, Timestamp now) {
   return view;
 }
 
-// The most that a batch of this record alone can take, reckoned as Java's producer does.
+// The most that a batch of this record alone can take, estimated as Java's producer does.
 std::size_t size_alone(const ProducerRecord& record) {
   constexpr std::size_t record_overhead = 21;
   const auto text = [](std::size_t size) { return size + (std::bit_width(2 * size | 1) + 6) / 7; };
@@ -29,7 +48,7 @@ std::size_t size_alone(const ProducerRecord& record) {
   return Batch::header_size + record_overhead + size;
 }
 
-ErrorCode fault_of(const ProducerRecord& record, const ProducerConfig& config) {
+ErrorCode check_record(const ProducerRecord& record, const ProducerConfig& config) {
   if (record.topic.empty() || record.topic.size() > longest_topic_name) {
     return ErrorCode::invalid_topic_exception;
   }
@@ -41,6 +60,44 @@ ErrorCode fault_of(const ProducerRecord& record, const ProducerConfig& config) {
 
 }  // namespace
 
+void ProducerBatch::seal(Compression compression) {
+  if (!builder) return stamp_producer(bytes, stamp);
+  bytes = builder->finish(compression, stamp);
+  builder.reset();
+}
+
+BatchPointer PartitionQueue::next_to_send() const {
+  const auto found = std::ranges::find(batches, false, &ProducerBatch::in_flight);
+  return found == batches.end() ? nullptr : *found;
+}
+
+Sequences::Unfinished PartitionQueue::unfinished() const {
+  Sequences::Unfinished count;
+  for (const BatchPointer& batch : batches) {
+    if (batch->builder) break;
+    count.numbered += batch->has_sequence() ? 1 : 0;
+    count.in_flight += batch->in_flight ? 1 : 0;
+  }
+  return count;
+}
+
+ProducerBatch* PartitionQueue::room_for(const RecordView& record, std::size_t batch_size) const {
+  if (batches.empty()) return nullptr;
+  ProducerBatch& last = *batches.back();
+  const bool fits = last.builder && last.size() + last.builder->size_of(record) <= batch_size;
+  return fits ? &last : nullptr;
+}
+
+BatchPointer PartitionQueue::oldest() const {
+  // Retries can change the order of the batches that have been sent, but not of the rest.
+  BatchPointer found;
+  for (const BatchPointer& batch : batches) {
+    if (!found || batch->first_send < found->first_send) found = batch;
+    if (batch->builder) break;
+  }
+  return found;
+}
+
 Accumulator::Accumulator(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
                          Callbacks& callbacks, Hooks hooks)
     : runtime_(runtime),
@@ -49,24 +106,24 @@ Accumulator::Accumulator(Runtime runtime, const ProducerConfig& config, Metadata
       callbacks_(callbacks),
       hooks_(std::move(hooks)) {}
 
-Ticket Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
-  if (const ErrorCode fault = fault_of(record, config_); fault != ErrorCode::none) {
-    refuse(record, std::move(on_delivery), fault);
-    hooks_.on_failure(fault);
+SendId Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
+  if (const ErrorCode error = check_record(record, config_); error != ErrorCode::none) {
+    refuse(record, std::move(on_delivery), error);
+    hooks_.on_failure(error);
     return 0;
   }
 
-  // Nothing may overtake a record that is still waiting for its place.
-  const Ticket ticket = ++last_ticket_;
-  if (blocked_.empty() && place(ticket, record, on_delivery)) return ticket;
+  // (1) A record also waits if an earlier one does. Otherwise it could reach the log first.
+  const SendId id = ++last_send_;
+  if (blocked_.empty() && place(id, record, on_delivery)) return id;
   blocked_.push_back(
-      {ticket, runtime_.clock.now() + config_.max_block, record, std::move(on_delivery)});
+      {id, runtime_.clock.now() + config_.max_block, record, std::move(on_delivery)});
   hooks_.on_work();
-  return ticket;
+  return id;
 }
 
 // Returns false if the record has to wait, for metadata or for memory.
-bool Accumulator::place(Ticket ticket, const ProducerRecord& record, OnDelivery& on_delivery) {
+bool Accumulator::place(SendId id, const ProducerRecord& record, OnDelivery& on_delivery) {
   TopicQueues& topic = topics_[record.topic];
   if (topic.info == nullptr) topic.info = &metadata_.track(record.topic);
   const std::size_t partitions = topic.info->leaders.size();
@@ -81,11 +138,12 @@ bool Accumulator::place(Ticket ticket, const ProducerRecord& record, OnDelivery&
                              : record.key     ? partition_for_key(*record.key, partitions)
                                               : sticky_partition(topic, view);
 
-  // Only the newest batch takes more records, and only until it is first sent.
+  // (2) Only the newest batch takes records, which keeps their order, and only until it is first
+  // sent. A retry with more records than the first attempt would not be known as a duplicate.
   PartitionQueue& queue = queue_of(topic, record.topic, index);
   const ProducerBatch* open = queue.room_for(view, config_.batch_size);
   const std::size_t size_before = open != nullptr ? open->size() : 0;
-  if (open == nullptr && !open_batch(ticket, queue, size_alone(record))) return false;
+  if (open == nullptr && !open_batch(id, queue, size_alone(record))) return false;
 
   ProducerBatch& batch = *queue.batches.back();
   batch.builder->add(view);
@@ -100,7 +158,8 @@ bool Accumulator::place(Ticket ticket, const ProducerRecord& record, OnDelivery&
   return true;
 }
 
-bool Accumulator::open_batch(Ticket ticket, PartitionQueue& queue, std::size_t least_size) {
+// A batch reserves its whole size at once, so adding a record to it never has to wait.
+bool Accumulator::open_batch(SendId id, PartitionQueue& queue, std::size_t least_size) {
   const std::size_t memory =
       std::min(std::max(config_.batch_size, least_size), config_.buffer_memory);
   out_of_memory_ = memory_used_ + memory > config_.buffer_memory;
@@ -108,7 +167,7 @@ bool Accumulator::open_batch(Ticket ticket, PartitionQueue& queue, std::size_t l
   memory_used_ += memory;
   ++batch_count_;
   const auto& batch = queue.batches.emplace_back(
-      std::make_shared<ProducerBatch>(ProducerBatch{ticket, runtime_.clock.now(), memory}));
+      std::make_shared<ProducerBatch>(ProducerBatch{id, runtime_.clock.now(), memory}));
   batch->builder.emplace(memory);
   return true;
 }
@@ -142,11 +201,11 @@ PartitionQueue& Accumulator::queue_of(TopicQueues& topic, const std::string& nam
 Time Accumulator::unblock() {
   for (; !blocked_.empty(); blocked_.pop_front()) {
     Blocked& next = blocked_.front();
-    if (place(next.ticket, next.record, next.on_delivery)) continue;
+    if (place(next.id, next.record, next.on_delivery)) continue;
     const ErrorCode topic_error = metadata_.track(next.record.topic).error;
-    const bool hopeless = topic_error != ErrorCode::none && !is_retriable(topic_error);
-    if (!hopeless && runtime_.clock.now() < next.deadline) return next.deadline;
-    const ErrorCode error = hopeless ? topic_error : ErrorCode::request_timed_out;
+    const bool permanent = topic_error != ErrorCode::none && !is_retriable(topic_error);
+    if (!permanent && runtime_.clock.now() < next.deadline) return next.deadline;
+    const ErrorCode error = permanent ? topic_error : ErrorCode::request_timed_out;
     refuse(next.record, std::move(next.on_delivery), error);
     hooks_.on_failure(error);
   }
@@ -164,7 +223,7 @@ void Accumulator::refuse(const ProducerRecord& record, OnDelivery on_delivery, E
   });
 }
 
-void Accumulator::abandon(Which which, ErrorCode error) {
+void Accumulator::fail_records(Which which, ErrorCode error) {
   for (PartitionQueue& queue : queues_) {
     for (const BatchPointer& batch : std::deque(queue.batches)) {
       if (which == Which::unsent && !batch->builder) continue;
@@ -179,7 +238,8 @@ void Accumulator::abandon(Which which, ErrorCode error) {
   }
 }
 
-// The broker answered for the whole batch, with the offset of its first record.
+// (4) The outcome is that of the whole batch, with the offset of its first record. The batch is
+// then forgotten: whatever happens to the log, this producer cannot send it again.
 void Accumulator::complete(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error,
                            Offset offset) {
   finish(queue, batch, error, offset);
@@ -201,23 +261,43 @@ void Accumulator::finish(PartitionQueue& queue, const BatchPointer& batch, Error
   queue.remove(batch);
 }
 
+// Each record keeps its sequence number, so the batches behind these two need no new ones.
 void Accumulator::split(PartitionQueue& queue, const BatchPointer& batch) {
-  queue.split(batch, config_.compression);
+  const Bytes whole = std::move(batch->bytes);
+  const std::int32_t half = batch->record_count() / 2;
+  const auto second = std::make_shared<ProducerBatch>(*batch);
+  batch->callbacks.resize(half);
+  second->callbacks.erase(second->callbacks.begin(), second->callbacks.begin() + half);
+  second->memory = batch->memory / 2;
+  batch->memory -= second->memory;
+  if (batch->has_sequence()) {
+    second->stamp.first_sequence = advance(batch->stamp.first_sequence, half);
+  }
+
+  RecordReader reader{Batch(whole)};
+  for (const BatchPointer& part : {batch, second}) {
+    part->builder.emplace();
+    while (part->builder->record_count() < part->record_count()) part->builder->add(*reader.next());
+    part->seal(config_.compression);
+    part->attempts = 0;
+  }
+  queue.batches.insert(std::ranges::find(queue.batches, batch) + 1, second);
   ++batch_count_;
 }
 
 void Accumulator::flush(Task on_flushed) {
-  flushes_.push_back({last_ticket_, std::move(on_flushed)});
+  flushes_.push_back({last_send_, std::move(on_flushed)});
   hooks_.on_work();
 }
 
+// A flush waits for the records that came before it, whether they succeed or fail.
 void Accumulator::report_flushes() {
   if (flushes_.empty()) return;
-  Ticket unfinished = blocked_.empty() ? last_ticket_ + 1 : blocked_.front().ticket;
+  SendId unfinished = blocked_.empty() ? last_send_ + 1 : blocked_.front().id;
   for (const PartitionQueue& queue : queues_) {
-    if (const auto oldest = queue.oldest()) unfinished = std::min(unfinished, oldest->first_ticket);
+    if (const auto oldest = queue.oldest()) unfinished = std::min(unfinished, oldest->first_send);
   }
-  for (; !flushes_.empty() && flushes_.front().last_ticket < unfinished; flushes_.pop_front()) {
+  for (; !flushes_.empty() && flushes_.front().last_send < unfinished; flushes_.pop_front()) {
     flushes_.front().on_flushed();
   }
 }

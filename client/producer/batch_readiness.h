@@ -17,34 +17,31 @@ struct WaitingBatch {
   bool full = false;
   std::optional<Time> retry_at;  // Set once an attempt has failed.
   bool leader_changed = false;   // Since that attempt.
+  bool flushing = false;         // The producer flushes, closes or commits a transaction.
+  bool out_of_memory = false;    // A later record waits for room in buffer.memory.
 };
 
-struct Urgency {
-  bool flushing = false;  // Also closing, or ending a transaction.
-  bool out_of_memory = false;
-};
-
-struct Departure {
-  Time when;
+struct SendTime {
+  Time when;  // The batch's creation means "at once".
   SendReason reason;
 };
 
-[[nodiscard]] inline Decision<Departure> departure_of(const WaitingBatch& batch, Urgency urgency,
-                                                      Duration linger) {
+[[nodiscard]] inline Decision<SendTime> when_to_send(const WaitingBatch& batch, Duration linger) {
   if (batch.retry_at) {
-    // The backoff spares a broker in trouble. A new leader needs no sparing.
-    if (batch.leader_changed) return Departure{batch.created, SendReason::retry};
-    return Departure{*batch.retry_at, SendReason::retry};
+    // The backoff protects a broker that is in trouble. A new leader is another broker.
+    if (batch.leader_changed) return SendTime{batch.created, SendReason::retry};
+    return SendTime{*batch.retry_at, SendReason::retry};
   }
-  if (batch.full) return Departure{batch.created, SendReason::full};
-  if (urgency.flushing) return Departure{batch.created, SendReason::flushed};
-  if (urgency.out_of_memory) return Departure{batch.created, SendReason::out_of_memory};
-  return Departure{batch.created + linger, SendReason::lingered};
+  if (batch.full) return SendTime{batch.created, SendReason::full};
+  if (batch.flushing) return SendTime{batch.created, SendReason::flushed};
+  if (batch.out_of_memory) return SendTime{batch.created, SendReason::out_of_memory};
+  return SendTime{batch.created + linger, SendReason::lingered};
 }
 
 // Once one batch is due, the request to its broker takes the next batch of every partition there.
-[[nodiscard]] inline bool may_ride_along(const Departure& departure) {
-  return departure.reason != SendReason::retry;
+// That cuts linger.ms short, but never a backoff.
+[[nodiscard]] inline bool may_send_early(const SendTime& time) {
+  return time.reason != SendReason::retry;
 }
 
 }  // namespace minikafka

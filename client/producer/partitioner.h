@@ -1,7 +1,7 @@
 // partitioner.h: which partition gets a record that names none?
 //
-// Order holds only within a partition, so records with one key must always meet in the same one.
-// Records without a key may go anywhere. They stick to one partition for a batch's worth of bytes,
+// Order holds only within a partition, so records with one key must always go to the same one.
+// Records without a key may go anywhere. They stick to one partition for batch.size bytes,
 // because spreading them one by one would leave every batch nearly empty.
 //
 // Invariant: a key's partition depends on the key and the number of partitions alone.
@@ -11,10 +11,30 @@
 
 #include <optional>
 
-#include "client/producer/murmur2.h"
 #include "common/runtime/random.h"
 
 namespace minikafka {
+
+// The hash of Java's producer. With any other, two clients would send one key to two partitions.
+[[nodiscard]] inline std::uint32_t murmur2(BytesView key) {
+  constexpr std::uint32_t kafka_seed = 0x9747b28c;
+  constexpr std::uint32_t multiplier = 0x5bd1e995;
+  const auto little_endian = [](BytesView bytes) {
+    std::uint32_t word = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+      word |= std::uint32_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
+    }
+    return word;
+  };
+  std::uint32_t hash = kafka_seed ^ static_cast<std::uint32_t>(key.size());
+  for (; key.size() >= 4; key.remove_prefix(4)) {
+    const std::uint32_t word = little_endian(key.substr(0, 4)) * multiplier;
+    hash = (hash * multiplier) ^ ((word ^ (word >> 24)) * multiplier);
+  }
+  if (!key.empty()) hash = (hash ^ little_endian(key)) * multiplier;
+  hash = (hash ^ (hash >> 13)) * multiplier;
+  return hash ^ (hash >> 15);
+}
 
 // Partitions without a leader count too: the key waits for its partition, to keep its order.
 [[nodiscard]] inline std::int32_t partition_for_key(BytesView key, std::size_t partitions) {
@@ -37,7 +57,7 @@ class StickyPartitioner {
     return bytes_ >= (open_batch_has_room ? 2 * batch_size : batch_size);
   }
 
-  // A long queue means a slow broker, so short ones are likelier. It may draw the same again.
+  // A long queue means a slow broker, so short ones are likelier. It may choose the same again.
   void move(const std::vector<Candidate>& candidates, Random& random) {
     const bool any_leader = std::ranges::any_of(candidates, &Candidate::has_leader);
     const std::size_t longest =

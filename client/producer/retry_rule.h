@@ -4,6 +4,10 @@
 // the log. Sending it again risks a duplicate, and giving up risks a loss. Only idempotence makes
 // the retry safe, and nothing makes giving up mean "not written".
 //
+// OUT_OF_ORDER_SEQUENCE_NUMBER says that the broker expected another sequence number. What follows
+// depends on what became of the batch that had that number: see the end of the rule, and then
+// sender.cpp for how a new epoch begins.
+//
 // Invariant: a batch is sent at most 1 + `retries` times, and never after its delivery timeout.
 // In Kafka:  Sender.completeBatch, TransactionManager.canRetry.
 // Lessons:   lost-ack, reordering, failed-but-stored.
@@ -18,8 +22,8 @@ struct FailedAttempt {
   ErrorCode error = ErrorCode::none;
   std::int32_t record_count = 1;
   bool retries_left = true;
-  bool numbered = false;  // It carries a sequence number.
-  bool oldest = true;     // No earlier batch for its partition is unfinished.
+  bool has_sequence = false;
+  bool oldest = true;  // No earlier batch for its partition is unfinished.
   bool transactional = false;
   bool overtaken = false;  // A later batch for its partition has been acknowledged.
 };
@@ -36,19 +40,21 @@ enum class NextStep : std::uint8_t {
   using enum ErrorCode;
   if (attempt.error == message_too_large && attempt.record_count > 1) return NextStep::split;
 
-  const bool out_of_order = attempt.numbered && (attempt.error == out_of_order_sequence_number ||
-                                                 attempt.error == unknown_producer_id);
+  const bool out_of_order =
+      attempt.has_sequence &&
+      (attempt.error == out_of_order_sequence_number || attempt.error == unknown_producer_id);
   if (!out_of_order && !is_retriable(attempt.error)) return NextStep::fail_not_retriable;
   if (!attempt.retries_left) return NextStep::fail_no_retries_left;
   if (!out_of_order) return NextStep::retry;
 
   // The broker is waiting for an earlier batch, which is still to be retried.
   if (!attempt.oldest) return NextStep::retry;
-  // The broker is past this batch, and may well have it without remembering. Under a new number it
-  // could be written twice, so it is refused again and again until its delivery timeout.
+  // The broker is past this batch. It may have stored it and forgotten, since it remembers only
+  // five. Under a new number it could be written twice, so it keeps its number until it times out.
   if (attempt.overtaken) return NextStep::retry;
-  // What the broker waits for will never come. A transaction with a hole must not commit.
+  // What the broker waits for will never come. A transaction with a gap must not commit.
   if (attempt.transactional) return NextStep::fail_not_retriable;
+  // Under a higher epoch, the broker expects sequence 0.
   return NextStep::retry_under_new_epoch;
 }
 

@@ -1,11 +1,7 @@
-// sender.h: takes batches from the accumulator to their leaders, and acts on the answers.
-//
-// It runs when something has happened or has fallen due, and never polls.
-//
-// In Kafka: Sender.
-// Lesson:   first-record.
+// Takes batches from the accumulator to their leaders, and acts on the answers. See sender.cpp.
 #pragma once
 
+#include "client/producer/batch_readiness.h"
 #include "client/producer/transactions.h"
 
 namespace minikafka {
@@ -13,16 +9,17 @@ namespace minikafka {
 class Sender {
  public:
   Sender(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
-         Accumulator& accumulator, IdentityKeeper& identity, Transactions& transactions);
+         Accumulator& accumulator, ProducerIdentity& identity, Transactions& transactions);
 
   // Makes it run as soon as the caller returns.
   void wake();
+  void close() { producer_id_timer_.cancel(); }
 
  private:
-  struct Cargo {
+  struct Candidate {
     PartitionQueue* queue;
     BatchPointer batch;
-    Decision<Departure> departure;
+    Decision<SendTime> time;
   };
   struct Sent {
     PartitionQueue* queue;
@@ -31,31 +28,31 @@ class Sender {
 
   void run();
   void run_again_at(Time when) { next_run_ = std::min(next_run_, when); }
-  void expire(PartitionQueue& queue);
-  void resolve_sequences(PartitionQueue& queue);
   [[nodiscard]] bool send_requests();
   [[nodiscard]] bool may_send(const PartitionQueue& queue, const ProducerBatch& batch) const;
-  [[nodiscard]] Decision<Departure> departure(const PartitionQueue& queue,
-                                              const ProducerBatch& batch, LeaderEpoch epoch) const;
-  void send_request(BrokerId broker, Channel& channel, std::vector<Cargo> cargo);
+  void send_request(BrokerId broker, Channel& channel, std::vector<Candidate> candidates);
   void prepare(PartitionQueue& queue, ProducerBatch& batch);
 
-  void on_response(const std::vector<Sent>& sent, const Result<ProduceResponse>& response);
   void on_outcome(const Sent& sent, ErrorCode error, Offset base_offset);
   void on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error);
   void fail(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error, FailureReason reason,
             std::source_location where = std::source_location::current());
+  void expire(PartitionQueue& queue);
+
+  void resolve_sequences(PartitionQueue& queue);
+  void init_producer_id(std::int64_t attempt = 1);
 
   Runtime runtime_;
   const ProducerConfig& config_;
   MetadataCache& metadata_;
   Accumulator& accumulator_;
-  IdentityKeeper& identity_;
+  ProducerIdentity& identity_;
   Transactions& transactions_;
   bool woken_ = false;
   Time now_;
   Time next_run_;
   Timer timer_;
+  Timer producer_id_timer_;
 };
 
 }  // namespace minikafka

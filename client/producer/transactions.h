@@ -1,25 +1,11 @@
-// transactions.h: a transactional producer's side of its transactions.
-//
-//   uninitialized -> initializing -> ready -> open -> committing -> ready
-//                                               |         |
-//                                               +-> spoiled <-+      any state -> finished
-//                                               |         |
-//                                               +-> aborting -> ready
-//
-// The coordinator must hear of a partition before a record goes there, or it would not know where
-// to write the markers. And it is asked to commit only when every record has been acknowledged.
-//
-// Invariant: a call that has timed out may still take effect, so only that call may follow it.
-// In Kafka:  TransactionManager, with protocol v1.
-// Lessons:   atomic-write, zombie-producer, late-commit.
+// A transactional producer's state machine. transactions.cpp draws it.
 #pragma once
 
 #include <set>
 
 #include "client/cluster/coordinator_link.h"
 #include "client/producer/accumulator.h"
-#include "client/producer/identity_keeper.h"
-#include "client/producer/remedy_rule.h"
+#include "client/producer/transaction_errors.h"
 
 namespace minikafka {
 
@@ -31,27 +17,24 @@ using OnTransactionResult = std::function<void(TransactionResult)>;
 
 class Transactions {
  public:
-  struct Parts {
-    Brokers& brokers;
-    Accumulator& accumulator;
-    IdentityKeeper& identity;
-    Callbacks& callbacks;
-  };
+  Transactions(Runtime runtime, const ProducerConfig& config, Brokers& brokers,
+               Accumulator& accumulator, ProducerIdentity& identity, Callbacks& callbacks,
+               Task wake_sender);
 
-  Transactions(Runtime runtime, const ProducerConfig& config, Parts parts, Task wake_sender);
-
-  // The application's side, in transactions.cpp.
+  // The application's calls. They change the state, and send nothing.
   void init(OnTransactionResult on_result);
   [[nodiscard]] TransactionResult begin();
   void resume(ProducerIdentity identity);
-  [[nodiscard]] TransactionResult refusal_of_records() const;
+  [[nodiscard]] TransactionResult check_send() const {
+    return state_ == State::in_transaction ? TransactionResult{} : check_state({});
+  }
   void send_offsets(const Positions& positions, const GroupMembership& group,
                     OnTransactionResult on_result);
   void commit(OnTransactionResult on_result);
   void abort(OnTransactionResult on_result);
   void close(Task on_closed);
 
-  // The sender's side, in transactions_requests.cpp.
+  // The sender's calls. In each of its rounds, advance() sends the request that the state needs.
   void advance();
   [[nodiscard]] bool may_write_to(const TopicPartition& partition) const {
     return !config_.transactional_id || partitions_.contains(partition);
@@ -63,12 +46,12 @@ class Transactions {
     uninitialized,
     initializing,
     ready,
-    open,
-    resumed,
+    in_transaction,
+    resumed,  // In the transaction of an earlier producer, which it can only commit or abort.
     committing,
-    spoiled,
+    abortable_error,
     aborting,
-    finished
+    fatal_error,  // Also after close().
   };
   enum class Call : std::uint8_t { none, init, send_offsets, commit, abort };
   struct Offsets {
@@ -76,20 +59,20 @@ class Transactions {
     GroupMembership group;
   };
 
-  [[nodiscard]] TransactionResult refusal(std::initializer_list<State> allowed) const;
-  [[nodiscard]] bool enter(Call call, std::initializer_list<State> allowed,
-                           OnTransactionResult on_result);
-  void conclude(TransactionResult result);
-  void tell(TransactionResult result);
+  [[nodiscard]] TransactionResult check_state(std::initializer_list<State> allowed) const;
+  [[nodiscard]] bool start_call(Call call, std::initializer_list<State> allowed,
+                                OnTransactionResult on_result);
+  void finish_call(TransactionResult result);
+  void answer_call(TransactionResult result);
   void finish_closing();
 
   template <class Request>
   void ask(CoordinatorLink& link, TransactionStep step, Request request,
            std::function<void(const typename Request::Response&)> on_success);
-  [[nodiscard]] bool doomed() const {
-    return state_ == State::spoiled || state_ == State::aborting;
+  [[nodiscard]] bool must_abort() const {
+    return state_ == State::abortable_error || state_ == State::aborting;
   }
-  void get_epoch();
+  void init_producer_id();
   [[nodiscard]] bool add_partitions();
   void add_offsets();
   void commit_offsets(const Offsets& offsets);
@@ -99,20 +82,23 @@ class Transactions {
 
   Runtime runtime_;
   const ProducerConfig& config_;
-  Parts parts_;
+  Brokers& brokers_;
+  Accumulator& accumulator_;
+  ProducerIdentity& identity_;
+  Callbacks& callbacks_;
   Task wake_sender_;
   std::string id_;
   CoordinatorLink coordinator_;
   std::map<std::string, CoordinatorLink> group_coordinators_;
 
   State state_ = State::uninitialized;
-  ErrorCode error_ = ErrorCode::none;    // What spoiled the transaction, or finished the producer.
+  ErrorCode error_ = ErrorCode::none;    // The cause of either error state.
   std::set<TopicPartition> partitions_;  // Those that the coordinator has confirmed.
   std::deque<Offsets> offsets_;          // Those that are still to be sent.
   bool started_ = false;                 // The coordinator knows of this transaction.
   bool needs_new_epoch_ = false;
   bool resumed_ = false;
-  bool asking_ = false;
+  bool in_flight_ = false;  // A request to a coordinator has no final answer yet.
 
   Call call_ = Call::none;                    // Begun, and the application not yet told its end.
   std::optional<TransactionResult> outcome_;  // Its end, if that came after its timeout.

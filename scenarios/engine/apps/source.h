@@ -2,7 +2,7 @@
 // order, over a channel that takes a while.
 #pragma once
 
-#include "client/cluster/delays.h"
+#include "client/cluster/tasks.h"
 #include "scenarios/engine/apps/application.h"
 
 namespace minikafka {

@@ -2,8 +2,8 @@
 #include <doctest/doctest.h>
 
 #include "broker/log/segment.h"
-#include "client/cluster/answers.h"
 #include "common/protocol/consumer_protocol.h"
+#include "common/protocol/partition_lists.h"
 #include "common/protocol/requests.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/stages/stage.h"

@@ -23,3 +23,28 @@ TEST_CASE("a batch is overtaken once a later one is acknowledged, also where seq
     CHECK(sequences.is_overtaken(second));
   }
 }
+
+TEST_CASE("after a batch is given up, the epoch rises unless a later batch shows that it arrived") {
+  const ProducerIdentity producer{ProducerId(7), ProducerEpoch(0)};
+  Sequences sequences;
+  CHECK(sequences.number(producer, 3) == Sequence(0));
+  const Sequence later = sequences.number(producer, 3);
+  sequences.on_given_up();
+  CHECK(!sequences.may_number(producer, {}));
+  // The later batch may be in the log, so it keeps its number.
+  CHECK(!sequences.resolve({.numbered = 1}).value);
+
+  SUBCASE("the later batch is stored") {
+    sequences.on_acked(later, 3);
+    CHECK(!sequences.resolve({}).value);
+    CHECK(sequences.number(producer, 1) == Sequence(6));
+  }
+  SUBCASE("the later batch is refused as out of order") {
+    sequences.on_gap_reported();
+    CHECK(!sequences.may_retry({.numbered = 1}));
+    CHECK(!sequences.resolve({.numbered = 1, .in_flight = 1}).value);
+    CHECK(sequences.resolve({.numbered = 1}).value);
+    CHECK(sequences.number({producer.id, producer.epoch + 1}, 3) == Sequence(0));
+  }
+  CHECK(sequences.may_number(producer, {}));
+}

@@ -1,8 +1,8 @@
-// remedy_rule.h: a step of a transaction has failed for good. Can the producer go on?
+// transaction_errors.h: a step of a transaction has failed, and will not be retried. What now?
 //
-// Some errors spoil one transaction: the application aborts it and does its work again. Others say
-// that this producer is no longer the one that its coordinator knows. It cannot even abort, and an
-// application that tried to go on would be a zombie.
+// An abortable error ends one transaction: the application aborts it and does its work again. A
+// fatal error says that this producer is not the one that its coordinator knows. It cannot even
+// abort, so the application must close it.
 //
 // Invariant: a transaction in which anything failed does not commit.
 // In Kafka:  TransactionManager.maybeTransitionToErrorState, and its request handlers.
@@ -23,7 +23,7 @@ enum class TransactionStep : std::uint8_t {
   end
 };
 
-[[nodiscard]] inline Decision<Remedy> remedy_for(TransactionStep step, ErrorCode error) {
+[[nodiscard]] inline Decision<Remedy> after_failed_step(TransactionStep step, ErrorCode error) {
   using enum ErrorCode;
   if (error == producer_fenced) return Remedy::close;
   if (error == invalid_producer_id_mapping || error == unsupported_version) return Remedy::close;
@@ -34,7 +34,7 @@ enum class TransactionStep : std::uint8_t {
     return Remedy::abort;
   }
 
-  // The input has gone to another member, which will do this work. The producer itself is sound.
+  // The input has gone to another member, which will do this work. The producer is not fenced.
   const bool evicted =
       error == unknown_member_id || error == illegal_generation || error == group_id_not_found;
   if (step == TransactionStep::commit_offsets && evicted) return Remedy::abort;
