@@ -2,7 +2,7 @@
 #include "broker/api/coordinator_handlers.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/protocol/group_admin.h"
+#include "common/protocol/inspection.h"
 
 namespace minikafka {
 namespace {

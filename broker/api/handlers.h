@@ -3,8 +3,8 @@
 #pragma once
 
 #include "broker/broker.h"
-#include "common/protocol/configs.h"
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
+#include "common/protocol/topics.h"
 
 namespace minikafka {
 

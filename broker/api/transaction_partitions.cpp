@@ -1,6 +1,6 @@
 // The requests about transactions that go to a partition's leader.
 #include "broker/api/coordinator_handlers.h"
-#include "common/protocol/transaction_admin.h"
+#include "common/protocol/inspection.h"
 
 namespace minikafka {
 namespace {

@@ -1,6 +1,6 @@
 // The requests that go to a transaction coordinator.
 #include "broker/api/coordinator_handlers.h"
-#include "common/protocol/transaction_admin.h"
+#include "common/protocol/inspection.h"
 
 namespace minikafka {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "broker/controller/metadata_log.h"
-#include "common/protocol/configs.h"
+#include "common/protocol/topics.h"
 
 namespace minikafka {
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "broker/groups/group.h"
-#include "common/protocol/consumer_protocol.h"
+#include "common/protocol/groups.h"
 
 namespace minikafka {
 

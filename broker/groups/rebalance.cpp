@@ -1,6 +1,6 @@
 // How a rebalance runs its course, and what of it is stored. The states are drawn in group.h.
 #include "broker/groups/group.h"
-#include "common/protocol/consumer_protocol.h"
+#include "common/protocol/groups.h"
 
 namespace minikafka {
 

@@ -8,8 +8,8 @@
 #include "client/admin/admin_core.h"
 
 #include "client/consumer/group_offsets.h"
-#include "common/protocol/consumer_protocol.h"
-#include "common/protocol/group_admin.h"
+#include "common/protocol/groups.h"
+#include "common/protocol/inspection.h"
 
 namespace minikafka {
 namespace {

@@ -5,9 +5,8 @@
 #pragma once
 
 #include "client/cluster/coordinator_link.h"
-#include "common/protocol/configs.h"
+#include "common/protocol/fetch.h"
 #include "common/protocol/metadata.h"
-#include "common/protocol/offsets.h"
 #include "common/protocol/topics.h"
 #include "minikafka/admin.h"
 

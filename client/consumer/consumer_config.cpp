@@ -1,7 +1,7 @@
 #include "client/consumer/consumer_config.h"
 
 #include "common/base/result.h"
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka {
 namespace {

@@ -9,7 +9,7 @@
 #include "client/cluster/metadata_cache.h"
 #include "client/consumer/consumer_config.h"
 #include "client/consumer/fetched_records.h"
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka {
 

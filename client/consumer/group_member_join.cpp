@@ -1,6 +1,6 @@
 // A rebalance, as one member sees it: all join, the leader deals, and all are told their share.
 #include "client/consumer/group_member.h"
-#include "common/protocol/consumer_protocol.h"
+#include "common/protocol/groups.h"
 
 namespace minikafka {
 

@@ -1,5 +1,25 @@
-// Walks a message's field list to write it or to read it. Slow to compile: include it only where
-// MK_INSTANTIATE_CODEC is used.
+// codec.h: turns a message into bytes and back, by walking the message's list of fields.
+//
+// An Encoder and a Decoder are each passed to `fields` (see message.h), and pick a layout by the
+// member's type. Names are not sent: both sides must agree on the version, which gives the order.
+//
+//                             classic versions             flexible versions
+//   integer, enum, Number     big-endian, at its own size  the same
+//   string                    length(2), bytes             varint(length + 1), bytes
+//   Blob, Records             length(4), bytes             varint(length + 1), bytes
+//   vector                    count(4), items              varint(count + 1), items
+//   null string or vector     a length of -1               a varint of 0
+//   struct                    its fields                   its fields, then its tagged fields
+//
+// Tagged fields are a count, and for each a tag, a size and a value. The size lets a reader skip a
+// tag that it does not know. So Heartbeat{"g", 5, "m"} is, in version 0:
+//
+//   00 01 'g'   00 00 00 05   00 01 'm'
+//
+// This file is slow to compile: include it only where MK_INSTANTIATE_CODEC is used.
+//
+// Invariant: no input can make a Decoder read outside its bytes. It only makes the Reader fail.
+// In Kafka:  the classes that are generated from its JSON definitions of messages.
 #pragma once
 
 #include "common/protocol/message.h"

@@ -13,6 +13,7 @@ namespace minikafka {
           .first_flexible = 0};
 }
 
+// Sent at each start. The answer's broker epoch tells this run of the broker from all earlier ones.
 struct RegisterBrokerRequest {
   static constexpr Api api = controller_api(0, "broker-registration");
   struct Response {
@@ -29,10 +30,10 @@ struct RegisterBrokerRequest {
 
   BrokerId broker;
   std::string cluster_id;  // The cluster that the broker's data belongs to. Empty if it has none.
-  Uuid incarnation{};      // Drawn anew at each start of the process.
+  Uuid incarnation{};      // Random, and new at each start of the process.
   std::string host;
   std::int32_t port = 0;
-  BrokerEpoch clean_shutdown_epoch;  // None after a crash.
+  BrokerEpoch clean_shutdown_epoch;  // None after a crash, which may have lost records.
 
   static void fields(auto& self, auto& field) {
     field("broker_id", self.broker);
@@ -44,6 +45,8 @@ struct RegisterBrokerRequest {
   }
 };
 
+// Keeps a broker's session alive. When these stop, the controller fences the broker and elects
+// other leaders for its partitions.
 struct BrokerHeartbeatRequest {
   static constexpr Api api = controller_api(1, "broker-heartbeat");
   struct Response {
@@ -108,8 +111,8 @@ struct AlterPartitionRequest {
   Member sender;
   TopicPartition partition;
   Uuid topic_id{};
-  LeaderEpoch leader_epoch;
-  PartitionEpoch partition_epoch;
+  LeaderEpoch leader_epoch;        // Fences a leader that has been replaced.
+  PartitionEpoch partition_epoch;  // Refuses a proposal that was made from an older ISR.
   std::vector<Member> isr;
 
   static void fields(auto& self, auto& field) {

@@ -1,4 +1,4 @@
-// The nouns of groups and transactions, and the rule that gives each one its coordinator.
+// The types of groups and transactions, and the rule that gives each one its coordinator.
 #pragma once
 
 #include "common/base/types.h"

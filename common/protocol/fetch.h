@@ -1,4 +1,4 @@
-// Reading records. Consumers and followers send the same request.
+// Reading records, and finding where to read. Consumers and followers send the same Fetch.
 #pragma once
 
 #include "common/protocol/message.h"
@@ -32,12 +32,14 @@ struct FetchResponse {
   struct Partition {
     std::int32_t index = 0;
     ErrorCode error = ErrorCode::none;
-    Offset high_watermark;
-    Offset last_stable_offset;
+    Offset high_watermark;      // Records below it are committed. No consumer reads past it.
+    Offset last_stable_offset;  // Below it, every transaction has ended.
     Offset log_start_offset;
+    // Under read_committed. The records include the aborted ones, and the consumer hides them.
     std::optional<std::vector<AbortedTransaction>> aborted_transactions;
     Records records;
-    std::optional<EpochEnd> diverging_epoch;  // "Your log and mine part at or before here."
+    // In place of records: the reader's log differs from the leader's, from here or earlier.
+    std::optional<EpochEnd> diverging_epoch;
 
     static void fields(auto& self, auto& field) {
       field("index", self.index);
@@ -65,6 +67,9 @@ struct FetchResponse {
   }
 };
 
+// Asks a leader for the batches from an offset on. The leader waits up to max_wait_ms for
+// min_bytes. A follower may read to the log's end, a consumer to the high watermark, and a
+// read_committed consumer to the last stable offset.
 struct FetchRequest {
   static constexpr Api api{.key = 1, .name = "fetch", .versions = {4, 12}, .first_flexible = 12};
   using Response = FetchResponse;
@@ -75,9 +80,9 @@ struct FetchRequest {
 
   struct Partition {
     std::int32_t index = 0;
-    LeaderEpoch current_leader_epoch;
-    Offset fetch_offset;
-    LeaderEpoch last_fetched_epoch;
+    LeaderEpoch current_leader_epoch;  // If the broker knows another, one of the two is behind.
+    Offset fetch_offset;               // From a follower, it also says "I have all before this".
+    LeaderEpoch last_fetched_epoch;    // Of the batch before that offset, to detect divergence.
     std::int32_t max_bytes = 0;
     std::optional<Uuid> topic_id;
 
@@ -101,7 +106,7 @@ struct FetchRequest {
   std::int32_t session_id = 0;
   std::int32_t session_epoch = -1;
   std::vector<Topic<Partition>> topics;
-  std::optional<BrokerEpoch> replica_epoch;
+  std::optional<BrokerEpoch> replica_epoch;  // Tells this follower from itself before a restart.
 
   static void fields(auto& self, auto& field) {
     field("replica_id", self.replica_id);
@@ -117,6 +122,108 @@ struct FetchRequest {
   }
   static void tagged_fields(auto& self, auto& field) {
     field(private_tag, "replica_epoch", self.replica_epoch);
+  }
+};
+
+struct ListOffsetsResponse {
+  struct Partition {
+    std::int32_t index = 0;
+    ErrorCode error = ErrorCode::none;
+    Timestamp timestamp = -1;
+    Offset offset;
+    LeaderEpoch leader_epoch;
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("error", self.error);
+      field("timestamp", self.timestamp);
+      field("offset", self.offset);
+      field("leader_epoch", self.leader_epoch, since(4));
+    }
+  };
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0}, since(2));
+    field("topics", self.topics);
+  }
+};
+
+// Finds the first offset at or after a time, or either end of the log. `latest` is as far as a
+// consumer with this isolation may read.
+struct ListOffsetsRequest {
+  static constexpr Api api{
+      .key = 2, .name = "list-offsets", .versions = {1, 5}, .first_flexible = 6};
+  using Response = ListOffsetsResponse;
+
+  static constexpr Timestamp latest = -1;
+  static constexpr Timestamp earliest = -2;
+
+  struct Partition {
+    std::int32_t index = 0;
+    LeaderEpoch current_leader_epoch;
+    Timestamp timestamp = latest;
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("current_leader_epoch", self.current_leader_epoch, since(4));
+      field("timestamp", self.timestamp);
+    }
+  };
+  Isolation isolation = Isolation::read_uncommitted;
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("replica_id", BrokerId{});
+    field("isolation_level", self.isolation, since(2));
+    field("topics", self.topics);
+  }
+};
+
+struct OffsetForLeaderEpochResponse {
+  struct Partition {
+    ErrorCode error = ErrorCode::none;
+    std::int32_t index = 0;
+    EpochEnd end;
+
+    static void fields(auto& self, auto& field) {
+      field("error", self.error);
+      field("index", self.index);
+      field("leader_epoch", self.end.epoch);
+      field("end_offset", self.end.end_offset);
+    }
+  };
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("topics", self.topics);
+  }
+};
+
+// Asks where a leader epoch ends in the leader's log. Java's consumer asks after an election, to
+// find out whether records that it has read were truncated.
+struct OffsetForLeaderEpochRequest {
+  static constexpr Api api{
+      .key = 23, .name = "offset-for-leader-epoch", .versions = {2, 3}, .first_flexible = 4};
+  using Response = OffsetForLeaderEpochResponse;
+
+  struct Partition {
+    std::int32_t index = 0;
+    LeaderEpoch current_leader_epoch;
+    LeaderEpoch leader_epoch;  // The one whose end is asked for.
+
+    static void fields(auto& self, auto& field) {
+      field("index", self.index);
+      field("current_leader_epoch", self.current_leader_epoch);
+      field("leader_epoch", self.leader_epoch);
+    }
+  };
+  std::vector<Topic<Partition>> topics;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("replica_id", BrokerId{}, since(3));
+    field("topics", self.topics);
   }
 };
 

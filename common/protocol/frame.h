@@ -1,4 +1,4 @@
-// The envelope around each message on a connection.
+// A frame: one message on a connection, with the header that goes before it.
 //
 //   request:   size(4)  api key(2)  version(2)  correlation id(4)  client id  [tags]  body
 //   response:  size(4)                          correlation id(4)             [tags]  body
@@ -24,7 +24,7 @@ struct RequestHeader {
 [[nodiscard]] std::optional<RequestHeader> request_header(BytesView frame);
 [[nodiscard]] std::int32_t response_correlation_id(BytesView frame);
 
-// A reader that stands after the header, or has failed.
+// A reader that is at the end of the header, or has failed.
 [[nodiscard]] Reader request_body(BytesView frame, const Api& api);
 [[nodiscard]] Reader response_body(BytesView frame, const Api& api, Version version);
 

@@ -15,6 +15,8 @@ struct OffsetCommitResponse {
   }
 };
 
+// Stores where the group's next reader of each partition starts. It is answered once that is
+// replicated in __consumer_offsets. The generation and the member id fence an evicted member.
 struct OffsetCommitRequest {
   static constexpr Api api{
       .key = 8, .name = "offset-commit", .versions = {2, 7}, .first_flexible = 8};
@@ -58,6 +60,8 @@ struct TxnOffsetCommitResponse {
   }
 };
 
+// The same inside a transaction: the offsets count only if it commits. A producer sends it, to the
+// group's coordinator. The epoch fences a zombie producer, and the generation a zombie consumer.
 struct TxnOffsetCommitRequest {
   static constexpr Api api{
       .key = 28, .name = "txn-offset-commit", .versions = {0, 3}, .first_flexible = 3};
@@ -122,6 +126,8 @@ struct OffsetFetchResponse {
   }
 };
 
+// Reads a group's committed offsets. Without require_stable, a new owner could start from an offset
+// that an open transaction is about to move, and process those records a second time.
 struct OffsetFetchRequest {
   static constexpr Api api{
       .key = 9, .name = "offset-fetch", .versions = {1, 7}, .first_flexible = 6};
@@ -129,7 +135,7 @@ struct OffsetFetchRequest {
 
   std::string group_id;
   std::optional<PartitionList> topics;  // Null asks for all.
-  bool require_stable = false;          // No answer while a transaction may still change it.
+  bool require_stable = false;          // Asks for UNSTABLE_OFFSET_COMMIT in that case.
 
   static void fields(auto& self, auto& field) {
     field("group_id", self.group_id);

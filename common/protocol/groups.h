@@ -1,8 +1,15 @@
-// Being a member of a group: find its coordinator, join, get a share, stay alive, leave.
+// Being a member of a group, by Kafka's classic protocol.
+//
+//   FindCoordinator -> JoinGroup -> SyncGroup -> Heartbeat, Heartbeat, ... -> LeaveGroup
+//                          ^                         |
+//                          +- REBALANCE_IN_PROGRESS -+
+//
+// Each rebalance starts a new generation. A member names its generation in SyncGroup, Heartbeat and
+// its commits, which is how the coordinator refuses one whose partitions have gone to another.
 #pragma once
 
 #include "common/protocol/coordination.h"
-#include "common/protocol/message.h"
+#include "common/protocol/partition_lists.h"
 
 namespace minikafka {
 
@@ -25,6 +32,7 @@ struct FindCoordinatorResponse {
   }
 };
 
+// Asks any broker who leads the key's partition of __consumer_offsets or __transaction_state.
 struct FindCoordinatorRequest {
   static constexpr Api api{
       .key = 10, .name = "find-coordinator", .versions = {0, 2}, .first_flexible = 3};
@@ -68,6 +76,7 @@ struct JoinGroupResponse {
   }
 };
 
+// Starts or joins a rebalance. The answer waits until all members have joined or run out of time.
 struct JoinGroupRequest {
   static constexpr Api api{
       .key = 11, .name = "join-group", .versions = {0, 5}, .first_flexible = 6};
@@ -85,9 +94,9 @@ struct JoinGroupRequest {
     }
   };
   std::string group_id;
-  std::int32_t session_timeout_ms = 0;
-  std::int32_t rebalance_timeout_ms = -1;
-  std::string member_id;  // Empty the first time.
+  std::int32_t session_timeout_ms = 0;     // How long the member may send no heartbeat.
+  std::int32_t rebalance_timeout_ms = -1;  // How long a rebalance waits for it to join again.
+  std::string member_id;                   // Empty the first time.
   std::string protocol_type;
   std::vector<Protocol> protocols;  // In order of preference.
   NullableString group_instance_id;
@@ -114,6 +123,7 @@ struct SyncGroupResponse {
   }
 };
 
+// The group's leader sends everyone's partitions, and each member is answered with its own.
 struct SyncGroupRequest {
   static constexpr Api api{
       .key = 14, .name = "sync-group", .versions = {0, 3}, .first_flexible = 4};
@@ -151,6 +161,7 @@ struct HeartbeatResponse {
   }
 };
 
+// Keeps a member's session alive. The answer's error is how a member hears of a rebalance.
 struct HeartbeatRequest {
   static constexpr Api api{.key = 12, .name = "heartbeat", .versions = {0, 3}, .first_flexible = 4};
   using Response = HeartbeatResponse;
@@ -189,6 +200,7 @@ struct LeaveGroupResponse {
   }
 };
 
+// Starts the rebalance at once, so that the others need not wait for the session to time out.
 struct LeaveGroupRequest {
   static constexpr Api api{
       .key = 13, .name = "leave-group", .versions = {0, 3}, .first_flexible = 4};
@@ -213,5 +225,17 @@ struct LeaveGroupRequest {
     field("members", self.members, since(3));
   }
 };
+
+// What consumers put in the opaque bytes of JoinGroup and SyncGroup. The coordinator only passes
+// the assignment on: it is one of the members, the group's leader, that assigns the partitions.
+constexpr std::string_view consumer_protocol_type = "consumer";
+
+// These write version 0 and read any: later versions only add fields at the end.
+[[nodiscard]] Blob encode_subscription(const std::vector<std::string>& topics);
+[[nodiscard]] std::optional<std::vector<std::string>> decode_subscription(const Blob& metadata);
+
+[[nodiscard]] Blob encode_assignment(const std::vector<TopicPartition>& partitions);
+// No bytes at all are an empty assignment.
+[[nodiscard]] std::optional<std::vector<TopicPartition>> decode_assignment(const Blob& assignment);
 
 }  // namespace minikafka

@@ -28,6 +28,7 @@ struct ApiVersionsResponse {
   }
 };
 
+// A client's first request on a connection. It then uses the newest version that both sides know.
 struct ApiVersionsRequest {
   static constexpr Api api{
       .key = 18, .name = "api-versions", .versions = {0, 3}, .first_flexible = 3};
@@ -65,7 +66,7 @@ struct MetadataResponse {
     ErrorCode error = ErrorCode::none;
     std::int32_t index = 0;
     BrokerId leader;
-    LeaderEpoch leader_epoch;
+    LeaderEpoch leader_epoch;  // Lets a client tell an old answer from a new one.
     BrokerIds replicas;
     BrokerIds isr;
     BrokerIds offline_replicas;
@@ -109,6 +110,8 @@ struct MetadataResponse {
   }
 };
 
+// Asks any broker for the addresses of all, and the leaders of some topics. It answers from its own
+// copy of the controller's log, which may be behind.
 struct MetadataRequest {
   static constexpr Api api{.key = 3, .name = "metadata", .versions = {0, 9}, .first_flexible = 9};
   using Response = MetadataResponse;
@@ -178,6 +181,7 @@ struct DescribeTopicPartitionsResponse {
   }
 };
 
+// Like Metadata, but in pages, and with the eligible leader replicas (ELR).
 struct DescribeTopicPartitionsRequest {
   static constexpr Api api{
       .key = 75, .name = "describe-topic-partitions", .versions = {0, 0}, .first_flexible = 0};

@@ -1,4 +1,4 @@
-// Lists of partitions, and of one error for each, as the coordinators' messages carry them.
+// Lists of partitions, grouped by topic as messages carry them: building them, and reading them.
 #pragma once
 
 #include "common/base/result.h"
@@ -36,7 +36,8 @@ struct PartitionOutcome {
 };
 using PartitionOutcomes = std::vector<Topic<PartitionOutcome>>;
 
-// If the request failed, or the response leaves the partition out, an entry with only an error.
+// One partition's part of a response. If the request failed, or the response leaves the partition
+// out, an entry with only an error.
 template <class Response>
 [[nodiscard]] auto entry_for(const Result<Response>& response, const TopicPartition& partition) {
   typename decltype(decltype(Response::topics)::value_type::partitions)::value_type missing;
@@ -51,7 +52,8 @@ template <class Response>
   return missing;
 }
 
-// OPERATION_NOT_ATTEMPTED only says that another partition failed, so that one's error counts.
+// The first error anywhere in a response. OPERATION_NOT_ATTEMPTED only says that another partition
+// failed, so that one's error counts.
 template <class Response>
 [[nodiscard]] ErrorCode error_in(const Response& response) {
   ErrorCode found = ErrorCode::none;

@@ -5,7 +5,7 @@
 
 namespace minikafka {
 
-// How much a producer wants to be true before it is told "done".
+// What must be true before the producer is told of success.
 enum class Acks : std::int16_t {
   none = 0,    // Nothing. The broker does not even answer.
   leader = 1,  // The leader has appended the batch.
@@ -16,7 +16,7 @@ struct ProduceResponse {
   struct Partition {
     std::int32_t index = 0;
     ErrorCode error = ErrorCode::none;
-    Offset base_offset;
+    Offset base_offset;  // Of the batch's first record. For a duplicate, that of the original.
     Timestamp log_append_time = -1;
     Offset log_start_offset;
 
@@ -36,13 +36,15 @@ struct ProduceResponse {
   }
 };
 
+// Asks a leader to append one batch to each of some partitions. Each partition succeeds or fails
+// alone, and an error does not always mean that the batch is not in the log.
 struct ProduceRequest {
   static constexpr Api api{.key = 0, .name = "produce", .versions = {3, 7}, .first_flexible = 9};
   using Response = ProduceResponse;
 
   struct Partition {
     std::int32_t index = 0;
-    Records records;
+    Records records;  // One batch. The producer id, epoch and sequence are in its header.
 
     static void fields(auto& self, auto& field) {
       field("index", self.index);
@@ -51,7 +53,7 @@ struct ProduceRequest {
   };
   NullableString transactional_id;
   Acks acks = Acks::all;
-  std::int32_t timeout_ms = 0;
+  std::int32_t timeout_ms = 0;  // Limits the wait for the followers. The append is not undone.
   std::vector<Topic<Partition>> topics;
 
   static void fields(auto& self, auto& field) {
@@ -75,6 +77,8 @@ struct InitProducerIdResponse {
   }
 };
 
+// Without a transactional id, any broker answers with a new producer id. With one, its coordinator
+// answers with the same id as before and a higher epoch, which fences every earlier producer.
 struct InitProducerIdRequest {
   static constexpr Api api{
       .key = 22, .name = "init-producer-id", .versions = {0, 4}, .first_flexible = 2};
@@ -82,6 +86,7 @@ struct InitProducerIdRequest {
 
   NullableString transactional_id;
   std::int32_t transaction_timeout_ms = INT32_MAX;
+  // None from a new producer. One that wants a higher epoch gives its own, and may be refused.
   ProducerId producer_id;
   ProducerEpoch producer_epoch;
 

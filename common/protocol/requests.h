@@ -1,18 +1,18 @@
-// Every request, each of which names its response. To add an API, declare it and list it here.
+// Every request, each of which names its response.
+//
+// To add an API: declare its request and response as message.h describes, list the request here,
+// and give it a handler in broker/api. The list compiles its codec, and has it printed and fuzzed.
 #pragma once
 
-#include "common/protocol/configs.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/fetch.h"
-#include "common/protocol/group_admin.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/groups.h"
+#include "common/protocol/inspection.h"
 #include "common/protocol/metadata.h"
-#include "common/protocol/offsets.h"
 #include "common/protocol/payments.h"
 #include "common/protocol/produce.h"
 #include "common/protocol/topics.h"
-#include "common/protocol/transaction_admin.h"
 #include "common/protocol/transactions.h"
 
 #define MK_FOR_EACH_REQUEST(apply)       \

@@ -1,4 +1,7 @@
-// Running a transaction: say which partitions it touches, end it, and mark its end in each of them.
+// Running a transaction: name its partitions, end it, and mark its end in each of them.
+//
+// Every request here carries the producer's id and epoch. An epoch lower than the coordinator's
+// means that the producer has been fenced, by a successor or by the transaction's timeout.
 #pragma once
 
 #include "common/protocol/coordination.h"
@@ -15,6 +18,8 @@ struct AddPartitionsToTxnResponse {
   }
 };
 
+// Tells the coordinator where markers will be needed, before any record goes there. The first one
+// opens the transaction, and starts its timeout.
 struct AddPartitionsToTxnRequest {
   static constexpr Api api{
       .key = 24, .name = "add-partitions-to-txn", .versions = {0, 3}, .first_flexible = 3};
@@ -52,7 +57,7 @@ struct TransactionResponse {
   }
 };
 
-// Adds the group's partition of __consumer_offsets.
+// The same for the group's partition of __consumer_offsets, before a TxnOffsetCommit.
 struct AddOffsetsToTxnRequest {
   static constexpr Api api{
       .key = 25, .name = "add-offsets-to-txn", .versions = {0, 2}, .first_flexible = 3};
@@ -71,6 +76,8 @@ struct AddOffsetsToTxnRequest {
   }
 };
 
+// Commits or aborts. Success means that the decision is replicated in __transaction_state. The
+// markers may still be on their way, so a consumer may not see the records yet.
 struct EndTxnRequest {
   static constexpr Api api{.key = 26, .name = "end-txn", .versions = {0, 2}, .first_flexible = 3};
   using Response = TransactionResponse<EndTxnRequest>;
@@ -103,7 +110,8 @@ struct WriteTxnMarkersResponse {
   static void fields(auto& self, auto& field) { field("markers", self.markers); }
 };
 
-// From a coordinator to the leaders of a transaction's partitions.
+// From a coordinator to the leaders of a transaction's partitions: append the decision. It is
+// repeated until each marker is replicated.
 struct WriteTxnMarkersRequest {
   static constexpr Api api{
       .key = 27, .name = "write-txn-markers", .versions = {1, 1}, .first_flexible = 1};
@@ -114,7 +122,7 @@ struct WriteTxnMarkersRequest {
     ProducerEpoch producer_epoch;
     bool commit = false;
     PartitionList topics;
-    CoordinatorEpoch coordinator_epoch;
+    CoordinatorEpoch coordinator_epoch;  // Fences a coordinator that has been replaced.
 
     static void fields(auto& self, auto& field) {
       field("producer_id", self.producer_id);

@@ -1,4 +1,4 @@
-// The atoms of Kafka's encoding: big-endian integers, varints and runs of bytes.
+// The smallest parts of Kafka's encoding: big-endian integers, varints and runs of bytes.
 #pragma once
 
 #include <concepts>

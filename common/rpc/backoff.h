@@ -1,4 +1,4 @@
-// How long to wait before trying again: twice as long each time, up to a limit, give or take a
+// How long to wait before trying again: twice as long each time, up to a limit, plus or minus a
 // fifth so that clients which failed together do not return together. In Kafka: ExponentialBackoff.
 #pragma once
 

@@ -27,8 +27,8 @@ void Channel::open() {
   if (state_ != State::closed) return;
   state_ = State::connecting;
   connection_ = runtime_.network.connect(address_);
-  const ApiVersionsRequest hello{"minikafka", MINIKAFKA_VERSION};
-  connection_->send(request_frame(hello, handshake_version, 0, options_.client_id), nullptr);
+  const ApiVersionsRequest handshake{"minikafka", MINIKAFKA_VERSION};
+  connection_->send(request_frame(handshake, handshake_version, 0, options_.client_id), nullptr);
   connection_->receive([this](std::optional<BytesView> frame) { on_handshake(frame); });
   state_timer_.start(options_.handshake_timeout, [this] { fail(ErrorCode::request_timed_out); });
 }
@@ -62,6 +62,8 @@ void Channel::enqueue(Call call, Duration timeout) {
   ready() ? transmit(calls_.back()) : open();
 }
 
+// (1) A request is encoded only here, because its version is not known before the handshake. If
+// there is no common version it fails from a timer, since a callback must not run inside call().
 void Channel::transmit(Call& call) {
   const Encode encode = std::exchange(call.encode, nullptr);
   call.version = common_version(*call.api, peer_apis_);
@@ -82,6 +84,8 @@ void Channel::await_frame() {
   connection_->receive([this](std::optional<BytesView> frame) { on_frame(frame); });
 }
 
+// (4) A response does not say what it is. It belongs to the oldest unanswered request, and the
+// correlation id only confirms that.
 void Channel::on_frame(std::optional<BytesView> frame) {
   const auto oldest = std::ranges::find(calls_, true, &Call::expects_response);
   if (!frame || oldest == calls_.end() ||
@@ -105,12 +109,13 @@ void Channel::watch_deadlines() {
   const Duration left = soonest.deadline - runtime_.clock.now();
   deadline_timer_.start(left, [this] { watch_deadlines(); });
   if (left > 0us) return;
-  const bool unspoken = ready() && soonest.version < 0;
-  if (unspoken) return finish(soonest.correlation_id, ErrorCode::unsupported_version);
-  // A late answer would be taken for the answer to the next request, so the connection must go.
+  const bool unsupported = ready() && soonest.version < 0;
+  if (unsupported) return finish(soonest.correlation_id, ErrorCode::unsupported_version);
+  // Answers come in order, so no later request can be answered before this one. All must fail.
   fail(ErrorCode::request_timed_out);
 }
 
+// No request is sent again from here. Only its caller knows whether that is safe.
 void Channel::fail(ErrorCode error) {
   const std::deque<Call> unanswered = std::move(calls_);
   close();

@@ -1,10 +1,22 @@
-// channel.h: the asking side of one connection.
+// channel.h: the asking side of one connection, and a frame's way there and back.
 //
-// Requests leave in order and are answered in order. When the connection breaks or an answer is
-// overdue, every unanswered request fails at once, and the caller cannot know which of them the
-// peer carried out. Every duplicate in this course starts here.
+//   Channel (here)                                 Server (server.h)
+//   call(request, callback)
+//     (1) transmit: request_frame ---- frame ----> (2) dispatch: request_header, parse_request
+//                                                      handler(request, reply), which may wait
+//     (4) on_frame: parse_response <-- frame ----- (3) reply(response): response_frame
+//   callback(response)
 //
-// In Kafka: NetworkClient, for one node.
+// frame.h adds and removes the headers, and codec.h does the body. A new connection first asks
+// ApiVersions, so that (1) can choose a version. Many requests may be between (1) and (4) at once.
+// They leave in order and are answered in order.
+//
+// When the connection breaks or an answer is overdue, every unanswered request fails at once. The
+// caller cannot know which of them reached (2). That is why a retry can be a duplicate.
+//
+// Invariant: each call's callback runs once, unless the channel is closed first.
+// In Kafka:  NetworkClient, for one node.
+// Lesson:    lost-ack.
 #pragma once
 
 #include <deque>
@@ -38,7 +50,7 @@ class Channel {
 
   // Starts to connect, unless it is connected or is waiting after a failure.
   void open();
-  // Hangs up and forgets all requests: their callbacks never run. Destruction does the same.
+  // Disconnects and forgets all requests: their callbacks never run. Destruction does the same.
   void close();
 
   // Connects if need be, and sends the newest version that both sides speak. The callback gets the
@@ -106,7 +118,7 @@ class Channel {
   std::deque<Call> calls_;
   std::int32_t next_correlation_id_ = 1;
   std::int64_t failures_ = 0;
-  Timer state_timer_;  // Ends the handshake's patience, or the backoff.
+  Timer state_timer_;  // The handshake's time limit, or the end of the backoff.
   Timer deadline_timer_;
   Lifetime lifetime_;
 };

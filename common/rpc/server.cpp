@@ -10,7 +10,7 @@ void Session::read_next() {
   });
 }
 
-// Waiting until the answer has left bounds the memory held for a client that never reads.
+// (3) Waiting until the answer has left bounds the memory held for a client that never reads.
 void Session::respond(Bytes frame) {
   connection_->send(std::move(frame), [this](bool sent) { sent ? read_next() : hang_up(); });
 }
@@ -36,6 +36,7 @@ void Server::accept(std::unique_ptr<Connection> connection) {
   sessions_[id]->read_next();
 }
 
+// (2) A frame that cannot be read has no answer that its sender expects, so the connection closes.
 void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) {
   const std::optional<RequestHeader> header = request_header(frame);
   const auto refuse = [&](CloseReason reason) {

@@ -1,8 +1,9 @@
 // server.h: the answering side of many connections.
 //
-// Each connection has one request in hand at a time: the next is not even read until the answer
-// has left. That keeps a producer's batches in order, and it means that a write waiting for
-// replication holds up everything behind it on that connection, and nothing on any other.
+// Each connection handles one request at a time: the next is not even read until the answer has
+// left. That keeps a producer's batches in order, and it means that a write waiting for replication
+// blocks everything behind it on that connection, and nothing on any other. The numbered steps are
+// those of the diagram in channel.h.
 //
 // In Kafka: SocketServer, which calls this muting the channel.
 #pragma once
@@ -17,7 +18,7 @@ namespace minikafka {
 
 class Server;
 
-// One connection, and the request that it has in hand.
+// One connection, and the request that it is handling.
 class Session : public std::enable_shared_from_this<Session> {
  public:
   Session(Server& server, std::uint64_t id, std::unique_ptr<Connection> connection)
@@ -51,6 +52,7 @@ class Reply {
       session->respond(response_frame<Request>(response, version_, correlation_id_));
     }
   }
+  // No answer, as under acks=0.
   void skip() const {
     if (const auto session = session_.lock()) session->read_next();
   }
@@ -67,7 +69,7 @@ class Reply {
 
 class Server {
  public:
-  // Takes the address at once, but turns everyone away until open() is called.
+  // Takes the address at once, but closes every connection until open() is called.
   Server(Runtime runtime, const Address& address, std::size_t max_connections);
 
   [[nodiscard]] Address address() const { return listener_->address(); }

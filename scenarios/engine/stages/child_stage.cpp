@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "common/protocol/controller.h"
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka {
 namespace {

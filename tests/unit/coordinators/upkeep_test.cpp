@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "broker/log/segment.h"
-#include "common/protocol/consumer_protocol.h"
+#include "common/protocol/groups.h"
 #include "common/protocol/partition_lists.h"
 #include "common/protocol/requests.h"
 #include "common/rpc/channel.h"

@@ -1,10 +1,9 @@
 // Requests to coordinators, and their answers as the text that gets recorded.
 #pragma once
 
-#include "common/protocol/group_admin.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/groups.h"
-#include "common/protocol/transaction_admin.h"
+#include "common/protocol/inspection.h"
 #include "common/protocol/transactions.h"
 #include "tests/unit/differential/questions.h"
 

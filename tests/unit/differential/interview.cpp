@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "common/base/text.h"
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka::differential {
 namespace {

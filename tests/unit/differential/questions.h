@@ -1,7 +1,7 @@
 // Requests about one partition, and their answers as the text that gets recorded.
 #pragma once
 
-#include "common/protocol/offsets.h"
+#include "common/protocol/fetch.h"
 #include "common/protocol/produce.h"
 #include "common/records/record.h"
 #include "tests/unit/differential/interview.h"

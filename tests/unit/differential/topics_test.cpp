@@ -1,5 +1,5 @@
+#include "common/protocol/topics.h"
 #include "common/base/text.h"
-#include "common/protocol/configs.h"
 #include "tests/unit/differential/questions.h"
 
 namespace minikafka::differential {
