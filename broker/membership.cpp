@@ -1,7 +1,6 @@
 #include "broker/membership.h"
 
 #include "common/base/format.h"
-#include "common/events/broker_events.h"
 
 namespace minikafka {
 namespace {

@@ -15,6 +15,15 @@
 
 namespace minikafka {
 
+// The broker needs the controller and gets no answer. Said once, until it gets one.
+struct ControllerUnreachable {
+  std::string address;
+
+  std::string sentence(const Wording&) const {
+    return "gets no answer from the controller at " + address;
+  }
+};
+
 class Membership {
  public:
   // `on_metadata` runs after each replay, once the broker has caught up with its own registration.

@@ -10,6 +10,13 @@
 
 namespace minikafka {
 
+// The node has stopped by itself, because it cannot go on. `why` is the error's message.
+struct NodeFailed {
+  std::string why;
+
+  std::string sentence(const Wording&) const { return "stops, because it cannot go on: " + why; }
+};
+
 class Node {
  public:
   virtual ~Node() = default;

@@ -32,7 +32,7 @@ function(minikafka_library target units)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^examples/")
   if(NOT PROJECT_IS_TOP_LEVEL)
-    list(FILTER sources EXCLUDE REGEX "^(cli|commands|events|simulated)/")
+    list(FILTER sources EXCLUDE REGEX "^(cli|commands|simulated)/")
   endif()
   add_library(${target} STATIC ${sources})
   set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # Archives need not wait.

@@ -8,8 +8,8 @@
 #include "broker/api/coordinator_handlers.h"
 #include "broker/api/handlers.h"
 #include "broker/replication/batch_check.h"
+#include "broker/replication/partition_events.h"
 #include "broker/topic_name.h"
-#include "common/events/broker_events.h"
 
 namespace minikafka {
 namespace {

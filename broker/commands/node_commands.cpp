@@ -11,9 +11,6 @@
 #include "common/asio/real_disk.h"
 #include "common/asio/serving.h"
 #include "common/base/result.h"
-#include "common/events/broker_events.h"
-#include "common/events/event_codec.h"
-#include "common/events/sentence.h"
 
 namespace minikafka {
 namespace {

@@ -11,6 +11,7 @@
 // Lessons:  leader-crash, zombie-leader, rolling-restart.
 #pragma once
 
+#include "broker/controller/controller_events.h"
 #include "broker/controller/partition_control.h"
 #include "common/base/result.h"
 

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "broker/controller/cluster_metadata.h"
-#include "common/events/controller_events.h"
+#include "broker/controller/controller_events.h"
 
 namespace minikafka {
 

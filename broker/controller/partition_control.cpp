@@ -1,5 +1,6 @@
 #include "broker/controller/partition_control.h"
 
+#include "broker/controller/controller_events.h"
 #include "broker/controller/eligible_replicas.h"
 #include "broker/controller/isr_change.h"
 #include "broker/replication/min_isr.h"

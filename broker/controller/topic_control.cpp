@@ -1,9 +1,9 @@
 #include "broker/controller/topic_control.h"
 
+#include "broker/controller/controller_events.h"
 #include "broker/topic_name.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
-#include "common/events/controller_events.h"
 
 namespace minikafka {
 namespace {

@@ -12,7 +12,7 @@
 
 #include <map>
 
-#include "common/events/coordinator_events.h"
+#include "common/events/wording.h"
 #include "common/records/internal_records.h"
 
 namespace minikafka {

@@ -16,8 +16,8 @@
 
 #include <functional>
 
+#include "broker/coordinators/coordinator_events.h"
 #include "broker/groups/classic_member.h"
-#include "common/events/coordinator_events.h"
 #include "common/records/internal_records.h"
 
 namespace minikafka {

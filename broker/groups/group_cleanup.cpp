@@ -1,4 +1,5 @@
 // How a coordinator forgets groups and offsets: by writing their keys with a null value.
+#include "broker/coordinators/coordinator_events.h"
 #include "broker/groups/group_coordinator.h"
 #include "broker/groups/offset_expiry.h"
 

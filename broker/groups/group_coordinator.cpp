@@ -1,5 +1,7 @@
 #include "broker/groups/group_coordinator.h"
 
+#include "broker/coordinators/coordinator_events.h"
+
 namespace minikafka {
 namespace {
 

@@ -1,4 +1,5 @@
 // How a rebalance runs its course, and what of it is stored. The states are drawn in group.h.
+#include "broker/coordinators/coordinator_events.h"
 #include "broker/groups/group.h"
 #include "common/protocol/groups.h"
 

@@ -1,7 +1,7 @@
 #include "broker/log/log.h"
 
+#include "broker/log/log_events.h"
 #include "broker/log/segment_swap.h"
-#include "common/events/broker_events.h"
 #include "common/records/record.h"
 
 namespace minikafka {

@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "broker/log/log_events.h"
 #include "broker/topic_name.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/broker_events.h"
 
 namespace minikafka {
 namespace {

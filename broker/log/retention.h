@@ -7,7 +7,7 @@
 #pragma once
 
 #include "broker/log/log.h"
-#include "common/events/broker_events.h"
+#include "broker/log/log_events.h"
 
 namespace minikafka {
 

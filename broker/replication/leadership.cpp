@@ -3,10 +3,9 @@
 #include "broker/replication/batch_check.h"
 #include "broker/replication/high_watermark.h"
 #include "broker/replication/min_isr.h"
+#include "broker/replication/partition_events.h"
 #include "broker/replication/replica.h"
 #include "broker/transactions/write_check.h"
-#include "common/events/broker_events.h"
-#include "common/events/coordinator_events.h"
 
 namespace minikafka {
 

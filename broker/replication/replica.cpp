@@ -1,9 +1,9 @@
 #include "broker/replication/replica.h"
 
+#include "broker/log/log_events.h"
 #include "broker/log/retention.h"
+#include "broker/replication/partition_events.h"
 #include "broker/replication/truncation.h"
-#include "common/events/broker_events.h"
-#include "common/events/coordinator_events.h"
 
 namespace minikafka {
 namespace {

@@ -1,5 +1,7 @@
 #include "broker/transactions/transaction_coordinator.h"
 
+#include "broker/coordinators/coordinator_events.h"
+
 namespace minikafka {
 
 TransactionCoordinator::TransactionCoordinator(BrokerContext& broker, Replica& replica,

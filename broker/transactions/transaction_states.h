@@ -17,7 +17,7 @@
 // Lessons:   atomic-write, zombie-producer, open-transaction, coordinator-crash, late-commit.
 #pragma once
 
-#include "common/events/coordinator_events.h"
+#include "broker/coordinators/coordinator_events.h"
 #include "common/records/internal_records.h"
 
 namespace minikafka {

@@ -1,7 +1,5 @@
 #include "client/cluster/metadata_cache.h"
 
-#include "common/events/client_events.h"
-
 namespace minikafka {
 namespace {
 

@@ -14,6 +14,20 @@
 
 namespace minikafka {
 
+// A metadata answer has named another leader than the one that the client knew.
+struct LeaderLearned {
+  TopicPartition partition;
+  BrokerId leader;
+
+  std::string sentence(const Wording& words) const {
+    if (!leader.known()) {
+      return fmt::format("learns that {} has no leader", partition);
+    }
+    return fmt::format("learns that broker {} is the leader{}", leader,
+                       words.place("of", partition));
+  }
+};
+
 class MetadataCache {
  public:
   struct Leader {

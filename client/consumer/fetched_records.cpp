@@ -1,6 +1,6 @@
 #include "client/consumer/fetched_records.h"
 
-#include "common/events/client_transaction_events.h"
+#include "client/consumer/consumer_events.h"
 #include "common/records/record.h"
 
 namespace minikafka {

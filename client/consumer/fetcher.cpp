@@ -1,7 +1,7 @@
 // The application's side of the fetcher. The brokers' side is in fetcher_requests.cpp.
 #include "client/consumer/fetcher.h"
 
-#include "common/events/client_events.h"
+#include "client/consumer/consumer_events.h"
 
 namespace minikafka {
 

@@ -1,7 +1,6 @@
 // What the fetcher asks the brokers, and what it makes of their answers.
+#include "client/consumer/consumer_events.h"
 #include "client/consumer/fetcher.h"
-#include "common/events/client_events.h"
-#include "common/events/client_group_events.h"
 #include "common/protocol/partition_lists.h"
 
 namespace minikafka {

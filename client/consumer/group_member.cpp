@@ -1,7 +1,7 @@
 // Staying in the group, and leaving it. Getting in is in group_member_join.cpp.
 #include "client/consumer/group_member.h"
 
-#include "common/events/client_group_events.h"
+#include "client/consumer/consumer_events.h"
 
 namespace minikafka {
 

@@ -1,6 +1,6 @@
 #include "client/consumer/subscription.h"
 
-#include "common/events/client_group_events.h"
+#include "client/consumer/consumer_events.h"
 
 namespace minikafka {
 

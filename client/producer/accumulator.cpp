@@ -19,7 +19,7 @@
 
 #include <bit>
 
-#include "common/events/client_events.h"
+#include "client/producer/producer_events.h"
 
 namespace minikafka {
 namespace {

@@ -8,7 +8,7 @@
 // Lesson:    batching.
 #pragma once
 
-#include "common/events/client_events.h"
+#include "client/producer/producer_events.h"
 
 namespace minikafka {
 

@@ -29,6 +29,7 @@
 // Lessons:   first-record, lost-ack, reordering, failed-but-stored, idempotence-limits.
 #include "client/producer/sender.h"
 
+#include "client/producer/producer_events.h"
 #include "client/producer/retry_rule.h"
 
 namespace minikafka {

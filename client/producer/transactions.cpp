@@ -27,7 +27,7 @@
 // Lessons:   atomic-write, zombie-producer, late-commit, consume-transform-produce.
 #include "client/producer/transactions.h"
 
-#include "common/events/client_transaction_events.h"
+#include "client/producer/producer_events.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
 

@@ -1,19 +1,41 @@
 // event.h: how the core says what it decided, and why.
 //
-// Brokers, the controller and clients write no prose. They emit typed events, and the narration,
-// the log and every other view is made from those. A rule returns a Decision, which remembers the
-// line that made it; its caller emits that, so a step of a story can point at its source.
+// Brokers, the controller and clients print nothing. They emit events, and the narration, the page
+// and a node's log are made from those. An event is a plain struct with a sentence:
+//
+//   struct TopicDeleted {
+//     std::string topic;
+//
+//     std::string sentence(const Wording&) const { return "deletes the topic " + topic; }
+//   };
+//
+//   events.emit(TopicDeleted{name});                          // in the core
+//   if (const auto* deleted = event.as<TopicDeleted>()) ...   // in a view
+//
+// That is all that a new event needs. Each layer keeps its own events, in a file named *_events.h.
+// The sentence leaves out its subject, which is the node, and it is made only if a view asks.
+//
+// Some members mean the same in every event, so that a view can use them without knowing the
+// struct:
+//
+//   partition                       the partition that it is about
+//   error                           what went wrong
+//   batch, batches, value, values   the records that it is about (or a function, records())
+//   routine                         a constant: it happens to every batch, so a log leaves it out
 #pragma once
 
-#include <any>
-#include <optional>
+#include <memory>
 #include <source_location>
+#include <typeinfo>
 #include <utility>
 
-#include "common/base/types.h"
+#include "common/events/member_codec.h"
+#include "common/events/wording.h"
 
 namespace minikafka {
 
+// What a rule returns. It remembers the line that made it, and the rule's caller passes that line
+// to emit(), so that a step of a story can point at its source.
 template <class Value>
 struct [[nodiscard]] Decision {
   // Implicit, so that a rule's plain `return` records which of its branches was taken.
@@ -26,10 +48,60 @@ struct [[nodiscard]] Decision {
   std::source_location where;
 };
 
-// The offset of the next record to read there.
-struct PartitionPosition {
-  TopicPartition partition;
-  Offset offset;
+// What can be asked of any event's struct.
+class EventBody {
+ public:
+  using Make = std::unique_ptr<EventBody> (*)();
+
+  virtual ~EventBody() = default;
+
+  [[nodiscard]] virtual const std::type_info& type() const = 0;
+  [[nodiscard]] virtual std::string sentence(const Wording& words) const = 0;
+  [[nodiscard]] virtual const TopicPartition* partition() const = 0;  // Null if it has none.
+  [[nodiscard]] virtual ErrorCode error() const = 0;
+  [[nodiscard]] virtual std::vector<Bytes> records() const = 0;  // Their values.
+  virtual void transfer(MemberCodec& codec) = 0;
+
+ protected:
+  // Tells decode_event how to make an empty body of this type.
+  static bool add_type(const std::type_info& type, Make make);
+};
+
+template <class What>
+class EventBodyOf final : public EventBody {
+ public:
+  explicit EventBodyOf(What event) : what(std::move(event)) { (void)added; }
+
+  const std::type_info& type() const override { return typeid(What); }
+  std::string sentence(const Wording& words) const override { return what.sentence(words); }
+  const TopicPartition* partition() const override {
+    if constexpr (requires { what.partition; }) return &what.partition;
+    return nullptr;
+  }
+  ErrorCode error() const override {
+    if constexpr (requires { what.error; }) return what.error;
+    return ErrorCode::none;
+  }
+  std::vector<Bytes> records() const override {
+    if constexpr (requires { what.batch; }) return record_values(what.batch);
+    if constexpr (requires { what.batches; }) return record_values(what.batches);
+    if constexpr (requires { what.value.size(); }) return {what.value};
+    if constexpr (requires { what.values; }) return what.values;
+    if constexpr (requires { what.records(); }) return what.records();
+    return {};
+  }
+  void transfer(MemberCodec& codec) override { codec.transfer(what); }
+
+  What what;
+
+ private:
+  static std::unique_ptr<EventBody> make() {
+    return std::unique_ptr<EventBody>(new EventBodyOf({}));
+  }
+
+  // This runs as the program starts, for each type that any line emits. So there is no list to
+  // keep.
+  static inline const bool added = add_type(typeid(What), make);
 };
 
 struct Event {
@@ -37,13 +109,22 @@ struct Event {
   std::string node;  // "controller", a broker's number, or a client's name.
   std::string file;  // Relative to the top of the source tree.
   std::uint32_t line = 0;
-  std::any what;  // One of the structs listed in all_events.h.
+  std::shared_ptr<EventBody> body;
 
+  // Null if it is another kind of event.
   template <class What>
   [[nodiscard]] const What* as() const {
-    return std::any_cast<What>(&what);
+    return is<What>() ? &static_cast<const EventBodyOf<What>&>(*body).what : nullptr;
+  }
+  // Whether it is one of these kinds.
+  template <class... Whats>
+  [[nodiscard]] bool is() const {
+    return ((body->type() == typeid(Whats)) || ...);
   }
 };
+
+// "controller elects broker 2 leader of orders/0: it is first in the ISR". Safe for a terminal.
+[[nodiscard]] std::string sentence(const Event& event);
 
 class EventSink {
  public:
@@ -51,12 +132,9 @@ class EventSink {
 
   // It is the sink that gives the event its time.
   virtual void record(Event event) = 0;
-  // Whether to be told of routine events too: those that happen to every batch.
+  // Whether to be told of routine events too.
   [[nodiscard]] virtual bool wants_routine() const = 0;
 };
-
-// An event type that happens to every batch says so with `using Kind = Routine;`.
-struct Routine {};
 
 // One node's way into the stream.
 class Events {
@@ -66,9 +144,9 @@ class Events {
 
   template <class What>
   void emit(What what, std::source_location where = std::source_location::current()) {
-    constexpr bool routine = requires { typename What::Kind; };
+    constexpr bool routine = requires { What::routine; };
     if (sink_ == nullptr || (routine && !sink_->wants_routine())) return;
-    sink_->record({Time(), node_, where.file_name(), where.line(), std::move(what)});
+    record(std::unique_ptr<EventBody>(new EventBodyOf<What>(std::move(what))), where);
   }
 
   // An event names its batches by holding them. The copy is made only for a sink that wants it.
@@ -76,8 +154,19 @@ class Events {
   [[nodiscard]] Bytes keep(BytesView batches) const { return traced() ? Bytes(batches) : Bytes(); }
 
  private:
+  void record(std::unique_ptr<EventBody> body, std::source_location where);
+
   std::string node_;
   EventSink* sink_ = nullptr;
 };
+
+// A child process sends its events to its parent as frames. Both run the same program, so a frame
+// is simply the name of the struct's type and its members in order.
+[[nodiscard]] Bytes encode_event(Event event);
+[[nodiscard]] std::optional<Event> decode_event(BytesView frame);
+
+// The parent puts its address in one of these environment variables.
+constexpr const char* all_events_variable = "MINIKAFKA_PARENT_ALL_EVENTS";
+constexpr const char* notable_events_variable = "MINIKAFKA_PARENT";
 
 }  // namespace minikafka

@@ -10,7 +10,6 @@
 #include "common/protocol/groups.h"
 #include "common/protocol/inspection.h"
 #include "common/protocol/metadata.h"
-#include "common/protocol/payments.h"
 #include "common/protocol/produce.h"
 #include "common/protocol/topics.h"
 #include "common/protocol/transactions.h"
@@ -48,7 +47,6 @@
   apply(DescribeProducersRequest);       \
   apply(DescribeTransactionsRequest);    \
   apply(ListTransactionsRequest);        \
-  apply(ChargeRequest);                  \
   apply(RegisterBrokerRequest);          \
   apply(BrokerHeartbeatRequest);         \
   apply(FetchMetadataRequest);           \

@@ -1,6 +1,6 @@
 #include "common/rpc/server.h"
 
-#include "common/events/broker_events.h"
+#include "common/protocol/produce.h"
 
 namespace minikafka {
 

@@ -16,6 +16,29 @@
 
 namespace minikafka {
 
+// A peer broke the protocol or a limit, and its connection was closed.
+enum class CloseReason : std::uint8_t { malformed, unknown_api, unknown_version, too_many };
+struct ConnectionRefused {
+  std::string client_id;
+  CloseReason reason = CloseReason::malformed;
+  std::int16_t api_key = -1;
+
+  std::string sentence(const Wording&) const {
+    const std::string start = client_id.empty()
+                                  ? "closes a connection"
+                                  : "closes a connection of " + shorten(client_id, 60);
+    switch (reason) {
+      case CloseReason::malformed: return start + ": it sent a malformed frame";
+      case CloseReason::unknown_api:
+        return fmt::format("{}: minikafka does not serve API {}", start, api_key);
+      case CloseReason::unknown_version:
+        return fmt::format("{}: minikafka does not serve that version of API {}", start, api_key);
+      case CloseReason::too_many: break;
+    }
+    return start + ": there are max.connections already";
+  }
+};
+
 class Server;
 
 // One connection, and the request that it is handling.

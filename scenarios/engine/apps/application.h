@@ -4,7 +4,6 @@
 
 #include "client/consumer/consumer_core.h"
 #include "client/producer/producer_core.h"
-#include "common/events/application_events.h"
 #include "scenarios/engine/apps/point.h"
 
 namespace minikafka {

@@ -2,7 +2,7 @@
 // with the sink's handle, so that the two cannot disagree.
 #pragma once
 
-#include "common/events/application_events.h"
+#include "common/events/wording.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {

@@ -17,6 +17,7 @@
 #include <list>
 
 #include "scenarios/engine/apps/alignment.h"
+#include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/apps/checkpoint.h"
 #include "scenarios/engine/apps/source.h"
 #include "scenarios/engine/apps/two_phase_sink.h"

@@ -1,8 +1,9 @@
 #include "scenarios/engine/apps/payment_client.h"
 
 #include "common/base/format.h"
-#include "common/protocol/payments.h"
 #include "scenarios/engine/apps/application.h"
+#include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/script/apis.h"
 
 namespace minikafka {
 

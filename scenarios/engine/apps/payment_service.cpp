@@ -1,6 +1,11 @@
 #include "scenarios/engine/apps/payment_service.h"
 
+#include "common/protocol/codec.h"
+#include "scenarios/engine/apps/application_events.h"
+
 namespace minikafka {
+
+MK_INSTANTIATE_API(ChargeRequest);
 
 PaymentService::PaymentService(Runtime runtime, Witness& witness, Disk& disk, Dedupe dedupe)
     : runtime_(runtime),

@@ -8,10 +8,10 @@
 // Lesson:    double-charge.
 #pragma once
 
-#include "common/protocol/payments.h"
 #include "common/rpc/server.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/books.h"
+#include "scenarios/engine/script/apis.h"
 
 namespace minikafka {
 

@@ -1,5 +1,7 @@
 #include "scenarios/engine/apps/processor.h"
 
+#include "scenarios/engine/apps/application_events.h"
+
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, Witness& witness, Options options)

@@ -1,11 +1,11 @@
 #include "scenarios/engine/explore/invariants.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/log/log_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/broker_events.h"
-#include "common/events/client_events.h"
-#include "common/events/controller_events.h"
-#include "common/events/coordinator_events.h"
 
 namespace minikafka::searching {
 namespace {

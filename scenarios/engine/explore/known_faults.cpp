@@ -1,8 +1,8 @@
 #include "scenarios/engine/explore/known_faults.h"
 
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/log/log_events.h"
 #include "broker/log/log_store.h"
-#include "common/events/client_transaction_events.h"
-#include "common/events/coordinator_events.h"
 #include "common/protocol/transactions.h"
 #include "common/records/record.h"
 

@@ -4,8 +4,8 @@
 // them and goes on. Each test is narrow, since whatever it accepts is hidden.
 #pragma once
 
-#include "common/events/broker_events.h"
-#include "common/events/client_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/producer/producer_events.h"
 #include "scenarios/engine/explore/claims.h"
 
 namespace minikafka::searching {

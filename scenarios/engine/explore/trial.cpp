@@ -1,8 +1,12 @@
 #include "scenarios/engine/explore/trial.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
+#include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka::searching {
 

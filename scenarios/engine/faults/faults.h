@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "common/events/fault_events.h"
+#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 

@@ -1,7 +1,7 @@
 // The little that the proxy must understand of a request's body.
 #pragma once
 
-#include "common/events/fault_events.h"
+#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 

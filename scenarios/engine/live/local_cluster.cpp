@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "broker/log/log_events.h"
+#include "broker/node.h"
 #include "broker/node_folder.h"
 #include "common/asio/serving.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/events/broker_events.h"
-#include "common/events/sentence.h"
 #include "common/protocol/controller.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/stages/proxied_stage.h"

@@ -3,9 +3,8 @@
 
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/sentence.h"
-#include "common/protocol/apis.h"
 #include "scenarios/engine/runner/conditions.h"
+#include "scenarios/engine/script/apis.h"
 
 namespace minikafka {
 namespace {

@@ -1,7 +1,6 @@
 // Applies a script's faults to the stage and to its own clients.
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/sentence.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/runner/scripted_application.h"
 

@@ -1,5 +1,6 @@
 #include "scenarios/engine/runner/scripted_application.h"
 
+#include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/apps/job.h"
 #include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/apps/processor.h"

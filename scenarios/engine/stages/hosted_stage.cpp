@@ -1,7 +1,7 @@
 #include "scenarios/engine/stages/hosted_stage.h"
 
 #include "broker/broker.h"
-#include "common/events/broker_events.h"
+#include "broker/node.h"
 
 namespace minikafka {
 

@@ -1,7 +1,6 @@
 // One process of this same program for each node. Each reports its events over a connection of its
 // own, and exits if that connection ends.
-#include "common/events/broker_events.h"
-#include "common/events/event_codec.h"
+#include "broker/node.h"
 #include "scenarios/engine/stages/child_stage.h"
 
 namespace minikafka {

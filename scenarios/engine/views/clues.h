@@ -34,7 +34,7 @@ constexpr std::size_t story_end = SIZE_MAX;
 
 template <class... Whats>
 bool is_a(const Trace& trace) {
-  return is_one_of<Whats...>(*trace.event);
+  return trace.event->is<Whats...>();
 }
 
 template <class... Whats>

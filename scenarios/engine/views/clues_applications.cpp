@@ -1,7 +1,12 @@
 // The clues that lie beyond a partition's log: in transactions, groups and applications.
-#include "common/events/all_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/protocol/transactions.h"
 #include "common/records/batch.h"
+#include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/engine/views/clues.h"
 
 namespace minikafka {
@@ -134,7 +139,7 @@ void find_application_clues(const Trail& trail, const RecordVerdict& record, Clu
   const Trace* read = nullptr;
   for (const Trace& trace : trail.traces()) {
     if (!trace.names_record) continue;
-    const TopicPartition* partition = partition_in(*trace.event);
+    const TopicPartition* partition = trace.event->body->partition();
     const bool in_input = partition != nullptr && partition->topic == record.topic;
     if (is_a<RecordsConsumed>(trace) && in_input && trail.is_application(trace.event->node)) {
       read != nullptr ? blame_rereading(trail, *read, trace, clues) : clues.keep(&trace, context);

@@ -1,6 +1,11 @@
 // The clues to how a record came to be in its partition's log once, twice or not at all.
-#include "common/events/all_events.h"
+#include "broker/controller/controller_events.h"
+#include "broker/log/log_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/records/batch.h"
+#include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/engine/views/clues.h"
 
 namespace minikafka {
@@ -37,7 +42,7 @@ class Detective {
  private:
   void follow(const Trace& trace) {
     const Trace* like = trail_.last_before(trace.place(), [&](const Trace& other) {
-      return other.names_record && other.event->what.type() == trace.event->what.type();
+      return other.names_record && other.event->body->type() == trace.event->body->type();
     });
     if (is_a<RecordQueued>(trace) && like != nullptr) {
       clues_.keep(trail_.fault_between(like->event->node, "", like->place(), trace.place()),

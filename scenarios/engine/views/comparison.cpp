@@ -1,9 +1,11 @@
 #include "scenarios/engine/views/comparison.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/views/editor.h"
@@ -103,9 +105,9 @@ std::vector<Deed> deeds_from(const std::string& label, const Run& run) {
     if (step.kind != Step::Kind::deed || (begun && step.entry < place)) continue;
     const Event* event = run.story[step.first_entry].as<Event>();
     // Brokers that start together come in by chance.
-    if (event != nullptr && is_one_of<BrokerUnfenced, BrokerRegistered>(*event)) continue;
+    if (event != nullptr && event->is<BrokerUnfenced, BrokerRegistered>()) continue;
     std::string gist = step.who + " " + step.text;
-    if (event != nullptr && is_one_of<BatchSent, Appended>(*event)) {
+    if (event != nullptr && event->is<BatchSent, Appended>()) {
       gist = step.who + " " + join(no_logs.records_in(*event), " ");
     }
     deeds.push_back({std::move(step), std::move(gist)});

@@ -1,24 +1,21 @@
 #include "scenarios/engine/views/editor.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/membership.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
-#include "common/events/sentence.h"
 #include "common/records/summary.h"
+#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 namespace {
 
 // Steps further apart than this are never joined.
 constexpr Duration moment = 20ms;
-
-ErrorCode error_in(const Event& event) {
-  ErrorCode error = ErrorCode::none;
-  AllEvents::visit(event, [&](const auto& what) {
-    if constexpr (requires { what.error; }) error = what.error;
-  });
-  return error;
-}
 
 Step frame_step(const FrameInfo& frame, Duration time) {
   const Api* api = find_api(frame.api_key);
@@ -102,7 +99,7 @@ void Editor::hear(const Event& event, const Entry& entry) {
   const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
   if (load &&
-      is_one_of<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>(event)) {
+      event.is<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>()) {
     return;
   }
   Step step = placed(logs_.step_of(event, entry.time, focus_));
@@ -111,18 +108,17 @@ void Editor::hear(const Event& event, const Entry& entry) {
       restarted_.contains(removed->member)) {
     step.text.insert(step.text.find(' '), " the old");
   }
-  if (is_one_of<PartitionsAssigned>(event)) restarted_.erase(event.node);
-  const bool with_each_record =
-      is_one_of<TransactionBegun, OffsetsSent, TransactionChanged, TransactionEndReported,
-                MarkerWritten, PendingOffsetsEnded, CommitAnswered, StableOffsetHeld,
-                StableOffsetMoved>(event);
+  if (event.is<PartitionsAssigned>()) restarted_.erase(event.node);
+  const bool with_each_record = event.is<TransactionBegun, OffsetsSent, TransactionChanged,
+                                         TransactionEndReported, MarkerWritten, PendingOffsetsEnded,
+                                         CommitAnswered, StableOffsetHeld, StableOffsetMoved>();
   if (load || (with_each_record && !load_.empty() && !focus_.applications.empty())) {
     return count_load(event, step, labels);
   }
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
   add(step);
-  if (is_one_of<RecordQueued, Replicated>(event)) {
+  if (event.is<RecordQueued, Replicated>()) {
     last_ = event;
     last_labels_ = labels;
     last_brokers_ = {broker_named(event.node)};
@@ -136,16 +132,16 @@ bool Editor::is_load(const Labels& labels) const {
 }
 
 void Editor::count_load(const Event& event, const Step& step, const Labels& labels) {
-  const ErrorCode error = error_in(event);
-  if (!is_one_of<BatchAcked, BatchFailed, RecordRefused, RecordsConsumed>(event)) {
+  const ErrorCode error = event.body->error();
+  if (!event.is<BatchAcked, BatchFailed, RecordRefused, RecordsConsumed>()) {
     // One example of each kind stands for the rest.
-    const std::string trouble = fmt::format("{} {} {}", step.who, event.what.type().name(), error);
+    const std::string trouble = fmt::format("{} {} {}", step.who, event.body->type().name(), error);
     if (told_.insert(trouble).second) add(step);
     return;
   }
   Total total{step};
   total.step.text = "reports success for ";
-  if (is_one_of<RecordsConsumed>(event)) total.step.text = "reads ";
+  if (event.is<RecordsConsumed>()) total.step.text = "reads ";
   if (error != ErrorCode::none) {
     total.step.text = "reports failure for ";
     total.ending = ": " + error_name(error);
@@ -160,14 +156,14 @@ void Editor::count_load(const Event& event, const Step& step, const Labels& labe
 }
 
 bool Editor::fold_repeat(const Event& event, const Step& step) {
-  if (is_one_of<Appended, IsrChanged>(event)) told_.clear();
-  const bool of_attempt = is_one_of<BatchSent, DuplicateSkipped, AppendRefused, AckDecided,
-                                    FrameDropped, FrameRejected, BatchWillRetry>(event);
-  const bool complaint = is_one_of<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
-                                   IsrShrinkProposed, IsrChangeRefused>(event);
+  if (event.is<Appended, IsrChanged>()) told_.clear();
+  const bool of_attempt = event.is<BatchSent, DuplicateSkipped, AppendRefused, AckDecided,
+                                   FrameDropped, FrameRejected, BatchWillRetry>();
+  const bool complaint = event.is<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
+                                  IsrShrinkProposed, IsrChangeRefused>();
   if ((!of_attempt && !complaint) || told_.insert(step.who + " " + step.text).second) return false;
 
-  if (is_one_of<BatchWillRetry>(event)) {
+  if (event.is<BatchWillRetry>()) {
     attempt_.clear();
     retries_[step.who] = {step, retries_[step.who].second + 1};
   } else if (of_attempt) {

@@ -1,19 +1,12 @@
 #include "scenarios/engine/views/log_memory.h"
 
-#include "common/events/all_events.h"
-#include "common/events/sentence.h"
+#include "broker/log/log_events.h"
+#include "broker/membership.h"
 #include "common/records/record.h"
 #include "common/records/summary.h"
+#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
-
-const TopicPartition* partition_in(const Event& event) {
-  const TopicPartition* partition = nullptr;
-  AllEvents::visit(event, [&](const auto& what) {
-    if constexpr (requires { what.partition.topic; }) partition = &what.partition;
-  });
-  return partition;
-}
 
 void LogMemory::put(Records& records, Offset offset, std::string_view label) {
   constexpr std::size_t most_kept = 10'000;
@@ -59,36 +52,29 @@ Labels LogMemory::between(const NodeName& broker, const TopicPartition& partitio
 }
 
 Labels LogMemory::records_in(const Event& event) const {
-  Labels labels;
-  AllEvents::visit(event, [&]<class What>(const What& what) {
-    if constexpr (requires { what.batch; }) labels = record_values(what.batch);
-    if constexpr (requires { what.batches; }) labels = record_values(what.batches);
-    if constexpr (requires { what.frame; }) labels = record_values(batches_in(what.frame));
-    if constexpr (requires { what.values; }) labels = what.values;
-    if constexpr (requires { what.value.size(); }) labels = {what.value};
-    if constexpr (std::same_as<What, WatermarkMoved>) {
-      labels = between(event.node, what.partition, what.from, what.to);
-    }
-    if constexpr (std::same_as<What, AckDecided>) {
-      labels = between(event.node, what.partition, what.base_offset, what.end_offset);
-    }
-    if constexpr (std::same_as<What, LogSynced>) {
-      labels = between(event.node, what.partition, what.log_end - 1, what.log_end);
-    }
-  });
-  return labels;
+  if (const auto* moved = event.as<WatermarkMoved>()) {
+    return between(event.node, moved->partition, moved->from, moved->to);
+  }
+  if (const auto* ack = event.as<AckDecided>()) {
+    return between(event.node, ack->partition, ack->base_offset, ack->end_offset);
+  }
+  if (const auto* synced = event.as<LogSynced>()) {
+    return between(event.node, synced->partition, synced->log_end - 1, synced->log_end);
+  }
+  return event.body->records();
 }
 
 Step LogMemory::step_of(const Event& event, Duration time, const Focus& focus) const {
-  if (is_one_of<ControllerUnreachable>(event)) {  // Its address is for an operator's log.
-    return {time, actor(event), "gets no answer from the controller"};
+  if (event.is<ControllerUnreachable>()) {  // Its address is for an operator's log.
+    return {time, node_title(event.node), "gets no answer from the controller"};
   }
   const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
     return name_values(between(event.node, partition, from, to));
   };
-  return {time, actor(event),
-          deed(event, {focus.name_partitions, name_records, focus.on_replication}),
-          is_one_of<FrameDropped, FrameHeld, FrameReleased, FrameRejected>(event)};
+  return {
+      time, node_title(event.node),
+      printable(event.body->sentence({focus.name_partitions, focus.on_replication, name_records})),
+      event.is<FrameDropped, FrameHeld, FrameReleased, FrameRejected>()};
 }
 
 bool LogMemory::was_committed(const NodeName& broker, const TopicPartition& partition) {

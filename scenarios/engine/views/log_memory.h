@@ -2,19 +2,11 @@
 // narration can say "commits B" where the event knows only an offset.
 #pragma once
 
-#include "common/events/broker_events.h"
+#include "broker/replication/partition_events.h"
 #include "scenarios/engine/views/focus.h"
 #include "scenarios/engine/views/step.h"
 
 namespace minikafka {
-
-template <class... Whats>
-[[nodiscard]] bool is_one_of(const Event& event) {
-  return ((event.as<Whats>() != nullptr) || ...);
-}
-
-// Null for an event that is not about one partition.
-[[nodiscard]] const TopicPartition* partition_in(const Event& event);
 
 class LogMemory {
  public:

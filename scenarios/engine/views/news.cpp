@@ -1,15 +1,21 @@
 #include "scenarios/engine/views/news.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/log/log_events.h"
+#include "broker/replication/partition_events.h"
 #include "broker/topic_name.h"
-#include "common/events/all_events.h"
-#include "common/events/sentence.h"
+#include "client/cluster/metadata_cache.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
+#include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka {
 
 bool News::is_news(const Event& event, LogMemory& logs) {
   // The topics in which coordinators keep their state are replicated like any others.
   if (const auto* loaded = event.as<CoordinatorLoaded>()) return !loaded->ids.empty();
-  const TopicPartition* partition = partition_in(event);
+  const TopicPartition* partition = event.body->partition();
   if (partition != nullptr && is_internal_topic(partition->topic)) return false;
   return of_replication(event, logs) && of_coordination(event) && !is_taken_for_granted(event) &&
          !is_said_again(event);
@@ -18,10 +24,10 @@ bool News::is_news(const Event& event, LogMemory& logs) {
 // An automatic commit may fail again and again, and a last stable offset stays held.
 bool News::is_said_again(const Event& event) {
   const auto* commit = event.as<CommitAnswered>();
-  if (!is_one_of<StableOffsetHeld>(event) && (commit == nullptr || !commit->automatic)) {
+  if (!event.is<StableOffsetHeld>() && (commit == nullptr || !commit->automatic)) {
     return false;
   }
-  const std::string said = deed(event);
+  const std::string said = sentence(event);
   return std::exchange(last_said_[event.node], said) == said;
 }
 
@@ -54,7 +60,7 @@ bool News::of_replication(const Event& event, LogMemory& logs) {
   if (const auto* frozen = event.as<WatermarkFrozen>()) {
     return !logs.was_committed(event.node, frozen->partition);
   }
-  return !is_one_of<ShutdownRequested, IsrExpandProposed>(event);
+  return !event.is<ShutdownRequested, IsrExpandProposed>();
 }
 
 // Where a client and its coordinator say the same thing, only one of them is heard.
@@ -67,27 +73,27 @@ bool News::of_coordination(const Event& event) const {
   }
   // At any other point, the line before says where the application is.
   if (const auto* reached = event.as<PointReached>()) return reached->point == "halfway";
-  if (is_one_of<StableOffsetHeld, StableOffsetMoved>(event)) {
-    return focus_.read_committed.contains(partition_in(event)->topic);
+  if (event.is<StableOffsetHeld, StableOffsetMoved>()) {
+    return focus_.read_committed.contains(event.body->partition()->topic);
   }
   if (const auto* started = event.as<RebalanceStarted>()) {
     return started->cause == RebalanceCause::joined;
   }
-  return !is_one_of<GenerationStarted, GroupStabilised, OffsetsStored>(event);
+  return !event.is<GenerationStarted, GroupStabilised, OffsetsStored>();
 }
 
 bool News::is_taken_for_granted(const Event& event) const {
   // An application says in its own words what its clients do for it.
   if (const auto own = focus_.applications.find(event.node); own != focus_.applications.end()) {
-    if (is_one_of<BatchAcked, ProducerIdAssigned, TransactionEndRequested>(event)) return true;
-    const bool of_sink = is_one_of<ProducerInitialized, TransactionBegun, TransactionAdopted,
-                                   TransactionEndReported, TransactionFailed>(event);
+    if (event.is<BatchAcked, ProducerIdAssigned, TransactionEndRequested>()) return true;
+    const bool of_sink = event.is<ProducerInitialized, TransactionBegun, TransactionAdopted,
+                                  TransactionEndReported, TransactionFailed>();
     if (of_sink && own->second == Role::job) return true;
   }
   if (focus_.on_replication) return false;
   if (const auto* sent = event.as<BatchSent>()) return sent->reason != SendReason::retry;
-  return is_one_of<RecordQueued, Replicated, WatermarkMoved, LogSynced, LogLoaded, LeaderLearned,
-                   BecameLeader, BecameFollower, IsrChanged>(event);
+  return event.is<RecordQueued, Replicated, WatermarkMoved, LogSynced, LogLoaded, LeaderLearned,
+                  BecameLeader, BecameFollower, IsrChanged>();
 }
 
 }  // namespace minikafka

@@ -3,7 +3,6 @@
 #include "client/producer/producer_config.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/sentence.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/script/application_settings.h"
 

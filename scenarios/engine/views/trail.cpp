@@ -1,6 +1,9 @@
 #include "scenarios/engine/views/trail.h"
 
-#include "common/events/all_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
+#include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/engine/views/log_memory.h"
 
 namespace minikafka {
@@ -8,7 +11,7 @@ namespace {
 
 bool may_concern(const Event& event, const RecordVerdict& record, bool outputs) {
   if (const auto* refused = event.as<RecordRefused>()) return refused->topic == record.topic;
-  const TopicPartition* partition = partition_in(event);
+  const TopicPartition* partition = event.body->partition();
   if (partition == nullptr) return true;
   if (partition->topic != record.topic) {
     return outputs && std::ranges::count(record.outputs, partition->topic, &Arrivals::place) > 0;
@@ -32,9 +35,9 @@ Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs)
     const bool named = contains(logs.records_in(*event), record.label);
     // Under load, nearly all events are the routine of other records.
     const bool routine =
-        is_one_of<RecordQueued, BatchSent, Appended, Replicated, WatermarkMoved, LogSynced,
-                  AckDecided, BatchAcked, RecordsConsumed, FramePassed>(*event);
-    if (!named && routine && !(record.reordered && is_one_of<Appended>(*event))) continue;
+        event->is<RecordQueued, BatchSent, Appended, Replicated, WatermarkMoved, LogSynced,
+                  AckDecided, BatchAcked, RecordsConsumed, FramePassed>();
+    if (!named && routine && !(record.reordered && event->is<Appended>())) continue;
     Step step = logs.step_of(*event, entry.time, focus_);
     step.first_entry = step.entry = place;
     traces_.push_back({event, std::move(step), named});

@@ -1,4 +1,5 @@
 // A consumer with assigned partitions.
+#include "client/consumer/consumer_events.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {

@@ -1,4 +1,5 @@
 // What a producer does when things go wrong on the way: acks, retries, timeouts and idempotence.
+#include "client/producer/producer_events.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {

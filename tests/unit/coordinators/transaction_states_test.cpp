@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "broker/coordinators/coordinator_events.h"
 #include "common/runtime/random.h"
 
 namespace minikafka {

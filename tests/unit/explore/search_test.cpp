@@ -8,8 +8,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
 #include "scenarios/engine/explore/shrink.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -35,7 +36,7 @@ bool replays(const std::string& text) {
 
 template <class What>
 Event event_at(const NodeName& node, What what) {
-  return {.node = node, .what = what};
+  return {.node = node, .body = std::make_shared<EventBodyOf<What>>(what)};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "common/records/record.h"
 #include "common/simulated/simulated_disk.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/apis.h"
 #include "scenarios/engine/script/checker.h"
 
 using namespace minikafka;
@@ -45,6 +46,7 @@ void fuzz_request(BytesView input) {
   if (!header) return;
 #define MK_TRY(Request) decode_and_encode<Request>(frame, *header)
   MK_FOR_EACH_REQUEST(MK_TRY);
+  MK_TRY(ChargeRequest);
 }
 
 // The same request, sent to a running broker, which must outlive it.

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "broker/log/log_events.h"
 #include "broker/log/retention.h"
 #include "common/base/result.h"
 #include "common/records/record.h"

@@ -6,10 +6,10 @@
 
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/protocol/apis.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/requests.h"
 #include "common/records/record.h"
+#include "scenarios/engine/script/apis.h"
 
 namespace minikafka {
 namespace {

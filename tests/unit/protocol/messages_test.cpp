@@ -1,10 +1,10 @@
 // Seeded properties of every message, in every version.
 #include <doctest/doctest.h>
 
-#include "common/protocol/apis.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/requests.h"
 #include "common/runtime/random.h"
+#include "scenarios/engine/script/apis.h"
 
 namespace minikafka {
 namespace {
@@ -86,6 +86,7 @@ TEST_CASE("every message survives a round trip, and is refused when cut short") 
   check_properties(Request::api, codec_of<Request>); \
   check_properties(Request::api, codec_of<Request::Response>)
   MK_FOR_EACH_REQUEST(MK_CHECK);
+  MK_CHECK(ChargeRequest);
 }
 
 TEST_CASE("no two APIs share a key") {

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "broker/controller/controller_events.h"
 #include "broker/controller/eligible_replicas.h"
 #include "broker/controller/isr_change.h"
 #include "common/runtime/random.h"

@@ -1,11 +1,14 @@
 #include "scenarios/engine/views/page/cast.h"
 
+#include "broker/controller/controller_events.h"
+#include "broker/membership.h"
+#include "broker/replication/partition_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
 #include "common/protocol/frame.h"
 #include "common/records/batch.h"
 #include "common/records/summary.h"
+#include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/engine/views/step.h"
 
 namespace minikafka::page {

@@ -1,6 +1,7 @@
 // A payment service's books, and a job's barriers and transactions.
+#include "client/consumer/consumer_events.h"
 #include "common/base/format.h"
-#include "common/events/all_events.h"
+#include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/views/page/cast.h"
 
 namespace minikafka::page {

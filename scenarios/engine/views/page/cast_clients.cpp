@@ -1,6 +1,8 @@
 // A producer's records on their way from shelf to shelf, and what a consumer has read.
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/format.h"
-#include "common/events/all_events.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/views/page/cast.h"
 

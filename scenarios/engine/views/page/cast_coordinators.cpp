@@ -1,9 +1,12 @@
 // Transactions and groups: what their coordinators hold, and what their clients believe.
 #include <fmt/ranges.h>
 
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/all_events.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/views/log_memory.h"
 #include "scenarios/engine/views/page/cast.h"
@@ -47,7 +50,7 @@ void Cast::hear_transactions(const Event& event) {
         transactions_card, changed->transactional_id,
         {state_name(changed->to), fmt::format("epoch {}", changed->epoch), "on broker " + node});
     actor = transactions_card;
-  } else if (is_one_of<TransactionRefused, DecisionRecovered>(event)) {
+  } else if (event.is<TransactionRefused, DecisionRecovered>()) {
     actor = transactions_card;
   } else if (const auto* marker = event.as<MarkerWritten>()) {
     arrows.push_back({transactions_card,

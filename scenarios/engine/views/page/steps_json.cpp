@@ -3,9 +3,9 @@
 #include <boost/json/serialize.hpp>
 #include <numeric>
 
+#include "broker/replication/partition_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "common/events/broker_events.h"
 #include "scenarios/engine/views/report.h"
 
 namespace minikafka::page {
@@ -121,7 +121,7 @@ class StepWriter {
       if (heard_ < (total ? step.entry : step.first_entry)) continue;
       const Event* event = entry.as<Event>();
       const Event* first = run_.story[step.first_entry].as<Event>();
-      if (event != nullptr && first != nullptr && event->what.type() == first->what.type()) {
+      if (event != nullptr && first != nullptr && event->body->type() == first->body->type()) {
         if (!step.fault) shown["actors"].as_array().push_back(text_json(cast_.actor));
         for (const Arrow& arrow : cast_.arrows) {
           if (!total) shown["arrows"].as_array().push_back(arrow_json(arrow));

@@ -1,4 +1,4 @@
-#include "common/protocol/apis.h"
+#include "scenarios/engine/script/apis.h"
 
 #include "common/protocol/frame.h"
 #include "common/protocol/printer.h"
@@ -22,6 +22,7 @@ std::span<const Api> all_apis() {
     std::vector<Api> list;
 #define MK_LIST(Request) list.push_back(Request::api)
     MK_FOR_EACH_REQUEST(MK_LIST);
+    MK_LIST(ChargeRequest);
     return list;
   }();
   return apis;
@@ -44,6 +45,7 @@ std::vector<std::string> describe_frame(BytesView frame, Direction direction, co
   if (api.key == Request::api.key) \
   return request ? describe<Request>(body, format) : describe<Request::Response>(body, format)
   MK_FOR_EACH_REQUEST(MK_DESCRIBE);
+  MK_DESCRIBE(ChargeRequest);
   return {};
 }
 

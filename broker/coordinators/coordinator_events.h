@@ -1,0 +1,270 @@
+// What the coordinators of transactions and groups do. A `member` is named by its client id.
+#pragma once
+
+#include "common/events/event.h"
+#include "common/protocol/coordination.h"
+
+namespace minikafka {
+
+// "a, b, c", or "a, b, c and 7 more".
+template <class Item>
+std::string first_few(const std::vector<Item>& items) {
+  constexpr std::size_t shown = 6;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(items.size(), shown); ++i) {
+    list += fmt::format("{}{}", i == 0 ? "" : ", ", items[i]);
+  }
+  if (items.size() > shown) list += fmt::format(" and {} more", items.size() - shown);
+  return items.empty() ? "nothing" : list;
+}
+
+inline std::string group_offsets(const std::vector<PartitionPosition>& offsets) {
+  std::vector<std::string> texts;
+  for (const auto& [partition, offset] : offsets) {
+    texts.push_back(fmt::format("offset {} of {}", offset, partition));
+  }
+  return first_few(texts);
+}
+
+inline std::string_view outcome_word(bool commit) { return commit ? "commit" : "abort"; }
+
+// The broker now leads a partition of an internal topic, and has replayed it.
+struct CoordinatorLoaded {
+  TopicPartition partition;
+  std::vector<std::string> ids;  // The groups or transactional ids that it found.
+
+  std::string sentence(const Wording&) const {
+    if (ids.empty()) return fmt::format("becomes the coordinator for {}", partition);
+    return fmt::format("replays {} and becomes the coordinator of {}", partition, first_few(ids));
+  }
+};
+
+enum class TransactionCause : std::uint8_t {
+  initialised,
+  partitions_added,
+  ended,   // As the producer asked.
+  fenced,  // A successor has taken the transactional id.
+  timed_out,
+  markers_written,
+};
+// Said when the new state is replicated, which is when it starts to count.
+struct TransactionChanged {
+  std::string transactional_id;
+  ProducerId producer_id;
+  ProducerEpoch epoch;
+  TransactionState from = TransactionState::empty;
+  TransactionState to = TransactionState::empty;
+  TransactionCause cause = TransactionCause::initialised;
+  std::vector<TopicPartition> partitions;
+  Duration timeout{};
+
+  std::string sentence(const Wording&) const {
+    const std::string& id = transactional_id;
+    switch (cause) {
+      case TransactionCause::initialised:
+        return fmt::format("gives transactional id {} epoch {} (producer id {})", id, epoch,
+                           producer_id);
+      case TransactionCause::partitions_added:
+        return from == TransactionState::ongoing
+                   ? fmt::format("notes that {}'s transaction now spans {}", id,
+                                 first_few(partitions))
+                   : fmt::format("opens a transaction for {} on {}", id, first_few(partitions));
+      case TransactionCause::ended:
+        return fmt::format("logs its decision to {} {}'s transaction: nothing can change it now",
+                           outcome_word(to == TransactionState::prepare_commit), id);
+      case TransactionCause::fenced:
+        return fmt::format(
+            "aborts {}'s open transaction and raises the epoch to {}: a producer is starting "
+            "afresh under that id",
+            id, epoch);
+      case TransactionCause::timed_out:
+        return fmt::format(
+            "aborts {}'s transaction and raises the epoch to {}: it has been open for over {}", id,
+            epoch, duration_text(timeout));
+      case TransactionCause::markers_written: break;
+    }
+    return fmt::format("completes {}'s {}: every partition has its marker", id,
+                       outcome_word(to == TransactionState::complete_commit));
+  }
+};
+
+// A new coordinator found a decision whose markers may not all be written.
+struct DecisionRecovered {
+  std::string transactional_id;
+  bool commit = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format(
+        "finds the decision to {} {}'s transaction in the log, and sends the markers",
+        outcome_word(commit), transactional_id);
+  }
+};
+
+// Nothing has changed. Errors that only ask the producer to try again are not told.
+struct TransactionRefused {
+  std::string transactional_id;
+  std::string request;  // The API's name.
+  ErrorCode error = ErrorCode::none;
+  ProducerEpoch epoch;
+  ProducerEpoch current_epoch;
+  TransactionState state = TransactionState::empty;
+
+  std::string sentence(const Wording&) const {
+    std::string text = fmt::format("refuses {} for {}: {}", request, transactional_id, error);
+    if (error == ErrorCode::producer_fenced) {
+      text += fmt::format(" (its epoch is {}, and the current one {})", epoch, current_epoch);
+    } else if (error == ErrorCode::invalid_txn_state) {
+      text += fmt::format(" (the transaction is {})", state_name(state));
+    }
+    return text;
+  }
+};
+
+struct TransactionalIdExpired {
+  std::string transactional_id;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("forgets transactional id {}: it has long been idle", transactional_id);
+  }
+};
+
+enum class RebalanceCause : std::uint8_t { joined, rejoined, member_removed, not_stored };
+// The group is in PreparingRebalance: every member must join again.
+struct RebalanceStarted {
+  std::string group;
+  RebalanceCause cause = RebalanceCause::joined;
+  std::string member;
+
+  std::string sentence(const Wording&) const {
+    const std::string start = fmt::format("starts a rebalance of group {}: ", group);
+    switch (cause) {
+      case RebalanceCause::joined: return start + member + " wants to join";
+      case RebalanceCause::rejoined: return start + member + " has asked for one";
+      case RebalanceCause::member_removed: return start + member + " is gone";
+      case RebalanceCause::not_stored: break;
+    }
+    return start + "its assignment could not be stored";
+  }
+};
+
+// The group is in CompletingRebalance, or Empty if it has no members.
+struct GenerationStarted {
+  std::string group;
+  Generation generation;
+  std::vector<std::string> members;
+  std::string leader;
+
+  std::string sentence(const Wording&) const {
+    const std::string start = fmt::format("starts generation {} of group {}", generation, group);
+    if (members.empty()) return start + ", which is empty";
+    return fmt::format("{} with {}; {} is to share out the partitions", start, first_few(members),
+                       leader);
+  }
+};
+
+// The group is Stable. Shares have partitions only if its members are consumers.
+struct GroupStabilised {
+  struct Share {
+    std::string member;
+    std::vector<TopicPartition> partitions;
+  };
+  std::string group;
+  Generation generation;
+  std::vector<Share> shares;
+
+  std::string sentence(const Wording&) const {
+    std::string list;
+    for (const Share& share : shares) {
+      list += fmt::format("{}{} gets {}", list.empty() ? "" : "; ", share.member,
+                          first_few(share.partitions));
+    }
+    return fmt::format("stores generation {} of group {}: {}", generation, group, list);
+  }
+};
+
+enum class RemovalReason : std::uint8_t { left, session_expired, did_not_rejoin, did_not_sync };
+struct MemberRemoved {
+  std::string group;
+  std::string member;
+  RemovalReason reason = RemovalReason::left;
+  Duration timeout{};
+
+  std::string sentence(const Wording&) const {
+    const std::string evicts = fmt::format("evicts {} from group {}: ", member, group);
+    const std::string patience = duration_text(timeout);
+    switch (reason) {
+      case RemovalReason::session_expired: return evicts + "no heartbeat for " + patience;
+      case RemovalReason::did_not_rejoin:
+        return evicts + "it did not join again within " + patience;
+      case RemovalReason::did_not_sync:
+        return evicts + "it did not ask for its share in " + patience;
+      case RemovalReason::left: break;
+    }
+    return fmt::format("lets {} leave group {}", member, group);
+  }
+};
+
+// Replicated. Offsets that are part of a transaction stay pending until its marker arrives.
+struct OffsetsStored {
+  static constexpr bool routine = true;
+  std::string group;
+  std::string member;
+  std::vector<PartitionPosition> offsets;
+  bool pending = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("stores {} for group {}{}", group_offsets(offsets), group,
+                       pending ? ", pending until the transaction ends" : "");
+  }
+};
+
+struct PendingOffsetsEnded {
+  static constexpr bool routine = true;
+  std::string group;
+  std::vector<PartitionPosition> offsets;
+  bool commit = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("{} group {}'s pending {}: the transaction has {}",
+                       commit ? "commits" : "discards", group, group_offsets(offsets),
+                       commit ? "committed" : "aborted");
+  }
+};
+
+struct OffsetsRefused {
+  std::string group;
+  std::string member;
+  ErrorCode error = ErrorCode::none;
+  Generation generation;
+  Generation current_generation;
+
+  std::string sentence(const Wording&) const {
+    const std::string text =
+        fmt::format("refuses {}'s offsets for group {}: {}", member, group, error);
+    if (!generation.known() || generation >= current_generation) return text;
+    return fmt::format("{} (it is from generation {}, and the group is in {})", text, generation,
+                       current_generation);
+  }
+};
+
+struct OffsetsExpired {
+  std::string group;
+  std::vector<TopicPartition> partitions;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("forgets group {}'s offsets for {}: they have long been unused", group,
+                       first_few(partitions));
+  }
+};
+
+struct GroupDeleted {
+  std::string group;
+  bool expired = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("deletes group {}{}", group,
+                       expired ? ": it has no members and no offsets" : "");
+  }
+};
+
+}  // namespace minikafka

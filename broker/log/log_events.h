@@ -1,0 +1,58 @@
+// What happens to the files of a partition's log.
+#pragma once
+
+#include "common/events/event.h"
+
+namespace minikafka {
+
+// A restarted broker found this log on its disk.
+struct LogLoaded {
+  TopicPartition partition;
+  Offset log_end;
+  bool clean_shutdown = false;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("{} its log{} from disk: it {}", clean_shutdown ? "loads" : "recovers",
+                       words.place("of", partition), words.log_ending(partition, log_end));
+  }
+};
+
+// Recovery found half a batch at the end of a file.
+struct TornTailCut {
+  std::string file;
+  Offset log_end;
+  std::int64_t bytes = 0;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("cuts {} of a half-written batch off {}; the log now ends before offset {}",
+                       count_of(bytes, "byte"), file, log_end);
+  }
+};
+
+enum class RetentionReason : std::uint8_t { too_old, too_large };
+struct SegmentDeleted {
+  TopicPartition partition;
+  Offset new_start;
+  RetentionReason reason = RetentionReason::too_old;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format(
+        "deletes the records{} before offset {}: {}", words.place("of", partition), new_start,
+        reason == RetentionReason::too_old ? "they are older than retention.ms"
+                                           : "the log is larger than retention.bytes");
+  }
+};
+
+struct LogCompacted {
+  TopicPartition partition;
+  Offset end;  // Of the compacted part.
+  std::int64_t records_before = 0;
+  std::int64_t records_after = 0;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("compacts {} below offset {}, and keeps {} of {}", partition, end,
+                       records_after, count_of(records_before, "record"));
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,134 @@
+// What a consumer does, alone and as a member of its group.
+#pragma once
+
+#include "common/events/event.h"
+
+namespace minikafka {
+
+// Records were handed to the application.
+struct RecordsConsumed {
+  static constexpr bool routine = true;
+  TopicPartition partition;
+  Offset first_offset;
+  Offset position;  // After them.
+  std::vector<Bytes> values;
+
+  std::string sentence(const Wording& words) const {
+    // The position may have moved on over markers and aborted records too.
+    const Offset end = values.size() == 1 ? first_offset + 1 : position;
+    return fmt::format("reads {} at {}{}", name_values(values), offsets_text(first_offset, end),
+                       words.place("of", partition));
+  }
+};
+
+struct AbortedBatchSkipped {
+  TopicPartition partition;
+  Bytes batch;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("skips {}{}: the transaction was aborted", batch_text(batch),
+                       words.place("in", partition));
+  }
+};
+
+// The new leader's log lacks records that this consumer has already been handed.
+struct TruncationNoticed {
+  TopicPartition partition;
+  Offset old_position;
+  Offset new_position;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("finds that the new leader{} lacks what it read at {}, and goes back",
+                       words.place("of", partition), offsets_text(new_position, old_position));
+  }
+};
+
+// The position was outside the log, and auto.offset.reset chose another.
+struct PositionReset {
+  TopicPartition partition;
+  Offset old_position;
+  Offset new_position;
+
+  std::string sentence(const Wording& words) const {
+    if (!old_position.known()) {
+      return fmt::format("starts reading {} at offset {}", partition, new_position);
+    }
+    return fmt::format("finds no offset {}{}, and goes to offset {} (auto.offset.reset)",
+                       old_position, words.place("in", partition), new_position);
+  }
+};
+
+inline std::string partition_list(const std::vector<TopicPartition>& partitions) {
+  std::vector<std::string> names;
+  for (const TopicPartition& partition : partitions) names.push_back(fmt::format("{}", partition));
+  return names.empty() ? "no partition" : join(names, ", ");
+}
+
+struct PartitionsAssigned {
+  std::string group;
+  std::int32_t generation = 0;
+  std::vector<TopicPartition> partitions;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("is given {} in generation {} of group {}", partition_list(partitions),
+                       generation, group);
+  }
+};
+
+struct PartitionsRevoked {
+  std::vector<TopicPartition> partitions;
+  bool lost = false;  // It was out of the group already, so another may have been reading them.
+
+  std::string sentence(const Wording&) const {
+    const std::string list = partition_list(partitions);
+    return lost ? "lets go of " + list + ", which it had lost already" : "gives up " + list;
+  }
+};
+
+// The application has not polled for max.poll.interval.ms, so the consumer leaves its group.
+struct PollOverdue {
+  std::string group;
+  Duration limit;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("leaves group {}: it has not polled for {} (max.poll.interval.ms)", group,
+                       duration_text(limit));
+  }
+};
+
+// The coordinator says that this consumer is not a member of the current generation.
+struct MembershipLost {
+  std::string group;
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("learns that group {} has gone on without it: {}", group, error);
+  }
+};
+
+// An automatic commit that changed nothing is not reported.
+struct CommitAnswered {
+  std::vector<PartitionPosition> positions;
+  bool automatic = false;
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording& words) const {
+    const std::string list = words.positions(positions);
+    if (error != ErrorCode::none) {
+      return fmt::format("fails to commit {}: {}", list, error);
+    }
+    return "commits " + list + (automatic ? " (enable.auto.commit)" : "");
+  }
+};
+
+struct StartedAtCommit {
+  TopicPartition partition;
+  Offset offset;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("starts reading {} at offset {}, which its group has committed", partition,
+                       offset);
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,213 @@
+// What a processor, a job or a payment service does.
+#pragma once
+
+#include "common/events/event.h"
+
+namespace minikafka {
+
+// The application has come to where the script waits to strike it.
+struct PointReached {
+  std::string point;
+  Bytes value;  // Empty for a job.
+
+  std::string sentence(const Wording&) const {
+    if (point == "halfway") {
+      return fmt::format("is halfway through {}: between its two steps", name_values({value}));
+    }
+    return fmt::format("is at the point \"{}\"{}", point,
+                       value.empty() ? "" : " with " + name_values({value}));
+  }
+};
+
+// A processor could not finish a record.
+struct WorkAbandoned {
+  Bytes value;
+  ErrorCode error = ErrorCode::none;
+  bool rewinds = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format(
+        "cannot finish {} ({}), and {}", name_values({value}), error,
+        rewinds ? "goes back to its group's committed offsets" : "polls on from where it is");
+  }
+};
+
+// It has met an error that no retry can cure, and does nothing more.
+struct ApplicationStopped {
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("stops working: no retry can cure {}", error);
+  }
+};
+
+struct ChargeRequested {
+  Bytes value;
+  std::string service;
+  std::string key;  // Empty without one.
+  bool again = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("{} {}{} to charge for {}{}", again ? "has no answer, and asks" : "asks",
+                       service, again ? " again" : "", name_values({value}),
+                       key.empty() ? "" : ", under the key " + key);
+  }
+};
+
+struct Balance {
+  std::string account;
+  std::int64_t amount = 0;
+};
+
+// A payment service has started, and found this on its disk.
+struct BooksOpened {
+  std::vector<Balance> balances;
+  std::vector<std::string> keys;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("reads its books from disk: {}, and {} in the dedupe table",
+                       count_of(std::ssize(balances), "account"),
+                       count_of(std::ssize(keys), "key"));
+  }
+};
+
+struct Charged {
+  Bytes value;
+  std::int64_t price = 0;
+  Balance balance;  // Afterwards.
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("charges {} {} for {}: the balance is {}", balance.account, price,
+                       name_values({value}), balance.amount);
+  }
+};
+
+// A row has entered the dedupe table.
+struct KeyRemembered {
+  Bytes value;
+  std::string key;
+  bool with_charge = false;  // In the same write.
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("adds {} to its dedupe table, in {}", key,
+                       with_charge ? "the same write as the charge" : "a second write");
+  }
+};
+
+struct ChargeDeduplicated {
+  Bytes value;
+  std::string key;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("finds {} in its dedupe table: it answers yes, and charges nothing for {}",
+                       key, name_values({value}));
+  }
+};
+
+struct BarrierSent {
+  std::int64_t checkpoint = 0;
+  PartitionPosition source;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("notes that its source {} is at offset {}, and sends barrier {} from there",
+                       source.partition, source.offset, checkpoint);
+  }
+};
+
+struct BarrierArrived {
+  std::int64_t checkpoint = 0;
+  TopicPartition partition;
+  std::int64_t missing = 0;  // How many barriers the sink still waits for.
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("gets barrier {} from {} at the sink, {}", checkpoint, partition,
+                       missing > 0 ? fmt::format("and waits for {} more", missing)
+                                   : "and has them all: the barriers are aligned");
+  }
+};
+
+// A record came behind a barrier, while the sink was waiting for another.
+struct RecordHeldBack {
+  Bytes value;
+  TopicPartition partition;
+  std::int64_t checkpoint = 0;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("holds {} back: it came behind barrier {}, so it belongs to checkpoint {}",
+                       name_values({value}), checkpoint, checkpoint + 1);
+  }
+};
+
+struct SinkWrote {
+  static constexpr bool routine = true;
+  Bytes value;
+  std::string transaction;  // A transactional id, or a file's name.
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("writes {} in {}", name_values({value}), transaction);
+  }
+};
+
+enum class SinkStep : std::uint8_t { begun, pre_committed, committed, recommitted, aborted, lost };
+struct SinkStepped {
+  SinkStep step = SinkStep::begun;
+  std::int64_t checkpoint = 0;  // The one that ends this transaction.
+  std::string transaction;
+  std::vector<Bytes> values;  // Unknown after a restart.
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    const std::string& name = transaction;
+    const std::string content = values.empty() ? "empty" : name_values(values);
+    switch (step) {
+      case SinkStep::begun: return "opens " + name;
+      case SinkStep::pre_committed:
+        return fmt::format("pre-commits {} ({}): safe from a crash, but not yet output", name,
+                           content);
+      case SinkStep::committed: return fmt::format("commits {} ({})", name, content);
+      case SinkStep::recommitted:
+        return fmt::format("makes sure that {} is committed: checkpoint {} holds it", name,
+                           checkpoint);
+      case SinkStep::aborted:
+        return fmt::format("aborts whatever it left in {}: no checkpoint holds it", name);
+      case SinkStep::lost: break;
+    }
+    return fmt::format("cannot commit {} ({}), and has to go on without it", name, error);
+  }
+};
+
+inline std::string name_positions(const std::vector<PartitionPosition>& sources) {
+  constexpr std::size_t most_named = 4;
+  if (sources.size() > most_named) return fmt::format("{} sources' offsets", sources.size());
+  std::vector<std::string> texts;
+  for (const auto& [partition, offset] : sources) {
+    texts.push_back(fmt::format("{} at offset {}", partition, offset));
+  }
+  return join(texts, ", ");
+}
+
+struct CheckpointCompleted {
+  std::int64_t checkpoint = 0;
+  std::vector<PartitionPosition> sources;
+  std::string transaction;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("stores checkpoint {} on disk: {}, and {}", checkpoint,
+                       name_positions(sources), transaction);
+  }
+};
+
+struct CheckpointRestored {
+  std::int64_t checkpoint = 0;  // 0 if there is none.
+  std::vector<PartitionPosition> sources;
+  ErrorCode error = ErrorCode::none;  // What made a running job start over.
+
+  std::string sentence(const Wording&) const {
+    const std::string why =
+        error == ErrorCode::none ? "" : fmt::format("starts over after {}, and ", error);
+    if (checkpoint == 0) return why + "finds no checkpoint: it reads from the beginning";
+    return fmt::format("{}restores checkpoint {}: {}", why, checkpoint, name_positions(sources));
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,84 @@
+// What the proxy does with a frame. The node of these events is "network".
+#pragma once
+
+#include "common/events/event.h"
+#include "common/protocol/frame.h"
+#include "common/protocol/produce.h"
+#include "scenarios/engine/script/apis.h"
+
+namespace minikafka {
+
+// A frame between two nodes, which are named as in Event::node.
+struct FrameInfo {
+  std::string from;
+  std::string to;
+  std::int16_t api_key = 0;
+  Version version = 0;
+  Direction direction = Direction::request;
+  Bytes frame;  // If traced.
+
+  // The values of the records that a Produce request carries. None for any other frame.
+  [[nodiscard]] std::vector<Bytes> records() const {
+    if (api_key != ProduceRequest::api.key || direction != Direction::request) return {};
+    Bytes batches;
+    for (const auto& topic :
+         parse_request<ProduceRequest>(frame, version).value_or(ProduceRequest{}).topics) {
+      for (const auto& partition : topic.partitions) batches += partition.records.bytes;
+    }
+    return record_values(batches);
+  }
+
+  // "the produce request with A from p to broker 1"
+  [[nodiscard]] std::string text() const {
+    const Api* api = find_api(api_key);
+    const std::string carried = name_values(records());
+    return fmt::format("the {} {}{} from {} to {}",
+                       api != nullptr ? std::string(api->name) : fmt::format("API {}", api_key),
+                       direction == Direction::request ? "request" : "response",
+                       carried.empty() ? "" : " with " + carried, node_title(from), node_title(to));
+  }
+};
+
+// Every frame that passes the proxy, for those who asked to see the wire.
+struct FramePassed {
+  static constexpr bool routine = true;
+  FrameInfo frame;
+
+  std::string sentence(const Wording&) const { return "carries " + frame.text(); }
+  std::vector<Bytes> records() const { return frame.records(); }
+};
+
+struct FrameDropped {
+  FrameInfo frame;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("loses {}, and their connection breaks", frame.text());
+  }
+  std::vector<Bytes> records() const { return frame.records(); }
+};
+
+struct FrameHeld {
+  FrameInfo frame;
+
+  std::string sentence(const Wording&) const { return "holds up " + frame.text(); }
+  std::vector<Bytes> records() const { return frame.records(); }
+};
+
+struct FrameReleased {
+  FrameInfo frame;
+
+  std::string sentence(const Wording&) const { return "lets go of " + frame.text(); }
+  std::vector<Bytes> records() const { return frame.records(); }
+};
+
+struct FrameRejected {
+  FrameInfo frame;
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("turns back {}: {}", frame.text(), error);
+  }
+  std::vector<Bytes> records() const { return frame.records(); }
+};
+
+}  // namespace minikafka
