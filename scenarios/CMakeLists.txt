@@ -10,4 +10,4 @@ minikafka_embed(minikafka_scenarios source_files broker/*.h broker/*.cpp client/
   scenarios/engine/faults/link.cpp scenarios/engine/apps/*)
 minikafka_embed(minikafka_scenarios tour_files scenarios/engine/tour/tour.txt
   scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
-minikafka_embed(minikafka_scenarios page_files scenarios/engine/views/page/web/*)
+minikafka_embed(minikafka_scenarios page_files scenarios/engine/page/web/*)

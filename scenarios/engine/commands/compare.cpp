@@ -2,8 +2,8 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
-#include "scenarios/engine/views/comparison.h"
-#include "scenarios/engine/views/page/pages.h"
+#include "scenarios/engine/explain/comparison.h"
+#include "scenarios/engine/page/pages.h"
 
 namespace minikafka {
 namespace {

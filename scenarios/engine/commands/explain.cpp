@@ -1,10 +1,10 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/explain/explanation.h"
+#include "scenarios/engine/narration/narrator.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/words.h"
-#include "scenarios/engine/views/explanation.h"
-#include "scenarios/engine/views/narrator.h"
 
 namespace minikafka {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
+#include "scenarios/engine/narration/text_page.h"
+#include "scenarios/engine/page/pages.h"
 #include "scenarios/engine/script/checker.h"
-#include "scenarios/engine/views/page/pages.h"
-#include "scenarios/engine/views/text_page.h"
 
 namespace minikafka {
 namespace {

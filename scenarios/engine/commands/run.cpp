@@ -7,10 +7,10 @@
 #include "scenarios/engine/commands/stage_choice.h"
 #include "scenarios/engine/commands/step_through.h"
 #include "scenarios/engine/lessons.h"
+#include "scenarios/engine/narration/narrator.h"
+#include "scenarios/engine/narration/report.h"
+#include "scenarios/engine/page/pages.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/views/narrator.h"
-#include "scenarios/engine/views/page/pages.h"
-#include "scenarios/engine/views/report.h"
 
 namespace minikafka {
 namespace {

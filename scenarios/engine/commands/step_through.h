@@ -1,7 +1,7 @@
 // `run --step`: shows a walk's screens, and turns them at each key on standard input.
 #pragma once
 
-#include "scenarios/engine/views/walk.h"
+#include "scenarios/engine/narration/walk.h"
 
 namespace minikafka {
 

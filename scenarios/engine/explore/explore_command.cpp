@@ -11,8 +11,8 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/explore/search.h"
+#include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/views/text_page.h"
 
 namespace minikafka::searching {
 namespace {

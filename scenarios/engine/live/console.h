@@ -3,10 +3,10 @@
 #pragma once
 
 #include "scenarios/engine/live/local_cluster.h"
+#include "scenarios/engine/narration/narrator.h"
+#include "scenarios/engine/page/live_page.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
-#include "scenarios/engine/views/narrator.h"
-#include "scenarios/engine/views/page/live_page.h"
 
 namespace minikafka {
 

@@ -2,7 +2,7 @@
 // control port, until a signal or `quit`.
 //
 //   POST /line   the body is one line. 200: done. 409: it failed. 400: it was refused.
-//   GET ...      the page: see views/page/live_page.h.
+//   GET ...      the page: see page/live_page.h.
 #pragma once
 
 #include "scenarios/engine/live/console.h"

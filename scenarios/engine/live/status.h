@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenarios/engine/live/local_cluster.h"
-#include "scenarios/engine/views/text_page.h"
+#include "scenarios/engine/narration/text_page.h"
 
 namespace minikafka {
 

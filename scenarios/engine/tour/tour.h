@@ -1,8 +1,8 @@
 // The source as a short book. tour.txt holds its prose, and names the code that it quotes.
 #pragma once
 
+#include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/tour/excerpt.h"
-#include "scenarios/engine/views/text_page.h"
 
 namespace minikafka {
 

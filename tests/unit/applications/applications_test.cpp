@@ -1,6 +1,6 @@
 #include "scenarios/engine/apps/alignment.h"
 #include "scenarios/engine/apps/books.h"
-#include "scenarios/engine/views/report.h"
+#include "scenarios/engine/narration/report.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

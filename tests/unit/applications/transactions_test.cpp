@@ -1,4 +1,4 @@
-#include "scenarios/engine/views/report.h"
+#include "scenarios/engine/narration/report.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

@@ -7,9 +7,9 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/embedded.h"
+#include "scenarios/engine/explain/explanation.h"
+#include "scenarios/engine/narration/walk.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/views/explanation.h"
-#include "scenarios/engine/views/walk.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

@@ -1,4 +1,4 @@
-#include "scenarios/engine/views/page/log_tail.h"
+#include "scenarios/engine/page/log_tail.h"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

@@ -1,0 +1,39 @@
+// Tells a story as text while it happens.
+#pragma once
+
+#include "scenarios/engine/narration/editor.h"
+#include "scenarios/engine/narration/text_page.h"
+
+namespace minikafka {
+
+class Narrator final : public StoryListener {
+ public:
+  // For a live cluster.
+  explicit Narrator(TextPage& page) : page_(page), editor_(Focus{}) {}
+  // For a script, whose title it prints before the first entry.
+  Narrator(TextPage& page, const Script& script);
+
+  void hear(const Entry& entry) override;
+  void time_passes(Duration now) override { print(editor_.take_finished(now)); }
+  // Prints all that is being held back.
+  void flush() { print(editor_.take_all()); }
+
+ private:
+  void print(const std::vector<Step>& steps);
+  void print(const Snapshot& snapshot);
+
+  TextPage& page_;
+  Editor editor_;
+  std::string title_;
+  std::string settings_;
+  std::vector<std::string> last_drawing_;
+  bool timed_ = false;
+};
+
+// "Variant safe: acks=all." Empty for a script as it was written.
+[[nodiscard]] std::string changed_settings(const Script& script);
+// "9.014"
+[[nodiscard]] std::string seconds_text(Duration time);
+void print_step(const Step& step, TextPage& page);
+
+}  // namespace minikafka

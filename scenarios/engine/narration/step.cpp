@@ -1,0 +1,164 @@
+#include "scenarios/engine/narration/step.h"
+
+#include "client/producer/producer_config.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/script/application_settings.h"
+
+namespace minikafka {
+namespace {
+
+using Kind = action::NodeFault::Kind;
+
+std::string titles(const std::vector<NodeRef>& nodes) {
+  BrokerIds brokers;
+  std::vector<std::string> names;
+  for (const NodeRef& node : nodes) {
+    if (broker_named(node.name).known()) {
+      brokers.push_back(broker_named(node.name));
+    } else {
+      names.push_back(node.name == controller_name ? "the controller" : node.name);
+    }
+  }
+  if (!brokers.empty()) {
+    names.insert(names.begin(),
+                 (brokers.size() > 1 ? "brokers " : "broker ") + comma_list(brokers));
+  }
+  return join(names, " and ");
+}
+
+bool has_disk(const NodeRef& node) {
+  return node.name == controller_name || broker_named(node.name).known();
+}
+
+std::string befalls(const action::NodeFault& fault) {
+  const auto say = [&](const char* of_one, const char* of_several) {
+    return fault.nodes.size() == 1 ? of_one : of_several;
+  };
+  switch (fault.kind) {
+    case Kind::crash:
+      if (std::ranges::all_of(fault.nodes, has_disk)) {
+        return say("crashes: its memory is gone, its files remain",
+                   "crash: their memory is gone, their files remain");
+      }
+      return say("crashes, and all that it held in memory is gone",
+                 "crash, and all that they held in memory is gone");
+    case Kind::power_off:
+      return say("loses power, and with it all that was not synced to disk",
+                 "lose power, and with it all that was not synced to disk");
+    case Kind::sync:
+      return say("has its files written to disk by the operating system",
+                 "have their files written to disk by the operating system");
+    case Kind::stop: return say("is asked to shut down", "are asked to shut down");
+    case Kind::start: return say("starts again", "start again");
+    case Kind::pause: return say("freezes", "freeze");
+    case Kind::resume: return say("thaws", "thaw");
+    case Kind::isolate: break;
+  }
+  return say("is cut off from every other node", "are cut off from every other node");
+}
+
+std::string threat(const action::Arm& arm) {
+  const MessageFault& fault = arm.fault;
+  constexpr std::array verbs{"lose", "hold up", "turn back"};
+  return fmt::format(
+      "will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
+      fault.count > 1 ? fmt::format("{} ", fault.count) : "", find_api(fault.api_key)->name,
+      fault.direction == Direction::request ? "request" : "response", fault.count > 1 ? "s" : "",
+      fault.from.empty() ? "" : " from " + node_title(fault.from),
+      fault.to.empty() ? "" : " to " + node_title(fault.to));
+}
+
+std::string with_settings(std::string text, const KeyValues& settings) {
+  for (const auto& [key, value] : settings) text += fmt::format(", {}={}", key, value);
+  return text;
+}
+
+// The two settings that decide most outcomes are stated even when they are only implied.
+std::string producer_terms(KeyValues settings) {
+  const Settings checked(Scope::producer, settings);
+  const std::string terms = fmt::format("acks={}, idempotence {}", checked.text("acks"),
+                                        ProducerConfig(checked).idempotent ? "on" : "off");
+  settings.erase("acks");
+  settings.erase("enable.idempotence");
+  return with_settings(terms, settings);
+}
+
+// The option that decides most outcomes is stated even when it is only implied.
+std::string application_terms(const action::AddApplication& application) {
+  KeyValues settings = application.settings;
+  if (application.role == Role::service) return with_settings("takes payments", settings);
+  const std::string option = application.role == Role::job ? "sink" : "commit";
+  settings.erase(option);
+  return with_settings(
+      fmt::format("reads {}, {}writes {}, {}={}", application.input,
+                  application.service.empty() ? "" : "calls " + application.service + ", ",
+                  application.output, option, option_of(application, option)),
+      settings);
+}
+
+std::string placement(const action::CreateTopic& topic) {
+  std::string text = count_of(topic.partitions, "partition");
+  if (!topic.replicas.empty()) return text + ", replicas " + comma_list(topic.replicas);
+  if (!topic.replication_factor) return text;
+  return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
+}
+
+}  // namespace
+
+Step introduction(const Line& line) {
+  if (const auto* launch = line.as<action::Launch>()) {
+    const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
+    return {.who = "cluster", .text = with_settings(nodes, launch->settings)};
+  }
+  if (const auto* topic = line.as<action::CreateTopic>()) {
+    return {.who = "topic",
+            .text = with_settings(topic->name + ": " + placement(*topic), topic->settings)};
+  }
+  if (const auto* application = line.as<action::AddApplication>()) {
+    return {.who = std::string(role_word(application->role)),
+            .text = application->name + ": " + application_terms(*application)};
+  }
+  const auto& client = std::get<action::AddClient>(line.action);
+  return {.who = std::string(scope_name(client.kind)),
+          .text = client.name + ": " +
+                  (client.kind == Scope::producer
+                       ? producer_terms(client.settings)
+                       : with_settings("reads " + client.topic, client.settings))};
+}
+
+std::optional<Step> step_of(const Line& line, Duration time) {
+  const auto network = [&](std::string text) {
+    return Step{time, "network", std::move(text), true};
+  };
+  if (line.is_setup()) {
+    const Step step = introduction(line);
+    return Step{time, "script", fmt::format("adds the {} {}", step.who, step.text)};
+  }
+  if (const auto* send = line.as<action::Send>()) {
+    if (send->labels.size() <= most_records_told) return std::nullopt;
+    const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
+    return Step{time, send->producer, "is handed " + name_values(send->labels) + pace};
+  }
+  if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
+    return Step{time, flush->producer, "is asked to flush and close"};
+  }
+  if (const auto* fault = line.as<action::NodeFault>()) {
+    const std::vector<NodeRef>& nodes = fault->nodes;
+    return Step{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes),
+                befalls(*fault), true};
+  }
+  if (const auto* cut = line.as<action::Cut>()) {
+    return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));
+  }
+  if (const auto* delay = line.as<action::Delay>()) {
+    return network(fmt::format("delays all that goes from {} to {} by {}", titles({delay->from}),
+                               titles({delay->to}), duration_text(delay->latency)));
+  }
+  if (const auto* arm = line.as<action::Arm>()) return network(threat(*arm));
+  if (line.as<action::Heal>() != nullptr) return network("is whole again");
+  return std::nullopt;
+}
+
+}  // namespace minikafka

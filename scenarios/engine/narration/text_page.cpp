@@ -1,0 +1,43 @@
+#include "scenarios/engine/narration/text_page.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "common/base/text.h"
+#include "common/cli/command.h"
+
+namespace minikafka {
+
+void TextPage::paragraph(std::string_view margin, std::string_view text, Style style) {
+  std::string lead = printable(margin);
+  const std::size_t indent = display_width(lead);
+  std::string spaced(text);
+  std::ranges::replace(spaced, '\t', ' ');
+  // A caption pasted from a web page may have no other spaces to break at.
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (std::size_t at = 0; (at = spaced.find(no_break_space, at)) != std::string::npos;) {
+    spaced.replace(at, no_break_space.size(), " ");
+  }
+  for (const std::string& part : wrap(printable(spaced), width - std::min(indent, width / 2))) {
+    line(pad(std::exchange(lead, ""), indent) + part, style);
+  }
+}
+
+void TextPage::line(std::string_view text, Style style) {
+  constexpr std::array codes{"", "1", "2", "32", "1;31", "1;36"};
+  if (std::exchange(gap_wanted_, false)) write_("");
+  started_ = true;
+  if (!colour_ || style == Style::plain) return write_(printable(text));
+  write_(fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<int>(style)), printable(text)));
+}
+
+TextPage standard_output_page() {
+  const auto write = [](const std::string& line) {
+    fmt::print("{}\n", line);
+    flush_output();
+  };
+  return {write, use_colour()};
+}
+
+}  // namespace minikafka

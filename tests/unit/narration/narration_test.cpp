@@ -1,0 +1,186 @@
+#include <doctest/doctest.h>
+
+#include "scenarios/engine/explain/comparison.h"
+#include "scenarios/engine/explain/explanation.h"
+#include "scenarios/engine/lessons.h"
+#include "scenarios/engine/narration/walk.h"
+#include "tests/unit/lessons/replay.h"
+
+namespace minikafka {
+namespace {
+
+const std::string narrated_cluster =
+    "brokers 3\ntopic orders replicas=1,2,3 min.insync.replicas=2\nproducer p\n";
+
+// Each step must begin with the words given for it.
+void check_explanation(const Script& script, const std::string& label,
+                       const std::vector<std::string>& beginnings) {
+  const Run run = simulate(script, Story::Detail::everything);
+  const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
+  const std::vector<Step> steps = explain(run, *record).steps;
+  std::vector<std::string> found;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const std::size_t length = i < beginnings.size() ? beginnings[i].size() : 80;
+    found.push_back((steps[i].who + " " + steps[i].text).substr(0, length));
+  }
+  CHECK(join(found, "\n") == join(beginnings, "\n"));
+}
+
+}  // namespace
+
+TEST_CASE("the narration of leader-crash says why B was lost") {
+  const Replay told = replay(configure(load_script("leader-crash")));
+  INFO(told.text);
+  CHECK(told.says("broker 1 appends B at offset 1 and answers at once (acks=1)"));
+  CHECK(told.says("controller elects broker 2 leader: it is first in the ISR"));
+  CHECK(told.says("broker 1 down A | B broker 2 leader, in ISR A | broker 3 in ISR A |"));
+  CHECK(told.says("orders B acked, offset 1 0 lost"));
+}
+
+TEST_CASE("a false expectation says what was found") {
+  const Replay told =
+      replay(narrated_cluster + "send p orders A B\nflush p\nexpect log orders is B A");
+  CHECK_FALSE(told.run.passed());
+  CHECK(told.says("expected: expect log orders is B A found: the log of orders/0 is A B"));
+}
+
+TEST_CASE("a wait that gives up fails, and the verdict still comes") {
+  const Replay told =
+      replay(narrated_cluster + "send p orders A\nwait until leader orders is 3 within 2s");
+  CHECK_FALSE(told.run.passed());
+  CHECK(told.says("after 2s, the leader of orders/0 is broker 1"));
+  CHECK(told.says("orders A acked, offset 0 1 stored"));
+}
+
+TEST_CASE("a held response dies with its sender, even if the next line releases it") {
+  const Replay told = replay(narrated_cluster +
+                             "hold produce response\nsend p orders A\nwait until held\ncrash 1\n"
+                             "settle\nexpect requests produce from p is 2");
+  CHECK(told.run.passed());
+}
+
+TEST_CASE("load and retries are folded") {
+  CHECK(replay(narrated_cluster + "send p orders m1..m5000").lines.size() < 30);
+  const Replay refused = replay(narrated_cluster + "stop 2 3\nsend p orders A");
+  CHECK(refused.says("more times, with the same result"));
+  CHECK(refused.lines.size() < 50);
+}
+
+TEST_CASE("a label cannot drive the terminal") {
+  const Replay told = replay(narrated_cluster + "say \"\x1b[2J\"\nsend p orders \"\x1b[31m\"");
+  CHECK(told.text.find('\x1b') == std::string::npos);
+}
+
+TEST_CASE("an explanation keeps the causes and drops the routine") {
+  check_explanation(configure(load_script("leader-crash")), "B",
+                    {"network cuts broker 1 off", "broker 1 appends B", "p reports success for B",
+                     "broker 1 crashes", "controller elects broker 2"});
+  check_explanation(configure(load_script("lost-ack")), "A",
+                    {"broker 1 appends A at offset 0", "network loses the produce response",
+                     "p will retry A", "broker 1 appends A at offset 1", "p reports success"});
+  check_explanation(configure(load_script("batching")), "F", {"p puts F", "p crashes"});
+}
+
+TEST_CASE("an explanation follows a record into transactions and applications") {
+  const auto explains = [](const std::string& lesson, const std::string& label,
+                           const Labels& causes) {
+    const Run run = simulate(configure(load_script(lesson)), Story::Detail::everything);
+    std::string told;
+    const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
+    for (const Step& step : explain(run, *record).steps) told += step.who + " " + step.text + "\n";
+    std::size_t at = 0;
+    for (const std::string& cause : causes) at = told.find(cause, at);
+    CHECK_MESSAGE(at != std::string::npos, told);
+  };
+  explains("open-transaction", "B", {"appends B", "t crashes", "open for over"});
+  explains("zombie-producer", "A", {"old freezes", "starting afresh", "sent it again"});
+  explains("commit-order", "B", {"reads B", "commits offset 2", "shop crashes", "starts reading"});
+  explains("double-charge", "A", {"bank charges", "shop crashes", "a second time", "bank charges"});
+  explains("checkpoint-timeout", "A",
+           {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
+}
+
+TEST_CASE("a story of transactions takes replication for granted") {
+  const Replay told = replay(configure(load_script("coordinator-crash")));
+  CHECK(told.says("finds the decision to commit"));
+  CHECK_FALSE(told.says("accumulator"));
+  CHECK_FALSE(told.says("__transaction_state/2 from broker"));
+}
+
+TEST_CASE("an explanation blames no fault that did not matter") {
+  const std::string text =
+      "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"
+      "send p orders W\nsettle\npause 2\nresume 2\ncut 1 from 4\ncut 3 from 2\n"
+      "send p orders X\nflush p\ncrash 4\nisolate 3\nwait until leader orders is 2";
+  check_explanation(
+      configure(parse_script(text, "test")), "X",
+      {"network cuts broker 3 off from broker 2", "broker 3 appends X", "p reports success for X",
+       "broker 3 is cut off", "controller elects broker 2", "broker 3 deletes X"});
+}
+
+TEST_CASE("a comparison finds the step at which variants part") {
+  const Contrast contrast = compare(load_script("dedupe-after-failover"), {});
+  REQUIRE(contrast.trials.size() == 2);
+  REQUIRE(contrast.trials[1].parting);
+  CHECK(contrast.trials[1].parting->theirs->text.starts_with("does not append B again"));
+  CHECK(contrast.trials[1].parting->ours->text.starts_with("appends B at offset 2"));
+  CHECK(contrast.trials[0].waits[0] < 100ms);
+  CHECK(contrast.trials[0].waits[1] > 7s);  // B had to wait for the election.
+}
+
+TEST_CASE("a comparison matches records by name, in whatever order each run sent them") {
+  // B waits behind a commit until that is retried: before C is sent, or after.
+  const Script script = parse_script(
+      "brokers 1\ntopic orders\nproducer p transactional.id=t\nproducer q\n"
+      "begin p\nsend p orders A\nflush p\nhold end-txn request\ncommit p &\nbegin p &\n"
+      "send p orders B\nwait 2s\nsend q orders C\nflush p\nabort p\n",
+      "f");
+  const Contrast contrast = compare(script, {parse_variation("p:request.timeout.ms=1000,3000")});
+  REQUIRE(contrast.trials[0].run.verdict.records[1].label == "B");
+  REQUIRE(contrast.trials[1].run.verdict.records[1].label == "C");
+  const auto columns = contrast_columns(contrast);
+  CHECK(columns[0][2].starts_with("B"));
+  CHECK(columns[1][3] == "aborted");
+  CHECK(columns[2][3] == "aborted");
+}
+
+TEST_CASE("an explanation names the retention that removed a record") {
+  const Run run =
+      simulate(configure(parse_script(
+                   "brokers 1 log.retention.check.interval.ms=1000\n"
+                   "topic orders retention.ms=2000\nproducer p\nsend p orders A\nwait 10s\n",
+                   "f")),
+               Story::Detail::everything);
+  CHECK(explain(run, run.verdict.records[0]).steps.back().text.ends_with("and A is gone"));
+}
+
+TEST_CASE("a comparison refuses what Kafka forbids, and runs the rest") {
+  const Script script = load_script("lost-ack");
+  const Contrast contrast = compare(
+      script, {parse_variation("acks=1,all"), parse_variation("enable.idempotence=true,false")});
+  REQUIRE(contrast.trials.size() == 4);
+  CHECK(contrast.trials[0].refusal.find("needs acks=all") != std::string::npos);
+  CHECK(contrast.trials[1].run.verdict.records[0].fate == Fate::duplicated);
+  CHECK(contrast.trials[2].run.verdict.records[0].fate == Fate::stored);
+  CHECK_THROWS_AS((void)compare(script, {parse_variation("ack=0,1")}), InputError);
+  CHECK_THROWS_AS((void)compare(script, {parse_variation("acks=1,7")}), InputError);
+}
+
+TEST_CASE("a walk hides the outcome at the prediction, and goes back to the same screens") {
+  Walk walk(film(configure(load_script("leader-crash"))), false);
+  const auto shows = [&](std::string_view words) {
+    return join(walk.screen(), "\n").find(words) != std::string::npos;
+  };
+  while (!shows("Predict:")) walk.press(Walk::Key::next_caption);
+  const std::vector<std::string> asked = walk.screen();
+  CHECK_FALSE(shows("lost"));
+  CHECK_FALSE(shows("down"));
+  walk.press(Walk::Key::forward);
+  CHECK(shows("broker 1  down"));
+  walk.press(Walk::Key::back);
+  CHECK(walk.screen() == asked);
+  walk.press(Walk::Key::last);
+  CHECK(shows("Answer:  B is lost"));
+}
+
+}  // namespace minikafka
