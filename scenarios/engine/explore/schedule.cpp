@@ -99,7 +99,7 @@ void Schedule::repair() {
     if (trial_.has_given_up(node)) repairs.push_back("crash " + node);
   }
   const Faults& faults = trial_.observer().stage().faults();
-  if (!faults.describe_links().empty()) repairs.emplace_back("heal");
+  if (!faults.links().empty()) repairs.emplace_back("heal");
   if (faults.holds_frame(std::nullopt)) repairs.emplace_back("release");
   for (const std::string& line : repairs) {
     if (chance(70)) say({line});

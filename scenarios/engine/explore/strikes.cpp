@@ -70,7 +70,7 @@ void Schedule::strike_nodes(const std::string& kind) {
   const Faults& faults = trial_.observer().stage().faults();
   const auto is_stranded = [&](const NodeName& node) {
     if (node == "app") {
-      return !faults.describe_links().empty() ||
+      return !faults.links().empty() ||
              !std::ranges::all_of(trial_.nodes(), [&](auto& other) { return is_running(other); });
     }
     return broker_named(node).known() &&

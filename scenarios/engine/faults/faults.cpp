@@ -22,6 +22,12 @@ NodeName sender_named(std::string_view client_id) {
   return NodeName(client_id);
 }
 
+std::string LinkFault::text() const {
+  if (command == "cut") return join({"cut", from, "from", to}, " ");
+  if (command == "isolate") return "isolate " + from;
+  return join({"delay", from, "to", to, duration_text(latency)}, " ");
+}
+
 void Faults::cut(const NodeName& a, const NodeName& b) { cuts_.insert(std::minmax(a, b)); }
 
 void Faults::isolate(const NodeName& node) { isolated_.insert(node); }
@@ -78,14 +84,14 @@ std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) c
   return found == requests_.end() ? 0 : found->second;
 }
 
-std::vector<std::string> Faults::describe_links() const {
-  std::vector<std::string> lines;
-  for (const auto& [a, b] : cuts_) lines.push_back(join({"cut", a, "from", b}, " "));
-  for (const NodeName& node : isolated_) lines.push_back("isolate " + node);
+std::vector<LinkFault> Faults::links() const {
+  std::vector<LinkFault> all;
+  for (const auto& [a, b] : cuts_) all.push_back({"cut", a, b});
+  for (const NodeName& node : isolated_) all.push_back({"isolate", node});
   for (const auto& [ends, latency] : delays_) {
-    lines.push_back(join({"delay", ends.first, "to", ends.second, duration_text(latency)}, " "));
+    all.push_back({"delay", ends.first, ends.second, latency});
   }
-  return lines;
+  return all;
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {

@@ -33,6 +33,17 @@ struct MessageFault {
   std::string text;  // The line that armed it, for reports.
 };
 
+// A cut, an isolation or a delay that is in force.
+struct LinkFault {
+  std::string_view command;  // "cut", "isolate" or "delay".
+  NodeName from;
+  NodeName to;  // Empty for an isolation.
+  Duration latency{};
+
+  // The line of a script that would make it.
+  [[nodiscard]] std::string text() const;
+};
+
 // Whether the proxy can make up an answer to this API's requests.
 [[nodiscard]] bool can_reject(std::int16_t api_key);
 
@@ -61,8 +72,7 @@ class Faults {
   // Those that reached a proxy, whatever became of them there.
   [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
   [[nodiscard]] const auto& requests() const { return requests_; }
-  // The cuts, isolations and delays in force, as the lines that would make them.
-  [[nodiscard]] std::vector<std::string> describe_links() const;
+  [[nodiscard]] std::vector<LinkFault> links() const;
 
   // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;

@@ -70,7 +70,8 @@ void print_status(LocalCluster& cluster, TextPage& page) {
   print_partitions(stage, page);
   page.gap();
 
-  std::vector<std::string> faults = stage.faults().describe_links();
+  std::vector<std::string> faults;
+  for (const LinkFault& link : stage.faults().links()) faults.push_back(link.text());
   for (const MessageFault& fault : stage.faults().armed()) {
     faults.push_back(fault.text + " (waiting for " + count_of(fault.count, "frame") + ")");
   }

@@ -163,7 +163,8 @@ std::vector<std::string> draw(const Snapshot& snapshot) {
     lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));
   }
   if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
-  std::vector<std::string> trouble = snapshot.links;
+  std::vector<std::string> trouble;
+  for (const LinkFault& link : snapshot.links) trouble.push_back(link.text());
   if (snapshot.controller == Stage::State::down) trouble.emplace_back("the controller is down");
   if (snapshot.controller == Stage::State::paused) trouble.emplace_back("the controller is paused");
   if (trouble.empty()) return lines;

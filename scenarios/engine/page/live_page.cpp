@@ -45,7 +45,7 @@ HttpResponse LivePage::get(std::string_view target) {
 // Only the partitions that are shown are read, and only their ends.
 Snapshot LivePage::look(std::string_view topic) {
   Observer observer(stage_);
-  Snapshot snapshot{.links = stage_.faults().describe_links()};
+  Snapshot snapshot{.links = stage_.faults().links()};
   for (const TopicPartition& name : observer.partitions()) {
     if (name.topic != topic) continue;
     snapshot.partitions.push_back({name, observer.decided(name).value_or(PartitionState{})});

@@ -55,7 +55,9 @@ std::string state_of(const Card& card, const Snapshot& snapshot) {
 json::value card_json(const Card& card, const Snapshot& snapshot) {
   std::vector<std::string> badges;
   for (const auto& [subject, badge] : card.badges) badges.push_back(badge);
-  if (contains(snapshot.links, "isolate " + card.name)) badges.emplace_back("✂ cut off");
+  for (const LinkFault& link : snapshot.links) {
+    if (link.command == "isolate" && link.from == card.name) badges.emplace_back("✂ cut off");
+  }
   json::array shelves;
   for (const Shelf& shelf : card.shelves) {
     if (shelf.shown) shelves.push_back(shelf_json(shelf));
@@ -123,11 +125,10 @@ json::array links_json(const Snapshot& snapshot, const Cast& cast) {
   constexpr std::size_t most_links_shown = 24;
   json::array links;
   for (const Arrow& frame : cast.held) links.push_back(arrow_json(frame));
-  for (const std::string& line : snapshot.links) {
-    const std::vector<std::string> words = split(line, ' ');  // "cut 1 from 2", "delay 1 to 2 5s"
-    if (words.size() < 4 || words[0] == "isolate") continue;
-    links.push_back(
-        arrow_json({words[1], words[3], words.size() > 4 ? words[4] : "", {}, words[0]}));
+  for (const auto& [command, from, to, latency] : snapshot.links) {
+    if (command == "isolate") continue;
+    const std::string text = command == "delay" ? duration_text(latency) : "";
+    links.push_back(arrow_json({from, to, text, {}, std::string(command)}));
   }
   if (links.size() > most_links_shown) links.resize(most_links_shown);
   return links;

@@ -167,7 +167,7 @@ void Runner::perform(const action::Release& release) {
 void Runner::undo_faults() {
   Faults& faults = stage_.faults();
   report_unfired(faults.disarm_holds());
-  if (!faults.describe_links().empty()) perform(action::Heal{});
+  if (!faults.links().empty()) perform(action::Heal{});
 
   std::vector<NodeRef> nodes{{controller_name}};
   for (const auto& [id, broker] : stage_.decisions().brokers) nodes.push_back({node_name(id)});

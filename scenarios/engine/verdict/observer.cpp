@@ -45,8 +45,7 @@ const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker
 
 Snapshot Observer::snapshot() {
   constexpr std::ptrdiff_t tail_size = 16;
-  Snapshot snapshot{.controller = stage_.state(controller_name),
-                    .links = stage_.faults().describe_links()};
+  Snapshot snapshot{.controller = stage_.state(controller_name), .links = stage_.faults().links()};
   for (const TopicPartition& name : partitions()) {
     Snapshot::Partition partition{name, decided(name).value_or(PartitionState{})};
     for (const BrokerId broker : partition.decided.replicas) {

@@ -26,7 +26,7 @@ struct Snapshot {
 
   std::vector<Partition> partitions;
   Stage::State controller = Stage::State::running;
-  std::vector<std::string> links;  // The cuts and delays in force, as lines of a script.
+  std::vector<LinkFault> links;
 };
 
 class Observer {
