@@ -18,7 +18,6 @@ constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
 
 LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
     : loop_(loop),
-      cluster_(cluster),
       control_(control),
       prompt_([this](std::string_view before) { return console_.completions(before); }),
       // Without a terminal the narration is a log, and standard output is kept for answers.

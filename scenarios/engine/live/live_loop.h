@@ -24,7 +24,6 @@ class LiveLoop {
   void obey_typed(const std::string& line);
 
   EventLoop& loop_;
-  LocalCluster& cluster_;
   ControlPort& control_;
   Prompt prompt_;
   TextPage narration_;
