@@ -13,18 +13,20 @@ int compare_runs(const Arguments& arguments) {
   const std::optional<std::string> path = page_path(arguments);
   std::vector<Variation> variations;
   for (const std::string& text : arguments.all("vary")) variations.push_back(parse_variation(text));
-  const Contrast contrast = compare(script, variations, arguments.text("variant").value_or(""),
-                                    chosen_overrides(arguments));
+  const RunComparison comparison = compare(
+      script, variations, arguments.text("variant").value_or(""), chosen_overrides(arguments));
 
-  if (path) page::write_comparison(*path, script, contrast);
+  if (path) {
+    write_file(*path, page::comparison_page(script, comparison));
+  }
   if (arguments.has("json")) {
-    fmt::print("{}\n", printable_json(contrast_json(contrast)));
+    fmt::print("{}\n", printable_json(comparison_json(comparison)));
   } else {
     TextPage page = standard_output_page();
     page.paragraph("", script.title, TextPage::Style::strong);
-    print_contrast(contrast, page);
+    print_comparison(comparison, page);
   }
-  return contrast.passed() ? 0 : 1;
+  return comparison.passed() ? 0 : 1;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/cli/command.h"
+#include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -11,6 +12,11 @@ namespace minikafka {
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command explain_command();
 [[nodiscard]] Command tour_command();
+
+// Standard output, a line at a time, so that a slow stage's story can be watched.
+[[nodiscard]] TextPage standard_output_page();
+// Throws InputError if the file cannot be written.
+void write_file(const std::string& path, const std::string& content);
 
 // For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.
 [[nodiscard]] std::vector<Flag> script_flags();

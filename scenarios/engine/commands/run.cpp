@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <cstring>
+#include <fstream>
+
 #include <filesystem>
 
 #include "common/base/text.h"
@@ -11,17 +14,26 @@
 #include "scenarios/engine/narration/report.h"
 #include "scenarios/engine/page/pages.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/tour/tour.h"
 
 namespace minikafka {
 namespace {
+
+// The chapters of the tour that show the code behind a lesson.
+std::vector<std::string> chapter_ids(const Script& script) {
+  std::vector<std::string> ids;
+  for (const Chapter* chapter : chapters_of(script.name)) ids.push_back(chapter->id);
+  return ids;
+}
 
 int replay_in_steps(const Arguments& arguments) {
   for (const std::string flag : {"json", "wire", "html", "on"}) {
     if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
   }
-  Walk walk(film(chosen_script(arguments)), use_colour());
-  step_through(walk);
-  return walk.run().passed() ? 0 : 1;
+  const Script script = chosen_script(arguments);
+  StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script));
+  step_through(viewer);
+  return viewer.run().passed() ? 0 : 1;
 }
 
 int replay_as_page(const Arguments& arguments) {
@@ -32,9 +44,10 @@ int replay_as_page(const Arguments& arguments) {
     throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
   }
   const std::string path = page_path(arguments).value_or("");
-  const bool passed =
-      page::write_lesson(path, seeded_script(script_name(arguments), arguments),
-                         arguments.text("variant").value_or(""), chosen_overrides(arguments));
+  const auto [html, passed] =
+      page::lesson_page(seeded_script(script_name(arguments), arguments),
+                        arguments.text("variant").value_or(""), chosen_overrides(arguments));
+  write_file(path, html);
   fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which a check FAILED");
   return passed ? 0 : 1;
 }
@@ -54,12 +67,26 @@ int replay(const Arguments& arguments) {
   if (json) {
     fmt::print("{}\n", printable_json(report_json(run)));
   } else {
-    print_report(run, page);
+    print_report(run, page, chapter_ids(run.script));
   }
   return run.passed() ? 0 : 1;
 }
 
 }  // namespace
+
+TextPage standard_output_page() {
+  const auto write = [](const std::string& line) {
+    fmt::print("{}\n", line);
+    flush_output();
+  };
+  return {write, use_colour()};
+}
+
+void write_file(const std::string& path, const std::string& content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content << std::flush;
+  if (!file) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
 
 std::vector<Flag> script_flags() {
   return {

@@ -31,27 +31,30 @@ class RawTerminal {
 
 }  // namespace
 
-void step_through(Walk& walk) {
+void step_through(StepViewer& viewer) {
   const bool terminal = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
   std::optional<RawTerminal> raw;
   if (terminal) raw.emplace();
   const auto show = [&] {
     constexpr std::string_view clear = "\x1b[H\x1b[2J";
-    fmt::print("{}{}{}", terminal ? clear : "", join(walk.screen(), "\n"), terminal ? "" : "\n");
+    fmt::print("{}{}{}", terminal ? clear : "", join(viewer.screen(), "\n"), terminal ? "" : "\n");
     flush_output();
   };
 
   show();
   std::array<char, 4096> buffer{};
-  Walk::Key key = Walk::Key::other;
-  for (ssize_t size = 0;
-       key != Walk::Key::quit && (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
-    for (std::string_view typed(buffer.data(), size); !typed.empty() && key != Walk::Key::quit;) {
+  StepViewer::Key key = StepViewer::Key::other;
+  for (ssize_t size = 0; key != StepViewer::Key::quit &&
+                         (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
+    for (std::string_view typed(buffer.data(), size);
+         !typed.empty() && key != StepViewer::Key::quit;) {
       key = take_key(typed);
       // At the end a clicker does nothing more, but piped input such as `yes` must end.
-      if (key == Walk::Key::forward && walk.at_end() && !terminal) key = Walk::Key::quit;
-      walk.press(key);
-      if (key != Walk::Key::other && key != Walk::Key::quit) show();
+      if (key == StepViewer::Key::forward && viewer.at_end() && !terminal) {
+        key = StepViewer::Key::quit;
+      }
+      viewer.press(key);
+      if (key != StepViewer::Key::other && key != StepViewer::Key::quit) show();
     }
   }
   if (terminal) fmt::print("\n");

@@ -1,11 +1,8 @@
-#include <cstring>
-#include <fstream>
-
+#include "scenarios/engine/tour/tour.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/script/words.h"
-#include "scenarios/engine/tour/tour.h"
 
 namespace minikafka {
 namespace {
@@ -24,9 +21,7 @@ int give_tour(const Arguments& arguments) {
     if (!arguments.words().empty()) {
       throw InputError("--html writes the whole tour; name no chapter");
     }
-    std::ofstream file(*path, std::ios::binary);
-    file << tour_html(false) << std::flush;
-    if (!file) throw InputError("cannot write " + *path + ": " + std::strerror(errno));
+    write_file(*path, tour_html(false));
     return 0;
   }
   std::vector<const Chapter*> chosen;

@@ -6,8 +6,8 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/narration/editor.h"
-#include "scenarios/engine/narration/report.h"
+#include "scenarios/engine/narration/step_builder.h"
+#include "scenarios/engine/narration/verdict_table.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -40,13 +40,12 @@ std::vector<std::vector<Override>> combinations(const std::vector<Variation>& va
 std::vector<std::optional<Duration>> waits_in(const Run& run) {
   std::map<RecordName, Duration> sent;
   std::map<RecordName, Duration> answered;
-  const LogMemory no_logs;
   for (const Entry& entry : run.story) {
     const Event* event = entry.as<Event>();
     if (event == nullptr) continue;
     const auto note = [&](std::map<RecordName, Duration>& times, const auto* what) {
       if (what == nullptr) return;
-      for (std::string& label : no_logs.records_in(*event)) {
+      for (std::string& label : event->body->records()) {
         times.try_emplace({what->partition.topic, std::move(label)}, entry.time);
       }
     };
@@ -63,7 +62,7 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
   return waits;
 }
 
-bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
+bool same_outcome(const RecordVerdict& one, const RecordVerdict& other) {
   return one.fate == other.fate && one.reordered == other.reordered && one.reads == other.reads &&
          one.torn == other.torn &&
          std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
@@ -71,12 +70,12 @@ bool fare_alike(const RecordVerdict& one, const RecordVerdict& other) {
 }
 
 // One that is a surprise in some run comes before the rest.
-std::string first_to_differ(const std::vector<Trial>& trials, const Trial& baseline) {
+std::string first_to_differ(const std::vector<ComparedRun>& runs, const ComparedRun& baseline) {
   std::string first;
   for (const RecordVerdict& record : baseline.run.verdict.records) {
-    for (const Trial& trial : trials) {
-      const RecordVerdict* other = trial.record({record.topic, record.label});
-      if (other == nullptr || fare_alike(record, *other)) continue;
+    for (const ComparedRun& compared : runs) {
+      const RecordVerdict* other = compared.record({record.topic, record.label});
+      if (other == nullptr || same_outcome(record, *other)) continue;
       if (is_surprise(record) || is_surprise(*other)) return record.label;
       if (first.empty()) first = record.label;
     }
@@ -84,16 +83,15 @@ std::string first_to_differ(const std::vector<Trial>& trials, const Trial& basel
   return first;
 }
 
-// A step, and what of it counts when two are compared. A send is the same deed with a sequence
+// A step, and what of it counts when two are compared. A send is the same step with a sequence
 // number or without, and an append under any acks: it is what follows that differs.
-struct Deed {
+struct ComparedStep {
   Step step;
-  std::string gist;
+  std::string key;
 };
 
-std::vector<Deed> deeds_from(const std::string& label, const Run& run) {
-  const LogMemory no_logs;
-  std::vector<Deed> deeds;
+std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
+  std::vector<ComparedStep> steps;
   bool begun = label.empty();
   std::size_t place = 0;
   for (; !begun && place < run.story.size(); ++place) {
@@ -101,33 +99,34 @@ std::vector<Deed> deeds_from(const std::string& label, const Run& run) {
     const auto* queued = event != nullptr ? event->as<RecordQueued>() : nullptr;
     begun = queued != nullptr && queued->value == label;
   }
-  for (Step& step : tell(run)) {
-    if (step.kind != Step::Kind::deed || (begun && step.entry < place)) continue;
+  for (Step& step : steps_of(run)) {
+    if (step.kind != Step::Kind::event || (begun && step.entry < place)) continue;
     const Event* event = run.story[step.first_entry].as<Event>();
     // Brokers that start together come in by chance.
     if (event != nullptr && event->is<BrokerUnfenced, BrokerRegistered>()) continue;
-    std::string gist = step.who + " " + step.text;
+    std::string key = step.who + " " + step.text;
     if (event != nullptr && event->is<BatchSent, Appended>()) {
-      gist = step.who + " " + join(no_logs.records_in(*event), " ");
+      key = step.who + " " + join(event->body->records(), " ");
     }
-    deeds.push_back({std::move(step), std::move(gist)});
+    steps.push_back({std::move(step), std::move(key)});
   }
-  return deeds;
+  return steps;
 }
 
-void find_partings(Contrast& contrast) {
-  const Trial* baseline = contrast.baseline();
+void find_differences(RunComparison& comparison) {
+  const ComparedRun* baseline = comparison.baseline();
   if (baseline == nullptr) return;
-  contrast.first_to_differ = first_to_differ(contrast.trials, *baseline);
-  const std::vector<Deed> theirs = deeds_from(contrast.first_to_differ, baseline->run);
-  for (Trial& trial : contrast.trials) {
-    if (!trial.refusal.empty()) continue;
-    const std::vector<Deed> ours = deeds_from(contrast.first_to_differ, trial.run);
-    const auto [their, our] = std::ranges::mismatch(theirs, ours, {}, &Deed::gist, &Deed::gist);
+  comparison.first_to_differ = first_to_differ(comparison.runs, *baseline);
+  const std::vector<ComparedStep> theirs = steps_from(comparison.first_to_differ, baseline->run);
+  for (ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) continue;
+    const std::vector<ComparedStep> ours = steps_from(comparison.first_to_differ, compared.run);
+    const auto [their, our] =
+        std::ranges::mismatch(theirs, ours, {}, &ComparedStep::key, &ComparedStep::key);
     if (their == theirs.end() && our == ours.end()) continue;
-    trial.parting.emplace();
-    if (their != theirs.end()) trial.parting->theirs = their->step;
-    if (our != ours.end()) trial.parting->ours = our->step;
+    compared.difference.emplace();
+    if (their != theirs.end()) compared.difference->in_first_run = their->step;
+    if (our != ours.end()) compared.difference->in_this_run = our->step;
   }
 }
 
@@ -143,32 +142,34 @@ Variation parse_variation(std::string_view text) {
   return variation;
 }
 
-const RecordVerdict* Trial::record(const RecordName& sought) const {
+const RecordVerdict* ComparedRun::record(const RecordName& sought) const {
   const auto found = places.find(sought);
   return found != places.end() ? &run.verdict.records[found->second] : nullptr;
 }
 
-const Trial* Contrast::baseline() const {
-  const auto first = std::ranges::find(trials, "", &Trial::refusal);
-  return first != trials.end() ? &*first : nullptr;
+const ComparedRun* RunComparison::baseline() const {
+  const auto first = std::ranges::find(runs, "", &ComparedRun::refusal);
+  return first != runs.end() ? &*first : nullptr;
 }
 
-bool Contrast::passed() const {
-  return std::ranges::all_of(trials, [](const Trial& trial) { return trial.run.passed(); });
+bool RunComparison::passed() const {
+  return std::ranges::all_of(runs,
+                             [](const ComparedRun& compared) { return compared.run.passed(); });
 }
 
-Contrast compare(const Script& script, const std::vector<Variation>& variations,
-                 const std::string& variant, const std::vector<Override>& fixed) {
-  Contrast contrast{fixed};
-  // Every trial is set up before any runs, so that a mistake is reported at once.
-  const auto add = [&](Trial trial, const std::string& chosen, std::vector<Override> varied) {
+RunComparison compare(const Script& script, const std::vector<Variation>& variations,
+                      const std::string& variant, const std::vector<Override>& fixed) {
+  RunComparison comparison{fixed};
+  // Every run is set up before any runs, so that a mistake is reported at once.
+  const auto add = [&](ComparedRun compared, const std::string& chosen,
+                       std::vector<Override> varied) {
     varied.insert(varied.begin(), fixed.begin(), fixed.end());
     try {
-      trial.run.script = configure(script, chosen, varied);
+      compared.run.script = configure(script, chosen, varied);
     } catch (const ForbiddenSettings& forbidden) {
-      trial.refusal = forbidden.what();
+      compared.refusal = forbidden.what();
     }
-    contrast.trials.push_back(std::move(trial));
+    comparison.runs.push_back(std::move(compared));
   };
   if (!variations.empty()) {
     for (const auto& varied : combinations(variations)) {
@@ -183,16 +184,16 @@ Contrast compare(const Script& script, const std::vector<Variation>& variations,
       if (variant.empty() || name == variant) add({name, overrides}, name, {});
     }
   }
-  for (Trial& trial : contrast.trials) {
-    if (!trial.refusal.empty()) continue;
-    trial.run = simulate(trial.run.script, Story::Detail::everything);
-    trial.waits = waits_in(trial.run);
-    for (const RecordVerdict& record : trial.run.verdict.records) {
-      trial.places.emplace(RecordName{record.topic, record.label}, trial.places.size());
+  for (ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) continue;
+    compared.run = simulate(compared.run.script, Story::Detail::everything);
+    compared.waits = waits_in(compared.run);
+    for (const RecordVerdict& record : compared.run.verdict.records) {
+      compared.places.emplace(RecordName{record.topic, record.label}, compared.places.size());
     }
   }
-  find_partings(contrast);
-  return contrast;
+  find_differences(comparison);
+  return comparison;
 }
 
 }  // namespace minikafka

@@ -1,4 +1,7 @@
-// One script under several settings: how each run ended, and where the runs part.
+// comparison.h: one script under several settings.
+//
+// Each set of settings runs in the simulator with the same seed, so only the settings can make two
+// runs differ. The result has each record's outcome in each run, and the first step that differs.
 #pragma once
 
 #include "scenarios/engine/narration/step.h"
@@ -14,9 +17,10 @@ using Variation = std::vector<Override>;
 
 using RecordName = std::pair<std::string, std::string>;  // Topic and label.
 
-struct Trial {
+// One column of a comparison.
+struct ComparedRun {
   std::string name;                 // A variant's, "as written", or the varied settings.
-  std::vector<Override> overrides;  // What sets it apart.
+  std::vector<Override> overrides;  // How its settings differ.
   std::string refusal;              // Why Kafka forbids these settings. Then there is no run.
   Run run;
   // For each record of the verdict, from send() to its first callback.
@@ -27,34 +31,35 @@ struct Trial {
   // Null if this run never sent it.
   [[nodiscard]] const RecordVerdict* record(const RecordName& sought) const;
 
-  // The first step at which it differs from the first trial that ran. Nothing if it never does.
-  struct Parting {
-    std::optional<Step> theirs;  // Nothing where that run has ended.
-    std::optional<Step> ours;
+  // The first step at which it differs from the first run. Nothing if it never does.
+  struct Difference {
+    std::optional<Step> in_first_run;  // Nothing where that run has ended.
+    std::optional<Step> in_this_run;
   };
-  std::optional<Parting> parting;
+  std::optional<Difference> difference;
 };
 
-struct Contrast {
+struct RunComparison {
   std::vector<Override> fixed;  // What applies to all.
-  std::vector<Trial> trials;
-  // A record whose outcome differs. Partings are sought from its sending on, so that a
-  // warm-up does not hide them. Empty if all fare alike.
+  std::vector<ComparedRun> runs;
+  // A record whose outcome differs. Steps are compared from its sending on, so that small
+  // differences before that do not hide the one that matters. Empty if all outcomes are the same.
   std::string first_to_differ;
 
-  [[nodiscard]] const Trial* baseline() const;  // Null if all were refused.
+  [[nodiscard]] const ComparedRun* baseline() const;  // Null if all were refused.
   [[nodiscard]] bool passed() const;
 };
 
 // `script` is as parsed. With no variations, it is compared with each of its variants; with some,
 // every combination of them is, under `variant`. `fixed` applies to all. Throws InputError.
-[[nodiscard]] Contrast compare(const Script& script, const std::vector<Variation>& variations,
-                               const std::string& variant = "",
-                               const std::vector<Override>& fixed = {});
+[[nodiscard]] RunComparison compare(const Script& script, const std::vector<Variation>& variations,
+                                    const std::string& variant = "",
+                                    const std::vector<Override>& fixed = {});
 
-// The outcomes as columns of cells: what each row is about, and then one column for each trial.
-[[nodiscard]] std::vector<std::vector<std::string>> contrast_columns(const Contrast& contrast);
-void print_contrast(const Contrast& contrast, TextPage& page);
-[[nodiscard]] std::string contrast_json(const Contrast& contrast);
+// The outcomes as columns of cells: what each row is about, and then one column for each run.
+[[nodiscard]] std::vector<std::vector<std::string>> comparison_columns(
+    const RunComparison& comparison);
+void print_comparison(const RunComparison& comparison, TextPage& page);
+[[nodiscard]] std::string comparison_json(const RunComparison& comparison);
 
 }  // namespace minikafka

@@ -1,4 +1,4 @@
-// Why a record met its fate, in about five steps, for any script.
+// Why a record has its fate, in about five steps, for any script.
 #pragma once
 
 #include "scenarios/engine/narration/step.h"

@@ -10,8 +10,8 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "scenarios/engine/commands/lesson_commands.h"
 #include "scenarios/engine/explore/search.h"
-#include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/script/configure.h"
 
 namespace minikafka::searching {

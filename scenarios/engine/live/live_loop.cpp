@@ -63,7 +63,9 @@ bool LiveLoop::serve() {
 void LiveLoop::answer_gets() {
   for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
     try {
-      request->answer(console_.page().get(request->target()));
+      const std::optional<page::Resource> found = console_.page().get(request->target());
+      request->answer(found ? HttpResponse{200, found->body, found->content_type}
+                            : HttpResponse{404, "there is no such page\n"});
     } catch (const DiskError& unreadable) {
       request->answer({500, fmt::format("{}\n", unreadable.what())});
     }

@@ -11,7 +11,7 @@ namespace {
 
 using Style = TextPage::Style;
 
-void print_deed(const Step& step, TextPage& page) {
+void print_event(const Step& step, TextPage& page) {
   constexpr std::size_t who_width = 11;
   const std::string who = printable(step.who);
   const std::string when =
@@ -28,7 +28,7 @@ void print_deed(const Step& step, TextPage& page) {
   }
 }
 
-void print_aside(std::string_view margin, const Step& step, Style style, TextPage& page) {
+void print_caption(std::string_view margin, const Step& step, Style style, TextPage& page) {
   page.gap();
   page.paragraph(margin, step.text, style);
   page.gap();
@@ -53,19 +53,19 @@ std::string seconds_text(Duration time) {
 
 void print_step(const Step& step, TextPage& page) {
   switch (step.kind) {
-    case Step::Kind::deed: return print_deed(step, page);
+    case Step::Kind::event: return print_event(step, page);
     case Step::Kind::introduction: return page.paragraph(pad("    " + step.who, 14), step.text);
-    case Step::Kind::say: return print_aside("", step, Style::strong, page);
-    case Step::Kind::note: return print_aside("=> ", step, Style::strong, page);
-    case Step::Kind::ask: return print_aside("Predict: ", step, Style::question, page);
-    case Step::Kind::warning: return print_aside("Warning: ", step, Style::bad, page);
-    case Step::Kind::failure: return print_aside("FAILED: ", step, Style::bad, page);
+    case Step::Kind::say: return print_caption("", step, Style::strong, page);
+    case Step::Kind::note: return print_caption("=> ", step, Style::strong, page);
+    case Step::Kind::ask: return print_caption("Predict: ", step, Style::question, page);
+    case Step::Kind::warning: return print_caption("Warning: ", step, Style::bad, page);
+    case Step::Kind::failure: return print_caption("FAILED: ", step, Style::bad, page);
   }
 }
 
 Narrator::Narrator(TextPage& page, const Script& script)
     : page_(page),
-      editor_(focus_of(script)),
+      builder_(focus_of(script)),
       title_(script.title),
       settings_(changed_settings(script)) {}
 
@@ -75,17 +75,17 @@ void Narrator::hear(const Entry& entry) {
     page_.paragraph("", std::exchange(settings_, ""));
     page_.gap();
   }
-  editor_.hear(entry);
+  builder_.hear(entry);
   if (const auto* snapshot = entry.as<Snapshot>()) {
     flush();
     print(*snapshot);
   }
-  if (editor_.ends_in_aside()) flush();
+  if (builder_.ends_in_caption()) flush();
 }
 
 void Narrator::print(const std::vector<Step>& steps) {
   for (const Step& step : steps) {
-    if (step.kind == Step::Kind::deed && !std::exchange(timed_, true)) {
+    if (step.kind == Step::Kind::event && !std::exchange(timed_, true)) {
       page_.gap();
       page_.line("seconds   who         what and why  (! marks what the script breaks or mends)",
                  Style::faint);

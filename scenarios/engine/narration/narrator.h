@@ -1,7 +1,7 @@
-// Tells a story as text while it happens.
+// Prints a story as text while it happens: its steps, and a drawing at each snapshot.
 #pragma once
 
-#include "scenarios/engine/narration/editor.h"
+#include "scenarios/engine/narration/step_builder.h"
 #include "scenarios/engine/narration/text_page.h"
 
 namespace minikafka {
@@ -9,21 +9,21 @@ namespace minikafka {
 class Narrator final : public StoryListener {
  public:
   // For a live cluster.
-  explicit Narrator(TextPage& page) : page_(page), editor_(Focus{}) {}
+  explicit Narrator(TextPage& page) : page_(page), builder_(Focus{}) {}
   // For a script, whose title it prints before the first entry.
   Narrator(TextPage& page, const Script& script);
 
   void hear(const Entry& entry) override;
-  void time_passes(Duration now) override { print(editor_.take_finished(now)); }
+  void time_passes(Duration now) override { print(builder_.take_finished(now)); }
   // Prints all that is being held back.
-  void flush() { print(editor_.take_all()); }
+  void flush() { print(builder_.take_all()); }
 
  private:
   void print(const std::vector<Step>& steps);
   void print(const Snapshot& snapshot);
 
   TextPage& page_;
-  Editor editor_;
+  StepBuilder builder_;
   std::string title_;
   std::string settings_;
   std::vector<std::string> last_drawing_;

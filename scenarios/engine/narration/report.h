@@ -1,36 +1,17 @@
 // How a run ended, as text and as JSON.
 #pragma once
 
+#include <boost/json/value.hpp>
+
 #include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/runner/story.h"
 
 namespace minikafka {
 
-// Whether it was lost, duplicated, or otherwise ill served.
-[[nodiscard]] bool is_surprise(const RecordVerdict& record);
-// What its fate means, such as "lost. The producer reported success, yet no broker has a copy."
-// Empty for a record that is as its producer believes.
-[[nodiscard]] std::string meaning(const RecordVerdict& record);
+// The verdict, the answers to the predictions, the expectations, and what to try and read next.
+void print_report(const Run& run, TextPage& page, const std::vector<std::string>& chapters = {});
 
-// The table of fates, and a sentence on each kind of surprise in it.
-struct VerdictTable {
-  struct Row {
-    std::vector<std::string> cells;
-    const RecordVerdict* record = nullptr;  // The first of those that the row stands for.
-    bool surprise = false;
-  };
-
-  std::vector<std::string> head;
-  std::vector<Row> rows;
-  std::size_t more_rows = 0;  // Those left out of a very long table.
-  std::vector<std::string> meanings;
-};
-
-[[nodiscard]] VerdictTable verdict_table(const Verdict& verdict);
-void print_verdict(const Verdict& verdict, TextPage& page);
-// The verdict, the answers to the predictions, and the expectations.
-void print_report(const Run& run, TextPage& page);
-
+[[nodiscard]] boost::json::object report_object(const Run& run);
 [[nodiscard]] std::string report_json(const Run& run);
 
 }  // namespace minikafka

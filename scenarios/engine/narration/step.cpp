@@ -1,9 +1,7 @@
 #include "scenarios/engine/narration/step.h"
 
 #include "client/producer/producer_config.h"
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/summary.h"
+#include "common/events/wording.h"
 #include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
@@ -21,10 +19,7 @@ std::string titles(const std::vector<NodeRef>& nodes) {
       names.push_back(node.name == controller_name ? "the controller" : node.name);
     }
   }
-  if (!brokers.empty()) {
-    names.insert(names.begin(),
-                 (brokers.size() > 1 ? "brokers " : "broker ") + comma_list(brokers));
-  }
+  if (!brokers.empty()) names.insert(names.begin(), brokers_text(brokers));
   return join(names, " and ");
 }
 
@@ -32,7 +27,7 @@ bool has_disk(const NodeRef& node) {
   return node.name == controller_name || broker_named(node.name).known();
 }
 
-std::string befalls(const action::NodeFault& fault) {
+std::string node_fault_text(const action::NodeFault& fault) {
   const auto say = [&](const char* of_one, const char* of_several) {
     return fault.nodes.size() == 1 ? of_one : of_several;
   };
@@ -59,7 +54,7 @@ std::string befalls(const action::NodeFault& fault) {
   return say("is cut off from every other node", "are cut off from every other node");
 }
 
-std::string threat(const action::Arm& arm) {
+std::string message_fault_text(const action::Arm& arm) {
   const MessageFault& fault = arm.fault;
   constexpr std::array verbs{"lose", "hold up", "turn back"};
   return fmt::format(
@@ -105,27 +100,40 @@ std::string placement(const action::CreateTopic& topic) {
   return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
 }
 
+bool may_be_broker(const NodeRef& node) {
+  return node.name.empty() || broker_named(node.name).known();
+}
+
+bool hinders_replication(const Line& line) {
+  using enum action::NodeFault::Kind;
+  const auto any_broker = [](const auto& nodes) {
+    return std::ranges::any_of(nodes, may_be_broker);
+  };
+  if (const auto* cut = line.as<action::Cut>()) {
+    return any_broker(cut->these) && any_broker(cut->those);
+  }
+  const auto* fault = line.as<action::NodeFault>();
+  return fault != nullptr && any_broker(fault->nodes) &&
+         (fault->kind == isolate || fault->kind == pause || fault->kind == power_off);
+}
+
 }  // namespace
 
-Step introduction(const Line& line) {
+Introduction introduction(const Line& line) {
   if (const auto* launch = line.as<action::Launch>()) {
     const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
-    return {.who = "cluster", .text = with_settings(nodes, launch->settings)};
+    return {"cluster", "", with_settings(nodes, launch->settings)};
   }
   if (const auto* topic = line.as<action::CreateTopic>()) {
-    return {.who = "topic",
-            .text = with_settings(topic->name + ": " + placement(*topic), topic->settings)};
+    return {"topic", topic->name, with_settings(placement(*topic), topic->settings)};
   }
-  if (const auto* application = line.as<action::AddApplication>()) {
-    return {.who = std::string(role_word(application->role)),
-            .text = application->name + ": " + application_terms(*application)};
+  if (const auto* added = line.as<action::AddApplication>()) {
+    return {std::string(role_word(added->role)), added->name, application_terms(*added)};
   }
   const auto& client = std::get<action::AddClient>(line.action);
-  return {.who = std::string(scope_name(client.kind)),
-          .text = client.name + ": " +
-                  (client.kind == Scope::producer
-                       ? producer_terms(client.settings)
-                       : with_settings("reads " + client.topic, client.settings))};
+  return {std::string(scope_name(client.kind)), client.name,
+          client.kind == Scope::producer ? producer_terms(client.settings)
+                                         : with_settings("reads " + client.topic, client.settings)};
 }
 
 std::optional<Step> step_of(const Line& line, Duration time) {
@@ -133,8 +141,8 @@ std::optional<Step> step_of(const Line& line, Duration time) {
     return Step{time, "network", std::move(text), true};
   };
   if (line.is_setup()) {
-    const Step step = introduction(line);
-    return Step{time, "script", fmt::format("adds the {} {}", step.who, step.text)};
+    const Introduction added = introduction(line);
+    return Step{time, "script", fmt::format("adds the {} {}", added.kind, added.text())};
   }
   if (const auto* send = line.as<action::Send>()) {
     if (send->labels.size() <= most_records_told) return std::nullopt;
@@ -147,7 +155,7 @@ std::optional<Step> step_of(const Line& line, Duration time) {
   if (const auto* fault = line.as<action::NodeFault>()) {
     const std::vector<NodeRef>& nodes = fault->nodes;
     return Step{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes),
-                befalls(*fault), true};
+                node_fault_text(*fault), true};
   }
   if (const auto* cut = line.as<action::Cut>()) {
     return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));
@@ -156,9 +164,34 @@ std::optional<Step> step_of(const Line& line, Duration time) {
     return network(fmt::format("delays all that goes from {} to {} by {}", titles({delay->from}),
                                titles({delay->to}), duration_text(delay->latency)));
   }
-  if (const auto* arm = line.as<action::Arm>()) return network(threat(*arm));
+  if (const auto* arm = line.as<action::Arm>()) return network(message_fault_text(*arm));
   if (line.as<action::Heal>() != nullptr) return network("is whole again");
   return std::nullopt;
+}
+
+Focus focus_of(const Script& script) {
+  Focus focus;
+  int partitions = 0;
+  bool coordinated = false;
+  for (const Line& line : script.lines) {
+    if (const auto* topic = line.as<action::CreateTopic>()) partitions += topic->partitions;
+    if (const auto* application = line.as<action::AddApplication>()) {
+      focus.applications[application->name] = application->role;
+    }
+    const auto* client = line.as<action::AddClient>();
+    if (client == nullptr) continue;
+    const KeyValues& settings = client->settings;
+    coordinated =
+        coordinated || settings.contains("transactional.id") || settings.contains("group.id");
+    const auto isolation = settings.find("isolation.level");
+    if (isolation != settings.end() && isolation->second == "read_committed") {
+      focus.read_committed.insert(client->topic);
+    }
+  }
+  focus.name_partitions = partitions > 1;
+  focus.on_replication = (!coordinated && focus.applications.empty()) ||
+                         std::ranges::any_of(script.lines, hinders_replication);
+  return focus;
 }
 
 }  // namespace minikafka

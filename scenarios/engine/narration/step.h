@@ -1,19 +1,26 @@
-// One line of a narration: when, who, and what they did and why.
+// step.h: the unit that every view shows, and the steps that a script's own lines make.
+//
+// A run leaves a story: its events and its script's lines, in order. The views are built like this:
+//
+//   story --> event_steps.h --> step_builder.h --> narrator.h    text, while the run goes on
+//             which events      joins and counts   recording.h   each step with a snapshot,
+//             to tell, in words                                  for `run --step` and the page
 #pragma once
 
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 
+// One line of a narration: when, who, and what they did and why.
 struct Step {
-  enum class Kind : std::uint8_t { deed, introduction, say, note, ask, warning, failure };
+  enum class Kind : std::uint8_t { event, introduction, say, note, ask, warning, failure };
 
   Duration time{};
   std::string who;  // Empty for a caption, a warning or a failure.
   std::string text;
   bool fault = false;               // The script did it, and not the cluster.
   std::vector<std::string> detail;  // A frame's fields, for --wire.
-  Kind kind = Kind::deed;
+  Kind kind = Kind::event;
   // The first and the last entry that it tells, as places in Run::story.
   std::size_t first_entry = 0;
   std::size_t entry = 0;
@@ -21,10 +28,29 @@ struct Step {
 
 // What a script's line does, in words. Nothing for one that only waits, looks or speaks.
 [[nodiscard]] std::optional<Step> step_of(const Line& line, Duration time);
-// What a set-up line brings in: "topic", and "orders: replicas 1,2,3".
-[[nodiscard]] Step introduction(const Line& line);
 
-// A `send` of more records than this is load: only its totals and its troubles are told.
+// What a set-up line adds: "topic", "orders" and "replicas 1,2,3". The cluster has no name.
+struct Introduction {
+  std::string kind;
+  std::string name;
+  std::string terms;
+
+  [[nodiscard]] std::string text() const { return name.empty() ? terms : name + ": " + terms; }
+};
+[[nodiscard]] Introduction introduction(const Line& line);
+
+// A `send` of more records than this is load: only its totals and its errors are told.
 constexpr std::size_t most_records_told = 12;
+
+// What a script is about, as far as that changes which steps are told.
+struct Focus {
+  bool name_partitions = true;  // A story about one partition need not name it in each line.
+  // False for one about transactions or groups, unless it also hinders replication.
+  bool on_replication = true;
+  std::map<NodeName, Role> applications;
+  std::set<std::string> read_committed;  // The topics that some consumer reads so.
+};
+
+[[nodiscard]] Focus focus_of(const Script& script);
 
 }  // namespace minikafka

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "common/base/text.h"
-#include "common/cli/command.h"
 
 namespace minikafka {
 
@@ -30,14 +29,6 @@ void TextPage::line(std::string_view text, Style style) {
   started_ = true;
   if (!colour_ || style == Style::plain) return write_(printable(text));
   write_(fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<int>(style)), printable(text)));
-}
-
-TextPage standard_output_page() {
-  const auto write = [](const std::string& line) {
-    fmt::print("{}\n", line);
-    flush_output();
-  };
-  return {write, use_colour()};
 }
 
 }  // namespace minikafka

@@ -29,7 +29,4 @@ class TextPage {
   bool gap_wanted_ = false;
 };
 
-// Standard output, a line at a time, so that a slow stage's story can be watched.
-[[nodiscard]] TextPage standard_output_page();
-
 }  // namespace minikafka

@@ -1,21 +1,331 @@
 #include "scenarios/engine/page/lesson_json.h"
 
+#include <boost/json/serialize.hpp>
+#include <numeric>
+
+#include "broker/replication/partition_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
+#include "common/protocol/fetch.h"
+#include "common/protocol/frame.h"
 #include "scenarios/engine/embedded.h"
 #include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/narration/report.h"
-#include "scenarios/engine/page/wiretap.h"
+#include "scenarios/engine/narration/recording.h"
+#include "scenarios/engine/narration/verdict_table.h"
+#include "scenarios/engine/page/scene_tracker.h"
+#include "scenarios/engine/runner/runner.h"
 
 namespace minikafka::page {
 namespace {
+
+struct Steps {
+  json::array steps;
+  RunSummary summary;
+  bool sequences_mattered = false;
+};
+
+std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::size_t most) {
+  std::vector<std::size_t> distance(steps.size());  // To the nearest end, fault or caption.
+  for (std::size_t i = 1; i + 1 < steps.size(); ++i) {
+    const Step& step = steps[i].step;
+    distance[i] = step.fault || step.kind != Step::Kind::event ? 0 : distance[i - 1] + 1;
+  }
+  for (std::size_t i = steps.size(); i-- > 1;) {
+    distance[i - 1] = std::min(distance[i - 1], distance[i] + 1);
+  }
+  std::vector<std::size_t> order(steps.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return distance[i]; });
+  std::vector<bool> kept(steps.size());
+  for (std::size_t i = 0; i < std::min(most, order.size()); ++i) kept[order[i]] = true;
+  return kept;
+}
+
+std::string kind_of(const Step& step) {
+  switch (step.kind) {
+    case Step::Kind::introduction: return "start";
+    case Step::Kind::say: return "say";
+    case Step::Kind::note: return "note";
+    case Step::Kind::ask: return "ask";
+    case Step::Kind::warning:
+    case Step::Kind::failure: return "warning";
+    case Step::Kind::event: break;
+  }
+  return step.fault ? "fault" : "event";
+}
+
+// Writes each step with its caption, its picture and its line of source.
+class StepWriter {
+ public:
+  StepWriter(const Run& run, SharedParts& shared) : run_(run), shared_(shared) {}
+
+  void write(const RecordedStep& recorded, std::int64_t left_out) {
+    const Step& step = recorded.step;
+    json::object shown = blank(kind_of(step), step.time, step.text);
+    advance_to(step, shown);
+    update_scene(recorded.cluster);
+    shown["scene"] = scene_;
+    shown["who"] = text_json(step.who);
+    if (left_out > 0) {
+      shown["text"] =
+          text_json(fmt::format("{} (after {} not shown)", step.text, count_of(left_out, "step")));
+    }
+
+    const Entry& origin = run_.story[step.first_entry];
+    if (const auto* event = origin.as<Event>()) {
+      shown["file"] = event->file;
+      shown["line"] = event->line;
+      shared_.source_files.insert(event->file);
+    }
+    if (const auto* check = origin.as<Check>()) {
+      shown["text"] = text_json("This did not hold: " + step.text);
+      shown["line"] = check->line;
+    }
+    if (const auto* line = origin.as<Line>()) shown["line"] = line->number;
+    if (step.kind == Step::Kind::ask) ask(*origin.as<Line>(), shown);
+    if (step.kind == Step::Kind::introduction) {
+      shown["who"] = "";
+      shown["text"] = text_json(run_.script.title.empty() ? run_.script.name : run_.script.title);
+    }
+    add(std::move(shown));
+  }
+
+  Steps finish() {
+    Step end{.first_entry = run_.story.size(), .entry = run_.story.size() - 1};
+    json::object verdict = blank("verdict", run_.story.back().time, "");
+    advance_to(end, verdict);
+    const auto last =
+        std::ranges::find_if(run_.story.rbegin(), run_.story.rend(), &Entry::as<Snapshot>);
+    update_scene(*last->as<Snapshot>());
+    for (json::object& reveal : reveals_) {
+      reveal["scene"] = scene_;
+      reveal["time"] = verdict["time"];
+      add(std::move(reveal));
+    }
+    verdict["scene"] = scene_;
+    add(std::move(verdict));
+    result_.sequences_mattered = tracker_.sequences_mattered;
+    return std::move(result_);
+  }
+
+ private:
+  static json::object blank(const std::string& kind, Duration time, const std::string& text) {
+    return {{"kind", kind},
+            {"time", to_millis(time)},
+            {"who", ""},
+            {"text", text_json(text)},
+            {"file", ""},
+            {"line", 0},
+            {"actors", json::array()},
+            {"arrows", json::array()}};
+  }
+
+  void add(json::object step) {
+    result_.steps.push_back(std::move(step));
+    result_.summary.entries.push_back(applied_ - 1);
+  }
+
+  // Brings the scene up to a step, and notes who acts in it. A total of many entries has no arrow.
+  void advance_to(const Step& step, json::object& shown) {
+    constexpr std::size_t most_joined = 24;
+    const bool total = step.entry > step.first_entry + most_joined;
+    for (; applied_ <= step.entry; ++applied_) {
+      const Entry& entry = run_.story[applied_];
+      tracker_.apply(entry);
+      if (applied_ < (total ? step.entry : step.first_entry)) continue;
+      const Event* event = entry.as<Event>();
+      const Event* first = run_.story[step.first_entry].as<Event>();
+      if (event != nullptr && first != nullptr && event->body->type() == first->body->type()) {
+        if (!step.fault) shown["actors"].as_array().push_back(text_json(tracker_.actor));
+        for (const Arrow& arrow : tracker_.arrows) {
+          if (!total) shown["arrows"].as_array().push_back(arrow_json(arrow));
+        }
+      }
+    }
+  }
+
+  void update_scene(Snapshot snapshot) {
+    hold_back_watermarks(snapshot);
+    scene_ = scene_json(snapshot, tracker_.scene);
+    for (const std::string_view key : {"nodes", "partitions", "links"}) {
+      for (json::value& part : scene_[key].as_array()) {
+        const auto [place, is_new] =
+            shared_.places.try_emplace(json::serialize(part), shared_.parts.size());
+        if (is_new) shared_.parts.push_back(part);
+        part = place->second;
+      }
+    }
+  }
+
+  // A snapshot is taken once a node's work is done, which may be a step ahead of the caption. And
+  // while no leader answers, the last watermark that one gave still says what is committed.
+  void hold_back_watermarks(Snapshot& snapshot) {
+    std::map<TopicPartition, Offset> about_to_move;
+    for (std::size_t i = applied_;
+         i < run_.story.size() && run_.story[i].time == run_.story[applied_ - 1].time; ++i) {
+      const Event* event = run_.story[i].as<Event>();
+      if (event == nullptr) break;
+      if (const auto* moved = event->as<WatermarkMoved>()) {
+        about_to_move.try_emplace(moved->partition, moved->from);
+      }
+    }
+    for (Snapshot::Partition& partition : snapshot.partitions) {
+      Offset& watermark = watermarks_[partition.name];
+      if (partition.high_watermark.known()) watermark = partition.high_watermark;
+      if (about_to_move.contains(partition.name)) {
+        watermark = std::min(watermark, about_to_move[partition.name]);
+      }
+      partition.high_watermark = watermark;
+    }
+  }
+
+  void ask(const Line& line, json::object& shown) {
+    const auto prediction = std::ranges::find(run_.predictions, line.number, &Prediction::line);
+    if (prediction == run_.predictions.end()) return;
+    using About = Question::About;
+    const About about = line.as<action::Ask>()->question.about;
+    const std::map<About, std::string> words{{About::fate, "fate"},
+                                             {About::leader, "leader"},
+                                             {About::isr, "isr"},
+                                             {About::elr, "isr"},
+                                             {About::error, "error"}};
+    shown["ask"] = json::object{{"about", words.contains(about) ? words.at(about) : ""},
+                                {"value", text_json(prediction->value)},
+                                {"answer", text_json(prediction->answer)}};
+    reveals_.push_back(shown);
+    reveals_.back()["kind"] = "reveal";
+  }
+
+  const Run& run_;
+  SharedParts& shared_;
+  SceneTracker tracker_;
+  std::size_t applied_ = 0;
+  std::map<TopicPartition, Offset> watermarks_;
+  json::object scene_;
+  std::vector<json::object> reveals_;
+  Steps result_;
+};
+
+// A run of more than `most` steps keeps those nearest to its ends, its faults and its captions.
+Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
+  const std::vector<RecordedStep>& steps = recording.steps;
+  const std::vector<bool> kept = worth_keeping(steps, most);
+  StepWriter writer(recording.run, shared);
+  const auto introduces = [&](std::size_t i) {
+    return i < steps.size() && steps[i].step.kind == Step::Kind::introduction;
+  };
+  std::int64_t left_out = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    // The set-up lines share one step, the last of theirs.
+    if (introduces(i) && introduces(i + 1)) continue;
+    if (kept[i]) {
+      writer.write(steps[i], std::exchange(left_out, 0));
+    } else {
+      ++left_out;
+    }
+  }
+  return writer.finish();
+}
+
+struct RecordedFrame {
+  std::size_t entry = 0;  // How many entries come before it, in a story without frames.
+  Duration time{};
+  FrameInfo info;
+  std::string fate;
+};
+
+// Runs a script again, and keeps the frames that are worth a row in a sequence diagram. Polls that
+// bring nothing new are left out, and so is everything after `most`.
+class FrameRecorder final : public StoryListener {
+ public:
+  FrameRecorder(const Script& script, std::size_t most)
+      : most_(most), stage_(make_simulated_stage(script.seed, &story_)) {
+    stage_->faults().show_wire = true;
+    (void)run_script(script, *stage_, story_);
+  }
+
+  void hear(const Entry& entry) override {
+    const Event* event = entry.as<Event>();
+    if (const auto* passed = event != nullptr ? event->as<FramePassed>() : nullptr) {
+      if (is_worth_showing(passed->frame) && !entry.during_setup) {
+        keep(entry, passed->frame, "passed");
+      }
+      return;
+    }
+    ++entries_;
+    if (event == nullptr) return;
+    if (const auto* dropped = event->as<FrameDropped>()) keep(entry, dropped->frame, "lost");
+    if (const auto* held = event->as<FrameHeld>()) keep(entry, held->frame, "held");
+    if (const auto* rejected = event->as<FrameRejected>()) keep(entry, rejected->frame, "refused");
+  }
+
+  std::vector<RecordedFrame> kept;
+  bool more = false;
+
+ private:
+  void keep(const Entry& entry, const FrameInfo& frame, std::string fate) {
+    more = kept.size() == most_;
+    stage_->faults().show_wire = !more;
+    if (!more) kept.push_back({entries_, entry.time, frame, std::move(fate)});
+  }
+
+  bool is_worth_showing(const FrameInfo& frame) {
+    const Api* api = find_api(frame.api_key);
+    const bool request = frame.direction == Direction::request;
+    if (api == nullptr || frame.from == runner_name || frame.to == runner_name) return false;
+    for (const std::string_view routine :
+         {"api-versions", "broker-heartbeat", "fetch-metadata", "heartbeat"}) {
+      if (api->name == routine) return false;
+    }
+    if (api->name != "fetch" && api->name != "metadata") return true;
+    if (api->name == "fetch" && !request) return brings_something(frame);
+
+    const Reader body =
+        request ? request_body(frame.frame, *api) : response_body(frame.frame, *api, frame.version);
+    Bytes said(body.rest());
+    if (api->name == "fetch") said = wanted_offsets(frame);
+    // Of metadata, only an answer that differs from the last one, whoever gave it.
+    if (api->name == "metadata" && request) return false;
+    const NodeName& sender = request ? frame.from : "";
+    return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();
+  }
+
+  static Bytes wanted_offsets(const FrameInfo& frame) {
+    const auto fetch = parse_request<FetchRequest>(frame.frame, frame.version);
+    Bytes wanted;
+    for (const auto& topic : fetch.value_or(FetchRequest{}).topics) {
+      if (topic.name.starts_with("__")) continue;
+      for (const auto& partition : topic.partitions) {
+        wanted += std::to_string(partition.fetch_offset.value) + " ";
+      }
+    }
+    return wanted;
+  }
+
+  static bool brings_something(const FrameInfo& frame) {
+    const auto fetched = parse_response<FetchRequest>(frame.frame, frame.version);
+    for (const auto& topic : fetched.value_or(FetchResponse{}).topics) {
+      if (topic.name.starts_with("__")) continue;
+      for (const auto& partition : topic.partitions) {
+        if (!partition.records.bytes.empty() || partition.diverging_epoch) return true;
+      }
+    }
+    return false;
+  }
+
+  std::size_t most_;
+  std::size_t entries_ = 0;
+  std::map<std::pair<NodeName, NodeName>, Bytes> last_said_;
+  Story story_{Story::Detail::everything, this};
+  std::unique_ptr<Stage> stage_;
+};
 
 // Of all the runs of a page together. They keep it to a few megabytes.
 constexpr std::size_t most_steps = 1500;
 constexpr std::size_t most_frames = 3000;
 constexpr std::size_t most_script_lines = 2000;
 
-json::value message_json(const Frame& frame, const Steps& steps) {
+json::value message_json(const RecordedFrame& frame, const RunSummary& summary) {
   constexpr std::size_t most_fields = 24;
   const FrameInfo& info = frame.info;
   const Api& api = *find_api(info.api_key);
@@ -24,7 +334,8 @@ json::value message_json(const Frame& frame, const Steps& steps) {
     fields[most_fields] = fmt::format("  more_lines={}", fields.size() - most_fields);
     fields.resize(most_fields + 1);
   }
-  const auto before = std::ranges::lower_bound(steps.entries, frame.entry) - steps.entries.begin();
+  const auto before =
+      std::ranges::lower_bound(summary.entries, frame.entry) - summary.entries.begin();
   return json::object{{"after", std::max<std::ptrdiff_t>(before - 1, 0)},
                       {"time", to_millis(frame.time)},
                       {"from", text_json(info.from)},
@@ -57,8 +368,9 @@ json::value verdict_json(const Run& run, const VerdictTable& table) {
 }
 
 // Each explanation reads the whole story, so a long one gets few: the surprises, then one record of
-// each row, and then the last records, which are those on the stage at the end.
-json::array explanations_json(const Run& run, const VerdictTable& table, const Steps& steps) {
+// each row, and then the last records, which are those in the last picture.
+json::array explanations_json(const Run& run, const VerdictTable& table,
+                              const RunSummary& summary) {
   const std::size_t most = std::clamp<std::size_t>(1'000'000 / run.story.size(), 4, 100);
   std::vector<const RecordVerdict*> chosen;
   const auto choose = [&](const RecordVerdict* record) {
@@ -77,7 +389,7 @@ json::array explanations_json(const Run& run, const VerdictTable& table, const S
     const Explanation explanation = explain(run, *record);
     json::array causes;
     for (const Step& step : explanation.steps) {
-      causes.push_back(json::object{{"step", steps.showing(step.entry)},
+      causes.push_back(json::object{{"step", summary.showing(step.entry)},
                                     {"time", to_millis(step.time)},
                                     {"who", text_json(step.who)},
                                     {"text", text_json(step.text)}});
@@ -109,34 +421,37 @@ LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
              {"links", json::array()}};
 }
 
-LessonJson::Added LessonJson::add(const std::string& name, const std::string& settings,
-                                  const Script& script) {
-  const Frames frames = wiretap(script, most_frames / runs_);
-  const Film shot = film(script);
-  Steps steps = steps_json(shot, std::max<std::size_t>(most_steps / runs_, 60), store_);
+RunSummary LessonJson::add(const std::string& name, const std::string& settings,
+                           const Script& script) {
+  const FrameRecorder frames(script, most_frames / runs_);
+  const Recording recording = record_steps(script);
+  Steps steps = steps_json(recording, std::max<std::size_t>(most_steps / runs_, 60), shared_);
   json::array messages;
-  for (const Frame& frame : frames.kept) messages.push_back(message_json(frame, steps));
-  const VerdictTable table = verdict_table(shot.run.verdict);
+  for (const RecordedFrame& frame : frames.kept) {
+    messages.push_back(message_json(frame, steps.summary));
+  }
+  const VerdictTable table = verdict_table(recording.run.verdict);
 
   json::object run{{"name", text_json(name)},
                    {"settings", text_json(settings)},
                    {"sequences", steps.sequences_mattered},
                    {"more_messages", frames.more},
-                   {"explanations", explanations_json(shot.run, table, steps)},
-                   {"verdict", verdict_json(shot.run, table)}};
+                   {"explanations", explanations_json(recording.run, table, steps.summary)},
+                   {"verdict", verdict_json(recording.run, table)}};
   run["steps"] = std::move(steps.steps);
   run["messages"] = std::move(messages);
   lesson_["runs"].as_array().push_back(std::move(run));
-  return {shot.run.passed(), std::move(steps)};
+  steps.summary.passed = recording.run.passed();
+  return std::move(steps.summary);
 }
 
 json::object LessonJson::finish() {
   json::object sources;
   for (const auto& [path, content] : source_files()) {
-    if (store_.source_files.contains(std::string(path))) sources[path] = content;
+    if (shared_.source_files.contains(std::string(path))) sources[path] = content;
   }
   lesson_["sources"] = std::move(sources);
-  lesson_["parts"] = std::move(store_.parts);
+  lesson_["parts"] = std::move(shared_.parts);
   return std::move(lesson_);
 }
 

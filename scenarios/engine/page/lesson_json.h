@@ -1,28 +1,46 @@
-// A script's runs as the data of one page.
+// lesson_json.h: a script's runs as the data of one page.
+//
+// Each run is simulated three times with the same seed: to find its steps, to take a snapshot after
+// each step, and to see its frames. The JSON then holds everything that the page can show, so the
+// page needs no server.
 #pragma once
 
-#include "scenarios/engine/page/steps_json.h"
+#include "scenarios/engine/page/scene.h"
 
 namespace minikafka::page {
+
+// What the runs of one page share. Most steps change little, so each part is written only once.
+struct SharedParts {
+  json::array parts;
+  std::map<std::string, std::size_t> places;
+  std::set<std::string> source_files;
+};
+
+struct RunSummary {
+  bool passed = false;
+  std::vector<std::size_t> entries;  // For each step, the last entry that it shows.
+
+  // The first step that shows this entry of the story.
+  [[nodiscard]] std::size_t showing(std::size_t entry) const {
+    return std::min<std::size_t>(std::ranges::lower_bound(entries, entry) - entries.begin(),
+                                 entries.size() - 1);
+  }
+};
 
 class LessonJson {
  public:
   // However many runs there will be, they share the room of one page.
   LessonJson(const Script& script, std::size_t runs);
 
-  struct Added {
-    bool passed = false;
-    Steps steps;  // Only their entries.
-  };
   // Runs a configured script, and adds it as a tab.
-  Added add(const std::string& name, const std::string& settings, const Script& script);
+  RunSummary add(const std::string& name, const std::string& settings, const Script& script);
 
   // A Lesson, as web/data.js describes it.
   [[nodiscard]] json::object finish();
 
  private:
   json::object lesson_;
-  Store store_;
+  SharedParts shared_;
   std::size_t runs_;
 };
 

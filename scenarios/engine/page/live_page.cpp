@@ -1,45 +1,142 @@
 #include "scenarios/engine/page/live_page.h"
 
 #include <boost/json/serialize.hpp>
+#include <ranges>
 
+#include "broker/log/log_store.h"
 #include "common/base/text.h"
 #include "common/protocol/fetch.h"
+#include "common/records/marker.h"
+#include "common/records/record.h"
 #include "scenarios/engine/embedded.h"
-#include "scenarios/engine/page/document.h"
-#include "scenarios/engine/page/log_tail.h"
-#include "scenarios/engine/page/scene_json.h"
+#include "scenarios/engine/page/pages.h"
 
 namespace minikafka::page {
+namespace {
+
+// A place in a segment with at least that many batches after it, or else its start.
+std::int64_t place_near_end(const Disk& disk, const std::string& segment, std::size_t batches) {
+  constexpr std::int64_t entry_bytes = 8;  // A relative offset, and a position.
+  const auto index = disk.open_to_read(segment.substr(0, segment.rfind('.')) + ".index");
+  const std::int64_t entry =
+      index ? index->size() / entry_bytes - static_cast<std::int64_t>(batches) : -1;
+  const Bytes position = entry >= 0 ? index->read(entry * entry_bytes + 4, 4) : "";
+  return position.size() == 4 ? load_big_endian<std::int32_t>(position.data()) : 0;
+}
+
+// The places and sizes of a segment's last whole batches. Only their headers are read.
+std::deque<std::pair<std::int64_t, std::int64_t>> last_batches(const File& file,
+                                                               std::int64_t position,
+                                                               std::size_t most) {
+  constexpr std::int64_t window_bytes = 4096;
+  std::deque<std::pair<std::int64_t, std::int64_t>> batches;
+  Bytes window;
+  for (std::int64_t window_at = position;;) {
+    if (position - window_at + Batch::header_size > window.size()) {
+      window = file.read(window_at = position, window_bytes);
+      if (window.size() < Batch::header_size) return batches;
+    }
+    const std::int64_t size = Batch(BytesView(window).substr(position - window_at)).size();
+    if (size < std::int64_t{Batch::header_size} || position + size > file.size()) return batches;
+    batches.emplace_back(position, size);
+    if (batches.size() > most) batches.pop_front();
+    position += size;
+  }
+}
+
+// Reading backwards, a transaction's marker is met before its records.
+class BackwardReader {
+ public:
+  explicit BackwardReader(std::size_t most) : most_(most) {}
+
+  [[nodiscard]] bool wants_more() const { return tail.records.size() < most_; }
+
+  void read(Batch batch) {
+    tail.end = std::max(tail.end, batch.end_offset());
+    if (batch.is_control()) {
+      const std::optional<Marker> marker = read_marker(batch);
+      if (!marker) return;
+      outcomes_[marker->producer_id] = marker->commit ? Standing::committed : Standing::aborted;
+      tail.records.insert(tail.records.begin(),
+                          {batch.base_offset(), batch.leader_epoch(), "",
+                           marker->commit ? Standing::commit_marker : Standing::abort_marker});
+      return;
+    }
+    const Standing standing =
+        batch.is_transactional()
+            ? outcomes_.try_emplace(batch.producer_id(), Standing::open).first->second
+            : Standing::plain;
+    constexpr std::size_t longest_label = 500;
+    auto skip = batch.record_count() - static_cast<std::int64_t>(most_ - tail.records.size());
+    auto place = tail.records.begin();
+    RecordReader reader(batch);
+    while (const RecordView* record = reader.next()) {
+      if (skip-- > 0) continue;
+      const std::string label(record->value.value_or("null").substr(0, longest_label));
+      place =
+          tail.records.insert(place, {record->offset, batch.leader_epoch(), label, standing}) + 1;
+    }
+  }
+
+  LogTail tail;
+
+ private:
+  std::size_t most_;
+  std::map<ProducerId, Standing> outcomes_;
+};
+
+}  // namespace
+
+LogTail read_tail(const Disk& disk, const TopicPartition& partition, std::size_t most) {
+  const std::string folder = partition_folder(partition);
+  const std::vector<std::string> names = disk.list(folder);
+  BackwardReader reader(most);
+  for (const std::string& name : names | std::views::reverse) {
+    if (!name.ends_with(".log") || !reader.wants_more()) continue;
+    // An empty segment's name is where the log ends.
+    reader.tail.end = std::max(reader.tail.end, Offset(std::atoll(name.c_str())));
+    const std::string path = folder + "/" + name;
+    const std::unique_ptr<const File> file = disk.open_to_read(path);
+    if (!file) continue;
+    const auto batches = last_batches(*file, place_near_end(disk, path, most), most);
+    for (const auto& [position, size] : batches | std::views::reverse) {
+      if (!reader.wants_more()) break;
+      const Bytes bytes = file->read(position, size);
+      if (std::ssize(bytes) == size && Batch(bytes).intact()) reader.read(Batch(bytes));
+    }
+  }
+  return std::move(reader.tail);
+}
 
 void LivePage::hear(const Entry& entry) {
   constexpr std::size_t most_origins = 1000;
-  if (const auto* event = entry.as<Event>()) origins_[heard_] = {{}, event->file, event->line};
+  if (const auto* event = entry.as<Event>()) origins_[entries_] = {{}, event->file, event->line};
   if (origins_.size() > most_origins) origins_.erase(origins_.begin());
-  ++heard_;
-  editor_.hear(entry);
+  ++entries_;
+  builder_.hear(entry);
 }
 
 void LivePage::time_passes(Duration now) {
   constexpr std::size_t most_recent = 50;
-  for (Step& step : editor_.take_finished(now)) {
+  for (Step& step : builder_.take_finished(now)) {
     const auto origin = origins_.find(step.first_entry);
-    recent_.push_back(origin != origins_.end() ? origin->second : Told{});
+    recent_.push_back(origin != origins_.end() ? origin->second : SourcedStep{});
     recent_.back().step = std::move(step);
     if (recent_.size() > most_recent) recent_.pop_front();
   }
 }
 
-HttpResponse LivePage::get(std::string_view target) {
+std::optional<Resource> LivePage::get(std::string_view target) {
   target = target.substr(0, target.find('?'));
-  if (target == "/") return {200, document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
-  if (target == "/state") return {200, state(""), "application/json"};
-  if (target.starts_with("/state/")) return {200, state(target.substr(7)), "application/json"};
+  if (target == "/") return Resource{document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
+  if (target == "/state") return Resource{state(""), "application/json"};
+  if (target.starts_with("/state/")) return Resource{state(target.substr(7)), "application/json"};
   for (const auto& [path, content] : source_files()) {
     if (target.starts_with("/source/") && target.substr(8) == path) {
-      return {200, std::string(content)};
+      return Resource{std::string(content)};
     }
   }
-  return {404, "there is no such page\n"};
+  return std::nullopt;
 }
 
 // Only the partitions that are shown are read, and only their ends.
@@ -66,20 +163,20 @@ Snapshot LivePage::look(std::string_view topic) {
   return snapshot;
 }
 
-Cast LivePage::cast() {
-  Cast cast;
-  cast.cards.push_back({controller_name, "controller"});
+Scene LivePage::nodes() {
+  Scene scene;
+  scene.cards.push_back({controller_name, "controller"});
   for (BrokerId id(1); id.value <= brokers_; id = id + 1) {
-    cast.cards.push_back({node_name(id), "broker"});
-    if (!stage_.decisions().is_active(id)) cast.cards.back().badges["fenced"] = "fenced";
+    scene.cards.push_back({node_name(id), "broker"});
+    if (!stage_.decisions().is_active(id)) scene.cards.back().badges["fenced"] = "fenced";
   }
-  for (Card& card : cast.cards) card.state = state_word(stage_.state(card.name));
-  add_clients(cast);
-  return cast;
+  for (Card& card : scene.cards) card.state = state_word(stage_.state(card.name));
+  add_clients(scene);
+  return scene;
 }
 
 // Anybody's programs may be the clients. All that is known of them is the requests that they send.
-void LivePage::add_clients(Cast& cast) {
+void LivePage::add_clients(Scene& scene) {
   constexpr Duration remembered = 1min;
   const Time now = stage_.clock().now();
   for (const auto& [asker, count] : stage_.faults().requests()) {
@@ -87,12 +184,12 @@ void LivePage::add_clients(Cast& cast) {
     const bool writes = api_key == ProduceRequest::api.key;
     if (broker_named(name).known() || name == controller_name) continue;
     if (!writes && api_key != FetchRequest::api.key) continue;
-    if (!cast.cards.empty() && cast.cards.back().name == name) continue;  // It does both.
+    if (!scene.cards.empty() && scene.cards.back().name == name) continue;  // It does both.
     Activity& activity = clients_[name];
     if (std::exchange(activity.requests, count) != count) activity.last = now;
     if (now - activity.last > remembered) continue;
-    cast.cards.push_back({name, writes ? "producer" : "consumer",
-                          count_of(count, writes ? "produce request" : "fetch request")});
+    scene.cards.push_back({name, writes ? "producer" : "consumer",
+                           count_of(count, writes ? "produce request" : "fetch request")});
   }
 }
 
@@ -121,7 +218,7 @@ std::string LivePage::state(std::string_view topic) {
                                       {"topic", topic},
                                       {"armed", texts_json(armed)},
                                       {"steps", std::move(steps)},
-                                      {"scene", scene_json(look(topic), cast())}});
+                                      {"scene", scene_json(look(topic), nodes())}});
 }
 
 }  // namespace minikafka::page

@@ -6,11 +6,27 @@
 //   GET /source/PATH   a file of the embedded source
 #pragma once
 
-#include "scenarios/engine/live/control_port.h"
-#include "scenarios/engine/narration/editor.h"
-#include "scenarios/engine/page/cast.h"
+#include "common/runtime/disk.h"
+#include "scenarios/engine/narration/step_builder.h"
+#include "scenarios/engine/page/scene.h"
+#include "scenarios/engine/verdict/record_list.h"
 
 namespace minikafka::page {
+
+// The last records of one replica's log, read from its files. However long the log is and however
+// fast it grows, this costs about the same: the offset index says where to start.
+struct LogTail {
+  Offset end{0};
+  std::vector<ListedRecord> records;  // With the markers.
+};
+
+[[nodiscard]] LogTail read_tail(const Disk& disk, const TopicPartition& partition,
+                                std::size_t most);
+
+struct Resource {
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
 
 class LivePage final : public StoryListener {
  public:
@@ -19,11 +35,11 @@ class LivePage final : public StoryListener {
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
 
-  // It observes, so do not call it from a callback.
-  [[nodiscard]] HttpResponse get(std::string_view target);
+  // Nothing if there is no such page. It observes, so do not call it from a callback.
+  [[nodiscard]] std::optional<Resource> get(std::string_view target);
 
  private:
-  struct Told {
+  struct SourcedStep {
     Step step;
     std::string file;
     std::uint32_t line = 0;
@@ -35,15 +51,15 @@ class LivePage final : public StoryListener {
 
   [[nodiscard]] std::string state(std::string_view topic);
   [[nodiscard]] Snapshot look(std::string_view topic);
-  [[nodiscard]] Cast cast();
-  void add_clients(Cast& cast);
+  [[nodiscard]] Scene nodes();
+  void add_clients(Scene& scene);
 
   Stage& stage_;
   int brokers_;
-  Editor editor_{Focus{}};
-  std::size_t heard_ = 0;
-  std::map<std::size_t, Told> origins_;  // Of the entries that the editor still holds.
-  std::deque<Told> recent_;
+  StepBuilder builder_{Focus{}};
+  std::size_t entries_ = 0;
+  std::map<std::size_t, SourcedStep> origins_;  // Of the entries that the builder still holds.
+  std::deque<SourcedStep> recent_;
   std::map<NodeName, Activity> clients_;
 };
 

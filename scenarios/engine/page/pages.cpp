@@ -1,30 +1,35 @@
 #include "scenarios/engine/page/pages.h"
 
 #include <boost/json/serialize.hpp>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
+#include <sstream>
 
-#include "common/base/format.h"
 #include "common/base/result.h"
+#include "scenarios/engine/embedded.h"
 #include "scenarios/engine/lessons.h"
-#include "scenarios/engine/page/document.h"
 #include "scenarios/engine/page/lesson_json.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/tour/tour.h"
 
 namespace minikafka::page {
 namespace {
 
-void save(const std::string& path, const std::string& html) {
-  std::ofstream file(path, std::ios::binary);
-  file << html << std::flush;
-  if (!file) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+// A page opened from a file can import nothing. So the modules become one, with no need to.
+std::string without_imports(std::string_view module) {
+  std::istringstream lines{std::string(module)};
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("import ")) text += line + '\n';
+  }
+  return text;
 }
 
-void save(const std::string& path, const json::object& data) {
-  save(path, document(json::serialize(data)));
+// With no "<" in it, no label can end the element that holds the data.
+std::string without_tags(std::string_view json) {
+  std::string text;
+  for (const char letter : json) {
+    letter == '<' ? text += "\\u003c" : text += letter;
+  }
+  return text;
 }
 
 json::value link_json(std::string_view text, const std::string& href) {
@@ -50,7 +55,7 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
     try {
       configured = configure(script, name, overrides);
     } catch (const InputError&) {
-      continue;  // Another variant is at odds with --set.
+      continue;  // Another variant conflicts with --set.
     }
     settings.insert(settings.end(), overrides.begin(), overrides.end());
     const auto added =
@@ -65,68 +70,89 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
 
 }  // namespace
 
-bool write_lesson(const std::string& path, const Script& script, const std::string& variant,
-                  const std::vector<Override>& overrides) {
-  const Tabs tabs = tabs_of(script, variant, overrides);
-  save(path, tabs.lesson);
-  return tabs.passed;
+std::string document(std::string_view data) {
+  std::string html;
+  std::string style;
+  std::string script;
+  std::string start;
+  for (const auto& [path, content] : page_files()) {
+    if (path.ends_with(".html")) html = content;
+    if (path.ends_with(".css")) style += content;
+    if (path.ends_with(".js")) {
+      (path.ends_with("/main.js") ? start : script) += without_imports(content);
+    }
+  }
+  // From the last to the first, so that nothing is sought in what has been put in.
+  const auto fill = [&](std::string_view tag, const std::string& content) {
+    html.insert(html.find(tag) + tag.size(), content);
+  };
+  fill(R"(id="data">)", without_tags(data));
+  fill(R"(<script type="module">)", script + start);
+  fill("<style>", style);
+  return html;
 }
 
-void write_comparison(const std::string& path, const Script& script, const Contrast& contrast) {
-  const std::vector<std::vector<std::string>> cells = contrast_columns(contrast);
-  LessonJson lesson(script, contrast.trials.size());
+LessonPage lesson_page(const Script& script, const std::string& variant,
+                       const std::vector<Override>& overrides) {
+  const Tabs tabs = tabs_of(script, variant, overrides);
+  return {document(json::serialize(tabs.lesson)), tabs.passed};
+}
+
+std::string comparison_page(const Script& script, const RunComparison& comparison) {
+  const std::vector<std::vector<std::string>> cells = comparison_columns(comparison);
+  LessonJson lesson(script, comparison.runs.size());
   json::array columns;
   std::int64_t runs = 0;
-  for (const Trial& trial : contrast.trials) {
-    const std::string settings = overrides_text(trial.overrides);
-    json::object column{{"name", text_json(trial.name)},
-                        {"refusal", text_json(trial.refusal)},
+  for (const ComparedRun& compared : comparison.runs) {
+    const std::string settings = overrides_text(compared.overrides);
+    json::object column{{"name", text_json(compared.name)},
+                        {"refusal", text_json(compared.refusal)},
                         {"cells", texts_json(cells[columns.size() + 1])},
                         {"run", -1},
                         {"parting", -1}};
-    if (trial.refusal.empty()) {
-      const Steps steps =
-          lesson.add(trial.name, settings == trial.name ? "" : settings, trial.run.script).steps;
+    if (compared.refusal.empty()) {
+      const RunSummary summary =
+          lesson.add(compared.name, settings == compared.name ? "" : settings, compared.run.script);
       column["run"] = runs++;
-      // The first run's step is the one at which the earliest of the others leaves it.
+      // The first run's step is the one at which the earliest of the others differs.
       std::optional<std::size_t> entry;
-      if (trial.parting && trial.parting->ours) entry = trial.parting->ours->entry;
-      for (const Trial& other : contrast.trials) {
-        if (&trial != contrast.baseline() || !other.parting || !other.parting->theirs) continue;
-        entry = std::min(entry.value_or(SIZE_MAX), other.parting->theirs->entry);
+      if (compared.difference && compared.difference->in_this_run) {
+        entry = compared.difference->in_this_run->entry;
       }
-      if (entry) column["parting"] = steps.showing(*entry);
-      column["ends_early"] = trial.parting && !trial.parting->ours;
+      for (const ComparedRun& other : comparison.runs) {
+        if (&compared != comparison.baseline() || !other.difference ||
+            !other.difference->in_first_run)
+          continue;
+        entry = std::min(entry.value_or(SIZE_MAX), other.difference->in_first_run->entry);
+      }
+      if (entry) column["parting"] = summary.showing(*entry);
+      column["ends_early"] = compared.difference && !compared.difference->in_this_run;
     }
     columns.push_back(std::move(column));
   }
   json::object data = lesson.finish();
   data["comparison"] =
       json::object{{"head", texts_json(cells[0])}, {"columns", std::move(columns)}};
-  save(path, data);
+  return document(json::serialize(data));
 }
 
-void write_course(const std::string& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) {
-    throw InputError(fmt::format("cannot make the folder {}: {}", folder, error.message()));
-  }
-
+std::string course_lesson_page(std::size_t index, const std::string& chapter) {
   const std::vector<Lesson>& lessons = all_lessons();
-  json::array index;
-  for (std::size_t i = 0; i < lessons.size(); ++i) {
-    const Lesson& lesson = lessons[i];
-    const Script script = parse_script(lesson.text, lesson.name);
-    json::object data = tabs_of(script, "", {}).lesson;
-    json::array& links = data["links"].as_array();
-    links.push_back(link_json("All lessons", "index.html"));
-    if (const auto chapters = chapters_of(lesson.name); !chapters.empty()) {
-      links.push_back(link_json("Tour", "tour.html#" + chapters.front()->id));
-    }
-    if (i + 1 < lessons.size()) links.push_back(link_json("Next", lessons[i + 1].name + ".html"));
-    save(folder + "/" + lesson.name + ".html", data);
+  json::object data =
+      tabs_of(parse_script(lessons[index].text, lessons[index].name), "", {}).lesson;
+  json::array& links = data["links"].as_array();
+  links.push_back(link_json("All lessons", "index.html"));
+  if (!chapter.empty()) links.push_back(link_json("Tour", "tour.html#" + chapter));
+  if (index + 1 < lessons.size()) {
+    links.push_back(link_json("Next", lessons[index + 1].name + ".html"));
+  }
+  return document(json::serialize(data));
+}
 
+std::string course_index_page() {
+  json::array index;
+  for (const Lesson& lesson : all_lessons()) {
+    const Script script = parse_script(lesson.text, lesson.name);
     json::array variants;
     for (const action::Variant& variant : script.variants) variants.emplace_back(variant.name);
     index.push_back(json::object{{"name", lesson.name},
@@ -134,8 +160,7 @@ void write_course(const std::string& folder) {
                                  {"title", script.title},
                                  {"variants", std::move(variants)}});
   }
-  save(folder + "/tour.html", tour_html(true));
-  save(folder + "/index.html", json::object{{"kind", "course"}, {"lessons", std::move(index)}});
+  return document(json::serialize(json::object{{"kind", "course"}, {"lessons", std::move(index)}}));
 }
 
 }  // namespace minikafka::page

@@ -1,20 +1,32 @@
-// The pages that a class steps through. Each is one HTML file that works offline.
-// All of these throw InputError for settings that are wrong or a file that cannot be written.
+// pages.h: the pages that a class steps through.
+//
+// Each is one HTML file that works offline: web/page.html, with all the styles and scripts of web/
+// and the page's data as JSON inside it. These functions throw InputError for wrong settings.
 #pragma once
 
 #include "scenarios/engine/explain/comparison.h"
 
 namespace minikafka::page {
 
+// `data` is JSON: a Page, as web/data.js describes it.
+[[nodiscard]] std::string document(std::string_view data);
+
+struct LessonPage {
+  std::string html;
+  bool passed = false;  // Of the run that it opens with.
+};
+
 // `script` is as parsed. Each of its variants is a tab, and the page opens with `variant`.
-// Returns whether that run passed.
-bool write_lesson(const std::string& path, const Script& script, const std::string& variant,
-                  const std::vector<Override>& overrides);
+[[nodiscard]] LessonPage lesson_page(const Script& script, const std::string& variant,
+                                     const std::vector<Override>& overrides);
 
 // The runs side by side, and each as a tab.
-void write_comparison(const std::string& path, const Script& script, const Contrast& contrast);
+[[nodiscard]] std::string comparison_page(const Script& script, const RunComparison& comparison);
 
-// Every lesson, the tour and index.html, linked to each other.
-void write_course(const std::string& folder);
+// The course is one folder, whose pages link to each other as LESSON.html, index.html and
+// tour.html. `index` is a place in all_lessons(), and `chapter` is the tour's chapter to link to,
+// if any.
+[[nodiscard]] std::string course_lesson_page(std::size_t index, const std::string& chapter);
+[[nodiscard]] std::string course_index_page();
 
 }  // namespace minikafka::page

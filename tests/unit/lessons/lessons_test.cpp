@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "scenarios/engine/embedded.h"
 #include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/narration/walk.h"
+#include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/script/configure.h"
 #include "tests/unit/lessons/replay.h"
 
@@ -67,11 +67,11 @@ TEST_CASE("every lesson and variant passes, and can be told, explained and stepp
         CHECK((steps >= 1 && steps <= 8));
       }
       if (!script.variant.empty()) continue;
-      Walk walk(film(script), false);
-      CHECK(report_json(walk.run()) == report_json(told.run));
-      for (; !walk.at_end(); walk.press(Walk::Key::forward)) {
-        CHECK(walk.screen().size() == Walk::height);
-        check_fits_80_columns(walk.screen());
+      StepViewer viewer(record_steps(script), false);
+      CHECK(report_json(viewer.run()) == report_json(told.run));
+      for (; !viewer.at_end(); viewer.press(StepViewer::Key::forward)) {
+        CHECK(viewer.screen().size() == StepViewer::height);
+        check_fits_80_columns(viewer.screen());
       }
     }
   }

@@ -3,7 +3,7 @@
 #include "scenarios/engine/explain/comparison.h"
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/lessons.h"
-#include "scenarios/engine/narration/walk.h"
+#include "scenarios/engine/narration/recording.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {
@@ -100,14 +100,14 @@ TEST_CASE("an explanation follows a record into transactions and applications") 
            {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
 }
 
-TEST_CASE("a story of transactions takes replication for granted") {
+TEST_CASE("a story of transactions leaves out replication") {
   const Replay told = replay(configure(load_script("coordinator-crash")));
   CHECK(told.says("finds the decision to commit"));
   CHECK_FALSE(told.says("accumulator"));
   CHECK_FALSE(told.says("__transaction_state/2 from broker"));
 }
 
-TEST_CASE("an explanation blames no fault that did not matter") {
+TEST_CASE("an explanation names no fault that did not matter") {
   const std::string text =
       "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"
       "send p orders W\nsettle\npause 2\nresume 2\ncut 1 from 4\ncut 3 from 2\n"
@@ -118,14 +118,14 @@ TEST_CASE("an explanation blames no fault that did not matter") {
        "broker 3 is cut off", "controller elects broker 2", "broker 3 deletes X"});
 }
 
-TEST_CASE("a comparison finds the step at which variants part") {
-  const Contrast contrast = compare(load_script("dedupe-after-failover"), {});
-  REQUIRE(contrast.trials.size() == 2);
-  REQUIRE(contrast.trials[1].parting);
-  CHECK(contrast.trials[1].parting->theirs->text.starts_with("does not append B again"));
-  CHECK(contrast.trials[1].parting->ours->text.starts_with("appends B at offset 2"));
-  CHECK(contrast.trials[0].waits[0] < 100ms);
-  CHECK(contrast.trials[0].waits[1] > 7s);  // B had to wait for the election.
+TEST_CASE("a comparison finds the step at which variants differ") {
+  const RunComparison comparison = compare(load_script("dedupe-after-failover"), {});
+  REQUIRE(comparison.runs.size() == 2);
+  REQUIRE(comparison.runs[1].difference);
+  CHECK(comparison.runs[1].difference->in_first_run->text.starts_with("does not append B again"));
+  CHECK(comparison.runs[1].difference->in_this_run->text.starts_with("appends B at offset 2"));
+  CHECK(comparison.runs[0].waits[0] < 100ms);
+  CHECK(comparison.runs[0].waits[1] > 7s);  // B had to wait for the election.
 }
 
 TEST_CASE("a comparison matches records by name, in whatever order each run sent them") {
@@ -135,10 +135,11 @@ TEST_CASE("a comparison matches records by name, in whatever order each run sent
       "begin p\nsend p orders A\nflush p\nhold end-txn request\ncommit p &\nbegin p &\n"
       "send p orders B\nwait 2s\nsend q orders C\nflush p\nabort p\n",
       "f");
-  const Contrast contrast = compare(script, {parse_variation("p:request.timeout.ms=1000,3000")});
-  REQUIRE(contrast.trials[0].run.verdict.records[1].label == "B");
-  REQUIRE(contrast.trials[1].run.verdict.records[1].label == "C");
-  const auto columns = contrast_columns(contrast);
+  const RunComparison comparison =
+      compare(script, {parse_variation("p:request.timeout.ms=1000,3000")});
+  REQUIRE(comparison.runs[0].run.verdict.records[1].label == "B");
+  REQUIRE(comparison.runs[1].run.verdict.records[1].label == "C");
+  const auto columns = comparison_columns(comparison);
   CHECK(columns[0][2].starts_with("B"));
   CHECK(columns[1][3] == "aborted");
   CHECK(columns[2][3] == "aborted");
@@ -156,30 +157,31 @@ TEST_CASE("an explanation names the retention that removed a record") {
 
 TEST_CASE("a comparison refuses what Kafka forbids, and runs the rest") {
   const Script script = load_script("lost-ack");
-  const Contrast contrast = compare(
+  const RunComparison comparison = compare(
       script, {parse_variation("acks=1,all"), parse_variation("enable.idempotence=true,false")});
-  REQUIRE(contrast.trials.size() == 4);
-  CHECK(contrast.trials[0].refusal.find("needs acks=all") != std::string::npos);
-  CHECK(contrast.trials[1].run.verdict.records[0].fate == Fate::duplicated);
-  CHECK(contrast.trials[2].run.verdict.records[0].fate == Fate::stored);
+  REQUIRE(comparison.runs.size() == 4);
+  CHECK(comparison.runs[0].refusal.find("needs acks=all") != std::string::npos);
+  CHECK(comparison.runs[1].run.verdict.records[0].fate == Fate::duplicated);
+  CHECK(comparison.runs[2].run.verdict.records[0].fate == Fate::stored);
   CHECK_THROWS_AS((void)compare(script, {parse_variation("ack=0,1")}), InputError);
   CHECK_THROWS_AS((void)compare(script, {parse_variation("acks=1,7")}), InputError);
 }
 
-TEST_CASE("a walk hides the outcome at the prediction, and goes back to the same screens") {
-  Walk walk(film(configure(load_script("leader-crash"))), false);
+TEST_CASE(
+    "the step viewer hides the outcome at the prediction, and goes back to the same screens") {
+  StepViewer viewer(record_steps(configure(load_script("leader-crash"))), false);
   const auto shows = [&](std::string_view words) {
-    return join(walk.screen(), "\n").find(words) != std::string::npos;
+    return join(viewer.screen(), "\n").find(words) != std::string::npos;
   };
-  while (!shows("Predict:")) walk.press(Walk::Key::next_caption);
-  const std::vector<std::string> asked = walk.screen();
+  while (!shows("Predict:")) viewer.press(StepViewer::Key::next_caption);
+  const std::vector<std::string> asked = viewer.screen();
   CHECK_FALSE(shows("lost"));
   CHECK_FALSE(shows("down"));
-  walk.press(Walk::Key::forward);
+  viewer.press(StepViewer::Key::forward);
   CHECK(shows("broker 1  down"));
-  walk.press(Walk::Key::back);
-  CHECK(walk.screen() == asked);
-  walk.press(Walk::Key::last);
+  viewer.press(StepViewer::Key::back);
+  CHECK(viewer.screen() == asked);
+  viewer.press(StepViewer::Key::last);
   CHECK(shows("Answer:  B is lost"));
 }
 

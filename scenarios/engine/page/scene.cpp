@@ -1,4 +1,4 @@
-#include "scenarios/engine/page/scene_json.h"
+#include "scenarios/engine/page/scene.h"
 
 #include "common/base/format.h"
 #include "common/base/text.h"
@@ -67,11 +67,11 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
                       {"badges", texts_json(badges)},      {"shelves", std::move(shelves)}};
 }
 
-json::value cell_json(const ListedRecord& record, const Cast::Partition& heard) {
+json::value cell_json(const ListedRecord& record, const Scene::Partition& tracked) {
   constexpr std::array marks{"", "open", "", "aborted", "commit", "abort"};  // For each Standing.
   Sequence sequence;
-  if (auto batch = heard.sequences.upper_bound({record.epoch, record.offset});
-      batch != heard.sequences.begin() && (--batch)->second.known()) {
+  if (auto batch = tracked.sequences.upper_bound({record.epoch, record.offset});
+      batch != tracked.sequences.begin() && (--batch)->second.known()) {
     sequence = advance(batch->second, record.offset - batch->first.second);
   }
   return json::object{{"offset", record.offset.value},
@@ -81,12 +81,12 @@ json::value cell_json(const ListedRecord& record, const Cast::Partition& heard) 
                       {"mark", marks.at(static_cast<int>(record.standing))}};
 }
 
-json::value partition_json(const Snapshot::Partition& partition, const Cast& cast) {
-  static const Cast::Partition unheard;
-  const auto found = cast.partitions.find(partition.name);
-  const Cast::Partition& heard = found != cast.partitions.end() ? found->second : unheard;
+json::value partition_json(const Snapshot::Partition& partition, const Scene& scene) {
+  static const Scene::Partition untracked;
+  const auto found = scene.partitions.find(partition.name);
+  const Scene::Partition& tracked = found != scene.partitions.end() ? found->second : untracked;
   // The controller decides several things at once. Events give them one by one, as captions do.
-  const PartitionState& decided = heard.decided ? *heard.decided : partition.decided;
+  const PartitionState& decided = tracked.decided ? *tracked.decided : partition.decided;
 
   json::array replicas;
   for (const Snapshot::Replica& replica : partition.replicas) {
@@ -94,7 +94,7 @@ json::value partition_json(const Snapshot::Partition& partition, const Cast& cas
     json::array tail;
     for (const ListedRecord& record :
          std::span(replica.tail).last(std::min(replica.tail.size(), most_cells_shown))) {
-      tail.push_back(cell_json(record, heard));
+      tail.push_back(cell_json(record, tracked));
     }
     replicas.push_back(json::object{{"broker", node_name(replica.broker)},
                                     {"leads", replica.thinks_it_leads},
@@ -102,15 +102,15 @@ json::value partition_json(const Snapshot::Partition& partition, const Cast& cas
                                     {"tail", std::move(tail)}});
   }
   json::array readers;
-  for (const auto& [reader, offset] : heard.readers) {
+  for (const auto& [reader, offset] : tracked.readers) {
     if (readers.size() == most_clients_shown) break;
     readers.push_back(json::object{
         {"name", text_json(reader.second)}, {"committed", reader.first}, {"offset", offset.value}});
   }
-  const auto terms = cast.topic_terms.find(partition.name.topic);
+  const auto terms = scene.topic_terms.find(partition.name.topic);
   return json::object{
       {"name", fmt::format("{}", partition.name)},
-      {"terms", terms != cast.topic_terms.end() ? terms->second : ""},
+      {"terms", terms != scene.topic_terms.end() ? terms->second : ""},
       {"leader", decided.leader.known() ? node_name(decided.leader) : ""},
       {"epoch", decided.leader_epoch.value},
       {"isr", brokers_json(decided.isr)},
@@ -121,10 +121,10 @@ json::value partition_json(const Snapshot::Partition& partition, const Cast& cas
       {"readers", std::move(readers)}};
 }
 
-json::array links_json(const Snapshot& snapshot, const Cast& cast) {
+json::array links_json(const Snapshot& snapshot, const Scene& scene) {
   constexpr std::size_t most_links_shown = 24;
   json::array links;
-  for (const Arrow& frame : cast.held) links.push_back(arrow_json(frame));
+  for (const Arrow& frame : scene.held) links.push_back(arrow_json(frame));
   for (const auto& [command, from, to, latency] : snapshot.links) {
     if (command == "isolate") continue;
     const std::string text = command == "delay" ? duration_text(latency) : "";
@@ -165,10 +165,10 @@ json::value arrow_json(const Arrow& arrow) {
       {"partition", arrow.partition.topic.empty() ? "" : fmt::format("{}", arrow.partition)}};
 }
 
-json::object scene_json(const Snapshot& snapshot, const Cast& cast) {
+json::object scene_json(const Snapshot& snapshot, const Scene& scene) {
   json::array nodes;
   std::size_t clients = 0;
-  for (const Card& card : cast.cards) {
+  for (const Card& card : scene.cards) {
     const BrokerId broker = broker_named(card.name);
     if (broker.known() ? is_shown(broker)
                        : card.kind == "controller" || card.kind == "coordinator" ||
@@ -179,12 +179,12 @@ json::object scene_json(const Snapshot& snapshot, const Cast& cast) {
   json::array partitions;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
     if (partitions.size() < most_partitions_shown) {
-      partitions.push_back(partition_json(partition, cast));
+      partitions.push_back(partition_json(partition, scene));
     }
   }
 
   std::vector<std::string> unseen;
-  if (const auto more = std::ssize(cast.cards) - std::ssize(nodes)) {
+  if (const auto more = std::ssize(scene.cards) - std::ssize(nodes)) {
     unseen.push_back(count_of(more, "more node"));
   }
   if (const auto more = std::ssize(snapshot.partitions) - std::ssize(partitions)) {
@@ -192,7 +192,7 @@ json::object scene_json(const Snapshot& snapshot, const Cast& cast) {
   }
   return {{"nodes", std::move(nodes)},
           {"partitions", std::move(partitions)},
-          {"links", links_json(snapshot, cast)},
+          {"links", links_json(snapshot, scene)},
           {"unseen", unseen.empty() ? "" : "Not shown: " + join(unseen, " and ") + "."}};
 }
 

@@ -1,10 +1,10 @@
-#include "scenarios/engine/explain/trail.h"
+#include "scenarios/engine/explain/record_history.h"
 
 #include "broker/replication/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "scenarios/engine/faults/frame_events.h"
-#include "scenarios/engine/narration/log_memory.h"
+#include "scenarios/engine/narration/event_steps.h"
 
 namespace minikafka {
 namespace {
@@ -23,9 +23,9 @@ bool may_concern(const Event& event, const RecordVerdict& record, bool outputs) 
 
 }  // namespace
 
-Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs)
+RecordHistory::RecordHistory(const Run& run, const RecordVerdict& record, bool outputs)
     : focus_(focus_of(run.script)) {
-  LogMemory logs;
+  KnownLogs logs;
   for (std::size_t place = 0; place < run.story.size(); ++place) {
     const Entry& entry = run.story[place];
     if (const auto* line = entry.as<Line>()) note_faults(*line, entry.time, place);
@@ -40,11 +40,11 @@ Trail::Trail(const Run& run, const RecordVerdict& record, bool outputs)
     if (!named && routine && !(record.reordered && event->is<Appended>())) continue;
     Step step = logs.step_of(*event, entry.time, focus_);
     step.first_entry = step.entry = place;
-    traces_.push_back({event, std::move(step), named});
+    items_.push_back({event, std::move(step), named});
   }
 }
 
-void Trail::note_faults(const Line& line, Duration time, std::size_t place) {
+void RecordHistory::note_faults(const Line& line, Duration time, std::size_t place) {
   using Kind = action::NodeFault::Kind;
   const auto begin = [&](const NodeRef& one, const NodeRef& other, bool of_network) {
     Step step = step_of(line, time).value();
@@ -63,38 +63,38 @@ void Trail::note_faults(const Line& line, Duration time, std::size_t place) {
   }
   if (const auto* delay = line.as<action::Delay>()) begin(delay->from, delay->to, true);
   if (line.as<action::Heal>() != nullptr) end([](const Fault& fault) { return fault.of_network; });
-  const auto* struck = line.as<action::NodeFault>();
-  if (struck == nullptr || struck->kind == Kind::sync) return;
-  for (const NodeRef& node : struck->nodes) {
-    if (struck->kind == Kind::start || struck->kind == Kind::resume) {
+  const auto* node_fault = line.as<action::NodeFault>();
+  if (node_fault == nullptr || node_fault->kind == Kind::sync) return;
+  for (const NodeRef& node : node_fault->nodes) {
+    if (node_fault->kind == Kind::start || node_fault->kind == Kind::resume) {
       end([&](const Fault& fault) { return !fault.of_network && fault.one == node.name; });
     } else {
-      begin(node, {}, struck->kind == Kind::isolate);
+      begin(node, {}, node_fault->kind == Kind::isolate);
     }
   }
 }
 
-const Trace* Trail::first_after(std::size_t place, const Test& test) const {
+const Occurrence* RecordHistory::first_after(std::size_t place, const Test& test) const {
   const auto found = std::ranges::find_if(
-      traces_, [&](const Trace& trace) { return trace.place() > place && test(trace); });
-  return found != traces_.end() ? &*found : nullptr;
+      items_, [&](const Occurrence& item) { return item.place() > place && test(item); });
+  return found != items_.end() ? &*found : nullptr;
 }
 
-const Trace* Trail::last_before(std::size_t place, const Test& test) const {
-  const auto found = std::find_if(traces_.rbegin(), traces_.rend(), [&](const Trace& trace) {
-    return trace.place() < place && test(trace);
+const Occurrence* RecordHistory::last_before(std::size_t place, const Test& test) const {
+  const auto found = std::find_if(items_.rbegin(), items_.rend(), [&](const Occurrence& item) {
+    return item.place() < place && test(item);
   });
-  return found != traces_.rend() ? &*found : nullptr;
+  return found != items_.rend() ? &*found : nullptr;
 }
 
-const Step* Trail::fault_between(const NodeName& one, const NodeName& other, std::size_t from,
-                                 std::size_t to) const {
+const Step* RecordHistory::fault_between(const NodeName& one, const NodeName& other,
+                                         std::size_t from, std::size_t to) const {
   const auto found = std::find_if(faults_.rbegin(), faults_.rend(), [&](const Fault& fault) {
-    const auto parts = [&](const NodeName& a, const NodeName& b) {
+    const auto separates = [&](const NodeName& a, const NodeName& b) {
       return fault.one == a && (fault.other.empty() || fault.other == b);
     };
     return fault.step.entry <= to && fault.until >= from &&
-           (parts(one, other) || parts(other, one));
+           (separates(one, other) || separates(other, one));
   });
   return found != faults_.rend() ? &found->step : nullptr;
 }

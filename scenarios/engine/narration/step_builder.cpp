@@ -1,4 +1,4 @@
-#include "scenarios/engine/narration/editor.h"
+#include "scenarios/engine/narration/step_builder.h"
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
@@ -15,7 +15,7 @@ namespace minikafka {
 namespace {
 
 // Steps further apart than this are never joined.
-constexpr Duration moment = 20ms;
+constexpr Duration join_window = 20ms;
 
 Step frame_step(const FrameInfo& frame, Duration time) {
   const Api* api = find_api(frame.api_key);
@@ -30,37 +30,36 @@ Step frame_step(const FrameInfo& frame, Duration time) {
   return step;
 }
 
-// What is said beside the story, and has no actor.
-std::optional<Step> aside_in(const Entry& entry) {
-  const auto aside = [&](Step::Kind kind, std::string text) {
+// A caption is said beside the story, and has no actor.
+std::optional<Step> caption_in(const Entry& entry) {
+  const auto caption = [&](Step::Kind kind, std::string text) {
     return Step{.time = entry.time, .text = std::move(text), .kind = kind};
   };
-  if (const auto* remark = entry.as<Remark>()) return aside(Step::Kind::warning, remark->text);
+  if (const auto* remark = entry.as<Remark>()) return caption(Step::Kind::warning, remark->text);
   if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
-    return aside(Step::Kind::failure, check->text + ": " + check->found);
+    return caption(Step::Kind::failure, check->text + ": " + check->found);
   }
   const Line* line = entry.as<Line>();
   if (line == nullptr) return {};
-  if (const auto* say = line->as<action::Say>()) return aside(Step::Kind::say, say->text);
-  if (const auto* note = line->as<action::Note>()) return aside(Step::Kind::note, note->text);
-  if (const auto* ask = line->as<action::Ask>()) return aside(Step::Kind::ask, ask->text);
+  if (const auto* say = line->as<action::Say>()) return caption(Step::Kind::say, say->text);
+  if (const auto* note = line->as<action::Note>()) return caption(Step::Kind::note, note->text);
+  if (const auto* ask = line->as<action::Ask>()) return caption(Step::Kind::ask, ask->text);
   if (!line->is_setup() || !entry.during_setup) return {};
-  Step step = introduction(*line);
-  step.kind = Step::Kind::introduction;
-  return step;
+  const Introduction added = introduction(*line);
+  return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
 }
 
 }  // namespace
 
-std::vector<Step> tell(const Run& run) {
-  Editor editor(focus_of(run.script));
-  for (const Entry& entry : run.story) editor.hear(entry);
-  return editor.take_all();
+std::vector<Step> steps_of(const Run& run) {
+  StepBuilder builder(focus_of(run.script));
+  for (const Entry& entry : run.story) builder.hear(entry);
+  return builder.take_all();
 }
 
-void Editor::hear(const Entry& entry) {
-  if (const std::optional<Step> aside = aside_in(entry)) {
-    add(placed(*aside));
+void StepBuilder::hear(const Entry& entry) {
+  if (const std::optional<Step> caption = caption_in(entry)) {
+    add(placed(*caption));
   } else if (const auto* event = entry.as<Event>()) {
     hear(*event, entry);
   } else if (const auto* line = entry.as<Line>()) {
@@ -69,12 +68,12 @@ void Editor::hear(const Entry& entry) {
   ++place_;
 }
 
-Step Editor::placed(Step step) const {
+Step StepBuilder::placed(Step step) const {
   step.first_entry = step.entry = place_;
   return step;
 }
 
-void Editor::hear(const Line& line, Duration time) {
+void StepBuilder::hear(const Line& line, Duration time) {
   const auto* send = line.as<action::Send>();
   if (send != nullptr && send->labels.size() > most_records_told) {
     load_.insert(send->labels.begin(), send->labels.end());
@@ -89,12 +88,15 @@ void Editor::hear(const Line& line, Duration time) {
   }
 }
 
-void Editor::hear(const Event& event, const Entry& entry) {
+// Drop, count, fold or join, in this order. What is left gets a step of its own.
+void StepBuilder::hear(const Event& event, const Entry& entry) {
   if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup) {
     return add(placed(frame_step(passed->frame, entry.time)));
   }
   logs_.learn(event);
-  if (!news_.is_news(event, logs_) || entry.during_setup || event.node == runner_name) return;
+  if (!filter_.is_worth_telling(event, logs_) || entry.during_setup || event.node == runner_name) {
+    return;
+  }
 
   const Labels labels = logs_.records_in(event);
   const bool load = is_load(labels);
@@ -106,7 +108,9 @@ void Editor::hear(const Event& event, const Entry& entry) {
   const auto* removed = event.as<MemberRemoved>();
   if (removed != nullptr && removed->reason != RemovalReason::left &&
       restarted_.contains(removed->member)) {
-    step.text.insert(step.text.find(' '), " the old");
+    MemberRemoved old = *removed;
+    old.member = "the old " + old.member;
+    step.text = printable(old.sentence({}));
   }
   if (event.is<PartitionsAssigned>()) restarted_.erase(event.node);
   const bool with_each_record = event.is<TransactionBegun, OffsetsSent, TransactionChanged,
@@ -125,18 +129,18 @@ void Editor::hear(const Event& event, const Entry& entry) {
   }
 }
 
-bool Editor::is_load(const Labels& labels) const {
+bool StepBuilder::is_load(const Labels& labels) const {
   return !labels.empty() && std::ranges::all_of(labels, [&](const std::string& label) {
     return load_.contains(label);
   });
 }
 
-void Editor::count_load(const Event& event, const Step& step, const Labels& labels) {
+void StepBuilder::count_load(const Event& event, const Step& step, const Labels& labels) {
   const ErrorCode error = event.body->error();
   if (!event.is<BatchAcked, BatchFailed, RecordRefused, RecordsConsumed>()) {
     // One example of each kind stands for the rest.
-    const std::string trouble = fmt::format("{} {} {}", step.who, event.body->type().name(), error);
-    if (told_.insert(trouble).second) add(step);
+    const std::string kind = fmt::format("{} {} {}", step.who, event.body->type().name(), error);
+    if (told_.insert(kind).second) add(step);
     return;
   }
   Total total{step};
@@ -155,13 +159,17 @@ void Editor::count_load(const Event& event, const Step& step, const Labels& labe
   same->labels.insert(same->labels.end(), labels.begin(), labels.end());
 }
 
-bool Editor::fold_repeat(const Event& event, const Step& step) {
+// An attempt whose steps have all been told before is held back. If it ends in another retry, it is
+// only counted. If anything new happens, close_counts() tells it after all.
+bool StepBuilder::fold_repeat(const Event& event, const Step& step) {
   if (event.is<Appended, IsrChanged>()) told_.clear();
   const bool of_attempt = event.is<BatchSent, DuplicateSkipped, AppendRefused, AckDecided,
                                    FrameDropped, FrameRejected, BatchWillRetry>();
-  const bool complaint = event.is<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
-                                  IsrShrinkProposed, IsrChangeRefused>();
-  if ((!of_attempt && !complaint) || told_.insert(step.who + " " + step.text).second) return false;
+  const bool still_waiting = event.is<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
+                                      IsrShrinkProposed, IsrChangeRefused>();
+  if ((!of_attempt && !still_waiting) || told_.insert(step.who + " " + step.text).second) {
+    return false;
+  }
 
   if (event.is<BatchWillRetry>()) {
     attempt_.clear();
@@ -172,9 +180,10 @@ bool Editor::fold_repeat(const Event& event, const Step& step) {
   return true;
 }
 
-bool Editor::join_with_last(const Event& event, const Step& step) {
-  if (!last_ || step.time - steps_.back().time > moment) return false;
+bool StepBuilder::join_with_last(const Event& event, const Step& step) {
+  if (!last_ || step.time - steps_.back().time > join_window) return false;
   Step& last = steps_.back();
+  const Wording words{focus_.name_partitions};
 
   const auto* queued = event.as<RecordQueued>();
   const auto* queued_before = last_->as<RecordQueued>();
@@ -182,9 +191,8 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
       queued->partition == queued_before->partition) {
     last_labels_.push_back(queued->value);
     last.entry = place_;
-    last.text =
-        fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
-                    focus_.name_partitions ? fmt::format(" for {}", queued->partition) : "");
+    last.text = fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
+                            words.place("for", queued->partition));
     return true;
   }
   const auto* copied = event.as<Replicated>();
@@ -195,18 +203,19 @@ bool Editor::join_with_last(const Event& event, const Step& step) {
     std::ranges::sort(last_brokers_);
     last.entry = place_;
     last.who = "brokers " + comma_list(last_brokers_);
-    last.text = "copy" + step.text.substr(step.text.find(' '));
+    last.text = fmt::format("copy {}{} from broker {}", batch_text(copied->batches),
+                            words.place("of", copied->partition), copied->leader);
     return true;
   }
   return false;
 }
 
-void Editor::add(Step step) {
+void StepBuilder::add(Step step) {
   close_counts();
   steps_.push_back(std::move(step));
 }
 
-void Editor::close_counts() {
+void StepBuilder::close_counts() {
   std::vector<Step> closed = std::exchange(attempt_, {});
   for (auto& [who, retries] : std::exchange(retries_, {})) {
     auto& [step, count] = retries;
@@ -223,13 +232,13 @@ void Editor::close_counts() {
   last_.reset();
 }
 
-std::vector<Step> Editor::take_finished(Duration now) {
-  if (steps_.empty() || now - steps_.back().time <= moment) return {};
+std::vector<Step> StepBuilder::take_finished(Duration now) {
+  if (steps_.empty() || now - steps_.back().time <= join_window) return {};
   last_.reset();
   return std::exchange(steps_, {});
 }
 
-std::vector<Step> Editor::take_all() {
+std::vector<Step> StepBuilder::take_all() {
   close_counts();
   return std::exchange(steps_, {});
 }

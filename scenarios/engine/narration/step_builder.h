@@ -1,26 +1,34 @@
-// Decides what a narration leaves out. A run has far more events than a reader wants: the editor
-// drops those that are no news, joins those that are one thought, and counts those that repeat.
+// step_builder.h: from a story to the steps that a person wants to read.
+//
+// A run has far more events than that. So the builder
+//
+//   drops    those that the EventFilter refuses;
+//   counts   those of a large `send`:    "reports success for m1..m500"
+//   folds    retries that end alike:     "has tried 7 more times, with the same result"
+//   joins    those that belong together: "brokers 2,3 copy A"
+//
+// A later event may still change the last steps, so the caller takes them when they are finished.
 #pragma once
 
 #include <unordered_set>
 
-#include "scenarios/engine/narration/news.h"
+#include "scenarios/engine/narration/event_steps.h"
 #include "scenarios/engine/narration/step.h"
 #include "scenarios/engine/runner/story.h"
 
 namespace minikafka {
 
-class Editor {
+class StepBuilder {
  public:
-  explicit Editor(const Focus& focus) : focus_(focus), news_(focus) {}
+  explicit StepBuilder(const Focus& focus) : focus_(focus), filter_(focus) {}
 
   // Takes each entry of a story in turn.
   void hear(const Entry& entry);
 
   // The steps that nothing after `now` can be joined to.
   [[nodiscard]] std::vector<Step> take_finished(Duration now);
-  [[nodiscard]] bool ends_in_aside() const {
-    return !steps_.empty() && steps_.back().kind != Step::Kind::deed;
+  [[nodiscard]] bool ends_in_caption() const {
+    return !steps_.empty() && steps_.back().kind != Step::Kind::event;
   }
   // All steps, with the totals of what was being counted.
   [[nodiscard]] std::vector<Step> take_all();
@@ -44,11 +52,11 @@ class Editor {
   void close_counts();
 
   Focus focus_;
-  News news_;
+  EventFilter filter_;
   std::size_t place_ = 0;  // Of the entry being heard.
-  LogMemory logs_;
+  KnownLogs logs_;
   std::unordered_set<std::string> load_;
-  std::set<NodeName> restarted_;  // Those whose earlier self may still be in a group.
+  std::set<NodeName> restarted_;  // Those whose earlier process may still be in a group.
 
   std::vector<Step> steps_;
   std::optional<Event> last_;  // The event behind the last step, if more may join it.
@@ -62,6 +70,6 @@ class Editor {
 };
 
 // The steps of a run that was recorded with Story::Detail::everything.
-[[nodiscard]] std::vector<Step> tell(const Run& run);
+[[nodiscard]] std::vector<Step> steps_of(const Run& run);
 
 }  // namespace minikafka

@@ -1,0 +1,293 @@
+// A comparison as text, with as many runs side by side as 80 columns hold, and as JSON.
+#include <boost/json/serialize.hpp>
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/explain/comparison.h"
+#include "scenarios/engine/narration/narrator.h"
+#include "scenarios/engine/narration/report.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka {
+namespace {
+
+// The records that share a row: one, or under load all that had the same outcome in every run.
+struct RecordGroup {
+  std::string topic;
+  Labels labels;
+};
+
+using Cells = std::vector<std::string>;
+
+std::string told_cell(const RecordVerdict& record) {
+  Cells words;
+  for (const SendOutcome& send : record.sends) words.emplace_back(told_word(send.told));
+  return join(words, ", ");
+}
+
+std::string fate_cell(const RecordVerdict& record) {
+  const std::int64_t copies = record.copies - record.aborted_copies;
+  std::string cell =
+      fmt::format("{}{}{}{}", fate_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
+                  record.reordered ? ", reordered" : "", record.torn ? ", torn" : "");
+  for (const Arrivals& output : record.outputs) {
+    cell += fmt::format(", {} {}", output.is_service ? "charged" : "output",
+                        output.known ? fmt::format("x{}", output.times) : "unknown");
+    cell += output.skipped ? " (skipped)" : output.repeated ? " (repeated)" : "";
+  }
+  return cell;
+}
+
+std::string wait_cell(const ComparedRun& compared, const RecordGroup& group) {
+  std::optional<Duration> longest;
+  for (const std::string& label : group.labels) {
+    longest = std::max(longest, compared.waits[compared.places.at({group.topic, label})]);
+  }
+  if (!longest) return "";
+  const std::string time = *longest < 1s ? fmt::format("{} ms", to_millis(*longest))
+                                         : fmt::format("{:.1f} s", to_millis(*longest) / 1000.0);
+  return (group.labels.size() > 1 ? ", <= " : ", ") + time;
+}
+
+std::vector<RecordGroup> record_groups(const RunComparison& comparison) {
+  constexpr std::size_t most_groups = 40;
+  const auto sent = [](const ComparedRun& compared) { return compared.run.verdict.records.size(); };
+  const ComparedRun& fullest = *std::ranges::max_element(comparison.runs, {}, sent);
+  std::vector<RecordGroup> groups;
+  std::map<Cells, std::size_t> by_outcome;
+  for (const RecordVerdict& own : fullest.run.verdict.records) {
+    Cells outcome{own.topic, sent(fullest) > most_records_told ? "" : own.label};
+    for (const ComparedRun& compared : comparison.runs) {
+      const RecordVerdict* record = compared.record({own.topic, own.label});
+      outcome.push_back(record != nullptr ? told_cell(*record) + fate_cell(*record) : "");
+    }
+    const std::size_t row = by_outcome.try_emplace(outcome, groups.size()).first->second;
+    if (row == groups.size()) groups.push_back({own.topic});
+    groups[row].labels.push_back(own.label);
+  }
+  groups.resize(std::min(groups.size(), most_groups));
+  return groups;
+}
+
+// Each column has the same rows: its heading, two for each group, and one for each log.
+class Table {
+ public:
+  explicit Table(const RunComparison& comparison) : groups_(record_groups(comparison)) {
+    const ComparedRun& first = comparison.runs.front();
+    for (const Override& varied : first.overrides) {
+      varied_.push_back(varied.who.empty() ? varied.key : varied.who + ":" + varied.key);
+    }
+    for (const ComparedRun& compared : comparison.runs) {
+      for (const auto& [partition, log] : compared.run.verdict.logs) partitions_.insert(partition);
+    }
+  }
+
+  [[nodiscard]] std::size_t heading_rows() const {
+    return std::max<std::size_t>(varied_.size(), 1);
+  }
+
+  [[nodiscard]] Cells row_names() const {
+    Cells cells = varied_;
+    cells.resize(heading_rows());
+    const bool one_topic = std::ranges::all_of(
+        groups_, [&](const RecordGroup& group) { return group.topic == groups_.front().topic; });
+    for (const RecordGroup& group : groups_) {
+      const std::string topic = one_topic ? "" : " in " + group.topic;
+      const std::string name = shorten(name_values(group.labels) + topic, 24);
+      cells.insert(cells.end(), {name + "  told, after", pad("", display_width(name)) + "  fate"});
+    }
+    for (const TopicPartition& name : partitions_) {
+      cells.push_back(shorten(fmt::format("log {}", name), 30));
+    }
+    return cells;
+  }
+
+  [[nodiscard]] Cells column(const ComparedRun& compared) const {
+    Cells cells;
+    for (const Override& varied : compared.overrides) cells.push_back(varied.value);
+    if (varied_.empty()) cells = {compared.name};
+    if (!compared.refusal.empty()) cells.emplace_back("refused");
+    for (const RecordGroup& group :
+         compared.refusal.empty() ? groups_ : std::vector<RecordGroup>()) {
+      const RecordVerdict* record = compared.record({group.topic, group.labels.back()});
+      cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(compared, group)
+                                        : "not sent");
+      cells.push_back(record != nullptr ? fate_cell(*record) : "");
+    }
+    for (const auto& [partition, log] : compared.run.verdict.logs) {
+      cells.push_back(!log ? "no leader" : log->empty() ? "empty" : shorten(name_values(*log), 30));
+    }
+    cells.resize(std::max(cells.size(), row_names().size()));
+    return cells;
+  }
+
+ private:
+  std::vector<RecordGroup> groups_;
+  std::set<TopicPartition> partitions_;
+  Cells varied_;  // The settings that head the columns. None if variants do.
+};
+
+void print_columns(const RunComparison& comparison, TextPage& page) {
+  const Table table(comparison);
+  Cells rows;
+  const auto width_of = [](const Cells& cells) {
+    return std::min<std::size_t>(display_width(std::ranges::max(cells, {}, display_width)), 44);
+  };
+  const auto append = [&](const Cells& cells) {
+    const std::size_t width = width_of(cells);
+    rows.resize(std::max(rows.size(), cells.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      rows[i] += "  " + pad(shorten(printable(cells[i]), width), width);
+    }
+  };
+  const auto print = [&] {
+    page.gap();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      page.line(rows[i].erase(rows[i].find_last_not_of(' ') + 1),
+                i < table.heading_rows() ? TextPage::Style::strong : TextPage::Style::plain);
+    }
+    rows.clear();
+  };
+  for (const ComparedRun& compared : comparison.runs) {
+    const Cells cells = table.column(compared);
+    if (!rows.empty() && display_width(rows[0]) + 2 + width_of(cells) > TextPage::width) print();
+    if (rows.empty()) append(table.row_names());
+    append(cells);
+  }
+  print();
+}
+
+// Runs that differ from the first in the same way are told together.
+void print_differences(const RunComparison& comparison, TextPage& page) {
+  const auto words = [](const std::optional<Step>& step) {
+    return step ? step->who + step->text : "";
+  };
+  const auto print = [&](const Cells& names, const std::optional<Step>& step) {
+    for (const std::string& name : names) page.paragraph("  ", name + ":", TextPage::Style::faint);
+    step ? print_step(*step, page) : page.line("          nothing more happens");
+  };
+  Cells alike;
+  std::vector<const ComparedRun*> different;
+  for (const ComparedRun& compared : comparison.runs) {
+    if (compared.difference) different.push_back(&compared);
+    if (!compared.difference && compared.refusal.empty()) alike.push_back(compared.name);
+  }
+  if (alike.size() + different.size() < 2) return;
+  const std::string& label = comparison.first_to_differ;
+  page.gap();
+  page.paragraph("",
+                 different.empty() ? "All runs take the same steps."
+                 : label.empty()   ? "Where the runs first part"
+                                   : "Where the runs first part, once " + label + " is sent",
+                 TextPage::Style::strong);
+  std::optional<std::size_t> last_entry;
+  while (!different.empty()) {
+    const ComparedRun::Difference& difference = *different.front()->difference;
+    const std::size_t here = difference.in_first_run ? difference.in_first_run->entry : SIZE_MAX;
+    Cells names;
+    std::erase_if(different, [&](const ComparedRun* compared) {
+      const bool same =
+          words(compared->difference->in_first_run) == words(difference.in_first_run) &&
+          words(compared->difference->in_this_run) == words(difference.in_this_run);
+      if (same) names.push_back(compared->name);
+      return same;
+    });
+    if (std::exchange(last_entry, here) != here) {
+      page.gap();
+      print({comparison.baseline()->name}, difference.in_first_run);
+    }
+    print(names, difference.in_this_run);
+  }
+  if (last_entry && alike.size() > 1) {
+    page.gap();
+    page.paragraph("  ", "Never part: " + join(alike, "; "));
+  }
+}
+
+boost::json::value step_json(const std::optional<Step>& step) {
+  if (!step) return nullptr;
+  return boost::json::object{
+      {"ms", to_millis(step->time)}, {"who", step->who}, {"text", step->text}};
+}
+
+boost::json::object compared_json(const ComparedRun& compared) {
+  boost::json::object settings;
+  for (const auto& [who, key, value] : compared.overrides) {
+    settings[who.empty() ? key : who + ":" + key] = value;
+  }
+  boost::json::object object;
+  if (compared.refusal.empty()) object = report_object(compared.run);
+  for (std::size_t i = 0; i < compared.waits.size(); ++i) {
+    boost::json::value& wait = object["records"].as_array()[i].as_object()["ms_to_callback"];
+    if (compared.waits[i]) wait = to_millis(*compared.waits[i]);
+  }
+  object["name"] = compared.name;
+  object["settings"] = std::move(settings);
+  object["refused"] = nullptr;
+  if (!compared.refusal.empty()) object["refused"] = compared.refusal;
+  object["parting"] = nullptr;
+  if (compared.difference) {
+    object["parting"] =
+        boost::json::object{{"first_run", step_json(compared.difference->in_first_run)},
+                            {"this_run", step_json(compared.difference->in_this_run)}};
+  }
+  return object;
+}
+
+}  // namespace
+
+std::vector<Cells> comparison_columns(const RunComparison& comparison) {
+  const Table table(comparison);
+  std::vector<Cells> columns{table.row_names()};
+  for (const ComparedRun& compared : comparison.runs) columns.push_back(table.column(compared));
+  for (Cells& cells : columns) {
+    cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(table.heading_rows()));
+  }
+  return columns;
+}
+
+void print_comparison(const RunComparison& comparison, TextPage& page) {
+  if (!comparison.fixed.empty()) {
+    page.paragraph("  ", "Set last, in every run: " + overrides_text(comparison.fixed));
+  }
+  for (const ComparedRun& compared : comparison.runs) {
+    const std::string settings = overrides_text(compared.overrides);
+    if (!settings.empty() && settings != compared.name) {
+      page.paragraph("  ", compared.name + ": " + settings);
+    }
+  }
+  print_columns(comparison, page);
+  print_differences(comparison, page);
+  page.gap();
+  for (const ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) {
+      page.paragraph("Refused: ", compared.name + ": " + compared.refusal);
+    }
+    for (const std::string& remark : compared.run.remarks) {
+      page.paragraph("Warning: ", compared.name + ": " + remark, TextPage::Style::bad);
+    }
+    for (const Check& check : compared.run.checks) {
+      if (check.held) continue;
+      page.paragraph(
+          "FAILED ",
+          fmt::format("{}, line {}: {}: {}", compared.name, check.line, check.text, check.found),
+          TextPage::Style::bad);
+    }
+  }
+  const auto skips = [](const ComparedRun& compared) {
+    return compared.run.script.skipped_expectations > 0;
+  };
+  if (std::ranges::any_of(comparison.runs, skips)) {
+    page.line("Expectations are skipped: the script's own settings were changed.");
+  }
+}
+
+std::string comparison_json(const RunComparison& comparison) {
+  boost::json::array runs;
+  for (const ComparedRun& compared : comparison.runs) runs.push_back(compared_json(compared));
+  return boost::json::serialize(boost::json::object{
+      {"format", 1}, {"passed", comparison.passed()}, {"runs", std::move(runs)}});
+}
+
+}  // namespace minikafka

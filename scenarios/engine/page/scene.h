@@ -1,0 +1,129 @@
+// scene.h: one picture of the page, and its JSON.
+//
+// A picture has a card for each node, the end of each log, and arrows for messages. The C++ decides
+// what is in it, and the JavaScript in web/ only draws it. web/data.js describes each member.
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <deque>
+#include <map>
+
+#include "scenarios/engine/runner/story.h"
+
+namespace minikafka::page {
+
+// A record, or another small thing that a node holds.
+struct Item {
+  std::string text;
+  std::string mark;
+  bool plain = false;
+  TopicPartition partition;
+  Offset offset;
+};
+
+// A named row of items on a card, in the order of their arrival. An accumulator under load has
+// 100,000 to take from.
+class Shelf {
+ public:
+  explicit Shelf(std::string title) : name(std::move(title)) {}
+
+  void put(Item item) {
+    places_.emplace(item.text, next_);
+    items_.emplace(next_++, std::move(item));
+  }
+  void put(const Labels& labels, const std::string& mark = "") {
+    for (const std::string& label : labels) put(Item{label, mark});
+  }
+  void take(const Labels& labels) {
+    for (const std::string& label : labels) {
+      const auto place = places_.lower_bound(label);
+      if (place == places_.end() || place->first != label) continue;
+      items_.erase(place->second);
+      places_.erase(place);
+    }
+  }
+  // Changes the mark of the last item with this text.
+  void mark(const std::string& text, std::string mark) {
+    if (has(text)) items_[std::prev(places_.upper_bound(text))->second].mark = std::move(mark);
+  }
+  void clear() {
+    items_.clear();
+    places_.clear();
+  }
+
+  [[nodiscard]] bool has(const std::string& label) const { return places_.contains(label); }
+  [[nodiscard]] const std::map<std::int64_t, Item>& items() const { return items_; }
+
+  std::string name;
+  bool shown = false;  // An application has an accumulator too, but its card leaves that out.
+
+ private:
+  std::map<std::int64_t, Item> items_;
+  std::multimap<std::string, std::int64_t> places_;
+  std::int64_t next_ = 0;
+};
+
+// What the page shows of one node.
+struct Card {
+  NodeName name;
+  std::string kind;
+  std::string terms;
+  std::string state = "running";
+  std::map<std::string, std::string>
+      badges;  // By what each is about, so that a new one replaces it.
+  std::vector<Shelf> shelves;
+
+  [[nodiscard]] Shelf& shelf(const std::string& title) {
+    const auto found = std::ranges::find(shelves, title, &Shelf::name);
+    return found != shelves.end() ? *found : shelves.emplace_back(title);
+  }
+  Shelf& show(const std::string& title) {
+    shelf(title).shown = true;
+    return shelf(title);
+  }
+};
+
+// A message between two nodes.
+struct Arrow {
+  NodeName from;
+  NodeName to;
+  std::string text;
+  Labels labels;
+  std::string kind = "message";
+  TopicPartition partition;  // The log at the broker's end, if there is one.
+  std::string_view api;      // Only for a frame that a fault caught.
+  bool is_response = false;
+};
+
+// All of a picture that no file holds. A Snapshot has the logs.
+struct Scene {
+  struct Partition {
+    std::optional<PartitionState> decided;
+    // How far each consumer has read, and each group has committed, which is `true`.
+    std::map<std::pair<bool, std::string>, Offset> readers;
+    std::map<std::pair<LeaderEpoch, Offset>, Sequence> sequences;  // Of each batch's first record.
+  };
+
+  std::deque<Card> cards;
+  std::map<std::string, std::string> topic_terms;
+  std::map<TopicPartition, Partition> partitions;
+  std::vector<Arrow> held;  // Frames that a `hold` has caught.
+};
+
+namespace json = boost::json;
+
+// What fits on a projector.
+constexpr std::size_t most_partitions_shown = 6;
+constexpr std::size_t most_cells_shown = 12;
+
+// Text that JSON can hold and a reader can see, whatever bytes it was.
+[[nodiscard]] json::string text_json(std::string_view text);
+[[nodiscard]] json::array texts_json(const std::vector<std::string>& texts);
+// A record's value, cut to a length that still tells it from others.
+[[nodiscard]] json::string label_json(std::string_view label);
+
+[[nodiscard]] json::value arrow_json(const Arrow& arrow);
+// Both together make the Scene that web/data.js describes.
+[[nodiscard]] json::object scene_json(const Snapshot& snapshot, const Scene& scene);
+
+}  // namespace minikafka::page

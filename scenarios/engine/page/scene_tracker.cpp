@@ -1,0 +1,473 @@
+#include "scenarios/engine/page/scene_tracker.h"
+
+#include <fmt/ranges.h>
+
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/membership.h"
+#include "broker/replication/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/protocol/frame.h"
+#include "common/records/batch.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/faults/frame_events.h"
+#include "scenarios/engine/narration/step.h"
+
+namespace minikafka::page {
+namespace {
+
+const std::vector<std::pair<std::string, std::string>> first_shelves{
+    {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
+    {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
+    {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
+    {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"}};
+
+Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
+  const Api* api = find_api(frame.api_key);
+  const bool request = frame.direction == Direction::request;
+  Arrow arrow{frame.from,
+              frame.to,
+              fmt::format("{} {}", api != nullptr ? api->name : "", request ? "request" : "answer"),
+              {},
+              std::move(kind)};
+  arrow.api = api != nullptr ? api->name : "";
+  arrow.is_response = !request;
+  if (!request || frame.api_key != ProduceRequest::api.key) return arrow;
+  const auto produce = parse_request<ProduceRequest>(frame.frame, frame.version);
+  for (const auto& topic : produce.value_or(ProduceRequest{}).topics) {
+    for (const auto& partition : topic.partitions) {
+      std::ranges::move(record_values(partition.records.bytes), std::back_inserter(arrow.labels));
+      arrow.partition = {topic.name, partition.index};
+    }
+  }
+  arrow.text = arrow.kind;
+  return arrow;
+}
+
+std::string terms_of(const KeyValues& settings) {
+  std::vector<std::string> terms;
+  for (const auto& [key, value] : settings) terms.push_back(key + "=" + value);
+  return join(terms, ", ");
+}
+
+// Each stands for whichever brokers do that work. No client can have such a name.
+const NodeName transactions_card = "transaction coordinator";
+const NodeName groups_card = "group coordinator";
+
+std::string partition_names(const std::vector<TopicPartition>& partitions) {
+  return partitions.empty() ? "nothing"
+                            : shorten(fmt::format("{}", fmt::join(partitions, ", ")), 40);
+}
+
+std::string source_shelf(const TopicPartition& partition) {
+  return fmt::format("source {}", partition);
+}
+std::string barrier_text(std::int64_t checkpoint) { return fmt::format("barrier {}", checkpoint); }
+
+}  // namespace
+
+Card& SceneTracker::card(const NodeName& name) {
+  const auto found = std::ranges::find(scene.cards, name, &Card::name);
+  return found != scene.cards.end() ? *found : unseen_card_ = {};
+}
+
+NodeName SceneTracker::leader_of(const TopicPartition& partition) {
+  return node_name(scene.partitions[partition].decided.value_or(PartitionState{}).leader);
+}
+
+void SceneTracker::apply(const Entry& entry) {
+  arrows.clear();
+  if (const auto* event = entry.as<Event>()) {
+    actor = event->node;
+    apply_cluster(*event);
+    apply_frame(*event);
+    apply_producer(*event);
+    apply_consumer(*event);
+    apply_transactions(*event);
+    apply_groups(*event);
+    apply_payments(*event);
+    apply_job(*event);
+  }
+  const Line* line = entry.as<Line>();
+  if (line == nullptr) return;
+  if (line->is_setup()) apply_setup(*line);
+  if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
+  if (const auto* flush = line->as<action::Flush>(); flush != nullptr && flush->close) {
+    card(flush->producer).badges["life"] = "closed";
+  }
+}
+
+void SceneTracker::apply_setup(const Line& line) {
+  if (const auto* launch = line.as<action::Launch>()) {
+    scene.cards.push_back({controller_name, "controller", terms_of(launch->settings)});
+    for (int id = 1; id <= launch->brokers; ++id) {
+      scene.cards.push_back({std::to_string(id), "broker"});
+    }
+    return;
+  }
+  if (const auto* topic = line.as<action::CreateTopic>()) {
+    scene.topic_terms[topic->name] = terms_of(topic->settings);
+    return;
+  }
+  const Introduction node = introduction(line);
+  Card& added = scene.cards.emplace_back(Card{node.name, node.kind, node.terms});
+  for (const auto& [kind, shelf] : first_shelves) {
+    if (kind == added.kind) added.show(shelf);
+  }
+}
+
+void SceneTracker::apply_fault(const action::NodeFault& fault) {
+  using Kind = action::NodeFault::Kind;
+  for (const NodeRef& node : fault.nodes) {
+    Card& affected = card(node.name);
+    if (fault.kind == Kind::pause) affected.state = "paused";
+    if (fault.kind == Kind::start || fault.kind == Kind::resume) affected.state = "running";
+    if (fault.kind == Kind::start) affected.badges.erase("life");
+    if (!contains(std::array{Kind::crash, Kind::power_off, Kind::stop}, fault.kind)) continue;
+
+    affected.state = fault.kind == Kind::power_off ? "off" : "down";
+    std::erase_if(affected.badges, [](const auto& badge) {
+      return badge.first != "fenced" && badge.first != "checkpoint";
+    });
+    for (Shelf& shelf : affected.shelves) {
+      if (shelf.name == "accumulator" || shelf.name == "in flight") shelf.clear();
+    }
+    for (auto& [name, partition] : scene.partitions) partition.readers.erase({false, node.name});
+    std::erase_if(scene.held,
+                  [&](const Arrow& frame) { return frame.from == node.name && frame.is_response; });
+  }
+}
+
+void SceneTracker::apply_cluster(const Event& event) {
+  const NodeName& node = event.node;
+  if (const auto* created = event.as<PartitionCreated>();
+      created != nullptr && !created->isr.empty()) {
+    scene.partitions[created->partition].decided = PartitionState{
+        .isr = created->isr, .leader = created->isr.front(), .leader_epoch = LeaderEpoch(0)};
+  } else if (const auto* elected = event.as<LeaderElected>()) {
+    if (auto& decided = scene.partitions[elected->partition].decided) {
+      decided->leader = elected->leader;
+      decided->leader_epoch = elected->epoch;
+    }
+  } else if (const auto* changed = event.as<IsrChanged>()) {
+    if (auto& decided = scene.partitions[changed->partition].decided) {
+      decided->isr = changed->isr;
+      decided->elr = changed->elr;
+    }
+  } else if (const auto* fenced = event.as<BrokerFenced>()) {
+    card(node_name(fenced->broker)).badges["fenced"] = "fenced";
+    if (fenced->reason != FenceReason::session_expired) return;
+    arrows.push_back({node_name(fenced->broker), node, "no heartbeat", {}, "lost"});
+  } else if (const auto* unfenced = event.as<BrokerUnfenced>()) {
+    card(node_name(unfenced->broker)).badges.erase("fenced");
+  } else if (const auto* registered = event.as<BrokerRegistered>()) {
+    arrows.push_back({node_name(registered->broker), node, "I am back"});
+  } else if (event.as<BecameLeader>() != nullptr) {
+    arrows.push_back({controller_name, node, "you lead"});
+  } else if (const auto* follower = event.as<BecameFollower>()) {
+    arrows.push_back({controller_name, node, fmt::format("follow {}", follower->leader)});
+  } else if (const auto* shrink = event.as<IsrShrinkProposed>()) {
+    arrows.push_back({node, controller_name, "drop " + comma_list(shrink->lagging)});
+  } else if (const auto* expand = event.as<IsrExpandProposed>()) {
+    arrows.push_back({node, controller_name, fmt::format("add {}", expand->follower)});
+  } else if (event.as<ControllerUnreachable>() != nullptr) {
+    arrows.push_back({node, controller_name, "no answer", {}, "lost"});
+  } else if (const auto* copied = event.as<Replicated>()) {
+    arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
+  } else if (const auto* truncated = event.as<Truncated>()) {
+    arrows.push_back({node_name(truncated->leader), node, "we diverge"});
+  } else if (const auto* appended = event.as<Appended>()) {
+    for (const Batch batch : split_batches(appended->batch)) {
+      scene.partitions[appended->partition].sequences[{batch.leader_epoch(), batch.base_offset()}] =
+          batch.first_sequence();
+    }
+  }
+}
+
+void SceneTracker::apply_frame(const Event& event) {
+  if (const auto* dropped = event.as<FrameDropped>()) {
+    arrows.push_back(frame_arrow(dropped->frame, "lost"));
+  } else if (const auto* rejected = event.as<FrameRejected>()) {
+    arrows.push_back(frame_arrow(rejected->frame, "refused"));
+  } else if (const auto* caught = event.as<FrameHeld>()) {
+    scene.held.push_back(frame_arrow(caught->frame, "held"));
+  } else if (const auto* released = event.as<FrameReleased>()) {
+    const Arrow was = frame_arrow(released->frame, "held");
+    std::erase_if(scene.held, [&](const Arrow& frame) {
+      return frame.from == was.from && frame.to == was.to && frame.text == was.text;
+    });
+    arrows.push_back(was);
+    arrows.back().kind = "message";
+    if (!was.labels.empty()) arrows.back().text = "";
+  }
+}
+
+void SceneTracker::apply_producer(const Event& event) {
+  const auto add_refusal = [&](BytesView batch, std::string why) {
+    const Labels labels = record_values(batch);
+    if (labels.empty()) return;
+    const Arrow& sent = last_sent_[labels[0]];
+    arrows.push_back({sent.from, event.node, std::move(why), labels, "refused", sent.partition});
+  };
+
+  if (const auto* queued = event.as<RecordQueued>()) {
+    card(event.node).shelf("accumulator").put(Item{queued->value});
+  } else if (const auto* sent = event.as<BatchSent>()) {
+    const Labels labels = record_values(sent->batch);
+    card(event.node).shelf("accumulator").take(labels);
+    card(event.node).shelf("in flight").put(labels);
+    arrows.push_back({event.node, node_name(sent->broker), "", labels, "message", sent->partition});
+    if (!labels.empty()) {
+      last_sent_[labels[0]] = {
+          .from = event.node, .to = node_name(sent->broker), .partition = sent->partition};
+    }
+  } else if (const auto* appended = event.as<Appended>()) {
+    const Labels labels = record_values(appended->batch);
+    if (!labels.empty()) arrows.push_back(last_sent_[labels[0]]);
+  } else if (const auto* skipped = event.as<DuplicateSkipped>()) {
+    sequences_mattered = true;
+    add_refusal(skipped->batch, "duplicate");
+  } else if (const auto* refused = event.as<AppendRefused>()) {
+    sequences_mattered |= refused->error == ErrorCode::out_of_order_sequence_number;
+    add_refusal(refused->batch, "refused");
+  } else if (const auto* retry = event.as<BatchWillRetry>()) {
+    const Labels labels = record_values(retry->batch);
+    apply_outcome(event, labels, retry->error);
+    card(event.node).shelf("accumulator").put(labels, "again");
+  } else if (const auto* failed = event.as<BatchFailed>()) {
+    const Labels labels = record_values(failed->batch);
+    if (!labels.empty() && !card(event.node).shelf("in flight").has(labels[0])) {
+      card(event.node).shelf("accumulator").take(labels);
+    }
+    apply_outcome(event, labels, failed->error);
+    card(event.node).shelf("was told").put(labels, "failed");
+  } else if (const auto* unqueued = event.as<RecordRefused>()) {
+    card(event.node).shelf("was told").put(Item{unqueued->value, "failed"});
+  } else if (const auto* acked = event.as<BatchAcked>()) {
+    const Labels labels = record_values(acked->batch);
+    apply_outcome(event, labels, ErrorCode::none);
+    if (acked->acks == Acks::none) arrows.clear();
+    if (card(event.node).kind == "processor") card(event.node).shelf("has written").put(labels);
+    Shelf& told = card(event.node).shelf("was told");
+    for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
+      const Offset offset = acked->base_offset.known() ? acked->base_offset + i : Offset();
+      told.put(Item{labels[i], "acked", false, acked->partition, offset});
+    }
+  }
+}
+
+// A batch is no longer in flight. If a broker has answered, that is the arrow.
+void SceneTracker::apply_outcome(const Event& event, const Labels& labels, ErrorCode error) {
+  Shelf& in_flight = card(event.node).shelf("in flight");
+  if (labels.empty() || !in_flight.has(labels[0])) return;
+  in_flight.take(labels);
+  const Arrow& sent = last_sent_[labels[0]];
+  if (error == ErrorCode::none) {
+    arrows.push_back({sent.to, event.node, "ack", labels, "message", sent.partition});
+  } else if (error == ErrorCode::network_exception || error == ErrorCode::request_timed_out) {
+    arrows.push_back({sent.to, event.node, "no ack", {}, "lost", sent.partition});
+  } else {
+    arrows.push_back({sent.to, event.node, "error", labels, "refused", sent.partition});
+  }
+}
+
+void SceneTracker::apply_consumer(const Event& event) {
+  const auto move_to = [&](const TopicPartition& partition, Offset position) {
+    scene.partitions[partition].readers[{false, event.node}] = position;
+  };
+  if (const auto* consumed = event.as<RecordsConsumed>()) {
+    Shelf& read = card(event.node).shelf("has read");
+    for (const std::string& label : consumed->values) {
+      read.put(Item{label, read.has(label) ? "again" : ""});
+    }
+    arrows.push_back({leader_of(consumed->partition), event.node, "", consumed->values, "message",
+                      consumed->partition});
+    move_to(consumed->partition, consumed->position);
+  } else if (const auto* reset = event.as<PositionReset>()) {
+    move_to(reset->partition, reset->new_position);
+  } else if (const auto* noticed = event.as<TruncationNoticed>()) {
+    move_to(noticed->partition, noticed->new_position);
+  }
+}
+
+// One row of a coordinator's card. Only the latest few ids have one.
+void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
+                           const std::vector<std::string>& facts) {
+  constexpr std::size_t most_rows = 2;
+  if (std::ranges::count(scene.cards, coordinator, &Card::name) == 0) {
+    scene.cards.push_back({coordinator, "coordinator"});
+  }
+  Card& shown = card(coordinator);
+  Shelf& row = shown.show(id);
+  row.clear();
+  for (const std::string& fact : facts) row.put(Item{fact, "", true});
+  if (shown.shelves.size() > most_rows) shown.shelves.erase(shown.shelves.begin());
+}
+
+void SceneTracker::apply_transactions(const Event& event) {
+  const NodeName& node = event.node;
+  // A job's card has its own shelves for its many transactions.
+  const auto believe = [&](const std::string& subject, std::string belief) {
+    if (card(node).kind != "job") card(node).badges[subject] = std::move(belief);
+  };
+  if (const auto* changed = event.as<TransactionChanged>()) {
+    set_row(
+        transactions_card, changed->transactional_id,
+        {state_name(changed->to), fmt::format("epoch {}", changed->epoch), "on broker " + node});
+    actor = transactions_card;
+  } else if (event.is<TransactionRefused, DecisionRecovered>()) {
+    actor = transactions_card;
+  } else if (const auto* marker = event.as<MarkerWritten>()) {
+    arrows.push_back({transactions_card,
+                      node,
+                      marker->commit ? "commit" : "abort",
+                      {},
+                      "message",
+                      marker->partition});
+  } else if (const auto* initialized = event.as<ProducerInitialized>()) {
+    believe("epoch", fmt::format("epoch {}", initialized->epoch));
+  } else if (event.as<TransactionBegun>() != nullptr) {
+    believe("transaction", "in a transaction");
+  } else if (const auto* ending = event.as<TransactionEndRequested>()) {
+    believe("transaction", ending->commit ? "committing" : "aborting");
+    arrows.push_back({node, transactions_card, ending->commit ? "commit" : "abort"});
+  } else if (const auto* ended = event.as<TransactionEndReported>()) {
+    believe("transaction", ended->commit ? "✓ committed" : "aborted");
+    arrows.push_back({transactions_card, node, ended->commit ? "committed" : "aborted"});
+  } else if (const auto* failed = event.as<TransactionFailed>()) {
+    believe("transaction", "✗ " + error_name(failed->error));
+    if (failed->error == ErrorCode::producer_fenced) {
+      arrows.push_back({transactions_card, node, "fenced", {}, "refused"});
+    }
+  } else if (const auto* skipped = event.as<AbortedBatchSkipped>()) {
+    arrows.push_back({leader_of(skipped->partition), node, "aborted", record_values(skipped->batch),
+                      "refused", skipped->partition});
+  }
+}
+
+void SceneTracker::apply_groups(const Event& event) {
+  const NodeName& node = event.node;
+  const auto commit = [&](const std::string& group, const std::vector<PartitionPosition>& offsets) {
+    for (const auto& [partition, offset] : offsets) {
+      scene.partitions[partition].readers[{true, group}] = offset;
+    }
+  };
+  if (const auto* started = event.as<GenerationStarted>()) {
+    set_row(groups_card, started->group,
+            {started->members.empty() ? "no members" : shorten(join(started->members, ", "), 30),
+             fmt::format("generation {}", started->generation), "on broker " + node});
+    actor = groups_card;
+  } else if (const auto* removed = event.as<MemberRemoved>()) {
+    actor = groups_card;
+    if (removed->reason == RemovalReason::left) return;
+    arrows.push_back({removed->member, groups_card, "silent", {}, "lost"});
+  } else if (const auto* stored = event.as<OffsetsStored>();
+             stored != nullptr && !stored->offsets.empty()) {
+    if (!stored->pending) commit(stored->group, stored->offsets);
+    actor = groups_card;
+    arrows.push_back(
+        {stored->member, groups_card, fmt::format("offset {}", stored->offsets[0].offset)});
+  } else if (const auto* ended = event.as<PendingOffsetsEnded>()) {
+    if (ended->commit) commit(ended->group, ended->offsets);
+    actor = groups_card;
+  } else if (const auto* refused = event.as<OffsetsRefused>()) {
+    actor = groups_card;
+    arrows.push_back({refused->member, groups_card, "commit", {}, "refused"});
+  } else if (const auto* assigned = event.as<PartitionsAssigned>()) {
+    card(node).badges["group"] = "owns " + partition_names(assigned->partitions);
+    arrows.push_back({groups_card, node, fmt::format("generation {}", assigned->generation)});
+  } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
+    card(node).badges["group"] = "owns nothing";
+    for (const TopicPartition& partition : revoked->partitions) {
+      scene.partitions[partition].readers.erase({false, node});
+    }
+  } else if (const auto* resumed = event.as<StartedAtCommit>()) {
+    scene.partitions[resumed->partition].readers[{false, node}] = resumed->offset;
+  }
+}
+
+void SceneTracker::apply_payments(const Event& event) {
+  const auto set_balance = [&](const Balance& balance) {
+    std::string& text = balances_[{event.node, balance.account}];
+    Shelf& shelf = card(event.node).shelf("balances");
+    shelf.take({text});
+    text = fmt::format("{} {}", balance.account, balance.amount);
+    shelf.put(Item{text, "", true});
+  };
+  if (const auto* request = event.as<ChargeRequested>()) {
+    arrows.push_back({last_to_charge_ = event.node, request->service, "charge", {request->value}});
+  } else if (const auto* opened = event.as<BooksOpened>()) {
+    card(event.node).shelf("balances").clear();
+    for (const Balance& balance : opened->balances) set_balance(balance);
+    Shelf& table = card(event.node).shelf("dedupe table");
+    table.clear();
+    for (const std::string& key : opened->keys) table.put(Item{key, "", true});
+  } else if (const auto* charged = event.as<Charged>()) {
+    set_balance(charged->balance);
+    Shelf& charges = card(event.node).shelf("charges");
+    charges.put(Item{charged->value, charges.has(charged->value) ? "again" : ""});
+  } else if (const auto* remembered = event.as<KeyRemembered>()) {
+    card(event.node).shelf("dedupe table").put(Item{remembered->key, "", true});
+  } else if (const auto* repeated = event.as<ChargeDeduplicated>()) {
+    arrows.push_back({last_to_charge_, event.node, "duplicate", {repeated->value}, "refused"});
+  } else if (const auto* stopped = event.as<ApplicationStopped>()) {
+    card(event.node).badges["life"] = "stopped";
+    card(event.node).badges["transaction"] = "✗ " + error_name(stopped->error);
+  }
+}
+
+void SceneTracker::apply_job(const Event& event) {
+  Card& job = card(event.node);
+  if (job.kind != "job") return;
+  const auto stored = [&](std::int64_t checkpoint) {
+    job.badges["checkpoint"] =
+        checkpoint > 0 ? fmt::format("checkpoint {} stored", checkpoint) : "no checkpoint yet";
+  };
+  if (const auto* restored = event.as<CheckpointRestored>()) {
+    stored(restored->checkpoint);
+    for (Shelf& shelf : job.shelves) {
+      if (shelf.name.starts_with("source ")) shelf.clear();
+    }
+    for (const auto& [partition, offset] : restored->sources) {
+      scene.partitions[partition].readers[{false, event.node}] = offset;
+    }
+  } else if (const auto* completed = event.as<CheckpointCompleted>()) {
+    stored(completed->checkpoint);
+    for (const auto& [partition, offset] : completed->sources) {
+      scene.partitions[partition].readers[{true, "checkpoint"}] = offset;
+    }
+  } else if (const auto* consumed = event.as<RecordsConsumed>()) {
+    job.show(source_shelf(consumed->partition)).put(consumed->values);
+  } else if (const auto* sent = event.as<BarrierSent>()) {
+    job.show(source_shelf(sent->source.partition))
+        .put(Item{barrier_text(sent->checkpoint), "barrier", true});
+  } else if (const auto* arrived = event.as<BarrierArrived>()) {
+    job.shelf(source_shelf(arrived->partition)).mark(barrier_text(arrived->checkpoint), "arrived");
+  } else if (const auto* waiting = event.as<RecordHeldBack>()) {
+    job.shelf(source_shelf(waiting->partition)).mark(waiting->value, "held");
+  } else if (const auto* wrote = event.as<SinkWrote>()) {
+    for (Shelf& shelf : job.shelves) {
+      if (shelf.name.starts_with("source ")) shelf.mark(wrote->value, "");
+    }
+    job.shelf("sink: written").put(Item{wrote->value});
+    sink_records_[wrote->transaction].push_back(wrote->value);
+  } else if (const auto* stepped = event.as<SinkStepped>()) {
+    Labels& labels = sink_records_[stepped->transaction];
+    job.shelf("sink: written").take(labels);
+    job.shelf("sink: pre-committed").take(labels);
+    if (stepped->step == SinkStep::pre_committed) {
+      return job.shelf("sink: pre-committed").put(labels);
+    }
+    if (stepped->step == SinkStep::lost) job.shelf("sink: committed").put(labels, "failed");
+    if (stepped->step == SinkStep::committed || stepped->step == SinkStep::recommitted) {
+      job.shelf("sink: committed").put(labels, "acked");
+    }
+    labels.clear();
+  }
+}
+
+}  // namespace minikafka::page

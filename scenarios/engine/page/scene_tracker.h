@@ -1,0 +1,52 @@
+// scene_tracker.h: keeps a Scene up to date with a story.
+//
+// Each event changes the cards a little. For example, a record moves along its producer's shelves:
+//
+//   RecordQueued        BatchSent          BatchAcked or BatchFailed
+//   ---> accumulator -----------> in flight -----------> was told
+//             ^----------------------'
+//                  BatchWillRetry
+#pragma once
+
+#include "scenarios/engine/page/scene.h"
+#include "scenarios/engine/runner/story.h"
+
+namespace minikafka::page {
+
+class SceneTracker {
+ public:
+  // Takes each entry of a story in turn.
+  void apply(const Entry& entry);
+
+  Scene scene;
+  std::vector<Arrow> arrows;  // The messages that the last entry stood for.
+  NodeName actor;             // The card that the last event came from.
+  bool sequences_mattered = false;
+
+ private:
+  void apply_setup(const Line& line);
+  void apply_fault(const action::NodeFault& fault);
+  void apply_cluster(const Event& event);
+  void apply_frame(const Event& event);
+  void apply_producer(const Event& event);
+  void apply_consumer(const Event& event);
+  void apply_outcome(const Event& event, const Labels& labels, ErrorCode error);
+  void apply_transactions(const Event& event);
+  void apply_groups(const Event& event);
+  void set_row(const NodeName& coordinator, const std::string& id,
+               const std::vector<std::string>& facts);
+  void apply_payments(const Event& event);
+  void apply_job(const Event& event);
+
+  // A node that no line has introduced gets a card that nobody sees.
+  [[nodiscard]] Card& card(const NodeName& name);
+  [[nodiscard]] NodeName leader_of(const TopicPartition& partition);
+
+  Card unseen_card_;
+  std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
+  NodeName last_to_charge_;
+  std::map<std::pair<NodeName, std::string>, std::string> balances_;  // By service and account.
+  std::map<std::string, Labels> sink_records_;                        // By transaction.
+};
+
+}  // namespace minikafka::page
