@@ -16,7 +16,7 @@ void with_real_broker(const std::function<void(const Properties::value_type& ser
   LocalCluster cluster(loop, {.brokers = 1,
                               .first_broker = {"127.0.0.1", 0},
                               .settings = {{"group.initial.rebalance.delay.ms", "0"}}});
-  REQUIRE(cluster.stage().run_until([&] { return cluster.ready(); }, 2min));
+  cluster.wait_until_ready([] { return false; });
   const Properties::value_type servers{"bootstrap.servers",
                                        cluster.stage().bootstrap_servers()[0].text()};
   std::future<void> ended = std::async(std::launch::async, [&] {
