@@ -1,6 +1,7 @@
 // The table of commands.
 #include "broker/commands/node_commands.h"
 #include "client/commands/client_commands.h"
+#include "common/asio/serving.h"
 #include "common/cli/command.h"
 #include "scenarios/engine/commands/cluster_command.h"
 #include "scenarios/engine/commands/lesson_commands.h"
@@ -8,6 +9,7 @@
 
 int main(int argc, char** argv) {
   using namespace minikafka;
+  occupy_standard_descriptors();
   return run_command_line(
       {
           lessons_command(),
