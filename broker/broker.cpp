@@ -23,12 +23,12 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
     : context_(runtime, disk, NodeConfig(settings)),
       identity_(disk, "broker " + settings.text("node.id")),
       server_(runtime, context_.config.listener, settings.integer("max.connections")),
-      clean_shutdown_epoch_(take_clean_shutdown_mark(disk)),
-      replicas_(context_, clean_shutdown_epoch_.has_value()),
+      mark_(disk),
+      replicas_(context_, mark_.found()),
       producer_ids_(context_),
       coordinators_(std::make_unique<Coordinators>(context_, replicas_)),
-      membership_(context_, identity_, advertised_address(settings, server_.address()),
-                  clean_shutdown_epoch_.value_or(BrokerEpoch{}), [this] { on_metadata(); }),
+      membership_(context_, identity_, replicas_, advertised_address(settings, server_.address()),
+                  mark_.epoch(), [this] { on_metadata(); }),
       failure_timer_(runtime.clock) {
   add_handlers(server_, *this);
 }
@@ -36,6 +36,7 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
 Broker::~Broker() = default;
 
 void Broker::on_metadata() {
+  mark_.remove();  // Not sooner, so that a start that is refused changes nothing.
   replicas_.on_metadata();
   coordinators_->on_metadata();
   serving_ = true;
@@ -45,11 +46,9 @@ void Broker::on_metadata() {
 void Broker::shut_down(Task on_stopped) { membership_.leave(std::move(on_stopped)); }
 
 void Broker::close() {
+  if (!context_.epoch.known()) return;  // To the controller it is still its earlier self.
   replicas_.close();
-  // A broker that never got to register is, to the controller, still its earlier self.
-  const BrokerEpoch epoch =
-      context_.epoch.known() ? context_.epoch : clean_shutdown_epoch_.value_or(BrokerEpoch{});
-  leave_clean_shutdown_mark(context_.disk, epoch);
+  mark_.leave(context_.epoch);
 }
 
 void Broker::fail(const DiskError& error) {

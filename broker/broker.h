@@ -49,7 +49,7 @@ class Broker final : public Node {
   BrokerContext context_;
   NodeIdentity identity_;
   Server server_;
-  std::optional<BrokerEpoch> clean_shutdown_epoch_;
+  CleanShutdownMark mark_;
   Replicas replicas_;
   ProducerIds producer_ids_;
   std::unique_ptr<Coordinators> coordinators_;

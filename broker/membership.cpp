@@ -12,12 +12,21 @@ constexpr Duration controlled_shutdown_timeout = 5min;
 
 }  // namespace
 
-Membership::Membership(BrokerContext& broker, NodeIdentity& identity, const Address& advertised,
-                       BrokerEpoch clean_shutdown_epoch, Task on_metadata)
+Membership::Membership(BrokerContext& broker, NodeIdentity& identity, const Replicas& replicas,
+                       const Address& advertised, BrokerEpoch clean_shutdown_epoch,
+                       Task on_metadata)
     : broker_(broker),
       identity_(identity),
-      registration_{broker.config.id, identity.cluster_id(), broker.random.uuid(),
-                    advertised.host,  advertised.port,       clean_shutdown_epoch},
+      replicas_(replicas),
+      registration_{
+          broker.config.id,
+          identity.cluster_id(),
+          broker.random.uuid(),
+          advertised.host,
+          advertised.port,
+          clean_shutdown_epoch,
+          static_cast<std::int32_t>(broker.config.settings.integer("min.insync.replicas")),
+          replicas.logs_at_start()},
       registration_deadline_(broker.clock.now() + broker.config.settings.millis(
                                                       "initial.broker.registration.timeout.ms")),
       heartbeat_interval_(broker.config.settings.millis("broker.heartbeat.interval.ms")),
@@ -46,9 +55,8 @@ void Membership::on_registration(const Result<RegisterBrokerRequest::Response>& 
     broker_.epoch = response->epoch;
     return fetch_metadata();
   }
-  if (error == ErrorCode::inconsistent_cluster_id) {
-    throw std::runtime_error(broker_.disk.locate("") +
-                             " holds the data of another cluster than this controller's");
+  if (response && !response->refusal.empty()) {
+    throw std::runtime_error(broker_.disk.locate("") + " " + response->refusal);
   }
   if (broker_.clock.now() >= registration_deadline_) {
     throw std::runtime_error(fmt::format("broker {} cannot register with the controller at {}: {}",
@@ -62,6 +70,9 @@ void Membership::fetch_metadata() {
   const FetchMetadataRequest request{broker_.metadata.end, to_millis(metadata_wait)};
   metadata_.call(request, metadata_wait + broker_.config.session_timeout,
                  [this](const Result<FetchMetadataRequest::Response>& response) {
+                   if (response && response->log_end < broker_.metadata.end) {
+                     throw std::runtime_error("the controller has lost the end of its log");
+                   }
                    const auto changes = broker_.metadata.replay(
                        response ? BytesView(response->records.bytes) : BytesView());
                    fetch_metadata();
@@ -81,7 +92,7 @@ void Membership::heartbeat_in(Duration delay) {
 void Membership::send_heartbeat() {
   const bool leaving = static_cast<bool>(on_left_);
   const BrokerHeartbeatRequest request{broker_.config.id, broker_.epoch, broker_.metadata.end,
-                                       leaving};
+                                       leaving, replicas_.logs_to_compare()};
   heartbeats_.call(request, broker_.config.session_timeout / 2,
                    [this](const Result<BrokerHeartbeatRequest::Response>& response) {
                      note_contact(static_cast<bool>(response));

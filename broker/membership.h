@@ -9,8 +9,8 @@
 // Lessons:  rolling-restart, controller-down.
 #pragma once
 
-#include "broker/context.h"
 #include "broker/node_folder.h"
+#include "broker/replication/replicas.h"
 #include "common/protocol/controller.h"
 
 namespace minikafka {
@@ -29,8 +29,8 @@ class Membership {
   // `on_metadata` runs after each replay, once the broker has caught up with its own registration.
   // Until then the log tells of leaderships that belonged to the broker's earlier lives.
   // A broker that cannot register throws std::runtime_error from a callback.
-  Membership(BrokerContext& broker, NodeIdentity& identity, const Address& advertised,
-             BrokerEpoch clean_shutdown_epoch, Task on_metadata);
+  Membership(BrokerContext& broker, NodeIdentity& identity, const Replicas& replicas,
+             const Address& advertised, BrokerEpoch clean_shutdown_epoch, Task on_metadata);
 
   // Asks the controller to move this broker's leaderships, and then runs `on_left`.
   void leave(Task on_left);
@@ -45,6 +45,7 @@ class Membership {
 
   BrokerContext& broker_;
   NodeIdentity& identity_;
+  const Replicas& replicas_;
   RegisterBrokerRequest registration_;
   Time registration_deadline_;
   Duration heartbeat_interval_;

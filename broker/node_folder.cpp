@@ -1,5 +1,6 @@
 #include "broker/node_folder.h"
 
+#include "broker/log/segment.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -11,16 +12,31 @@ namespace {
 constexpr const char* identity_file = "meta.properties";
 constexpr const char* clean_shutdown_file = "clean-shutdown";
 
+bool holds_records(const Disk& disk) {
+  for (const std::string& folder : disk.list("")) {
+    if (folder == "lost+found") continue;  // Only root may look into it.
+    for (const Offset base : log_file_offsets(disk, folder, ".log")) {
+      if (base > Offset(0) || disk.open_to_read(log_file_name(folder, base, ".log"))->size() > 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 NodeIdentity::NodeIdentity(Disk& disk, std::string node) : disk_(disk), node_(std::move(node)) {
   const std::optional<Bytes> text = read_file(disk, identity_file);
+  const std::string path = disk.locate(identity_file);
+  if (!text && holds_records(disk)) {
+    throw DiskError(path + " is missing, so nothing says whose logs are beside it. Restore it");
+  }
   if (!text) return;
   KeyValues values;
   for (const std::string& line : split(*text, '\n')) {
     if (line.find('=', 1) != std::string::npos) values.insert(parse_assignment(line));
   }
-  const std::string path = disk.locate(identity_file);
   const std::optional<std::int64_t> format = parse_integer(values["minikafka.format"]);
   if (!format) throw DiskError(path + " was not written by minikafka, or is damaged");
   if (*format > format_version) {
@@ -28,6 +44,7 @@ NodeIdentity::NodeIdentity(Disk& disk, std::string node) : disk_(disk), node_(st
         fmt::format("{} has data format {}, and this minikafka reads only up to {}", path, *format,
                     format_version));
   }
+  if (values["cluster.id"].size() != 2 * sizeof(Uuid)) throw DiskError(path + " is damaged");
   if (values["node"] != node_) {
     throw DiskError(fmt::format("{} belongs to {}, not to {}", path, values["node"], node_));
   }
@@ -43,18 +60,19 @@ void NodeIdentity::join(const std::string& cluster_id) {
                Durability::synced);
 }
 
-void leave_clean_shutdown_mark(Disk& disk, BrokerEpoch epoch) {
-  replace_file(disk, clean_shutdown_file, fmt::format("{}\n", epoch), Durability::synced);
+CleanShutdownMark::CleanShutdownMark(Disk& disk) : disk_(disk) {
+  const Bytes text = read_file(disk, clean_shutdown_file).value_or("");
+  if (const auto epoch = parse_integer(trim(text))) epoch_ = BrokerEpoch(*epoch);
 }
 
-std::optional<BrokerEpoch> take_clean_shutdown_mark(Disk& disk) {
-  const std::optional<std::int64_t> epoch =
-      parse_integer(trim(read_file(disk, clean_shutdown_file).value_or("")));
-  if (!epoch) return std::nullopt;
-  const std::unique_ptr<File> file = disk.open(clean_shutdown_file);
-  file->truncate(0);
-  file->sync();
-  return BrokerEpoch(*epoch);
+void CleanShutdownMark::remove() {
+  if (!std::exchange(epoch_, std::nullopt)) return;
+  disk_.remove(clean_shutdown_file);
+  disk_.sync_folder_of(clean_shutdown_file);
+}
+
+void CleanShutdownMark::leave(BrokerEpoch epoch) {
+  replace_file(disk_, clean_shutdown_file, fmt::format("{}\n", epoch), Durability::synced);
 }
 
 }  // namespace minikafka

@@ -1,6 +1,7 @@
 // The two small files that say whose data a folder holds, and how its last run ended.
 #pragma once
 
+#include "common/base/result.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {
@@ -9,8 +10,8 @@ struct NewerFormatError : DiskError {
   using DiskError::DiskError;
 };
 
-// meta.properties. Reading it throws DiskError if the folder has a newer format, or is another
-// node's.
+// meta.properties. Reading it throws DiskError if the folder has a newer format, is another
+// node's, or holds logs and does not say whose.
 class NodeIdentity {
  public:
   static constexpr int format_version = 1;
@@ -28,9 +29,21 @@ class NodeIdentity {
   std::string cluster_id_;
 };
 
-// A broker that has synced everything leaves its epoch behind. The next start takes the mark away,
-// so that finding none means that unsynced records may have been lost.
-void leave_clean_shutdown_mark(Disk& disk, BrokerEpoch epoch);
-[[nodiscard]] std::optional<BrokerEpoch> take_clean_shutdown_mark(Disk& disk);
+// A node that has synced everything leaves this mark, and removes it before its next write. So
+// finding none means that unsynced records may have been lost.
+class CleanShutdownMark {
+ public:
+  explicit CleanShutdownMark(Disk& disk);
+
+  [[nodiscard]] bool found() const { return epoch_.has_value(); }
+  // Of the run that left it.
+  [[nodiscard]] BrokerEpoch epoch() const { return epoch_.value_or(BrokerEpoch{}); }
+  void remove();
+  void leave(BrokerEpoch epoch);
+
+ private:
+  Disk& disk_;
+  std::optional<BrokerEpoch> epoch_;
+};
 
 }  // namespace minikafka

@@ -46,7 +46,7 @@ DescribeConfigsResponse::Resource describe(const BrokerContext& broker,
              wanted.name != std::to_string(broker.config.id.value)) {
     return refuse(ErrorCode::invalid_request, "a broker describes only topics and itself");
   }
-  result.configs = configs_of(topic, broker.config.settings);
+  result.configs = configs_of(topic, broker.metadata.with_cluster_defaults(broker.config.settings));
   if (wanted.keys && !wanted.keys->empty()) {
     std::erase_if(result.configs,
                   [&](const Config& config) { return !contains(*wanted.keys, config.name); });

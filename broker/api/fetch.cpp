@@ -89,7 +89,9 @@ bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchReq
                bool expired) {
   FetchResponse response;
   const std::int64_t budget = std::min<std::int64_t>(request.max_bytes, max_response_bytes);
+  const std::int64_t enough = std::min<std::int64_t>(request.min_bytes, budget);
   std::int64_t bytes = 0;
+  std::int64_t available = 0;  // More than `bytes` if a batch did not fit.
   bool urgent = expired || request.topics.empty();
   for (const auto& topic : request.topics) {
     for (const Wanted& wanted : topic.partitions) {
@@ -98,7 +100,14 @@ bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchReq
         const std::int64_t room = std::min<std::int64_t>(wanted.max_bytes, budget - bytes);
         answer.records.bytes =
             replica->log().read({wanted.fetch_offset, readable_end, room, bytes == 0});
-        bytes += std::ssize(answer.records.bytes);
+        const std::int64_t read = std::ssize(answer.records.bytes);
+        bytes += read;
+        if (bytes < enough) {
+          // A read stops at the end of a segment, and waiting would add nothing to that one.
+          const auto backlog = replica->log().bytes_between(wanted.fetch_offset, readable_end);
+          urgent |= !backlog;
+          available += std::min<std::int64_t>(backlog.value_or(0), wanted.max_bytes);
+        }
         if (request.isolation == Isolation::read_committed) {
           answer.aborted_transactions =
               aborted_among(answer.records.bytes, replica->log(), wanted.fetch_offset);
@@ -111,7 +120,7 @@ bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchReq
       add_partition(response.topics, topic.name, std::move(answer));
     }
   }
-  if (!urgent && bytes < request.min_bytes) return false;
+  if (!urgent && std::max(bytes, available) < enough) return false;
   reply(response);
   return true;
 }

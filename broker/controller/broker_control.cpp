@@ -14,30 +14,38 @@ BrokerControl::BrokerControl(Runtime runtime, const NodeConfig& config,
   }
 }
 
-Result<BrokerEpoch> BrokerControl::register_broker(const RegisterBrokerRequest& request) {
+RegisterBrokerRequest::Response BrokerControl::register_broker(
+    const RegisterBrokerRequest& request) {
   const BrokerRegistration* known = cluster_.broker(request.broker);
-  if (known != nullptr && known->incarnation == request.incarnation) return known->epoch;
+  if (known != nullptr && known->incarnation == request.incarnation) return {.epoch = known->epoch};
 
   // Two processes must never act as one broker, and the earlier one may only seem dead.
   if (known != nullptr && !known->fenced) {
     if (!std::exchange(contact(request.broker).refusal_reported, true)) {
       runtime_.events.emit(RegistrationRefused{request.broker});
     }
-    return ErrorCode::duplicate_broker_registration;
+    return {ErrorCode::duplicate_broker_registration};
+  }
+  PartitionControl::Losses losses = partitions_.check_logs(request);
+  if (!losses.refusal.empty()) {
+    return {.error = ErrorCode::kafka_storage_error, .refusal = losses.refusal};
   }
 
   Arrival arrival = Arrival::first_start;
   if (known != nullptr) {
-    const bool clean = request.clean_shutdown_epoch == known->epoch;
-    arrival = clean ? Arrival::after_clean_shutdown : Arrival::after_crash;
+    losses.crashed = request.clean_shutdown_epoch != known->epoch;
+    arrival = losses.crashed ? Arrival::after_crash : Arrival::after_clean_shutdown;
   }
   runtime_.events.emit(BrokerRegistered{request.broker, arrival});
-  const BrokerEpoch epoch(cluster_.end.value);
-  contacts_.erase(request.broker);
-  partitions_.update_broker(
-      {request.broker, epoch, request.incarnation, request.host, request.port},
-      arrival == Arrival::after_crash);
-  return epoch;
+  const BrokerRegistration broker{.id = request.broker,
+                                  .epoch = BrokerEpoch(cluster_.end.value),
+                                  .incarnation = request.incarnation,
+                                  .host = request.host,
+                                  .port = request.port,
+                                  .min_insync_replicas = request.min_insync_replicas};
+  contacts_.erase(broker.id);
+  partitions_.register_broker(broker, losses);
+  return {.epoch = broker.epoch};
 }
 
 BrokerHeartbeatRequest::Response BrokerControl::heartbeat(const BrokerHeartbeatRequest& request) {
@@ -54,9 +62,11 @@ BrokerHeartbeatRequest::Response BrokerControl::heartbeat(const BrokerHeartbeatR
   if (broker.fenced && !broker.shutting_down && request.metadata_end.value > broker.epoch.value) {
     runtime_.events.emit(BrokerUnfenced{broker.id});
     broker.fenced = false;
-    partitions_.update_broker(broker);
+    partitions_.update_brokers({broker});
     renew_session(broker.id);
   }
+  // Until a broker has heard that the last leader is gone, it may still be copying from it.
+  if (request.metadata_end == cluster_.end) partitions_.compare_logs(broker.id, request.logs);
   return {};
 }
 
@@ -66,7 +76,7 @@ bool BrokerControl::try_shut_down(BrokerRegistration broker) {
   if (!broker.shutting_down) {
     runtime_.events.emit(ShutdownRequested{broker.id});
     broker.shutting_down = true;
-    partitions_.update_broker(broker);
+    partitions_.update_brokers({broker});
   }
   Offset& handed_over = contact(broker.id).handed_over;
   if (!handed_over.known()) handed_over = cluster_.end;
@@ -75,6 +85,19 @@ bool BrokerControl::try_shut_down(BrokerRegistration broker) {
   }
   fence(broker.id, FenceReason::shut_down);
   return true;
+}
+
+// Stopped one by one, the last broker would be the only one known to have everything, and the next
+// start would depend on its disk alone. Fenced in one decision, the whole ISR stays eligible.
+void BrokerControl::fence_all() {
+  std::vector<BrokerRegistration> brokers;
+  for (auto [id, broker] : cluster_.brokers) {
+    if (!broker.fenced) runtime_.events.emit(BrokerFenced{id, FenceReason::shut_down});
+    contact(id).session.cancel();
+    broker.fenced = broker.shutting_down = true;
+    brokers.push_back(broker);
+  }
+  partitions_.update_brokers(brokers);
 }
 
 void BrokerControl::renew_session(BrokerId id) {
@@ -87,7 +110,7 @@ void BrokerControl::fence(BrokerId id, FenceReason reason) {
   contact(id).session.cancel();
   BrokerRegistration broker = *cluster_.broker(id);
   broker.fenced = true;
-  partitions_.update_broker(broker);
+  partitions_.update_brokers({broker});
 }
 
 BrokerControl::Contact& BrokerControl::contact(BrokerId id) {

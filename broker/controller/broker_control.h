@@ -22,8 +22,10 @@ class BrokerControl {
   BrokerControl(Runtime runtime, const NodeConfig& config, const ClusterMetadata& cluster,
                 PartitionControl& partitions);
 
-  [[nodiscard]] Result<BrokerEpoch> register_broker(const RegisterBrokerRequest& request);
+  [[nodiscard]] RegisterBrokerRequest::Response register_broker(
+      const RegisterBrokerRequest& request);
   [[nodiscard]] BrokerHeartbeatRequest::Response heartbeat(const BrokerHeartbeatRequest& request);
+  void fence_all();
 
  private:
   // What is not in the log, and so starts afresh when the controller does.

@@ -1,5 +1,7 @@
 #include "broker/controller/cluster_metadata.h"
 
+#include <ranges>
+
 #include "common/base/result.h"
 #include "common/protocol/codec.h"
 #include "common/records/record.h"
@@ -30,6 +32,7 @@ void ClusterMetadata::apply(const MetadataChange& change) {
   for (const MetadataChange::Topic& changed : change.topics) {
     TopicState& state = topics[changed.name];
     state.id = changed.id;
+    topic_names[changed.id] = changed.name;
     state.configs.clear();
     for (const auto& [name, value] : changed.configs) state.configs[name] = value.value_or("");
   }
@@ -40,6 +43,7 @@ void ClusterMetadata::apply(const MetadataChange& change) {
   }
   for (const std::string& name : change.deleted_topics) topics.erase(name);
   if (change.next_producer_id.known()) next_producer_id = change.next_producer_id;
+  if (change.min_insync_replicas) controllers_min_insync_replicas = *change.min_insync_replicas;
 }
 
 const BrokerRegistration* ClusterMetadata::broker(BrokerId id) const {
@@ -58,6 +62,28 @@ const PartitionState* ClusterMetadata::partition(const TopicPartition& name) con
     return nullptr;
   }
   return &state->partitions[name.index];
+}
+
+bool ClusterMetadata::has_heard_of(const std::string& name, const Uuid& id) const {
+  return id == Uuid{} ? contains(std::views::values(topic_names), name) : topic_names.contains(id);
+}
+
+bool ClusterMetadata::was_deleted(const std::string& name, const Uuid& id) const {
+  const TopicState* living = topic(name);
+  if (id == Uuid{}) return living == nullptr && has_heard_of(name, id);
+  const bool was_this_topic = topic_names.contains(id) && topic_names.at(id) == name;
+  return was_this_topic && (living == nullptr || living->id != id);
+}
+
+Settings ClusterMetadata::with_cluster_defaults(Settings node) const {
+  std::int32_t highest = controllers_min_insync_replicas;
+  for (const auto& [id, registration] : brokers) {
+    highest = std::max(highest, registration.min_insync_replicas.value_or(1));
+  }
+  if (highest > node.integer("min.insync.replicas")) {
+    node.set("min.insync.replicas", std::to_string(highest));
+  }
+  return node;
 }
 
 bool ClusterMetadata::is_active(BrokerId id) const {

@@ -22,6 +22,7 @@ struct BrokerRegistration {
   std::int32_t port = 0;
   bool fenced = true;
   bool shutting_down = false;
+  std::optional<std::int32_t> min_insync_replicas;  // The default that it was started with.
 
   // Only an active broker may lead, or join an ISR.
   [[nodiscard]] bool active() const { return !fenced && !shutting_down; }
@@ -35,6 +36,9 @@ struct BrokerRegistration {
     field("fenced", self.fenced);
     field("shutting_down", self.shutting_down);
   }
+  static void tagged_fields(auto& self, auto& field) {
+    field(0, "min_insync_replicas", self.min_insync_replicas);
+  }
 };
 
 struct PartitionState {
@@ -45,6 +49,14 @@ struct PartitionState {
   BrokerId last_known_leader;
   LeaderEpoch leader_epoch;
   PartitionEpoch partition_epoch;
+  // Those that came back without their log, and have not been in the ISR since.
+  std::optional<BrokerIds> lost_log;
+
+  [[nodiscard]] bool has_lost_log(BrokerId id) const { return lost_log && contains(*lost_log, id); }
+  // The controller knows of no replica to wait for, and must compare their logs.
+  [[nodiscard]] bool has_no_candidate() const {
+    return isr.empty() && elr.empty() && !last_known_leader.known();
+  }
 
   bool operator==(const PartitionState&) const = default;
   static void fields(auto& self, auto& field) {
@@ -56,6 +68,7 @@ struct PartitionState {
     field("leader_epoch", self.leader_epoch);
     field("partition_epoch", self.partition_epoch);
   }
+  static void tagged_fields(auto& self, auto& field) { field(0, "lost_log", self.lost_log); }
 };
 
 // One decision, whole. Each entry replaces what was known under its name.
@@ -86,6 +99,8 @@ struct MetadataChange {
   std::vector<Partition> partitions;
   std::vector<std::string> deleted_topics;
   ProducerId next_producer_id;  // None if unchanged.
+  std::optional<std::int32_t>
+      min_insync_replicas;  // The default that the controller was started with.
 
   static void fields(auto& self, auto& field) {
     field("brokers", self.brokers);
@@ -93,6 +108,9 @@ struct MetadataChange {
     field("partitions", self.partitions);
     field("deleted_topics", self.deleted_topics);
     field("next_producer_id", self.next_producer_id);
+  }
+  static void tagged_fields(auto& self, auto& field) {
+    field(0, "min_insync_replicas", self.min_insync_replicas);
   }
 };
 
@@ -105,7 +123,9 @@ struct TopicState {
 struct ClusterMetadata {
   std::map<BrokerId, BrokerRegistration> brokers;
   std::map<std::string, TopicState, std::less<>> topics;
+  std::map<Uuid, std::string> topic_names;  // Of every topic there has been, deleted ones too.
   ProducerId next_producer_id{0};
+  std::int32_t controllers_min_insync_replicas = 1;
   Offset end{0};  // How much of the controller's log this reflects.
 
   // Applies batches from the controller's log, and returns their changes. Throws DiskError if it
@@ -117,6 +137,14 @@ struct ClusterMetadata {
   [[nodiscard]] const BrokerRegistration* broker(BrokerId id) const;
   [[nodiscard]] const TopicState* topic(std::string_view name) const;
   [[nodiscard]] const PartitionState* partition(const TopicPartition& name) const;
+
+  // Whether there has been such a topic, and whether it is gone. An id of zeros stands for any.
+  [[nodiscard]] bool has_heard_of(const std::string& name, const Uuid& id) const;
+  [[nodiscard]] bool was_deleted(const std::string& name, const Uuid& id) const;
+
+  // A node's settings, with the cluster's min.insync.replicas: the highest that any node was given.
+  // The controller counts on a leader to stop committing below it, so the two must not disagree.
+  [[nodiscard]] Settings with_cluster_defaults(Settings node) const;
 
   [[nodiscard]] bool is_active(BrokerId id) const;
   [[nodiscard]] BrokerIds active_brokers() const;

@@ -5,13 +5,10 @@
 //
 // In Kafka: QuorumController, there usually three nodes that replicate their log with Raft.
 // Lesson:   controller-down.
-#include <fmt/ranges.h>
-
 #include "broker/controller/broker_control.h"
 #include "broker/controller/topic_control.h"
 #include "broker/node.h"
 #include "broker/node_folder.h"
-#include "common/base/format.h"
 
 namespace minikafka {
 namespace {
@@ -22,21 +19,18 @@ class Controller final : public Node {
       : config_(settings),
         identity_(disk, "controller"),
         server_(runtime, config_.listener, settings.integer("max.connections")),
-        log_(runtime, disk),
+        log_(runtime, disk, identity_),
         partitions_(runtime, config_, log_),
         brokers_(runtime, config_, log_.state(), partitions_),
         topics_(runtime, config_, log_),
         stop_timer_(runtime.clock) {
-    if (identity_.cluster_id().empty()) {
-      identity_.join(fmt::format("{:02x}", fmt::join(runtime.random.uuid(), "")));
-    }
     add_handlers();
     server_.open();
   }
 
   [[nodiscard]] Address address() const override { return server_.address(); }
   void shut_down(Task on_stopped) override { stop_timer_.start(0us, std::move(on_stopped)); }
-  void close() override {}  // Every decision was synced when it was made.
+  void close() override { log_.close(); }
 
  private:
   template <class Request>
@@ -59,6 +53,10 @@ class Controller final : public Node {
     answer<ElectLeadersRequest>(
         [this](const auto& request) { return partitions_.elect_leaders(request); });
     answer<AllocateProducerIdsRequest>([this](const auto&) { return allocate_producer_ids(); });
+    answer<FenceAllBrokersRequest>([this](const auto&) {
+      brokers_.fence_all();
+      return FenceAllBrokersRequest::Response{};
+    });
 
     const auto ask_topics = [this](const auto& request) { return topics_.serve(request); };
     answer<CreateTopicsRequest>(ask_topics);
@@ -69,12 +67,15 @@ class Controller final : public Node {
 
   RegisterBrokerRequest::Response admit(const RegisterBrokerRequest& request) {
     if (!request.broker.known()) return {ErrorCode::invalid_request};
-    // A broker deletes the logs of topics that its controller does not know.
     if (!request.cluster_id.empty() && request.cluster_id != identity_.cluster_id()) {
-      return {ErrorCode::inconsistent_cluster_id};
+      return {.error = ErrorCode::inconsistent_cluster_id,
+              .refusal =
+                  "holds the data of another cluster than this controller's. If the "
+                  "controller's folder was lost, restore it"};
     }
-    const Result<BrokerEpoch> epoch = brokers_.register_broker(request);
-    return {epoch.error(), epoch ? *epoch : BrokerEpoch{}, identity_.cluster_id()};
+    RegisterBrokerRequest::Response response = brokers_.register_broker(request);
+    response.cluster_id = identity_.cluster_id();
+    return response;
   }
 
   AllocateProducerIdsRequest::Response allocate_producer_ids() {

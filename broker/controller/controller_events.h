@@ -30,6 +30,17 @@ struct RegistrationRefused {
   }
 };
 
+// The broker has come back without this partition's log, or with less of it than was committed.
+struct LogLost {
+  TopicPartition partition;
+  BrokerId broker;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("learns that broker {} has lost records{}, and must copy them back", broker,
+                       words.place("of", partition));
+  }
+};
+
 struct BrokerUnfenced {
   BrokerId broker;
 
@@ -95,6 +106,7 @@ enum class ElectionReason : std::uint8_t {
   first_in_isr,
   eligible_replica,
   last_known_leader,
+  longest_log,
   unclean,
   no_candidate,  // The partition is offline, and `leader` is none.
 };
@@ -120,6 +132,8 @@ struct LeaderElected {
         return "the ISR is empty, and it is an eligible leader replica";
       case ElectionReason::last_known_leader:
         return "no replica is known to be complete, and it was the last leader";
+      case ElectionReason::longest_log:
+        return "no replica is known to be complete, and its log is the longest";
       case ElectionReason::unclean:
         return "it may lack committed records, but unclean election is allowed";
       case ElectionReason::no_candidate: break;

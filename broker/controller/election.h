@@ -11,6 +11,7 @@
 
 #include "broker/controller/cluster_metadata.h"
 #include "broker/controller/controller_events.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka {
 
@@ -21,15 +22,18 @@ struct Election {
 
 struct ElectionPolicy {
   bool allow_unclean = false;
-  bool prefer_first_replica = false;  // Even over a leader that is doing well.
+  bool prefer_first_replica = false;      // Even over a leader that is doing well.
+  std::map<BrokerId, EpochEnd> log_ends;  // As far as they are known. See lost_logs.h.
 };
 
 // `active` are the brokers that are neither fenced nor shutting down.
 [[nodiscard]] inline Decision<Election> elect(const PartitionState& partition,
-                                              const BrokerIds& active, ElectionPolicy policy) {
+                                              const BrokerIds& active,
+                                              const ElectionPolicy& policy) {
   using enum ElectionReason;
   const auto first_active = [&](const BrokerIds& candidates) {
     for (const BrokerId replica : partition.replicas) {
+      if (partition.has_lost_log(replica)) continue;
       if (contains(candidates, replica) && contains(active, replica)) return replica;
     }
     return BrokerId{};
@@ -53,6 +57,13 @@ struct ElectionPolicy {
     if (partition.elr.empty() && contains(active, partition.last_known_leader)) {
       return Election{partition.last_known_leader, last_known_leader};
     }
+  }
+
+  // Even that guess has lost its log. The longest of the others has all that is left.
+  if (partition.has_no_candidate() && policy.log_ends.size() == partition.replicas.size()) {
+    const BrokerId longest = std::ranges::max(partition.replicas, {},
+                                              [&](BrokerId id) { return policy.log_ends.at(id); });
+    if (contains(active, longest)) return Election{longest, longest_log};
   }
 
   // The choice between availability and the committed records that this replica may lack.

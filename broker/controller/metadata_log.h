@@ -8,6 +8,7 @@
 
 #include "broker/controller/cluster_metadata.h"
 #include "broker/log/log.h"
+#include "broker/node_folder.h"
 #include "common/protocol/controller.h"
 #include "common/rpc/server.h"
 
@@ -18,11 +19,13 @@ inline const std::string metadata_log_folder = "__cluster_metadata-0";
 
 class MetadataLog {
  public:
-  MetadataLog(Runtime runtime, Disk& disk);
+  // In a new folder, it founds a cluster. Throws DiskError if an old folder has lost its log.
+  MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity);
 
   [[nodiscard]] const ClusterMetadata& state() const { return state_; }
   void commit(const MetadataChange& change);
   void serve(const FetchMetadataRequest& request, const Reply<FetchMetadataRequest>& reply);
+  void close();
 
  private:
   struct WaitingFetch {
@@ -33,6 +36,7 @@ class MetadataLog {
 
   Clock& clock_;
   TopicConfig config_;
+  CleanShutdownMark mark_;
   Log log_;
   ClusterMetadata state_;
   std::list<WaitingFetch> waiting_;

@@ -2,6 +2,8 @@
 // says what it decided. In Kafka: ReplicationControlManager.
 #pragma once
 
+#include <set>
+
 #include "broker/controller/election.h"
 #include "broker/controller/metadata_log.h"
 
@@ -11,10 +13,19 @@ class PartitionControl {
  public:
   PartitionControl(Runtime runtime, const NodeConfig& config, MetadataLog& log);
 
-  // Records a broker's new standing together with all that follows from it, as one decision.
-  // A broker that may have lost data also stops being an eligible leader replica.
-  void update_broker(const BrokerRegistration& broker, bool may_have_lost_data = false);
+  // What a broker that registers can no longer be trusted with.
+  struct Losses {
+    bool crashed = false;           // It may lack the unsynced end of every log.
+    std::set<TopicPartition> logs;  // It lacks more than that of these.
+    std::string refusal;            // If not empty, why it must not start at all.
+  };
+  [[nodiscard]] Losses check_logs(const RegisterBrokerRequest& request) const;
 
+  // These record the brokers' new state together with all that follows from it, as one decision.
+  void register_broker(const BrokerRegistration& broker, const Losses& losses);
+  void update_brokers(const std::vector<BrokerRegistration>& brokers);
+
+  void compare_logs(BrokerId broker, const std::vector<LogReport>& logs);
   [[nodiscard]] ErrorCode alter_partition(const AlterPartitionRequest& request);
   [[nodiscard]] ElectLeadersResponse elect_leaders(const ElectLeadersRequest& request);
 
@@ -22,23 +33,27 @@ class PartitionControl {
   struct Revision {
     BrokerIds isr;
     BrokerIds active;
-    BrokerId disqualified;
-    ElectionPolicy policy;
+    BrokerId crashed;
+    BrokerId lost_log;
+    bool force_unclean = false;
+    bool prefer_first_replica = false;
   };
 
   // Adds the partition's next state to `change`, if it differs, and returns it.
   PartitionState revise(const TopicPartition& name, const Revision& revision,
                         MetadataChange& change);
+  void revise_all(bool prefer_first_replica);
   [[nodiscard]] ErrorCode elect_on_request(const TopicPartition& name, bool unclean,
                                            MetadataChange& change);
-  void hold_periodic_elections();
   void commit(const MetadataChange& change);
   [[nodiscard]] std::vector<TopicPartition> all_partitions() const;
+  [[nodiscard]] TopicConfig config_of(const TopicPartition& name) const;
 
   Events& events_;
   const NodeConfig& config_;
   MetadataLog& log_;
   const ClusterMetadata& cluster_;
+  std::map<TopicPartition, std::map<BrokerId, EpochEnd>> log_ends_;  // While there is no candidate.
   Timer election_timer_;
 };
 

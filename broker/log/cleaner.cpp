@@ -15,7 +15,7 @@ std::unique_ptr<Cleaner> Cleaner::start(Log& log, const TopicConfig& config,
   std::int64_t dirty_bytes = 0;
   Offset end;
   for (const auto& segment : log.segments()) {
-    const bool too_young = lag > 0 && segment->max_timestamp() > now - lag;
+    const bool too_young = lag > 0 && segment->newest_time() > now - lag;
     if (segment == log.segments().back() || segment->end_offset() > last_stable_offset ||
         too_young) {
       break;

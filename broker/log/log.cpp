@@ -2,26 +2,59 @@
 
 #include "broker/log/log_events.h"
 #include "broker/log/segment_swap.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
 #include "common/records/record.h"
 
 namespace minikafka {
+namespace {
+
+// Each holds one decimal number.
+constexpr const char* start_file = "/start.offset";
+constexpr const char* cleaned_end_file = "/cleaned.offset";
+
+}  // namespace
 
 Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdown)
     : disk_(disk), folder_(std::move(folder)) {
   recover_swaps(disk, folder_);
-  load_cleaned_end();
+  cleaned_end_ = std::max(load_offset(cleaned_end_file), Offset(0));
   std::vector<Offset> bases = log_file_offsets(disk, folder_, ".log");
   if (bases.empty()) bases.emplace_back(0);
+
+  // Each segment starts where the one before it ends, and the first where retention left off.
+  Offset reached = load_offset(start_file);
   for (const Offset base : bases) {
+    if (reached.known() && reached < base) report_missing(reached, base);
     Segment& segment = *segments_.emplace_back(std::make_unique<Segment>(disk, folder_, base));
     if (after_clean_shutdown || base != bases.back()) {
       segment.resume();
     } else if (const std::int64_t torn_bytes = segment.recover(); torn_bytes > 0) {
       events.emit(TornTailCut{segment.location(), segment.end_offset(), torn_bytes});
     }
+    reached = segment.end_offset();
+  }
+  // A clean shutdown names a state after the log's end. Only a crash may take anything from there.
+  const std::vector<Offset> states = log_file_offsets(disk, folder_, LogState::suffix);
+  if (after_clean_shutdown && !states.empty() && reached < states.back()) {
+    report_missing(reached, states.back());
   }
   synced_end_ = after_clean_shutdown ? end_offset() : bases.back();
   rebuild_state();
+}
+
+void Log::report_missing(Offset from, Offset below) const {
+  refuse_damaged_log(fmt::format("{} lacks offsets {} to {}: a segment is missing or cut short",
+                                 disk_.locate(folder_), from, below - 1));
+}
+
+Offset Log::load_offset(const char* file) const {
+  return Offset(parse_integer(read_file(disk_, folder_ + file).value_or("")).value_or(-1));
+}
+
+void Log::save_offset(const char* file, Offset offset) {
+  if (load_offset(file) == offset) return;
+  replace_file(disk_, folder_ + file, std::to_string(offset.value), Durability::synced);
 }
 
 void Log::append(BytesView batches, const TopicConfig& config) {
@@ -35,9 +68,7 @@ bool Log::needs_new_segment(BytesView batches, const TopicConfig& config) const 
   const Segment& active = *segments_.back();
   if (active.size() == 0) return false;
   const Batch first(batches);
-  const bool too_old =
-      active.first_timestamp() >= 0 && first.max_timestamp() >= 0 &&
-      first.max_timestamp() - active.first_timestamp() > to_millis(config.segment_age);
+  const bool too_old = active.span_with(first) > to_millis(config.segment_age);
   // An index counts offsets from the segment's base in 32 bits.
   const bool too_long = first.last_offset() - active.base_offset() > INT32_MAX / 2;
   return too_old || too_long || active.size() + std::ssize(batches) > config.segment_bytes;
@@ -45,17 +76,31 @@ bool Log::needs_new_segment(BytesView batches, const TopicConfig& config) const 
 
 void Log::roll() {
   close();
-  segments_.push_back(std::make_unique<Segment>(disk_, folder_, end_offset()));
+  save_offset(start_file, start_offset());
+  start_segment(end_offset());
+}
+
+void Log::start_segment(Offset base) {
+  segments_.push_back(std::make_unique<Segment>(disk_, folder_, base));
+  segments_.back()->recover();  // An earlier segment of that name may have left its indexes.
 }
 
 Bytes Log::read(const ReadRange& range) const {
   if (range.from >= range.below) return {};
-  const auto segment = std::ranges::partition_point(
-      segments_, [&](const auto& candidate) { return candidate->end_offset() <= range.from; });
-  for (auto next = segment; next != segments_.end(); ++next) {
-    if ((*next)->size() > 0) return (*next)->read(range);
-  }
-  return {};
+  return segment_with(range.from).read(range);
+}
+
+const Segment& Log::segment_with(Offset offset) const {
+  return **std::partition_point(segments_.begin(), segments_.end() - 1, [&](const auto& segment) {
+    return segment->end_offset() <= offset;
+  });
+}
+
+std::optional<std::int64_t> Log::bytes_between(Offset from, Offset below) const {
+  if (from >= below) return 0;
+  const Segment& segment = segment_with(from);
+  if (&segment != &segment_with(below)) return std::nullopt;
+  return segment.position_of(below) - segment.position_of(from);
 }
 
 void Log::scan(Offset from, const std::function<bool(Batch)>& visit) const {
@@ -107,7 +152,9 @@ void Log::restart_at(Offset offset) {
     disk_.remove(log_file_name(folder_, saved, LogState::suffix));
   }
   for (; !segments_.empty(); segments_.pop_back()) segments_.back()->remove();
-  segments_.push_back(std::make_unique<Segment>(disk_, folder_, offset));
+  disk_.remove(folder_ + start_file);
+  disk_.sync_folder_of(folder_ + start_file);
+  start_segment(offset);
   state_ = {};
   synced_end_ = offset;
 }
@@ -121,11 +168,39 @@ std::int64_t Log::size() const {
 void Log::delete_oldest_segment() {
   MK_ASSERT(size() > 0, "an empty log has nothing to delete");
   if (segments_.size() == 1) roll();  // An empty segment keeps the end offset in its name.
+  save_offset(start_file, oldest_segment().end_offset());
   disk_.remove(log_file_name(folder_, start_offset(), LogState::suffix));
   ++removals_;
   segments_.front()->remove();
   segments_.erase(segments_.begin());
   state_.transactions.on_cleaned(start_offset());
+}
+
+std::unique_ptr<File> Log::open_draft(Offset base) {
+  discard_draft(base);
+  return disk_.open(log_file_name(folder_, base, cleaned_suffix));
+}
+
+void Log::discard_draft(Offset base) { disk_.remove(log_file_name(folder_, base, cleaned_suffix)); }
+
+void Log::replace_with_draft(Offset base, Offset end) {
+  // A state from within may count a transaction as open whose marker is about to go.
+  for (const Offset saved : log_file_offsets(disk_, folder_, LogState::suffix)) {
+    if (saved < end) disk_.remove(log_file_name(folder_, saved, LogState::suffix));
+  }
+  swap_in_cleaned(disk_, folder_, base);
+  auto fresh = std::make_unique<Segment>(disk_, folder_, base);
+  fresh->resume();
+  const auto from = [this](Offset offset) {
+    return std::ranges::lower_bound(segments_, offset, {}, &Segment::base_offset);
+  };
+  segments_.insert(segments_.erase(from(base), from(end)), std::move(fresh));
+}
+
+void Log::set_cleaned_end(Offset offset) {
+  save_offset(cleaned_end_file, offset);
+  cleaned_end_ = offset;
+  state_.transactions.on_cleaned(offset);
 }
 
 void Log::sync() {

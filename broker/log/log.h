@@ -42,12 +42,18 @@ class Log {
   [[nodiscard]] EpochEnd end_of(LeaderEpoch epoch) const {
     return state_.epochs.end_of(epoch, end_offset());
   }
+  // Of two replicas' logs, the one for which this is greater has followed the leaders further.
+  [[nodiscard]] EpochEnd last_epoch_and_end() const {
+    return {state_.epochs.epoch_at(end_offset() - 1), end_offset()};
+  }
 
   // Whole batches, whose offsets are already assigned and do not lie before the end.
   void append(BytesView batches, const TopicConfig& config);
 
   // Whole batches, from one segment.
   [[nodiscard]] Bytes read(const ReadRange& range) const;
+  // Nothing if the two offsets are in different segments.
+  [[nodiscard]] std::optional<std::int64_t> bytes_between(Offset from, Offset below) const;
   // Shows `visit` the batches from an offset on, until it returns false.
   void scan(Offset from, const std::function<bool(Batch)>& visit) const;
   // The first record that is at least as new as the timestamp.
@@ -80,10 +86,15 @@ class Log {
 
  private:
   [[nodiscard]] bool needs_new_segment(BytesView batches, const TopicConfig& config) const;
+  [[nodiscard]] const Segment& segment_with(Offset offset) const;
   void roll();
+  void start_segment(Offset base);
   void save_state();
   void rebuild_state();
-  void load_cleaned_end();
+  [[noreturn]] void report_missing(Offset from, Offset below) const;
+  // None if the file is missing.
+  [[nodiscard]] Offset load_offset(const char* file) const;
+  void save_offset(const char* file, Offset offset);
 
   Disk& disk_;
   std::string folder_;

@@ -2,9 +2,12 @@
 
 #include <fmt/ranges.h>
 
+#include <charconv>
+
 #include "broker/log/log_events.h"
 #include "broker/topic_name.h"
 #include "common/base/format.h"
+#include "common/base/result.h"
 #include "common/base/text.h"
 
 namespace minikafka {
@@ -19,6 +22,17 @@ std::optional<TopicPartition> parse_partition(const std::string& topic, std::str
   return TopicPartition{topic, static_cast<std::int32_t>(number)};
 }
 
+std::string id_line(const Uuid& id) { return fmt::format("{:02x}\n", fmt::join(id, "")); }
+
+// An id that is not whole was lost with the disk's cache, and says nothing against the log.
+Uuid parse_id_line(std::string_view line) {
+  Uuid id{};
+  for (std::size_t i = 0; i < id.size() && 2 * i + 2 <= line.size(); ++i) {
+    std::from_chars(line.data() + 2 * i, line.data() + 2 * i + 2, id[i], 16);
+  }
+  return id_line(id) == line ? id : Uuid{};
+}
+
 }  // namespace
 
 std::string partition_folder(const TopicPartition& partition) {
@@ -30,12 +44,9 @@ LogStore::LogStore(Disk& disk, Events& events, bool after_clean_shutdown)
   for (const std::string& folder : disk.list("")) {
     const std::size_t dash = folder.rfind('-');
     const auto partition = parse_partition(folder.substr(0, dash), folder.substr(dash + 1));
-    // Only a folder with a topic id is ours: anything else is left alone.
-    if (!partition || partition_folder(*partition) != folder) continue;
-    if (!disk.open_to_read(folder + "/topic.id")) continue;
-    auto log = std::make_unique<Log>(disk, events, folder, after_clean_shutdown);
-    events.emit(LogLoaded{*partition, log->end_offset(), after_clean_shutdown});
-    untaken_[*partition] = std::move(log);
+    if (partition && partition_folder(*partition) == folder) {
+      open_if_present(*partition, after_clean_shutdown);
+    }
   }
   for (const std::string& line : split(read_file(disk, watermark_file).value_or(""), '\n')) {
     const std::vector<std::string> words = split(line, ' ');
@@ -44,27 +55,57 @@ LogStore::LogStore(Disk& disk, Events& events, bool after_clean_shutdown)
   }
 }
 
+void LogStore::open_if_present(const TopicPartition& partition, bool after_clean_shutdown) {
+  const std::string folder = partition_folder(partition);
+  if (log_file_offsets(disk_, folder, ".log").empty()) return;
+  auto log = std::make_unique<Log>(disk_, events_, folder, after_clean_shutdown);
+  events_.emit(LogLoaded{partition, log->end_offset(), after_clean_shutdown});
+  untaken_[partition] = {parse_id_line(read_file(disk_, folder + "/topic.id").value_or("")),
+                         std::move(log)};
+}
+
+// A saved watermark proves that those records were here once.
+std::vector<LogReport> LogStore::report() const {
+  using enum LogReport::Condition;
+  std::vector<LogReport> reports;
+  for (const auto& [partition, found] : untaken_) {
+    const bool is_short = found.log->end_offset() < saved_high_watermark(partition);
+    reports.push_back({partition, is_short ? cut_short : present, found.topic_id,
+                       found.log->last_epoch_and_end()});
+  }
+  for (const auto& [partition, watermark] : saved_) {
+    if (watermark > Offset(0) && !untaken_.contains(partition))
+      reports.push_back({partition, gone});
+  }
+  return reports;
+}
+
+void LogStore::remove_if(
+    const std::function<bool(const std::string& topic, const Uuid& id)>& was_deleted) {
+  std::erase_if(untaken_, [&](const auto& entry) {
+    if (!was_deleted(entry.first.topic, entry.second.topic_id)) return false;
+    disk_.remove(entry.second.log->folder());
+    return true;
+  });
+}
+
 std::unique_ptr<Log> LogStore::take(const TopicPartition& partition, const Uuid& topic_id) {
   const std::string folder = partition_folder(partition);
-  const std::string id = fmt::format("{:02x}\n", fmt::join(topic_id, ""));
-  const std::string stored_id = read_file(disk_, folder + "/topic.id").value_or("");
-  auto found = untaken_.extract(partition);
-  if (found && stored_id == id) return std::move(found.mapped());
-
-  // An id that is not whole was lost with the disk's cache, and says nothing against the log.
-  if (stored_id.size() == id.size() && stored_id != id) disk_.remove(folder);
+  if (!untaken_.contains(partition)) open_if_present(partition, false);
+  Untaken found = std::move(untaken_[partition]);
+  untaken_.erase(partition);
+  if (found.topic_id == topic_id) return std::move(found.log);
+  if (found.topic_id != Uuid{}) {
+    throw DiskError(disk_.locate(folder) + " holds the log of another topic. Move it away");
+  }
+  replace_file(disk_, folder + "/topic.id", id_line(topic_id), Durability::cached);
+  if (found.log) return std::move(found.log);
   saved_.erase(partition);
-  replace_file(disk_, folder + "/topic.id", id, Durability::cached);
   return std::make_unique<Log>(disk_, events_, folder, false);
 }
 
-void LogStore::remove_untaken() {
-  for (const auto& [partition, log] : untaken_) disk_.remove(log->folder());
-  untaken_.clear();
-}
-
 void LogStore::close_untaken() {
-  for (const auto& [partition, log] : untaken_) log->close();
+  for (const auto& [partition, found] : untaken_) found.log->close();
 }
 
 Offset LogStore::saved_high_watermark(const TopicPartition& partition) const {
@@ -73,7 +114,7 @@ Offset LogStore::saved_high_watermark(const TopicPartition& partition) const {
 }
 
 void LogStore::save_high_watermarks(Watermarks watermarks) {
-  if (!untaken_.empty() || watermarks == saved_) return;
+  if (watermarks == saved_) return;
   saved_ = std::move(watermarks);
   std::string text = fmt::format("0\n{}\n", saved_.size());
   for (const auto& [partition, offset] : saved_) {

@@ -1,10 +1,17 @@
-// The partition folders of one broker, and the file of their high watermarks.
-// In Kafka: LogManager.
+// log_store.h: the partition folders of one broker, and the file of their high watermarks.
+//
+// A broker opens every log when it starts, and tells the controller what it found. Each log then
+// waits here until the controller's log says what it is: a partition of this broker, or a deleted
+// one.
+//
+// Invariant: a log is removed only if the controller has recorded the deletion of its topic.
+// In Kafka:  LogManager, which deletes every log that the controller does not know.
 #pragma once
 
 #include <map>
 
 #include "broker/log/log.h"
+#include "common/protocol/controller.h"
 
 namespace minikafka {
 
@@ -18,10 +25,11 @@ class LogStore {
   // Opens every log now, so that damage stops a broker before it joins the cluster.
   LogStore(Disk& disk, Events& events, bool after_clean_shutdown);
 
-  // The log on disk, or a new one if there is none or it is left from a topic of the same name.
+  [[nodiscard]] std::vector<LogReport> report() const;
+  // Of the logs that have not been taken. A topic id that could not be read is all zeros.
+  void remove_if(const std::function<bool(const std::string& topic, const Uuid& id)>& was_deleted);
+  // The log on disk, or a new one. Throws DiskError if the folder holds another topic's.
   [[nodiscard]] std::unique_ptr<Log> take(const TopicPartition& partition, const Uuid& topic_id);
-  // What has not been taken belongs to topics that were deleted while this broker was away.
-  void remove_untaken();
   void close_untaken();
 
   [[nodiscard]] Offset saved_high_watermark(const TopicPartition& partition) const;
@@ -29,9 +37,16 @@ class LogStore {
   void save_high_watermarks(Watermarks watermarks);
 
  private:
+  struct Untaken {
+    Uuid topic_id{};
+    std::unique_ptr<Log> log;
+  };
+
+  void open_if_present(const TopicPartition& partition, bool after_clean_shutdown);
+
   Disk& disk_;
   Events& events_;
-  std::map<TopicPartition, std::unique_ptr<Log>> untaken_;
+  std::map<TopicPartition, Untaken> untaken_;
   Watermarks saved_;
 };
 

@@ -20,8 +20,7 @@ namespace minikafka {
   if (config.retention_bytes >= 0 && log.size() - oldest.size() >= config.retention_bytes) {
     return Verdict(RetentionReason::too_large);
   }
-  if (config.retention_age >= 0ms && oldest.max_timestamp() >= 0 &&
-      now - oldest.max_timestamp() > to_millis(config.retention_age)) {
+  if (config.retention_age >= 0ms && now - oldest.newest_time() > to_millis(config.retention_age)) {
     return Verdict(RetentionReason::too_old);
   }
   return Verdict();

@@ -39,6 +39,12 @@ std::vector<Offset> log_file_offsets(const Disk& disk, const std::string& folder
   return offsets;
 }
 
+void refuse_damaged_log(const std::string& what) {
+  throw DiskError(what +
+                  ". Nothing was discarded. Restore it from a copy or, if other brokers have this "
+                  "partition, move its folder away");
+}
+
 Segment::Segment(Disk& disk, const std::string& folder, Offset base)
     : disk_(disk),
       stem_(log_file_name(folder, base, "")),
@@ -49,12 +55,13 @@ Segment::Segment(Disk& disk, const std::string& folder, Offset base)
       end_(base) {}
 
 void Segment::resume() {
+  if (!times_.last()) offsets_.truncate(0);  // One index is gone, so both are made again.
   const SparseIndex::Entry last = offsets_.last().value_or(SparseIndex::Entry{});
   size_ = last_indexed_ = std::clamp<std::int64_t>(last.value, 0, file_->size());
   end_ = base_;
   max_timestamp_ = indexed_timestamp_ = times_.last().value_or(SparseIndex::Entry{-1}).key;
   const Bytes first = file_->read(0, header_size);
-  first_timestamp_ = std::ssize(first) == header_size ? Batch(first).max_timestamp() : -1;
+  if (std::ssize(first) == header_size) note_first(Batch(first));
   after_read_ = before_append_ = {};
   take_in_from_file();
   if (size_ != file_->size() || (last.value != 0 && end_ == base_)) report_damage(size_, end_);
@@ -104,7 +111,7 @@ void Segment::append(BytesView batches) {
 }
 
 void Segment::take_in(Batch batch) {
-  if (size_ == 0) first_timestamp_ = batch.max_timestamp();
+  if (size_ == 0) note_first(batch);
   max_timestamp_ = std::max(max_timestamp_, batch.max_timestamp());
   if (size_ - last_indexed_ > index_interval_bytes) {
     const auto relative_offset = static_cast<std::int32_t>(batch.last_offset() - base_);
@@ -115,6 +122,14 @@ void Segment::take_in(Batch batch) {
   }
   size_ += batch.size();
   end_ = batch.end_offset();
+}
+
+void Segment::note_first(Batch batch) {
+  first_time_ = batch.max_timestamp() >= 0 ? batch.max_timestamp() : file_->modified();
+}
+
+std::int64_t Segment::span_with(Batch batch) const {
+  return (batch.max_timestamp() >= 0 ? batch.max_timestamp() : newest_time()) - first_time_;
 }
 
 std::int64_t Segment::position_of(Offset offset) const {
@@ -193,10 +208,8 @@ void Segment::remove() {
 }
 
 void Segment::report_damage(std::int64_t position, Offset offset) const {
-  throw DiskError(fmt::format(
-      "{} is damaged at byte {}, at or after offset {}. Nothing was discarded; to copy the "
-      "partition again from another replica, move its folder away",
-      location(), position, offset));
+  refuse_damaged_log(
+      fmt::format("{} is damaged at byte {}, at or after offset {}", location(), position, offset));
 }
 
 }  // namespace minikafka

@@ -19,6 +19,9 @@ namespace minikafka {
 [[nodiscard]] std::vector<Offset> log_file_offsets(const Disk& disk, const std::string& folder,
                                                    std::string_view suffix);
 
+// Throws DiskError, with what a person can do about it.
+[[noreturn]] void refuse_damaged_log(const std::string& what);
+
 struct ReadRange {
   Offset from;   // The batch that holds this offset is the first.
   Offset below;  // No batch reaches this one.
@@ -40,12 +43,19 @@ class Segment {
   [[nodiscard]] Offset base_offset() const { return base_; }
   [[nodiscard]] Offset end_offset() const { return end_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
-  [[nodiscard]] Timestamp first_timestamp() const { return first_timestamp_; }
   [[nodiscard]] Timestamp max_timestamp() const { return max_timestamp_; }
+  // What its age is counted from. If no record has a timestamp, that is the time of the last write.
+  [[nodiscard]] Timestamp newest_time() const {
+    return max_timestamp_ >= 0 ? max_timestamp_ : file_->modified();
+  }
+  // How many milliseconds it would span with this batch in it.
+  [[nodiscard]] std::int64_t span_with(Batch batch) const;
   [[nodiscard]] std::string location() const { return disk_.locate(stem_ + ".log"); }
 
   void append(BytesView batches);
   [[nodiscard]] Bytes read(const ReadRange& range) const;
+  // Where in the file the batch that holds this offset starts.
+  [[nodiscard]] std::int64_t position_of(Offset offset) const;
   // An offset such that no record before it is as new as the timestamp.
   [[nodiscard]] Offset start_of_search(Timestamp timestamp) const;
   // Removes the batch that holds this offset, and all after it.
@@ -59,7 +69,7 @@ class Segment {
   void take_in(Batch batch);
   void take_in_from_file();
   [[nodiscard]] bool intact_batch_follows() const;
-  [[nodiscard]] std::int64_t position_of(Offset offset) const;
+  void note_first(Batch batch);
   [[noreturn]] void report_damage(std::int64_t position, Offset offset) const;
 
   Disk& disk_;
@@ -71,7 +81,7 @@ class Segment {
   Offset end_;
   std::int64_t size_ = 0;  // Of the batches taken in.
   std::int64_t last_indexed_ = 0;
-  Timestamp first_timestamp_ = -1;
+  Timestamp first_time_ = -1;  // Its first batch's timestamp or, without one, the file's time then.
   Timestamp max_timestamp_ = -1;
   Timestamp indexed_timestamp_ = -1;
   // Where the last read ended and the last append began. The next read often starts at one of them.

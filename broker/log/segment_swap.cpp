@@ -7,13 +7,16 @@ constexpr std::string_view swap_suffix = ".swap";
 
 // Harmless before step 3 too: the old segment overlaps nothing.
 void finish_swap(Disk& disk, const std::string& folder, Offset base) {
+  const std::string swap = log_file_name(folder, base, swap_suffix);
+  disk.sync_folder_of(swap);  // Or the removals below could last, and the rename not.
   Segment segment(disk, folder, base);
   segment.recover();
   segment.sync_with_indexes();
   for (const Offset other : log_file_offsets(disk, folder, ".log")) {
     if (other > base && other < segment.end_offset()) Segment(disk, folder, other).remove();
   }
-  disk.remove(log_file_name(folder, base, swap_suffix));
+  disk.sync_folder_of(swap);
+  disk.remove(swap);
 }
 
 }  // namespace

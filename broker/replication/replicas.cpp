@@ -24,17 +24,19 @@ Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
 }
 
 void Replicas::on_metadata() {
+  has_metadata_ = true;
+  store_.remove_if(std::bind_front(&ClusterMetadata::was_deleted, &broker_.metadata));
   std::erase_if(replicas_, [this](const auto& entry) {
     const auto& [name, replica] = entry;
-    const TopicState* topic = broker_.metadata.topic(name.topic);
-    if (topic != nullptr && topic->id == replica->topic_id()) return false;
+    if (!broker_.metadata.was_deleted(name.topic, replica->topic_id())) return false;
     broker_.disk.remove(replica->log().folder());
     broker_.purgatory.wake(name);
     return true;
   });
 
+  const Settings defaults = broker_.metadata.with_cluster_defaults(broker_.config.settings);
   for (const auto& [topic_name, topic] : broker_.metadata.topics) {
-    const TopicConfig config(topic.configs, broker_.config.settings);
+    const TopicConfig config(topic.configs, defaults);
     for (std::int32_t index = 0; index < std::ssize(topic.partitions); ++index) {
       const PartitionState& state = topic.partitions[index];
       if (!contains(state.replicas, broker_.config.id)) continue;
@@ -47,8 +49,16 @@ void Replicas::on_metadata() {
       replicas_[name]->update(state, config);
     }
   }
-  store_.remove_untaken();
   assign_fetchers();
+}
+
+std::vector<LogReport> Replicas::logs_to_compare() const {
+  std::vector<LogReport> logs;
+  for (const auto& [name, replica] : replicas_) {
+    if (!replica->state().has_no_candidate()) continue;
+    logs.push_back({.partition = name, .last = replica->log().last_epoch_and_end()});
+  }
+  return logs;
 }
 
 void Replicas::assign_fetchers() {
@@ -89,6 +99,7 @@ Result<Replica*> Replicas::find_leader(const TopicPartition& partition,
 }
 
 void Replicas::save_high_watermarks() {
+  if (!has_metadata_) return;
   LogStore::Watermarks watermarks;
   for (const auto& [name, replica] : replicas_) watermarks[name] = replica->high_watermark();
   store_.save_high_watermarks(std::move(watermarks));

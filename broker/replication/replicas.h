@@ -13,6 +13,10 @@ class Replicas {
 
   void on_metadata();
 
+  [[nodiscard]] std::vector<LogReport> logs_at_start() const { return store_.report(); }
+  // Those of partitions for which the controller has no candidate.
+  [[nodiscard]] std::vector<LogReport> logs_to_compare() const;
+
   // Null if this broker holds no copy.
   [[nodiscard]] Replica* find(const TopicPartition& partition) const;
   // The replica, if this broker leads it. A caller that names the leader epoch it believes in is
@@ -33,6 +37,7 @@ class Replicas {
   LogStore store_;
   std::map<TopicPartition, std::unique_ptr<Replica>> replicas_;
   std::map<BrokerId, std::unique_ptr<ReplicaFetcher>> fetchers_;
+  bool has_metadata_ = false;
   Timer shrink_timer_;
   Timer checkpoint_timer_;
   Timer retention_timer_;

@@ -14,6 +14,7 @@ class RealDisk final : public Disk {
   [[nodiscard]] std::vector<std::string> list(const std::string& folder) const override;
   void remove(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
+  void sync_folder_of(const std::string& path) override;
   [[nodiscard]] std::string locate(const std::string& path) const override {
     return root_ + "/" + path;
   }
@@ -21,6 +22,10 @@ class RealDisk final : public Disk {
  private:
   std::string root_;
 };
+
+// How many descriptors this process may have. Files take at most an eighth of them, and accepted
+// connections stop at three quarters, so a node can always open the file that it needs.
+[[nodiscard]] int descriptor_limit();
 
 // Keeps other processes off a folder, which it creates if need be. The operating system lets go
 // when this process ends, however it ends. Throws std::runtime_error if the folder is taken.

@@ -11,6 +11,7 @@
 #include <deque>
 
 #include "common/asio/frame_buffer.h"
+#include "common/asio/real_disk.h"
 #include "common/base/lifetime.h"
 
 namespace minikafka {
@@ -174,6 +175,8 @@ class TcpListener final : public Listener {
       if (watch.expired()) return;
       if (error) return accept_after_pause();
       accept();
+      // A new descriptor gets the lowest free number, so a high one means that few are left.
+      if (socket.native_handle() > descriptor_limit() / 4 * 3) return;
       auto connection = std::make_unique<TcpConnection>(std::move(socket));
       connection->stream->on_connected();
       on_accept_(std::move(connection));

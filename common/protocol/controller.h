@@ -2,7 +2,7 @@
 // same name, cut down to the fields that a cluster with one controller needs.
 #pragma once
 
-#include "common/protocol/message.h"
+#include "common/protocol/fetch.h"
 
 namespace minikafka {
 
@@ -13,6 +13,24 @@ namespace minikafka {
           .first_flexible = 0};
 }
 
+// What a broker has on its disk for one partition. Kafka's controller is not told this.
+struct LogReport {
+  enum class Condition : std::int8_t { present, cut_short, gone };
+
+  TopicPartition partition;
+  Condition condition = Condition::present;
+  Uuid topic_id{};  // All zeros if it is not known.
+  EpochEnd last;
+
+  static void fields(auto& self, auto& field) {
+    field("topic", self.partition.topic);
+    field("index", self.partition.index);
+    field("condition", self.condition);
+    field("topic_id", self.topic_id);
+    field("last", self.last);
+  }
+};
+
 // Sent at each start. The answer's broker epoch tells this run of the broker from all earlier ones.
 struct RegisterBrokerRequest {
   static constexpr Api api = controller_api(0, "broker-registration");
@@ -20,11 +38,13 @@ struct RegisterBrokerRequest {
     ErrorCode error = ErrorCode::none;
     BrokerEpoch epoch;
     std::string cluster_id;
+    std::string refusal;  // Why it is of no use to ask again, if that is so.
 
     static void fields(auto& self, auto& field) {
       field("error", self.error);
       field("broker_epoch", self.epoch);
       field("cluster_id", self.cluster_id);
+      field("refusal", self.refusal);
     }
   };
 
@@ -34,6 +54,8 @@ struct RegisterBrokerRequest {
   std::string host;
   std::int32_t port = 0;
   BrokerEpoch clean_shutdown_epoch;  // None after a crash, which may have lost records.
+  std::int32_t min_insync_replicas = 1;
+  std::vector<LogReport> logs;
 
   static void fields(auto& self, auto& field) {
     field("broker_id", self.broker);
@@ -42,6 +64,8 @@ struct RegisterBrokerRequest {
     field("host", self.host);
     field("port", self.port);
     field("previous_broker_epoch", self.clean_shutdown_epoch);
+    field("min_insync_replicas", self.min_insync_replicas);
+    field("logs", self.logs);
   }
 };
 
@@ -63,12 +87,14 @@ struct BrokerHeartbeatRequest {
   BrokerEpoch epoch;
   Offset metadata_end;  // How much of the controller's log the broker has replayed.
   bool wants_to_shut_down = false;
+  std::vector<LogReport> logs;  // Of the partitions whose election needs them.
 
   static void fields(auto& self, auto& field) {
     field("broker_id", self.broker);
     field("broker_epoch", self.epoch);
     field("metadata_end", self.metadata_end);
     field("want_shut_down", self.wants_to_shut_down);
+    field("logs", self.logs);
   }
 };
 
@@ -77,8 +103,12 @@ struct FetchMetadataRequest {
   static constexpr Api api = controller_api(2, "fetch-metadata");
   struct Response {
     Records records;
+    Offset log_end;
 
-    static void fields(auto& self, auto& field) { field("records", self.records); }
+    static void fields(auto& self, auto& field) {
+      field("records", self.records);
+      field("log_end", self.log_end);
+    }
   };
 
   Offset offset;
@@ -142,6 +172,16 @@ struct AllocateProducerIdsRequest {
   BrokerId broker;
 
   static void fields(auto& self, auto& field) { field("broker_id", self.broker); }
+};
+
+// Sent by `minikafka cluster` before it stops its brokers. Kafka has no such request.
+struct FenceAllBrokersRequest {
+  static constexpr Api api = controller_api(5, "fence-all-brokers");
+  struct Response {
+    static void fields(auto& /*self*/, auto& /*field*/) {}
+  };
+
+  static void fields(auto& /*self*/, auto& /*field*/) {}
 };
 
 }  // namespace minikafka

@@ -12,7 +12,7 @@ struct EpochEnd {
   LeaderEpoch epoch;
   Offset end_offset;
 
-  bool operator==(const EpochEnd&) const = default;
+  auto operator<=>(const EpochEnd&) const = default;
   static void fields(auto& self, auto& field) {
     field("epoch", self.epoch);
     field("end_offset", self.end_offset);

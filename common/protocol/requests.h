@@ -51,4 +51,5 @@
   apply(BrokerHeartbeatRequest);         \
   apply(FetchMetadataRequest);           \
   apply(AlterPartitionRequest);          \
+  apply(FenceAllBrokersRequest);         \
   apply(AllocateProducerIdsRequest)

@@ -22,6 +22,8 @@ class File {
   virtual void append(BytesView bytes) = 0;
   virtual void truncate(std::int64_t size) = 0;
   virtual void sync() = 0;
+  // When it was last written.
+  [[nodiscard]] virtual Timestamp modified() const = 0;
 };
 
 // Paths are relative to the node's folder.
@@ -38,6 +40,8 @@ class Disk {
   // A file, or a folder with all that is in it. It need not exist.
   virtual void remove(const std::string& path) = 0;
   virtual void rename(const std::string& from, const std::string& to) = 0;
+  // Names are kept in their folder. A rename or a removal survives a loss of power only after this.
+  virtual void sync_folder_of(const std::string& path) = 0;
   // The path as a person would find it, for messages.
   [[nodiscard]] virtual std::string locate(const std::string& path) const = 0;
 };
@@ -60,6 +64,7 @@ inline void replace_file(Disk& disk, const std::string& path, BytesView content,
   file->append(content);
   if (durability == Durability::synced) file->sync();
   disk.rename(draft, path);
+  if (durability == Durability::synced) disk.sync_folder_of(path);
 }
 
 }  // namespace minikafka

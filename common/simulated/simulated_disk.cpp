@@ -8,33 +8,39 @@ namespace minikafka {
 
 class SimulatedDisk::OpenFile final : public File {
  public:
-  explicit OpenFile(std::shared_ptr<Content> content) : content_(std::move(content)) {}
+  OpenFile(std::shared_ptr<Content> content, const Clock* clock)
+      : content_(std::move(content)), clock_(clock) {}
 
   [[nodiscard]] std::int64_t size() const override { return std::ssize(content_->bytes); }
   [[nodiscard]] Bytes read(std::int64_t position, std::int64_t count) const override {
     return content_->bytes.substr(std::min(position, size()), count);
   }
-  void append(BytesView bytes) override { content_->bytes += bytes; }
+  void append(BytesView bytes) override {
+    content_->bytes += bytes;
+    if (clock_ != nullptr) content_->modified = clock_->wall_time();
+  }
   void truncate(std::int64_t new_size) override {
     content_->bytes.resize(new_size);
     content_->synced_size = std::min(content_->synced_size, content_->bytes.size());
   }
   void sync() override { content_->synced_size = content_->bytes.size(); }
+  [[nodiscard]] Timestamp modified() const override { return content_->modified; }
 
  private:
   std::shared_ptr<Content> content_;
+  const Clock* clock_;
 };
 
 std::unique_ptr<File> SimulatedDisk::open(const std::string& path) {
   std::shared_ptr<Content>& content = files_[path];
   if (!content) content = std::make_shared<Content>();
-  return std::make_unique<OpenFile>(content);
+  return std::make_unique<OpenFile>(content, clock_);
 }
 
 std::unique_ptr<const File> SimulatedDisk::open_to_read(const std::string& path) const {
   const auto found = files_.find(path);
   if (found == files_.end()) return nullptr;
-  return std::make_unique<OpenFile>(found->second);
+  return std::make_unique<OpenFile>(found->second, clock_);
 }
 
 std::vector<std::string> SimulatedDisk::list(const std::string& folder) const {

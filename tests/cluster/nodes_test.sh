@@ -11,7 +11,7 @@ start_node() {
 }
 
 start_node controller c --set listeners=CONTROLLER://127.0.0.1:0 --set log.dirs="$work/c" \
-  --set default.replication.factor=2
+  --set default.replication.factor=2 --set min.insync.replicas=2
 controller=$address
 for id in 1 2; do
   # As Notepad saves it.
@@ -47,6 +47,10 @@ assert_equal "others are served, also while one client stalls" A "$(read_topic o
 
 kill -TERM "$pid"
 wait "$pid" || fail "a broker ends with status 0 after SIGTERM"
+bootstrap=$(sed -n 's/^listening: //p' "$work/1.log")
+assert_exit "the controller's min.insync.replicas holds for a broker that was given none" 1 \
+  "$MINIKAFKA" produce --bootstrap-server "$bootstrap" --topic orders --set retries=0 <<<B
+assert_contains "so one copy is too few" NOT_ENOUGH_REPLICAS "$output"
 
 printf 'log.dirs=x\nmin.insync.replica=2\n' >"$work/typo.properties"
 assert_exit "an unknown setting is refused" 2 "$MINIKAFKA" broker --config "$work/typo.properties"

@@ -139,32 +139,24 @@ void LocalCluster::shut_down() {
   stage_->run_until([&] { return stage_->state(controller_name) == Stage::State::down; }, 30s);
 }
 
-// A broker may leave once all the others have heard of it, and the controller would wait a whole
-// session for a crashed one. We know that it is dead, so we ask in its name to have it fenced. It
-// has left no mark of a clean shutdown, so its next start still counts as one after a crash.
+// Fenced all at once, the brokers have nothing to hand over, and nobody waits for one that crashed.
 void LocalCluster::stop_brokers() {
   const std::unique_ptr<Host> host = stage_->make_host("minikafka-shutdown");
   Channel controller(host->runtime(), stage_->expose(controller_name), {"minikafka-shutdown"});
-  const Time start = stage_->clock().now();
-  for (const BrokerId id : brokers_up()) stage_->stop(node_name(id));
+  const auto has_controller = [&] { return stage_->state(controller_name) != Stage::State::down; };
+  bool fenced = false;
   stage_->run_until(
       [&] {
-        // Without a controller, only a broker that has not registered can leave.
-        if (stage_->state(controller_name) == Stage::State::down) {
-          return brokers_up().empty() || stage_->clock().now() > start + 2s;
-        }
-        const BrokerIds up = brokers_up();
-        const bool may_ask = controller.in_flight() == 0;
-        bool all_fenced = true;
-        for (const auto& [id, broker] : stage_->decisions().brokers) {
-          all_fenced &= broker.fenced;
-          if (broker.fenced || contains(up, id) || !may_ask) continue;
-          controller.call(BrokerHeartbeatRequest{id, broker.epoch, Offset(0), true}, 1s,
-                          [](const auto&) {});
-        }
-        return up.empty() && all_fenced;
+        if (fenced || !has_controller()) return true;
+        if (controller.in_flight() > 0) return false;
+        controller.call(FenceAllBrokersRequest{}, 5s,
+                        [&](const auto& response) { fenced = static_cast<bool>(response); });
+        return false;
       },
       30s);
+  for (const BrokerId id : brokers_up()) stage_->stop(node_name(id));
+  // Without a controller, only a broker that has not registered can leave.
+  stage_->run_until([&] { return brokers_up().empty(); }, has_controller() ? 30s : 2s);
 }
 
 }  // namespace minikafka

@@ -26,8 +26,8 @@ class SimulatedStage final : SimulatedWorld, public HostedStage {
         HostedStage(time, wires, behind_proxy, {"localhost", 9092}, chance.next(), sink) {}
 
   [[nodiscard]] bool controls_power() const override { return true; }
-  void lose_power(const NodeName& node) override { disks[node].lose_power(); }
-  void sync(const NodeName& node) override { disks[node].sync_all(); }
+  void lose_power(const NodeName& node) override { node_disk(node).lose_power(); }
+  void sync(const NodeName& node) override { node_disk(node).sync_all(); }
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
     const Time deadline = time.now() + limit;
@@ -38,7 +38,9 @@ class SimulatedStage final : SimulatedWorld, public HostedStage {
   }
 
  private:
-  Disk& node_disk(const NodeName& node) override { return disks[node]; }
+  SimulatedDisk& node_disk(const NodeName& node) override {
+    return disks.try_emplace(node, &time).first->second;
+  }
 };
 
 }  // namespace

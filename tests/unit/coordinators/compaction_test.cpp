@@ -11,6 +11,7 @@ class DyingDisk final : public Disk {
   std::unique_ptr<File> open(const std::string& path) override { return alive().open(path); }
   void remove(const std::string& path) override { alive().remove(path); }
   void rename(const std::string& from, const std::string& to) override { alive().rename(from, to); }
+  void sync_folder_of(const std::string& path) override { inner.sync_folder_of(path); }
   [[nodiscard]] std::unique_ptr<const File> open_to_read(const std::string& path) const override {
     return inner.open_to_read(path);
   }

@@ -7,6 +7,7 @@
 #include "common/base/result.h"
 #include "common/records/record.h"
 #include "common/runtime/random.h"
+#include "common/simulated/simulated_clock.h"
 #include "common/simulated/simulated_disk.h"
 
 using namespace minikafka;
@@ -167,4 +168,49 @@ TEST_CASE("through appends, cuts, crashes and power losses a log is a list of it
               batch.last_offset());
     }
   }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "a segment that is missing or cut short is damage, wherever it was") {
+  config.segment_bytes = 2000;
+  for (int i = 0; i < 8; ++i) append(1, 800);
+  log->delete_oldest_segment();
+  log->close();
+  for (const std::int64_t base : {2, 4, 6}) {
+    const std::string path = log_file_name("t-0", Offset(base), ".log");
+    const Bytes whole = read_file(disk, path).value_or("");
+    const std::string lacking = "lacks offsets " + std::to_string(base);
+    CAPTURE(base);
+    disk.remove(path);
+    CHECK_THROWS_WITH_AS(reopen(true), doctest::Contains(lacking.c_str()), DiskError);
+    replace_file(disk, path, whole.substr(0, whole.size() / 2), Durability::synced);
+    CHECK_THROWS_WITH_AS(reopen(true), doctest::Contains("lacks offsets"), DiskError);
+    if (base < 6) CHECK_THROWS_AS(reopen(false), DiskError);  // No crash explains it.
+    replace_file(disk, path, whole, Durability::synced);
+    reopen(true);
+    CHECK(log->end_offset() == Offset(8));
+  }
+}
+
+TEST_CASE("records without a timestamp grow old by the time of their file") {
+  SimulatedClock clock;
+  SimulatedDisk disk(&clock);
+  Events events;
+  const TopicConfig config({{"retention.ms", "60000"}, {"segment.ms", "30000"}},
+                           Settings(Scope::broker));
+  Log log(disk, events, "t-0", false);
+  const auto expired = [&] {
+    return check_retention(log, log.end_offset(), config, clock.wall_time()).value.has_value();
+  };
+  for (int i = 0; i < 4; ++i) {
+    BatchBuilder builder;
+    builder.add({.value = "x", .timestamp = -1});
+    Bytes batch = builder.finish();
+    stamp_leader(batch, log.end_offset(), LeaderEpoch(0));
+    log.append(batch, config);
+    clock.step(clock.now() + 20s);
+  }
+  CHECK(log.segments().size() == 2);
+  CHECK_FALSE(expired());
+  clock.step(clock.now() + 21s);
+  CHECK(expired());
 }
