@@ -85,7 +85,7 @@ test("a crashed leader is replaced, and the election opens its source", async ()
   await sees(".decisions", /ISR \d,\d,\d/);
 });
 
-test("pause, cut and heal show on the stage", async () => {
+test("pause, cut and heal show in the picture", async () => {
   await press("Pause broker 3");
   await sees(".broker-head", "paused");
   await press("Resume broker 3");

@@ -39,7 +39,7 @@ test("an address that names no step or run opens the nearest", async () => {
   assert.match(await text(".caption"), /Verdict/);
 });
 
-test("the stage shows the acknowledged record on the old leader alone", async () => {
+test("the picture shows the acknowledged record on the old leader alone", async () => {
   await forwardTo(/elects broker 2/);
   const logs = await page.$$eval(".replica", (rows) =>
     rows.map((row) => [...row.querySelectorAll(".chip")].map((chip) => chip.ariaLabel).join(" | ")),

@@ -1,4 +1,4 @@
-// Messages, and faults on links, drawn over the stage between the cards of their two nodes.
+// Messages, and faults on links, drawn over the picture between the cards of their two nodes.
 import { chip } from "./chips.js";
 import { html, svg } from "./dom.js";
 
@@ -41,15 +41,15 @@ function curve(from, to, em, shift, reach) {
 }
 
 /**
- * @param {HTMLElement} stage  Its cards name their nodes in `data-node`.
+ * @param {HTMLElement} picture  Its cards name their nodes in `data-node`.
  * @param {Arrow[]} arrows
  */
-export function drawArrows(stage, arrows) {
-  const origin = stage.getBoundingClientRect();
-  const em = parseFloat(getComputedStyle(stage).fontSize);
+export function drawArrows(picture, arrows) {
+  const origin = picture.getBoundingClientRect();
+  const em = parseFloat(getComputedStyle(picture).fontSize);
   /** @type {Map<string | null, Box>} */
   const boxes = new Map();
-  for (const card of stage.querySelectorAll("[data-node]:not(.later)")) {
+  for (const card of picture.querySelectorAll("[data-node]:not(.later)")) {
     const { left, right, top, bottom } = card.getBoundingClientRect();
     boxes.set(card.getAttribute("data-node"), {
       left: left - origin.left,
@@ -60,7 +60,7 @@ export function drawArrows(stage, arrows) {
   }
 
   const lines = svg("svg", { class: "arrows", "aria-hidden": "true" });
-  stage.append(lines);
+  picture.append(lines);
   /** @type {DOMRect[]} */
   const taken = [];
   for (const arrow of arrows) {
@@ -93,11 +93,11 @@ export function drawArrows(stage, arrows) {
           arrow.items.map((item) => chip(item)),
         ),
     );
-    // On a short, flat curve the tag would hide which way it points, so it rides above.
+    // On a short, flat curve the tag would hide which way it points, so it goes above.
     const flat = (b[0] - a[0]) * (c[0] - d[0]) < 0 && Math.abs(a[1] - d[1]) < 5 * em;
     if (flat && !standing)
       tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
-    stage.append(tag);
+    picture.append(tag);
     const box = placeClear(tag, taken);
     taken.push(box);
     tag.style.left = `${Math.min(0, origin.right - box.right - 2)}px`;

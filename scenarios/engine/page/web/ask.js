@@ -16,8 +16,8 @@ const fateMeanings = new Map([
 /** A long list is asked about by its length. @param {Ask} ask */
 const answerOf = ({ value }) => /\((\d+ records)\)$/.exec(value)?.[1] ?? value;
 
-/** Wrong answers that a student might believe, made by spoiling a list. @param {string} value */
-function spoiled(value) {
+/** Wrong answers that a student might believe, made by changing a list. @param {string} value */
+function wrongLists(value) {
   const items = value === "none" ? [] : value.split(" ");
   const once = [...new Set(items)];
   return [once, once.slice(0, -1), [...once, ...once.slice(-1)], once.slice(1), []].map(
@@ -26,7 +26,7 @@ function spoiled(value) {
 }
 
 /**
- * The choices are the same in every variant and in a fixed order, so they give nothing away.
+ * The choices are the same in every variant and in a fixed order, so they do not show the answer.
  * @param {Lesson} lesson
  * @param {Step} step
  */
@@ -44,7 +44,7 @@ export function choicesFor(lesson, step) {
     const usual = [...fateMeanings.keys()].filter((fate) => transactional || fate !== "aborted");
     return [...new Set([...usual, ...sorted])];
   }
-  let others = spoiled(longest);
+  let others = wrongLists(longest);
   if (about === "leader") {
     others = [...brokers, "none"];
   } else if (about === "isr") {

@@ -13,12 +13,12 @@ export const isClient = (/** @type {Node} */ { kind }) =>
 
 /**
  * @param {Node} node
- * @param {import("./stage.js").Moment} moment
+ * @param {import("./picture.js").Moment} moment
  * @param {import("./dom.js").Child[]} body
  */
-export function card(node, { scene, before, actors = [], stressed = [], controls }, ...body) {
+export function card(node, { scene, before, actors = [], varied = [], controls }, ...body) {
   const { name, kind, state, terms, badges } = node;
-  // At the moment of a crash, what was only in memory is shown struck out.
+  // At the moment of a crash, what was only in memory is shown crossed out.
   const earlier = before?.nodes.find((other) => other.name === name);
   const shelves = node.shelves.map((shelf, i) => {
     const wiped = state !== "running" && shelf.items.length === 0 && earlier?.shelves[i];
@@ -35,9 +35,9 @@ export function card(node, { scene, before, actors = [], stressed = [], controls
     const matters =
       key === "acks" ||
       key === "isolation.level" ||
-      stressed.some((other) => other === key || other === `enable.${key}`);
+      varied.some((other) => other === key || other === `enable.${key}`);
     return html(
-      matters ? "span.stressed" : "span",
+      matters ? "span.varied" : "span",
       {},
       text.split(/(?<==)/).map((half) => html("span", {}, half)),
     );

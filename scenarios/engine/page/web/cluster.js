@@ -1,10 +1,10 @@
-// The middle of the stage, in two forms: every replica, or only each partition's leader.
+// The middle of the picture, in two forms: every replica, or only each partition's leader.
 import { card } from "./cards.js";
 import { html } from "./dom.js";
 import { Tracks, role } from "./logs.js";
 
 /** @import {Partition, Scene} from "./data.js" */
-/** @import {Layout, Moment} from "./stage.js" */
+/** @import {Layout, Moment} from "./picture.js" */
 
 const ofKind = (/** @type {Scene} */ scene, /** @type {string} */ wanted) =>
   scene.nodes.filter(({ kind }) => kind === wanted);

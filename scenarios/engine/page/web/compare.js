@@ -1,4 +1,4 @@
-// Runs side by side: how each ended, and the step at which it parts from the first.
+// Runs side by side: how each ended, and the step at which it first differs.
 import { html, refill, seconds, shrinkToFit } from "./dom.js";
 
 /** @import {Column, Lesson} from "./data.js" */

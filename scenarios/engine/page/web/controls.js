@@ -3,7 +3,7 @@ import { html, refill } from "./dom.js";
 
 /** @import {Player} from "./player.js" */
 
-export const views = ["stage", "messages", "source"];
+export const views = ["picture", "messages", "source"];
 
 /**
  * A run of `compare --vary` is named by its settings.

@@ -157,11 +157,11 @@ export function readPage() {
       for (const key of ["nodes", "partitions", "links"]) scene[key] = scene[key].map(part);
     }
     const { rows, meanings } = run.verdict;
-    const calm =
+    const allWell =
       rows.length > 0
         ? "Each record is stored once, as its producer was told."
         : "No record was sent.";
-    run.steps.at(-1).text = meanings.join("\n") || calm;
+    run.steps.at(-1).text = meanings.join("\n") || allWell;
   }
   return page;
 }

@@ -1,4 +1,4 @@
-// Why a record fared as it did, in a few steps. Each leads to its moment on the stage.
+// Why a record has its fate, in a few steps. Each leads to its moment in the picture.
 import { html, refill, seconds } from "./dom.js";
 
 /** @import {Explanation, Run} from "./data.js" */
@@ -61,7 +61,7 @@ export function openExplanation({ run, now, go }, label) {
       found.length > 0 &&
         !whole &&
         html(
-          "button.spoil",
+          "button.show-end",
           { onclick: () => draw(true), "data-key": "close" },
           "Show how it ends",
         ),

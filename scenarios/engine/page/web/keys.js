@@ -6,7 +6,7 @@ import { html } from "./dom.js";
 /** @param {Player} player */
 export function listenToKeys(player) {
   const toggle = (/** @type {string} */ view) =>
-    player.go({ view: player.place.view === view ? "stage" : view });
+    player.go({ view: player.place.view === view ? "picture" : view });
   const nextRun = () =>
     player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
   const help = /** @type {HTMLDialogElement} */ (

@@ -1,7 +1,7 @@
-// The page of a running cluster: the same stage, redrawn as it changes, with buttons to break it.
+// The page of a running cluster: the same picture, redrawn as it changes, with buttons to break it.
 import { html, nodeTitle, refill, seconds, themeButton } from "./dom.js";
 import { drawCode } from "./source.js";
-import { drawStage, layoutFor } from "./stage.js";
+import { drawPicture, layoutFor } from "./picture.js";
 
 /** @import {Live, Node} from "./data.js" */
 
@@ -11,12 +11,12 @@ export class LivePage {
   /** @type {Live | undefined} */
   state;
   drawn = "";
-  // Redrawing between the press and the release would swallow a click.
+  // Redrawing between the press and the release would lose a click.
   pressed = false;
 
   address = html("code.address");
   topics = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Topic" }));
-  stage = html("div.stage");
+  picture = html("div.picture");
   feed = html("ol.feed", { "aria-label": "What has happened" });
   reply = html("output");
   input = /** @type {HTMLInputElement} */ (
@@ -30,7 +30,7 @@ export class LivePage {
   constructor() {
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
-      this.obey(this.input.value);
+      this.post(this.input.value);
       this.input.value = "";
     };
     document.body.append(
@@ -42,7 +42,7 @@ export class LivePage {
         html("label.links", {}, "topic", this.topics),
         themeButton(),
       ),
-      html("main", {}, this.stage),
+      html("main", {}, this.picture),
       this.feed,
       html(
         "footer",
@@ -65,7 +65,7 @@ export class LivePage {
   button(text, line, label = text) {
     return html(
       "button.control",
-      { title: line, "aria-label": label, "data-key": line, onclick: () => this.obey(line) },
+      { title: line, "aria-label": label, "data-key": line, onclick: () => this.post(line) },
       text,
     );
   }
@@ -91,7 +91,7 @@ export class LivePage {
   }
 
   /** @param {string} line */
-  async obey(line) {
+  async post(line) {
     this.say(`${line} …`, false);
     try {
       const response = await fetch("/line", { method: "POST", body: line });
@@ -167,7 +167,7 @@ export class LivePage {
     const hint =
       topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";
     scene.unseen = [scene.unseen, hint, ...waiting].filter(Boolean).join(" ");
-    drawStage(this.stage, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
+    drawPicture(this.picture, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
       scene,
       before: last?.scene,
       controls: (node) => this.controls(node),

@@ -32,8 +32,8 @@ export function role(partition, replica) {
 export class Tracks {
   /**
    * @param {Partition} partition
-   * @param {import("./stage.js").Layout} layout
-   * @param {import("./stage.js").Moment} moment
+   * @param {import("./picture.js").Layout} layout
+   * @param {import("./picture.js").Moment} moment
    */
   constructor(partition, layout, { scene, before }) {
     this.partition = partition;
@@ -85,11 +85,11 @@ export class Tracks {
   log(replica) {
     const was = this.earlier?.replicas.find(({ broker }) => broker === replica.broker);
     const slots = new Map();
-    const ghost = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
+    const outline = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
       slots.set(offset, this.slot(offset, chip({ text, mark }, mark)));
     if (replica.broker === this.partition.leader)
-      this.missing.forEach((item) => ghost(item, "missing"));
-    for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) ghost(cell, "deleted");
+      this.missing.forEach((item) => outline(item, "missing"));
+    for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) outline(cell, "deleted");
     for (const cell of replica.tail) {
       slots.set(
         cell.offset,

@@ -7,7 +7,7 @@ import { html, refill, themeButton } from "./dom.js";
 import { openExplanation } from "./explain.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
-import { drawStage, layoutFor } from "./stage.js";
+import { drawPicture, layoutFor } from "./picture.js";
 import { makeTimeline } from "./timeline.js";
 import { drawVerdict } from "./verdict.js";
 
@@ -16,8 +16,8 @@ import { drawVerdict } from "./verdict.js";
 
 export class Player {
   /** @type {Place} */
-  place = { run: 0, step: 0, view: "stage" };
-  /** @type {Map<Run, import("./stage.js").Layout>} */
+  place = { run: 0, step: 0, view: "picture" };
+  /** @type {Map<Run, import("./picture.js").Layout>} */
   layouts = new Map();
   /** What was predicted, by run and line. @type {Map<string, string>} */
   predictions = new Map();
@@ -34,14 +34,14 @@ export class Player {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
-    // With a coordinator and several partitions, the followers' logs would crowd out the point.
+    // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
     this.replicas = !lesson.runs.some(({ steps }) => {
       const { nodes, partitions } = steps[steps.length - 1].scene;
       return (
         partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
       );
     });
-    this.stressed = lesson.runs.flatMap(
+    this.varied = lesson.runs.flatMap(
       ({ name, settings }) => `${name} ${settings}`.match(/[\w.]+(?==)/g) ?? [],
     );
     const links = lesson.links.map(({ text, href }) => html("a", { href }, text));
@@ -77,7 +77,7 @@ export class Player {
     this.go({
       run: named >= 0 ? named : comparison ? -1 : shown,
       step: (parseInt(address.get("step") ?? "") || 1) - 1,
-      view: views.find((view) => view === address.get("view")) ?? "stage",
+      view: views.find((view) => view === address.get("view")) ?? "picture",
     });
   }
 
@@ -90,7 +90,7 @@ export class Player {
     const address = new URLSearchParams(
       place.run < 0 ? {} : { run: this.run.name, step: `${place.step + 1}` },
     );
-    if (place.view !== "stage") address.set("view", place.view);
+    if (place.view !== "picture") address.set("view", place.view);
     // Browsers refuse to change the address as fast as a held key repeats.
     clearTimeout(this.addressing);
     this.addressing = setTimeout(() => history.replaceState(null, "", `#${address}`), 120);
@@ -143,20 +143,20 @@ export class Player {
     const label = clicked.closest("[data-record]")?.getAttribute("data-record");
     if (label == null) return;
     this.go({});
-    const go = (/** @type {number} */ step) => this.go({ step, view: "stage" });
+    const go = (/** @type {number} */ step) => this.go({ step, view: "picture" });
     openExplanation({ run: this.run, now: this.place.step, go }, label);
   }
 
   // One size for a whole run, found by trying some of its scenes, so that the picture holds still.
-  /** @param {HTMLElement} stage */
-  layout(stage) {
+  /** @param {HTMLElement} picture */
+  layout(picture) {
     let layout = this.layouts.get(this.run);
     if (layout) return layout;
     const scenes = this.run.steps.map(({ scene }) => scene);
     layout = layoutFor(scenes, { replicas: this.replicas, sequences: this.run.sequences });
     const stride = Math.ceil(scenes.length / 12);
     for (let i = scenes.length - 1; i >= 0; i -= stride)
-      drawStage(stage, layout, { scene: scenes[i], stressed: this.stressed });
+      drawPicture(picture, layout, { scene: scenes[i], varied: this.varied });
     this.layouts.set(this.run, layout);
     return layout;
   }
@@ -180,7 +180,7 @@ export class Player {
       choices:
         offered &&
         choiceButtons(offered, step, chosen, (choice) => this.predict(offered.indexOf(choice))),
-      openSource: () => this.go({ view: place.view === "source" ? "stage" : "source" }),
+      openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
     });
     drawControls(this);
 
@@ -188,10 +188,10 @@ export class Player {
     if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
     if (step.kind === "verdict")
       return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
-    const stage = panel("stage");
-    drawStage(stage, this.layout(stage), {
+    const picture = panel("picture");
+    drawPicture(picture, this.layout(picture), {
       ...step,
-      stressed: this.stressed,
+      varied: this.varied,
       before: run.steps[place.step - 1]?.scene,
     });
   }

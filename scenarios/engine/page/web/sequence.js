@@ -24,7 +24,7 @@ function pairsIn(line) {
 }
 
 /** What a frame says, in a few words. @param {Message} message */
-function gist({ api, request, fields }) {
+function summary({ api, request, fields }) {
   let internal = false;
   const told = fields.filter((line) => {
     if (line.startsWith("  topics:")) internal = line.includes('name="__');
@@ -80,9 +80,9 @@ function decoded(message) {
 export function drawSequence(panel, run, now) {
   const rank = (/** @type {string} */ kind) =>
     ["producer", "broker", "controller"].indexOf(kind) + 1 || 4;
-  const speakers = new Set(run.messages.flatMap(({ from, to }) => [from, to]));
+  const involved = new Set(run.messages.flatMap(({ from, to }) => [from, to]));
   const lanes = (run.steps.at(-1)?.scene.nodes ?? [])
-    .filter(({ name, kind }) => speakers.has(name) || kind === "broker")
+    .filter(({ name, kind }) => involved.has(name) || kind === "broker")
     .sort((a, b) => rank(a.kind) - rank(b.kind))
     .map(({ name }) => name);
   const fields = html(
@@ -103,7 +103,7 @@ export function drawSequence(panel, run, now) {
       message.request ? "request" : "response",
       to < from ? "leftward" : "",
     ];
-    const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${gist(message)}`;
+    const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${summary(message)}`;
     const row = html(
       `button.message.${classes.join(".")}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },

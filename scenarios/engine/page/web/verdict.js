@@ -10,17 +10,17 @@ function fateTable({ head, rows }) {
   const fate = head.indexOf("fate");
   const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise }) => {
     // If the record itself is stored, the surprise is in what an application made of it.
-    const isCulprit = (/** @type {number} */ i) =>
+    const isSurprising = (/** @type {number} */ i) =>
       cells[fate] === "stored"
         ? i > fate && /^\d+$/.test(cells[i]) && cells[i] !== "1"
         : i === fate && cells[i] !== "";
     const cell = (/** @type {string} */ text, /** @type {number} */ i) => {
       if (head[i] === "record" && text === label) return html("td", {}, chip({ text }));
-      const culprit = surprise && isCulprit(i);
+      const surprising = surprise && isSurprising(i);
       return html(
-        `td.${i === fate ? "fate" : ""}.${culprit ? "culprit" : ""}`,
+        `td.${i === fate ? "fate" : ""}.${surprising ? "surprising" : ""}`,
         {},
-        culprit && "⚠\u00a0",
+        surprising && "⚠\u00a0",
         text,
       );
     };

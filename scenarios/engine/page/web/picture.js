@@ -1,4 +1,4 @@
-// The picture of one scene: producers at the left, the cluster in the middle, readers at the right.
+// The picture of a scene: producers at the left, the cluster in the middle, readers at the right.
 import { drawArrows } from "./arrows.js";
 import { card, isClient } from "./cards.js";
 import { everyReplica, leadersOnly } from "./cluster.js";
@@ -21,13 +21,13 @@ import { rulerFor } from "./ruler.js";
  * @property {Scene} [before]
  * @property {string[]} [actors]
  * @property {Arrow[]} [arrows]
- * @property {string[]} [stressed]  The settings that the lesson varies.
+ * @property {string[]} [varied]  The settings that the lesson varies.
  * @property {(node: Node) => HTMLElement} [controls]  The live page's buttons for a node.
  */
 
 /**
  * @param {Scene[]} scenes
- * @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} wishes
+ * @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} options
  * @returns {Layout}
  */
 export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }) {
@@ -61,7 +61,7 @@ export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0
  * @param {Scene} scene
  * @param {boolean} replicas
  */
-function aimed(arrow, scene, replicas) {
+function routed(arrow, scene, replicas) {
   const [api, direction] = arrow.text.split(" ");
   const markers = api === "write-txn-markers";
   const coordinator = /txn/.test(api)
@@ -78,19 +78,20 @@ function aimed(arrow, scene, replicas) {
     const led = markers && scene.partitions.find(({ leader }) => leader === name)?.name;
     return (!replicas && (arrow.partition || led)) || name;
   };
-  const aim = { ...arrow, from: end("from"), to: end("to") };
+  const moved = { ...arrow, from: end("from"), to: end("to") };
   // The row of servers has no room for what they say to each other.
-  const inRow = !replicas && [aim.from, aim.to].every((name) => /^(\d+|controller)$/.test(name));
-  return inRow && arrow.kind !== "cut" ? [] : [aim];
+  const inRow =
+    !replicas && [moved.from, moved.to].every((name) => /^(\d+|controller)$/.test(name));
+  return inRow && arrow.kind !== "cut" ? [] : [moved];
 }
 
 /**
  * Draws a moment, and makes the layout's type smaller if that does not fit.
- * @param {HTMLElement} stage  Must be in the document.
+ * @param {HTMLElement} picture  Must be in the document.
  * @param {Layout} layout
  * @param {Moment} moment
  */
-export function drawStage(stage, layout, moment) {
+export function drawPicture(picture, layout, moment) {
   const { scene, arrows = [] } = moment;
   const cards = (/** @type {(node: Node) => boolean} */ wanted) =>
     layout.nodes.filter(wanted).map((last) => {
@@ -101,7 +102,7 @@ export function drawStage(stage, layout, moment) {
       return made;
     });
   refill(
-    stage,
+    picture,
     html(
       layout.replicas ? "div.scene" : "div.scene.leaders",
       {},
@@ -124,14 +125,14 @@ export function drawStage(stage, layout, moment) {
       ),
     ),
   );
-  layout.size = shrinkToFit(stage, layout.size, 0.4);
-  const em = parseFloat(getComputedStyle(stage).fontSize);
-  for (const shown of stage.querySelectorAll(".card:is(.client, .coordinator)")) {
+  layout.size = shrinkToFit(picture, layout.size, 0.4);
+  const em = parseFloat(getComputedStyle(picture).fontSize);
+  for (const shown of picture.querySelectorAll(".card:is(.client, .coordinator)")) {
     layout.heights.set(shown.getAttribute("data-node"), shown.getBoundingClientRect().height / em);
   }
   const all = [...scene.links, ...arrows];
   drawArrows(
-    stage,
-    all.flatMap((arrow) => aimed(arrow, scene, layout.replicas)),
+    picture,
+    all.flatMap((arrow) => routed(arrow, scene, layout.replicas)),
   );
 }
