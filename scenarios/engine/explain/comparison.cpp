@@ -113,6 +113,7 @@ std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
   return steps;
 }
 
+// Compares each run's steps with the first run's, one by one, until two differ.
 void find_differences(RunComparison& comparison) {
   const ComparedRun* baseline = comparison.baseline();
   if (baseline == nullptr) return;

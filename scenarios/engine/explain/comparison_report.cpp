@@ -128,6 +128,7 @@ class Table {
   Cells varied_;  // The settings that head the columns. None if variants do.
 };
 
+// A column that does not fit starts another table below.
 void print_columns(const RunComparison& comparison, TextPage& page) {
   const Table table(comparison);
   Cells rows;

@@ -106,7 +106,7 @@ RecordHistory::Test from(const NodeName& node) {
       [node](const Occurrence& item) { return is_a<Whats...>(item) && item.event->node == node; };
 }
 
-// A request to end a transaction, held up since before this one began, is what ended it.
+// A request to end a transaction, held since before this one began, is what ended it.
 void explain_stale_request(const RecordHistory& history, const Occurrence& written,
                            const Occurrence& decision, Causes& causes) {
   const auto ends = [](const auto& fault) { return fault.frame.api_key == EndTxnRequest::api.key; };
@@ -402,7 +402,7 @@ class LogCauses {
     if (election != nullptr) explain_election(*election);
   }
 
-  // It was written, and outlived its leader.
+  // It was written, and is still there after its leader was replaced.
   void explain_survival(const Occurrence& written) {
     const Occurrence* election = history_.first_after(written.place(), elects_someone);
     if (election == nullptr ||

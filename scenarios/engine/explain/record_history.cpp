@@ -44,6 +44,7 @@ RecordHistory::RecordHistory(const Run& run, const RecordVerdict& record, bool o
   }
 }
 
+// A fault lasts from its line until the `heal`, `start` or `resume` that ends it.
 void RecordHistory::note_faults(const Line& line, Duration time, std::size_t place) {
   using Kind = action::NodeFault::Kind;
   const auto begin = [&](const NodeRef& one, const NodeRef& other, bool of_network) {

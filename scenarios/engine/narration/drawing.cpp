@@ -91,6 +91,8 @@ void append(std::vector<std::string>& rows, const Column& column, std::size_t ga
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += pad(column[i], width);
 }
 
+// Builds all rows from left to right, a column at a time: the names, the roles, and then the
+// offsets, with a bar at the high watermark.
 std::vector<std::string> draw(const Snapshot::Partition& partition) {
   Column names{shorten(fmt::format("{}", partition.name), 24)};
   Column roles{"offset:"};

@@ -21,6 +21,7 @@ void KnownLogs::put(Records& records, Offset offset, std::string_view label) {
   if (records.size() > most_kept) records.erase(records.begin());
 }
 
+// Does to its own copy of a log what the event says that the broker did.
 void KnownLogs::learn(const Event& event) {
   const auto note = [&](const TopicPartition& partition, BytesView batches) {
     Records& records = logs_[{event.node, partition}];
@@ -123,6 +124,7 @@ bool EventFilter::is_repeated(const Event& event) {
   return std::exchange(last_said_[event.node], said) == said;
 }
 
+// This and the next are true for an event that they have no rule for, so a new event is told.
 bool EventFilter::of_replication(const Event& event, KnownLogs& logs) {
   if (const auto* became = event.as<BecameLeader>()) {
     may_think_it_leads_.insert({event.node, became->partition});

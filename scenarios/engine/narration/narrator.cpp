@@ -69,6 +69,7 @@ Narrator::Narrator(TextPage& page, const Script& script)
       title_(script.title),
       settings_(changed_settings(script)) {}
 
+// A caption or a drawing ends whatever the builder was joining, so all steps before it are printed.
 void Narrator::hear(const Entry& entry) {
   if (!title_.empty() || !settings_.empty()) {
     page_.paragraph("", std::exchange(title_, ""), Style::strong);

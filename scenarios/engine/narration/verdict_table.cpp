@@ -109,6 +109,7 @@ std::string reads_text(const RecordVerdict& record) {
   return readers.empty() ? "-" : join(readers, ",");
 }
 
+// In a long table, records share a row if all their cells would be the same.
 std::vector<Row> rows_of(const Verdict& verdict) {
   const bool fold = verdict.records.size() > most_records_told;
   std::vector<Row> rows;

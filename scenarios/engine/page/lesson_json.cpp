@@ -24,8 +24,9 @@ struct Steps {
   bool sequences_mattered = false;
 };
 
+// Marks the `most` steps that are nearest to an end, a fault or a caption.
 std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::size_t most) {
-  std::vector<std::size_t> distance(steps.size());  // To the nearest end, fault or caption.
+  std::vector<std::size_t> distance(steps.size());
   for (std::size_t i = 1; i + 1 < steps.size(); ++i) {
     const Step& step = steps[i].step;
     distance[i] = step.fault || step.kind != Step::Kind::event ? 0 : distance[i - 1] + 1;
@@ -90,6 +91,7 @@ class StepWriter {
     add(std::move(shown));
   }
 
+  // The last steps are the answers to the predictions, and then the verdict.
   Steps finish() {
     Step end{.first_entry = run_.story.size(), .entry = run_.story.size() - 1};
     json::object verdict = blank("verdict", run_.story.back().time, "");
@@ -144,6 +146,7 @@ class StepWriter {
     }
   }
 
+  // A scene names its nodes, partitions and links by their places in the shared parts.
   void update_scene(Snapshot snapshot) {
     hold_back_watermarks(snapshot);
     scene_ = scene_json(snapshot, tracker_.scene);
@@ -269,6 +272,7 @@ class FrameRecorder final : public StoryListener {
     if (!more) kept.push_back({entries_, entry.time, frame, std::move(fate)});
   }
 
+  // Followers and clients ask the same again and again. Only a change is shown.
   bool is_worth_showing(const FrameInfo& frame) {
     const Api* api = find_api(frame.api_key);
     const bool request = frame.direction == Direction::request;
@@ -406,7 +410,7 @@ json::array explanations_json(const Run& run, const VerdictTable& table,
 LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
   json::array lines;
   for (const Line& line : script.lines) {
-    // These would give the outcome away.
+    // These would show the outcome too early.
     if (line.as<action::Expect>() != nullptr || line.as<action::Note>() != nullptr) continue;
     if (lines.size() == most_script_lines) break;
     lines.push_back(

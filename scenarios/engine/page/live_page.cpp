@@ -108,6 +108,7 @@ LogTail read_tail(const Disk& disk, const TopicPartition& partition, std::size_t
   return std::move(reader.tail);
 }
 
+// A live story is not kept, so the source line of each event is noted until its step is ready.
 void LivePage::hear(const Entry& entry) {
   constexpr std::size_t most_origins = 1000;
   if (const auto* event = entry.as<Event>()) origins_[entries_] = {{}, event->file, event->line};

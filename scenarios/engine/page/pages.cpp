@@ -13,7 +13,7 @@
 namespace minikafka::page {
 namespace {
 
-// A page opened from a file can import nothing. So the modules become one, with no need to.
+// A page opened from a file can import nothing. So the modules are joined into one.
 std::string without_imports(std::string_view module) {
   std::istringstream lines{std::string(module)};
   std::string text;

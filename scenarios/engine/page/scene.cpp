@@ -67,6 +67,7 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
                       {"badges", texts_json(badges)},      {"shelves", std::move(shelves)}};
 }
 
+// A record's sequence number is that of its batch, plus its place in the batch.
 json::value cell_json(const ListedRecord& record, const Scene::Partition& tracked) {
   constexpr std::array marks{"", "open", "", "aborted", "commit", "abort"};  // For each Standing.
   Sequence sequence;

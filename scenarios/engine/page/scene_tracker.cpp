@@ -20,12 +20,14 @@
 namespace minikafka::page {
 namespace {
 
+// The shelves that each kind of card has from the start, so that it does not grow later.
 const std::vector<std::pair<std::string, std::string>> first_shelves{
     {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
     {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
     {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
     {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"}};
 
+// A Produce request shows its records. Any other frame shows the name of its API.
 Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
   const Api* api = find_api(frame.api_key);
   const bool request = frame.direction == Direction::request;
@@ -79,6 +81,7 @@ NodeName SceneTracker::leader_of(const TopicPartition& partition) {
   return node_name(scene.partitions[partition].decided.value_or(PartitionState{}).leader);
 }
 
+// Each function below knows one family of events, and ignores the others.
 void SceneTracker::apply(const Entry& entry) {
   arrows.clear();
   if (const auto* event = entry.as<Event>()) {
@@ -120,6 +123,8 @@ void SceneTracker::apply_setup(const Line& line) {
   }
 }
 
+// A node that goes down loses what it had only in memory. What it was told stays on its card,
+// because the reader must see what the application believed.
 void SceneTracker::apply_fault(const action::NodeFault& fault) {
   using Kind = action::NodeFault::Kind;
   for (const NodeRef& node : fault.nodes) {
@@ -142,6 +147,8 @@ void SceneTracker::apply_fault(const action::NodeFault& fault) {
   }
 }
 
+// Events are not messages, but most of these stand for one: a broker that becomes leader has
+// learned so from the controller. That message is the arrow.
 void SceneTracker::apply_cluster(const Event& event) {
   const NodeName& node = event.node;
   if (const auto* created = event.as<PartitionCreated>();
@@ -420,6 +427,7 @@ void SceneTracker::apply_payments(const Event& event) {
   }
 }
 
+// A job's records move from its sources to its sink: written, pre-committed, and then committed.
 void SceneTracker::apply_job(const Event& event) {
   Card& job = card(event.node);
   if (job.kind != "job") return;
