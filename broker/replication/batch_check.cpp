@@ -44,13 +44,23 @@ Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config, Timesta
 
   RecordReader records(view);
   if (!records.opened()) return ErrorCode::unknown_server_error;
+  const BytesView packed = view.bytes().substr(Batch::header_size);
+  const std::optional<std::size_t> readable = size_that_java_reads(view.compression(), packed);
+  if (!readable) return ErrorCode::unknown_server_error;
+  if (*readable != packed.size()) return ErrorCode::invalid_record;
   Timestamp newest = -1;
-  while (const RecordView* record = records.next()) {
+  bool numbered_in_order = true;
+  for (std::int64_t index = 0; const RecordView* record = records.next(); ++index) {
+    numbered_in_order &= record->offset == Offset(index);
     if (config.compact && !record->key) return ErrorCode::invalid_record;
     newest = std::max(newest, record->timestamp);
   }
   if (!records.ok()) return ErrorCode::invalid_record;
   if (newest - now > to_millis(config.timestamp_after_max)) return ErrorCode::invalid_timestamp;
+  // Kafka looks at the records' own offsets only if they are compressed, and has no better error.
+  if (!numbered_in_order && view.compression() != Compression::none) {
+    return ErrorCode::unknown_server_error;
+  }
   if (view.size() > config.segment_bytes) return ErrorCode::record_list_too_large;
 
   if (view.max_timestamp() != newest) stamp_create_time(batch, newest);

@@ -174,4 +174,27 @@ std::optional<Bytes> decompress(Compression codec, BytesView packed) {
   return std::nullopt;
 }
 
+std::optional<std::size_t> size_that_java_reads(Compression codec, BytesView packed) {
+  if (codec != Compression::lz4) return packed.size();
+  constexpr int independent_blocks = 0x20;
+  constexpr int block_checksums = 0x10;
+  constexpr int content_size = 0x08;
+  constexpr int content_checksum = 0x04;
+  constexpr int dictionary_id = 0x01;
+  Reader frame(packed);
+  frame.bytes(4);  // The magic number.
+  const int flags = frame.integer<std::uint8_t>();
+  if ((flags & (independent_blocks | dictionary_id)) != independent_blocks) return std::nullopt;
+  const auto skip_if = [&](int flag, int size) { frame.bytes((flags & flag) != 0 ? size : 0); };
+  skip_if(content_size, 8);
+  frame.bytes(2);  // The size of a block, and the header's checksum.
+  // Sizes are little-endian. The top bit marks a block that is stored as it is.
+  while (const std::uint32_t size = __builtin_bswap32(frame.integer<std::uint32_t>()) & INT32_MAX) {
+    frame.bytes(size);
+    skip_if(block_checksums, 4);
+  }
+  skip_if(content_checksum, 4);
+  return packed.size() - frame.rest().size();
+}
+
 }  // namespace minikafka

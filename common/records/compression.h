@@ -19,5 +19,8 @@ constexpr std::size_t max_decompressed_bytes = std::size_t{64} << 20;
 [[nodiscard]] Bytes compress(Compression codec, BytesView plain);
 // Nothing if the codec is unknown, the input is malformed, or the output would pass the limit.
 [[nodiscard]] std::optional<Bytes> decompress(Compression codec, BytesView packed);
+// Java unpacks less than the LZ4 library does. It stops after one frame, and reads nothing of a
+// frame whose blocks refer to each other or to a dictionary.
+[[nodiscard]] std::optional<std::size_t> size_that_java_reads(Compression codec, BytesView packed);
 
 }  // namespace minikafka

@@ -1,3 +1,5 @@
+#include <lz4frame.h>
+
 #include "tests/unit/differential/questions.h"
 
 namespace minikafka::differential {
@@ -18,6 +20,84 @@ Bytes resized(Bytes batch, std::size_t size) {
 
 Bytes stamped(std::string_view letters, std::int64_t id, std::int16_t epoch, std::int32_t first) {
   return batch_of(letters, {ProducerId(id), ProducerEpoch(epoch), Sequence(first)});
+}
+
+// The records A, B and C, with these offset deltas.
+Bytes numbered_records(const std::vector<int>& deltas) {
+  constexpr std::size_t delta_at = 3;
+  Bytes records = batch_of("ABC").substr(Batch::header_size);
+  for (std::size_t i = 0; i < deltas.size(); ++i) {
+    records[(i * records.size() / 3) + delta_at] = static_cast<char>(zigzag(deltas[i]));
+  }
+  return records;
+}
+
+Bytes holding(const Bytes& packed, Compression codec, const ProducerStamp& producer = {}) {
+  const Bytes header = batch_of("ABC", producer, codec).substr(0, Batch::header_size);
+  return resized(header + packed, header.size() + packed.size());
+}
+
+// The one-call form would mark a frame of one block as independent.
+Bytes lz4_frame(const Bytes& plain, const LZ4F_frameInfo_t& frame) {
+  const LZ4F_preferences_t preferences{.frameInfo = frame};
+  Bytes packed(LZ4F_HEADER_SIZE_MAX + LZ4F_compressBound(plain.size(), &preferences), '\0');
+  LZ4F_cctx* context = nullptr;
+  LZ4F_createCompressionContext(&context, LZ4F_VERSION);
+  std::size_t size = LZ4F_compressBegin(context, packed.data(), packed.size(), &preferences);
+  size += LZ4F_compressUpdate(context, &packed[size], packed.size() - size, plain.data(),
+                              plain.size(), nullptr);
+  size += LZ4F_compressEnd(context, &packed[size], packed.size() - size, nullptr);
+  LZ4F_freeCompressionContext(context);
+  return packed.substr(0, size);
+}
+
+TEST_CASE("differential: what is inside a compressed batch") {
+  Interview kafka("packing");
+  int topics = 0;
+  const auto offer = [&](const std::string& question, const Bytes& batch) {
+    const Replica leader{kafka, {fmt::format("packing-{}", ++topics), 0}};
+    kafka.create_topic(leader.partition.topic, {one});
+    std::string answer = leader.produce(batch);
+    if (answer.starts_with("NONE")) {
+      answer += ", again " + leader.produce(batch) + ", then " + leader.fetch(0) +
+                ", and by time " + leader.list_offset(1020);
+    }
+    kafka.note(question, answer);
+  };
+  const auto gzip = [](const std::vector<int>& deltas, const ProducerStamp& producer = {}) {
+    return holding(compress(Compression::gzip, numbered_records(deltas)), Compression::gzip,
+                   producer);
+  };
+
+  for (const std::size_t index : {0, 1, 2, 3, 4}) {
+    const auto codec = static_cast<Compression>(index);
+    offer(fmt::format("offset deltas 0,0,0 with {}", compression_names[index]),
+          holding(compress(codec, numbered_records({0, 0, 0})), codec));
+  }
+  offer("gzip with offset deltas 2,1,0", gzip({2, 1, 0}));
+  offer("gzip with offset deltas 0,5,9", gzip({0, 5, 9}));
+  offer("gzip with offset deltas -1,-2,-3", gzip({-1, -2, -3}));
+  offer("gzip with offset deltas 0,0,0 and a producer id",
+        gzip({0, 0, 0}, {ProducerId(906), ProducerEpoch(0), Sequence(0)}));
+
+  const Bytes records = numbered_records({0, 1, 2});
+  const auto lz4 = [](const Bytes& packed) { return holding(packed, Compression::lz4); };
+  const LZ4F_frameInfo_t independent{.blockMode = LZ4F_blockIndependent};
+  offer("lz4 with independent blocks", lz4(lz4_frame(records, independent)));
+  offer("lz4 with linked blocks", lz4(lz4_frame(records, {.blockMode = LZ4F_blockLinked})));
+  offer("lz4 with checksums and a size",
+        lz4(lz4_frame(records, {.blockMode = LZ4F_blockIndependent,
+                                .contentChecksumFlag = LZ4F_contentChecksumEnabled,
+                                .contentSize = records.size(),
+                                .blockChecksumFlag = LZ4F_blockChecksumEnabled})));
+  offer("lz4 with a dictionary id",
+        lz4(lz4_frame(records, {.blockMode = LZ4F_blockIndependent, .dictID = 7})));
+  const Bytes head = records.substr(0, records.size() / 3);
+  const Bytes tail = records.substr(head.size());
+  for (const Compression codec : {Compression::gzip, Compression::lz4, Compression::zstd}) {
+    offer(fmt::format("{} in two frames", compression_names[static_cast<std::size_t>(codec)]),
+          holding(compress(codec, head) + compress(codec, tail), codec));
+  }
 }
 
 TEST_CASE("differential: acks and the order of answers") {
