@@ -27,6 +27,18 @@ bool worth_retrying(ErrorCode error) {
          error != ErrorCode::eligible_leaders_not_available;
 }
 
+// A call that runs out of time because the group has no coordinator says so.
+template <class Request>
+void ask_coordinator(CoordinatorLink& link, Request request, Duration time_limit,
+                     CoordinatorLink::OnAnswer<Request> on_answer) {
+  link.call_with_retries(
+      std::move(request), time_limit,
+      [&link, on_answer = std::move(on_answer)](ErrorCode error, const auto& answer) {
+        const bool nobody = error == ErrorCode::request_timed_out && link.found_none();
+        on_answer(nobody ? ErrorCode::coordinator_not_available : error, answer);
+      });
+}
+
 }  // namespace
 
 AdminCore::AdminCore(Runtime runtime, const Settings& settings)
@@ -262,19 +274,23 @@ void AdminCore::describe_group(const std::string& group, OnResult<Admin::Group> 
     }
     on_result(std::move(described));
   };
-  coordinator_of(group).call_with_retries(DescribeGroupsRequest{{group}}, api_timeout_, on_answer);
+  ask_coordinator(coordinator_of(group), DescribeGroupsRequest{{group}}, api_timeout_, on_answer);
 }
 
 void AdminCore::committed_offsets(const std::string& group, OnResult<Positions> on_result) {
-  coordinator_of(group).call_with_retries(
-      OffsetFetchRequest{group}, api_timeout_, [=](ErrorCode error, const auto& answer) {
-        error == ErrorCode::none ? on_result(positions_in(answer)) : on_result(error);
-      });
+  ask_coordinator(coordinator_of(group), OffsetFetchRequest{group}, api_timeout_,
+                  [=](ErrorCode error, const auto& answer) {
+                    if (error != ErrorCode::none) return on_result(error);
+                    Positions positions;
+                    for (const auto& [name, at] : committed_in(answer))
+                      positions[name] = at.offset.value;
+                    on_result(std::move(positions));
+                  });
 }
 
 void AdminCore::delete_group(const std::string& group, OnDone on_done) {
-  coordinator_of(group).call_with_retries(DeleteGroupsRequest{{group}}, api_timeout_,
-                                          [=](ErrorCode error, const auto&) { on_done({error}); });
+  ask_coordinator(coordinator_of(group), DeleteGroupsRequest{{group}}, api_timeout_,
+                  [=](ErrorCode error, const auto&) { on_done({error}); });
 }
 
 }  // namespace minikafka

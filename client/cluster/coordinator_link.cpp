@@ -35,6 +35,7 @@ void CoordinatorLink::with_coordinator(OnCoordinator on_coordinator) {
 void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
   asking_ = false;
   const ErrorCode error = answer ? answer->error : answer.error();
+  found_none_ = error == ErrorCode::coordinator_not_available;
   Result<Channel*> outcome = nullptr;
   if (error == ErrorCode::none) {
     const Address address{answer->host, static_cast<std::uint16_t>(answer->port)};

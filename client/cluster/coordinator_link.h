@@ -52,6 +52,9 @@ class CoordinatorLink {
                    [on_answer] { on_answer(ErrorCode::request_timed_out, {}); });
   }
 
+  // Whether the last that it heard is that no broker has the role.
+  [[nodiscard]] bool found_none() const { return found_none_; }
+
   // Forgets all calls: their callbacks never run. A later call connects again.
   void hang_up();
 
@@ -70,6 +73,7 @@ class CoordinatorLink {
   Channel* coordinator_ = nullptr;
   std::vector<OnCoordinator> waiting_;
   bool asking_ = false;
+  bool found_none_ = false;
   std::int64_t failures_ = 0;
   Delays delays_;
   Retries retries_;

@@ -43,11 +43,16 @@ void set_from_flag(Properties& properties, const std::string& setting, const std
   throw InputError(fmt::format("--{} contradicts --set {}={}", flag, setting, entry->second));
 }
 
-void require_cluster(const Properties& properties) {
-  Properties probe{{"default.api.timeout.ms", "5000"}};
+Properties probe_properties(const Properties& properties, std::chrono::milliseconds patience) {
+  Properties probe{{"default.api.timeout.ms", std::to_string(patience.count())}};
   for (const auto& [name, value] : properties) {
     if (find_setting(Scope::admin, name) != nullptr) probe[name] = value;
   }
+  return probe;
+}
+
+void require_cluster(const Properties& properties) {
+  Properties probe = probe_properties(properties, 5s);
   try {
     (void)Admin(probe).brokers();
   } catch (const KafkaError&) {

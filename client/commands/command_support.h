@@ -1,6 +1,8 @@
 // What the client commands share: their first flags, the check that a cluster is there, and tables.
 #pragma once
 
+#include <chrono>
+
 #include "common/cli/command.h"
 #include "minikafka/types.h"
 
@@ -15,6 +17,10 @@ namespace minikafka {
 void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,
                    std::string_view flag);
 
+// For an admin client that asks one question on a command's behalf. It gives up after `patience`,
+// unless default.api.timeout.ms is given.
+[[nodiscard]] Properties probe_properties(const Properties& properties,
+                                          std::chrono::milliseconds patience);
 // A client would try for a minute in silence. This throws, within seconds, if no broker answers.
 void require_cluster(const Properties& properties);
 

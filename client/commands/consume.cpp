@@ -55,18 +55,36 @@ Properties consumer_properties(const Arguments& arguments) {
   return properties;
 }
 
+// A consumer would wait for ever for a coordinator, and say nothing.
+void require_coordinator(const Properties& properties) {
+  const auto group = properties.find("group.id");
+  if (group == properties.end()) return;
+  constexpr auto longer_than_a_failover = 15s;
+  try {
+    (void)Admin(probe_properties(properties, longer_than_a_failover))
+        .committed_offsets(group->second);
+  } catch (const KafkaError& failure) {
+    if (failure.code() != ErrorCode::coordinator_not_available) return;
+    throw KafkaError(failure.code(),
+                     fmt::format("group {} has no coordinator: __consumer_offsets has no leader, "
+                                 "or fewer brokers than offsets.topic.replication.factor",
+                                 printable(group->second)));
+  }
+}
+
 void start_reading(Consumer& consumer, const Arguments& arguments, const Properties& properties) {
   const std::string topic = name_from(arguments, "topic");
   const auto index = arguments.integer("partition", 0, INT32_MAX);
   const auto offset = arguments.integer("offset", 0, INT64_MAX);
   require_cluster(properties);
+  require_coordinator(properties);
   if (!index) {
     return properties.contains("group.id") ? consumer.subscribe({topic})
                                            : consumer.assign_topic(topic);
   }
   const TopicPartition partition{topic, static_cast<std::int32_t>(*index)};
   // A consumer would wait for ever for a partition that does not exist. This throws instead.
-  (void)Admin({*properties.find("bootstrap.servers")}).list_offset(partition, Admin::earliest);
+  (void)Admin(probe_properties(properties, 1min)).list_offset(partition, Admin::earliest);
   consumer.assign({partition});
   if (offset) consumer.seek(partition, *offset);
 }

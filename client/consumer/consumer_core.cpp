@@ -62,7 +62,7 @@ bool ConsumerCore::ready() const {
 
 void ConsumerCore::find_committed(const std::vector<TopicPartition>& partitions,
                                   const OnPositions& on_found) {
-  group_ ? group_->offsets().fetch(partitions, on_found) : on_found(Positions());
+  group_ ? group_->offsets().fetch(partitions, on_found) : on_found(Committed());
 }
 
 void ConsumerCore::report(ErrorCode error) {
@@ -94,7 +94,7 @@ Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
 
 void ConsumerCore::commit(const Positions& positions, std::function<void(ErrorCode)> on_committed) {
   require_group("a commit");
-  group_->offsets().commit(positions,
+  group_->offsets().commit(positions, fetcher_.read_marks(),
                            [this, on_committed = std::move(on_committed)](ErrorCode error) {
                              if (on_committed) callbacks_.add([=] { on_committed(error); });
                            });
@@ -102,7 +102,9 @@ void ConsumerCore::commit(const Positions& positions, std::function<void(ErrorCo
 
 GroupMembership ConsumerCore::membership() const {
   require_group("membership");
-  return group_->membership();
+  GroupMembership membership = group_->membership();
+  membership.read = fetcher_.read_marks();
+  return membership;
 }
 
 void ConsumerCore::close(Task on_closed) {

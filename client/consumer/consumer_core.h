@@ -39,7 +39,7 @@ class ConsumerCore {
     return fetcher_.position(partition);
   }
   [[nodiscard]] Positions positions() const { return fetcher_.positions(); }
-  void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, offset); }
+  void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, {offset}); }
   // Goes back to what the group has committed, or else to where this consumer began.
   void seek_to_committed() { fetcher_.forget_positions(); }
 

@@ -43,11 +43,20 @@ Positions Fetcher::positions() const {
   return known;
 }
 
-void Fetcher::seek(const TopicPartition& partition, Offset offset) {
+ReadMarks Fetcher::read_marks() const {
+  ReadMarks marks;
+  for (const auto& [partition, reading] : readings_) {
+    marks[partition] = {reading->mark().offset.value, reading->mark().epoch.value};
+  }
+  return marks;
+}
+
+void Fetcher::seek(const TopicPartition& partition, Position position) {
   const auto found = readings_.find(partition);
   if (found == readings_.end()) return;
-  const Offset began = found->second->began.known() ? found->second->began : offset;
-  found->second = std::make_shared<Reading>(Reading{Phase::reading, {offset}, began});
+  const Reading& old = *found->second;
+  const Offset began = old.began.known() ? old.began : position.offset;
+  found->second = std::make_shared<Reading>(Reading{Phase::reading, position, began, old.mark()});
   wake();
 }
 

@@ -13,7 +13,8 @@
 
 namespace minikafka {
 
-using OnPositions = std::function<void(Result<Positions>)>;
+using Committed = std::map<TopicPartition, Position>;
+using OnPositions = std::function<void(Result<Committed>)>;
 
 class Fetcher {
  public:
@@ -30,9 +31,10 @@ class Fetcher {
   [[nodiscard]] std::vector<TopicPartition> assignment() const;
   [[nodiscard]] Offset position(const TopicPartition& partition) const;
   [[nodiscard]] Positions positions() const;
+  [[nodiscard]] ReadMarks read_marks() const;
 
   // Does nothing to a partition that is not assigned.
-  void seek(const TopicPartition& partition, Offset offset);
+  void seek(const TopicPartition& partition, Position position);
   void forget_positions();
 
   [[nodiscard]] bool has_news() const;
@@ -43,13 +45,16 @@ class Fetcher {
   enum class Phase : std::uint8_t { fresh, asking_group, resetting, reading };
   struct Reading {
     Phase phase = Phase::fresh;
-    Position position;  // While resetting, the one that was out of range.
-    Offset began;       // The first position that it had.
+    Position position;     // While resetting, the one that was out of range.
+    Offset began;          // The first position that it had.
+    Position before_seek;  // The last that had an epoch.
     std::unique_ptr<FetchedRecords> fetched;
     ErrorCode error = ErrorCode::none;  // For the next poll.
     bool in_flight = false;
     std::int64_t failures = 0;
     Time retry_at{};
+
+    [[nodiscard]] Position mark() const { return position.epoch.known() ? position : before_seek; }
   };
   // A seek replaces the Reading, so an answer to an earlier question finds nobody.
   using Asked = std::map<TopicPartition, std::weak_ptr<Reading>>;
@@ -57,11 +62,12 @@ class Fetcher {
   void run();
   void find_starts();
   void on_committed(const TopicPartition& partition, Reading& reading,
-                    const Result<Positions>& committed);
+                    const Result<Committed>& committed);
   void list_offsets(BrokerId broker, Channel& channel, const Asked& asked);
   void fetch(BrokerId broker, Channel& channel, const Asked& asked);
   void on_fetched(const TopicPartition& partition, Reading& reading,
                   FetchResponse::Partition answer);
+  void on_out_of_range(const TopicPartition& partition, Reading& reading);
   void on_diverged(const TopicPartition& partition, Reading& reading, EpochEnd shared);
   void on_error(const TopicPartition& partition, Reading& reading, ErrorCode error);
   void reset(Reading& reading);

@@ -57,7 +57,7 @@ void Fetcher::find_starts() {
     }
   }
   if (fresh.empty()) return;
-  hooks_.find_committed(fresh, [this, asked](const Result<Positions>& committed) {
+  hooks_.find_committed(fresh, [this, asked](const Result<Committed>& committed) {
     for (const auto& [partition, weak] : asked) {
       if (const auto reading = weak.lock()) on_committed(partition, *reading, committed);
     }
@@ -66,17 +66,18 @@ void Fetcher::find_starts() {
 }
 
 void Fetcher::on_committed(const TopicPartition& partition, Reading& reading,
-                           const Result<Positions>& committed) {
+                           const Result<Committed>& committed) {
   if (!committed) {
     reading.phase = Phase::fresh;
     return on_error(partition, reading, committed.error());
   }
   if (const auto found = committed->find(partition); found != committed->end()) {
-    runtime_.events.emit(StartedAtCommit{partition, Offset(found->second)});
-    return seek(partition, Offset(found->second));
+    runtime_.events.emit(StartedAtCommit{partition, found->second.offset});
+    // The first fetch carries the committed epoch, so the leader checks it: see on_diverged().
+    return seek(partition, found->second);
   }
   // After a rewind, auto.offset.reset=latest would skip all that has been read since.
-  reading.began.known() ? seek(partition, reading.began) : reset(reading);
+  reading.began.known() ? seek(partition, {reading.began}) : reset(reading);
 }
 
 void Fetcher::reset(Reading& reading) {
@@ -139,7 +140,7 @@ void Fetcher::finish_request(BrokerId broker, const Asked& asked,
 
 void Fetcher::on_fetched(const TopicPartition& partition, Reading& reading,
                          FetchResponse::Partition answer) {
-  if (answer.error == ErrorCode::offset_out_of_range) return reset(reading);
+  if (answer.error == ErrorCode::offset_out_of_range) return on_out_of_range(partition, reading);
   if (answer.error != ErrorCode::none) return on_error(partition, reading, answer.error);
   reading.failures = 0;
   if (answer.diverging_epoch) return on_diverged(partition, reading, *answer.diverging_epoch);
@@ -151,6 +152,15 @@ void Fetcher::on_fetched(const TopicPartition& partition, Reading& reading,
     return on_error(partition, reading, ErrorCode::corrupt_message);
   }
   hooks_.on_available();
+}
+
+// A leader from before the committed epoch has been deposed, and cannot judge the position. It is
+// believed in the end only because a topic that is made again counts its epochs from 0.
+void Fetcher::on_out_of_range(const TopicPartition& partition, Reading& reading) {
+  constexpr int tries_to_find_successor = 10;
+  const bool deposed = metadata_.leader(partition).epoch < reading.position.epoch;
+  if (!deposed || reading.failures >= tries_to_find_successor) return reset(reading);
+  on_error(partition, reading, ErrorCode::fenced_leader_epoch);
 }
 
 // After an unclean election the offsets that this consumer has read may hold other records.

@@ -1,5 +1,6 @@
 #include "client/consumer/group_offsets.h"
 
+#include "client/cluster/commit_epoch.h"
 #include "client/consumer/consumer_events.h"
 
 namespace minikafka {
@@ -11,11 +12,12 @@ GroupOffsets::GroupOffsets(Runtime runtime, const ConsumerConfig& config, Broker
       member_(member),
       link_(runtime, config, brokers, CoordinatorKind::group, *config.group_id) {}
 
-void GroupOffsets::commit(const Positions& positions, std::function<void(ErrorCode)> on_committed) {
+void GroupOffsets::commit(const Positions& positions, const ReadMarks& read,
+                          std::function<void(ErrorCode)> on_committed) {
   const Result<GroupMembership> as = member_.credentials();
   if (positions.empty()) return on_committed ? on_committed(ErrorCode::none) : void();
-  if (!as) return report({positions, {}, std::move(on_committed)}, as.error());
-  commits_.push_back({positions, *as, std::move(on_committed)});
+  if (!as) return report({positions, read, {}, std::move(on_committed)}, as.error());
+  commits_.push_back({positions, read, *as, std::move(on_committed)});
   if (commits_.size() == 1) send_next();
 }
 
@@ -27,7 +29,8 @@ void GroupOffsets::send_next() {
   const Commit& next = commits_.front();
   OffsetCommitRequest request{next.as.group_id, Generation(next.as.generation), next.as.member_id};
   for (const auto& [partition, offset] : next.positions) {
-    add_partition(request.topics, partition.topic, {partition.index, Offset(offset)});
+    add_partition(request.topics, partition.topic,
+                  {partition.index, Offset(offset), commit_epoch(next.read, partition, offset)});
   }
   link_.call_with_retries(std::move(request), config_.api_timeout,
                           [this](ErrorCode error, const auto&) {
@@ -58,22 +61,22 @@ void GroupOffsets::fetch(const std::vector<TopicPartition>& partitions,
   link_.call_with_retries(std::move(request), config_.api_timeout,
                           [=, this](ErrorCode error, const auto& response) {
                             if (error != ErrorCode::none) return on_found(error);
-                            const Positions positions = positions_in(response);
-                            for (const auto& [partition, offset] : positions) {
-                              known_[partition] = offset;
-                            }
-                            on_found(positions);
+                            const Committed committed = committed_in(response);
+                            for (const auto& [partition, at] : committed)
+                              known_[partition] = at.offset.value;
+                            on_found(committed);
                           });
 }
 
-Positions positions_in(const OffsetFetchResponse& response) {
-  Positions positions;
+Committed committed_in(const OffsetFetchResponse& response) {
+  Committed committed;
   for (const auto& [topic, partitions] : response.topics) {
     for (const auto& entry : partitions) {
-      if (entry.offset.known()) positions[{topic, entry.index}] = entry.offset.value;
+      if (!entry.offset.known()) continue;
+      committed[{topic, entry.index}] = {entry.offset, entry.leader_epoch};
     }
   }
-  return positions;
+  return committed;
 }
 
 }  // namespace minikafka

@@ -20,7 +20,8 @@ class GroupOffsets {
                GroupMember& member);
 
   // Without a callback, it is an automatic commit.
-  void commit(const Positions& positions, std::function<void(ErrorCode)> on_committed);
+  void commit(const Positions& positions, const ReadMarks& read,
+              std::function<void(ErrorCode)> on_committed);
   [[nodiscard]] bool idle() const { return commits_.empty(); }
   // Runs the task once no commit is under way, which may be at once.
   void when_idle(Task task);
@@ -32,6 +33,7 @@ class GroupOffsets {
  private:
   struct Commit {
     Positions positions;
+    ReadMarks read;
     GroupMembership as;
     std::function<void(ErrorCode)> on_committed;
   };
@@ -49,6 +51,6 @@ class GroupOffsets {
 };
 
 // Leaves out the partitions for which nothing is committed.
-[[nodiscard]] Positions positions_in(const OffsetFetchResponse& response);
+[[nodiscard]] Committed committed_in(const OffsetFetchResponse& response);
 
 }  // namespace minikafka

@@ -76,7 +76,7 @@ bool Subscription::give_up_share() {
 void Subscription::commit_automatically() {
   if (!config_.auto_commit) return;
   next_commit_ = runtime_.clock.now() + config_.auto_commit_interval;
-  offsets_.commit(fetcher_.positions(), nullptr);
+  offsets_.commit(fetcher_.positions(), fetcher_.read_marks(), nullptr);
 }
 
 // An application that waits for news would otherwise neither commit nor stay in its group.

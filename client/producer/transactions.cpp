@@ -27,6 +27,7 @@
 // Lessons:   atomic-write, zombie-producer, late-commit, consume-transform-produce.
 #include "client/producer/transactions.h"
 
+#include "client/cluster/commit_epoch.h"
 #include "client/producer/producer_events.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
@@ -251,12 +252,13 @@ void Transactions::add_offsets() {
 
 // The member id and generation let the group refuse a consumer whose partitions another has taken.
 void Transactions::commit_offsets(const Offsets& offsets) {
-  const auto& [group, member, generation] = offsets.group;
+  const auto& [group, member, generation, read] = offsets.group;
   TxnOffsetCommitRequest request{
       id_, group, identity_.id, identity_.epoch, Generation(generation), member};
   OffsetsSent event{group};
   for (const auto& [partition, offset] : offsets.positions) {
-    add_partition(request.topics, partition.topic, {partition.index, Offset(offset)});
+    add_partition(request.topics, partition.topic,
+                  {partition.index, Offset(offset), commit_epoch(read, partition, offset)});
     event.positions.push_back({partition, Offset(offset)});
   }
   CoordinatorLink& link =

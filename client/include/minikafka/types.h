@@ -54,11 +54,19 @@ struct ConsumerRecord {
 // For each partition, the offset of the next record to read.
 using Positions = std::map<TopicPartition, std::int64_t>;
 
+// How far a consumer has read a partition, and the leader epoch of the last record that it got.
+struct ReadMark {
+  std::int64_t offset = -1;
+  std::int32_t leader_epoch = -1;
+};
+using ReadMarks = std::map<TopicPartition, ReadMark>;
+
 // Who a consumer is in its group. With it, a transaction refuses the offsets of an evicted member.
 struct GroupMembership {
   std::string group_id;
   std::string member_id{};
   std::int32_t generation = -1;
+  ReadMarks read{};  // So that each offset is committed with its leader epoch.
 };
 
 // Both run inside poll(). A commit made in `on_revoked` reaches the group before the rebalance.

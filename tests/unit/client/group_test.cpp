@@ -209,4 +209,93 @@ TEST_CASE("a rebalance callback may destroy its consumer") {
   world.until([&] { return !first.core && !second.core; });
 }
 
+TEST_CASE("a successor goes back if an unclean election has reused the committed offset") {
+  // The coordinators are made while only broker 3 is up, and so outlive the other two.
+  World world(1, {{"offsets.topic.replication.factor", "1"},
+                  {"transaction.state.log.replication.factor", "1"}});
+  world.stage->stop("1");
+  world.stage->stop("2");
+  world.pass(5s);
+  TestProducer producer(world, {{"transactional.id", "x"}});
+  producer.open();
+  CHECK(world.committed("g").empty());
+  world.stage->start("1");
+  world.stage->start("2");
+  world.pass(5s);
+  const CreateTopicsRequest::Topic topic{
+      "t", -1, -1, {{0, {BrokerId(1), BrokerId(2)}}}, {{"unclean.leader.election.enable", "true"}}};
+  world.await<AdminResult>([&](auto done) { world.admin->create_topic(topic, done); });
+
+  world.write("t", "A");
+  world.stage->stop("2");
+  world.pass(5s);
+  world.write("t", "B C");
+  TestConsumer first(world, manual, "a");
+  first.core->assign({{"t", 0}});
+  first.until_read("A B C");
+  SUBCASE("committed by the consumer") { CHECK(first.commit() == ErrorCode::none); }
+  SUBCASE("after a seek back") {
+    first.stuck = true;
+    first.core->seek({"t", 0}, Offset(2));
+    CHECK(first.commit() == ErrorCode::none);
+  }
+  SUBCASE("committed in a transaction") {
+    CHECK(producer.send_offsets({{{"t", 0}, 3}}, first.core->membership()).error ==
+          ErrorCode::none);
+    CHECK(producer.call(&ProducerCore::commit_transaction).error == ErrorCode::none);
+  }
+  first.close();
+  world.stage->crash("1");
+  world.stage->start("2");
+  world.write("t", "D E F");
+
+  TestConsumer second(world, manual, "b");
+  second.core->assign({{"t", 0}});
+  world.pass(5s);
+  CHECK(second.read == "D E F");
+}
+
+TEST_CASE("an offset beyond what was read is committed without an epoch") {
+  World world;
+  world.create("t");
+  world.write("t", "A");
+  TestConsumer first(world, manual, "a");
+  first.core->assign({{"t", 0}});
+  first.until_read("A");
+  first.stuck = true;
+  world.stage->stop("1");
+  world.pass(5s);
+  world.write("t", "B C");
+  first.core->seek({"t", 0}, Offset(2));
+  CHECK(first.commit() == ErrorCode::none);
+
+  TestConsumer second(world, manual, "b");
+  second.core->assign({{"t", 0}});
+  world.pass(5s);
+  CHECK(second.read == "C");
+}
+
+TEST_CASE("a successor does not reset its position on the word of a deposed leader") {
+  World world;
+  world.create("t");
+  world.write("t", "A");
+  TestConsumer second(world, manual, "b");
+  second.core->assign({{"t", 0}});
+  second.core->seek({"t", 0}, Offset(0));
+  second.until_read("A");
+  for (const char* other : {"2", "3", "controller", "a", "writer"}) {
+    world.stage->faults().cut("1", other);
+  }
+  world.pass(15s);
+  world.write("t", "B");
+  TestConsumer first(world, manual, "a");
+  first.core->assign({{"t", 0}});
+  first.until_read("A B");
+  CHECK(first.commit() == ErrorCode::none);
+  world.write("t", "C");
+
+  second.core->seek_to_committed();
+  second.until_read("A C");
+}
+
 }  // namespace minikafka::client_tests
