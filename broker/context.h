@@ -1,6 +1,8 @@
 // What the parts of one broker share.
 #pragma once
 
+#include <set>
+
 #include "broker/config.h"
 #include "broker/controller/cluster_metadata.h"
 #include "broker/controller_channel.h"
@@ -24,6 +26,7 @@ struct BrokerContext : Runtime {
   ClusterMetadata metadata;  // As far as this broker has heard.
   ControllerChannel controller;
   Purgatory purgatory;
+  std::set<std::string> reasons_told;  // Why topics could not be created.
 };
 
 }  // namespace minikafka

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "broker/api/handlers.h"
-#include "broker/coordinators/internal_topics.h"
+#include "broker/coordinators/auto_creation.h"
 #include "broker/topic_name.h"
 
 namespace minikafka {
@@ -53,17 +53,14 @@ void serve(Broker& broker, const MetadataRequest& request, const Reply<MetadataR
   }
 
   const bool all = !request.topics || (reply.version() == 0 && request.topics->empty());
-  CreateTopicsRequest missing;
+  std::vector<std::string> missing;
   for (const std::string& name :
        names_of(metadata, request.topics.value_or(std::vector<TopicName>()), all)) {
     const TopicState* topic = metadata.topic(name);
     MetadataResponse::Topic& described = response.topics.emplace_back();
     described = {topic == nullptr ? why_missing(name) : ErrorCode::none, name,
                  is_internal_topic(name)};
-    if (described.error == ErrorCode::unknown_topic_or_partition) {
-      missing.topics.push_back(described.is_internal ? internal_topic(context.config.settings, name)
-                                                     : CreateTopicsRequest::Topic{name});
-    }
+    if (described.error == ErrorCode::unknown_topic_or_partition) missing.push_back(name);
     for (std::int32_t i = 0; topic != nullptr && i < std::ssize(topic->partitions); ++i) {
       auto& partition = described.partitions.emplace_back(describe(metadata, *topic, i));
       if (!partition.leader.known()) partition.error = ErrorCode::leader_not_available;
@@ -71,9 +68,9 @@ void serve(Broker& broker, const MetadataRequest& request, const Reply<MetadataR
   }
 
   // The client is told that the topic is unknown, and finds it when it asks again.
-  if (!missing.topics.empty() && request.allow_auto_topic_creation &&
+  if (!missing.empty() && request.allow_auto_topic_creation &&
       context.config.settings.flag("auto.create.topics.enable")) {
-    context.controller.call(missing, 1s, [](const auto& /*response*/) {});
+    auto_create(context, missing);
   }
   reply(response);
 }

@@ -1,5 +1,6 @@
 // The requests that go to a transaction coordinator.
 #include "broker/api/coordinator_handlers.h"
+#include "broker/coordinators/auto_creation.h"
 #include "common/protocol/inspection.h"
 
 namespace minikafka {
@@ -57,7 +58,7 @@ void serve_add_offsets(Broker& broker, const AddOffsetsToTxnRequest& request,
   if (!coordinator) return reply({coordinator.error()});
   const auto home = home_partition(broker.context().metadata, offsets_topic, request.group_id);
   if (!home) {
-    request_internal_topic(broker.context(), offsets_topic);
+    auto_create(broker.context(), {std::string(offsets_topic)});
     return reply({ErrorCode::coordinator_load_in_progress});
   }
   (*coordinator)

@@ -70,7 +70,12 @@ Settings read_settings(const Arguments& arguments, const std::string& role) {
   }
   if (settings.is_given("controller.quorum.voters")) {  // As in 1@localhost:9093.
     const std::string voter = settings.text("controller.quorum.voters");
-    settings.set("controller.quorum.bootstrap.servers", voter.substr(voter.find('@') + 1));
+    const std::string address = voter.substr(voter.find('@') + 1);
+    constexpr std::string_view servers = "controller.quorum.bootstrap.servers";
+    if (settings.is_given(servers) && settings.text(servers) != address) {
+      throw InputError(fmt::format("controller.quorum.voters contradicts {}", servers));
+    }
+    settings.set(servers, address);
   }
   const std::string folder = settings.text("log.dirs");
   if (folder.empty() || folder.find(',') != std::string::npos) {
@@ -80,8 +85,20 @@ Settings read_settings(const Arguments& arguments, const std::string& role) {
   return settings;
 }
 
+// These are not refused, so that the controller and the brokers can be given the same settings.
+void tell_what_others_read(const Settings& settings, const std::string& role) {
+  const bool broker = role == "broker";
+  const auto others = broker ? Setting::Readers::controller : Setting::Readers::brokers;
+  for (const auto& [name, value] : settings.given()) {
+    if (find_setting(Scope::broker, name)->readers != others) continue;
+    fmt::print(stderr, "{} has no effect on a {}: make sure that {} it too\n", name, role,
+               broker ? "the controller has" : "the brokers have");
+  }
+}
+
 void serve_until_signal(EventLoop& loop, Events& events, const Settings& settings,
                         const std::string& role, bool announce) {
+  if (announce) tell_what_others_read(settings, role);
   const FolderLock lock(settings.text("log.dirs"));
   RealDisk disk(settings.text("log.dirs"));
   Random random(seed_from_system());

@@ -28,6 +28,17 @@ inline std::string group_offsets(const std::vector<PartitionPosition>& offsets) 
 
 inline std::string_view outcome_word(bool commit) { return commit ? "commit" : "abort"; }
 
+// The broker asked for a topic that a client needs, such as an internal one, and was refused.
+struct TopicNotCreated {
+  std::string topic;
+  ErrorCode error = ErrorCode::none;
+  std::string reason;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("cannot create {} ({}): {}", topic, error, reason);
+  }
+};
+
 // The broker now leads a partition of an internal topic, and has replayed it.
 struct CoordinatorLoaded {
   TopicPartition partition;

@@ -1,5 +1,5 @@
-// __consumer_offsets and __transaction_state: who leads what, and creating them when first needed.
-// In Kafka: AutoTopicCreationManager, KafkaApis.getCoordinator.
+// __consumer_offsets and __transaction_state: who leads what.
+// In Kafka: KafkaApis.getCoordinator.
 #pragma once
 
 #include "broker/context.h"
@@ -15,12 +15,6 @@ namespace minikafka {
 // Null while the partition has no leader.
 [[nodiscard]] const BrokerRegistration* leader_of(const ClusterMetadata& metadata,
                                                   const TopicPartition& partition);
-
-[[nodiscard]] CreateTopicsRequest::Topic internal_topic(const Settings& settings,
-                                                        std::string_view topic);
-// Asks the controller to create the topic, and does not wait. It fails while there are fewer
-// brokers than the topic's replication factor.
-void request_internal_topic(BrokerContext& broker, std::string_view topic);
 
 // Null if there is none just now. The first call has the topic created.
 [[nodiscard]] const BrokerRegistration* find_coordinator(BrokerContext& broker,

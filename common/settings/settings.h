@@ -8,7 +8,7 @@
 
 namespace minikafka {
 
-// Who a setting is for. The controller takes a broker's settings.
+// Who a setting is for. The controller takes a broker's settings, so one file can serve both.
 enum class Scope : std::uint8_t { broker = 1, topic = 2, producer = 4, consumer = 8, admin = 16 };
 
 [[nodiscard]] std::string_view scope_name(Scope scope);
@@ -28,6 +28,8 @@ struct Setting {
   std::string_view help;
   // For a topic's setting: its name on a broker, where it gives the default for all topics.
   std::string_view broker_name;
+  // For a setting of nodes: which of them act on it.
+  enum class Readers : std::uint8_t { brokers, controller, both } readers = Readers::brokers;
 
   // Its name for that scope, or empty if it does not apply there.
   [[nodiscard]] std::string_view name_in(Scope scope) const;

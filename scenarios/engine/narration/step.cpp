@@ -94,7 +94,7 @@ std::string application_terms(const action::AddApplication& application) {
 }
 
 std::string placement(const action::CreateTopic& topic) {
-  std::string text = count_of(topic.partitions, "partition");
+  std::string text = count_of(topic.partitions.value_or(1), "partition");
   if (!topic.replicas.empty()) return text + ", replicas " + comma_list(topic.replicas);
   if (!topic.replication_factor) return text;
   return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
@@ -171,10 +171,14 @@ std::optional<Step> step_of(const Line& line, Duration time) {
 
 Focus focus_of(const Script& script) {
   Focus focus;
-  int partitions = 0;
+  std::int64_t partitions = 0;
+  int by_default = 1;
   bool coordinated = false;
   for (const Line& line : script.lines) {
-    if (const auto* topic = line.as<action::CreateTopic>()) partitions += topic->partitions;
+    if (const auto* launch = line.as<action::Launch>()) by_default = launch->default_partitions();
+    if (const auto* topic = line.as<action::CreateTopic>()) {
+      partitions += topic->partitions.value_or(by_default);
+    }
     if (const auto* application = line.as<action::AddApplication>()) {
       focus.applications[application->name] = application->role;
     }

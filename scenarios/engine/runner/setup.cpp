@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/admin/admin_core.h"
+#include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/runner/scripted_application.h"
 #include "scenarios/engine/runner/scripted_consumer.h"
@@ -16,7 +17,7 @@ namespace {
 // partition 0 starts at broker 1, partition 1 at broker 2, and so on.
 BrokerIds place_replicas(int partition, int replication_factor, int brokers) {
   BrokerIds replicas;
-  for (int i = 0; i < std::min(replication_factor, brokers); ++i) {
+  for (int i = 0; i < replication_factor; ++i) {
     replicas.emplace_back((partition + i) % brokers + 1);
   }
   return replicas;
@@ -34,20 +35,27 @@ void Runner::perform(const action::Launch& launch) {
 }
 
 void Runner::perform(const action::CreateTopic& topic) {
-  tell(topic);
-  create_topic(topic);
+  action::CreateTopic sized = topic;
+  sized.partitions = topic.partitions.value_or(broker_settings_.integer("num.partitions"));
+  tell(sized);
+  create_topic(sized);
 }
 
 void Runner::create_topic(const action::CreateTopic& topic) {
-  if (topic.partitions > script_limits::partitions) {  // An internal topic's come from a setting.
+  const int partitions = topic.partitions.value_or(1);
+  if (partitions > script_limits::partitions) {  // They may come from a setting.
     throw GiveUp{fmt::format("{} is past the limit of {} partitions for a script", topic.name,
                              script_limits::partitions)};
   }
   const int brokers = static_cast<int>(stage_.bootstrap_servers().size());
   const int factor = topic.replication_factor.value_or(
       static_cast<int>(broker_settings_.integer("default.replication.factor")));
+  if (topic.replicas.empty() && factor > brokers) {  // So may this.
+    throw GiveUp{fmt::format("{} has a replication factor of {}, and the cluster has {}",
+                             topic.name, factor, count_of(brokers, "broker"))};
+  }
   CreateTopicsRequest::Topic request{topic.name};
-  for (int i = 0; i < topic.partitions; ++i) {
+  for (int i = 0; i < partitions; ++i) {
     request.assignments.push_back(
         {i, topic.replicas.empty() ? place_replicas(i, factor, brokers) : topic.replicas});
   }
@@ -62,7 +70,7 @@ void Runner::create_topic(const action::CreateTopic& topic) {
     throw GiveUp{error_name(result->error) + (result->message.empty() ? "" : ": ") +
                  result->message};
   }
-  insist([&] { return is_served(topic.name, topic.partitions); },
+  insist([&] { return is_served(topic.name, partitions); },
          "some brokers have not heard of the topic");
 }
 
@@ -93,15 +101,16 @@ void Runner::provide_coordinator(const NodeName& client, const KeyValues& settin
                                                               : otherwise);
     };
     if (observer_.partitions(topic).empty()) {
+      const std::int64_t brokers = std::ssize(stage_.bootstrap_servers());
       action::CreateTopic internal{.name = topic,
                                    .partitions = given(prefix + "num.partitions", 3),
-                                   .replication_factor = given(prefix + "replication.factor", 3),
+                                   .replication_factor = given(prefix + "replication.factor",
+                                                               std::min<std::int64_t>(3, brokers)),
                                    .settings = {{"cleanup.policy", "compact"}}};
       internal.settings["segment.bytes"] = broker_settings_.text(prefix + "segment.bytes");
       if (topic == transactions_topic_name) {
         internal.settings["unclean.leader.election.enable"] = "false";
-        const std::int64_t floor =
-            std::min<std::int64_t>(2, std::ssize(stage_.bootstrap_servers()));
+        const std::int64_t floor = std::min<std::int64_t>(2, brokers);
         internal.settings["min.insync.replicas"] = std::to_string(given(prefix + "min.isr", floor));
       }
       create_topic(internal);

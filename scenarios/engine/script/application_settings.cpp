@@ -31,10 +31,14 @@ const Option* find_option(std::string_view name) {
   return found == std::end(options) ? nullptr : found;
 }
 
-// How an application reads and commits is its own business.
+// How an application reads and commits is its own business. A job joins no group.
 bool is_reserved(Role role, std::string_view name) {
-  if (role == Role::job && (name == "group.id" || name == "transactional.id")) return true;
-  return role == Role::service || name == "enable.auto.commit" || name == "max.poll.records";
+  constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
+                                         "max.poll.records"};
+  constexpr std::array<std::string_view, 5> by_jobs{"transactional.id", "group.id", "session.timeout.ms",
+                                          "heartbeat.interval.ms", "max.poll.interval.ms"};
+  return role == Role::service || contains(by_all, name) ||
+         (role == Role::job && contains(by_jobs, name));
 }
 
 std::string checked_option(const Option& option, const std::string& value) {

@@ -87,7 +87,9 @@ std::optional<Line> Checker::check(std::string_view text, int number) {
 
 void Checker::count(const Line& line) {
   Size size = cast_.live ? Size{.clients = size_.clients} : size_;  // A live cluster has no end.
-  if (const auto* topic = line.as<action::CreateTopic>()) size.partitions += topic->partitions;
+  if (const auto* topic = line.as<action::CreateTopic>()) {
+    size.partitions += topic->partitions.value_or(cast_.default_partitions);
+  }
   if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr) {
     ++size.clients;
   }
@@ -117,8 +119,9 @@ void Checker::count(const Line& line) {
 void Checker::remember(const Line& line) {
   if (const auto* launch = line.as<action::Launch>()) {
     cast_.brokers = launch->brokers;
+    cast_.default_partitions = launch->default_partitions();
   } else if (const auto* topic = line.as<action::CreateTopic>()) {
-    cast_.partitions[topic->name] = topic->partitions;
+    cast_.partitions[topic->name] = topic->partitions.value_or(cast_.default_partitions);
   } else if (const auto* client = line.as<action::AddClient>()) {
     cast_.clients[client->name] = {
         client->kind == Scope::producer ? Role::producer : Role::consumer,

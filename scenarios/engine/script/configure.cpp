@@ -91,8 +91,10 @@ bool takes(const Holder& holder, const Override& override) {
 }  // namespace
 
 KeyValues checked_settings(Scope scope, const KeyValues& values) {
-  for (const char* key : {"bootstrap.servers", "client.id", "node.id", "listeners", "log.dirs",
-                          "advertised.listeners", "controller.quorum.bootstrap.servers"}) {
+  for (const char* key :
+       {"bootstrap.servers", "client.id", "node.id", "listeners", "log.dirs",
+        "advertised.listeners", "controller.quorum.bootstrap.servers", "controller.quorum.voters",
+        "controller.listener.names", "process.roles"}) {
     if (values.contains(key)) throw InputError(fmt::format("a script cannot set {}", key));
   }
   for (const auto& [key, value] : values) {

@@ -18,6 +18,7 @@ struct Cast {
   };
 
   int brokers = 0;
+  int default_partitions = 1;
   std::map<std::string, int> partitions;  // How many each topic has.
   std::map<NodeName, Client> clients;
   std::set<std::string> inputs;  // The topics that applications read, and those that they write.

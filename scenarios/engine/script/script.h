@@ -108,11 +108,15 @@ struct Variant {
 struct Launch {
   int brokers = 0;
   KeyValues settings;
+
+  [[nodiscard]] int default_partitions() const {
+    return static_cast<int>(Settings(Scope::broker, settings).integer("num.partitions"));
+  }
 };
 struct CreateTopic {
   std::string name;
-  int partitions = 1;
-  BrokerIds replicas;  // If empty, the runner places them.
+  std::optional<int> partitions;  // By default, the brokers' num.partitions.
+  BrokerIds replicas;             // If empty, the runner places them.
   std::optional<int> replication_factor;
   KeyValues settings;
 };

@@ -28,6 +28,8 @@ std::string section(std::string_view title, auto belongs) {
     if (!setting.broker_name.empty() && setting.broker_name != setting.name) {
       meaning += fmt::format(" On a broker: `{}`.", setting.broker_name);
     }
+    if (setting.readers == Setting::Readers::controller) meaning += " *Controller.*";
+    if (setting.readers == Setting::Readers::both) meaning += " *Every node.*";
     text += fmt::format("| `{}` | {} | {} |\n", setting.name, setting.default_value, meaning);
   }
   return text;
