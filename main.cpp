@@ -3,9 +3,7 @@
 #include "client/commands/client_commands.h"
 #include "common/asio/serving.h"
 #include "common/cli/command.h"
-#include "scenarios/engine/commands/cluster_command.h"
-#include "scenarios/engine/commands/lesson_commands.h"
-#include "scenarios/engine/explore/explore_command.h"
+#include "scenarios/engine/native/commands.h"
 
 int main(int argc, char** argv) {
   using namespace minikafka;

@@ -7,7 +7,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)
 minikafka_embed(minikafka_scenarios source_files broker/*.h broker/*.cpp client/producer/*
   client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/server.cpp
-  scenarios/engine/faults/link.cpp scenarios/engine/apps/*)
+  scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*)
 minikafka_embed(minikafka_scenarios tour_files scenarios/engine/tour/tour.txt
   scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
 minikafka_embed(minikafka_scenarios page_files scenarios/engine/page/web/*)

@@ -4,14 +4,14 @@
 
 #include "client/consumer/consumer_core.h"
 #include "client/producer/producer_core.h"
-#include "scenarios/engine/apps/point.h"
+#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 
-// The script, as an application sees it.
-class Witness {
+// What an application tells the script that runs it. A real application would have none of this.
+class ApplicationHooks {
  public:
-  virtual ~Witness() = default;
+  virtual ~ApplicationHooks() = default;
 
   // Runs `next`, unless the script crashes the application here; after a pause, it runs late.
   virtual void reach(Point point, const std::string& value, Task next,
@@ -29,7 +29,7 @@ class Application {
   virtual ~Application() = default;
 
   [[nodiscard]] virtual bool ready() const { return true; }
-  // Whether it has work in hand, which it will finish without being told to.
+  // Whether it has unfinished work, which it will finish without being told to.
   [[nodiscard]] virtual bool busy() const { return false; }
   // Where it reads. Nothing if it does not, or has given up.
   [[nodiscard]] virtual std::optional<Positions> positions() const { return std::nullopt; }

@@ -60,7 +60,7 @@ struct Balance {
 };
 
 // A payment service has started, and found this on its disk.
-struct BooksOpened {
+struct DatabaseOpened {
   std::vector<Balance> balances;
   std::vector<std::string> keys;
 

@@ -1,10 +1,101 @@
 #include "scenarios/engine/apps/job.h"
 
-namespace minikafka {
+#include <iomanip>
+#include <sstream>
 
-Job::Job(Runtime runtime, Witness& witness, Disk& disk, Options options)
+#include "client/cluster/tasks.h"
+
+namespace minikafka {
+namespace {
+
+// No topic has such a name, so no file sink has such a folder.
+const std::string checkpoint_file = "latest checkpoint";
+
+}  // namespace
+
+Checkpoint Checkpoint::load(const Disk& disk) {
+  Checkpoint checkpoint;
+  std::istringstream file(read_file(disk, checkpoint_file).value_or(""));
+  file >> checkpoint.number >> std::quoted(checkpoint.sink_handle);
+  for (PartitionPosition source;
+       file >> source.partition.topic >> source.partition.index >> source.offset.value;) {
+    checkpoint.sources.push_back(source);
+  }
+  return checkpoint;
+}
+
+void Checkpoint::store(Disk& disk) const {
+  std::ostringstream file;
+  file << number << ' ' << std::quoted(sink_handle) << '\n';
+  for (const auto& [partition, offset] : sources) {
+    file << partition.topic << ' ' << partition.index << ' ' << offset.value << '\n';
+  }
+  replace_file(disk, checkpoint_file, file.str(), Durability::synced);
+}
+
+// One of a job's sources: it reads one partition, and sends records and barriers to the sink, in
+// order, over a channel that takes a while.
+class Job::Source {
+ public:
+  // Both run at the sink's end of the channel.
+  struct Receiver {
+    std::function<void(const ConsumerRecord&)> on_record;
+    std::function<void(const TopicPartition&)> on_barrier;
+  };
+
+  // Without an offset, it starts where auto.offset.reset says.
+  Source(Runtime runtime, ApplicationHooks& hooks, const Settings& settings,
+         const PartitionPosition& start, Receiver receiver)
+      : hooks_(hooks),
+        partition_(start.partition),
+        // The first source is near and the others are far, so that there is something to align.
+        latency_(partition_.index == 0 ? 1ms : 200ms),
+        receiver_(std::move(receiver)),
+        consumer_(runtime, settings),
+        channel_(runtime.clock) {
+    consumer_.assign({partition_});
+    if (start.offset.known()) consumer_.seek(partition_, start.offset);
+    consumer_.on_available([this] { poll(); });
+  }
+
+  [[nodiscard]] PartitionPosition position() const {
+    return {partition_, consumer_.position(partition_)};
+  }
+  [[nodiscard]] bool sending() const { return in_channel_ > 0; }
+  void send_barrier() {
+    send([this] { receiver_.on_barrier(partition_); });
+  }
+
+ private:
+  void poll() {
+    const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
+    if (!records) return hooks_.note_error(records.error());
+    for (const ConsumerRecord& record : *records) {
+      hooks_.note_read(record);
+      send([this, record] { receiver_.on_record(record); });
+    }
+  }
+
+  void send(Task arrive) {
+    ++in_channel_;
+    channel_.after(latency_, [this, arrive = std::move(arrive)] {
+      --in_channel_;
+      arrive();
+    });
+  }
+
+  ApplicationHooks& hooks_;
+  TopicPartition partition_;
+  Duration latency_;
+  Receiver receiver_;
+  ConsumerCore consumer_;
+  Delays channel_;
+  std::int64_t in_channel_ = 0;
+};
+
+Job::Job(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Options options)
     : runtime_(runtime),
-      witness_(witness),
+      hooks_(hooks),
       disk_(disk),
       options_(std::move(options)),
       alignment_(options_.partitions),
@@ -17,6 +108,9 @@ Job::Job(Runtime runtime, Witness& witness, Disk& disk, Options options)
   });
 }
 
+Job::~Job() = default;
+
+// The stored checkpoint divides all transactions. Its own must be committed, and the next aborted.
 void Job::recover(ErrorCode cause) {
   state_ = State::recovering;
   sources_.clear();
@@ -26,12 +120,12 @@ void Job::recover(ErrorCode cause) {
   stored_ = Checkpoint::load(disk_);
   runtime_.events.emit(CheckpointRestored{stored_.number, stored_.sources, cause});
 
-  const Task abort_orphan = [this] {
+  const Task abort_next = [this] {
     tell(SinkStep::aborted, stored_.number + 1);
     sink_->abort(stored_.number + 1, or_stop([this] { begin_transaction(); }));
   };
   // It cannot know whether the crash came before the commit or after, so it commits again.
-  stored_.number > 0 ? commit(SinkStep::recommitted, abort_orphan) : abort_orphan();
+  stored_.number > 0 ? commit(SinkStep::recommitted, abort_next) : abort_next();
 }
 
 void Job::begin_transaction() {
@@ -53,7 +147,7 @@ void Job::start_sources() {
     const PartitionPosition start = i < std::ssize(stored_.sources)
                                         ? stored_.sources[i]
                                         : PartitionPosition{{options_.input, i}};
-    sources_.emplace_back(runtime_, witness_, options_.consumer, start, sink);
+    sources_.emplace_back(runtime_, hooks_, options_.consumer, start, sink);
   }
 }
 
@@ -72,6 +166,7 @@ void Job::request_checkpoint() {
   if (state_ == State::running) send_barriers();
 }
 
+// (1) A barrier travels behind the records that were read before its offset, and ahead of the rest.
 void Job::send_barriers() {
   requested_ = false;
   state_ = State::checkpointing;
@@ -82,39 +177,43 @@ void Job::send_barriers() {
   }
 }
 
+// (2) With the last barrier, the sink has all of this checkpoint's records and none of the next
+// one's.
 void Job::on_barrier(const TopicPartition& source) {
   const auto missing = static_cast<std::int64_t>(alignment_.barrier_from(source));
   runtime_.events.emit(BarrierArrived{next_.number, source, missing});
   if (missing > 0) return;
   sink_->pre_commit([this](ErrorCode error) {
     if (error != ErrorCode::none) {  // Some of the output is missing. Only a replay can supply it.
-      witness_.note_error(error);
+      hooks_.note_error(error);
       return retry_timer_.start(1s, [this, error] { recover(error); });
     }
     tell(SinkStep::pre_committed, next_.number);
-    witness_.reach(Point::pre_committed, "", [this] { complete_checkpoint(); });
+    hooks_.reach(Point::pre_committed, "", [this] { complete_checkpoint(); });
   });
 }
 
+// (3) One write stores the offsets and the handle. Before the pre-commit it would be too early: the
+// offsets would skip records whose output could still be lost.
 void Job::complete_checkpoint() {
   next_.sink_handle = sink_->handle();
   next_.store(disk_);  // This is the decision. From here on, the output has to be committed.
   stored_ = next_;
   runtime_.events.emit(
       CheckpointCompleted{stored_.number, stored_.sources, sink_->name(stored_.number)});
-  witness_.reach(Point::checkpointed, "",
-                 [this] { commit(SinkStep::committed, [this] { begin_transaction(); }); });
+  hooks_.reach(Point::checkpointed, "",
+               [this] { commit(SinkStep::committed, [this] { begin_transaction(); }); });
 }
 
-// If this fails, the input is behind the checkpoint and the output is gone. Flink logs that, and
-// goes on.
+// (4) If this fails, the input is behind the checkpoint and the output is gone. Flink logs that,
+// and goes on.
 void Job::commit(SinkStep step, const Task& next) {
   sink_->commit(stored_.number, stored_.sink_handle, [this, step, next](ErrorCode error) {
-    if (error != ErrorCode::none) witness_.note_error(error);
+    if (error != ErrorCode::none) hooks_.note_error(error);
     tell(error == ErrorCode::none ? step : SinkStep::lost, stored_.number, error);
     Positions done;
     for (const auto& [partition, offset] : stored_.sources) done[partition] = offset.value;
-    witness_.note_progress(done);
+    hooks_.note_progress(done);
     next();
   });
 }
@@ -126,7 +225,7 @@ void Job::tell(SinkStep step, std::int64_t number, ErrorCode error, std::source_
 TwoPhaseSink::OnDone Job::or_stop(Task next) {
   return [this, next = std::move(next)](ErrorCode error) {
     if (error == ErrorCode::none) return next();
-    witness_.note_error(error);
+    hooks_.note_error(error);
     runtime_.events.emit(ApplicationStopped{error});
     state_ = State::stopped;
   };

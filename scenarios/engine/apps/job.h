@@ -1,11 +1,15 @@
 // job.h: a stream job in the manner of Flink, with its checkpoint coordinator.
 //
-//   barriers --> aligned --> pre-commit --> store the checkpoint --> commit --> next transaction
-//                                        ^                        ^
-//                                  [pre-committed]          [checkpointed]
+//   sources           sink             the job's disk
+//      |-- barriers --->|                    |           (1) each source notes its offset
+//      |                | pre-commit         |           (2) the output is safe, but hidden
+//      |                |                    |           [pre-committed]
+//      |                |-- offsets, handle->|           (3) the commit point
+//      |                |                    |           [checkpointed]
+//      |                | commit             |           (4) the output can be seen
 //
-// After a crash at the first point, no checkpoint holds the output: it is aborted, and its input is
-// read again. After a crash at the second, the input will not be read again, so the output must be
+// After a crash before (3), no checkpoint holds the output: it is aborted, and its input is read
+// again. After a crash behind (3), the input will not be read again, so the output must be
 // committed. Throwing away every pre-commit would lose it.
 //
 // Invariant: the committed output is that of the records before a stored checkpoint's offsets.
@@ -16,13 +20,26 @@
 
 #include <list>
 
+#include "common/events/wording.h"
+#include "common/runtime/disk.h"
 #include "scenarios/engine/apps/alignment.h"
+#include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/apps/checkpoint.h"
-#include "scenarios/engine/apps/source.h"
 #include "scenarios/engine/apps/two_phase_sink.h"
 
 namespace minikafka {
+
+// All that a job knows after a crash. It commits no offsets to Kafka: they are in here, in one file
+// with the sink's handle, so that the two cannot disagree.
+struct Checkpoint {
+  // The latest, or number 0 if there is none.
+  [[nodiscard]] static Checkpoint load(const Disk& disk);
+  void store(Disk& disk) const;
+
+  std::int64_t number = 0;
+  std::string sink_handle;
+  std::vector<PartitionPosition> sources;
+};
 
 class Job final : public Application {
  public:
@@ -35,7 +52,8 @@ class Job final : public Application {
     Duration interval{};  // With none, it checkpoints only when asked.
   };
 
-  Job(Runtime runtime, Witness& witness, Disk& disk, Options options);
+  Job(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Options options);
+  ~Job() override;
 
   // One checkpoint at a time: if the job is busy with another, or is recovering, this one follows.
   void request_checkpoint();
@@ -45,6 +63,7 @@ class Job final : public Application {
   [[nodiscard]] std::optional<Positions> positions() const override;
 
  private:
+  class Source;
   enum class State : std::uint8_t { recovering, running, checkpointing, stopped };
 
   void recover(ErrorCode cause);
@@ -60,7 +79,7 @@ class Job final : public Application {
   [[nodiscard]] TwoPhaseSink::OnDone or_stop(Task next);
 
   Runtime runtime_;
-  Witness& witness_;
+  ApplicationHooks& hooks_;
   Disk& disk_;
   Options options_;
   State state_ = State::recovering;

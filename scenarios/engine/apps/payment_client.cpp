@@ -3,7 +3,7 @@
 #include "common/base/format.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/script/apis.h"
+#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 

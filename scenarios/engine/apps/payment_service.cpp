@@ -1,21 +1,52 @@
 #include "scenarios/engine/apps/payment_service.h"
 
+#include <iomanip>
+#include <sstream>
+
 #include "common/protocol/codec.h"
 #include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka {
 
+PaymentDatabase PaymentDatabase::read(const Disk& disk) {
+  PaymentDatabase database;
+  std::istringstream file(read_file(disk, file_name).value_or(""));
+  for (std::string kind, name, order; file >> kind >> std::quoted(name);) {
+    if (kind == "key") {
+      database.keys.insert(name);
+    } else if (file >> std::quoted(order)) {
+      (void)database.charge(name, order);
+    }
+  }
+  return database;
+}
+
+std::string PaymentDatabase::charge(const std::string& account, const std::string& order) {
+  balances.try_emplace(account, opening_balance).first->second -= price;
+  orders.push_back(order);
+  std::ostringstream line;
+  line << "charge " << std::quoted(account) << ' ' << std::quoted(order) << '\n';
+  return line.str();
+}
+
+std::string PaymentDatabase::remember(const std::string& key) {
+  keys.insert(key);
+  std::ostringstream line;
+  line << "key " << std::quoted(key) << '\n';
+  return line.str();
+}
+
 MK_INSTANTIATE_API(ChargeRequest);
 
-PaymentService::PaymentService(Runtime runtime, Witness& witness, Disk& disk, Dedupe dedupe)
+PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Dedupe dedupe)
     : runtime_(runtime),
-      witness_(witness),
+      hooks_(hooks),
       dedupe_(dedupe),
-      books_(Books::read(disk)),
-      file_(disk.open(Books::file_name)),
+      database_(PaymentDatabase::read(disk)),
+      file_(disk.open(PaymentDatabase::file_name)),
       server_(runtime, {"127.0.0.1", 0}, 1000) {
-  BooksOpened opened{.keys = {books_.keys.begin(), books_.keys.end()}};
-  for (const auto& [account, amount] : books_.balances) {
+  DatabaseOpened opened{.keys = {database_.keys.begin(), database_.keys.end()}};
+  for (const auto& [account, amount] : database_.balances) {
     opened.balances.push_back({account, amount});
   }
   runtime_.events.emit(std::move(opened));
@@ -26,22 +57,26 @@ PaymentService::PaymentService(Runtime runtime, Witness& witness, Disk& disk, De
 }
 
 void PaymentService::charge(const ChargeRequest& request, const Reply<ChargeRequest>& reply) {
+  // (1) A repeat gets an answer, and changes nothing.
   const NullableString& key = request.idempotency_key;
-  if (key && books_.keys.contains(*key)) {
+  if (key && database_.keys.contains(*key)) {
     runtime_.events.emit(ChargeDeduplicated{request.order, *key});
-    return reply({books_.balances[request.account]});
+    return reply({database_.balances[request.account]});
   }
 
+  // (2) The charge and its key must be one write.
   const bool together = key && dedupe_ == Dedupe::together;
-  const std::string charge = books_.charge(request.account, request.order);
-  write(together ? charge + books_.remember(*key) : charge);
-  const Balance balance{request.account, books_.balances[request.account]};
-  runtime_.events.emit(Charged{request.order, Books::price, balance});
+  const std::string charge = database_.charge(request.account, request.order);
+  write(together ? charge + database_.remember(*key) : charge);
+  const Balance balance{request.account, database_.balances[request.account]};
+  runtime_.events.emit(Charged{request.order, PaymentDatabase::price, balance});
   if (together) runtime_.events.emit(KeyRemembered{request.order, *key, true});
 
-  witness_.reach(Point::charged, request.order, [this, request, reply, together, balance] {
+  // (3) After a crash here the caller has no answer, and asks again. Only the key on disk stops
+  // (2).
+  hooks_.reach(Point::charged, request.order, [this, request, reply, together, balance] {
     if (request.idempotency_key && !together) {
-      write(books_.remember(*request.idempotency_key));
+      write(database_.remember(*request.idempotency_key));
       runtime_.events.emit(KeyRemembered{request.order, *request.idempotency_key, false});
     }
     reply({balance.amount});

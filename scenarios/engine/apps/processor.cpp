@@ -1,12 +1,24 @@
+// processor.cpp: one record's way through a transaction.
+//
+//   processor     transaction coordinator    output partition    group coordinator
+//      |-- init ------------>|                      |                   |      (1) once, at its
+//      start
+//      |-- the output ----------------------------->|                   |      (2) hidden so far
+//      |-- the input's offset ----------------------------------------->|      (3) hidden so far
+//      |-- commit ---------->|                      |                   |      (4) the commit point
+//      |                     |-- markers ---------->|------------------>|
+//
+// After a crash before (4), the successor's (1) aborts both (2) and (3), and it reads the record
+// again. After (4), the coordinator finishes alone, and the successor starts behind the record.
 #include "scenarios/engine/apps/processor.h"
 
 #include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka {
 
-Processor::Processor(Runtime runtime, Witness& witness, Options options)
+Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
     : runtime_(runtime),
-      witness_(witness),
+      hooks_(hooks),
       options_(std::move(options)),
       consumer_(runtime, options_.consumer),
       producer_(runtime, options_.producer),
@@ -16,7 +28,8 @@ Processor::Processor(Runtime runtime, Witness& witness, Options options)
     subscribe();
     return;
   }
-  // This fences an earlier run and aborts what it left open, so it must come before any reading.
+  // (1) This fences an earlier run and aborts what it left open, so it must come before any
+  // reading.
   until_answered([this](auto done) { producer_.init_transactions(done); },
                  [this](TransactionResult result) {
                    result.error == ErrorCode::none ? subscribe() : stop(result.error);
@@ -33,14 +46,14 @@ void Processor::subscribe() {
 void Processor::poll() {
   if (state_ != State::idle) return;
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
-  if (!records) return witness_.note_error(records.error());
+  if (!records) return hooks_.note_error(records.error());
   if (records->empty()) return;
 
   state_ = State::busy;
   record_ = records->front();
   done_ = {{record_.partition, record_.offset + 1}};
-  witness_.note_read(record_);
-  witness_.reach(Point::read, value_of(record_), [this] { process(); });
+  hooks_.note_read(record_);
+  hooks_.reach(Point::read, value_of(record_), [this] { process(); });
 }
 
 // The three guarantees are three orders of the same steps. A crash may come at `halfway`.
@@ -56,7 +69,7 @@ void Processor::process() {
 
 void Processor::take_steps(std::vector<Step> steps) {
   if (steps.empty()) {
-    witness_.note_progress(done_);
+    hooks_.note_progress(done_);
     return finish();
   }
   const Step first = steps.front();
@@ -64,14 +77,13 @@ void Processor::take_steps(std::vector<Step> steps) {
   (this->*first)([this, steps] { take_steps(steps); });
 }
 
-void Processor::halfway(const Task& next) {
-  witness_.reach(Point::halfway, value_of(record_), next);
-}
+void Processor::halfway(const Task& next) { hooks_.reach(Point::halfway, value_of(record_), next); }
 
 void Processor::begin_transaction(const Task& next) {
   unless_failed(next)(producer_.begin_transaction());
 }
 
+// (2) The charge is outside Kafka. No abort takes it back, and a successor asks for it again.
 void Processor::work(const Task& next) {
   const Task produce = [this, next] {
     producer_.send(transform(record_, options_.output), [this, next](const Delivery& delivery) {
@@ -85,7 +97,8 @@ void Processor::commit_offset(const Task& next) {
   consumer_.commit(done_, [this, next](ErrorCode error) { unless_failed(next)({error}); });
 }
 
-// With its membership, the offset is refused if the group has given this partition to another.
+// (3) and (4). The offset goes with the consumer's membership, so it is refused if the group has
+// given this partition to another.
 void Processor::commit_transaction(const Task& next) {
   until_answered([this](auto done) { producer_.send_offsets(done_, consumer_.membership(), done); },
                  unless_failed([this, next] {
@@ -116,7 +129,7 @@ void Processor::recover(TransactionResult failure) {
 }
 
 void Processor::abandon(ErrorCode error) {
-  witness_.note_error(error);
+  hooks_.note_error(error);
   runtime_.events.emit(WorkAbandoned{value_of(record_), error, options_.rewind});
   // poll() moved the consumer past the record, and no abort moves it back. Unless this does, the
   // next commit covers a record that was never done.
@@ -125,7 +138,7 @@ void Processor::abandon(ErrorCode error) {
 }
 
 void Processor::stop(ErrorCode error) {
-  witness_.note_error(error);
+  hooks_.note_error(error);
   runtime_.events.emit(ApplicationStopped{error});
   state_ = State::stopped;
   consumer_.close(on_closed_);

@@ -8,7 +8,10 @@
 //
 // The transaction covers what is written to Kafka. It does not cover the call to the service.
 //
-// Lessons: commit-order, slow-consumer, consume-transform-produce, abort-without-rewind.
+// Invariant: with `transaction`, a record's output and its offset are committed together or not at
+//            all.
+// In Kafka:  the consume-transform-produce loop, as in Kafka Streams' exactly_once_v2.
+// Lessons:   commit-order, slow-consumer, consume-transform-produce, abort-without-rewind.
 #pragma once
 
 #include "scenarios/engine/apps/application.h"
@@ -29,12 +32,12 @@ class Processor final : public Application {
     std::optional<PaymentClient::Options> payments;
   };
 
-  Processor(Runtime runtime, Witness& witness, Options options);
+  Processor(Runtime runtime, ApplicationHooks& hooks, Options options);
 
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] bool busy() const override { return state_ == State::busy || !joined_; }
   [[nodiscard]] std::optional<Positions> positions() const override;
-  // Finishes the record in hand, and leaves the group.
+  // Finishes the current record, and leaves the group.
   void close(Task on_closed) override;
 
  private:
@@ -61,14 +64,14 @@ class Processor final : public Application {
   void stop(ErrorCode error);
 
   Runtime runtime_;
-  Witness& witness_;
+  ApplicationHooks& hooks_;
   Options options_;
   ConsumerCore consumer_;
   ProducerCore producer_;
   std::optional<PaymentClient> payments_;
   State state_ = State::busy;
   bool joined_ = false;
-  ConsumerRecord record_;  // The one in hand,
+  ConsumerRecord record_;  // The current one,
   Positions done_;         // and the offset that says it is done.
   Timer backoff_;
   Task on_closed_;

@@ -2,6 +2,8 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/words.h"
 
 namespace minikafka::searching {
@@ -17,13 +19,13 @@ ConditionTexts duplication(const RecordVerdict& record) {
   return {"duplicated " + record.label};
 }
 
-ConditionTexts disorder(const RecordVerdict& record) {
+ConditionTexts reordering(const RecordVerdict& record) {
   if (!record.reordered) return {};
   return {"reordered " + record.label};
 }
 
 // A transaction is all or nothing in the log, and also in what a consumer is handed.
-ConditionTexts tear(const RecordVerdict& record) {
+ConditionTexts partial_transaction(const RecordVerdict& record) {
   if (record.torn) return {"torn " + record.label};
   for (const auto& [reader, times] : record.reads) {
     if (record.fate != Fate::aborted || times == 0) continue;
@@ -42,14 +44,118 @@ ConditionTexts not_once(const RecordVerdict& record) {
   return {};
 }
 
+// Settings are Kafka's defaults, but that a crashed processor is evicted sooner.
+std::vector<Workload> all_workloads() {
+  const std::string orders = "topic orders replication.factor=3";
+  const std::string out = "topic out replication.factor=3";
+  const std::string options = " commit=transaction session.timeout.ms=6000";
+  const std::vector<Workload::Traffic> processing{
+      {"produce", "p"},          {"produce", "app"},
+      {"fetch", "app"},          {"fetch", ""},
+      {"join-group", "app"},     {"sync-group", "app"},
+      {"heartbeat", "app"},      {"offset-fetch", "app"},
+      {"offset-commit", "app"},  {"txn-offset-commit", "app"},
+      {"end-txn", "app"},        {"add-partitions-to-txn", "app"},
+      {"write-txn-markers", ""}, {"add-offsets-to-txn", "app"}};
+  std::vector<Workload::Traffic> paying = processing;
+  paying.insert(paying.end(), 4, {"charge", "app"});
+  return {
+      {.name = "a producer",
+       .setup = {"brokers 3", orders, "producer p", "consumer c orders"},
+       .claims = {"no-loss", "no-duplicates", "in-order"},
+       .traffic =
+           {{"produce", "p"}, {"produce", "p"}, {"metadata", "p"}, {"fetch", ""}, {"fetch", "c"}}},
+      {.name = "a transactional producer",
+       .setup = {"brokers 3", orders, "producer p transactional.id=t",
+                 "consumer c orders isolation.level=read_committed"},
+       .claims = {"atomic", "no-loss", "no-duplicates", "in-order"},
+       .traffic = {{"produce", "p"},
+                   {"end-txn", "p"},
+                   {"end-txn", "p"},
+                   {"add-partitions-to-txn", "p"},
+                   {"add-partitions-to-txn", ""},
+                   {"write-txn-markers", ""},
+                   {"fetch", ""}},
+       .transactional = true},
+      {.name = "a processor",
+       .setup = {"brokers 3", orders, out, "producer p", "processor app orders to out" + options},
+       .claims = {"exactly-once"},
+       .traffic = processing,
+       .has_processor = true},
+      {.name = "a processor that charges",
+       .setup = {"brokers 3", orders, out, "producer p", "service bank",
+                 "processor app orders to out charging bank idempotency.key=stable" + options},
+       .claims = {"effects-once"},
+       .traffic = paying,
+       .has_processor = true},
+  };
+}
+
+KeyValues settings_in(const Line& line) {
+  if (const auto* launch = line.as<action::Launch>()) return launch->settings;
+  if (const auto* client = line.as<action::AddClient>()) return client->settings;
+  if (const auto* application = line.as<action::AddApplication>()) return application->settings;
+  const auto& topic = std::get<action::CreateTopic>(line.action);
+  KeyValues settings = topic.settings;
+  settings["replication.factor"] = std::to_string(*topic.replication_factor);
+  return settings;
+}
+
+std::string rewritten(const Line& line) {
+  std::vector<std::string> words = split(line.text, ' ');
+  std::erase_if(words, [](const std::string& word) { return contains(word, '='); });
+  for (const auto& [key, value] : settings_in(line)) {
+    if (value != printable(value) || value.find_first_of(" \",#") != std::string::npos) {
+      throw InputError("a search needs a plain word for " + key + ", not " + in_quotes(value));
+    }
+    words.push_back(key + "=" + value);
+  }
+  return join(words, " ");
+}
+
+Workload with_settings(Workload workload, const std::vector<Override>& settings) {
+  std::vector<Line> lines = parse_script(join(workload.setup, "\n"), workload.name).lines;
+  apply_overrides(lines, settings);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    workload.setup[i] = rewritten(lines[i]);
+    const auto* client = lines[i].as<action::AddClient>();
+    if (client != nullptr && !workload.transactional &&
+        client->settings.contains("transactional.id")) {
+      throw InputError("transactional.id is for the claim atomic, or for app alone");
+    }
+  }
+  return workload;
+}
+
+// Those that test the claim, or any claim. Throws the first refusal if none can take the settings.
+std::vector<Workload> suitable_workloads(const std::string& claim,
+                                         const std::vector<Override>& settings) {
+  std::vector<Workload> found;
+  std::optional<std::string> wrong_value;
+  std::optional<std::string> wrong_name;  // It may be right for another workload, so it says less.
+  for (const Workload& workload : all_workloads()) {
+    if (!claim.empty() && !contains(workload.claims, claim)) continue;
+    try {
+      found.push_back(with_settings(workload, settings));
+    } catch (const UnusedOverride& mistake) {
+      wrong_name = wrong_name.value_or(mistake.what());
+    } catch (const InputError& mistake) {
+      wrong_value = wrong_value.value_or(mistake.what());
+    }
+  }
+  if (!found.empty()) return found;
+  throw InputError((claim.empty() ? "" : "for " + claim + ", ") +
+                   (wrong_value ? *wrong_value : *wrong_name));
+}
+
 }  // namespace
 
 const std::vector<Claim>& all_claims() {
   static const std::vector<Claim> claims{
       {"no-loss", "Can an acknowledged record be lost?", loss},
       {"no-duplicates", "Can one send leave two copies?", duplication},
-      {"in-order", "Can a record overtake an earlier one?", disorder},
-      {"atomic", "Is a transaction all or nothing?", tear},
+      {"in-order", "Can a record overtake an earlier one?", reordering},
+      {"atomic", "Is a transaction all or nothing?", partial_transaction},
       {"exactly-once", "Does each input appear once in the output?", not_once<false>},
       {"effects-once", "Is each order charged once?", not_once<true>},
   };
@@ -63,6 +169,21 @@ const Claim& claim_named(const std::string& name) {
     names.push_back(claim.name);
   }
   throw InputError("there is no claim " + in_quotes(name) + did_you_mean(name, names));
+}
+
+std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
+                                    const std::vector<Override>& settings) {
+  if (claims.empty()) return suitable_workloads("", settings);
+  std::vector<Workload> chosen;
+  for (const std::string& typed : claims) {
+    const std::string& claim = claim_named(typed).name;
+    Workload workload = suitable_workloads(claim, settings).front();
+    workload.claims.clear();
+    auto same = std::ranges::find(chosen, workload.name, &Workload::name);
+    if (same == chosen.end()) same = chosen.insert(same, workload);
+    if (!contains(same->claims, claim)) same->claims.push_back(claim);
+  }
+  return chosen;
 }
 
 }  // namespace minikafka::searching

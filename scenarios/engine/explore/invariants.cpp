@@ -57,16 +57,16 @@ void Invariants::hear(const Event& event) {
   }
 }
 
-std::optional<Breach> Invariants::check(Observer& observer) {
+std::optional<Violation> Invariants::check(Observer& observer) {
   if (heard_ || may_have_forgotten_) return heard_;
   for (const TopicPartition& partition : observer.partitions()) {
-    if (std::optional<Breach> breach = check_agreement(observer, partition)) return breach;
+    if (std::optional<Violation> violation = check_agreement(observer, partition)) return violation;
   }
   return {};
 }
 
-std::optional<Breach> Invariants::check_agreement(Observer& observer,
-                                                  const TopicPartition& partition) {
+std::optional<Violation> Invariants::check_agreement(Observer& observer,
+                                                     const TopicPartition& partition) {
   std::vector<ListedRecord>& committed = histories_[partition].committed;
   const PartitionState state = *observer.decided(partition);
   // A deposed leader's watermark counts too: it acknowledges by it.
@@ -83,10 +83,11 @@ std::optional<Breach> Invariants::check_agreement(Observer& observer,
     const std::vector<ListedRecord>& log = observer.log(partition, broker).data().records();
     const auto missing = std::ranges::mismatch(committed, log, same_record).in1;
     if (missing == committed.end()) continue;
-    return Breach{"agreement",
-                  fmt::format("{} was committed at offset {} of {}, and broker {} lacks that copy",
-                              missing->label, missing->offset, partition, broker),
-                  logs_of(observer, partition)};
+    return Violation{
+        "agreement",
+        fmt::format("{} was committed at offset {} of {}, and broker {} lacks that copy",
+                    missing->label, missing->offset, partition, broker),
+        logs_of(observer, partition)};
   }
   return {};
 }

@@ -1,10 +1,10 @@
-// invariants.h: what must hold under any settings. A breach is a bug in minikafka.
+// invariants.h: what must hold under any settings. A violation is a bug in minikafka.
 //
 //   one-leader       No two brokers lead a partition in the same epoch.
 //   committed-reads  A consumer is handed nothing above the highest watermark there has been.
 //   agreement        What was once below a leader's watermark is in the log of every replica that
 //                    could be elected cleanly.
-//   progress         In progress.cpp: with everything healed and restarted, records flow again.
+//   progress         With everything healed and restarted, records flow again. SearchRun checks it.
 //
 // An unclean election or a loss of power may take back committed records, as may retention. After
 // one of those, agreement is no longer demanded.
@@ -14,7 +14,7 @@
 
 namespace minikafka::searching {
 
-struct Breach {
+struct Violation {
   std::string name;  // An invariant's, or a claim's.
   std::string what;
   ConditionTexts evidence;
@@ -27,7 +27,7 @@ class Invariants {
   [[nodiscard]] bool may_have_forgotten() const { return may_have_forgotten_; }
 
   // Reads the logs, so it cannot be called from a callback.
-  [[nodiscard]] std::optional<Breach> check(Observer& observer);
+  [[nodiscard]] std::optional<Violation> check(Observer& observer);
 
  private:
   struct History {
@@ -36,11 +36,11 @@ class Invariants {
     std::vector<ListedRecord> committed;
   };
 
-  [[nodiscard]] std::optional<Breach> check_agreement(Observer& observer,
-                                                      const TopicPartition& partition);
+  [[nodiscard]] std::optional<Violation> check_agreement(Observer& observer,
+                                                         const TopicPartition& partition);
 
   std::map<TopicPartition, History> histories_;
-  std::optional<Breach> heard_;
+  std::optional<Violation> heard_;
   bool may_have_forgotten_ = false;
 };
 

@@ -23,7 +23,8 @@ bool same_epoch(Batch one, Batch other) {
 
 // Whether the record was written in the epoch in which its producer entered this log at a sequence
 // other than 0.
-bool jumped_the_queue(const std::string& label, const Disk& disk, const TopicPartition& partition) {
+bool entered_out_of_sequence(const std::string& label, const Disk& disk,
+                             const TopicPartition& partition) {
   const std::string folder = partition_folder(partition);
   Bytes log;
   for (const std::string& name : disk.list(folder)) {
@@ -131,7 +132,7 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
     if (!leader.known()) continue;
-    if (jumped_the_queue(record.label, observer.stage().disk(leader), partition)) {
+    if (entered_out_of_sequence(record.label, observer.stage().disk(leader), partition)) {
       return "first-batch";
     }
     const bool twice_here = observer.log(partition, leader).data().copies(record.label).count > 1;

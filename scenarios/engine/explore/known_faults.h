@@ -1,7 +1,9 @@
-// known_faults.h: the breaches that Apache Kafka has too, recognised by their causes.
+// known_faults.h: the violations that Apache Kafka has too, recognised by their causes.
 //
 // A search that stopped at each of these could never look past them. So it names them, counts
 // them and goes on. Each test is narrow, since whatever it accepts is hidden.
+//
+// Invariant: a violation is excused only if the run also shows the cause of that known fault.
 #pragma once
 
 #include "broker/replication/partition_events.h"

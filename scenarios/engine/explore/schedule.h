@@ -1,12 +1,12 @@
-// schedule.h: makes up a script, a line at a time, while a trial plays it.
+// schedule.h: makes up a script, a line at a time, while a SearchRun plays it.
 //
 // Most bugs live in windows of a millisecond, which random times would seldom hit. So a schedule
-// looks at the cluster as it goes, and often waits for a step of the protocol before it strikes.
+// looks at the cluster as it goes, and often waits for a step of the protocol before a fault.
 // Each run draws on only some kinds of fault, because one kind tends to undo what another sets up.
 #pragma once
 
 #include "common/runtime/random.h"
-#include "scenarios/engine/explore/trial.h"
+#include "scenarios/engine/explore/search_run.h"
 
 namespace minikafka::searching {
 
@@ -17,44 +17,44 @@ namespace minikafka::searching {
 
 class Schedule {
  public:
-  Schedule(Trial& trial, const Workload& workload, Random random)
-      : trial_(trial), workload_(workload), random_(random) {}
+  Schedule(SearchRun& run, const Workload& workload, Random random)
+      : run_(run), workload_(workload), random_(random) {}
 
   // Plays the set-up, and then the workload with this many faults. Ends with every node started.
   void play(const std::vector<std::string>& kinds, std::size_t faults);
 
  private:
-  // The workload and the passing of time, in schedule.cpp.
+  // The workload and the passing of time.
   void set_up();
   void work();
   void send(std::size_t records, int partition, const std::string& pace = "");
   void end_transaction();
-  void linger();
+  void wait_a_while();
   void repair();
 
-  // In strikes.cpp.
+  // The faults.
   void await_moment();
   void await_change(const TopicPartition& partition);
-  void strike();
-  void strike_nodes(const std::string& kind);
-  void strike_link(const std::string& kind);
-  void strike_frame(const std::string& kind);
-  [[nodiscard]] NodeName victim();
+  void inject_fault();
+  void inject_node_fault(const std::string& kind);
+  void inject_link_fault(const std::string& kind);
+  void inject_message_fault(const std::string& kind);
+  [[nodiscard]] NodeName any_target();
   [[nodiscard]] NodeName any_broker();
   [[nodiscard]] TopicPartition any_partition();
 
   // The words of a braced list are worked out in order, so every compiler draws the same numbers.
-  void say(const std::vector<std::string>& words);
+  void play_line(const std::vector<std::string>& words);
   [[nodiscard]] bool chance(std::size_t percent) { return random_.below(100) < percent; }
   template <class Item = std::string>
   [[nodiscard]] Item pick(const std::vector<Item>& items) {
     return items[random_.below(items.size())];
   }
   [[nodiscard]] bool is_running(const NodeName& node) const {
-    return trial_.state(node) == Stage::State::running;
+    return run_.state(node) == NodeState::running;
   }
 
-  Trial& trial_;
+  SearchRun& run_;
   const Workload& workload_;
   Random random_;
   std::vector<std::string> kinds_;

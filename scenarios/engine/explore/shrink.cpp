@@ -1,11 +1,152 @@
-#include "scenarios/engine/explore/shrink.h"
-
+// shrink.cpp: from a run that went wrong to a script that a class can read.
+//
+//   edit the text --> replay it --> is it simpler, and does it break the same promise? --> keep it
+//
+// It stops when no single edit helps, which it must, since each kept edit lowers complexity(). It
+// knows little of the language: an edit that makes no sense is refused by the parser.
+//
+// Invariant: every script that it keeps has been replayed and has broken that promise. No edit
+//            touches a setting that the user gave.
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/explore/edits.h"
+#include "scenarios/engine/explore/search.h"
 
 namespace minikafka::searching {
 namespace {
+
+using LineWords = std::vector<std::string>;
+
+// The simplest first. They stay clear of Kafka's timeouts, so as to mean the same on any stage.
+const LineWords round_durations{"1s", "15s", "40s", "1m", "5s", "100ms"};
+
+bool is_duration(const std::string& word) {
+  return word[0] >= '0' && word[0] <= '9' && (word.ends_with('s') || word.ends_with('m'));
+}
+
+bool is_setup_line(const LineWords& words) {
+  return contains(split("brokers topic producer consumer processor service", ' '), words[0]);
+}
+
+// Replaces whole words from line `first` on. An empty replacement removes the word.
+Draft substituted(Draft draft, const std::map<std::string, std::string>& replacements,
+                  std::size_t first = 0) {
+  for (std::size_t i = first; i < draft.lines.size(); ++i) {
+    LineWords words;
+    for (const std::string& word : split(draft.lines[i], ' ')) {
+      const auto found = replacements.find(word);
+      words.push_back(found == replacements.end() ? word : found->second);
+    }
+    std::erase(words, "");
+    draft.lines[i] = join(words, " ");
+  }
+  return draft;
+}
+
+Draft without_line(Draft draft, std::size_t index) {
+  draft.lines.erase(draft.lines.begin() + index);
+  return draft;
+}
+
+std::vector<LineWords> simpler_forms(const LineWords& words) {
+  std::vector<LineWords> forms;
+  if (words[0] == "wait" && words[1] == "until") {
+    forms.push_back({"flush", "p"});
+    for (const std::string& duration : round_durations) forms.push_back({"wait", duration});
+  }
+  for (std::size_t i = words.size() - 1; i > 0; --i) {
+    for (std::size_t count = std::min<std::size_t>(2, words.size() - i); count > 0; --count) {
+      LineWords& form = forms.emplace_back(words);
+      form.erase(form.begin() + i, form.begin() + i + count);
+    }
+    for (const std::string& duration : is_duration(words[i]) ? round_durations : LineWords()) {
+      if (duration == words[i]) break;
+      forms.emplace_back(words)[i] = duration;
+    }
+  }
+  return forms;
+}
+
+// "crash 1" and "crash 2" are "crash 1 2". Likewise two sends, and two cuts from the same nodes.
+LineWords merged(LineWords first, const LineWords& second) {
+  const auto [here, there] = std::ranges::mismatch(first, second);
+  first.erase(std::find_if(here, first.end(), [&](auto& word) { return contains(second, word); }),
+              first.end());
+  first.insert(first.end(), there, second.end());
+  return first;
+}
+
+// Lines count most, then words, and then how far the numbers are from round ones.
+std::array<std::size_t, 3> complexity(const Draft& draft) {
+  std::array<std::size_t, 3> size{draft.lines.size() + (draft.seed == Draft().seed ? 0 : 1), 0, 0};
+  for (const std::string& line : draft.lines) {
+    for (const std::string& word : split(line, ' ')) {
+      ++size[1];
+      if (is_duration(word)) {
+        size[2] += std::ranges::find(round_durations, word) - round_durations.begin();
+      }
+    }
+  }
+  return size;
+}
+
+// One partition, the default seed.
+std::vector<Draft> whole_script_edits(const Draft& draft) {
+  const Draft one_partition = substituted(draft, {{"partitions=2", ""},
+                                                  {"partition=0", ""},
+                                                  {"partition=1", ""},
+                                                  {"orders/0", "orders"},
+                                                  {"orders/1", "orders"}});
+  // Partition 1 starts on brokers 2, 3 and 1, and partition 0 on brokers 1, 2 and 3.
+  return {one_partition,
+          substituted(one_partition, {{"2", "1"}, {"3", "2"}, {"1", "3"}}, 1),
+          {Draft().seed, draft.lines}};
+}
+
+// Fewer words in a line, a rounder duration, two lines made one.
+std::vector<Draft> line_edits(const Draft& draft) {
+  std::vector<Draft> drafts;
+  for (std::size_t i = 0; i < draft.lines.size(); ++i) {
+    const LineWords words = split(draft.lines[i], ' ');
+    if (is_setup_line(words)) continue;
+    if (i + 1 < draft.lines.size() && draft.lines[i + 1].starts_with(words[0] + " ")) {
+      drafts.push_back(without_line(draft, i + 1));
+      drafts.back().lines[i] = join(merged(words, split(draft.lines[i + 1], ' ')), " ");
+    }
+    for (const LineWords& form : simpler_forms(words)) {
+      drafts.emplace_back(draft).lines[i] = join(form, " ");
+    }
+  }
+  return drafts;
+}
+
+// Without two lines at once; or without one, and with two brokers changing places after it.
+std::vector<Draft> double_edits(const Draft& draft) {
+  std::vector<Draft> drafts;
+  for (std::size_t i = 1; i < draft.lines.size(); ++i) {
+    if (is_setup_line(split(draft.lines[i], ' '))) continue;
+    const Draft shorter = without_line(draft, i);
+    for (const auto& [a, b] : {std::pair{"1", "2"}, {"1", "3"}, {"2", "3"}}) {
+      drafts.push_back(substituted(shorter, {{a, b}, {b, a}}, i));
+    }
+    for (std::size_t j = i; j < shorter.lines.size(); ++j) {
+      drafts.push_back(without_line(shorter, j));
+    }
+  }
+  return drafts;
+}
+
+// With its records named A, B, C, in the order in which they are sent.
+Draft with_plain_labels(Draft draft) {
+  std::map<std::string, std::string> names;
+  for (const std::string& line : draft.lines) {
+    if (!line.starts_with("send p ")) continue;
+    for (const std::string& word : split(line, ' ')) {
+      if (!word.starts_with('m') || names.size() == 26) continue;
+      names.emplace(word, std::string(1, static_cast<char>('A' + names.size())));
+    }
+  }
+  return substituted(std::move(draft), names);
+}
 
 class Shrinker {
  public:
@@ -14,7 +155,8 @@ class Shrinker {
 
   Finding run() {
     // The cheap edits that remove most go first. The last is tried only when the rest are stuck.
-    while (cut_lines() || sweep(whole_script_edits) || sweep(line_edits) || sweep(bold_edits)) {
+    while (cut_lines() || try_edits(whole_script_edits) || try_edits(line_edits) ||
+           try_edits(double_edits)) {
     }
     return replay(with_plain_labels(best_.draft)).value_or(best_);
   }
@@ -22,17 +164,21 @@ class Shrinker {
  private:
   // Nothing unless the draft breaks the same promise, for the same known reason if there is one.
   [[nodiscard]] std::optional<Finding> replay(const Draft& draft) const {
-    Trial trial(workload_, draft.seed);
+    SearchRun run(workload_, draft.seed);
     try {
-      for (const std::string& line : draft.lines) trial.play(line);
-      trial.conclude();
-      if (!best_.recovery.empty()) trial.demand_progress();
+      for (const std::string& line : draft.lines) run.play(line);
+      run.conclude();
+      if (!best_.recovery.empty()) run.demand_progress();
     } catch (const InputError&) {
       return {};
     }
-    const std::optional<Finding>& found = trial.finding();
-    if (!found || found->breach.name != best_.breach.name || found->known != best_.known) return {};
-    if (found->is_bug && found->breach.evidence.empty() != best_.breach.evidence.empty()) return {};
+    const std::optional<Finding>& found = run.finding();
+    if (!found || found->violation.name != best_.violation.name || found->known != best_.known) {
+      return {};
+    }
+    if (found->is_bug && found->violation.evidence.empty() != best_.violation.evidence.empty()) {
+      return {};
+    }
     return found;
   }
 
@@ -59,7 +205,7 @@ class Shrinker {
     return improved;
   }
 
-  bool sweep(std::vector<Draft> (*edits)(const Draft&)) {
+  bool try_edits(std::vector<Draft> (*edits)(const Draft&)) {
     bool improved = false;
     std::vector<Draft> drafts = edits(best_.draft);
     for (std::size_t i = 0; i < drafts.size(); ++i) {

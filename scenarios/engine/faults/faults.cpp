@@ -1,8 +1,39 @@
 #include "scenarios/engine/faults/faults.h"
 
 #include "common/base/text.h"
+#include "common/protocol/frame.h"
+#include "common/protocol/group_offsets.h"
+#include "common/protocol/produce.h"
+#include "common/protocol/transactions.h"
 
 namespace minikafka {
+namespace {
+
+// Produce and OffsetCommit give an error for each partition.
+template <class Request>
+typename Request::Response refusal(const Request& request, ErrorCode error) {
+  typename Request::Response response;
+  for (const auto& topic : request.topics) {
+    for (const auto& partition : topic.partitions) {
+      add_partition(response.topics, topic.name, {partition.index, error});
+    }
+  }
+  return response;
+}
+
+EndTxnRequest::Response refusal(const EndTxnRequest& /*request*/, ErrorCode error) {
+  return {error};
+}
+
+template <class Request>
+Bytes refusal_frame(const FrameInfo& info, ErrorCode error) {
+  const std::optional<Request> request = parse_request<Request>(info.frame, info.version);
+  const std::optional<RequestHeader> header = request_header(info.frame);
+  if (!request || !header) return {};
+  return response_frame<Request>(refusal(*request, error), info.version, header->correlation_id);
+}
+
+}  // namespace
 
 BrokerId broker_named(std::string_view name) {
   const std::int64_t number = parse_integer(name).value_or(-1);
@@ -28,6 +59,10 @@ std::string LinkFault::text() const {
   return join({"delay", from, "to", to, duration_text(latency)}, " ");
 }
 
+std::string state_word(NodeState state) {
+  return std::array{"down", "running", "paused"}.at(static_cast<std::size_t>(state));
+}
+
 void Faults::cut(const NodeName& a, const NodeName& b) { cuts_.insert(std::minmax(a, b)); }
 
 void Faults::isolate(const NodeName& node) { isolated_.insert(node); }
@@ -50,8 +85,10 @@ void Faults::release(std::optional<std::int16_t> api_key) {
   changed();
 }
 
-void Faults::doom_held_responses(const NodeName& sender) {
-  for (auto& [ticket, held] : held_) held.doomed = held.doomed || held.responder == sender;
+void Faults::lose_held_responses(const NodeName& sender) {
+  for (auto& [hold_id, held] : held_) {
+    held.sender_died = held.sender_died || held.responder == sender;
+  }
 }
 
 std::vector<MessageFault> Faults::disarm_holds() {
@@ -109,7 +146,7 @@ std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may
 }
 
 void Faults::count_request(const NodeName& from, std::int16_t api_key) {
-  // Strangers choose their own names, so there must be an end to how many are remembered.
+  // Other programs choose their own names, so only so many are remembered.
   constexpr std::size_t most_counters = 10'000;
   if (requests_.size() < most_counters || requests_.contains({from, api_key})) {
     ++requests_[{from, api_key}];
@@ -118,6 +155,31 @@ void Faults::count_request(const NodeName& from, std::int16_t api_key) {
 
 void Faults::changed() {
   if (on_change_) on_change_();
+}
+
+bool can_reject(std::int16_t api_key) {
+  return api_key == ProduceRequest::api.key || api_key == EndTxnRequest::api.key ||
+         api_key == OffsetCommitRequest::api.key;
+}
+
+Bytes rejection(const FrameInfo& request, ErrorCode error) {
+  switch (request.api_key) {
+    case EndTxnRequest::api.key: return refusal_frame<EndTxnRequest>(request, error);
+    case OffsetCommitRequest::api.key: return refusal_frame<OffsetCommitRequest>(request, error);
+    default: return refusal_frame<ProduceRequest>(request, error);
+  }
+}
+
+// Reads only as far as acks, which follows the transactional id, so as not to copy the records.
+bool expects_response(const FrameInfo& request) {
+  const Api& produce = ProduceRequest::api;
+  if (request.api_key != produce.key) return true;
+  Reader body = request_body(request.frame, produce);
+  const std::int64_t id_size = produce.format(request.version).flexible
+                                   ? static_cast<std::int64_t>(body.unsigned_varint() - 1)
+                                   : body.integer<std::int16_t>();
+  body.bytes(std::max<std::int64_t>(id_size, 0));
+  return static_cast<Acks>(body.integer<std::int16_t>()) != Acks::none;
 }
 
 }  // namespace minikafka

@@ -20,6 +20,10 @@ inline const NodeName controller_name = "controller";
 // Who opened a connection, going by the client id of its requests.
 [[nodiscard]] NodeName sender_named(std::string_view client_id);
 
+enum class NodeState : std::uint8_t { down, running, paused };
+[[nodiscard]] std::string state_word(NodeState state);
+
+// A `drop`, `hold` or `reject` that waits for a frame.
 struct MessageFault {
   enum class Action : std::uint8_t { drop, hold, reject };
 
@@ -46,6 +50,10 @@ struct LinkFault {
 
 // Whether the proxy can make up an answer to this API's requests.
 [[nodiscard]] bool can_reject(std::int16_t api_key);
+// The frame that answers a request with this error. Empty if the request cannot be understood.
+[[nodiscard]] Bytes rejection(const FrameInfo& request, ErrorCode error);
+// False only for a write with acks=0.
+[[nodiscard]] bool expects_response(const FrameInfo& request);
 
 class Faults {
  public:
@@ -60,7 +68,7 @@ class Faults {
   void release(std::optional<std::int16_t> api_key);
   // A held response dies with its sender. The proxy would find that out by itself, but perhaps not
   // before the next line released it.
-  void doom_held_responses(const NodeName& sender);
+  void lose_held_responses(const NodeName& sender);
   // Takes away the holds that have caught nothing, and returns them.
   std::vector<MessageFault> disarm_holds();
 
@@ -84,10 +92,10 @@ class Faults {
   struct Held {
     std::int16_t api_key = 0;
     NodeName responder;  // Empty for a request.
-    bool doomed = false;
+    bool sender_died = false;
 
     [[nodiscard]] bool may_go(std::optional<std::int16_t> api) const {
-      return !doomed && (!api || api == api_key);
+      return !sender_died && (!api || api == api_key);
     }
   };
 
@@ -100,8 +108,8 @@ class Faults {
   std::set<NodeName> isolated_;
   std::map<std::pair<NodeName, NodeName>, Duration> delays_;
   std::vector<MessageFault> armed_;
-  std::map<std::uint64_t, Held> held_;  // By ticket.
-  std::uint64_t next_ticket_ = 1;
+  std::map<std::uint64_t, Held> held_;  // By the id of the hold.
+  std::uint64_t next_hold_id_ = 1;
   std::map<std::pair<NodeName, std::int16_t>, std::int64_t> requests_;
   std::function<void()> on_change_;
 };

@@ -4,7 +4,7 @@
 #include "common/events/event.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/produce.h"
-#include "scenarios/engine/script/apis.h"
+#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 

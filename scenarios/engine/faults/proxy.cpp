@@ -1,6 +1,202 @@
 #include "scenarios/engine/faults/proxy.h"
 
+#include "common/protocol/frame.h"
+
 namespace minikafka {
+namespace {
+
+// Beyond this, the sender is made to wait.
+constexpr std::size_t most_bytes_per_way = 1 << 20;
+
+}  // namespace
+
+Link::Link(Runtime runtime, Faults& faults, NodeName callee, std::unique_ptr<Connection> to_caller,
+           std::unique_ptr<Connection> to_callee, Task on_finished)
+    : runtime_(runtime),
+      faults_(faults),
+      callee_(std::move(callee)),
+      requests_(runtime.clock, Direction::request, std::move(to_caller)),
+      responses_(runtime.clock, Direction::response, std::move(to_callee)),
+      on_finished_(std::move(on_finished)),
+      finish_timer_(runtime.clock) {
+  receive(requests_);
+  receive(responses_);
+}
+
+void Link::receive(OneWay& way) {
+  if (!way.source || way.receiving || way.ended || way.bytes > most_bytes_per_way) return;
+  way.receiving = true;
+  way.source->receive([this, &way](std::optional<BytesView> frame) {
+    way.receiving = false;
+    if (way.ended) return;
+    if (!frame) {
+      on_close(way);
+    } else {
+      way.direction == Direction::request ? on_request(*frame) : on_response(*frame);
+    }
+    send_due_frames(way);
+  });
+}
+
+void Link::on_request(BytesView frame) {
+  const RequestHeader header = request_header(frame).value_or(RequestHeader{.api_key = -1});
+  if (!caller_) caller_ = sender_named(header.client_id);
+  if (find_api(header.api_key) != nullptr) faults_.count_request(*caller_, header.api_key);
+  enqueue(requests_,
+          {*caller_, callee_, header.api_key, header.version, Direction::request, Bytes(frame)},
+          header.correlation_id);
+}
+
+// A response does not name its API. Responses come in the order of their requests, which do.
+void Link::on_response(BytesView frame) {
+  Unanswered request{.api_key = -1};
+  if (!unanswered_.empty()) {
+    request = unanswered_.front();
+    unanswered_.pop_front();
+  }
+  enqueue(responses_,
+          {callee_, caller_.value_or(""), request.api_key, request.version, Direction::response,
+           Bytes(frame)},
+          request.correlation_id);
+  send_rejections();
+}
+
+void Link::on_close(OneWay& way) {
+  way.ended = true;
+  // A request on its way outlives its sender. A response that was held had not really left.
+  const bool held = !way.queue.empty() && way.queue.front().hold_id != 0;
+  if (held && way.direction == Direction::response) discard(way);
+}
+
+// (1) A cut loses the frame in silence. Neither side knows until a timeout, or until the cut heals.
+void Link::enqueue(OneWay& way, FrameInfo info, std::int32_t correlation_id) {
+  if (is_cut()) {
+    lost_bytes_ = true;
+    return;
+  }
+  const Time due = runtime_.clock.now() + faults_.latency(info.from, info.to);
+  way.bytes += info.frame.size();
+  way.queue.push_back({std::move(info), correlation_id, due});
+}
+
+// (2) Only the first frame of a queue can leave, so no delay or hold changes the order.
+void Link::send_due_frames(OneWay& way) {
+  if (!way.source) return;
+  while (!way.queue.empty()) {
+    const Duration early = way.queue.front().due - runtime_.clock.now();
+    if (early > 0us) way.timer.start(early, [this, &way] { send_due_frames(way); });
+    if (early > 0us || !hold_or_pass(way)) break;
+  }
+  receive(way);
+  if (requests_.ended && responses_.ended && way.bytes == 0) return finish();
+  // Across a cut, not even a close is heard.
+  if (way.ended && way.bytes == 0 && !is_cut()) finish();
+}
+
+// (3) Deals with the first frame in the queue, and returns false if it has to wait.
+bool Link::hold_or_pass(OneWay& way) {
+  QueuedFrame& first = way.queue.front();
+  if (faults_.held_.contains(first.hold_id)) return false;
+  if (is_cut()) {
+    lost_bytes_ = true;
+    discard(way);
+    return true;
+  }
+  const bool released = first.hold_id != 0;
+  if (released) runtime_.events.emit(FrameReleased{for_event(first.info)});
+
+  const std::optional<MessageFault> fault = faults_.catch_frame(first.info, !released);
+  if (fault && fault->action == MessageFault::Action::hold) {
+    first.hold_id = faults_.next_hold_id_++;
+    const bool response = way.direction == Direction::response;
+    faults_.held_[first.hold_id] = {first.info.api_key, response ? first.info.from : ""};
+    runtime_.events.emit(FrameHeld{for_event(first.info)});
+    return false;
+  }
+  QueuedFrame queued = std::move(first);
+  way.queue.pop_front();
+  if (!fault) {
+    forward(way, std::move(queued));
+    return true;
+  }
+
+  way.bytes -= queued.info.frame.size();
+  if (fault->action == MessageFault::Action::reject) {
+    reject(queued, fault->error);
+  } else {
+    runtime_.events.emit(FrameDropped{for_event(queued.info)});
+    discard(way);  // What is behind a dropped frame must not arrive either.
+    way.ended = true;
+  }
+  return true;
+}
+
+void Link::forward(OneWay& way, QueuedFrame queued) {
+  FrameInfo& info = queued.info;
+  if (faults_.show_wire) runtime_.events.emit(FramePassed{info});
+  const bool request = way.direction == Direction::request;
+  if (request && expects_response(info)) {
+    unanswered_.push_back({queued.correlation_id, info.api_key, info.version});
+  }
+  const std::size_t size = info.frame.size();
+  Connection& destination = *(request ? responses_ : requests_).source;
+  destination.send(std::move(info.frame), [this, &way, size](bool /*sent*/) {
+    way.bytes -= size;
+    send_due_frames(way);
+  });
+}
+
+void Link::reject(const QueuedFrame& request, ErrorCode error) {
+  runtime_.events.emit(FrameRejected{for_event(request.info), error});
+  Bytes answer = expects_response(request.info) ? rejection(request.info, error) : Bytes();
+  if (answer.empty()) {  // A broker refuses an acks=0 write by hanging up.
+    discard(requests_);
+    requests_.ended = true;
+    return;
+  }
+  unanswered_.push_back(
+      {request.correlation_id, request.info.api_key, request.info.version, std::move(answer)});
+  send_rejections();
+  responses_.timer.start(0us, [this] { send_due_frames(responses_); });
+}
+
+// A made-up answer waits for the real answers to earlier requests.
+void Link::send_rejections() {
+  if (unanswered_.empty() || unanswered_.front().rejection.empty()) return;
+  on_response(Bytes(unanswered_.front().rejection));
+}
+
+void Link::discard(OneWay& way) {
+  for (const QueuedFrame& queued : way.queue) {
+    way.bytes -= queued.info.frame.size();
+    faults_.held_.erase(queued.hold_id);
+  }
+  way.queue.clear();
+}
+
+void Link::on_faults_changed() {
+  // A stream with a hole in it cannot go on. Both sides see it close, and connect again.
+  if (lost_bytes_ && !is_cut()) return finish();
+  for (OneWay* way : {&requests_, &responses_}) {
+    for (QueuedFrame& queued : way->queue) {
+      if (faults_.latency(queued.info.from, queued.info.to) == 0us) queued.due = Time();
+    }
+    send_due_frames(*way);
+  }
+}
+
+void Link::finish() {
+  for (OneWay* way : {&requests_, &responses_}) {
+    discard(*way);
+    way->source.reset();
+  }
+  finish_timer_.start(0us, on_finished_);
+}
+
+FrameInfo Link::for_event(const FrameInfo& info) const {
+  return {info.from,    info.to,        info.api_key,
+          info.version, info.direction, runtime_.events.keep(info.frame)};
+}
 
 Proxy::Proxy(Runtime runtime, Network& inner, Faults& faults)
     : runtime_(runtime), inner_(inner), faults_(faults) {

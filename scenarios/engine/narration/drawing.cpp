@@ -15,8 +15,8 @@ using Column = std::vector<std::string>;
 
 std::string role(const Snapshot::Replica& replica, const PartitionState& decided) {
   std::vector<std::string> words;
-  if (replica.state == Stage::State::down) words.emplace_back("down");
-  if (replica.state == Stage::State::paused) words.emplace_back("paused");
+  if (replica.state == NodeState::down) words.emplace_back("down");
+  if (replica.state == NodeState::paused) words.emplace_back("paused");
   if (replica.broker == decided.leader) {
     words.emplace_back("leader");
   } else if (replica.thinks_it_leads) {
@@ -47,26 +47,26 @@ bool diverges(const Snapshot::Partition& partition) {
 // mark.
 std::string cell_text(const ListedRecord& record) {
   std::string label = shorten(printable(record.label), 12);
-  switch (record.standing) {
-    case Standing::commit_marker:
-    case Standing::abort_marker: return "<" + label + ">";
-    case Standing::aborted: return "(" + label + ")";
-    case Standing::open: return label + "?";
+  switch (record.status) {
+    case TransactionStatus::commit_marker:
+    case TransactionStatus::abort_marker: return "<" + label + ">";
+    case TransactionStatus::aborted: return "(" + label + ")";
+    case TransactionStatus::open: return label + "?";
     default: return label;
   }
 }
 
 std::string legend(const Snapshot& snapshot) {
-  std::set<Standing> drawn;
+  std::set<TransactionStatus> drawn;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
     for (const Snapshot::Replica& replica : partition.replicas) {
-      for (const ListedRecord& record : replica.tail) drawn.insert(record.standing);
+      for (const ListedRecord& record : replica.tail) drawn.insert(record.status);
     }
   }
   std::vector<std::string> keys;
-  if (drawn.contains(Standing::open)) keys.emplace_back("X?: in an open transaction");
-  if (drawn.contains(Standing::aborted)) keys.emplace_back("(X): aborted");
-  if (drawn.lower_bound(Standing::commit_marker) != drawn.end()) {
+  if (drawn.contains(TransactionStatus::open)) keys.emplace_back("X?: in an open transaction");
+  if (drawn.contains(TransactionStatus::aborted)) keys.emplace_back("(X): aborted");
+  if (drawn.lower_bound(TransactionStatus::commit_marker) != drawn.end()) {
     keys.emplace_back("<...>: a marker");
   }
   return join(keys, "   ");
@@ -167,8 +167,8 @@ std::vector<std::string> draw(const Snapshot& snapshot) {
   if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
   std::vector<std::string> trouble;
   for (const LinkFault& link : snapshot.links) trouble.push_back(link.text());
-  if (snapshot.controller == Stage::State::down) trouble.emplace_back("the controller is down");
-  if (snapshot.controller == Stage::State::paused) trouble.emplace_back("the controller is paused");
+  if (snapshot.controller == NodeState::down) trouble.emplace_back("the controller is down");
+  if (snapshot.controller == NodeState::paused) trouble.emplace_back("the controller is paused");
   if (trouble.empty()) return lines;
   const std::string faults = "faults: " + printable(join(trouble, "; "));
   for (const std::string& line : wrap(faults, page_width - margin.size())) {

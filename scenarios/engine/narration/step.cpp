@@ -2,7 +2,7 @@
 
 #include "client/producer/producer_config.h"
 #include "common/events/wording.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
 namespace {

@@ -3,7 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/records/summary.h"
-#include "scenarios/engine/apps/books.h"
+#include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/narration/step.h"
 
 namespace minikafka {
@@ -171,7 +171,7 @@ std::string balances_text(const NodeName& service, const std::map<std::string, s
     accounts.push_back(fmt::format("{} {}", printable(account), amount));
   }
   return fmt::format("Balances at {}, each of which began at {}: {}.", service,
-                     Books::opening_balance, join(accounts, ", "));
+                     PaymentDatabase::opening_balance, join(accounts, ", "));
 }
 
 void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns,

@@ -56,16 +56,17 @@ class BackwardReader {
     if (batch.is_control()) {
       const std::optional<Marker> marker = read_marker(batch);
       if (!marker) return;
-      outcomes_[marker->producer_id] = marker->commit ? Standing::committed : Standing::aborted;
-      tail.records.insert(tail.records.begin(),
-                          {batch.base_offset(), batch.leader_epoch(), "",
-                           marker->commit ? Standing::commit_marker : Standing::abort_marker});
+      outcomes_[marker->producer_id] =
+          marker->commit ? TransactionStatus::committed : TransactionStatus::aborted;
+      tail.records.insert(tail.records.begin(), {batch.base_offset(), batch.leader_epoch(), "",
+                                                 marker->commit ? TransactionStatus::commit_marker
+                                                                : TransactionStatus::abort_marker});
       return;
     }
-    const Standing standing =
+    const TransactionStatus status =
         batch.is_transactional()
-            ? outcomes_.try_emplace(batch.producer_id(), Standing::open).first->second
-            : Standing::plain;
+            ? outcomes_.try_emplace(batch.producer_id(), TransactionStatus::open).first->second
+            : TransactionStatus::plain;
     constexpr std::size_t longest_label = 500;
     auto skip = batch.record_count() - static_cast<std::int64_t>(most_ - tail.records.size());
     auto place = tail.records.begin();
@@ -73,8 +74,7 @@ class BackwardReader {
     while (const RecordView* record = reader.next()) {
       if (skip-- > 0) continue;
       const std::string label(record->value.value_or("null").substr(0, longest_label));
-      place =
-          tail.records.insert(place, {record->offset, batch.leader_epoch(), label, standing}) + 1;
+      place = tail.records.insert(place, {record->offset, batch.leader_epoch(), label, status}) + 1;
     }
   }
 
@@ -82,7 +82,7 @@ class BackwardReader {
 
  private:
   std::size_t most_;
-  std::map<ProducerId, Standing> outcomes_;
+  std::map<ProducerId, TransactionStatus> outcomes_;
 };
 
 }  // namespace

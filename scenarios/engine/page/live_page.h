@@ -9,7 +9,7 @@
 #include "common/runtime/disk.h"
 #include "scenarios/engine/narration/step_builder.h"
 #include "scenarios/engine/page/scene.h"
-#include "scenarios/engine/verdict/record_list.h"
+#include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka::page {
 

@@ -1,14 +1,15 @@
 #include "scenarios/engine/page/pages.h"
 
 #include <boost/json/serialize.hpp>
+
 #include <sstream>
 
 #include "common/base/result.h"
 #include "scenarios/engine/embedded.h"
-#include "scenarios/engine/lessons.h"
 #include "scenarios/engine/page/lesson_json.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/lessons.h"
 
 namespace minikafka::page {
 namespace {

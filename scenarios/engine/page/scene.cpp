@@ -45,8 +45,8 @@ std::string state_of(const Card& card, const Snapshot& snapshot) {
   for (const Snapshot::Partition& partition : snapshot.partitions) {
     for (const Snapshot::Replica& replica : partition.replicas) {
       if (node_name(replica.broker) != card.name) continue;
-      if (replica.state == Stage::State::running) return "running";
-      if (replica.state == Stage::State::down && card.state != "off") return "down";
+      if (replica.state == NodeState::running) return "running";
+      if (replica.state == NodeState::down && card.state != "off") return "down";
     }
   }
   return card.state;
@@ -69,7 +69,8 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
 
 // A record's sequence number is that of its batch, plus its place in the batch.
 json::value cell_json(const ListedRecord& record, const Scene::Partition& tracked) {
-  constexpr std::array marks{"", "open", "", "aborted", "commit", "abort"};  // For each Standing.
+  constexpr std::array marks{"",        "open",   "",
+                             "aborted", "commit", "abort"};  // For each TransactionStatus.
   Sequence sequence;
   if (auto batch = tracked.sequences.upper_bound({record.epoch, record.offset});
       batch != tracked.sequences.begin() && (--batch)->second.known()) {
@@ -79,7 +80,7 @@ json::value cell_json(const ListedRecord& record, const Scene::Partition& tracke
                       {"text", label_json(record.label)},
                       {"epoch", record.epoch.value},
                       {"sequence", sequence.value},
-                      {"mark", marks.at(static_cast<int>(record.standing))}};
+                      {"mark", marks.at(static_cast<int>(record.status))}};
 }
 
 json::value partition_json(const Snapshot::Partition& partition, const Scene& scene) {

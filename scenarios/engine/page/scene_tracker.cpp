@@ -407,7 +407,7 @@ void SceneTracker::apply_payments(const Event& event) {
   };
   if (const auto* request = event.as<ChargeRequested>()) {
     arrows.push_back({last_to_charge_ = event.node, request->service, "charge", {request->value}});
-  } else if (const auto* opened = event.as<BooksOpened>()) {
+  } else if (const auto* opened = event.as<DatabaseOpened>()) {
     card(event.node).shelf("balances").clear();
     for (const Balance& balance : opened->balances) set_balance(balance);
     Shelf& table = card(event.node).shelf("dedupe table");

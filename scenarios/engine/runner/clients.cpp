@@ -1,6 +1,11 @@
 #include "scenarios/engine/runner/clients.h"
 
 #include "common/base/text.h"
+#include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/apps/job.h"
+#include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/apps/processor.h"
+#include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
 
@@ -23,21 +28,313 @@ void Activity::reads(std::string from, const KeyValues& settings, Positions reac
   if (!group.empty()) needs.push_back(offsets_topic_name);
 }
 
-Stage::State ScriptedClient::state() const {
-  if (!host_) return Stage::State::down;
-  return host_->paused() ? Stage::State::paused : Stage::State::running;
+NodeState ScriptedClient::state() const {
+  if (!host_) return NodeState::down;
+  return host_->paused() ? NodeState::paused : NodeState::running;
 }
 
 void ScriptedClient::start() {
   host_ = stage_.make_host(name_);
-  ledger_.last_error.try_emplace(name_, ErrorCode::none);
-  ++ledger_.lives[name_];
+  history_.last_error.try_emplace(name_, ErrorCode::none);
+  ++history_.starts[name_];
   create();
 }
 
 void ScriptedClient::crash() {
   destroy();
   host_.reset();
+}
+
+void ScriptedProducer::create() {
+  core_ = std::make_unique<ProducerCore>(
+      host_->runtime(), client_settings(Scope::producer, name_, settings_, stage_));
+  if (transactional()) initialize([] {});
+}
+
+void ScriptedProducer::destroy() {
+  waiting_.clear();
+  paced_.clear();
+  core_.reset();
+  transaction_.reset();
+  awaited_ = 0;
+  calling_ = initialized_ = false;
+}
+
+void ScriptedProducer::send(const action::Send& line) {
+  waiting_.emplace_back(line);
+  run_waiting_lines();
+}
+
+void ScriptedProducer::transact(Call call) {
+  waiting_.emplace_back(call);
+  run_waiting_lines();
+}
+
+void ScriptedProducer::resume() {
+  ScriptedClient::resume();
+  run_waiting_lines();
+}
+
+// A call waits for paced sends to end, and every line waits for a call to have its outcome.
+void ScriptedProducer::run_waiting_lines() {
+  while (!waiting_.empty() && !calling_ && !host_->paused()) {
+    if (std::holds_alternative<Call>(waiting_.front()) && !paced_.empty()) return;
+    const auto next = std::move(waiting_.front());
+    waiting_.pop_front();
+    std::visit([this](const auto& line) { carry_out(line); }, next);
+  }
+}
+
+void ScriptedProducer::carry_out(const action::Send& line) {
+  if (line.every > 0us) {
+    return continue_paced(paced_.emplace(paced_.end(), line, host_->runtime().clock));
+  }
+  for (const std::string& label : line.labels) hand_over(line, label);
+}
+
+void ScriptedProducer::carry_out(Call call) {
+  // If no coordinator answered when the producer started, it tries again now.
+  if (call == Call::begin) return initialized_ ? begin() : initialize([this] { begin(); });
+
+  const auto on_result = [this, call](TransactionResult result) {
+    const Ending wanted = call == Call::commit ? Ending::committed : Ending::aborted;
+    if (transaction_) {
+      transaction_->told = result.error == ErrorCode::none ? wanted : Ending::failed;
+    }
+    if (succeeded(result)) transaction_.reset();
+    calling_ = false;
+    run_waiting_lines();
+  };
+  calling_ = true;
+  call == Call::commit ? core_->commit_transaction(on_result) : core_->abort_transaction(on_result);
+}
+
+void ScriptedProducer::initialize(Task then) {
+  calling_ = true;
+  core_->init_transactions([this, then = std::move(then)](TransactionResult result) {
+    initialized_ = succeeded(result);
+    if (initialized_) then();
+    calling_ = false;
+    run_waiting_lines();
+  });
+}
+
+void ScriptedProducer::begin() {
+  if (succeeded(core_->begin_transaction())) transaction_ = std::make_shared<SentTransaction>();
+}
+
+bool ScriptedProducer::succeeded(TransactionResult result) {
+  if (result.error != ErrorCode::none) history_.last_error[name_] = result.error;
+  return result.error == ErrorCode::none;
+}
+
+void ScriptedProducer::continue_paced(std::list<PacedSend>::iterator paced) {
+  hand_over(paced->line, paced->line.labels[paced->next++]);
+  if (paced->next == paced->line.labels.size()) {
+    paced_.erase(paced);
+    return;
+  }
+  paced->timer.start(paced->line.every, [this, paced] {
+    continue_paced(paced);
+    run_waiting_lines();
+  });
+}
+
+void ScriptedProducer::hand_over(const action::Send& line, const std::string& label) {
+  ++awaited_;
+  // After a commit or an abort has failed, the producer refuses records. They are no part of it.
+  const bool open = transaction_ && transaction_->told == Ending::open;
+  OnDelivery note = history_.note_send(name_, line.topic, label, open ? transaction_ : nullptr);
+  core_->send({.topic = line.topic, .key = line.key, .value = label, .partition = line.partition},
+              [this, note = std::move(note)](const Delivery& delivery) {
+                --awaited_;
+                note(delivery);
+              });
+}
+
+bool ScriptedProducer::has_lines_left() const {
+  return calling_ || !waiting_.empty() || !paced_.empty();
+}
+
+Duration ScriptedProducer::work_left() const {
+  Duration left{};
+  for (const PacedSend& paced : paced_) {
+    const auto records = static_cast<std::int64_t>(paced.line.labels.size() - paced.next);
+    left = std::max(left, paced.line.every * records);
+  }
+  for (const auto& line : waiting_) {
+    if (const auto* send = std::get_if<action::Send>(&line)) {
+      left += send->every * std::ssize(send->labels);
+    }
+  }
+  return left;
+}
+
+ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& stage,
+                                   ClientHistory& history)
+    : ScriptedClient(declared.name, stage, history),
+      topic_(declared.topic),
+      settings_(declared.settings) {
+  settings_.try_emplace("auto.offset.reset", "earliest");
+  history_.read[name_].topic = topic_;
+}
+
+void ScriptedConsumer::create() {
+  failing_ = false;
+  joining_ = in_group();
+  core_ = std::make_unique<ConsumerCore>(
+      host_->runtime(), client_settings(Scope::consumer, name_, settings_, stage_));
+  core_->on_available([this] { poll(); });
+  if (!in_group()) return core_->assign_topic(topic_);
+  core_->subscribe({topic_}, {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
+                              .on_revoked = [this](const auto&) { joining_ = true; }});
+}
+
+void ScriptedConsumer::poll() {
+  const Result<std::vector<ConsumerRecord>> records = core_->poll();
+  if (!records) {
+    failing_ = true;
+    history_.last_error[name_] = records.error();
+    return;
+  }
+  for (const ConsumerRecord& record : *records) {
+    failing_ = false;
+    history_.read[name_].records.add(
+        {Offset(record.offset), LeaderEpoch{}, record.value.value_or("null")});
+  }
+}
+
+bool ScriptedConsumer::ready() const {
+  if (failing_ || joining_) return failing_;
+  // A group may have more members than partitions.
+  return core_->ready() || (in_group() && core_->assignment().empty());
+}
+
+Activity ScriptedConsumer::activity() const {
+  if (failing_) return {};
+  Activity activity{.busy = joining_};
+  activity.reads(topic_, settings_, core_->positions());
+  return activity;
+}
+
+ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage& stage,
+                                         ClientHistory& history)
+    : ScriptedClient(declared.name, stage, history),
+      declared_(std::move(declared)),
+      disk_(history.disks[name_]) {
+  if (declared_.role == Role::service) {
+    history_.services.insert(name_);
+  } else {
+    history_.read[name_].topic = declared_.input;
+    history_.flows[name_] = {declared_.input, declared_.output, declared_.service};
+  }
+}
+
+void ScriptedApplication::create() {
+  application_ = declared_.role == Role::processor ? make_processor()
+                 : declared_.role == Role::job     ? make_job()
+                                                   : make_service();
+  if (declared_.role != Role::processor) return;
+  // An idle processor will not come back to what lies behind it, whoever committed those offsets.
+  progress_timer_.emplace(host_->runtime().clock).repeat(100ms, [this] {
+    if (!application_->busy()) note_progress(application_->positions().value_or(Positions()));
+  });
+}
+
+void ScriptedApplication::destroy() {
+  progress_timer_.reset();
+  application_.reset();
+  if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
+}
+
+Settings ScriptedApplication::settings_for(Scope scope) const {
+  return client_settings(scope, name_, client_settings_of(declared_, scope), stage_);
+}
+
+std::unique_ptr<Application> ScriptedApplication::make_processor() {
+  using Commit = Processor::Commit;
+  using Key = PaymentClient::Key;
+  const std::string commit = option_of(declared_, "commit");
+  const std::string key = option_of(declared_, "idempotency.key");
+  Processor::Options options{.input = declared_.input,
+                             .output = declared_.output,
+                             .commit = commit == "before"  ? Commit::before
+                                       : commit == "after" ? Commit::after
+                                                           : Commit::transaction,
+                             .rewind = option_of(declared_, "rewind") == "true",
+                             .consumer = settings_for(Scope::consumer),
+                             .producer = settings_for(Scope::producer)};
+  if (!declared_.service.empty()) {
+    options.payments = {.caller = name_,
+                        .service = declared_.service,
+                        .address = stage_.expose(declared_.service),
+                        .key = key == "stable"  ? Key::stable
+                               : key == "fresh" ? Key::fresh
+                                                : Key::none,
+                        .timeout = options.producer.millis("request.timeout.ms")};
+  }
+  return std::make_unique<Processor>(host_->runtime(), static_cast<ApplicationHooks&>(*this),
+                                     options);
+}
+
+std::unique_ptr<Application> ScriptedApplication::make_job() {
+  const auto make_sink = [this] {
+    if (option_of(declared_, "sink") == "file") return make_file_sink(disk_, declared_.output);
+    return make_kafka_sink(host_->runtime(), settings_for(Scope::producer));
+  };
+  const auto* input = stage_.decisions().topic(declared_.input);
+  const Job::Options options{
+      .input = declared_.input,
+      .partitions = input != nullptr ? static_cast<std::int32_t>(input->partitions.size()) : 1,
+      .output = declared_.output,
+      .consumer = settings_for(Scope::consumer),
+      .make_sink = make_sink,
+      .interval = std::stoll(option_of(declared_, "checkpoint.interval.ms")) * 1ms};
+  return std::make_unique<Job>(host_->runtime(), static_cast<ApplicationHooks&>(*this), disk_,
+                               options);
+}
+
+std::unique_ptr<Application> ScriptedApplication::make_service() {
+  using Dedupe = PaymentService::Dedupe;
+  auto service = std::make_unique<PaymentService>(
+      host_->runtime(), static_cast<ApplicationHooks&>(*this), disk_,
+      option_of(declared_, "dedupe") == "apart" ? Dedupe::apart : Dedupe::together);
+  stage_.route(name_, service->address());
+  return service;
+}
+
+void ScriptedApplication::checkpoint() { dynamic_cast<Job&>(*application_).request_checkpoint(); }
+
+Activity ScriptedApplication::activity() const {
+  const std::optional<Positions> positions = application_->positions();
+  if (!positions) return {};
+  Activity activity{.busy = application_->busy(), .service = declared_.service};
+  activity.reads(declared_.input, client_settings_of(declared_, Scope::consumer), *positions);
+  if (option_of(declared_, "sink") != "file") activity.needs.push_back(declared_.output);
+  if (client_settings_of(declared_, Scope::producer).contains("transactional.id")) {
+    activity.needs.push_back(transactions_topic_name);
+  }
+  return activity;
+}
+
+// The runner sees the pause, and applies the fault before any time has passed.
+void ScriptedApplication::reach(Point point, const std::string& value, Task next,
+                                std::source_location where) {
+  if (!freeze_at_ || freeze_at_->point != point ||
+      !(freeze_at_->label.empty() || freeze_at_->label == value)) {
+    return next();
+  }
+  host_->runtime().events.emit(PointReached{point_word(point), value}, where);
+  host_->pause();
+  host_->runtime().clock.schedule(0us, std::move(next));
+}
+
+void ScriptedApplication::note_read(const ConsumerRecord& record) {
+  history_.read[name_].records.add({Offset(record.offset), LeaderEpoch{}, value_of(record)});
+}
+
+void ScriptedApplication::note_progress(const Positions& positions) {
+  for (const auto& [partition, offset] : positions) history_.flows[name_].done[partition] = offset;
 }
 
 }  // namespace minikafka

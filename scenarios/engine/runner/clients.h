@@ -1,11 +1,18 @@
 // A script's clients, each with the little application that drives it. They live in the runner on
-// every stage, on a host that can be frozen, and they write what they are told in the ledger.
+// every stage, on a host that can be frozen, and they write what they are told in the
+// ClientHistory.
 #pragma once
 
+#include <deque>
+#include <list>
+
+#include "client/consumer/consumer_core.h"
+#include "client/producer/producer_core.h"
 #include "common/protocol/coordination.h"
+#include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/script/script.h"
 #include "scenarios/engine/stages/stage.h"
-#include "scenarios/engine/verdict/ledger.h"
+#include "scenarios/engine/verdict/client_history.h"
 
 namespace minikafka {
 
@@ -33,11 +40,11 @@ struct Activity {
 
 class ScriptedClient {
  public:
-  ScriptedClient(NodeName name, Stage& stage, Ledger& ledger)
-      : name_(std::move(name)), stage_(stage), ledger_(ledger) {}
+  ScriptedClient(NodeName name, Stage& stage, ClientHistory& history)
+      : name_(std::move(name)), stage_(stage), history_(history) {}
   virtual ~ScriptedClient() = default;
 
-  [[nodiscard]] Stage::State state() const;
+  [[nodiscard]] NodeState state() const;
   void start();
   void crash();
   void pause() { host_->pause(); }
@@ -58,10 +65,118 @@ class ScriptedClient {
 
   const NodeName name_;
   Stage& stage_;
-  Ledger& ledger_;
+  ClientHistory& history_;
   std::unique_ptr<Host> host_;
 };
 
 using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;
+
+// A script's producer. Like the one thread of an application, it carries out its lines in turn:
+// what follows `commit p &` waits until that commit has an outcome.
+class ScriptedProducer final : public ScriptedClient {
+ public:
+  using Call = action::Transact::Call;
+
+  ScriptedProducer(const action::AddClient& declared, Stage& stage, ClientHistory& history)
+      : ScriptedClient(declared.name, stage, history), settings_(declared.settings) {}
+
+  void send(const action::Send& line);
+  void transact(Call call);
+  void flush(Task on_flushed) { core_->flush(std::move(on_flushed)); }
+
+  void resume() override;
+  void close(Task on_closed) override { core_->close(std::move(on_closed)); }
+  [[nodiscard]] bool ready() const override { return transactional() ? !calling_ : core_->ready(); }
+  [[nodiscard]] Activity activity() const override { return {has_lines_left() || awaited_ > 0}; }
+  [[nodiscard]] bool has_lines_left() const override;
+  [[nodiscard]] Duration work_left() const override;
+
+ private:
+  // A `send` with `every`, and how far it has come.
+  struct PacedSend {
+    PacedSend(action::Send sent, Clock& clock) : line(std::move(sent)), timer(clock) {}
+
+    action::Send line;
+    std::size_t next = 0;
+    Timer timer;
+  };
+
+  void create() override;
+  void destroy() override;
+  [[nodiscard]] bool transactional() const { return settings_.contains("transactional.id"); }
+
+  void run_waiting_lines();
+  void carry_out(const action::Send& line);
+  void carry_out(Call call);
+  void initialize(Task then);
+  void begin();
+  bool succeeded(TransactionResult result);
+  void hand_over(const action::Send& line, const std::string& label);
+  void continue_paced(std::list<PacedSend>::iterator paced);
+
+  KeyValues settings_;
+  std::unique_ptr<ProducerCore> core_;
+  std::deque<std::variant<action::Send, Call>> waiting_;
+  std::list<PacedSend> paced_;
+  std::int64_t awaited_ = 0;
+  bool calling_ = false;
+  bool initialized_ = false;
+  std::shared_ptr<SentTransaction> transaction_;  // The open one.
+};
+
+// A script's consumer, which polls whenever there is a reason to.
+class ScriptedConsumer final : public ScriptedClient {
+ public:
+  ScriptedConsumer(const action::AddClient& declared, Stage& stage, ClientHistory& history);
+
+  void close(Task on_closed) override { core_->close(std::move(on_closed)); }
+  [[nodiscard]] bool ready() const override;
+  [[nodiscard]] Activity activity() const override;
+
+ private:
+  void create() override;
+  void destroy() override { core_.reset(); }
+  void poll();
+  [[nodiscard]] bool in_group() const { return settings_.contains("group.id"); }
+
+  std::string topic_;
+  KeyValues settings_;
+  std::unique_ptr<ConsumerCore> core_;
+  bool failing_ = false;
+  bool joining_ = false;
+};
+
+// A script's processor, job or service: it makes the application from its line, keeps its disk
+// across crashes, and freezes it at the point where the script wants a fault.
+class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
+ public:
+  ScriptedApplication(action::AddApplication declared, Stage& stage, ClientHistory& history);
+
+  void freeze_at(std::optional<action::FaultAtPoint> fault) { freeze_at_ = std::move(fault); }
+  void checkpoint();
+
+  void close(Task on_closed) override { application_->close(std::move(on_closed)); }
+  [[nodiscard]] bool ready() const override { return application_->ready(); }
+  [[nodiscard]] Activity activity() const override;
+
+ private:
+  void create() override;
+  void destroy() override;
+  [[nodiscard]] std::unique_ptr<Application> make_processor();
+  [[nodiscard]] std::unique_ptr<Application> make_job();
+  [[nodiscard]] std::unique_ptr<Application> make_service();
+  [[nodiscard]] Settings settings_for(Scope scope) const;
+
+  void reach(Point point, const std::string& value, Task next, std::source_location where) override;
+  void note_read(const ConsumerRecord& record) override;
+  void note_error(ErrorCode error) override { history_.last_error[name_] = error; }
+  void note_progress(const Positions& positions) override;
+
+  action::AddApplication declared_;
+  Disk& disk_;
+  std::optional<action::FaultAtPoint> freeze_at_;
+  std::unique_ptr<Application> application_;
+  std::optional<Timer> progress_timer_;
+};
 
 }  // namespace minikafka

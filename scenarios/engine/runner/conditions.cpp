@@ -1,10 +1,16 @@
 #include "scenarios/engine/runner/conditions.h"
 
+#include <fmt/ranges.h>
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "scenarios/engine/faults/apis.h"
+
 namespace minikafka {
 namespace {
 
 using About = Question::About;
-using Relation = Comparison::Relation;
+using Relation = AnswerIs::Relation;
 using Values = std::vector<std::string>;
 
 Values broker_set(BrokerIds brokers) {
@@ -24,15 +30,19 @@ Values value_of(ErrorCode error) {
   return error != ErrorCode::none ? Values{error_name(error)} : Values{};
 }
 
-bool is_of_output(const RecordsAre& claim) {
-  return claim.state == RecordsAre::State::skipped || claim.state == RecordsAre::State::repeated;
+bool is_of_output(const RecordsAre& statement) {
+  return statement.state == RecordsAre::State::skipped ||
+         statement.state == RecordsAre::State::repeated;
 }
 
-std::optional<bool> is_so_anywhere(const RecordsAre& claim, const std::vector<Arrivals>& outputs) {
+std::optional<bool> is_so_anywhere(const RecordsAre& statement,
+                                   const std::vector<Arrivals>& outputs) {
   std::optional<bool> found = false;
   for (const Arrivals& output : outputs) {
-    if (!claim.topic.empty() && output.place != claim.topic) continue;
-    if (claim.state == RecordsAre::State::skipped ? output.skipped : output.repeated) return true;
+    if (!statement.topic.empty() && output.place != statement.topic) continue;
+    if (statement.state == RecordsAre::State::skipped ? output.skipped : output.repeated) {
+      return true;
+    }
     if (!output.known) found.reset();
   }
   return found;
@@ -52,10 +62,10 @@ NodeName resolve(const NodeRef& node, Observer& observer) {
   return leader.known() ? node_name(leader) : "";
 }
 
-const RecordList* Examiner::list(const Question& question) {
-  if (question.about == About::read) return &ledger_.read.at(question.name).records;
+const RecordList* Evaluator::list(const Question& question) {
+  if (question.about == About::read) return &history_.read.at(question.name).records;
   if (question.about == About::output) {
-    Judge judge(observer_, ledger_);
+    Judge judge(observer_, history_);
     const Judge::Output& output = judge.output(question.name);
     return output.known ? &(output_ = output.committed) : nullptr;
   }
@@ -65,18 +75,18 @@ const RecordList* Examiner::list(const Question& question) {
 }
 
 // Null until that send has an outcome.
-const SendOutcome* Examiner::last_send(const std::string& label) const {
-  if (ledger_.find(label).empty()) return nullptr;
-  const SendOutcome& send = ledger_.records()[ledger_.find(label).back()].sends.back();
+const SendOutcome* Evaluator::last_send(const std::string& label) const {
+  if (history_.find(label).empty()) return nullptr;
+  const SendOutcome& send = history_.records()[history_.find(label).back()].sends.back();
   return send.told == Told::pending ? nullptr : &send;
 }
 
-Examiner::Answer Examiner::answer(const Question& question) {
+Evaluator::Answer Evaluator::answer(const Question& question) {
   const Faults& faults = observer_.stage().faults();
   switch (question.about) {
     case About::error:
-      if (ledger_.find(question.name).empty() && ledger_.last_error.contains(question.name)) {
-        return value_of(ledger_.last_error.at(question.name));
+      if (history_.find(question.name).empty() && history_.last_error.contains(question.name)) {
+        return value_of(history_.last_error.at(question.name));
       }
       [[fallthrough]];
     case About::offset: {
@@ -116,50 +126,51 @@ Examiner::Answer Examiner::answer(const Question& question) {
   return {};
 }
 
-bool Examiner::holds(const Condition& condition) {
-  return std::visit([&](const auto& claim) { return holds(claim); }, condition.claim);
+bool Evaluator::holds(const Condition& condition) {
+  return std::visit([&](const auto& statement) { return holds(statement); }, condition);
 }
 
-bool Examiner::holds(const Comparison& claim) {
-  const Values& wanted = claim.values;
-  if (!claim.question.is_list()) {
-    const Answer found = answer(claim.question);
-    return found && (*found == wanted) == (claim.relation == Relation::is);
+bool Evaluator::holds(const AnswerIs& statement) {
+  const Values& wanted = statement.values;
+  if (!statement.question.is_list()) {
+    const Answer found = answer(statement.question);
+    return found && (*found == wanted) == (statement.relation == Relation::is);
   }
-  const RecordList* found = list(claim.question);
+  const RecordList* found = list(statement.question);
   if (found == nullptr) return false;
-  if (claim.relation == Relation::has) {
+  if (statement.relation == Relation::has) {
     return all_pass(wanted.size(), [&](auto i) { return found->copies(wanted[i]).count > 0; });
   }
   // Output may span partitions, which have no order among them.
-  if (claim.question.about == About::output) {
+  if (statement.question.about == About::output) {
     return sorted_labels(found->labels()) == sorted_labels(wanted);
   }
   return found->records().size() == wanted.size() &&
          all_pass(wanted.size(), [&](auto i) { return found->records()[i].label == wanted[i]; });
 }
 
-bool Examiner::concerns(const RecordsAre& claim, const SentRecord& record) const {
-  if (!is_of_output(claim)) return claim.topic.empty() || record.topic == claim.topic;
-  return std::ranges::any_of(ledger_.flows, [&](const auto& entry) {
+bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) const {
+  if (!is_of_output(statement)) return statement.topic.empty() || record.topic == statement.topic;
+  return std::ranges::any_of(history_.flows, [&](const auto& entry) {
     const Flow& flow = entry.second;
     return flow.input == record.topic &&
-           (claim.topic.empty() || claim.topic == flow.output || claim.topic == flow.service);
+           (statement.topic.empty() || statement.topic == flow.output ||
+            statement.topic == flow.service);
   });
 }
 
-std::optional<bool> Examiner::is_so(const RecordsAre& claim, std::size_t place, Judge& judge) {
+std::optional<bool> Evaluator::is_so(const RecordsAre& statement, std::size_t place, Judge& judge) {
   using enum RecordsAre::State;
-  const RecordsAre::State state = claim.state;
-  const SentRecord& record = ledger_.records()[place];
+  const RecordsAre::State state = statement.state;
+  const SentRecord& record = history_.records()[place];
   if (state == acked) return record.was_told(Told::acked);
   if (state == failed) return record.was_told(Told::failed);
   if (state == pending) return record.was_told(Told::pending);
   if (state == torn) return judge.is_torn(record);
-  if (is_of_output(claim)) return is_so_anywhere(claim, judge.arrivals(record));
+  if (is_of_output(statement)) return is_so_anywhere(statement, judge.arrivals(record));
   if (state == lost && !record.promised()) return false;
 
-  const Judge::Copies copies = judge.copies(record);
+  const Copies copies = judge.copies(record);
   if (state == duplicated && copies.live() > 1) return true;
   if (!copies.known) return std::nullopt;
   if (state == lost) return copies.live() == 0;
@@ -170,27 +181,183 @@ std::optional<bool> Examiner::is_so(const RecordsAre& claim, std::size_t place, 
   return fate == (state == aborted ? Fate::aborted : Fate::uncommitted);
 }
 
-bool Examiner::is_so(const RecordsAre& claim, const std::string& label, Judge& judge) {
+bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {
   bool sent = false;
-  for (const std::size_t place : ledger_.find(label)) {
-    if (!concerns(claim, ledger_.records()[place])) continue;
-    if (is_so(claim, place, judge) != true) return false;
+  for (const std::size_t place : history_.find(label)) {
+    if (!concerns(statement, history_.records()[place])) continue;
+    if (is_so(statement, place, judge) != true) return false;
     sent = true;
   }
   return sent;
 }
 
-bool Examiner::is_not_so(const RecordsAre& claim, std::size_t place, Judge& judge) {
-  return !concerns(claim, ledger_.records()[place]) || is_so(claim, place, judge) == false;
+bool Evaluator::is_not_so(const RecordsAre& statement, std::size_t place, Judge& judge) {
+  return !concerns(statement, history_.records()[place]) || is_so(statement, place, judge) == false;
 }
 
-bool Examiner::holds(const RecordsAre& claim) {
-  Judge judge(observer_, ledger_);
-  if (claim.labels.empty()) {
-    return all_pass(ledger_.records().size(), [&](auto i) { return is_not_so(claim, i, judge); });
+bool Evaluator::holds(const RecordsAre& statement) {
+  Judge judge(observer_, history_);
+  if (statement.labels.empty()) {
+    return all_pass(history_.records().size(),
+                    [&](auto i) { return is_not_so(statement, i, judge); });
   }
-  return all_pass(claim.labels.size(),
-                  [&](auto i) { return is_so(claim, claim.labels[i], judge); });
+  return all_pass(statement.labels.size(),
+                  [&](auto i) { return is_so(statement, statement.labels[i], judge); });
+}
+
+namespace {
+
+// The rest puts into words what a question finds, and what holds instead of a false condition.
+
+std::string listed(const std::vector<std::string>& values, std::string_view if_none) {
+  if (values.empty()) return std::string(if_none);
+  if (values.size() <= 12) return join(values, " ");
+  return fmt::format("{} ... {} ({} records)", join({values.begin(), values.begin() + 6}, " "),
+                     join({values.end() - 3, values.end()}, " "), values.size());
+}
+
+std::string subject(const Question& question) {
+  switch (question.about) {
+    case About::error: return "the error of " + question.name;
+    case About::offset: return "the offset reported for " + question.name;
+    case About::read: return "what " + question.name + " has read";
+    case About::output: return "the output of " + question.name;
+    case About::log:
+      if (!question.replica.known()) return fmt::format("the log of {}", question.partition);
+      return fmt::format("the log of {} on broker {}", question.partition, question.replica);
+    case About::leader: return fmt::format("the leader of {}", question.partition);
+    case About::isr: return fmt::format("the ISR of {}", question.partition);
+    case About::elr: return fmt::format("the ELR of {}", question.partition);
+    case About::requests:
+      return fmt::format("the number of {} requests", find_api(*question.api_key)->name);
+    case About::high_watermark: return fmt::format("the high watermark of {}", question.partition);
+    default: return fmt::format("the last stable offset of {}", question.partition);
+  }
+}
+
+// "; 2 times in the output of receipts; charged 2 times by bank"
+std::string describe_outputs(const RecordVerdict& record) {
+  std::string text;
+  for (const Arrivals& output : record.outputs) {
+    const std::string times = output.times == 1 ? "once" : count_of(output.times, "time");
+    if (!output.known) {
+      text += "; nobody can tell how often it is in " + output.place;
+    } else if (output.is_service) {
+      text += fmt::format("; {} has charged for it {}", output.place, times);
+    } else {
+      text += fmt::format("; it is in the output of {} {}", output.place, times);
+    }
+  }
+  return text;
+}
+
+// "B is lost (told: acked; 0 copies)"
+std::string describe_record(const RecordVerdict& record, bool name_topic) {
+  std::vector<std::string_view> told;
+  for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
+  return fmt::format("{}{} is {}{}{} (told: {}; copies: {}){}", record.label,
+                     name_topic ? " in " + record.topic : "", fate_word(record.fate),
+                     record.reordered ? " and reordered" : "",
+                     record.torn ? ", and its transaction is torn" : "", fmt::join(told, ", "),
+                     record.copies, describe_outputs(record));
+}
+
+std::string describe_record(const std::string& label, const ClientHistory& history, Judge& judge) {
+  std::vector<std::string> parts;
+  for (const std::size_t place : history.find(label)) {
+    parts.push_back(describe_record(judge.judge(place), history.find(label).size() > 1));
+  }
+  return parts.empty() ? label + " has not been sent" : join(parts, "; ");
+}
+
+}  // namespace
+
+std::string Evaluator::describe(const Question& question) {
+  if (question.about == About::fate) {
+    Judge judge(observer_, history_);
+    return describe_record(question.name, history_, judge);
+  }
+  const Answer found = answer(question);
+  if (question.about == About::held) {
+    return found->front() == "yes" ? "a frame is held" : "no such frame is held";
+  }
+  if (!found) {
+    const bool of_record = question.about == About::error || question.about == About::offset;
+    if (of_record) return question.name + " has no outcome yet";
+    return fmt::format("nobody can tell {}: no leader answers", subject(question));
+  }
+  if (question.about == About::leader && !found->empty()) {
+    return subject(question) + " is " + node_title(found->front());
+  }
+  if (question.about == About::read) {
+    return question.name + " has read " + listed(*found, "nothing");
+  }
+  if (question.about == About::output && history_.services.contains(question.name)) {
+    return question.name + " has charged for " + listed(*found, "nothing");
+  }
+  const bool single =
+      contains(std::array{About::leader, About::error, About::offset}, question.about);
+  return subject(question) + " is " + listed(*found, single ? "none" : "empty");
+}
+
+std::string Evaluator::value(const Question& question) {
+  if (question.about == About::fate) {
+    const std::vector<std::size_t>& places = history_.find(question.name);
+    if (places.empty()) return "unknown";
+    return std::string(
+        fate_word(Judge(observer_, history_).fate(history_.records()[places.back()])));
+  }
+  const Answer found = answer(question);
+  return found ? listed(*found, "none") : "unknown";
+}
+
+std::string Evaluator::describe(const RecordsAre& statement) {
+  constexpr std::size_t most_named = 3;
+  Judge judge(observer_, history_);
+  Labels against;
+  for (const std::string& label : statement.labels) {
+    if (!is_so(statement, label, judge)) against.push_back(label);
+  }
+  for (std::size_t i = 0; statement.labels.empty() && i < history_.records().size(); ++i) {
+    if (!is_not_so(statement, i, judge)) against.push_back(history_.records()[i].label);
+  }
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
+    parts.push_back(describe_record(against[i], history_, judge));
+  }
+  if (against.size() > most_named) {
+    parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  }
+  return join(parts, "; ");
+}
+
+std::string Evaluator::describe(const Condition& condition) {
+  if (const auto* records = std::get_if<RecordsAre>(&condition)) return describe(*records);
+  const auto& statement = std::get<AnswerIs>(condition);
+  std::string text = describe(statement.question);
+  const Answer found = answer(statement.question);
+  if (!found || std::max(found->size(), statement.values.size()) <= 12) return text;
+
+  // A long list is shown cut short, so say where it is wrong.
+  if (statement.relation == AnswerIs::Relation::has) {
+    const RecordList& records = *list(statement.question);
+    const auto missing = std::ranges::find(
+        statement.values, 0, [&](const std::string& label) { return records.copies(label).count; });
+    return missing == statement.values.end() ? text : text + "; it lacks " + *missing;
+  }
+  if (statement.question.about == About::output) {  // Its order does not count.
+    std::map<std::string, int> surplus;
+    for (const std::string& label : *found) ++surplus[label];
+    for (const std::string& label : statement.values) --surplus[label];
+    for (const auto& [label, count] : surplus) {
+      if (count != 0) return text + (count > 0 ? "; it has an extra " : "; it lacks ") + label;
+    }
+    return text;
+  }
+  const auto differs = std::ranges::mismatch(*found, statement.values).in1;
+  if (differs == found->end()) return text;
+  return fmt::format("{}; the first to differ is number {}, {}", text, differs - found->begin() + 1,
+                     *differs);
 }
 
 }  // namespace minikafka

@@ -9,9 +9,10 @@ namespace minikafka {
 // Empty if nobody has that role now.
 [[nodiscard]] NodeName resolve(const NodeRef& node, Observer& observer);
 
-class Examiner {
+class Evaluator {
  public:
-  Examiner(Observer& observer, const Ledger& ledger) : observer_(observer), ledger_(ledger) {}
+  Evaluator(Observer& observer, const ClientHistory& history)
+      : observer_(observer), history_(history) {}
 
   // Cheap enough to call after every event.
   [[nodiscard]] bool holds(const Condition& condition);
@@ -29,27 +30,28 @@ class Examiner {
   [[nodiscard]] Answer answer(const Question& question);
   [[nodiscard]] const RecordList* list(const Question& question);
   [[nodiscard]] const SendOutcome* last_send(const std::string& label) const;
-  [[nodiscard]] bool holds(const Comparison& claim);
-  [[nodiscard]] bool holds(const RecordsAre& claim);
-  [[nodiscard]] bool concerns(const RecordsAre& claim, const SentRecord& record) const;
-  [[nodiscard]] std::optional<bool> is_so(const RecordsAre& claim, std::size_t place, Judge& judge);
-  [[nodiscard]] bool is_so(const RecordsAre& claim, const std::string& label, Judge& judge);
-  [[nodiscard]] bool is_not_so(const RecordsAre& claim, std::size_t place, Judge& judge);
-  [[nodiscard]] std::string describe(const RecordsAre& claim);
+  [[nodiscard]] bool holds(const AnswerIs& statement);
+  [[nodiscard]] bool holds(const RecordsAre& statement);
+  [[nodiscard]] bool concerns(const RecordsAre& statement, const SentRecord& record) const;
+  [[nodiscard]] std::optional<bool> is_so(const RecordsAre& statement, std::size_t place,
+                                          Judge& judge);
+  [[nodiscard]] bool is_so(const RecordsAre& statement, const std::string& label, Judge& judge);
+  [[nodiscard]] bool is_not_so(const RecordsAre& statement, std::size_t place, Judge& judge);
+  [[nodiscard]] std::string describe(const RecordsAre& statement);
 
   // Whether `test` passes for 0 to count - 1. It starts at the one that failed last time, which is
   // likely to fail again, so waiting for many records costs one pass over them in all.
   bool all_pass(std::size_t count, const auto& test) {
-    for (std::size_t tried = 0; tried < count; ++tried, ++witness_) {
-      if (!test(witness_ %= count)) return false;
+    for (std::size_t tried = 0; tried < count; ++tried, ++last_failed_) {
+      if (!test(last_failed_ %= count)) return false;
     }
     return true;
   }
 
   Observer& observer_;
-  const Ledger& ledger_;
+  const ClientHistory& history_;
   RecordList output_;  // The last that list() returned.
-  std::size_t witness_ = 0;
+  std::size_t last_failed_ = 0;
 };
 
 }  // namespace minikafka

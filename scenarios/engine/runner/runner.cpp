@@ -3,134 +3,168 @@
 #include <fmt/format.h>
 
 #include "common/base/text.h"
-#include "scenarios/engine/runner/rest.h"
-#include "scenarios/engine/runner/scripted_application.h"
-#include "scenarios/engine/runner/scripted_producer.h"
+#include "scenarios/engine/runner/clients.h"
 #include "scenarios/engine/script/checker.h"
 
 namespace minikafka {
+namespace {
 
-Runner::Runner(Stage& stage, Story& story) : stage_(stage), story_(story) {
-  story_.set_clock(&stage_.clock());
+template <class Type, class... Types>
+concept OneOf = (std::same_as<Type, Types> || ...);
+
+void perform(RunContext& run, const action::Send& send) {
+  auto& client = run.live<ScriptedProducer>(send.producer);
+  run.tell(send);
+  client.send(send);
 }
+
+void perform(RunContext& run, const action::Flush& flush) {
+  auto& client = run.live<ScriptedProducer>(flush.producer);
+  run.tell(flush);
+  if (flush.close) return apply_to_client(run, action::NodeFault::Kind::stop, client);
+  run.finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
+}
+
+void perform(RunContext& run, const action::Transact& transact) {
+  auto& client = run.live<ScriptedProducer>(transact.producer);
+  run.tell(transact);
+  client.transact(transact.call);
+  if (transact.waits) run.finish_lines(client);
+}
+
+void perform(RunContext& run, const action::StartCheckpoint& checkpoint) {
+  auto& job = run.live<ScriptedApplication>(checkpoint.job);
+  run.tell(checkpoint);
+  job.checkpoint();
+}
+
+void perform(RunContext& run, const action::Wait& wait) {
+  run.tell(wait);
+  run.wait_for([] { return false; }, wait.duration);
+}
+
+void perform(RunContext& run, const action::WaitUntil& wait) {
+  run.tell(wait);
+  if (run.wait_for([&] { return run.evaluator.holds(wait.condition); }, wait.within)) return;
+  throw GiveUp{fmt::format("after {}, {}", duration_text(wait.within),
+                           run.evaluator.describe(wait.condition))};
+}
+
+void perform(RunContext& run, const action::Expect& expect) {
+  const bool held = run.evaluator.holds(expect.condition);
+  run.story.add(Check{run.line->number, run.line->text, held,
+                      held ? "" : run.evaluator.describe(expect.condition)});
+}
+
+void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask> auto& caption) {
+  if (run.story.wants_routine() && run.launched) run.story.add(run.observer.snapshot());
+  run.tell(caption);
+}
+
+// The checker has dealt with these.
+void perform(RunContext& /*run*/,
+             const OneOf<action::Title, action::Seed, action::Variant> auto& /*heading*/) {}
+
+}  // namespace
+
+NodeState RunContext::state(const NodeName& node) const {
+  const auto client = clients.find(node);
+  return client != clients.end() ? client->second->state() : stage.state(node);
+}
+
+bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
+  const auto look = [&] {
+    story.time_passes();
+    return done();
+  };
+  return done() || stage.run_until(look, limit);
+}
+
+void RunContext::wait_or_give_up(const std::function<bool()>& done, const std::string& otherwise) {
+  if (!wait_for(done, line_timeout)) {
+    throw GiveUp{fmt::format("after {}, {}", duration_text(line_timeout), otherwise)};
+  }
+}
+
+void RunContext::finish_lines(ScriptedClient& client) {
+  if (wait_for([&] { return !client.has_lines_left(); }, 2 * client.work_left() + line_timeout)) {
+    return;
+  }
+  throw GiveUp{fmt::format("after {}, a call has no outcome", duration_text(line_timeout))};
+}
+
+void RunContext::finish_work(ScriptedClient& client, const std::function<void(Task)>& call) {
+  finish_lines(client);
+  const auto finished = std::make_shared<bool>(false);  // The callback may come after we give up.
+  call([finished] { *finished = true; });
+  wait_or_give_up([&] { return *finished; }, "some of its records still have no outcome");
+}
+
+Runner::Runner(Stage& stage, Story& story) : run_{stage, story} { story.set_clock(&stage.clock()); }
 
 Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
     : Runner(stage, story) {
-  broker_settings_ = Settings(Scope::broker, broker_settings);
-  launched_ = true;
-  story_.end_setup();
+  run_.broker_settings = Settings(Scope::broker, broker_settings);
+  run_.launched = true;
+  story.end_setup();
 }
 
 // What the nodes do as the stage is taken down is no part of the story.
-Runner::~Runner() { story_.set_clock(nullptr); }
+Runner::~Runner() { run_.story.set_clock(nullptr); }
 
 bool Runner::run(const Line& line) {
-  if (!line.is_setup() && !line.is_heading() && launched_) story_.end_setup();
-  line_ = &line;
+  if (!line.is_setup() && !line.is_heading() && run_.launched) run_.story.end_setup();
+  run_.line = &line;
   try {
-    std::visit([this](const auto& action) { perform(action); }, line.action);
+    std::visit([this](const auto& action) { perform(run_, action); }, line.action);
     return true;
   } catch (const GiveUp& stuck) {
-    story_.add(Check{line.number, line.text, false, stuck.found});
+    run_.story.add(Check{line.number, line.text, false, stuck.found});
     return false;
   }
 }
 
-bool Runner::wait_for(const std::function<bool()>& done, Duration limit) {
-  const auto look = [&] {
-    story_.time_passes();
-    return done();
-  };
-  return done() || stage_.run_until(look, limit);
-}
-
-void Runner::insist(const std::function<bool()>& done, const std::string& otherwise) {
-  if (!wait_for(done, patience)) {
-    throw GiveUp{fmt::format("after {}, {}", duration_text(patience), otherwise)};
+Run run_script(Script script, Stage& stage, Story& story) {
+  if (const Line* line = first_simulator_line(script); line != nullptr && !stage.controls_power()) {
+    throw InputError(fmt::format("{}:{}: only the simulator can run \"{}\"", script.name,
+                                 line->number, line->text));
   }
-}
-
-void Runner::perform(const action::Send& send) {
-  auto& client = live<ScriptedProducer>(send.producer);
-  tell(send);
-  client.send(send);
-}
-
-void Runner::finish_lines(ScriptedClient& client) {
-  if (wait_for([&] { return !client.has_lines_left(); }, 2 * client.work_left() + patience)) return;
-  throw GiveUp{fmt::format("after {}, a call has no outcome", duration_text(patience))};
-}
-
-void Runner::finish_work(ScriptedClient& client, const std::function<void(Task)>& call) {
-  finish_lines(client);
-  const auto finished = std::make_shared<bool>(false);  // The callback may come after we give up.
-  call([finished] { *finished = true; });
-  insist([&] { return *finished; }, "some of its records still have no outcome");
-}
-
-void Runner::perform(const action::Flush& flush) {
-  auto& client = live<ScriptedProducer>(flush.producer);
-  tell(flush);
-  if (flush.close) return strike_client(action::NodeFault::Kind::stop, client);
-  finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
-}
-
-void Runner::perform(const action::Transact& transact) {
-  auto& client = live<ScriptedProducer>(transact.producer);
-  tell(transact);
-  client.transact(transact.call);
-  if (transact.waits) finish_lines(client);
-}
-
-void Runner::perform(const action::Checkpoint& checkpoint) {
-  auto& job = live<ScriptedApplication>(checkpoint.job);
-  tell(checkpoint);
-  job.checkpoint();
-}
-
-void Runner::perform(const action::Wait& wait) {
-  tell(wait);
-  wait_for([] { return false; }, wait.duration);
-}
-
-void Runner::perform(const action::WaitUntil& wait) {
-  tell(wait);
-  if (wait_for([&] { return examiner_.holds(wait.condition); }, wait.within)) return;
-  throw GiveUp{
-      fmt::format("after {}, {}", duration_text(wait.within), examiner_.describe(wait.condition))};
-}
-
-void Runner::perform(const action::Expect& expect) {
-  const bool held = examiner_.holds(expect.condition);
-  story_.add(
-      Check{line_->number, line_->text, held, held ? "" : examiner_.describe(expect.condition)});
-}
-
-void Runner::caption() {
-  if (story_.wants_routine() && launched_) story_.add(snapshot());
-  tell(line_->action);
-}
-
-void Runner::perform(const action::Settle& settle) {
-  // Nothing shows a frame that is on its way, such as a record sent with acks=0. So the cluster
-  // must look at rest several times in a row.
-  constexpr Duration glance = 100ms;
-  constexpr int calm_glances = 5;
-
-  tell(settle);
-  undo_faults();
-  Duration sending{};
-  for (const auto& [name, client] : clients_) sending = std::max(sending, client->work_left());
-  const Time deadline = stage_.clock().now() + sending + patience;
-  for (int calm = 0; calm < calm_glances;) {
-    wait_for([] { return false; }, glance);
-    const std::optional<std::string> why = unrest(observer_, clients_, broker_settings_);
-    calm = why ? 0 : calm + 1;
-    if (why && stage_.clock().now() >= deadline) {
-      return story_.add(Remark{
-          fmt::format("The cluster is not at rest after {}: {}.", duration_text(patience), *why)});
-    }
+  Run run{std::move(script)};
+  Runner runner(stage, story);
+  std::vector<const Line*> asked;
+  bool settled = false;
+  for (const Line& line : run.script.lines) {
+    if (line.as<action::Ask>() != nullptr) asked.push_back(&line);
+    const bool only_looks = line.as<action::Expect>() != nullptr ||
+                            line.as<action::Note>() != nullptr || line.as<action::Say>() != nullptr;
+    if (!only_looks) settled = line.as<action::Settle>() != nullptr;
+    if (!runner.run(line)) break;
   }
+  // A verdict on a cluster in motion would call a record lost that is only on its way.
+  if (!settled) runner.run({0, "settle", action::Settle{}});
+  RunContext& context = runner.context();
+  report_unfired(context, stage.faults().armed());
+
+  if (story.wants_routine()) story.add(context.observer.snapshot());
+  for (const Line* line : asked) {
+    const action::Ask& ask = *line->as<action::Ask>();
+    run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),
+                               context.evaluator.value(ask.question)});
+  }
+  run.verdict = runner.verdict();
+  run.story = story.take();
+  for (const Entry& entry : run.story) {
+    if (const auto* check = entry.as<Check>()) run.checks.push_back(*check);
+    if (const auto* remark = entry.as<Remark>()) run.remarks.push_back(remark->text);
+  }
+  return run;
+}
+
+Run simulate(Script script, Story::Detail detail, StoryListener* listener) {
+  Story story(detail, listener);
+  const std::unique_ptr<Stage> stage =
+      make_simulated_stage(script.seed, detail == Story::Detail::outcome ? nullptr : &story);
+  return run_script(std::move(script), *stage, story);
 }
 
 }  // namespace minikafka

@@ -22,6 +22,7 @@ struct Check {
 // Something that the runner has to say for itself, such as that a fault never fired.
 struct Remark {
   std::string text;
+  bool not_at_rest = false;  // It says why `settle` gave up.
 };
 
 struct Entry {
@@ -58,15 +59,24 @@ class Story final : public EventSink {
   explicit Story(Detail detail, StoryListener* listener = nullptr)
       : detail_(detail), listener_(listener) {}
 
-  void record(Event event) override;
+  void record(Event event) override {
+    if (clock_ == nullptr || detail_ == Detail::outcome) return;
+    event.time = clock_->now();
+    add(std::move(event));
+  }
   [[nodiscard]] bool wants_routine() const override { return detail_ == Detail::everything; }
   [[nodiscard]] Detail detail() const { return detail_; }
 
   // The runner calls these.
   void set_clock(const Clock* clock) { clock_ = clock; }
-  void end_setup();
-  void add(decltype(Entry::what) what);
-  void time_passes();
+  void end_setup() { start_ = start_.value_or(clock_->now()); }
+  void add(decltype(Entry::what) what) {
+    entries_.push_back({now(), !start_, std::move(what)});
+    if (listener_ != nullptr) listener_->hear(entries_.back());
+  }
+  void time_passes() {
+    if (listener_ != nullptr) listener_->time_passes(now());
+  }
 
   // The entries since the last call.
   [[nodiscard]] std::deque<Entry> take() { return std::exchange(entries_, {}); }

@@ -10,12 +10,12 @@ class Checker {
  public:
   Checker() = default;
   // For a live cluster, whose other clients and topics a line may name.
-  explicit Checker(int live_brokers) : cast_{.brokers = live_brokers, .live = true} {}
+  explicit Checker(int live_brokers) : declared_{.brokers = live_brokers, .live = true} {}
 
   // Nothing for a blank line or a comment. A line that is refused changes nothing.
   std::optional<Line> check(std::string_view text, int number = 0);
 
-  [[nodiscard]] const Cast& cast() const { return cast_; }
+  [[nodiscard]] const Declarations& declared() const { return declared_; }
   // The keywords and names that may follow a command's word, for completion.
   [[nodiscard]] std::vector<std::string> vocabulary() const;
 
@@ -33,7 +33,7 @@ class Checker {
   void count(const Line& line);
   void remember(const Line& line);
 
-  Cast cast_;
+  Declarations declared_;
   Size size_;
 };
 

@@ -1,4 +1,12 @@
-// The table of the language's commands. The parser, `help` and completion all read it.
+// commands.h: the table of the language's commands. The checker, `help` and completion all read it.
+//
+// To add a word to the language, take `delay` as your model:
+//
+//   1. In script.h, add a struct to `namespace action`, and list it in Action.
+//   2. In commands.cpp, add a function that reads the rest of the line, and a row to the table.
+//   3. In runner/, add a `perform` for the struct; see actions.h. Without it, nothing compiles.
+//   4. If it declares a name, or starts or ends a client, tell Checker::remember.
+//   5. Give it a sentence in narration/step.cpp, and a row in docs/scenario-language.md.
 #pragma once
 
 #include "scenarios/engine/script/parser.h"
@@ -16,14 +24,6 @@ struct ScriptCommand {
 };
 using ScriptCommands = std::vector<ScriptCommand>;
 
-[[nodiscard]] ScriptCommands setup_commands();
-[[nodiscard]] ScriptCommands action_commands();
-[[nodiscard]] ScriptCommands fault_commands();
-[[nodiscard]] ScriptCommands application_commands();
-// The four together.
 [[nodiscard]] const ScriptCommands& script_commands();
-
-// The rest of "crash APP at ..." or "pause APP at ...".
-[[nodiscard]] Action strike_at(const action::NodeFault& fault, Parser& line);
 
 }  // namespace minikafka

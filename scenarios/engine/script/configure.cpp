@@ -4,16 +4,14 @@
 
 #include "client/consumer/consumer_config.h"
 #include "client/producer/producer_config.h"
-#include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/words.h"
 
 namespace minikafka {
 namespace {
 
 // A set-up line's settings, and whose they are.
-struct Holder {
+struct SettingsOwner {
   Scope scope;
   std::string name;
   KeyValues* settings;
@@ -21,20 +19,20 @@ struct Holder {
   const action::AddApplication* application = nullptr;
 };
 
-std::vector<Holder> holders_in(std::vector<Line>& lines) {
-  std::vector<Holder> holders;
+std::vector<SettingsOwner> owners_in(std::vector<Line>& lines) {
+  std::vector<SettingsOwner> owners;
   for (Line& line : lines) {
     if (auto* launch = std::get_if<action::Launch>(&line.action)) {
-      holders.push_back({Scope::broker, "", &launch->settings});
+      owners.push_back({Scope::broker, "", &launch->settings});
     } else if (auto* topic = std::get_if<action::CreateTopic>(&line.action)) {
-      holders.push_back({Scope::topic, topic->name, &topic->settings, topic});
+      owners.push_back({Scope::topic, topic->name, &topic->settings, topic});
     } else if (auto* client = std::get_if<action::AddClient>(&line.action)) {
-      holders.push_back({client->kind, client->name, &client->settings});
+      owners.push_back({client->kind, client->name, &client->settings});
     } else if (auto* app = std::get_if<action::AddApplication>(&line.action)) {
-      holders.push_back({Scope::consumer, app->name, &app->settings, nullptr, app});
+      owners.push_back({Scope::consumer, app->name, &app->settings, nullptr, app});
     }
   }
-  return holders;
+  return owners;
 }
 
 std::vector<std::string> setting_names(Scope scope) {
@@ -52,26 +50,26 @@ bool is_setting(std::string_view key) {
   });
 }
 
-bool takes(const Holder& holder, const Override& override) {
-  if (!override.who.empty() && override.who != holder.name) return false;
-  if (holder.application != nullptr) {
-    return contains(application_setting_names(holder.application->role), override.key);
+bool takes(const SettingsOwner& owner, const Override& override) {
+  if (!override.who.empty() && override.who != owner.name) return false;
+  if (owner.application != nullptr) {
+    return contains(application_setting_names(owner.application->role), override.key);
   }
-  if (override.key == "replication.factor") return holder.scope == Scope::topic;
+  if (override.key == "replication.factor") return owner.scope == Scope::topic;
   // Brokers have defaults under some of the same names, but those would reach internal topics too.
-  if (find_setting(Scope::topic, override.key) != nullptr) return holder.scope == Scope::topic;
-  return find_setting(holder.scope, override.key) != nullptr;
+  if (find_setting(Scope::topic, override.key) != nullptr) return owner.scope == Scope::topic;
+  return find_setting(owner.scope, override.key) != nullptr;
 }
 
-[[noreturn]] void refuse(const Override& override, const std::vector<Holder>& holders) {
+[[noreturn]] void refuse(const Override& override, const std::vector<SettingsOwner>& owners) {
   std::vector<std::string> names;
   std::vector<std::string> keys;
-  for (const Holder& holder : holders) {
-    if (!holder.name.empty()) names.push_back(holder.name);
-    if (!override.who.empty() && override.who != holder.name) continue;
-    for (const std::string& key : holder.application != nullptr
-                                      ? application_setting_names(holder.application->role)
-                                      : setting_names(holder.scope)) {
+  for (const SettingsOwner& owner : owners) {
+    if (!owner.name.empty()) names.push_back(owner.name);
+    if (!override.who.empty() && override.who != owner.name) continue;
+    for (const std::string& key : owner.application != nullptr
+                                      ? application_setting_names(owner.application->role)
+                                      : setting_names(owner.scope)) {
       keys.push_back(key);
     }
   }
@@ -84,8 +82,8 @@ bool takes(const Holder& holder, const Override& override) {
   }
   const std::string whom = override.who.empty() ? "anything in this script" : override.who;
   const bool exists = is_setting(override.key);
-  throw InputError(fmt::format("{} is not a setting of {}{}", in_quotes(override.key), whom,
-                               exists ? "" : did_you_mean(override.key, keys)));
+  throw UnusedOverride(fmt::format("{} is not a setting of {}{}", in_quotes(override.key), whom,
+                                   exists ? "" : did_you_mean(override.key, keys)));
 }
 
 }  // namespace
@@ -128,27 +126,26 @@ std::string overrides_text(const std::vector<Override>& overrides) {
 }
 
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides) {
-  const std::vector<Holder> holders = holders_in(lines);
+  const std::vector<SettingsOwner> owners = owners_in(lines);
   const auto launch = std::ranges::find_if(lines, &Line::as<action::Launch>);
   for (const Override& override : overrides) {
     bool applied = false;
-    for (const Holder& holder : holders) {
-      if (!takes(holder, override)) continue;
+    for (const SettingsOwner& owner : owners) {
+      if (!takes(owner, override)) continue;
       applied = true;
       if (override.key == "replication.factor") {
         const int brokers = launch->as<action::Launch>()->brokers;
-        holder.topic->replication_factor = to_number(override.key, override.value, 1, brokers);
-        holder.topic->replicas.clear();
+        owner.topic->replication_factor = to_number(override.key, override.value, 1, brokers);
+        owner.topic->replicas.clear();
       } else {
-        (*holder.settings)[override.key] = kafka_spelling(override.key, override.value);
+        (*owner.settings)[override.key] = kafka_spelling(override.key, override.value);
       }
     }
-    if (!applied) refuse(override, holders);
+    if (!applied) refuse(override, owners);
   }
-  for (const Holder& holder : holders) {
-    *holder.settings = holder.application != nullptr
-                           ? checked_settings(*holder.application)
-                           : checked_settings(holder.scope, *holder.settings);
+  for (const SettingsOwner& owner : owners) {
+    *owner.settings = owner.application != nullptr ? checked_settings(*owner.application)
+                                                   : checked_settings(owner.scope, *owner.settings);
   }
 }
 
@@ -178,6 +175,127 @@ Script configure(Script script, const std::string& variant,
   script.variant = variant;
   script.overrides = overrides;
   return script;
+}
+
+namespace {
+
+// The rest is about applications. An option is a setting of the application itself.
+
+struct Option {
+  Role role;
+  std::string_view name;
+  std::string_view choices;  // The default comes first. With none, it is a number of milliseconds.
+};
+
+constexpr Option options[] = {
+    {Role::processor, "commit", "after|before|transaction"},
+    {Role::processor, "rewind", "true|false"},
+    {Role::processor, "idempotency.key", "none|stable|fresh"},
+    {Role::job, "sink", "kafka|file"},
+    {Role::job, "checkpoint.interval.ms", ""},
+    {Role::service, "dedupe", "together|apart"},
+};
+
+const Option* find_option(std::string_view name) {
+  const Option* found = std::ranges::find(options, name, &Option::name);
+  return found == std::end(options) ? nullptr : found;
+}
+
+// How an application reads and commits is its own business. A job joins no group.
+bool is_reserved(Role role, std::string_view name) {
+  constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
+                                                   "max.poll.records"};
+  constexpr std::array<std::string_view, 5> by_jobs{"transactional.id", "group.id",
+                                                    "session.timeout.ms", "heartbeat.interval.ms",
+                                                    "max.poll.interval.ms"};
+  return role == Role::service || contains(by_all, name) ||
+         (role == Role::job && contains(by_jobs, name));
+}
+
+std::string checked_option(const Option& option, const std::string& value) {
+  if (option.choices.empty()) {
+    return std::to_string(to_number(option.name, value, 0, to_millis(script_limits::time)));
+  }
+  const std::vector<std::string> choices = split(option.choices, '|');
+  if (contains(choices, lower_case(value))) return lower_case(value);
+  throw InputError(fmt::format("{} must be one of {}, not {}", option.name, join(choices, ", "),
+                               in_quotes(value)));
+}
+
+bool is_for_clients(std::string_view name) {
+  return find_setting(Scope::producer, name) != nullptr ||
+         find_setting(Scope::consumer, name) != nullptr;
+}
+
+}  // namespace
+
+const std::vector<std::string>& application_setting_names(Role role) {
+  static const auto lists = [] {
+    std::map<Role, std::vector<std::string>> names;
+    for (const Option& option : options) names[option.role].emplace_back(option.name);
+    for (auto& [whose, list] : names) {
+      for (const Setting& setting : all_settings()) {
+        if (!is_for_clients(setting.name) || is_reserved(whose, setting.name)) continue;
+        list.emplace_back(setting.name);
+      }
+    }
+    return names;
+  }();
+  return lists.at(role);
+}
+
+KeyValues checked_settings(const action::AddApplication& application) {
+  const std::vector<std::string>& names = application_setting_names(application.role);
+  action::AddApplication plain = application;
+  for (auto& [key, value] : plain.settings) {
+    if (!contains(names, key)) {
+      throw InputError(fmt::format("a {} has no setting {}{}", role_word(application.role),
+                                   in_quotes(key),
+                                   is_for_clients(key) ? "" : did_you_mean(key, names)));
+    }
+    if (const Option* option = find_option(key)) value = checked_option(*option, value);
+  }
+  if (plain.role == Role::service) return plain.settings;
+
+  if (plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction") {
+    throw InputError("a processor uses its transactional.id only with commit=transaction");
+  }
+  if (plain.service.empty() && option_of(plain, "idempotency.key") != "none") {
+    throw InputError("an idempotency.key is for a service; add \"charging SERVICE\"");
+  }
+  for (const Scope scope : {Scope::producer, Scope::consumer}) {
+    for (const auto& [key, value] : checked_settings(scope, client_settings_of(plain, scope))) {
+      if (plain.settings.contains(key)) plain.settings[key] = value;
+    }
+  }
+  return plain.settings;
+}
+
+std::string option_of(const action::AddApplication& application, std::string_view name) {
+  const auto given = application.settings.find(name);
+  if (given != application.settings.end()) return given->second;
+  const std::string_view choices = find_option(name)->choices;
+  return choices.empty() ? "0" : split(choices, '|').front();
+}
+
+KeyValues client_settings_of(const action::AddApplication& application, Scope scope) {
+  const bool processor = application.role == Role::processor;
+  KeyValues values;
+  if (scope == Scope::consumer) {
+    values = {{"auto.offset.reset", "earliest"}, {"isolation.level", "read_committed"}};
+    if (processor) {
+      values.insert({{"group.id", application.name},
+                     {"enable.auto.commit", "false"},
+                     {"max.poll.records", "1"}});
+    }
+  } else if (processor ? option_of(application, "commit") == "transaction"
+                       : option_of(application, "sink") == "kafka") {
+    values["transactional.id"] = application.name;
+  }
+  for (const auto& [key, value] : application.settings) {
+    if (find_setting(scope, key) != nullptr) values[key] = value;
+  }
+  return values;
 }
 
 }  // namespace minikafka

@@ -12,6 +12,11 @@ struct ForbiddenSettings : InputError {
   using InputError::InputError;
 };
 
+// Nothing in the script has the setting that an override names.
+struct UnusedOverride : InputError {
+  using InputError::InputError;
+};
+
 // The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
 [[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);
 
@@ -26,5 +31,18 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
 // notes and expectations that were written for those settings remain.
 [[nodiscard]] Script configure(Script script, const std::string& variant = "",
                                const std::vector<Override>& overrides = {});
+
+// An application's line mixes three kinds of settings: its own, its producer's and its consumer's.
+
+// All that its line may set.
+[[nodiscard]] const std::vector<std::string>& application_setting_names(Role role);
+// The values in their plain form. Throws InputError.
+[[nodiscard]] KeyValues checked_settings(const action::AddApplication& application);
+
+// One of its own, as given or by default.
+[[nodiscard]] std::string option_of(const action::AddApplication& application,
+                                    std::string_view name);
+// What its producer or its consumer is made with, the application's defaults included.
+[[nodiscard]] KeyValues client_settings_of(const action::AddApplication& application, Scope scope);
 
 }  // namespace minikafka

@@ -7,16 +7,17 @@
 #include "common/base/text.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/errors.h"
-#include "scenarios/engine/script/script_limits.h"
 
 namespace minikafka {
 namespace {
 
-std::string declared_topic(const Cast& cast, const std::string& name) {
-  if (cast.live && !topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
-  if (cast.live || cast.partitions.contains(name)) return name;
+std::string declared_topic(const Declarations& declared, const std::string& name) {
+  if (declared.live && !topic_name_problem(name).empty()) {
+    throw InputError(topic_name_problem(name));
+  }
+  if (declared.live || declared.partitions.contains(name)) return name;
   throw InputError(fmt::format("no earlier line creates a topic {}{}", in_quotes(name),
-                               did_you_mean(name, keys_of(cast.partitions))));
+                               did_you_mean(name, keys_of(declared.partitions))));
 }
 
 // "m12" is the stem "m" and the digits "12".
@@ -46,11 +47,11 @@ void add_range(Labels& labels, std::string_view range) {
 }  // namespace
 
 BrokerId Parser::to_broker(std::string_view text) const {
-  return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, cast.brokers)));
+  return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, declared.brokers)));
 }
 
 std::int32_t Parser::to_partition(const std::string& topic, std::string_view text) const {
-  const std::int64_t last = cast.live ? INT32_MAX : cast.partitions.at(topic) - 1;
+  const std::int64_t last = declared.live ? INT32_MAX : declared.partitions.at(topic) - 1;
   return static_cast<std::int32_t>(to_number("a partition of " + topic, text, 0, last));
 }
 
@@ -66,14 +67,16 @@ NodeRef Parser::node() {
   if (skip("coordinator")) {
     require("of");
     const NodeName name = client({Role::producer, Role::consumer, Role::processor});
-    if (cast.clients.at(name).has_coordinator) return {.coordinator_of = name};
+    if (declared.clients.at(name).has_coordinator) return {.coordinator_of = name};
     throw InputError(name +
                      " has no coordinator: it has neither a transactional.id nor a group.id");
   }
   const bool keyword = at("from") || at("to") || at("with") || at("broker");
   const std::string name = take("a node").text;
-  if (cast.clients.contains(name) || (cast.live && !keyword && !name.empty())) return {name};
-  std::vector<std::string> known = keys_of(cast.clients);
+  if (declared.clients.contains(name) || (declared.live && !keyword && !name.empty())) {
+    return {name};
+  }
+  std::vector<std::string> known = keys_of(declared.clients);
   known.insert(known.end(), {"controller", "leader", "coordinator"});
   throw InputError(fmt::format(
       "{} is not a broker's number, the controller, a client, \"leader of PARTITION\" or "
@@ -96,7 +99,7 @@ NodeName Parser::client(std::initializer_list<Role> roles) {
   const std::string_view role = role_word(*roles.begin());
   const std::string name = take(fmt::format("a {}'s name", role)).text;
   std::vector<std::string> known;
-  for (const auto& [other, client] : cast.clients) {
+  for (const auto& [other, client] : declared.clients) {
     if (contains(roles, client.role)) known.push_back(other);
   }
   if (contains(known, name)) return name;
@@ -106,13 +109,13 @@ NodeName Parser::client(std::initializer_list<Role> roles) {
 
 NodeName Parser::live_client(Role role) {
   NodeName name = client({role});
-  if (cast.clients.at(name).state != Cast::Client::State::down) return name;
+  if (declared.clients.at(name).state != NodeState::down) return name;
   throw InputError(name + " is down at this point; put \"start " + name + "\" first");
 }
 
 NodeName Parser::running_client(Role role) {
   NodeName name = live_client(role);
-  if (cast.clients.at(name).state != Cast::Client::State::paused) return name;
+  if (declared.clients.at(name).state != NodeState::paused) return name;
   throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
 }
 
@@ -133,21 +136,23 @@ NodeName Parser::new_client() {
       contains(name, ':') || contains(name, ' ')) {
     throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
   }
-  if (cast.clients.contains(name)) throw InputError("an earlier line declares the client " + name);
+  if (declared.clients.contains(name)) {
+    throw InputError("an earlier line declares the client " + name);
+  }
   return name;
 }
 
 std::string Parser::destination() {
   std::string name = take("a topic or a service").text;
-  return cast.is_service(name) ? name : declared_topic(cast, name);
+  return declared.is_service(name) ? name : declared_topic(declared, name);
 }
 
-std::string Parser::topic() { return declared_topic(cast, take("a topic").text); }
+std::string Parser::topic() { return declared_topic(declared, take("a topic").text); }
 
 TopicPartition Parser::partition() {
   const std::string word = take("a partition").text;
   const std::size_t slash = word.find('/');
-  const std::string name = declared_topic(cast, word.substr(0, slash));
+  const std::string name = declared_topic(declared, word.substr(0, slash));
   return {name, slash == std::string::npos ? 0 : to_partition(name, word.substr(slash + 1))};
 }
 
@@ -199,6 +204,137 @@ KeyValues Parser::settings() {
     if (!values.emplace(key, value).second) throw InputError(in_quotes(key) + " is set twice");
   }
   return values;
+}
+
+namespace {
+
+// The rest reads the conditions of `expect` and `wait until`, and the questions of `ask`.
+
+using About = Question::About;
+using Relation = AnswerIs::Relation;
+
+// Both are in the order of their enums.
+const std::vector<std::string> question_words{
+    "fate",  "error", "offset",   "log",  "read",           "leader",
+    "isr",   "elr",   "requests", "held", "high-watermark", "last-stable-offset",
+    "output"};
+const std::vector<std::string> state_words{"acked",      "failed",    "pending", "lost",
+                                           "duplicated", "reordered", "aborted", "uncommitted",
+                                           "torn",       "skipped",   "repeated"};
+
+Question question_about(About about, Parser& line) {
+  Question question{about};
+  switch (about) {
+    case About::fate:
+    case About::error:
+    case About::offset: question.name = line.take("a label").text; break;
+    case About::read:
+      question.name = line.client({Role::consumer, Role::processor, Role::job});
+      break;
+    case About::output: question.name = line.destination(); break;
+    case About::requests:
+      question.api_key = line.api();
+      line.require("from");
+      question.sender = line.node();
+      break;
+    case About::held:
+      if (!line.done() && !line.at("within")) question.api_key = line.api();
+      break;
+    default: question.partition = line.partition();
+  }
+  if (about == About::log && line.skip("on")) question.replica = line.broker();
+  return question;
+}
+
+std::vector<std::string> broker_set(Parser& line) {
+  std::set<BrokerId> brokers{line.broker()};
+  while (line.at_number()) brokers.insert(line.broker());
+  std::vector<std::string> names;
+  for (const BrokerId broker : brokers) names.push_back(node_name(broker));
+  return names;
+}
+
+std::vector<std::string> values_for(About about, Parser& line) {
+  const bool always_a_number = about == About::requests || about == About::high_watermark ||
+                               about == About::last_stable_offset;
+  if (!always_a_number && line.skip("none")) return {};
+  switch (about) {
+    case About::error: return {error_name(line.error())};
+    case About::log:
+    case About::output:
+    case About::read: return line.labels();
+    case About::leader: return {node_name(line.broker())};
+    case About::isr:
+    case About::elr: return broker_set(line);
+    default: break;
+  }
+  const std::int64_t least = about == About::offset ? -1 : 0;
+  const std::int64_t number = line.take_number("the number", least, INT32_MAX);
+  if (number < 0) return {};  // Kafka's way to say "no offset".
+  return {std::to_string(number)};
+}
+
+AnswerIs comparison(About about, Parser& line) {
+  AnswerIs statement{question_about(about, line)};
+  if (about == About::held) return {statement.question, Relation::is, {"yes"}};
+  if (statement.question.is_list()) {
+    if (line.choose(R"("is" or "has")", {"is", "has"}) == 1) statement.relation = Relation::has;
+  } else {
+    line.require("is");
+  }
+  if (about == About::leader && line.skip("not")) statement.relation = Relation::is_not;
+  if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
+  statement.values = values_for(about, line);
+  if (statement.relation == Relation::has && statement.values.empty()) {
+    statement.relation = Relation::is;
+  }
+  return statement;
+}
+
+RecordsAre records_are(RecordsAre::State state, Parser& line) {
+  RecordsAre statement{state};
+  if (!line.skip("none")) statement.labels = line.labels();
+  if (state != RecordsAre::State::skipped && state != RecordsAre::State::repeated) {
+    if (line.skip("in")) statement.topic = line.topic();
+    return statement;
+  }
+  if (line.declared.outputs.empty()) {
+    throw InputError("only a processor or a job can skip or repeat, and no earlier line has one");
+  }
+  if (line.skip("in")) statement.topic = line.destination();
+  if (statement.topic.empty() || line.declared.outputs.contains(statement.topic) ||
+      line.declared.is_service(statement.topic)) {
+    return statement;
+  }
+  throw InputError(
+      "no application writes to " + statement.topic +
+      did_you_mean(statement.topic, {line.declared.outputs.begin(), line.declared.outputs.end()}));
+}
+
+}  // namespace
+
+std::vector<std::string> condition_words() {
+  std::vector<std::string> words = question_words;
+  words.insert(words.end(), state_words.begin(), state_words.end());
+  return words;
+}
+
+Question Parser::question() {
+  return question_about(static_cast<About>(choose("a question", question_words)), *this);
+}
+
+Condition Parser::condition() {
+  if (at("stored") || at("absent")) {
+    throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
+  }
+  const std::size_t chosen = choose("a condition", condition_words());
+  if (chosen >= question_words.size()) {
+    return records_are(static_cast<RecordsAre::State>(chosen - question_words.size()), *this);
+  }
+  if (static_cast<About>(chosen) != About::fate) {
+    return comparison(static_cast<About>(chosen), *this);
+  }
+  throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words, ", "));
 }
 
 }  // namespace minikafka

@@ -7,14 +7,12 @@
 
 namespace minikafka {
 
-// Who and what exists so far.
-struct Cast {
+// What the lines so far have declared.
+struct Declarations {
   struct Client {
-    enum class State : std::uint8_t { running, paused, down };
-
     Role role = Role::producer;
     bool has_coordinator = false;
-    State state = State::running;
+    NodeState state = NodeState::running;
   };
 
   int brokers = 0;
@@ -33,7 +31,7 @@ struct Cast {
 
 class Parser : public Words {
  public:
-  Parser(std::string_view line, const Cast& known) : Words(line), cast(known) {}
+  Parser(std::string_view line, const Declarations& known) : Words(line), declared(known) {}
 
   BrokerId broker();
   NodeRef node();
@@ -64,7 +62,7 @@ class Parser : public Words {
   [[nodiscard]] BrokerId to_broker(std::string_view text) const;
   [[nodiscard]] std::int32_t to_partition(const std::string& topic, std::string_view text) const;
 
-  const Cast& cast;
+  const Declarations& declared;
 };
 
 // The keywords that can start a condition or a question, and the names of the APIs.

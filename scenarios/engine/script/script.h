@@ -1,13 +1,33 @@
-// A scenario as data: what the parser makes of a file, and what the runner runs.
+// script.h: a scenario as data.
+//
+//   text --> Words --> Parser --> a command's function --> Checker --> configure() --> Runner
+//            splits    reads      makes the Action         remembers   applies --set
+//            a line    its nouns  (commands.cpp)           names       and a variant
+//
+// Every line is checked before the first one runs, so a mistake never ends a run halfway.
 #pragma once
 
 #include <variant>
 
 #include "common/settings/settings.h"
-#include "scenarios/engine/apps/point.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {
+
+// How large a script may be. docs/scenario-language.md lists these.
+namespace script_limits {
+
+constexpr std::int64_t file_bytes = std::int64_t{4} << 20;
+constexpr std::int64_t brokers = 32;
+constexpr std::int64_t partitions = 500;  // Of all topics together.
+constexpr std::int64_t clients = 100;
+constexpr std::int64_t variants = 100;
+constexpr std::int64_t records = 500'000;
+constexpr std::int64_t labels = 4 * records;  // Sent, or named in conditions.
+constexpr std::int64_t label_bytes = 1000;
+constexpr Duration time = 6h;  // All waits and paced sends together.
+
+}  // namespace script_limits
 
 using Labels = std::vector<std::string>;
 
@@ -21,6 +41,18 @@ struct NodeRef {
 // What a script's client is. The last three are applications.
 enum class Role : std::uint8_t { producer, consumer, processor, job, service };
 [[nodiscard]] std::string_view role_word(Role role);
+
+// The places in an application's code at which a script can crash or pause it.
+enum class Point : std::uint8_t { read, halfway, pre_committed, checkpointed, charged };
+
+// As scripts write them, in the same order.
+[[nodiscard]] inline std::vector<std::string> point_words() {
+  return {"read", "halfway", "pre-committed", "checkpointed", "charged"};
+}
+
+[[nodiscard]] inline std::string point_word(Point point) {
+  return point_words().at(static_cast<std::size_t>(point));
+}
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.
 struct Question {
@@ -53,7 +85,8 @@ struct Question {
   }
 };
 
-struct Comparison {
+// As in `leader orders is 2`.
+struct AnswerIs {
   enum class Relation : std::uint8_t { is, is_not, has };
 
   Question question;
@@ -61,6 +94,7 @@ struct Comparison {
   std::vector<std::string> values;  // "none" is no values. Sets of brokers are sorted by number.
 };
 
+// As in `lost B`.
 struct RecordsAre {
   enum class State : std::uint8_t {
     acked,
@@ -77,13 +111,11 @@ struct RecordsAre {
   };
 
   State state = State::acked;
-  Labels labels;      // With none, the claim is that no record is so.
+  Labels labels;      // With none, it says that no record is so.
   std::string topic;  // Empty for any. For the last two states, an output topic or a service.
 };
 
-struct Condition {
-  std::variant<Comparison, RecordsAre> claim;
-};
+using Condition = std::variant<AnswerIs, RecordsAre>;
 
 // A setting that replaces the script's own: everywhere it applies, or for one client or topic.
 struct Override {
@@ -92,6 +124,7 @@ struct Override {
   std::string value;
 };
 
+// What a line does, once it is parsed.
 namespace action {
 
 struct Title {
@@ -154,7 +187,7 @@ struct Transact {
   NodeName producer;
   bool waits = true;
 };
-struct Checkpoint {
+struct StartCheckpoint {
   NodeName job;
 };
 struct Wait {
@@ -189,7 +222,7 @@ struct NodeFault {
   std::vector<NodeRef> nodes;
 };
 // A crash or a pause that waits for its moment. The story has it as a NodeFault.
-struct StrikeAt {
+struct FaultAtPoint {
   NodeFault::Kind kind = NodeFault::Kind::crash;
   NodeName application;
   Point point = Point::read;
@@ -222,8 +255,8 @@ using Action =
                  action::AddClient, action::Send, action::Flush, action::Wait, action::WaitUntil,
                  action::Settle, action::Say, action::Note, action::Ask, action::Expect,
                  action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
-                 action::Release, action::AddApplication, action::Transact, action::Checkpoint,
-                 action::StrikeAt>;
+                 action::Release, action::AddApplication, action::Transact, action::StartCheckpoint,
+                 action::FaultAtPoint>;
 
 struct Line {
   int number = 0;
@@ -258,6 +291,6 @@ struct Script {
 };
 
 // How long `wait until`, `settle` and the set-up lines go on before they give up.
-constexpr Duration patience = 5min;
+constexpr Duration line_timeout = 5min;
 
 }  // namespace minikafka

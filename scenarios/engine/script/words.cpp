@@ -6,7 +6,7 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/script/script_limits.h"
+#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 namespace {

@@ -1,71 +1,73 @@
 #include "scenarios/engine/stages/hosted_stage.h"
 
 #include "broker/broker.h"
-#include "broker/node.h"
+#include "common/simulated/memory_network.h"
+#include "common/simulated/simulated_clock.h"
+#include "common/simulated/simulated_disk.h"
 
 namespace minikafka {
 
-Stage::State HostedStage::state(const NodeName& node) const {
-  const auto found = residents_.find(node);
-  if (found == residents_.end() || !found->second.node) return State::down;
-  return found->second.host->paused() ? State::paused : State::running;
+NodeState HostedStage::state(const NodeName& node) const {
+  const auto found = nodes_.find(node);
+  if (found == nodes_.end() || !found->second.node) return NodeState::down;
+  return found->second.host->paused() ? NodeState::paused : NodeState::running;
 }
 
 std::string HostedStage::failure(const NodeName& node) const {
-  const auto found = residents_.find(node);
-  return found == residents_.end() ? "" : found->second.failure;
+  const auto found = nodes_.find(node);
+  return found == nodes_.end() ? "" : found->second.failure;
 }
 
 void HostedStage::start(const NodeName& node) {
-  Resident& resident = residents_[node];
-  if (resident.node) return;
-  resident.failure.clear();
-  resident.host = make_host(node);
-  resident.host->on_failure = [&resident](const std::runtime_error& failure) {
-    resident.failure = failure.what();
-    resident.host->runtime().events.emit(NodeFailed{failure.what()});
-    resident.node.reset();
+  HostedNode& hosted = nodes_[node];
+  if (hosted.node) return;
+  hosted.failure.clear();
+  hosted.host = make_host(node);
+  hosted.host->on_failure = [&hosted](const std::runtime_error& failure) {
+    hosted.failure = failure.what();
+    hosted.host->runtime().events.emit(NodeFailed{failure.what()});
+    hosted.node.reset();
   };
   const Address listener{node_folder(node), 9092};
   const Settings settings(Scope::broker, node_settings(node, listener));
   const auto make = node == controller_name ? make_controller : make_broker;
   try {
     lock_folder(node);
-    resident.node = make(resident.host->runtime(), node_disk(node), settings);
-    proxy().route(node, listener);
+    hosted.node = make(hosted.host->runtime(), node_disk(node), settings);
+    route(node, listener);
   } catch (const std::runtime_error& failure) {
-    resident.host->on_failure(failure);
+    hosted.host->on_failure(failure);
   }
 }
 
 void HostedStage::stop(const NodeName& node) {
-  if (state(node) == State::down) return;
-  Resident& resident = residents_.at(node);
+  if (state(node) == NodeState::down) return;
+  HostedNode& hosted = nodes_.at(node);
   // Like a signal, the request waits while the node is paused.
-  resident.host->runtime().clock.schedule(0us, [&resident] {
-    if (!resident.node) return;
-    resident.node->shut_down([&resident] {
-      resident.node->close();
-      resident.node.reset();
+  hosted.host->runtime().clock.schedule(0us, [&hosted] {
+    if (!hosted.node) return;
+    hosted.node->shut_down([&hosted] {
+      hosted.node->close();
+      hosted.node.reset();
     });
   });
 }
 
 void HostedStage::crash(const NodeName& node) {
-  if (state(node) != State::down) residents_.at(node).node.reset();
+  if (state(node) != NodeState::down) nodes_.at(node).node.reset();
 }
 
 void HostedStage::pause(const NodeName& node) {
-  if (state(node) != State::down) residents_.at(node).host->pause();
+  if (state(node) != NodeState::down) nodes_.at(node).host->pause();
 }
 
 void HostedStage::resume(const NodeName& node) {
-  if (state(node) != State::down) residents_.at(node).host->resume();
+  if (state(node) != NodeState::down) nodes_.at(node).host->resume();
 }
 
 std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& partition) {
-  if (state(node_name(id)) != State::running) return std::nullopt;
-  auto& broker = dynamic_cast<Broker&>(*residents_.at(node_name(id)).node);
+  if (state(node_name(id)) != NodeState::running) return std::nullopt;
+  auto& broker = dynamic_cast<Broker&>(*nodes_.at(node_name(id)).node);
   const PartitionState* known = broker.context().metadata.partition(partition);
   if (!broker.serving() || known == nullptr) return std::nullopt;
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};
@@ -74,6 +76,51 @@ std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& 
     belief.last_stable_offset = (*leader)->last_stable_offset();
   }
   return belief;
+}
+
+namespace {
+
+// A base class only so that it is made before the stage, and outlives it.
+struct SimulatedWorld {
+  explicit SimulatedWorld(std::uint64_t seed) : randomness(seed) {}
+
+  Random randomness;
+  SimulatedClock time;
+  MemoryNetwork network{time, [this] { return randomness.between(200us, 800us); }};
+  MemoryNetwork behind_proxy{time, [] { return 0us; }};
+  std::map<NodeName, SimulatedDisk> disks;
+};
+
+// The simulator: every node in one thread, on virtual time, a virtual network and virtual disks.
+// All that is random comes from the seed: each frame's latency, and each node's random numbers.
+class SimulatedStage final : SimulatedWorld, public HostedStage {
+ public:
+  SimulatedStage(std::uint64_t seed, EventSink* sink)
+      : SimulatedWorld(seed),
+        HostedStage(time, network, behind_proxy, {"localhost", 9092}, randomness.next(), sink) {}
+
+  [[nodiscard]] bool controls_power() const override { return true; }
+  void lose_power(const NodeName& node) override { node_disk(node).lose_power(); }
+  void sync(const NodeName& node) override { node_disk(node).sync_all(); }
+
+  bool run_until(const std::function<bool()>& done, Duration limit) override {
+    const Time deadline = time.now() + limit;
+    while (!done()) {
+      if (!time.step(deadline)) return done();
+    }
+    return true;
+  }
+
+ private:
+  SimulatedDisk& node_disk(const NodeName& node) override {
+    return disks.try_emplace(node, &time).first->second;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> make_simulated_stage(std::uint64_t seed, EventSink* sink) {
+  return std::make_unique<SimulatedStage>(seed, sink);
 }
 
 }  // namespace minikafka

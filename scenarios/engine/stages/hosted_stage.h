@@ -1,15 +1,15 @@
 // A stage whose nodes are objects in this process: the simulator, and the in-process cluster.
-// A crash destroys the object, and only its disk remains.
+// A crash destroys the object, and only its disk remains. A pause freezes its Host.
 #pragma once
 
 #include "broker/node.h"
-#include "scenarios/engine/stages/proxied_stage.h"
+#include "scenarios/engine/stages/stage.h"
 
 namespace minikafka {
 
-class HostedStage : public ProxiedStage {
+class HostedStage : public Stage {
  public:
-  [[nodiscard]] State state(const NodeName& node) const override;
+  [[nodiscard]] NodeState state(const NodeName& node) const override;
   [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
   void stop(const NodeName& node) override;
@@ -20,19 +20,19 @@ class HostedStage : public ProxiedStage {
                                                 const TopicPartition& partition) override;
 
  protected:
-  using ProxiedStage::ProxiedStage;
+  using Stage::Stage;
 
   // Called before a node starts. Throws std::runtime_error if its folder cannot be had.
   virtual void lock_folder(const NodeName& /*node*/) {}
 
  private:
-  struct Resident {
+  struct HostedNode {
     std::unique_ptr<Host> host;
     std::unique_ptr<Node> node;  // Null while it is down.
     std::string failure;
   };
 
-  std::map<NodeName, Resident> residents_;
+  std::map<NodeName, HostedNode> nodes_;
 };
 
 }  // namespace minikafka

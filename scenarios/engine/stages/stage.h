@@ -1,14 +1,22 @@
-// A stage is where a scenario runs: the simulator, this process, child processes, or Apache Kafka.
-// It starts and kills nodes, lets time pass and observes. The runner knows nothing else of it.
+// stage.h: where a scenario runs. The runner knows nothing else of it.
+//
+//   Stage                   the nodes' addresses, the proxy and the faults
+//     HostedStage           nodes are objects in this process: the simulator, and `cluster`
+//     ChildStage (native)   nodes are processes: ours, or Apache Kafka's
+//
+// A stage starts and kills nodes, lets time pass, and observes.
 #pragma once
 
 #include "broker/controller/cluster_metadata.h"
 #include "common/runtime/disk.h"
 #include "common/runtime/runtime.h"
-#include "scenarios/engine/faults/faults.h"
+#include "scenarios/engine/faults/proxy.h"
 #include "scenarios/engine/stages/host.h"
 
 namespace minikafka {
+
+// The folder of a node's data, within a cluster's: "controller", "broker-1".
+[[nodiscard]] std::string node_folder(const NodeName& node);
 
 // What a broker that serves believes about a partition.
 struct BrokerBelief {
@@ -25,13 +33,12 @@ class Stage {
 
   // Starts the controller and brokers 1 to `brokers`, without waiting for them. Called once.
   // If the controller cannot start, no broker is started.
-  virtual void launch(int brokers, const KeyValues& settings) = 0;
-  [[nodiscard]] virtual std::vector<Address> bootstrap_servers() const = 0;
+  void launch(int brokers, const KeyValues& settings);
+  [[nodiscard]] std::vector<Address> bootstrap_servers() const;
 
   // These take the controller or a broker. Of them, only stop() takes time: it begins a controlled
   // shutdown, which is over when the node's state is `down`.
-  enum class State : std::uint8_t { down, running, paused };
-  [[nodiscard]] virtual State state(const NodeName& node) const = 0;
+  [[nodiscard]] virtual NodeState state(const NodeName& node) const = 0;
   // Why a node is down that nobody crashed or stopped. Otherwise empty.
   [[nodiscard]] virtual std::string failure(const NodeName& node) const = 0;
   virtual void start(const NodeName& node) = 0;
@@ -45,18 +52,20 @@ class Stage {
   virtual void lose_power(const NodeName& /*node*/) {}
   virtual void sync(const NodeName& /*node*/) {}
 
-  [[nodiscard]] virtual Faults& faults() = 0;
+  [[nodiscard]] Faults& faults() { return faults_; }
 
   // A place for one of the script's clients to live. Destroy the client before its host, and the
   // host before the stage.
-  [[nodiscard]] virtual std::unique_ptr<Host> make_host(const NodeName& client) = 0;
+  [[nodiscard]] std::unique_ptr<Host> make_host(const NodeName& client);
 
   // For a client that serves others: the address at which they reach it through the faults, and
   // where it really listens, while it does.
-  [[nodiscard]] virtual Address expose(const NodeName& service) = 0;
-  virtual void route(const NodeName& service, std::optional<Address> listener) = 0;
+  [[nodiscard]] Address expose(const NodeName& service);
+  void route(const NodeName& node, std::optional<Address> listener) {
+    proxy_.route(node, std::move(listener));
+  }
 
-  [[nodiscard]] virtual Clock& clock() = 0;
+  [[nodiscard]] Clock& clock() { return clock_; }
   // Lets time pass until `done` says so, and returns false if `limit` passed first. In the
   // simulator `done` is asked after each task that did something; elsewhere, every few
   // milliseconds. It may observe. Do not call this from a callback.
@@ -65,21 +74,55 @@ class Stage {
   // Observing bypasses faults, and changes nothing. Do not observe from a callback.
   //
   // The controller's latest decisions, read from its log: it may be dead.
-  [[nodiscard]] virtual const ClusterMetadata& decisions() = 0;
+  [[nodiscard]] virtual const ClusterMetadata& decisions();
   // Nothing if the broker is down, paused, not yet serving, or has not heard of the partition.
   [[nodiscard]] virtual std::optional<BrokerBelief> ask(BrokerId broker,
                                                         const TopicPartition& partition) = 0;
   // A broker's folder, with Kafka's layout: orders-0/00000000000000000000.log.
-  [[nodiscard]] virtual const Disk& disk(BrokerId broker) = 0;
+  [[nodiscard]] const Disk& disk(BrokerId broker) { return node_disk(node_name(broker)); }
+
+ protected:
+  // Broker N is reached at the port of `first_broker` plus N - 1; with port 0, at any free one.
+  // The nodes really listen on `inner`.
+  Stage(Clock& clock, Network& outer, Network& inner, Address first_broker, std::uint64_t seed,
+        EventSink* sink);
+
+  [[nodiscard]] virtual Disk& node_disk(const NodeName& node) = 0;
+
+  // The script's settings, and those that tell a node who and where it is.
+  [[nodiscard]] KeyValues node_settings(const NodeName& node, const Address& listener) const;
+  [[nodiscard]] const Address& advertised(const NodeName& node) const {
+    return advertised_.at(node);
+  }
+  [[nodiscard]] int broker_count() const { return static_cast<int>(advertised_.size()) - 1; }
+  [[nodiscard]] EventSink* sink() const { return sink_; }
+  // The whole batches that the controller has added to its log since the last call.
+  [[nodiscard]] Bytes new_controller_batches();
+  // Has the script's clients report every record, even to a sink that does not want that of
+  // the brokers. A live cluster cannot narrate all its traffic, but must show what `send` did.
+  void trace_clients();
+
+ private:
+  class RoutineSink;
+
+  Clock& clock_;
+  Network& outer_;
+  Network& inner_;
+  Address first_broker_;
+  Random random_;
+  EventSink* sink_;
+  std::unique_ptr<EventSink> client_sink_;
+  Events events_;
+  Faults faults_;
+  Proxy proxy_;
+  KeyValues settings_;
+  std::map<NodeName, Address> advertised_;
+  std::map<NodeName, Address> services_;
+  ClusterMetadata decisions_;
+  std::int64_t controller_log_position_ = 0;
 };
 
 // `sink` may be null. Given the same seed and the same calls, the simulator does the same.
 [[nodiscard]] std::unique_ptr<Stage> make_simulated_stage(std::uint64_t seed, EventSink* sink);
-
-[[nodiscard]] inline std::string state_word(Stage::State state) {
-  return state == Stage::State::down     ? "down"
-         : state == Stage::State::paused ? "paused"
-                                         : "running";
-}
 
 }  // namespace minikafka

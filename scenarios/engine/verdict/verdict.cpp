@@ -1,6 +1,7 @@
 #include "scenarios/engine/verdict/verdict.h"
 
-#include "scenarios/engine/apps/books.h"
+#include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/apps/two_phase_sink.h"
 
 namespace minikafka {
 namespace {
@@ -29,7 +30,7 @@ std::string_view ending_word(Ending ending) {
   return words.at(static_cast<std::size_t>(ending));
 }
 
-std::vector<Judge::Evidence>& Judge::evidence(const std::string& topic) {
+std::vector<Judge::PartitionFacts>& Judge::facts(const std::string& topic) {
   const auto [entry, is_new] = topics_.try_emplace(topic);
   for (TopicPartition name{topic, 0}; is_new && observer_.decided(name); ++name.index) {
     const BrokerId leader = observer_.leader(name);
@@ -38,7 +39,7 @@ std::vector<Judge::Evidence>& Judge::evidence(const std::string& topic) {
   return entry->second;
 }
 
-Offset Judge::high_watermark(Evidence& seen) {
+Offset Judge::high_watermark(PartitionFacts& seen) {
   if (!seen.high_watermark) {
     const std::optional<BrokerBelief> belief = observer_.ask_leader(seen.partition);
     seen.high_watermark = belief && seen.log != nullptr ? belief->high_watermark : Offset{};
@@ -46,15 +47,15 @@ Offset Judge::high_watermark(Evidence& seen) {
   return *seen.high_watermark;
 }
 
-Judge::Copies Judge::copies(const SentRecord& record) {
+Copies Judge::copies(const SentRecord& record) {
   Copies copies;
   bool offline = false;
-  for (const Evidence& seen : evidence(record.topic)) {
+  for (const PartitionFacts& seen : facts(record.topic)) {
     if (seen.log == nullptr) {
       offline = offline || may_be_in(record, seen.partition);
       continue;
     }
-    const RecordList::Copies here = seen.log->copies(record.label);
+    const Copies here = seen.log->copies(record.label);
     copies.count += here.count;
     copies.aborted += here.aborted;
   }
@@ -63,6 +64,8 @@ Judge::Copies Judge::copies(const SentRecord& record) {
   return copies;
 }
 
+// The table in verdict.h. Two copies are a duplicate whatever an offline partition holds, but no
+// record is called lost while such a partition may have it.
 Fate Judge::fate(const SentRecord& record) {
   const Copies found = copies(record);
   if (found.live() > 1) return Fate::duplicated;
@@ -70,12 +73,14 @@ Fate Judge::fate(const SentRecord& record) {
   if (found.live() == 0 && record.promised()) return Fate::lost;
   if (found.live() == 0) return found.aborted > 0 ? Fate::aborted : Fate::absent;
 
-  Evidence& seen = *std::ranges::find_if(evidence(record.topic), [&](const Evidence& each) {
-    return each.log != nullptr && each.log->copies(record.label).first != nullptr;
-  });
+  PartitionFacts& seen =
+      *std::ranges::find_if(facts(record.topic), [&](const PartitionFacts& each) {
+        return each.log != nullptr && each.log->copies(record.label).first != nullptr;
+      });
   if (!high_watermark(seen).known()) return Fate::unavailable;
   const ListedRecord& copy = *seen.log->copies(record.label).first;
-  const bool committed = copy.standing != Standing::open && copy.offset < high_watermark(seen);
+  const bool committed =
+      copy.status != TransactionStatus::open && copy.offset < high_watermark(seen);
   return committed ? Fate::stored : Fate::uncommitted;
 }
 
@@ -83,10 +88,10 @@ bool Judge::is_reordered(std::size_t place) {
   // For each producer and log, the highest first copy among the records that it sent earlier.
   // After a restart it is a new producer, which promises nothing about its predecessor's records.
   std::map<std::tuple<std::string_view, int, const RecordList*>, Offset> highest;
-  for (std::size_t i = reordered_.size(); i < ledger_.records().size(); ++i) {
-    const SentRecord& record = ledger_.records()[i];
+  for (std::size_t i = reordered_.size(); i < history_.records().size(); ++i) {
+    const SentRecord& record = history_.records()[i];
     bool overtook = false;
-    for (const Evidence& seen : evidence(record.topic)) {
+    for (const PartitionFacts& seen : facts(record.topic)) {
       const auto* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
       // An application that sends a record again after an abort has chosen its new place itself.
       if (copy == nullptr || (record.sends.size() > 1 && record.sends.front().transaction)) {
@@ -94,7 +99,7 @@ bool Judge::is_reordered(std::size_t place) {
       }
       const Offset first = copy->offset;
       Offset& earlier =
-          highest[{record.sends.front().producer, record.sends.front().life, seen.log}];
+          highest[{record.sends.front().producer, record.sends.front().incarnation, seen.log}];
       overtook = overtook || first < earlier;
       earlier = std::max(earlier, first);
     }
@@ -104,8 +109,8 @@ bool Judge::is_reordered(std::size_t place) {
 }
 
 BrokerIds Judge::replicas_holding(const SentRecord& record) {
-  std::set<BrokerId> holders;
-  for (Evidence& seen : evidence(record.topic)) {
+  std::set<BrokerId> brokers;
+  for (PartitionFacts& seen : facts(record.topic)) {
     if (seen.replicas.empty()) {
       const PartitionState state = observer_.decided(seen.partition).value_or(PartitionState{});
       for (const BrokerId broker : state.replicas) {
@@ -113,37 +118,139 @@ BrokerIds Judge::replicas_holding(const SentRecord& record) {
       }
     }
     for (const auto& [broker, log] : seen.replicas) {
-      if (log->copies(record.label).count > 0) holders.insert(broker);
+      if (log->copies(record.label).count > 0) brokers.insert(broker);
     }
   }
-  return {holders.begin(), holders.end()};
+  return {brokers.begin(), brokers.end()};
 }
 
 RecordVerdict Judge::judge(std::size_t place) {
-  const SentRecord& record = ledger_.records()[place];
+  const SentRecord& record = history_.records()[place];
   RecordVerdict verdict{record, copies(record).count, fate(record), is_reordered(place)};
   verdict.aborted_copies = copies(record).aborted;
   verdict.torn = is_torn(record);
   verdict.outputs = arrivals(record);
   if (verdict.copies == 0) verdict.only_on = replicas_holding(record);
-  for (const auto& [consumer, reading] : ledger_.read) {
-    if (reading.topic != record.topic) continue;
-    verdict.reads.emplace_back(consumer, reading.records.copies(record.label).count);
+  for (const auto& [consumer, consumed] : history_.read) {
+    if (consumed.topic != record.topic) continue;
+    verdict.reads.emplace_back(consumer, consumed.records.copies(record.label).count);
   }
   return verdict;
 }
 
 Verdict Judge::verdict() {
   Verdict verdict;
-  for (std::size_t i = 0; i < ledger_.records().size(); ++i) verdict.records.push_back(judge(i));
+  for (std::size_t i = 0; i < history_.records().size(); ++i) verdict.records.push_back(judge(i));
   for (const TopicPartition& partition : observer_.partitions()) {
-    const RecordList* log = evidence(partition.topic).at(partition.index).log;
+    const RecordList* log = facts(partition.topic).at(partition.index).log;
     verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
   }
-  for (const NodeName& service : ledger_.services) {
-    verdict.balances[service] = Books::read(ledger_.disks.at(service)).balances;
+  for (const NodeName& service : history_.services) {
+    verdict.balances[service] = PaymentDatabase::read(history_.disks.at(service)).balances;
   }
   return verdict;
+}
+
+// The rest goes beyond one log: did each transaction end as one, and what did the applications make
+// of each record? Output is read back from logs and files. No application is asked.
+
+// Aborted stands for missing too, and open for whatever cannot be told yet.
+TransactionStatus Judge::status(const SentRecord& record, const SendOutcome& send) {
+  const Copies found = copies(record);
+  if (!found.known) return TransactionStatus::open;
+  if (found.live() == 0) return TransactionStatus::aborted;
+  for (const PartitionFacts& seen : facts(record.topic)) {
+    if (seen.log == nullptr) continue;
+    if (send.offset.known() && seen.partition.index == send.partition) {
+      const ListedRecord* copy = seen.log->at(send.offset);
+      return copy != nullptr && copy->label == record.label ? copy->status
+                                                            : TransactionStatus::aborted;
+    }
+    // Without an offset, a copy can be this send's for certain only if there was no other.
+    const ListedRecord* copy = seen.log->copies(record.label).first;
+    if (copy != nullptr && record.sends.size() == 1) return copy->status;
+  }
+  return TransactionStatus::open;
+}
+
+// Torn: one of its records counts, and another does not, or its producer was told that none would.
+bool Judge::is_torn(const SentTransaction& transaction) {
+  const auto [entry, is_new] = torn_.try_emplace(&transaction);
+  if (!is_new) return entry->second;
+  bool some_committed = false;
+  bool some_undone = transaction.told == Ending::aborted;
+  for (const auto& [place, send] : transaction.sends) {
+    const SentRecord& record = history_.records()[place];
+    const TransactionStatus found = status(record, record.sends[send]);
+    some_committed = some_committed || found == TransactionStatus::committed;
+    some_undone = some_undone || found == TransactionStatus::aborted;
+  }
+  return entry->second = some_committed && some_undone;
+}
+
+bool Judge::is_torn(const SentRecord& record) {
+  return std::ranges::any_of(record.sends, [&](const SendOutcome& send) {
+    return send.transaction && is_torn(*send.transaction);
+  });
+}
+
+const Judge::Output& Judge::output(const std::string& place) {
+  const auto [entry, is_new] = outputs_.try_emplace(place);
+  Output& output = entry->second;
+  if (!is_new) return output;
+  const auto add = [](RecordList& list, const std::vector<std::string>& labels) {
+    for (const std::string& label : labels) list.add({.label = label});
+  };
+  if (history_.services.contains(place)) {
+    add(output.committed, PaymentDatabase::read(history_.disks.at(place)).orders);
+    return output;
+  }
+  for (const auto& [name, flow] : history_.flows) {
+    if (flow.output != place) continue;
+    add(output.committed, read_file_sink(history_.disks.at(name), place, true));
+    add(output.undecided, read_file_sink(history_.disks.at(name), place, false));
+  }
+  for (PartitionFacts& seen : facts(place)) {
+    const Offset watermark = high_watermark(seen);
+    output.known = output.known && watermark.known();
+    if (!watermark.known()) continue;
+    for (const ListedRecord& record : seen.log->records()) {
+      if (record.status == TransactionStatus::aborted) continue;
+      const bool committed = record.status != TransactionStatus::open && record.offset < watermark;
+      (committed ? output.committed : output.undecided).add(record);
+    }
+  }
+  return output;
+}
+
+// Whether the application has finished with this record, so that missing output will never come.
+bool Judge::has_passed(const Flow& flow, const SentRecord& record) {
+  return std::ranges::any_of(facts(record.topic), [&](const PartitionFacts& seen) {
+    const ListedRecord* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
+    const auto done = flow.done.find(seen.partition);
+    return copy != nullptr && done != flow.done.end() && copy->offset.value < done->second;
+  });
+}
+
+std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
+  std::vector<Arrivals> all;
+  for (const auto& [name, flow] : history_.flows) {
+    if (flow.input != record.topic) continue;
+    for (const std::string& place : {flow.output, flow.service}) {
+      if (place.empty()) continue;
+      auto found = std::ranges::find(all, place, &Arrivals::place);
+      if (found == all.end()) found = all.insert(found, {place, place == flow.service});
+      const Output& seen = output(place);
+      const Copies input = copies(record);
+      found->known = seen.known && input.known;
+      found->times = seen.committed.copies(record.label).count;
+      // A record that the input holds twice is its producer's doing, and is called duplicated.
+      found->repeated = input.known && found->times > std::max<std::int64_t>(input.live(), 1);
+      const bool missing = found->times == 0 && seen.undecided.copies(record.label).count == 0;
+      found->skipped = found->skipped || (found->known && missing && has_passed(flow, record));
+    }
+  }
+  return all;
 }
 
 }  // namespace minikafka

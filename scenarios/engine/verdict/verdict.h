@@ -1,12 +1,21 @@
 // verdict.h: what became of each record?
 //
-// A broker's own account cannot settle that, since the broker is what is on trial. The verdict sets
-// what each producer was told beside what the leaders' logs hold, and names the difference.
+// A broker's own account cannot settle that, since it is the broker that is being tested. The
+// verdict sets what each producer was told beside what the leaders' logs hold:
+//
+//   copies in the leaders' logs,    the producer was told        it was told anything else,
+//   without aborted ones            that the record is safe      or nothing
+//   ----------------------------    -----------------------      --------------------------
+//   none                            lost                         absent, or aborted
+//   one, committed                  stored                       stored
+//   one, not yet committed          uncommitted                  uncommitted
+//   more                            duplicated                   duplicated
+//   no leader can say               unavailable                  unavailable
 //
 // Invariant: it rests on callbacks, files and watermarks alone, and so it can judge Apache Kafka.
 #pragma once
 
-#include "scenarios/engine/verdict/ledger.h"
+#include "scenarios/engine/verdict/client_history.h"
 #include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka {
@@ -56,13 +65,6 @@ struct Verdict {
 // Judges records as of one moment: it looks at each log once, however many it is asked about.
 class Judge {
  public:
-  struct Copies {
-    std::int64_t count = 0;
-    bool known = true;  // False if a partition that may hold it has no leader.
-    std::int64_t aborted = 0;
-
-    [[nodiscard]] std::int64_t live() const { return count - aborted; }
-  };
   // What a topic, with any files of that name, holds; or what a service has charged for.
   struct Output {
     RecordList committed;
@@ -70,38 +72,38 @@ class Judge {
     bool known = true;
   };
 
-  Judge(Observer& observer, const Ledger& ledger) : observer_(observer), ledger_(ledger) {}
+  Judge(Observer& observer, const ClientHistory& history)
+      : observer_(observer), history_(history) {}
 
   [[nodiscard]] Copies copies(const SentRecord& record);
   [[nodiscard]] Fate fate(const SentRecord& record);
-  // `place` is in the ledger's records.
+  // `place` is in the history's records.
   [[nodiscard]] bool is_reordered(std::size_t place);
   [[nodiscard]] RecordVerdict judge(std::size_t place);
   [[nodiscard]] Verdict verdict();
 
-  // These are in journey.cpp.
   [[nodiscard]] bool is_torn(const SentRecord& record);
   [[nodiscard]] const Output& output(const std::string& place);
   [[nodiscard]] std::vector<Arrivals> arrivals(const SentRecord& record);
 
  private:
-  struct Evidence {
+  struct PartitionFacts {
     TopicPartition partition;
     const RecordList* log = nullptr;                 // The leader's. Null if there is no leader.
     std::optional<Offset> high_watermark;            // Once it has been asked for.
     std::map<BrokerId, const RecordList*> replicas;  // Likewise.
   };
 
-  std::vector<Evidence>& evidence(const std::string& topic);
-  Offset high_watermark(Evidence& seen);
+  std::vector<PartitionFacts>& facts(const std::string& topic);
+  Offset high_watermark(PartitionFacts& seen);
   BrokerIds replicas_holding(const SentRecord& record);
-  Standing standing(const SentRecord& record, const SendOutcome& send);
+  TransactionStatus status(const SentRecord& record, const SendOutcome& send);
   bool is_torn(const SentTransaction& transaction);
   bool has_passed(const Flow& flow, const SentRecord& record);
 
   Observer& observer_;
-  const Ledger& ledger_;
-  std::map<std::string, std::vector<Evidence>> topics_;
+  const ClientHistory& history_;
+  std::map<std::string, std::vector<PartitionFacts>> topics_;
   std::vector<bool> reordered_;
   std::map<const SentTransaction*, bool> torn_;
   std::map<std::string, Output> outputs_;

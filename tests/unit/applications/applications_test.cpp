@@ -1,5 +1,5 @@
 #include "scenarios/engine/apps/alignment.h"
-#include "scenarios/engine/apps/books.h"
+#include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/narration/report.h"
 #include "tests/unit/applications/scripts.h"
 
@@ -20,16 +20,16 @@ TEST_CASE("a record behind a barrier waits for the other barriers") {
   CHECK(alignment.admit({near, 2}));
 }
 
-TEST_CASE("the books read back whatever names are in them") {
+TEST_CASE("the service's database reads back whatever names are in it") {
   SimulatedDisk disk;
-  Books books;
-  disk.open(Books::file_name)->append(books.charge("a \"b\"\n", ""));
-  disk.open(Books::file_name)->append(books.remember("key \\ charge"));
-  disk.open(Books::file_name)->append(books.charge("a \"b\"\n", "key"));
-  const Books read = Books::read(disk);
+  PaymentDatabase database;
+  disk.open(PaymentDatabase::file_name)->append(database.charge("a \"b\"\n", ""));
+  disk.open(PaymentDatabase::file_name)->append(database.remember("key \\ charge"));
+  disk.open(PaymentDatabase::file_name)->append(database.charge("a \"b\"\n", "key"));
+  const PaymentDatabase read = PaymentDatabase::read(disk);
   CHECK(read.balances == std::map<std::string, std::int64_t>{{"a \"b\"\n", 80}});
   CHECK(read.orders == std::vector<std::string>{"", "key"});
-  CHECK(read.keys == books.keys);
+  CHECK(read.keys == database.keys);
 }
 
 TEST_CASE("message faults reach a service, and the verdict counts its charges") {

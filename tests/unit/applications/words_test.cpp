@@ -1,5 +1,5 @@
 #include "common/base/result.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

@@ -20,7 +20,7 @@ struct StoppedCluster : World {
 
   void stop(const NodeName& node) {
     stage->stop(node);
-    until([&] { return stage->state(node) == Stage::State::down; });
+    until([&] { return stage->state(node) == NodeState::down; });
   }
   void start(const std::vector<NodeName>& nodes) {
     for (const NodeName& node : nodes) stage->start(node);
@@ -85,7 +85,7 @@ TEST_CASE("the loss of the last copy stops the broker, until the loss is accepte
   it.start({"1", "2"});
   for (int attempt = 0; attempt < 2; ++attempt) {
     it.start({"3"});
-    CHECK(it.stage->state("3") == Stage::State::down);
+    CHECK(it.stage->state("3") == NodeState::down);
     CHECK(it.failure().find("has lost t-0, and no other broker has a copy") != std::string::npos);
   }
   REQUIRE(it.await<AdminResult>([&](auto done) {

@@ -29,7 +29,7 @@ class SimulatedSubject final : public Subject {
   void stop(BrokerId broker) override {
     const NodeName node = std::to_string(broker.value);
     stage_->stop(node);
-    REQUIRE(run_until([&] { return stage_->state(node) == Stage::State::down; }, 1min));
+    REQUIRE(run_until([&] { return stage_->state(node) == NodeState::down; }, 1min));
   }
   void start(BrokerId broker) override { stage_->start(std::to_string(broker.value)); }
 

@@ -1,7 +1,5 @@
 // tests/cluster/explore_test.sh has the searches themselves, and tests/full/safeguards.sh shows
 // that they can see bugs.
-#include "scenarios/engine/explore/search.h"
-
 #include <doctest/doctest.h>
 
 #include <filesystem>
@@ -11,7 +9,7 @@
 #include "broker/replication/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
-#include "scenarios/engine/explore/shrink.h"
+#include "scenarios/engine/explore/search.h"
 #include "scenarios/engine/script/configure.h"
 
 namespace minikafka::searching {
@@ -23,9 +21,9 @@ Workload workload_with(const std::string& claim, const std::string& settings = "
   return workloads_for({claim}, overrides).front();
 }
 
-void play_all(Trial& trial, const Workload& workload, const std::string& lines) {
-  for (const std::string& line : workload.setup) trial.play(line);
-  for (const std::string& line : split(lines, ';')) trial.play(line);
+void play_all(SearchRun& run, const Workload& workload, const std::string& lines) {
+  for (const std::string& line : workload.setup) run.play(line);
+  for (const std::string& line : split(lines, ';')) run.play(line);
 }
 
 bool replays(const std::string& text) {
@@ -41,10 +39,20 @@ Event event_at(const NodeName& node, What what) {
 
 }  // namespace
 
-TEST_CASE("a search's outcome does not depend on the number of threads") {
-  const auto outcome = [](const std::string& settings, unsigned threads) {
-    const SearchResult result = explore(
-        {.workloads = {workload_with("no-loss", settings)}, .runs = 40, .threads = threads});
+TEST_CASE("a search's outcome does not depend on how many runs are played at once") {
+  const auto outcome = [](const std::string& settings, std::size_t at_once) {
+    Searcher searcher({.workloads = {workload_with("no-loss", settings)}, .runs = 40});
+    // The runs that were handed out together finish in the opposite order.
+    for (std::vector<std::int64_t> playing;; playing.clear()) {
+      while (playing.size() < at_once) {
+        const std::optional<std::int64_t> number = searcher.next_run();
+        if (!number) break;
+        playing.insert(playing.begin(), *number);
+      }
+      if (playing.empty()) break;
+      for (const std::int64_t number : playing) searcher.report(number, searcher.play(number));
+    }
+    const SearchResult result = searcher.shrunk_result();
     return std::tuple(result.runs, result.survived.faults, result.survived.cluster_time.count(),
                       result.finding ? result.finding->script() : "");
   };
@@ -54,20 +62,20 @@ TEST_CASE("a search's outcome does not depend on the number of threads") {
   CHECK(outcome("acks=all", 1) == outcome("acks=all", 3));
 }
 
-TEST_CASE("a trial's script, run from a file, does what the trial did") {
+TEST_CASE("the script of a search's run does the same when it is run from a file") {
   for (const std::string claim : {"no-loss", "atomic", "effects-once"}) {
     const Workload workload = workload_with(claim);
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-      Trial trial(workload, seed);
-      Schedule(trial, workload, Random(seed)).play(default_fault_kinds(), 6);
-      trial.conclude();
-      Finding ending{{.what = "Is the log the same?"}, false, "", trial.draft()};
-      for (const TopicPartition& partition : trial.observer().partitions()) {
+      SearchRun run(workload, seed);
+      Schedule(run, workload, Random(seed)).play(default_fault_kinds(), 6);
+      run.conclude();
+      Finding ending{{.what = "Is the log the same?"}, false, "", run.draft()};
+      for (const TopicPartition& partition : run.observer().partitions()) {
         const std::string log =
-            join(trial.observer().log(partition, BrokerId(1)).data().labels(), " ");
-        ending.breach.evidence.push_back("log " + partition.topic + "/" +
-                                         std::to_string(partition.index) + " on 1 is " +
-                                         (log.empty() ? "none" : log));
+            join(run.observer().log(partition, BrokerId(1)).data().labels(), " ");
+        ending.violation.evidence.push_back("log " + partition.topic + "/" +
+                                            std::to_string(partition.index) + " on 1 is " +
+                                            (log.empty() ? "none" : log));
       }
       INFO(ending.script());
       CHECK(replays(ending.script()));
@@ -79,23 +87,23 @@ TEST_CASE("a schedule uses only the kinds of fault that it is given") {
   const Workload workload = workload_with("no-loss");
   std::set<std::string> verbs;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-    Trial trial(workload, seed);
-    Schedule(trial, workload, Random(seed)).play(fault_kinds_in("drop,PAUSE"), 5);
-    for (const std::string& line : trial.draft().lines) verbs.insert(split(line, ' ').front());
+    SearchRun run(workload, seed);
+    Schedule(run, workload, Random(seed)).play(fault_kinds_in("drop,PAUSE"), 5);
+    for (const std::string& line : run.draft().lines) verbs.insert(split(line, ' ').front());
   }
   CHECK(join({verbs.begin(), verbs.end()}, " ") ==
         "brokers consumer drop flush pause producer resume send topic wait");
 }
 
-TEST_CASE("shrinking leaves only what the breach needs, and every setting") {
+TEST_CASE("shrinking leaves only what the violation needs, and every setting") {
   const Workload workload = workload_with("no-duplicates", "enable.idempotence=false linger.ms=1");
-  Trial trial(workload, 77);
-  play_all(trial, workload,
+  SearchRun run(workload, 77);
+  play_all(run, workload,
            "send p orders m1 m2; flush p; crash 3; wait 12s; delay c to 1 2s; start 3; wait 35s;"
            "drop produce response to p; send p orders m3 m4 every=2s; pause controller; wait 3s");
-  trial.conclude();
-  REQUIRE(trial.finding());
-  CHECK(shrink(*trial.finding(), workload).script() ==
+  run.conclude();
+  REQUIRE(run.finding());
+  CHECK(shrink(*run.finding(), workload).script() ==
         "title \"Can one send leave two copies?\"\n"
         "brokers 3\n"
         "topic orders replication.factor=3\n"
@@ -112,11 +120,11 @@ TEST_CASE("a known fault excuses only what it causes") {
       "send p orders m1 m2; wait 5s";
   const auto finding_with = [&](const std::string& settings) {
     const Workload workload = workload_with("in-order", settings);
-    Trial trial(workload, 1);
-    play_all(trial, workload, overtaking);
-    trial.conclude();
-    REQUIRE(trial.finding());
-    return *trial.finding();
+    SearchRun run(workload, 1);
+    play_all(run, workload, overtaking);
+    run.conclude();
+    REQUIRE(run.finding());
+    return *run.finding();
   };
   CHECK(finding_with("batch.size=0").known == "first-batch");
   CHECK(finding_with("batch.size=0 enable.idempotence=false").known == "");
@@ -126,14 +134,14 @@ TEST_CASE("a duplicate is put down to a late batch only if the producer is idemp
   const auto known_with = [](const std::string& settings) {
     const Workload workload = workload_with(
         "no-duplicates", "request.timeout.ms=6000 delivery.timeout.ms=11000 " + settings);
-    Trial trial(workload, 1);
+    SearchRun run(workload, 1);
     play_all(
-        trial, workload,
+        run, workload,
         "send p orders m1; flush p; hold produce request; hold produce request;"
         "hold produce response; send p orders m2; wait 5s; send p orders m3; wait 8s; release");
-    trial.conclude();
-    REQUIRE(trial.finding());
-    return trial.finding()->known;
+    run.conclude();
+    REQUIRE(run.finding());
+    return run.finding()->known;
   };
   CHECK(known_with("enable.idempotence=true") == "late-batch");
   CHECK(known_with("enable.idempotence=false") == "");
@@ -144,41 +152,41 @@ TEST_CASE("the invariants object to what a sound cluster never does") {
   Observer observer(*stage);
   const TopicPartition orders{"orders", 0};
   Invariants invariants;
-  const auto breach = [&] { return invariants.check(observer).value_or(Breach{}).name; };
+  const auto violation = [&] { return invariants.check(observer).value_or(Violation{}).name; };
   invariants.hear(event_at("1", BecameLeader{orders, LeaderEpoch(4)}));
   invariants.hear(event_at("2", BecameLeader{orders, LeaderEpoch(5)}));
   invariants.hear(event_at("2", WatermarkMoved{orders, Offset(0), Offset(1)}));
   invariants.hear(event_at("c", RecordsConsumed{orders, Offset(0), Offset(1), {"A"}}));
-  CHECK(breach() == "");
+  CHECK(violation() == "");
 
   SUBCASE("two leaders in one epoch") {
     invariants.hear(event_at("3", BecameLeader{orders, LeaderEpoch(5)}));
-    CHECK(breach() == "one-leader");
+    CHECK(violation() == "one-leader");
   }
   SUBCASE("a read above the watermark") {
     invariants.hear(event_at("c", RecordsConsumed{orders, Offset(1), Offset(2), {"B"}}));
-    CHECK(breach() == "committed-reads");
+    CHECK(violation() == "committed-reads");
   }
 }
 
 TEST_CASE("a committed record that vanishes is a bug, unless the power failed") {
   const Workload workload = workload_with("in-order");
-  Trial trial(workload, 1);
-  play_all(trial, workload, "send p orders m1; flush p");
+  SearchRun run(workload, 1);
+  play_all(run, workload, "send p orders m1; flush p");
 
   SUBCASE("behind the script's back") {
-    trial.observer().stage().crash("2");
-    trial.observer().stage().lose_power("2");
-    trial.play("wait 1ms");
-    REQUIRE(trial.finding());
-    CHECK(trial.finding()->is_bug);
-    CHECK(trial.finding()->breach.name == "agreement");
-    CHECK(contains(trial.finding()->breach.evidence, "log orders/0 on 2 is none"));
+    run.observer().stage().crash("2");
+    run.observer().stage().lose_power("2");
+    run.play("wait 1ms");
+    REQUIRE(run.finding());
+    CHECK(run.finding()->is_bug);
+    CHECK(run.finding()->violation.name == "agreement");
+    CHECK(contains(run.finding()->violation.evidence, "log orders/0 on 2 is none"));
   }
   SUBCASE("as a fault") {
-    trial.play("power-off 1 2 3");
-    trial.demand_progress();
-    CHECK(!trial.finding());
+    run.play("power-off 1 2 3");
+    run.demand_progress();
+    CHECK(!run.finding());
   }
 }
 

@@ -6,8 +6,8 @@
 #include "common/protocol/requests.h"
 #include "common/records/record.h"
 #include "common/simulated/simulated_disk.h"
+#include "scenarios/engine/faults/apis.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/apis.h"
 #include "scenarios/engine/script/checker.h"
 
 using namespace minikafka;
@@ -61,8 +61,8 @@ void fuzz_broker(BytesView input) {
   const auto connection = host->runtime().network.connect(stage->bootstrap_servers().at(0));
   connection->send(framed(input), nullptr);
   stage->run_until([] { return false; }, 50ms);
-  MK_ASSERT(stage->state("1") == Stage::State::running, "no request stops a broker");
-  MK_ASSERT(stage->state(controller_name) == Stage::State::running, "nor the controller");
+  MK_ASSERT(stage->state("1") == NodeState::running, "no request stops a broker");
+  MK_ASSERT(stage->state(controller_name) == NodeState::running, "nor the controller");
 }
 
 void fuzz_batch(BytesView input) {

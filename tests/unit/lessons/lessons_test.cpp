@@ -1,6 +1,4 @@
 // tests/cluster/seeds_test.sh runs the lessons on many more seeds.
-#include "scenarios/engine/lessons.h"
-
 #include <doctest/doctest.h>
 
 #include <ranges>
@@ -9,7 +7,9 @@
 #include "scenarios/engine/embedded.h"
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
+#include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/lessons.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

@@ -2,8 +2,9 @@
 
 #include "scenarios/engine/explain/comparison.h"
 #include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/lessons.h"
 #include "scenarios/engine/narration/recording.h"
+#include "scenarios/engine/native/commands.h"
+#include "scenarios/engine/script/lessons.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

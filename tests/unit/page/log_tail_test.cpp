@@ -13,9 +13,9 @@ namespace {
 std::string spelled(std::span<const ListedRecord> records) {
   std::string text;
   for (const ListedRecord& record : records) {
-    const bool marker = record.standing >= Standing::commit_marker;
+    const bool marker = record.status >= TransactionStatus::commit_marker;
     text += fmt::format("{}:{}/{}/{} ", record.offset.value, marker ? "" : record.label,
-                        record.epoch.value, static_cast<int>(record.standing));
+                        record.epoch.value, static_cast<int>(record.status));
   }
   return text;
 }

@@ -9,7 +9,7 @@
 #include "common/protocol/frame.h"
 #include "common/protocol/requests.h"
 #include "common/records/record.h"
-#include "scenarios/engine/script/apis.h"
+#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 namespace {

@@ -4,7 +4,7 @@
 #include "common/protocol/frame.h"
 #include "common/protocol/requests.h"
 #include "common/runtime/random.h"
-#include "scenarios/engine/script/apis.h"
+#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 namespace {

@@ -8,7 +8,6 @@
 #include "common/asio/real_disk.h"
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
 #include "tests/unit/client/world.h"

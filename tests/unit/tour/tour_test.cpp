@@ -4,7 +4,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/embedded.h"
-#include "scenarios/engine/lessons.h"
+#include "scenarios/engine/script/lessons.h"
 
 namespace minikafka {
 namespace {

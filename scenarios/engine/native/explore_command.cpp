@@ -1,0 +1,184 @@
+// `minikafka explore`: plays a search on all cores, and says what it found.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/engine/explore/search.h"
+#include "scenarios/engine/native/commands.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka::searching {
+namespace {
+
+constexpr std::int64_t default_runs = 2000;
+
+void draw_progress(std::int64_t done, std::int64_t runs) {
+  constexpr std::int64_t width = 40;
+  if (done % 10 != 0) return;
+  fmt::print(stderr, "\r[{:<{}}] {} of {} runs", std::string(done * width / runs, '#'), width, done,
+             runs);
+}
+
+// One thread for each core plays runs. Only the playing happens outside the lock.
+SearchResult search_on_all_cores(const Search& search) {
+  const bool watched = ::isatty(STDERR_FILENO) != 0;
+  Searcher searcher(search);
+  std::mutex mutex;
+  std::int64_t drawn = 0;
+  const auto work = [&] {
+    std::unique_lock lock(mutex);
+    while (const std::optional<std::int64_t> number = searcher.next_run()) {
+      lock.unlock();
+      Searcher::Outcome outcome = searcher.play(*number);
+      lock.lock();
+      searcher.report(*number, std::move(outcome));
+      while (watched && drawn < searcher.runs_counted()) draw_progress(++drawn, search.runs);
+    }
+  };
+  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  SearchResult result = searcher.shrunk_result();
+  if (watched) fmt::print(stderr, "\r{:<79}\r", "");
+  return result;
+}
+
+void print_plan(const Search& search, TextPage& page) {
+  page.paragraph("", fmt::format("Searching up to {} from seed {}.", count_of(search.runs, "run"),
+                                 search.seed));
+  page.paragraph("  faults  ", join(search.faults, ", "));
+  for (const Workload& workload : search.workloads) {
+    page.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
+  }
+  page.gap();
+}
+
+void print_coverage(const Coverage& survived, TextPage& page) {
+  if (survived.runs == 0) return;
+  page.paragraph(
+      "", fmt::format("{} broke nothing, with {} and {} in {}s of cluster time. Of those runs:",
+                      count_of(survived.runs, "run"), count_of(survived.faults, "fault"),
+                      count_of(survived.acked_records, "acknowledged record"),
+                      survived.cluster_time / 1s));
+  page.line(fmt::format("{:>9} had an election", survived.elections));
+  page.line(fmt::format("{:>9} had a truncation", survived.truncations));
+  page.line(fmt::format("{:>9} had a skipped duplicate", survived.skipped_duplicates));
+  page.line(fmt::format("{:>9} had an aborted transaction", survived.aborts));
+  page.gap();
+}
+
+void print_script(const Finding& finding, TextPage& page) {
+  page.gap();
+  for (const std::string& line : split(finding.script(), '\n')) page.line("    " + line);
+  page.gap();
+}
+
+void print_result(const SearchResult& result, TextPage& page) {
+  for (const auto& [name, known] : result.known) {
+    page.paragraph("", fmt::format("{} met {}, a known fault that Kafka has too: {}",
+                                   count_of(known.runs, "run"), name, known_fault_summary(name)));
+    if (!result.finding) print_script(known.first, page);
+  }
+  page.gap();
+  if (!result.finding) {
+    print_coverage(result.survived, page);
+    if (result.cut_short > 0) {
+      page.paragraph("", count_of(result.cut_short, "run") +
+                             " had no verdict, because a line could not finish under the faults.");
+    }
+    return page.paragraph(
+        "",
+        fmt::format("No {}counterexample in {}. That is evidence about these faults, not proof.",
+                    result.known.empty() ? "" : "other ", count_of(result.runs, "run")));
+  }
+  const Violation& violation = result.finding->violation;
+  page.paragraph("",
+                 result.finding->is_bug
+                     ? fmt::format("Run {} breaks the invariant {}. That is a bug in minikafka, "
+                                   "whatever the settings. Shrunk, it is:",
+                                   result.runs, violation.name)
+                     : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
+                                   violation.name),
+                 TextPage::Style::bad);
+  print_script(*result.finding, page);
+}
+
+// Before the search, which may be long.
+void check_destination(const std::filesystem::path& path) {
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (!path.has_filename() || std::filesystem::is_directory(path)) {
+    throw InputError("--out needs the name of a file, not " + in_quotes(path.string()));
+  }
+  if (!std::filesystem::is_directory(folder)) {
+    throw InputError("--out: there is no folder " + folder.string());
+  }
+}
+
+void save(const Finding& finding, const std::string& path, TextPage& page) {
+  std::ofstream file(path);
+  file << finding.script() << std::flush;
+  if (!file) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+  page.gap();
+  page.line("To replay it: minikafka run " + path);
+}
+
+int run_search(const Arguments& arguments) {
+  std::vector<Override> settings;
+  for (const std::string& text : arguments.all("set")) settings.push_back(parse_override(text));
+  std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
+  if (claims.empty() && arguments.has("claim")) throw InputError("--claim names no claim");
+  Search search{workloads_for(claims, settings)};
+  if (const auto kinds = arguments.text("faults")) search.faults = fault_kinds_in(*kinds);
+  search.runs = arguments.integer("runs", 1, INT32_MAX).value_or(default_runs);
+  search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
+  const std::optional<std::string> out = arguments.text("out");
+  if (out) check_destination(*out);
+
+  TextPage page = standard_output_page();
+  print_plan(search, page);
+  const SearchResult result = search_on_all_cores(search);
+  print_result(result, page);
+  if (out && result.finding) {
+    save(*result.finding, *out, page);
+  } else if (out && !result.known.empty()) {
+    const auto commonest = std::ranges::max_element(
+        result.known, {}, [](const auto& entry) { return entry.second.runs; });
+    save(commonest->second.first, *out, page);
+  }
+  return result.finding ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace minikafka::searching
+
+namespace minikafka {
+
+Command explore_command() {
+  return {
+      .name = "explore",
+      .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
+      .flags = {{"set", "[WHO:]KEY=VALUE",
+                 "Change a setting from Kafka's default. Topics have three replicas.", true},
+                {"claim", "CLAIM",
+                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
+                 "default, all that the settings apply to.",
+                 true},
+                {"faults", "KIND,...",
+                 "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "
+                 "but power-off."},
+                {"runs", "N",
+                 fmt::format("Give up after this many. By default, {}.", searching::default_runs)},
+                {"seed", "N", "The same seed gives the same search, on any machine."},
+                {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
+      .run = searching::run_search};
+}
+
+}  // namespace minikafka

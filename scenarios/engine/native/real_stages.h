@@ -1,0 +1,87 @@
+// The stages with real sockets, files and time.
+#pragma once
+
+#include "common/asio/child_process.h"
+#include "common/asio/event_loop.h"
+#include "common/asio/real_disk.h"
+#include "common/asio/reserved_port.h"
+#include "common/protocol/fetch.h"
+#include "common/rpc/channel.h"
+#include "scenarios/engine/stages/stage.h"
+
+namespace minikafka {
+
+struct RealStageOptions {
+  EventLoop& loop;
+  std::string folder;  // Gets a folder for each node.
+  EventSink* sink = nullptr;
+  Address first_broker{"127.0.0.1", 0};  // The others take the next ports. With 0, any free ones.
+};
+
+[[nodiscard]] std::unique_ptr<Stage> make_in_process_stage(const RealStageOptions& options);
+[[nodiscard]] std::unique_ptr<Stage> make_processes_stage(const RealStageOptions& options);
+// `kafka_home` has Kafka's jars in libs/. Throws InputError if they are missing, or Java is.
+[[nodiscard]] std::unique_ptr<Stage> make_kafka_stage(const RealStageOptions& options,
+                                                      const std::string& kafka_home);
+
+// Stage::run_until in real time: looks at `done` once in each interval.
+bool poll_until(EventLoop& loop, const std::function<bool()>& done, Duration limit,
+                Duration interval);
+
+// A stage whose nodes are child processes: ours, or Apache Kafka's. Node faults are signals, and a
+// broker is observed by asking it, at the port behind the proxy.
+class ChildStage : public Stage {
+ public:
+  [[nodiscard]] NodeState state(const NodeName& node) const override;
+  [[nodiscard]] std::string failure(const NodeName& node) const override;
+  void start(const NodeName& node) override;
+  void stop(const NodeName& node) override;
+  void crash(const NodeName& node) override;
+  void pause(const NodeName& node) override;
+  void resume(const NodeName& node) override;
+  [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
+                                                const TopicPartition& partition) override;
+
+ protected:
+  explicit ChildStage(const RealStageOptions& options);
+
+  // How to start the node with these settings, which include its log.dirs.
+  [[nodiscard]] virtual ChildProcess::Options command_for(const NodeName& node,
+                                                          KeyValues settings) = 0;
+
+  [[nodiscard]] Disk& node_disk(const NodeName& node) override;
+  [[nodiscard]] EventLoop& loop() const { return loop_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  // The nodes whose process has ended without being told to.
+  [[nodiscard]] std::vector<NodeName> unexpected_exits() const;
+  void note_failure(const NodeName& node, std::string why) {
+    children_.at(node).failure = std::move(why);
+  }
+  // Only our own controller speaks the request that this sends.
+  [[nodiscard]] bool controller_answers();
+
+ private:
+  struct Child {
+    std::unique_ptr<ChildProcess> process;
+    std::unique_ptr<Channel> observer;
+    bool paused = false;
+    bool told_to_end = false;
+    std::string failure;
+  };
+
+  void signal(const NodeName& node, int number);
+  template <class Request>
+  [[nodiscard]] Result<typename Request::Response> call(Channel& observer, Request request);
+  [[nodiscard]] Result<FetchResponse::Partition> ask_watermarks(Channel& observer,
+                                                                const TopicPartition& partition);
+
+  EventLoop& loop_;
+  std::string folder_;
+  Random random_;
+  Events no_events_;
+  std::map<NodeName, RealDisk> disks_;
+  std::map<NodeName, ReservedPort> ports_;
+  std::map<NodeName, Child> children_;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,205 @@
+// settle.cpp: when is a cluster at rest? When all that can happen without a dead node has happened.
+//
+//   registrations   the controller has fenced the dead brokers, and unfenced the running ones
+//   beliefs         every broker has heard of that, and is back in each ISR
+//   replication     followers have their leader's log, and the high watermark is at its end
+//   markers         every decided transaction has its markers
+//   activities      the script's clients have sent and read all that they can
+//
+// Each step leaves out what cannot happen, such as a watermark that waits for a dead replica.
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "scenarios/engine/runner/actions.h"
+
+namespace minikafka {
+namespace {
+
+using Unfinished = std::optional<std::string>;  // Nothing, or what is still going on.
+using Partitions = std::set<TopicPartition>;
+
+Unfinished registrations(Observer& observer) {
+  for (const auto& [id, broker] : observer.stage().decisions().brokers) {
+    const bool running = observer.is_running(node_name(id));
+    if (running && !broker.active()) return fmt::format("broker {} is still fenced", id);
+    if (!running && !broker.fenced) return fmt::format("broker {} is not fenced yet", id);
+  }
+  return {};
+}
+
+// A broker that has just restarted looks unfenced until its old session ends, but it does not
+// serve.
+Unfinished beliefs(Observer& observer, const TopicPartition& name, const PartitionState& state) {
+  for (const BrokerId broker : observer.stage().decisions().active_brokers()) {
+    const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
+    if (!belief) return fmt::format("broker {} does not serve {} yet", broker, name);
+    if (belief->leader != state.leader || !std::ranges::is_permutation(belief->isr, state.isr)) {
+      return fmt::format("broker {} has old news of {}", broker, name);
+    }
+    if (state.leader.known() && contains(state.replicas, broker) && !contains(state.isr, broker)) {
+      return fmt::format("broker {} is not back in the ISR of {}", broker, name);
+    }
+  }
+  return {};
+}
+
+std::size_t min_isr(Observer& observer, const TopicPartition& name, const Settings& brokers) {
+  const KeyValues& configs = observer.stage().decisions().topic(name.topic)->configs;
+  const auto own = configs.find("min.insync.replicas");
+  return own == configs.end() ? brokers.integer("min.insync.replicas")
+                              : parse_integer(own->second).value_or(1);
+}
+
+// Without a controller, a broker that is dead, starting or misinformed stays so.
+bool follows(Observer& observer, BrokerId broker, const TopicPartition& name, BrokerId leader) {
+  const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
+  return belief && belief->leader == leader;
+}
+
+// Adds the partition to `working` if what is written to it can be committed.
+Unfinished replication(Observer& observer, const TopicPartition& name, const PartitionState& state,
+                       std::size_t min_insync_replicas, Partitions& working) {
+  const std::optional<BrokerBelief> leader = observer.ask_leader(name);
+  if (!leader) return {};
+  const ReplicaLog& log = observer.log(name, state.leader);
+  bool watermark_can_move =
+      state.isr.size() >= std::min(min_insync_replicas, state.replicas.size());
+  for (const BrokerId broker : without(state.replicas, state.leader)) {
+    if (!follows(observer, broker, name, state.leader)) {
+      watermark_can_move = watermark_can_move && !contains(state.isr, broker);
+    } else if (!observer.log(name, broker).matches(log)) {
+      return fmt::format("broker {}'s log of {} differs from the leader's", broker, name);
+    }
+  }
+  if (!watermark_can_move) return {};
+  if (leader->high_watermark < log.end()) {
+    return fmt::format("the high watermark of {} has yet to move", name);
+  }
+  working.insert(name);
+  return {};
+}
+
+// The producers whose transactions are decided and not complete, going by a coordinator's log.
+std::vector<ProducerId> prepared_in(const ReplicaLog& log) {
+  using enum TransactionState;
+  std::map<ProducerId, TransactionState> states;
+  for (const ListedRecord& record : log.data().records()) {
+    Reader value(record.label);  // Kafka's TransactionLogValue.
+    value.bytes(2);              // Its version.
+    const ProducerId id(value.integer<std::int64_t>());
+    value.bytes(6);  // The producer's epoch, and the timeout.
+    states[id] = static_cast<TransactionState>(value.integer<std::int8_t>());
+  }
+  std::vector<ProducerId> prepared;
+  for (const auto& [id, state] : states) {
+    if (state == prepare_commit || state == prepare_abort) prepared.push_back(id);
+  }
+  return prepared;
+}
+
+Unfinished markers(Observer& observer, const Partitions& working) {
+  for (const TopicPartition& coordinator : observer.partitions(transactions_topic_name)) {
+    if (!working.contains(coordinator)) continue;
+    for (const ProducerId id :
+         prepared_in(observer.log(coordinator, observer.leader(coordinator)))) {
+      for (const TopicPartition& name : working) {
+        if (!observer.log(name, observer.leader(name)).has_open_transaction(id)) continue;
+        return fmt::format("{} lacks the marker of a transaction that is decided", name);
+      }
+    }
+  }
+  return {};
+}
+
+bool is_stuck(Observer& observer, const Activity& activity, const ScriptedClients& clients,
+              const Partitions& working) {
+  for (const std::string& topic : activity.needs) {
+    for (const TopicPartition& name : observer.partitions(topic)) {
+      if (!working.contains(name)) return true;
+    }
+  }
+  return !activity.service.empty() && clients.at(activity.service)->state() == NodeState::down;
+}
+
+// The readers are the live members of one group, or one that has none.
+bool have_read_all(Observer& observer, const std::vector<Activity>& readers) {
+  return std::ranges::all_of(
+      observer.partitions(readers[0].topic), [&](const TopicPartition& name) {
+        const std::optional<BrokerBelief> leader = observer.ask_leader(name);
+        if (!leader) return true;
+        const auto has_it = [&](const Activity& reader) { return reader.positions.contains(name); };
+        if (std::ranges::count_if(readers, has_it) != 1) return false;  // A rebalance is to come.
+        const Activity& owner = *std::ranges::find_if(readers, has_it);
+        const Offset position(owner.positions.at(name));
+        const Offset limit =
+            owner.committed_only ? leader->last_stable_offset : leader->high_watermark;
+        // Beyond the leader's log, it has yet to notice a truncation.
+        return limit <= position && position <= observer.log(name, leader->leader).end();
+      });
+}
+
+Unfinished activities(Observer& observer, const ScriptedClients& clients,
+                      const Partitions& working) {
+  std::map<std::pair<std::string, std::string>, std::vector<Activity>> readers;
+  for (const auto& [name, client] : clients) {
+    if (client->state() == NodeState::down) continue;
+    const Activity activity = client->activity();
+    if (is_stuck(observer, activity, clients, working)) continue;
+    if (activity.busy) return name + " has not finished";
+    if (activity.topic.empty()) continue;
+    const std::string who = activity.group.empty() ? name : "the group " + activity.group;
+    readers[{who, activity.topic}].push_back(activity);
+  }
+  for (const auto& [key, members] : readers) {
+    if (!have_read_all(observer, members)) return key.first + " has not read all of " + key.second;
+  }
+  return {};
+}
+
+// The first thing that is still going on. No node may be paused or cut off.
+Unfinished unfinished_work(Observer& observer, const ScriptedClients& clients,
+                           const Settings& broker_settings) {
+  const bool controlled = observer.is_running(controller_name);
+  if (Unfinished why = controlled ? registrations(observer) : Unfinished()) return why;
+  std::vector<TopicPartition> all = observer.partitions();
+  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
+    std::ranges::copy(observer.partitions(topic), std::back_inserter(all));
+  }
+  Partitions working;
+  for (const TopicPartition& name : all) {
+    const std::optional<PartitionState> state = observer.decided(name);
+    if (!state) continue;
+    const std::size_t needed = min_isr(observer, name, broker_settings);
+    if (Unfinished why = controlled ? beliefs(observer, name, *state) : Unfinished()) return why;
+    if (Unfinished why = replication(observer, name, *state, needed, working)) return why;
+  }
+  if (Unfinished why = markers(observer, working)) return why;
+  return activities(observer, clients, working);
+}
+
+}  // namespace
+
+void perform(RunContext& run, const action::Settle& settle) {
+  // Nothing shows a frame that is on its way, such as a record sent with acks=0. So the cluster
+  // must look at rest several times in a row.
+  constexpr Duration interval = 100ms;
+  constexpr int looks_needed = 5;
+
+  run.tell(settle);
+  undo_faults(run);
+  Duration sending{};
+  for (const auto& [name, client] : run.clients) sending = std::max(sending, client->work_left());
+  const Time deadline = run.stage.clock().now() + sending + line_timeout;
+  for (int looks_at_rest = 0; looks_at_rest < looks_needed;) {
+    run.wait_for([] { return false; }, interval);
+    const std::optional<std::string> why =
+        unfinished_work(run.observer, run.clients, run.broker_settings);
+    looks_at_rest = why ? 0 : looks_at_rest + 1;
+    if (why && run.stage.clock().now() >= deadline) {
+      return run.story.add(Remark{fmt::format("The cluster is not at rest after {}: {}.",
+                                              duration_text(line_timeout), *why),
+                                  true});
+    }
+  }
+}
+
+}  // namespace minikafka

@@ -1,0 +1,159 @@
+// The set-up lines. Each returns when its subject is ready, so that what follows is not a race.
+#include <fmt/format.h>
+
+#include "client/admin/admin_core.h"
+#include "common/base/text.h"
+#include "scenarios/engine/runner/actions.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka {
+namespace {
+
+// Kafka would start from a broker chosen at random. A script must mean the same every time, so
+// partition 0 starts at broker 1, partition 1 at broker 2, and so on.
+BrokerIds place_replicas(int partition, int replication_factor, int brokers) {
+  BrokerIds replicas;
+  for (int i = 0; i < replication_factor; ++i) {
+    replicas.emplace_back((partition + i) % brokers + 1);
+  }
+  return replicas;
+}
+
+bool is_served(RunContext& run, const std::string& topic, int partitions) {
+  for (TopicPartition name{topic, partitions - 1}; name.index >= 0; --name.index) {
+    const std::optional<BrokerBelief> leader = run.observer.ask_leader(name);
+    if (!leader) return false;
+    for (const BrokerId broker : run.stage.decisions().active_brokers()) {
+      const NodeName node = node_name(broker);
+      if (!run.observer.is_running(node) || run.stage.faults().is_cut(node, controller_name)) {
+        continue;
+      }
+      const std::optional<BrokerBelief> belief = run.stage.ask(broker, name);
+      if (!belief || belief->leader != leader->leader) return false;
+    }
+  }
+  return true;
+}
+
+void create_topic(RunContext& run, const action::CreateTopic& topic) {
+  const int partitions = topic.partitions.value_or(1);
+  if (partitions > script_limits::partitions) {  // They may come from a setting.
+    throw GiveUp{fmt::format("{} is past the limit of {} partitions for a script", topic.name,
+                             script_limits::partitions)};
+  }
+  const int brokers = static_cast<int>(run.stage.bootstrap_servers().size());
+  const int factor = topic.replication_factor.value_or(
+      static_cast<int>(run.broker_settings.integer("default.replication.factor")));
+  if (topic.replicas.empty() && factor > brokers) {  // So may this.
+    throw GiveUp{fmt::format("{} has a replication factor of {}, and the cluster has {}",
+                             topic.name, factor, count_of(brokers, "broker"))};
+  }
+  CreateTopicsRequest::Topic request{topic.name};
+  for (int i = 0; i < partitions; ++i) {
+    request.assignments.push_back(
+        {i, topic.replicas.empty() ? place_replicas(i, factor, brokers) : topic.replicas});
+  }
+  for (const auto& [key, value] : topic.settings) request.configs.push_back({key, value});
+
+  const std::unique_ptr<Host> host = run.stage.make_host(runner_name);
+  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, run.stage));
+  std::optional<AdminResult> result;
+  admin.create_topic(request, [&](const AdminResult& answer) { result = answer; });
+  run.wait_or_give_up([&] { return result.has_value(); }, "no broker has answered");
+  if (result->error != ErrorCode::none) {
+    throw GiveUp{error_name(result->error) + (result->message.empty() ? "" : ": ") +
+                 result->message};
+  }
+  run.wait_or_give_up([&] { return is_served(run, topic.name, partitions); },
+                      "some brokers have not heard of the topic");
+}
+
+// Kafka would create its internal topics when they are first needed, and place them at random.
+void provide_coordinator(RunContext& run, const NodeName& client, const KeyValues& settings) {
+  for (const auto& [setting, topic, prefix] :
+       {std::array<std::string, 3>{"group.id", offsets_topic_name, "offsets.topic."},
+        std::array<std::string, 3>{"transactional.id", transactions_topic_name,
+                                   "transaction.state.log."}}) {
+    const auto id = settings.find(setting);
+    if (id == settings.end()) continue;
+    const auto given = [&](const std::string& name, std::int64_t otherwise) {
+      return static_cast<int>(run.broker_settings.is_given(name) ? run.broker_settings.integer(name)
+                                                                 : otherwise);
+    };
+    if (run.observer.partitions(topic).empty()) {
+      const std::int64_t brokers = std::ssize(run.stage.bootstrap_servers());
+      action::CreateTopic internal{.name = topic,
+                                   .partitions = given(prefix + "num.partitions", 3),
+                                   .replication_factor = given(prefix + "replication.factor",
+                                                               std::min<std::int64_t>(3, brokers)),
+                                   .settings = {{"cleanup.policy", "compact"}}};
+      internal.settings["segment.bytes"] = run.broker_settings.text(prefix + "segment.bytes");
+      if (topic == transactions_topic_name) {
+        internal.settings["unclean.leader.election.enable"] = "false";
+        const std::int64_t min_isr = std::min<std::int64_t>(2, brokers);
+        internal.settings["min.insync.replicas"] =
+            std::to_string(given(prefix + "min.isr", min_isr));
+      }
+      create_topic(run, internal);
+    }
+    const auto partitions = static_cast<std::int32_t>(run.observer.partitions(topic).size());
+    run.observer.coordinated[client] = {topic, coordinator_partition(id->second, partitions)};
+  }
+}
+
+void start_client(RunContext& run, const NodeName& name) {
+  ScriptedClient& client = *run.clients.at(name);
+  client.start();
+  run.wait_or_give_up([&] { return client.ready(); }, name + " is not ready");
+}
+
+}  // namespace
+
+void perform(RunContext& run, const action::Launch& launch) {
+  run.tell(launch);
+  run.broker_settings = Settings(Scope::broker, launch.settings);
+  run.stage.launch(launch.brokers, launch.settings);
+  run.launched = true;
+  run.wait_or_give_up(
+      [&] { return std::ssize(run.stage.decisions().active_brokers()) == launch.brokers; },
+      "some brokers have not joined the cluster");
+}
+
+void perform(RunContext& run, const action::CreateTopic& topic) {
+  action::CreateTopic sized = topic;
+  sized.partitions = topic.partitions.value_or(run.broker_settings.integer("num.partitions"));
+  run.tell(sized);
+  create_topic(run, sized);
+}
+
+// A live cluster goes on after a line that gave up, and later lines may name its client. So the
+// client exists, though down, before anything can fail.
+void perform(RunContext& run, const action::AddClient& declared) {
+  run.tell(declared);
+  if (declared.kind == Scope::producer) {
+    run.clients[declared.name] =
+        std::make_unique<ScriptedProducer>(declared, run.stage, run.history);
+  } else {
+    run.clients[declared.name] =
+        std::make_unique<ScriptedConsumer>(declared, run.stage, run.history);
+  }
+  provide_coordinator(run, declared.name, declared.settings);
+  start_client(run, declared.name);
+}
+
+void perform(RunContext& run, const action::AddApplication& declared) {
+  run.tell(declared);
+  run.clients[declared.name] =
+      std::make_unique<ScriptedApplication>(declared, run.stage, run.history);
+  if (declared.role != Role::service) {
+    for (const std::string& topic : {declared.input, declared.output}) {
+      if (run.observer.partitions(topic).empty()) throw GiveUp{"there is no topic " + topic};
+    }
+    provide_coordinator(run, declared.name, client_settings_of(declared, Scope::consumer));
+    provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));
+  }
+  start_client(run, declared.name);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,351 @@
+#include "scenarios/engine/script/commands.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "broker/topic_name.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka {
+namespace {
+
+// The lines that say what a scenario is made of.
+
+Action title(Parser& line) { return action::Title{line.caption()}; }
+
+Action seed(Parser& line) {
+  return action::Seed{static_cast<std::uint64_t>(line.take_number("the seed", 0, INT64_MAX))};
+}
+
+Action variant(Parser& line) {
+  action::Variant variant{line.new_name("the variant's name")};
+  do {
+    variant.overrides.push_back(parse_override(line.take("a setting").text));
+  } while (!line.done());
+  return variant;
+}
+
+Action brokers(Parser& line) {
+  if (line.declared.brokers > 0) throw InputError("a script has only one \"brokers\" line");
+  const std::int64_t count = line.take_number("the number of brokers", 1, script_limits::brokers);
+  return action::Launch{static_cast<int>(count), checked_settings(Scope::broker, line.settings())};
+}
+
+BrokerIds assignment(const Parser& line, std::string_view list) {
+  BrokerIds replicas;
+  for (const std::string& item : split(list, ',')) {
+    const BrokerId broker = line.to_broker(item);
+    if (contains(replicas, broker)) throw InputError("replicas names broker " + item + " twice");
+    replicas.push_back(broker);
+  }
+  if (replicas.empty()) throw InputError("replicas names no broker; write replicas=1,2,3");
+  return replicas;
+}
+
+Action topic(Parser& line) {
+  action::CreateTopic topic{line.new_name("the topic's name")};
+  if (const std::string problem = topic_name_problem(topic.name); !problem.empty()) {
+    throw InputError(problem);
+  }
+  if (topic.name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
+  if (!line.declared.live && line.declared.partitions.contains(topic.name)) {
+    throw InputError("an earlier line creates the topic " + topic.name);
+  }
+  if (line.declared.is_service(topic.name)) throw InputError(topic.name + " is a service's name");
+  for (const auto& [key, value] : line.settings()) {
+    if (key == "partitions") {
+      topic.partitions = static_cast<int>(to_number(key, value, 1, script_limits::partitions));
+    } else if (key == "replication.factor") {
+      topic.replication_factor = static_cast<int>(to_number(key, value, 1, line.declared.brokers));
+    } else if (key == "replicas") {
+      topic.replicas = assignment(line, value);
+    } else {
+      topic.settings[key] = value;
+    }
+  }
+  if (topic.replication_factor && !topic.replicas.empty()) {
+    throw InputError("give replicas or replication.factor, not both");
+  }
+  topic.settings = checked_settings(Scope::topic, topic.settings);
+  return topic;
+}
+
+template <Scope kind>
+Action client(Parser& line) {
+  action::AddClient client{kind, line.new_client()};
+  if (kind == Scope::consumer) client.topic = line.topic();
+  client.settings = checked_settings(kind, line.settings());
+  return client;
+}
+
+// The lines that declare an application, and those that only an application understands.
+
+// Applications that fed each other could pass a record round for ever.
+void take_topics(Parser& line, action::AddApplication& application) {
+  application.input = line.topic();
+  line.require("to");
+  application.output = line.topic();
+  const bool reads_output =
+      application.input == application.output || line.declared.outputs.contains(application.input);
+  if (reads_output || line.declared.inputs.contains(application.output)) {
+    throw InputError(fmt::format("applications may read {} or write it, but not both",
+                                 reads_output ? application.input : application.output));
+  }
+}
+
+template <Role role>
+Action declare(Parser& line) {
+  action::AddApplication application{role, line.new_client()};
+  if (role != Role::service) {
+    take_topics(line, application);
+  } else if (line.declared.partitions.contains(application.name)) {
+    throw InputError(application.name + " is a topic's name");
+  }
+  if (role == Role::processor && line.skip("charging")) {
+    application.service = line.client({Role::service});
+  }
+  if (!line.at_setting()) line.finish();
+  application.settings = line.settings();
+  application.settings = checked_settings(application);
+  return application;
+}
+
+Action checkpoint(Parser& line) { return action::StartCheckpoint{line.running_client(Role::job)}; }
+
+std::vector<Point> points_of(Role role) {
+  switch (role) {
+    case Role::processor: return {Point::read, Point::halfway};
+    case Role::job: return {Point::pre_committed, Point::checkpointed};
+    case Role::service: return {Point::charged};
+    default: return {};
+  }
+}
+
+Action fault_at_point(const action::NodeFault& fault, Parser& line) {
+  const NodeName& name = fault.nodes.front().name;
+  const auto client = line.declared.clients.find(name);
+  if (fault.nodes.size() > 1 || client == line.declared.clients.end() ||
+      points_of(client->second.role).empty()) {
+    throw InputError("\"at\" follows the name of one processor, job or service");
+  }
+  if (client->second.state != NodeState::running) {
+    throw InputError(name + " is not running at this point, so it would get nowhere");
+  }
+  const Role role = client->second.role;
+  const std::vector<Point> points = points_of(role);
+  std::vector<std::string> words;
+  for (const Point point : points) words.push_back(point_word(point));
+  const std::string what =
+      fmt::format("a {}'s point ({})", role_word(role), fmt::join(words, " or "));
+
+  action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)], "",
+                                line_timeout};
+  if (role != Role::job && !line.done() && !line.at("within")) {
+    at_point.label = line.take("a label").text;
+  }
+  if (line.skip("within")) at_point.within = line.take_duration();
+  return at_point;
+}
+
+// The lines that send records, let time pass, and speak to the class.
+
+using Call = action::Transact::Call;
+
+Action send(Parser& line) {
+  action::Send send{line.live_client(Role::producer), line.topic(), line.labels()};
+  for (const auto& [key, value] : line.settings()) {
+    if (key == "key") {
+      send.key = value;
+    } else if (key == "partition") {
+      send.partition = line.to_partition(send.topic, value);
+    } else if (key == "every") {
+      send.every = to_duration(value);
+    } else {
+      throw InputError("send has no option " + in_quotes(key) +
+                       did_you_mean(key, {"key", "partition", "every"}));
+    }
+  }
+  return send;
+}
+
+template <bool close>
+Action flush(Parser& line) {
+  return action::Flush{line.running_client(Role::producer), close};
+}
+
+template <Call call>
+Action transact(Parser& line) {
+  const NodeName name = line.running_client(Role::producer);
+  if (!line.declared.clients.at(name).has_coordinator) {
+    throw InputError(name + " has no transactions; give it a transactional.id");
+  }
+  return action::Transact{call, name, !line.skip("&")};
+}
+
+Action wait(Parser& line) {
+  if (line.at_digit()) return action::Wait{line.take_duration()};
+  line.choose("a duration or \"until\"", {"until"});
+  action::WaitUntil wait{line.condition(), line_timeout};
+  if (line.skip("within")) wait.within = line.take_duration();
+  return wait;
+}
+
+std::string variant_named(Parser& line) {
+  if (line.declared.live || !line.skip("in")) return "";
+  return line.take("a variant's name").text;
+}
+
+Action settle(Parser& /*line*/) { return action::Settle{}; }
+Action say(Parser& line) { return action::Say{line.caption()}; }
+Action note(Parser& line) { return action::Note{variant_named(line), line.caption()}; }
+Action ask(Parser& line) { return action::Ask{line.caption(), line.question()}; }
+Action expect(Parser& line) { return action::Expect{variant_named(line), line.condition()}; }
+
+// The lines that break things.
+
+using Kind = action::NodeFault::Kind;
+using FrameAction = MessageFault::Action;
+
+template <Kind kind>
+Action node_fault(Parser& line) {
+  action::NodeFault fault{kind, line.nodes()};
+  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at")) {
+    return fault_at_point(fault, line);
+  }
+  for (const NodeRef& node : fault.nodes) {
+    const bool server =
+        node.name.empty() || node.name == controller_name || broker_named(node.name).known();
+    if (server || kind == Kind::isolate) continue;
+    if (kind == Kind::sync) throw InputError(node.name + " is a client, and has nothing to sync");
+    if (!line.declared.clients.contains(node.name)) {
+      throw InputError(in_quotes(node.name) +
+                       " is not a broker or a client started here; another program's client can "
+                       "only be reached through the network, as with \"isolate\"");
+    }
+  }
+  return fault;
+}
+
+Action cut(Parser& line) {
+  action::Cut cut{line.nodes()};
+  line.require("from");
+  cut.those = line.nodes();
+  return cut;
+}
+
+Action delay(Parser& line) {
+  const NodeRef from = line.node();
+  line.require("to");
+  return action::Delay{from, line.node(), line.take_duration()};
+}
+
+template <FrameAction what>
+Action message_fault(Parser& line) {
+  action::Arm arm{{what}};
+  MessageFault& fault = arm.fault;
+  if (what != FrameAction::hold && line.at_number()) {
+    fault.count = line.take_number("the number of frames", 1, INT32_MAX);
+  }
+  fault.api_key = line.api();
+  if (what == FrameAction::reject) {
+    if (!can_reject(fault.api_key)) {
+      throw InputError("requests of this API cannot be rejected; try \"drop\"");
+    }
+    line.require("request");
+  } else if (line.choose(R"("request" or "response")", {"request", "response"}) == 1) {
+    fault.direction = Direction::response;
+  }
+  const bool from_first = line.skip("from");
+  if (from_first) arm.from = line.node();
+  if (line.skip("to")) arm.to = line.node();
+  if (!from_first && line.skip("from")) arm.from = line.node();
+  if (arm.from.name == controller_name || arm.to.name == controller_name) {
+    throw InputError("message faults never match the controller's traffic; try \"cut\"");
+  }
+  if (what == FrameAction::reject) {
+    line.require("with");
+    fault.error = line.error();
+    if (fault.error == ErrorCode::none) throw InputError("a rejection needs an error, not NONE");
+  }
+  return arm;
+}
+
+Action heal(Parser& /*line*/) { return action::Heal{}; }
+
+Action release(Parser& line) {
+  return line.done() ? action::Release{} : action::Release{line.api()};
+}
+
+}  // namespace
+
+const ScriptCommands& script_commands() {
+  constexpr auto in_files = ScriptCommand::Where::in_files;
+  static const ScriptCommands table{
+      {"title", "\"TEXT\"", "The lesson's question.", title, in_files},
+      {"seed", "N", "The default for --seed.", seed, in_files},
+      {"variant", "NAME [WHO:]KEY=VALUE...", "The same script under other settings.", variant,
+       in_files},
+      {"brokers", "N [KEY=VALUE]...", "Start the controller and brokers 1 to N.", brokers,
+       in_files},
+      {"topic", "NAME [partitions=N] [replicas=1,2,3 | replication.factor=N] [KEY=VALUE]...",
+       "Create a topic.", topic},
+      {"producer", "NAME [KEY=VALUE]...", "Start a producer.", client<Scope::producer>},
+      {"consumer", "NAME TOPIC [KEY=VALUE]...", "Start a consumer, which polls by itself.",
+       client<Scope::consumer>},
+
+      {"processor", "NAME TOPIC to TOPIC [charging SERVICE] [KEY=VALUE]...",
+       "Start an application that reads a record, writes one, and commits.",
+       declare<Role::processor>},
+      {"job", "NAME TOPIC to TOPIC [KEY=VALUE]...",
+       "Start a job that commits its output at checkpoints.", declare<Role::job>},
+      {"service", "NAME [dedupe=together|apart]", "Start a payment service.",
+       declare<Role::service>},
+      {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", checkpoint},
+
+      {"send", "PRODUCER TOPIC LABEL... [key=K] [partition=N] [every=DURATION]",
+       "Hand records to a producer, and go on at once.", send},
+      {"flush", "PRODUCER", "Wait until each of its records has an outcome.", flush<false>},
+      {"close", "PRODUCER", "Flush a producer, and end it.", flush<true>},
+      {"begin", "PRODUCER [&]", "Open a transaction.", transact<Call::begin>},
+      {"commit", "PRODUCER [&]", "Commit it, and without & wait for the outcome.",
+       transact<Call::commit>},
+      {"abort", "PRODUCER [&]", "Abort it, likewise.", transact<Call::abort>},
+      {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", wait},
+      {"settle", "", "Heal, resume, release, and wait until the cluster is at rest.", settle},
+      {"say", "\"TEXT\"", "A caption about what the script does.", say},
+      {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", note, in_files},
+      {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", ask, in_files},
+      {"expect", "[in VARIANT] CONDITION", "Check a condition now.", expect},
+
+      {"crash", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "kill -9: memory is gone, written files survive.", node_fault<Kind::crash>},
+      {"power-off", "NODE...", "A crash that also loses every byte not synced. Simulator only.",
+       node_fault<Kind::power_off>, in_files},
+      {"sync", "NODE...", "The operating system writes its cache back. Simulator only.",
+       node_fault<Kind::sync>, in_files},
+      {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", node_fault<Kind::stop>},
+      {"start", "NODE...", "Start again from disk, without waiting.", node_fault<Kind::start>},
+      {"pause", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "Freeze, as in a long garbage collection.", node_fault<Kind::pause>},
+      {"resume", "NODE...", "Go on after a pause.", node_fault<Kind::resume>},
+      {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", cut},
+      {"isolate", "NODE...", "Silence between a node and all others.", node_fault<Kind::isolate>},
+      {"delay", "NODE to NODE DURATION", "Latency, one way.", delay},
+      {"heal", "", "End all cuts, isolations and delays.", heal},
+      {"drop", "[N] API request|response [from NODE] [to NODE]",
+       "Swallow the next matching frame, and reset its connection.",
+       message_fault<FrameAction::drop>},
+      {"hold", "API request|response [from NODE] [to NODE]",
+       "Make the next matching frame wait, with all behind it.", message_fault<FrameAction::hold>},
+      {"release", "[API]", "Let held frames go.", release},
+      {"reject", "[N] API request [from NODE] [to NODE] with ERROR",
+       "Answer the next matching request with an error, without its reaching the broker.",
+       message_fault<FrameAction::reject>},
+  };
+  return table;
+}
+
+}  // namespace minikafka

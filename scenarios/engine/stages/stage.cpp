@@ -1,0 +1,105 @@
+#include "scenarios/engine/stages/stage.h"
+
+#include "broker/controller/metadata_log.h"
+
+namespace minikafka {
+
+std::string node_folder(const NodeName& node) {
+  return node == controller_name ? node : "broker-" + node;
+}
+
+Stage::Stage(Clock& clock, Network& outer, Network& inner, Address first_broker, std::uint64_t seed,
+             EventSink* sink)
+    : clock_(clock),
+      outer_(outer),
+      inner_(inner),
+      first_broker_(std::move(first_broker)),
+      random_(seed),
+      sink_(sink),
+      events_("network", sink),
+      proxy_({clock, outer, random_, events_}, inner, faults_) {}
+
+void Stage::launch(int brokers, const KeyValues& settings) {
+  settings_ = settings;
+  if (brokers < 3) {  // Kafka's defaults would leave so small a cluster without coordinators.
+    for (const char* name :
+         {"offsets.topic.replication.factor", "transaction.state.log.replication.factor"}) {
+      settings_.try_emplace(name, std::to_string(brokers));
+    }
+    settings_.try_emplace("transaction.state.log.min.isr", std::to_string(brokers));
+  }
+  for (int id = 1; id <= brokers; ++id) {
+    Address address = first_broker_;
+    if (address.port != 0) address.port += id - 1;
+    advertised_[std::to_string(id)] = proxy_.expose(std::to_string(id), address);
+  }
+  advertised_[controller_name] = proxy_.expose(controller_name, {"127.0.0.1", 0});
+  start(controller_name);
+  if (!failure(controller_name).empty()) return;
+  for (int id = 1; id <= brokers; ++id) start(std::to_string(id));
+}
+
+std::vector<Address> Stage::bootstrap_servers() const {
+  std::vector<Address> addresses;
+  for (int id = 1; id <= broker_count(); ++id) addresses.push_back(advertised(std::to_string(id)));
+  return addresses;
+}
+
+std::unique_ptr<Host> Stage::make_host(const NodeName& client) {
+  EventSink* sink = client_sink_ && !advertised_.contains(client) ? client_sink_.get() : sink_;
+  return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink));
+}
+
+class Stage::RoutineSink final : public EventSink {
+ public:
+  explicit RoutineSink(EventSink& next) : next_(next) {}
+  void record(Event event) override { return next_.record(std::move(event)); }
+  [[nodiscard]] bool wants_routine() const override { return true; }
+
+ private:
+  EventSink& next_;
+};
+
+void Stage::trace_clients() {
+  if (sink_ != nullptr) client_sink_ = std::make_unique<RoutineSink>(*sink_);
+}
+
+Address Stage::expose(const NodeName& service) {
+  if (!services_.contains(service)) services_[service] = proxy_.expose(service, {"127.0.0.1", 0});
+  return services_[service];
+}
+
+KeyValues Stage::node_settings(const NodeName& node, const Address& listener) const {
+  const bool controller = node == controller_name;
+  const std::string name = controller ? "CONTROLLER://" : "PLAINTEXT://";
+  KeyValues settings = settings_;
+  settings["node.id"] = controller ? "1000" : node;
+  settings["listeners"] = name + listener.text();
+  settings["advertised.listeners"] = name + advertised(node).text();
+  settings["controller.quorum.bootstrap.servers"] = advertised(controller_name).text();
+  return settings;
+}
+
+// The controller may be in the middle of a write, so reading stops before a batch that is not
+// whole.
+Bytes Stage::new_controller_batches() {
+  static const std::string path = log_file_name(metadata_log_folder, Offset(0), ".log");
+  const std::unique_ptr<const File> file = node_disk(controller_name).open_to_read(path);
+  if (!file) return {};
+  Bytes bytes = file->read(controller_log_position_, file->size());
+  std::int64_t whole = 0;
+  for (const Batch batch : split_batches(bytes)) {
+    if (!batch.intact()) break;
+    whole += batch.size();
+  }
+  bytes.resize(whole);
+  controller_log_position_ += whole;
+  return bytes;
+}
+
+const ClusterMetadata& Stage::decisions() {
+  decisions_.replay(new_controller_batches());
+  return decisions_;
+}
+
+}  // namespace minikafka
