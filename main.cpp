@@ -1,5 +1,5 @@
 // The table of commands.
-#include "broker/commands/node_commands.h"
+#include "broker/native/node_commands.h"
 #include "client/commands/client_commands.h"
 #include "common/asio/serving.h"
 #include "common/cli/command.h"

@@ -1,8 +1,5 @@
 #include "broker/broker.h"
 
-#include "broker/api/handlers.h"
-#include "broker/coordinators/coordinators.h"
-
 namespace minikafka {
 namespace {
 
@@ -20,39 +17,34 @@ Address advertised_address(const Settings& settings, const Address& listening) {
 }  // namespace
 
 Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
-    : context_(runtime, disk, NodeConfig(settings)),
-      identity_(disk, "broker " + settings.text("node.id")),
-      server_(runtime, context_.config.listener, settings.integer("max.connections")),
+    : identity_(disk, "broker " + settings.text("node.id")),
+      server_(runtime, NodeConfig(settings).listener, settings.integer("max.connections")),
       mark_(disk),
-      replicas_(context_, mark_.found()),
-      producer_ids_(context_),
-      coordinators_(std::make_unique<Coordinators>(context_, replicas_)),
-      membership_(context_, identity_, replicas_, advertised_address(settings, server_.address()),
-                  mark_.epoch(), [this] { on_metadata(); }),
-      failure_timer_(runtime.clock) {
-  add_handlers(server_, *this);
+      parts_(runtime, disk, settings, mark_.found()),
+      membership_(parts_, identity_, parts_.replicas,
+                  advertised_address(settings, server_.address()), mark_.epoch(),
+                  [this] { on_metadata(); }) {
+  route_produce_requests(server_, parts_);
+  route_fetch_requests(server_, parts_);
+  route_topic_requests(server_, parts_);
+  route_group_requests(server_, parts_);
+  route_group_offset_requests(server_, parts_);
+  route_transaction_requests(server_, parts_);
 }
-
-Broker::~Broker() = default;
 
 void Broker::on_metadata() {
   mark_.remove();  // Not sooner, so that a start that is refused changes nothing.
-  replicas_.on_metadata();
-  coordinators_->on_metadata();
+  parts_.replicas.on_metadata();
+  parts_.coordinators.on_metadata();
   serving_ = true;
   server_.open();
 }
 
-void Broker::shut_down(Task on_stopped) { membership_.leave(std::move(on_stopped)); }
-
+// The mark comes last. A crash before it leaves a broker that is not trusted, which is safe.
 void Broker::close() {
-  if (!context_.epoch.known()) return;  // To the controller it is still its earlier self.
-  replicas_.close();
-  mark_.leave(context_.epoch);
-}
-
-void Broker::fail(const DiskError& error) {
-  if (!failure_timer_.waiting()) failure_timer_.start(0us, [error] { throw DiskError(error); });
+  if (!parts_.epoch.known()) return;  // It never registered, and has changed nothing.
+  parts_.replicas.close();
+  mark_.leave(parts_.epoch);
 }
 
 std::unique_ptr<Node> make_broker(Runtime runtime, Disk& disk, const Settings& settings) {

@@ -66,6 +66,7 @@ void Membership::on_registration(const Result<RegisterBrokerRequest::Response>& 
   timer_.start(response ? registration_retry : 0us, [this] { send_registration(); });
 }
 
+// One fetch is always waiting at the controller, so a decision arrives as soon as it is made.
 void Membership::fetch_metadata() {
   const FetchMetadataRequest request{broker_.metadata.end, to_millis(metadata_wait)};
   metadata_.call(request, metadata_wait + broker_.config.session_timeout,
@@ -79,7 +80,7 @@ void Membership::fetch_metadata() {
                    // A broker's epoch is the offset of its registration in that log.
                    if (changes.empty() || broker_.metadata.end.value <= broker_.epoch.value) return;
                    on_metadata_();
-                   // Our own unfencing, or another broker's shutdown, may be waiting for this news.
+                   // Our own unfencing, or another broker's shutdown, may be waiting for this.
                    const auto concerns_brokers = [](const auto& c) { return !c.brokers.empty(); };
                    if (std::ranges::any_of(changes, concerns_brokers)) heartbeat_in(0us);
                  });
@@ -105,6 +106,8 @@ void Membership::send_heartbeat() {
                    });
 }
 
+// A controlled shutdown: heartbeats now ask to leave, and the broker serves until it is told that
+// its partitions have other leaders.
 void Membership::leave(Task on_left) {
   if (on_left_) return;
   on_left_ = std::move(on_left);

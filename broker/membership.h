@@ -3,14 +3,14 @@
 //   register -> replay the controller's log -> heartbeat, and be unfenced -> ... -> ask to leave
 //
 // A broker is alive for as long as its heartbeats arrive. It is never told that it has been fenced
-// or deposed except through the controller's log, which it must fetch for itself.
+// or replaced except through the controller's log, which it must fetch for itself.
 //
 // In Kafka: BrokerLifecycleManager.
 // Lessons:  rolling-restart, controller-down.
 #pragma once
 
-#include "broker/node_folder.h"
-#include "broker/replication/replicas.h"
+#include "broker/log/node_folder.h"
+#include "broker/partition/replicas.h"
 #include "common/protocol/controller.h"
 
 namespace minikafka {
@@ -27,7 +27,7 @@ struct ControllerUnreachable {
 class Membership {
  public:
   // `on_metadata` runs after each replay, once the broker has caught up with its own registration.
-  // Until then the log tells of leaderships that belonged to the broker's earlier lives.
+  // Until then the log tells of leaderships that ended when the broker restarted.
   // A broker that cannot register throws std::runtime_error from a callback.
   Membership(BrokerContext& broker, NodeIdentity& identity, const Replicas& replicas,
              const Address& advertised, BrokerEpoch clean_shutdown_epoch, Task on_metadata);

@@ -6,8 +6,10 @@
 //
 // In Kafka: KafkaApis.handleFetchRequest, Partition.fetchRecords, DelayedFetch.
 // Lessons:  first-record, too-few-replicas.
+#include <set>
+
 #include "broker/api/handlers.h"
-#include "broker/replication/truncation.h"
+#include "broker/partition/truncation.h"
 
 namespace minikafka {
 namespace {
@@ -19,20 +21,20 @@ using Wanted = FetchRequest::Partition;
 using Answer = FetchResponse::Partition;
 
 // All of one partition's answer but its records, and the replica to read them from, if any.
-struct Position {
+struct FetchPlan {
   Answer answer;
   Replica* replica = nullptr;
   Offset readable_end;
 };
 
-Position locate(Broker& broker, const FetchRequest& request, const std::string& topic,
-                const Wanted& wanted) {
+FetchPlan locate(BrokerParts& broker, const FetchRequest& request, const std::string& topic,
+                 const Wanted& wanted) {
   Answer answer{wanted.index};
   const auto refuse = [&answer](ErrorCode error) {
-    return Position{{.index = answer.index, .error = error}};
+    return FetchPlan{{.index = answer.index, .error = error}};
   };
   const Result<Replica*> leader =
-      broker.replicas().find_leader({topic, wanted.index}, wanted.current_leader_epoch);
+      broker.replicas.find_leader({topic, wanted.index}, wanted.current_leader_epoch);
   if (!leader) return refuse(leader.error());
   Replica& replica = **leader;
   const Log& log = replica.log();
@@ -51,7 +53,7 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
   answer.log_start_offset = log.start_offset();
 
   // The reader names the epoch of the last record that it has. If this log disagrees, the reader
-  // holds records from a deposed leader, and must drop them before it gets any more.
+  // holds records from a replaced leader, and must drop them before it gets any more.
   if (wanted.last_fetched_epoch.known() && wanted.fetch_offset >= log.start_offset()) {
     const EpochEnd ours = log.end_of(wanted.last_fetched_epoch);
     if (!ours.epoch.known()) return refuse(ErrorCode::offset_out_of_range);
@@ -61,7 +63,7 @@ Position locate(Broker& broker, const FetchRequest& request, const std::string& 
     }
   }
   if (wanted.fetch_offset < log.start_offset() || wanted.fetch_offset > log.end_offset()) {
-    Position refusal = refuse(ErrorCode::offset_out_of_range);
+    FetchPlan refusal = refuse(ErrorCode::offset_out_of_range);
     if (follower) refusal.answer.log_start_offset = log.start_offset();
     return refusal;
   }
@@ -85,7 +87,7 @@ bool holds_zstd(BytesView batches) {
 }
 
 // Answers if there is enough to read, something is wrong, or the time is up.
-bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchRequest>& reply,
+bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<FetchRequest>& reply,
                bool expired) {
   FetchResponse response;
   const std::int64_t budget = std::min<std::int64_t>(request.max_bytes, max_response_bytes);
@@ -125,9 +127,7 @@ bool try_fetch(Broker& broker, const FetchRequest& request, const Reply<FetchReq
   return true;
 }
 
-}  // namespace
-
-void serve(Broker& broker, FetchRequest request, const Reply<FetchRequest>& reply) {
+void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchRequest>& reply) {
   // We grant no fetch sessions, so a request that continues one cannot be understood.
   if (request.session_epoch > 0) return reply({ErrorCode::fetch_session_id_not_found});
 
@@ -146,10 +146,85 @@ void serve(Broker& broker, FetchRequest request, const Reply<FetchRequest>& repl
 
   // With nothing to read, the request waits. So a new record goes out at once, without polling.
   const Duration wait = std::chrono::milliseconds(request.max_wait_ms);
-  broker.context().purgatory.park(std::move(watched), wait,
-                                  [&broker, reply, request = std::move(request)](bool expired) {
-                                    return try_fetch(broker, request, reply, expired);
-                                  });
+  broker.purgatory.park(std::move(watched), wait,
+                        [&broker, reply, request = std::move(request)](bool expired) {
+                          return try_fetch(broker, request, reply, expired);
+                        });
+}
+
+// Where a consumer should start, and whether its place still exists after an election.
+// In Kafka: Partition.fetchOffsetForTimestamp, Partition.lastOffsetForLeaderEpoch.
+Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Isolation isolation,
+                            Version version) {
+  if (timestamp == ListOffsetsRequest::earliest) return TimedOffset{replica.log().start_offset()};
+  if (timestamp < ListOffsetsRequest::earliest) return ErrorCode::unsupported_version;
+
+  const Offset end = replica.readable_end(isolation);
+  if (timestamp != ListOffsetsRequest::latest) {
+    const std::optional<TimedOffset> found = replica.log().find(timestamp);
+    if (found && found->offset < end) return *found;
+  }
+  // A new leader's watermark may trail the old leader's. Better no answer than one that goes back.
+  if (replica.high_watermark() < replica.leadership()->epoch_start()) {
+    return version >= 5 ? ErrorCode::offset_not_available : ErrorCode::leader_not_available;
+  }
+  return timestamp == ListOffsetsRequest::latest ? TimedOffset{end} : TimedOffset{};
+}
+
+ListOffsetsResponse::Partition list_offset(BrokerParts& broker, const std::string& topic,
+                                           const ListOffsetsRequest::Partition& wanted,
+                                           Isolation isolation, Version version) {
+  const Result<Replica*> leader =
+      broker.replicas.find_leader({topic, wanted.index}, wanted.current_leader_epoch);
+  if (!leader) return {wanted.index, leader.error()};
+  const Result<TimedOffset> found = look_up(**leader, wanted.timestamp, isolation, version);
+  if (!found) return {wanted.index, found.error()};
+  const LeaderEpoch epoch = wanted.timestamp == ListOffsetsRequest::latest
+                                ? (*leader)->state().leader_epoch
+                                : (*leader)->log().epochs().epoch_at(found->offset);
+  return {wanted.index, ErrorCode::none, found->timestamp, found->offset, epoch};
+}
+
+void serve_list_offsets(BrokerParts& broker, const ListOffsetsRequest& request,
+                        const Reply<ListOffsetsRequest>& reply) {
+  std::multiset<TopicPartition> asked;
+  for (const auto& topic : request.topics) {
+    for (const auto& wanted : topic.partitions) asked.insert({topic.name, wanted.index});
+  }
+  ListOffsetsResponse response;
+  for (const auto& topic : request.topics) {
+    for (const auto& wanted : topic.partitions) {
+      const auto first = asked.lower_bound({topic.name, wanted.index});
+      const bool repeated = std::next(first) != asked.end() && *std::next(first) == *first;
+      add_partition(
+          response.topics, topic.name,
+          repeated ? ListOffsetsResponse::Partition{wanted.index, ErrorCode::invalid_request}
+                   : list_offset(broker, topic.name, wanted, request.isolation, reply.version()));
+    }
+  }
+  reply(response);
+}
+
+void serve_offset_for_leader_epoch(BrokerParts& broker, const OffsetForLeaderEpochRequest& request,
+                                   const Reply<OffsetForLeaderEpochRequest>& reply) {
+  OffsetForLeaderEpochResponse response;
+  for (const auto& topic : request.topics) {
+    for (const auto& wanted : topic.partitions) {
+      const Result<Replica*> leader =
+          broker.replicas.find_leader({topic.name, wanted.index}, wanted.current_leader_epoch);
+      const EpochEnd end = leader ? (*leader)->log().end_of(wanted.leader_epoch) : EpochEnd{};
+      add_partition(response.topics, topic.name, {leader.error(), wanted.index, end});
+    }
+  }
+  reply(response);
+}
+
+}  // namespace
+
+void route_fetch_requests(Server& server, BrokerParts& broker) {
+  route(server, broker, serve_fetch);
+  route(server, broker, serve_list_offsets);
+  route(server, broker, serve_offset_for_leader_epoch);
 }
 
 }  // namespace minikafka

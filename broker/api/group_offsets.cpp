@@ -1,7 +1,6 @@
 // The requests about a group's offsets.
 #include "common/protocol/group_offsets.h"
-
-#include "broker/api/coordinator_handlers.h"
+#include "broker/api/handlers.h"
 
 namespace minikafka {
 namespace {
@@ -24,19 +23,18 @@ struct SortedCommit {
   }
 };
 
-SortedCommit sort_commit(Broker& broker, const auto& request, const std::string& client_id,
+SortedCommit sort_commit(BrokerParts& broker, const auto& request, const std::string& client_id,
                          std::int64_t retention_ms) {
-  const BrokerContext& context = broker.context();
-  const Timestamp now = context.clock.wall_time();
+  const Timestamp now = broker.clock.wall_time();
   const Timestamp expires = retention_ms < 0 ? -1 : now + std::min(retention_ms, INT64_MAX - now);
-  const std::int64_t longest = context.config.settings.integer("offset.metadata.max.bytes");
+  const std::int64_t longest = broker.config.settings.integer("offset.metadata.max.bytes");
   SortedCommit sorted{{request.group_id, request.member_id, request.generation, client_id}};
   for (const auto& topic : request.topics) {
     for (const auto& [index, offset, leader_epoch, metadata] : topic.partitions) {
       const TopicPartition partition{topic.name, index};
       const StoredOffset stored{offset, leader_epoch, metadata.value_or(""), now, expires};
       ErrorCode error = ErrorCode::none;
-      if (context.metadata.partition(partition) == nullptr) {
+      if (broker.metadata.partition(partition) == nullptr) {
         error = ErrorCode::unknown_topic_or_partition;
       } else if (std::ssize(stored.metadata) > longest) {
         error = ErrorCode::offset_metadata_too_large;
@@ -49,13 +47,13 @@ SortedCommit sort_commit(Broker& broker, const auto& request, const std::string&
   return sorted;
 }
 
-void hand_to_coordinator(Broker& broker, const GroupCoordinator::Commit& commit,
+void hand_to_coordinator(BrokerParts& broker, const GroupCoordinator::Commit& commit,
                          const OnOutcome& reply) {
-  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(commit.group_id);
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(commit.group_id);
   coordinator ? (*coordinator)->commit(commit, reply) : reply(coordinator.error());
 }
 
-void serve_offset_commit(Broker& broker, const OffsetCommitRequest& request,
+void serve_offset_commit(BrokerParts& broker, const OffsetCommitRequest& request,
                          const Reply<OffsetCommitRequest>& reply) {
   const SortedCommit sorted =
       sort_commit(broker, request, reply.client_id(), request.retention_time_ms);
@@ -63,7 +61,7 @@ void serve_offset_commit(Broker& broker, const OffsetCommitRequest& request,
                       [sorted, reply](ErrorCode error) { reply({sorted.with(error)}); });
 }
 
-void serve_txn_offset_commit(Broker& broker, const TxnOffsetCommitRequest& request,
+void serve_txn_offset_commit(BrokerParts& broker, const TxnOffsetCommitRequest& request,
                              const Reply<TxnOffsetCommitRequest>& reply) {
   SortedCommit sorted = sort_commit(broker, request, reply.client_id(), -1);
   sorted.commit.producer = {request.producer_id, request.producer_epoch, Sequence(0), true};
@@ -73,13 +71,13 @@ void serve_txn_offset_commit(Broker& broker, const TxnOffsetCommitRequest& reque
     reply({sorted.with(hide ? ErrorCode::coordinator_not_available : error)});
   };
   if (request.group_id.empty()) return answer(ErrorCode::invalid_group_id);
-  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(request.group_id);
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(request.group_id);
   if (!coordinator) return answer(coordinator.error());
   if (!request.producer_id.known()) return answer(ErrorCode::invalid_producer_id_mapping);
 
   // These offsets are a transactional write like any other, and could hang like any other.
-  const auto home = home_partition(broker.context().metadata, offsets_topic, request.group_id);
-  broker.coordinators().verifier.verify(
+  const auto home = home_partition(broker.metadata, offsets_topic, request.group_id);
+  broker.coordinators.verifier.verify(
       request.transactional_id, request.producer_id, request.producer_epoch, {{*home, Sequence(0)}},
       [&broker, commit = sorted.commit, answer](const Verifier::Refusals& refusals) {
         if (refusals.empty()) return hand_to_coordinator(broker, commit, answer);
@@ -113,9 +111,9 @@ OffsetFetchResponse read_offsets(const GroupCoordinator::Entry* entry,
   return response;
 }
 
-void serve_offset_fetch(Broker& broker, const OffsetFetchRequest& request,
+void serve_offset_fetch(BrokerParts& broker, const OffsetFetchRequest& request,
                         const Reply<OffsetFetchRequest>& reply) {
-  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(request.group_id);
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(request.group_id);
   const auto answer = [coordinator, request, reply](ErrorCode error) {
     if (error == ErrorCode::none) {
       return reply(read_offsets((*coordinator)->find(request.group_id), request));
@@ -136,7 +134,7 @@ void serve_offset_fetch(Broker& broker, const OffsetFetchRequest& request,
 
 }  // namespace
 
-void add_group_offset_handlers(Server& server, Broker& broker) {
+void route_group_offset_requests(Server& server, BrokerParts& broker) {
   route(server, broker, serve_offset_commit);
   route(server, broker, serve_txn_offset_commit);
   route(server, broker, serve_offset_fetch);

@@ -1,5 +1,5 @@
 // Finding a coordinator, and the requests about a group's members.
-#include "broker/api/coordinator_handlers.h"
+#include "broker/api/handlers.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/protocol/inspection.h"
@@ -9,30 +9,30 @@ namespace {
 
 constexpr std::size_t max_protocols = 100;  // Each is compared with each of every other member.
 
-void serve_find_coordinator(Broker& broker, const FindCoordinatorRequest& request,
+void serve_find_coordinator(BrokerParts& broker, const FindCoordinatorRequest& request,
                             const Reply<FindCoordinatorRequest>& reply) {
   if (request.kind != CoordinatorKind::group && request.kind != CoordinatorKind::transaction) {
     return reply({ErrorCode::invalid_request});
   }
   const BrokerRegistration* found = find_coordinator(
-      broker.context(), request.kind == CoordinatorKind::group ? offsets_topic : transactions_topic,
+      broker, request.kind == CoordinatorKind::group ? offsets_topic : transactions_topic,
       request.key);
   if (found == nullptr) return reply({ErrorCode::coordinator_not_available});
   reply({ErrorCode::none, found->id, found->host, found->port});
 }
 
 // For a request from one who claims to be a member already.
-Result<GroupCoordinator*> members_coordinator(Broker& broker, const std::string& group_id) {
+Result<GroupCoordinator*> members_coordinator(BrokerParts& broker, const std::string& group_id) {
   if (group_id.empty()) return ErrorCode::invalid_group_id;
-  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(group_id);
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(group_id);
   if (coordinator && (*coordinator)->find(group_id) == nullptr) return ErrorCode::unknown_member_id;
   return coordinator;
 }
 
-void serve_join_group(Broker& broker, const JoinGroupRequest& request,
+void serve_join_group(BrokerParts& broker, const JoinGroupRequest& request,
                       const Reply<JoinGroupRequest>& reply) {
   const auto refuse = [&](ErrorCode error) { reply({error, request.member_id}); };
-  const Settings& settings = broker.context().config.settings;
+  const Settings& settings = broker.config.settings;
   if (request.group_id.empty()) return refuse(ErrorCode::invalid_group_id);
   if (request.session_timeout_ms < settings.integer("group.min.session.timeout.ms") ||
       request.session_timeout_ms > settings.integer("group.max.session.timeout.ms")) {
@@ -42,18 +42,18 @@ void serve_join_group(Broker& broker, const JoinGroupRequest& request,
   // We have no static members, and say so as a Kafka from before them does.
   if (request.group_instance_id) return refuse(ErrorCode::unsupported_version);
   const Result<GroupCoordinator*> coordinator =
-      request.member_id.empty() ? broker.coordinators().groups.find(request.group_id)
+      request.member_id.empty() ? broker.coordinators.groups.find(request.group_id)
                                 : members_coordinator(broker, request.group_id);
   if (!coordinator) return refuse(coordinator.error());
 
-  const std::string unused_id = fmt::format("{}-{:016x}", reply.client_id().substr(0, 30'000),
-                                            broker.context().random.next());
+  const std::string unused_id =
+      fmt::format("{}-{:016x}", reply.client_id().substr(0, 30'000), broker.random.next());
   (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
     group.join(request, {reply.client_id(), unused_id, reply.version() >= 4}, reply, now);
   });
 }
 
-void serve_sync_group(Broker& broker, const SyncGroupRequest& request,
+void serve_sync_group(BrokerParts& broker, const SyncGroupRequest& request,
                       const Reply<SyncGroupRequest>& reply) {
   const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
   // The rebalance that this request belongs to was lost with the last coordinator.
@@ -66,10 +66,10 @@ void serve_sync_group(Broker& broker, const SyncGroupRequest& request,
   });
 }
 
-void serve_heartbeat(Broker& broker, const HeartbeatRequest& request,
+void serve_heartbeat(BrokerParts& broker, const HeartbeatRequest& request,
                      const Reply<HeartbeatRequest>& reply) {
   const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
-  // Sessions start afresh once it has loaded, so there is nothing to worry the member with.
+  // Sessions start afresh once it has loaded, so the member is told that all is well.
   if (coordinator.error() == ErrorCode::coordinator_load_in_progress) return reply({});
   if (!coordinator) return reply({coordinator.error()});
   (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
@@ -77,7 +77,7 @@ void serve_heartbeat(Broker& broker, const HeartbeatRequest& request,
   });
 }
 
-void serve_leave_group(Broker& broker, const LeaveGroupRequest& request,
+void serve_leave_group(BrokerParts& broker, const LeaveGroupRequest& request,
                        const Reply<LeaveGroupRequest>& reply) {
   const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
   if (!coordinator && coordinator.error() != ErrorCode::unknown_member_id) {
@@ -100,12 +100,12 @@ void serve_leave_group(Broker& broker, const LeaveGroupRequest& request,
   reply(response);
 }
 
-void serve_list_groups(Broker& broker, const ListGroupsRequest& request,
+void serve_list_groups(BrokerParts& broker, const ListGroupsRequest& request,
                        const Reply<ListGroupsRequest>& reply) {
   std::set<std::string> states;
   for (const std::string& state : request.states) states.insert(lower_case(trim(state)));
   ListGroupsResponse response;
-  for (const GroupCoordinator* coordinator : broker.coordinators().groups.all()) {
+  for (const GroupCoordinator* coordinator : broker.coordinators.groups.all()) {
     if (!coordinator->loaded()) return reply({ErrorCode::coordinator_load_in_progress});
     for (const auto& [id, entry] : coordinator->entries()) {
       const std::string state = state_name(entry.group.state());
@@ -116,8 +116,8 @@ void serve_list_groups(Broker& broker, const ListGroupsRequest& request,
   reply(response);
 }
 
-DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& id) {
-  const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(id);
+DescribeGroupsResponse::Group describe_group(BrokerParts& broker, const std::string& id) {
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(id);
   if (!coordinator) return {coordinator.error(), id};
   const GroupCoordinator::Entry* entry = (*coordinator)->find(id);
   if (entry == nullptr) return {ErrorCode::none, id, state_name(GroupState::dead)};
@@ -136,7 +136,7 @@ DescribeGroupsResponse::Group describe_group(Broker& broker, const std::string& 
   return described;
 }
 
-void serve_describe_groups(Broker& broker, const DescribeGroupsRequest& request,
+void serve_describe_groups(BrokerParts& broker, const DescribeGroupsRequest& request,
                            const Reply<DescribeGroupsRequest>& reply) {
   DescribeGroupsResponse response;
   for (const std::string& id : distinct(request.groups)) {
@@ -145,7 +145,7 @@ void serve_describe_groups(Broker& broker, const DescribeGroupsRequest& request,
   reply(response);
 }
 
-void serve_delete_groups(Broker& broker, const DeleteGroupsRequest& request,
+void serve_delete_groups(BrokerParts& broker, const DeleteGroupsRequest& request,
                          const Reply<DeleteGroupsRequest>& reply) {
   const std::set<std::string> ids = distinct(request.groups);
   if (ids.empty()) return reply({});
@@ -155,14 +155,14 @@ void serve_delete_groups(Broker& broker, const DeleteGroupsRequest& request,
       response->groups.push_back({id, error});
       if (response->groups.size() == count) reply(*response);
     };
-    const Result<GroupCoordinator*> coordinator = broker.coordinators().groups.find(id);
+    const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(id);
     coordinator ? (*coordinator)->remove(id, on_outcome) : on_outcome(coordinator.error());
   }
 }
 
 }  // namespace
 
-void add_group_handlers(Server& server, Broker& broker) {
+void route_group_requests(Server& server, BrokerParts& broker) {
   route(server, broker, serve_find_coordinator);
   route(server, broker, serve_join_group);
   route(server, broker, serve_sync_group);

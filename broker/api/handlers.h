@@ -1,27 +1,49 @@
-// The requests that a broker answers. Each handler decodes, calls the part concerned, and replies.
+// handlers.h: the requests that a broker answers.
+//
+// A handler is a function that takes the broker's parts, a decoded request and a Reply. It checks
+// what only the request can get wrong, calls the part concerned, and replies, now or later. Each
+// file of this folder ends by routing its handlers, and a broker advertises what has been routed.
+//
+// To add an API:
+//   1. Declare its request and response in common/protocol, and list it in requests.h there.
+//   2. Write its handler here, like serve_heartbeat in groups.cpp.
+//   3. Add one route() at the end of that file.
+//
 // In Kafka: KafkaApis.
 #pragma once
 
-#include "broker/broker.h"
-#include "common/protocol/fetch.h"
-#include "common/protocol/topics.h"
+#include "broker/base/node.h"
+#include "broker/coordinators/coordinators.h"
+#include "broker/coordinators/producer_ids.h"
 
 namespace minikafka {
 
-void add_handlers(Server& server, Broker& broker);
+struct BrokerParts : BrokerContext {
+  BrokerParts(Runtime runtime, Disk& folder, const Settings& settings, bool after_clean_shutdown)
+      : BrokerContext(runtime, folder, NodeConfig(settings)),
+        replicas(*this, after_clean_shutdown),
+        producer_ids(*this),
+        coordinators(*this, replicas),
+        disk_failure(clock) {}
 
-void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply);
-void serve(Broker& broker, const InitProducerIdRequest& request,
-           const Reply<InitProducerIdRequest>& reply);
-void serve(Broker& broker, FetchRequest request, const Reply<FetchRequest>& reply);
-void serve(Broker& broker, const ListOffsetsRequest& request,
-           const Reply<ListOffsetsRequest>& reply);
-void serve(Broker& broker, const OffsetForLeaderEpochRequest& request,
-           const Reply<OffsetForLeaderEpochRequest>& reply);
-void serve(Broker& broker, const MetadataRequest& request, const Reply<MetadataRequest>& reply);
-void serve(Broker& broker, const DescribeTopicPartitionsRequest& request,
-           const Reply<DescribeTopicPartitionsRequest>& reply);
-void serve(Broker& broker, const DescribeConfigsRequest& request,
-           const Reply<DescribeConfigsRequest>& reply);
+  Replicas replicas;
+  ProducerIds producer_ids;
+  Coordinators coordinators;
+  // Waits from a failed write until the answers already given have left, and then stops the broker.
+  Timer disk_failure;
+};
+
+void route_produce_requests(Server& server, BrokerParts& broker);
+void route_fetch_requests(Server& server, BrokerParts& broker);
+void route_topic_requests(Server& server, BrokerParts& broker);
+void route_group_requests(Server& server, BrokerParts& broker);
+void route_group_offset_requests(Server& server, BrokerParts& broker);
+void route_transaction_requests(Server& server, BrokerParts& broker);
+
+// A small request that names one thing many times must not get a huge answer.
+template <class Item>
+[[nodiscard]] std::set<Item> distinct(const std::vector<Item>& items) {
+  return {items.begin(), items.end()};
+}
 
 }  // namespace minikafka

@@ -5,11 +5,10 @@
 //
 // In Kafka: KafkaApis.handleProduceRequest, DelayedProduce.
 // Lessons:  fire-and-forget, leader-crash, failed-but-stored.
-#include "broker/api/coordinator_handlers.h"
 #include "broker/api/handlers.h"
-#include "broker/replication/batch_check.h"
-#include "broker/replication/partition_events.h"
-#include "broker/topic_name.h"
+#include "broker/base/topic_name.h"
+#include "broker/partition/batch_check.h"
+#include "broker/partition/partition_events.h"
 
 namespace minikafka {
 namespace {
@@ -23,15 +22,15 @@ struct Write {
   bool waiting = false;
 };
 
-Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks acks,
+Write append(BrokerParts& broker, const TopicPartition& partition, Bytes batch, Acks acks,
              Version version, const Verifier::Refusals& unverified) {
   const auto refuse = [&](ErrorCode error,
                           std::source_location where = std::source_location::current()) {
-    Events& events = broker.context().events;
+    Events& events = broker.events;
     events.emit(AppendRefused{partition, events.keep(batch), error}, where);
     return Write{partition, error};
   };
-  const Result<Replica*> leader = broker.replicas().find_leader(partition);
+  const Result<Replica*> leader = broker.replicas.find_leader(partition);
   if (leader.error() == ErrorCode::unknown_topic_or_partition) return refuse(leader.error());
   const ErrorCode framing = check_framing(batch, version);
   if (framing != ErrorCode::none) return refuse(framing);
@@ -44,7 +43,7 @@ Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks 
     // A coordinator that is busy or away is reported with an error that all producers retry.
     return refuse(is_retriable(found->second) ? ErrorCode::not_enough_replicas : found->second);
   }
-  if (broker.failing()) return refuse(ErrorCode::kafka_storage_error);
+  if (broker.disk_failure.waiting()) return refuse(ErrorCode::kafka_storage_error);
 
   try {
     const Result<Written> written = (*leader)->leadership()->append(std::move(batch), acks);
@@ -52,14 +51,15 @@ Write append(Broker& broker, const TopicPartition& partition, Bytes batch, Acks 
     return {partition, ErrorCode::none, *written, (*leader)->log().start_offset(),
             acks == Acks::all};
   } catch (const DiskError& failure) {
-    broker.fail(failure);
+    broker.disk_failure.start(0us, [failure] { throw DiskError(failure); });
     return {partition, ErrorCode::kafka_storage_error};
   }
 }
 
 // None of these errors takes the batch out of the log, and it may yet be committed.
-Decision<std::optional<ErrorCode>> answer_for(Broker& broker, const Write& write, bool expired) {
-  const Result<Replica*> leader = broker.replicas().find_leader(write.partition);
+Decision<std::optional<ErrorCode>> answer_for(BrokerParts& broker, const Write& write,
+                                              bool expired) {
+  const Result<Replica*> leader = broker.replicas.find_leader(write.partition);
   if (!leader) return std::optional(leader.error());
   const auto answer = (*leader)->leadership()->answer_for(write.written);
   if (!answer.value && expired) return std::optional(ErrorCode::request_timed_out);
@@ -67,16 +67,16 @@ Decision<std::optional<ErrorCode>> answer_for(Broker& broker, const Write& write
 }
 
 // Returns whether every write has its answer.
-bool decide_acks(Broker& broker, std::vector<Write>& writes, bool expired) {
+bool decide_acks(BrokerParts& broker, std::vector<Write>& writes, bool expired) {
   for (Write& write : writes) {
     if (!write.waiting) continue;
     const auto answer = answer_for(broker, write, expired);
     if (!answer.value) continue;
     write.waiting = false;
     write.error = *answer.value;
-    broker.context().events.emit(AckDecided{write.partition, write.written.base_offset,
-                                            write.written.end_offset, write.error},
-                                 answer.where);
+    broker.events.emit(AckDecided{write.partition, write.written.base_offset,
+                                  write.written.end_offset, write.error},
+                       answer.where);
   }
   return std::ranges::none_of(writes, &Write::waiting);
 }
@@ -93,8 +93,8 @@ ProduceResponse response_for(const std::vector<Write>& writes) {
   return response;
 }
 
-void append_and_answer(Broker& broker, ProduceRequest& request, const Reply<ProduceRequest>& reply,
-                       const Verifier::Refusals& unverified) {
+void append_and_answer(BrokerParts& broker, ProduceRequest& request,
+                       const Reply<ProduceRequest>& reply, const Verifier::Refusals& unverified) {
   std::vector<Write> writes;
   std::vector<TopicPartition> waiting;
   for (auto& topic : request.topics) {
@@ -106,28 +106,26 @@ void append_and_answer(Broker& broker, ProduceRequest& request, const Reply<Prod
   }
 
   if (request.acks == Acks::none) {
-    // Hanging up is the only way to tell this producer that something is wrong.
+    // Closing the connection is the only way to tell this producer that something is wrong.
     const auto failed = [](const Write& write) { return write.error != ErrorCode::none; };
     return std::ranges::any_of(writes, failed) ? reply.hang_up() : reply.skip();
   }
 
   // Under acks=1 nothing is waiting, so the first attempt answers.
-  broker.context().purgatory.park(
-      std::move(waiting), std::chrono::milliseconds(request.timeout_ms),
-      [&broker, reply, writes = std::move(writes)](bool expired) mutable {
-        if (!decide_acks(broker, writes, expired)) return false;
-        reply(response_for(writes));
-        return true;
-      });
+  broker.purgatory.park(std::move(waiting), std::chrono::milliseconds(request.timeout_ms),
+                        [&broker, reply, writes = std::move(writes)](bool expired) mutable {
+                          if (!decide_acks(broker, writes, expired)) return false;
+                          reply(response_for(writes));
+                          return true;
+                        });
 }
-
-}  // namespace
 
 // A transaction's batch is appended only once its coordinator has confirmed that it knows of this
 // partition. Otherwise no marker would ever follow it.
-void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& reply) {
+void serve_produce(BrokerParts& broker, ProduceRequest request,
+                   const Reply<ProduceRequest>& reply) {
   Verifier::FirstSequences transactional;
-  std::set<Holder> writers;
+  std::set<ProducerIdAndEpoch> writers;
   for (const auto& topic : request.topics) {
     for (const ProduceRequest::Partition& entry : topic.partitions) {
       BytesView bytes = entry.records.bytes;
@@ -148,23 +146,17 @@ void serve(Broker& broker, ProduceRequest request, const Reply<ProduceRequest>& 
     return append_and_answer(broker, request, reply, refusals);
   }
   const auto held = std::make_shared<ProduceRequest>(std::move(request));
-  broker.coordinators().verifier.verify(*held->transactional_id, writers.begin()->id,
-                                        writers.begin()->epoch, transactional,
-                                        [&broker, held, reply](const Verifier::Refusals& refusals) {
-                                          append_and_answer(broker, *held, reply, refusals);
-                                        });
+  broker.coordinators.verifier.verify(*held->transactional_id, writers.begin()->id,
+                                      writers.begin()->epoch, transactional,
+                                      [&broker, held, reply](const Verifier::Refusals& refusals) {
+                                        append_and_answer(broker, *held, reply, refusals);
+                                      });
 }
 
-void serve(Broker& broker, const InitProducerIdRequest& request,
-           const Reply<InitProducerIdRequest>& reply) {
-  if (request.producer_id.known() != request.producer_epoch.known()) {
-    return reply({ErrorCode::invalid_request});
-  }
-  if (request.transactional_id) return init_transactions(broker, request, reply);
-  broker.producer_ids().next([reply](const Result<ProducerId>& id) {
-    reply(id ? InitProducerIdResponse{ErrorCode::none, *id, ProducerEpoch(0)}
-             : InitProducerIdResponse{id.error()});
-  });
+}  // namespace
+
+void route_produce_requests(Server& server, BrokerParts& broker) {
+  route(server, broker, serve_produce);
 }
 
 }  // namespace minikafka

@@ -1,6 +1,7 @@
-// The requests that go to a transaction coordinator.
-#include "broker/api/coordinator_handlers.h"
-#include "broker/coordinators/auto_creation.h"
+// The requests about transactions: first those for a coordinator, then those for a partition's
+// leader.
+#include "broker/api/handlers.h"
+#include "broker/coordinators/internal_topics.h"
 #include "common/protocol/inspection.h"
 
 namespace minikafka {
@@ -11,12 +12,13 @@ ErrorCode for_old_clients(ErrorCode error, bool is_old) {
   return is_old && error == ErrorCode::producer_fenced ? ErrorCode::invalid_producer_epoch : error;
 }
 
-Result<TransactionCoordinator*> transaction_coordinator(Broker& broker, const std::string& id) {
+Result<TransactionCoordinator*> transaction_coordinator(BrokerParts& broker,
+                                                        const std::string& id) {
   if (id.empty()) return ErrorCode::invalid_request;
-  return broker.coordinators().transactions.find(id);
+  return broker.coordinators.transactions.find(id);
 }
 
-void serve_add_partitions(Broker& broker, const AddPartitionsToTxnRequest& request,
+void serve_add_partitions(BrokerParts& broker, const AddPartitionsToTxnRequest& request,
                           const Reply<AddPartitionsToTxnRequest>& reply) {
   const std::vector<TopicPartition> partitions = flatten(request.topics);
   const auto answer_each = [partitions, reply](const auto& error_of) {
@@ -32,10 +34,10 @@ void serve_add_partitions(Broker& broker, const AddPartitionsToTxnRequest& reque
   };
 
   const std::string& id = request.transactional_id;
-  const Holder holder{request.producer_id, request.producer_epoch};
+  const ProducerIdAndEpoch producer{request.producer_id, request.producer_epoch};
   const Result<TransactionCoordinator*> coordinator = transaction_coordinator(broker, id);
   const auto exists = [&](const TopicPartition& partition) {
-    return broker.context().metadata.partition(partition) != nullptr;
+    return broker.metadata.partition(partition) != nullptr;
   };
   if (!std::ranges::all_of(partitions, exists)) {
     return answer_each([&](const TopicPartition& partition) {
@@ -45,20 +47,20 @@ void serve_add_partitions(Broker& broker, const AddPartitionsToTxnRequest& reque
   }
   if (!coordinator) return answer_all(coordinator.error());
   if (!request.verify_only.value_or(false)) {
-    return (*coordinator)->add(id, holder, partitions, answer_all);
+    return (*coordinator)->add(id, producer, partitions, answer_all);
   }
   answer_each([&](const TopicPartition& partition) {
-    return (*coordinator)->verify(id, holder, partition);
+    return (*coordinator)->verify(id, producer, partition);
   });
 }
 
-void serve_add_offsets(Broker& broker, const AddOffsetsToTxnRequest& request,
+void serve_add_offsets(BrokerParts& broker, const AddOffsetsToTxnRequest& request,
                        const Reply<AddOffsetsToTxnRequest>& reply) {
   const auto coordinator = transaction_coordinator(broker, request.transactional_id);
   if (!coordinator) return reply({coordinator.error()});
-  const auto home = home_partition(broker.context().metadata, offsets_topic, request.group_id);
+  const auto home = home_partition(broker.metadata, offsets_topic, request.group_id);
   if (!home) {
-    auto_create(broker.context(), {std::string(offsets_topic)});
+    auto_create(broker, {std::string(offsets_topic)});
     return reply({ErrorCode::coordinator_load_in_progress});
   }
   (*coordinator)
@@ -66,7 +68,7 @@ void serve_add_offsets(Broker& broker, const AddOffsetsToTxnRequest& request,
             [reply](ErrorCode error) { reply({for_old_clients(error, reply.version() < 2)}); });
 }
 
-void serve_end_transaction(Broker& broker, const EndTxnRequest& request,
+void serve_end_transaction(BrokerParts& broker, const EndTxnRequest& request,
                            const Reply<EndTxnRequest>& reply) {
   const auto coordinator = transaction_coordinator(broker, request.transactional_id);
   if (!coordinator) return reply({coordinator.error()});
@@ -75,7 +77,8 @@ void serve_end_transaction(Broker& broker, const EndTxnRequest& request,
             [reply](ErrorCode error) { reply({for_old_clients(error, reply.version() < 2)}); });
 }
 
-DescribeTransactionsResponse::Entry describe_transaction(Broker& broker, const std::string& id) {
+DescribeTransactionsResponse::Entry describe_transaction(BrokerParts& broker,
+                                                         const std::string& id) {
   const Result<TransactionCoordinator*> coordinator = transaction_coordinator(broker, id);
   if (!coordinator) return {coordinator.error(), id};
   const auto found = (*coordinator)->ids().find(id);
@@ -86,7 +89,7 @@ DescribeTransactionsResponse::Entry describe_transaction(Broker& broker, const s
       known.producer_id, known.epoch, by_topic(known.partitions)};
 }
 
-void serve_describe_transactions(Broker& broker, const DescribeTransactionsRequest& request,
+void serve_describe_transactions(BrokerParts& broker, const DescribeTransactionsRequest& request,
                                  const Reply<DescribeTransactionsRequest>& reply) {
   DescribeTransactionsResponse response;
   for (const std::string& id : distinct(request.transactional_ids)) {
@@ -95,7 +98,7 @@ void serve_describe_transactions(Broker& broker, const DescribeTransactionsReque
   reply(response);
 }
 
-void serve_list_transactions(Broker& broker, const ListTransactionsRequest& request,
+void serve_list_transactions(BrokerParts& broker, const ListTransactionsRequest& request,
                              const Reply<ListTransactionsRequest>& reply) {
   ListTransactionsResponse response{.unknown_states = request.states};
   for (const char* known : {"Empty", "Ongoing", "PrepareCommit", "PrepareAbort", "CompleteCommit",
@@ -105,7 +108,7 @@ void serve_list_transactions(Broker& broker, const ListTransactionsRequest& requ
   const auto passes = [](const auto& filter, const auto& value) {
     return filter.empty() || contains(filter, value);
   };
-  for (const TransactionCoordinator* coordinator : broker.coordinators().transactions.all()) {
+  for (const TransactionCoordinator* coordinator : broker.coordinators.transactions.all()) {
     if (!coordinator->loaded()) return reply({ErrorCode::coordinator_load_in_progress});
     for (const auto& [id, known] : coordinator->ids()) {
       const std::string state = state_name(known.state);
@@ -117,13 +120,10 @@ void serve_list_transactions(Broker& broker, const ListTransactionsRequest& requ
   reply(response);
 }
 
-}  // namespace
-
-void init_transactions(Broker& broker, const InitProducerIdRequest& request,
-                       const Reply<InitProducerIdRequest>& reply, ProducerId unused_id) {
+void init_transactions(BrokerParts& broker, const InitProducerIdRequest& request,
+                       const Reply<InitProducerIdRequest>& reply, ProducerId unused_id = {}) {
   const std::string& id = *request.transactional_id;
-  const std::int64_t longest =
-      broker.context().config.settings.integer("transaction.max.timeout.ms");
+  const std::int64_t longest = broker.config.settings.integer("transaction.max.timeout.ms");
   if (!id.empty() &&
       (request.transaction_timeout_ms <= 0 || request.transaction_timeout_ms > longest)) {
     return reply({ErrorCode::invalid_transaction_timeout});
@@ -132,7 +132,7 @@ void init_transactions(Broker& broker, const InitProducerIdRequest& request,
   if (!coordinator) return reply({coordinator.error()});
   if (!unused_id.known() && (*coordinator)->needs_producer_id(id)) {
     // Getting one can take a while, so everything is looked up again.
-    return broker.producer_ids().next([&broker, request, reply](const Result<ProducerId>& fresh) {
+    return broker.producer_ids.next([&broker, request, reply](const Result<ProducerId>& fresh) {
       fresh ? init_transactions(broker, request, reply, *fresh) : reply({fresh.error()});
     });
   }
@@ -142,12 +142,113 @@ void init_transactions(Broker& broker, const InitProducerIdRequest& request,
   });
 }
 
-void add_transaction_handlers(Server& server, Broker& broker) {
+void serve_init_producer_id(BrokerParts& broker, const InitProducerIdRequest& request,
+                            const Reply<InitProducerIdRequest>& reply) {
+  if (request.producer_id.known() != request.producer_epoch.known()) {
+    return reply({ErrorCode::invalid_request});
+  }
+  if (request.transactional_id) return init_transactions(broker, request, reply);
+  broker.producer_ids.next([reply](const Result<ProducerId>& id) {
+    reply(id ? InitProducerIdResponse{ErrorCode::none, *id, ProducerEpoch(0)}
+             : InitProducerIdResponse{id.error()});
+  });
+}
+
+// The requests about transactions that go to a partition's leader.
+struct MarkerWrite {
+  std::size_t entry = 0;  // In the request.
+  TopicPartition partition;
+  Written written;
+  std::optional<ErrorCode> answer;
+};
+
+Result<Written> append_marker(BrokerParts& broker, const TopicPartition& partition,
+                              const Marker& marker) {
+  const Result<Replica*> leader = broker.replicas.find_leader(partition);
+  if (!leader) return leader.error();
+  if (!marker.producer_id.known() || !marker.producer_epoch.known()) {
+    return ErrorCode::invalid_request;
+  }
+  return (*leader)->leadership()->append_for_coordinator(
+      marker_batch(marker, broker.clock.wall_time()));
+}
+
+// Returns whether every marker has its answer. They wait as an acks=all write does.
+bool decide_markers(BrokerParts& broker, std::vector<MarkerWrite>& writes, bool expired) {
+  for (MarkerWrite& write : writes) {
+    if (write.answer) continue;
+    const Result<Replica*> leader = broker.replicas.find_leader(write.partition);
+    write.answer =
+        leader ? (*leader)->leadership()->answer_for(write.written).value : leader.error();
+    if (!write.answer && expired) write.answer = ErrorCode::request_timed_out;
+  }
+  return std::ranges::all_of(writes,
+                             [](const MarkerWrite& write) { return write.answer.has_value(); });
+}
+
+void serve_write_markers(BrokerParts& broker, const WriteTxnMarkersRequest& request,
+                         const Reply<WriteTxnMarkersRequest>& reply) {
+  WriteTxnMarkersResponse response;
+  std::vector<MarkerWrite> writes;
+  std::vector<TopicPartition> watched;
+  for (const auto& [id, epoch, commit, topics, coordinator_epoch] : request.markers) {
+    for (const TopicPartition& partition : flatten(topics)) {
+      const Result<Written> written =
+          append_marker(broker, partition, {id, epoch, commit, coordinator_epoch});
+      writes.push_back({response.markers.size(), partition, written ? *written : Written{},
+                        written ? std::nullopt : std::optional(written.error())});
+      if (written) watched.push_back(partition);
+    }
+    response.markers.push_back({id});
+  }
+  broker.purgatory.park(
+      std::move(watched), 30s, [&broker, reply, response, writes](bool expired) mutable {
+        if (!decide_markers(broker, writes, expired)) return false;
+        for (const MarkerWrite& write : writes) {
+          add_partition(response.markers[write.entry].topics, write.partition.topic,
+                        {write.partition.index, *write.answer});
+        }
+        reply(response);
+        return true;
+      });
+}
+
+DescribeProducersResponse::Partition describe_producers(BrokerParts& broker,
+                                                        const TopicPartition& partition) {
+  Replica* replica = broker.replicas.find(partition);
+  if (replica == nullptr) {
+    return {partition.index, broker.replicas.find_leader(partition).error()};
+  }
+  DescribeProducersResponse::Partition described{partition.index};
+  for (const auto& [id, state] : replica->log().producers().all()) {
+    described.producers.push_back({id, state.epoch.value,
+                                   state.recent.empty() ? Sequence{} : state.recent.back().last,
+                                   state.last_written, state.coordinator_epoch,
+                                   replica->log().transactions().open_since(id)});
+  }
+  return described;
+}
+
+void serve_describe_producers(BrokerParts& broker, const DescribeProducersRequest& request,
+                              const Reply<DescribeProducersRequest>& reply) {
+  DescribeProducersResponse response;
+  for (const TopicPartition& partition : distinct(flatten(request.topics))) {
+    add_partition(response.topics, partition.topic, describe_producers(broker, partition));
+  }
+  reply(response);
+}
+
+}  // namespace
+
+void route_transaction_requests(Server& server, BrokerParts& broker) {
   route(server, broker, serve_add_partitions);
   route(server, broker, serve_add_offsets);
   route(server, broker, serve_end_transaction);
   route(server, broker, serve_describe_transactions);
   route(server, broker, serve_list_transactions);
+  route(server, broker, serve_init_producer_id);
+  route(server, broker, serve_write_markers);
+  route(server, broker, serve_describe_producers);
 }
 
 }  // namespace minikafka

@@ -29,15 +29,15 @@ class BrokerControl {
 
  private:
   // What is not in the log, and so starts afresh when the controller does.
-  struct Contact {
-    explicit Contact(Clock& clock) : session(clock) {}
+  struct HeartbeatState {
+    explicit HeartbeatState(Clock& clock) : session(clock) {}
     Timer session;        // Waiting for as long as the broker is unfenced.
     Offset metadata_end;  // How much it has replayed.
     Offset handed_over;   // The log's end once its leaderships had been moved for a shutdown.
     bool refusal_reported = false;
   };
 
-  Contact& contact(BrokerId id);
+  HeartbeatState& heartbeat_of(BrokerId id);
   void renew_session(BrokerId id);
   void fence(BrokerId id, FenceReason reason);
   [[nodiscard]] bool try_shut_down(BrokerRegistration broker);
@@ -46,7 +46,123 @@ class BrokerControl {
   Duration session_timeout_;
   const ClusterMetadata& cluster_;
   PartitionControl& partitions_;
-  std::map<BrokerId, Contact> contacts_;
+  std::map<BrokerId, HeartbeatState> heartbeats_;
 };
+
+inline BrokerControl::BrokerControl(Runtime runtime, const NodeConfig& config,
+                                    const ClusterMetadata& cluster, PartitionControl& partitions)
+    : runtime_(runtime),
+      session_timeout_(config.session_timeout),
+      cluster_(cluster),
+      partitions_(partitions) {
+  // The silence so far was the controller's own, so everyone gets a whole session.
+  for (const auto& [id, broker] : cluster.brokers) {
+    if (!broker.fenced) renew_session(id);
+  }
+}
+
+inline RegisterBrokerRequest::Response BrokerControl::register_broker(
+    const RegisterBrokerRequest& request) {
+  const BrokerRegistration* known = cluster_.broker(request.broker);
+  if (known != nullptr && known->incarnation == request.incarnation) return {.epoch = known->epoch};
+
+  // Two processes must never act as one broker, and the earlier one may only seem dead.
+  if (known != nullptr && !known->fenced) {
+    if (!std::exchange(heartbeat_of(request.broker).refusal_reported, true)) {
+      runtime_.events.emit(RegistrationRefused{request.broker});
+    }
+    return {ErrorCode::duplicate_broker_registration};
+  }
+  PartitionControl::Losses losses = partitions_.check_logs(request);
+  if (!losses.refusal.empty()) {
+    return {.error = ErrorCode::kafka_storage_error, .refusal = losses.refusal};
+  }
+
+  BrokerStart start = BrokerStart::first_start;
+  if (known != nullptr) {
+    losses.crashed = request.clean_shutdown_epoch != known->epoch;
+    start = losses.crashed ? BrokerStart::after_crash : BrokerStart::after_clean_shutdown;
+  }
+  runtime_.events.emit(BrokerRegistered{request.broker, start});
+  const BrokerRegistration broker{.id = request.broker,
+                                  .epoch = BrokerEpoch(cluster_.end.value),
+                                  .incarnation = request.incarnation,
+                                  .host = request.host,
+                                  .port = request.port,
+                                  .min_insync_replicas = request.min_insync_replicas};
+  heartbeats_.erase(broker.id);
+  partitions_.register_broker(broker, losses);
+  return {.epoch = broker.epoch};
+}
+
+inline BrokerHeartbeatRequest::Response BrokerControl::heartbeat(
+    const BrokerHeartbeatRequest& request) {
+  const BrokerRegistration* known = cluster_.broker(request.broker);
+  if (known == nullptr || known->epoch != request.epoch) {
+    return {ErrorCode::stale_broker_epoch, request.wants_to_shut_down};
+  }
+  BrokerRegistration broker = *known;
+  heartbeat_of(broker.id).metadata_end = request.metadata_end;
+  if (!broker.fenced) renew_session(broker.id);
+  if (request.wants_to_shut_down) return {ErrorCode::none, try_shut_down(broker)};
+
+  // It may serve only once it has replayed the log up to its own registration.
+  if (broker.fenced && !broker.shutting_down && request.metadata_end.value > broker.epoch.value) {
+    runtime_.events.emit(BrokerUnfenced{broker.id});
+    broker.fenced = false;
+    partitions_.update_brokers({broker});
+    renew_session(broker.id);
+  }
+  // Until a broker has heard that the last leader is gone, it may still be copying from it.
+  if (request.metadata_end == cluster_.end) partitions_.compare_logs(broker.id, request.logs);
+  return {};
+}
+
+// A controlled shutdown spares the cluster the wait for a session to expire.
+inline bool BrokerControl::try_shut_down(BrokerRegistration broker) {
+  if (broker.fenced) return true;
+  if (!broker.shutting_down) {
+    runtime_.events.emit(ShutdownRequested{broker.id});
+    broker.shutting_down = true;
+    partitions_.update_brokers({broker});
+  }
+  Offset& handed_over = heartbeat_of(broker.id).handed_over;
+  if (!handed_over.known()) handed_over = cluster_.end;
+  for (const BrokerId other : cluster_.active_brokers()) {
+    if (heartbeat_of(other).metadata_end < handed_over) return false;
+  }
+  fence(broker.id, FenceReason::shut_down);
+  return true;
+}
+
+// Stopped one by one, the last broker would be the only one known to have everything, and the next
+// start would depend on its disk alone. Fenced in one decision, the whole ISR stays eligible.
+inline void BrokerControl::fence_all() {
+  std::vector<BrokerRegistration> brokers;
+  for (auto [id, broker] : cluster_.brokers) {
+    if (!broker.fenced) runtime_.events.emit(BrokerFenced{id, FenceReason::shut_down});
+    heartbeat_of(id).session.cancel();
+    broker.fenced = broker.shutting_down = true;
+    brokers.push_back(broker);
+  }
+  partitions_.update_brokers(brokers);
+}
+
+inline void BrokerControl::renew_session(BrokerId id) {
+  heartbeat_of(id).session.start(session_timeout_,
+                                 [this, id] { fence(id, FenceReason::session_expired); });
+}
+
+inline void BrokerControl::fence(BrokerId id, FenceReason reason) {
+  runtime_.events.emit(BrokerFenced{id, reason, session_timeout_});
+  heartbeat_of(id).session.cancel();
+  BrokerRegistration broker = *cluster_.broker(id);
+  broker.fenced = true;
+  partitions_.update_brokers({broker});
+}
+
+inline BrokerControl::HeartbeatState& BrokerControl::heartbeat_of(BrokerId id) {
+  return heartbeats_.try_emplace(id, runtime_.clock).first->second;
+}
 
 }  // namespace minikafka

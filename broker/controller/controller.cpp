@@ -5,93 +5,113 @@
 //
 // In Kafka: QuorumController, there usually three nodes that replicate their log with Raft.
 // Lesson:   controller-down.
+#include "broker/base/node.h"
 #include "broker/controller/broker_control.h"
 #include "broker/controller/topic_control.h"
-#include "broker/node.h"
-#include "broker/node_folder.h"
+#include "broker/log/node_folder.h"
 
 namespace minikafka {
 namespace {
 
+struct ControllerParts {
+  ControllerParts(Runtime runtime, Disk& disk, const Settings& settings)
+      : config(settings),
+        identity(disk, "controller"),
+        server(runtime, config.listener, settings.integer("max.connections")),
+        log(runtime, disk, identity),
+        partitions(runtime, config, log),
+        brokers(runtime, config, log.state(), partitions),
+        topics(runtime, config, log) {}
+
+  NodeConfig config;
+  NodeIdentity identity;
+  Server server;
+  MetadataLog log;
+  PartitionControl partitions;
+  BrokerControl brokers;
+  TopicControl topics;
+};
+
+void serve_registration(ControllerParts& controller, const RegisterBrokerRequest& request,
+                        const Reply<RegisterBrokerRequest>& reply) {
+  if (!request.broker.known()) return reply({ErrorCode::invalid_request});
+  const std::string& cluster_id = controller.identity.cluster_id();
+  if (!request.cluster_id.empty() && request.cluster_id != cluster_id) {
+    return reply({.error = ErrorCode::inconsistent_cluster_id,
+                  .refusal = "holds the data of another cluster than this controller's. If the "
+                             "controller's folder was lost, restore it"});
+  }
+  RegisterBrokerRequest::Response response = controller.brokers.register_broker(request);
+  response.cluster_id = cluster_id;
+  reply(response);
+}
+
+void serve_broker_heartbeat(ControllerParts& controller, const BrokerHeartbeatRequest& request,
+                            const Reply<BrokerHeartbeatRequest>& reply) {
+  reply(controller.brokers.heartbeat(request));
+}
+
+void serve_fence_all(ControllerParts& controller, const FenceAllBrokersRequest& /*request*/,
+                     const Reply<FenceAllBrokersRequest>& reply) {
+  controller.brokers.fence_all();
+  reply({});
+}
+
+void serve_fetch_metadata(ControllerParts& controller, const FetchMetadataRequest& request,
+                          const Reply<FetchMetadataRequest>& reply) {
+  controller.log.serve(request, reply);
+}
+
+void serve_alter_partition(ControllerParts& controller, const AlterPartitionRequest& request,
+                           const Reply<AlterPartitionRequest>& reply) {
+  reply({controller.partitions.alter_partition(request)});
+}
+
+void serve_elect_leaders(ControllerParts& controller, const ElectLeadersRequest& request,
+                         const Reply<ElectLeadersRequest>& reply) {
+  reply(controller.partitions.elect_leaders(request));
+}
+
+// The block is in the log before a broker hears of it, so no id is ever given twice.
+void serve_allocate_ids(ControllerParts& controller, const AllocateProducerIdsRequest& /*request*/,
+                        const Reply<AllocateProducerIdsRequest>& reply) {
+  constexpr std::int32_t block_size = 1000;
+  const ProducerId first = controller.log.state().next_producer_id;
+  controller.log.commit({.next_producer_id = first + block_size});
+  reply({first, block_size});
+}
+
+template <class Request>
+void serve_topic_change(ControllerParts& controller, const Request& request,
+                        const Reply<Request>& reply) {
+  reply(controller.topics.serve(request));
+}
+
 class Controller final : public Node {
  public:
   Controller(Runtime runtime, Disk& disk, const Settings& settings)
-      : config_(settings),
-        identity_(disk, "controller"),
-        server_(runtime, config_.listener, settings.integer("max.connections")),
-        log_(runtime, disk, identity_),
-        partitions_(runtime, config_, log_),
-        brokers_(runtime, config_, log_.state(), partitions_),
-        topics_(runtime, config_, log_),
-        stop_timer_(runtime.clock) {
-    add_handlers();
-    server_.open();
+      : parts_(runtime, disk, settings), stop_timer_(runtime.clock) {
+    Server& server = parts_.server;
+    route(server, parts_, serve_registration);
+    route(server, parts_, serve_broker_heartbeat);
+    route(server, parts_, serve_fence_all);
+    route(server, parts_, serve_fetch_metadata);
+    route(server, parts_, serve_alter_partition);
+    route(server, parts_, serve_elect_leaders);
+    route(server, parts_, serve_allocate_ids);
+    route(server, parts_, serve_topic_change<CreateTopicsRequest>);
+    route(server, parts_, serve_topic_change<CreatePartitionsRequest>);
+    route(server, parts_, serve_topic_change<DeleteTopicsRequest>);
+    route(server, parts_, serve_topic_change<AlterConfigsRequest>);
+    server.open();
   }
 
-  [[nodiscard]] Address address() const override { return server_.address(); }
+  [[nodiscard]] Address address() const override { return parts_.server.address(); }
   void shut_down(Task on_stopped) override { stop_timer_.start(0us, std::move(on_stopped)); }
-  void close() override { log_.close(); }
+  void close() override { parts_.log.close(); }
 
  private:
-  template <class Request>
-  void answer(std::function<typename Request::Response(const Request&)> decide) {
-    server_.handle<Request>(
-        [decide = std::move(decide)](const Request& request, const Reply<Request>& reply) {
-          reply(decide(request));
-        });
-  }
-
-  void add_handlers() {
-    server_.handle<FetchMetadataRequest>(
-        [this](const auto& request, const auto& reply) { log_.serve(request, reply); });
-    answer<RegisterBrokerRequest>([this](const auto& request) { return admit(request); });
-    answer<BrokerHeartbeatRequest>(
-        [this](const auto& request) { return brokers_.heartbeat(request); });
-    answer<AlterPartitionRequest>([this](const auto& request) {
-      return AlterPartitionRequest::Response{partitions_.alter_partition(request)};
-    });
-    answer<ElectLeadersRequest>(
-        [this](const auto& request) { return partitions_.elect_leaders(request); });
-    answer<AllocateProducerIdsRequest>([this](const auto&) { return allocate_producer_ids(); });
-    answer<FenceAllBrokersRequest>([this](const auto&) {
-      brokers_.fence_all();
-      return FenceAllBrokersRequest::Response{};
-    });
-
-    const auto ask_topics = [this](const auto& request) { return topics_.serve(request); };
-    answer<CreateTopicsRequest>(ask_topics);
-    answer<CreatePartitionsRequest>(ask_topics);
-    answer<DeleteTopicsRequest>(ask_topics);
-    answer<AlterConfigsRequest>(ask_topics);
-  }
-
-  RegisterBrokerRequest::Response admit(const RegisterBrokerRequest& request) {
-    if (!request.broker.known()) return {ErrorCode::invalid_request};
-    if (!request.cluster_id.empty() && request.cluster_id != identity_.cluster_id()) {
-      return {.error = ErrorCode::inconsistent_cluster_id,
-              .refusal =
-                  "holds the data of another cluster than this controller's. If the "
-                  "controller's folder was lost, restore it"};
-    }
-    RegisterBrokerRequest::Response response = brokers_.register_broker(request);
-    response.cluster_id = identity_.cluster_id();
-    return response;
-  }
-
-  AllocateProducerIdsRequest::Response allocate_producer_ids() {
-    constexpr std::int32_t block_size = 1000;
-    const ProducerId first = log_.state().next_producer_id;
-    log_.commit({.next_producer_id = first + block_size});
-    return {first, block_size};
-  }
-
-  NodeConfig config_;
-  NodeIdentity identity_;
-  Server server_;
-  MetadataLog log_;
-  PartitionControl partitions_;
-  BrokerControl brokers_;
-  TopicControl topics_;
+  ControllerParts parts_;
   Timer stop_timer_;
 };
 

@@ -5,18 +5,18 @@
 
 namespace minikafka {
 
-enum class Arrival : std::uint8_t { first_start, after_clean_shutdown, after_crash };
+enum class BrokerStart : std::uint8_t { first_start, after_clean_shutdown, after_crash };
 struct BrokerRegistered {
   BrokerId broker;
-  Arrival arrival = Arrival::first_start;
+  BrokerStart start = BrokerStart::first_start;
 
   std::string sentence(const Wording&) const {
-    const std::string start = fmt::format("registers broker {}", broker);
-    if (arrival == Arrival::first_start) return start;
-    if (arrival == Arrival::after_clean_shutdown) {
-      return start + ", back from a clean shutdown";
+    const std::string text = fmt::format("registers broker {}", broker);
+    if (start == BrokerStart::first_start) return text;
+    if (start == BrokerStart::after_clean_shutdown) {
+      return text + ", back from a clean shutdown";
     }
-    return start + ", back from a crash that may have cost it records";
+    return text + ", back from a crash that may have cost it records";
   }
 };
 

@@ -9,7 +9,7 @@
 // Lessons:   leader-crash, lonely-leader, last-replica-standing.
 #pragma once
 
-#include "broker/controller/cluster_metadata.h"
+#include "broker/base/cluster_metadata.h"
 #include "broker/controller/controller_events.h"
 #include "common/protocol/fetch.h"
 
@@ -82,7 +82,7 @@ struct ElectionPolicy {
 
   partition.last_known_leader = {};
   if (!contains(partition.isr, election.leader)) partition.isr = {election.leader};
-  // After an unclean election the new leader's log is the truth, and no other can be vouched for.
+  // After an unclean election the new leader's log defines the partition. No other is eligible.
   const bool clean = election.reason != last_known_leader && election.reason != unclean;
   partition.elr = clean ? without(partition.elr, election.leader) : BrokerIds{};
   return partition;

@@ -9,7 +9,7 @@
 // In Kafka:  nothing does this. KIP-966 proposes to compare logs, as "unclean recovery".
 #pragma once
 
-#include "broker/controller/cluster_metadata.h"
+#include "broker/base/cluster_metadata.h"
 #include "common/protocol/controller.h"
 
 namespace minikafka {

@@ -1,3 +1,22 @@
+// partition_control.cpp: how the controller changes a partition.
+//
+//   a broker is fenced, unfenced or registers --.
+//   a leader proposes an ISR -------------------+--> decide --> the controller's log --> the
+//   brokers an operator or the timer asks to elect -----'
+//
+// Whatever the cause, decide() takes the same steps for each partition concerned:
+//
+//   (1) Set the ISR, and remember who stays eligible (eligible_replicas.h).
+//   (2) Take out a broker that may have lost records (lost_logs.h).
+//   (3) Elect (election.h). A new leader means a new leader epoch.
+//   (4) If anything changed, raise the partition epoch. That makes older proposals fail.
+//
+// The results for one cause are written as one record. So no crash leaves a broker fenced but still
+// leading, and no broker sees half of a change.
+//
+// Invariant: a leader epoch has at most one leader, since the log is synced before anyone reads it.
+// In Kafka:  ReplicationControlManager, PartitionChangeBuilder.
+// Lessons:   leader-crash, last-replica-standing.
 #include "broker/controller/partition_control.h"
 
 #include "broker/controller/controller_events.h"
@@ -5,7 +24,6 @@
 #include "broker/controller/isr_change.h"
 #include "broker/controller/lost_logs.h"
 #include "broker/log/log_store.h"
-#include "broker/replication/min_isr.h"
 #include "common/base/format.h"
 
 namespace minikafka {
@@ -20,20 +38,20 @@ PartitionControl::PartitionControl(Runtime runtime, const NodeConfig& config, Me
       config.settings.integer("leader.imbalance.check.interval.seconds"));
   // This also notices where unclean election has been allowed since the last time.
   election_timer_.repeat(
-      interval, [this] { revise_all(config_.settings.flag("auto.leader.rebalance.enable")); });
+      interval, [this] { decide_all(config_.settings.flag("auto.leader.rebalance.enable")); });
 
   const auto min_isr = static_cast<std::int32_t>(config.settings.integer("min.insync.replicas"));
   if (min_isr != cluster_.controllers_min_insync_replicas) {
     log_.commit({.min_insync_replicas = min_isr});
   }
-  revise_all(false);  // Under a lower minimum, eligible replicas may have been left behind.
+  decide_all(false);  // Under a lower minimum, eligible replicas may have been left behind.
 }
 
 TopicConfig PartitionControl::config_of(const TopicPartition& name) const {
   return {cluster_.topic(name.topic)->configs, cluster_.with_cluster_defaults(config_.settings)};
 }
 
-PartitionState PartitionControl::revise(const TopicPartition& name, const Revision& revision,
+PartitionState PartitionControl::decide(const TopicPartition& name, const ChangeInputs& inputs,
                                         MetadataChange& change) {
   const PartitionState& before = *cluster_.partition(name);
   const TopicConfig topic = config_of(name);
@@ -43,23 +61,27 @@ PartitionState PartitionControl::revise(const TopicPartition& name, const Revisi
     events_.emit(IsrChanged{name, from.isr, to.isr, from.elr, to.elr}, where);
   };
 
+  // (1) The minimum is the one that the leader uses, or a frozen watermark could not be relied on.
   const std::size_t min_isr = effective_min_isr(topic.min_insync_replicas, before.replicas);
   auto [candidates, where] =
-      with_isr(before, revision.isr, min_isr, config_.eligible_leader_replicas);
-  std::erase(candidates.elr, revision.crashed);
-  if (candidates.isr.size() > 1) std::erase(candidates.isr, revision.crashed);
-  if (revision.lost_log.known()) {
-    events_.emit(LogLost{name, revision.lost_log});
-    candidates = with_lost_log(candidates, revision.lost_log);
+      with_isr(before, inputs.isr, min_isr, config_.eligible_leader_replicas);
+  // (2) Without eligible leader replicas, the ISR's last member stays even after a crash, as in
+  // Kafka.
+  std::erase(candidates.elr, inputs.crashed);
+  if (candidates.isr.size() > 1) std::erase(candidates.isr, inputs.crashed);
+  if (inputs.lost_log.known()) {
+    events_.emit(LogLost{name, inputs.lost_log});
+    candidates = with_lost_log(candidates, inputs.lost_log);
   }
   report_sets(before, candidates, where);
 
-  ElectionPolicy policy{revision.force_unclean || topic.unclean_leader_election,
-                        revision.prefer_first_replica};
+  // (3) A leader that is still in the ISR, and alive, is simply chosen again.
+  ElectionPolicy policy{inputs.force_unclean || topic.unclean_leader_election,
+                        inputs.prefer_first_replica};
   if (log_ends_.contains(name)) policy.log_ends = log_ends_.at(name);
-  const Decision<Election> election = elect(candidates, revision.active, policy);
+  const Decision<Election> election = elect(candidates, inputs.active, policy);
   PartitionState after = with_leader(candidates, election.value);
-  if (after.isr.size() >= min_isr) after.elr.clear();
+  if (after.isr.size() >= min_isr) after.elr.clear();  // The watermark can move without them.
   if (after.lost_log) {
     std::erase_if(*after.lost_log, [&](BrokerId replica) { return contains(after.isr, replica); });
   }
@@ -71,7 +93,7 @@ PartitionState PartitionControl::revise(const TopicPartition& name, const Revisi
   }
 
   if (after == before) return after;
-  after.partition_epoch = after.partition_epoch + 1;
+  after.partition_epoch = after.partition_epoch + 1;  // (4)
   change.partitions.push_back({name, after});
   return after;
 }
@@ -111,26 +133,26 @@ void PartitionControl::register_broker(const BrokerRegistration& broker, const L
   const bool lowers_minimum =
       earlier != nullptr && earlier->min_insync_replicas > broker.min_insync_replicas;
 
-  Revision revision{.active = cluster_.active_brokers()};
-  if (losses.crashed) revision.crashed = broker.id;
+  ChangeInputs inputs{.active = cluster_.active_brokers()};
+  if (losses.crashed) inputs.crashed = broker.id;
   MetadataChange change{.brokers = {broker}};
   for (const TopicPartition& name : all_partitions()) {
     if (!contains(cluster_.partition(name)->replicas, broker.id)) continue;
-    revision.isr = cluster_.partition(name)->isr;
-    revision.lost_log = losses.logs.contains(name) ? broker.id : BrokerId{};
-    revise(name, revision, change);
+    inputs.isr = cluster_.partition(name)->isr;
+    inputs.lost_log = losses.logs.contains(name) ? broker.id : BrokerId{};
+    decide(name, inputs, change);
   }
   log_.commit(change);
-  if (lowers_minimum) revise_all(false);
+  if (lowers_minimum) decide_all(false);
 }
 
 void PartitionControl::update_brokers(const std::vector<BrokerRegistration>& brokers) {
-  Revision revision{.active = cluster_.active_brokers()};
+  ChangeInputs inputs{.active = cluster_.active_brokers()};
   BrokerIds updated;
   for (const BrokerRegistration& broker : brokers) {
     updated.push_back(broker.id);
-    std::erase(revision.active, broker.id);
-    if (broker.active()) revision.active.push_back(broker.id);
+    std::erase(inputs.active, broker.id);
+    if (broker.active()) inputs.active.push_back(broker.id);
   }
   MetadataChange change{.brokers = brokers};
   for (const TopicPartition& name : all_partitions()) {
@@ -139,9 +161,9 @@ void PartitionControl::update_brokers(const std::vector<BrokerRegistration>& bro
       continue;
     // A broker that returns does not rejoin an ISR here. Its leader proposes that, once it has
     // caught up. But it may be the candidate that an offline partition was waiting for.
-    revision.isr = partition.isr;
-    std::erase_if(revision.isr, [&](BrokerId id) { return !contains(revision.active, id); });
-    revise(name, revision, change);
+    inputs.isr = partition.isr;
+    std::erase_if(inputs.isr, [&](BrokerId id) { return !contains(inputs.active, id); });
+    decide(name, inputs, change);
   }
   log_.commit(change);
 }
@@ -154,7 +176,7 @@ void PartitionControl::compare_logs(BrokerId broker, const std::vector<LogReport
     if (partition == nullptr || !contains(partition->replicas, broker)) continue;
     if (!partition->has_no_candidate()) continue;
     log_ends_[log.partition][broker] = log.last;
-    revise(log.partition, {.active = cluster_.active_brokers()}, change);
+    decide(log.partition, {.active = cluster_.active_brokers()}, change);
   }
   commit(change);
 }
@@ -166,10 +188,10 @@ ErrorCode PartitionControl::alter_partition(const AlterPartitionRequest& request
                  check.where);
     return check.value;
   }
-  Revision revision{.active = cluster_.active_brokers()};
-  for (const auto& member : request.isr) revision.isr.push_back(member.broker);
+  ChangeInputs inputs{.active = cluster_.active_brokers()};
+  for (const auto& member : request.isr) inputs.isr.push_back(member.broker);
   MetadataChange change;
-  revise(request.partition, revision, change);
+  decide(request.partition, inputs, change);
   commit(change);
   return ErrorCode::none;
 }
@@ -188,12 +210,12 @@ ErrorCode PartitionControl::elect_on_request(const TopicPartition& name, bool un
   if (!unclean && !(contains(partition->isr, preferred) && cluster_.is_active(preferred))) {
     return ErrorCode::preferred_leader_not_available;
   }
-  const Revision revision{.isr = partition->isr,
-                          .active = cluster_.active_brokers(),
-                          .force_unclean = unclean,
-                          .prefer_first_replica = !unclean};
-  return satisfied(revise(name, revision, change)) ? ErrorCode::none
-                                                   : ErrorCode::eligible_leaders_not_available;
+  const ChangeInputs inputs{.isr = partition->isr,
+                            .active = cluster_.active_brokers(),
+                            .force_unclean = unclean,
+                            .prefer_first_replica = !unclean};
+  return satisfied(decide(name, inputs, change)) ? ErrorCode::none
+                                                 : ErrorCode::eligible_leaders_not_available;
 }
 
 ElectLeadersResponse PartitionControl::elect_leaders(const ElectLeadersRequest& request) {
@@ -214,13 +236,13 @@ ElectLeadersResponse PartitionControl::elect_leaders(const ElectLeadersRequest& 
   return response;
 }
 
-void PartitionControl::revise_all(bool prefer_first_replica) {
-  Revision revision{.active = cluster_.active_brokers(),
-                    .prefer_first_replica = prefer_first_replica};
+void PartitionControl::decide_all(bool prefer_first_replica) {
+  ChangeInputs inputs{.active = cluster_.active_brokers(),
+                      .prefer_first_replica = prefer_first_replica};
   MetadataChange change;
   for (const TopicPartition& name : all_partitions()) {
-    revision.isr = cluster_.partition(name)->isr;
-    revise(name, revision, change);
+    inputs.isr = cluster_.partition(name)->isr;
+    decide(name, inputs, change);
   }
   commit(change);
 }

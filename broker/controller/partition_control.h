@@ -1,5 +1,4 @@
-// The controller's care of partitions: it applies the rules for the ISR and for elections, and
-// says what it decided. In Kafka: ReplicationControlManager.
+// Applies the rules for the ISR and for elections. The steps are in partition_control.cpp.
 #pragma once
 
 #include <set>
@@ -30,7 +29,7 @@ class PartitionControl {
   [[nodiscard]] ElectLeadersResponse elect_leaders(const ElectLeadersRequest& request);
 
  private:
-  struct Revision {
+  struct ChangeInputs {
     BrokerIds isr;
     BrokerIds active;
     BrokerId crashed;
@@ -40,9 +39,9 @@ class PartitionControl {
   };
 
   // Adds the partition's next state to `change`, if it differs, and returns it.
-  PartitionState revise(const TopicPartition& name, const Revision& revision,
+  PartitionState decide(const TopicPartition& name, const ChangeInputs& inputs,
                         MetadataChange& change);
-  void revise_all(bool prefer_first_replica);
+  void decide_all(bool prefer_first_replica);
   [[nodiscard]] ErrorCode elect_on_request(const TopicPartition& name, bool unclean,
                                            MetadataChange& change);
   void commit(const MetadataChange& change);

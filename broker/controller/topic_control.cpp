@@ -1,7 +1,7 @@
 #include "broker/controller/topic_control.h"
 
+#include "broker/base/topic_name.h"
 #include "broker/controller/controller_events.h"
-#include "broker/topic_name.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 
@@ -128,7 +128,7 @@ MetadataChange TopicControl::plan(const CreatePartitionsRequest::Topic& topic) {
   return change;
 }
 
-// Deals replicas round the active brokers from a random start, using the others only if it must.
+// Gives replicas to the active brokers in turn, from a random start, and to others only if it must.
 TopicControl::Assignment TopicControl::place(std::int64_t partitions,
                                              std::int64_t replication_factor) {
   require(replication_factor > 0, invalid_replication_factor,
@@ -235,7 +235,7 @@ MetadataChange TopicControl::plan(const AlterConfigsRequest::Resource& resource)
   }
   MetadataChange change{.topics = {{resource.name, topic->id, checked_configs(configs)}}};
 
-  // Eligible replicas were vouched for by the old floor. Under a new one the watermark may move.
+  // Replicas stay eligible only while the watermark is frozen. A new minimum may let it move.
   if (!touched.contains("min.insync.replicas")) return change;
   for (std::int32_t index = 0; index < std::ssize(topic->partitions); ++index) {
     PartitionState state = topic->partitions[index];

@@ -1,4 +1,5 @@
-// The controller's care of topics: creating, growing, configuring and deleting them.
+// Creates, grows, configures and deletes topics. Each change is planned first, which may refuse it,
+// and then written to the log as one decision.
 // In Kafka: ReplicationControlManager, ConfigurationControlManager.
 #pragma once
 
@@ -7,7 +8,7 @@
 
 namespace minikafka {
 
-// Each replica keeps files open, and followers name every partition in every fetch.
+// Followers name every partition in every fetch.
 constexpr std::int64_t max_partitions_per_cluster = 2000;
 
 class TopicControl {

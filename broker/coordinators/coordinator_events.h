@@ -202,13 +202,11 @@ struct MemberRemoved {
 
   std::string sentence(const Wording&) const {
     const std::string evicts = fmt::format("evicts {} from group {}: ", member, group);
-    const std::string patience = duration_text(timeout);
+    const std::string limit = duration_text(timeout);
     switch (reason) {
-      case RemovalReason::session_expired: return evicts + "no heartbeat for " + patience;
-      case RemovalReason::did_not_rejoin:
-        return evicts + "it did not join again within " + patience;
-      case RemovalReason::did_not_sync:
-        return evicts + "it did not ask for its share in " + patience;
+      case RemovalReason::session_expired: return evicts + "no heartbeat for " + limit;
+      case RemovalReason::did_not_rejoin: return evicts + "it did not join again within " + limit;
+      case RemovalReason::did_not_sync: return evicts + "it did not ask for its share in " + limit;
       case RemovalReason::left: break;
     }
     return fmt::format("lets {} leave group {}", member, group);

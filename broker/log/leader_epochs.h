@@ -2,7 +2,7 @@
 //
 // Two replicas can hold different records at the same offset, if different leaders wrote them.
 // But each epoch has one leader, so the same offset in the same epoch is the same record. Comparing
-// where epochs end therefore finds where two logs part, without comparing any records.
+// where epochs end therefore finds where two logs diverge, without comparing any records.
 //
 //   offset    0  1  2  3  4
 //   epoch     0  0  0  2  2      epoch 0 ends at 3; so does epoch 1, which wrote nothing here

@@ -1,3 +1,21 @@
+// log.cpp: how a log is opened, and why a crash at any line of this file is safe.
+//
+//   00.log  00.index     12.state  12.log  12.index     30.state  30.log  30.index
+//   '--- synced ---'     '--------- synced -------'               '- perhaps not -'
+//
+// A segment is synced, with its indexes, before the next is made (roll). So after a crash only the
+// newest can be incomplete, and only at its end. Opening takes these steps:
+//
+//   (1) Finish or undo a compaction's swap of segments.
+//   (2) Check that no offsets are missing before or between the segments.
+//   (3) After a crash, read the newest segment whole, and cut off a half-written batch.
+//   (4) Load the newest state that is not past the end, and replay the batches after it.
+//
+// Recovery does not cut back to the high watermark. Whether the last records were committed is the
+// leader's to say: see truncation.h.
+//
+// Invariant: opening removes nothing but bytes that a crash left incomplete. Other damage is
+// refused. In Kafka:  LogLoader. Lesson:    power-loss.
 #include "broker/log/log.h"
 
 #include "broker/log/log_events.h"
@@ -17,19 +35,19 @@ constexpr const char* cleaned_end_file = "/cleaned.offset";
 
 Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdown)
     : disk_(disk), folder_(std::move(folder)) {
-  recover_swaps(disk, folder_);
+  recover_swaps(disk, folder_);  // (1)
   cleaned_end_ = std::max(load_offset(cleaned_end_file), Offset(0));
   std::vector<Offset> bases = log_file_offsets(disk, folder_, ".log");
   if (bases.empty()) bases.emplace_back(0);
 
-  // Each segment starts where the one before it ends, and the first where retention left off.
+  // (2) Each segment starts where the one before it ends, and the first where retention left off.
   Offset reached = load_offset(start_file);
   for (const Offset base : bases) {
     if (reached.known() && reached < base) report_missing(reached, base);
     Segment& segment = *segments_.emplace_back(std::make_unique<Segment>(disk, folder_, base));
     if (after_clean_shutdown || base != bases.back()) {
       segment.resume();
-    } else if (const std::int64_t torn_bytes = segment.recover(); torn_bytes > 0) {
+    } else if (const std::int64_t torn_bytes = segment.recover(); torn_bytes > 0) {  // (3)
       events.emit(TornTailCut{segment.location(), segment.end_offset(), torn_bytes});
     }
     reached = segment.end_offset();
@@ -40,7 +58,7 @@ Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdo
     report_missing(reached, states.back());
   }
   synced_end_ = after_clean_shutdown ? end_offset() : bases.back();
-  rebuild_state();
+  rebuild_state();  // (4)
 }
 
 void Log::report_missing(Offset from, Offset below) const {
@@ -57,6 +75,7 @@ void Log::save_offset(const char* file, Offset offset) {
   replace_file(disk_, folder_ + file, std::to_string(offset.value), Durability::synced);
 }
 
+// This returns once the operating system has the bytes. Nothing here waits for the disk.
 void Log::append(BytesView batches, const TopicConfig& config) {
   MK_ASSERT(Batch(batches).base_offset() >= end_offset(), "a log's offsets only rise");
   if (needs_new_segment(batches, config)) roll();
@@ -74,6 +93,7 @@ bool Log::needs_new_segment(BytesView batches, const TopicConfig& config) const 
   return too_old || too_long || active.size() + std::ssize(batches) > config.segment_bytes;
 }
 
+// The old segment is made safe before the new one exists. Recovery depends on that order.
 void Log::roll() {
   close();
   save_offset(start_file, start_offset());
@@ -132,6 +152,8 @@ std::optional<TimedOffset> Log::find(Timestamp timestamp) const {
   return found;
 }
 
+// From the newest segment backwards, so that a crash halfway leaves a shorter log and no gap. The
+// state is then made again, or the log would take the retry of a removed batch for a duplicate.
 void Log::truncate(Offset offset) {
   if (offset >= end_offset()) return state_.epochs.truncate(end_offset());
   if (offset < start_offset()) return restart_at(offset);
@@ -165,6 +187,7 @@ std::int64_t Log::size() const {
   return bytes;
 }
 
+// The new start is saved first. Otherwise a crash would leave what looks like a missing segment.
 void Log::delete_oldest_segment() {
   MK_ASSERT(size() > 0, "an empty log has nothing to delete");
   if (segments_.size() == 1) roll();  // An empty segment keeps the end offset in its name.
@@ -183,6 +206,7 @@ std::unique_ptr<File> Log::open_draft(Offset base) {
 
 void Log::discard_draft(Offset base) { disk_.remove(log_file_name(folder_, base, cleaned_suffix)); }
 
+// The steps, and what a crash between them leaves, are in segment_swap.h.
 void Log::replace_with_draft(Offset base, Offset end) {
   // A state from within may count a transaction as open whose marker is about to go.
   for (const Offset saved : log_file_offsets(disk_, folder_, LogState::suffix)) {

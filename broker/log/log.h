@@ -16,7 +16,7 @@
 
 #include <functional>
 
-#include "broker/config.h"
+#include "broker/base/config.h"
 #include "broker/log/log_state.h"
 #include "broker/log/segment.h"
 

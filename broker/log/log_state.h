@@ -6,7 +6,7 @@
 #pragma once
 
 #include "broker/log/leader_epochs.h"
-#include "broker/producers/producer_states.h"
+#include "broker/log/producer_states.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
+#include "broker/base/topic_name.h"
 #include "broker/log/log_events.h"
-#include "broker/topic_name.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"

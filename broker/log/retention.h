@@ -13,17 +13,17 @@ namespace minikafka {
 
 [[nodiscard]] inline Decision<std::optional<RetentionReason>> check_retention(
     const Log& log, Offset high_watermark, const TopicConfig& config, Timestamp now) {
-  using Verdict = std::optional<RetentionReason>;
+  using Reason = std::optional<RetentionReason>;
   const Segment& oldest = log.oldest_segment();
-  if (log.size() == 0 || oldest.end_offset() > high_watermark) return Verdict();
+  if (log.size() == 0 || oldest.end_offset() > high_watermark) return Reason();
 
   if (config.retention_bytes >= 0 && log.size() - oldest.size() >= config.retention_bytes) {
-    return Verdict(RetentionReason::too_large);
+    return Reason(RetentionReason::too_large);
   }
   if (config.retention_age >= 0ms && now - oldest.newest_time() > to_millis(config.retention_age)) {
-    return Verdict(RetentionReason::too_old);
+    return Reason(RetentionReason::too_old);
   }
-  return Verdict();
+  return Reason();
 }
 
 }  // namespace minikafka

@@ -63,24 +63,24 @@ void Segment::resume() {
   const Bytes first = file_->read(0, header_size);
   if (std::ssize(first) == header_size) note_first(Batch(first));
   after_read_ = before_append_ = {};
-  take_in_from_file();
+  index_rest_of_file();
   if (size_ != file_->size() || (last.value != 0 && end_ == base_)) report_damage(size_, end_);
 }
 
 std::int64_t Segment::recover() {
   offsets_.truncate(0);
   times_.truncate(0);
-  take_in_from_file();
+  index_rest_of_file();
   const std::int64_t torn_bytes = file_->size() - size_;
   if (torn_bytes == 0) return 0;
-  // A crash can only spoil the end of a file. Cutting anywhere else would discard good records.
+  // A crash can only damage the end of a file. Cutting anywhere else would discard good records.
   if (intact_batch_follows()) report_damage(size_, end_);
   file_->truncate(size_);
   return torn_bytes;
 }
 
 // Stops at the end of the file, or at the first batch that is not sound.
-void Segment::take_in_from_file() {
+void Segment::index_rest_of_file() {
   while (size_ < file_->size()) {
     const Bytes chunk = read_at_least_one_batch(*file_, size_, 1 << 20);
     const std::vector<Batch> batches = split_batches(chunk);
@@ -89,7 +89,7 @@ void Segment::take_in_from_file() {
       const bool in_order = batch.base_offset() >= end_ && batch.last_offset_delta() >= 0 &&
                             batch.last_offset() - base_ <= INT32_MAX;
       if (!in_order || !batch.intact()) return;
-      take_in(batch);
+      add_to_index(batch);
     }
   }
 }
@@ -107,10 +107,10 @@ bool Segment::intact_batch_follows() const {
 void Segment::append(BytesView batches) {
   before_append_ = {end_, size_};
   file_->append(batches);
-  while (const std::optional<Batch> batch = take_batch(batches)) take_in(*batch);
+  while (const std::optional<Batch> batch = take_batch(batches)) add_to_index(*batch);
 }
 
-void Segment::take_in(Batch batch) {
+void Segment::add_to_index(Batch batch) {
   if (size_ == 0) note_first(batch);
   max_timestamp_ = std::max(max_timestamp_, batch.max_timestamp());
   if (size_ - last_indexed_ > index_interval_bytes) {
@@ -137,7 +137,7 @@ std::int64_t Segment::position_of(Offset offset) const {
   if (offset == before_append_.offset) return before_append_.position;
   if (offset == after_read_.offset) return after_read_.position;
 
-  std::int64_t position = offsets_.floor(offset - base_).value_or(SparseIndex::Entry{}).value;
+  std::int64_t position = offsets_.look_up(offset - base_).value_or(SparseIndex::Entry{}).value;
   Offset reached = base_;
   while (true) {
     const Bytes window = file_->read(std::max<std::int64_t>(position, 0), 2 * index_interval_bytes);
@@ -158,7 +158,7 @@ std::int64_t Segment::position_of(Offset offset) const {
 
 Bytes Segment::read(const ReadRange& range) const {
   const std::int64_t start = position_of(range.from);
-  // The checksum does not cover a batch's offset. The next header, read with it, vouches for that.
+  // The checksum does not cover a batch's offset. The next header, read with it, confirms that.
   const std::int64_t wanted = std::max<std::int64_t>(range.max_bytes, 0) + header_size;
   Bytes bytes = range.at_least_one ? read_at_least_one_batch(*file_, start, wanted)
                                    : file_->read(start, wanted);
@@ -185,7 +185,7 @@ Bytes Segment::read(const ReadRange& range) const {
 }
 
 Offset Segment::start_of_search(Timestamp timestamp) const {
-  return base_ + times_.floor(timestamp - 1).value_or(SparseIndex::Entry{}).value;
+  return base_ + times_.look_up(timestamp - 1).value_or(SparseIndex::Entry{}).value;
 }
 
 void Segment::truncate(Offset offset) {

@@ -66,8 +66,8 @@ class Segment {
   void remove();
 
  private:
-  void take_in(Batch batch);
-  void take_in_from_file();
+  void add_to_index(Batch batch);
+  void index_rest_of_file();
   [[nodiscard]] bool intact_batch_follows() const;
   void note_first(Batch batch);
   [[noreturn]] void report_damage(std::int64_t position, Offset offset) const;

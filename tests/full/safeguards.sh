@@ -60,36 +60,36 @@ producer=(explore --claim "no-loss,no-duplicates,in-order")
 transactions=(explore --claim atomic)
 floor=(--set min.insync.replicas=2)
 
-safeguard duplicate-check broker/producers/duplicate_check.h \
+safeguard duplicate-check broker/partition/duplicate_check.h \
   'seen.first == batch.first_sequence() &&' 'false &&' -- "${producer[@]}"
-safeguard sequence-check broker/producers/duplicate_check.h \
+safeguard sequence-check broker/partition/duplicate_check.h \
   'batch.first_sequence() != expected' 'false' -- "${producer[@]}" "${floor[@]}"
-safeguard follower-producer-state broker/replication/replica.cpp \
+safeguard follower-producer-state broker/partition/replica.cpp \
   '    write(batches);' '    const auto before = log_->producers(); write(batches); log_->producers() = before;' \
   -- "${producer[@]}"
-safeguard truncation-by-epoch broker/replication/truncation.h \
+safeguard truncation-by-epoch broker/partition/truncation.h \
   'ours.epoch < follower_epoch || ours.end_offset < follower_end' 'false && ours.epoch < follower_epoch && follower_end.known()' \
   -- "${producer[@]}"
-safeguard maximal-isr broker/replication/leadership.cpp \
+safeguard maximal-isr broker/partition/leadership.cpp \
   'contains(proposal_->isr, replica)' 'false' -- "${producer[@]}" --faults cut
-safeguard acks-wait-for-watermark broker/replication/min_isr.h \
+safeguard acks-wait-for-watermark broker/partition/min_isr.h \
   'high_watermark < batch_end' 'false && high_watermark < batch_end' -- "${producer[@]}"
-safeguard duplicate-waits-for-watermark broker/replication/leadership.cpp \
-  'turn->original_offset + view.record_count()' 'Offset(0)' -- "${producer[@]}"
-safeguard min-isr-before-append broker/replication/min_isr.h \
+safeguard duplicate-waits-for-watermark broker/partition/leadership.cpp \
+  'sequence->original_offset + view.record_count()' 'Offset(0)' -- "${producer[@]}"
+safeguard min-isr-before-append broker/partition/min_isr.h \
   'acks == Acks::all &&' 'false && acks == Acks::all &&' -- run too-few-replicas
-safeguard min-isr-freezes-watermark broker/replication/high_watermark.h \
+safeguard min-isr-freezes-watermark broker/partition/high_watermark.h \
   'if (isr_size < min_isr)' 'if (false && isr_size < min_isr)' -- "${producer[@]}" "${floor[@]}"
-safeguard min-isr-after-append broker/replication/min_isr.h \
+safeguard min-isr-after-append broker/partition/min_isr.h \
   'if (maximal_isr_size < min_isr)' 'if (false && maximal_isr_size < min_isr)' \
   -- run tests/unit/explore/found/shrunk-after-append.scenario
 safeguard reads-stop-at-watermark broker/api/fetch.cpp \
   'follower ? log.end_offset()' 'true ? log.end_offset()' -- "${producer[@]}"
-safeguard producer-epoch-fencing broker/transactions/transaction_states.cpp \
-  'holder.epoch == current.epoch ?' 'holder.epoch <= current.epoch ?' -- run zombie-producer
-safeguard last-stable-offset broker/transactions/last_stable_offset.h \
+safeguard producer-epoch-fencing broker/coordinators/transactions/transaction_states.h \
+  'producer.epoch == current.epoch ?' 'producer.epoch <= current.epoch ?' -- run zombie-producer
+safeguard last-stable-offset broker/log/last_stable_offset.h \
   'oldest != nullptr ? oldest->first' 'false ? oldest->first' -- "${transactions[@]}"
-safeguard markers-after-failover broker/transactions/transaction_coordinator.cpp \
+safeguard markers-after-failover broker/coordinators/transactions/transaction_coordinator.cpp \
   'if (!is_prepared(transaction.state)) continue;' 'continue;' -- run coordinator-crash
 
 printf '\n%d removals were caught.\n' "$caught"

@@ -1,7 +1,7 @@
 #include "scenarios/engine/explain/comparison.h"
 
 #include "broker/controller/controller_events.h"
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/result.h"

@@ -9,7 +9,7 @@
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "common/protocol/transactions.h"

@@ -1,6 +1,6 @@
 #include "scenarios/engine/explain/record_history.h"
 
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "scenarios/engine/faults/frame_events.h"

@@ -2,7 +2,7 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/log/log_events.h"
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"

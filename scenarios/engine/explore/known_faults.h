@@ -6,7 +6,7 @@
 // Invariant: a violation is excused only if the run also shows the cause of that known fault.
 #pragma once
 
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/producer/producer_events.h"
 #include "scenarios/engine/explore/claims.h"
 

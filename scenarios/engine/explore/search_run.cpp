@@ -2,7 +2,7 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/producer/producer_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"

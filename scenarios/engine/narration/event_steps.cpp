@@ -1,10 +1,10 @@
 #include "scenarios/engine/narration/event_steps.h"
 
+#include "broker/base/topic_name.h"
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
 #include "broker/membership.h"
-#include "broker/topic_name.h"
 #include "client/cluster/metadata_cache.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
@@ -141,7 +141,7 @@ bool EventFilter::of_replication(const Event& event, KnownLogs& logs) {
   if (const auto* ack = event.as<AckDecided>()) return ack->error != ErrorCode::none;
   if (const auto* reset = event.as<PositionReset>()) return reset->old_position.known();
   if (const auto* registered = event.as<BrokerRegistered>()) {
-    return registered->arrival == Arrival::after_crash;
+    return registered->start == BrokerStart::after_crash;
   }
   if (const auto* fenced = event.as<BrokerFenced>()) {
     return fenced->reason != FenceReason::shut_down;

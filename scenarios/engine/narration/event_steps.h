@@ -4,7 +4,7 @@
 // its records, and the other to leave out what a reader knows already.
 #pragma once
 
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "scenarios/engine/narration/step.h"
 
 namespace minikafka {

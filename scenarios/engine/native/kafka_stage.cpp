@@ -3,7 +3,7 @@
 // settings and its log are beside that, as broker-1.properties and broker-1.log.
 #include <fmt/format.h>
 
-#include "broker/controller/cluster_metadata.h"
+#include "broker/base/cluster_metadata.h"
 #include "common/base/text.h"
 #include "common/protocol/codec.h"
 #include "common/records/record.h"

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "broker/base/node.h"
 #include "broker/log/log_events.h"
-#include "broker/node.h"
-#include "broker/node_folder.h"
+#include "broker/log/node_folder.h"
 #include "common/asio/serving.h"
 #include "common/base/result.h"
 #include "common/base/text.h"

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "broker/node.h"
+#include "broker/base/node.h"
 #include "common/protocol/controller.h"
 #include "common/simulated/memory_network.h"
 #include "scenarios/engine/stages/hosted_stage.h"

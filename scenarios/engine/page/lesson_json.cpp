@@ -3,7 +3,7 @@
 #include <boost/json/serialize.hpp>
 #include <numeric>
 
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/protocol/fetch.h"

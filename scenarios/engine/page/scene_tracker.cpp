@@ -5,7 +5,7 @@
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/membership.h"
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "common/base/format.h"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "broker/topic_name.h"
+#include "broker/base/topic_name.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "broker/topic_name.h"
+#include "broker/base/topic_name.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/protocol/controller.h"

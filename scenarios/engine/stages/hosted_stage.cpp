@@ -1,5 +1,6 @@
 #include "scenarios/engine/stages/hosted_stage.h"
 
+#include "broker/base/node.h"
 #include "broker/broker.h"
 #include "common/simulated/memory_network.h"
 #include "common/simulated/simulated_clock.h"
@@ -68,10 +69,10 @@ void HostedStage::resume(const NodeName& node) {
 std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& partition) {
   if (state(node_name(id)) != NodeState::running) return std::nullopt;
   auto& broker = dynamic_cast<Broker&>(*nodes_.at(node_name(id)).node);
-  const PartitionState* known = broker.context().metadata.partition(partition);
+  const PartitionState* known = broker.parts().metadata.partition(partition);
   if (!broker.serving() || known == nullptr) return std::nullopt;
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};
-  if (const Result<Replica*> leader = broker.replicas().find_leader(partition)) {
+  if (const Result<Replica*> leader = broker.parts().replicas.find_leader(partition)) {
     belief.high_watermark = (*leader)->high_watermark();
     belief.last_stable_offset = (*leader)->last_stable_offset();
   }

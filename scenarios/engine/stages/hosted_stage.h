@@ -2,7 +2,7 @@
 // A crash destroys the object, and only its disk remains. A pause freezes its Host.
 #pragma once
 
-#include "broker/node.h"
+#include "broker/base/node.h"
 #include "scenarios/engine/stages/stage.h"
 
 namespace minikafka {

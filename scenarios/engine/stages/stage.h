@@ -7,7 +7,7 @@
 // A stage starts and kills nodes, lets time pass, and observes.
 #pragma once
 
-#include "broker/controller/cluster_metadata.h"
+#include "broker/base/cluster_metadata.h"
 #include "common/runtime/disk.h"
 #include "common/runtime/runtime.h"
 #include "scenarios/engine/faults/proxy.h"

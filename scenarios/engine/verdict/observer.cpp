@@ -1,7 +1,7 @@
 #include "scenarios/engine/verdict/observer.h"
 
+#include "broker/base/topic_name.h"
 #include "broker/log/log_store.h"
-#include "broker/topic_name.h"
 #include "common/records/marker.h"
 #include "common/records/record.h"
 #include "scenarios/engine/script/script.h"

@@ -1,5 +1,5 @@
 // A follower is a client of its leader too.
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {

@@ -1,8 +1,8 @@
-#include "broker/groups/group.h"
+#include "broker/coordinators/groups/group.h"
 
 #include <doctest/doctest.h>
 
-#include "broker/groups/committed_offsets.h"
+#include "broker/coordinators/groups/committed_offsets.h"
 #include "common/runtime/random.h"
 
 namespace minikafka {
@@ -89,7 +89,7 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
         std::ignore = group->leave(one.member_id, now);
         one = {};
       } else if (fault == 1) {
-        group->turn_away(ErrorCode::not_coordinator);
+        group->answer_waiting_members(ErrorCode::not_coordinator);
         group.emplace("g", events, 3s);
         if (last_stored) group->restore(*last_stored, now);
       } else {

@@ -1,4 +1,4 @@
-#include "broker/transactions/transaction_states.h"
+#include "broker/coordinators/transactions/transaction_states.h"
 
 #include <doctest/doctest.h>
 
@@ -12,14 +12,14 @@ namespace {
 
 const TopicPartition orders{"orders", 0};
 
-Holder holder_of(const TransactionalId& id) { return {id.producer_id, id.epoch}; }
+ProducerIdAndEpoch holder_of(const TransactionalId& id) { return {id.producer_id, id.epoch}; }
 
 TransactionalId open_transaction() {
   const TransactionalId fresh = *initialise({}, {}, 60'000, ProducerId(7))->next;
   return *add_partitions(fresh, holder_of(fresh), {orders}, 1000)->next;
 }
 
-TEST_CASE("a successor aborts the open transaction, and the old holder cannot commit") {
+TEST_CASE("a successor aborts the open transaction, and the old producer cannot commit") {
   const TransactionalId open = open_transaction();
   const Transition takeover = initialise(open, {}, 60'000, {}).value;
   CHECK(takeover.answer == ErrorCode::concurrent_transactions);
@@ -47,20 +47,21 @@ TEST_CASE("an id whose epochs have run out gets a new producer id, once") {
   TransactionalId old = *initialise({}, {}, 60'000, ProducerId(7))->next;
   old.epoch = ProducerEpoch(INT16_MAX - 1);
   const TransactionalId rotated = *initialise(old, holder_of(old), 60'000, ProducerId(8))->next;
-  CHECK(holder_of(rotated) == Holder{ProducerId(8), ProducerEpoch(0)});
+  CHECK(holder_of(rotated) == ProducerIdAndEpoch{ProducerId(8), ProducerEpoch(0)});
   CHECK(holder_of(*initialise(rotated, holder_of(old), 60'000, {})->next) == holder_of(rotated));
 }
 
-TEST_CASE("whatever is asked in whatever order, a decision stands and a fenced holder stays out") {
+TEST_CASE(
+    "whatever is asked in whatever order, a decision stands and a fenced producer stays out") {
   std::map<TransactionState, int> visits;
   for (std::uint64_t seed = 1; seed <= 100; ++seed) {
     CAPTURE(seed);
     Random random(seed);
     TransactionalId current = *initialise({}, {}, 10, ProducerId(0))->next;
     if (seed % 2 == 0) current.epoch = ProducerEpoch(INT16_MAX - 4);
-    std::vector<Holder> holders{holder_of(current)};
+    std::vector<ProducerIdAndEpoch> holders{holder_of(current)};
     for (Timestamp now = 0; now < 200; ++now) {
-      const Holder asker =
+      const ProducerIdAndEpoch asker =
           random.below(3) > 0 ? holders.back() : holders[random.below(holders.size())];
       const std::size_t kind = random.below(8);
       const ProducerId unused = current.producer_id + 1;
@@ -68,7 +69,8 @@ TEST_CASE("whatever is asked in whatever order, a decision stands and a fenced h
           kind < 2   ? add_partitions(current, asker, {orders}, now).value
           : kind < 4 ? end_transaction(current, asker, kind == 2).value
           : kind == 4
-              ? initialise(current, random.below(2) == 0 ? asker : Holder{}, 10, unused).value
+              ? initialise(current, random.below(2) == 0 ? asker : ProducerIdAndEpoch{}, 10, unused)
+                    .value
           : kind == 5 || !is_prepared(current.state) ? check_timeout(current, now).value
                                                      : complete(current).value;
       if (kind < 4 && asker != holder_of(current)) {

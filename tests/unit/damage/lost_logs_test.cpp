@@ -1,7 +1,7 @@
 // Brokers that come back without what they had. Here they stop one by one, as nodes run by hand do,
 // so the last is the only one that the controller knows to have everything.
+#include "broker/base/node.h"
 #include "broker/controller/controller_events.h"
-#include "broker/node.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "broker/replication/partition_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
 #include "scenarios/engine/explore/search.h"

@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
 #include "broker/log/leader_epochs.h"
-#include "broker/replication/high_watermark.h"
-#include "broker/replication/in_sync.h"
-#include "broker/replication/min_isr.h"
-#include "broker/replication/truncation.h"
+#include "broker/partition/high_watermark.h"
+#include "broker/partition/in_sync.h"
+#include "broker/partition/min_isr.h"
+#include "broker/partition/truncation.h"
 #include "common/runtime/random.h"
 
 using namespace minikafka;

@@ -1,0 +1,53 @@
+#include "broker/base/config.h"
+
+#include "common/base/result.h"
+
+namespace minikafka {
+
+TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
+  Settings topic(Scope::topic, overrides);
+  for (const Setting& setting : all_settings()) {
+    if (setting.broker_name.empty() || topic.is_given(setting.name)) continue;
+    if (node.is_given(setting.broker_name)) topic.set(setting.name, node.text(setting.broker_name));
+  }
+  min_insync_replicas = topic.integer("min.insync.replicas");
+  unclean_leader_election = topic.flag("unclean.leader.election.enable");
+  flush_messages = topic.integer("flush.messages");
+  max_message_bytes = topic.integer("max.message.bytes");
+  timestamp_after_max = topic.millis("message.timestamp.after.max.ms");
+  segment_bytes = topic.integer("segment.bytes");
+  segment_age = topic.millis("segment.ms");
+  const std::string policy = topic.text("cleanup.policy");
+  retention_bytes = policy == "compact" ? -1 : topic.integer("retention.bytes");
+  retention_age = policy == "compact" ? -1ms : topic.millis("retention.ms");
+  compact = policy != "delete";
+  min_dirty_ratio = std::strtod(topic.text("min.cleanable.dirty.ratio").c_str(), nullptr);
+  min_compaction_lag = topic.millis("min.compaction.lag.ms");
+  delete_retention = topic.millis("delete.retention.ms");
+}
+
+NodeConfig::NodeConfig(Settings given)
+    : settings(std::move(given)),
+      id(static_cast<std::int32_t>(settings.integer("node.id"))),
+      listener(only_address(settings, "listeners")),
+      controller(only_address(settings, "controller.quorum.bootstrap.servers")),
+      session_timeout(settings.millis("broker.session.timeout.ms")),
+      replica_lag_time_max(settings.millis("replica.lag.time.max.ms")),
+      replica_fetch_wait_max(settings.millis("replica.fetch.wait.max.ms")),
+      replica_fetch_backoff(settings.millis("replica.fetch.backoff.ms")),
+      replica_socket_timeout(settings.millis("replica.socket.timeout.ms")),
+      eligible_leader_replicas(settings.integer("eligible.leader.replicas.version") > 0) {
+  if (replica_fetch_wait_max > std::min(replica_lag_time_max, replica_socket_timeout)) {
+    throw InputError(
+        "replica.fetch.wait.max.ms must not exceed replica.lag.time.max.ms or "
+        "replica.socket.timeout.ms");
+  }
+}
+
+Address only_address(const Settings& settings, std::string_view name) {
+  const std::vector<Address> addresses = parse_addresses(settings.text(name));
+  if (addresses.size() != 1) throw InputError(std::string(name) + " must hold exactly one address");
+  return addresses[0];
+}
+
+}  // namespace minikafka

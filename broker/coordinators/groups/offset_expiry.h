@@ -1,0 +1,36 @@
+// offset_expiry.h: when is a committed offset forgotten?
+//
+// A group that comes back after that starts from auto.offset.reset, and skips or repeats records.
+//
+// In Kafka: ClassicGroup.offsetExpirationCondition (KIP-211).
+#pragma once
+
+#include "broker/coordinators/groups/group.h"
+#include "common/protocol/groups.h"
+
+namespace minikafka {
+
+// True if it cannot be told.
+[[nodiscard]] inline bool may_be_subscribed(const Group& group, const std::string& topic) {
+  if (group.state() == GroupState::empty) return false;
+  if (group.state() != GroupState::stable || group.protocol_type() != consumer_protocol_type) {
+    return true;
+  }
+  return std::ranges::any_of(group.members(), [&](const ClassicMember& member) {
+    const auto topics = decode_subscription(*member.metadata(group.protocol_name()));
+    return !topics || contains(*topics, topic);
+  });
+}
+
+// `changed` is when the group last became stable or empty, or -1 if it never had members.
+[[nodiscard]] inline bool has_expired(const StoredOffset& offset, const std::string& topic,
+                                      const Group& group, Timestamp changed,
+                                      std::int64_t retention_ms, Timestamp now) {
+  // A member of a quiet topic may have nothing to commit for a long time.
+  if (may_be_subscribed(group, topic)) return false;
+  if (offset.expires >= 0) return now >= offset.expires;
+  const bool is_empty = group.state() == GroupState::empty && changed >= 0;
+  return now - (is_empty ? changed : offset.committed) >= retention_ms;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,118 @@
+// The two small files that say whose data a folder holds, and how its last run ended.
+#pragma once
+
+#include "broker/log/segment.h"
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "common/runtime/disk.h"
+#include "common/settings/settings.h"
+
+namespace minikafka {
+
+struct NewerFormatError : DiskError {
+  using DiskError::DiskError;
+};
+
+// meta.properties. Reading it throws DiskError if the folder has a newer format, is another
+// node's, or holds logs and does not say whose.
+class NodeIdentity {
+ public:
+  static constexpr int format_version = 1;
+
+  // `node` is "controller" or "broker N".
+  NodeIdentity(Disk& disk, std::string node);
+
+  // Empty until the folder has joined a cluster.
+  [[nodiscard]] const std::string& cluster_id() const { return cluster_id_; }
+  void join(const std::string& cluster_id);
+
+ private:
+  Disk& disk_;
+  std::string node_;
+  std::string cluster_id_;
+};
+
+// A node that has synced everything leaves this mark, and removes it before its next write. So
+// finding none means that unsynced records may have been lost.
+class CleanShutdownMark {
+ public:
+  explicit CleanShutdownMark(Disk& disk);
+
+  [[nodiscard]] bool found() const { return epoch_.has_value(); }
+  // Of the run that left it.
+  [[nodiscard]] BrokerEpoch epoch() const { return epoch_.value_or(BrokerEpoch{}); }
+  void remove();
+  void leave(BrokerEpoch epoch);
+
+ private:
+  Disk& disk_;
+  std::optional<BrokerEpoch> epoch_;
+};
+
+constexpr const char* identity_file = "meta.properties";
+constexpr const char* clean_shutdown_file = "clean-shutdown";
+
+inline bool holds_records(const Disk& disk) {
+  for (const std::string& folder : disk.list("")) {
+    if (folder == "lost+found") continue;  // Only root may look into it.
+    for (const Offset base : log_file_offsets(disk, folder, ".log")) {
+      if (base > Offset(0) || disk.open_to_read(log_file_name(folder, base, ".log"))->size() > 0) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+inline NodeIdentity::NodeIdentity(Disk& disk, std::string node)
+    : disk_(disk), node_(std::move(node)) {
+  const std::optional<Bytes> text = read_file(disk, identity_file);
+  const std::string path = disk.locate(identity_file);
+  if (!text && holds_records(disk)) {
+    throw DiskError(path + " is missing, so nothing says whose logs are beside it. Restore it");
+  }
+  if (!text) return;
+  KeyValues values;
+  for (const std::string& line : split(*text, '\n')) {
+    if (line.find('=', 1) != std::string::npos) values.insert(parse_assignment(line));
+  }
+  const std::optional<std::int64_t> format = parse_integer(values["minikafka.format"]);
+  if (!format) throw DiskError(path + " was not written by minikafka, or is damaged");
+  if (*format > format_version) {
+    throw NewerFormatError(
+        fmt::format("{} has data format {}, and this minikafka reads only up to {}", path, *format,
+                    format_version));
+  }
+  if (values["cluster.id"].size() != 2 * sizeof(Uuid)) throw DiskError(path + " is damaged");
+  if (values["node"] != node_) {
+    throw DiskError(fmt::format("{} belongs to {}, not to {}", path, values["node"], node_));
+  }
+  cluster_id_ = values["cluster.id"];
+}
+
+inline void NodeIdentity::join(const std::string& cluster_id) {
+  if (cluster_id_ == cluster_id) return;
+  cluster_id_ = cluster_id;
+  replace_file(disk_, identity_file,
+               fmt::format("minikafka.format={}\nnode={}\ncluster.id={}\n", format_version, node_,
+                           cluster_id),
+               Durability::synced);
+}
+
+inline CleanShutdownMark::CleanShutdownMark(Disk& disk) : disk_(disk) {
+  const Bytes text = read_file(disk, clean_shutdown_file).value_or("");
+  if (const auto epoch = parse_integer(trim(text))) epoch_ = BrokerEpoch(*epoch);
+}
+
+inline void CleanShutdownMark::remove() {
+  if (!std::exchange(epoch_, std::nullopt)) return;
+  disk_.remove(clean_shutdown_file);
+  disk_.sync_folder_of(clean_shutdown_file);
+}
+
+inline void CleanShutdownMark::leave(BrokerEpoch epoch) {
+  replace_file(disk_, clean_shutdown_file, fmt::format("{}\n", epoch), Durability::synced);
+}
+
+}  // namespace minikafka

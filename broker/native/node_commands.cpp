@@ -1,0 +1,170 @@
+#include "broker/native/node_commands.h"
+
+#include <fmt/chrono.h>
+
+#include <cstdlib>
+
+#include "broker/base/node.h"
+#include "broker/native/properties.h"
+#include "common/asio/child_process.h"
+#include "common/asio/event_loop.h"
+#include "common/asio/real_disk.h"
+#include "common/asio/serving.h"
+#include "common/base/result.h"
+
+namespace minikafka {
+namespace {
+
+// A node's log: its notable events, a sentence each, on standard error.
+class EventLog final : public EventSink {
+ public:
+  explicit EventLog(Clock& clock) : clock_(clock) {}
+
+  void record(Event event) override {
+    const Timestamp now = clock_.wall_time();
+    const std::time_t seconds = now / 1000;
+    std::tm local{};
+    ::localtime_r(&seconds, &local);
+    write_log(fmt::format("{:%T}.{:03}  {}\n", local, now % 1000, sentence(event)));
+  }
+  [[nodiscard]] bool wants_routine() const override { return false; }
+
+ private:
+  Clock& clock_;
+};
+
+// The events of a node that `cluster --processes` started go to that parent.
+class ParentSink final : public EventSink {
+ public:
+  ParentSink(EventLoop& loop, const char* address, bool routine)
+      : connection_(loop.connect(parse_address(address))), routine_(routine) {
+    connection_->receive([](std::optional<BytesView>) { std::_Exit(1); });  // The parent hung up.
+  }
+
+  void record(Event event) override { connection_->send(encode_event(event), nullptr); }
+  [[nodiscard]] bool wants_routine() const override { return routine_; }
+
+ private:
+  std::unique_ptr<Connection> connection_;
+  bool routine_;
+};
+
+std::unique_ptr<EventSink> parent_sink(EventLoop& loop) {
+  for (const char* variable : {all_events_variable, notable_events_variable}) {
+    const char* address = std::getenv(variable);
+    if (address == nullptr) continue;
+    return std::make_unique<ParentSink>(loop, address, variable == all_events_variable);
+  }
+  return nullptr;
+}
+
+Settings read_settings(const Arguments& arguments, const std::string& role) {
+  Settings settings(Scope::broker);
+  if (role == "controller") settings.set("listeners", "CONTROLLER://127.0.0.1:9093");
+  if (const auto path = arguments.text("config")) read_properties(*path, settings);
+  for (const auto& [key, value] : arguments.key_values("set")) settings.set(key, value);
+
+  if (settings.is_given("process.roles") && settings.text("process.roles") != role) {
+    throw InputError(fmt::format("process.roles is {}, and this command starts a {}",
+                                 settings.text("process.roles"), role));
+  }
+  if (settings.is_given("controller.quorum.voters")) {  // As in 1@localhost:9093.
+    const std::string voter = settings.text("controller.quorum.voters");
+    const std::string address = voter.substr(voter.find('@') + 1);
+    constexpr std::string_view servers = "controller.quorum.bootstrap.servers";
+    if (settings.is_given(servers) && settings.text(servers) != address) {
+      throw InputError(fmt::format("controller.quorum.voters contradicts {}", servers));
+    }
+    settings.set(servers, address);
+  }
+  const std::string folder = settings.text("log.dirs");
+  if (folder.empty() || folder.find(',') != std::string::npos) {
+    throw InputError("log.dirs must name one folder for the data, as in --set log.dirs=data/" +
+                     role);
+  }
+  return settings;
+}
+
+// These are not refused, so that the controller and the brokers can be given the same settings.
+void tell_what_others_read(const Settings& settings, const std::string& role) {
+  const bool broker = role == "broker";
+  const auto others = broker ? Setting::Readers::controller : Setting::Readers::brokers;
+  for (const auto& [name, value] : settings.given()) {
+    if (find_setting(Scope::broker, name)->readers != others) continue;
+    fmt::print(stderr, "{} has no effect on a {}: make sure that {} it too\n", name, role,
+               broker ? "the controller has" : "the brokers have");
+  }
+}
+
+void serve_until_signal(EventLoop& loop, Events& events, const Settings& settings,
+                        const std::string& role, bool announce) {
+  if (announce) tell_what_others_read(settings, role);
+  const FolderLock lock(settings.text("log.dirs"));
+  RealDisk disk(settings.text("log.dirs"));
+  Random random(seed_from_system());
+
+  std::unique_ptr<Node> node;
+  bool stopping = false;
+  bool stopped = false;
+  loop.on_stop_signal([&] {
+    // A second signal gives up on handing over, as when the controller is out of reach.
+    stopped = std::exchange(stopping, true);
+    node->shut_down([&stopped] { stopped = true; });
+  });
+  node = (role == "broker" ? make_broker : make_controller)({loop, loop, random, events}, disk,
+                                                            settings);
+  if (announce) fmt::print("listening: {}\n", node->address().text());
+  std::fflush(stdout);
+  loop.run_until([&stopped] { return stopped; });
+  node->close();
+}
+
+int run_node(const Arguments& arguments, const std::string& role) {
+  const Settings settings = read_settings(arguments, role);
+  raise_open_file_limit();
+  ignore_write_signals();
+
+  EventLoop loop;
+  const std::unique_ptr<EventSink> parent = parent_sink(loop);
+  EventLog log(loop);
+  Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
+  try {
+    serve_until_signal(loop, events, settings, role, !parent);
+    return 0;
+  } catch (const std::exception& failure) {
+    if (!parent) throw;
+    // The parent hangs up once it has read this, so it knows the cause before it sees the exit.
+    events.emit(NodeFailed{failure.what()});
+    loop.on_stop_signal([] {});
+    loop.run_until([] { return false; });
+    return 1;
+  }
+}
+
+std::vector<Flag> node_flags() {
+  return {{"config", "FILE", "A .properties file of settings."},
+          {"set", "KEY=VALUE", "A setting. It overrides the file.", true}};
+}
+
+}  // namespace
+
+Command broker_command() {
+  return {"broker",
+          "",
+          "Run one broker, until a signal.",
+          node_flags(),
+          {Scope::broker},
+          [](const Arguments& arguments) { return run_node(arguments, "broker"); }};
+}
+
+Command controller_command() {
+  return {"controller",
+          "",
+          "Run the controller, until a signal. It listens on 127.0.0.1:9093 "
+          "unless told otherwise.",
+          node_flags(),
+          {Scope::broker},
+          [](const Arguments& arguments) { return run_node(arguments, "controller"); }};
+}
+
+}  // namespace minikafka

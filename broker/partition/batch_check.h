@@ -1,0 +1,80 @@
+// batch_check.h: may a producer's batch be stored?
+//
+// Followers copy a batch without opening it, and consumers cannot get past one that they cannot
+// read. So the leader checks it once, completely.
+//
+// In Kafka: UnifiedLog.analyzeAndValidateRecords, LogValidator.
+#pragma once
+
+#include "broker/base/config.h"
+#include "common/events/event.h"
+#include "common/records/record.h"
+#include "minikafka/error_code.h"
+
+namespace minikafka {
+
+// Kafka tells bytes that no release of it ever wrote from a batch that is merely old or cut short.
+inline bool is_of_no_known_format(BytesView records) {
+  constexpr std::int32_t shortest_ever_length = 14;
+  if (records.size() <= Batch::magic_at) return false;
+  return load_big_endian<std::int32_t>(&records[Batch::length_at]) < shortest_ever_length ||
+         static_cast<std::uint8_t>(records[Batch::magic_at]) > Batch::current_magic;
+}
+
+// Whether a request's records for one partition are exactly one batch that a client may write.
+[[nodiscard]] inline ErrorCode check_framing(BytesView records, std::int16_t produce_version) {
+  constexpr std::int16_t first_version_with_zstd = 7;
+  if (is_of_no_known_format(records)) return ErrorCode::corrupt_message;
+  const std::optional<Batch> batch = take_batch(records);
+  if (!batch || !records.empty() || batch->magic() != Batch::current_magic || batch->is_control()) {
+    return ErrorCode::invalid_record;
+  }
+  if (batch->compression() == Compression::zstd && produce_version < first_version_with_zstd) {
+    return ErrorCode::unsupported_compression_type;
+  }
+  if (batch->is_transactional() && !batch->producer_id().known()) return ErrorCode::invalid_record;
+  return ErrorCode::none;
+}
+
+// Checks one batch's size, checksum and records. It also corrects the header's max timestamp,
+// which some clients leave unset, and its claim that the times are the broker's.
+[[nodiscard]] inline Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config,
+                                                     Timestamp now) {
+  const Batch view(batch);
+  if (view.base_offset() != Offset(0)) return ErrorCode::invalid_record;
+  if (view.size() > config.max_message_bytes) return ErrorCode::message_too_large;
+  if (!view.intact()) return ErrorCode::corrupt_message;
+  if (view.record_count() <= 0 || view.record_count() - 1 != view.last_offset_delta()) {
+    return ErrorCode::invalid_record;
+  }
+  if (view.producer_id().known() && !view.is_control() && !view.first_sequence().known()) {
+    return ErrorCode::invalid_record;
+  }
+  if (view.has_log_append_time()) stamp_create_time(batch, view.max_timestamp());
+
+  RecordReader records(view);
+  if (!records.opened()) return ErrorCode::unknown_server_error;
+  const BytesView packed = view.bytes().substr(Batch::header_size);
+  const std::optional<std::size_t> readable = size_that_java_reads(view.compression(), packed);
+  if (!readable) return ErrorCode::unknown_server_error;
+  if (*readable != packed.size()) return ErrorCode::invalid_record;
+  Timestamp newest = -1;
+  bool numbered_in_order = true;
+  for (std::int64_t index = 0; const RecordView* record = records.next(); ++index) {
+    numbered_in_order &= record->offset == Offset(index);
+    if (config.compact && !record->key) return ErrorCode::invalid_record;
+    newest = std::max(newest, record->timestamp);
+  }
+  if (!records.ok()) return ErrorCode::invalid_record;
+  if (newest - now > to_millis(config.timestamp_after_max)) return ErrorCode::invalid_timestamp;
+  // Kafka looks at the records' own offsets only if they are compressed, and has no better error.
+  if (!numbered_in_order && view.compression() != Compression::none) {
+    return ErrorCode::unknown_server_error;
+  }
+  if (view.size() > config.segment_bytes) return ErrorCode::record_list_too_large;
+
+  if (view.max_timestamp() != newest) stamp_create_time(batch, newest);
+  return ErrorCode::none;
+}
+
+}  // namespace minikafka

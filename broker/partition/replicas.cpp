@@ -1,0 +1,131 @@
+#include "broker/partition/replicas.h"
+
+namespace minikafka {
+
+Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
+    : broker_(broker),
+      store_(broker.disk, broker.events, after_clean_shutdown),
+      shrink_timer_(broker.clock),
+      checkpoint_timer_(broker.clock),
+      retention_timer_(broker.clock),
+      compaction_timer_(broker.clock) {
+  const Settings& settings = broker.config.settings;
+  // So a follower that stops fetching is dropped after one to one and a half times the limit.
+  shrink_timer_.repeat(broker.config.replica_lag_time_max / 2, [this] {
+    for (const auto& [name, replica] : replicas_) {
+      if (replica->leadership() != nullptr) replica->leadership()->drop_lagging_followers();
+    }
+  });
+  checkpoint_timer_.repeat(settings.millis("replica.high.watermark.checkpoint.interval.ms"),
+                           [this] { save_high_watermarks(); });
+  retention_timer_.repeat(settings.millis("log.retention.check.interval.ms"),
+                          [this] { clean_logs(); });
+  compact_logs();
+}
+
+void Replicas::on_metadata() {
+  has_metadata_ = true;
+  store_.remove_if(std::bind_front(&ClusterMetadata::was_deleted, &broker_.metadata));
+  std::erase_if(replicas_, [this](const auto& entry) {
+    const auto& [name, replica] = entry;
+    if (!broker_.metadata.was_deleted(name.topic, replica->topic_id())) return false;
+    broker_.disk.remove(replica->log().folder());
+    broker_.purgatory.wake(name);
+    return true;
+  });
+
+  const Settings defaults = broker_.metadata.with_cluster_defaults(broker_.config.settings);
+  for (const auto& [topic_name, topic] : broker_.metadata.topics) {
+    const TopicConfig config(topic.configs, defaults);
+    for (std::int32_t index = 0; index < std::ssize(topic.partitions); ++index) {
+      const PartitionState& state = topic.partitions[index];
+      if (!contains(state.replicas, broker_.config.id)) continue;
+      const TopicPartition name{topic_name, index};
+      if (!replicas_.contains(name)) {
+        std::unique_ptr<Log> log = store_.take(name, topic.id);
+        replicas_[name] = std::make_unique<Replica>(broker_, name, topic.id, std::move(log),
+                                                    store_.saved_high_watermark(name), config);
+      }
+      replicas_[name]->update(state, config);
+    }
+  }
+  assign_fetchers();
+}
+
+std::vector<LogReport> Replicas::logs_to_compare() const {
+  std::vector<LogReport> logs;
+  for (const auto& [name, replica] : replicas_) {
+    if (!replica->state().has_no_candidate()) continue;
+    logs.push_back({.partition = name, .last = replica->log().last_epoch_and_end()});
+  }
+  return logs;
+}
+
+void Replicas::assign_fetchers() {
+  std::map<BrokerId, std::vector<Replica*>> by_leader;
+  for (const auto& [name, replica] : replicas_) {
+    const BrokerId leader = replica->state().leader;
+    if (leader.known() && leader != broker_.config.id) by_leader[leader].push_back(replica.get());
+  }
+  std::erase_if(fetchers_, [&](const auto& entry) { return !by_leader.contains(entry.first); });
+  for (const auto& [leader, followers] : by_leader) {
+    const BrokerRegistration& registration = broker_.metadata.brokers.at(leader);
+    const Address address{registration.host, static_cast<std::uint16_t>(registration.port)};
+    std::unique_ptr<ReplicaFetcher>& fetcher = fetchers_[leader];
+    if (!fetcher || fetcher->leader() != address) {
+      fetcher = std::make_unique<ReplicaFetcher>(broker_, address);
+    }
+    fetcher->assign(followers);
+  }
+}
+
+Replica* Replicas::find(const TopicPartition& partition) const {
+  const auto found = replicas_.find(partition);
+  return found == replicas_.end() ? nullptr : found->second.get();
+}
+
+Result<Replica*> Replicas::find_leader(const TopicPartition& partition,
+                                       LeaderEpoch believed) const {
+  Replica* replica = find(partition);
+  if (replica == nullptr) {
+    return broker_.metadata.partition(partition) == nullptr ? ErrorCode::unknown_topic_or_partition
+                                                            : ErrorCode::not_leader_or_follower;
+  }
+  const LeaderEpoch ours = replica->state().leader_epoch;
+  if (believed.known() && believed < ours) return ErrorCode::fenced_leader_epoch;
+  if (believed > ours) return ErrorCode::unknown_leader_epoch;
+  if (replica->leadership() == nullptr) return ErrorCode::not_leader_or_follower;
+  return replica;
+}
+
+void Replicas::save_high_watermarks() {
+  if (!has_metadata_) return;
+  LogStore::Watermarks watermarks;
+  for (const auto& [name, replica] : replicas_) watermarks[name] = replica->high_watermark();
+  store_.save_high_watermarks(std::move(watermarks));
+}
+
+void Replicas::clean_logs() {
+  const Timestamp idle_since =
+      broker_.clock.wall_time() - broker_.config.settings.integer("producer.id.expiration.ms");
+  for (const auto& [name, replica] : replicas_) {
+    replica->apply_retention();
+    replica->log().producers().forget_idle_since(idle_since, replica->log().transactions());
+  }
+}
+
+void Replicas::compact_logs() {
+  const bool busy = std::ranges::any_of(
+      replicas_, [](const auto& entry) { return entry.second->compact_some(); });
+  compaction_timer_.start(busy ? 100us : broker_.config.settings.millis("log.cleaner.backoff.ms"),
+                          [this] { compact_logs(); });
+}
+
+void Replicas::close() {
+  fetchers_.clear();
+  for (const auto& [name, replica] : replicas_) replica->log().close();
+  store_.close_untaken();
+  save_high_watermarks();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,47 @@
+// write_check.h: what transactions add to the checks of a partition's leader.
+//
+// A partition cannot ask the coordinator about every batch. It fences by what its own log says: a
+// marker carries the producer's epoch and the coordinator's, and neither may ever go back.
+//
+// In Kafka: ProducerAppendInfo.
+// Lesson:   zombie-producer.
+#pragma once
+
+#include "broker/log/last_stable_offset.h"
+#include "broker/log/producer_states.h"
+
+namespace minikafka {
+
+// For a batch from a producer that has passed the duplicate check.
+[[nodiscard]] inline Decision<ErrorCode> check_against_transaction(
+    const ProducerStates& producers, const LogTransactions& transactions, Batch batch) {
+  const ProducerId id = batch.producer_id();
+  // The next marker would not apply to this batch, though the producer's others surround it.
+  if (!batch.is_transactional() && transactions.open_since(id).known()) {
+    return ErrorCode::invalid_txn_state;
+  }
+
+  // An earlier batch was refused because it could not be verified. It must still come first,
+  // which the duplicate check cannot ensure if the producer is new here.
+  const Verification* verification = producers.verification(id);
+  if (verification != nullptr && batch.first_sequence() > verification->lowest_sequence) {
+    return ErrorCode::out_of_order_sequence_number;
+  }
+  return ErrorCode::none;
+}
+
+// For a marker, or a group's offsets. These have no sequence, so a repeat is simply written again.
+[[nodiscard]] inline Decision<ErrorCode> check_coordinator_batch(const ProducerState* producer,
+                                                                 Batch batch) {
+  if (producer == nullptr) return ErrorCode::none;
+  if (batch.producer_epoch() < producer->epoch) return ErrorCode::invalid_producer_epoch;
+
+  // A replaced coordinator's marker could end a transaction that began under its successor.
+  const std::optional<Marker> marker = read_marker(batch);
+  if (marker && marker->coordinator_epoch < producer->coordinator_epoch) {
+    return ErrorCode::transaction_coordinator_fenced;
+  }
+  return ErrorCode::none;
+}
+
+}  // namespace minikafka
