@@ -6,6 +6,7 @@
 #include <boost/program_options/parsers.hpp>
 
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
@@ -192,6 +193,19 @@ int run_command_line(const std::vector<Command>& commands,
 bool flush_output() {
   if (std::fflush(stdout) != 0 && output_errno == 0) output_errno = errno;
   return std::ferror(stdout) == 0;
+}
+
+void print_through_pager(std::string_view text) {
+  if (::isatty(STDOUT_FILENO) == 0) return fmt::print("{}", text);
+  // The reader may quit before the end, and Ctrl-C is the pager's to handle.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::FILE* const pager = ::popen("export LESS=${LESS-FRX}; eval \"${PAGER:-less}\"", "w");
+  if (pager == nullptr) return fmt::print("{}", text);
+  std::signal(SIGINT, SIG_IGN);
+  std::fwrite(text.data(), 1, text.size(), pager);
+  constexpr int not_found = 127;
+  const int status = ::pclose(pager);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == not_found) fmt::print("{}", text);
 }
 
 bool use_colour() {

@@ -62,5 +62,7 @@ bool flush_output();
 
 // Whether standard output is a terminal and NO_COLOR is not set.
 [[nodiscard]] bool use_colour();
+// On a terminal it goes through $PAGER, or less. Anywhere else it is simply printed.
+void print_through_pager(std::string_view text);
 
 }  // namespace minikafka

@@ -142,12 +142,14 @@ int give_tour(const Arguments& arguments) {
   }
   std::vector<const Chapter*> chosen;
   for (const std::string& name : arguments.words()) chosen.push_back(&chapter_named(name));
-  TextPage page = standard_output_page();
+  std::string text;
+  TextPage page([&text](const std::string& line) { text += line + "\n"; }, use_colour());
   if (chosen.empty()) {
     print_contents(page);
     for (const Chapter& chapter : tour_chapters()) chosen.push_back(&chapter);
   }
   for (const Chapter* chapter : chosen) print_chapter(*chapter, page);
+  print_through_pager(text);
   return 0;
 }
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
+#include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/embedded.h"
 
@@ -42,11 +44,37 @@ std::vector<Chapter> read_tour(std::string_view outline) {
   return chapters;
 }
 
+void add_exercise(std::map<std::string, std::string> fields, std::vector<Chapter>& chapters) {
+  const auto chapter = std::ranges::find(chapters, fields["chapter"], &Chapter::id);
+  MK_ASSERT(chapter != chapters.end(), "an exercise names a chapter");
+  std::string code = fields["code"];
+  const std::string replaced = code.substr(code.find('`'), code.rfind('`') - code.find('`') + 1);
+  std::erase(code, '`');
+  chapter->stops.insert(
+      chapter->stops.end(),
+      {{fmt::format("Exercise. In this line, replace {} with `{}`.", replaced, fields["becomes"])},
+       {.path = fields["file"], .line_with = code},
+       {.command = "./run.sh " + fields["run"]},
+       {fmt::format("{} Look for \"{}\" in the output. Then put the line back.", fields["result"],
+                    fields["prints"])}});
+}
+
+std::vector<Chapter> with_exercises(std::vector<Chapter> chapters, std::string_view table) {
+  std::map<std::string, std::string> fields;
+  for (const std::string& line : split(table.substr(table.find("\n# ")), '\n')) {
+    const std::size_t colon = line.find(": ");
+    if (colon != std::string::npos) fields[line.substr(0, colon)] = line.substr(colon + 2);
+    if (line.starts_with("result: ")) add_exercise(std::exchange(fields, {}), chapters);
+  }
+  return chapters;
+}
+
 }  // namespace
 
 Quotation quote(const Stop& stop) {
   const auto file = std::ranges::find(source_files(), stop.path, &EmbeddedFile::path);
   if (file == source_files().end()) throw std::logic_error("the tour finds no file " + stop.path);
+  if (!stop.line_with.empty()) return {.passages = {quote_line(file->content, stop.line_with)}};
   Quotation quotation;
   if (stop.first_visit) quotation.opening = quote_opening(file->content);
   Passages& passages = quotation.passages;
@@ -67,7 +95,8 @@ std::string_view tour_file(std::string_view name) {
 }
 
 const std::vector<Chapter>& tour_chapters() {
-  static const std::vector<Chapter> chapters = read_tour(tour_file("tour.txt"));
+  static const std::vector<Chapter> chapters =
+      with_exercises(read_tour(tour_file("tour.txt")), tour_file("exercises.txt"));
   return chapters;
 }
 
@@ -104,6 +133,7 @@ void print_chapter(const Chapter& chapter, TextPage& page) {
   for (const Stop& stop : chapter.stops) {
     page.gap();
     page.paragraph("", stop.prose, Style::strong);
+    if (!stop.command.empty()) page.line("    " + stop.command);
     if (stop.path.empty()) continue;
     page.line(fmt::format("{:-<80}", fmt::format("---- {} ", stop.path)), Style::faint);
     const auto [opening, passages] = quote(stop);

@@ -1,4 +1,5 @@
 // The source as a short book. tour.txt holds its prose, and names the code that it quotes.
+// exercises.txt holds the exercises that end its chapters.
 #pragma once
 
 #include "scenarios/engine/narration/text_page.h"
@@ -6,12 +7,14 @@
 
 namespace minikafka {
 
-// A paragraph of the guide's own, or else a quotation.
+// One part of a chapter: a paragraph, a quotation, or a command for the reader to run.
 struct Stop {
   std::string prose;
   std::string path;
   std::vector<std::string> names;  // None for the whole file, and "-" for its opening alone.
   bool first_visit = false;        // To this file.
+  std::string line_with;           // If given, only the line with this text is quoted.
+  std::string command;
 };
 
 struct Quotation {
@@ -27,7 +30,7 @@ struct Chapter {
   std::vector<Stop> stops;
 };
 
-// One of the files beside this header: tour.txt, tour.html or tour.css.
+// One of the files beside this header: tour.txt, exercises.txt, tour.html or tour.css.
 [[nodiscard]] std::string_view tour_file(std::string_view name);
 
 // Throws std::logic_error if the file or a definition is not there.

@@ -52,7 +52,7 @@ std::string lessons_html(const std::vector<std::string>& lessons, bool link_less
   return join(links, ", ");
 }
 
-// An empty line parts paragraphs, and one that starts indented is a drawing.
+// An empty line ends a paragraph, and one that starts indented is a drawing.
 std::string comment_html(const std::vector<std::string>& comment) {
   std::string html;
   std::string paragraph;
@@ -97,7 +97,9 @@ std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) 
       chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
       lessons_html(chapter.lessons, link_lessons));
   for (const Stop& stop : chapter.stops) {
-    html += stop.path.empty() ? "<p>" + prose_html(stop.prose) + "</p>\n" : quotation_html(stop);
+    if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
+    if (!stop.command.empty()) html += "<pre>" + escaped(stop.command) + "</pre>\n";
+    if (!stop.path.empty()) html += quotation_html(stop);
   }
   return html + "</section>\n";
 }

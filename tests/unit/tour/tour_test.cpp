@@ -52,6 +52,7 @@ TEST_CASE("all that the tour quotes is there, and chapters and lessons name each
     INFO(chapter.id);
     CHECK_FALSE(chapter.in_kafka.empty());
     CHECK_FALSE(chapter.lessons.empty());
+    CHECK_MESSAGE(!std::prev(chapter.stops.end(), 2)->command.empty(), "it ends with no exercise");
     for (const Stop& stop : chapter.stops) {
       INFO(stop.path);
       CHECK((stop.path.empty() || !quote(stop).passages.empty() || !quote(stop).opening.empty()));
