@@ -2,7 +2,8 @@
 //
 //   broker.h, membership.h   starting, stopping, and staying in the cluster
 //   api/                     decodes a request, calls the part concerned, and replies
-//   coordinators/            consumer groups and transactions, which keep their state in partitions
+//   groups/, transactions/   the two coordinators
+//   coordinators/            what they share: they keep their state in a partition
 //   partition/               leaders and followers: the checks on a write, the ISR, the watermark
 //   log/                     the files, and what can be learned from them
 //   base/                    settings, and this broker's copy of the controller's decisions

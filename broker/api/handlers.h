@@ -12,8 +12,8 @@
 // In Kafka: KafkaApis.
 #pragma once
 
+#include "broker/api/coordinators.h"
 #include "broker/base/node.h"
-#include "broker/coordinators/coordinators.h"
 #include "broker/coordinators/producer_ids.h"
 
 namespace minikafka {

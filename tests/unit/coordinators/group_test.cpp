@@ -1,8 +1,8 @@
-#include "broker/coordinators/groups/group.h"
+#include "broker/groups/group.h"
 
 #include <doctest/doctest.h>
 
-#include "broker/coordinators/groups/committed_offsets.h"
+#include "broker/groups/committed_offsets.h"
 #include "common/runtime/random.h"
 
 namespace minikafka {

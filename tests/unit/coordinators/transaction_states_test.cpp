@@ -1,4 +1,4 @@
-#include "broker/coordinators/transactions/transaction_states.h"
+#include "broker/transactions/transaction_states.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "broker/coordinators/groups/offset_expiry.h"
+#include "broker/groups/offset_expiry.h"
 
 #include <doctest/doctest.h>
 

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "broker/coordinators/coordinator_log.h"
-#include "broker/coordinators/transactions/marker_sender.h"
-#include "broker/coordinators/transactions/transaction_states.h"
+#include "broker/transactions/marker_sender.h"
+#include "broker/transactions/transaction_states.h"
 
 namespace minikafka {
 

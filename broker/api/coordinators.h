@@ -5,11 +5,11 @@
 // controller moves the partition, a coordinator ends on one broker and begins on another.
 #pragma once
 
-#include "broker/coordinators/groups/group_coordinator.h"
 #include "broker/coordinators/internal_topics.h"
-#include "broker/coordinators/transactions/transaction_coordinator.h"
-#include "broker/coordinators/transactions/verifier.h"
+#include "broker/groups/group_coordinator.h"
 #include "broker/partition/replicas.h"
+#include "broker/transactions/transaction_coordinator.h"
+#include "broker/transactions/verifier.h"
 
 namespace minikafka {
 

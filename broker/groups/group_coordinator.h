@@ -3,8 +3,8 @@
 #pragma once
 
 #include "broker/coordinators/coordinator_log.h"
-#include "broker/coordinators/groups/committed_offsets.h"
-#include "broker/coordinators/groups/group.h"
+#include "broker/groups/committed_offsets.h"
+#include "broker/groups/group.h"
 #include "common/records/marker.h"
 
 namespace minikafka {

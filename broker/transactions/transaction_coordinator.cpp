@@ -19,7 +19,7 @@
 // Invariant: `ids_` changes only by replaying the log, so a new coordinator reaches the same state.
 // In Kafka:  TransactionCoordinator.handleEndTransaction, TransactionStateManager.
 // Lessons:   atomic-write, coordinator-crash.
-#include "broker/coordinators/transactions/transaction_coordinator.h"
+#include "broker/transactions/transaction_coordinator.h"
 
 #include "broker/coordinators/coordinator_events.h"
 

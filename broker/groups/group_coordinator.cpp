@@ -18,10 +18,10 @@
 // Invariant: no member gets an assignment or a commit's success that a new coordinator would lack.
 // In Kafka:  GroupCoordinatorShard, OffsetMetadataManager.
 // Lessons:   commit-order, slow-consumer.
-#include "broker/coordinators/groups/group_coordinator.h"
+#include "broker/groups/group_coordinator.h"
 
 #include "broker/coordinators/coordinator_events.h"
-#include "broker/coordinators/groups/offset_expiry.h"
+#include "broker/groups/offset_expiry.h"
 
 namespace minikafka {
 namespace {

@@ -5,7 +5,7 @@
 // In Kafka: ClassicGroup.offsetExpirationCondition (KIP-211).
 #pragma once
 
-#include "broker/coordinators/groups/group.h"
+#include "broker/groups/group.h"
 #include "common/protocol/groups.h"
 
 namespace minikafka {

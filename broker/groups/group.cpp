@@ -12,7 +12,7 @@
 // Nobody gets a partition at (4) until everyone has given up theirs at (2), or has been removed.
 // The coordinator never reads the plan: a member makes it, and the coordinator passes its pieces
 // on.
-#include "broker/coordinators/groups/group.h"
+#include "broker/groups/group.h"
 
 #include "broker/coordinators/coordinator_events.h"
 #include "common/protocol/groups.h"
