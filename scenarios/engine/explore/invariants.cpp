@@ -65,6 +65,8 @@ std::optional<Violation> Invariants::check(Observer& observer) {
   return {};
 }
 
+// First extends the list of all that was ever committed, and then looks for it in each replica that
+// a clean election could choose.
 std::optional<Violation> Invariants::check_agreement(Observer& observer,
                                                      const TopicPartition& partition) {
   std::vector<ListedRecord>& committed = histories_[partition].committed;

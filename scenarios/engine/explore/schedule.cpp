@@ -23,6 +23,8 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
   return kinds;
 }
 
+// A round is one fault, and then by chance some work, some waiting and some repairs. A fault that
+// is not repaired meets the next one.
 void Schedule::play(const std::vector<std::string>& kinds, std::size_t faults) {
   while (kinds_.empty()) {
     std::ranges::copy_if(kinds, std::back_inserter(kinds_), [&](auto&) { return chance(50); });
@@ -114,6 +116,7 @@ void Schedule::play_line(const std::vector<std::string>& words) {
 
 // The rest chooses when a fault comes, at which node, and which one.
 
+// At once, after a while, at the controller's next decision, or at a step on one record's way.
 void Schedule::await_moment() {
   const TopicPartition partition = any_partition();
   const std::size_t way = random_.below(100);
@@ -216,6 +219,7 @@ void Schedule::inject_message_fault(const std::string& kind) {
   play_line({"wait until held", traffic.api, "within 1s"});
 }
 
+// Leaders are chosen more often than their share, since most guarantees rest on them.
 NodeName Schedule::any_target() {
   const std::size_t way = random_.below(100);
   if (way < 10) return controller_name;

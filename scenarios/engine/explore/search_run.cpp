@@ -59,6 +59,8 @@ NodeState SearchRun::state(const NodeName& node) const {
   return client == checker_.declared().clients.end() ? stage_->state(node) : client->second.state;
 }
 
+// The invariants are checked after every line in which time has passed, so a finding ends its draft
+// at the first line that shows it.
 void SearchRun::play(const std::string& text) {
   if (over()) return;
   const Line line = *checker_.check(text);
@@ -87,6 +89,7 @@ void SearchRun::play(const std::string& text) {
   if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
 }
 
+// Keeps the list of nodes, and counts the faults.
 void SearchRun::account_for(const Line& line) {
   using Kind = action::NodeFault::Kind;
   if (const auto* launch = line.as<action::Launch>()) {
@@ -135,6 +138,7 @@ void SearchRun::conclude() {
 // The first finding stands, unless it is a known one and the next is not.
 void SearchRun::report(Violation violation, bool is_bug, std::string known) {
   if (over() || (finding_ && !known.empty())) return;
+  // The evidence becomes `expect` lines, so only what is true now may stay.
   std::erase_if(violation.evidence,
                 [&](const std::string& condition) { return !holds(condition); });
   finding_ = Finding{std::move(violation), is_bug, std::move(known), draft_};
@@ -176,6 +180,8 @@ void SearchRun::demand_progress() {
     restart_nodes();
     play("settle");
   }
+  // The lines since the faults are kept apart. The shrinker must not cut them: without its repairs,
+  // any broken cluster would make no progress.
   if (!finding_ || finding_->violation.name != "progress") return;
   std::vector<std::string>& lines = finding_->draft.lines;
   const auto recovery = lines.begin() + std::min(faults_end, lines.size());

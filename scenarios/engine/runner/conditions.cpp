@@ -159,6 +159,8 @@ bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) 
   });
 }
 
+// Nothing if nobody can tell, as when a partition has no leader. Then `lost A` and `lost none` are
+// both false.
 std::optional<bool> Evaluator::is_so(const RecordsAre& statement, std::size_t place, Judge& judge) {
   using enum RecordsAre::State;
   const RecordsAre::State state = statement.state;

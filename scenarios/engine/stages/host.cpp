@@ -11,6 +11,7 @@ void Host::run(auto&& callback) {
   }
 }
 
+// What arrives during a pause is kept until its end, as a socket's buffer would keep it.
 class Host::PausableConnection final : public Connection {
  public:
   PausableConnection(Host& host, std::unique_ptr<Connection> real)
@@ -63,6 +64,8 @@ TimerId Host::schedule(Duration delay, Task task) {
   return id;
 }
 
+// The node's timers wait in the host's own queue, and one timer of the real clock runs them. A
+// pause only has to ignore that one.
 void Host::set_alarm() {
   if (paused_ || timers_.next_due() == Time::max()) return;
   alarm_.start_no_later_than(timers_.next_due() - now(), [this] {

@@ -19,6 +19,7 @@ std::string HostedStage::failure(const NodeName& node) const {
   return found == nodes_.end() ? "" : found->second.failure;
 }
 
+// A node that throws, now or from a later callback, is destroyed. To the others that is a crash.
 void HostedStage::start(const NodeName& node) {
   HostedNode& hosted = nodes_[node];
   if (hosted.node) return;
