@@ -124,6 +124,19 @@ for unread in 5 7; do
   done
 done
 
+# Each of these lines is refused with more than 100 bytes, and nobody reads those until the end.
+fresh_log
+printf 'drop\n%.0s' {1..12000} >"$work/lines"
+echo status >>"$work/lines"
+mkfifo "$work/late"
+exec 8<>"$work/late"
+"${small[@]}" >>"$work/cluster.log" 2>&8 <"$work/lines" &
+cluster_pid=$!
+eventually grep -q 'No topics' "$work/cluster.log"
+assert_exit "a reader that comes late is told what was left out" 0 \
+  timeout 60 grep -q 'lines are left out here' "$work/late"
+stop_cluster
+
 fresh_log
 "${small[@]}" --data-dir "$work/closed" >>"$work/cluster.log" 2>&- <&- &
 serves "a cluster serves with its input and standard error closed"
