@@ -59,6 +59,9 @@ struct RunComparison {
 // The outcomes as columns of cells: what each row is about, and then one column for each run.
 [[nodiscard]] std::vector<std::vector<std::string>> comparison_columns(
     const RunComparison& comparison);
+// The rows of those columns in which this run has a surprising fate.
+[[nodiscard]] std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
+                                                       const ComparedRun& compared);
 void print_comparison(const RunComparison& comparison, TextPage& page);
 [[nodiscard]] std::string comparison_json(const RunComparison& comparison);
 

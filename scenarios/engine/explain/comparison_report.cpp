@@ -7,6 +7,7 @@
 #include "scenarios/engine/explain/comparison.h"
 #include "scenarios/engine/narration/narrator.h"
 #include "scenarios/engine/narration/report.h"
+#include "scenarios/engine/narration/verdict_table.h"
 #include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
@@ -246,6 +247,17 @@ std::vector<Cells> comparison_columns(const RunComparison& comparison) {
     cells.erase(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(table.heading_rows()));
   }
   return columns;
+}
+
+std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
+                                         const ComparedRun& compared) {
+  const std::vector<RecordGroup> groups = record_groups(comparison);
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const RecordVerdict* record = compared.record({groups[i].topic, groups[i].labels.back()});
+    if (record != nullptr && is_surprise(*record)) rows.push_back(2 * i + 1);
+  }
+  return rows;
 }
 
 void print_comparison(const RunComparison& comparison, TextPage& page) {

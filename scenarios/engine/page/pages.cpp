@@ -106,9 +106,11 @@ std::string comparison_page(const Script& script, const RunComparison& compariso
   std::int64_t runs = 0;
   for (const ComparedRun& compared : comparison.runs) {
     const std::string settings = overrides_text(compared.overrides);
+    const std::vector<std::size_t> surprises = surprising_rows(comparison, compared);
     json::object column{{"name", text_json(compared.name)},
                         {"refusal", text_json(compared.refusal)},
                         {"cells", texts_json(cells[columns.size() + 1])},
+                        {"surprises", json::array(surprises.begin(), surprises.end())},
                         {"run", -1},
                         {"parting", -1}};
     if (compared.refusal.empty()) {

@@ -162,6 +162,8 @@ json::value arrow_json(const Arrow& arrow) {
       {"from", text_json(arrow.from)},
       {"to", text_json(arrow.to)},
       {"kind", arrow.kind},
+      {"api", arrow.api},
+      {"response", arrow.is_response},
       {"text", text_json(arrow.text)},
       {"items", std::move(items)},
       {"partition", arrow.partition.topic.empty() ? "" : fmt::format("{}", arrow.partition)}};

@@ -31,13 +31,12 @@ const std::vector<std::pair<std::string, std::string>> first_shelves{
 Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
   const Api* api = find_api(frame.api_key);
   const bool request = frame.direction == Direction::request;
-  Arrow arrow{frame.from,
-              frame.to,
-              fmt::format("{} {}", api != nullptr ? api->name : "", request ? "request" : "answer"),
-              {},
-              std::move(kind)};
-  arrow.api = api != nullptr ? api->name : "";
-  arrow.is_response = !request;
+  Arrow arrow{.from = frame.from,
+              .to = frame.to,
+              .kind = std::move(kind),
+              .api = api != nullptr ? api->name : "",
+              .is_response = !request};
+  arrow.text = fmt::format("{}{}", arrow.api, request ? "" : " response");
   if (!request || frame.api_key != ProduceRequest::api.key) return arrow;
   const auto produce = parse_request<ProduceRequest>(frame.frame, frame.version);
   for (const auto& topic : produce.value_or(ProduceRequest{}).topics) {
@@ -205,7 +204,8 @@ void SceneTracker::apply_frame(const Event& event) {
   } else if (const auto* released = event.as<FrameReleased>()) {
     const Arrow was = frame_arrow(released->frame, "held");
     std::erase_if(scene.held, [&](const Arrow& frame) {
-      return frame.from == was.from && frame.to == was.to && frame.text == was.text;
+      return frame.from == was.from && frame.to == was.to && frame.api == was.api &&
+             frame.is_response == was.is_response;
     });
     arrows.push_back(was);
     arrows.back().kind = "message";

@@ -78,9 +78,7 @@ export function drawArrows(picture, arrows) {
     const arrives = !["cut", "lost", "held"].includes(arrow.kind);
     lines.append(svg("g", { class: arrow.kind }, path, arrives && head));
 
-    const words = [arrowSigns[arrow.kind], arrow.text.replace(/ request$/, "")]
-      .filter(Boolean)
-      .join("\u00a0");
+    const words = [arrowSigns[arrow.kind], arrow.text].filter(Boolean).join("\u00a0");
     if (!words && arrow.items.length === 0) continue;
     const tag = html(
       `div.tag.${arrow.kind}`,

@@ -21,14 +21,13 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
   };
   const row = (/** @type {string} */ about, /** @type {number} */ i) => {
     const differs = ran.some(({ cells }) => cells[i] !== ran[0].cells[i]);
-    const cell = (/** @type {Column} */ { run, cells, refusal }) => {
+    const cell = (/** @type {Column} */ { run, cells, refusal, surprises }) => {
       if (run < 0)
         return (
           i === 0 &&
           html("td.refused", { rowspan: head.length + 1 }, html("b", {}, "✗ refused\n"), refusal)
         );
-      const surprise = /lost|duplicated|reordered|torn|skipped|repeated/;
-      const bad = about.endsWith("  fate") && surprise.test(cells[i]);
+      const bad = surprises.includes(i);
       return html(bad ? "td.surprise" : "td", {}, bad && "⚠ ", cells[i]);
     };
     return html(differs ? "tr.differs" : "tr", {}, html("th", {}, about), columns.map(cell));

@@ -51,6 +51,8 @@
  * @property {string} from
  * @property {string} to
  * @property {string} kind  "message", "refused", "lost", "held", "cut" or "delay".
+ * @property {string} api  Empty unless it is a frame that a fault caught.
+ * @property {boolean} response
  * @property {string} text
  * @property {Item[]} items
  * @property {string} partition  The log at the broker's end, if there is one.
@@ -116,6 +118,7 @@
  * @property {number} run  -1 if Kafka forbids these settings.
  * @property {string} refusal
  * @property {string[]} cells
+ * @property {number[]} surprises  The rows whose fate is a surprise.
  * @property {number} parting  The first step at which it differs, or -1.
  * @property {boolean} ends_early  It differs by having no more steps.
  *

@@ -62,7 +62,7 @@ export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0
  * @param {boolean} replicas
  */
 function routed(arrow, scene, replicas) {
-  const [api, direction] = arrow.text.split(" ");
+  const { api, response } = arrow;
   const markers = api === "write-txn-markers";
   const coordinator = /txn/.test(api)
     ? "transaction coordinator"
@@ -72,7 +72,7 @@ function routed(arrow, scene, replicas) {
   const end = (/** @type {"from" | "to"} */ side) => {
     const name = arrow[side];
     if (!/^\d+$/.test(name)) return name;
-    const asks = (side === "from") === (direction === "request");
+    const asks = (side === "from") === !response;
     if (asks === markers && scene.nodes.some((node) => node.name === coordinator))
       return coordinator;
     const led = markers && scene.partitions.find(({ leader }) => leader === name)?.name;
