@@ -16,7 +16,7 @@ struct BrokerRegistered {
     if (start == BrokerStart::after_clean_shutdown) {
       return text + ", back from a clean shutdown";
     }
-    return text + ", back from a crash that may have cost it records";
+    return text + ", back from a crash in which it may have lost records";
   }
 };
 
@@ -45,7 +45,7 @@ struct BrokerUnfenced {
   BrokerId broker;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("takes broker {} into the cluster (unfences it)", broker);
+    return fmt::format("unfences broker {}: it may now lead and join an ISR", broker);
   }
 };
 
@@ -60,7 +60,7 @@ struct BrokerFenced {
     if (reason == FenceReason::shut_down) {
       return fmt::format("fences broker {}: it has shut down", broker);
     }
-    return fmt::format("gives up on broker {} (fences it): no heartbeat for {}", broker,
+    return fmt::format("fences broker {} (counts it as down): no heartbeat for {}", broker,
                        duration_text(session_timeout));
   }
 };
@@ -69,7 +69,7 @@ struct ShutdownRequested {
   BrokerId broker;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("hears that broker {} wants to shut down", broker);
+    return fmt::format("learns that broker {} wants to shut down", broker);
   }
 };
 
@@ -169,7 +169,7 @@ struct IsrChanged {
       parts.push_back(fmt::format("changes {} to {}", name, members));
     } else if (!left.empty()) {
       parts.push_back(
-          fmt::format("takes {} out of {}, which is now {}", brokers_text(left), name, members));
+          fmt::format("removes {} from {}, which is now {}", brokers_text(left), name, members));
     } else if (!joined.empty()) {
       parts.push_back(fmt::format("adds {} to {}, which is now {}{}", brokers_text(joined), name,
                                   members, old_isr.empty() ? "" : ": it has caught up"));
@@ -194,7 +194,7 @@ struct IsrChangeRefused {
   ErrorCode error = ErrorCode::none;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("refuses broker {} its change to the ISR{}: {}", leader,
+    return fmt::format("refuses broker {}'s change to the ISR{}: {}", leader,
                        words.place("of", partition), error);
   }
 };

@@ -77,7 +77,7 @@ struct TransactionChanged {
                            producer_id);
       case TransactionCause::partitions_added:
         return from == TransactionState::ongoing
-                   ? fmt::format("notes that {}'s transaction now spans {}", id,
+                   ? fmt::format("notes that {}'s transaction now includes {}", id,
                                  first_few(partitions))
                    : fmt::format("opens a transaction for {} on {}", id, first_few(partitions));
       case TransactionCause::ended:
@@ -86,7 +86,7 @@ struct TransactionChanged {
       case TransactionCause::fenced:
         return fmt::format(
             "aborts {}'s open transaction and raises the epoch to {}: a producer is starting "
-            "afresh under that id",
+            "again under that id",
             id, epoch);
       case TransactionCause::timed_out:
         return fmt::format(
@@ -135,7 +135,8 @@ struct TransactionalIdExpired {
   std::string transactional_id;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("forgets transactional id {}: it has long been idle", transactional_id);
+    return fmt::format("forgets transactional id {}: it has not been used for a long time",
+                       transactional_id);
   }
 };
 
@@ -168,7 +169,7 @@ struct GenerationStarted {
   std::string sentence(const Wording&) const {
     const std::string start = fmt::format("starts generation {} of group {}", generation, group);
     if (members.empty()) return start + ", which is empty";
-    return fmt::format("{} with {}; {} is to share out the partitions", start, first_few(members),
+    return fmt::format("{} with {}; {} will assign the partitions", start, first_few(members),
                        leader);
   }
 };
@@ -201,12 +202,13 @@ struct MemberRemoved {
   Duration timeout{};
 
   std::string sentence(const Wording&) const {
-    const std::string evicts = fmt::format("evicts {} from group {}: ", member, group);
+    const std::string start = fmt::format("removes {} from group {}: ", member, group);
     const std::string limit = duration_text(timeout);
     switch (reason) {
-      case RemovalReason::session_expired: return evicts + "no heartbeat for " + limit;
-      case RemovalReason::did_not_rejoin: return evicts + "it did not join again within " + limit;
-      case RemovalReason::did_not_sync: return evicts + "it did not ask for its share in " + limit;
+      case RemovalReason::session_expired: return start + "no heartbeat for " + limit;
+      case RemovalReason::did_not_rejoin: return start + "it did not join again within " + limit;
+      case RemovalReason::did_not_sync:
+        return start + "it did not ask for its assignment within " + limit;
       case RemovalReason::left: break;
     }
     return fmt::format("lets {} leave group {}", member, group);
@@ -261,8 +263,8 @@ struct OffsetsExpired {
   std::vector<TopicPartition> partitions;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("forgets group {}'s offsets for {}: they have long been unused", group,
-                       first_few(partitions));
+    return fmt::format("forgets group {}'s offsets for {}: they have not been used for a long time",
+                       group, first_few(partitions));
   }
 };
 

@@ -24,8 +24,9 @@ struct TornTailCut {
   std::int64_t bytes = 0;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("cuts {} of a half-written batch off {}; the log now ends before offset {}",
-                       count_of(bytes, "byte"), file, log_end);
+    return fmt::format(
+        "removes {} of a half-written batch from {}; the log now ends before offset {}",
+        count_of(bytes, "byte"), file, log_end);
   }
 };
 

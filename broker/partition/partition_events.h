@@ -20,8 +20,8 @@ struct BecameLeader {
   Offset log_end;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("takes over as leader{} in epoch {}; its log {}",
-                       words.place("of", partition), epoch, words.log_ending(partition, log_end));
+    return fmt::format("becomes leader{} in epoch {}; its log {}", words.place("of", partition),
+                       epoch, words.log_ending(partition, log_end));
   }
 };
 
@@ -133,7 +133,7 @@ struct AckDecided {
     const std::string records =
         words.records(partition, base_offset, end_offset) + words.place("of", partition);
     if (error == ErrorCode::none) return "acknowledges " + records;
-    const std::string_view why = error == ErrorCode::request_timed_out ? "time is up"
+    const std::string_view why = error == ErrorCode::request_timed_out ? "the request has timed out"
                                  : error == ErrorCode::not_leader_or_follower
                                      ? "it no longer leads"
                                      : "the ISR has become too small";
@@ -178,8 +178,8 @@ struct IsrShrinkProposed {
   Duration max_lag{};
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("asks to drop {} from the ISR{}: behind for over {}", brokers_text(lagging),
-                       words.place("of", partition), duration_text(max_lag));
+    return fmt::format("asks to remove {} from the ISR{}: behind for over {}",
+                       brokers_text(lagging), words.place("of", partition), duration_text(max_lag));
   }
 };
 
@@ -222,7 +222,7 @@ struct LogRestarted {
   Offset new_start;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("starts its log{} afresh at offset {}: the leader has deleted what it lacks",
+    return fmt::format("starts its log{} again at offset {}: the leader has deleted what it lacks",
                        words.place("of", partition), new_start);
   }
 };
@@ -250,8 +250,9 @@ struct StableOffsetMoved {
   Offset to;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("moves the last stable offset{} from {} to {}: read_committed may go on",
-                       words.place("of", partition), from, to);
+    return fmt::format(
+        "moves the last stable offset{} from {} to {}: read_committed may read further",
+        words.place("of", partition), from, to);
   }
 };
 

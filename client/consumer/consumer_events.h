@@ -81,7 +81,7 @@ struct PartitionsRevoked {
 
   std::string sentence(const Wording&) const {
     const std::string list = partition_list(partitions);
-    return lost ? "lets go of " + list + ", which it had lost already" : "gives up " + list;
+    return lost ? "stops reading " + list + ", which it had lost already" : "stops reading " + list;
   }
 };
 
@@ -102,7 +102,7 @@ struct MembershipLost {
   ErrorCode error = ErrorCode::none;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("learns that group {} has gone on without it: {}", group, error);
+    return fmt::format("learns that group {} has continued without it: {}", group, error);
   }
 };
 

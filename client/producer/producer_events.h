@@ -24,7 +24,7 @@ enum class SendReason : std::uint8_t {
   lingered,
   flushed,
   out_of_memory,
-  riding_along,  // Another batch for the same broker was ready.
+  with_another_batch,  // Another batch for the same broker was ready.
   retry,
 };
 struct BatchSent {
@@ -43,10 +43,10 @@ struct BatchSent {
   std::string_view why() const {
     switch (reason) {
       case SendReason::full: return ": the batch is full";
-      case SendReason::lingered: return ": linger.ms is up";
+      case SendReason::lingered: return ": linger.ms has passed";
       case SendReason::flushed: return ": it is flushing";
-      case SendReason::out_of_memory: return ": buffer.memory is used up";
-      case SendReason::riding_along: return ", along with another batch";
+      case SendReason::out_of_memory: return ": buffer.memory is full";
+      case SendReason::with_another_batch: return ", along with another batch";
       case SendReason::retry: break;
     }
     return " again";
@@ -109,7 +109,7 @@ struct BatchFailed {
       case FailureReason::transaction_over: return start + ": its transaction will not commit";
       case FailureReason::delivery_timeout: break;
     }
-    return start + ": delivery.timeout.ms is up";
+    return start + ": delivery.timeout.ms has passed";
   }
 };
 
@@ -139,7 +139,7 @@ struct ProducerEpochBumped {
 
   std::string sentence(const Wording&) const {
     return fmt::format(
-        "starts its sequences again in producer epoch {}: one may be missing for good", epoch);
+        "starts its sequences again in producer epoch {}: one may never reach the log", epoch);
   }
 };
 
@@ -168,7 +168,7 @@ struct TransactionAdopted {
   ProducerEpoch epoch;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("takes up the transaction of {} under its saved producer id {}, epoch {}",
+    return fmt::format("continues the transaction of {} under its saved producer id {}, epoch {}",
                        transactional_id, id, epoch);
   }
 };

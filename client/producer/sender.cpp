@@ -120,7 +120,7 @@ void Sender::send_request(BrokerId broker, Channel& channel, std::vector<Candida
     size += batch->size();
     if (size > config_.max_request_size && !sent.empty()) break;
     prepare(*queue, *batch);
-    const SendReason reason = time->when <= now_ ? time->reason : SendReason::riding_along;
+    const SendReason reason = time->when <= now_ ? time->reason : SendReason::with_another_batch;
     runtime_.events.emit(
         BatchSent{queue->partition, runtime_.events.keep(batch->bytes), broker, reason},
         time.where);

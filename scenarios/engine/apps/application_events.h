@@ -26,18 +26,18 @@ struct WorkAbandoned {
   bool rewinds = false;
 
   std::string sentence(const Wording&) const {
-    return fmt::format(
-        "cannot finish {} ({}), and {}", name_values({value}), error,
-        rewinds ? "goes back to its group's committed offsets" : "polls on from where it is");
+    return fmt::format("cannot finish {} ({}), and {}", name_values({value}), error,
+                       rewinds ? "goes back to its group's committed offsets"
+                               : "continues from its current position");
   }
 };
 
-// It has met an error that no retry can cure, and does nothing more.
+// It has met an error that no retry can fix, and does nothing more.
 struct ApplicationStopped {
   ErrorCode error = ErrorCode::none;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("stops working: no retry can cure {}", error);
+    return fmt::format("stops working: no retry can fix {}", error);
   }
 };
 
@@ -65,7 +65,7 @@ struct DatabaseOpened {
   std::vector<std::string> keys;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("reads its books from disk: {}, and {} in the dedupe table",
+    return fmt::format("reads its data from disk: {}, and {} in the dedupe table",
                        count_of(std::ssize(balances), "account"),
                        count_of(std::ssize(keys), "key"));
   }
@@ -133,7 +133,7 @@ struct RecordHeldBack {
   std::int64_t checkpoint = 0;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("holds {} back: it came behind barrier {}, so it belongs to checkpoint {}",
+    return fmt::format("makes {} wait: it came after barrier {}, so it belongs to checkpoint {}",
                        name_values({value}), checkpoint, checkpoint + 1);
   }
 };
@@ -172,7 +172,7 @@ struct SinkStepped {
         return fmt::format("aborts whatever it left in {}: no checkpoint holds it", name);
       case SinkStep::lost: break;
     }
-    return fmt::format("cannot commit {} ({}), and has to go on without it", name, error);
+    return fmt::format("cannot commit {} ({}), and has to continue without it", name, error);
   }
 };
 
@@ -204,7 +204,7 @@ struct CheckpointRestored {
 
   std::string sentence(const Wording&) const {
     const std::string why =
-        error == ErrorCode::none ? "" : fmt::format("starts over after {}, and ", error);
+        error == ErrorCode::none ? "" : fmt::format("starts again after {}, and ", error);
     if (checkpoint == 0) return why + "finds no checkpoint: it reads from the beginning";
     return fmt::format("{}restores checkpoint {}: {}", why, checkpoint, name_positions(sources));
   }

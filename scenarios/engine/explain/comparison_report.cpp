@@ -180,8 +180,8 @@ void print_differences(const RunComparison& comparison, TextPage& page) {
   page.gap();
   page.paragraph("",
                  different.empty() ? "All runs take the same steps."
-                 : label.empty()   ? "Where the runs first part"
-                                   : "Where the runs first part, once " + label + " is sent",
+                 : label.empty()   ? "Where the runs first differ"
+                                   : "Where the runs first differ, after " + label + " is sent",
                  TextPage::Style::strong);
   std::optional<std::size_t> last_entry;
   while (!different.empty()) {
@@ -203,7 +203,7 @@ void print_differences(const RunComparison& comparison, TextPage& page) {
   }
   if (last_entry && alike.size() > 1) {
     page.gap();
-    page.paragraph("  ", "Never part: " + join(alike, "; "));
+    page.paragraph("  ", "No step differs in: " + join(alike, "; "));
   }
 }
 

@@ -60,14 +60,14 @@ struct FrameDropped {
 struct FrameHeld {
   FrameInfo frame;
 
-  std::string sentence(const Wording&) const { return "holds up " + frame.text(); }
+  std::string sentence(const Wording&) const { return "holds " + frame.text(); }
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
 struct FrameReleased {
   FrameInfo frame;
 
-  std::string sentence(const Wording&) const { return "lets go of " + frame.text(); }
+  std::string sentence(const Wording&) const { return "releases " + frame.text(); }
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
@@ -76,7 +76,7 @@ struct FrameRejected {
   ErrorCode error = ErrorCode::none;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("turns back {}: {}", frame.text(), error);
+    return fmt::format("rejects {}: {}", frame.text(), error);
   }
   std::vector<Bytes> records() const { return frame.records(); }
 };

@@ -88,7 +88,7 @@ void Narrator::print(const std::vector<Step>& steps) {
   for (const Step& step : steps) {
     if (step.kind == Step::Kind::event && !std::exchange(timed_, true)) {
       page_.gap();
-      page_.line("seconds   who         what and why  (! marks what the script breaks or mends)",
+      page_.line("seconds   who         what and why  (! marks what the script breaks or repairs)",
                  Style::faint);
     }
     print_step(step, page_);

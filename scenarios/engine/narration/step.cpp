@@ -40,15 +40,15 @@ std::string node_fault_text(const action::NodeFault& fault) {
       return say("crashes, and all that it held in memory is gone",
                  "crash, and all that they held in memory is gone");
     case Kind::power_off:
-      return say("loses power, and with it all that was not synced to disk",
-                 "lose power, and with it all that was not synced to disk");
+      return say("loses power, and loses all that was not synced to disk",
+                 "lose power, and lose all that was not synced to disk");
     case Kind::sync:
       return say("has its files written to disk by the operating system",
                  "have their files written to disk by the operating system");
     case Kind::stop: return say("is asked to shut down", "are asked to shut down");
     case Kind::start: return say("starts again", "start again");
-    case Kind::pause: return say("freezes", "freeze");
-    case Kind::resume: return say("thaws", "thaw");
+    case Kind::pause: return say("is paused", "are paused");
+    case Kind::resume: return say("resumes", "resume");
     case Kind::isolate: break;
   }
   return say("is cut off from every other node", "are cut off from every other node");
@@ -56,7 +56,7 @@ std::string node_fault_text(const action::NodeFault& fault) {
 
 std::string message_fault_text(const action::Arm& arm) {
   const MessageFault& fault = arm.fault;
-  constexpr std::array verbs{"lose", "hold up", "turn back"};
+  constexpr std::array verbs{"lose", "hold", "reject"};
   return fmt::format(
       "will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
       fault.count > 1 ? fmt::format("{} ", fault.count) : "", find_api(fault.api_key)->name,
@@ -147,7 +147,7 @@ std::optional<Step> step_of(const Line& line, Duration time) {
   if (const auto* send = line.as<action::Send>()) {
     if (send->labels.size() <= most_records_told) return std::nullopt;
     const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
-    return Step{time, send->producer, "is handed " + name_values(send->labels) + pace};
+    return Step{time, send->producer, "is asked to send " + name_values(send->labels) + pace};
   }
   if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
     return Step{time, flush->producer, "is asked to flush and close"};
@@ -165,7 +165,7 @@ std::optional<Step> step_of(const Line& line, Duration time) {
                                titles({delay->to}), duration_text(delay->latency)));
   }
   if (const auto* arm = line.as<action::Arm>()) return network(message_fault_text(*arm));
-  if (line.as<action::Heal>() != nullptr) return network("is whole again");
+  if (line.as<action::Heal>() != nullptr) return network("has no more cuts or delays");
   return std::nullopt;
 }
 

@@ -11,11 +11,11 @@ namespace {
 
 std::string loss_meaning(const RecordVerdict& record) {
   if (record.aborted_copies > 0) {
-    return "The producer reported a commit, yet the log has it as aborted.";
+    return "The producer reported a commit, but the log has it as aborted.";
   }
-  if (record.only_on.empty()) return "The producer reported success, yet no broker has a copy.";
+  if (record.only_on.empty()) return "The producer reported success, but no broker has a copy.";
   return fmt::format(
-      "The producer reported success, yet the leader has no copy; it is only on broker{} {}.",
+      "The producer reported success, but the leader has no copy; it is only on broker{} {}.",
       record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
 }
 
@@ -236,7 +236,8 @@ void print_table(const VerdictTable& table, TextPage& page) {
 std::string meaning(const RecordVerdict& record) {
   std::vector<std::string> texts{fate_meaning(record)};
   if (record.torn) {
-    texts.emplace_back("torn: its transaction committed in part, or against the producer's wish.");
+    texts.emplace_back(
+        "torn: its transaction committed in part, or although the producer did not ask for that.");
   }
   for (const Arrivals& output : record.outputs) texts.push_back(arrivals_meaning(output));
   std::erase(texts, "");

@@ -8,7 +8,7 @@ namespace minikafka {
 
 // Whether it was lost, duplicated, or otherwise not as its producer meant.
 [[nodiscard]] bool is_surprise(const RecordVerdict& record);
-// What its fate means, such as "lost. The producer reported success, yet no broker has a copy."
+// What its fate means, such as "lost. The producer reported success, but no broker has a copy."
 // Empty for a record that is as its producer believes.
 [[nodiscard]] std::string meaning(const RecordVerdict& record);
 

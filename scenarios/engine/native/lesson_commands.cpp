@@ -89,7 +89,7 @@ int compare_runs(const Arguments& arguments) {
 void print_explanation(const Run& run, const RecordVerdict& record, TextPage& page) {
   const Explanation explanation = explain(run, record);
   page.gap();
-  page.paragraph("", "What became of " + record.label + " in " + record.topic + "?",
+  page.paragraph("", "What happened to " + record.label + " in " + record.topic + "?",
                  TextPage::Style::strong);
   page.paragraph("", changed_settings(run.script));
   page.gap();
@@ -275,7 +275,7 @@ Command compare_command() {
 Command explain_command() {
   return {.name = "explain",
           .words = "LESSON|FILE LABEL",
-          .summary = "Tell in a few steps why one record met its fate.",
+          .summary = "Tell in a few steps why one record has its fate.",
           .flags = script_flags(),
           .run = explain_record};
 }

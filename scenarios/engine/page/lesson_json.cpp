@@ -79,7 +79,7 @@ class StepWriter {
       shared_.source_files.insert(event->file);
     }
     if (const auto* check = origin.as<Check>()) {
-      shown["text"] = text_json("This did not hold: " + step.text);
+      shown["text"] = text_json("This check failed: " + step.text);
       shown["line"] = check->line;
     }
     if (const auto* line = origin.as<Line>()) shown["line"] = line->number;

@@ -185,7 +185,7 @@ void SceneTracker::apply_cluster(const Event& event) {
   } else if (const auto* copied = event.as<Replicated>()) {
     arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
   } else if (const auto* truncated = event.as<Truncated>()) {
-    arrows.push_back({node_name(truncated->leader), node, "we diverge"});
+    arrows.push_back({node_name(truncated->leader), node, "logs differ"});
   } else if (const auto* appended = event.as<Appended>()) {
     for (const Batch batch : split_batches(appended->batch)) {
       scene.partitions[appended->partition].sequences[{batch.leader_epoch(), batch.base_offset()}] =
@@ -371,7 +371,7 @@ void SceneTracker::apply_groups(const Event& event) {
   } else if (const auto* removed = event.as<MemberRemoved>()) {
     actor = groups_card;
     if (removed->reason == RemovalReason::left) return;
-    arrows.push_back({removed->member, groups_card, "silent", {}, "lost"});
+    arrows.push_back({removed->member, groups_card, "no contact", {}, "lost"});
   } else if (const auto* stored = event.as<OffsetsStored>();
              stored != nullptr && !stored->offsets.empty()) {
     if (!stored->pending) commit(stored->group, stored->offsets);

@@ -7,7 +7,7 @@ const fateMeanings = new Map([
   ["stored", "One copy is in the log."],
   ["duplicated", "More than one copy is in the log."],
   ["lost", "The producer reported success, and there is no copy."],
-  ["absent", "There is no copy, and nobody was told otherwise."],
+  ["absent", "There is no copy, and nobody was told that there is one."],
   ["uncommitted", "It is only above the high watermark, or in an open transaction."],
   ["unavailable", "Its partition has no leader."],
   ["aborted", "It is only in an aborted transaction."],

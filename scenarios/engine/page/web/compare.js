@@ -54,7 +54,7 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
         "tbody",
         {},
         (head.length > 0 ? head : [""]).map(row),
-        html("tr.parting", {}, html("th", {}, "where they part"), ran.map(parting)),
+        html("tr.parting", {}, html("th", {}, "first difference"), ran.map(parting)),
       ),
     ),
   );

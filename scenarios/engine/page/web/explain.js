@@ -39,7 +39,9 @@ export function openExplanation({ run, now, go }, label) {
       const told = steps.filter(({ step }) => whole || step <= now);
       return [
         html("h2", {}, whole ? fate : `${label}, so far`),
-        told.length > 0 ? causeList(told, jump) : html("p", {}, "Nothing decisive yet."),
+        told.length > 0
+          ? causeList(told, jump)
+          : html("p", {}, "Nothing important has happened to it yet."),
       ];
     };
     refill(
@@ -56,7 +58,7 @@ export function openExplanation({ run, now, go }, label) {
           {},
           "A page of so many records explains only some. ",
           html("code", {}, "minikafka explain"),
-          " tells of any.",
+          " can explain any record.",
         ),
       found.length > 0 &&
         !whole &&

@@ -37,7 +37,7 @@ export function listenToKeys(player) {
     html(
       "p",
       {},
-      "Choose a record to see why it fared as it did. A dashed one is not yet committed.",
+      "Choose a record to see what happened to it, and why. A dashed one is not yet committed.",
     ),
   );
   document.body.append(help);

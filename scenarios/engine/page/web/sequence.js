@@ -45,7 +45,7 @@ function summary({ api, request, fields }) {
     return `${api} ${records}`;
   }
   if (error) return error;
-  if (fields.some((line) => line.includes("diverging_epoch:"))) return "our logs diverge";
+  if (fields.some((line) => line.includes("diverging_epoch:"))) return "our logs differ";
   if (api === "produce") return `ok, offset ${all("base_offset").join(", ")}`;
   if (api === "metadata")
     return `metadata: leader ${all("leader").join(", ").replaceAll("-1", "none")}`;
