@@ -112,7 +112,7 @@ test("a variant is a tab, and --variant opens it", async () => {
   assert.deepEqual(await texts("td.fate"), ["stored", "⚠\u00a0lost"]);
 });
 
-test("a comparison shows outcomes, refusals, and the step where runs part", async () => {
+test("a comparison shows outcomes, refusals, and the step where runs first differ", async () => {
   const varied = ["--vary", "acks=1,all", "--vary", "enable.idempotence=false,true"];
   minikafka("compare", "leader-crash", ...varied, "--html", `${work}/compare.html`);
   await open(`${work}/compare.html`);

@@ -94,7 +94,7 @@ TEST_CASE("an explanation follows a record into transactions and applications") 
     CHECK_MESSAGE(at != std::string::npos, told);
   };
   explains("open-transaction", "B", {"appends B", "t crashes", "open for over"});
-  explains("zombie-producer", "A", {"old freezes", "starting afresh", "sent it again"});
+  explains("zombie-producer", "A", {"old is paused", "starting again", "sent it again"});
   explains("commit-order", "B", {"reads B", "commits offset 2", "shop crashes", "starts reading"});
   explains("double-charge", "A", {"bank charges", "shop crashes", "a second time", "bank charges"});
   explains("checkpoint-timeout", "A",
