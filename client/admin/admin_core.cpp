@@ -7,7 +7,7 @@
 // In Kafka: KafkaAdminClient.
 #include "client/admin/admin_core.h"
 
-#include "client/consumer/group_offsets.h"
+#include "common/protocol/group_offsets.h"
 #include "common/protocol/groups.h"
 #include "common/protocol/inspection.h"
 
@@ -278,14 +278,17 @@ void AdminCore::describe_group(const std::string& group, OnResult<Admin::Group> 
 }
 
 void AdminCore::committed_offsets(const std::string& group, OnResult<Positions> on_result) {
-  ask_coordinator(coordinator_of(group), OffsetFetchRequest{group}, api_timeout_,
-                  [=](ErrorCode error, const auto& answer) {
-                    if (error != ErrorCode::none) return on_result(error);
-                    Positions positions;
-                    for (const auto& [name, at] : committed_in(answer))
-                      positions[name] = at.offset.value;
-                    on_result(std::move(positions));
-                  });
+  const auto on_answer = [=](ErrorCode error, const OffsetFetchResponse& answer) {
+    if (error != ErrorCode::none) return on_result(error);
+    Positions positions;
+    for (const auto& [topic, entries] : answer.topics) {
+      for (const auto& entry : entries) {
+        if (entry.offset.known()) positions[{topic, entry.index}] = entry.offset.value;
+      }
+    }
+    on_result(std::move(positions));
+  };
+  ask_coordinator(coordinator_of(group), OffsetFetchRequest{group}, api_timeout_, on_answer);
 }
 
 void AdminCore::delete_group(const std::string& group, OnDone on_done) {

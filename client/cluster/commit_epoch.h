@@ -2,7 +2,7 @@
 //
 // An offset alone does not name a record: after an unclean election, other records take the same
 // offsets. So the epoch is committed too. The next reader shows it to the leader, which answers
-// where the two histories part, and the reader goes back there.
+// from where the two logs differ, and the reader goes back there.
 //
 // Invariant: the epoch is never older than that of the record before the offset. An older one
 //            would send the next reader back over records that were not lost.

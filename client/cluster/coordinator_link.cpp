@@ -65,7 +65,7 @@ void CoordinatorLink::on_outcome(ErrorCode error) {
   }
 }
 
-void CoordinatorLink::hang_up() {
+void CoordinatorLink::disconnect() {
   for (auto& [address, channel] : channels_) channel.close();
   waiting_.clear();
   delays_.cancel();

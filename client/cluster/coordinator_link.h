@@ -56,7 +56,7 @@ class CoordinatorLink {
   [[nodiscard]] bool found_none() const { return found_none_; }
 
   // Forgets all calls: their callbacks never run. A later call connects again.
-  void hang_up();
+  void disconnect();
 
  private:
   using OnCoordinator = std::function<void(Result<Channel*>)>;

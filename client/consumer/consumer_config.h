@@ -2,13 +2,41 @@
 #pragma once
 
 #include "client/cluster/client_config.h"
+#include "common/base/result.h"
 #include "common/protocol/fetch.h"
 
 namespace minikafka {
 
 struct ConsumerConfig : ClientConfig {
   // Throws InputError if the settings contradict each other.
-  explicit ConsumerConfig(const Settings& settings);
+  explicit ConsumerConfig(const Settings& settings)
+      : ClientConfig(settings),
+        reset_to(reset_target(settings.text("auto.offset.reset"))),
+        fetch{.max_wait_ms = int32(settings, "fetch.max.wait.ms"),
+              .min_bytes = int32(settings, "fetch.min.bytes"),
+              .max_bytes = int32(settings, "fetch.max.bytes"),
+              .isolation = settings.text("isolation.level") == "read_committed"
+                               ? Isolation::read_committed
+                               : Isolation::read_uncommitted},
+        max_partition_fetch_bytes(int32(settings, "max.partition.fetch.bytes")),
+        max_poll_records(settings.integer("max.poll.records")),
+        may_create_topics(settings.flag("allow.auto.create.topics")),
+        api_timeout(settings.millis("default.api.timeout.ms")),
+        auto_commit(settings.is_given("group.id") && settings.flag("enable.auto.commit")),
+        auto_commit_interval(settings.millis("auto.commit.interval.ms")),
+        session_timeout(settings.millis("session.timeout.ms")),
+        heartbeat_interval(settings.millis("heartbeat.interval.ms")),
+        max_poll_interval(settings.millis("max.poll.interval.ms")) {
+    if (!settings.is_given("group.id")) {
+      if (!settings.is_given("enable.auto.commit") || !settings.flag("enable.auto.commit")) return;
+      throw InputError("enable.auto.commit=true needs a group.id");
+    }
+    group_id = settings.text("group.id");
+    if (group_id->empty()) throw InputError("group.id cannot be empty");
+    if (heartbeat_interval >= session_timeout) {
+      throw InputError("heartbeat.interval.ms must be below session.timeout.ms");
+    }
+  }
 
   std::optional<Timestamp> reset_to;  // As ListOffsets takes it. Nothing under `none`.
   FetchRequest fetch;                 // With its limits, and no partitions.
@@ -23,6 +51,15 @@ struct ConsumerConfig : ClientConfig {
   Duration session_timeout;
   Duration heartbeat_interval;
   Duration max_poll_interval;
+
+ private:
+  static std::int32_t int32(const Settings& settings, std::string_view name) {
+    return static_cast<std::int32_t>(settings.integer(name));
+  }
+  static std::optional<Timestamp> reset_target(const std::string& policy) {
+    if (policy == "none") return std::nullopt;
+    return policy == "earliest" ? ListOffsetsRequest::earliest : ListOffsetsRequest::latest;
+  }
 };
 
 }  // namespace minikafka

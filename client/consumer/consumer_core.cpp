@@ -7,12 +7,13 @@ ConsumerCore::ConsumerCore(Runtime runtime, const Settings& settings)
       callbacks_(runtime.clock, {}),
       metadata_(runtime, config_, config_.may_create_topics, [this] { on_metadata(); }),
       fetcher_(runtime, config_, metadata_,
-               {[this] { announce(); },
-                [this](const auto&... question) { find_committed(question...); }}),
+               {[this] { notify_available(); },
+                [this](const auto&... arguments) { find_committed(arguments...); }}),
       closing_(runtime.clock) {
   if (!config_.group_id) return;
-  group_.emplace(runtime, config_, metadata_, fetcher_,
-                 MemberHooks{[this] { announce(); }, [this](ErrorCode error) { report(error); }});
+  group_.emplace(
+      runtime, config_, metadata_, fetcher_,
+      MemberHooks{[this] { notify_available(); }, [this](ErrorCode error) { report(error); }});
 }
 
 void ConsumerCore::require_group(std::string_view call) const {
@@ -56,29 +57,29 @@ void ConsumerCore::on_metadata() {
 
 bool ConsumerCore::ready() const {
   const std::size_t partitions = assignment().size();
-  const bool assigned = group_ && group_->subscribed() ? group_->has_share() : partitions > 0;
+  const bool assigned = group_ && group_->subscribed() ? group_->has_assignment() : partitions > 0;
   return assigned && positions().size() == partitions;
 }
 
 void ConsumerCore::find_committed(const std::vector<TopicPartition>& partitions,
-                                  const OnPositions& on_found) {
-  group_ ? group_->offsets().fetch(partitions, on_found) : on_found(Committed());
+                                  const OnCommitted& on_found) {
+  group_ ? group_->fetch_committed(partitions, on_found) : on_found(Committed());
 }
 
 void ConsumerCore::report(ErrorCode error) {
   error_ = error;
-  announce();
+  notify_available();
 }
 
 void ConsumerCore::on_available(Task task) {
   on_available_ = std::move(task);
-  announce();
+  notify_available();
 }
 
-void ConsumerCore::announce() {
-  if (!on_available_ || std::exchange(announced_, true)) return;
+void ConsumerCore::notify_available() {
+  if (!on_available_ || std::exchange(notified_, true)) return;
   callbacks_.add([this] {
-    announced_ = false;
+    notified_ = false;
     const Task task = on_available_;  // It may destroy this consumer.
     if (task) task();
   });
@@ -88,16 +89,15 @@ Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
   if (error_ != ErrorCode::none) return std::exchange(error_, ErrorCode::none);
   if (group_ && !group_->on_poll()) return std::vector<ConsumerRecord>();
   auto records = fetcher_.take();
-  if (fetcher_.has_news()) announce();
+  if (fetcher_.has_available()) notify_available();
   return records;
 }
 
 void ConsumerCore::commit(const Positions& positions, std::function<void(ErrorCode)> on_committed) {
   require_group("a commit");
-  group_->offsets().commit(positions, fetcher_.read_marks(),
-                           [this, on_committed = std::move(on_committed)](ErrorCode error) {
-                             if (on_committed) callbacks_.add([=] { on_committed(error); });
-                           });
+  group_->commit(positions, [this, on_committed = std::move(on_committed)](ErrorCode error) {
+    if (on_committed) callbacks_.add([=] { on_committed(error); });
+  });
 }
 
 GroupMembership ConsumerCore::membership() const {
@@ -110,15 +110,15 @@ GroupMembership ConsumerCore::membership() const {
 void ConsumerCore::close(Task on_closed) {
   on_available_ = nullptr;
   whole_topic_.reset();
-  const Task hang_up = [this, on_closed = std::move(on_closed)] {
+  const Task disconnect = [this, on_closed = std::move(on_closed)] {
     fetcher_.assign({});
-    if (group_) group_->hang_up();
+    if (group_) group_->disconnect();
     metadata_.close();
     callbacks_.add(on_closed);
   };
-  if (!group_) return closing_.start(0us, hang_up);
-  closing_.start(config_.request_timeout, hang_up);
-  group_->close([this, hang_up] { closing_.start(0us, hang_up); });
+  if (!group_) return closing_.start(0us, disconnect);
+  closing_.start(config_.request_timeout, disconnect);
+  group_->close([this, disconnect] { closing_.start(0us, disconnect); });
 }
 
 }  // namespace minikafka

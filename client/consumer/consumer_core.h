@@ -1,11 +1,15 @@
 // consumer_core.h: a consumer's logic, on one thread, in whichever world its Runtime gives it.
 //
+//   poll() <- Fetcher <- the leaders, which MetadataCache names
+//                |
+//           GroupClient, GroupMember <-> the group's coordinator
+//
 // No call blocks. A callback may call the consumer, or destroy it. Destroying it is a crash: no
 // callback runs afterwards, and its group is not told.
 #pragma once
 
 #include "client/cluster/tasks.h"
-#include "client/consumer/subscription.h"
+#include "client/consumer/group_client.h"
 
 namespace minikafka {
 
@@ -21,7 +25,7 @@ class ConsumerCore {
   void assign(const std::vector<TopicPartition>& partitions);
   // Every partition of the topic, also those that are added later.
   void assign_topic(const std::string& topic);
-  // This consumer's share of the topics, as its group decides. Needs a group.id.
+  // This consumer's part of the topics, as its group decides. Needs a group.id.
   void subscribe(std::vector<std::string> topics, RebalanceListener listener = {});
 
   [[nodiscard]] std::vector<TopicPartition> assignment() const { return fetcher_.assignment(); }
@@ -40,7 +44,7 @@ class ConsumerCore {
   }
   [[nodiscard]] Positions positions() const { return fetcher_.positions(); }
   void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, {offset}); }
-  // Goes back to what the group has committed, or else to where this consumer began.
+  // Goes back to what the group has committed, or else to where this consumer start.
   void seek_to_committed() { fetcher_.forget_positions(); }
 
   // Needs a group.id. It is tried again after a retriable error, up to default.api.timeout.ms.
@@ -51,20 +55,20 @@ class ConsumerCore {
 
  private:
   void on_metadata();
-  void find_committed(const std::vector<TopicPartition>& partitions, const OnPositions& on_found);
+  void find_committed(const std::vector<TopicPartition>& partitions, const OnCommitted& on_found);
   void report(ErrorCode error);
   void require_group(std::string_view call) const;
-  void announce();
+  void notify_available();
 
   ConsumerConfig config_;
   Callbacks callbacks_;
   MetadataCache metadata_;
   Fetcher fetcher_;
-  std::optional<Subscription> group_;  // With a group.id.
+  std::optional<GroupClient> group_;  // With a group.id.
   std::optional<std::string> whole_topic_;
   ErrorCode error_ = ErrorCode::none;  // For the next poll.
   Task on_available_;
-  bool announced_ = false;
+  bool notified_ = false;
   Timer closing_;
 };
 

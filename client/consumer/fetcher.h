@@ -1,27 +1,52 @@
-// fetcher.h: keeps a position in each assigned partition, and reads on from it.
-//
-// Fetching runs ahead of the application, but a position moves only when poll() hands records
-// over. That is the offset which a commit stores.
-//
-// In Kafka: Fetcher, OffsetFetcher and SubscriptionState.
+// Keeps a position in each assigned partition, and reads on from it. fetcher.cpp says how.
 #pragma once
 
 #include "client/cluster/metadata_cache.h"
+#include "client/consumer/aborted_filter.h"
 #include "client/consumer/consumer_config.h"
-#include "client/consumer/fetched_records.h"
-#include "common/protocol/fetch.h"
+#include "minikafka/types.h"
 
 namespace minikafka {
 
+// A place in a partition, with the leader epoch of the batch before it. A leader that has no such
+// batch can then tell the consumer from where their logs differ.
+struct Position {
+  Offset offset;
+  LeaderEpoch epoch;
+};
+
+// One partition's part of a fetch response, opened a batch at a time as the application polls.
+class CompletedFetch {
+ public:
+  CompletedFetch(TopicPartition partition, FetchResponse::Partition answer);
+
+  [[nodiscard]] bool is_consumed() const;
+  // Appends records until `out` has `limit`, and moves the position past them and past what is not
+  // for the application. Returns false, with the position before it, at a damaged batch.
+  [[nodiscard]] bool take(Position& position, std::size_t limit, std::vector<ConsumerRecord>& out,
+                          Events& events);
+
+ private:
+  [[nodiscard]] std::optional<Batch> next_batch() const;
+  [[nodiscard]] bool open(Batch batch, Offset from, Events& events);
+
+  TopicPartition partition_;
+  Bytes bytes_;
+  std::size_t opened_bytes_ = 0;
+  AbortedFilter aborted_;
+  std::deque<ConsumerRecord> records_;  // What is left of the batch that was opened last.
+  Position after_batch_;
+};
+
 using Committed = std::map<TopicPartition, Position>;
-using OnPositions = std::function<void(Result<Committed>)>;
+using OnCommitted = std::function<void(Result<Committed>)>;
 
 class Fetcher {
  public:
   struct Hooks {
     Task on_available;
-    // Asks where the group left off. The answer leaves out partitions that it never committed.
-    std::function<void(const std::vector<TopicPartition>&, OnPositions)> find_committed;
+    // Asks for the group's committed offsets. The answer leaves out partitions that have none.
+    std::function<void(const std::vector<TopicPartition>&, OnCommitted)> find_committed;
   };
 
   Fetcher(Runtime runtime, const ConsumerConfig& config, MetadataCache& metadata, Hooks hooks);
@@ -37,18 +62,18 @@ class Fetcher {
   void seek(const TopicPartition& partition, Position position);
   void forget_positions();
 
-  [[nodiscard]] bool has_news() const;
+  [[nodiscard]] bool has_available() const;
   [[nodiscard]] Result<std::vector<ConsumerRecord>> take();
   void wake();
 
  private:
-  enum class Phase : std::uint8_t { fresh, asking_group, resetting, reading };
-  struct Reading {
-    Phase phase = Phase::fresh;
+  enum class Phase : std::uint8_t { unknown, asking_group, resetting, fetching };
+  struct AssignedPartition {
+    Phase phase = Phase::unknown;
     Position position;     // While resetting, the one that was out of range.
-    Offset began;          // The first position that it had.
+    Offset start;          // The first position that it had.
     Position before_seek;  // The last that had an epoch.
-    std::unique_ptr<FetchedRecords> fetched;
+    std::unique_ptr<CompletedFetch> fetched;
     ErrorCode error = ErrorCode::none;  // For the next poll.
     bool in_flight = false;
     std::int64_t failures = 0;
@@ -56,31 +81,31 @@ class Fetcher {
 
     [[nodiscard]] Position mark() const { return position.epoch.known() ? position : before_seek; }
   };
-  // A seek replaces the Reading, so an answer to an earlier question finds nobody.
-  using Asked = std::map<TopicPartition, std::weak_ptr<Reading>>;
+  // A seek replaces the AssignedPartition, so the answer to an earlier request is dropped.
+  using Asked = std::map<TopicPartition, std::weak_ptr<AssignedPartition>>;
 
   void run();
   void find_starts();
-  void on_committed(const TopicPartition& partition, Reading& reading,
+  void on_committed(const TopicPartition& partition, AssignedPartition& state,
                     const Result<Committed>& committed);
   void list_offsets(BrokerId broker, Channel& channel, const Asked& asked);
   void fetch(BrokerId broker, Channel& channel, const Asked& asked);
-  void on_fetched(const TopicPartition& partition, Reading& reading,
+  void on_fetched(const TopicPartition& partition, AssignedPartition& state,
                   FetchResponse::Partition answer);
-  void on_out_of_range(const TopicPartition& partition, Reading& reading);
-  void on_diverged(const TopicPartition& partition, Reading& reading, EpochEnd shared);
-  void on_error(const TopicPartition& partition, Reading& reading, ErrorCode error);
-  void reset(Reading& reading);
-  [[nodiscard]] ErrorCode take_from(const TopicPartition& partition, Reading& reading,
+  void on_out_of_range(const TopicPartition& partition, AssignedPartition& state);
+  void on_diverged(const TopicPartition& partition, AssignedPartition& state, EpochEnd shared);
+  void on_error(const TopicPartition& partition, AssignedPartition& state, ErrorCode error);
+  void reset(AssignedPartition& state);
+  [[nodiscard]] ErrorCode take_from(const TopicPartition& partition, AssignedPartition& state,
                                     std::vector<ConsumerRecord>& out);
   void finish_request(BrokerId broker, const Asked& asked,
-                      const std::function<void(const TopicPartition&, Reading&)>& handle);
+                      const std::function<void(const TopicPartition&, AssignedPartition&)>& handle);
 
   Runtime runtime_;
   const ConsumerConfig& config_;
   MetadataCache& metadata_;
   Hooks hooks_;
-  std::map<TopicPartition, std::shared_ptr<Reading>> readings_;
+  std::map<TopicPartition, std::shared_ptr<AssignedPartition>> assigned_;
   std::set<BrokerId> busy_;
   TopicPartition last_taken_;
   Timer timer_;

@@ -1,4 +1,24 @@
-// Staying in the group, and leaving it. Getting in is in group_member_join.cpp.
+// group_member.cpp: one member's side of a rebalance, and its heartbeats in between.
+//
+//   member                                       coordinator
+//     |-- JoinGroup, with its topics ---------------->|   (1) waits for all the members
+//     |<-- the generation, and who is the leader -----|
+//     |   the leader assigns the partitions           |   (2)
+//     |-- SyncGroup --------------------------------->|   (3) waits for the leader's
+//     |<-- this member's partitions ------------------|
+//     |-- Heartbeat, Heartbeat, ... ----------------->|   (4)
+//     |<-- REBALANCE_IN_PROGRESS ---------------------|   (5) back to (1), at the next poll
+//
+// Heartbeats go on in the background, so they show only that the process lives. An application that
+// is stuck would keep its partitions for ever. So the member leaves when nobody has polled for
+// max.poll.interval.ms (6). The application finds out at its next commit or poll.
+//
+// Nothing stops a member that has lost its partitions from processing the records that it has. Only
+// its commit is refused, so the next owner processes those records again.
+//
+// Invariant: a member commits only under a generation in which it was given its partitions.
+// In Kafka:  AbstractCoordinator, with the classic protocol.
+// Lesson:    slow-consumer.
 #include "client/consumer/group_member.h"
 
 #include "client/consumer/consumer_events.h"
@@ -26,20 +46,23 @@ void GroupMember::set_topics(std::vector<std::string> topics) {
 
 void GroupMember::request_rejoin() {
   must_join_ = true;
-  hooks_.on_news();
+  hooks_.on_available();
 }
 
-Result<GroupMembership> GroupMember::credentials() const {
+// Between (1) and (3) the member may know the new generation, but not its partitions. A commit
+// under it could overwrite the offset of a partition that has gone to another member.
+Result<GroupMembership> GroupMember::membership_for_commit() const {
   if (!subscribed()) return GroupMembership{membership_.group_id};
-  if (state_ == State::joining) return ErrorCode::rebalance_in_progress;
-  if (state_ == State::outside) return ErrorCode::unknown_member_id;
+  if (state_ == State::rebalancing) return ErrorCode::rebalance_in_progress;
+  if (state_ == State::unjoined) return ErrorCode::unknown_member_id;
   return membership_;
 }
 
+// (6) The coordinator knows nothing of polls. It is the member that gives up.
 void GroupMember::on_poll() {
   if (!subscribed()) return;
   poll_timer_.start(config_.max_poll_interval, [this] {
-    if (state_ == State::outside) return;
+    if (state_ == State::unjoined) return;
     runtime_.events.emit(PollOverdue{membership_.group_id, config_.max_poll_interval});
     leave({});
   });
@@ -52,14 +75,109 @@ void GroupMember::on_metadata() {
     if (info.error != ErrorCode::none && !is_retriable(info.error)) hooks_.on_error(info.error);
   }
   // The coordinator knows nothing of partitions, so it is the leader who notices new ones.
-  if (state_ != State::inside) return;
-  for (const auto& [topic, count] : dealt_) {
+  if (state_ != State::stable) return;
+  for (const auto& [topic, count] : partition_counts_) {
     const std::size_t known = metadata_.track(topic).leaders.size();
     if (known == 0) metadata_.refresh();
     if (known > count) request_rejoin();
   }
 }
 
+void GroupMember::join() {
+  if (state_ == State::rebalancing) return;
+  must_join_ = false;
+  reset_generation(State::rebalancing);
+  send_join();
+}
+
+// (1) A new member is first refused with MEMBER_ID_REQUIRED, which brings its id, and asks again.
+// So a retry after a lost answer does not add a second member that the group would wait for.
+void GroupMember::send_join() {
+  JoinGroupRequest request{
+      .group_id = membership_.group_id,
+      .session_timeout_ms = static_cast<std::int32_t>(to_millis(config_.session_timeout)),
+      .rebalance_timeout_ms = static_cast<std::int32_t>(to_millis(config_.max_poll_interval)),
+      .member_id = membership_.member_id,
+      .protocol_type = std::string(consumer_protocol_type),
+      .protocols = {{"range", encode_subscription(topics_)}}};
+  // The coordinator answers when the slowest member has polled.
+  const Duration timeout = std::max(config_.request_timeout, config_.max_poll_interval + 5s);
+  link_.call(std::move(request), timeout,
+             [this, round = round_](ErrorCode error, const JoinGroupResponse& answer) {
+               if (round != round_) return;
+               if (error != ErrorCode::none && error != ErrorCode::member_id_required) {
+                 return on_join_failed(error);
+               }
+               membership_.member_id = answer.member_id;
+               error == ErrorCode::none ? on_joined(answer) : send_join();
+             });
+}
+
+void GroupMember::on_joined(const JoinGroupResponse& answer) {
+  membership_.generation = answer.generation.value;
+  if (answer.leader != answer.member_id) return sync({});
+  Subscriptions members;
+  for (const auto& member : answer.members) {
+    members[member.member_id] =
+        decode_subscription(member.metadata).value_or(std::vector<std::string>());
+  }
+  assign_as_leader(members);
+}
+
+// (2) The leader asks for metadata first, since other members may read topics that it does not.
+void GroupMember::assign_as_leader(const Subscriptions& members) {
+  for (const auto& [member, topics] : members) {
+    for (const std::string& topic : topics) {
+      partition_counts_[topic] = metadata_.track(topic).leaders.size();
+    }
+  }
+  MetadataRequest request{std::vector<TopicName>(), config_.may_create_topics};
+  for (const auto& [topic, count] : partition_counts_) request.topics->push_back({topic});
+  metadata_.brokers().ask_any(
+      request, [this, members, round = round_](const Result<MetadataResponse>& answer) {
+        if (round != round_) return;
+        if (!answer) return on_join_failed(answer.error());
+        for (const MetadataResponse::Topic& topic : answer->topics) {
+          partition_counts_[topic.name] =
+              std::max(partition_counts_[topic.name], topic.partitions.size());
+        }
+        sync(assign_ranges(members, partition_counts_));
+      });
+}
+
+// (3) Only the leader sends assignments. The result waits in assignment_ for the next poll.
+void GroupMember::sync(const Assignments& assignments) {
+  SyncGroupRequest request{membership_.group_id, Generation(membership_.generation),
+                           membership_.member_id};
+  for (const auto& [member, partitions] : assignments) {
+    request.assignments.push_back({member, encode_assignment(partitions)});
+  }
+  link_.call(std::move(request), config_.request_timeout,
+             [this, round = round_](ErrorCode error, const SyncGroupResponse& answer) {
+               if (round != round_) return;
+               if (error != ErrorCode::none) return on_join_failed(error);
+               assignment_ = decode_assignment(answer.assignment);
+               if (!assignment_) return on_join_failed(ErrorCode::inconsistent_group_protocol);
+               state_ = State::stable;
+               heartbeat_after(config_.heartbeat_interval);
+               on_metadata();
+               hooks_.on_available();
+             });
+}
+
+void GroupMember::on_join_failed(ErrorCode error) {
+  if (error == ErrorCode::unknown_member_id) membership_.member_id.clear();
+  const bool rejoin_at_once = error == ErrorCode::unknown_member_id ||
+                              error == ErrorCode::illegal_generation ||
+                              error == ErrorCode::rebalance_in_progress;
+  if (!rejoin_at_once && !is_retriable(error)) hooks_.on_error(error);
+  timer_.start(rejoin_at_once ? 0us : config_.retry_backoff.first, [this] {
+    reset_generation(State::unjoined);
+    request_rejoin();
+  });
+}
+
+// (4) The coordinator cannot call a member, so a member hears of a rebalance from these answers.
 void GroupMember::heartbeat_after(Duration delay) {
   timer_.start(delay, [this] {
     const HeartbeatRequest request{membership_.group_id, Generation(membership_.generation),
@@ -75,46 +193,48 @@ void GroupMember::heartbeat_after(Duration delay) {
   });
 }
 
+// (5) During REBALANCE_IN_PROGRESS the member still owns its partitions, and may commit. After the
+// other two errors it does not, and its commits fail until it has joined again.
 void GroupMember::on_refusal(ErrorCode error, std::int32_t generation) {
-  if (state_ != State::inside || generation != membership_.generation) return;
+  if (state_ != State::stable || generation != membership_.generation) return;
   if (error == ErrorCode::rebalance_in_progress) return request_rejoin();
   if (error != ErrorCode::unknown_member_id && error != ErrorCode::illegal_generation) return;
   runtime_.events.emit(MembershipLost{membership_.group_id, error});
   if (error == ErrorCode::unknown_member_id) membership_.member_id.clear();
-  drop_out(State::outside);
+  reset_generation(State::unjoined);
   request_rejoin();
 }
 
 // Gives up the current generation, and whatever was being asked in it.
-void GroupMember::drop_out(State next) {
+void GroupMember::reset_generation(State next) {
   state_ = next;
   ++round_;
   membership_.generation = -1;
-  share_.reset();
-  dealt_.clear();
+  assignment_.reset();
+  partition_counts_.clear();
   timer_.cancel();
 }
 
-// It is tried once. If it is lost, the session runs out instead.
+// It is tried once. If it is lost, the session times out instead.
 void GroupMember::leave(Task on_left) {
   const std::string member = std::exchange(membership_.member_id, "");
-  drop_out(State::outside);
+  reset_generation(State::unjoined);
   request_rejoin();
   leaving_.after(0us, [this, member, on_left = std::move(on_left), round = round_] {
     const auto done = [on_left](auto&&...) { on_left ? on_left() : void(); };
     if (member.empty()) return done();
-    // A JoinGroup may be waiting at the coordinator, and would hold this up.
-    if (round == round_) link_.hang_up();
+    // A JoinGroup may be waiting at the coordinator, and would block this.
+    if (round == round_) link_.disconnect();
     link_.call(LeaveGroupRequest{membership_.group_id, member, {{member}}}, config_.request_timeout,
                done);
   });
 }
 
-void GroupMember::hang_up() {
-  drop_out(State::outside);
+void GroupMember::disconnect() {
+  reset_generation(State::unjoined);
   poll_timer_.cancel();
   leaving_.cancel();
-  link_.hang_up();
+  link_.disconnect();
 }
 
 }  // namespace minikafka

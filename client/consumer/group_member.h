@@ -1,14 +1,4 @@
-// group_member.h: getting into a group, and staying in it.
-//
-//   outside --JoinGroup, SyncGroup--> inside --Heartbeat, Heartbeat, ...
-//
-// Heartbeats go on in the background, so they show only that the process lives. An application that
-// is stuck would keep its partitions for ever, which is why the member itself leaves when nobody
-// has polled for max.poll.interval.ms. The application finds out at its next commit or poll.
-//
-// Invariant: a member's generation is one in which it was given its partitions.
-// In Kafka:  AbstractCoordinator, with the classic protocol.
-// Lesson:    slow-consumer.
+// Getting into a group, and staying in it. group_member.cpp says how.
 #pragma once
 
 #include "client/cluster/coordinator_link.h"
@@ -20,7 +10,7 @@
 namespace minikafka {
 
 struct MemberHooks {
-  Task on_news;  // The next poll has something to do.
+  Task on_available;  // The next poll has something to do.
   std::function<void(ErrorCode)> on_error;
 };
 
@@ -29,39 +19,39 @@ class GroupMember {
   GroupMember(Runtime runtime, const ConsumerConfig& config, MetadataCache& metadata,
               MemberHooks hooks);
 
-  // With no topics it is no member, and commits as an outsider.
+  // With no topics it is no member, and commits without a member id.
   void set_topics(std::vector<std::string> topics);
   [[nodiscard]] bool subscribed() const { return !topics_.empty(); }
-  [[nodiscard]] bool inside() const { return state_ == State::inside; }
+  [[nodiscard]] bool is_stable() const { return state_ == State::stable; }
   [[nodiscard]] const GroupMembership& membership() const { return membership_; }
-  // Under which name to commit now, or why the coordinator would refuse.
-  [[nodiscard]] Result<GroupMembership> credentials() const;
+  // Under which member id and generation to commit now, or why the coordinator would refuse.
+  [[nodiscard]] Result<GroupMembership> membership_for_commit() const;
 
-  // Only a poll starts a rebalance, and only a poll takes up its result.
+  // Only a poll starts a rebalance, and only a poll takes its result.
   void on_poll();
   [[nodiscard]] bool must_join() const { return subscribed() && must_join_; }
   void join();
-  [[nodiscard]] std::optional<std::vector<TopicPartition>> take_share() {
-    return std::exchange(share_, std::nullopt);
+  [[nodiscard]] std::optional<std::vector<TopicPartition>> take_assignment() {
+    return std::exchange(assignment_, std::nullopt);
   }
 
   void on_metadata();
   // Acts on an error that says something about this member, if it was in that generation.
   void on_refusal(ErrorCode error, std::int32_t generation);
   void leave(Task on_left);
-  void hang_up();
+  void disconnect();
 
  private:
-  enum class State : std::uint8_t { outside, joining, inside };
+  enum class State : std::uint8_t { unjoined, rebalancing, stable };
 
-  void ask_to_join();
+  void send_join();
   void on_joined(const JoinGroupResponse& answer);
-  void lead(const Subscriptions& members);
-  void sync(const Shares& shares);
+  void assign_as_leader(const Subscriptions& members);
+  void sync(const Assignments& assignments);
   void on_join_failed(ErrorCode error);
   void heartbeat_after(Duration delay);
   void request_rejoin();
-  void drop_out(State next);
+  void reset_generation(State next);
 
   Runtime runtime_;
   const ConsumerConfig& config_;
@@ -70,11 +60,11 @@ class GroupMember {
   CoordinatorLink link_;
   std::vector<std::string> topics_;
   GroupMembership membership_;
-  State state_ = State::outside;
+  State state_ = State::unjoined;
   bool must_join_ = false;
-  std::optional<std::vector<TopicPartition>> share_;  // Until a poll takes it.
-  PartitionCounts dealt_;                             // What it assigned, if it is the leader.
-  std::int64_t round_ = 0;  // Rises at each change of course, so that late answers are ignored.
+  std::optional<std::vector<TopicPartition>> assignment_;  // Until a poll takes it.
+  PartitionCounts partition_counts_;                       // What it assigned, if it is the leader.
+  std::int64_t round_ = 0;  // Rises with each reset, so that late answers are ignored.
   Timer timer_;             // The next heartbeat, or the end of a pause.
   Timer poll_timer_;
   Delays leaving_;

@@ -1,8 +1,8 @@
 // range_assignor.h: which member of a group reads which partitions?
 //
-// The coordinator does not decide. It makes one member the leader, and that consumer deals out the
-// partitions for all. Topic by topic, members in order of their ids each get a run of partitions,
-// so that partition N of two equally wide topics meets in one consumer.
+// The coordinator does not decide. It makes one member the leader, and that consumer assigns the
+// partitions for all. Topic by topic, members in order of their ids each get a range of partitions,
+// so that partition N of two topics of equal size goes to the same consumer.
 //
 //   5 partitions, members a and b:    a: 0 1 2    b: 3 4
 //
@@ -16,14 +16,14 @@
 
 namespace minikafka {
 
-using Subscriptions = std::map<std::string, std::vector<std::string>>;  // Topics, by member id.
-using PartitionCounts = std::map<std::string, std::size_t>;             // By topic.
-using Shares = std::map<std::string, std::vector<TopicPartition>>;      // By member id.
+using Subscriptions = std::map<std::string, std::vector<std::string>>;   // Topics, by member id.
+using PartitionCounts = std::map<std::string, std::size_t>;              // By topic.
+using Assignments = std::map<std::string, std::vector<TopicPartition>>;  // By member id.
 
-[[nodiscard]] inline Shares assign_ranges(const Subscriptions& members,
-                                          const PartitionCounts& topics) {
-  Shares shares;
-  for (const auto& [member, wanted] : members) shares[member];
+[[nodiscard]] inline Assignments assign_ranges(const Subscriptions& members,
+                                               const PartitionCounts& topics) {
+  Assignments assignments;
+  for (const auto& [member, wanted] : members) assignments[member];
   for (const auto& [topic, count] : topics) {
     std::vector<std::string> readers;
     for (const auto& [member, wanted] : members) {
@@ -32,10 +32,12 @@ using Shares = std::map<std::string, std::vector<TopicPartition>>;      // By me
     std::int32_t next = 0;
     for (std::size_t rank = 0; rank < readers.size(); ++rank) {
       const std::size_t length = count / readers.size() + (rank < count % readers.size() ? 1 : 0);
-      for (std::size_t i = 0; i < length; ++i) shares[readers[rank]].push_back({topic, next++});
+      for (std::size_t i = 0; i < length; ++i) {
+        assignments[readers[rank]].push_back({topic, next++});
+      }
     }
   }
-  return shares;
+  return assignments;
 }
 
 }  // namespace minikafka

@@ -107,8 +107,8 @@ void Transactions::close(Task on_closed) {
 
 void Transactions::finish_closing() {
   close_timer_.cancel();
-  coordinator_.hang_up();
-  for (auto& [group, link] : group_coordinators_) link.hang_up();
+  coordinator_.disconnect();
+  for (auto& [group, link] : group_coordinators_) link.disconnect();
   if (state_ != State::fatal_error) error_ = ErrorCode::operation_not_attempted;
   state_ = State::fatal_error;
   finish_call({error_, Remedy::close});
