@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/cli/command.h"
+#include "minikafka/types.h"
 
 namespace minikafka {
 
@@ -11,5 +12,39 @@ namespace minikafka {
 [[nodiscard]] Command groups_command();
 [[nodiscard]] Command perf_command();
 [[nodiscard]] Command dump_log_command();
+
+// What those commands share.
+
+// --bootstrap-server and --set, and then these.
+[[nodiscard]] std::vector<Flag> client_flags(const std::vector<Flag>& own);
+
+// The checked settings that those two flags give. Throws InputError.
+[[nodiscard]] Properties client_properties(const Arguments& arguments, Scope scope);
+// Puts a flag's value among the settings. Throws InputError if --set has another.
+void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,
+                   std::string_view flag);
+
+// For an admin client that asks one question on a command's behalf. It gives up after `patience`,
+// unless default.api.timeout.ms is given.
+[[nodiscard]] Properties probe_properties(const Properties& properties,
+                                          std::chrono::milliseconds patience);
+// A client would try for a minute in silence. This throws, within seconds, if no broker answers.
+void require_cluster(const Properties& properties);
+
+// The one of these flags that was given. Throws InputError unless there is exactly one.
+[[nodiscard]] std::string chosen_action(const Arguments& arguments,
+                                        const std::vector<std::string>& actions);
+// Throws InputError if any of these flags was given, since it would have no effect.
+void refuse_flags(const Arguments& arguments, const std::vector<std::string>& flags,
+                  std::string_view context);
+// The value of --topic or --group. Throws InputError if it is missing, empty or too long.
+[[nodiscard]] std::string name_from(const Arguments& arguments, std::string_view flag);
+
+// Aligns the columns, and makes each cell safe for a terminal.
+using TableRows = std::vector<std::vector<std::string>>;
+void print_table(const TableRows& rows);
+
+// From the first call on, SIGINT, SIGTERM and SIGHUP make this true. A second one ends the process.
+[[nodiscard]] bool stop_requested();
 
 }  // namespace minikafka

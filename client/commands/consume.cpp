@@ -4,7 +4,6 @@
 #include <csignal>
 
 #include "client/commands/client_commands.h"
-#include "client/commands/command_support.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -90,7 +89,7 @@ void start_reading(Consumer& consumer, const Arguments& arguments, const Propert
 }
 
 // So that the group commits only what was printed.
-void give_back(Consumer& consumer, std::span<const ConsumerRecord> records) {
+void seek_back_to(Consumer& consumer, std::span<const ConsumerRecord> records) {
   Positions first;
   for (const ConsumerRecord& record : records) first.emplace(record.partition, record.offset);
   for (const auto& [partition, offset] : first) consumer.seek(partition, offset);
@@ -107,10 +106,10 @@ int run_consume(const Arguments& arguments) {
   // If `| head` killed a member, its group would wait a whole session for it.
   if (properties.contains("group.id")) std::signal(SIGPIPE, SIG_IGN);
 
-  steady_clock::time_point last_news = steady_clock::now();
+  steady_clock::time_point last_record = steady_clock::now();
   while (wanted > 0 && !stop_requested()) {
     const std::vector<ConsumerRecord> records = consumer.poll(100ms);
-    if (!records.empty()) last_news = steady_clock::now();
+    if (!records.empty()) last_record = steady_clock::now();
     const auto count =
         static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
     std::string lines;
@@ -119,11 +118,11 @@ int run_consume(const Arguments& arguments) {
     }
     std::fwrite(lines.data(), 1, lines.size(), stdout);
     const bool written = flush_output();
-    give_back(consumer, std::span(records).subspan(written ? count : 0));
+    seek_back_to(consumer, std::span(records).subspan(written ? count : 0));
     if (!written) return 1;
     wanted -= static_cast<std::int64_t>(count);
     if (!records.empty() || !timeout) continue;
-    if (steady_clock::now() - last_news >= std::chrono::milliseconds(*timeout)) break;
+    if (steady_clock::now() - last_record >= std::chrono::milliseconds(*timeout)) break;
   }
   return 0;
 }

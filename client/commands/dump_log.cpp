@@ -69,7 +69,7 @@ bool print_records(Batch batch, std::string_view topic) {
   return reader.ok();
 }
 
-// Returns whether the file is sound.
+// Returns whether the file is intact.
 bool dump_segment(const fs::path& path, bool with_records) {
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
   const std::unique_ptr<const File> file = RealDisk(folder).open_to_read(path.filename());
@@ -78,36 +78,36 @@ bool dump_segment(const fs::path& path, bool with_records) {
   const std::string topic = partition.substr(0, partition.rfind('-'));
   fmt::print("{}\n", printable(path.string()));
 
-  bool sound = true;
+  bool intact = true;
   std::int64_t position = 0;
-  const auto complain = [&](std::string_view fault) {
+  const auto report_damage = [&](std::string_view fault) {
     flush_output();
     fmt::print(stderr, "{}, byte {}: {}\n", printable(path.string()), position, fault);
-    return sound = false;
+    return intact = false;
   };
   while (position < file->size()) {
     const Bytes header = file->read(position, Batch::header_size);
-    if (header.size() < Batch::header_size) return complain("the last batch is cut short");
+    if (header.size() < Batch::header_size) return report_damage("the last batch is cut short");
     const std::int64_t size = Batch(header).size();
     if (Batch(header).magic() != Batch::current_magic || size < std::ssize(header) ||
         std::cmp_greater(size, max_frame_bytes)) {
-      return complain("no record batch starts here");
+      return report_damage("no record batch starts here");
     }
-    if (position + size > file->size()) return complain("the last batch is cut short");
+    if (position + size > file->size()) return report_damage("the last batch is cut short");
     const Bytes bytes = file->read(position, size);
-    if (std::ssize(bytes) < size) return complain("the file has shrunk");
+    if (std::ssize(bytes) < size) return report_damage("the file has shrunk");
     const Batch batch(bytes);
     if (!batch.intact()) {
-      complain("this batch's checksum is wrong");
+      report_damage("this batch's checksum is wrong");
     } else {
       fmt::print("  {}\n", header_text(batch));
       if (with_records && !batch.is_control() && !print_records(batch, topic)) {
-        complain("this batch's records are malformed");
+        report_damage("this batch's records are malformed");
       }
     }
     position += size;
   }
-  return sound;
+  return intact;
 }
 
 // A partition's segments are named by their first offset. Kafka keeps its metadata in such files
@@ -138,11 +138,11 @@ int run_dump_log(const Arguments& arguments) {
   if (arguments.words().size() != 1) {
     throw InputError("dump-log takes one segment file, or one folder");
   }
-  bool sound = true;
+  bool intact = true;
   for (const fs::path& segment : segments_at(arguments.words()[0])) {
-    sound &= dump_segment(segment, !arguments.has("batches-only"));
+    intact &= dump_segment(segment, !arguments.has("batches-only"));
   }
-  return sound ? 0 : 1;
+  return intact ? 0 : 1;
 }
 
 }  // namespace

@@ -1,11 +1,15 @@
 // `minikafka produce`: each line of standard input becomes a record.
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
 
 #include "client/commands/client_commands.h"
-#include "client/commands/command_support.h"
-#include "client/commands/line_reader.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -15,8 +19,85 @@
 namespace minikafka {
 namespace {
 
+// Standard input, line by line. As for Kafka's console producer, a line ends in LF, CRLF or CR.
+// It holds at most one line and one block, and returns a line as soon as it has ended.
+class LineReader {
+ public:
+  explicit LineReader(std::size_t longest) : longest_(longest) {}
+
+  // The next line, which is good until the next call, or nothing at the end of the input.
+  // Throws if the input cannot be read or is UTF-16, or if the line is too long.
+  [[nodiscard]] std::optional<std::string_view> next();
+  // Of that line, from 1.
+  [[nodiscard]] std::int64_t number() const { return number_; }
+
+ private:
+  // Returns whether there is more.
+  bool fill();
+
+  std::size_t longest_;
+  std::int64_t number_ = 0;
+  std::string line_;
+  std::string block_;
+  std::string_view unread_;  // The rest of the block.
+  bool after_return_ = false;
+  bool ended_ = false;
+};
+
+// A record may hold any bytes, so only the start of the input is judged. UTF-16 opens with a
+// byte-order mark, or else shows in a zero beside each Latin letter.
+void refuse_utf16(std::string_view start) {
+  const bool marked = start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff");
+  std::string zeros;
+  for (const char byte : start.substr(0, 4)) zeros += byte == '\0' ? '0' : 'x';
+  if (!marked && zeros != "x0x0" && zeros != "0x0x") return;
+  throw InputError(
+      "standard input is UTF-16, and nothing was sent; save it as UTF-8, or pipe it through "
+      "`iconv -f UTF-16 -t UTF-8`");
+}
+
+bool LineReader::fill() {
+  if (!unread_.empty()) return true;
+  if (ended_) return false;  // A terminal would wait for more after its Ctrl-D.
+  block_.resize(std::size_t{1} << 16);
+  const ssize_t size = ::read(STDIN_FILENO, block_.data(), block_.size());
+  if (size < 0) {
+    throw std::runtime_error(
+        fmt::format("cannot read line {} of standard input: {}", number_, std::strerror(errno)));
+  }
+  unread_ = std::string_view(block_).substr(0, size);
+  if (number_ == 1 && line_.empty()) refuse_utf16(unread_);
+  ended_ = size == 0;
+  return !ended_;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  ++number_;
+  line_.clear();
+  // The LF of a CRLF may come in a later block than its CR.
+  if (after_return_ && fill() && unread_.front() == '\n') unread_.remove_prefix(1);
+  bool whole = false;
+  while (!whole && fill()) {
+    const auto ends_line = [](char byte) { return byte == '\n' || byte == '\r'; };
+    const std::size_t size = std::ranges::find_if(unread_, ends_line) - unread_.begin();
+    line_ += unread_.substr(0, size);
+    if (line_.size() > longest_) {
+      throw std::runtime_error(
+          fmt::format("line {}: {}: it is longer than max.request.size, {} bytes; it and the rest "
+                      "were not sent",
+                      number_, ErrorCode::message_too_large, longest_));
+    }
+    whole = size < unread_.size();
+    after_return_ = whole && unread_[size] == '\r';
+    unread_.remove_prefix(whole ? size + 1 : size);
+  }
+  if (number_ == 1 && line_.starts_with("\ufeff")) line_.erase(0, 3);
+  if (!whole && line_.empty()) return std::nullopt;
+  return line_;
+}
+
 // Counts outcomes, on the sender thread.
-struct Tally {
+struct DeliveryCounts {
   bool print_offsets = false;
   std::atomic<std::int64_t> acked = 0;
   std::atomic<std::int64_t> failed = 0;
@@ -42,8 +123,8 @@ struct Tally {
 
 // Stops early after a failure, rather than fail line after line.
 void send_lines(LineReader lines, Producer& producer, ProducerRecord record,
-                const std::optional<std::string>& separator, Tally& tally) {
-  while (!tally.must_stop()) {
+                const std::optional<std::string>& separator, DeliveryCounts& counts) {
+  while (!counts.must_stop()) {
     const std::optional<std::string_view> line = lines.next();
     if (!line) return;
     const std::int64_t number = lines.number();
@@ -60,7 +141,7 @@ void send_lines(LineReader lines, Producer& producer, ProducerRecord record,
       value.remove_prefix(found + separator->size());
     }
     record.value = value;
-    producer.send(record, [&tally, number](const Delivery& sent) { tally.count(number, sent); });
+    producer.send(record, [&counts, number](const Delivery& sent) { counts.count(number, sent); });
   }
 }
 
@@ -87,7 +168,7 @@ int run_produce(const Arguments& arguments) {
   const Properties properties = client_properties(arguments, Scope::producer);
   const bool transactional = properties.contains("transactional.id");
 
-  Tally tally{arguments.has("print-offsets")};
+  DeliveryCounts counts{arguments.has("print-offsets")};
   Producer producer(properties);
   require_cluster(properties);
   check_destination(properties, record);
@@ -96,11 +177,11 @@ int run_produce(const Arguments& arguments) {
     producer.begin_transaction();
   }
   const std::int64_t longest = Settings(Scope::producer, properties).integer("max.request.size");
-  send_lines(LineReader(longest), producer, record, separator, tally);
+  send_lines(LineReader(longest), producer, record, separator, counts);
   producer.flush();
-  if (tally.must_stop()) {
+  if (counts.must_stop()) {
     throw std::runtime_error(fmt::format(
-        "{} failed and {} acknowledged; {}", count_of(tally.failed, "record"), tally.acked.load(),
+        "{} failed and {} acknowledged; {}", count_of(counts.failed, "record"), counts.acked.load(),
         transactional ? "the transaction is aborted" : "no further line was read"));
   }
   if (transactional) producer.commit_transaction();

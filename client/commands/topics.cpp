@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "client/commands/client_commands.h"
-#include "client/commands/command_support.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"

@@ -1,7 +1,7 @@
 // aborted_filter.h: which batches does a read_committed consumer pass over?
 //
 // An abort removes nothing from the log. The broker sends aborted records like any others, with a
-// list that says where each aborted transaction start, and the consumer does the hiding.
+// list that says where each aborted transaction began, and the consumer does the hiding.
 //
 // Invariant: a producer's batches are hidden from a listed first offset to its next marker.
 // In Kafka:  CompletedFetch.

@@ -7,7 +7,7 @@
 //              buffer.memory
 //
 // A record passes (1) at once if it can. Each partition has a queue of batches, of which only the
-// last can be open. The sender seals a batch when it first sends it, and decides its outcome.
+// last takes records. The sender seals a batch when it first sends it, and decides its outcome.
 //
 // All of this is memory. If the producer dies, a record at (1) or (2) is lost, and one at (3) may
 // or may not be in the log. In neither case is the application told.

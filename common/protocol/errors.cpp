@@ -1,7 +1,7 @@
 // Kafka's errors. "Retriable" says that the same request may succeed later. It does not say that
 // the first one had no effect: after REQUEST_TIMED_OUT, NETWORK_EXCEPTION or
 // NOT_ENOUGH_REPLICAS_AFTER_APPEND the batch may well be in the log.
-#include "common/protocol/errors.h"
+#include "common/protocol/message.h"
 
 #include <algorithm>
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "common/base/types.h"
 #include "common/protocol/wire.h"
@@ -99,5 +100,14 @@ template <class Message>
   if (!reader.ok()) return std::nullopt;
   return message;
 }
+
+// The table behind error_name() and is_retriable(), which is in errors.cpp.
+struct ErrorInfo {
+  ErrorCode code;
+  std::string_view name;
+  bool retriable = false;
+};
+
+[[nodiscard]] std::span<const ErrorInfo> known_errors();
 
 }  // namespace minikafka

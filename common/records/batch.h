@@ -1,15 +1,17 @@
-// batch.h: the record batch, Kafka's unit of everything.
+// batch.h: the record batch, which is what Kafka sends, stores, copies and acknowledges.
 //
 // The producer builds a batch, the leader appends it, followers copy it and the consumer opens it,
-// and all the while these bytes stay the same. Retries, duplicates and acks are all per batch.
+// all in this one layout. A batch is in the log whole or not at all, so retries, duplicates and
+// acks are all per batch. The header holds all that replication and the duplicate check need.
 //
+//   at                  size
 //    0  base offset        8   set by the leader
 //    8  length             4   of all that follows
-//   12  leader epoch       4   set by the leader
+//   12  leader epoch       4   set by the leader; shows where two logs differ
 //   16  magic              1   always 2
 //   17  CRC-32C            4   of all that follows, so the leader's two stamps do not disturb it
 //   21  attributes         2   compression, timestamp type, transactional, control
-//   23  last offset delta  4
+//   23  last offset delta  4   gives the last offset, and the last sequence
 //   27  base timestamp     8
 //   35  max timestamp      8
 //   43  producer id        8   these three make a retry recognisable;
@@ -76,7 +78,7 @@ class Batch {
     return std::int64_t{leader_epoch_at} + at<std::int32_t>(length_at);
   }
   [[nodiscard]] std::int8_t magic() const { return at<std::int8_t>(magic_at); }
-  // Whether the magic and the checksum are right.
+  // Whether the magic and the checksum are right. This is how recovery finds a half-written batch.
   [[nodiscard]] bool intact() const;
 
   [[nodiscard]] Offset base_offset() const { return Offset(at<std::int64_t>(base_offset_at)); }
@@ -129,6 +131,7 @@ class Batch {
 // The whole batches at the start of `bytes`. A fetch response may end in a cut-off one.
 [[nodiscard]] std::vector<Batch> split_batches(BytesView bytes);
 
+// The leader's stamp is outside the checksum. The others are inside, and compute it again.
 void stamp_leader(Bytes& batch, Offset base_offset, LeaderEpoch epoch);
 void stamp_producer(Bytes& batch, const ProducerStamp& producer);
 void stamp_create_time(Bytes& batch, Timestamp max_timestamp);

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "common/protocol/coordination.h"
-#include "common/records/batch.h"
+#include "common/records/record.h"
 
 namespace minikafka {
 
@@ -24,8 +24,34 @@ struct Marker {
   bool operator==(const Marker&) const = default;
 };
 
-[[nodiscard]] Bytes marker_batch(const Marker& marker, Timestamp timestamp);
+[[nodiscard]] inline Bytes marker_batch(const Marker& marker, Timestamp timestamp) {
+  Bytes key(4, '\0');
+  store_big_endian(&key[2], static_cast<std::int16_t>(marker.commit));
+  Bytes value(6, '\0');
+  store_big_endian(&value[2], marker.coordinator_epoch.value);
+
+  BatchBuilder builder;
+  builder.add({key, value, timestamp});
+  Bytes batch = builder.finish(Compression::none, {marker.producer_id, marker.producer_epoch});
+  store_big_endian(&batch[Batch::attributes_at],
+                   static_cast<std::int16_t>(Batch::transactional_bit | Batch::control_bit));
+  update_checksum(batch);
+  return batch;
+}
+
 // Nothing if the batch is not a marker, or if compaction has emptied it.
-[[nodiscard]] std::optional<Marker> read_marker(Batch batch);
+[[nodiscard]] inline std::optional<Marker> read_marker(Batch batch) {
+  if (!batch.is_control()) return std::nullopt;
+  RecordReader records(batch);
+  const RecordView* record = records.next();
+  if (record == nullptr) return std::nullopt;
+  const BytesView key = record->key.value_or("");
+  const BytesView value = record->value.value_or("");
+  if (key.size() < 4 || value.size() < 6) return std::nullopt;
+  const auto type = load_big_endian<std::int16_t>(&key[2]);
+  if (type != 0 && type != 1) return std::nullopt;
+  return Marker{batch.producer_id(), batch.producer_epoch(), type == 1,
+                CoordinatorEpoch(load_big_endian<std::int32_t>(&value[2]))};
+}
 
 }  // namespace minikafka

@@ -1,8 +1,12 @@
-// The records inside a batch. Each is a run of varints and bytes:
+// The records inside a batch. Each is a series of varints and bytes:
 //
 //   length, attributes, timestamp delta, offset delta, key, value, header count, headers
 //
-// A length of -1 is a null, which is not the same as empty. In Kafka: DefaultRecord.
+// A length of -1 is a null, which is not the same as empty. A record has no offset or sequence of
+// its own, only its distance from the batch's first. So a leader can place a batch in its log by
+// changing the header alone, even if the records are compressed.
+//
+// In Kafka: DefaultRecord.
 #pragma once
 
 #include "common/records/batch.h"
@@ -56,7 +60,7 @@ class BatchBuilder {
   [[nodiscard]] std::size_t size_of(const RecordView& record) const;
   [[nodiscard]] std::int32_t record_count() const { return count_; }
 
-  // The finished batch, at offset 0. The builder is spent.
+  // The finished batch, at offset 0. The builder cannot be used again.
   [[nodiscard]] Bytes finish(Compression compression = Compression::none,
                              const ProducerStamp& producer = {});
 
@@ -69,5 +73,16 @@ class BatchBuilder {
   Timestamp base_timestamp_ = -1;
   Timestamp max_timestamp_ = -1;
 };
+
+// Compaction takes records out of a batch. In Kafka: MemoryRecords.filterTo.
+
+// When a batch's tombstones, or a marker whose records are gone, may be removed. The first
+// compaction stores it in place of the base timestamp, and sets a bit of the attributes (KIP-534).
+[[nodiscard]] std::optional<Timestamp> delete_horizon(Batch batch);
+
+// The batch with only the records whose flag is set. They keep their offsets and timestamps, and
+// the header still covers the same offsets and sequences, even if no record is left.
+[[nodiscard]] Bytes filter_batch(Batch batch, const std::vector<bool>& keep,
+                                 std::optional<Timestamp> new_horizon = {});
 
 }  // namespace minikafka

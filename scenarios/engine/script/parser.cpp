@@ -6,7 +6,7 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/protocol/controller.h"
-#include "common/protocol/errors.h"
+#include "common/protocol/message.h"
 
 namespace minikafka {
 namespace {

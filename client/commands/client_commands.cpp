@@ -1,4 +1,4 @@
-#include "client/commands/command_support.h"
+#include "client/commands/client_commands.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "client/commands/perf/trial.h"
+#include "client/commands/perf_run.h"
 
 #include <atomic>
 #include <cmath>
@@ -19,10 +19,10 @@ using Instant = steady_clock::time_point;
 constexpr Duration transaction_length = 100ms;
 constexpr Duration silence_that_ends_reading = 3s;
 
-class Trial {
+class PerfRun {
  public:
-  Trial(const std::string& topic, std::int32_t partitions, const Workload& workload,
-        const std::function<void(double)>& on_progress)
+  PerfRun(const std::string& topic, std::int32_t partitions, const Workload& workload,
+          const std::function<void(double)>& on_progress)
       : partitions_(partitions), workload_(workload), on_progress_(on_progress), record_{topic} {
     Random random(1);
     for (record_.value = ""; record_.value->size() < workload.record_size;) {
@@ -30,7 +30,7 @@ class Trial {
     }
   }
 
-  TrialResult run(Properties properties) {
+  PerfResult run(Properties properties) {
     transactional_ = properties.contains("transactional.id");
     Consumer consumer({*properties.find("bootstrap.servers"),
                        {"auto.offset.reset", "earliest"},
@@ -139,11 +139,11 @@ class Trial {
   void read_back(Consumer& consumer) {
     result_.missing += result_.sent - std::ssize(seen_);
     seen_.resize(result_.sent);
-    for (Instant last_news = steady_clock::now();
-         result_.missing > 0 && steady_clock::now() - last_news < silence_that_ends_reading;) {
+    for (Instant last_record = steady_clock::now();
+         result_.missing > 0 && steady_clock::now() - last_record < silence_that_ends_reading;) {
       const std::vector<ConsumerRecord> records = consumer.poll(100ms);
       for (const ConsumerRecord& record : records) count(record.value.value_or(""));
-      if (!records.empty()) last_news = steady_clock::now();
+      if (!records.empty()) last_record = steady_clock::now();
       on_progress_(0.5);
     }
     positions_ = consumer.positions();
@@ -175,20 +175,21 @@ class Trial {
   std::atomic<std::int64_t> failed_ = 0;
   std::vector<bool> seen_;
   Positions positions_;
-  TrialResult result_;
+  PerfResult result_;
 };
 
 }  // namespace
 
-Duration TrialResult::percentile(double share) const {
+Duration PerfResult::percentile(double share) const {
   if (latencies.empty()) return 0us;
   const double rank = std::ceil(share * static_cast<double>(latencies.size()));
   return latencies[static_cast<std::size_t>(rank) - 1];
 }
 
-TrialResult run_trial(const Properties& producer, const std::string& topic, std::int32_t partitions,
-                      const Workload& workload, const std::function<void(double)>& on_progress) {
-  return Trial(topic, partitions, workload, on_progress).run(producer);
+PerfResult measure_guarantee(const Properties& producer, const std::string& topic,
+                             std::int32_t partitions, const Workload& workload,
+                             const std::function<void(double)>& on_progress) {
+  return PerfRun(topic, partitions, workload, on_progress).run(producer);
 }
 
 }  // namespace minikafka

@@ -14,9 +14,9 @@ struct Workload {
 };
 
 // Each record starts with its number, so that reading back can tell which are there.
-constexpr std::size_t smallest_trial_record = sizeof(std::int64_t);
+constexpr std::size_t smallest_perf_record = sizeof(std::int64_t);
 
-struct TrialResult {
+struct PerfResult {
   double records_per_second = 0;
   std::vector<Duration> latencies;  // Sorted.
   std::int64_t sent = 0;
@@ -29,8 +29,8 @@ struct TrialResult {
 };
 
 // Writes to an empty topic and reads it back. `on_progress` is given shares from 0 to 1.
-[[nodiscard]] TrialResult run_trial(const Properties& producer, const std::string& topic,
-                                    std::int32_t partitions, const Workload& workload,
-                                    const std::function<void(double)>& on_progress);
+[[nodiscard]] PerfResult measure_guarantee(const Properties& producer, const std::string& topic,
+                                           std::int32_t partitions, const Workload& workload,
+                                           const std::function<void(double)>& on_progress);
 
 }  // namespace minikafka

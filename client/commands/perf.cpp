@@ -1,11 +1,12 @@
 // `minikafka perf`: what each guarantee costs in throughput and in latency.
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 
 #include "client/commands/client_commands.h"
-#include "client/commands/command_support.h"
-#include "client/commands/perf/perf_report.h"
+#include "client/commands/perf_run.h"
 #include "client/producer/producer_config.h"
 #include "common/asio/child_process.h"
 #include "common/asio/event_loop.h"
@@ -15,6 +16,115 @@
 
 namespace minikafka {
 namespace {
+
+// What it prints.
+struct PerfReport {
+  struct Row {
+    std::string guarantee;
+    PerfResult result;
+  };
+
+  Workload workload;
+  std::int32_t partitions = 0;
+  std::int16_t replicas = 0;
+  std::int16_t min_insync_replicas = 0;
+  std::vector<Row> rows;
+
+  void print_text() const;
+  void print_json() const;
+};
+
+// On standard error, and only if that is a terminal. It erases itself when it is destroyed.
+class ProgressBar {
+ public:
+  ~ProgressBar();
+  void show(std::string_view label, double share);
+
+ private:
+  std::string shown_;
+  int percent_ = -1;
+};
+
+double millis(Duration duration) {
+  return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+std::string bar(double share, std::size_t width) {
+  const auto length = static_cast<std::size_t>(std::lround(share * static_cast<double>(width)));
+  return pad(std::string(length, '#'), width);
+}
+
+std::string read_back_text(const PerfResult& result) {
+  std::vector<std::string> faults;
+  if (result.failed > 0) faults.push_back(fmt::format("{} failed", result.failed));
+  if (result.missing > 0) faults.push_back(fmt::format("{} missing", result.missing));
+  if (result.duplicates > 0) faults.push_back(count_of(result.duplicates, "duplicate"));
+  return fmt::format("{} sent, {}", result.sent,
+                     faults.empty() ? "each found once" : join(faults, ", "));
+}
+
+void PerfReport::print_text() const {
+  double fastest = 1;
+  double slowest = 0.001;
+  for (const Row& row : rows) {
+    fastest = std::max(fastest, row.result.records_per_second);
+    slowest = std::max(slowest, millis(row.result.percentile(0.5)));
+  }
+  fmt::print("{}, {} each, min.insync.replicas={}, records of {} bytes\n",
+             count_of(partitions, "partition"), count_of(replicas, "replica"), min_insync_replicas,
+             workload.record_size);
+
+  fmt::print("\nThroughput of {}\n{:15}{:>10}{:>9}\n", count_of(workload.records, "record"), "",
+             "records/s", "MB/s");
+  for (const auto& [guarantee, result] : rows) {
+    const double rate = result.records_per_second;
+    fmt::print("  {:13}{:10.0f}{:9.1f}  {}\n", guarantee, rate,
+               rate * static_cast<double>(workload.record_size) / 1e6,
+               trim(bar(rate / fastest, 40)));
+  }
+
+  fmt::print("\nLatency in ms at {} a second\n{:15}{:>10}{:>9}{:>9}\n",
+             count_of(workload.rate, "record"), "", "p50", "p99", "p99.9");
+  for (const auto& [guarantee, result] : rows) {
+    const double median = millis(result.percentile(0.5));
+    fmt::print("  {:13}{:10.2f}{:9.2f}{:9.2f}  {}\n", guarantee, median,
+               millis(result.percentile(0.99)), millis(result.percentile(0.999)),
+               trim(bar(median / slowest, 31)));
+  }
+
+  fmt::print("\nRead back\n");
+  for (const Row& row : rows) fmt::print("  {:15}{}\n", row.guarantee, read_back_text(row.result));
+}
+
+void PerfReport::print_json() const {
+  std::vector<std::string> objects;
+  for (const auto& [guarantee, result] : rows) {
+    objects.push_back(fmt::format(
+        R"(  {{"guarantee": "{}", "records_per_second": {:.0f}, "p50_ms": {}, "p99_ms": {}, )"
+        R"("p999_ms": {}, "sent": {}, "failed": {}, "missing": {}, "duplicates": {}}})",
+        guarantee, result.records_per_second, millis(result.percentile(0.5)),
+        millis(result.percentile(0.99)), millis(result.percentile(0.999)), result.sent,
+        result.failed, result.missing, result.duplicates));
+  }
+  fmt::print(R"({{"format": 1, "partitions": {}, "replicas": {}, "min_insync_replicas": {}, )"
+             R"("record_size": {}, "records": {}, "rate": {}, "seconds": {}, "rows": [)"
+             "\n{}\n]}}\n",
+             partitions, replicas, min_insync_replicas, workload.record_size, workload.records,
+             workload.rate, workload.seconds, join(objects, ",\n"));
+}
+
+ProgressBar::~ProgressBar() {
+  if (!shown_.empty()) std::fprintf(stderr, "\r%*s\r", static_cast<int>(shown_.size()), "");
+}
+
+void ProgressBar::show(std::string_view label, double share) {
+  const auto percent = static_cast<int>(share * 100);
+  if (percent <= percent_) return;
+  percent_ = percent;
+  if (::isatty(STDERR_FILENO) == 0) return;
+  shown_ = fmt::format("[{}] {:3}%  {:13}", bar(share, 40), percent, label);
+  fmt::print(stderr, "\r{}", shown_);
+}
 
 struct Guarantee {
   std::string name;
@@ -58,7 +168,7 @@ std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
 Workload workload_from(const Arguments& arguments) {
   constexpr std::int64_t most_bytes = 2'000'000'000;
   const std::int64_t size =
-      arguments.integer("record-size", smallest_trial_record, 1'000'000).value_or(100);
+      arguments.integer("record-size", smallest_perf_record, 1'000'000).value_or(100);
   const Workload workload{arguments.integer("num-records", 1, 100'000'000)
                               .value_or(std::min<std::int64_t>(500'000, 100'000'000 / size)),
                           static_cast<std::size_t>(size),
@@ -75,7 +185,7 @@ class TemporaryCluster {
                             "--control-port", "0"},
                 .log_file = "/dev/null",
                 .pipe_output = true}) {}
-  // Asked nicely, it removes its folder.
+  // After SIGTERM, unlike SIGKILL, it removes its folder.
   ~TemporaryCluster() {
     child_.signal(SIGTERM);
     while (child_.read_line()) continue;
@@ -95,16 +205,16 @@ class TemporaryCluster {
   ChildProcess child_;
 };
 
-TrialResult measure(Admin& admin, const Properties& producer, const PerfReport& report,
-                    const std::function<void(double)>& on_progress) {
+PerfResult measure(Admin& admin, const Properties& producer, const PerfReport& report,
+                   const std::function<void(double)>& on_progress) {
   const std::string topic = fmt::format("minikafka-perf-{:016x}", seed_from_system());
   admin.create_topic({topic,
                       report.partitions,
                       report.replicas,
                       {{"min.insync.replicas", std::to_string(report.min_insync_replicas)}}});
-  TrialResult result;
+  PerfResult result;
   try {
-    result = run_trial(producer, topic, report.partitions, report.workload, on_progress);
+    result = measure_guarantee(producer, topic, report.partitions, report.workload, on_progress);
   } catch (const std::exception&) {
     admin.delete_topic(topic);
     throw;
