@@ -43,8 +43,8 @@ void set_from_flag(Properties& properties, const std::string& setting, const std
   throw InputError(fmt::format("--{} contradicts --set {}={}", flag, setting, entry->second));
 }
 
-Properties probe_properties(const Properties& properties, std::chrono::milliseconds patience) {
-  Properties probe{{"default.api.timeout.ms", std::to_string(patience.count())}};
+Properties probe_properties(const Properties& properties, std::chrono::milliseconds timeout) {
+  Properties probe{{"default.api.timeout.ms", std::to_string(timeout.count())}};
   for (const auto& [name, value] : properties) {
     if (find_setting(Scope::admin, name) != nullptr) probe[name] = value;
   }

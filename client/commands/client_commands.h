@@ -24,10 +24,10 @@ namespace minikafka {
 void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,
                    std::string_view flag);
 
-// For an admin client that asks one question on a command's behalf. It gives up after `patience`,
+// For an admin client that asks one question on a command's behalf. It gives up after `timeout`,
 // unless default.api.timeout.ms is given.
 [[nodiscard]] Properties probe_properties(const Properties& properties,
-                                          std::chrono::milliseconds patience);
+                                          std::chrono::milliseconds timeout);
 // A client would try for a minute in silence. This throws, within seconds, if no broker answers.
 void require_cluster(const Properties& properties);
 

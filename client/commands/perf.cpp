@@ -24,7 +24,7 @@ struct PerfReport {
     PerfResult result;
   };
 
-  Workload workload;
+  PerfLoad workload;
   std::int32_t partitions = 0;
   std::int16_t replicas = 0;
   std::int16_t min_insync_replicas = 0;
@@ -165,11 +165,11 @@ std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
   return chosen;
 }
 
-Workload workload_from(const Arguments& arguments) {
+PerfLoad workload_from(const Arguments& arguments) {
   constexpr std::int64_t most_bytes = 2'000'000'000;
   const std::int64_t size =
       arguments.integer("record-size", smallest_perf_record, 1'000'000).value_or(100);
-  const Workload workload{arguments.integer("num-records", 1, 100'000'000)
+  const PerfLoad workload{arguments.integer("num-records", 1, 100'000'000)
                               .value_or(std::min<std::int64_t>(500'000, 100'000'000 / size)),
                           static_cast<std::size_t>(size),
                           arguments.integer("rate", 1, 100'000).value_or(2000),

@@ -21,7 +21,7 @@ constexpr Duration silence_that_ends_reading = 3s;
 
 class PerfRun {
  public:
-  PerfRun(const std::string& topic, std::int32_t partitions, const Workload& workload,
+  PerfRun(const std::string& topic, std::int32_t partitions, const PerfLoad& workload,
           const std::function<void(double)>& on_progress)
       : partitions_(partitions), workload_(workload), on_progress_(on_progress), record_{topic} {
     Random random(1);
@@ -168,7 +168,7 @@ class PerfRun {
   }
 
   std::int32_t partitions_;
-  Workload workload_;
+  PerfLoad workload_;
   const std::function<void(double)>& on_progress_;
   ProducerRecord record_;
   bool transactional_ = false;
@@ -187,7 +187,7 @@ Duration PerfResult::percentile(double share) const {
 }
 
 PerfResult measure_guarantee(const Properties& producer, const std::string& topic,
-                             std::int32_t partitions, const Workload& workload,
+                             std::int32_t partitions, const PerfLoad& workload,
                              const std::function<void(double)>& on_progress) {
   return PerfRun(topic, partitions, workload, on_progress).run(producer);
 }

@@ -6,7 +6,7 @@
 
 namespace minikafka {
 
-struct Workload {
+struct PerfLoad {
   std::int64_t records = 0;  // Sent as fast as they are taken, for throughput.
   std::size_t record_size = 0;
   std::int64_t rate = 0;  // Records a second, for latency.
@@ -30,7 +30,7 @@ struct PerfResult {
 
 // Writes to an empty topic and reads it back. `on_progress` is given shares from 0 to 1.
 [[nodiscard]] PerfResult measure_guarantee(const Properties& producer, const std::string& topic,
-                                           std::int32_t partitions, const Workload& workload,
+                                           std::int32_t partitions, const PerfLoad& workload,
                                            const std::function<void(double)>& on_progress);
 
 }  // namespace minikafka

@@ -10,7 +10,7 @@
 namespace minikafka {
 namespace {
 
-using Action = std::function<void(Admin&)>;
+using AdminCall = std::function<void(Admin&)>;
 
 std::vector<std::vector<std::int32_t>> parse_replica_assignment(const std::string& text) {
   const InputError wrong("--replica-assignment looks like 1:2:3,2:3:1, not \"" + text + '"');
@@ -31,7 +31,7 @@ std::int32_t partitions_from(const Arguments& arguments) {
   return static_cast<std::int32_t>(arguments.integer("partitions", 1, INT32_MAX).value_or(-1));
 }
 
-Action create(const Arguments& arguments) {
+AdminCall create(const Arguments& arguments) {
   refuse_flags(arguments, {"delete-config"}, "create");
   Admin::NewTopic topic{
       name_from(arguments, "topic"), partitions_from(arguments),
@@ -51,7 +51,7 @@ Action create(const Arguments& arguments) {
   };
 }
 
-Action alter(const Arguments& arguments) {
+AdminCall alter(const Arguments& arguments) {
   std::map<std::string, std::optional<std::string>> changes;
   for (const std::string& name : arguments.all("delete-config")) changes[name];
   for (const auto& [name, value] : arguments.key_values("config")) changes[name] = value;
@@ -87,7 +87,7 @@ void describe(Admin& admin, const std::string& topic) {
 }
 
 // Checks all the flags before anything is asked of a cluster.
-Action plan(const Arguments& arguments) {
+AdminCall plan(const Arguments& arguments) {
   const std::string action =
       chosen_action(arguments, {"list", "describe", "create", "alter", "delete"});
   if (action == "create") return create(arguments);
@@ -111,7 +111,7 @@ Action plan(const Arguments& arguments) {
 }
 
 int run_topics(const Arguments& arguments) {
-  const Action action = plan(arguments);
+  const AdminCall action = plan(arguments);
   const Properties properties = client_properties(arguments, Scope::admin);
   require_cluster(properties);
   Admin admin(properties);

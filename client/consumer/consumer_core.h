@@ -44,7 +44,7 @@ class ConsumerCore {
   }
   [[nodiscard]] Positions positions() const { return fetcher_.positions(); }
   void seek(const TopicPartition& partition, Offset offset) { fetcher_.seek(partition, {offset}); }
-  // Goes back to what the group has committed, or else to where this consumer start.
+  // Goes back to what the group has committed, or else to where this consumer began.
   void seek_to_committed() { fetcher_.forget_positions(); }
 
   // Needs a group.id. It is tried again after a retriable error, up to default.api.timeout.ms.

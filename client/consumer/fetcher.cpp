@@ -49,8 +49,8 @@ bool CompletedFetch::is_consumed() const { return records_.empty() && !next_batc
 
 // (4) Markers and aborted records move the position too, although the application never sees them.
 // Otherwise the next fetch would bring them again.
-bool CompletedFetch::take(Position& position, std::size_t limit, std::vector<ConsumerRecord>& out,
-                          Events& events) {
+bool CompletedFetch::take(FetchPosition& position, std::size_t limit,
+                          std::vector<ConsumerRecord>& out, Events& events) {
   while (out.size() < limit) {
     if (records_.empty()) {
       const std::optional<Batch> batch = next_batch();
@@ -138,7 +138,7 @@ ReadMarks Fetcher::read_marks() const {
 }
 
 // What was fetched from the old position is dropped, and so is an answer that is still to come.
-void Fetcher::seek(const TopicPartition& partition, Position position) {
+void Fetcher::seek(const TopicPartition& partition, FetchPosition position) {
   const auto found = assigned_.find(partition);
   if (found == assigned_.end()) return;
   const AssignedPartition& old = *found->second;
@@ -370,7 +370,7 @@ void Fetcher::on_out_of_range(const TopicPartition& partition, AssignedPartition
 // it read on from its position, it would skip those. What it has returned cannot be taken back.
 void Fetcher::on_diverged(const TopicPartition& partition, AssignedPartition& state,
                           EpochEnd shared) {
-  Position& position = state.position;
+  FetchPosition& position = state.position;
   if (shared.end_offset < position.offset) {
     if (!config_.reset_to) return reset(state);
     runtime_.events.emit(TruncationNoticed{partition, position.offset, shared.end_offset});

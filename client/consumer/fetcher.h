@@ -10,7 +10,7 @@ namespace minikafka {
 
 // A place in a partition, with the leader epoch of the batch before it. A leader that has no such
 // batch can then tell the consumer from where their logs differ.
-struct Position {
+struct FetchPosition {
   Offset offset;
   LeaderEpoch epoch;
 };
@@ -23,8 +23,8 @@ class CompletedFetch {
   [[nodiscard]] bool is_consumed() const;
   // Appends records until `out` has `limit`, and moves the position past them and past what is not
   // for the application. Returns false, with the position before it, at a damaged batch.
-  [[nodiscard]] bool take(Position& position, std::size_t limit, std::vector<ConsumerRecord>& out,
-                          Events& events);
+  [[nodiscard]] bool take(FetchPosition& position, std::size_t limit,
+                          std::vector<ConsumerRecord>& out, Events& events);
 
  private:
   [[nodiscard]] std::optional<Batch> next_batch() const;
@@ -35,10 +35,10 @@ class CompletedFetch {
   std::size_t opened_bytes_ = 0;
   AbortedFilter aborted_;
   std::deque<ConsumerRecord> records_;  // What is left of the batch that was opened last.
-  Position after_batch_;
+  FetchPosition after_batch_;
 };
 
-using Committed = std::map<TopicPartition, Position>;
+using Committed = std::map<TopicPartition, FetchPosition>;
 using OnCommitted = std::function<void(Result<Committed>)>;
 
 class Fetcher {
@@ -59,7 +59,7 @@ class Fetcher {
   [[nodiscard]] ReadMarks read_marks() const;
 
   // Does nothing to a partition that is not assigned.
-  void seek(const TopicPartition& partition, Position position);
+  void seek(const TopicPartition& partition, FetchPosition position);
   void forget_positions();
 
   [[nodiscard]] bool has_available() const;
@@ -70,16 +70,18 @@ class Fetcher {
   enum class Phase : std::uint8_t { unknown, asking_group, resetting, fetching };
   struct AssignedPartition {
     Phase phase = Phase::unknown;
-    Position position;     // While resetting, the one that was out of range.
-    Offset start;          // The first position that it had.
-    Position before_seek;  // The last that had an epoch.
+    FetchPosition position;     // While resetting, the one that was out of range.
+    Offset start;               // The first position that it had.
+    FetchPosition before_seek;  // The last that had an epoch.
     std::unique_ptr<CompletedFetch> fetched;
     ErrorCode error = ErrorCode::none;  // For the next poll.
     bool in_flight = false;
     std::int64_t failures = 0;
     Time retry_at{};
 
-    [[nodiscard]] Position mark() const { return position.epoch.known() ? position : before_seek; }
+    [[nodiscard]] FetchPosition mark() const {
+      return position.epoch.known() ? position : before_seek;
+    }
   };
   // A seek replaces the AssignedPartition, so the answer to an earlier request is dropped.
   using Asked = std::map<TopicPartition, std::weak_ptr<AssignedPartition>>;

@@ -148,7 +148,7 @@ TEST_CASE("a group outlives its coordinator") {
   CHECK(consumer.rebalances == "+0");
 }
 
-TEST_CASE("the leader deals again when a topic appears or grows") {
+TEST_CASE("the leader assigns again when a topic appears or grows") {
   World world(1, {{"auto.create.topics.enable", "false"}});
   TestConsumer consumer(world, {{"group.id", "g"}, {"metadata.max.age.ms", "5000"}});
   consumer.subscribe();

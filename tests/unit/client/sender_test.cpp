@@ -122,7 +122,7 @@ TEST_CASE("the first of two batches is refused") {
   }
 }
 
-TEST_CASE("a batch that fails for good does not block those behind it") {
+TEST_CASE("a batch that is given up does not block those behind it") {
   World world;
   world.create("t");
   TestProducer producer(world, {{"batch.size", "0"}});

@@ -75,7 +75,7 @@ TEST_CASE("too long a timeout finishes the producer") {
   CHECK(text(producer.call(init)) == "INVALID_TRANSACTION_TIMEOUT, close");
 }
 
-TEST_CASE("a failed record spoils its transaction, and the next has a new epoch") {
+TEST_CASE("after a failed record a transaction can only abort, and the next has a new epoch") {
   World world;
   world.create("t");
   TestProducer producer(world, transactional);

@@ -19,7 +19,7 @@ class World : EventSink {
  public:
   explicit World(std::uint64_t seed = 1, const KeyValues& broker_settings = {});
 
-  // Three replicas with a floor of 2. Broker 1 leads partition 0, broker 2 partition 1, and so on.
+  // Three replicas and min.insync.replicas=2. Broker 1 leads partition 0, and so on.
   void create(const std::string& topic, int partitions = 1, const KeyValues& configs = {});
   // The values in the topic, partition by partition, with spaces between them.
   [[nodiscard]] std::string read(const std::string& topic,
@@ -94,7 +94,7 @@ struct TestProducer {
   std::vector<Delivery> deliveries;
 };
 
-// Polls whenever there is news, unless it is stuck.
+// Polls whenever there is something to do, unless it is stuck.
 struct TestConsumer {
   TestConsumer(World& where, KeyValues settings = {}, const std::string& name = "c");
 
