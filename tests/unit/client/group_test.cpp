@@ -1,4 +1,5 @@
 // Consumers in groups.
+#include "common/protocol/group_offsets.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {
@@ -16,15 +17,6 @@ void settle(World& world, std::initializer_list<TestConsumer*> members, std::siz
 }
 
 }  // namespace
-
-TEST_CASE("the range assignor gives the first members the extra partitions of each topic") {
-  const Shares shares = assign_ranges(
-      {{"a", {"t", "u"}}, {"b", {"t", "u"}}, {"c", {"u"}}, {"d", {"none"}}}, {{"t", 3}, {"u", 2}});
-  CHECK(shares == Shares{{"a", {{"t", 0}, {"t", 1}, {"u", 0}}},
-                         {"b", {{"t", 2}, {"u", 1}}},
-                         {"c", {}},
-                         {"d", {}}});
-}
 
 TEST_CASE("members split a topic, and hand over without repeating a record") {
   World world;

@@ -12,4 +12,13 @@ TEST_CASE("each partition goes to one subscriber of its topic, and the first get
   CHECK(assigned.at("c").empty());
 }
 
+TEST_CASE("the range assignor gives the first members the extra partitions of each topic") {
+  const Assignments assigned = assign_ranges(
+      {{"a", {"t", "u"}}, {"b", {"t", "u"}}, {"c", {"u"}}, {"d", {"none"}}}, {{"t", 3}, {"u", 2}});
+  CHECK(assigned == Assignments{{"a", {{"t", 0}, {"t", 1}, {"u", 0}}},
+                                {"b", {{"t", 2}, {"u", 1}}},
+                                {"c", {}},
+                                {"d", {}}});
+}
+
 }  // namespace minikafka

@@ -7,6 +7,7 @@
 
 #include "common/asio/real_disk.h"
 #include "common/base/text.h"
+#include "common/protocol/group_offsets.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
