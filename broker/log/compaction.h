@@ -16,7 +16,6 @@
 #include <unordered_map>
 
 #include "broker/log/log_state.h"
-#include "common/records/batch_filter.h"
 #include "common/records/record.h"
 
 namespace minikafka {
