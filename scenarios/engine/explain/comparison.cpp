@@ -20,7 +20,7 @@ std::vector<std::vector<Override>> combinations(const std::vector<Variation>& va
   std::vector<std::vector<Override>> all{{}};
   for (const Variation& variation : variations) {
     if (all.size() * variation.size() > most_combinations) {
-      throw InputError(fmt::format("this is over the limit of {} combinations", most_combinations));
+      throw InputError(fmt::format("this is past the limit of {} combinations", most_combinations));
     }
     for (const std::vector<Override>& earlier : std::exchange(all, {})) {
       for (const Override& value : variation) {

@@ -178,7 +178,7 @@ void report_unfired(RunContext& run, const std::vector<MessageFault>& faults) {
   for (const MessageFault& fault : faults) {
     const std::int64_t fired = run.armed_counts[fault.text] - fault.count;
     run.story.add(Remark{fired > 0 ? fmt::format("\"{}\" caught only {}.", fault.text, fired)
-                                   : fmt::format("\"{}\" never fired.", fault.text)});
+                                   : fmt::format("\"{}\" caught no frame.", fault.text)});
   }
 }
 

@@ -1,4 +1,4 @@
-// settle.cpp: when is a cluster at rest? When all that can happen without a dead node has happened.
+// settle.cpp: when has a cluster settled? When all that can happen without a dead node has happened.
 //
 //   registrations   the controller has fenced the dead brokers, and unfenced the running ones
 //   beliefs         every broker has heard of that, and is back in each ISR
@@ -33,7 +33,7 @@ Unfinished beliefs(Observer& observer, const TopicPartition& name, const Partiti
     const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
     if (!belief) return fmt::format("broker {} does not serve {} yet", broker, name);
     if (belief->leader != state.leader || !std::ranges::is_permutation(belief->isr, state.isr)) {
-      return fmt::format("broker {} has old news of {}", broker, name);
+      return fmt::format("broker {} has old metadata for {}", broker, name);
     }
     if (state.leader.known() && contains(state.replicas, broker) && !contains(state.isr, broker)) {
       return fmt::format("broker {} is not back in the ISR of {}", broker, name);
@@ -72,7 +72,7 @@ Unfinished replication(Observer& observer, const TopicPartition& name, const Par
   }
   if (!watermark_can_move) return {};
   if (leader->high_watermark < log.end()) {
-    return fmt::format("the high watermark of {} has yet to move", name);
+    return fmt::format("the high watermark of {} has not moved yet", name);
   }
   working.insert(name);
   return {};
@@ -180,7 +180,7 @@ Unfinished unfinished_work(Observer& observer, const ScriptedClients& clients,
 
 void perform(RunContext& run, const action::Settle& settle) {
   // Nothing shows a frame that is on its way, such as a record sent with acks=0. So the cluster
-  // must look at rest several times in a row.
+  // must look settled several times in a row.
   constexpr Duration interval = 100ms;
   constexpr int looks_needed = 5;
 
@@ -195,7 +195,7 @@ void perform(RunContext& run, const action::Settle& settle) {
         unfinished_work(run.observer, run.clients, run.broker_settings);
     looks_at_rest = why ? 0 : looks_at_rest + 1;
     if (why && run.stage.clock().now() >= deadline) {
-      return run.story.add(Remark{fmt::format("The cluster is not at rest after {}: {}.",
+      return run.story.add(Remark{fmt::format("The cluster has not settled after {}: {}.",
                                               duration_text(line_timeout), *why),
                                   true});
     }

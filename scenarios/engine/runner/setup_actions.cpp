@@ -66,7 +66,7 @@ void create_topic(RunContext& run, const action::CreateTopic& topic) {
                  result->message};
   }
   run.wait_or_give_up([&] { return is_served(run, topic.name, partitions); },
-                      "some brokers have not heard of the topic");
+                      "some brokers do not know the topic yet");
 }
 
 // Kafka would create its internal topics when they are first needed, and place them at random.

@@ -314,7 +314,7 @@ const ScriptCommands& script_commands() {
        transact<Call::commit>},
       {"abort", "PRODUCER [&]", "Abort it, likewise.", transact<Call::abort>},
       {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", wait},
-      {"settle", "", "Heal, resume, release, and wait until the cluster is at rest.", settle},
+      {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", settle},
       {"say", "\"TEXT\"", "A caption about what the script does.", say},
       {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", note, in_files},
       {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", ask, in_files},
