@@ -1,8 +1,8 @@
 // The table of commands.
 #include "broker/native/node_commands.h"
 #include "client/commands/client_commands.h"
-#include "common/asio/serving.h"
-#include "common/cli/command.h"
+#include "common/native/command.h"
+#include "common/native/serving.h"
 #include "scenarios/engine/native/commands.h"
 
 int main(int argc, char** argv) {

@@ -1,5 +1,5 @@
 # minikafka_embed(TARGET FUNCTION PATTERN...) puts the files that match the patterns, which start at
-# the top of the source tree, into the target. FUNCTION is declared in scenarios/engine/embedded.h.
+# the top of the source tree, into the target. FUNCTION is declared in scenarios/engine/script/embedded.h.
 function(minikafka_embed target function)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
@@ -24,7 +24,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
     string(APPEND entries "    {\"${path}\", {\"${bytes}\", ${size}}},\n")
   endforeach()
-  file(WRITE ${output} "#include \"scenarios/engine/embedded.h\"
+  file(WRITE ${output} "#include \"scenarios/engine/script/embedded.h\"
 std::span<const minikafka::EmbeddedFile> minikafka::${function}() {
   static constexpr EmbeddedFile files[] = {\n${entries}  };
   return files;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# tools/lint.sh [format|tidy|shell|python|javascript|go]...: runs these linters, or all of them.
+# tools/lint.sh [layers|format|tidy|shell|python|javascript|go]...: runs these linters, or all of them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,6 +9,8 @@ on_files() {
   while [[ $1 != -- ]]; do patterns+=("$1") && shift; done
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 -r "${@:2}"
 }
+
+lint_layers() { tools/check-layers.sh; }
 
 lint_format() { on_files '*.cpp' '*.h' -- clang-format-19 --dry-run --Werror; }
 
@@ -46,10 +48,10 @@ lint_go() {
   done
 }
 
-[[ $# -gt 0 ]] || set -- format shell python javascript go tidy
+[[ $# -gt 0 ]] || set -- layers format shell python javascript go tidy
 for linter in "$@"; do
   if ! declare -F "lint_$linter" >/dev/null; then
-    echo "There is no linter \"$linter\". Use format, tidy, shell, python, javascript or go." >&2
+    echo "There is no linter \"$linter\". Use layers, format, tidy, shell, python, javascript or go." >&2
     exit 2
   fi
 done

@@ -6,11 +6,11 @@
 
 #include "broker/base/node.h"
 #include "broker/native/properties.h"
-#include "common/asio/child_process.h"
-#include "common/asio/event_loop.h"
-#include "common/asio/real_disk.h"
-#include "common/asio/serving.h"
 #include "common/base/result.h"
+#include "common/native/child_process.h"
+#include "common/native/event_loop.h"
+#include "common/native/real_disk.h"
+#include "common/native/serving.h"
 
 namespace minikafka {
 namespace {

@@ -1,7 +1,7 @@
 // `minikafka broker` and `minikafka controller`: one node, as a process of its own.
 #pragma once
 
-#include "common/cli/command.h"
+#include "common/native/command.h"
 
 namespace minikafka {
 

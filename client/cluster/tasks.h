@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "common/base/lifetime.h"
 #include "common/runtime/clock.h"
 #include "minikafka/error_code.h"
 

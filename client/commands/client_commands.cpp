@@ -5,9 +5,9 @@
 #include <atomic>
 #include <csignal>
 
-#include "common/asio/serving.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/serving.h"
 #include "minikafka/admin.h"
 
 namespace minikafka {

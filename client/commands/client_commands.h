@@ -1,7 +1,7 @@
 // The commands that are clients of a cluster, ours or Apache Kafka's, and the one that reads files.
 #pragma once
 
-#include "common/cli/command.h"
+#include "common/native/command.h"
 #include "minikafka/types.h"
 
 namespace minikafka {

@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include "client/commands/client_commands.h"
-#include "common/asio/real_disk.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/real_disk.h"
 #include "common/protocol/frame.h"
 #include "common/records/internal_records.h"
 #include "common/records/marker.h"

@@ -8,10 +8,10 @@
 #include "client/commands/client_commands.h"
 #include "client/commands/perf_run.h"
 #include "client/producer/producer_config.h"
-#include "common/asio/child_process.h"
-#include "common/asio/event_loop.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/child_process.h"
+#include "common/native/event_loop.h"
 #include "minikafka/admin.h"
 
 namespace minikafka {

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-#include "common/asio/event_loop.h"
+#include "common/native/event_loop.h"
 #include "common/runtime/runtime.h"
 
 namespace minikafka {

@@ -1,13 +1,20 @@
 // How things fail. Failures that Kafka expects are values; the rest end the command.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
-#include "common/base/assert.h"
 #include "minikafka/error_code.h"
 
 namespace minikafka {
+
+// MK_ASSERT stops the program on a bug of ours, in every build. Never use it on a peer's input.
+[[noreturn]] inline void assertion_failed(const char* claim, const char* file, int line) {
+  std::fprintf(stderr, "minikafka has a bug: %s:%d assumed that %s\n", file, line, claim);
+  std::abort();
+}
 
 // A value, or the Kafka error that stands in its place.
 template <class Value>

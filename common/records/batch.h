@@ -25,7 +25,7 @@
 
 #include <optional>
 
-#include "common/base/assert.h"
+#include "common/base/result.h"
 #include "common/protocol/wire.h"
 #include "common/records/compression.h"
 

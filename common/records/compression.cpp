@@ -8,7 +8,7 @@
 
 #include <memory>
 
-#include "common/base/assert.h"
+#include "common/base/result.h"
 #include "common/protocol/wire.h"
 
 namespace minikafka {

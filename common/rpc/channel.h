@@ -21,11 +21,11 @@
 
 #include <deque>
 
-#include "common/base/lifetime.h"
 #include "common/base/result.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/metadata.h"
 #include "common/rpc/backoff.h"
+#include "common/runtime/clock.h"
 #include "common/runtime/runtime.h"
 
 namespace minikafka {

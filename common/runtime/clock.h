@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 
 #include "common/base/types.h"
@@ -73,6 +75,43 @@ class Timer {
   Clock& clock_;
   std::optional<TimerId> id_;
   Task task_;
+};
+
+// Scheduled tasks in the order they fall due. Both clocks are built on it.
+class TimerQueue {
+ public:
+  TimerId add(Time when, Task task) {
+    const TimerId id{when, ++serial_};
+    tasks_.emplace(id, std::move(task));
+    return id;
+  }
+  void remove(TimerId id) { tasks_.erase(id); }
+
+  // Time::max() if nothing is scheduled.
+  [[nodiscard]] Time next_due() const {
+    return tasks_.empty() ? Time::max() : tasks_.begin()->first.when;
+  }
+  void run_next() { tasks_.extract(tasks_.begin()).mapped()(); }
+
+ private:
+  std::map<TimerId, Task> tasks_;
+  std::uint64_t serial_ = 0;
+};
+
+// A callback may destroy the object that called it. A Lifetime member lets the caller find out.
+class Lifetime {
+ public:
+  using Watch = std::weak_ptr<const void>;
+
+  Lifetime() = default;
+  Lifetime(const Lifetime&) = delete;
+  Lifetime& operator=(const Lifetime&) = delete;
+
+  // Expires when the owner is destroyed.
+  [[nodiscard]] Watch watch() const { return token_; }
+
+ private:
+  std::shared_ptr<const void> token_ = std::make_shared<char>();
 };
 
 }  // namespace minikafka

@@ -1,7 +1,7 @@
 // Virtual time. Nothing ever waits: the clock jumps to the next task that is due.
 #pragma once
 
-#include "common/runtime/timer_queue.h"
+#include "common/runtime/clock.h"
 
 namespace minikafka {
 

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "common/base/result.h"
 #include "common/runtime/clock.h"
 #include "common/runtime/disk.h"
 
@@ -39,5 +41,74 @@ class SimulatedDisk final : public Disk {
   const Clock* clock_;
   std::map<std::string, std::shared_ptr<Content>> files_;
 };
+
+class SimulatedDisk::OpenFile final : public File {
+ public:
+  OpenFile(std::shared_ptr<Content> content, const Clock* clock)
+      : content_(std::move(content)), clock_(clock) {}
+
+  [[nodiscard]] std::int64_t size() const override { return std::ssize(content_->bytes); }
+  [[nodiscard]] Bytes read(std::int64_t position, std::int64_t count) const override {
+    return content_->bytes.substr(std::min(position, size()), count);
+  }
+  void append(BytesView bytes) override {
+    content_->bytes += bytes;
+    if (clock_ != nullptr) content_->modified = clock_->wall_time();
+  }
+  void truncate(std::int64_t new_size) override {
+    content_->bytes.resize(new_size);
+    content_->synced_size = std::min(content_->synced_size, content_->bytes.size());
+  }
+  void sync() override { content_->synced_size = content_->bytes.size(); }
+  [[nodiscard]] Timestamp modified() const override { return content_->modified; }
+
+ private:
+  std::shared_ptr<Content> content_;
+  const Clock* clock_;
+};
+
+inline std::unique_ptr<File> SimulatedDisk::open(const std::string& path) {
+  std::shared_ptr<Content>& content = files_[path];
+  if (!content) content = std::make_shared<Content>();
+  return std::make_unique<OpenFile>(content, clock_);
+}
+
+inline std::unique_ptr<const File> SimulatedDisk::open_to_read(const std::string& path) const {
+  const auto found = files_.find(path);
+  if (found == files_.end()) return nullptr;
+  return std::make_unique<OpenFile>(found->second, clock_);
+}
+
+inline std::vector<std::string> SimulatedDisk::list(const std::string& folder) const {
+  const std::string prefix = folder.empty() ? "" : folder + "/";
+  std::set<std::string> names;
+  for (auto file = files_.lower_bound(prefix);
+       file != files_.end() && file->first.starts_with(prefix); ++file) {
+    const std::string rest = file->first.substr(prefix.size());
+    names.insert(rest.substr(0, rest.find('/')));
+  }
+  return {names.begin(), names.end()};
+}
+
+inline void SimulatedDisk::remove(const std::string& path) {
+  const std::string folder = path + "/";
+  std::erase_if(files_, [&](const auto& file) {
+    return file.first == path || file.first.starts_with(folder);
+  });
+}
+
+inline void SimulatedDisk::rename(const std::string& from, const std::string& to) {
+  auto file = files_.extract(from);
+  if (!file) throw DiskError("cannot rename " + from + ": it does not exist");
+  files_[to] = std::move(file.mapped());
+}
+
+inline void SimulatedDisk::sync_all() {
+  for (const auto& [path, content] : files_) content->synced_size = content->bytes.size();
+}
+
+inline void SimulatedDisk::lose_power() {
+  for (const auto& [path, content] : files_) content->bytes.resize(content->synced_size);
+}
 
 }  // namespace minikafka

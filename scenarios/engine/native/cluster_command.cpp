@@ -3,11 +3,11 @@
 
 #include <csignal>
 
-#include "common/asio/child_process.h"
-#include "common/asio/serving.h"
-#include "common/asio/tcp.h"
 #include "common/base/text.h"
-#include "common/cli/command.h"
+#include "common/native/child_process.h"
+#include "common/native/command.h"
+#include "common/native/serving.h"
+#include "common/native/tcp.h"
 #include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/native/console.h"
 #include "scenarios/engine/native/control_port.h"

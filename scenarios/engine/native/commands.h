@@ -1,7 +1,7 @@
 // The commands that replay lessons, search for new ones, and run a cluster.
 #pragma once
 
-#include "common/cli/command.h"
+#include "common/native/command.h"
 #include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/script/script.h"
 

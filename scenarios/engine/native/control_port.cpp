@@ -7,7 +7,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
-#include "common/base/lifetime.h"
+#include "common/runtime/clock.h"
 
 namespace minikafka {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <deque>
 
-#include "common/asio/event_loop.h"
+#include "common/native/event_loop.h"
 
 namespace minikafka {
 

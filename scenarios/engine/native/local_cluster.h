@@ -6,7 +6,7 @@
 // controller is up. A broker that cannot start stays down alone.
 #pragma once
 
-#include "common/asio/real_disk.h"
+#include "common/native/real_disk.h"
 #include "scenarios/engine/native/real_stages.h"
 
 namespace minikafka {

@@ -1,10 +1,9 @@
 // The stages with real sockets, files and time.
 #pragma once
 
-#include "common/asio/child_process.h"
-#include "common/asio/event_loop.h"
-#include "common/asio/real_disk.h"
-#include "common/asio/reserved_port.h"
+#include "common/native/child_process.h"
+#include "common/native/event_loop.h"
+#include "common/native/real_disk.h"
 #include "common/protocol/fetch.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/stages/stage.h"

@@ -4,10 +4,10 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "common/asio/child_process.h"
-#include "common/asio/real_disk.h"
 #include "common/base/text.h"
-#include "common/cli/command.h"
+#include "common/native/child_process.h"
+#include "common/native/command.h"
+#include "common/native/real_disk.h"
 #include "scenarios/engine/narration/narrator.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/narration/report.h"

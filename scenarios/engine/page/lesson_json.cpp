@@ -8,12 +8,12 @@
 #include "common/base/text.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/frame.h"
-#include "scenarios/engine/embedded.h"
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/narration/verdict_table.h"
 #include "scenarios/engine/page/scene_tracker.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka::page {
 namespace {

@@ -8,8 +8,8 @@
 #include "common/protocol/fetch.h"
 #include "common/records/marker.h"
 #include "common/records/record.h"
-#include "scenarios/engine/embedded.h"
 #include "scenarios/engine/page/pages.h"
+#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka::page {
 namespace {

@@ -5,10 +5,10 @@
 #include <sstream>
 
 #include "common/base/result.h"
-#include "scenarios/engine/embedded.h"
 #include "scenarios/engine/page/lesson_json.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/lessons.h"
 
 namespace minikafka::page {

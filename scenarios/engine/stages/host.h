@@ -2,9 +2,8 @@
 // frozen. While a host is paused no timer fires and no frame is delivered; they all wait.
 #pragma once
 
-#include "common/base/lifetime.h"
+#include "common/runtime/clock.h"
 #include "common/runtime/runtime.h"
-#include "common/runtime/timer_queue.h"
 
 namespace minikafka {
 

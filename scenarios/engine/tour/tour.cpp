@@ -7,7 +7,7 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/embedded.h"
+#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "common/asio/event_loop.h"
 #include "common/base/format.h"
+#include "common/native/event_loop.h"
 #include "scenarios/engine/stages/stage.h"
 
 namespace minikafka::differential {

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "common/asio/real_disk.h"
+#include "common/native/real_disk.h"
 
 using namespace minikafka;
 

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "common/asio/real_disk.h"
+#include "common/native/real_disk.h"
 #include "tests/unit/fuzz/targets.h"
 
 using namespace minikafka;

@@ -4,11 +4,11 @@
 #include <ranges>
 
 #include "common/base/text.h"
-#include "scenarios/engine/embedded.h"
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/lessons.h"
 #include "tests/unit/lessons/replay.h"
 

@@ -1,7 +1,7 @@
 // Seeded properties of compression, record batches and the cutting of a stream into frames.
 #include <doctest/doctest.h>
 
-#include "common/asio/frame_buffer.h"
+#include "common/native/frame_buffer.h"
 #include "common/records/record.h"
 #include "common/runtime/random.h"
 

@@ -5,9 +5,9 @@
 
 #include <fstream>
 
-#include "common/asio/real_disk.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/real_disk.h"
 
 namespace minikafka {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <set>
 
-#include "common/asio/real_disk.h"
 #include "common/base/text.h"
+#include "common/native/real_disk.h"
 #include "common/protocol/group_offsets.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "common/base/text.h"
-#include "scenarios/engine/embedded.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/lessons.h"
 
 namespace minikafka {

@@ -57,6 +57,9 @@ struct Command {
 [[nodiscard]] int run_command_line(const std::vector<Command>& commands,
                                    const std::vector<std::string>& arguments);
 
+// The script that --completion prints.
+[[nodiscard]] std::string bash_completion(const std::vector<Command>& commands);
+
 // Sends on what was printed, and returns whether all output so far has been written.
 bool flush_output();
 

@@ -1,4 +1,4 @@
-#include "common/cli/command.h"
+#include "common/native/command.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,13 +8,14 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <cstring>
 #include <system_error>
 
-#include "common/base/allocator.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/cli/completion.h"
 
 namespace minikafka {
 namespace {
@@ -130,6 +131,16 @@ int report(std::string_view failure, int status) {
     std::fprintf(stderr, "%s%s\n", std::exchange(prefix, "  "), printable(line).c_str());
   }
   return status;
+}
+
+// glibc gives a large buffer back to the kernel as soon as it is freed. Faulting it in again for
+// the next fetch costs more than reading and sending the records.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kept_bytes = 32 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, kept_bytes);
+  ::mallopt(M_TRIM_THRESHOLD, kept_bytes);
+#endif
 }
 
 }  // namespace

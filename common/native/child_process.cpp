@@ -1,14 +1,13 @@
-#include "common/asio/child_process.h"
+#include "common/native/child_process.h"
 
 #include <fcntl.h>
+#include <mach-o/dyld.h>
+#include <netinet/in.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#else
-#include <mach-o/dyld.h>
-#endif
 
 #include <cerrno>
 #include <csignal>
@@ -113,5 +112,19 @@ void raise_open_file_limit() {
   limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 65536));
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
+
+ReservedPort::ReservedPort() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const int yes = 1;
+  sockaddr_in bound{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof bound;
+  if (::setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0 ||
+      ::bind(socket_, reinterpret_cast<sockaddr*>(&bound), size) != 0 ||
+      ::getsockname(socket_, reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot find a free port");
+  }
+  address_ = {"127.0.0.1", ntohs(bound.sin_port)};
+}
+
+ReservedPort::~ReservedPort() { ::close(socket_); }
 
 }  // namespace minikafka

@@ -1,8 +1,8 @@
 // The real world's clock and network, on Boost.Asio. This header keeps Asio out of its includers.
 #pragma once
 
+#include "common/runtime/clock.h"
 #include "common/runtime/network.h"
-#include "common/runtime/timer_queue.h"
 
 namespace boost::asio {
 class io_context;

@@ -1,4 +1,4 @@
-#include "common/asio/event_loop.h"
+#include "common/native/event_loop.h"
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
@@ -6,8 +6,8 @@
 
 #include <random>
 
-#include "common/asio/serving.h"
-#include "common/asio/tcp.h"
+#include "common/native/serving.h"
+#include "common/native/tcp.h"
 
 namespace minikafka {
 

@@ -1,4 +1,4 @@
-#include "common/asio/serving.h"
+#include "common/native/serving.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "common/asio/tcp.h"
+#include "common/native/tcp.h"
 
 #include <fcntl.h>
 #include <boost/asio/connect.hpp>
@@ -10,9 +10,9 @@
 
 #include <deque>
 
-#include "common/asio/frame_buffer.h"
-#include "common/asio/real_disk.h"
-#include "common/base/lifetime.h"
+#include "common/native/frame_buffer.h"
+#include "common/native/real_disk.h"
+#include "common/runtime/clock.h"
 
 namespace minikafka {
 namespace {

@@ -1,4 +1,4 @@
-#include "common/asio/real_disk.h"
+#include "common/native/real_disk.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

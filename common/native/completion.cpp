@@ -1,8 +1,8 @@
-#include "common/cli/completion.h"
-
+// Tab completion for bash, written from the table of commands so that it cannot fall behind.
 #include <fmt/format.h>
 
 #include "common/base/text.h"
+#include "common/native/command.h"
 
 namespace minikafka {
 namespace {
