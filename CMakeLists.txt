@@ -8,19 +8,60 @@ option(MINIKAFKA_WERROR "Treat warnings as errors" OFF)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-# Each part may use only those that it links: broker and client never see each other.
-add_subdirectory(common)
-add_subdirectory(client)
+set(engine scenarios/engine)
+set(command_line common/native/command.cpp common/native/completion.cpp)
+
+minikafka_library(minikafka_common UNITS 2 FOLDERS common EXCEPT ${command_line})
+target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/common/include>)
+target_link_libraries(minikafka_common
+  PUBLIC fmt::fmt $<BUILD_INTERFACE:Boost::headers> Threads::Threads
+  PRIVATE PkgConfig::minikafka_codecs Snappy::snappy)
+
+minikafka_library(minikafka_client UNITS 1
+  FOLDERS client/cluster client/producer client/consumer client/admin client/library)
+target_include_directories(minikafka_client PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client/include>)
+target_link_libraries(minikafka_client PUBLIC minikafka_common)
+add_library(minikafka::client ALIAS minikafka_client)
+
 # Inside another project, the client is all that is wanted.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
-add_subdirectory(broker)
-add_subdirectory(scenarios)
+
+minikafka_library(minikafka_broker UNITS 2 FOLDERS broker)
+target_link_libraries(minikafka_broker PUBLIC minikafka_common PRIVATE minikafka_commands)
+
+minikafka_library(minikafka_commands UNITS 1 FOLDERS client/commands FILES ${command_line})
+target_link_libraries(minikafka_commands PUBLIC minikafka_client PRIVATE Boost::program_options)
+
+minikafka_library(minikafka_scenarios UNITS 2 FOLDERS ${engine}/faults ${engine}/script
+  ${engine}/stages ${engine}/apps ${engine}/verdict ${engine}/runner ${engine}/explore)
+target_link_libraries(minikafka_scenarios PUBLIC minikafka_broker minikafka_client)
+
+# This is a third of the source, and no record passes through it. Not optimising it saves minutes.
+minikafka_library(minikafka_frontend UNITS 2 FOLDERS ${engine}/narration ${engine}/explain
+  ${engine}/page ${engine}/tour ${engine}/native)
+target_compile_options(minikafka_frontend PRIVATE -O0)
+target_link_libraries(minikafka_frontend
+  PUBLIC minikafka_scenarios minikafka_commands Boost::json PRIVATE PkgConfig::libedit)
+
+include(cmake/embed.cmake)
+minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)
+minikafka_embed(minikafka_frontend source_files broker/*.h broker/*.cpp client/producer/*
+  client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
+  common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
+  scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*)
+minikafka_embed(minikafka_frontend tour_files scenarios/engine/tour/*.txt
+  scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
+minikafka_embed(minikafka_frontend page_files scenarios/engine/page/web/*)
 
 add_executable(minikafka main.cpp)
 minikafka_compile_options(minikafka)
-target_link_libraries(minikafka PRIVATE minikafka_scenarios)
+# The linker keeps the first copy of each inline function that it meets, so the optimised go first.
+foreach(part common broker client commands scenarios)
+  target_link_libraries(minikafka PRIVATE $<TARGET_OBJECTS:minikafka_${part}>)
+endforeach()
+target_link_libraries(minikafka PRIVATE minikafka_frontend)
 include(cmake/install.cmake)
 
 if(MINIKAFKA_TESTS)

@@ -27,15 +27,14 @@ function(minikafka_compile_as_units target count)
   endif()
 endfunction()
 
-# A static library of every source file below the current folder, but for its examples.
-function(minikafka_library target units)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(FILTER sources EXCLUDE REGEX "^examples/")
-  if(NOT PROJECT_IS_TOP_LEVEL)
-    list(FILTER sources EXCLUDE REGEX "^(cli|commands|simulated)/")
-  endif()
-  add_library(${target} STATIC ${sources})
+# A static library of FILES, and of the source files below FOLDERS but for those in EXCEPT.
+function(minikafka_library target)
+  cmake_parse_arguments(given "" UNITS "FOLDERS;FILES;EXCEPT" ${ARGN})
+  list(TRANSFORM given_FOLDERS APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${given_FOLDERS})
+  list(REMOVE_ITEM sources ${given_EXCEPT})
+  add_library(${target} STATIC ${sources} ${given_FILES})
   set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # Archives need not wait.
-  minikafka_compile_as_units(${target} ${units})
+  minikafka_compile_as_units(${target} ${given_UNITS})
   minikafka_compile_options(${target})
 endfunction()

@@ -9,7 +9,7 @@ minikafka_compile_options(unit_tests)
 target_compile_options(unit_tests PRIVATE -O0)  # The code under test is optimised; tests need not be.
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE minikafka_scenarios doctest::doctest)
+target_link_libraries(unit_tests PRIVATE minikafka_frontend doctest::doctest)
 
 # One test for each folder of unit/.
 file(GLOB unit_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
@@ -28,6 +28,17 @@ foreach(script IN LISTS scripts)
     ENVIRONMENT "MINIKAFKA=$<TARGET_FILE:minikafka>" TIMEOUT 600)
 endforeach()
 
+# The examples see only the public headers. They are built into examples/, beside the binary.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/client/examples/*.cpp)
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  minikafka_compile_options(${name})
+  set_target_properties(${name} PROPERTIES INCLUDE_DIRECTORIES ""
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  target_link_libraries(${name} PRIVATE minikafka_client)
+endforeach()
+
 add_executable(bench_producer EXCLUDE_FROM_ALL bench/producers/ours.cpp)
 minikafka_compile_options(bench_producer)
 target_link_libraries(bench_producer PRIVATE minikafka_client)
@@ -35,4 +46,4 @@ target_link_libraries(bench_producer PRIVATE minikafka_client)
 # Needs the `fuzz` preset. tests/full/fuzz.sh runs it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp unit/fuzz/targets.cpp)
 minikafka_compile_options(fuzzer)
-target_link_libraries(fuzzer PRIVATE minikafka_scenarios -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE minikafka_frontend -fsanitize=fuzzer)

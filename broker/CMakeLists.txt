@@ -1,2 +1,0 @@
-minikafka_library(minikafka_broker 2)
-target_link_libraries(minikafka_broker PUBLIC minikafka_common PRIVATE Boost::program_options)
