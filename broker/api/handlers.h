@@ -7,7 +7,10 @@
 // To add an API:
 //   1. Declare its request and response in common/protocol, and list it in requests.h there.
 //   2. Write its handler here, like serve_heartbeat in groups.cpp.
-//   3. Add one route() at the end of that file.
+//   3. Add one route() at the end of that file. A new file needs its own route_..._requests,
+//      declared below and called in broker.cpp.
+// If the controller must answer, route forward_to_controller in topics.cpp instead, and put the
+// handler in controller.cpp.
 //
 // In Kafka: KafkaApis.
 #pragma once

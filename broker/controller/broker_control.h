@@ -55,7 +55,7 @@ inline BrokerControl::BrokerControl(Runtime runtime, const NodeConfig& config,
       session_timeout_(config.session_timeout),
       cluster_(cluster),
       partitions_(partitions) {
-  // The silence so far was the controller's own, so everyone gets a whole session.
+  // While it was down, the controller could hear no heartbeats. So everyone gets a whole session.
   for (const auto& [id, broker] : cluster.brokers) {
     if (!broker.fenced) renew_session(id);
   }

@@ -1,10 +1,10 @@
 // election.h: who leads a partition next?
 //
-// There is no vote, and nobody compares logs. The controller takes the first live replica, in the
-// order of the assignment, that is known to hold everything committed. "Known" is the point: a
-// record acknowledged under acks=1 was never committed, so nothing here protects it.
+// There is no vote. The controller takes the first live replica, in the order of the assignment,
+// that is known to hold everything committed. A record acknowledged under acks=1 may not be
+// committed, so nothing here protects it. Logs are compared only when no other way is left.
 //
-// Invariant: unless the election is unclean, the new leader holds all below the high watermark.
+// Invariant: a leader from the ISR or the ELR holds all below the high watermark.
 // In Kafka:  PartitionChangeBuilder.electAnyLeader.
 // Lessons:   leader-crash, lonely-leader, last-replica-standing.
 #pragma once
@@ -59,7 +59,7 @@ struct ElectionPolicy {
     }
   }
 
-  // Even that guess has lost its log. The longest of the others has all that is left.
+  // No replica is known to be complete, so the one with the longest log leads.
   if (partition.has_no_candidate() && policy.log_ends.size() == partition.replicas.size()) {
     const BrokerId longest = std::ranges::max(partition.replicas, {},
                                               [&](BrokerId id) { return policy.log_ends.at(id); });

@@ -2,8 +2,7 @@
 //
 // Kafka's controller asks only whether a broker shut down cleanly. If someone has removed a folder
 // since, the broker is trusted all the same, is elected with an empty log, and its followers cut
-// theirs to match. Here a broker lists its logs when it registers, and the two accounts are
-// compared.
+// theirs to match. Here a broker lists its logs when it registers, and the controller checks.
 //
 // Invariant: a replica that has lost its log is not elected while another may have more.
 // In Kafka:  nothing does this. KIP-966 proposes to compare logs, as "unclean recovery".
@@ -26,7 +25,8 @@ namespace minikafka {
 
 enum class Loss : std::uint8_t {
   none,
-  possible,  // A crash explains it: records were not synced, or the folder was not yet made.
+  partial,   // A crash has cut it below the watermark that the broker had saved.
+  possible,  // There is no log, but a crash may have come before it was made.
   certain,   // The log was there, and has been removed.
 };
 
@@ -36,7 +36,7 @@ enum class Loss : std::uint8_t {
                                     const LogReport* log, bool new_folder) {
   using enum LogReport::Condition;
   if (new_folder || (log != nullptr && log->condition == gone)) return Loss::certain;
-  if (log != nullptr) return log->condition == cut_short ? Loss::possible : Loss::none;
+  if (log != nullptr) return log->condition == cut_short ? Loss::partial : Loss::none;
   const bool is_counted_on = contains(partition.isr, broker) || contains(partition.elr, broker) ||
                              partition.last_known_leader == broker;
   return is_counted_on ? Loss::possible : Loss::none;
@@ -48,9 +48,13 @@ enum class Loss : std::uint8_t {
                              [&](BrokerId other) { return partition.has_lost_log(other); });
 }
 
-[[nodiscard]] inline PartitionState with_lost_log(PartitionState partition, BrokerId broker) {
-  partition.lost_log = without(partition.lost_log.value_or(BrokerIds{}), broker);
-  partition.lost_log->push_back(broker);
+[[nodiscard]] inline PartitionState with_loss(PartitionState partition, BrokerId broker,
+                                              Loss loss) {
+  // A log that is only shorter may still be the best there is, and an unclean election may take it.
+  if (loss != Loss::partial && !partition.has_lost_log(broker)) {
+    partition.lost_log = partition.lost_log.value_or(BrokerIds{});
+    partition.lost_log->push_back(broker);
+  }
   std::erase(partition.isr, broker);
   std::erase(partition.elr, broker);
   if (partition.last_known_leader == broker) partition.last_known_leader = {};

@@ -1,8 +1,8 @@
 // partition_control.cpp: how the controller changes a partition.
 //
 //   a broker is fenced, unfenced or registers --.
-//   a leader proposes an ISR -------------------+--> decide --> the controller's log --> the
-//   brokers an operator or the timer asks to elect -----'
+//   a leader proposes an ISR -------------------+--> decide --> the controller's log --> brokers
+//   an operator or the timer asks to elect -----'
 //
 // Whatever the cause, decide() takes the same steps for each partition concerned:
 //
@@ -22,7 +22,6 @@
 #include "broker/controller/controller_events.h"
 #include "broker/controller/eligible_replicas.h"
 #include "broker/controller/isr_change.h"
-#include "broker/controller/lost_logs.h"
 #include "broker/log/log_store.h"
 #include "common/base/format.h"
 
@@ -65,13 +64,13 @@ PartitionState PartitionControl::decide(const TopicPartition& name, const Change
   const std::size_t min_isr = effective_min_isr(topic.min_insync_replicas, before.replicas);
   auto [candidates, where] =
       with_isr(before, inputs.isr, min_isr, config_.eligible_leader_replicas);
-  // (2) Without eligible leader replicas, the ISR's last member stays even after a crash, as in
-  // Kafka.
-  std::erase(candidates.elr, inputs.crashed);
-  if (candidates.isr.size() > 1) std::erase(candidates.isr, inputs.crashed);
-  if (inputs.lost_log.known()) {
-    events_.emit(LogLost{name, inputs.lost_log});
-    candidates = with_lost_log(candidates, inputs.lost_log);
+  // (2) A crash may have cost records. But without eligible leader replicas, the ISR's last member
+  // stays, as in Kafka.
+  if (inputs.crashed) std::erase(candidates.elr, inputs.returning);
+  if (inputs.crashed && candidates.isr.size() > 1) std::erase(candidates.isr, inputs.returning);
+  if (inputs.loss != Loss::none) {
+    events_.emit(LogLost{name, inputs.returning});
+    candidates = with_loss(candidates, inputs.returning, inputs.loss);
   }
   report_sets(before, candidates, where);
 
@@ -114,7 +113,7 @@ PartitionControl::Losses PartitionControl::check_logs(const RegisterBrokerReques
     if (!contains(partition.replicas, request.broker)) continue;
     const Loss loss =
         find_loss(partition, request.broker, reported[name], request.cluster_id.empty());
-    if (loss != Loss::none) losses.logs.insert(name);
+    if (loss != Loss::none) losses.logs[name] = loss;
     if (loss == Loss::certain && had_the_last_copy(partition, request.broker) &&
         !config_of(name).unclean_leader_election &&
         !config_.settings.flag("unclean.leader.election.enable")) {
@@ -133,13 +132,13 @@ void PartitionControl::register_broker(const BrokerRegistration& broker, const L
   const bool lowers_minimum =
       earlier != nullptr && earlier->min_insync_replicas > broker.min_insync_replicas;
 
-  ChangeInputs inputs{.active = cluster_.active_brokers()};
-  if (losses.crashed) inputs.crashed = broker.id;
+  ChangeInputs inputs{
+      .active = cluster_.active_brokers(), .returning = broker.id, .crashed = losses.crashed};
   MetadataChange change{.brokers = {broker}};
   for (const TopicPartition& name : all_partitions()) {
     if (!contains(cluster_.partition(name)->replicas, broker.id)) continue;
     inputs.isr = cluster_.partition(name)->isr;
-    inputs.lost_log = losses.logs.contains(name) ? broker.id : BrokerId{};
+    inputs.loss = losses.logs.contains(name) ? losses.logs.at(name) : Loss::none;
     decide(name, inputs, change);
   }
   log_.commit(change);
@@ -204,8 +203,7 @@ ErrorCode PartitionControl::elect_on_request(const TopicPartition& name, bool un
     return unclean ? state.leader.known() : state.leader == state.replicas.front();
   };
   if (satisfied(*partition)) return ErrorCode::election_not_needed;
-  // A preferred election is only tidying up. It takes that one replica from the ISR, or does
-  // nothing.
+  // A preferred election is never urgent. It takes that one replica from the ISR, or does nothing.
   const BrokerId preferred = partition->replicas.front();
   if (!unclean && !(contains(partition->isr, preferred) && cluster_.is_active(preferred))) {
     return ErrorCode::preferred_leader_not_available;

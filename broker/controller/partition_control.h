@@ -1,9 +1,8 @@
 // Applies the rules for the ISR and for elections. The steps are in partition_control.cpp.
 #pragma once
 
-#include <set>
-
 #include "broker/controller/election.h"
+#include "broker/controller/lost_logs.h"
 #include "broker/controller/metadata_log.h"
 
 namespace minikafka {
@@ -14,9 +13,9 @@ class PartitionControl {
 
   // What a broker that registers can no longer be trusted with.
   struct Losses {
-    bool crashed = false;           // It may lack the unsynced end of every log.
-    std::set<TopicPartition> logs;  // It lacks more than that of these.
-    std::string refusal;            // If not empty, why it must not start at all.
+    bool crashed = false;                 // It may lack the unsynced end of every log.
+    std::map<TopicPartition, Loss> logs;  // It lacks more than that of these.
+    std::string refusal;                  // If not empty, why it must not start at all.
   };
   [[nodiscard]] Losses check_logs(const RegisterBrokerRequest& request) const;
 
@@ -32,8 +31,9 @@ class PartitionControl {
   struct ChangeInputs {
     BrokerIds isr;
     BrokerIds active;
-    BrokerId crashed;
-    BrokerId lost_log;
+    BrokerId returning;  // The broker that registers, if that is the cause.
+    bool crashed = false;
+    Loss loss = Loss::none;
     bool force_unclean = false;
     bool prefer_first_replica = false;
   };

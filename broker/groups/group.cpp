@@ -1,6 +1,6 @@
 // group.cpp: one rebalance, from the coordinator's side. The states are drawn in group.h.
 //
-//   member A (the leader)       coordinator            member B (new)
+//   member A (group leader)     coordinator            member B (new)
 //        |                           | <-- JoinGroup ------ |   (1) PreparingRebalance
 //        | -- Heartbeat -----------> |                      |
 //        | <-- REBALANCE_IN_PROGRESS |                      |       A commits, and stops reading
@@ -10,8 +10,7 @@
 //        | <-- A's partitions ------ | -- B's partitions -> |   (4) Stable
 //
 // Nobody gets a partition at (4) until everyone has given up theirs at (2), or has been removed.
-// The coordinator never reads the plan: a member makes it, and the coordinator passes its pieces
-// on.
+// The coordinator never reads the plan: it only passes on what the group leader has made.
 #include "broker/groups/group.h"
 
 #include "broker/coordinators/coordinator_events.h"

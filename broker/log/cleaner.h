@@ -98,9 +98,9 @@ inline Cleaner::Progress Cleaner::step() {
     return Progress::abandoned;
   }
   if (learned_ < end_) {
-    learn_some();
+    learn_some();  // (1)
   } else if (draft_) {
-    copy_some();
+    copy_some();  // (2)
   } else if (copied_ < end_) {
     open_draft();
   } else {
@@ -154,7 +154,7 @@ inline void Cleaner::copy_some() {
   if (copied_ < draft_end_) return;
   draft_->sync();
   draft_.reset();
-  log_.replace_with_draft(draft_base_, draft_end_);
+  log_.replace_with_draft(draft_base_, draft_end_);  // (3)
 }
 
 }  // namespace minikafka

@@ -30,14 +30,14 @@ class LogTransactions {
   struct Span {
     ProducerId producer_id;
     Offset first;
-    Offset marker;       // None while it is open.
-    Offset stable_then;  // No transaction that ended later starts before this offset.
+    Offset marker;         // None while it is open.
+    Offset stable_at_end;  // No transaction that ended later starts before this offset.
 
     static void fields(auto& self, auto& field) {
       field("producer_id", self.producer_id);
       field("first", self.first);
       field("marker", self.marker);
-      field("stable_then", self.stable_then);
+      field("stable_at_end", self.stable_at_end);
     }
   };
 
@@ -53,7 +53,7 @@ class LogTransactions {
     if (open == open_.end() || !marker) return;
     Span ended{open->producer_id, open->first, batch.base_offset()};
     open_.erase(open);
-    ended.stable_then = open_.empty() ? batch.end_offset() : open_.front().first;
+    ended.stable_at_end = open_.empty() ? batch.end_offset() : open_.front().first;
     ending_.push_back(ended);
     if (!marker->commit) aborted_.push_back(ended);
   }
@@ -82,7 +82,7 @@ class LogTransactions {
     for (auto span = std::ranges::lower_bound(aborted_, from, {}, &Span::marker);
          span != aborted_.end(); ++span) {
       if (span->first < to) list.push_back({span->producer_id, span->first});
-      if (span->stable_then >= to) break;
+      if (span->stable_at_end >= to) break;
     }
     return list;
   }

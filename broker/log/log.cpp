@@ -11,11 +11,12 @@
 //   (3) After a crash, read the newest segment whole, and cut off a half-written batch.
 //   (4) Load the newest state that is not past the end, and replay the batches after it.
 //
-// Recovery does not cut back to the high watermark. Whether the last records were committed is the
-// leader's to say: see truncation.h.
+// Recovery does not cut back to the high watermark. Only the leader knows whether the last records
+// were committed: see truncation.h.
 //
-// Invariant: opening removes nothing but bytes that a crash left incomplete. Other damage is
-// refused. In Kafka:  LogLoader. Lesson:    power-loss.
+// Invariant: opening cuts only a batch that a crash left incomplete. Other damage is refused.
+// In Kafka:  LogLoader.
+// Lesson:    power-loss.
 #include "broker/log/log.h"
 
 #include "broker/log/log_events.h"
@@ -52,7 +53,7 @@ Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdo
     }
     reached = segment.end_offset();
   }
-  // A clean shutdown names a state after the log's end. Only a crash may take anything from there.
+  // A clean shutdown saves a state whose name is the end offset. A shorter log has lost records.
   const std::vector<Offset> states = log_file_offsets(disk, folder_, LogState::suffix);
   if (after_clean_shutdown && !states.empty() && reached < states.back()) {
     report_missing(reached, states.back());
@@ -75,7 +76,8 @@ void Log::save_offset(const char* file, Offset offset) {
   replace_file(disk_, folder_ + file, std::to_string(offset.value), Durability::synced);
 }
 
-// This returns once the operating system has the bytes. Nothing here waits for the disk.
+// This returns once the operating system has the bytes. It waits for the disk only when a segment
+// ends.
 void Log::append(BytesView batches, const TopicConfig& config) {
   MK_ASSERT(Batch(batches).base_offset() >= end_offset(), "a log's offsets only rise");
   if (needs_new_segment(batches, config)) roll();
@@ -165,20 +167,31 @@ void Log::truncate(Offset offset) {
   segments_.back()->truncate(offset);
   synced_end_ = std::min(synced_end_, end_offset());
   rebuild_state();
+  disk_.sync_folder_of(folder_ + start_file);  // Or a loss of power could bring the files back.
 }
 
 void Log::restart_at(Offset offset) {
   ++removals_;
   if (cleaned_end_ > offset) set_cleaned_end(offset);
-  for (const Offset saved : log_file_offsets(disk_, folder_, LogState::suffix)) {
-    disk_.remove(log_file_name(folder_, saved, LogState::suffix));
-  }
-  for (; !segments_.empty(); segments_.pop_back()) segments_.back()->remove();
+  remove_segments();
   disk_.remove(folder_ + start_file);
   disk_.sync_folder_of(folder_ + start_file);
   start_segment(offset);
   state_ = {};
   synced_end_ = offset;
+}
+
+void Log::remove() {
+  remove_segments();
+  disk_.remove(folder_);
+}
+
+// In this order, a crash halfway leaves a shorter log and not a damaged one.
+void Log::remove_segments() {
+  for (const Offset saved : log_file_offsets(disk_, folder_, LogState::suffix)) {
+    disk_.remove(log_file_name(folder_, saved, LogState::suffix));
+  }
+  for (; !segments_.empty(); segments_.pop_back()) segments_.back()->remove();
 }
 
 std::int64_t Log::size() const {

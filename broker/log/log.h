@@ -35,7 +35,6 @@ class Log {
   [[nodiscard]] Offset start_offset() const { return segments_.front()->base_offset(); }
   [[nodiscard]] Offset end_offset() const { return segments_.back()->end_offset(); }
   [[nodiscard]] std::int64_t unsynced_records() const { return end_offset() - synced_end_; }
-  [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] LeaderEpochs& epochs() { return state_.epochs; }
   [[nodiscard]] ProducerStates& producers() { return state_.producers; }
   [[nodiscard]] LogTransactions& transactions() { return state_.transactions; }
@@ -63,6 +62,8 @@ class Log {
   void truncate(Offset offset);
   // Removes everything, and goes on from this offset.
   void restart_at(Offset offset);
+  // Removes its folder. Destroy it next.
+  void remove();
 
   [[nodiscard]] const Segment& oldest_segment() const { return *segments_.front(); }
   [[nodiscard]] std::int64_t size() const;
@@ -89,6 +90,7 @@ class Log {
   [[nodiscard]] const Segment& segment_with(Offset offset) const;
   void roll();
   void start_segment(Offset base);
+  void remove_segments();
   void save_state();
   void rebuild_state();
   [[noreturn]] void report_missing(Offset from, Offset below) const;

@@ -24,7 +24,7 @@ std::optional<TopicPartition> parse_partition(const std::string& topic, std::str
 
 std::string id_line(const Uuid& id) { return fmt::format("{:02x}\n", fmt::join(id, "")); }
 
-// An id that is not whole was lost with the disk's cache, and says nothing against the log.
+// An id that is not whole was lost with the disk's cache. The log may still be this topic's.
 Uuid parse_id_line(std::string_view line) {
   Uuid id{};
   for (std::size_t i = 0; i < id.size() && 2 * i + 2 <= line.size(); ++i) {
@@ -80,11 +80,17 @@ std::vector<LogReport> LogStore::report() const {
   return reports;
 }
 
+// Its watermark goes first, or the next start would report these records as lost.
+void LogStore::remove(const TopicPartition& partition, Log& log) {
+  if (saved_.erase(partition) > 0) write_watermarks();
+  log.remove();
+}
+
 void LogStore::remove_if(
     const std::function<bool(const std::string& topic, const Uuid& id)>& was_deleted) {
   std::erase_if(untaken_, [&](const auto& entry) {
     if (!was_deleted(entry.first.topic, entry.second.topic_id)) return false;
-    disk_.remove(entry.second.log->folder());
+    remove(entry.first, *entry.second.log);
     return true;
   });
 }
@@ -116,6 +122,10 @@ Offset LogStore::saved_high_watermark(const TopicPartition& partition) const {
 void LogStore::save_high_watermarks(Watermarks watermarks) {
   if (watermarks == saved_) return;
   saved_ = std::move(watermarks);
+  write_watermarks();
+}
+
+void LogStore::write_watermarks() {
   std::string text = fmt::format("0\n{}\n", saved_.size());
   for (const auto& [partition, offset] : saved_) {
     text += fmt::format("{} {} {}\n", partition.topic, partition.index, offset);

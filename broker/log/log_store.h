@@ -1,11 +1,10 @@
 // log_store.h: the partition folders of one broker, and the file of their high watermarks.
 //
 // A broker opens every log when it starts, and tells the controller what it found. Each log then
-// waits here until the controller's log says what it is: a partition of this broker, or a deleted
-// one.
+// waits here until the controller's log says whether its topic still exists.
 //
 // Invariant: a log is removed only if the controller has recorded the deletion of its topic.
-// In Kafka:  LogManager, which deletes every log that the controller does not know.
+// In Kafka:  LogManager, which renames a log that the controller does not know, and goes on.
 #pragma once
 
 #include <map>
@@ -26,6 +25,7 @@ class LogStore {
   LogStore(Disk& disk, Events& events, bool after_clean_shutdown);
 
   [[nodiscard]] std::vector<LogReport> report() const;
+  void remove(const TopicPartition& partition, Log& log);
   // Of the logs that have not been taken. A topic id that could not be read is all zeros.
   void remove_if(const std::function<bool(const std::string& topic, const Uuid& id)>& was_deleted);
   // The log on disk, or a new one. Throws DiskError if the folder holds another topic's.
@@ -43,6 +43,7 @@ class LogStore {
   };
 
   void open_if_present(const TopicPartition& partition, bool after_clean_shutdown);
+  void write_watermarks();
 
   Disk& disk_;
   Events& events_;

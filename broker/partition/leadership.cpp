@@ -11,7 +11,7 @@
 // survives only if the next leader happened to fetch it.
 //
 //   leader                                controller
-//      | (5) -- AlterPartition: new ISR ----> | (6) checks the epochs, and writes its log
+//      | (5) -- AlterPartition: new ISR ----> | (6) checks it (isr_change.h), and logs it
 //      | (7) <-- that log, like any broker -- |
 //
 // Between (5) and (7) the leader cannot know which ISR the controller would elect from. So it waits

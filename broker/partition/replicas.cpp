@@ -29,7 +29,7 @@ void Replicas::on_metadata() {
   std::erase_if(replicas_, [this](const auto& entry) {
     const auto& [name, replica] = entry;
     if (!broker_.metadata.was_deleted(name.topic, replica->topic_id())) return false;
-    broker_.disk.remove(replica->log().folder());
+    store_.remove(name, replica->log());
     broker_.purgatory.wake(name);
     return true;
   });

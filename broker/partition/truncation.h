@@ -7,6 +7,8 @@
 //   old leader   A(0) B(0)          "my last epoch is 0, and I end at 2"
 //   new leader   A(0) C(1) D(1)     "my epoch 0 ends at 1"         so B is cut
 //
+// The number after each record is its leader epoch.
+//
 // Cutting back to the follower's own high watermark would be simpler, and wrong: it lags the
 // leader's, so committed records would go too.
 //
@@ -20,16 +22,17 @@
 
 namespace minikafka {
 
-// On the leader. `ours` is where its log ends the follower's last epoch, or the one before it.
+// On the leader. `leaders` is where its log ends the follower's last epoch, or the one before it.
 [[nodiscard]] inline bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end,
-                                       EpochEnd ours) {
-  return ours.epoch < follower_epoch || ours.end_offset < follower_end;
+                                       EpochEnd leaders) {
+  return leaders.epoch < follower_epoch || leaders.end_offset < follower_end;
 }
 
 // On the follower, with both logs' ends for the epoch that the leader named. If the follower lacks
 // that epoch, the logs may diverge earlier still, and the next fetch finds that out.
-[[nodiscard]] inline Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd ours) {
-  if (ours.end_offset.known() && ours.end_offset < leaders.end_offset) return ours.end_offset;
+[[nodiscard]] inline Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
+  if (followers.end_offset.known() && followers.end_offset < leaders.end_offset)
+    return followers.end_offset;
   return leaders.end_offset;
 }
 

@@ -3,10 +3,10 @@
 //   producer         coordinator            __transaction_state      the transaction's partitions
 //      | -- EndTxn ----> |                          |                           |
 //      |                 | -- PrepareCommit ------> |                           |   (1) store
-//      |                 | <-- replicated --------- |                           |   (2) COMMIT
-//      POINT | <-- success --- |                          |                           | | | -- a
-//      marker for each ------------------------------> |   (3) send_markers |                 | --
-//      CompleteCommit -----> |                           |   (4)
+//      |                 | <-- replicated --------- |                           |   (2) committed
+//      | <-- success --- |                          |                           |
+//      |                 | -- a marker for each ------------------------------> |   (3) markers
+//      |                 | -- CompleteCommit -----> |                           |   (4)
 //
 // An abort takes the same steps. So does every smaller change, such as adding a partition, without
 // (3) and (4). What a crash of the coordinator leaves behind:

@@ -80,6 +80,7 @@ inline void Verifier::verify(const std::string& transactional_id, ProducerId pro
     Log* log = led_log(partition);
     asked_at[partition] = {};
     if (!enabled_ || log == nullptr || is_in_transaction(*log, producer, epoch)) continue;
+    // (1)
     asked_at[partition] = log->producers().start_verifying(
         producer, {epoch, sequence, log->end_offset(), broker_.clock.wall_time()});
     add_partition(question.topics, partition.topic, partition.index);
@@ -89,7 +90,8 @@ inline void Verifier::verify(const std::string& transactional_id, ProducerId pro
   const auto on_answer = [=, this, on_verified = std::move(on_verified)](
                              const Result<AddPartitionsToTxnResponse>& response) {
     Refusals refusals = refusals_in(question, response);
-    // A marker that has come in the meantime has ended the transaction that the answer is about.
+    // (3) A marker that has come in the meantime has ended the transaction that the answer is
+    // about.
     for (const auto& [partition, offset] : asked_at) {
       Log* log = led_log(partition);
       if (log == nullptr || is_in_transaction(*log, producer, epoch)) continue;
@@ -103,7 +105,7 @@ inline void Verifier::verify(const std::string& transactional_id, ProducerId pro
   const BrokerRegistration* coordinator =
       find_coordinator(broker_, transactions_topic, transactional_id);
   if (coordinator == nullptr) return on_answer(ErrorCode::coordinator_not_available);
-  channels_.channel_to(*coordinator).call(question, 30s, on_answer);
+  channels_.channel_to(*coordinator).call(question, 30s, on_answer);  // (2)
 }
 
 }  // namespace minikafka

@@ -23,6 +23,7 @@
 // The leader refuses epoch 0 from then on, so a late copy of A cannot be stored after B. The
 // application hears only that A failed and B succeeded. A transactional producer does not go on
 // like this: it fails B too, and the transaction can only be aborted (transactions.cpp).
+// (6) also follows without this error, when a batch is given up and no later one is acknowledged.
 //
 // Invariant: every attempt at a batch has the same producer id, epoch and sequence, until (6).
 // In Kafka:  Sender, and the half of TransactionManager that serves idempotence.

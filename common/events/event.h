@@ -14,6 +14,8 @@
 //
 // That is all that a new event needs. Each layer keeps its own events, in a file named *_events.h.
 // The sentence leaves out its subject, which is the node, and it is made only if a view asks.
+// Its members may be integers, enums, Durations and strings, and optionals, vectors or plain
+// structs of these. With any other, such as a map, it does not compile.
 //
 // Some members mean the same in every event, so that a view can use them without knowing the
 // struct:
@@ -21,7 +23,7 @@
 //   partition                       the partition that it is about
 //   error                           what went wrong
 //   batch, batches, value, values   the records that it is about (or a function, records())
-//   routine                         a constant: it happens to every batch, so a log leaves it out
+//   routine                         a constant: it happens to every batch, so no node prints it
 #pragma once
 
 #include <memory>

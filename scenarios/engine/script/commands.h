@@ -4,9 +4,12 @@
 //
 //   1. In script.h, add a struct to `namespace action`, and list it in Action.
 //   2. In commands.cpp, add a function that reads the rest of the line, and a row to the table.
-//   3. In runner/, add a `perform` for the struct; see actions.h. Without it, nothing compiles.
+//   3. Declare a `perform` for the struct in runner/actions.h, and define it in that folder.
 //   4. If it declares a name, or starts or ends a client, tell Checker::remember.
 //   5. Give it a sentence in narration/step.cpp, and a row in docs/scenario-language.md.
+//   6. If it is a fault, have `heal` end it, and name it where explain/ and explore/ name Delay.
+//
+// The compiler notices if step 3 is missing, but not steps 4 to 6.
 #pragma once
 
 #include "scenarios/engine/script/parser.h"

@@ -116,7 +116,7 @@ void print_contents(TextPage& page) {
   page.gap();
   int number = 0;
   for (const Chapter& chapter : tour_chapters()) {
-    page.paragraph(fmt::format("{:>4}. {:<14}", ++number, chapter.id), chapter.title);
+    page.paragraph(fmt::format("{:>4}. {:<22}", ++number, chapter.id), chapter.title);
   }
   page.gap();
   page.line("Read one chapter with `minikafka tour NAME`, or all with `tour --html FILE`.");

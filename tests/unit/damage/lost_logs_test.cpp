@@ -79,6 +79,24 @@ TEST_CASE("a log that a crash has cut below its watermark gives way to a longer 
   CHECK(it.read("t") == "A B C");
 }
 
+TEST_CASE("an unclean election may take a log that a crash has only made shorter") {
+  StoppedCluster it({{"unclean.leader.election.enable", "true"}});
+  it.disk(3).remove("clean-shutdown");
+  it.disk(3).open("t-0/00000000000000000000.log")->truncate(Batch(it.segment(3)).size());
+  it.start({"3"});
+  CHECK(it.seen<LogLost>().size() == 1);
+  CHECK(it.leader() == BrokerId(3));
+}
+
+TEST_CASE("a deleted topic leaves no watermark that its successor could be measured against") {
+  StoppedCluster it;
+  it.start({"1", "2", "3"});
+  REQUIRE(it.await<AdminResult>([&](auto done) { it.admin->delete_topic("t", done); }).error ==
+          ErrorCode::none);
+  it.until([&] { return it.disk(1).list("t-0").empty(); });
+  CHECK(read_file(it.disk(1), "replication-offset-checkpoint") == "0\n0\n");
+}
+
 TEST_CASE("the loss of the last copy stops the broker, until the loss is accepted") {
   StoppedCluster it;
   for (const int broker : {1, 2, 3}) it.disk(broker).remove("t-0");

@@ -32,7 +32,8 @@ TEST_CASE("a missing log is a loss only if it was there, or the controller count
   CHECK(find_loss(partition, behind, &gone, false) == Loss::certain);
   CHECK(find_loss(partition, behind, nullptr, true) == Loss::certain);
   CHECK_FALSE(had_the_last_copy(partition, behind));
-  CHECK(had_the_last_copy(with_lost_log(partition, in_sync), behind));
+  CHECK(had_the_last_copy(with_loss(partition, in_sync, Loss::certain), behind));
+  CHECK_FALSE(had_the_last_copy(with_loss(partition, in_sync, Loss::partial), behind));
 }
 
 }  // namespace minikafka
