@@ -164,7 +164,7 @@ Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Isolati
     const std::optional<TimedOffset> found = replica.log().find(timestamp);
     if (found && found->offset < end) return *found;
   }
-  // A new leader's watermark may trail the old leader's. Better no answer than one that goes back.
+  // A new leader's watermark may be behind the old leader's. An answer must never go back.
   if (replica.high_watermark() < replica.leadership()->epoch_start()) {
     return version >= 5 ? ErrorCode::offset_not_available : ErrorCode::leader_not_available;
   }

@@ -179,7 +179,7 @@ struct IsrChanged {
           fmt::format("keeps {} eligible to lead (ELR): it left with every committed record",
                       brokers_text(eligible)));
     }
-    // A full ISR ends everyone's eligibility, which is no news.
+    // A full ISR ends everyone's eligibility, so that is not said.
     if (!barred.empty() && joined.empty()) {
       parts.push_back(fmt::format("no longer counts {} as eligible to lead{}", brokers_text(barred),
                                   words.place("for", partition)));

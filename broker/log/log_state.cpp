@@ -5,7 +5,7 @@
 namespace minikafka {
 namespace {
 
-struct Snapshot {
+struct SavedState {
   LeaderEpochs epochs;
   std::vector<ProducerStates::Saved> producers;
   LogTransactions transactions;
@@ -20,7 +20,7 @@ struct Snapshot {
 }  // namespace
 
 void LogState::save(Disk& disk, const std::string& path) const {
-  const Bytes fields = to_bytes(Snapshot{epochs, producers.save(), transactions});
+  const Bytes fields = to_bytes(SavedState{epochs, producers.save(), transactions});
   Bytes content;
   Writer(content).integer(crc32c(fields));
   replace_file(disk, path, content + fields, Durability::cached);
@@ -31,7 +31,7 @@ std::optional<LogState> LogState::load(const Disk& disk, const std::string& path
   Reader reader(content);
   const auto checksum = reader.integer<std::uint32_t>();
   if (!reader.ok() || checksum != crc32c(reader.rest())) return std::nullopt;
-  const std::optional<Snapshot> snapshot = from_bytes<Snapshot>(reader.rest());
+  const std::optional<SavedState> snapshot = from_bytes<SavedState>(reader.rest());
   if (!snapshot) return std::nullopt;
   return LogState{snapshot->epochs, ProducerStates(snapshot->producers), snapshot->transactions};
 }

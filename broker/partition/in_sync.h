@@ -46,7 +46,7 @@ struct FollowerProgress {
 [[nodiscard]] inline Decision<bool> may_join_isr(Offset follower_end, Offset high_watermark,
                                                  Offset epoch_start) {
   if (follower_end < high_watermark) return false;
-  // A new leader's watermark may trail the old leader's. Anything before this epoch's start may
+  // A new leader's watermark may be behind the old leader's. Anything before this epoch's start may
   // have been acknowledged, so a replica that could be elected next must have it.
   if (follower_end < epoch_start) return false;
   return true;

@@ -22,14 +22,6 @@
 
 namespace minikafka {
 
-// Who a request says that it is from.
-struct ProducerIdAndEpoch {
-  ProducerId id;
-  ProducerEpoch epoch;
-
-  auto operator<=>(const ProducerIdAndEpoch&) const = default;
-};
-
 struct TransactionalId : Transaction {
   // Who the producer was before it raised its own epoch, in case it missed the answer. Not stored.
   ProducerIdAndEpoch previous;

@@ -79,15 +79,15 @@ class ProducerCore {
 
   // A two-phase sink stores the identity of a flushed transaction. After a crash a new producer
   // resumes it, in place of init_transactions(), which would abort it, and then commits.
-  [[nodiscard]] ProducerIdentity identity() const { return identity_; }
-  void resume_transaction(ProducerIdentity identity) { transactions_.resume(identity); }
+  [[nodiscard]] ProducerIdAndEpoch identity() const { return identity_; }
+  void resume_transaction(ProducerIdAndEpoch identity) { transactions_.resume(identity); }
 
  private:
   const Task wake_sender_ = [this] { sender_.wake(); };
   ProducerConfig config_;
   Callbacks callbacks_;
   MetadataCache metadata_;
-  ProducerIdentity identity_;  // None until a broker has given one.
+  ProducerIdAndEpoch identity_;  // None until a broker has given one.
   Accumulator accumulator_;
   Transactions transactions_;
   Sender sender_;

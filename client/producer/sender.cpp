@@ -36,7 +36,7 @@
 namespace minikafka {
 
 Sender::Sender(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
-               Accumulator& accumulator, ProducerIdentity& identity, Transactions& transactions)
+               Accumulator& accumulator, ProducerIdAndEpoch& identity, Transactions& transactions)
     : runtime_(runtime),
       config_(config),
       metadata_(metadata),

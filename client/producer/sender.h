@@ -9,7 +9,7 @@ namespace minikafka {
 class Sender {
  public:
   Sender(Runtime runtime, const ProducerConfig& config, MetadataCache& metadata,
-         Accumulator& accumulator, ProducerIdentity& identity, Transactions& transactions);
+         Accumulator& accumulator, ProducerIdAndEpoch& identity, Transactions& transactions);
 
   // Makes it run as soon as the caller returns.
   void wake();
@@ -46,7 +46,7 @@ class Sender {
   const ProducerConfig& config_;
   MetadataCache& metadata_;
   Accumulator& accumulator_;
-  ProducerIdentity& identity_;
+  ProducerIdAndEpoch& identity_;
   Transactions& transactions_;
   bool woken_ = false;
   Time now_;

@@ -14,13 +14,6 @@
 
 namespace minikafka {
 
-struct ProducerIdentity {
-  ProducerId id;
-  ProducerEpoch epoch;
-
-  bool operator==(const ProducerIdentity&) const = default;
-};
-
 class Sequences {
  public:
   // The partition's batches that have a number and no outcome yet.
@@ -29,7 +22,7 @@ class Sequences {
     std::size_t in_flight = 0;
   };
 
-  [[nodiscard]] bool may_number(ProducerIdentity producer, Unfinished unfinished) const {
+  [[nodiscard]] bool may_number(ProducerIdAndEpoch producer, Unfinished unfinished) const {
     if (!producer.id.known() || state_ != State::resolved) return false;
     // A batch of a new epoch would make the broker refuse the retries of the old one.
     return producer == identity_ || unfinished.numbered == 0;
@@ -41,7 +34,7 @@ class Sequences {
   }
 
   // Returns the first of the numbers for a new batch. A new id or epoch counts from 0.
-  [[nodiscard]] Sequence number(ProducerIdentity producer, std::int32_t records) {
+  [[nodiscard]] Sequence number(ProducerIdAndEpoch producer, std::int32_t records) {
     if (producer != identity_) {
       identity_ = producer;
       next_ = acked_until_ = Sequence(0);
@@ -87,7 +80,7 @@ class Sequences {
   }
 
   State state_ = State::resolved;
-  ProducerIdentity identity_;
+  ProducerIdAndEpoch identity_;
   Sequence next_{0};
   Sequence acked_until_{0};
 };

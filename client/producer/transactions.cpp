@@ -35,7 +35,7 @@
 namespace minikafka {
 
 Transactions::Transactions(Runtime runtime, const ProducerConfig& config, Brokers& brokers,
-                           Accumulator& accumulator, ProducerIdentity& identity,
+                           Accumulator& accumulator, ProducerIdAndEpoch& identity,
                            Callbacks& callbacks, Task wake_sender)
     : runtime_(runtime),
       config_(config),
@@ -63,7 +63,7 @@ TransactionResult Transactions::begin() {
   return {};
 }
 
-void Transactions::resume(ProducerIdentity identity) {
+void Transactions::resume(ProducerIdAndEpoch identity) {
   if (check_state({State::uninitialized}).error != ErrorCode::none) {
     throw InputError("only a new producer with a transactional.id can resume a transaction");
   }
@@ -252,13 +252,14 @@ void Transactions::add_offsets() {
 
 // The member id and generation let the group refuse a consumer whose partitions another has taken.
 void Transactions::commit_offsets(const Offsets& offsets) {
-  const auto& [group, member, generation, read] = offsets.group;
+  const auto& [group, member, generation] = offsets.group;
   TxnOffsetCommitRequest request{
       id_, group, identity_.id, identity_.epoch, Generation(generation), member};
   OffsetsSent event{group};
   for (const auto& [partition, offset] : offsets.positions) {
-    add_partition(request.topics, partition.topic,
-                  {partition.index, Offset(offset), commit_epoch(read, partition, offset)});
+    add_partition(
+        request.topics, partition.topic,
+        {partition.index, Offset(offset), commit_epoch(offsets.group.read, partition, offset)});
     event.positions.push_back({partition, Offset(offset)});
   }
   CoordinatorLink& link =

@@ -18,13 +18,13 @@ using OnTransactionResult = std::function<void(TransactionResult)>;
 class Transactions {
  public:
   Transactions(Runtime runtime, const ProducerConfig& config, Brokers& brokers,
-               Accumulator& accumulator, ProducerIdentity& identity, Callbacks& callbacks,
+               Accumulator& accumulator, ProducerIdAndEpoch& identity, Callbacks& callbacks,
                Task wake_sender);
 
   // The application's calls. They change the state, and send nothing.
   void init(OnTransactionResult on_result);
   [[nodiscard]] TransactionResult begin();
-  void resume(ProducerIdentity identity);
+  void resume(ProducerIdAndEpoch identity);
   [[nodiscard]] TransactionResult check_send() const {
     return state_ == State::in_transaction ? TransactionResult{} : check_state({});
   }
@@ -84,7 +84,7 @@ class Transactions {
   const ProducerConfig& config_;
   Brokers& brokers_;
   Accumulator& accumulator_;
-  ProducerIdentity& identity_;
+  ProducerIdAndEpoch& identity_;
   Callbacks& callbacks_;
   Task wake_sender_;
   std::string id_;

@@ -16,6 +16,9 @@ namespace minikafka {
   std::abort();
 }
 
+#define MK_ASSERT(condition, claim) \
+  ((condition) ? void() : ::minikafka::assertion_failed(claim, __FILE__, __LINE__))
+
 // A value, or the Kafka error that stands in its place.
 template <class Value>
 class [[nodiscard]] Result {

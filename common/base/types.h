@@ -52,6 +52,13 @@ using ProducerId = Number<struct ProducerIdTag, std::int64_t>;
 using ProducerEpoch = Number<struct ProducerEpochTag, std::int16_t>;
 using Sequence = Number<struct SequenceTag, std::int32_t>;  // Counts one producer's records.
 
+struct ProducerIdAndEpoch {
+  ProducerId id;
+  ProducerEpoch epoch;
+
+  auto operator<=>(const ProducerIdAndEpoch&) const = default;
+};
+
 // Sequences wrap to 0 after the largest 32-bit integer.
 [[nodiscard]] constexpr Sequence advance(Sequence sequence, std::int64_t records) {
   return Sequence(static_cast<std::int32_t>((sequence.value + records) & INT32_MAX));

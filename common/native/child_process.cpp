@@ -1,13 +1,16 @@
 #include "common/native/child_process.h"
 
 #include <fcntl.h>
-#include <mach-o/dyld.h>
 #include <netinet/in.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#else
+#include <mach-o/dyld.h>
+#endif
 
 #include <cerrno>
 #include <csignal>

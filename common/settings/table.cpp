@@ -188,7 +188,7 @@ constexpr Setting table[] = {
   {"compression.type", producer, "none", one_of("none|gzip|snappy|lz4|zstd"),
    "How each batch is packed."},
   {"transactional.id", producer, "", text,
-   "The name under which it writes transactions. A new holder fences the old."},
+   "The name under which it writes transactions. A new producer with it fences the old."},
   {"transaction.timeout.ms", producer, "60000", number(0),
    "How long a transaction may stay open before its coordinator aborts it."},
 

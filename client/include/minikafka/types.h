@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "minikafka/error_code.h"
@@ -67,6 +68,12 @@ struct GroupMembership {
   std::string member_id{};
   std::int32_t generation = -1;
   ReadMarks read{};  // So that each offset is committed with its leader epoch.
+
+  // `auto [group, member, generation] = membership` names the first three.
+  template <std::size_t Index>
+  [[nodiscard]] auto get() const {
+    return std::get<Index>(std::tie(group_id, member_id, generation));
+  }
 };
 
 // Both run inside poll(). A commit made in `on_revoked` reaches the group before the rebalance.
@@ -97,3 +104,9 @@ class KafkaError : public std::runtime_error {
 };
 
 }  // namespace minikafka
+
+template <>
+struct std::tuple_size<minikafka::GroupMembership> : std::integral_constant<std::size_t, 3> {};
+template <std::size_t Index>
+struct std::tuple_element<Index, minikafka::GroupMembership>
+    : std::tuple_element<Index, std::tuple<std::string, std::string, std::int32_t>> {};

@@ -40,14 +40,14 @@ class KafkaSink final : public TwoPhaseSink {
 
   // A transaction without records has never reached its coordinator, which would refuse to end it.
   [[nodiscard]] std::string handle() const override {
-    const ProducerIdentity identity = producer_->identity();
+    const ProducerIdAndEpoch identity = producer_->identity();
     return empty_ ? "" : fmt::format("{} {}", identity.id, identity.epoch);
   }
 
   void commit(std::int64_t number, const std::string& handle, const OnDone& on_done) override {
     if (handle.empty()) return on_done(ErrorCode::none);
     if (number != number_) {
-      ProducerIdentity identity;
+      ProducerIdAndEpoch identity;
       std::istringstream(handle) >> identity.id.value >> identity.epoch.value;
       make_producer(number);
       producer_->resume_transaction(identity);  // init_transactions() would abort it.

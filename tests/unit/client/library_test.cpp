@@ -31,6 +31,12 @@ std::vector<ConsumerRecord> poll_some(Consumer& consumer) { return consumer.poll
 
 }  // namespace
 
+TEST_CASE("a group membership binds to three names") {
+  const minikafka::GroupMembership membership{"g", "m", 4};
+  const auto& [group, member, generation] = membership;
+  CHECK(group + member + std::to_string(generation) == "gm4");
+}
+
 TEST_CASE("threads share a producer whose buffer is too small, and each keeps its order") {
   with_real_broker([](const auto& servers) {
     constexpr int each = 500;

@@ -176,7 +176,7 @@ TEST_CASE("a new producer commits a dead one's transaction from its saved identi
   TestProducer first(world, transactional);
   first.open();
   first.warm_up();
-  const ProducerIdentity saved = first.core->identity();
+  const ProducerIdAndEpoch saved = first.core->identity();
   first.core.reset();
   const auto recover = [&] {
     TestProducer next(world, transactional, "q");

@@ -5,7 +5,7 @@
 using namespace minikafka;
 
 TEST_CASE("a batch is overtaken once a later one is acknowledged, also where sequences wrap") {
-  const ProducerIdentity producer{ProducerId(7), ProducerEpoch(0)};
+  const ProducerIdAndEpoch producer{ProducerId(7), ProducerEpoch(0)};
   for (const std::int32_t earlier_records : {1, INT32_MAX - 3}) {
     Sequences sequences;
     sequences.on_acked(sequences.number(producer, earlier_records), earlier_records);
@@ -25,7 +25,7 @@ TEST_CASE("a batch is overtaken once a later one is acknowledged, also where seq
 }
 
 TEST_CASE("after a batch is given up, the epoch rises unless a later batch shows that it arrived") {
-  const ProducerIdentity producer{ProducerId(7), ProducerEpoch(0)};
+  const ProducerIdAndEpoch producer{ProducerId(7), ProducerEpoch(0)};
   Sequences sequences;
   CHECK(sequences.number(producer, 3) == Sequence(0));
   const Sequence later = sequences.number(producer, 3);
