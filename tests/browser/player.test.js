@@ -1,6 +1,7 @@
 // What a teacher does with one lesson.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { after, afterEach, beforeEach, test } from "node:test";
 import { binary, launch, minikafka, projector, walkThrough, work } from "./browser.js";
 
@@ -96,6 +97,17 @@ test("a message in the sequence diagram shows its fields", async () => {
   await page.keyboard.press("m");
   await page.locator(".message", { hasText: "produce B" }).click();
   assert.match(await text(".fields"), /produce request[^]*acks 1[^]*values \[B\]/);
+});
+
+test("text that looks like a field is not taken for one", async () => {
+  const label = "producer_id=1 x sequence=-1 y";
+  writeFileSync(
+    `${work}/fields.scenario`,
+    `brokers 1\ntopic orders\nproducer p\nsend p orders "${label}"\nsettle\n`,
+  );
+  minikafka("run", `${work}/fields.scenario`, "--html", `${work}/fields.html`);
+  await open(`${work}/fields.html`, "step=999&view=messages");
+  assert.match((await texts(".message")).join("\n"), /produce producer_id=1 x seq.*\nok, offset 0/);
 });
 
 test("the source and the messages open at every step", async () => {

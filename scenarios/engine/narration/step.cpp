@@ -65,32 +65,28 @@ std::string message_fault_text(const action::Arm& arm) {
       fault.to.empty() ? "" : " to " + node_title(fault.to));
 }
 
-std::string with_settings(std::string text, const KeyValues& settings) {
-  for (const auto& [key, value] : settings) text += fmt::format(", {}={}", key, value);
-  return text;
-}
-
 // The two settings that decide most outcomes are stated even when they are only implied.
-std::string producer_terms(KeyValues settings) {
+Terms producer_terms(KeyValues settings) {
   const Settings checked(Scope::producer, settings);
-  const std::string terms = fmt::format("acks={}, idempotence {}", checked.text("acks"),
-                                        ProducerConfig(checked).idempotent ? "on" : "off");
+  const bool idempotent = ProducerConfig(checked).idempotent;
   settings.erase("acks");
   settings.erase("enable.idempotence");
-  return with_settings(terms, settings);
+  return with_settings({{fmt::format("acks={}", checked.text("acks")), "acks"},
+                        {idempotent ? "idempotence on" : "idempotence off", "enable.idempotence"}},
+                       settings);
 }
 
 // The option that decides most outcomes is stated even when it is only implied.
-std::string application_terms(const action::AddApplication& application) {
+Terms application_terms(const action::AddApplication& application) {
   KeyValues settings = application.settings;
-  if (application.role == Role::service) return with_settings("takes payments", settings);
+  if (application.role == Role::service) return with_settings({Term{"takes payments"}}, settings);
   const std::string option = application.role == Role::job ? "sink" : "commit";
   settings.erase(option);
-  return with_settings(
-      fmt::format("reads {}, {}writes {}, {}={}", application.input,
-                  application.service.empty() ? "" : "calls " + application.service + ", ",
-                  application.output, option, option_of(application, option)),
-      settings);
+  Terms terms{Term{"reads " + application.input}};
+  if (!application.service.empty()) terms.push_back({"calls " + application.service});
+  terms.push_back({"writes " + application.output});
+  terms.push_back({fmt::format("{}={}", option, option_of(application, option)), option});
+  return with_settings(terms, settings);
 }
 
 std::string placement(const action::CreateTopic& topic) {
@@ -119,21 +115,33 @@ bool hinders_replication(const Line& line) {
 
 }  // namespace
 
+Terms with_settings(Terms terms, const KeyValues& settings) {
+  for (const auto& [key, value] : settings) terms.push_back({key + "=" + value, key});
+  return terms;
+}
+
+std::string terms_text(const Terms& terms) {
+  std::string text;
+  for (const Term& term : terms) text += (text.empty() ? "" : ", ") + term.text;
+  return text;
+}
+
 Introduction introduction(const Line& line) {
   if (const auto* launch = line.as<action::Launch>()) {
     const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
-    return {"cluster", "", with_settings(nodes, launch->settings)};
+    return {"cluster", "", with_settings({Term{nodes}}, launch->settings)};
   }
   if (const auto* topic = line.as<action::CreateTopic>()) {
-    return {"topic", topic->name, with_settings(placement(*topic), topic->settings)};
+    return {"topic", topic->name, with_settings({Term{placement(*topic)}}, topic->settings)};
   }
   if (const auto* added = line.as<action::AddApplication>()) {
     return {std::string(role_word(added->role)), added->name, application_terms(*added)};
   }
   const auto& client = std::get<action::AddClient>(line.action);
   return {std::string(scope_name(client.kind)), client.name,
-          client.kind == Scope::producer ? producer_terms(client.settings)
-                                         : with_settings("reads " + client.topic, client.settings)};
+          client.kind == Scope::producer
+              ? producer_terms(client.settings)
+              : with_settings({Term{"reads " + client.topic}}, client.settings)};
 }
 
 std::optional<Step> step_of(const Line& line, Duration time) {

@@ -29,13 +29,24 @@ struct Step {
 // What a script's line does, in words. Nothing for one that only waits, looks or speaks.
 [[nodiscard]] std::optional<Step> step_of(const Line& line, Duration time);
 
+// One thing that a set-up line says of what it adds: "acks=all", "idempotence on", "reads orders".
+struct Term {
+  std::string text;
+  std::string setting;  // The one that it states, if any.
+};
+using Terms = std::vector<Term>;
+[[nodiscard]] Terms with_settings(Terms terms, const KeyValues& settings);
+[[nodiscard]] std::string terms_text(const Terms& terms);
+
 // What a set-up line adds: "topic", "orders" and "replicas 1,2,3". The cluster has no name.
 struct Introduction {
   std::string kind;
   std::string name;
-  std::string terms;
+  Terms terms;
 
-  [[nodiscard]] std::string text() const { return name.empty() ? terms : name + ": " + terms; }
+  [[nodiscard]] std::string text() const {
+    return (name.empty() ? "" : name + ": ") + terms_text(terms);
+  }
 };
 [[nodiscard]] Introduction introduction(const Line& line);
 

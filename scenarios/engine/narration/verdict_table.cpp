@@ -177,21 +177,29 @@ std::string balances_text(const NodeName& service, const std::map<std::string, s
 void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns,
              VerdictTable& table) {
   const RecordVerdict& record = *row.first;
-  const auto add = [&](std::vector<std::string> cells) {
+  const auto add = [&](std::vector<std::string> cells, std::vector<std::size_t> surprising) {
     cells.resize(table.head.size());
-    table.rows.push_back({std::move(cells), &record, is_surprise(record)});
+    table.rows.push_back({std::move(cells), &record, is_surprise(record), std::move(surprising)});
   };
+  // If the record itself is in order, a surprise is in what an application made of it.
+  const bool in_order = record.fate == Fate::stored && !record.reordered && !record.torn;
+  std::vector<std::size_t> surprising;
+  if (is_surprise(record) && !in_order) surprising.push_back(VerdictTable::fate_column);
   const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
   std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
                                  copies_text(record), fate_text(record)};
   if (consumed) cells.push_back(printable(reads_text(record)));
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
-    cells.push_back(output != record.outputs.end() ? times_text(*output) : "-");
+    const bool found = output != record.outputs.end();
+    if (is_surprise(record) && in_order && found && output->known && output->times != 1) {
+      surprising.push_back(cells.size());
+    }
+    cells.push_back(found ? times_text(*output) : "-");
   }
-  add(std::move(cells));
+  add(std::move(cells), std::move(surprising));
   for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
-    add({"", "(again)", sends[again]});
+    add({"", "(again)", sends[again]}, {});
   }
 }
 

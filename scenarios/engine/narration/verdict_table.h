@@ -18,7 +18,10 @@ struct VerdictTable {
     std::vector<std::string> cells;
     const RecordVerdict* record = nullptr;  // The first of those that the row stands for.
     bool surprise = false;
+    std::vector<std::size_t> surprising_cells;
   };
+  static constexpr std::size_t record_column = 1;
+  static constexpr std::size_t fate_column = 4;
 
   std::vector<std::string> head;
   std::vector<Row> rows;

@@ -11,8 +11,10 @@
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/narration/verdict_table.h"
+#include "scenarios/engine/page/frame_summary.h"
 #include "scenarios/engine/page/scene_tracker.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 
 namespace minikafka::page {
@@ -348,6 +350,7 @@ json::value message_json(const RecordedFrame& frame, const RunSummary& summary) 
                       {"version", info.version},
                       {"request", info.direction == Direction::request},
                       {"fate", frame.fate},
+                      {"summary", text_json(shorten(frame_summary(info), 200))},
                       {"fields", texts_json(fields)}};
 }
 
@@ -356,7 +359,9 @@ json::value verdict_json(const Run& run, const VerdictTable& table) {
   for (const VerdictTable::Row& row : table.rows) {
     rows.push_back(json::object{{"cells", texts_json(row.cells)},
                                 {"label", label_json(row.record->label)},
-                                {"surprise", row.surprise}});
+                                {"surprise", row.surprise},
+                                {"surprising_cells", json::array(row.surprising_cells.begin(),
+                                                                 row.surprising_cells.end())}});
   }
   std::vector<std::string> failures;
   for (const Check& check : run.checks) {
@@ -365,6 +370,8 @@ json::value verdict_json(const Run& run, const VerdictTable& table) {
         fmt::format("Line {}, {}: {}", check.line, shorten(check.text, 200), check.found));
   }
   return json::object{{"head", texts_json(table.head)},
+                      {"record_column", VerdictTable::record_column},
+                      {"fate_column", VerdictTable::fate_column},
                       {"rows", std::move(rows)},
                       {"more_rows", table.more_rows},
                       {"meanings", texts_json(table.meanings)},
@@ -405,7 +412,21 @@ json::array explanations_json(const Run& run, const VerdictTable& table,
   return explanations;
 }
 
+bool gives_transactional_id(const Line& line) {
+  const std::string key = "transactional.id";
+  if (const auto* client = line.as<action::AddClient>()) return client->settings.contains(key);
+  if (const auto* added = line.as<action::AddApplication>()) return added->settings.contains(key);
+  const auto* variant = line.as<action::Variant>();
+  return variant != nullptr && std::ranges::count(variant->overrides, key, &Override::key) > 0;
+}
+
 }  // namespace
+
+json::array overrides_json(const std::vector<Override>& overrides) {
+  json::array texts;
+  for (const Override& one : overrides) texts.push_back(text_json(overrides_text({one})));
+  return texts;
+}
 
 LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
   json::array lines;
@@ -420,12 +441,14 @@ LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
              {"name", text_json(script.name.substr(script.name.rfind('/') + 1))},
              {"title", text_json(script.title)},
              {"script", std::move(lines)},
+             {"transactional", std::ranges::any_of(script.lines, gives_transactional_id)},
+             {"varied", json::array()},
              {"runs", json::array()},
              {"shown", 0},
              {"links", json::array()}};
 }
 
-RunSummary LessonJson::add(const std::string& name, const std::string& settings,
+RunSummary LessonJson::add(const std::string& name, const std::vector<Override>& overrides,
                            const Script& script) {
   const FrameRecorder frames(script, most_frames / runs_);
   const Recording recording = record_steps(script);
@@ -435,9 +458,12 @@ RunSummary LessonJson::add(const std::string& name, const std::string& settings,
     messages.push_back(message_json(frame, steps.summary));
   }
   const VerdictTable table = verdict_table(recording.run.verdict);
+  const std::string settings = overrides_text(overrides);
+  for (const Override& one : overrides) lesson_["varied"].as_array().push_back(text_json(one.key));
 
   json::object run{{"name", text_json(name)},
-                   {"settings", text_json(settings)},
+                   {"settings", text_json(settings == name ? "" : settings)},
+                   {"overrides", overrides_json(overrides)},
                    {"sequences", steps.sequences_mattered},
                    {"more_messages", frames.more},
                    {"explanations", explanations_json(recording.run, table, steps.summary)},

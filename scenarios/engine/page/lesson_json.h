@@ -33,7 +33,8 @@ class LessonJson {
   LessonJson(const Script& script, std::size_t runs);
 
   // Runs a configured script, and adds it as a tab.
-  RunSummary add(const std::string& name, const std::string& settings, const Script& script);
+  RunSummary add(const std::string& name, const std::vector<Override>& overrides,
+                 const Script& script);
 
   // A Lesson, as web/data.js describes it.
   [[nodiscard]] json::object finish();
@@ -43,5 +44,8 @@ class LessonJson {
   SharedParts shared_;
   std::size_t runs_;
 };
+
+// Each as a command line has it: "p:acks=1".
+[[nodiscard]] json::array overrides_json(const std::vector<Override>& overrides);
 
 }  // namespace minikafka::page

@@ -169,7 +169,7 @@ Scene LivePage::nodes() {
   scene.cards.push_back({controller_name, "controller"});
   for (BrokerId id(1); id.value <= brokers_; id = id + 1) {
     scene.cards.push_back({node_name(id), "broker"});
-    if (!stage_.decisions().is_active(id)) scene.cards.back().badges["fenced"] = "fenced";
+    if (!stage_.decisions().is_active(id)) scene.cards.back().badges["fenced"] = {"fenced"};
   }
   for (Card& card : scene.cards) card.state = state_word(stage_.state(card.name));
   add_clients(scene);
@@ -189,8 +189,9 @@ void LivePage::add_clients(Scene& scene) {
     Activity& activity = clients_[name];
     if (std::exchange(activity.requests, count) != count) activity.last = now;
     if (now - activity.last > remembered) continue;
-    scene.cards.push_back({name, writes ? "producer" : "consumer",
-                           count_of(count, writes ? "produce request" : "fetch request")});
+    scene.cards.push_back({name,
+                           writes ? "producer" : "consumer",
+                           {Term{count_of(count, writes ? "produce request" : "fetch request")}}});
   }
 }
 

@@ -59,8 +59,7 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
       continue;  // Another variant conflicts with --set.
     }
     settings.insert(settings.end(), overrides.begin(), overrides.end());
-    const auto added =
-        lesson.add(name.empty() ? "as written" : name, overrides_text(settings), *configured);
+    const auto added = lesson.add(name.empty() ? "as written" : name, settings, *configured);
     if (name == chosen) std::tie(shown, passed) = std::pair(tabs, added.passed);
     ++tabs;
   }
@@ -105,17 +104,20 @@ std::string comparison_page(const Script& script, const RunComparison& compariso
   json::array columns;
   std::int64_t runs = 0;
   for (const ComparedRun& compared : comparison.runs) {
-    const std::string settings = overrides_text(compared.overrides);
     const std::vector<std::size_t> surprises = surprising_rows(comparison, compared);
+    const bool named_by_settings = compared.name == overrides_text(compared.overrides);
+    json::array heading;
+    if (named_by_settings || compared.refusal.empty()) heading = overrides_json(compared.overrides);
+    if (!named_by_settings) heading.insert(heading.begin(), text_json(compared.name));
     json::object column{{"name", text_json(compared.name)},
+                        {"heading", std::move(heading)},
                         {"refusal", text_json(compared.refusal)},
                         {"cells", texts_json(cells[columns.size() + 1])},
                         {"surprises", json::array(surprises.begin(), surprises.end())},
                         {"run", -1},
                         {"parting", -1}};
     if (compared.refusal.empty()) {
-      const RunSummary summary =
-          lesson.add(compared.name, settings == compared.name ? "" : settings, compared.run.script);
+      const RunSummary summary = lesson.add(compared.name, compared.overrides, compared.run.script);
       column["run"] = runs++;
       // The first run's step is the one at which the earliest of the others differs.
       std::optional<std::size_t> entry;

@@ -36,8 +36,10 @@ json::value shelf_json(const Shelf& shelf) {
   for (auto item = std::prev(shelf.items().end(), shown); item != shelf.items().end(); ++item) {
     items.push_back(item_json(item->second));
   }
-  return json::object{
-      {"name", text_json(shelf.name)}, {"more", count - shown}, {"items", std::move(items)}};
+  return json::object{{"name", text_json(shelf.name)},
+                      {"source", shelf.is_source},
+                      {"more", count - shown},
+                      {"items", std::move(items)}};
 }
 
 // A broker that is asked to stop takes a while to, and one that fails is asked by nobody.
@@ -53,18 +55,29 @@ std::string state_of(const Card& card, const Snapshot& snapshot) {
 }
 
 json::value card_json(const Card& card, const Snapshot& snapshot) {
-  std::vector<std::string> badges;
-  for (const auto& [subject, badge] : card.badges) badges.push_back(badge);
+  json::array badges;
+  json::array bad_badges;
+  const auto add = [&](const Badge& badge) {
+    if (badge.bad) bad_badges.push_back(badges.size());
+    badges.push_back(text_json(badge.text));
+  };
+  for (const auto& [subject, badge] : card.badges) add(badge);
   for (const LinkFault& link : snapshot.links) {
-    if (link.command == "isolate" && link.from == card.name) badges.emplace_back("✂ cut off");
+    if (link.command == "isolate" && link.from == card.name) add({"✂ cut off", true});
+  }
+  json::array terms;
+  for (const auto& [text, setting] : card.terms) {
+    terms.push_back(json::object{{"text", text_json(text)}, {"setting", text_json(setting)}});
   }
   json::array shelves;
   for (const Shelf& shelf : card.shelves) {
     if (shelf.shown) shelves.push_back(shelf_json(shelf));
   }
-  return json::object{{"name", text_json(card.name)},      {"kind", card.kind},
-                      {"state", state_of(card, snapshot)}, {"terms", text_json(card.terms)},
-                      {"badges", texts_json(badges)},      {"shelves", std::move(shelves)}};
+  return json::object{
+      {"name", text_json(card.name)},        {"kind", card.kind},
+      {"state", state_of(card, snapshot)},   {"terms", text_json(terms_text(card.terms))},
+      {"term_list", std::move(terms)},       {"badges", std::move(badges)},
+      {"bad_badges", std::move(bad_badges)}, {"shelves", std::move(shelves)}};
 }
 
 // A record's sequence number is that of its batch, plus its place in the batch.

@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 
+#include "scenarios/engine/narration/step.h"
 #include "scenarios/engine/runner/story.h"
 
 namespace minikafka::page {
@@ -55,7 +56,8 @@ class Shelf {
   [[nodiscard]] const std::map<std::int64_t, Item>& items() const { return items_; }
 
   std::string name;
-  bool shown = false;  // An application has an accumulator too, but its card leaves that out.
+  bool shown = false;      // An application has an accumulator too, but its card leaves that out.
+  bool is_source = false;  // It holds what a job has read from one partition.
 
  private:
   std::map<std::int64_t, Item> items_;
@@ -63,14 +65,18 @@ class Shelf {
   std::int64_t next_ = 0;
 };
 
+struct Badge {
+  std::string text;
+  bool bad = false;
+};
+
 // What the page shows of one node.
 struct Card {
   NodeName name;
   std::string kind;
-  std::string terms;
+  Terms terms;
   std::string state = "running";
-  std::map<std::string, std::string>
-      badges;  // By what each is about, so that a new one replaces it.
+  std::map<std::string, Badge> badges;  // By what each is about, so that a new one replaces it.
   std::vector<Shelf> shelves;
 
   [[nodiscard]] Shelf& shelf(const std::string& title) {

@@ -49,11 +49,7 @@ Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
   return arrow;
 }
 
-std::string terms_of(const KeyValues& settings) {
-  std::vector<std::string> terms;
-  for (const auto& [key, value] : settings) terms.push_back(key + "=" + value);
-  return join(terms, ", ");
-}
+Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; }
 
 // Each stands for whichever brokers do that work. No client can have such a name.
 const NodeName transactions_card = "transaction coordinator";
@@ -64,9 +60,6 @@ std::string partition_names(const std::vector<TopicPartition>& partitions) {
                             : shorten(fmt::format("{}", fmt::join(partitions, ", ")), 40);
 }
 
-std::string source_shelf(const TopicPartition& partition) {
-  return fmt::format("source {}", partition);
-}
 std::string barrier_text(std::int64_t checkpoint) { return fmt::format("barrier {}", checkpoint); }
 
 }  // namespace
@@ -99,20 +92,21 @@ void SceneTracker::apply(const Entry& entry) {
   if (line->is_setup()) apply_setup(*line);
   if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
   if (const auto* flush = line->as<action::Flush>(); flush != nullptr && flush->close) {
-    card(flush->producer).badges["life"] = "closed";
+    card(flush->producer).badges["life"] = {"closed"};
   }
 }
 
 void SceneTracker::apply_setup(const Line& line) {
   if (const auto* launch = line.as<action::Launch>()) {
-    scene.cards.push_back({controller_name, "controller", terms_of(launch->settings)});
+    scene.cards.push_back(
+        {controller_name, "controller", with_settings(Terms{}, launch->settings)});
     for (int id = 1; id <= launch->brokers; ++id) {
       scene.cards.push_back({std::to_string(id), "broker"});
     }
     return;
   }
   if (const auto* topic = line.as<action::CreateTopic>()) {
-    scene.topic_terms[topic->name] = terms_of(topic->settings);
+    scene.topic_terms[topic->name] = terms_text(with_settings(Terms{}, topic->settings));
     return;
   }
   const Introduction node = introduction(line);
@@ -165,7 +159,7 @@ void SceneTracker::apply_cluster(const Event& event) {
       decided->elr = changed->elr;
     }
   } else if (const auto* fenced = event.as<BrokerFenced>()) {
-    card(node_name(fenced->broker)).badges["fenced"] = "fenced";
+    card(node_name(fenced->broker)).badges["fenced"] = {"fenced"};
     if (fenced->reason != FenceReason::session_expired) return;
     arrows.push_back({node_name(fenced->broker), node, "no heartbeat", {}, "lost"});
   } else if (const auto* unfenced = event.as<BrokerUnfenced>()) {
@@ -318,7 +312,7 @@ void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
 void SceneTracker::apply_transactions(const Event& event) {
   const NodeName& node = event.node;
   // A job's card has its own shelves for its many transactions.
-  const auto believe = [&](const std::string& subject, std::string belief) {
+  const auto believe = [&](const std::string& subject, Badge belief) {
     if (card(node).kind != "job") card(node).badges[subject] = std::move(belief);
   };
   if (const auto* changed = event.as<TransactionChanged>()) {
@@ -336,17 +330,17 @@ void SceneTracker::apply_transactions(const Event& event) {
                       "message",
                       marker->partition});
   } else if (const auto* initialized = event.as<ProducerInitialized>()) {
-    believe("epoch", fmt::format("epoch {}", initialized->epoch));
+    believe("epoch", {fmt::format("epoch {}", initialized->epoch)});
   } else if (event.as<TransactionBegun>() != nullptr) {
-    believe("transaction", "in a transaction");
+    believe("transaction", {"in a transaction"});
   } else if (const auto* ending = event.as<TransactionEndRequested>()) {
-    believe("transaction", ending->commit ? "committing" : "aborting");
+    believe("transaction", {ending->commit ? "committing" : "aborting"});
     arrows.push_back({node, transactions_card, ending->commit ? "commit" : "abort"});
   } else if (const auto* ended = event.as<TransactionEndReported>()) {
-    believe("transaction", ended->commit ? "✓ committed" : "aborted");
+    believe("transaction", {ended->commit ? "✓ committed" : "aborted"});
     arrows.push_back({transactions_card, node, ended->commit ? "committed" : "aborted"});
   } else if (const auto* failed = event.as<TransactionFailed>()) {
-    believe("transaction", "✗ " + error_name(failed->error));
+    believe("transaction", error_badge(failed->error));
     if (failed->error == ErrorCode::producer_fenced) {
       arrows.push_back({transactions_card, node, "fenced", {}, "refused"});
     }
@@ -385,10 +379,10 @@ void SceneTracker::apply_groups(const Event& event) {
     actor = groups_card;
     arrows.push_back({refused->member, groups_card, "commit", {}, "refused"});
   } else if (const auto* assigned = event.as<PartitionsAssigned>()) {
-    card(node).badges["group"] = "owns " + partition_names(assigned->partitions);
+    card(node).badges["group"] = {"owns " + partition_names(assigned->partitions)};
     arrows.push_back({groups_card, node, fmt::format("generation {}", assigned->generation)});
   } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
-    card(node).badges["group"] = "owns nothing";
+    card(node).badges["group"] = {"owns nothing"};
     for (const TopicPartition& partition : revoked->partitions) {
       scene.partitions[partition].readers.erase({false, node});
     }
@@ -422,8 +416,8 @@ void SceneTracker::apply_payments(const Event& event) {
   } else if (const auto* repeated = event.as<ChargeDeduplicated>()) {
     arrows.push_back({last_to_charge_, event.node, "duplicate", {repeated->value}, "refused"});
   } else if (const auto* stopped = event.as<ApplicationStopped>()) {
-    card(event.node).badges["life"] = "stopped";
-    card(event.node).badges["transaction"] = "✗ " + error_name(stopped->error);
+    card(event.node).badges["life"] = {"stopped"};
+    card(event.node).badges["transaction"] = error_badge(stopped->error);
   }
 }
 
@@ -432,13 +426,18 @@ void SceneTracker::apply_job(const Event& event) {
   Card& job = card(event.node);
   if (job.kind != "job") return;
   const auto stored = [&](std::int64_t checkpoint) {
-    job.badges["checkpoint"] =
-        checkpoint > 0 ? fmt::format("checkpoint {} stored", checkpoint) : "no checkpoint yet";
+    job.badges["checkpoint"] = {checkpoint > 0 ? fmt::format("checkpoint {} stored", checkpoint)
+                                               : "no checkpoint yet"};
+  };
+  const auto source = [&](const TopicPartition& partition) -> Shelf& {
+    Shelf& shelf = job.show(fmt::format("source {}", partition));
+    shelf.is_source = true;
+    return shelf;
   };
   if (const auto* restored = event.as<CheckpointRestored>()) {
     stored(restored->checkpoint);
     for (Shelf& shelf : job.shelves) {
-      if (shelf.name.starts_with("source ")) shelf.clear();
+      if (shelf.is_source) shelf.clear();
     }
     for (const auto& [partition, offset] : restored->sources) {
       scene.partitions[partition].readers[{false, event.node}] = offset;
@@ -449,17 +448,16 @@ void SceneTracker::apply_job(const Event& event) {
       scene.partitions[partition].readers[{true, "checkpoint"}] = offset;
     }
   } else if (const auto* consumed = event.as<RecordsConsumed>()) {
-    job.show(source_shelf(consumed->partition)).put(consumed->values);
+    source(consumed->partition).put(consumed->values);
   } else if (const auto* sent = event.as<BarrierSent>()) {
-    job.show(source_shelf(sent->source.partition))
-        .put(Item{barrier_text(sent->checkpoint), "barrier", true});
+    source(sent->source.partition).put(Item{barrier_text(sent->checkpoint), "barrier", true});
   } else if (const auto* arrived = event.as<BarrierArrived>()) {
-    job.shelf(source_shelf(arrived->partition)).mark(barrier_text(arrived->checkpoint), "arrived");
+    source(arrived->partition).mark(barrier_text(arrived->checkpoint), "arrived");
   } else if (const auto* waiting = event.as<RecordHeldBack>()) {
-    job.shelf(source_shelf(waiting->partition)).mark(waiting->value, "held");
+    source(waiting->partition).mark(waiting->value, "held");
   } else if (const auto* wrote = event.as<SinkWrote>()) {
     for (Shelf& shelf : job.shelves) {
-      if (shelf.name.starts_with("source ")) shelf.mark(wrote->value, "");
+      if (shelf.is_source) shelf.mark(wrote->value, "");
     }
     job.shelf("sink: written").put(Item{wrote->value});
     sink_records_[wrote->transaction].push_back(wrote->value);

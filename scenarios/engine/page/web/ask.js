@@ -40,8 +40,9 @@ export function choicesFor(lesson, step) {
   const [longest] = sorted;
 
   if (about === "fate") {
-    const transactional = lesson.script.some(({ text }) => text.includes("transactional.id="));
-    const usual = [...fateMeanings.keys()].filter((fate) => transactional || fate !== "aborted");
+    const usual = [...fateMeanings.keys()].filter(
+      (fate) => lesson.transactional || fate !== "aborted",
+    );
     return [...new Set([...usual, ...sorted])];
   }
   let others = wrongLists(longest);

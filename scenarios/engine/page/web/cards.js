@@ -17,7 +17,7 @@ export const isClient = (/** @type {Node} */ { kind }) =>
  * @param {import("./dom.js").Child[]} body
  */
 export function card(node, { scene, before, actors = [], varied = [], controls }, ...body) {
-  const { name, kind, state, terms, badges } = node;
+  const { name, kind, state, terms, badges, bad_badges } = node;
   // At the moment of a crash, what was only in memory is shown crossed out.
   const earlier = before?.nodes.find((other) => other.name === name);
   const shelves = node.shelves.map((shelf, i) => {
@@ -28,14 +28,10 @@ export function card(node, { scene, before, actors = [], varied = [], controls }
   });
   // A job's records flow from its sources down to its sink.
   const sources = shelves
-    .filter((shelf) => shelf.name.startsWith("source "))
+    .filter((shelf) => shelf.source)
     .sort((a, b) => a.name.localeCompare(b.name));
-  const term = (/** @type {string} */ text) => {
-    const key = text.split(/[= ]/)[0];
-    const matters =
-      key === "acks" ||
-      key === "isolation.level" ||
-      varied.some((other) => other === key || other === `enable.${key}`);
+  const term = (/** @type {Node["term_list"][0]} */ { text, setting }) => {
+    const matters = ["acks", "isolation.level", ...varied].includes(setting);
     return html(
       matters ? "span.varied" : "span",
       {},
@@ -58,13 +54,13 @@ export function card(node, { scene, before, actors = [], varied = [], controls }
         "span.badges",
         {},
         state in stateWords && html("span.badge.state", {}, stateWords[state]),
-        badges.map((badge) =>
-          html(/^[✗✂]/.test(badge) ? "span.badge.bad" : "span.badge", {}, badge),
+        badges.map((badge, i) =>
+          html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", {}, badge),
         ),
       ),
       controls?.(node),
     ),
-    terms && html("div.terms", {}, terms.split(", ").map(term)),
+    terms && html("div.terms", {}, node.term_list.map(term)),
     body,
     html(
       "div.shelves",

@@ -12,11 +12,8 @@ export function drawComparison(panel, { title, comparison, runs }, open) {
   const { head = [], columns = [] } = comparison ?? {};
   const ran = columns.filter(({ run }) => run >= 0);
 
-  const heading = (/** @type {Column} */ { name, run }) => {
-    const lines = (run >= 0 && runs[run].settings ? `${name} ${runs[run].settings}` : name).replace(
-      /,? (?=\S+=)/g,
-      "\n",
-    );
+  const heading = (/** @type {Column} */ { heading, run }) => {
+    const lines = heading.join("\n");
     return html("th", {}, run < 0 ? lines : html("button", { onclick: () => open(run, 0) }, lines));
   };
   const row = (/** @type {string} */ about, /** @type {number} */ i) => {

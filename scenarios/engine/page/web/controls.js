@@ -5,16 +5,6 @@ import { html, refill } from "./dom.js";
 
 export const views = ["picture", "messages", "source"];
 
-/**
- * A run of `compare --vary` is named by its settings.
- * @param {string} name
- * @returns {[string, string]}
- */
-function twoLines(name) {
-  const [first, ...rest] = name.split(/ (?=\S+=)/);
-  return [first, rest.join(" ")];
-}
-
 /** @param {Player} player */
 export function drawTabs(player) {
   /** @type {(run: number, name: string, settings?: string) => HTMLElement} */
@@ -34,8 +24,9 @@ export function drawTabs(player) {
   refill(
     player.tabs,
     comparison && tab(-1, "side by side"),
-    runs.map(({ name, settings }, i) =>
-      settings ? tab(i, name, settings) : tab(i, ...twoLines(name)),
+    // A run of `compare --vary` is named by its settings.
+    runs.map(({ name, settings, overrides: [first = name, ...rest] }, i) =>
+      settings ? tab(i, name, settings) : tab(i, first, rest.join(" ")),
     ),
   );
 }

@@ -10,6 +10,7 @@
  *
  * @typedef {object} Shelf  A named row of items on a node's card.
  * @property {string} name
+ * @property {boolean} source  It holds what a job has read from one partition.
  * @property {Item[]} items  The last few.
  * @property {number} more  How many come before them.
  *
@@ -19,7 +20,9 @@
  *   application's.
  * @property {string} state  "running", "paused", "down" or "off".
  * @property {string} terms  Its settings.
+ * @property {{text: string, setting: string}[]} term_list  The same, one by one.
  * @property {string[]} badges
+ * @property {number[]} bad_badges  Those that tell of a failure, by their places.
  * @property {Shelf[]} shelves
  *
  * @typedef {object} Cell  One offset of a log.
@@ -89,6 +92,7 @@
  * @property {number} version
  * @property {boolean} request
  * @property {string} fate  "passed", "lost", "held" or "refused".
+ * @property {string} summary  What it says, in a few words.
  * @property {string[]} fields
  *
  * @typedef {object} Explanation
@@ -98,14 +102,17 @@
  *
  * @typedef {object} Verdict
  * @property {string[]} head
- * @property {{cells: string[], label: string, surprise: boolean}[]} rows
+ * @property {number} record_column
+ * @property {number} fate_column
+ * @property {{cells: string[], label: string, surprise: boolean, surprising_cells: number[]}[]} rows
  * @property {number} more_rows
  * @property {string[]} meanings
  * @property {string[]} failures
  *
  * @typedef {object} Run
  * @property {string} name
- * @property {string} settings
+ * @property {string} settings  Empty if they are its name.
+ * @property {string[]} overrides  Its settings, one by one.
  * @property {boolean} sequences  Whether sequence numbers decided anything.
  * @property {Step[]} steps
  * @property {Message[]} messages
@@ -115,6 +122,7 @@
  *
  * @typedef {object} Column  One side of a comparison.
  * @property {string} name
+ * @property {string[]} heading  Its lines.
  * @property {number} run  -1 if Kafka forbids these settings.
  * @property {string} refusal
  * @property {string[]} cells
@@ -130,6 +138,8 @@
  * @property {string} title
  * @property {{number: number, text: string}[]} script
  * @property {Record<string, string>} sources
+ * @property {boolean} transactional  Whether the script gives any client a transactional id.
+ * @property {string[]} varied  The settings that some run overrides.
  * @property {Run[]} runs
  * @property {number} shown  The run to open with.
  * @property {{head: string[], columns: Column[]}} [comparison]

@@ -41,9 +41,6 @@ export class Player {
         partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
       );
     });
-    this.varied = lesson.runs.flatMap(
-      ({ name, settings }) => `${name} ${settings}`.match(/[\w.]+(?==)/g) ?? [],
-    );
     const links = lesson.links.map(({ text, href }) => html("a", { href }, text));
     document.body.append(
       html(
@@ -156,7 +153,7 @@ export class Player {
     layout = layoutFor(scenes, { replicas: this.replicas, sequences: this.run.sequences });
     const stride = Math.ceil(scenes.length / 12);
     for (let i = scenes.length - 1; i >= 0; i -= stride)
-      drawPicture(picture, layout, { scene: scenes[i], varied: this.varied });
+      drawPicture(picture, layout, { scene: scenes[i], varied: this.lesson.varied });
     this.layouts.set(this.run, layout);
     return layout;
   }
@@ -191,7 +188,7 @@ export class Player {
     const picture = panel("picture");
     drawPicture(picture, this.layout(picture), {
       ...step,
-      varied: this.varied,
+      varied: this.lesson.varied,
       before: run.steps[place.step - 1]?.scene,
     });
   }

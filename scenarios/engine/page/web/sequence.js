@@ -16,40 +16,11 @@ function stepOf(run, message) {
   return message.after + (kind === "event" && message.time - time <= momentMillis ? 0 : 1);
 }
 
-/** A line of decoded fields as names and values. @param {string} line */
+/** Cuts a line of decoded fields, to set its values in bold type. @param {string} line */
 function pairsIn(line) {
   return [...line.matchAll(/(\w+)=((?<=values=).*|".*?"(?= \w+=|$)|\(.*?\)|\S*)/g)].map(
     ([, name, value]) => ({ name, value }),
   );
-}
-
-/** What a frame says, in a few words. @param {Message} message */
-function summary({ api, request, fields }) {
-  let internal = false;
-  const told = fields.filter((line) => {
-    if (line.startsWith("  topics:")) internal = line.includes('name="__');
-    return !internal;
-  });
-  // A batch with a producer and no sequence is a transaction's marker.
-  const pairs = told
-    .map((line) => line.replace(/producer_id=\d+ \S+ sequence=-1 .*/, "values=[marker]"))
-    .flatMap(pairsIn);
-  const all = (/** @type {string} */ wanted) =>
-    pairs.filter(({ name }) => name === wanted).map(({ value }) => value);
-  const records = all("values")
-    .map((list) => list.slice(1, -1))
-    .join(", ");
-  const error = all("error").find((name) => name !== "NONE");
-  if (request) {
-    if (api === "fetch") return `fetch offset ${all("fetch_offset").join(", ")}`;
-    return `${api} ${records}`;
-  }
-  if (error) return error;
-  if (fields.some((line) => line.includes("diverging_epoch:"))) return "our logs differ";
-  if (api === "produce") return `ok, offset ${all("base_offset").join(", ")}`;
-  if (api === "metadata")
-    return `metadata: leader ${all("leader").join(", ").replaceAll("-1", "none")}`;
-  return records || `${api}: ok`;
 }
 
 /** @param {Message} message */
@@ -103,7 +74,7 @@ export function drawSequence(panel, run, now) {
       message.request ? "request" : "response",
       to < from ? "leftward" : "",
     ];
-    const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${summary(message)}`;
+    const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${message.summary}`;
     const row = html(
       `button.message.${classes.join(".")}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },

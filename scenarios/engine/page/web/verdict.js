@@ -6,19 +6,13 @@ import { causeList } from "./explain.js";
 /** @import {Run, Verdict} from "./data.js" */
 
 /** @param {Verdict} verdict */
-function fateTable({ head, rows }) {
-  const fate = head.indexOf("fate");
-  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise }) => {
-    // If the record itself is stored, the surprise is in what an application made of it.
-    const isSurprising = (/** @type {number} */ i) =>
-      cells[fate] === "stored"
-        ? i > fate && /^\d+$/.test(cells[i]) && cells[i] !== "1"
-        : i === fate && cells[i] !== "";
+function fateTable({ head, rows, record_column, fate_column }) {
+  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise, surprising_cells }) => {
     const cell = (/** @type {string} */ text, /** @type {number} */ i) => {
-      if (head[i] === "record" && text === label) return html("td", {}, chip({ text }));
-      const surprising = surprise && isSurprising(i);
+      if (i === record_column && text === label) return html("td", {}, chip({ text }));
+      const surprising = surprising_cells.includes(i);
       return html(
-        `td.${i === fate ? "fate" : ""}.${surprising ? "surprising" : ""}`,
+        `td.${i === fate_column ? "fate" : ""}.${surprising ? "surprising" : ""}`,
         {},
         surprising && "⚠\u00a0",
         text,
