@@ -38,6 +38,11 @@ minikafka_library(minikafka_scenarios UNITS 2 FOLDERS ${engine}/faults ${engine}
   ${engine}/stages ${engine}/apps ${engine}/verdict ${engine}/runner ${engine}/explore)
 target_link_libraries(minikafka_scenarios PUBLIC minikafka_broker minikafka_client)
 
+# Neither is on a record's way through a real cluster, but for the proxy, which only passes it on.
+foreach(part commands scenarios)
+  target_compile_options(minikafka_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 # This is a third of the source, and no record passes through it. Not optimising it saves minutes.
 minikafka_library(minikafka_frontend UNITS 2 FOLDERS ${engine}/narration ${engine}/explain
   ${engine}/page ${engine}/tour ${engine}/native)

@@ -11,6 +11,8 @@ function(minikafka_compile_options target)
     $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local -Wno-restrict -Wno-maybe-uninitialized>
     # clang 19 blames us for a deprecated call inside libstdc++ 12's stable_sort.
     $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
+    # g++ spends minutes on inlining large functions, and on collecting its own garbage.
+    "$<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions;--param=ggc-min-heapsize=600000>"
     $<$<BOOL:${MINIKAFKA_WERROR}>:-Werror>
     # Events name their source file from the top of the tree, wherever it was built.
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= -fmacro-prefix-map=../=)

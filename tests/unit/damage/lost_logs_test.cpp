@@ -45,7 +45,7 @@ TEST_CASE("the last replica in the ISR copies its log back, however it lost it")
     for (std::uint64_t seed = 1; seed <= 6; ++seed) {
       CAPTURE(elr);
       CAPTURE(seed);
-      StoppedCluster it({{"eligible.leader.replicas.version", elr}}, seed);
+      StoppedCluster it(KeyValues{{"eligible.leader.replicas.version", elr}}, seed);
       const Bytes whole = it.segment(3);
       seed % 3 == 0 ? it.wipe(3) : it.disk(3).remove("t-0");
       if (seed % 3 == 1) it.disk(3).remove("replication-offset-checkpoint");
@@ -61,7 +61,7 @@ TEST_CASE("the last replica in the ISR copies its log back, however it lost it")
 }
 
 TEST_CASE("not even an unclean election picks a broker that has lost its log") {
-  StoppedCluster it({{"unclean.leader.election.enable", "true"}});
+  StoppedCluster it(KeyValues{{"unclean.leader.election.enable", "true"}});
   it.wipe(3);
   it.start({"3"});
   it.stage->crash(controller_name);
@@ -80,7 +80,7 @@ TEST_CASE("a log that a crash has cut below its watermark gives way to a longer 
 }
 
 TEST_CASE("an unclean election may take a log that a crash has only made shorter") {
-  StoppedCluster it({{"unclean.leader.election.enable", "true"}});
+  StoppedCluster it(KeyValues{{"unclean.leader.election.enable", "true"}});
   it.disk(3).remove("clean-shutdown");
   it.disk(3).open("t-0/00000000000000000000.log")->truncate(Batch(it.segment(3)).size());
   it.start({"3"});
