@@ -1,6 +1,14 @@
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# A unit needs up to 2 GB to compile, and a laptop may have more cores than that allows.
+if(PROJECT_IS_TOP_LEVEL)
+  cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+  math(EXPR jobs "(${megabytes} + 1999) / 2000")
+  set_property(GLOBAL PROPERTY JOB_POOLS compile=${jobs})
+  set(CMAKE_JOB_POOL_COMPILE compile)
+endif()
+
 function(minikafka_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
