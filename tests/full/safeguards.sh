@@ -16,12 +16,12 @@ field() { sed -n "/^# $1\$/,/^\$/s/^$2: //p" "$table"; }
 
 # Puts the change into the files under $work/source.
 add_change() {
-  local file text before old after
+  local file text before old after switch
   file=$work/source/$(field "$1" file)
   text=$(<"$file")
   IFS='`' read -r before old after < <(field "$1" code)
   [[ $text == *"$before$old$after"* ]] || fail "$1: its file no longer has: $before$old$after"
-  local switch="(std::getenv(\"WITHOUT_${1//-/_}\") ? ($(field "$1" becomes)) : ($old))"
+  switch="(std::getenv(\"WITHOUT_${1//-/_}\") ? ($(field "$1" becomes)) : ($old))"
   printf '%s\n' "${text/"$before$old$after"/"$before$switch$after"}" >"$file"
 }
 

@@ -1,4 +1,4 @@
-// settle.cpp: when has a cluster settled? When all that can happen without a dead node has happened.
+// settle.cpp: a cluster has settled when all that can happen without a dead node has happened.
 //
 //   registrations   the controller has fenced the dead brokers, and unfenced the running ones
 //   beliefs         every broker has heard of that, and is back in each ISR
