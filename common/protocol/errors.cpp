@@ -72,8 +72,10 @@ constexpr ErrorInfo errors[] = {
     {offset_not_available, "OFFSET_NOT_AVAILABLE", retriable},
     {member_id_required, "MEMBER_ID_REQUIRED"},
     {preferred_leader_not_available, "PREFERRED_LEADER_NOT_AVAILABLE", retriable},
+    {fenced_instance_id, "FENCED_INSTANCE_ID"},
     {eligible_leaders_not_available, "ELIGIBLE_LEADERS_NOT_AVAILABLE", retriable},
     {election_not_needed, "ELECTION_NOT_NEEDED", retriable},
+    {group_subscribed_to_topic, "GROUP_SUBSCRIBED_TO_TOPIC"},
     {invalid_record, "INVALID_RECORD"},
     {unstable_offset_commit, "UNSTABLE_OFFSET_COMMIT", retriable},
     {producer_fenced, "PRODUCER_FENCED"},
@@ -83,6 +85,7 @@ constexpr ErrorInfo errors[] = {
     {inconsistent_cluster_id, "INCONSISTENT_CLUSTER_ID"},
     {transactional_id_not_found, "TRANSACTIONAL_ID_NOT_FOUND"},
     {ineligible_replica, "INELIGIBLE_REPLICA"},
+    {transaction_abortable, "TRANSACTION_ABORTABLE"},
 };
 
 }  // namespace

@@ -67,8 +67,10 @@ enum class ErrorCode : std::int16_t {
   offset_not_available = 78,
   member_id_required = 79,
   preferred_leader_not_available = 80,
+  fenced_instance_id = 82,
   eligible_leaders_not_available = 83,
   election_not_needed = 84,
+  group_subscribed_to_topic = 86,
   invalid_record = 87,
   unstable_offset_commit = 88,
   producer_fenced = 90,
@@ -78,6 +80,7 @@ enum class ErrorCode : std::int16_t {
   inconsistent_cluster_id = 104,
   transactional_id_not_found = 105,
   ineligible_replica = 107,
+  transaction_abortable = 120,
 };
 
 // "NOT_ENOUGH_REPLICAS", or "ERROR_123" for a code that is not listed above.
