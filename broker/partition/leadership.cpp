@@ -76,8 +76,9 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
 
   // (2) The leader sets the offset and its epoch, and stores the rest as the producer made it.
   stamp_leader(batch, log.end_offset(), state.leader_epoch);
+  log.append(batch, replica_.config());
   events.emit(Appended{replica_.name(), events.keep(batch), acks, state.isr});
-  return write(view);
+  return after_append(view);
 }
 
 Result<Written> Leadership::append_for_coordinator(Bytes batch) {
@@ -92,15 +93,16 @@ Result<Written> Leadership::append_for_coordinator(Bytes batch) {
   if (allowed.value != ErrorCode::none) return allowed.value;
 
   stamp_leader(batch, log.end_offset(), replica_.state().leader_epoch);
-  const std::optional<Marker> marker = read_marker(view);
-  if (!marker) return write(view);
-  broker_.events.emit(MarkerWritten{replica_.name(), view.base_offset(), marker->producer_id,
-                                    marker->producer_epoch, marker->commit});
-  return write(view);
+  log.append(batch, replica_.config());
+  if (const std::optional<Marker> marker = read_marker(view)) {
+    broker_.events.emit(MarkerWritten{replica_.name(), view.base_offset(), marker->producer_id,
+                                      marker->producer_epoch, marker->commit});
+  }
+  return after_append(view);
 }
 
-Written Leadership::write(Batch batch) {
-  replica_.write(batch.bytes());
+Written Leadership::after_append(Batch batch) {
+  replica_.sync_if_due();
   broker_.purgatory.wake(replica_.name());  // Followers' fetches are waiting for this.
   advance_high_watermark();                 // It moves at once if the leader is the whole ISR.
   return {batch.base_offset(), batch.end_offset()};

@@ -58,7 +58,7 @@ class Leadership {
   [[nodiscard]] bool in_maximal_isr(BrokerId replica) const;
   [[nodiscard]] bool is_alive(BrokerId follower) const;
   [[nodiscard]] bool is_caught_up(BrokerId follower) const;
-  [[nodiscard]] Written write(Batch batch);
+  [[nodiscard]] Written after_append(Batch batch);
   void report_stable_offset(Offset before, Offset watermark_before);
   void propose(const BrokerIds& isr);
   void advance_high_watermark();

@@ -1,4 +1,7 @@
 // What a partition's leader and followers do. A `batch` or `batches` is empty unless it is traced.
+//
+// Each is emitted right after the change that it tells of, and before the next change. So a view
+// that looks at the broker when it hears an event sees what the sentence says, and no more.
 #pragma once
 
 #include "common/events/event.h"
@@ -18,6 +21,7 @@ struct BecameLeader {
   TopicPartition partition;
   LeaderEpoch epoch;
   Offset log_end;
+  Offset high_watermark;
 
   std::string sentence(const Wording& words) const {
     return fmt::format("becomes leader{} in epoch {}; its log {}", words.place("of", partition),

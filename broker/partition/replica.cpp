@@ -37,11 +37,12 @@ void Replica::update(const PartitionState& state, const TopicConfig& config) {
   config_ = config;
   if (new_epoch && state.leader == broker_.config.id) {
     // A new leader truncates nothing: whatever it holds is now the partition.
-    broker_.events.emit(BecameLeader{name_, state.leader_epoch, log_->end_offset()});
     leadership_ = std::make_unique<Leadership>(broker_, *this);
+    broker_.events.emit(
+        BecameLeader{name_, state.leader_epoch, log_->end_offset(), high_watermark_});
   } else if (new_epoch) {
-    broker_.events.emit(BecameFollower{name_, state.leader});
     leadership_.reset();
+    broker_.events.emit(BecameFollower{name_, state.leader});
   }
   if (leadership_) leadership_->on_metadata();
   broker_.purgatory.wake(name_);
@@ -50,9 +51,9 @@ void Replica::update(const PartitionState& state, const TopicConfig& config) {
 bool Replica::follow(const FetchResponse::Partition& answer) {
   // The leader has deleted the records that this replica needs next.
   if (answer.error == ErrorCode::offset_out_of_range && answer.log_start_offset.known()) {
-    broker_.events.emit(LogRestarted{name_, answer.log_start_offset});
     log_->restart_at(answer.log_start_offset);
     high_watermark_ = answer.log_start_offset;
+    broker_.events.emit(LogRestarted{name_, answer.log_start_offset});
     return true;
   }
   if (answer.error != ErrorCode::none) return false;
@@ -64,8 +65,9 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   const BytesView batches = answer.records.bytes;
   if (!can_extend_log(batches, log_->end_offset())) return false;
   if (!batches.empty()) {
+    log_->append(batches, config_);
     broker_.events.emit(Replicated{name_, broker_.events.keep(batches), state_.leader});
-    write(batches);
+    sync_if_due();
   }
   // This is the leader's watermark from before it knew that we have these batches, so a follower's
   // is always one round trip late.
@@ -88,8 +90,7 @@ void Replica::truncate(EpochEnd leaders) {
 }
 
 // By default flush.messages is so large that nothing is synced here.
-void Replica::write(BytesView batches) {
-  log_->append(batches, config_);
+void Replica::sync_if_due() {
   if (log_->unsynced_records() < config_.flush_messages) return;
   log_->sync();
   broker_.events.emit(LogSynced{name_, log_->end_offset()});

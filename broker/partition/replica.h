@@ -46,7 +46,7 @@ class Replica {
  private:
   friend class Leadership;
 
-  void write(BytesView batches);
+  void sync_if_due();
   void set_high_watermark(Offset offset);
   void truncate(EpochEnd leaders);
 
