@@ -45,6 +45,36 @@ void KnownLogs::learn(const Event& event) {
   }
   if (const auto* appended = event.as<Appended>()) note(appended->partition, appended->batch);
   if (const auto* copied = event.as<Replicated>()) note(copied->partition, copied->batches);
+  learn_watermark(event);
+}
+
+void KnownLogs::learn_watermark(const Event& event) {
+  if (const auto* became = event.as<BecameLeader>()) {
+    LatestLeader& latest = leaders_[became->partition];
+    if (became->epoch < latest.epoch) return;
+    latest = {event.node, became->epoch, became->high_watermark, latest.high_watermark,
+              std::min(latest.high_watermark, became->log_end)};
+  }
+  const auto* moved = event.as<WatermarkMoved>();
+  if (moved != nullptr && as_latest_leader(event) != nullptr) {
+    leaders_[moved->partition].high_watermark = moved->to;
+  }
+}
+
+// Null unless the event comes from that leader.
+const KnownLogs::LatestLeader* KnownLogs::as_latest_leader(const Event& event) const {
+  const auto found = leaders_.find(*event.body->partition());
+  return found != leaders_.end() && found->second.broker == event.node ? &found->second : nullptr;
+}
+
+bool KnownLogs::lowers_watermark(const Event& event) const {
+  const LatestLeader* leader = event.is<BecameLeader>() ? as_latest_leader(event) : nullptr;
+  return leader != nullptr && leader->high_watermark < leader->committed_before;
+}
+
+bool KnownLogs::restores_watermark(const Event& event) const {
+  const LatestLeader* leader = event.is<WatermarkMoved>() ? as_latest_leader(event) : nullptr;
+  return leader != nullptr && leader->high_watermark <= leader->inherited;
 }
 
 Labels KnownLogs::between(const NodeName& broker, const TopicPartition& partition, Offset from,
@@ -79,10 +109,24 @@ Step KnownLogs::step_of(const Event& event, Duration time, const Focus& focus) c
   const auto name_records = [&](const TopicPartition& partition, Offset from, Offset to) {
     return name_values(between(event.node, partition, from, to));
   };
-  return {
-      time, node_title(event.node),
-      printable(event.body->sentence({focus.name_partitions, focus.on_replication, name_records})),
-      event.is<FrameDropped, FrameHeld, FrameReleased, FrameRejected>()};
+  const Wording words{focus.name_partitions, focus.on_replication, name_records};
+  std::string text = event.body->sentence(words);
+  // Only a view knows what the leader before had, so the broker's own sentences cannot say these.
+  if (lowers_watermark(event)) {
+    const LatestLeader& leader = *as_latest_leader(event);
+    text += fmt::format("; the high watermark falls from {} to {}: {}", leader.committed_before,
+                        leader.high_watermark,
+                        leader.inherited < leader.committed_before
+                            ? "this log lacks committed records"
+                            : "that is the last one that it had heard of, or saved");
+  } else if (restores_watermark(event)) {
+    const WatermarkMoved& moved = *event.as<WatermarkMoved>();
+    text = fmt::format("raises the high watermark{} to {} again: the whole ISR ({}) has {}",
+                       words.place("of", moved.partition), moved.to, isr_text(moved.isr),
+                       words.records(moved.partition, moved.from, moved.to));
+  }
+  return {time, node_title(event.node), printable(text),
+          event.is<FrameDropped, FrameHeld, FrameReleased, FrameRejected>()};
 }
 
 bool KnownLogs::was_committed(const NodeName& broker, const TopicPartition& partition) {
@@ -110,8 +154,8 @@ bool EventFilter::is_worth_telling(const Event& event, KnownLogs& logs) {
   if (const auto* loaded = event.as<CoordinatorLoaded>()) return !loaded->ids.empty();
   const TopicPartition* partition = event.body->partition();
   if (partition != nullptr && is_internal_topic(partition->topic)) return false;
-  return of_replication(event, logs) && of_coordination(event) && !is_outside_focus(event) &&
-         !is_repeated(event);
+  return of_replication(event, logs) && of_coordination(event) &&
+         (!is_outside_focus(event) || logs.lowers_watermark(event)) && !is_repeated(event);
 }
 
 // An automatic commit may fail again and again, and a last stable offset stays held.
@@ -137,7 +181,9 @@ bool EventFilter::of_replication(const Event& event, KnownLogs& logs) {
     BrokerId& known = known_leaders_[{event.node, learned->partition}];
     return std::exchange(known, learned->leader) != learned->leader;
   }
-  if (const auto* moved = event.as<WatermarkMoved>()) return logs.commit(event.node, *moved);
+  if (const auto* moved = event.as<WatermarkMoved>()) {
+    return logs.commit(event.node, *moved) || logs.restores_watermark(event);
+  }
   if (const auto* ack = event.as<AckDecided>()) return ack->error != ErrorCode::none;
   if (const auto* reset = event.as<PositionReset>()) return reset->old_position.known();
   if (const auto* registered = event.as<BrokerRegistered>()) {

@@ -26,14 +26,30 @@ class KnownLogs {
   [[nodiscard]] bool was_committed(const NodeName& broker, const TopicPartition& partition);
   // Notes a commit. False if an earlier leader had committed the same records.
   bool commit(const NodeName& broker, const WatermarkMoved& moved);
+  // Whether it is a new leader's start from a lower high watermark than the last leader had.
+  [[nodiscard]] bool lowers_watermark(const Event& event) const;
+  // Whether it is that leader's way back up, over records that were committed already.
+  [[nodiscard]] bool restores_watermark(const Event& event) const;
 
  private:
   using Records = std::map<Offset, std::string>;
+  // The broker that has led a partition in the highest epoch so far.
+  struct LatestLeader {
+    NodeName broker;
+    LeaderEpoch epoch;
+    Offset high_watermark;
+    Offset committed_before;  // The high watermark of the leader before it.
+    Offset inherited;         // As much of that as its own log had.
+  };
+
+  void learn_watermark(const Event& event);
+  [[nodiscard]] const LatestLeader* as_latest_leader(const Event& event) const;
 
   static void put(Records& records, Offset offset, std::string_view label);
 
   std::map<std::pair<NodeName, TopicPartition>, Records> logs_;
   std::map<TopicPartition, Records> committed_;
+  std::map<TopicPartition, LatestLeader> leaders_;
 };
 
 // Which events are worth a line. That depends on what the script is about: a lesson on replication

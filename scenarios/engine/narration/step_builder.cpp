@@ -122,7 +122,7 @@ void StepBuilder::hear(const Event& event, const Entry& entry) {
   if (fold_repeat(event, step) || join_with_last(event, step)) return;
 
   add(step);
-  if (event.is<RecordQueued, Replicated>()) {
+  if (event.is<RecordQueued, Replicated, WatermarkMoved>()) {
     last_ = event;
     last_labels_ = labels;
     last_brokers_ = {broker_named(event.node)};
@@ -205,6 +205,15 @@ bool StepBuilder::join_with_last(const Event& event, const Step& step) {
     last.who = "brokers " + comma_list(last_brokers_);
     last.text = fmt::format("copy {}{} from broker {}", batch_text(copied->batches),
                             words.place("of", copied->partition), copied->leader);
+    return true;
+  }
+  // These two move at once, so no picture could show one without the other.
+  const auto* stable = event.as<StableOffsetMoved>();
+  const auto* moved_before = last_->as<WatermarkMoved>();
+  if (stable != nullptr && moved_before != nullptr && step.who == last.who &&
+      stable->partition == moved_before->partition) {
+    last.entry = place_;
+    last.text += "; " + step.text;
     return true;
   }
   return false;
