@@ -22,12 +22,11 @@ class Evaluator {
   [[nodiscard]] std::string describe(const Question& question);
   // The answer alone: "lost", "2", "A A" or "none".
   [[nodiscard]] std::string value(const Question& question);
+  // The same as data. Nothing if nobody can tell, and for a fate.
+  using Answer = std::optional<std::vector<std::string>>;
+  [[nodiscard]] Answer answer(const Question& question);
 
  private:
-  // Nothing if nobody can tell.
-  using Answer = std::optional<std::vector<std::string>>;
-
-  [[nodiscard]] Answer answer(const Question& question);
   [[nodiscard]] const RecordList* list(const Question& question);
   [[nodiscard]] const SendOutcome* last_send(const std::string& label) const;
   [[nodiscard]] bool holds(const AnswerIs& statement);

@@ -149,7 +149,8 @@ Run run_script(Script script, Stage& stage, Story& story) {
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
     run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),
-                               context.evaluator.value(ask.question)});
+                               context.evaluator.value(ask.question),
+                               context.evaluator.answer(ask.question)});
   }
   run.verdict = runner.verdict();
   run.story = story.take();

@@ -96,6 +96,8 @@ struct Prediction {
   std::string question;
   std::string answer;  // As of the end of the run.
   std::string value;   // The same without its sentence: "lost", "2", "A A".
+  // The same as data, except for a fate. Nothing if nobody can tell.
+  std::optional<std::vector<std::string>> values;
 };
 
 struct Run {

@@ -67,6 +67,9 @@ void ReplicaLog::read_batch(Batch batch) {
     ListedRecord listed{record->offset, batch.leader_epoch()};
     // Other programs' values may be huge, and no label can equal one that is.
     listed.label = record->value.value_or("null").substr(0, script_limits::label_bytes + 1);
+    if (batch.first_sequence().known()) {
+      listed.sequence = advance(batch.first_sequence(), record->offset - batch.base_offset());
+    }
     if (batch.is_transactional()) {
       listed.status = TransactionStatus::open;
       open_[batch.producer_id()].push_back(data_.records().size());

@@ -32,6 +32,7 @@ struct ListedRecord {
   LeaderEpoch epoch;
   std::string label;
   TransactionStatus status = TransactionStatus::plain;
+  Sequence sequence;  // None without idempotence.
 };
 
 // The copies of one record, in a log or in all of a topic's logs.
@@ -91,6 +92,9 @@ class ReplicaLog {
   void refresh(const Disk& disk, const TopicPartition& partition);
 
   [[nodiscard]] const RecordList& data() const { return data_; }
+  [[nodiscard]] bool has_marker_at(Offset offset) const {
+    return std::ranges::binary_search(markers_, offset, {}, &ListedRecord::offset);
+  }
   // The last few records and markers.
   [[nodiscard]] std::vector<ListedRecord> tail(std::ptrdiff_t size) const;
   [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
