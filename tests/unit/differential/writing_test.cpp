@@ -59,8 +59,8 @@ TEST_CASE("differential: what is inside a compressed batch") {
     kafka.create_topic(leader.partition.topic, {one});
     std::string answer = leader.produce(batch);
     if (answer.starts_with("NONE")) {
-      answer += ", again " + leader.produce(batch) + ", then " + leader.fetch(0) +
-                ", and by time " + leader.list_offset(1020);
+      answer += ", again " + leader.produce(batch);
+      answer += ", then " + leader.fetch(0) + ", and by time " + leader.list_offset(1020);
     }
     kafka.note(question, answer);
   };
