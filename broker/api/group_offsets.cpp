@@ -1,6 +1,7 @@
 // The requests about a group's offsets.
 #include "common/protocol/group_offsets.h"
 #include "broker/api/handlers.h"
+#include "broker/groups/offset_expiry.h"
 
 namespace minikafka {
 namespace {
@@ -28,7 +29,10 @@ SortedCommit sort_commit(BrokerParts& broker, const auto& request, const std::st
   const Timestamp now = broker.clock.wall_time();
   const Timestamp expires = retention_ms < 0 ? -1 : now + std::min(retention_ms, INT64_MAX - now);
   const std::int64_t longest = broker.config.settings.integer("offset.metadata.max.bytes");
-  SortedCommit sorted{{request.group_id, request.member_id, request.generation, client_id}};
+  SortedCommit sorted{{request.group_id,
+                       {request.member_id, request.group_instance_id},
+                       request.generation,
+                       client_id}};
   for (const auto& topic : request.topics) {
     for (const auto& [index, offset, leader_epoch, metadata] : topic.partitions) {
       const TopicPartition partition{topic.name, index};
@@ -132,12 +136,44 @@ void serve_offset_fetch(BrokerParts& broker, const OffsetFetchRequest& request,
   (*coordinator)->await_writes(answer);
 }
 
+void serve_offset_delete(BrokerParts& broker, const OffsetDeleteRequest& request,
+                         const Reply<OffsetDeleteRequest>& reply) {
+  if (request.group_id.empty()) return reply({ErrorCode::invalid_group_id});
+  const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(request.group_id);
+  if (!coordinator) return reply({coordinator.error()});
+  const GroupCoordinator::Entry* entry = (*coordinator)->find(request.group_id);
+  if (entry == nullptr) return reply({ErrorCode::group_id_not_found});
+  const Group& group = entry->group;
+  // Only consumers say which topics they read.
+  if (group.state() != GroupState::empty && group.protocol_type() != consumer_protocol_type) {
+    return reply({ErrorCode::non_empty_group});
+  }
+
+  OffsetDeleteResponse response;
+  std::vector<TopicPartition> unread;
+  for (const TopicPartition& partition : distinct(flatten(request.topics))) {
+    ErrorCode error = ErrorCode::none;
+    if (broker.metadata.partition(partition) == nullptr) {
+      error = ErrorCode::unknown_topic_or_partition;
+    } else if (may_be_subscribed(group, partition.topic)) {
+      error = ErrorCode::group_subscribed_to_topic;
+    } else {
+      unread.push_back(partition);
+    }
+    add_partition(response.topics, partition.topic, {partition.index, error});
+  }
+  (*coordinator)->remove_offsets(request.group_id, unread, [response, reply](ErrorCode error) {
+    reply(error == ErrorCode::none ? response : OffsetDeleteResponse{error});
+  });
+}
+
 }  // namespace
 
 void route_group_offset_requests(Server& server, BrokerParts& broker) {
   route(server, broker, serve_offset_commit);
   route(server, broker, serve_txn_offset_commit);
   route(server, broker, serve_offset_fetch);
+  route(server, broker, serve_offset_delete);
 }
 
 }  // namespace minikafka

@@ -8,6 +8,8 @@ namespace minikafka {
 namespace {
 
 constexpr std::size_t max_protocols = 100;  // Each is compared with each of every other member.
+// Anyone may read, delete and describe a group, and describe and alter its configs.
+constexpr std::int32_t all_group_operations = 1 << 3 | 1 << 6 | 1 << 8 | 1 << 10 | 1 << 11;
 
 void serve_find_coordinator(BrokerParts& broker, const FindCoordinatorRequest& request,
                             const Reply<FindCoordinatorRequest>& reply) {
@@ -39,17 +41,17 @@ void serve_join_group(BrokerParts& broker, const JoinGroupRequest& request,
     return refuse(ErrorCode::invalid_session_timeout);
   }
   if (request.protocols.size() > max_protocols) return refuse(ErrorCode::invalid_request);
-  // We have no static members, and say so as a Kafka from before them does.
-  if (request.group_instance_id) return refuse(ErrorCode::unsupported_version);
   const Result<GroupCoordinator*> coordinator =
       request.member_id.empty() ? broker.coordinators.groups.find(request.group_id)
                                 : members_coordinator(broker, request.group_id);
   if (!coordinator) return refuse(coordinator.error());
 
-  const std::string unused_id =
-      fmt::format("{}-{:016x}", reply.client_id().substr(0, 30'000), broker.random.next());
+  const std::string name = request.group_instance_id.value_or(reply.client_id());
+  const Group::JoinContext context{
+      reply.client_id(), fmt::format("{}-{:016x}", name.substr(0, 30'000), broker.random.next()),
+      reply.version() >= 4, reply.version() >= 9};
   (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
-    group.join(request, {reply.client_id(), unused_id, reply.version() >= 4}, reply, now);
+    group.join(request, context, reply, now);
   });
 }
 
@@ -73,7 +75,8 @@ void serve_heartbeat(BrokerParts& broker, const HeartbeatRequest& request,
   if (coordinator.error() == ErrorCode::coordinator_load_in_progress) return reply({});
   if (!coordinator) return reply({coordinator.error()});
   (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
-    reply({group.heartbeat(request.member_id, request.generation, now)});
+    reply(
+        {group.heartbeat({request.member_id, request.group_instance_id}, request.generation, now)});
   });
 }
 
@@ -83,19 +86,18 @@ void serve_leave_group(BrokerParts& broker, const LeaveGroupRequest& request,
   if (!coordinator && coordinator.error() != ErrorCode::unknown_member_id) {
     return reply({coordinator.error()});
   }
-  const auto leave = [&](const std::string& member_id) {
+  const auto leave = [&](const MemberIdentity& who) {
     ErrorCode error = coordinator.error();
     if (!coordinator) return error;
     (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
-      error = group.leave(member_id, now);
+      error = group.leave(who, now);
     });
     return error;
   };
-  if (reply.version() < 3) return reply({leave(request.member_id)});
+  if (reply.version() < 3) return reply({leave({request.member_id})});
   LeaveGroupResponse response;
   for (const auto& [member_id, instance_id] : request.members) {
-    response.members.push_back(
-        {member_id, instance_id, instance_id ? ErrorCode::unknown_member_id : leave(member_id)});
+    response.members.push_back({member_id, instance_id, leave({member_id, instance_id})});
   }
   reply(response);
 }
@@ -104,13 +106,15 @@ void serve_list_groups(BrokerParts& broker, const ListGroupsRequest& request,
                        const Reply<ListGroupsRequest>& reply) {
   std::set<std::string> states;
   for (const std::string& state : request.states) states.insert(lower_case(trim(state)));
+  const auto is_classic = [](const std::string& type) { return lower_case(type) == "classic"; };
+  if (!request.types.empty() && std::ranges::none_of(request.types, is_classic)) return reply({});
   ListGroupsResponse response;
   for (const GroupCoordinator* coordinator : broker.coordinators.groups.all()) {
     if (!coordinator->loaded()) return reply({ErrorCode::coordinator_load_in_progress});
     for (const auto& [id, entry] : coordinator->entries()) {
       const std::string state = state_name(entry.group.state());
       if (!states.empty() && !states.contains(lower_case(state))) continue;
-      response.groups.push_back({id, entry.group.protocol_type(), state});
+      response.groups.push_back({id, entry.group.protocol_type(), state, "classic"});
     }
   }
   reply(response);
@@ -131,7 +135,7 @@ DescribeGroupsResponse::Group describe_group(BrokerParts& broker, const std::str
     // A Connection does not say where it comes from. Kafka's tools print "-" for what is unknown.
     described.members.push_back({member.id, member.client_id, "-",
                                  stable ? *member.metadata(group.protocol_name()) : Blob{},
-                                 member.assignment});
+                                 member.assignment, member.instance_id});
   }
   return described;
 }
@@ -140,7 +144,14 @@ void serve_describe_groups(BrokerParts& broker, const DescribeGroupsRequest& req
                            const Reply<DescribeGroupsRequest>& reply) {
   DescribeGroupsResponse response;
   for (const std::string& id : distinct(request.groups)) {
-    response.groups.push_back(describe_group(broker, id));
+    auto& group = response.groups.emplace_back(describe_group(broker, id));
+    if (reply.version() >= 6 && group.state == state_name(GroupState::dead)) {
+      group.error = ErrorCode::group_id_not_found;
+      group.message = fmt::format("Group {} not found.", id.substr(0, 30'000));
+    }
+    if (request.include_authorized_operations && group.error == ErrorCode::none) {
+      group.authorized_operations = all_group_operations;
+    }
   }
   reply(response);
 }

@@ -194,7 +194,41 @@ struct GroupStabilised {
   }
 };
 
-enum class RemovalReason : std::uint8_t { left, session_expired, did_not_rejoin, did_not_sync };
+// A consumer has joined under the group.instance.id of a member, whose member id is now fenced.
+struct StaticMemberReplaced {
+  std::string group;
+  std::string member;
+  std::string instance_id;
+  std::string predecessor;
+  bool keeps_assignment = false;  // The group was stable, and stays so.
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("gives {} the place of static member {} in group {}{}, and fences {}",
+                       member, instance_id, group,
+                       keeps_assignment ? ", with its partitions and no rebalance" : "",
+                       predecessor == member ? "its old member id" : predecessor);
+  }
+};
+
+// The new generation includes a static member that has not joined it.
+struct AbsentMemberKept {
+  std::string group;
+  std::string member;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format(
+        "keeps {} in group {}, although it did not join again: it is a static member", member,
+        group);
+  }
+};
+
+enum class RemovalReason : std::uint8_t {
+  left,
+  session_expired,
+  did_not_rejoin,
+  did_not_sync,
+  removed_by_tool,
+};
 struct MemberRemoved {
   std::string group;
   std::string member;
@@ -209,6 +243,7 @@ struct MemberRemoved {
       case RemovalReason::did_not_rejoin: return start + "it did not join again within " + limit;
       case RemovalReason::did_not_sync:
         return start + "it did not ask for its assignment within " + limit;
+      case RemovalReason::removed_by_tool: return start + "a client has asked for that";
       case RemovalReason::left: break;
     }
     return fmt::format("lets {} leave group {}", member, group);
@@ -265,6 +300,15 @@ struct OffsetsExpired {
   std::string sentence(const Wording&) const {
     return fmt::format("forgets group {}'s offsets for {}: they have not been used for a long time",
                        group, first_few(partitions));
+  }
+};
+
+struct OffsetsDeleted {
+  std::string group;
+  std::vector<TopicPartition> partitions;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("deletes group {}'s offsets for {}", group, first_few(partitions));
   }
 };
 

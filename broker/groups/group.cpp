@@ -26,24 +26,28 @@ void Group::join(const JoinGroupRequest& request, const JoinContext& context, On
   if (!accepts_protocols(request)) {
     return reply({ErrorCode::inconsistent_group_protocol, request.member_id});
   }
-  const Duration session_timeout = std::chrono::milliseconds(request.session_timeout_ms);
   const bool has_id = !request.member_id.empty();
-  if (!has_id && context.needs_member_id) {
+  const NullableString& instance_id = request.group_instance_id;
+  if (ClassicMember* holder = has_id ? nullptr : find_static(instance_id)) {
+    return replace(*holder, request, context, std::move(reply), now);
+  }
+  if (!has_id && !instance_id && context.needs_member_id) {
     // Otherwise each retry of a first join would leave behind one more member that never answers.
-    pending_members_[context.unused_member_id] = now + session_timeout;
+    pending_members_[context.unused_member_id] =
+        now + std::chrono::milliseconds(request.session_timeout_ms);
     return reply({ErrorCode::member_id_required, context.unused_member_id});
   }
 
+  const bool is_new = !has_id || (!instance_id && pending_members_.erase(request.member_id) > 0);
   ClassicMember* member = find(request.member_id);
-  const bool is_new = member == nullptr;
   if (is_new) {
-    if (has_id && pending_members_.erase(request.member_id) == 0) {
-      return reply({ErrorCode::unknown_member_id, request.member_id});
-    }
     protocol_type_ = request.protocol_type;
     joined_during_delay_ = initial_delay_end_.has_value();
-    member = &members_.emplace_back(
-        ClassicMember{has_id ? request.member_id : context.unused_member_id, context.client_id});
+    member = &members_.emplace_back(ClassicMember{
+        has_id ? request.member_id : context.unused_member_id, context.client_id, instance_id});
+  } else if (const ErrorCode error = check_identity({request.member_id, instance_id});
+             error != ErrorCode::none) {
+    return reply({error, request.member_id});
   } else if (state_ != GroupState::preparing_rebalance && member->protocols == request.protocols) {
     // It has only missed the answer. But a stable group's leader joins to ask for a rebalance: that
     // is how new partitions get an owner.
@@ -51,19 +55,64 @@ void Group::join(const JoinGroupRequest& request, const JoinContext& context, On
     if (!leads || state_ != GroupState::stable) return reply(join_response(*member));
   }
 
-  member->protocols = request.protocols;
-  member->session_timeout = session_timeout;
-  member->rebalance_timeout = request.rebalance_timeout_ms < 0
-                                  ? session_timeout
-                                  : std::chrono::milliseconds(request.rebalance_timeout_ms);
+  member->update(request);
   member->answer_join({ErrorCode::rebalance_in_progress, member->id});  // On an older connection.
   member->waiting_join = std::move(reply);
   start_rebalance(is_new ? RebalanceCause::joined : RebalanceCause::rejoined, member->client_id,
                   now);
 }
 
+// A static member has started again, or a second process has its instance id. The newer one wins.
+void Group::replace(ClassicMember& member, const JoinGroupRequest& request,
+                    const JoinContext& context, OnJoined reply, Time now) {
+  member.answer_join({ErrorCode::fenced_instance_id, member.id});
+  member.answer_sync({ErrorCode::fenced_instance_id});
+  const ClassicMember old = member;
+  member.id = context.unused_member_id;
+  member.client_id = context.client_id;
+  member.update(request);
+
+  // During a rebalance, the leader may be making a plan that names the old member id.
+  if (state_ != GroupState::stable || elect_protocol(members_) != protocol_name_) {
+    events_.emit(StaticMemberReplaced{id_, member.client_id, *old.instance_id, old.client_id});
+    member.waiting_join = std::move(reply);
+    return start_rebalance(RebalanceCause::joined, member.client_id, now);
+  }
+
+  // A leader must not make a plan now, since nobody would get it. One that is too old to be told
+  // so is told that its old member id leads.
+  member.waiting_join = [reply = std::move(reply), old_id = old.id,
+                         can_skip = context.can_skip_assignment](JoinGroupResponse response) {
+    if (response.skip_assignment && !can_skip) {
+      response.leader = old_id;
+      response.members.clear();
+    }
+    reply(response);
+  };
+  // The answer waits for the log. Otherwise the next coordinator would fence the new member id.
+  replaced_.try_emplace(*old.instance_id, old);
+  unstored_ = to_store();
+}
+
+void Group::on_replacements_stored(ErrorCode error, Time now) {
+  for (const auto& [instance_id, old] : std::exchange(replaced_, {})) {
+    ClassicMember& member = *find_static(instance_id);
+    if (error == ErrorCode::none) {
+      events_.emit(StaticMemberReplaced{id_, member.client_id, instance_id, old.client_id, true});
+      JoinGroupResponse response = join_response(member);
+      response.skip_assignment = response.leader == member.id;
+      member.answer_join(response);
+    } else {
+      member.answer_join({error});
+      member = old;
+    }
+    member.last_heard = now;
+  }
+}
+
 void Group::sync(const SyncGroupRequest& request, OnSynced reply, Time now) {
-  const ErrorCode error = check_member(request.member_id, request.generation);
+  const ErrorCode error =
+      check_member({request.member_id, request.group_instance_id}, request.generation);
   if (error != ErrorCode::none) return reply({error});
   if (state_ == GroupState::preparing_rebalance) return reply({ErrorCode::rebalance_in_progress});
 
@@ -84,46 +133,50 @@ void Group::sync(const SyncGroupRequest& request, OnSynced reply, Time now) {
   unstored_ = to_store();
 }
 
-ErrorCode Group::heartbeat(const std::string& member_id, Generation generation, Time now) {
-  const ErrorCode error = check_member(member_id, generation);
+ErrorCode Group::heartbeat(const MemberIdentity& who, Generation generation, Time now) {
+  const ErrorCode error = check_member(who, generation);
   if (error != ErrorCode::none) return error;
-  find(member_id)->last_heard = now;
+  find(who.member_id)->last_heard = now;
   // The coordinator never calls a member. This answer is how the member learns of a rebalance.
   return state_ == GroupState::preparing_rebalance ? ErrorCode::rebalance_in_progress
                                                    : ErrorCode::none;
 }
 
-ErrorCode Group::leave(const std::string& member_id, Time now) {
-  if (pending_members_.erase(member_id) > 0) {
+ErrorCode Group::leave(const MemberIdentity& who, Time now) {
+  if (pending_members_.erase(who.member_id) > 0) {
     start_generation_if_all_joined(now);
     return ErrorCode::none;
   }
-  const std::optional<std::string> leaver = remove_members(
-      RemovalReason::left, [&](const ClassicMember& member) { return member.id == member_id; });
-  if (!leaver) return ErrorCode::unknown_member_id;
+  const ClassicMember* named = who.member_id.empty() ? find_static(who.instance_id) : nullptr;
+  const std::string member_id = named != nullptr ? named->id : who.member_id;
+  const ErrorCode error = check_identity({member_id, who.instance_id});
+  if (error != ErrorCode::none) return error;
+  const std::optional<std::string> leaver =
+      remove_members(named != nullptr ? RemovalReason::removed_by_tool : RemovalReason::left,
+                     [&](const ClassicMember& member) { return member.id == member_id; });
   start_rebalance(RebalanceCause::member_removed, *leaver, now);
   return ErrorCode::none;
 }
 
 // Nothing here asks whether the member owns the partitions: the coordinator does not know.
-Decision<ErrorCode> Group::check_commit(const std::string& member_id, Generation generation,
+Decision<ErrorCode> Group::check_commit(const MemberIdentity& who, Generation generation,
                                         bool in_transaction, Time now) {
   // A consumer that chose its own partitions may keep offsets here, if no group is using the name.
   if (!generation.known() && state_ == GroupState::empty) return ErrorCode::none;
-  if (!generation.known() && member_id.empty()) {
+  if (!generation.known() && who.member_id.empty() && !who.instance_id) {
     // A producer that names no member is trusted. Only its transactional id can fence it.
     return in_transaction ? ErrorCode::none : ErrorCode::unknown_member_id;
   }
 
   // It was evicted, and another may have its partitions. Its work is done all the same.
-  const ErrorCode error = check_member(member_id, generation);
+  const ErrorCode error = check_member(who, generation);
   if (error != ErrorCode::none) return error;
   if (in_transaction) return ErrorCode::none;
 
   // While a rebalance is being prepared, members commit before they give up their partitions.
   // Once the generation has risen, they own none until the assignment arrives.
   if (state_ == GroupState::completing_rebalance) return ErrorCode::rebalance_in_progress;
-  find(member_id)->last_heard = now;
+  find(who.member_id)->last_heard = now;
   return ErrorCode::none;
 }
 
@@ -132,8 +185,23 @@ ClassicMember* Group::find(const std::string& member_id) {
   return found == members_.end() ? nullptr : &*found;
 }
 
-ErrorCode Group::check_member(const std::string& member_id, Generation generation) {
-  if (find(member_id) == nullptr) return ErrorCode::unknown_member_id;
+ClassicMember* Group::find_static(const NullableString& instance_id) {
+  const auto found = std::ranges::find(members_, instance_id, &ClassicMember::instance_id);
+  return !instance_id || found == members_.end() ? nullptr : &*found;
+}
+
+// After UNKNOWN_MEMBER_ID a consumer joins again, and two with one instance id would replace each
+// other for ever. After FENCED_INSTANCE_ID it stops.
+ErrorCode Group::check_identity(const MemberIdentity& who) {
+  const ClassicMember* member =
+      who.instance_id ? find_static(who.instance_id) : find(who.member_id);
+  if (member == nullptr) return ErrorCode::unknown_member_id;
+  return member->id == who.member_id ? ErrorCode::none : ErrorCode::fenced_instance_id;
+}
+
+ErrorCode Group::check_member(const MemberIdentity& who, Generation generation) {
+  const ErrorCode error = check_identity(who);
+  if (error != ErrorCode::none) return error;
   return generation == generation_ ? ErrorCode::none : ErrorCode::illegal_generation;
 }
 
@@ -156,6 +224,7 @@ void Group::answer_waiting_members(ErrorCode error) {
 void Group::start_rebalance(RebalanceCause cause, const std::string& client_id, Time now) {
   if (state_ != GroupState::preparing_rebalance) {
     events_.emit(RebalanceStarted{id_, cause, client_id});
+    replaced_.clear();  // Their successors wait to join, so they are part of this rebalance.
     for (ClassicMember& member : members_) {
       if (state_ == GroupState::completing_rebalance) member.assignment = {};
       if (member.waiting_sync) member.last_heard = now;
@@ -207,9 +276,10 @@ void Group::start_generation(Time now) {
 JoinGroupResponse Group::join_response(const ClassicMember& member) const {
   JoinGroupResponse response{ErrorCode::none, member.id, generation_, protocol_name_,
                              members_.front().id};
+  response.protocol_type = protocol_type_;
   if (&member != &members_.front()) return response;
   for (const ClassicMember& each : members_) {
-    response.members.push_back({each.id, *each.metadata(protocol_name_)});
+    response.members.push_back({each.id, *each.metadata(protocol_name_), each.instance_id});
   }
   return response;
 }
@@ -255,10 +325,28 @@ void Group::on_phase_deadline(Time now) {
   } else if (std::exchange(joined_during_delay_, false) && initial_delay_end_ > now) {
     phase_deadline_ = std::min(now + initial_delay_, *initial_delay_end_);
   } else {
-    remove_members(RemovalReason::did_not_rejoin,
-                   [](const ClassicMember& member) { return !member.waiting_join; });
-    start_generation(now);
+    start_generation_without_latecomers(now);
   }
+}
+
+// A static member that is late stays, and gets a share. But the leader must be one that is there.
+void Group::start_generation_without_latecomers(Time now) {
+  remove_members(RemovalReason::did_not_rejoin, [](const ClassicMember& member) {
+    return !member.waiting_join && !member.instance_id;
+  });
+  const auto present = std::ranges::find_if(
+      members_, [](const ClassicMember& member) { return member.waiting_join != nullptr; });
+  if (present != members_.end()) {
+    std::rotate(members_.begin(), present, present + 1);
+  } else if (!members_.empty()) {
+    // The timeout may be 0, and the time must move on.
+    phase_deadline_ = now + std::max<Duration>(rebalance_timeout(), 100ms);
+    return;
+  }
+  for (const ClassicMember& member : members_) {
+    if (!member.waiting_join) events_.emit(AbsentMemberKept{id_, member.client_id});
+  }
+  start_generation(now);
 }
 
 std::optional<std::string> Group::remove_members(
@@ -290,14 +378,17 @@ StoredGroup Group::to_store() const {
     stored.members.push_back({member.id, member.client_id, "",
                               static_cast<std::int32_t>(to_millis(member.rebalance_timeout)),
                               static_cast<std::int32_t>(to_millis(member.session_timeout)),
-                              *member.metadata(protocol_name_), member.assignment});
+                              *member.metadata(protocol_name_), member.assignment,
+                              member.instance_id});
   }
   return stored;
 }
 
 // (4) The generation is checked, because another rebalance may have begun during the write.
 void Group::on_stored(Generation generation, ErrorCode error, Time now) {
-  if (state_ != GroupState::completing_rebalance || generation != generation_) return;
+  if (generation != generation_) return;
+  on_replacements_stored(error, now);
+  if (state_ != GroupState::completing_rebalance) return;
   GroupStabilised stable{id_, generation_};
   for (ClassicMember& member : members_) {
     if (member.waiting_sync) member.last_heard = now;
@@ -322,6 +413,7 @@ void Group::restore(const StoredGroup& stored, Time now) {
     members_.insert(member.member_id == stored.leader ? members_.begin() : members_.end(),
                     {member.member_id,
                      member.client_id,
+                     member.group_instance_id,
                      std::chrono::milliseconds(member.session_timeout_ms),
                      std::chrono::milliseconds(member.rebalance_timeout_ms),
                      {{protocol_name_, member.subscription}},

@@ -12,8 +12,8 @@
 // stored all the same. In a transaction, (3) only makes it pending: the marker makes it count.
 //
 // Membership is different. A Group changes in memory first, and is stored only when an assignment
-// is ready or the last member has gone. A new coordinator starts from the last stored generation,
-// so a rebalance that was under way starts again.
+// is ready, a static member is replaced, or the last member has gone. A new coordinator starts from
+// the last stored generation, so a rebalance that was under way starts again.
 //
 // Invariant: no member gets an assignment or a commit's success that a new coordinator would lack.
 // In Kafka:  GroupCoordinatorShard, OffsetMetadataManager.
@@ -78,8 +78,10 @@ ErrorCode GroupCoordinator::write(Entry& entry, const std::vector<InternalRecord
 void GroupCoordinator::store(const std::string& id, Entry& entry, StoredGroup stored) {
   stored.changed = entry.changed = broker_.clock.wall_time();
   const Generation generation = stored.generation;
-  const auto report = [this, id, generation](ErrorCode error) {
+  entry.last_store = ++stores_;
+  const auto report = [this, id, generation, number = stores_](ErrorCode error) {
     if (error == ErrorCode::not_coordinator || !entries_.contains(id)) return;
+    if (find(id)->last_store != number) return;  // Each write holds the whole group.
     with_group(id, [&](Group& group, Time now) { group.on_stored(generation, error, now); });
   };
   const ErrorCode error = write(entry, {GroupRecord{id, std::move(stored)}});
@@ -95,7 +97,7 @@ void GroupCoordinator::commit(const Commit& commit, const OnOutcome& reply) {
   Entry& entry = entry_for(id);
   const bool in_transaction = commit.producer.transactional;
   // (1) This is what fences a member that was too slow: its generation has ended.
-  const Decision<ErrorCode> check = entry.group.check_commit(commit.member_id, commit.generation,
+  const Decision<ErrorCode> check = entry.group.check_commit(commit.member, commit.generation,
                                                              in_transaction, broker_.clock.now());
   if (check.value != ErrorCode::none) {
     broker_.events.emit(OffsetsRefused{id, commit.client_id, check.value, commit.generation,
@@ -211,6 +213,17 @@ void GroupCoordinator::remove(const std::string& id, const OnOutcome& reply) {
     error = forget_group(id, false);
     error == ErrorCode::none ? await_writes(reply) : reply(error);
   });
+}
+
+void GroupCoordinator::remove_offsets(const std::string& id, std::vector<TopicPartition> partitions,
+                                      const OnOutcome& reply) {
+  Entry& entry = entry_for(id);
+  const std::set<TopicPartition> stored = entry.offsets.partitions();
+  std::erase_if(partitions, [&](const TopicPartition& each) { return !stored.contains(each); });
+  const ErrorCode error = forget_offsets(id, entry, partitions);
+  if (error != ErrorCode::none || partitions.empty()) return reply(error);
+  broker_.events.emit(OffsetsDeleted{id, std::move(partitions)});
+  await_writes(reply);
 }
 
 // A write that is refused is tried again at the next round.

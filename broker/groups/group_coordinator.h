@@ -18,13 +18,14 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
     CommittedOffsets offsets;
     Timestamp changed = -1;  // When the group was last stored.
     Offset written_end;      // Of its last write to the log.
+    std::int64_t last_store = 0;
     Timer timer;
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
   struct Commit {
     std::string group_id;
-    std::string member_id;
+    MemberIdentity member;
     Generation generation;
     std::string client_id;
     ProducerStamp producer;  // If it is part of a transaction.
@@ -42,6 +43,9 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   void with_group(const std::string& id, const std::function<void(Group&, Time now)>& act);
   void commit(const Commit& commit, const OnOutcome& reply);
   void remove(const std::string& id, const OnOutcome& reply);
+  // The group must exist.
+  void remove_offsets(const std::string& id, std::vector<TopicPartition> partitions,
+                      const OnOutcome& reply);
   // Waits for the commits that are on their way. After an error, the coordinator may be gone.
   void await_writes(OnOutcome on_outcome) {
     log_.await_replay(write_timeout_, std::move(on_outcome));
@@ -69,6 +73,7 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   CoordinatorLog log_;
   Duration write_timeout_;
   Entries entries_;
+  std::int64_t stores_ = 0;                                  // Numbers the writes of groups.
   std::map<std::string, StoredGroup> loading_;               // Empty once loaded.
   std::map<ProducerId, std::set<std::string>> transacting_;  // Groups with offsets pending.
   std::map<std::string, Uuid> topics_;                       // As of the last metadata.

@@ -12,12 +12,10 @@ namespace minikafka {
 
 // True if it cannot be told.
 [[nodiscard]] inline bool may_be_subscribed(const Group& group, const std::string& topic) {
-  if (group.state() == GroupState::empty) return false;
-  if (group.state() != GroupState::stable || group.protocol_type() != consumer_protocol_type) {
-    return true;
-  }
+  const bool of_consumers = group.protocol_type() == consumer_protocol_type;
   return std::ranges::any_of(group.members(), [&](const ClassicMember& member) {
-    const auto topics = decode_subscription(*member.metadata(group.protocol_name()));
+    const Blob* metadata = of_consumers ? member.metadata(group.protocol_name()) : nullptr;
+    const auto topics = metadata != nullptr ? decode_subscription(*metadata) : std::nullopt;
     return !topics || contains(*topics, topic);
   });
 }
@@ -26,6 +24,7 @@ namespace minikafka {
 [[nodiscard]] inline bool has_expired(const StoredOffset& offset, const std::string& topic,
                                       const Group& group, Timestamp changed,
                                       std::int64_t retention_ms, Timestamp now) {
+  if (group.state() != GroupState::empty && group.state() != GroupState::stable) return false;
   // A member of a quiet topic may have nothing to commit for a long time.
   if (may_be_subscribed(group, topic)) return false;
   if (offset.expires >= 0) return now >= offset.expires;

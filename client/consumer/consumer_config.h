@@ -33,6 +33,12 @@ struct ConsumerConfig : ClientConfig {
     }
     group_id = settings.text("group.id");
     if (group_id->empty()) throw InputError("group.id cannot be empty");
+    if (settings.is_given("group.instance.id")) {
+      instance_id = settings.text("group.instance.id");
+      if (!is_instance_id(*instance_id)) {
+        throw InputError("group.instance.id must be 1 to 249 letters, digits, '.', '_' or '-'");
+      }
+    }
     if (heartbeat_interval >= session_timeout) {
       throw InputError("heartbeat.interval.ms must be below session.timeout.ms");
     }
@@ -46,6 +52,7 @@ struct ConsumerConfig : ClientConfig {
   Duration api_timeout;
 
   NullableString group_id;
+  NullableString instance_id;  // Of a static member.
   bool auto_commit;
   Duration auto_commit_interval;
   Duration session_timeout;
@@ -55,6 +62,12 @@ struct ConsumerConfig : ClientConfig {
  private:
   static std::int32_t int32(const Settings& settings, std::string_view name) {
     return static_cast<std::int32_t>(settings.integer(name));
+  }
+  static bool is_instance_id(const std::string& id) {
+    const auto is_legal = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '.' || letter == '_' || letter == '-';
+    };
+    return !id.empty() && id.size() <= 249 && std::ranges::all_of(id, is_legal);
   }
   static std::optional<Timestamp> reset_target(const std::string& policy) {
     if (policy == "none") return std::nullopt;

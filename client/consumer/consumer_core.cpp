@@ -87,6 +87,7 @@ void ConsumerCore::notify_available() {
 
 Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
   if (error_ != ErrorCode::none) return std::exchange(error_, ErrorCode::none);
+  if (group_ && group_->is_fenced()) return ErrorCode::fenced_instance_id;
   if (group_ && !group_->on_poll()) return std::vector<ConsumerRecord>();
   auto records = fetcher_.take();
   if (fetcher_.has_available()) notify_available();

@@ -86,12 +86,15 @@ struct PartitionsRevoked {
 };
 
 // The application has not polled for max.poll.interval.ms, so the consumer leaves its group.
+// A static member only falls silent, and keeps its partitions until its session ends.
 struct PollOverdue {
   std::string group;
   Duration limit;
+  bool is_static = false;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("leaves group {}: it has not polled for {} (max.poll.interval.ms)", group,
+    return fmt::format("{} group {}: it has not polled for {} (max.poll.interval.ms)",
+                       is_static ? "stops its heartbeats to" : "leaves", group,
                        duration_text(limit));
   }
 };
@@ -102,6 +105,10 @@ struct MembershipLost {
   ErrorCode error = ErrorCode::none;
 
   std::string sentence(const Wording&) const {
+    if (error == ErrorCode::fenced_instance_id) {
+      return fmt::format("learns that another consumer has its group.instance.id in group {}: {}",
+                         group, error);
+    }
     return fmt::format("learns that group {} has continued without it: {}", group, error);
   }
 };

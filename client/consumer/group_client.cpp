@@ -144,6 +144,7 @@ void GroupClient::send_next_commit() {
   const Commit& next = commits_.front();
   OffsetCommitRequest request{next.member.group_id, Generation(next.member.generation),
                               next.member.member_id};
+  request.group_instance_id = next.member.instance_id;
   for (const auto& [partition, offset] : next.positions) {
     add_partition(
         request.topics, partition.topic,
@@ -152,7 +153,7 @@ void GroupClient::send_next_commit() {
   link_.call_with_retries(std::move(request), config_.api_timeout,
                           [this](ErrorCode error, const auto&) {
                             report(commits_.front(), error);
-                            member_.on_refusal(error, commits_.front().member.generation);
+                            member_.on_refusal(error, commits_.front().member);
                             commits_.pop_front();
                             send_next_commit();
                           });

@@ -15,6 +15,7 @@ class GroupClient {
   // Returns false if the listener has destroyed the consumer.
   [[nodiscard]] bool unsubscribe();
   [[nodiscard]] bool subscribed() const { return member_.subscribed(); }
+  [[nodiscard]] bool is_fenced() const { return member_.is_fenced(); }
   [[nodiscard]] bool has_assignment() const { return has_assignment_; }
   // Who it was when it got its partitions. An evicted member must give its old id, to be refused.
   [[nodiscard]] const GroupMembership& membership() const { return membership_; }

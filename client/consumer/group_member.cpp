@@ -16,6 +16,10 @@
 // Nothing stops a member that has lost its partitions from processing the records that it has. Only
 // its commit is refused, so the next owner processes those records again.
 //
+// A static member, which has a group.instance.id, never says that it leaves (7). If it is back
+// within its session, it gets the same partitions and the others notice nothing. The price is that
+// nobody reads those partitions until then.
+//
 // Invariant: a member commits only under a generation in which it was given its partitions.
 // In Kafka:  AbstractCoordinator, with the classic protocol.
 // Lesson:    slow-consumer.
@@ -32,7 +36,7 @@ GroupMember::GroupMember(Runtime runtime, const ConsumerConfig& config, Metadata
       metadata_(metadata),
       hooks_(std::move(hooks)),
       link_(runtime, config, metadata.brokers(), CoordinatorKind::group, *config.group_id),
-      membership_{*config.group_id},
+      membership_{.group_id = *config.group_id, .instance_id = config.instance_id},
       timer_(runtime.clock),
       poll_timer_(runtime.clock),
       leaving_(runtime.clock) {}
@@ -52,6 +56,7 @@ void GroupMember::request_rejoin() {
 // Between (1) and (3) the member may know the new generation, but not its partitions. A commit
 // under it could overwrite the offset of a partition that has gone to another member.
 Result<GroupMembership> GroupMember::membership_for_commit() const {
+  if (fenced_) return ErrorCode::fenced_instance_id;
   if (!subscribed()) return GroupMembership{membership_.group_id};
   if (state_ == State::rebalancing) return ErrorCode::rebalance_in_progress;
   if (state_ == State::unjoined) return ErrorCode::unknown_member_id;
@@ -63,7 +68,8 @@ void GroupMember::on_poll() {
   if (!subscribed()) return;
   poll_timer_.start(config_.max_poll_interval, [this] {
     if (state_ == State::unjoined) return;
-    runtime_.events.emit(PollOverdue{membership_.group_id, config_.max_poll_interval});
+    runtime_.events.emit(PollOverdue{membership_.group_id, config_.max_poll_interval,
+                                     config_.instance_id.has_value()});
     leave({});
   });
 }
@@ -99,7 +105,8 @@ void GroupMember::send_join() {
       .rebalance_timeout_ms = static_cast<std::int32_t>(to_millis(config_.max_poll_interval)),
       .member_id = membership_.member_id,
       .protocol_type = std::string(consumer_protocol_type),
-      .protocols = {{"range", encode_subscription(topics_)}}};
+      .protocols = {{"range", encode_subscription(topics_)}},
+      .group_instance_id = config_.instance_id};
   // The coordinator answers when the slowest member has polled.
   const Duration timeout = std::max(config_.request_timeout, config_.max_poll_interval + 5s);
   link_.call(std::move(request), timeout,
@@ -117,15 +124,18 @@ void GroupMember::on_joined(const JoinGroupResponse& answer) {
   membership_.generation = answer.generation.value;
   if (answer.leader != answer.member_id) return sync({});
   Subscriptions members;
+  InstanceIds instances;
   for (const auto& member : answer.members) {
     members[member.member_id] =
         decode_subscription(member.metadata).value_or(std::vector<std::string>());
+    if (member.group_instance_id) instances[member.member_id] = *member.group_instance_id;
   }
-  assign_as_leader(members);
+  // Under skip_assignment the coordinator ignores the plan. The leader still learns what to watch.
+  assign_as_leader(members, instances);
 }
 
 // (2) The leader asks for metadata first, since other members may read topics that it does not.
-void GroupMember::assign_as_leader(const Subscriptions& members) {
+void GroupMember::assign_as_leader(const Subscriptions& members, const InstanceIds& instances) {
   for (const auto& [member, topics] : members) {
     for (const std::string& topic : topics) {
       partition_counts_[topic] = metadata_.track(topic).leaders.size();
@@ -134,21 +144,24 @@ void GroupMember::assign_as_leader(const Subscriptions& members) {
   MetadataRequest request{std::vector<TopicName>(), config_.may_create_topics};
   for (const auto& [topic, count] : partition_counts_) request.topics->push_back({topic});
   metadata_.brokers().ask_any(
-      request, [this, members, round = round_](const Result<MetadataResponse>& answer) {
+      request, [this, members, instances, round = round_](const Result<MetadataResponse>& answer) {
         if (round != round_) return;
         if (!answer) return on_join_failed(answer.error());
         for (const MetadataResponse::Topic& topic : answer->topics) {
           partition_counts_[topic.name] =
               std::max(partition_counts_[topic.name], topic.partitions.size());
         }
-        sync(assign_ranges(members, partition_counts_));
+        sync(assign_ranges(members, partition_counts_, instances));
       });
 }
 
 // (3) Only the leader sends assignments. The result waits in assignment_ for the next poll.
 void GroupMember::sync(const Assignments& assignments) {
-  SyncGroupRequest request{membership_.group_id, Generation(membership_.generation),
-                           membership_.member_id};
+  SyncGroupRequest request{membership_.group_id,
+                           Generation(membership_.generation),
+                           membership_.member_id,
+                           {},
+                           config_.instance_id};
   for (const auto& [member, partitions] : assignments) {
     request.assignments.push_back({member, encode_assignment(partitions)});
   }
@@ -166,6 +179,7 @@ void GroupMember::sync(const Assignments& assignments) {
 }
 
 void GroupMember::on_join_failed(ErrorCode error) {
+  if (error == ErrorCode::fenced_instance_id) return on_fenced();
   if (error == ErrorCode::unknown_member_id) membership_.member_id.clear();
   const bool rejoin_at_once = error == ErrorCode::unknown_member_id ||
                               error == ErrorCode::illegal_generation ||
@@ -177,26 +191,38 @@ void GroupMember::on_join_failed(ErrorCode error) {
   });
 }
 
+// To join again would fence the other consumer, which would then do the same.
+void GroupMember::on_fenced() {
+  runtime_.events.emit(MembershipLost{membership_.group_id, ErrorCode::fenced_instance_id});
+  fenced_ = true;
+  reset_generation(State::unjoined);
+  hooks_.on_available();
+}
+
 // (4) The coordinator cannot call a member, so a member hears of a rebalance from these answers.
 void GroupMember::heartbeat_after(Duration delay) {
   timer_.start(delay, [this] {
     const HeartbeatRequest request{membership_.group_id, Generation(membership_.generation),
-                                   membership_.member_id};
+                                   membership_.member_id, config_.instance_id};
     // After a session of silence it is time to look for another coordinator.
     const Duration timeout = std::min(config_.request_timeout, config_.session_timeout);
     link_.call(request, timeout, [this, round = round_](ErrorCode error, const auto&) {
       if (round != round_) return;
       heartbeat_after(is_retriable(error) ? config_.retry_backoff.first
                                           : config_.heartbeat_interval);
-      on_refusal(error, membership_.generation);
+      on_refusal(error, membership_);
     });
   });
 }
 
 // (5) During REBALANCE_IN_PROGRESS the member still owns its partitions, and may commit. After the
-// other two errors it does not, and its commits fail until it has joined again.
-void GroupMember::on_refusal(ErrorCode error, std::int32_t generation) {
-  if (state_ != State::stable || generation != membership_.generation) return;
+// other errors it does not, and its commits fail until it has joined again.
+void GroupMember::on_refusal(ErrorCode error, const GroupMembership& asked_as) {
+  if (state_ != State::stable || asked_as.generation != membership_.generation ||
+      asked_as.member_id != membership_.member_id) {
+    return;
+  }
+  if (error == ErrorCode::fenced_instance_id) return on_fenced();
   if (error == ErrorCode::rebalance_in_progress) return request_rejoin();
   if (error != ErrorCode::unknown_member_id && error != ErrorCode::illegal_generation) return;
   runtime_.events.emit(MembershipLost{membership_.group_id, error});
@@ -225,6 +251,7 @@ void GroupMember::leave(Task on_left) {
     if (member.empty()) return done();
     // A JoinGroup may be waiting at the coordinator, and would block this.
     if (round == round_) link_.disconnect();
+    if (config_.instance_id) return done();  // (7)
     link_.call(LeaveGroupRequest{membership_.group_id, member, {{member}}}, config_.request_timeout,
                done);
   });

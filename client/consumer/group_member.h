@@ -23,6 +23,8 @@ class GroupMember {
   void set_topics(std::vector<std::string> topics);
   [[nodiscard]] bool subscribed() const { return !topics_.empty(); }
   [[nodiscard]] bool is_stable() const { return state_ == State::stable; }
+  // Another consumer has its group.instance.id. It never joins again.
+  [[nodiscard]] bool is_fenced() const { return fenced_; }
   [[nodiscard]] const GroupMembership& membership() const { return membership_; }
   // Under which member id and generation to commit now, or why the coordinator would refuse.
   [[nodiscard]] Result<GroupMembership> membership_for_commit() const;
@@ -36,8 +38,9 @@ class GroupMember {
   }
 
   void on_metadata();
-  // Acts on an error that says something about this member, if it was in that generation.
-  void on_refusal(ErrorCode error, std::int32_t generation);
+  // Acts on an error that says something about this member, if it is still who it was when it
+  // asked.
+  void on_refusal(ErrorCode error, const GroupMembership& asked_as);
   void leave(Task on_left);
   void disconnect();
 
@@ -46,9 +49,10 @@ class GroupMember {
 
   void send_join();
   void on_joined(const JoinGroupResponse& answer);
-  void assign_as_leader(const Subscriptions& members);
+  void assign_as_leader(const Subscriptions& members, const InstanceIds& instances);
   void sync(const Assignments& assignments);
   void on_join_failed(ErrorCode error);
+  void on_fenced();
   void heartbeat_after(Duration delay);
   void request_rejoin();
   void reset_generation(State next);
@@ -62,6 +66,7 @@ class GroupMember {
   GroupMembership membership_;
   State state_ = State::unjoined;
   bool must_join_ = false;
+  bool fenced_ = false;
   std::optional<std::vector<TopicPartition>> assignment_;  // Until a poll takes it.
   PartitionCounts partition_counts_;                       // What it assigned, if it is the leader.
   std::int64_t round_ = 0;  // Rises with each reset, so that late answers are ignored.

@@ -2,7 +2,8 @@
 //
 // The coordinator does not decide. It makes one member the leader, and that consumer assigns the
 // partitions for all. Topic by topic, members in order of their ids each get a range of partitions,
-// so that partition N of two topics of equal size goes to the same consumer.
+// so that partition N of two topics of equal size goes to the same consumer. Static members come
+// first, in order of their instance ids, so that a restart does not change their ranges.
 //
 //   5 partitions, members a and b:    a: 0 1 2    b: 3 4
 //
@@ -19,9 +20,14 @@ namespace minikafka {
 using Subscriptions = std::map<std::string, std::vector<std::string>>;   // Topics, by member id.
 using PartitionCounts = std::map<std::string, std::size_t>;              // By topic.
 using Assignments = std::map<std::string, std::vector<TopicPartition>>;  // By member id.
+using InstanceIds = std::map<std::string, std::string>;                  // By member id.
 
 [[nodiscard]] inline Assignments assign_ranges(const Subscriptions& members,
-                                               const PartitionCounts& topics) {
+                                               const PartitionCounts& topics,
+                                               const InstanceIds& instances = {}) {
+  const auto place = [&instances](const std::string& member) {
+    return instances.contains(member) ? std::pair(0, instances.at(member)) : std::pair(1, member);
+  };
   Assignments assignments;
   for (const auto& [member, wanted] : members) assignments[member];
   for (const auto& [topic, count] : topics) {
@@ -29,6 +35,7 @@ using Assignments = std::map<std::string, std::vector<TopicPartition>>;  // By m
     for (const auto& [member, wanted] : members) {
       if (contains(wanted, topic)) readers.push_back(member);
     }
+    std::ranges::sort(readers, {}, place);
     std::int32_t next = 0;
     for (std::size_t rank = 0; rank < readers.size(); ++rank) {
       const std::size_t length = count / readers.size() + (rank < count % readers.size() ? 1 : 0);

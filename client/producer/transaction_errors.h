@@ -35,8 +35,8 @@ enum class TransactionStep : std::uint8_t {
   }
 
   // The input has gone to another member, which will do this work. The producer is not fenced.
-  const bool evicted =
-      error == unknown_member_id || error == illegal_generation || error == group_id_not_found;
+  const bool evicted = error == unknown_member_id || error == illegal_generation ||
+                       error == group_id_not_found || error == fenced_instance_id;
   if (step == TransactionStep::commit_offsets && evicted) return Remedy::abort;
   return Remedy::close;
 }

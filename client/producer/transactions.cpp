@@ -255,6 +255,7 @@ void Transactions::commit_offsets(const Offsets& offsets) {
   const auto& [group, member, generation] = offsets.group;
   TxnOffsetCommitRequest request{
       id_, group, identity_.id, identity_.epoch, Generation(generation), member};
+  request.group_instance_id = offsets.group.instance_id;
   OffsetsSent event{group};
   for (const auto& [partition, offset] : offsets.positions) {
     add_partition(

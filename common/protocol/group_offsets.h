@@ -1,4 +1,4 @@
-// A group's committed offsets: writing them, alone or in a transaction, and reading them back.
+// A group's committed offsets: writing them, alone or in a transaction, reading and deleting them.
 #pragma once
 
 #include "common/protocol/coordination.h"
@@ -40,12 +40,13 @@ struct OffsetCommitRequest {
   std::string member_id;
   std::vector<Topic<Partition>> topics;
   std::int64_t retention_time_ms = -1;
+  NullableString group_instance_id;
 
   static void fields(auto& self, auto& field) {
     field("group_id", self.group_id);
     field("generation", self.generation);
     field("member_id", self.member_id);
-    field.unused("group_instance_id", NullableString{}, since(7));
+    field("group_instance_id", self.group_instance_id, since(7));
     field("retention_time_ms", self.retention_time_ms, until(4));
     field("topics", self.topics);
   }
@@ -87,6 +88,7 @@ struct TxnOffsetCommitRequest {
   Generation generation;
   std::string member_id;
   std::vector<Topic<Partition>> topics;
+  NullableString group_instance_id;
 
   static void fields(auto& self, auto& field) {
     field("transactional_id", self.transactional_id);
@@ -95,7 +97,7 @@ struct TxnOffsetCommitRequest {
     field("producer_epoch", self.producer_epoch);
     field("generation", self.generation, since(3));
     field("member_id", self.member_id, since(3));
-    field.unused("group_instance_id", NullableString{}, since(3));
+    field("group_instance_id", self.group_instance_id, since(3));
     field("topics", self.topics);
   }
 };
@@ -141,6 +143,32 @@ struct OffsetFetchRequest {
     field("group_id", self.group_id);
     field("topics", self.topics);
     field("require_stable", self.require_stable, since(7));
+  }
+};
+
+struct OffsetDeleteResponse {
+  ErrorCode error = ErrorCode::none;
+  PartitionOutcomes topics;
+
+  static void fields(auto& self, auto& field) {
+    field("error", self.error);
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("topics", self.topics);
+  }
+};
+
+// Forgets a group's offsets for topics that none of its members reads.
+struct OffsetDeleteRequest {
+  static constexpr Api api{
+      .key = 47, .name = "offset-delete", .versions = {0, 0}, .first_flexible = 1};
+  using Response = OffsetDeleteResponse;
+
+  std::string group_id;
+  PartitionList topics;
+
+  static void fields(auto& self, auto& field) {
+    field("group_id", self.group_id);
+    field("topics", self.topics);
   }
 };
 

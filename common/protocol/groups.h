@@ -6,6 +6,8 @@
 //
 // Each rebalance starts a new generation. A member names its generation in SyncGroup, Heartbeat and
 // its commits, which is how the coordinator refuses one whose partitions have gone to another.
+//
+// A static member also names its group.instance.id, which stays the same when it starts again.
 #pragma once
 
 #include "common/protocol/coordination.h"
@@ -51,26 +53,31 @@ struct JoinGroupResponse {
   struct Member {
     std::string member_id;
     Blob metadata;
+    NullableString group_instance_id;
 
     static void fields(auto& self, auto& field) {
       field("member_id", self.member_id);
-      field.unused("group_instance_id", NullableString{}, since(5));
+      field("group_instance_id", self.group_instance_id, since(5));
       field("metadata", self.metadata);
     }
   };
   ErrorCode error = ErrorCode::none;
   std::string member_id;
   Generation generation;
-  std::string protocol_name;
+  NullableString protocol_name = "";
   std::string leader;
   std::vector<Member> members;  // Only the group's leader is told.
+  NullableString protocol_type;
+  bool skip_assignment = false;  // For a static leader that is back: the last assignment stands.
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0}, since(2));
     field("error", self.error);
     field("generation", self.generation);
+    field("protocol_type", self.protocol_type, since(7));
     field("protocol_name", self.protocol_name);
     field("leader", self.leader);
+    field("skip_assignment", self.skip_assignment, since(9));
     field("member_id", self.member_id);
     field("members", self.members);
   }
@@ -79,7 +86,7 @@ struct JoinGroupResponse {
 // Starts or joins a rebalance. The answer waits until all members have joined or run out of time.
 struct JoinGroupRequest {
   static constexpr Api api{
-      .key = 11, .name = "join-group", .versions = {0, 5}, .first_flexible = 6};
+      .key = 11, .name = "join-group", .versions = {0, 9}, .first_flexible = 6};
   using Response = JoinGroupResponse;
 
   // An assignor that the member can use, and what that assignor must know about the member.
@@ -109,6 +116,7 @@ struct JoinGroupRequest {
     field("group_instance_id", self.group_instance_id, since(5));
     field("protocol_type", self.protocol_type);
     field("protocols", self.protocols);
+    field.unused("reason", NullableString{}, since(8));
   }
 };
 
@@ -142,12 +150,13 @@ struct SyncGroupRequest {
   Generation generation;
   std::string member_id;
   std::vector<Assignment> assignments;  // Only from the group's leader.
+  NullableString group_instance_id;
 
   static void fields(auto& self, auto& field) {
     field("group_id", self.group_id);
     field("generation", self.generation);
     field("member_id", self.member_id);
-    field.unused("group_instance_id", NullableString{}, since(3));
+    field("group_instance_id", self.group_instance_id, since(3));
     field("assignments", self.assignments);
   }
 };
@@ -169,12 +178,13 @@ struct HeartbeatRequest {
   std::string group_id;
   Generation generation;
   std::string member_id;
+  NullableString group_instance_id;
 
   static void fields(auto& self, auto& field) {
     field("group_id", self.group_id);
     field("generation", self.generation);
     field("member_id", self.member_id);
-    field.unused("group_instance_id", NullableString{}, since(3));
+    field("group_instance_id", self.group_instance_id, since(3));
   }
 };
 
@@ -201,6 +211,7 @@ struct LeaveGroupResponse {
 };
 
 // Starts the rebalance at once, so that the others need not wait for the session to time out.
+// A static member does not send it. A tool can remove one, by its instance id and no member id.
 struct LeaveGroupRequest {
   static constexpr Api api{
       .key = 13, .name = "leave-group", .versions = {0, 3}, .first_flexible = 4};

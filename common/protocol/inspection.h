@@ -11,11 +11,13 @@ struct ListGroupsResponse {
     std::string group_id;
     std::string protocol_type;
     std::string state;
+    std::string type;
 
     static void fields(auto& self, auto& field) {
       field("group_id", self.group_id);
       field("protocol_type", self.protocol_type);
       field("state", self.state, since(4));
+      field("type", self.type, since(5));
     }
   };
   ErrorCode error = ErrorCode::none;
@@ -31,12 +33,16 @@ struct ListGroupsResponse {
 // Each broker lists only the groups that it coordinates.
 struct ListGroupsRequest {
   static constexpr Api api{
-      .key = 16, .name = "list-groups", .versions = {0, 4}, .first_flexible = 3};
+      .key = 16, .name = "list-groups", .versions = {0, 5}, .first_flexible = 3};
   using Response = ListGroupsResponse;
 
   std::vector<std::string> states;  // Empty asks for all.
+  std::vector<std::string> types;   // Likewise. Every group of ours is "classic".
 
-  static void fields(auto& self, auto& field) { field("states", self.states, since(4)); }
+  static void fields(auto& self, auto& field) {
+    field("states", self.states, since(4));
+    field("types", self.types, since(5));
+  }
 };
 
 struct DescribeGroupsResponse {
@@ -46,9 +52,11 @@ struct DescribeGroupsResponse {
     std::string client_host;
     Blob metadata;
     Blob assignment;
+    NullableString group_instance_id;
 
     static void fields(auto& self, auto& field) {
       field("member_id", self.member_id);
+      field("group_instance_id", self.group_instance_id, since(4));
       field("client_id", self.client_id);
       field("client_host", self.client_host);
       field("metadata", self.metadata);
@@ -62,14 +70,18 @@ struct DescribeGroupsResponse {
     std::string protocol_type;
     std::string protocol_name;
     std::vector<Member> members;
+    NullableString message;
+    std::int32_t authorized_operations = INT32_MIN;  // One bit for each, if they were asked for.
 
     static void fields(auto& self, auto& field) {
       field("error", self.error);
+      field("message", self.message, since(6));
       field("group_id", self.group_id);
       field("state", self.state);
       field("protocol_type", self.protocol_type);
       field("protocol_name", self.protocol_name);
       field("members", self.members);
+      field("authorized_operations", self.authorized_operations, since(3));
     }
   };
   std::vector<Group> groups;
@@ -83,12 +95,16 @@ struct DescribeGroupsResponse {
 // Asks a coordinator for its groups' states, their members, and the partitions of each member.
 struct DescribeGroupsRequest {
   static constexpr Api api{
-      .key = 15, .name = "describe-groups", .versions = {0, 2}, .first_flexible = 5};
+      .key = 15, .name = "describe-groups", .versions = {0, 6}, .first_flexible = 5};
   using Response = DescribeGroupsResponse;
 
   std::vector<std::string> groups;
+  bool include_authorized_operations = false;
 
-  static void fields(auto& self, auto& field) { field("groups", self.groups); }
+  static void fields(auto& self, auto& field) {
+    field("groups", self.groups);
+    field("include_authorized_operations", self.include_authorized_operations, since(3));
+  }
 };
 
 struct DeleteGroupsResponse {

@@ -36,6 +36,7 @@
   apply(LeaveGroupRequest);              \
   apply(OffsetCommitRequest);            \
   apply(OffsetFetchRequest);             \
+  apply(OffsetDeleteRequest);            \
   apply(ListGroupsRequest);              \
   apply(DescribeGroupsRequest);          \
   apply(DeleteGroupsRequest);            \

@@ -36,11 +36,12 @@ struct StoredGroup {
     std::int32_t session_timeout_ms = 0;
     Blob subscription;
     Blob assignment;
+    NullableString group_instance_id;
 
     bool operator==(const Member&) const = default;
     static void fields(auto& self, auto& field) {
       field("member_id", self.member_id);
-      field.unused("group_instance_id", NullableString{}, since(3));
+      field("group_instance_id", self.group_instance_id, since(3));
       field("client_id", self.client_id);
       field("client_host", self.client_host);
       field("rebalance_timeout_ms", self.rebalance_timeout_ms, since(1));

@@ -205,6 +205,8 @@ constexpr Setting table[] = {
   {"isolation.level", consumer, "read_uncommitted", one_of("read_uncommitted|read_committed"),
    "Whether records of open and aborted transactions are returned."},
   {"group.id", consumer, "", text, "The group that shares partitions and stores positions."},
+  {"group.instance.id", consumer, "", text,
+   "Makes it a static member: if it restarts within its session, it keeps its partitions."},
   {"enable.auto.commit", consumer, "true", flag,
    "Whether poll commits what earlier polls returned. Needs a group.id."},
   {"auto.commit.interval.ms", consumer, "5000", number(0), "How often it does."},

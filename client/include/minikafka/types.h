@@ -68,6 +68,7 @@ struct GroupMembership {
   std::string member_id{};
   std::int32_t generation = -1;
   ReadMarks read{};  // So that each offset is committed with its leader epoch.
+  std::optional<std::string> instance_id{};  // The group.instance.id of a static member.
 
   // `auto [group, member, generation] = membership` names the first three.
   template <std::size_t Index>

@@ -46,6 +46,7 @@ void Processor::subscribe() {
 void Processor::poll() {
   if (state_ != State::idle) return;
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
+  if (records.error() == ErrorCode::fenced_instance_id) return stop(records.error());
   if (!records) return hooks_.note_error(records.error());
   if (records->empty()) return;
 

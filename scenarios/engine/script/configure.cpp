@@ -205,9 +205,10 @@ const Option* find_option(std::string_view name) {
 bool is_reserved(Role role, std::string_view name) {
   constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
                                                    "max.poll.records"};
-  constexpr std::array<std::string_view, 5> by_jobs{"transactional.id", "group.id",
-                                                    "session.timeout.ms", "heartbeat.interval.ms",
-                                                    "max.poll.interval.ms"};
+  constexpr std::array<std::string_view, 6> by_jobs{
+      "transactional.id",      "group.id",
+      "group.instance.id",     "session.timeout.ms",
+      "heartbeat.interval.ms", "max.poll.interval.ms"};
   return role == Role::service || contains(by_all, name) ||
          (role == Role::job && contains(by_jobs, name));
 }

@@ -59,7 +59,7 @@ struct Participant {
 
   void act(Group& group, const std::string& unused_id, Time now) {
     if (next == Next::heartbeat) {
-      const ErrorCode error = group.heartbeat(member_id, generation, now);
+      const ErrorCode error = group.heartbeat({member_id}, generation, now);
       if (error != ErrorCode::none) fall_back(error);
     } else if (next != Next::wait) {
       std::exchange(next, Next::wait) == Next::join ? join(group, unused_id, now)
@@ -86,7 +86,7 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
       Participant& one = participants[calm ? step % 4 : random.below(4)];
       const std::size_t fault = calm ? 99 : random.below(60);
       if (fault == 0 && one.next == Participant::Next::heartbeat) {
-        std::ignore = group->leave(one.member_id, now);
+        std::ignore = group->leave({one.member_id}, now);
         one = {};
       } else if (fault == 1) {
         group->answer_waiting_members(ErrorCode::not_coordinator);
@@ -106,7 +106,8 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
       const bool current =
           one.generation == group->generation() &&
           std::ranges::count(group->members(), one.member_id, &ClassicMember::id) == 1;
-      const ErrorCode verdict = group->check_commit(one.member_id, one.generation, true, now).value;
+      const ErrorCode verdict =
+          group->check_commit({one.member_id}, one.generation, true, now).value;
       REQUIRE((verdict == ErrorCode::none) == current);
       refused_commits += current ? 0 : 1;
     }

@@ -169,7 +169,7 @@ std::string GroupProbe::committed(bool require_stable, Version version) const {
 }
 
 std::string GroupProbe::describe() const {
-  const auto group = kafka.ask(coordinator, DescribeGroupsRequest{{id}}).groups.at(0);
+  const auto group = kafka.ask(coordinator, DescribeGroupsRequest{{id}}, 5).groups.at(0);
   if (group.error != ErrorCode::none) return error_name(group.error);
   std::multiset<std::string> members;
   for (const auto& member : group.members) {
@@ -210,7 +210,7 @@ std::string MemberProbe::joined() {
   generation = response.generation.value;
   std::multiset<std::string> members;
   for (const auto& member : response.members) members.insert(member.metadata.bytes);
-  return fmt::format("generation {} {} as {} {}", generation, response.protocol_name,
+  return fmt::format("generation {} {} as {} {}", generation, response.protocol_name.value(),
                      response.leader == id() ? "leader" : "follower", sorted_list(members));
 }
 
