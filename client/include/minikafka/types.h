@@ -50,6 +50,17 @@ struct ConsumerRecord {
   std::optional<std::string> key;
   std::optional<std::string> value;
   std::vector<RecordHeader> headers;
+  bool log_append_time = false;  // The timestamp is the broker's, and not the producer's.
+
+  // A structured binding names the first six.
+  template <std::size_t Index>
+  [[nodiscard]] auto& get() {
+    return std::get<Index>(std::tie(partition, offset, timestamp, key, value, headers));
+  }
+  template <std::size_t Index>
+  [[nodiscard]] const auto& get() const {
+    return std::get<Index>(std::tie(partition, offset, timestamp, key, value, headers));
+  }
 };
 
 // For each partition, the offset of the next record to read.
@@ -105,6 +116,12 @@ class KafkaError : public std::runtime_error {
 };
 
 }  // namespace minikafka
+
+template <>
+struct std::tuple_size<minikafka::ConsumerRecord> : std::integral_constant<std::size_t, 6> {};
+template <std::size_t Index>
+struct std::tuple_element<Index, minikafka::ConsumerRecord>
+    : std::remove_reference<decltype(std::declval<minikafka::ConsumerRecord&>().get<Index>())> {};
 
 template <>
 struct std::tuple_size<minikafka::GroupMembership> : std::integral_constant<std::size_t, 3> {};

@@ -37,6 +37,17 @@ TEST_CASE("a group membership binds to three names") {
   CHECK(group + member + std::to_string(generation) == "gm4");
 }
 
+TEST_CASE("a record binds to six names, which refer to its members") {
+  minikafka::ConsumerRecord record{{"t", 1}, 2, 3, "k", "v", {{"h", "x"}}};
+  auto& [partition, offset, timestamp, key, value, headers] = record;
+  offset += timestamp + partition.index;
+  CHECK(record.offset == 6);
+  CHECK(key.value() + value.value() + headers.at(0).key == "kvh");
+  const auto [a, b, c, d, copied, f] = record;
+  value.reset();
+  CHECK(copied == "v");
+}
+
 TEST_CASE("threads share a producer whose buffer is too small, and each keeps its order") {
   with_real_broker([](const auto& servers) {
     constexpr int each = 500;
