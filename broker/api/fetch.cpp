@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::int64_t max_response_bytes = 55 << 20;  // The broker's fetch.max.bytes.
 constexpr Version first_version_with_zstd = 10;
+constexpr Version first_version_with_max_timestamp = 7;
 
 using Wanted = FetchRequest::Partition;
 using Answer = FetchResponse::Partition;
@@ -152,16 +153,26 @@ void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchReq
                         });
 }
 
+// The first record with the highest time in the log, committed or not.
+std::optional<TimedOffset> newest_record(const Log& log) {
+  Timestamp highest = 0;
+  for (const auto& segment : log.segments()) highest = std::max(highest, segment->max_timestamp());
+  return log.find(highest);
+}
+
 // Where a consumer should start, and whether its place still exists after an election.
 // In Kafka: Partition.fetchOffsetForTimestamp, Partition.lastOffsetForLeaderEpoch.
 Result<TimedOffset> look_up(const Replica& replica, Timestamp timestamp, Isolation isolation,
                             Version version) {
   if (timestamp == ListOffsetsRequest::earliest) return TimedOffset{replica.log().start_offset()};
-  if (timestamp < ListOffsetsRequest::earliest) return ErrorCode::unsupported_version;
+  const bool newest =
+      timestamp == ListOffsetsRequest::max_timestamp && version >= first_version_with_max_timestamp;
+  if (timestamp < ListOffsetsRequest::earliest && !newest) return ErrorCode::unsupported_version;
 
   const Offset end = replica.readable_end(isolation);
   if (timestamp != ListOffsetsRequest::latest) {
-    const std::optional<TimedOffset> found = replica.log().find(timestamp);
+    const std::optional<TimedOffset> found =
+        newest ? newest_record(replica.log()) : replica.log().find(timestamp);
     if (found && found->offset < end) return *found;
   }
   // A new leader's watermark may be behind the old leader's. An answer must never go back.

@@ -1,6 +1,7 @@
 #include "broker/base/config.h"
 
 #include "common/base/result.h"
+#include "common/base/text.h"
 
 namespace minikafka {
 
@@ -17,10 +18,10 @@ TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
   timestamp_after_max = topic.millis("message.timestamp.after.max.ms");
   segment_bytes = topic.integer("segment.bytes");
   segment_age = topic.millis("segment.ms");
-  const std::string policy = topic.text("cleanup.policy");
-  retention_bytes = policy == "compact" ? -1 : topic.integer("retention.bytes");
-  retention_age = policy == "compact" ? -1ms : topic.millis("retention.ms");
-  compact = policy != "delete";
+  const std::vector<std::string> policies = split(topic.text("cleanup.policy"), ',');
+  retention_bytes = contains(policies, "delete") ? topic.integer("retention.bytes") : -1;
+  retention_age = contains(policies, "delete") ? topic.millis("retention.ms") : -1ms;
+  compact = contains(policies, "compact");
   min_dirty_ratio = std::strtod(topic.text("min.cleanable.dirty.ratio").c_str(), nullptr);
   min_compaction_lag = topic.millis("min.compaction.lag.ms");
   delete_retention = topic.millis("delete.retention.ms");

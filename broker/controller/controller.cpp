@@ -103,6 +103,7 @@ class Controller final : public Node {
     route(server, parts_, serve_topic_change<CreatePartitionsRequest>);
     route(server, parts_, serve_topic_change<DeleteTopicsRequest>);
     route(server, parts_, serve_topic_change<AlterConfigsRequest>);
+    route(server, parts_, serve_topic_change<IncrementalAlterConfigsRequest>);
     server.open();
   }
 

@@ -1,14 +1,19 @@
 #include "broker/controller/topic_control.h"
 
+#include <set>
+
+#include "broker/base/described_configs.h"
 #include "broker/base/topic_name.h"
 #include "broker/controller/controller_events.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
+#include "common/base/text.h"
 
 namespace minikafka {
 namespace {
 
 using enum ErrorCode;
+using Operation = IncrementalAlterConfigsRequest::Operation;
 
 // Ends the work on one topic of a request. The others go on.
 struct Refusal : std::runtime_error {
@@ -31,6 +36,26 @@ std::vector<ConfigEntry> checked_configs(const KeyValues& values) {
   }
 }
 
+NullableString value_in(const MetadataChange::Topic& topic, std::string_view key) {
+  const auto found = std::ranges::find(topic.configs, key, &ConfigEntry::name);
+  return found == topic.configs.end() ? std::nullopt : found->value;
+}
+
+// As in Kafka, a list that the topic does not set starts from the built-in default, and not from
+// the brokers' default.
+std::string changed_list(const KeyValues& configs,
+                         const IncrementalAlterConfigsRequest::Config& change) {
+  const Setting* setting = find_setting(Scope::topic, change.name);
+  require(setting != nullptr && setting->values.kind == Setting::Values::Kind::list, invalid_config,
+          "only a list, such as cleanup.policy, can be appended to or subtracted from");
+  std::vector<std::string> items = split(Settings(Scope::topic, configs).text(change.name), ',');
+  for (const std::string& item : split(*change.value, ',')) {
+    if (change.operation == Operation::append) items.push_back(item);
+    if (change.operation == Operation::subtract) std::erase(items, item);
+  }
+  return join(items, ",");
+}
+
 // Kafka's metrics write '.' as '_', so it forbids names that differ only in that.
 bool names_collide(std::string_view a, std::string_view b) {
   const auto plain = [](char letter) { return letter == '.' ? '_' : letter; };
@@ -50,14 +75,18 @@ typename Request::Response TopicControl::create(const Request& request) {
     try {
       require(count == 1, invalid_request, "the request names this topic twice");
       const MetadataChange change = plan(topic);
-      response.topics.push_back({topic.name});
+      if constexpr (std::same_as<Request, CreateTopicsRequest>) {
+        response.topics.push_back(describe_new(change));
+      } else {
+        response.topics.push_back({topic.name});
+      }
       if (request.validate_only) continue;
       log_.commit(change);
       for (const auto& [name, state] : change.partitions) {
         runtime_.events.emit(PartitionCreated{name, state.replicas, state.isr});
       }
     } catch (const Refusal& refusal) {
-      response.topics.push_back({topic.name, refusal.error, refusal.what()});
+      response.topics.push_back({TopicResult{topic.name, refusal.error, refusal.what()}});
     }
   }
   return response;
@@ -69,6 +98,18 @@ CreateTopicsRequest::Response TopicControl::serve(const CreateTopicsRequest& req
 
 CreatePartitionsRequest::Response TopicControl::serve(const CreatePartitionsRequest& request) {
   return create(request);
+}
+
+CreateTopicsResponse::Topic TopicControl::describe_new(const MetadataChange& change) const {
+  const MetadataChange::Topic& topic = change.topics[0];
+  KeyValues own;
+  for (const auto& [name, value] : topic.configs) own[name] = *value;
+  const auto configs = described_configs(&own, cluster_.with_cluster_defaults(config_.settings));
+  return {{topic.name},
+          topic.id,
+          static_cast<std::int32_t>(change.partitions.size()),
+          static_cast<std::int16_t>(change.partitions[0].state.replicas.size()),
+          std::vector<ConfigValue>(configs.begin(), configs.end())};
 }
 
 MetadataChange TopicControl::plan(const CreateTopicsRequest::Topic& topic) {
@@ -188,26 +229,51 @@ DeleteTopicsResponse TopicControl::serve(const DeleteTopicsRequest& request) {
   for (const std::string& name : request.names) ++mentions[name];
   DeleteTopicsResponse response;
   for (const auto& [name, count] : mentions) {
-    const ErrorCode missing = cluster_.topic(name) == nullptr ? unknown_topic_or_partition : none;
-    response.topics.push_back({name, count > 1 ? invalid_request : missing});
-    if (response.topics.back().error != none) continue;
-    log_.commit({.deleted_topics = {name}});
-    runtime_.events.emit(TopicDeleted{name});
+    if (count > 1) {
+      response.topics.push_back({{name, invalid_request, "the request names this topic twice"}});
+    } else if (cluster_.topic(name) == nullptr) {
+      response.topics.push_back({{name, unknown_topic_or_partition, "no such topic"}});
+    } else {
+      response.topics.push_back({{name}});
+      log_.commit({.deleted_topics = {name}});
+      runtime_.events.emit(TopicDeleted{name});
+    }
   }
   return response;
 }
 
-AlterConfigsResponse TopicControl::serve(const AlterConfigsRequest& request) {
+// To replace all settings is to set those that are named, and to remove the others.
+AlterConfigsRequest::Response TopicControl::serve(const AlterConfigsRequest& request) {
+  IncrementalAlterConfigsRequest steps{.validate_only = request.validate_only};
+  for (const auto& [type, name, configs] : request.resources) {
+    const TopicState* topic = cluster_.topic(name);
+    KeyValues others = topic == nullptr ? KeyValues() : topic->configs;
+    IncrementalAlterConfigsRequest::Resource resource{type, name};
+    for (const auto& [key, value] : configs) {
+      resource.configs.push_back({key, Operation::set, value});
+      others.erase(key);
+    }
+    for (const auto& [key, value] : others) resource.configs.push_back({key, Operation::remove});
+    steps.resources.push_back(std::move(resource));
+  }
+  return {serve(steps)};
+}
+
+AlterConfigsResponse TopicControl::serve(const IncrementalAlterConfigsRequest& request) {
+  std::map<std::pair<ResourceType, std::string>, int> mentions;
+  for (const auto& resource : request.resources) ++mentions[{resource.type, resource.name}];
   AlterConfigsResponse response;
-  for (const AlterConfigsRequest::Resource& resource : request.resources) {
+  for (const auto& resource : request.resources) {
     try {
+      require(mentions[{resource.type, resource.name}] == 1, invalid_request,
+              "the request names this resource twice");
       const MetadataChange change = plan(resource);
       response.resources.push_back({none, {}, resource.type, resource.name});
       if (request.validate_only) continue;
       log_.commit(change);
-      for (const auto& [key, operation, value] : resource.configs) {
-        const bool set = operation == AlterConfigsRequest::Operation::set;
-        runtime_.events.emit(TopicConfigChanged{resource.name, key, set ? value : std::nullopt});
+      for (const auto& config : resource.configs) {
+        runtime_.events.emit(TopicConfigChanged{resource.name, config.name,
+                                                value_in(change.topics[0], config.name)});
       }
     } catch (const Refusal& refusal) {
       response.resources.push_back({refusal.error, refusal.what(), resource.type, resource.name});
@@ -216,27 +282,34 @@ AlterConfigsResponse TopicControl::serve(const AlterConfigsRequest& request) {
   return response;
 }
 
-MetadataChange TopicControl::plan(const AlterConfigsRequest::Resource& resource) const {
-  using Operation = AlterConfigsRequest::Operation;
+MetadataChange TopicControl::plan(const IncrementalAlterConfigsRequest::Resource& resource) const {
   require(resource.type == ResourceType::topic, invalid_request,
           "only a topic's settings can be changed while the cluster runs");
+  const std::string problem = topic_name_problem(resource.name);
+  require(problem.empty(), invalid_topic_exception, problem);
   const TopicState* topic = cluster_.topic(resource.name);
   require(topic != nullptr, unknown_topic_or_partition, "no such topic");
 
   KeyValues configs = topic->configs;
-  KeyValues touched;
-  for (const auto& [key, operation, value] : resource.configs) {
-    require(touched.emplace(key, "").second, invalid_request, "the request names a setting twice");
-    require(operation == Operation::set || operation == Operation::remove, invalid_config,
-            "a setting can only be set or removed");
+  std::set<std::string> named;
+  for (const auto& config : resource.configs) {
+    const auto& [key, operation, value] = config;
+    require(named.insert(key).second, invalid_request, "the request names a setting twice");
     require(value || operation == Operation::remove, invalid_request, "a setting has a null value");
-    configs.erase(key);
-    if (operation == Operation::set) configs[key] = *value;
+    require(Operation::set <= operation && operation <= Operation::subtract, invalid_request,
+            "a setting can be set, removed, appended to or subtracted from");
+    if (operation == Operation::remove) {
+      configs.erase(key);
+    } else {
+      configs[key] = operation == Operation::set ? *value : changed_list(topic->configs, config);
+    }
   }
   MetadataChange change{.topics = {{resource.name, topic->id, checked_configs(configs)}}};
 
   // Replicas stay eligible only while the watermark is frozen. A new minimum may let it move.
-  if (!touched.contains("min.insync.replicas")) return change;
+  const auto old = topic->configs.find("min.insync.replicas");
+  const NullableString before = old == topic->configs.end() ? NullableString() : old->second;
+  if (value_in(change.topics[0], "min.insync.replicas") == before) return change;
   for (std::int32_t index = 0; index < std::ssize(topic->partitions); ++index) {
     PartitionState state = topic->partitions[index];
     if (std::exchange(state.elr, {}).empty()) continue;

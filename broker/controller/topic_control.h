@@ -19,7 +19,8 @@ class TopicControl {
   [[nodiscard]] CreateTopicsRequest::Response serve(const CreateTopicsRequest& request);
   [[nodiscard]] CreatePartitionsRequest::Response serve(const CreatePartitionsRequest& request);
   [[nodiscard]] DeleteTopicsResponse serve(const DeleteTopicsRequest& request);
-  [[nodiscard]] AlterConfigsResponse serve(const AlterConfigsRequest& request);
+  [[nodiscard]] AlterConfigsRequest::Response serve(const AlterConfigsRequest& request);
+  [[nodiscard]] AlterConfigsResponse serve(const IncrementalAlterConfigsRequest& request);
 
  private:
   using Assignment = std::vector<BrokerIds>;  // Each partition's replicas.
@@ -27,11 +28,13 @@ class TopicControl {
   // These throw a Refusal.
   [[nodiscard]] MetadataChange plan(const CreateTopicsRequest::Topic& topic);
   [[nodiscard]] MetadataChange plan(const CreatePartitionsRequest::Topic& topic);
-  [[nodiscard]] MetadataChange plan(const AlterConfigsRequest::Resource& resource) const;
+  [[nodiscard]] MetadataChange plan(const IncrementalAlterConfigsRequest::Resource& resource) const;
   [[nodiscard]] Assignment place(std::int64_t partitions, std::int64_t replication_factor);
   void add_partitions(MetadataChange& change, const std::string& topic, std::int32_t first_index,
                       const Assignment& assignment, std::size_t replication_factor) const;
   void check_room_for(std::int64_t partitions) const;
+
+  [[nodiscard]] CreateTopicsResponse::Topic describe_new(const MetadataChange& change) const;
 
   template <class Request>
   [[nodiscard]] typename Request::Response create(const Request& request);

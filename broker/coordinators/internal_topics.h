@@ -55,9 +55,10 @@ inline void auto_create(BrokerContext& broker, const std::vector<std::string>& t
   }
   broker.controller.call(request, 1s, [&broker](const auto& response) {
     if (!response) return;
-    for (const auto& [name, error, reason] : response->topics) {
-      if (error == ErrorCode::none || error == ErrorCode::topic_already_exists) continue;
-      tell_refusal(broker, {name, error, reason.value_or("")});
+    for (const TopicResult& topic : response->topics) {
+      if (topic.error == ErrorCode::none || topic.error == ErrorCode::topic_already_exists)
+        continue;
+      tell_refusal(broker, {topic.name, topic.error, topic.message.value_or("")});
     }
   });
 }

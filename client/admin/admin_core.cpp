@@ -171,13 +171,13 @@ void AdminCore::describe_configs(const std::string& topic,
 
 void AdminCore::alter_configs(const std::string& topic, const ConfigChanges& changes,
                               OnDone on_done) {
-  using enum AlterConfigsRequest::Operation;
-  AlterConfigsRequest::Resource resource{ResourceType::topic, topic};
+  using enum IncrementalAlterConfigsRequest::Operation;
+  IncrementalAlterConfigsRequest::Resource resource{ResourceType::topic, topic};
   for (const auto& [name, value] : changes) {
     resource.configs.push_back({name, value ? set : remove, value});
   }
   change(
-      AlterConfigsRequest{{resource}},
+      IncrementalAlterConfigsRequest{{resource}},
       [](const auto& response) { return first_of(response.resources); }, std::move(on_done));
 }
 

@@ -153,11 +153,12 @@ struct ListOffsetsResponse {
 // consumer with this isolation may read.
 struct ListOffsetsRequest {
   static constexpr Api api{
-      .key = 2, .name = "list-offsets", .versions = {1, 5}, .first_flexible = 6};
+      .key = 2, .name = "list-offsets", .versions = {1, 7}, .first_flexible = 6};
   using Response = ListOffsetsResponse;
 
   static constexpr Timestamp latest = -1;
   static constexpr Timestamp earliest = -2;
+  static constexpr Timestamp max_timestamp = -3;  // The record with the highest time. Version 7.
 
   struct Partition {
     std::int32_t index = 0;
@@ -205,7 +206,7 @@ struct OffsetForLeaderEpochResponse {
 // find out whether records that it has read were truncated.
 struct OffsetForLeaderEpochRequest {
   static constexpr Api api{
-      .key = 23, .name = "offset-for-leader-epoch", .versions = {2, 3}, .first_flexible = 4};
+      .key = 23, .name = "offset-for-leader-epoch", .versions = {2, 4}, .first_flexible = 4};
   using Response = OffsetForLeaderEpochResponse;
 
   struct Partition {

@@ -5,7 +5,7 @@
 
 namespace minikafka {
 
-constexpr std::int32_t operations_not_asked = INT32_MIN;  // There are no ACLs to report.
+constexpr std::int32_t operations_not_asked = INT32_MIN;  // In place of what a client may do.
 
 struct ApiVersionsResponse {
   struct Entry {
@@ -18,20 +18,50 @@ struct ApiVersionsResponse {
       field("max_version", self.versions.to);
     }
   };
+  // A feature, such as transaction.version, has levels. These are the ones that this node can run.
+  struct SupportedFeature {
+    std::string name;
+    Versions levels;
+
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("min_version", self.levels.from);
+      field("max_version", self.levels.to);
+    }
+  };
+  // The level that the whole cluster uses. Kafka sends it as both ends of a range.
+  struct FinalizedFeature {
+    std::string name;
+    Versions levels;
+
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("max_version_level", self.levels.to);
+      field("min_version_level", self.levels.from);
+    }
+  };
   ErrorCode error = ErrorCode::none;
   std::vector<Entry> apis;
+  std::optional<std::vector<SupportedFeature>> supported_features;
+  std::optional<std::int64_t> finalized_features_epoch;  // Tells a newer list from an older one.
+  std::optional<std::vector<FinalizedFeature>> finalized_features;
 
   static void fields(auto& self, auto& field) {
     field("error", self.error);
     field("api_keys", self.apis);
     field.unused("throttle_time_ms", std::int32_t{0}, since(1));
   }
+  static void tagged_fields(auto& self, auto& field) {
+    field(0, "supported_features", self.supported_features);
+    field(1, "finalized_features_epoch", self.finalized_features_epoch);
+    field(2, "finalized_features", self.finalized_features);
+  }
 };
 
 // A client's first request on a connection. It then uses the newest version that both sides know.
 struct ApiVersionsRequest {
   static constexpr Api api{
-      .key = 18, .name = "api-versions", .versions = {0, 3}, .first_flexible = 3};
+      .key = 18, .name = "api-versions", .versions = {0, 4}, .first_flexible = 3};
   using Response = ApiVersionsResponse;
 
   std::string software_name;
@@ -43,10 +73,15 @@ struct ApiVersionsRequest {
   }
 };
 
+// A topic that a client asks about. Only Metadata can ask by id.
 struct TopicName {
-  std::string name;
+  NullableString name;
+  Uuid id{};
 
-  static void fields(auto& self, auto& field) { field("name", self.name); }
+  static void fields(auto& self, auto& field) {
+    field("topic_id", self.id, since(10));
+    field("name", self.name);
+  }
 };
 
 struct MetadataResponse {
@@ -86,19 +121,24 @@ struct MetadataResponse {
     std::string name;
     bool is_internal = false;
     std::vector<Partition> partitions;
+    Uuid id{};  // Tells it from an earlier topic of the same name.
+    std::int32_t operations = operations_not_asked;
 
     static void fields(auto& self, auto& field) {
       field("error", self.error);
-      field("name", self.name);
+      const bool nameless = self.error == ErrorCode::unknown_topic_id;
+      nameless ? field.unused("name", NullableString{}) : field("name", self.name);
+      field("topic_id", self.id, since(10));
       field("is_internal", self.is_internal, since(1));
       field("partitions", self.partitions);
-      field.unused("topic_authorized_operations", operations_not_asked, since(8));
+      field("topic_authorized_operations", self.operations, since(8));
     }
   };
   std::vector<Broker> brokers;
   NullableString cluster_id;
   BrokerId controller_id;  // Under KRaft, any broker: it forwards what the controller must decide.
   std::vector<Topic> topics;
+  std::int32_t operations = operations_not_asked;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0}, since(3));
@@ -106,24 +146,26 @@ struct MetadataResponse {
     field("cluster_id", self.cluster_id, since(2));
     field("controller_id", self.controller_id, since(1));
     field("topics", self.topics);
-    field.unused("cluster_authorized_operations", operations_not_asked, since(8));
+    field("cluster_authorized_operations", self.operations, Versions{8, 10});
   }
 };
 
 // Asks any broker for the addresses of all, and the leaders of some topics. It answers from its own
 // copy of the controller's log, which may be behind.
 struct MetadataRequest {
-  static constexpr Api api{.key = 3, .name = "metadata", .versions = {0, 9}, .first_flexible = 9};
+  static constexpr Api api{.key = 3, .name = "metadata", .versions = {0, 12}, .first_flexible = 9};
   using Response = MetadataResponse;
 
   std::optional<std::vector<TopicName>> topics;  // Null asks for all; in version 0, so does empty.
   bool allow_auto_topic_creation = true;
+  bool with_cluster_operations = false;
+  bool with_topic_operations = false;
 
   static void fields(auto& self, auto& field) {
     field("topics", self.topics);
     field("allow_auto_topic_creation", self.allow_auto_topic_creation, since(4));
-    field.unused("include_cluster_authorized_operations", false, since(8));
-    field.unused("include_topic_authorized_operations", false, since(8));
+    field("include_cluster_authorized_operations", self.with_cluster_operations, Versions{8, 10});
+    field("include_topic_authorized_operations", self.with_topic_operations, since(8));
   }
 };
 

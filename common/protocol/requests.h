@@ -4,6 +4,7 @@
 // and give it a handler in broker/api. The list compiles its codec, and has it printed and fuzzed.
 #pragma once
 
+#include "common/protocol/configs.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/group_offsets.h"
@@ -28,6 +29,8 @@
   apply(CreatePartitionsRequest);        \
   apply(ElectLeadersRequest);            \
   apply(AlterConfigsRequest);            \
+  apply(IncrementalAlterConfigsRequest); \
+  apply(DescribeLogDirsRequest);         \
   apply(DescribeTopicPartitionsRequest); \
   apply(FindCoordinatorRequest);         \
   apply(JoinGroupRequest);               \

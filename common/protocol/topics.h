@@ -1,7 +1,7 @@
-// Managing topics and their settings. Any broker takes these; the controller makes the changes.
+// Managing topics. Any broker takes these; the controller makes the changes.
 #pragma once
 
-#include "common/protocol/message.h"
+#include "common/protocol/configs.h"
 
 namespace minikafka {
 
@@ -17,8 +17,24 @@ struct TopicResult {
   }
 };
 
-struct TopicResults {
-  std::vector<TopicResult> topics;
+struct CreateTopicsResponse {
+  struct Topic : TopicResult {
+    Uuid id{};
+    std::int32_t partitions = -1;
+    std::int16_t replication_factor = -1;
+    std::optional<std::vector<ConfigValue>> configs;
+
+    static void fields(auto& self, auto& field) {
+      field("name", self.name);
+      field("topic_id", self.id, since(7));
+      field("error", self.error);
+      field("error_message", self.message);
+      field("num_partitions", self.partitions, since(5));
+      field("replication_factor", self.replication_factor, since(5));
+      field("configs", self.configs, since(5));
+    }
+  };
+  std::vector<Topic> topics;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0});
@@ -26,22 +42,11 @@ struct TopicResults {
   }
 };
 
-struct ConfigEntry {
-  std::string name;
-  NullableString value;
-
-  bool operator==(const ConfigEntry&) const = default;
-  static void fields(auto& self, auto& field) {
-    field("name", self.name);
-    field("value", self.value);
-  }
-};
-
 // Replicas are given as an assignment, or as two numbers, and then the controller places them.
 struct CreateTopicsRequest {
   static constexpr Api api{
-      .key = 19, .name = "create-topics", .versions = {2, 4}, .first_flexible = 5};
-  struct Response : TopicResults {};
+      .key = 19, .name = "create-topics", .versions = {2, 7}, .first_flexible = 5};
+  using Response = CreateTopicsResponse;
 
   struct Assignment {
     std::int32_t index = 0;
@@ -79,13 +84,11 @@ struct CreateTopicsRequest {
 };
 
 struct DeleteTopicsResponse {
-  struct Topic {
-    std::string name;
-    ErrorCode error = ErrorCode::none;
-
+  struct Topic : TopicResult {
     static void fields(auto& self, auto& field) {
       field("name", self.name);
       field("error", self.error);
+      field("error_message", self.message, since(5));
     }
   };
   std::vector<Topic> topics;
@@ -99,7 +102,7 @@ struct DeleteTopicsResponse {
 // Removes topics and their records. A later topic of the same name has another topic id.
 struct DeleteTopicsRequest {
   static constexpr Api api{
-      .key = 20, .name = "delete-topics", .versions = {1, 3}, .first_flexible = 4};
+      .key = 20, .name = "delete-topics", .versions = {1, 5}, .first_flexible = 4};
   using Response = DeleteTopicsResponse;
 
   std::vector<std::string> names;
@@ -114,8 +117,15 @@ struct DeleteTopicsRequest {
 // No record moves, so a key's new records may go to another partition than its old ones.
 struct CreatePartitionsRequest {
   static constexpr Api api{
-      .key = 37, .name = "create-partitions", .versions = {0, 1}, .first_flexible = 2};
-  struct Response : TopicResults {};
+      .key = 37, .name = "create-partitions", .versions = {0, 3}, .first_flexible = 2};
+  struct Response {
+    std::vector<TopicResult> topics;
+
+    static void fields(auto& self, auto& field) {
+      field.unused("throttle_time_ms", std::int32_t{0});
+      field("topics", self.topics);
+    }
+  };
 
   struct Assignment {
     BrokerIds replicas;
@@ -170,7 +180,7 @@ struct ElectLeadersResponse {
 // gives a partition without a leader any live replica, and may lose committed records.
 struct ElectLeadersRequest {
   static constexpr Api api{
-      .key = 43, .name = "elect-leaders", .versions = {0, 1}, .first_flexible = 2};
+      .key = 43, .name = "elect-leaders", .versions = {0, 2}, .first_flexible = 2};
   using Response = ElectLeadersResponse;
 
   enum class Type : std::int8_t { preferred = 0, unclean = 1 };
@@ -185,136 +195,49 @@ struct ElectLeadersRequest {
   }
 };
 
-enum class ResourceType : std::int8_t { topic = 2, broker = 4 };
-enum class ConfigSource : std::int8_t { topic = 1, broker_file = 4, built_in = 5 };
-
-struct ResourceResult {
-  ErrorCode error = ErrorCode::none;
-  NullableString message;
-  ResourceType type = ResourceType::topic;
-  std::string name;
-
-  static void fields(auto& self, auto& field) {
-    field("error", self.error);
-    field("error_message", self.message);
-    field("resource_type", self.type);
-    field("resource_name", self.name);
-  }
-};
-
-struct DescribeConfigsResponse {
-  struct Synonym {
-    std::string name;
-    NullableString value;
-    ConfigSource source = ConfigSource::built_in;
+struct DescribeLogDirsResponse {
+  struct Partition {
+    std::int32_t index = 0;
+    std::int64_t bytes = 0;
 
     static void fields(auto& self, auto& field) {
-      field("name", self.name);
-      field("value", self.value);
-      field("source", self.source);
+      field("index", self.index);
+      field("partition_size", self.bytes);
+      field.unused("offset_lag", std::int64_t{0});  // Of a copy that moves to another folder.
+      field.unused("is_future_key", false);
     }
   };
-  struct Config {
-    std::string name;
-    NullableString value;
-    bool read_only = false;
-    ConfigSource source = ConfigSource::built_in;
+  struct Folder {
+    ErrorCode error = ErrorCode::none;
+    std::string path;
+    std::vector<Topic<Partition>> topics;
 
     static void fields(auto& self, auto& field) {
-      field("name", self.name);
-      field("value", self.value);
-      field("read_only", self.read_only);
-      field("source", self.source);
-      field.unused("is_sensitive", false);
-      field.unused("synonyms", std::vector<Synonym>{});
+      field("error", self.error);
+      field("log_dir", self.path);
+      field("topics", self.topics);
+      field.unused("total_bytes", std::int64_t{-1}, since(4));  // Unknown, like the next.
+      field.unused("usable_bytes", std::int64_t{-1}, since(4));
     }
   };
-  struct Resource : ResourceResult {
-    std::vector<Config> configs;
-
-    static void fields(auto& self, auto& field) {
-      ResourceResult::fields(self, field);
-      field("configs", self.configs);
-    }
-  };
-  std::vector<Resource> resources;
+  std::vector<Folder> folders;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0});
-    field("results", self.resources);
+    field.unused("error", ErrorCode::none, since(3));
+    field("results", self.folders);
   }
 };
 
-// Reads a topic's or a broker's settings, and where each value comes from.
-struct DescribeConfigsRequest {
+// Asks one broker how large its replicas are.
+struct DescribeLogDirsRequest {
   static constexpr Api api{
-      .key = 32, .name = "describe-configs", .versions = {1, 2}, .first_flexible = 4};
-  using Response = DescribeConfigsResponse;
+      .key = 35, .name = "describe-log-dirs", .versions = {1, 4}, .first_flexible = 2};
+  using Response = DescribeLogDirsResponse;
 
-  struct Resource {
-    ResourceType type = ResourceType::topic;
-    std::string name;
-    std::optional<std::vector<std::string>> keys;  // Null asks for all.
+  std::optional<std::vector<Topic<std::int32_t>>> topics;  // Null asks for all.
 
-    static void fields(auto& self, auto& field) {
-      field("resource_type", self.type);
-      field("resource_name", self.name);
-      field("configuration_keys", self.keys);
-    }
-  };
-  std::vector<Resource> resources;
-
-  static void fields(auto& self, auto& field) {
-    field("resources", self.resources);
-    field.unused("include_synonyms", false);
-  }
-};
-
-struct AlterConfigsResponse {
-  std::vector<ResourceResult> resources;
-
-  static void fields(auto& self, auto& field) {
-    field.unused("throttle_time_ms", std::int32_t{0});
-    field("responses", self.resources);
-  }
-};
-
-// Changes the settings that it names, and keeps the others. In Kafka: IncrementalAlterConfigs.
-struct AlterConfigsRequest {
-  static constexpr Api api{
-      .key = 44, .name = "incremental-alter-configs", .versions = {0, 0}, .first_flexible = 1};
-  using Response = AlterConfigsResponse;
-
-  enum class Operation : std::int8_t { set = 0, remove = 1, append = 2, subtract = 3 };
-  struct Config {
-    std::string name;
-    Operation operation = Operation::set;
-    NullableString value;
-
-    static void fields(auto& self, auto& field) {
-      field("name", self.name);
-      field("operation", self.operation);
-      field("value", self.value);
-    }
-  };
-  struct Resource {
-    ResourceType type = ResourceType::topic;
-    std::string name;
-    std::vector<Config> configs;
-
-    static void fields(auto& self, auto& field) {
-      field("resource_type", self.type);
-      field("resource_name", self.name);
-      field("configs", self.configs);
-    }
-  };
-  std::vector<Resource> resources;
-  bool validate_only = false;
-
-  static void fields(auto& self, auto& field) {
-    field("resources", self.resources);
-    field("validate_only", self.validate_only);
-  }
+  static void fields(auto& self, auto& field) { field("topics", self.topics); }
 };
 
 }  // namespace minikafka

@@ -3,7 +3,8 @@
 namespace minikafka {
 namespace {
 
-constexpr Version handshake_version = ApiVersionsRequest::api.versions.to;
+// The next version adds nothing that we need, and Kafka before 3.9 would refuse it.
+constexpr Version handshake_version = 3;
 
 // The newest version that both sides speak, or -1.
 Version common_version(const Api& api, const std::vector<ApiVersionsResponse::Entry>& peer_apis) {

@@ -1,8 +1,32 @@
 #include "common/rpc/server.h"
 
+#include "common/protocol/api_names.h"
 #include "common/protocol/produce.h"
 
 namespace minikafka {
+
+std::string ConnectionRefused::sentence(const Wording&) const {
+  const std::string start =
+      "closes a connection" + (client_id.empty() ? "" : " of " + shorten(client_id, 60));
+  const std::string request = fmt::format("{} v{}", api_title(api_key), version);
+  switch (reason) {
+    case CloseReason::malformed:
+      return fmt::format("{}: it sent a malformed {}", start, api_key < 0 ? "frame" : request);
+    case CloseReason::unknown_api:
+      return fmt::format("{}: it sent {}, and this node does not serve that API", start, request);
+    case CloseReason::unknown_version:
+      return fmt::format("{}: it sent {}, and minikafka serves only v{} to v{}", start, request,
+                         served.from, served.to);
+    case CloseReason::too_many: break;
+  }
+  return start + ": there are max.connections already";
+}
+
+std::string HandshakeTooNew::sentence(const Wording&) const {
+  return fmt::format("tells {}, and any other client that sends ApiVersions v{}, to ask with v{}",
+                     client_id.empty() ? "a client" : shorten(client_id, 60), version,
+                     ApiVersionsRequest::api.versions.to);
+}
 
 void Session::read_next() {
   connection_->receive([this](std::optional<BytesView> frame) {
@@ -39,9 +63,10 @@ void Server::accept(std::unique_ptr<Connection> connection) {
 // (2) A frame that cannot be read has no answer that its sender expects, so the connection closes.
 void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) {
   const std::optional<RequestHeader> header = request_header(frame);
-  const auto refuse = [&](CloseReason reason) {
+  const auto refuse = [&](CloseReason reason, Versions served = {}) {
     const RequestHeader known = header.value_or(RequestHeader{.api_key = -1});
-    runtime_.events.emit(ConnectionRefused{std::string(known.client_id), reason, known.api_key});
+    runtime_.events.emit(ConnectionRefused{std::string(known.client_id), reason, known.api_key,
+                                           known.version, served});
     session->hang_up();
   };
   if (!header) return refuse(CloseReason::malformed);
@@ -52,11 +77,14 @@ void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) 
     if (!route->second.serve(frame, *header, session)) refuse(CloseReason::malformed);
   } else if (header->api_key == ApiVersionsRequest::api.key) {
     // A client that is newer than we are must be told so in the one layout that all can read.
+    if (newer_handshakes_.insert(header->version).second) {
+      runtime_.events.emit(HandshakeTooNew{std::string(header->client_id), header->version});
+    }
     const ApiVersionsResponse ours{ErrorCode::unsupported_version,
                                    {{header->api_key, route->second.versions}}};
     session->respond(response_frame<ApiVersionsRequest>(ours, 0, header->correlation_id));
   } else {
-    refuse(CloseReason::unknown_version);
+    refuse(CloseReason::unknown_version, route->second.versions);
   }
 }
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "common/protocol/frame.h"
 #include "common/protocol/metadata.h"
@@ -22,21 +23,18 @@ struct ConnectionRefused {
   std::string client_id;
   CloseReason reason = CloseReason::malformed;
   std::int16_t api_key = -1;
+  Version version = -1;
+  Versions served;
 
-  std::string sentence(const Wording&) const {
-    const std::string start = client_id.empty()
-                                  ? "closes a connection"
-                                  : "closes a connection of " + shorten(client_id, 60);
-    switch (reason) {
-      case CloseReason::malformed: return start + ": it sent a malformed frame";
-      case CloseReason::unknown_api:
-        return fmt::format("{}: minikafka does not serve API {}", start, api_key);
-      case CloseReason::unknown_version:
-        return fmt::format("{}: minikafka does not serve that version of API {}", start, api_key);
-      case CloseReason::too_many: break;
-    }
-    return start + ": there are max.connections already";
-  }
+  std::string sentence(const Wording&) const;
+};
+
+// A client began with a newer ApiVersions than ours. It is told so, and asks again.
+struct HandshakeTooNew {
+  std::string client_id;
+  Version version = -1;
+
+  std::string sentence(const Wording&) const;
 };
 
 class Server;
@@ -129,6 +127,7 @@ class Server {
   std::map<std::int16_t, Route> routes_;
   std::map<std::uint64_t, std::shared_ptr<Session>> sessions_;  // By order of arrival.
   std::uint64_t next_session_id_ = 0;
+  std::set<Version> newer_handshakes_;  // Each is narrated once, and not for every connection.
   std::unique_ptr<Listener> listener_;
 };
 

@@ -54,6 +54,18 @@ std::string checked_value(std::string_view name, const Setting::Values& values,
     if (contains(choices, choice)) return choice;
     throw refusal("one of " + join(choices, ", "));
   }
+  if (values.kind == Setting::Values::Kind::list) {
+    const std::vector<std::string> choices = split(values.choices, '|');
+    const std::vector<std::string> items = split(value, ',');
+    bool good = value.empty() || std::ranges::count(value, ',') + 1 == std::ssize(items);
+    std::vector<std::string> distinct;
+    for (const std::string& item : items) {
+      good &= contains(choices, item);
+      if (good && !contains(distinct, item)) distinct.push_back(item);
+    }
+    if (good) return join(distinct, ",");
+    throw refusal(join(choices, " or ") + ", or a list of them with commas");
+  }
   if (value.size() > longest_text) throw refusal(fmt::format("at most {} bytes", longest_text));
   return std::string(value);
 }
@@ -92,10 +104,13 @@ std::pair<std::string, std::string> parse_assignment(std::string_view text) {
 }
 
 std::string kafka_spelling(std::string_view name, std::string_view value) {
-  std::string plain = join(split(lower_case(value), ','), ",");
+  const std::vector<std::string> items = split(lower_case(value), ',');
   for (const Scope scope : all_scopes) {
     const Setting* setting = find_setting(scope, name);
-    if (setting != nullptr && contains(split(setting->values.choices, '|'), plain)) return plain;
+    if (setting == nullptr || items.empty()) continue;
+    const std::vector<std::string> choices = split(setting->values.choices, '|');
+    const auto is_choice = [&](const std::string& item) { return contains(choices, item); };
+    if (std::ranges::all_of(items, is_choice)) return join(items, ",");
   }
   return std::string(value);
 }
@@ -109,6 +124,8 @@ void Settings::set(std::string_view name, std::string_view value) {
   if (setting == nullptr) refuse_name(scope_, name);
   given_[std::string(name)] = checked_value(name, setting->values, trim(value));
 }
+
+bool Settings::is_given(std::string_view name) const { return given_.contains(name); }
 
 std::string Settings::text(std::string_view name) const {
   if (const auto found = given_.find(name); found != given_.end()) return found->second;

@@ -15,10 +15,10 @@ enum class Scope : std::uint8_t { broker = 1, topic = 2, producer = 4, consumer 
 
 struct Setting {
   struct Values {
-    enum class Kind : std::uint8_t { integer, ratio, choice, text } kind;
+    enum class Kind : std::uint8_t { integer, ratio, choice, list, text } kind;
     std::int64_t least = 0;
     std::int64_t most = 0;
-    std::string_view choices;  // With a bar between each two.
+    std::string_view choices;  // With a bar between each two. A list takes any number of them.
   };
 
   std::string_view name;
@@ -57,7 +57,7 @@ class Settings {
 
   // Only those that were set.
   [[nodiscard]] const KeyValues& given() const { return given_; }
-  [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
+  [[nodiscard]] bool is_given(std::string_view name) const;
 
   [[nodiscard]] std::string text(std::string_view name) const;
   [[nodiscard]] std::int64_t integer(std::string_view name) const;

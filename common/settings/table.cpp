@@ -11,6 +11,7 @@ constexpr Setting::Values number(std::int64_t least, std::int64_t most = INT32_M
 }
 constexpr Setting::Values long_number(std::int64_t least) { return number(least, INT64_MAX); }
 constexpr Setting::Values one_of(std::string_view choices) { return {Kind::choice, 0, 0, choices}; }
+constexpr Setting::Values any_of(std::string_view choices) { return {Kind::list, 0, 0, choices}; }
 constexpr Setting::Values flag = one_of("true|false");
 constexpr Setting::Values ratio{Kind::ratio, 0, 1, ""};
 constexpr Setting::Values text{Kind::text, 0, 0, ""};
@@ -48,7 +49,7 @@ constexpr Setting table[] = {
    "log.retention.bytes"},
   {"retention.ms", topic, "604800000", long_number(-1),
    "Delete a segment when its newest record is this old. -1 keeps all.", "log.retention.ms"},
-  {"cleanup.policy", topic, "delete", one_of("delete|compact|compact,delete|delete,compact"),
+  {"cleanup.policy", topic, "delete", any_of("delete|compact"),
    "Whether old segments are deleted, or keep only the last record of each key.",
    "log.cleanup.policy"},
   {"min.cleanable.dirty.ratio", topic, "0.5", ratio,

@@ -19,7 +19,7 @@ check_retries
 check_documented_duplicate java "$work/First.java" "${java[@]}" "$work/First.java"
 
 assert_contains "Java, whose handshake is too new for us, is told which version to use" \
-  "ApiVersions(18): 0 to 3 [usable: 3]" "$(tool BrokerApiVersionsCommand)"
+  "ApiVersions(18): 0 to 4 [usable: 4]" "$(tool BrokerApiVersionsCommand)"
 assert_contains "kafka-topics creates" "Created topic tools" \
   "$(tool TopicCommand --create --topic tools --replica-assignment 2:3:1 --config retention.ms=-1)"
 assert_contains "kafka-topics describes" $'Leader: 2\tReplicas: 2,3,1\tIsr: 2,3,1\tElr: ' \

@@ -116,11 +116,11 @@ std::string Replica::fetch(std::int64_t offset, LeaderEpoch current,
   return text(interview.try_ask(broker, request));
 }
 
-std::string Replica::list_offset(Timestamp timestamp, LeaderEpoch current,
-                                 Isolation isolation) const {
+std::string Replica::list_offset(Timestamp timestamp, LeaderEpoch current, Isolation isolation,
+                                 Version version) const {
   ListOffsetsRequest request{.isolation = isolation};
   add_partition(request.topics, partition.topic, {partition.index, current, timestamp});
-  const auto found = interview.ask(broker, request).topics.at(0).partitions.at(0);
+  const auto found = interview.ask(broker, request, version).topics.at(0).partitions.at(0);
   return fmt::format("{} offset {} timestamp {} epoch {}", found.error, found.offset,
                      found.timestamp, found.leader_epoch);
 }

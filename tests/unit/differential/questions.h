@@ -33,8 +33,10 @@ struct Replica {
   void append(Bytes records) const;  // Must succeed.
   [[nodiscard]] std::string fetch(std::int64_t offset, LeaderEpoch current = {},
                                   LeaderEpoch last_fetched = {}) const;
-  [[nodiscard]] std::string list_offset(Timestamp timestamp, LeaderEpoch current = {},
-                                        Isolation isolation = Isolation::read_uncommitted) const;
+  [[nodiscard]] std::string list_offset(
+      Timestamp timestamp, LeaderEpoch current = {},
+      Isolation isolation = Isolation::read_uncommitted,
+      Version version = ListOffsetsRequest::api.versions.to) const;
   [[nodiscard]] std::string epoch_end(LeaderEpoch epoch, LeaderEpoch current = {}) const;
 };
 

@@ -94,7 +94,8 @@ TEST_CASE("differential: offsets by time") {
   for (const Timestamp time : {0, 1000, 1001, 1020, 1500, 2005, 2010, 2011}) {
     kafka.note(fmt::format("time {}", time), leader.list_offset(time));
   }
-  kafka.note("time -3, which needs a later version", leader.list_offset(-3));
+  kafka.note("time -3, which needs a later version",
+             leader.list_offset(-3, {}, Isolation::read_uncommitted, 6));
   kafka.note("time -99", leader.list_offset(-99));
   kafka.note("earliest of an empty partition", empty.list_offset(earliest));
   kafka.note("latest of an empty partition", empty.list_offset(latest));

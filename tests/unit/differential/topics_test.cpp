@@ -6,7 +6,7 @@ namespace minikafka::differential {
 namespace {
 
 using NewTopic = CreateTopicsRequest::Topic;
-using Operation = AlterConfigsRequest::Operation;
+using Operation = IncrementalAlterConfigsRequest::Operation;
 
 std::string errors(const auto& results) {
   std::vector<std::string> names;
@@ -166,10 +166,10 @@ TEST_CASE("differential: settings") {
     return line;
   };
   const auto alter = [&](const std::string& question,
-                         std::vector<AlterConfigsRequest::Config> changes,
+                         std::vector<IncrementalAlterConfigsRequest::Config> changes,
                          const std::string& topic = "configs", bool validate_only = false) {
-    const AlterConfigsRequest request{{{ResourceType::topic, topic, std::move(changes)}},
-                                      validate_only};
+    const IncrementalAlterConfigsRequest request{{{ResourceType::topic, topic, std::move(changes)}},
+                                                 validate_only};
     kafka.note(question, errors(kafka.ask(two, request).resources));
   };
   const std::string size = "max.message.bytes";

@@ -19,11 +19,11 @@ std::string section(std::string_view title, auto belongs) {
   for (const Setting& setting : all_settings()) {
     if (!belongs(setting)) continue;
     std::string meaning(setting.help);
-    if (setting.values.kind == Setting::Values::Kind::choice &&
-        setting.values.choices != "true|false") {
+    if (!setting.values.choices.empty() && setting.values.choices != "true|false") {
       std::string choices(setting.values.choices);
       std::ranges::replace(choices, '|', ' ');
-      meaning += fmt::format(" One of `{}`.", choices);
+      const bool list = setting.values.kind == Setting::Values::Kind::list;
+      meaning += fmt::format(" {} `{}`.", list ? "A list, with commas, from" : "One of", choices);
     }
     if (!setting.broker_name.empty() && setting.broker_name != setting.name) {
       meaning += fmt::format(" On a broker: `{}`.", setting.broker_name);

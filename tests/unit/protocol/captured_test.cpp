@@ -149,8 +149,9 @@ TEST_CASE("the other requests of real clients, and Kafka's answers, are reproduc
         ConfigEntry{"retention.ms", "-1"});
   CHECK(reproduce<CreatePartitionsRequest>("java").first.topics.at(0).count == 2);
   CHECK(reproduce<DeleteTopicsRequest>("java").first.names.at(0) == "samples");
-  CHECK(reproduce<AlterConfigsRequest>("java").first.resources.at(0).configs.at(0).value ==
-        "60000");
+  CHECK(
+      reproduce<IncrementalAlterConfigsRequest>("java").first.resources.at(0).configs.at(0).value ==
+      "60000");
   CHECK(reproduce<DescribeConfigsRequest>("java").second.resources.at(0).configs.size() > 20);
   CHECK(reproduce<ElectLeadersRequest>("java").second.topics.at(0).partitions.at(0).error ==
         ErrorCode::election_not_needed);
