@@ -71,6 +71,10 @@ export function walkThrough({ views, smallest }) {
       if (!caption.textContent.trim()) blame("no caption");
       if (/undefined|NaN|\[object/.test(panel.textContent + caption.textContent))
         blame("a value is missing");
+      for (const label of panel.querySelectorAll("button.chip .label")) {
+        if (label.scrollWidth > label.clientWidth + 1) blame(`${label.textContent} is cut`);
+      }
+      if (caption.querySelector(".choice") && spills(caption)) blame("a choice is hidden");
       if (smallest > 0) {
         for (const box of [document.documentElement, panel, caption]) {
           if (spills(box)) blame(`.${box.className} needs scrolling`);

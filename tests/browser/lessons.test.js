@@ -48,3 +48,17 @@ test("a lesson and its chapter of the tour link to each other", async () => {
   for (const href of await links()) assert.ok(existsSync(`${work}/${href.split("#")[0]}`), href);
   assert.deepEqual(troubles, []);
 });
+
+test("the tour's exercises are set apart, and its prose fits a phone", async () => {
+  const exercises = readFileSync("scenarios/engine/tour/exercises.txt", "utf8").match(/^run: .*/gm);
+  await page.setViewportSize({ width: 390, height: 720 });
+  await open(`${work}/tour.html`);
+  assert.deepEqual(
+    (await page.locator("section > .exercise > kbd").allTextContents()).sort(),
+    exercises.map((line) => line.replace("run:", "./run.sh")).sort(),
+  );
+  const tooWide = await page.$$eval("html, p, figcaption, kbd", (all) =>
+    all.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent),
+  );
+  assert.deepEqual(tooWide, []);
+});

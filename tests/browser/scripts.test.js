@@ -51,6 +51,46 @@ test("labels and captions stay text, whatever they contain", async () => {
   assert.equal(await page.locator("u, img").count(), 0);
 });
 
+test("long labels can be told apart, wherever they differ", async () => {
+  const labels = [
+    "command-create-order-1001",
+    "command-create-order-1002",
+    "command-cancel-order-1001",
+    `${"W".repeat(70)}1${"W".repeat(70)}`,
+    `${"W".repeat(70)}2${"W".repeat(70)}`,
+  ];
+  await show(`brokers 1
+    topic t
+    producer p
+    consumer c t
+    send p t ${labels.join(" ")}
+    ask "What will c read?" read c
+  `);
+  const different = async (selector) => new Set(await page.locator(selector).allInnerTexts()).size;
+  assert.equal(await different(".fates .chip"), labels.length);
+  await page.keyboard.press("PageUp");
+  for (const place of [".replica", '[data-node="p"]', '[data-node="c"]']) {
+    assert.equal(await different(`${place} .chip .label`), labels.length, place);
+  }
+});
+
+test("a lost record is marked among many answers", async () => {
+  await show(`brokers 2
+    topic t replicas=1,2
+    producer p acks=1
+    send p t a1..a10
+    settle
+    cut 1 from 2
+    send p t X
+    flush p
+    crash 1
+    wait until leader t is 2
+    send p t b1..b40
+  `);
+  await page.keyboard.press("PageUp");
+  assert.deepEqual(await page.locator(".chip.gone").allTextContents(), ["✓Xgone"]);
+});
+
 test("100,000 records fold into a page of a few megabytes", async () => {
   const bytes = await show(`brokers 3
     topic t replicas=1,2,3

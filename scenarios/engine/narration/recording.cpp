@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "broker/controller/controller_events.h"
 #include "common/base/text.h"
 #include "scenarios/engine/narration/drawing.h"
 #include "scenarios/engine/narration/narrator.h"
@@ -12,36 +13,57 @@
 namespace minikafka {
 namespace {
 
-// Runs a script, and takes a snapshot as soon as the last entry of each step has been added.
-class SnapshotTaker final : public StoryListener {
+// Runs a script, and looks at the cluster at each of some entries, which are in order.
+class MomentTaker final : public StoryListener {
  public:
-  SnapshotTaker(const Script& script, std::vector<RecordedStep>& steps)
-      : script_(script), steps_(steps), stage_(make_simulated_stage(script.seed, &story_)) {}
-
-  Run run() { return run_script(script_, *stage_, story_); }
-
-  void hear(const Entry& entry) override {
-    // An event comes from the middle of a node's work, which is no time to look.
-    if (entry.as<Event>() == nullptr) take_snapshots();
-    ++entries_;
+  MomentTaker(const Script& script, std::vector<std::size_t> wanted)
+      : wanted_(std::move(wanted)), stage_(make_simulated_stage(script.seed, &story_)) {
+    (void)run_script(script, *stage_, story_);
+    take_due();
   }
-  void time_passes(Duration /*now*/) override { take_snapshots(); }
+
+  // An event comes after its change. But a line enters the story before it acts, and it has acted
+  // only when time passes or the next line comes.
+  void hear(const Entry& entry) override {
+    if (entry.as<Event>() == nullptr) {
+      take_due();
+      line_acts_ = true;
+    }
+    watcher_.hear(entry);
+    ++entries_;
+    if (!line_acts_) take_due();
+  }
+  void time_passes(Duration /*now*/) override {
+    take_due();
+    line_acts_ = false;
+  }
+
+  std::vector<Moment> moments;
 
  private:
-  void take_snapshots() {
-    for (; next_ < steps_.size() && steps_[next_].step.entry < entries_; ++next_) {
-      steps_[next_].cluster = observer_.snapshot();
+  void take_due() {
+    while (moments.size() < wanted_.size() && wanted_[moments.size()] < entries_) {
+      moments.push_back(watcher_.look());
     }
   }
 
-  const Script& script_;
-  std::vector<RecordedStep>& steps_;
-  std::size_t next_ = 0;
+  std::vector<std::size_t> wanted_;
   std::size_t entries_ = 0;
+  bool line_acts_ = false;
   Story story_{Story::Detail::everything, this};
   std::unique_ptr<Stage> stage_;
-  Observer observer_{*stage_};
+  ClusterWatcher watcher_{*stage_};
 };
+
+// A change of the ISR that has no step of its own belongs to the decision that caused it.
+std::size_t last_entry_shown(const Step& step, std::size_t next_step_at, const Run& run) {
+  std::size_t last = step.entry;
+  for (; last + 1 < next_step_at && run.story[last + 1].time == run.story[last].time; ++last) {
+    const Event* event = run.story[last + 1].as<Event>();
+    if (event == nullptr || !event->is<IsrChanged>()) break;
+  }
+  return last;
+}
 
 constexpr std::size_t frame_rows = 4;  // The title, the keys, and a gap beside each.
 
@@ -57,10 +79,21 @@ std::vector<std::string> lay_out(bool colour, const std::function<void(TextPage&
 // Which moments matter is known only after the run. But a seed gives the same run twice, so a
 // second run can stop at just those moments and look.
 Recording record_steps(const Script& script) {
-  Recording recording;
-  recording.run = SnapshotTaker(script, recording.steps).run();
-  for (Step& step : steps_of(recording.run)) recording.steps.push_back({std::move(step)});
-  SnapshotTaker(script, recording.steps).run();
+  Recording recording{simulate(script, Story::Detail::everything)};
+  const std::size_t end = recording.run.story.size();
+  std::vector<Step> steps = steps_of(recording.run);
+  std::vector<std::size_t> wanted;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const std::size_t next = i + 1 < steps.size() ? steps[i + 1].first_entry : end;
+    wanted.push_back(last_entry_shown(steps[i], next, recording.run));
+  }
+  wanted.push_back(end - 1);
+
+  MomentTaker taker(script, std::move(wanted));
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    recording.steps.push_back({std::move(steps[i]), std::move(taker.moments.at(i))});
+  }
+  recording.ending = std::move(taker.moments.at(steps.size()));
   return recording;
 }
 
@@ -96,7 +129,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   }
   now.resize(std::min(now.size(), room / 2));
 
-  Lines lines = draw(shown.cluster);
+  Lines lines = draw(shown.moment.cluster);
   if (const std::size_t most = room - now.size() - 1; lines.size() > most) {
     lines.resize(most);
     lines.back() = "    ...";

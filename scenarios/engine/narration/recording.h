@@ -1,19 +1,20 @@
 // A simulated run with a snapshot of the cluster for each step, so that a view can also go back.
 #pragma once
 
+#include "scenarios/engine/narration/cluster_watcher.h"
 #include "scenarios/engine/narration/step.h"
-#include "scenarios/engine/runner/story.h"
 
 namespace minikafka {
 
 struct RecordedStep {
   Step step;
-  Snapshot cluster;  // As observed right after the step.
+  Moment moment;  // With what the step tells, and nothing that a later one does.
 };
 
 struct Recording {
   Run run;
   std::vector<RecordedStep> steps;
+  Moment ending;
 };
 
 [[nodiscard]] Recording record_steps(const Script& script);

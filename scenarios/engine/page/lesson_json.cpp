@@ -3,11 +3,11 @@
 #include <boost/json/serialize.hpp>
 #include <numeric>
 
-#include "broker/partition/partition_events.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/frame.h"
+#include "common/records/summary.h"
 #include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/narration/verdict_table.h"
@@ -65,8 +65,7 @@ class StepWriter {
   void write(const RecordedStep& recorded, std::int64_t left_out) {
     const Step& step = recorded.step;
     json::object shown = blank(kind_of(step), step.time, step.text);
-    advance_to(step, shown);
-    update_scene(recorded.cluster);
+    advance_to(step, recorded.moment, shown);
     shown["scene"] = scene_;
     shown["who"] = text_json(step.who);
     if (left_out > 0) {
@@ -94,13 +93,10 @@ class StepWriter {
   }
 
   // The last steps are the answers to the predictions, and then the verdict.
-  Steps finish() {
-    Step end{.first_entry = run_.story.size(), .entry = run_.story.size() - 1};
+  Steps finish(const Moment& ending) {
+    Step end{.first_entry = run_.story.size(), .entry = ending.entry};
     json::object verdict = blank("verdict", run_.story.back().time, "");
-    advance_to(end, verdict);
-    const auto last =
-        std::ranges::find_if(run_.story.rbegin(), run_.story.rend(), &Entry::as<Snapshot>);
-    update_scene(*last->as<Snapshot>());
+    advance_to(end, ending, verdict);
     for (json::object& reveal : reveals_) {
       reveal["scene"] = scene_;
       reveal["time"] = verdict["time"];
@@ -130,12 +126,12 @@ class StepWriter {
   }
 
   // Brings the scene up to a step, and notes who acts in it. A total of many entries has no arrow.
-  void advance_to(const Step& step, json::object& shown) {
+  void advance_to(const Step& step, const Moment& moment, json::object& shown) {
     constexpr std::size_t most_joined = 24;
     const bool total = step.entry > step.first_entry + most_joined;
     for (; applied_ <= step.entry; ++applied_) {
       const Entry& entry = run_.story[applied_];
-      tracker_.apply(entry);
+      tracker_.apply(entry, moment.cluster);
       if (applied_ < (total ? step.entry : step.first_entry)) continue;
       const Event* event = entry.as<Event>();
       const Event* first = run_.story[step.first_entry].as<Event>();
@@ -146,12 +142,12 @@ class StepWriter {
         }
       }
     }
+    update_scene(moment);
   }
 
   // A scene names its nodes, partitions and links by their places in the shared parts.
-  void update_scene(Snapshot snapshot) {
-    hold_back_watermarks(snapshot);
-    scene_ = scene_json(snapshot, tracker_.scene);
+  void update_scene(const Moment& moment) {
+    scene_ = scene_json(moment, tracker_.scene);
     for (const std::string_view key : {"nodes", "partitions", "links"}) {
       for (json::value& part : scene_[key].as_array()) {
         const auto [place, is_new] =
@@ -162,40 +158,10 @@ class StepWriter {
     }
   }
 
-  // A snapshot is taken once a node's work is done, which may be a step ahead of the caption. And
-  // while no leader answers, the last watermark that one gave still says what is committed.
-  void hold_back_watermarks(Snapshot& snapshot) {
-    std::map<TopicPartition, Offset> about_to_move;
-    for (std::size_t i = applied_;
-         i < run_.story.size() && run_.story[i].time == run_.story[applied_ - 1].time; ++i) {
-      const Event* event = run_.story[i].as<Event>();
-      if (event == nullptr) break;
-      if (const auto* moved = event->as<WatermarkMoved>()) {
-        about_to_move.try_emplace(moved->partition, moved->from);
-      }
-    }
-    for (Snapshot::Partition& partition : snapshot.partitions) {
-      Offset& watermark = watermarks_[partition.name];
-      if (partition.high_watermark.known()) watermark = partition.high_watermark;
-      if (about_to_move.contains(partition.name)) {
-        watermark = std::min(watermark, about_to_move[partition.name]);
-      }
-      partition.high_watermark = watermark;
-    }
-  }
-
   void ask(const Line& line, json::object& shown) {
     const auto prediction = std::ranges::find(run_.predictions, line.number, &Prediction::line);
     if (prediction == run_.predictions.end()) return;
-    using About = Question::About;
-    const About about = line.as<action::Ask>()->question.about;
-    const std::map<About, std::string> words{{About::fate, "fate"},
-                                             {About::leader, "leader"},
-                                             {About::isr, "isr"},
-                                             {About::elr, "isr"},
-                                             {About::error, "error"}};
-    shown["ask"] = json::object{{"about", words.contains(about) ? words.at(about) : ""},
-                                {"value", text_json(prediction->value)},
+    shown["ask"] = json::object{{"value", text_json(prediction->value)},
                                 {"answer", text_json(prediction->answer)}};
     reveals_.push_back(shown);
     reveals_.back()["kind"] = "reveal";
@@ -205,7 +171,6 @@ class StepWriter {
   SharedParts& shared_;
   SceneTracker tracker_;
   std::size_t applied_ = 0;
-  std::map<TopicPartition, Offset> watermarks_;
   json::object scene_;
   std::vector<json::object> reveals_;
   Steps result_;
@@ -229,7 +194,7 @@ Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shar
       ++left_out;
     }
   }
-  return writer.finish();
+  return writer.finish(recording.ending);
 }
 
 struct RecordedFrame {
@@ -357,11 +322,13 @@ json::value message_json(const RecordedFrame& frame, const RunSummary& summary) 
 json::value verdict_json(const Run& run, const VerdictTable& table) {
   json::array rows;
   for (const VerdictTable::Row& row : table.rows) {
-    rows.push_back(json::object{{"cells", texts_json(row.cells)},
-                                {"label", label_json(row.record->label)},
-                                {"surprise", row.surprise},
-                                {"surprising_cells", json::array(row.surprising_cells.begin(),
-                                                                 row.surprising_cells.end())}});
+    rows.push_back(json::object{
+        {"cells", texts_json(row.cells)},
+        {"label", label_json(row.record->label)},
+        {"single", row.cells[VerdictTable::record_column] == name_values({row.record->label})},
+        {"surprise", row.surprise},
+        {"surprising_cells",
+         json::array(row.surprising_cells.begin(), row.surprising_cells.end())}});
   }
   std::vector<std::string> failures;
   for (const Check& check : run.checks) {
@@ -412,12 +379,15 @@ json::array explanations_json(const Run& run, const VerdictTable& table,
   return explanations;
 }
 
-bool gives_transactional_id(const Line& line) {
-  const std::string key = "transactional.id";
-  if (const auto* client = line.as<action::AddClient>()) return client->settings.contains(key);
-  if (const auto* added = line.as<action::AddApplication>()) return added->settings.contains(key);
-  const auto* variant = line.as<action::Variant>();
-  return variant != nullptr && std::ranges::count(variant->overrides, key, &Override::key) > 0;
+json::array choices_json(const std::vector<Choice>& choices) {
+  json::array all;
+  for (const Choice& choice : choices) {
+    json::array labels;
+    for (const std::string& label : choice.labels) labels.push_back(label_json(label));
+    all.push_back(json::object{
+        {"text", choice.text}, {"labels", std::move(labels)}, {"meaning", choice.meaning}});
+  }
+  return all;
 }
 
 }  // namespace
@@ -428,7 +398,7 @@ json::array overrides_json(const std::vector<Override>& overrides) {
   return texts;
 }
 
-LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
+LessonJson::LessonJson(const Script& script, std::size_t runs) : ballots_(script), runs_(runs) {
   json::array lines;
   for (const Line& line : script.lines) {
     // These would show the outcome too early.
@@ -441,7 +411,6 @@ LessonJson::LessonJson(const Script& script, std::size_t runs) : runs_(runs) {
              {"name", text_json(script.name.substr(script.name.rfind('/') + 1))},
              {"title", text_json(script.title)},
              {"script", std::move(lines)},
-             {"transactional", std::ranges::any_of(script.lines, gives_transactional_id)},
              {"varied", json::array()},
              {"runs", json::array()},
              {"shown", 0},
@@ -452,6 +421,7 @@ RunSummary LessonJson::add(const std::string& name, const std::vector<Override>&
                            const Script& script) {
   const FrameRecorder frames(script, most_frames / runs_);
   const Recording recording = record_steps(script);
+  ballots_.add(recording);
   Steps steps = steps_json(recording, std::max<std::size_t>(most_steps / runs_, 60), shared_);
   json::array messages;
   for (const RecordedFrame& frame : frames.kept) {
@@ -475,7 +445,25 @@ RunSummary LessonJson::add(const std::string& name, const std::vector<Override>&
   return std::move(steps.summary);
 }
 
+// The choices depend on the answers of all the runs, so they are added last.
+void LessonJson::add_choices() {
+  std::map<std::int64_t, Ballot> ballots;
+  std::size_t number = 0;
+  for (json::value& run : lesson_["runs"].as_array()) {
+    for (json::value& step : run.at("steps").as_array()) {
+      json::value* ask = step.as_object().if_contains("ask");
+      if (ask == nullptr) continue;
+      const std::int64_t line = step.at("line").as_int64();
+      if (!ballots.contains(line)) ballots[line] = ballots_.at(static_cast<int>(line));
+      ask->as_object()["choices"] = choices_json(ballots[line].choices);
+      ask->as_object()["right"] = ballots[line].right.at(number);
+    }
+    ++number;
+  }
+}
+
 json::object LessonJson::finish() {
+  add_choices();
   json::object sources;
   for (const auto& [path, content] : source_files()) {
     if (shared_.source_files.contains(std::string(path))) sources[path] = content;

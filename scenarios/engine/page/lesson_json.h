@@ -5,6 +5,7 @@
 // page needs no server.
 #pragma once
 
+#include "scenarios/engine/page/choices.h"
 #include "scenarios/engine/page/scene.h"
 
 namespace minikafka::page {
@@ -29,7 +30,7 @@ struct RunSummary {
 
 class LessonJson {
  public:
-  // However many runs there will be, they share the room of one page.
+  // However many runs there will be, they share the room of one page. `script` must outlive it.
   LessonJson(const Script& script, std::size_t runs);
 
   // Runs a configured script, and adds it as a tab.
@@ -40,7 +41,10 @@ class LessonJson {
   [[nodiscard]] json::object finish();
 
  private:
+  void add_choices();
+
   json::object lesson_;
+  Ballots ballots_;
   SharedParts shared_;
   std::size_t runs_;
 };

@@ -171,7 +171,7 @@ Scene LivePage::nodes() {
     scene.cards.push_back({node_name(id), "broker"});
     if (!stage_.decisions().is_active(id)) scene.cards.back().badges["fenced"] = {"fenced"};
   }
-  for (Card& card : scene.cards) card.state = state_word(stage_.state(card.name));
+  for (Card& card : scene.cards) card.state = stage_.state(card.name);
   add_clients(scene);
   return scene;
 }
@@ -220,7 +220,7 @@ std::string LivePage::state(std::string_view topic) {
                                       {"topic", topic},
                                       {"armed", texts_json(armed)},
                                       {"steps", std::move(steps)},
-                                      {"scene", scene_json(look(topic), nodes())}});
+                                      {"scene", scene_json({.cluster = look(topic)}, nodes())}});
 }
 
 }  // namespace minikafka::page

@@ -2,6 +2,7 @@
 
 #include "common/base/format.h"
 #include "common/base/text.h"
+#include "common/records/batch.h"
 
 namespace minikafka::page {
 namespace {
@@ -29,32 +30,41 @@ json::value item_json(const Item& item) {
   return object;
 }
 
-json::value shelf_json(const Shelf& shelf) {
+// A full shelf shows its last items, and the first of those that are missing from their log.
+json::value shelf_json(const Shelf& shelf, const NodeName& owner, const Moment& moment) {
+  constexpr std::ptrdiff_t most_missing_shown = 4;
+  std::set<std::int64_t> missing;
+  for (const auto& told : moment.missing) {
+    const auto place = told->producer == owner ? shelf.place_of(*told) : std::nullopt;
+    if (place) missing.insert(*place);
+  }
   const std::size_t count = shelf.items().size();
-  const auto shown = static_cast<std::ptrdiff_t>(count > most_items_shown ? 2 : count);
+  std::set<std::int64_t> shown;
+  for (auto item = shelf.items().rbegin(); shown.size() < (count > most_items_shown ? 2 : count);) {
+    shown.insert(item++->first);
+  }
+  shown.insert(missing.begin(),
+               std::next(missing.begin(), std::min(std::ssize(missing), most_missing_shown)));
+
   json::array items;
-  for (auto item = std::prev(shelf.items().end(), shown); item != shelf.items().end(); ++item) {
-    items.push_back(item_json(item->second));
+  for (const std::int64_t place : shown) {
+    items.push_back(item_json(shelf.items().at(place)));
+    if (missing.erase(place) > 0) items.back().as_object()["missing"] = true;
   }
   return json::object{{"name", text_json(shelf.name)},
                       {"source", shelf.is_source},
-                      {"more", count - shown},
+                      {"more", count - shown.size()},
+                      {"more_missing", missing.size()},
                       {"items", std::move(items)}};
 }
 
-// A broker that is asked to stop takes a while to, and one that fails is asked by nobody.
-std::string state_of(const Card& card, const Snapshot& snapshot) {
-  for (const Snapshot::Partition& partition : snapshot.partitions) {
-    for (const Snapshot::Replica& replica : partition.replicas) {
-      if (node_name(replica.broker) != card.name) continue;
-      if (replica.state == NodeState::running) return "running";
-      if (replica.state == NodeState::down && card.state != "off") return "down";
-    }
-  }
-  return card.state;
+std::string state_of(const Card& card, const Moment& moment) {
+  const auto server = moment.servers.find(card.name);
+  const NodeState state = server != moment.servers.end() ? server->second : card.state;
+  return card.has_power ? state_word(state) : "off";
 }
 
-json::value card_json(const Card& card, const Snapshot& snapshot) {
+json::value card_json(const Card& card, const Moment& moment) {
   json::array badges;
   json::array bad_badges;
   const auto add = [&](const Badge& badge) {
@@ -62,7 +72,7 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
     badges.push_back(text_json(badge.text));
   };
   for (const auto& [subject, badge] : card.badges) add(badge);
-  for (const LinkFault& link : snapshot.links) {
+  for (const LinkFault& link : moment.cluster.links) {
     if (link.command == "isolate" && link.from == card.name) add({"✂ cut off", true});
   }
   json::array terms;
@@ -71,69 +81,77 @@ json::value card_json(const Card& card, const Snapshot& snapshot) {
   }
   json::array shelves;
   for (const Shelf& shelf : card.shelves) {
-    if (shelf.shown) shelves.push_back(shelf_json(shelf));
+    if (shelf.shown) shelves.push_back(shelf_json(shelf, card.name, moment));
   }
   return json::object{
       {"name", text_json(card.name)},        {"kind", card.kind},
-      {"state", state_of(card, snapshot)},   {"terms", text_json(terms_text(card.terms))},
+      {"state", state_of(card, moment)},     {"terms", text_json(terms_text(card.terms))},
       {"term_list", std::move(terms)},       {"badges", std::move(badges)},
       {"bad_badges", std::move(bad_badges)}, {"shelves", std::move(shelves)}};
 }
 
-// A record's sequence number is that of its batch, plus its place in the batch.
-json::value cell_json(const ListedRecord& record, const Scene::Partition& tracked) {
+json::value cell_json(const ListedRecord& record) {
   constexpr std::array marks{"",        "open",   "",
                              "aborted", "commit", "abort"};  // For each TransactionStatus.
-  Sequence sequence;
-  if (auto batch = tracked.sequences.upper_bound({record.epoch, record.offset});
-      batch != tracked.sequences.begin() && (--batch)->second.known()) {
-    sequence = advance(batch->second, record.offset - batch->first.second);
-  }
   return json::object{{"offset", record.offset.value},
                       {"text", label_json(record.label)},
                       {"epoch", record.epoch.value},
-                      {"sequence", sequence.value},
+                      {"sequence", record.sequence.value},
                       {"mark", marks.at(static_cast<int>(record.status))}};
 }
 
-json::value partition_json(const Snapshot::Partition& partition, const Scene& scene) {
-  static const Scene::Partition untracked;
-  const auto found = scene.partitions.find(partition.name);
-  const Scene::Partition& tracked = found != scene.partitions.end() ? found->second : untracked;
-  // The controller decides several things at once. Events give them one by one, as captions do.
-  const PartitionState& decided = tracked.decided ? *tracked.decided : partition.decided;
+// Those near the end of the longest log, which is the part that a picture shows.
+json::array missing_json(const Snapshot::Partition& partition, const Moment& moment) {
+  constexpr auto near = static_cast<std::int64_t>(most_cells_shown);
+  Offset end{0};
+  for (const Snapshot::Replica& replica : partition.replicas) end = std::max(end, replica.end);
+  json::array items;
+  for (const auto& told : moment.missing) {
+    if (told->partition != partition.name || std::abs(told->offset - end) > near) continue;
+    items.push_back(item_json({told->label, "", false, told->partition, told->offset}));
+  }
+  return items;
+}
 
+json::array readers_json(const TopicPartition& partition, const Scene& scene) {
+  json::array readers;
+  if (!scene.readers.contains(partition)) return readers;
+  for (const auto& [reader, offset] : scene.readers.at(partition)) {
+    if (readers.size() == most_clients_shown) break;
+    readers.push_back(json::object{
+        {"name", text_json(reader.second)}, {"committed", reader.first}, {"offset", offset.value}});
+  }
+  return readers;
+}
+
+json::value partition_json(const Snapshot::Partition& partition, const Moment& moment,
+                           const Scene& scene) {
+  const PartitionState& decided = partition.decided;
   json::array replicas;
   for (const Snapshot::Replica& replica : partition.replicas) {
     if (!is_shown(replica.broker)) continue;
     json::array tail;
     for (const ListedRecord& record :
          std::span(replica.tail).last(std::min(replica.tail.size(), most_cells_shown))) {
-      tail.push_back(cell_json(record, tracked));
+      tail.push_back(cell_json(record));
     }
     replicas.push_back(json::object{{"broker", node_name(replica.broker)},
                                     {"leads", replica.thinks_it_leads},
                                     {"end", replica.end.value},
                                     {"tail", std::move(tail)}});
   }
-  json::array readers;
-  for (const auto& [reader, offset] : tracked.readers) {
-    if (readers.size() == most_clients_shown) break;
-    readers.push_back(json::object{
-        {"name", text_json(reader.second)}, {"committed", reader.first}, {"offset", offset.value}});
-  }
   const auto terms = scene.topic_terms.find(partition.name.topic);
-  return json::object{
-      {"name", fmt::format("{}", partition.name)},
-      {"terms", terms != scene.topic_terms.end() ? terms->second : ""},
-      {"leader", decided.leader.known() ? node_name(decided.leader) : ""},
-      {"epoch", decided.leader_epoch.value},
-      {"isr", brokers_json(decided.isr)},
-      {"elr", brokers_json(decided.elr)},
-      {"watermark", partition.high_watermark.value},
-      {"stable", std::min(partition.last_stable_offset, partition.high_watermark).value},
-      {"replicas", std::move(replicas)},
-      {"readers", std::move(readers)}};
+  return json::object{{"name", fmt::format("{}", partition.name)},
+                      {"terms", terms != scene.topic_terms.end() ? terms->second : ""},
+                      {"leader", decided.leader.known() ? node_name(decided.leader) : ""},
+                      {"epoch", decided.leader_epoch.value},
+                      {"isr", brokers_json(decided.isr)},
+                      {"elr", brokers_json(decided.elr)},
+                      {"watermark", partition.high_watermark.value},
+                      {"stable", partition.last_stable_offset.value},
+                      {"replicas", std::move(replicas)},
+                      {"missing", missing_json(partition, moment)},
+                      {"readers", readers_json(partition.name, scene)}};
 }
 
 json::array links_json(const Snapshot& snapshot, const Scene& scene) {
@@ -154,8 +172,10 @@ json::array links_json(const Snapshot& snapshot, const Scene& scene) {
 json::string text_json(std::string_view text) { return json::string(printable(text)); }
 
 json::string label_json(std::string_view label) {
-  constexpr std::size_t longest = 60;
-  return json::string(shorten(printable(label.substr(0, 8 * longest)), longest));
+  constexpr std::size_t longest = 200;
+  const std::string text = printable(label);
+  const std::string start = shorten(text, longest);
+  return json::string(start == text ? text : fmt::format("{} #{:08x}", start, crc32c(label)));
 }
 
 json::array texts_json(const std::vector<std::string>& texts) {
@@ -182,7 +202,8 @@ json::value arrow_json(const Arrow& arrow) {
       {"partition", arrow.partition.topic.empty() ? "" : fmt::format("{}", arrow.partition)}};
 }
 
-json::object scene_json(const Snapshot& snapshot, const Scene& scene) {
+json::object scene_json(const Moment& moment, const Scene& scene) {
+  const Snapshot& snapshot = moment.cluster;
   json::array nodes;
   std::size_t clients = 0;
   for (const Card& card : scene.cards) {
@@ -190,13 +211,13 @@ json::object scene_json(const Snapshot& snapshot, const Scene& scene) {
     if (broker.known() ? is_shown(broker)
                        : card.kind == "controller" || card.kind == "coordinator" ||
                              ++clients <= most_clients_shown) {
-      nodes.push_back(card_json(card, snapshot));
+      nodes.push_back(card_json(card, moment));
     }
   }
   json::array partitions;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
     if (partitions.size() < most_partitions_shown) {
-      partitions.push_back(partition_json(partition, scene));
+      partitions.push_back(partition_json(partition, moment, scene));
     }
   }
 

@@ -8,8 +8,8 @@
 #include <deque>
 #include <map>
 
+#include "scenarios/engine/narration/cluster_watcher.h"
 #include "scenarios/engine/narration/step.h"
-#include "scenarios/engine/runner/story.h"
 
 namespace minikafka::page {
 
@@ -53,6 +53,14 @@ class Shelf {
   }
 
   [[nodiscard]] bool has(const std::string& label) const { return places_.contains(label); }
+  // The key in items() of this record, if it is here.
+  [[nodiscard]] std::optional<std::int64_t> place_of(const Acknowledged& told) const {
+    for (auto [place, end] = places_.equal_range(told.label); place != end; ++place) {
+      const Item& item = items_.at(place->second);
+      if (item.partition == told.partition && item.offset == told.offset) return place->second;
+    }
+    return std::nullopt;
+  }
   [[nodiscard]] const std::map<std::int64_t, Item>& items() const { return items_; }
 
   std::string name;
@@ -75,7 +83,8 @@ struct Card {
   NodeName name;
   std::string kind;
   Terms terms;
-  std::string state = "running";
+  NodeState state = NodeState::running;  // Unless the Moment has it, as it has a server's.
+  bool has_power = true;
   std::map<std::string, Badge> badges;  // By what each is about, so that a new one replaces it.
   std::vector<Shelf> shelves;
 
@@ -101,18 +110,14 @@ struct Arrow {
   bool is_response = false;
 };
 
-// All of a picture that no file holds. A Snapshot has the logs.
+// All of a picture that a Moment does not have.
 struct Scene {
-  struct Partition {
-    std::optional<PartitionState> decided;
-    // How far each consumer has read, and each group has committed, which is `true`.
-    std::map<std::pair<bool, std::string>, Offset> readers;
-    std::map<std::pair<LeaderEpoch, Offset>, Sequence> sequences;  // Of each batch's first record.
-  };
+  // How far each consumer has read, and each group has committed, which is `true`.
+  using Readers = std::map<std::pair<bool, std::string>, Offset>;
 
   std::deque<Card> cards;
   std::map<std::string, std::string> topic_terms;
-  std::map<TopicPartition, Partition> partitions;
+  std::map<TopicPartition, Readers> readers;
   std::vector<Arrow> held;  // Frames that a `hold` has caught.
 };
 
@@ -125,11 +130,11 @@ constexpr std::size_t most_cells_shown = 12;
 // Text that JSON can hold and a reader can see, whatever bytes it was.
 [[nodiscard]] json::string text_json(std::string_view text);
 [[nodiscard]] json::array texts_json(const std::vector<std::string>& texts);
-// A record's value, cut to a length that still tells it from others.
+// A record's value. A very long one is cut, and ends in a checksum that tells it from others.
 [[nodiscard]] json::string label_json(std::string_view label);
 
 [[nodiscard]] json::value arrow_json(const Arrow& arrow);
 // Both together make the Scene that web/data.js describes.
-[[nodiscard]] json::object scene_json(const Snapshot& snapshot, const Scene& scene);
+[[nodiscard]] json::object scene_json(const Moment& moment, const Scene& scene);
 
 }  // namespace minikafka::page

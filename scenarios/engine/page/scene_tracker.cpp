@@ -11,7 +11,6 @@
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/protocol/frame.h"
-#include "common/records/batch.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/faults/frame_events.h"
@@ -55,6 +54,23 @@ Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; 
 const NodeName transactions_card = "transaction coordinator";
 const NodeName groups_card = "group coordinator";
 
+// A consumer's events do not say which broker has answered it.
+const NodeName from_leader = "the leader";
+
+NodeName leader_in(const Snapshot& cluster, const TopicPartition& name) {
+  const auto found = std::ranges::find(cluster.partitions, name, &Snapshot::Partition::name);
+  return found != cluster.partitions.end() ? node_name(found->decided.leader) : "";
+}
+
+// What a client was told, has read or has made durable stays on its card, because the reader must
+// see what the application believed.
+void wipe_memory(Card& client) {
+  for (Shelf& shelf : client.shelves) {
+    const std::array<std::string_view, 3> in_memory{"accumulator", "in flight", "sink: written"};
+    if (shelf.is_source || contains(in_memory, shelf.name)) shelf.clear();
+  }
+}
+
 std::string partition_names(const std::vector<TopicPartition>& partitions) {
   return partitions.empty() ? "nothing"
                             : shorten(fmt::format("{}", fmt::join(partitions, ", ")), 40);
@@ -69,12 +85,8 @@ Card& SceneTracker::card(const NodeName& name) {
   return found != scene.cards.end() ? *found : unseen_card_ = {};
 }
 
-NodeName SceneTracker::leader_of(const TopicPartition& partition) {
-  return node_name(scene.partitions[partition].decided.value_or(PartitionState{}).leader);
-}
-
 // Each function below knows one family of events, and ignores the others.
-void SceneTracker::apply(const Entry& entry) {
+void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
   arrows.clear();
   if (const auto* event = entry.as<Event>()) {
     actor = event->node;
@@ -86,7 +98,13 @@ void SceneTracker::apply(const Entry& entry) {
     apply_groups(*event);
     apply_payments(*event);
     apply_job(*event);
+    for (Arrow& arrow : arrows) {
+      if (arrow.from == from_leader) arrow.from = leader_in(cluster, arrow.partition);
+    }
+    return;
   }
+  // A `stop` lasts until its nodes have shut down, and only then does the script go on.
+  for (const NodeName& name : std::exchange(stopping_, {})) take_down(card(name));
   const Line* line = entry.as<Line>();
   if (line == nullptr) return;
   if (line->is_setup()) apply_setup(*line);
@@ -116,49 +134,47 @@ void SceneTracker::apply_setup(const Line& line) {
   }
 }
 
-// A node that goes down loses what it had only in memory. What it was told stays on its card,
-// because the reader must see what the application believed.
 void SceneTracker::apply_fault(const action::NodeFault& fault) {
   using Kind = action::NodeFault::Kind;
   for (const NodeRef& node : fault.nodes) {
     Card& affected = card(node.name);
-    if (fault.kind == Kind::pause) affected.state = "paused";
-    if (fault.kind == Kind::start || fault.kind == Kind::resume) affected.state = "running";
-    if (fault.kind == Kind::start) affected.badges.erase("life");
-    if (!contains(std::array{Kind::crash, Kind::power_off, Kind::stop}, fault.kind)) continue;
-
-    affected.state = fault.kind == Kind::power_off ? "off" : "down";
-    std::erase_if(affected.badges, [](const auto& badge) {
-      return badge.first != "fenced" && badge.first != "checkpoint";
-    });
-    for (Shelf& shelf : affected.shelves) {
-      if (shelf.name == "accumulator" || shelf.name == "in flight") shelf.clear();
+    switch (fault.kind) {
+      case Kind::pause: affected.state = NodeState::paused; break;
+      case Kind::start:
+        affected.badges.erase("life");
+        affected.has_power = true;
+        [[fallthrough]];
+      case Kind::resume: affected.state = NodeState::running; break;
+      case Kind::stop:
+        affected.badges["life"] = {"shutting down"};
+        stopping_.push_back(node.name);
+        break;
+      case Kind::power_off: affected.has_power = false; [[fallthrough]];
+      case Kind::crash: take_down(affected); break;
+      case Kind::sync:
+      case Kind::isolate: break;
     }
-    for (auto& [name, partition] : scene.partitions) partition.readers.erase({false, node.name});
-    std::erase_if(scene.held,
-                  [&](const Arrow& frame) { return frame.from == node.name && frame.is_response; });
   }
+}
+
+// A node that goes down loses what it had only in memory.
+void SceneTracker::take_down(Card& affected) {
+  affected.state = NodeState::down;
+  std::erase_if(affected.badges, [](const auto& badge) {
+    return badge.first != "fenced" && badge.first != "checkpoint";
+  });
+  wipe_memory(affected);
+  for (auto& [partition, readers] : scene.readers) readers.erase({false, affected.name});
+  std::erase_if(scene.held, [&](const Arrow& frame) {
+    return frame.from == affected.name && frame.is_response;
+  });
 }
 
 // Events are not messages, but most of these stand for one: a broker that becomes leader has
 // learned so from the controller. That message is the arrow.
 void SceneTracker::apply_cluster(const Event& event) {
   const NodeName& node = event.node;
-  if (const auto* created = event.as<PartitionCreated>();
-      created != nullptr && !created->isr.empty()) {
-    scene.partitions[created->partition].decided = PartitionState{
-        .isr = created->isr, .leader = created->isr.front(), .leader_epoch = LeaderEpoch(0)};
-  } else if (const auto* elected = event.as<LeaderElected>()) {
-    if (auto& decided = scene.partitions[elected->partition].decided) {
-      decided->leader = elected->leader;
-      decided->leader_epoch = elected->epoch;
-    }
-  } else if (const auto* changed = event.as<IsrChanged>()) {
-    if (auto& decided = scene.partitions[changed->partition].decided) {
-      decided->isr = changed->isr;
-      decided->elr = changed->elr;
-    }
-  } else if (const auto* fenced = event.as<BrokerFenced>()) {
+  if (const auto* fenced = event.as<BrokerFenced>()) {
     card(node_name(fenced->broker)).badges["fenced"] = {"fenced"};
     if (fenced->reason != FenceReason::session_expired) return;
     arrows.push_back({node_name(fenced->broker), node, "no heartbeat", {}, "lost"});
@@ -180,11 +196,6 @@ void SceneTracker::apply_cluster(const Event& event) {
     arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
   } else if (const auto* truncated = event.as<Truncated>()) {
     arrows.push_back({node_name(truncated->leader), node, "logs differ"});
-  } else if (const auto* appended = event.as<Appended>()) {
-    for (const Batch batch : split_batches(appended->batch)) {
-      scene.partitions[appended->partition].sequences[{batch.leader_epoch(), batch.base_offset()}] =
-          batch.first_sequence();
-    }
   }
 }
 
@@ -278,15 +289,15 @@ void SceneTracker::apply_outcome(const Event& event, const Labels& labels, Error
 
 void SceneTracker::apply_consumer(const Event& event) {
   const auto move_to = [&](const TopicPartition& partition, Offset position) {
-    scene.partitions[partition].readers[{false, event.node}] = position;
+    scene.readers[partition][{false, event.node}] = position;
   };
   if (const auto* consumed = event.as<RecordsConsumed>()) {
     Shelf& read = card(event.node).shelf("has read");
     for (const std::string& label : consumed->values) {
       read.put(Item{label, read.has(label) ? "again" : ""});
     }
-    arrows.push_back({leader_of(consumed->partition), event.node, "", consumed->values, "message",
-                      consumed->partition});
+    arrows.push_back(
+        {from_leader, event.node, "", consumed->values, "message", consumed->partition});
     move_to(consumed->partition, consumed->position);
   } else if (const auto* reset = event.as<PositionReset>()) {
     move_to(reset->partition, reset->new_position);
@@ -345,8 +356,8 @@ void SceneTracker::apply_transactions(const Event& event) {
       arrows.push_back({transactions_card, node, "fenced", {}, "refused"});
     }
   } else if (const auto* skipped = event.as<AbortedBatchSkipped>()) {
-    arrows.push_back({leader_of(skipped->partition), node, "aborted", record_values(skipped->batch),
-                      "refused", skipped->partition});
+    arrows.push_back({from_leader, node, "aborted", record_values(skipped->batch), "refused",
+                      skipped->partition});
   }
 }
 
@@ -354,7 +365,7 @@ void SceneTracker::apply_groups(const Event& event) {
   const NodeName& node = event.node;
   const auto commit = [&](const std::string& group, const std::vector<PartitionPosition>& offsets) {
     for (const auto& [partition, offset] : offsets) {
-      scene.partitions[partition].readers[{true, group}] = offset;
+      scene.readers[partition][{true, group}] = offset;
     }
   };
   if (const auto* started = event.as<GenerationStarted>()) {
@@ -384,10 +395,10 @@ void SceneTracker::apply_groups(const Event& event) {
   } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
     card(node).badges["group"] = {"owns nothing"};
     for (const TopicPartition& partition : revoked->partitions) {
-      scene.partitions[partition].readers.erase({false, node});
+      scene.readers[partition].erase({false, node});
     }
   } else if (const auto* resumed = event.as<StartedAtCommit>()) {
-    scene.partitions[resumed->partition].readers[{false, node}] = resumed->offset;
+    scene.readers[resumed->partition][{false, node}] = resumed->offset;
   }
 }
 
@@ -436,16 +447,14 @@ void SceneTracker::apply_job(const Event& event) {
   };
   if (const auto* restored = event.as<CheckpointRestored>()) {
     stored(restored->checkpoint);
-    for (Shelf& shelf : job.shelves) {
-      if (shelf.is_source) shelf.clear();
-    }
+    wipe_memory(job);
     for (const auto& [partition, offset] : restored->sources) {
-      scene.partitions[partition].readers[{false, event.node}] = offset;
+      scene.readers[partition][{false, event.node}] = offset;
     }
   } else if (const auto* completed = event.as<CheckpointCompleted>()) {
     stored(completed->checkpoint);
     for (const auto& [partition, offset] : completed->sources) {
-      scene.partitions[partition].readers[{true, "checkpoint"}] = offset;
+      scene.readers[partition][{true, "checkpoint"}] = offset;
     }
   } else if (const auto* consumed = event.as<RecordsConsumed>()) {
     source(consumed->partition).put(consumed->values);

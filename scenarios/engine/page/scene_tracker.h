@@ -1,6 +1,8 @@
 // scene_tracker.h: keeps a Scene up to date with a story.
 //
-// Each event changes the cards a little. For example, a record moves along its producer's shelves:
+// The logs, the ISR and the watermarks are not its concern: cluster_watcher.h reads those from the
+// nodes. Each event changes the cards a little. For example, a record moves along its producer's
+// shelves:
 //
 //   RecordQueued        BatchSent          BatchAcked or BatchFailed
 //   ---> accumulator -----------> in flight -----------> was told
@@ -15,8 +17,8 @@ namespace minikafka::page {
 
 class SceneTracker {
  public:
-  // Takes each entry of a story in turn.
-  void apply(const Entry& entry);
+  // Takes each entry of a story in turn, with the cluster of the step that shows it.
+  void apply(const Entry& entry, const Snapshot& cluster);
 
   Scene scene;
   std::vector<Arrow> arrows;  // The messages that the last entry stood for.
@@ -26,6 +28,7 @@ class SceneTracker {
  private:
   void apply_setup(const Line& line);
   void apply_fault(const action::NodeFault& fault);
+  void take_down(Card& affected);
   void apply_cluster(const Event& event);
   void apply_frame(const Event& event);
   void apply_producer(const Event& event);
@@ -40,9 +43,9 @@ class SceneTracker {
 
   // A node that no line has introduced gets a card that nobody sees.
   [[nodiscard]] Card& card(const NodeName& name);
-  [[nodiscard]] NodeName leader_of(const TopicPartition& partition);
 
   Card unseen_card_;
+  std::vector<NodeName> stopping_;
   std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
   NodeName last_to_charge_;
   std::map<std::pair<NodeName, std::string>, std::string> balances_;  // By service and account.

@@ -50,13 +50,14 @@ void add_exercise(std::map<std::string, std::string> fields, std::vector<Chapter
   std::string code = fields["code"];
   const std::string replaced = code.substr(code.find('`'), code.rfind('`') - code.find('`') + 1);
   std::erase(code, '`');
-  chapter->stops.insert(
-      chapter->stops.end(),
-      {{fmt::format("Exercise. In this line, replace {} with `{}`.", replaced, fields["becomes"])},
-       {.path = fields["file"], .line_with = code},
-       {.command = "./run.sh " + fields["run"]},
-       {fmt::format("{} Look for \"{}\" in the output. Then put the line back.", fields["result"],
-                    fields["prints"])}});
+  chapter->stops.insert(chapter->stops.end(),
+                        {{.prose = fmt::format("Exercise. In this line, replace {} with `{}`.",
+                                               replaced, fields["becomes"]),
+                          .opens_exercise = true},
+                         {.path = fields["file"], .line_with = code},
+                         {.prose = "Then run:", .command = "./run.sh " + fields["run"]},
+                         {fmt::format("{} Look for \"{}\" in the output. Then put the line back.",
+                                      fields["result"], fields["prints"])}});
 }
 
 std::vector<Chapter> with_exercises(std::vector<Chapter> chapters, std::string_view table) {

@@ -15,6 +15,7 @@ struct Stop {
   bool first_visit = false;        // To this file.
   std::string line_with;           // If given, only the line with this text is quoted.
   std::string command;
+  bool opens_exercise = false;  // That lasts until the next one, or the chapter's end.
 };
 
 struct Quotation {

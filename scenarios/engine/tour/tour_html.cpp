@@ -52,7 +52,13 @@ std::string lessons_html(const std::vector<std::string>& lessons, bool link_less
   return join(links, ", ");
 }
 
-// An empty line ends a paragraph, and one that starts indented is a drawing.
+bool is_fact(std::string_view text) {
+  return std::ranges::any_of(std::array{"Invariant:", "In Kafka:", "In Flink:", "Lesson"},
+                             [&](const char* start) { return text.starts_with(start); });
+}
+
+// An empty line ends a paragraph. Indented lines are a drawing or a list, unless they go on with a
+// fact.
 std::string comment_html(const std::vector<std::string>& comment) {
   std::string html;
   std::string paragraph;
@@ -66,9 +72,9 @@ std::string comment_html(const std::vector<std::string>& comment) {
   };
   for (const std::string& line : comment) {
     const std::string text = line.substr(std::min(line.find("//") + 3, line.size()));
-    const bool fact = text.starts_with("Invariant:") || text.starts_with("In Kafka:") ||
-                      text.starts_with("Lesson");
-    if (text.empty() || fact) finish();
+    const bool starts_drawing =
+        text.starts_with("  ") && !paragraph.starts_with("  ") && !is_fact(paragraph);
+    if (text.empty() || is_fact(text) || starts_drawing) finish();
     if (!text.empty()) paragraph += text + "\n";
   }
   finish();
@@ -96,12 +102,17 @@ std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) 
       "<b>Lessons:</b> {}</p>\n",
       chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
       lessons_html(chapter.lessons, link_lessons));
+  std::string_view exercise_end;
   for (const Stop& stop : chapter.stops) {
+    if (stop.opens_exercise) {
+      html += fmt::format("{}<div class=\"exercise\">", exercise_end);
+      exercise_end = "</div>\n";
+    }
     if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
-    if (!stop.command.empty()) html += "<pre>" + escaped(stop.command) + "</pre>\n";
+    if (!stop.command.empty()) html += "<kbd>" + escaped(stop.command) + "</kbd>\n";
     if (!stop.path.empty()) html += quotation_html(stop);
   }
-  return html + "</section>\n";
+  return fmt::format("{}{}</section>\n", html, exercise_end);
 }
 
 }  // namespace

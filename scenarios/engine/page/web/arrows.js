@@ -88,7 +88,7 @@ export function drawArrows(picture, arrows) {
         html(
           "span.items",
           {},
-          arrow.items.map((item) => chip(item)),
+          arrow.items.map((item) => chip(item, "", 12)),
         ),
     );
     // On a short, flat curve the tag would hide which way it points, so it goes above.

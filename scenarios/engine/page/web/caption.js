@@ -46,5 +46,9 @@ export function drawCaption(caption, step, { choices, openSource }) {
         `${file.split("/").at(-1)}:${line}`,
       ),
   );
-  shrinkToFit(words, choices ? 1.6 : 1.75, 0.9);
+  // What does not fit in type that a class can read makes the caption taller.
+  caption.style.height = "";
+  shrinkToFit(words, choices ? 1.6 : 1.75, 1.15);
+  const lacking = words.scrollHeight - words.clientHeight;
+  if (lacking > 1) caption.style.height = `${caption.offsetHeight + lacking + 2}px`;
 }

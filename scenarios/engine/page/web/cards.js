@@ -1,7 +1,6 @@
 // A node's card: its name, its state, its settings and what it holds.
 import { shelfRow } from "./chips.js";
 import { html, nodeTitle } from "./dom.js";
-import { isMissing } from "./logs.js";
 
 /** @import {Node} from "./data.js" */
 
@@ -16,14 +15,15 @@ export const isClient = (/** @type {Node} */ { kind }) =>
  * @param {import("./picture.js").Moment} moment
  * @param {import("./dom.js").Child[]} body
  */
-export function card(node, { scene, before, actors = [], varied = [], controls }, ...body) {
+export function card(node, { before, actors = [], varied = [], controls }, ...body) {
   const { name, kind, state, terms, badges, bad_badges } = node;
   // At the moment of a crash, what was only in memory is shown crossed out.
   const earlier = before?.nodes.find((other) => other.name === name);
+  const justDown = ["down", "off"].includes(state) && earlier?.state !== state;
   const shelves = node.shelves.map((shelf, i) => {
-    const wiped = state !== "running" && shelf.items.length === 0 && earlier?.shelves[i];
+    const wiped = justDown && shelf.items.length === 0 && earlier?.shelves[i];
     return wiped
-      ? { ...wiped, items: wiped.items.map(({ text }) => ({ text, mark: "deleted" })) }
+      ? { ...wiped, items: wiped.items.map((item) => ({ ...item, mark: "deleted" })) }
       : shelf;
   });
   // A job's records flow from its sources down to its sink.
@@ -62,12 +62,6 @@ export function card(node, { scene, before, actors = [], varied = [], controls }
     ),
     terms && html("div.terms", {}, node.term_list.map(term)),
     body,
-    html(
-      "div.shelves",
-      {},
-      [...new Set([...sources, ...shelves])].map((shelf) =>
-        shelfRow(shelf, (item) => isMissing(scene, item)),
-      ),
-    ),
+    html("div.shelves", {}, [...new Set([...sources, ...shelves])].map(shelfRow)),
   );
 }

@@ -1,5 +1,6 @@
 // A record as a small tile. It keeps one colour wherever it goes, so that the eye can follow it.
 import { html } from "./dom.js";
+import { shortLabel } from "./labels.js";
 
 /** @import {Item, Shelf} from "./data.js" */
 
@@ -19,11 +20,13 @@ function hueOf(label) {
 /**
  * @param {Item} item
  * @param {string} [note]  Small print under the label.
+ * @param {number} [room]  For a record's label, in letters.
  */
-export function chip(item, note = "") {
+export function chip(item, note = "", room = 18) {
   const mark = item.mark ?? "";
+  const text = item.plain ? item.text : shortLabel(item.text, room);
   const content = [
-    html("span.label", {}, mark in signs && html("b.sign", {}, signs[mark]), item.text || "“”"),
+    html("span.label", {}, mark in signs && html("b.sign", {}, signs[mark]), text || "“”"),
     note && html("small", {}, note),
   ];
   if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);
@@ -33,19 +36,34 @@ export function chip(item, note = "") {
     "aria-label": [item.text, ...new Set([mark, note].filter(Boolean))].join(", "),
     title: item.text,
   };
-  return html(`button.chip.${mark}`, attributes, content);
+  return html(`button.chip.${mark}.${item.text.length > 8 ? "long" : ""}`, attributes, content);
 }
 
 /**
- * @param {Shelf} shelf
- * @param {(item: Item) => boolean} isMissing
+ * Letters differ in width. A label that is still too wide gets smaller type, since its end may be
+ * all that tells it from another.
+ * @param {HTMLElement} box  Must be in the document.
  */
-export function shelfRow(shelf, isMissing) {
+export function fitLabels(box) {
+  const labels = /** @type {HTMLElement[]} */ ([...box.querySelectorAll("button.chip .label")]);
+  const cut = labels
+    .filter((label) => label.scrollWidth > label.clientWidth)
+    .map((label) => {
+      const size = parseFloat(getComputedStyle(label).fontSize);
+      return { label, size: (size * (label.clientWidth - 2)) / label.scrollWidth };
+    });
+  for (const { label, size } of cut) label.style.fontSize = `${size}px`;
+}
+
+/** @param {Shelf} shelf */
+export function shelfRow(shelf) {
   const tile = (/** @type {Item} */ item) => {
-    const made = chip(item, isMissing(item) ? "gone" : item.mark === "held" ? "held" : "");
-    made.classList.toggle("gone", isMissing(item));
+    const note = item.missing ? "gone" : item.mark === "held" ? "held" : "";
+    const made = chip(item, note, note ? 13 : 17);
+    made.classList.toggle("gone", note === "gone");
     return made;
   };
+  const count = (/** @type {number} */ number) => number.toLocaleString("en");
   return html(
     "div.shelf",
     {},
@@ -53,7 +71,9 @@ export function shelfRow(shelf, isMissing) {
     html(
       "span.items",
       {},
-      shelf.more > 0 && html("span.more", {}, `${shelf.more.toLocaleString("en")} more,`),
+      shelf.more > 0 && html("span.more", {}, `${count(shelf.more)} more,`),
+      shelf.more_missing > 0 &&
+        html("b.more.gone", {}, `${count(shelf.more_missing)} of them gone,`),
       shelf.items.map(tile),
     ),
   );

@@ -7,12 +7,14 @@
  * @property {boolean} [plain]  It is not a record.
  * @property {string} [partition]  With `offset`: where an acked record is said to be.
  * @property {number} [offset]
+ * @property {boolean} [missing]  It is not there.
  *
  * @typedef {object} Shelf  A named row of items on a node's card.
  * @property {string} name
  * @property {boolean} source  It holds what a job has read from one partition.
- * @property {Item[]} items  The last few.
- * @property {number} more  How many come before them.
+ * @property {Item[]} items  The last few, and some that are missing.
+ * @property {number} more  How many others there are.
+ * @property {number} more_missing  How many of those are missing.
  *
  * @typedef {object} Node
  * @property {string} name
@@ -48,6 +50,7 @@
  * @property {number} watermark  -1 if nobody can say.
  * @property {number} stable  The last stable offset.
  * @property {Replica[]} replicas
+ * @property {Item[]} missing  Acked records that it lacks, near the end of its logs.
  * @property {{name: string, offset: number, committed: boolean}[]} readers
  *
  * @typedef {object} Arrow  A message on its way, or a fault on a link.
@@ -67,7 +70,8 @@
  * @property {string} unseen  What there was no room for.
  *
  * @typedef {object} Ask
- * @property {string} about  "fate", "leader", "isr", "error", or empty.
+ * @property {{text: string, labels: string[], meaning: string}[]} choices  Words, or records.
+ * @property {number} right  The place of the right one.
  * @property {string} value  The answer, in a word or a list.
  * @property {string} answer  The same in a sentence.
  *
@@ -100,11 +104,18 @@
  * @property {string} fate
  * @property {{step: number, time: number, who: string, text: string}[]} steps
  *
+ * @typedef {object} Row  Of the verdict.
+ * @property {string[]} cells
+ * @property {string} label  Of its first record.
+ * @property {boolean} single  That is its only one.
+ * @property {boolean} surprise
+ * @property {number[]} surprising_cells
+ *
  * @typedef {object} Verdict
  * @property {string[]} head
  * @property {number} record_column
  * @property {number} fate_column
- * @property {{cells: string[], label: string, surprise: boolean, surprising_cells: number[]}[]} rows
+ * @property {Row[]} rows
  * @property {number} more_rows
  * @property {string[]} meanings
  * @property {string[]} failures
@@ -138,7 +149,6 @@
  * @property {string} title
  * @property {{number: number, text: string}[]} script
  * @property {Record<string, string>} sources
- * @property {boolean} transactional  Whether the script gives any client a transactional id.
  * @property {string[]} varied  The settings that some run overrides.
  * @property {Run[]} runs
  * @property {number} shown  The run to open with.

@@ -1,6 +1,7 @@
 // The page of a running cluster: the same picture, redrawn as it changes, with buttons to break it.
 import { html, nodeTitle, refill, seconds, themeButton } from "./dom.js";
 import { drawCode } from "./source.js";
+import { learnLabels } from "./labels.js";
 import { drawPicture, layoutFor } from "./picture.js";
 
 /** @import {Live, Node} from "./data.js" */
@@ -163,6 +164,7 @@ export class LivePage {
       partition.watermark =
         last?.scene.partitions.find(({ name }) => name === partition.name)?.watermark ?? -1;
     }
+    learnLabels([scene]);
     const waiting = armed.map((line) => `Waiting to ${line}.`);
     const hint =
       topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";

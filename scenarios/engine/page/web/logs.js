@@ -1,23 +1,10 @@
 // A partition's logs, aligned by offset, with the watermark and the readers' places.
 import { chip } from "./chips.js";
 import { html } from "./dom.js";
-import { diverges, endOf, isMarker, leadersCell, pointersOf } from "./ruler.js";
+import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
 
-/** @import {Cell, Item, Partition, Replica, Scene} from "./data.js" */
+/** @import {Cell, Item, Partition, Replica} from "./data.js" */
 /** @import {Ruler} from "./ruler.js" */
-
-/**
- * Whether a record was acknowledged at an offset where the leader does not have it.
- * @param {Scene} scene
- * @param {Item} item
- */
-export function isMissing(scene, item) {
-  const partition = scene.partitions.find(({ name }) => name === item.partition);
-  const leader = partition?.replicas.find(({ broker }) => broker === partition.leader);
-  if (!partition || !leader || item.offset === undefined) return false;
-  const cell = leadersCell(partition, item.offset);
-  return item.offset >= leader.end || (cell !== undefined && cell.text !== item.text);
-}
 
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
@@ -35,15 +22,12 @@ export class Tracks {
    * @param {import("./picture.js").Layout} layout
    * @param {import("./picture.js").Moment} moment
    */
-  constructor(partition, layout, { scene, before }) {
+  constructor(partition, layout, { before }) {
     this.partition = partition;
     this.ruler = /** @type {Ruler} */ (layout.rulers.get(partition.name));
     this.sequences = layout.sequences;
     this.first = Math.max(0, endOf(partition) - this.ruler.slots);
     this.earlier = before?.partitions.find(({ name }) => name === partition.name);
-    this.missing = scene.nodes
-      .flatMap(({ shelves }) => shelves.flatMap(({ items }) => items))
-      .filter((item) => item.partition === partition.name && isMissing(scene, item));
   }
 
   /** @param {import("./dom.js").Child[]} content */
@@ -72,7 +56,7 @@ export class Tracks {
     const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
     const tile = isMarker(cell)
       ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
-      : chip(cell, cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered));
+      : chip(cell, cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered), ruler.letters);
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
     tile.classList.toggle("uncommitted", partition.watermark >= 0 && !committed);
     return tile;
@@ -86,9 +70,9 @@ export class Tracks {
     const was = this.earlier?.replicas.find(({ broker }) => broker === replica.broker);
     const slots = new Map();
     const outline = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
-      slots.set(offset, this.slot(offset, chip({ text, mark }, mark)));
+      slots.set(offset, this.slot(offset, chip({ text, mark }, mark, this.ruler.letters)));
     if (replica.broker === this.partition.leader)
-      this.missing.forEach((item) => outline(item, "missing"));
+      this.partition.missing.forEach((item) => outline(item, "missing"));
     for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) outline(cell, "deleted");
     for (const cell of replica.tail) {
       slots.set(

@@ -1,6 +1,7 @@
 // The picture of a scene: producers at the left, the cluster in the middle, readers at the right.
 import { drawArrows } from "./arrows.js";
 import { card, isClient } from "./cards.js";
+import { fitLabels } from "./chips.js";
 import { everyReplica, leadersOnly } from "./cluster.js";
 import { html, refill, shrinkToFit } from "./dom.js";
 import { rulerFor } from "./ruler.js";
@@ -93,6 +94,7 @@ function routed(arrow, scene, replicas) {
  */
 export function drawPicture(picture, layout, moment) {
   const { scene, arrows = [] } = moment;
+  const longLabels = [...layout.rulers.values()].some(({ letters }) => letters > 8);
   const cards = (/** @type {(node: Node) => boolean} */ wanted) =>
     layout.nodes.filter(wanted).map((last) => {
       const node = scene.nodes.find(({ name }) => name === last.name);
@@ -104,7 +106,7 @@ export function drawPicture(picture, layout, moment) {
   refill(
     picture,
     html(
-      layout.replicas ? "div.scene" : "div.scene.leaders",
+      `div.scene.${layout.replicas ? "" : "leaders"}.${longLabels ? "long-labels" : ""}`,
       {},
       html(
         "div.side",
@@ -135,4 +137,5 @@ export function drawPicture(picture, layout, moment) {
     picture,
     all.flatMap((arrow) => routed(arrow, scene, layout.replicas)),
   );
+  fitLabels(picture);
 }

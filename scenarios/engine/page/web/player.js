@@ -1,10 +1,11 @@
 // Steps through a lesson. Where it stands is one Place, which the address remembers.
-import { choiceButtons, choicesFor } from "./ask.js";
+import { choiceButtons } from "./ask.js";
 import { drawCaption } from "./caption.js";
 import { drawComparison } from "./compare.js";
 import { drawControls, drawTabs, views } from "./controls.js";
 import { html, refill, themeButton } from "./dom.js";
 import { openExplanation } from "./explain.js";
+import { learnLabels } from "./labels.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
 import { drawPicture, layoutFor } from "./picture.js";
@@ -19,7 +20,7 @@ export class Player {
   place = { run: 0, step: 0, view: "picture" };
   /** @type {Map<Run, import("./picture.js").Layout>} */
   layouts = new Map();
-  /** What was predicted, by run and line. @type {Map<string, string>} */
+  /** What was predicted, by run and line. @type {Map<string, number>} */
   predictions = new Map();
   playing = 0;
   addressing = 0;
@@ -34,6 +35,14 @@ export class Player {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
+    const allSteps = lesson.runs.flatMap(({ steps }) => steps);
+    learnLabels(
+      allSteps.map(({ scene }) => scene),
+      [
+        ...allSteps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []),
+        ...lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label)),
+      ],
+    );
     // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
     this.replicas = !lesson.runs.some(({ steps }) => {
       const { nodes, partitions } = steps[steps.length - 1].scene;
@@ -129,9 +138,8 @@ export class Player {
   /** @param {number} i  Which of the choices. */
   predict(i) {
     const step = this.run?.steps[this.place.step];
-    const choice = step?.kind === "ask" && choicesFor(this.lesson, step)[i];
-    if (!choice) return;
-    this.predictions.set(`${this.place.run} ${step.line}`, choice);
+    if (step?.kind !== "ask" || !step.ask?.choices[i]) return;
+    this.predictions.set(`${this.place.run} ${step.line}`, i);
     this.draw();
   }
 
@@ -171,12 +179,9 @@ export class Player {
     }
 
     const step = run.steps[place.step];
-    const offered = step.ask && choicesFor(lesson, step);
     const chosen = this.predictions.get(`${place.run} ${step.line}`);
     drawCaption(this.caption, step, {
-      choices:
-        offered &&
-        choiceButtons(offered, step, chosen, (choice) => this.predict(offered.indexOf(choice))),
+      choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
       openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
     });
     drawControls(this);
@@ -186,7 +191,9 @@ export class Player {
     if (step.kind === "verdict")
       return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
     const picture = panel("picture");
-    drawPicture(picture, this.layout(picture), {
+    // A tall caption takes room from this picture only.
+    const layout = this.layout(picture);
+    drawPicture(picture, this.caption.style.height ? { ...layout } : layout, {
       ...step,
       varied: this.lesson.varied,
       before: run.steps[place.step - 1]?.scene,

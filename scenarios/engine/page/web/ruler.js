@@ -6,6 +6,7 @@
  * @typedef {object} Ruler  The room that a partition takes in every scene, so that nothing jumps.
  * @property {number} slots
  * @property {number} width  Of a slot, in em.
+ * @property {number} letters  How many of a label a slot has room for.
  * @property {boolean} wordy  Its labels are more than a letter or two.
  * @property {boolean} narrow
  * @property {number} lanes  Rows of pointers below the logs.
@@ -15,11 +16,14 @@
 
 export const isMarker = (/** @type {Cell} */ cell) =>
   cell.mark === "commit" || cell.mark === "abort";
-export const endOf = (/** @type {Partition} */ partition) =>
-  Math.max(0, ...partition.replicas.map((replica) => replica.end));
+/** With room for the first record that is missing beyond the logs. @param {Partition} partition */
+export function endOf({ replicas, missing }) {
+  const end = Math.max(0, ...replicas.map((replica) => replica.end));
+  return missing.some(({ offset }) => offset === end) ? end + 1 : end;
+}
 
 /** @param {Partition} partition @param {number} offset */
-export function leadersCell(partition, offset) {
+function leadersCell(partition, offset) {
   const leader = partition.replicas.find((replica) => replica.broker === partition.leader);
   return leader?.tail.find((cell) => cell.offset === offset);
 }
@@ -76,17 +80,21 @@ export function pointersOf({ watermark, stable, readers }, transactions, narrow)
 export function rulerFor(moments, narrow, fewestSlots) {
   const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const end = Math.max(...moments.map(endOf));
-  const letters = cells.reduce(
+  const longest = cells.reduce(
     (most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length),
     `${end}`.length,
   );
-  const width = Math.min(7, Math.max(3.3, 1 + 0.66 * letters));
+  // Long labels get more room, in smaller type. The fewer there are, the more of each is shown.
+  const room = narrow ? 17 : longest > 8 ? 38 : 32;
+  const wanted = Math.max(3, Math.min(Math.max(end, fewestSlots), 12));
+  const letters = Math.min(longest, 26, Math.max(12, Math.floor((room / wanted - 1) / 0.5)));
+  const width = Math.max(3.3, 1 + Math.max(0.66 * Math.min(letters, 8), 0.5 * letters));
   const transactions = cells.some((cell) => cell.mark !== "");
-  const room = narrow ? 17 : 32;
   return {
-    slots: Math.max(3, Math.min(Math.max(end, fewestSlots), 12, Math.floor(room / width))),
+    slots: Math.max(3, Math.min(wanted, Math.floor(room / width))),
     width,
-    wordy: letters > 2,
+    letters: Math.max(letters, 3),
+    wordy: longest > 2,
     narrow,
     lanes:
       1 +

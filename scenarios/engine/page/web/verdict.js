@@ -7,9 +7,11 @@ import { causeList } from "./explain.js";
 
 /** @param {Verdict} verdict */
 function fateTable({ head, rows, record_column, fate_column }) {
-  const row = (/** @type {Verdict["rows"][0]} */ { cells, label, surprise, surprising_cells }) => {
+  const row = (
+    /** @type {Verdict["rows"][0]} */ { cells, label, single, surprise, surprising_cells },
+  ) => {
     const cell = (/** @type {string} */ text, /** @type {number} */ i) => {
-      if (i === record_column && text === label) return html("td", {}, chip({ text }));
+      if (i === record_column && single) return html("td", {}, chip({ text: label }, "", 28));
       const surprising = surprising_cells.includes(i);
       return html(
         `td.${i === fate_column ? "fate" : ""}.${surprising ? "surprising" : ""}`,
@@ -54,7 +56,7 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
       html(
         "div.why",
         {},
-        html("h2", {}, "How it happened to ", chip({ text: why.label })),
+        html("h2", {}, "How it happened to ", chip({ text: why.label }, "", 28)),
         causeList(why.steps, go),
       ),
   );

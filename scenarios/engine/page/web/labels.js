@@ -1,0 +1,60 @@
+// A label that is too long for its place keeps the parts that tell it from the others on the page:
+//
+//   command-create-order-1001    comm…create…1001
+//   command-create-order-1002    comm…create…1002
+//   command-cancel-order-1001    command-cancel-…
+
+/** @import {Scene} from "./data.js" */
+
+/** For each label, the places at which another one starts to differ. @type {Map<string, number[]>} */
+const forks = new Map();
+
+/** @param {Scene[]} scenes @param {string[]} more */
+export function learnLabels(scenes, more = []) {
+  const items = [...new Set(scenes.flatMap(({ nodes }) => nodes))]
+    .flatMap(({ shelves }) => shelves.flatMap(({ items }) => items))
+    .filter(({ plain }) => !plain);
+  const cells = [...new Set(scenes.flatMap(({ partitions }) => partitions))].flatMap(
+    ({ replicas }) => replicas.flatMap(({ tail }) => tail),
+  );
+  const labels = new Set([...items, ...cells].map(({ text }) => text).concat(more));
+
+  /** @param {string[][]} alike  The letters of labels that are the same before `at`. */
+  const split = (alike, at = 0, /** @type {number[]} */ found = []) => {
+    if (alike.length === 1) return void forks.set(alike[0].join(""), found);
+    const groups = new Map();
+    for (const letters of alike) {
+      if (!groups.has(letters[at])) groups.set(letters[at], []);
+      groups.get(letters[at]).push(letters);
+    }
+    for (const group of groups.values())
+      split(group, at + 1, groups.size > 1 ? [...found, at] : found);
+  };
+  forks.clear();
+  split([...labels].map((label) => [...label]));
+}
+
+/** @param {string} label @param {number} room  In letters. */
+export function shortLabel(label, room) {
+  const letters = [...label];
+  if (letters.length <= room) return label;
+  const kept = new Set((forks.get(label) ?? []).map((at) => Math.min(at, letters.length - 1)));
+  const spelled = () =>
+    letters.map((letter, i) => (kept.has(i) ? letter : i === 0 || kept.has(i - 1) ? "…" : ""));
+
+  // Around those places it keeps the rest of their words, and then as much of its start as fits.
+  const inWord = (/** @type {number} */ i) => /[\p{L}\p{N}]/u.test(letters[i] ?? "");
+  const wanted = /** @type {number[]} */ ([]);
+  for (let edge = [...kept]; edge.length > 0; wanted.push(...edge)) {
+    const next = edge.flatMap((at) => [at + 1, at - 1]);
+    edge = [...new Set(next)].filter((at) => inWord(at) && !kept.has(at) && !wanted.includes(at));
+  }
+  for (const at of [...wanted, ...letters.keys()]) {
+    if (kept.has(at)) continue;
+    kept.add(at);
+    if (spelled().filter(Boolean).length <= room) continue;
+    kept.delete(at);
+    break;
+  }
+  return spelled().join("");
+}
