@@ -90,8 +90,9 @@ struct TransactionChanged {
             id, epoch);
       case TransactionCause::timed_out:
         return fmt::format(
-            "aborts {}'s transaction and raises the epoch to {}: it has been open for over {}", id,
-            epoch, duration_text(timeout));
+            "aborts {}'s transaction and raises the epoch to {}: it has been open for over {} "
+            "(transaction.timeout.ms)",
+            id, epoch, duration_text(timeout));
       case TransactionCause::markers_written: break;
     }
     return fmt::format("completes {}'s {}: every partition has its marker", id,
@@ -135,8 +136,9 @@ struct TransactionalIdExpired {
   std::string transactional_id;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("forgets transactional id {}: it has not been used for a long time",
-                       transactional_id);
+    return fmt::format(
+        "forgets transactional id {}: it has not been used for transactional.id.expiration.ms",
+        transactional_id);
   }
 };
 
@@ -298,8 +300,9 @@ struct OffsetsExpired {
   std::vector<TopicPartition> partitions;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("forgets group {}'s offsets for {}: they have not been used for a long time",
-                       group, first_few(partitions));
+    return fmt::format(
+        "forgets group {}'s offsets for {}: they have not been used for offsets.retention.minutes",
+        group, first_few(partitions));
   }
 };
 

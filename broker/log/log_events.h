@@ -51,8 +51,8 @@ struct LogCompacted {
   std::int64_t records_after = 0;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("compacts {} below offset {}, and keeps {} of {}", partition, end,
-                       records_after, count_of(records_before, "record"));
+    return fmt::format("compacts {} below offset {}, and keeps {} of {} (cleanup.policy)",
+                       partition, end, records_after, count_of(records_before, "record"));
   }
 };
 

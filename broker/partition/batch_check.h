@@ -36,45 +36,64 @@ inline bool is_of_no_known_format(BytesView records) {
   return ErrorCode::none;
 }
 
+struct BatchCheck {
+  ErrorCode error = ErrorCode::none;
+  std::string reason;  // In words, where the error alone does not say what is wrong.
+};
+
 // Checks one batch's size, checksum and records. It also corrects the header's max timestamp,
 // which some clients leave unset, and its claim that the times are the broker's.
-[[nodiscard]] inline Decision<ErrorCode> check_batch(Bytes& batch, const TopicConfig& config,
-                                                     Timestamp now) {
+[[nodiscard]] inline Decision<BatchCheck> check_batch(Bytes& batch, const TopicConfig& config,
+                                                      Timestamp now) {
+  const auto invalid = [](std::string reason) {
+    return BatchCheck{ErrorCode::invalid_record, std::move(reason)};
+  };
   const Batch view(batch);
-  if (view.base_offset() != Offset(0)) return ErrorCode::invalid_record;
-  if (view.size() > config.max_message_bytes) return ErrorCode::message_too_large;
-  if (!view.intact()) return ErrorCode::corrupt_message;
+  if (view.base_offset() != Offset(0)) return invalid("the batch does not start at offset 0");
+  if (view.size() > config.max_message_bytes) {
+    return BatchCheck{ErrorCode::message_too_large,
+                      fmt::format("the batch has {} bytes, and max.message.bytes={}", view.size(),
+                                  config.max_message_bytes)};
+  }
+  if (!view.intact()) return BatchCheck{ErrorCode::corrupt_message};
   if (view.record_count() <= 0 || view.record_count() - 1 != view.last_offset_delta()) {
-    return ErrorCode::invalid_record;
+    return invalid("the batch's count of records does not fit its offsets");
   }
   if (view.producer_id().known() && !view.is_control() && !view.first_sequence().known()) {
-    return ErrorCode::invalid_record;
+    return invalid("the batch has a producer id and no sequence");
   }
   if (view.has_log_append_time()) stamp_create_time(batch, view.max_timestamp());
 
   RecordReader records(view);
-  if (!records.opened()) return ErrorCode::unknown_server_error;
+  if (!records.opened()) return BatchCheck{ErrorCode::unknown_server_error};
   const BytesView packed = view.bytes().substr(Batch::header_size);
   const std::optional<std::size_t> readable = size_that_java_reads(view.compression(), packed);
-  if (!readable) return ErrorCode::unknown_server_error;
-  if (*readable != packed.size()) return ErrorCode::invalid_record;
+  if (!readable) return BatchCheck{ErrorCode::unknown_server_error};
+  if (*readable != packed.size()) return invalid("other bytes follow the compressed records");
   Timestamp newest = -1;
   bool numbered_in_order = true;
   for (std::int64_t index = 0; const RecordView* record = records.next(); ++index) {
     numbered_in_order &= record->offset == Offset(index);
-    if (config.compact && !record->key) return ErrorCode::invalid_record;
+    if (config.compact && !record->key) {
+      return invalid(name_values({Bytes(record->value.value_or("null"))}) +
+                     " has no key, which cleanup.policy=compact needs");
+    }
     newest = std::max(newest, record->timestamp);
   }
-  if (!records.ok()) return ErrorCode::invalid_record;
-  if (newest - now > to_millis(config.timestamp_after_max)) return ErrorCode::invalid_timestamp;
+  if (!records.ok()) return invalid("its records cannot be read");
+  if (newest - now > to_millis(config.timestamp_after_max)) {
+    return BatchCheck{ErrorCode::invalid_timestamp};
+  }
   // Kafka looks at the records' own offsets only if they are compressed, and has no better error.
   if (!numbered_in_order && view.compression() != Compression::none) {
-    return ErrorCode::unknown_server_error;
+    return BatchCheck{ErrorCode::unknown_server_error};
   }
-  if (view.size() > config.segment_bytes) return ErrorCode::record_list_too_large;
+  if (view.size() > config.segment_bytes) {
+    return BatchCheck{ErrorCode::record_list_too_large, "the batch is larger than segment.bytes"};
+  }
 
   if (view.max_timestamp() != newest) stamp_create_time(batch, newest);
-  return ErrorCode::none;
+  return BatchCheck{};
 }
 
 }  // namespace minikafka

@@ -45,9 +45,10 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
   Events& events = broker_.events;
   Log& log = replica_.log();
   const PartitionState& state = replica_.state();
-  const auto refuse = [&](ErrorCode error, std::source_location where, Sequence expected = {}) {
+  const auto refuse = [&](ErrorCode error, std::source_location where, Sequence expected = {},
+                          const std::string& reason = "") {
     events.emit(AppendRefused{replica_.name(), events.keep(batch), error, state.isr,
-                              static_cast<std::int32_t>(min_isr()), expected},
+                              static_cast<std::int32_t>(min_isr()), expected, reason},
                 where);
     return error;
   };
@@ -57,7 +58,7 @@ Result<Written> Leadership::append(Bytes batch, Acks acks) {
   if (enough.value != ErrorCode::none) return refuse(enough.value, enough.where);
 
   const auto form = check_batch(batch, replica_.config(), broker_.clock.wall_time());
-  if (form.value != ErrorCode::none) return refuse(form.value, form.where);
+  if (form->error != ErrorCode::none) return refuse(form->error, form.where, {}, form->reason);
 
   const Batch view(batch);
   const auto sequence = check_sequence(log.producers().find(view.producer_id()), view);

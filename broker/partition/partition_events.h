@@ -106,6 +106,7 @@ struct AppendRefused {
   BrokerIds isr;                         // With NOT_ENOUGH_REPLICAS.
   std::int32_t min_insync_replicas = 0;  // With NOT_ENOUGH_REPLICAS.
   Sequence expected_sequence;            // With OUT_OF_ORDER_SEQUENCE_NUMBER.
+  std::string reason;                    // What is wrong with the batch itself.
 
   std::string sentence(const Wording& words) const {
     const std::string start = "refuses " + batch_text(batch) + words.place("for", partition);
@@ -120,7 +121,7 @@ struct AppendRefused {
         return fmt::format("{}: it has {}, and sequence {} must come next", start,
                            sequence_text(batch), expected_sequence);
       case ErrorCode::not_leader_or_follower: return start + ": it is not the leader";
-      default: return fmt::format("{}: {}", start, error);
+      default: return fmt::format("{}: {}{}{}", start, error, reason.empty() ? "" : ": ", reason);
     }
   }
 };

@@ -43,18 +43,45 @@ struct TruncationNoticed {
   }
 };
 
-// The position was outside the log, and auto.offset.reset chose another.
+// It had no position, or one outside the log, and auto.offset.reset chose another.
 struct PositionReset {
   TopicPartition partition;
   Offset old_position;
   Offset new_position;
+  bool to_earliest = false;
 
   std::string sentence(const Wording& words) const {
+    const std::string_view choice = to_earliest ? "earliest" : "latest";
     if (!old_position.known()) {
-      return fmt::format("starts reading {} at offset {}", partition, new_position);
+      return fmt::format(
+          "has no committed offset for {}, and starts at offset {} (auto.offset.reset={})",
+          partition, new_position, choice);
     }
-    return fmt::format("finds no offset {}{}, and goes to offset {} (auto.offset.reset)",
-                       old_position, words.place("in", partition), new_position);
+    return fmt::format("finds no offset {}{}, and goes to offset {} (auto.offset.reset={})",
+                       old_position, words.place("in", partition), new_position, choice);
+  }
+};
+
+// The same under auto.offset.reset=none: poll() fails. Java has an exception for each reason.
+enum class PositionProblem : std::uint8_t { no_commit, out_of_range, truncated };
+struct PositionMissing {
+  TopicPartition partition;
+  Offset position;
+  PositionProblem problem = PositionProblem::no_commit;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("fails to read {} under auto.offset.reset=none: {}", partition, why());
+  }
+  std::string why() const {
+    if (problem == PositionProblem::no_commit) {
+      return "it has no committed offset (NoOffsetForPartitionException in Java)";
+    }
+    if (problem == PositionProblem::out_of_range) {
+      return fmt::format("the log has no offset {} (OFFSET_OUT_OF_RANGE)", position);
+    }
+    return fmt::format(
+        "the new leader lacks what it read before offset {} (LogTruncationException in Java)",
+        position);
   }
 };
 

@@ -21,7 +21,6 @@
 // Lessons:   first-record, commit-order, abort-without-rewind.
 #include "client/consumer/fetcher.h"
 
-#include "client/consumer/consumer_events.h"
 #include "common/records/record.h"
 
 namespace minikafka {
@@ -276,16 +275,19 @@ void Fetcher::on_committed(const TopicPartition& partition, AssignedPartition& s
     return seek(partition, found->second);
   }
   // After a rewind, auto.offset.reset=latest would skip all that has been read since.
-  state.start.known() ? seek(partition, {state.start}) : reset(state);
+  state.start.known() ? seek(partition, {state.start})
+                      : reset(partition, state, PositionProblem::no_commit);
 }
 
 // (2) auto.offset.reset decides. `earliest` may repeat records, `latest` may skip some, and `none`
 // makes poll() fail, so that the application can decide.
-void Fetcher::reset(AssignedPartition& state) {
+void Fetcher::reset(const TopicPartition& partition, AssignedPartition& state,
+                    PositionProblem problem) {
   if (config_.reset_to) {
     state.phase = Phase::resetting;
     return;
   }
+  runtime_.events.emit(PositionMissing{partition, state.position.offset, problem});
   if (state.phase == Phase::asking_group) state.phase = Phase::unknown;
   state.error = ErrorCode::offset_out_of_range;
   hooks_.on_available();
@@ -302,9 +304,8 @@ void Fetcher::list_offsets(BrokerId broker, Channel& channel, const Asked& asked
     finish_request(broker, asked, [&](const TopicPartition& partition, AssignedPartition& state) {
       const auto answer = entry_for(response, partition);
       if (answer.error != ErrorCode::none) return on_error(partition, state, answer.error);
-      if (state.position.offset.known()) {
-        runtime_.events.emit(PositionReset{partition, state.position.offset, answer.offset});
-      }
+      runtime_.events.emit(PositionReset{partition, state.position.offset, answer.offset,
+                                         config_.reset_to == ListOffsetsRequest::earliest});
       state = {Phase::fetching, {answer.offset}, answer.offset};
     });
   });
@@ -362,7 +363,9 @@ void Fetcher::on_fetched(const TopicPartition& partition, AssignedPartition& sta
 void Fetcher::on_out_of_range(const TopicPartition& partition, AssignedPartition& state) {
   constexpr int tries_to_find_successor = 10;
   const bool replaced = metadata_.leader(partition).epoch < state.position.epoch;
-  if (!replaced || state.failures >= tries_to_find_successor) return reset(state);
+  if (!replaced || state.failures >= tries_to_find_successor) {
+    return reset(partition, state, PositionProblem::out_of_range);
+  }
   on_error(partition, state, ErrorCode::fenced_leader_epoch);
 }
 
@@ -372,7 +375,7 @@ void Fetcher::on_diverged(const TopicPartition& partition, AssignedPartition& st
                           EpochEnd shared) {
   FetchPosition& position = state.position;
   if (shared.end_offset < position.offset) {
-    if (!config_.reset_to) return reset(state);
+    if (!config_.reset_to) return reset(partition, state, PositionProblem::truncated);
     runtime_.events.emit(TruncationNoticed{partition, position.offset, shared.end_offset});
   }
   position = {std::min(position.offset, shared.end_offset), shared.epoch};

@@ -4,6 +4,7 @@
 #include "client/cluster/metadata_cache.h"
 #include "client/consumer/aborted_filter.h"
 #include "client/consumer/consumer_config.h"
+#include "client/consumer/consumer_events.h"
 #include "minikafka/types.h"
 
 namespace minikafka {
@@ -97,7 +98,7 @@ class Fetcher {
   void on_out_of_range(const TopicPartition& partition, AssignedPartition& state);
   void on_diverged(const TopicPartition& partition, AssignedPartition& state, EpochEnd shared);
   void on_error(const TopicPartition& partition, AssignedPartition& state, ErrorCode error);
-  void reset(AssignedPartition& state);
+  void reset(const TopicPartition& partition, AssignedPartition& state, PositionProblem problem);
   [[nodiscard]] ErrorCode take_from(const TopicPartition& partition, AssignedPartition& state,
                                     std::vector<ConsumerRecord>& out);
   void finish_request(BrokerId broker, const Asked& asked,

@@ -19,8 +19,6 @@
 
 #include <bit>
 
-#include "client/producer/producer_events.h"
-
 namespace minikafka {
 namespace {
 
@@ -108,7 +106,11 @@ Accumulator::Accumulator(Runtime runtime, const ProducerConfig& config, Metadata
 
 SendId Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
   if (const ErrorCode error = check_record(record, config_); error != ErrorCode::none) {
-    refuse(record, std::move(on_delivery), error);
+    const RefusalReason too_large = config_.max_request_size <= config_.buffer_memory
+                                        ? RefusalReason::larger_than_request
+                                        : RefusalReason::larger_than_buffer;
+    refuse(record, std::move(on_delivery), error,
+           error == ErrorCode::message_too_large ? too_large : RefusalReason::error);
     hooks_.on_failure(error);
     return 0;
   }
@@ -118,8 +120,16 @@ SendId Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
   if (blocked_.empty() && place(id, record, on_delivery)) return id;
   blocked_.push_back(
       {id, runtime_.clock.now() + config_.max_block, record, std::move(on_delivery)});
+  note_lack_of_memory(blocked_.back());
   hooks_.on_work();
   return id;
+}
+
+void Accumulator::note_lack_of_memory(Blocked& blocked) {
+  if (!out_of_memory_ || std::exchange(blocked.lacks_memory, true)) return;
+  const ProducerRecord& record = blocked.record;
+  runtime_.events.emit(
+      BufferFull{record.topic, runtime_.events.keep(record.value.value_or("null"))});
 }
 
 // Returns false if the record has to wait, for metadata or for memory.
@@ -129,6 +139,7 @@ bool Accumulator::place(SendId id, const ProducerRecord& record, OnDelivery& on_
   const std::size_t partitions = topic.info->leaders.size();
   if (record.partition.value_or(0) >= static_cast<std::int32_t>(partitions)) {
     metadata_.refresh();
+    out_of_memory_ = false;
     return false;
   }
 
@@ -202,20 +213,25 @@ Time Accumulator::unblock() {
   for (; !blocked_.empty(); blocked_.pop_front()) {
     Blocked& next = blocked_.front();
     if (place(next.id, next.record, next.on_delivery)) continue;
+    note_lack_of_memory(next);
     const ErrorCode topic_error = metadata_.track(next.record.topic).error;
     const bool permanent = topic_error != ErrorCode::none && !is_retriable(topic_error);
     if (!permanent && runtime_.clock.now() < next.deadline) return next.deadline;
     const ErrorCode error = permanent ? topic_error : ErrorCode::request_timed_out;
-    refuse(next.record, std::move(next.on_delivery), error);
+    const RefusalReason lack =
+        out_of_memory_ ? RefusalReason::no_memory : RefusalReason::no_metadata;
+    refuse(next.record, std::move(next.on_delivery), error,
+           permanent ? RefusalReason::error : lack);
     hooks_.on_failure(error);
   }
   out_of_memory_ = false;
   return Time::max();
 }
 
-void Accumulator::refuse(const ProducerRecord& record, OnDelivery on_delivery, ErrorCode error) {
-  runtime_.events.emit(
-      RecordRefused{record.topic, runtime_.events.keep(record.value.value_or("null")), error});
+void Accumulator::refuse(const ProducerRecord& record, OnDelivery on_delivery, ErrorCode error,
+                         RefusalReason reason) {
+  runtime_.events.emit(RecordRefused{
+      record.topic, runtime_.events.keep(record.value.value_or("null")), error, reason});
   if (!on_delivery) return;
   callbacks_.add([on_delivery = std::move(on_delivery),
                   delivery = Delivery{error, record.topic, record.partition.value_or(-1)}] {

@@ -7,6 +7,7 @@
 #include "client/cluster/tasks.h"
 #include "client/producer/partitioner.h"
 #include "client/producer/producer_config.h"
+#include "client/producer/producer_events.h"
 #include "client/producer/sequences.h"
 #include "common/records/record.h"
 #include "minikafka/types.h"
@@ -69,7 +70,8 @@ class Accumulator {
 
   SendId add(const ProducerRecord& record, OnDelivery on_delivery);
   // Tells the application that the record was not taken.
-  void refuse(const ProducerRecord& record, OnDelivery on_delivery, ErrorCode error);
+  void refuse(const ProducerRecord& record, OnDelivery on_delivery, ErrorCode error,
+              RefusalReason reason = RefusalReason::error);
   // The task runs inside report_flushes().
   void flush(Task on_flushed);
 
@@ -103,6 +105,7 @@ class Accumulator {
     Time deadline;
     ProducerRecord record;
     OnDelivery on_delivery;
+    bool lacks_memory = false;
   };
   struct Flush {
     SendId last_send;
@@ -113,6 +116,7 @@ class Accumulator {
   [[nodiscard]] bool place(SendId id, const ProducerRecord& record, OnDelivery& on_delivery);
   [[nodiscard]] bool open_batch(SendId id, PartitionQueue& queue, std::size_t least_size);
 
+  void note_lack_of_memory(Blocked& blocked);
   void finish(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error, Offset offset);
   [[nodiscard]] std::int32_t sticky_partition(TopicQueues& topic, const RecordView& record);
   [[nodiscard]] PartitionQueue& queue_of(TopicQueues& topic, const std::string& name,

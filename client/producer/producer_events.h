@@ -19,6 +19,18 @@ struct RecordQueued {
   }
 };
 
+// There is no room for a record. In Java, send() blocks.
+struct BufferFull {
+  static constexpr bool routine = true;
+  std::string topic;
+  Bytes value;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("makes {} wait: buffer.memory is full of batches that have no outcome yet",
+                       name_values({value}));
+  }
+};
+
 enum class SendReason : std::uint8_t {
   full,
   lingered,
@@ -79,8 +91,13 @@ struct BatchWillRetry {
   TopicPartition partition;
   Bytes batch;
   ErrorCode error = ErrorCode::none;
+  bool split = false;
 
   std::string sentence(const Wording& words) const {
+    if (split) {
+      return fmt::format("splits the batch of {}{} in two, and will send each half: {}",
+                         batch_text(batch), words.place("for", partition), error);
+    }
     return fmt::format("will retry {}{}: {}", batch_text(batch), words.place("for", partition),
                        failure_text(error));
   }
@@ -106,7 +123,8 @@ struct BatchFailed {
       case FailureReason::not_retriable: return fmt::format("{}: {}", start, error);
       case FailureReason::no_retries_left:
         return fmt::format("{}: {}, and it has no retries left", start, failure_text(error));
-      case FailureReason::transaction_over: return start + ": its transaction will not commit";
+      case FailureReason::transaction_over:
+        return fmt::format("{}: its transaction will not commit ({})", start, error);
       case FailureReason::delivery_timeout: break;
     }
     return start + ": delivery.timeout.ms has passed";
@@ -114,14 +132,29 @@ struct BatchFailed {
 };
 
 // A record failed before it reached the accumulator.
+enum class RefusalReason : std::uint8_t {
+  error,  // The error says it all.
+  no_memory,
+  no_metadata,
+  larger_than_request,
+  larger_than_buffer
+};
 struct RecordRefused {
   std::string topic;
   Bytes value;
   ErrorCode error = ErrorCode::none;
+  RefusalReason reason = RefusalReason::error;
 
   std::string sentence(const Wording&) const {
     return fmt::format("reports failure for {}, which never reached its accumulator: {}",
-                       name_values({value}), error);
+                       name_values({value}), why());
+  }
+  std::string why() const {
+    constexpr std::array reasons{
+        "", ": buffer.memory was full for max.block.ms (BufferExhaustedException in Java)",
+        ": no broker told it of the partition within max.block.ms",
+        ": it is larger than max.request.size", ": it is larger than buffer.memory"};
+    return error_name(error) + reasons.at(static_cast<std::size_t>(reason));
   }
 };
 

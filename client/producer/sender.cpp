@@ -201,7 +201,8 @@ void Sender::on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCod
     return fail(queue, batch, error, FailureReason::no_retries_left, step.where);
   }
 
-  runtime_.events.emit(BatchWillRetry{queue.partition, runtime_.events.keep(batch->bytes), error},
+  runtime_.events.emit(BatchWillRetry{queue.partition, runtime_.events.keep(batch->bytes), error,
+                                      step.value == NextStep::split},
                        step.where);
   batch->retry_at = runtime_.clock.now();
   if (!config_.idempotent) {

@@ -4,16 +4,38 @@
 #include "common/records/record.h"
 
 namespace minikafka {
+namespace {
 
+// As "m10" follows "m9", and "B" follows "A".
+bool follows_in_range(std::string_view value, std::string_view before) {
+  if (value.size() == 1 && before.size() == 1) return value[0] == before[0] + 1;
+  const auto stem = [](std::string_view text) {
+    return text.substr(0, text.find_last_not_of("0123456789") + 1);
+  };
+  const auto number = [&](std::string_view text) {
+    return parse_integer(text.substr(stem(text).size()));
+  };
+  return stem(value) == stem(before) && number(value) && number(before) == *number(value) - 1;
+}
+
+}  // namespace
+
+// A range stands only for records that follow one another, so it names none that is not there.
 std::string name_values(const std::vector<std::string>& values) {
-  const auto name = [](const std::string& value) { return shorten(printable(value), 24); };
-  if (values.size() > 6) {
-    return name(values.front()) + ".." + name(values.back()) + " (" +
-           count_of(std::ssize(values), "record") + ")";
+  constexpr std::size_t most_listed = 6;
+  constexpr std::size_t most_ranges = 4;
+  const auto name = [&](std::size_t i) { return shorten(printable(values[i]), 24); };
+  const bool many = values.size() > most_listed;
+  std::vector<std::string> names;
+  std::size_t next = 0;
+  while (next < values.size() && (!many || names.size() < most_ranges)) {
+    const std::size_t first = next++;
+    while (many && next < values.size() && follows_in_range(values[next], values[next - 1])) ++next;
+    names.push_back(name(first) + (next > first + 1 ? ".." + name(next - 1) : ""));
   }
-  std::string names;
-  for (const std::string& value : values) names += (names.empty() ? "" : ", ") + name(value);
-  return names;
+  if (!many) return join(names, ", ");
+  return join(names, ", ") + (next < values.size() ? " and more (" : " (") +
+         count_of(std::ssize(values), "record") + ")";
 }
 
 std::vector<std::string> record_values(BytesView batches) {

@@ -30,6 +30,7 @@ for mode in "" --processes; do
   assert_contains "with a suggestion" 'did you mean "crash"' "$output"
   assert_exit "so is a fault of the simulator's" 2 ctl power-off 1
   assert_contains "help explains a command" "request|response" "$(ctl help drop)"
+  assert_contains "help sets the longest word apart" "checkpoint JOB" "$(ctl help)"
 
   assert_equal "another origin is refused" 403 \
     "$(http POST "Host: 127.0.0.1:$control_port" "Origin: http://example.org")"

@@ -53,6 +53,7 @@ void Processor::poll() {
   state_ = State::busy;
   record_ = records->front();
   done_ = {{record_.partition, record_.offset + 1}};
+  hooks_.note_progress({{record_.partition, record_.offset}});  // A reset may have brought it here.
   hooks_.note_read(record_);
   hooks_.reach(Point::read, value_of(record_), [this] { process(); });
 }

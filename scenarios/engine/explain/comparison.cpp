@@ -64,7 +64,7 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
 
 bool same_outcome(const RecordVerdict& one, const RecordVerdict& other) {
   return one.fate == other.fate && one.reordered == other.reordered && one.reads == other.reads &&
-         one.torn == other.torn &&
+         one.torn == other.torn && one.skipped_in() == other.skipped_in() &&
          std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }

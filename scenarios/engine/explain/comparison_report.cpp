@@ -17,6 +17,7 @@ namespace {
 struct RecordGroup {
   std::string topic;
   Labels labels;
+  std::vector<NodeName> consumers;  // Of its topic. Each has a row.
 };
 
 using Cells = std::vector<std::string>;
@@ -38,6 +39,36 @@ std::string fate_cell(const RecordVerdict& record) {
     cell += output.skipped ? " (skipped)" : output.repeated ? " (repeated)" : "";
   }
   return cell;
+}
+
+std::string read_cell(const RecordVerdict& record, const NodeName& consumer) {
+  const auto reading = std::ranges::find(record.readings, consumer, &Reading::consumer);
+  if (reading != record.readings.end() && reading->skipped) return "skipped";
+  if (reading == record.readings.end() || reading->times == 0) return "not read";
+  return reading->times == 1 ? "read" : fmt::format("read x{}", reading->times);
+}
+
+// "A, [B, C aborted], D"
+std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
+  const auto found = verdict.logs.find(partition);
+  if (found == verdict.logs.end()) return "";
+  if (!found->second) return "no leader";
+  const Labels& log = *found->second;
+  const auto is_aborted = [&](std::size_t place) {
+    return verdict.aborted.contains(partition) && verdict.aborted.at(partition).contains(place);
+  };
+  constexpr std::size_t most_stretches = 8;
+  Cells stretches;
+  for (std::size_t next = 0; next < log.size();) {
+    if (stretches.size() == most_stretches) {
+      return fmt::format("{} and {} more", join(stretches, ", "), log.size() - next);
+    }
+    const bool aborted = is_aborted(next);
+    Labels labels;
+    while (next < log.size() && is_aborted(next) == aborted) labels.push_back(log[next++]);
+    stretches.push_back(aborted ? "[" + name_values(labels) + " aborted]" : name_values(labels));
+  }
+  return log.empty() ? "empty" : join(stretches, ", ");
 }
 
 std::string wait_cell(const ComparedRun& compared, const RecordGroup& group) {
@@ -62,16 +93,23 @@ std::vector<RecordGroup> record_groups(const RunComparison& comparison) {
     for (const ComparedRun& compared : comparison.runs) {
       const RecordVerdict* record = compared.record({own.topic, own.label});
       outcome.push_back(record != nullptr ? told_cell(*record) + fate_cell(*record) : "");
+      for (const Reading& reading : own.readings) {
+        outcome.push_back(record != nullptr ? read_cell(*record, reading.consumer) : "");
+      }
     }
     const std::size_t row = by_outcome.try_emplace(outcome, groups.size()).first->second;
-    if (row == groups.size()) groups.push_back({own.topic});
+    if (row == groups.size()) {
+      groups.push_back({own.topic});
+      for (const Reading& reading : own.readings) groups[row].consumers.push_back(reading.consumer);
+    }
     groups[row].labels.push_back(own.label);
   }
   groups.resize(std::min(groups.size(), most_groups));
   return groups;
 }
 
-// Each column has the same rows: its heading, two for each group, and one for each log.
+// Each column has the same rows: its heading; for each group two, and one for each consumer;
+// and one for each log.
 class Table {
  public:
   explicit Table(const RunComparison& comparison) : groups_(record_groups(comparison)) {
@@ -97,6 +135,9 @@ class Table {
       const std::string topic = one_topic ? "" : " in " + group.topic;
       const std::string name = shorten(name_values(group.labels) + topic, 24);
       cells.insert(cells.end(), {name + "  told, after", pad("", display_width(name)) + "  fate"});
+      for (const NodeName& consumer : group.consumers) {
+        cells.push_back(pad("", display_width(name)) + "  consumer " + shorten(consumer, 9));
+      }
     }
     for (const TopicPartition& name : partitions_) {
       cells.push_back(shorten(fmt::format("log {}", name), 30));
@@ -115,11 +156,13 @@ class Table {
       cells.push_back(record != nullptr ? told_cell(*record) + wait_cell(compared, group)
                                         : "not sent");
       cells.push_back(record != nullptr ? fate_cell(*record) : "");
+      for (const NodeName& consumer : group.consumers) {
+        cells.push_back(record != nullptr ? read_cell(*record, consumer) : "");
+      }
     }
-    for (const auto& [partition, log] : compared.run.verdict.logs) {
-      cells.push_back(!log ? "no leader" : log->empty() ? "empty" : shorten(name_values(*log), 30));
-    }
-    cells.resize(std::max(cells.size(), row_names().size()));
+    for (const TopicPartition& name : partitions_)
+      cells.push_back(log_cell(compared.run.verdict, name));
+    cells.resize(row_names().size());
     return cells;
   }
 
@@ -132,28 +175,31 @@ class Table {
 // A column that does not fit starts another table below.
 void print_columns(const RunComparison& comparison, TextPage& page) {
   const Table table(comparison);
-  Cells rows;
+  std::vector<Cells> rows;
+  std::vector<std::size_t> widths;
+  std::size_t used = 0;
   const auto width_of = [](const Cells& cells) {
-    return std::min<std::size_t>(display_width(std::ranges::max(cells, {}, display_width)), 44);
+    return std::min<std::size_t>(display_width(std::ranges::max(cells, {}, display_width)), 38);
   };
   const auto append = [&](const Cells& cells) {
-    const std::size_t width = width_of(cells);
-    rows.resize(std::max(rows.size(), cells.size()));
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      rows[i] += "  " + pad(shorten(printable(cells[i]), width), width);
-    }
+    rows.resize(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) rows[i].push_back(cells[i]);
+    widths.push_back(width_of(cells));
+    used += 2 + widths.back();
   };
   const auto print = [&] {
     page.gap();
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      page.line(rows[i].erase(rows[i].find_last_not_of(' ') + 1),
-                i < table.heading_rows() ? TextPage::Style::strong : TextPage::Style::plain);
+      page.row("  ", rows[i], widths,
+               i < table.heading_rows() ? TextPage::Style::strong : TextPage::Style::plain);
     }
     rows.clear();
+    widths.clear();
+    used = 0;
   };
   for (const ComparedRun& compared : comparison.runs) {
     const Cells cells = table.column(compared);
-    if (!rows.empty() && display_width(rows[0]) + 2 + width_of(cells) > TextPage::width) print();
+    if (!rows.empty() && used + 2 + width_of(cells) > TextPage::width) print();
     if (rows.empty()) append(table.row_names());
     append(cells);
   }
@@ -251,11 +297,15 @@ std::vector<Cells> comparison_columns(const RunComparison& comparison) {
 
 std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
                                          const ComparedRun& compared) {
-  const std::vector<RecordGroup> groups = record_groups(comparison);
   std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    const RecordVerdict* record = compared.record({groups[i].topic, groups[i].labels.back()});
-    if (record != nullptr && is_surprise(*record)) rows.push_back(2 * i + 1);
+  std::size_t fate_row = 1;
+  for (const RecordGroup& group : record_groups(comparison)) {
+    const RecordVerdict* record = compared.record({group.topic, group.labels.back()});
+    if (record != nullptr && is_surprise(*record)) rows.push_back(fate_row);
+    for (std::size_t i = 0; record != nullptr && i < group.consumers.size(); ++i) {
+      if (read_cell(*record, group.consumers[i]) == "skipped") rows.push_back(fate_row + 1 + i);
+    }
+    fate_row += 2 + group.consumers.size();
   }
   return rows;
 }

@@ -141,6 +141,7 @@ std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may
   });
   if (match == armed_.end()) return std::nullopt;
   const MessageFault fault = *match;
+  fired_lines_.insert(fault.line);
   if (--match->count == 0) armed_.erase(match);
   return fault;
 }

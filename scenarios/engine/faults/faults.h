@@ -34,7 +34,8 @@ struct MessageFault {
   NodeName to;
   std::int64_t count = 1;  // Frames that it has yet to catch.
   ErrorCode error = ErrorCode::none;
-  std::string text;  // The line that armed it, for reports.
+  std::string text;  // The line that armed it, and its number, for reports.
+  int line = 0;
 };
 
 // A cut, an isolation or a delay that is in force.
@@ -74,6 +75,8 @@ class Faults {
 
   // The faults that have yet to catch all their frames.
   [[nodiscard]] const std::vector<MessageFault>& armed() const { return armed_; }
+  // The lines whose faults have caught a frame.
+  [[nodiscard]] const std::set<int>& fired_lines() const { return fired_lines_; }
   [[nodiscard]] bool holds_frame(std::optional<std::int16_t> api_key) const;
   [[nodiscard]] bool is_cut(const NodeName& a, const NodeName& b) const;
   [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
@@ -108,6 +111,7 @@ class Faults {
   std::set<NodeName> isolated_;
   std::map<std::pair<NodeName, NodeName>, Duration> delays_;
   std::vector<MessageFault> armed_;
+  std::set<int> fired_lines_;
   std::map<std::uint64_t, Held> held_;  // By the id of the hold.
   std::uint64_t next_hold_id_ = 1;
   std::map<std::pair<NodeName, std::int16_t>, std::int64_t> requests_;

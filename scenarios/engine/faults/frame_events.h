@@ -15,7 +15,8 @@ struct FrameInfo {
   std::int16_t api_key = 0;
   Version version = 0;
   Direction direction = Direction::request;
-  Bytes frame;  // If traced.
+  Bytes frame;        // If traced.
+  int caught_by = 0;  // The line of the script whose fault caught it last.
 
   // The values of the records that a Produce request carries. None for any other frame.
   [[nodiscard]] std::vector<Bytes> records() const {

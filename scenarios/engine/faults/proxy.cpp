@@ -106,6 +106,7 @@ bool Link::hold_or_pass(OneWay& way) {
   if (released) runtime_.events.emit(FrameReleased{for_event(first.info)});
 
   const std::optional<MessageFault> fault = faults_.catch_frame(first.info, !released);
+  if (fault) first.info.caught_by = fault->line;
   if (fault && fault->action == MessageFault::Action::hold) {
     first.hold_id = faults_.next_hold_id_++;
     const bool response = way.direction == Direction::response;
@@ -194,8 +195,9 @@ void Link::finish() {
 }
 
 FrameInfo Link::for_event(const FrameInfo& info) const {
-  return {info.from,    info.to,        info.api_key,
-          info.version, info.direction, runtime_.events.keep(info.frame)};
+  return {info.from,     info.to,        info.api_key,
+          info.version,  info.direction, runtime_.events.keep(info.frame),
+          info.caught_by};
 }
 
 Proxy::Proxy(Runtime runtime, Network& inner, Faults& faults)

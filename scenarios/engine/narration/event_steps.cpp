@@ -158,10 +158,10 @@ bool EventFilter::is_worth_telling(const Event& event, KnownLogs& logs) {
          (!is_outside_focus(event) || logs.lowers_watermark(event)) && !is_repeated(event);
 }
 
-// An automatic commit may fail again and again, and a last stable offset stays held.
+// A poll or an automatic commit may fail again and again, and a last stable offset stays held.
 bool EventFilter::is_repeated(const Event& event) {
   const auto* commit = event.as<CommitAnswered>();
-  if (!event.is<StableOffsetHeld>() && (commit == nullptr || !commit->automatic)) {
+  if (!event.is<StableOffsetHeld, PositionMissing>() && (commit == nullptr || !commit->automatic)) {
     return false;
   }
   const std::string said = sentence(event);
@@ -185,7 +185,6 @@ bool EventFilter::of_replication(const Event& event, KnownLogs& logs) {
     return logs.commit(event.node, *moved) || logs.restores_watermark(event);
   }
   if (const auto* ack = event.as<AckDecided>()) return ack->error != ErrorCode::none;
-  if (const auto* reset = event.as<PositionReset>()) return reset->old_position.known();
   if (const auto* registered = event.as<BrokerRegistered>()) {
     return registered->start == BrokerStart::after_crash;
   }

@@ -58,6 +58,10 @@ json::value to_json(const Check& check) {
                       {"found", unless_none(!check.held, to_json(check.found))}};
 }
 
+json::value to_json(const FaultOutcome& fault) {
+  return json::object{{"line", fault.line}, {"text", fault.text}, {"fired", fault.fired}};
+}
+
 json::value to_json(const Prediction& prediction) {
   return json::object{{"question", prediction.question}, {"answer", prediction.answer}};
 }
@@ -76,12 +80,8 @@ json::value to_json(const RecordVerdict& record) {
   for (const auto& [consumer, times] : record.reads) reads[consumer] = times;
   json::object outputs;
   json::object effects;
-  std::vector<std::string> skipped;
-  std::vector<std::string> repeated;
   for (const Arrivals& output : record.outputs) {
     (output.is_service ? effects : outputs)[output.place] = unless_none(output.known, output.times);
-    if (output.skipped) skipped.push_back(output.place);
-    if (output.repeated) repeated.push_back(output.place);
   }
   return json::object{{"topic", record.topic},
                       {"label", record.label},
@@ -94,8 +94,8 @@ json::value to_json(const RecordVerdict& record) {
                       {"reads", std::move(reads)},
                       {"outputs", std::move(outputs)},
                       {"effects", std::move(effects)},
-                      {"skipped", to_json(skipped)},
-                      {"repeated", to_json(repeated)}};
+                      {"skipped", to_json(record.skipped_in())},
+                      {"repeated", to_json(record.repeated_in())}};
 }
 
 }  // namespace
@@ -117,6 +117,8 @@ void print_report(const Run& run, TextPage& page, const std::vector<std::string>
   if (!chapters.empty()) page.paragraph("Read the code: ", "minikafka tour " + join(chapters, " "));
 }
 
+json::value record_json(const RecordVerdict& record) { return to_json(record); }
+
 json::object report_object(const Run& run) {
   json::object logs;
   for (const auto& [partition, labels] : run.verdict.logs) {
@@ -137,6 +139,7 @@ json::object report_object(const Run& run) {
   report["logs"] = std::move(logs);
   report["balances"] = std::move(balances);
   report["predictions"] = to_json(run.predictions);
+  report["faults"] = to_json(run.faults);
   report["checks"] = to_json(run.checks);
   report["skipped"] = run.script.skipped_expectations;
   report["warnings"] = to_json(run.remarks);

@@ -148,7 +148,8 @@ void StepBuilder::count_load(const Event& event, const Step& step, const Labels&
   if (event.is<RecordsConsumed>()) total.step.text = "reads ";
   if (error != ErrorCode::none) {
     total.step.text = "reports failure for ";
-    total.ending = ": " + error_name(error);
+    const auto* refused = event.as<RecordRefused>();
+    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
   }
   auto same = std::ranges::find_if(totals_, [&](const Total& other) {
     return other.step.who == step.who && other.ending == total.ending;

@@ -23,6 +23,24 @@ void TextPage::paragraph(std::string_view margin, std::string_view text, Style s
   }
 }
 
+void TextPage::row(std::string_view margin, const std::vector<std::string>& cells,
+                   const std::vector<std::size_t>& widths, Style style) {
+  std::vector<std::vector<std::string>> wrapped;
+  std::size_t height = 1;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string cell = printable(cells[i]);
+    wrapped.push_back(display_width(cell) <= widths[i] ? std::vector{cell} : wrap(cell, widths[i]));
+    height = std::max(height, wrapped.back().size());
+  }
+  for (std::size_t level = 0; level < height; ++level) {
+    std::string text(margin);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      text += pad(level < wrapped[i].size() ? wrapped[i][level] : "", widths[i] + 2);
+    }
+    line(text.erase(text.find_last_not_of(' ') + 1), style);
+  }
+}
+
 void TextPage::line(std::string_view text, Style style) {
   constexpr std::array codes{"", "1", "2", "32", "1;31", "1;36"};
   if (std::exchange(gap_wanted_, false)) write_("");

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace minikafka {
 
@@ -17,6 +18,9 @@ class TextPage {
 
   // The text is wrapped beside the margin, which stands on its first line only.
   void paragraph(std::string_view margin, std::string_view text, Style style = Style::plain);
+  // Cells side by side. One that is wider than its column goes on below.
+  void row(std::string_view margin, const std::vector<std::string>& cells,
+           const std::vector<std::size_t>& widths, Style style = Style::plain);
   // A line that has been laid out already.
   void line(std::string_view text, Style style = Style::plain);
   // One empty line before whatever comes next, however often it is asked for.

@@ -37,6 +37,9 @@ std::string fate_meaning(const RecordVerdict& record) {
                  ? "uncommitted. Its transaction has not ended in its partition."
                  : "uncommitted. It is above the high watermark, where no consumer can read it.";
     case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
+    case Fate::expired: return "expired. It was in the log until retention deleted it.";
+    case Fate::compacted:
+      return "compacted. It was in the log until a later record with its key replaced it.";
     case Fate::stored: break;
   }
   if (record.reordered) return "reordered. It is in the log before a record that was sent earlier.";
@@ -45,18 +48,38 @@ std::string fate_meaning(const RecordVerdict& record) {
                         : "stored, although the producer never reported success.";
 }
 
-std::string arrivals_meaning(const Arrivals& output) {
-  if (output.repeated && output.is_service) {
-    return fmt::format("repeated. {} has charged for it {} times.", output.place, output.times);
+// A fact may start with a client's name, whose case must stay.
+std::string word_and_facts(const std::string& word, std::vector<std::string> facts) {
+  if (facts.empty()) return "";
+  if (facts[0].starts_with("the ")) facts[0][0] = 'T';
+  return word + ". " + join(facts, ", and ") + ".";
+}
+
+std::string repetition_meaning(const RecordVerdict& record) {
+  std::vector<std::string> facts;
+  for (const Arrivals& output : record.outputs) {
+    if (!output.repeated) continue;
+    facts.push_back(output.is_service
+                        ? fmt::format("{} has charged for it {} times", output.place, output.times)
+                        : fmt::format("the committed output in {} has it {} times", output.place,
+                                      output.times));
   }
-  if (output.repeated) {
-    return fmt::format("repeated. The committed output in {} has it {} times.", output.place,
-                       output.times);
+  return word_and_facts("repeated", facts);
+}
+
+std::string skipping_meaning(const RecordVerdict& record) {
+  std::vector<std::string> facts;
+  for (const Arrivals& output : record.outputs) {
+    if (!output.skipped) continue;
+    if (facts.empty()) facts.emplace_back("the application has moved past it");
+    facts.push_back(output.is_service ? output.place + " has not charged for it"
+                                      : "the committed output in " + output.place + " lacks it");
   }
-  if (!output.skipped) return "";
-  return "skipped. The application has moved past it, and " +
-         (output.is_service ? output.place + " has not charged for it."
-                            : "the committed output in " + output.place + " lacks it.");
+  for (const Reading& reading : record.readings) {
+    if (reading.skipped)
+      facts.push_back(reading.consumer + " has moved past it without reading it");
+  }
+  return word_and_facts("skipped", facts);
 }
 
 using Style = TextPage::Style;
@@ -106,7 +129,10 @@ std::string reads_text(const RecordVerdict& record) {
   for (const auto& [consumer, times] : record.reads) {
     if (times > 0) readers.push_back(consumer + (times > 1 ? fmt::format(" x{}", times) : ""));
   }
-  return readers.empty() ? "-" : join(readers, ",");
+  for (const Reading& reading : record.readings) {
+    if (reading.skipped) readers.push_back(reading.consumer + " skipped");
+  }
+  return readers.empty() ? "-" : join(readers, ", ");
 }
 
 // In a long table, records share a row if all their cells would be the same.
@@ -127,16 +153,30 @@ std::vector<Row> rows_of(const Verdict& verdict) {
   return rows;
 }
 
-// The widest column gives way until the table fits, or would become unreadable.
+// The column that has most to spare gives way until the table fits. Its cells then take more lines,
+// and no word is broken while another column can avoid that.
 std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string>>& cells) {
   std::vector<std::size_t> widths(cells.front().size());
+  std::vector<std::size_t> longest_words(widths.size());
   std::size_t total = 2;
   for (std::size_t i = 0; i < widths.size(); ++i) {
-    for (const auto& row : cells) widths[i] = std::max(widths[i], display_width(row[i]));
+    for (const auto& row : cells) {
+      widths[i] = std::max(widths[i], display_width(row[i]));
+      for (const std::string& word : split(row[i], ' ')) {
+        longest_words[i] = std::max(longest_words[i], display_width(word));
+      }
+    }
     total += widths[i] + 2;
   }
   for (; total > TextPage::width && std::ranges::max(widths) > 6; --total) {
-    --*std::ranges::max_element(widths);
+    std::size_t chosen = std::ranges::max_element(widths) - widths.begin();
+    std::size_t most_to_spare = 0;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      if (widths[i] <= longest_words[i] + most_to_spare) continue;
+      most_to_spare = widths[i] - longest_words[i];
+      chosen = i;
+    }
+    --widths[chosen];
   }
   return widths;
 }
@@ -182,12 +222,14 @@ void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns
     table.rows.push_back({std::move(cells), &record, is_surprise(record), std::move(surprising)});
   };
   // If the record itself is in order, a surprise is in what an application made of it.
-  const bool in_order = record.fate == Fate::stored && !record.reordered && !record.torn;
+  const bool in_order = record.fate != Fate::lost && record.fate != Fate::duplicated &&
+                        !record.reordered && !record.torn;
   std::vector<std::size_t> surprising;
   if (is_surprise(record) && !in_order) surprising.push_back(VerdictTable::fate_column);
   const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
   std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
                                  copies_text(record), fate_text(record)};
+  if (std::ranges::any_of(record.readings, &Reading::skipped)) surprising.push_back(cells.size());
   if (consumed) cells.push_back(printable(reads_text(record)));
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
@@ -228,11 +270,7 @@ void print_table(const VerdictTable& table, TextPage& page) {
   }
   const std::vector<std::size_t> widths = column_widths(cells);
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    std::string line = "  ";
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      line += "  " + pad(shorten(cells[row][i], widths[i]), widths[i]);
-    }
-    page.line(line.erase(line.find_last_not_of(' ') + 1), styles[row]);
+    page.row("    ", cells[row], widths, styles[row]);
   }
   if (table.more_rows > 0) {
     page.line(fmt::format("    ({} more rows: see --json)", table.more_rows));
@@ -247,15 +285,14 @@ std::string meaning(const RecordVerdict& record) {
     texts.emplace_back(
         "torn: its transaction committed in part, or although the producer did not ask for that.");
   }
-  for (const Arrivals& output : record.outputs) texts.push_back(arrivals_meaning(output));
+  texts.insert(texts.end(), {repetition_meaning(record), skipping_meaning(record)});
   std::erase(texts, "");
   return join(texts, " It is also ");
 }
 
 bool is_surprise(const RecordVerdict& record) {
   return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
-         record.torn || std::ranges::any_of(record.outputs, &Arrivals::skipped) ||
-         std::ranges::any_of(record.outputs, &Arrivals::repeated);
+         record.torn || !record.skipped_in().empty() || !record.repeated_in().empty();
 }
 
 VerdictTable verdict_table(const Verdict& verdict) {

@@ -91,11 +91,12 @@ void print_help(const std::string& command, TextPage& page) {
     throw InputError("there is no command " + in_quotes(command) +
                      did_you_mean(command, live_commands()));
   }
+  const std::size_t margin = std::ranges::max(live_commands(), {}, display_width).size() + 1;
   for (const ScriptCommand& each : usable_commands()) {
     if (command.empty() || each.word == command) {
-      page.paragraph(pad(each.word, 10), each.usage.empty() ? each.help : each.usage);
+      page.paragraph(pad(each.word, margin), each.usage.empty() ? each.help : each.usage);
     }
-    if (each.word == command && !each.usage.empty()) page.paragraph(pad("", 10), each.help);
+    if (each.word == command && !each.usage.empty()) page.paragraph(pad("", margin), each.help);
   }
   if (!command.empty()) return;
   page.gap();

@@ -17,6 +17,7 @@ struct GiveUp {
 struct RunContext {
   // Enters the current line in the story, as this action.
   void tell(const auto& action) {
+    acted = true;
     if (story.detail() != Story::Detail::outcome) story.add(Line{line->number, line->text, action});
   }
   // Of a broker, the controller or one of the script's clients.
@@ -45,6 +46,7 @@ struct RunContext {
   ScriptedClients clients;
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.
+  bool acted = false;                                // Whether that line has done anything.
   bool launched = false;
 };
 

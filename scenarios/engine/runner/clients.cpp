@@ -177,6 +177,7 @@ ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& sta
       settings_(declared.settings) {
   settings_.try_emplace("auto.offset.reset", "earliest");
   history_.read[name_].topic = topic_;
+  if (in_group()) history_.read[name_].group = settings_.at("group.id");
 }
 
 void ScriptedConsumer::create() {
@@ -185,9 +186,20 @@ void ScriptedConsumer::create() {
   core_ = std::make_unique<ConsumerCore>(
       host_->runtime(), client_settings(Scope::consumer, name_, settings_, stage_));
   core_->on_available([this] { poll(); });
+  // A reset moves the position, and may bring no record.
+  position_timer_.emplace(host_->runtime().clock).repeat(100ms, [this] {
+    for (const auto& [partition, offset] : core_->positions()) {
+      history_.read[name_].reach(partition, offset, false);
+    }
+  });
   if (!in_group()) return core_->assign_topic(topic_);
   core_->subscribe({topic_}, {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
                               .on_revoked = [this](const auto&) { joining_ = true; }});
+}
+
+void ScriptedConsumer::destroy() {
+  position_timer_.reset();
+  core_.reset();
 }
 
 void ScriptedConsumer::poll() {
@@ -199,6 +211,7 @@ void ScriptedConsumer::poll() {
   }
   for (const ConsumerRecord& record : *records) {
     failing_ = false;
+    history_.read[name_].reach(record.partition, record.offset, true);
     history_.read[name_].records.add(
         {Offset(record.offset), LeaderEpoch{}, record.value.value_or("null")});
   }
@@ -226,6 +239,7 @@ ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage&
     history_.services.insert(name_);
   } else {
     history_.read[name_].topic = declared_.input;
+    history_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
     history_.flows[name_] = {declared_.input, declared_.output, declared_.service};
   }
 }

@@ -135,13 +135,14 @@ class ScriptedConsumer final : public ScriptedClient {
 
  private:
   void create() override;
-  void destroy() override { core_.reset(); }
+  void destroy() override;
   void poll();
   [[nodiscard]] bool in_group() const { return settings_.contains("group.id"); }
 
   std::string topic_;
   KeyValues settings_;
   std::unique_ptr<ConsumerCore> core_;
+  std::optional<Timer> position_timer_;
   bool failing_ = false;
   bool joining_ = false;
 };

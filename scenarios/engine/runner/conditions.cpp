@@ -35,10 +35,14 @@ bool is_of_output(const RecordsAre& statement) {
          statement.state == RecordsAre::State::repeated;
 }
 
-std::optional<bool> is_so_anywhere(const RecordsAre& statement,
-                                   const std::vector<Arrivals>& outputs) {
+std::optional<bool> is_so_anywhere(const RecordsAre& statement, const SentRecord& record,
+                                   Judge& judge) {
+  for (const Reading& reading : judge.readings(record)) {
+    const bool meant = statement.topic.empty() || statement.topic == reading.consumer;
+    if (meant && reading.skipped && statement.state == RecordsAre::State::skipped) return true;
+  }
   std::optional<bool> found = false;
-  for (const Arrivals& output : outputs) {
+  for (const Arrivals& output : judge.arrivals(record)) {
     if (!statement.topic.empty() && output.place != statement.topic) continue;
     if (statement.state == RecordsAre::State::skipped ? output.skipped : output.repeated) {
       return true;
@@ -151,11 +155,15 @@ bool Evaluator::holds(const AnswerIs& statement) {
 
 bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) const {
   if (!is_of_output(statement)) return statement.topic.empty() || record.topic == statement.topic;
+  const auto is_its_reader = [&](const auto& entry) {
+    return entry.second.topic == record.topic &&
+           (statement.topic.empty() || statement.topic == entry.first);
+  };
+  if (std::ranges::any_of(history_.read, is_its_reader)) return true;
   return std::ranges::any_of(history_.flows, [&](const auto& entry) {
     const Flow& flow = entry.second;
     return flow.input == record.topic &&
-           (statement.topic.empty() || statement.topic == flow.output ||
-            statement.topic == flow.service);
+           (statement.topic == flow.output || statement.topic == flow.service);
   });
 }
 
@@ -169,17 +177,19 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, std::size_t pl
   if (state == failed) return record.was_told(Told::failed);
   if (state == pending) return record.was_told(Told::pending);
   if (state == torn) return judge.is_torn(record);
-  if (is_of_output(statement)) return is_so_anywhere(statement, judge.arrivals(record));
+  if (is_of_output(statement)) return is_so_anywhere(statement, record, judge);
   if (state == lost && !record.promised()) return false;
 
   const Copies copies = judge.copies(record);
   if (state == duplicated && copies.live() > 1) return true;
   if (!copies.known) return std::nullopt;
-  if (state == lost) return copies.live() == 0;
+  if (state == lost) return copies.live() == 0 && judge.fate(record) == Fate::lost;
   if (state == duplicated) return false;
   if (state == reordered) return copies.live() > 0 && judge.is_reordered(place);
   const Fate fate = judge.fate(record);
   if (fate == Fate::unavailable) return std::nullopt;
+  if (state == expired) return fate == Fate::expired;
+  if (state == compacted) return fate == Fate::compacted;
   return fate == (state == aborted ? Fate::aborted : Fate::uncommitted);
 }
 
@@ -249,6 +259,9 @@ std::string describe_outputs(const RecordVerdict& record) {
     } else {
       text += fmt::format("; it is in the output of {} {}", output.place, times);
     }
+  }
+  for (const Reading& reading : record.readings) {
+    if (reading.skipped) text += "; " + reading.consumer + " has skipped it";
   }
   return text;
 }

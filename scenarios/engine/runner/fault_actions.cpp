@@ -146,6 +146,7 @@ void perform(RunContext& run, const action::Arm& arm) {
   armed.fault.from = armed.from.name;
   armed.fault.to = armed.to.name;
   armed.fault.text = run.line->text;
+  armed.fault.line = run.line->number;
   run.armed_counts[run.line->text] = armed.fault.count;
   run.tell(armed);
   run.stage.faults().arm(armed.fault);

@@ -75,6 +75,7 @@ NodeState RunContext::state(const NodeName& node) const {
 bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
   const auto look = [&] {
     story.time_passes();
+    observer.cleaning.look();
     return done();
   };
   return done() || stage.run_until(look, limit);
@@ -115,6 +116,8 @@ Runner::~Runner() { run_.story.set_clock(nullptr); }
 bool Runner::run(const Line& line) {
   if (!line.is_setup() && !line.is_heading() && run_.launched) run_.story.end_setup();
   run_.line = &line;
+  run_.acted = false;
+  run_.observer.cleaning.look_now();  // A live cluster runs between lines too.
   try {
     std::visit([this](const auto& action) { perform(run_, action); }, line.action);
     return true;
@@ -132,18 +135,30 @@ Run run_script(Script script, Stage& stage, Story& story) {
   Run run{std::move(script)};
   Runner runner(stage, story);
   std::vector<const Line*> asked;
+  RunContext& context = runner.context();
+  std::set<int> acted;
   bool settled = false;
   for (const Line& line : run.script.lines) {
     if (line.as<action::Ask>() != nullptr) asked.push_back(&line);
     const bool only_looks = line.as<action::Expect>() != nullptr ||
                             line.as<action::Note>() != nullptr || line.as<action::Say>() != nullptr;
     if (!only_looks) settled = line.as<action::Settle>() != nullptr;
-    if (!runner.run(line)) break;
+    const Time before = stage.clock().now();
+    if (!runner.run(line)) run.stopped_at = line.number;
+    if (context.acted) acted.insert(line.number);
+    if (line.as<action::WaitUntil>() != nullptr)
+      run.waits[line.number] = stage.clock().now() - before;
+    if (run.stopped_at != 0) break;
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
   if (!settled) runner.run({0, "settle", action::Settle{}});
-  RunContext& context = runner.context();
   report_unfired(context, stage.faults().armed());
+  for (const Line& line : run.script.lines) {
+    if (!line.is_fault()) continue;
+    const std::set<int>& fired =
+        line.as<action::Arm>() != nullptr ? stage.faults().fired_lines() : acted;
+    run.faults.push_back({line.number, line.text, fired.contains(line.number)});
+  }
 
   if (story.wants_routine()) story.add(context.observer.snapshot());
   for (const Line* line : asked) {

@@ -125,6 +125,7 @@ void perform(RunContext& run, const action::CreateTopic& topic) {
   sized.partitions = topic.partitions.value_or(run.broker_settings.integer("num.partitions"));
   run.tell(sized);
   create_topic(run, sized);
+  run.observer.cleaning.watch(topic.name, TopicConfig(topic.settings, run.broker_settings));
 }
 
 // A live cluster goes on after a line that gave up, and later lines may name its client. So the

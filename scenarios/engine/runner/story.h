@@ -100,6 +100,12 @@ struct Prediction {
   std::optional<std::vector<std::string>> values;
 };
 
+struct FaultOutcome {
+  int line = 0;
+  std::string text;
+  bool fired = false;  // False if it caught no frame, found no node to act on, or was not reached.
+};
+
 struct Run {
   Script script;
   std::deque<Entry> story;
@@ -107,6 +113,9 @@ struct Run {
   std::vector<std::string> remarks;
   std::vector<Prediction> predictions;
   Verdict verdict;
+  std::vector<FaultOutcome> faults;
+  std::map<int, Duration> waits;  // How long each `wait until` took, by its line.
+  int stopped_at = 0;             // The line that gave up, if any.
 
   [[nodiscard]] bool passed() const { return std::ranges::all_of(checks, &Check::held); }
 };

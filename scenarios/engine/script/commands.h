@@ -7,7 +7,7 @@
 //   3. Declare a `perform` for the struct in runner/actions.h, and define it in that folder.
 //   4. If it declares a name, or starts or ends a client, tell Checker::remember.
 //   5. Give it a sentence in narration/step.cpp, and a row in docs/scenario-language.md.
-//   6. If it is a fault, have `heal` end it, and name it where explain/ and explore/ name Delay.
+//   6. If it is a fault, name it in Line::is_fault and in explore/, and have `heal` end it.
 //
 // The compiler notices if step 3 is missing, but not steps 4 to 6.
 #pragma once

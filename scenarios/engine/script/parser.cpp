@@ -218,9 +218,9 @@ const std::vector<std::string> question_words{
     "fate",  "error", "offset",   "log",  "read",           "leader",
     "isr",   "elr",   "requests", "held", "high-watermark", "last-stable-offset",
     "output"};
-const std::vector<std::string> state_words{"acked",      "failed",    "pending", "lost",
-                                           "duplicated", "reordered", "aborted", "uncommitted",
-                                           "torn",       "skipped",   "repeated"};
+const std::vector<std::string> state_words{
+    "acked",       "failed", "pending", "lost",      "duplicated", "reordered", "aborted",
+    "uncommitted", "torn",   "expired", "compacted", "skipped",    "repeated"};
 
 Question question_about(About about, Parser& line) {
   Question question{about};
@@ -298,11 +298,24 @@ RecordsAre records_are(RecordsAre::State state, Parser& line) {
     if (line.skip("in")) statement.topic = line.topic();
     return statement;
   }
-  if (line.declared.outputs.empty()) {
-    throw InputError("only a processor or a job can skip or repeat, and no earlier line has one");
+  std::vector<NodeName> consumers;
+  for (const auto& [name, client] : line.declared.clients) {
+    if (state == RecordsAre::State::skipped && client.role == Role::consumer)
+      consumers.push_back(name);
   }
-  if (line.skip("in")) statement.topic = line.destination();
-  if (statement.topic.empty() || line.declared.outputs.contains(statement.topic) ||
+  if (line.declared.outputs.empty() && consumers.empty()) {
+    throw InputError(
+        "only a processor or a job can skip or repeat, and a consumer can only skip; no earlier "
+        "line has one");
+  }
+  if (!line.skip("in")) return statement;
+  for (const NodeName& name : consumers) {
+    if (line.declared.partitions.contains(name) || !line.at(lower_case(name))) continue;
+    statement.topic = line.client({Role::consumer});
+    return statement;
+  }
+  statement.topic = line.destination();
+  if (line.declared.outputs.contains(statement.topic) ||
       line.declared.is_service(statement.topic)) {
     return statement;
   }

@@ -106,13 +106,16 @@ struct RecordsAre {
     aborted,
     uncommitted,
     torn,
+    expired,
+    compacted,
     skipped,
     repeated
   };
 
   State state = State::acked;
-  Labels labels;      // With none, it says that no record is so.
-  std::string topic;  // Empty for any. For the last two states, an output topic or a service.
+  Labels labels;  // With none, it says that no record is so.
+  // Empty for any. For the last two states, an output topic, a service or a consumer.
+  std::string topic;
 };
 
 using Condition = std::variant<AnswerIs, RecordsAre>;
@@ -270,6 +273,15 @@ struct Line {
   [[nodiscard]] bool is_heading() const {
     return as<action::Title>() != nullptr || as<action::Seed>() != nullptr ||
            as<action::Variant>() != nullptr;
+  }
+  // Whether it breaks something. The lines that mend do not, and neither does `sync`.
+  [[nodiscard]] bool is_fault() const {
+    using enum action::NodeFault::Kind;
+    if (const auto* fault = as<action::NodeFault>()) {
+      return fault->kind != start && fault->kind != resume && fault->kind != sync;
+    }
+    return as<action::FaultAtPoint>() != nullptr || as<action::Cut>() != nullptr ||
+           as<action::Delay>() != nullptr || as<action::Arm>() != nullptr;
   }
   [[nodiscard]] bool is_setup() const {
     return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||

@@ -49,10 +49,27 @@ struct SentRecord {
   [[nodiscard]] bool promised() const { return std::ranges::any_of(sends, &SendOutcome::promised); }
 };
 
-// What one consumer has been handed.
+// What one consumer or application has been handed.
 struct ConsumedRecords {
+  // Offsets that a consumer's position has moved over with no record for it.
+  struct Gap {
+    TopicPartition partition;
+    Offset from;
+    Offset to;
+  };
+
+  // A record at this offset, or a position that is at it.
+  void reach(const TopicPartition& partition, std::int64_t offset, bool is_record) {
+    std::int64_t& next = positions[partition];
+    if (offset > next) gaps.push_back({partition, Offset(next), Offset(offset)});
+    next = offset + (is_record ? 1 : 0);
+  }
+
   std::string topic;
   RecordList records;
+  std::string group;  // Empty without one.
+  Positions positions;
+  std::vector<Gap> gaps;
 };
 
 // Where a processor or a job takes records, and how far it has come.

@@ -7,118 +7,10 @@
 // Invariant: it changes nothing, and never listens to events. So it can watch Apache Kafka too.
 #pragma once
 
-#include <map>
-#include <unordered_map>
-
-#include "common/base/types.h"
-#include "common/records/batch.h"
-#include "common/runtime/disk.h"
 #include "scenarios/engine/stages/stage.h"
+#include "scenarios/engine/verdict/cleaning_watch.h"
 
 namespace minikafka {
-
-// How a record stands to transactions. A plain one is in none, and the last two end one.
-enum class TransactionStatus : std::uint8_t {
-  plain,
-  open,
-  committed,
-  aborted,
-  commit_marker,
-  abort_marker
-};
-
-struct ListedRecord {
-  Offset offset;
-  LeaderEpoch epoch;
-  std::string label;
-  TransactionStatus status = TransactionStatus::plain;
-  Sequence sequence;  // None without idempotence.
-};
-
-// The copies of one record, in a log or in all of a topic's logs.
-struct Copies {
-  std::int64_t count = 0;
-  std::int64_t aborted = 0;
-  const ListedRecord* first = nullptr;  // In one log: the first of those that are not aborted.
-  bool known = true;                    // False if a partition that may hold one has no leader.
-
-  [[nodiscard]] std::int64_t live() const { return count - aborted; }
-};
-
-// Records in the order of a log, or of a consumer's reading, that can also be found by label.
-class RecordList {
- public:
-  void add(ListedRecord record) {
-    places_[record.label].push_back(records_.size());
-    records_.push_back(std::move(record));
-  }
-  void set_status(std::size_t place, TransactionStatus status) { records_[place].status = status; }
-
-  [[nodiscard]] const std::vector<ListedRecord>& records() const { return records_; }
-  // Null unless the list is a log's, and has a record there.
-  [[nodiscard]] const ListedRecord* at(Offset offset) const {
-    const auto found = std::ranges::lower_bound(records_, offset, {}, &ListedRecord::offset);
-    return found != records_.end() && found->offset == offset ? &*found : nullptr;
-  }
-  [[nodiscard]] Copies copies(const std::string& label) const {
-    Copies copies;
-    const auto found = places_.find(label);
-    if (found == places_.end()) return copies;
-    for (const std::size_t place : found->second) {
-      ++copies.count;
-      if (records_[place].status == TransactionStatus::aborted) {
-        ++copies.aborted;
-      } else if (copies.first == nullptr) {
-        copies.first = &records_[place];
-      }
-    }
-    return copies;
-  }
-  [[nodiscard]] std::vector<std::string> labels() const {
-    std::vector<std::string> labels;
-    for (const ListedRecord& record : records_) labels.push_back(record.label);
-    return labels;
-  }
-
- private:
-  std::vector<ListedRecord> records_;
-  std::unordered_map<std::string, std::vector<std::size_t>> places_;
-};
-
-// One replica's log, read from its segment files without its broker's help, so the broker may be
-// dead, frozen, or Apache Kafka. What has been read is kept, and only what is new is read again.
-class ReplicaLog {
- public:
-  void refresh(const Disk& disk, const TopicPartition& partition);
-
-  [[nodiscard]] const RecordList& data() const { return data_; }
-  [[nodiscard]] bool has_marker_at(Offset offset) const {
-    return std::ranges::binary_search(markers_, offset, {}, &ListedRecord::offset);
-  }
-  // The last few records and markers.
-  [[nodiscard]] std::vector<ListedRecord> tail(std::ptrdiff_t size) const;
-  [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
-  [[nodiscard]] Offset end() const { return end_; }
-  // Two logs whose last batches have the same offset, epoch and checksum are the same log.
-  [[nodiscard]] bool matches(const ReplicaLog& other) const { return header_ == other.header_; }
-
- private:
-  [[nodiscard]] bool still_there(const Disk& disk, const std::vector<std::string>& segments) const;
-  // False if the file ends in something other than a whole batch.
-  bool read_segment(const File& file, const std::string& path);
-  void read_batch(Batch batch);
-  void end_transaction(Batch marker, bool commit);
-
-  RecordList data_;
-  std::vector<ListedRecord> markers_;
-  std::map<ProducerId, std::vector<std::size_t>> open_;  // Each open transaction's places in data_.
-  Offset end_{0};
-  std::string first_segment_;
-  // The last batch that was read: its file, its place there, and its header.
-  std::string segment_;
-  std::int64_t position_ = 0;
-  Bytes header_;
-};
 
 // The cluster at one moment, with as much of each log as a picture can show.
 struct Snapshot {
@@ -144,7 +36,7 @@ struct Snapshot {
 
 class Observer {
  public:
-  explicit Observer(Stage& stage) : stage_(stage) {}
+  explicit Observer(Stage& stage) : cleaning(stage), stage_(stage) {}
 
   [[nodiscard]] Stage& stage() { return stage_; }
   [[nodiscard]] bool is_running(const NodeName& node) const {
@@ -166,6 +58,7 @@ class Observer {
 
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;
+  CleaningWatch cleaning;
 
  private:
   Stage& stage_;

@@ -15,8 +15,8 @@ bool may_be_in(const SentRecord& record, const TopicPartition& partition) {
 }  // namespace
 
 std::string_view fate_word(Fate fate) {
-  constexpr std::array words{"stored",  "duplicated",  "lost",       "absent",
-                             "aborted", "uncommitted", "unavailable"};
+  constexpr std::array words{"stored",      "duplicated",  "lost",    "absent",   "aborted",
+                             "uncommitted", "unavailable", "expired", "compacted"};
   return words.at(static_cast<std::size_t>(fate));
 }
 
@@ -28,6 +28,25 @@ std::string_view told_word(Told told) {
 std::string_view ending_word(Ending ending) {
   constexpr std::array words{"open", "committed", "aborted", "failed"};
   return words.at(static_cast<std::size_t>(ending));
+}
+
+std::vector<std::string> RecordVerdict::skipped_in() const {
+  std::vector<std::string> names;
+  for (const Arrivals& output : outputs) {
+    if (output.skipped) names.push_back(output.place);
+  }
+  for (const Reading& reading : readings) {
+    if (reading.skipped) names.push_back(reading.consumer);
+  }
+  return names;
+}
+
+std::vector<std::string> RecordVerdict::repeated_in() const {
+  std::vector<std::string> names;
+  for (const Arrivals& output : outputs) {
+    if (output.repeated) names.push_back(output.place);
+  }
+  return names;
 }
 
 std::vector<Judge::PartitionFacts>& Judge::facts(const std::string& topic) {
@@ -64,14 +83,29 @@ Copies Judge::copies(const SentRecord& record) {
   return copies;
 }
 
+// The copies that counted, and that the leaders have no more because of retention or compaction.
+std::vector<CleanedRecord> Judge::cleaned(const std::string& topic, const std::string& label) {
+  std::vector<CleanedRecord> gone = observer_.cleaning.cleaned(topic, label);
+  std::erase_if(gone, [&](const CleanedRecord& copy) {
+    const RecordList* log = facts(topic).at(copy.partition.index).log;
+    const ListedRecord* kept = log != nullptr ? log->at(copy.offset) : nullptr;
+    return copy.status == TransactionStatus::aborted || (kept != nullptr && kept->label == label);
+  });
+  return gone;
+}
+
 // The table in verdict.h. Two copies are a duplicate whatever an offline partition holds, but no
 // record is called lost while such a partition may have it.
 Fate Judge::fate(const SentRecord& record) {
   const Copies found = copies(record);
   if (found.live() > 1) return Fate::duplicated;
   if (!found.known) return Fate::unavailable;
-  if (found.live() == 0 && record.promised()) return Fate::lost;
-  if (found.live() == 0) return found.aborted > 0 ? Fate::aborted : Fate::absent;
+  if (found.live() == 0) {
+    const std::vector<CleanedRecord> gone = cleaned(record.topic, record.label);
+    if (!gone.empty()) return gone.back().compacted ? Fate::compacted : Fate::expired;
+    if (record.promised()) return Fate::lost;
+    return found.aborted > 0 ? Fate::aborted : Fate::absent;
+  }
 
   PartitionFacts& seen =
       *std::ranges::find_if(facts(record.topic), [&](const PartitionFacts& each) {
@@ -130,6 +164,7 @@ RecordVerdict Judge::judge(std::size_t place) {
   verdict.aborted_copies = copies(record).aborted;
   verdict.torn = is_torn(record);
   verdict.outputs = arrivals(record);
+  verdict.readings = readings(record);
   if (verdict.copies == 0) verdict.only_on = replicas_holding(record);
   for (const auto& [consumer, consumed] : history_.read) {
     if (consumed.topic != record.topic) continue;
@@ -144,6 +179,10 @@ Verdict Judge::verdict() {
   for (const TopicPartition& partition : observer_.partitions()) {
     const RecordList* log = facts(partition.topic).at(partition.index).log;
     verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
+    for (std::size_t i = 0; log != nullptr && i < log->records().size(); ++i) {
+      if (log->records()[i].status == TransactionStatus::aborted)
+        verdict.aborted[partition].insert(i);
+    }
   }
   for (const NodeName& service : history_.services) {
     verdict.balances[service] = PaymentDatabase::read(history_.disks.at(service)).balances;
@@ -158,6 +197,11 @@ Verdict Judge::verdict() {
 TransactionStatus Judge::status(const SentRecord& record, const SendOutcome& send) {
   const Copies found = copies(record);
   if (!found.known) return TransactionStatus::open;
+  for (const CleanedRecord& copy : cleaned(record.topic, record.label)) {
+    if (!send.offset.known())
+      return record.sends.size() == 1 ? copy.status : TransactionStatus::open;
+    if (copy.offset == send.offset && copy.partition.index == send.partition) return copy.status;
+  }
   if (found.live() == 0) return TransactionStatus::aborted;
   for (const PartitionFacts& seen : facts(record.topic)) {
     if (seen.log == nullptr) continue;
@@ -223,13 +267,48 @@ const Judge::Output& Judge::output(const std::string& place) {
   return output;
 }
 
-// Whether the application has finished with this record, so that missing output will never come.
-bool Judge::has_passed(const Flow& flow, const SentRecord& record) {
-  return std::ranges::any_of(facts(record.topic), [&](const PartitionFacts& seen) {
+// Where a reader must pass it. It need not be handed a record that compaction has replaced.
+std::vector<PartitionPosition> Judge::places_to_read(const SentRecord& record, bool was_read) {
+  std::vector<PartitionPosition> places;
+  for (const PartitionFacts& seen : facts(record.topic)) {
     const ListedRecord* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
-    const auto done = flow.done.find(seen.partition);
-    return copy != nullptr && done != flow.done.end() && copy->offset.value < done->second;
+    if (copy != nullptr) places.push_back({seen.partition, copy->offset});
+  }
+  for (const CleanedRecord& copy : cleaned(record.topic, record.label)) {
+    if (was_read || !copy.compacted) places.push_back({copy.partition, copy.offset});
+  }
+  return places;
+}
+
+// Whether the application has finished with this record, so that missing output will never come.
+bool Judge::has_passed(const NodeName& application, const SentRecord& record) {
+  const Positions& done = history_.flows.at(application).done;
+  const bool was_read = history_.read.at(application).records.copies(record.label).count > 0;
+  return std::ranges::any_of(places_to_read(record, was_read), [&](const PartitionPosition& place) {
+    return done.contains(place.partition) && place.offset.value < done.at(place.partition);
   });
+}
+
+std::vector<Reading> Judge::readings(const SentRecord& record) {
+  std::vector<Reading> all;
+  for (const auto& [name, consumed] : history_.read) {
+    if (consumed.topic != record.topic || history_.flows.contains(name)) continue;
+    Reading& reading = all.emplace_back(Reading{name, consumed.records.copies(record.label).count});
+    for (const auto& [other, theirs] : history_.read) {
+      const bool together =
+          !theirs.group.empty() && theirs.group == consumed.group && theirs.topic == record.topic;
+      if (other == name || together)
+        reading.times_in_group += theirs.records.copies(record.label).count;
+    }
+    if (reading.times_in_group > 0) continue;
+    for (const PartitionPosition& place : places_to_read(record, false)) {
+      reading.skipped |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
+        return gap.from <= place.offset && place.offset < gap.to &&
+               gap.partition == place.partition;
+      });
+    }
+  }
+  return all;
 }
 
 std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
@@ -243,11 +322,13 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
       const Output& seen = output(place);
       const Copies input = copies(record);
       found->known = seen.known && input.known;
-      found->times = seen.committed.copies(record.label).count;
+      found->times =
+          seen.committed.copies(record.label).count + std::ssize(cleaned(place, record.label));
+      const std::int64_t inputs = input.live() + std::ssize(cleaned(record.topic, record.label));
       // A record that the input holds twice is its producer's doing, and is called duplicated.
-      found->repeated = input.known && found->times > std::max<std::int64_t>(input.live(), 1);
+      found->repeated = input.known && found->times > std::max<std::int64_t>(inputs, 1);
       const bool missing = found->times == 0 && seen.undecided.copies(record.label).count == 0;
-      found->skipped = found->skipped || (found->known && missing && has_passed(flow, record));
+      found->skipped = found->skipped || (found->known && missing && has_passed(name, record));
     }
   }
   return all;

@@ -7,10 +7,13 @@
 //   without aborted ones            that the record is safe      or nothing
 //   ----------------------------    -----------------------      --------------------------
 //   none                            lost                         absent, or aborted
+//   none, after cleaning            expired, or compacted        expired, or compacted
 //   one, committed                  stored                       stored
 //   one, not yet committed          uncommitted                  uncommitted
 //   more                            duplicated                   duplicated
 //   no leader can say               unavailable                  unavailable
+//
+// cleaning_watch.h tells cleaning from loss.
 //
 // Invariant: it rests on callbacks, files and watermarks alone, and so it can judge Apache Kafka.
 #pragma once
@@ -27,7 +30,9 @@ enum class Fate : std::uint8_t {
   absent,
   aborted,
   uncommitted,
-  unavailable
+  unavailable,
+  expired,
+  compacted
 };
 
 [[nodiscard]] std::string_view fate_word(Fate fate);
@@ -44,6 +49,14 @@ struct Arrivals {
   bool repeated = false;  // It is there more often than in the input.
 };
 
+// What a consumer that is no application made of a record.
+struct Reading {
+  NodeName consumer;
+  std::int64_t times = 0;
+  std::int64_t times_in_group = 0;  // With the other members of its group.
+  bool skipped = false;             // It has moved past the record, and none of them was handed it.
+};
+
 struct RecordVerdict : SentRecord {
   std::int64_t copies = 0;
   Fate fate = Fate::absent;
@@ -53,12 +66,18 @@ struct RecordVerdict : SentRecord {
   std::int64_t aborted_copies = 0;                          // They are among `copies`.
   bool torn = false;  // Its transaction committed in part, or against what the producer was told.
   std::vector<Arrivals> outputs;
+  std::vector<Reading> readings;
+
+  // The output topics and services that lack it, and the consumers that passed over it.
+  [[nodiscard]] std::vector<std::string> skipped_in() const;
+  [[nodiscard]] std::vector<std::string> repeated_in() const;
 };
 
 struct Verdict {
   std::vector<RecordVerdict> records;
   // Each leader's data records, or nothing where there is no leader.
   std::map<TopicPartition, std::optional<std::vector<std::string>>> logs;
+  std::map<TopicPartition, std::set<std::size_t>> aborted;           // Places in those lists.
   std::map<NodeName, std::map<std::string, std::int64_t>> balances;  // By service and account.
 };
 
@@ -85,6 +104,7 @@ class Judge {
   [[nodiscard]] bool is_torn(const SentRecord& record);
   [[nodiscard]] const Output& output(const std::string& place);
   [[nodiscard]] std::vector<Arrivals> arrivals(const SentRecord& record);
+  [[nodiscard]] std::vector<Reading> readings(const SentRecord& record);
 
  private:
   struct PartitionFacts {
@@ -99,7 +119,9 @@ class Judge {
   BrokerIds replicas_holding(const SentRecord& record);
   TransactionStatus status(const SentRecord& record, const SendOutcome& send);
   bool is_torn(const SentTransaction& transaction);
-  bool has_passed(const Flow& flow, const SentRecord& record);
+  std::vector<CleanedRecord> cleaned(const std::string& topic, const std::string& label);
+  std::vector<PartitionPosition> places_to_read(const SentRecord& record, bool was_read);
+  bool has_passed(const NodeName& application, const SentRecord& record);
 
   Observer& observer_;
   const ClientHistory& history_;

@@ -156,6 +156,14 @@ TEST_CASE("an explanation names the retention that removed a record") {
   CHECK(explain(run, run.verdict.records[0]).steps.back().text.ends_with("and A is gone"));
 }
 
+TEST_CASE("a comparison has rows for consumers, and marks aborted records") {
+  const auto columns = comparison_columns(compare(load_script("open-transaction"), {}));
+  CHECK(columns[0][5].ends_with("consumer c"));
+  CHECK(columns[1][5] == "not read");
+  CHECK(columns[2][5] == "read");
+  CHECK(columns[1].back() == "A, [B aborted], C");
+}
+
 TEST_CASE("a comparison refuses what Kafka forbids, and runs the rest") {
   const Script script = load_script("lost-ack");
   const RunComparison comparison = compare(

@@ -26,7 +26,7 @@ Bytes marker_of_7(std::int16_t producer_epoch, int coordinator_epoch) {
 }
 
 ErrorCode checked(Bytes batch, const KeyValues& topic) {
-  return check_batch(batch, {topic, Settings(Scope::broker)}, 0).value;
+  return check_batch(batch, {topic, Settings(Scope::broker)}, 0)->error;
 }
 
 TEST_CASE("a producer may send one whole batch for a partition, and never a marker") {

@@ -1,0 +1,114 @@
+#include "scenarios/engine/verdict/replica_log.h"
+
+#include "broker/log/log_store.h"
+#include "common/records/marker.h"
+#include "common/records/record.h"
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka {
+
+RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
+  const std::string folder = partition_folder(partition);
+  std::vector<std::string> segments;
+  for (const std::string& name : disk.list(folder)) {
+    if (name.ends_with(".log")) segments.push_back(folder + "/" + name);
+  }
+  RecordList before;
+  if (!still_there(disk, segments)) before = std::exchange(*this, {}).data_;
+  if (segments.empty()) return before;
+
+  const auto base_offset = [&](const std::string& path) {
+    return Offset(std::atoll(path.c_str() + folder.size() + 1));
+  };
+  start_ = base_offset(segments.front());
+  for (const std::string& path : segments) {
+    if (path < segment_) continue;
+    const std::unique_ptr<const File> file = disk.open_to_read(path);
+    if (!file) return before;
+    sizes_[path] = file->size();
+    if (!read_segment(*file, path)) return before;
+  }
+  // The newest segment may be empty. Then the log ends where its name says that it starts.
+  end_ = std::max(end_, base_offset(segments.back()));
+  return before;
+}
+
+// Truncation, a loss of power, retention and compaction all take away what was read.
+bool ReplicaLog::still_there(const Disk& disk, const std::vector<std::string>& segments) const {
+  if (header_.empty() || segments.empty() || segments.front() != sizes_.begin()->first)
+    return false;
+  for (const auto& [path, size] : sizes_) {
+    const std::unique_ptr<const File> file = disk.open_to_read(path);
+    if (!file || (path < segment_ && file->size() != size)) return false;
+    if (path != segment_) continue;
+    if (file->size() < std::max<std::int64_t>(size, position_ + Batch(header_).size()) ||
+        file->read(position_, Batch::header_size) != header_) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool ReplicaLog::read_segment(const File& file, const std::string& path) {
+  std::int64_t position = path == segment_ ? position_ + Batch(header_).size() : 0;
+  while (position < file.size()) {
+    const Bytes header = file.read(position, Batch::header_size);
+    if (header.size() < Batch::header_size) return false;
+    const std::int64_t size = Batch(header).size();
+    if (size < std::ssize(header) || size > file.size() - position) return false;
+    const Bytes bytes = file.read(position, size);
+    if (std::ssize(bytes) < size || !Batch(bytes).intact()) return false;
+
+    read_batch(Batch(bytes));
+    segment_ = path;
+    position_ = position;
+    header_ = header;
+    position += size;
+  }
+  return true;
+}
+
+void ReplicaLog::read_batch(Batch batch) {
+  end_ = batch.end_offset();
+  if (batch.is_control()) {
+    if (const std::optional<Marker> marker = read_marker(batch)) {
+      end_transaction(batch, marker->commit);
+    }
+    return;
+  }
+  RecordReader reader(batch);
+  while (const RecordView* record = reader.next()) {
+    ListedRecord listed{record->offset, batch.leader_epoch()};
+    // Other programs' values may be huge, and no label can equal one that is.
+    listed.label = record->value.value_or("null").substr(0, script_limits::label_bytes + 1);
+    if (batch.first_sequence().known()) {
+      listed.sequence = advance(batch.first_sequence(), record->offset - batch.base_offset());
+    }
+    if (batch.is_transactional()) {
+      listed.status = TransactionStatus::open;
+      open_[batch.producer_id()].push_back(data_.records().size());
+    }
+    data_.add(std::move(listed));
+  }
+}
+
+void ReplicaLog::end_transaction(Batch marker, bool commit) {
+  markers_.push_back({marker.base_offset(), marker.leader_epoch(), commit ? "commit" : "abort",
+                      commit ? TransactionStatus::commit_marker : TransactionStatus::abort_marker});
+  for (const std::size_t place : open_[marker.producer_id()]) {
+    data_.set_status(place, commit ? TransactionStatus::committed : TransactionStatus::aborted);
+  }
+  open_.erase(marker.producer_id());
+}
+
+std::vector<ListedRecord> ReplicaLog::tail(std::ptrdiff_t size) const {
+  std::vector<ListedRecord> tail;
+  for (const std::vector<ListedRecord>* list : {&data_.records(), &markers_}) {
+    tail.insert(tail.end(), list->end() - std::min(size, std::ssize(*list)), list->end());
+  }
+  std::ranges::sort(tail, {}, &ListedRecord::offset);
+  tail.erase(tail.begin(), tail.end() - std::min(size, std::ssize(tail)));
+  return tail;
+}
+
+}  // namespace minikafka
