@@ -260,19 +260,23 @@ void AdminCore::collect_groups(BrokerIds unasked, std::vector<std::string> so_fa
             });
 }
 
-void AdminCore::describe_group(const std::string& group, OnResult<Admin::Group> on_result) {
+void AdminCore::find_coordinator(const std::string& group,
+                                 OnResult<FindCoordinatorResponse> on_result) {
+  const auto unless_failed = [](const FindCoordinatorResponse& found) {
+    return found.error == ErrorCode::none ? Result<FindCoordinatorResponse>(found) : found.error;
+  };
+  query(FindCoordinatorRequest{group}, unless_failed, std::move(on_result));
+}
+
+void AdminCore::describe_group(const std::string& group,
+                               OnResult<DescribeGroupsResponse::Group> on_result) {
   const auto on_answer = [=](ErrorCode error, const DescribeGroupsResponse& answer) {
     if (error != ErrorCode::none) return on_result(error);
+    // That is how an unknown group is described before version 6.
     if (answer.groups.empty() || answer.groups[0].state == "Dead") {
       return on_result(ErrorCode::group_id_not_found);
     }
-    Admin::Group described{answer.groups[0].state};
-    for (const auto& member : answer.groups[0].members) {
-      described.members.push_back(
-          {member.member_id, member.client_id,
-           decode_assignment(member.assignment).value_or(std::vector<TopicPartition>())});
-    }
-    on_result(std::move(described));
+    on_result(answer.groups[0]);
   };
   ask_coordinator(coordinator_of(group), DescribeGroupsRequest{{group}}, api_timeout_, on_answer);
 }

@@ -6,6 +6,7 @@
 
 #include "client/cluster/coordinator_link.h"
 #include "common/protocol/fetch.h"
+#include "common/protocol/inspection.h"
 #include "common/protocol/metadata.h"
 #include "common/protocol/topics.h"
 #include "minikafka/admin.h"
@@ -48,7 +49,8 @@ class AdminCore {
                    OnResult<Offset> on_result);
 
   void list_groups(OnResult<std::vector<std::string>> on_result);
-  void describe_group(const std::string& group, OnResult<Admin::Group> on_result);
+  void find_coordinator(const std::string& group, OnResult<FindCoordinatorResponse> on_result);
+  void describe_group(const std::string& group, OnResult<DescribeGroupsResponse::Group> on_result);
   void committed_offsets(const std::string& group, OnResult<Positions> on_result);
   void delete_group(const std::string& group, OnDone on_done);
 

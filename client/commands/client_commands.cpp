@@ -24,13 +24,19 @@ void on_signal(int signal) {
 
 std::vector<Flag> client_flags(const std::vector<Flag>& own) {
   std::vector<Flag> flags{{"bootstrap-server", "HOST:PORT", "A broker, or several with commas."},
-                          {"set", "KEY=VALUE", "A setting of the client.", true}};
+                          {"set", "KEY=VALUE", "A setting of the client.", true},
+                          {"command-property", "KEY=VALUE", "The same as --set.", true}};
   flags.insert(flags.end(), own.begin(), own.end());
   return flags;
 }
 
 Properties client_properties(const Arguments& arguments, Scope scope) {
   Properties properties = arguments.key_values("set");
+  for (const char* flag : {"command-property", "producer-property", "consumer-property"}) {
+    for (const auto& [name, value] : arguments.key_values(flag)) {
+      set_from_flag(properties, name, value, flag);
+    }
+  }
   set_from_flag(properties, "bootstrap.servers", arguments.required("bootstrap-server"),
                 "bootstrap-server");
   return Settings(scope, properties).given();
@@ -40,7 +46,35 @@ void set_from_flag(Properties& properties, const std::string& setting, const std
                    std::string_view flag) {
   const auto [entry, is_new] = properties.emplace(setting, value);
   if (entry->second == value) return;
-  throw InputError(fmt::format("--{} contradicts --set {}={}", flag, setting, entry->second));
+  throw InputError(fmt::format("--{} contradicts the setting {}={}", flag, setting, entry->second));
+}
+
+LineProperties::LineProperties(const Arguments& arguments, std::string_view newer_flag,
+                               const std::vector<std::string>& known) {
+  for (const std::string_view given : {std::string_view("property"), newer_flag}) {
+    for (const std::string& assignment : arguments.all(given)) {
+      const std::string name = parse_assignment(assignment).first;
+      if (!contains(known, name)) {
+        throw InputError(
+            fmt::format("--{} does not take {}{}", given, name, did_you_mean(name, known)));
+      }
+      values_[name] = assignment.substr(assignment.find('=') + 1);  // Its spaces count.
+    }
+  }
+  if (const auto separator = arguments.text("key-separator")) {
+    set_from_flag(values_, "key.separator", *separator, "key-separator");
+  }
+}
+
+std::optional<std::string> LineProperties::text(const std::string& name) const {
+  return values_.contains(name) ? std::optional(values_.at(name)) : std::nullopt;
+}
+
+bool LineProperties::flag(const std::string& name, bool otherwise) const {
+  if (!values_.contains(name)) return otherwise;
+  const std::string value = lower_case(trim(values_.at(name)));
+  if (value == "true" || value == "false") return value == "true";
+  throw InputError(fmt::format("{} must be true or false, not \"{}\"", name, values_.at(name)));
 }
 
 Properties probe_properties(const Properties& properties, std::chrono::milliseconds timeout) {
@@ -78,8 +112,11 @@ void refuse_flags(const Arguments& arguments, const std::vector<std::string>& fl
 }
 
 std::string name_from(const Arguments& arguments, std::string_view flag) {
+  return checked_name(arguments.required(flag), flag);
+}
+
+std::string checked_name(std::string name, std::string_view flag) {
   constexpr std::size_t longest = 249;
-  std::string name = arguments.required(flag);
   if (!name.empty() && name.size() <= longest) return name;
   throw InputError(fmt::format("--{} must have from 1 to {} characters", flag, longest));
 }

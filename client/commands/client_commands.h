@@ -15,14 +15,30 @@ namespace minikafka {
 
 // What those commands share.
 
-// --bootstrap-server and --set, and then these.
+// --bootstrap-server, --set and its name in Kafka, and then these.
 [[nodiscard]] std::vector<Flag> client_flags(const std::vector<Flag>& own);
 
-// The checked settings that those two flags give. Throws InputError.
+// The checked settings that those flags give. Throws InputError.
 [[nodiscard]] Properties client_properties(const Arguments& arguments, Scope scope);
 // Puts a flag's value among the settings. Throws InputError if --set has another.
 void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,
                    std::string_view flag);
+
+// What --property, or the flag that Kafka 4.2 has in its place, says about the form of lines.
+class LineProperties {
+ public:
+  // These throw InputError.
+  LineProperties(const Arguments& arguments, std::string_view newer_flag,
+                 const std::vector<std::string>& known);
+  [[nodiscard]] bool flag(const std::string& name, bool otherwise = false) const;
+
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  // From key.separator, or from --key-separator.
+  [[nodiscard]] std::string key_separator() const { return text("key.separator").value_or("\t"); }
+
+ private:
+  Properties values_;
+};
 
 // For an admin client that asks one question on a command's behalf. It gives up after `timeout`,
 // unless default.api.timeout.ms is given.
@@ -39,6 +55,7 @@ void refuse_flags(const Arguments& arguments, const std::vector<std::string>& fl
                   std::string_view context);
 // The value of --topic or --group. Throws InputError if it is missing, empty or too long.
 [[nodiscard]] std::string name_from(const Arguments& arguments, std::string_view flag);
+[[nodiscard]] std::string checked_name(std::string name, std::string_view flag);
 
 // Aligns the columns, and makes each cell safe for a terminal.
 using TableRows = std::vector<std::vector<std::string>>;

@@ -2,8 +2,9 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <utility>
 
-#include "client/commands/client_commands.h"
+#include "client/commands/line_format.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -15,23 +16,19 @@ namespace {
 
 using std::chrono::steady_clock;
 
-struct LineFormat {
-  bool offsets = false;
-  std::optional<std::string> key_separator;
-  bool raw = false;
+// What --offset says, if it is "earliest" or "latest".
+std::optional<std::string> named_offset(const Arguments& arguments) {
+  const std::string word = lower_case(arguments.text("offset").value_or(""));
+  return word == "earliest" || word == "latest" ? std::optional(word) : std::nullopt;
+}
 
-  [[nodiscard]] std::string text(const std::optional<std::string>& bytes) const {
-    if (!bytes) return "null";
-    return raw ? *bytes : printable(*bytes);
-  }
-
-  [[nodiscard]] std::string line(const ConsumerRecord& record) const {
-    std::string start;
-    if (offsets) start = fmt::format("{} offset {}: ", record.partition, record.offset);
-    if (key_separator) start += text(record.key) + *key_separator;
-    return start + text(record.value) + '\n';
-  }
-};
+std::optional<std::int64_t> numbered_offset(const Arguments& arguments) {
+  const std::optional<std::string> word = arguments.text("offset");
+  if (!word || named_offset(arguments)) return std::nullopt;
+  if (parse_integer(*word) >= 0) return parse_integer(*word);
+  throw InputError(
+      fmt::format("--offset must be earliest, latest or a whole number from 0, not \"{}\"", *word));
+}
 
 Properties consumer_properties(const Arguments& arguments) {
   Properties properties = client_properties(arguments, Scope::consumer);
@@ -49,6 +46,11 @@ Properties consumer_properties(const Arguments& arguments) {
   if (arguments.has("offset")) {
     refuse_flags(arguments, {"from-beginning"}, "offset");
     if (!arguments.has("partition")) throw InputError("--offset needs --partition");
+    if (const std::optional<std::string> end = named_offset(arguments)) {
+      if (properties.contains("group.id"))
+        throw InputError("--offset " + *end + " takes no group.id");
+      set_from_flag(properties, "auto.offset.reset", *end, "offset");
+    }
     properties.emplace("auto.offset.reset", "none");
   }
   return properties;
@@ -74,7 +76,7 @@ void require_coordinator(const Properties& properties) {
 void start_reading(Consumer& consumer, const Arguments& arguments, const Properties& properties) {
   const std::string topic = name_from(arguments, "topic");
   const auto index = arguments.integer("partition", 0, INT32_MAX);
-  const auto offset = arguments.integer("offset", 0, INT64_MAX);
+  const auto offset = numbered_offset(arguments);
   require_cluster(properties);
   require_coordinator(properties);
   if (!index) {
@@ -96,8 +98,7 @@ void seek_back_to(Consumer& consumer, std::span<const ConsumerRecord> records) {
 }
 
 int run_consume(const Arguments& arguments) {
-  const LineFormat format{arguments.has("print-offsets"), arguments.text("key-separator"),
-                          arguments.has("raw")};
+  const LineFormat format(arguments);
   std::int64_t wanted = arguments.integer("max-messages", 0, INT64_MAX).value_or(INT64_MAX);
   const auto timeout = arguments.integer("timeout-ms", 0, INT32_MAX);
   const Properties properties = consumer_properties(arguments);
@@ -110,16 +111,21 @@ int run_consume(const Arguments& arguments) {
   while (wanted > 0 && !stop_requested()) {
     const std::vector<ConsumerRecord> records = consumer.poll(100ms);
     if (!records.empty()) last_record = steady_clock::now();
-    const auto count =
-        static_cast<std::size_t>(std::min<std::int64_t>(std::ssize(records), wanted));
     std::string lines;
-    for (const ConsumerRecord& record : std::span(records).first(count)) {
-      lines += format.line(record);
+    std::size_t count = 0;
+    std::exception_ptr unprintable;
+    try {
+      for (; count < records.size() && std::cmp_less(count, wanted); ++count) {
+        lines += format.line(records[count]);
+      }
+    } catch (const std::runtime_error&) {
+      unprintable = std::current_exception();
     }
     std::fwrite(lines.data(), 1, lines.size(), stdout);
     const bool written = flush_output();
     seek_back_to(consumer, std::span(records).subspan(written ? count : 0));
     if (!written) return 1;
+    if (unprintable) std::rethrow_exception(unprintable);
     wanted -= static_cast<std::int64_t>(count);
     if (!records.empty() || !timeout) continue;
     if (steady_clock::now() - last_record >= std::chrono::milliseconds(*timeout)) break;
@@ -139,13 +145,21 @@ Command consume_command() {
           {"from-beginning", "", "Start at the oldest record, unless the group has a position."},
           {"group", "NAME", "Share the partitions with this group, and commit positions."},
           {"partition", "N", "Read this partition only."},
-          {"offset", "N", "Start at this offset of that partition."},
+          {"offset", "N", "Start at this offset of that partition, or at earliest or latest."},
           {"isolation-level", "LEVEL", "read_uncommitted, the default, or read_committed."},
           {"max-messages", "N", "Stop after this many records."},
           {"timeout-ms", "N", "Stop when no record has come for this long."},
           {"key-separator", "TEXT", "Print each key, and this, before the value."},
           {"print-offsets", "", "Print each record's partition and offset."},
           {"raw", "", "Print bytes as they are. By default control characters show as \\xNN."},
+          {"formatter-property", "KEY=VALUE",
+           "What to print: print.key, print.partition, print.offset, print.timestamp, "
+           "print.headers, print.value, key.separator, line.separator, headers.separator, "
+           "null.literal, key.deserializer, value.deserializer.",
+           true},
+          {"property", "KEY=VALUE", "The same as --formatter-property.", true},
+          {"consumer-property", "KEY=VALUE", "The same as --set.", true},
+          {"formatter", "CLASS", "Only Kafka's DefaultMessageFormatter, which is the default."},
       }),
       {Scope::consumer},
       run_consume};

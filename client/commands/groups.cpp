@@ -1,16 +1,17 @@
 // `minikafka groups`, with the flags of kafka-consumer-groups.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "client/commands/client_commands.h"
+#include "client/commands/reset_offsets.h"
+#include "client/library/admin_shell.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "minikafka/admin.h"
+#include "minikafka/consumer.h"
 
 namespace minikafka {
 namespace {
 
 // Lag is how far the committed offset is behind the high watermark.
-void describe_group(Admin& admin, const std::string& name) {
+void print_lag(Admin& admin, const std::string& name) {
   const Admin::Group group = admin.describe_group(name);
   const Positions committed = admin.committed_offsets(name);
   std::map<TopicPartition, std::string> owners;
@@ -38,23 +39,158 @@ void describe_group(Admin& admin, const std::string& name) {
   print_table(rows);
 }
 
+// Those tables that Kafka's tool has too keep its headings, and start with an empty line.
+void print_kafka_table(const TableRows& rows) {
+  fmt::print("\n");
+  print_table(rows);
+}
+
+std::string or_dash(const std::string& text) { return text.empty() ? "-" : text; }
+
+void print_state(AdminShell& shell, const std::string& name) {
+  const DescribeGroupsResponse::Group group = shell.describe_group(name);
+  const auto coordinator = shell.query<FindCoordinatorResponse>("find the coordinator of " + name,
+                                                                &AdminCore::find_coordinator, name);
+  print_kafka_table(
+      {{"GROUP", "COORDINATOR (ID)", "ASSIGNMENT-STRATEGY", "STATE", "#MEMBERS"},
+       {name, fmt::format("{}:{}  ({})", coordinator.host, coordinator.port, coordinator.node_id),
+        or_dash(group.protocol_name), group.state, std::to_string(group.members.size())}});
+}
+
+// "orders:0,1;prices:0"
+std::string assignment_text(std::vector<TopicPartition> partitions) {
+  std::ranges::sort(partitions);
+  std::vector<std::string> topics;
+  for (const auto& [topic, indexes] : by_topic(partitions)) {
+    topics.push_back(fmt::format("{}:{}", topic, fmt::join(indexes, ",")));
+  }
+  return or_dash(join(topics, ";"));
+}
+
+void print_members(AdminShell& shell, const std::string& name, bool verbose) {
+  const DescribeGroupsResponse::Group group = shell.describe_group(name);
+  // Only the KIP-848 protocol has epochs and targets.
+  TableRows rows{{"GROUP", "CONSUMER-ID", "GROUP-INSTANCE-ID", "HOST", "CLIENT-ID", "#PARTITIONS",
+                  "CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT"}};
+  bool any_static = false;
+  for (const DescribeGroupsResponse::Member& member : group.members) {
+    const auto share = decode_assignment(member.assignment).value_or(std::vector<TopicPartition>());
+    rows.push_back({name, member.member_id, member.group_instance_id.value_or(""),
+                    member.client_host, member.client_id, std::to_string(share.size()), "-",
+                    assignment_text(share), "-", "-"});
+    any_static = any_static || member.group_instance_id.has_value();
+  }
+  for (std::vector<std::string>& row : rows) {
+    if (!verbose) row.resize(6);
+    if (!any_static) row.erase(row.begin() + 2);
+  }
+  print_kafka_table(rows);
+}
+
+// In lower case. No states stand for all.
+std::vector<std::string> states_from(const Arguments& arguments) {
+  const std::vector<std::string> known{"empty", "preparingrebalance", "completingrebalance",
+                                       "stable", "dead"};
+  std::vector<std::string> states = split(lower_case(join(arguments.words(), ",")), ',');
+  if (!arguments.words().empty() && !(arguments.has("list") && arguments.has("state"))) {
+    throw InputError(fmt::format("\"{}\" is no flag, and only --list --state takes states",
+                                 arguments.words()[0]));
+  }
+  for (const std::string& state : states) {
+    if (contains(known, state)) continue;
+    throw InputError(fmt::format("there is no state \"{}\"{}", state, did_you_mean(state, known)));
+  }
+  return states;
+}
+
+void list_states(Admin& admin, const std::vector<std::string>& states) {
+  TableRows rows{{"GROUP", "STATE"}};
+  for (const std::string& group : admin.list_groups()) {
+    const std::string state = admin.describe_group(group).state;
+    if (states.empty() || contains(states, lower_case(state))) rows.push_back({group, state});
+  }
+  print_table(rows);
+}
+
+// Every group is planned before any is changed.
+void reset_offsets(const OffsetReset& reset, const std::vector<std::string>& groups,
+                   const Arguments& arguments, Properties properties) {
+  Admin admin(properties);
+  std::map<std::string, Positions> plans;
+  for (const std::string& group : groups) plans[group] = reset.plan(admin, group);
+  TableRows rows{{"GROUP", "TOPIC", "PARTITION", "NEW-OFFSET"}};
+  properties["enable.auto.commit"] = "false";
+  for (const auto& [group, positions] : plans) {
+    properties["group.id"] = group;
+    // A commit that names no member. The coordinator refuses it if the group has got one meanwhile.
+    if (arguments.has("execute")) Consumer(properties).commit(positions);
+    for (const auto& [partition, offset] : positions) {
+      rows.push_back(
+          {group, partition.topic, std::to_string(partition.index), std::to_string(offset)});
+    }
+  }
+  print_kafka_table(rows);
+  if (arguments.has("execute") || arguments.has("dry-run")) return;
+  fmt::print(stderr, "Nothing was changed. Add --execute to commit these offsets.\n");
+}
+
+// Throws InputError for a flag that the action would ignore.
+void check_group_flags(const Arguments& arguments, const std::string& action) {
+  if (action != "reset-offsets") {
+    for (const Flag& flag : reset_flags()) refuse_flags(arguments, {flag.name}, action);
+  }
+  if (action != "describe") refuse_flags(arguments, {"offsets", "members"}, action);
+  if (action == "list") {
+    refuse_flags(arguments, {"group"}, action);
+  } else if (action != "describe") {
+    refuse_flags(arguments, {"state"}, action);
+    if (!arguments.has("all-groups")) (void)arguments.required("group");
+  }
+  if (arguments.has("all-groups")) refuse_flags(arguments, {"group"}, "all-groups");
+  if (arguments.has("state")) refuse_flags(arguments, {"offsets", "members"}, "state");
+  if (arguments.has("members")) {
+    refuse_flags(arguments, {"offsets"}, "members");
+  } else if (arguments.has("verbose")) {
+    throw InputError("--verbose needs --members");
+  }
+}
+
 int run_groups(const Arguments& arguments) {
-  const std::string action = chosen_action(arguments, {"list", "describe", "delete"});
-  if (action == "list") refuse_flags(arguments, {"group"}, action);
-  const bool all = action != "delete" && !arguments.has("group");
-  const std::string named = all ? "" : name_from(arguments, "group");
+  const std::string action =
+      chosen_action(arguments, {"list", "describe", "delete", "reset-offsets"});
+  check_group_flags(arguments, action);
+  const std::vector<std::string> states = states_from(arguments);
+  std::optional<OffsetReset> reset;
+  if (action == "reset-offsets") reset.emplace(arguments);
+  std::vector<std::string> groups;
+  for (const std::string& name : arguments.all("group"))
+    groups.push_back(checked_name(name, "group"));
   const Properties properties = client_properties(arguments, Scope::admin);
   require_cluster(properties);
 
   Admin admin(properties);
-  for (const std::string& group : all ? admin.list_groups() : std::vector{named}) {
+  if (action == "list" && arguments.has("state")) {
+    list_states(admin, states);
+    return 0;
+  }
+  if (groups.empty()) groups = admin.list_groups();
+  if (reset) {
+    reset_offsets(*reset, groups, arguments, properties);
+    return 0;
+  }
+  AdminShell shell(properties);
+  for (const std::string& group : groups) {
     if (action == "list") {
       fmt::print("{}\n", printable(group));
-    } else if (action == "describe") {
-      describe_group(admin, group);
-    } else {
+    } else if (action == "delete") {
       admin.delete_group(group);
       fmt::print("Deleted group {}.\n", printable(group));
+    } else if (arguments.has("state")) {
+      print_state(shell, group);
+    } else if (arguments.has("members")) {
+      print_members(shell, group, arguments.has("verbose"));
+    } else {
+      print_lag(admin, group);
     }
   }
   return 0;
@@ -63,17 +199,23 @@ int run_groups(const Arguments& arguments) {
 }  // namespace
 
 Command groups_command() {
-  return {"groups",
-          "",
-          "List, describe or delete consumer groups.",
-          client_flags({
-              {"list", "", "Print every group's name."},
-              {"describe", "", "Print committed offsets, lag and members, of one group or of all."},
-              {"delete", "", "Delete a group that has no members, and its offsets."},
-              {"group", "NAME", "The group."},
-          }),
-          {Scope::admin},
-          run_groups};
+  std::vector<Flag> flags = client_flags({
+      {"list", "", "Print every group's name."},
+      {"describe", "", "Print committed offsets, lag and members, of one group or of all."},
+      {"delete", "", "Delete a group that has no members, and its offsets."},
+      {"reset-offsets", "", "Move the offsets of a group that has no members."},
+      {"group", "NAME", "The group.", true},
+      {"all-groups", "", "Every group."},
+      {"offsets", "", "Describe the offsets, which is the default."},
+      {"members", "", "Describe the members."},
+      {"verbose", "", "Add each member's partitions."},
+      {"state", "",
+       "Describe or list the state. A list shows only the STATES that follow, if any."},
+  });
+  for (const Flag& flag : reset_flags()) flags.push_back(flag);
+  return {
+      "groups", "[STATES]",     "List, describe or delete consumer groups, or reset their offsets.",
+      flags,    {Scope::admin}, run_groups};
 }
 
 }  // namespace minikafka

@@ -121,9 +121,27 @@ struct DeliveryCounts {
   }
 };
 
+struct InputFormat {
+  explicit InputFormat(const Arguments& arguments) {
+    const LineProperties given(arguments, "reader-property",
+                               {"parse.key", "key.separator", "null.marker"});
+    if (given.flag("parse.key", arguments.has("key-separator"))) separator = given.key_separator();
+    if (separator == "") throw InputError("the key separator cannot be empty");
+    null_marker = given.text("null.marker");
+  }
+
+  [[nodiscard]] std::optional<std::string> bytes_of(std::string_view text) const {
+    return text == null_marker ? std::nullopt : std::optional<std::string>(text);
+  }
+
+  std::optional<std::string> separator;  // If lines start with a key.
+  std::optional<std::string> null_marker;
+};
+
 // Stops early after a failure, rather than fail line after line.
 void send_lines(LineReader lines, Producer& producer, ProducerRecord record,
-                const std::optional<std::string>& separator, DeliveryCounts& counts) {
+                const InputFormat& format, DeliveryCounts& counts) {
+  const std::optional<std::string>& separator = format.separator;
   while (!counts.must_stop()) {
     const std::optional<std::string_view> line = lines.next();
     if (!line) return;
@@ -137,10 +155,10 @@ void send_lines(LineReader lines, Producer& producer, ProducerRecord record,
             fmt::format("line {} has no \"{}\" after its key; it and the rest were not sent",
                         number, *separator));
       }
-      record.key = value.substr(0, found);
+      record.key = format.bytes_of(value.substr(0, found));
       value.remove_prefix(found + separator->size());
     }
-    record.value = value;
+    record.value = format.bytes_of(value);
     producer.send(record, [&counts, number](const Delivery& sent) { counts.count(number, sent); });
   }
 }
@@ -163,8 +181,7 @@ void check_destination(const Properties& properties, const ProducerRecord& recor
 int run_produce(const Arguments& arguments) {
   ProducerRecord record{name_from(arguments, "topic")};
   record.partition = arguments.integer("partition", 0, INT32_MAX);
-  const std::optional<std::string> separator = arguments.text("key-separator");
-  if (separator == "") throw InputError("--key-separator cannot be empty");
+  const InputFormat format(arguments);
   const Properties properties = client_properties(arguments, Scope::producer);
   const bool transactional = properties.contains("transactional.id");
 
@@ -177,7 +194,7 @@ int run_produce(const Arguments& arguments) {
     producer.begin_transaction();
   }
   const std::int64_t longest = Settings(Scope::producer, properties).integer("max.request.size");
-  send_lines(LineReader(longest), producer, record, separator, counts);
+  send_lines(LineReader(longest), producer, record, format, counts);
   producer.flush();
   if (counts.must_stop()) {
     throw std::runtime_error(fmt::format(
@@ -191,18 +208,23 @@ int run_produce(const Arguments& arguments) {
 }  // namespace
 
 Command produce_command() {
-  return {"produce",
-          "",
-          "Write each line of standard input as a record. With a transactional.id, all of them "
-          "are one transaction.",
-          client_flags({
-              {"topic", "NAME", "The topic to write to."},
-              {"partition", "N", "Write to this partition only."},
-              {"key-separator", "TEXT", "What comes before this on a line is the record's key."},
-              {"print-offsets", "", "Print where each record went."},
-          }),
-          {Scope::producer},
-          run_produce};
+  return {
+      "produce",
+      "",
+      "Write each line of standard input as a record. With a transactional.id, all of them "
+      "are one transaction.",
+      client_flags({
+          {"topic", "NAME", "The topic to write to."},
+          {"partition", "N", "Write to this partition only."},
+          {"key-separator", "TEXT", "What comes before this on a line is the record's key."},
+          {"print-offsets", "", "Print where each record went."},
+          {"reader-property", "KEY=VALUE",
+           "How to read a line: parse.key, key.separator (by default a tab), null.marker.", true},
+          {"property", "KEY=VALUE", "The same as --reader-property.", true},
+          {"producer-property", "KEY=VALUE", "The same as --set.", true},
+      }),
+      {Scope::producer},
+      run_produce};
 }
 
 }  // namespace minikafka

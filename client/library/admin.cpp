@@ -1,7 +1,6 @@
 #include "minikafka/admin.h"
 
-#include "client/admin/admin_core.h"
-#include "client/library/io_thread.h"
+#include "client/library/admin_shell.h"
 #include "common/base/format.h"
 
 namespace minikafka {
@@ -15,29 +14,8 @@ std::vector<std::int32_t> numbers_of(const BrokerIds& brokers) {
 
 }  // namespace
 
-struct Admin::Shell {
-  explicit Shell(const Properties& properties)
-      : core(thread.runtime(), Settings(Scope::admin, properties)) {
-    thread.start();
-  }
-  ~Shell() { thread.stop(); }
-
-  void change(const std::string& action, auto call, const auto&... arguments) {
-    const auto [error, message] =
-        thread.await<AdminResult>([&](auto done) { (core.*call)(arguments..., done); });
-    if (error == ErrorCode::none) return;
-    throw KafkaError(error, "cannot " + action + (message.empty() ? "" : ": " + message));
-  }
-
-  template <class Value>
-  Value query(const std::string& action, auto call, const auto&... arguments) {
-    auto result = thread.await<Result<Value>>([&](auto done) { (core.*call)(arguments..., done); });
-    if (!result) throw KafkaError(result.error(), "cannot " + action);
-    return std::move(*result);
-  }
-
-  IoThread thread;
-  AdminCore core;
+struct Admin::Shell : AdminShell {
+  using AdminShell::AdminShell;
 };
 
 Admin::Admin(const Properties& properties) : shell_(std::make_unique<Shell>(properties)) {}
@@ -121,7 +99,14 @@ std::vector<std::string> Admin::list_groups() {
 }
 
 Admin::Group Admin::describe_group(const std::string& group) {
-  return shell_->query<Group>("describe group " + group, &AdminCore::describe_group, group);
+  const DescribeGroupsResponse::Group answer = shell_->describe_group(group);
+  Group described{answer.state, {}};
+  for (const DescribeGroupsResponse::Member& member : answer.members) {
+    described.members.push_back(
+        {member.member_id, member.client_id,
+         decode_assignment(member.assignment).value_or(std::vector<TopicPartition>())});
+  }
+  return described;
 }
 
 Positions Admin::committed_offsets(const std::string& group) {

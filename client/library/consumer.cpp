@@ -83,6 +83,9 @@ std::vector<ConsumerRecord> Consumer::poll(std::chrono::milliseconds timeout) {
     shell_->available = false;
     Result<std::vector<ConsumerRecord>> records = shell_->core.poll();
     shell_->rethrow();
+    if (records.error() == ErrorCode::fenced_instance_id) {
+      throw KafkaError(records.error(), "another consumer has joined with this group.instance.id");
+    }
     if (!records) throw KafkaError(records.error(), "cannot read");
     if (!records->empty()) return std::move(*records);
   } while (shell_->thread.wait_until(lock, deadline, [&] { return shell_->available; }));

@@ -126,6 +126,69 @@ check_groups() {
   assert_contains "and so not found" GROUP_ID_NOT_FOUND "$output"
 }
 
+check_tutorial_lines() {
+  make_topic howto 1
+  local one=(consume --topic howto --partition 0 --max-messages 1) line
+  mk produce --topic howto --property parse.key=true --property key.separator=: \
+    --producer-property acks=1 <<<k:a:b
+  mk produce --topic howto --reader-property parse.key=true --reader-property null.marker=- \
+    --command-property acks=all <<<$'-\t12345678\nk\t-'
+  mk produce --topic howto --property key.separator=: <<<no:key
+  assert_equal "properties say how lines are read and printed" \
+    $'k\ta:b\nnull\t12345678\nk\tnull\nnull\tno:key' \
+    "$(mk consume --topic howto --from-beginning --max-messages 4 --property print.key=true \
+      --consumer-property client.id=student \
+      --formatter org.apache.kafka.tools.consumer.DefaultMessageFormatter)"
+  line=$(mk "${one[@]}" --offset earliest --formatter-property 'key.separator= | ' \
+    --formatter-property=print.{key,offset,headers,partition,timestamp}=true)
+  assert_equal "the columns come in Kafka's order" \
+    "CreateTime:N | Partition:0 | Offset:0 | NO_HEADERS | k | a:b" \
+    "$(sed -E 's/[0-9]{13}/N/' <<<"$line")"
+  assert_equal "--offset latest starts at the end" "" "$(mk "${one[@]}" --offset latest --timeout-ms 300)"
+  assert_exit "a value that is no number fails" 1 mk consume --topic howto --partition 0 --offset 1 \
+    --property value.deserializer=org.apache.kafka.common.serialization.LongDeserializer
+  assert_contains "after those that are" "$((0x3132333435363738))"$'\nnull\nminikafka: Long' "$output"
+}
+
+check_group_tools() {
+  make_topic desk 2
+  seq 5 | mk produce --topic desk --partition 0
+  # reset FLAG...: the new offsets.
+  reset() { mk groups --reset-offsets --group desks "$@" | awk '$1 == "desks" { print $4 }' | xargs; }
+  assert_equal "a new group is given offsets" "5 0" "$(reset --topic desk --to-latest --execute)"
+  assert_equal "a dry run shows others" "0 0" "$(reset --all-topics --to-earliest --dry-run)"
+  assert_equal "and changes nothing" "5 0" "$(reset --all-topics --to-current --dry-run)"
+  assert_equal "an offset is kept inside the log" "5 0" "$(reset --topic desk --to-offset 99 --dry-run)"
+  assert_equal "a time finds the next record, or the end" "0 5 0" \
+    "$(for way in --to-datetime=2001-02-03T04:05:06.007+02:00 --by-duration={PT0S,P1DT2H}; do
+      reset --topic desk:0 "$way" --dry-run
+    done | xargs)"
+  assert_equal "an offset is shifted" 3 "$(reset --topic desk:0 --shift-by -2 --execute)"
+
+  local member=(consume --bootstrap-server "$bootstrap" --topic desk --group desks
+    --set client.id=clerk --set group.instance.id=desk-1)
+  background "$work/member.log" "$MINIKAFKA" "${member[@]}"
+  eventually grep -qx 5 "$work/member.log"
+  assert_equal "a member goes on from there" $'4\n5' "$(cat "$work/member.log")"
+  assert_exit "its offsets cannot be reset" 1 mk groups --reset-offsets --group desks --all-topics \
+    --to-earliest --execute
+  assert_contains "and that says why" "group desks is Stable" "$output"
+  soon "--state shows the assignor" ") range Stable 1" mk groups --describe --group desks --state
+  soon "a list can be by state" "desks Stable" mk groups --list --state stable
+  assert_equal "and leaves out the others" "" "$(mk groups --list --state Empty | grep desks)"
+  soon "--members shows the instance id" " desk-1 " mk groups --describe --group desks --members
+  soon "and the partitions" " clerk 2 - desk:0,1 - -" mk groups --describe --all-groups --members --verbose
+
+  local older=$pid status=0
+  background "$work/successor.log" "$MINIKAFKA" "${member[@]}"
+  wait "$older" || status=$?
+  assert_equal "a second consumer with that instance id ends the first" 1 "$status"
+  assert_contains "which says why" FENCED_INSTANCE_ID "$(cat "$work/member.log")"
+  kill -TERM "$pid"
+  wait "$pid"
+  soon "a static member does not leave when it stops" "Stable, 1 member" mk groups --describe --group desks
+}
+
 check_transactions() {
   make_topic ledger 1
   local writer=(produce --topic ledger --key-separator : --set transactional.id=clerk)

@@ -9,6 +9,8 @@ start_cluster --data-dir "$work/data" --set group.initial.rebalance.delay.ms=0
 check_topics
 check_produce_and_consume
 check_groups
+check_tutorial_lines
+check_group_tools
 check_transactions
 check_perf
 
@@ -80,7 +82,19 @@ refused "--offset needs --partition" mk consume --topic t --offset 3
 refused "contradicts" mk consume --topic t --from-beginning --set auto.offset.reset=latest
 refused "read_committed" mk consume --topic t --isolation-level committed
 refused "from 1 to 249" mk consume --topic t --group ''
+refused "--formatter-property" mk consume --topic t --formatter kafka.tools.NoOpMessageFormatter
+refused 'did you mean "print.key"' mk consume --topic t --property print.keys=true
+refused "true or false" mk produce --topic t --property parse.key=yes
+refused "contradicts" mk produce --topic t --set acks=0 --producer-property acks=1
+refused "earliest, latest or" mk consume --topic t --partition 0 --offset first
 refused "--group is needed" mk groups --delete
+refused "does not go with --all-groups" mk groups --describe --all-groups --group g
+refused 'did you mean "stable"' mk groups --list --state stabel
+refused "exactly one of --to-earliest" mk groups --reset-offsets --group g --topic t
+refused "exactly one of --topic" mk groups --reset-offsets --group g --to-latest
+refused "orders:0,2" mk groups --reset-offsets --group g --topic t:x --to-latest
+refused "a time like" mk groups --reset-offsets --group g --topic t --to-datetime 2023-02-29T00:00:00.000
+refused "like PT30M" mk groups --reset-offsets --group g --topic t --by-duration 30m
 refused 'did you mean "acks=all"' mk perf --only acks=al
 refused "perf sets acks itself" mk perf --set acks=1
 refused "at most 2 GB" mk perf --num-records 100000000

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# our consumer and Java's share a group, and Kafka's consumer-groups tool describes it
+# our consumer and Java's share a group, also as static members, and Kafka's consumer-groups tool works
 # shellcheck source=../interop/clients.sh
 source tests/interop/clients.sh
 
@@ -8,7 +8,7 @@ start_quick_cluster
 
 join_java() {
   background "$work/java" "${java[@]}" Client consume "$bootstrap" "$topic" 1000 "group.id=$topic" \
-    client.id=java heartbeat.interval.ms=300 session.timeout.ms=6000
+    client.id=java heartbeat.interval.ms=300 session.timeout.ms=6000 "$@"
   java_pid=$pid
 }
 join_ours() {
@@ -53,4 +53,34 @@ assert_contains "shows a group that was left as empty" Empty "$(groups --describ
 groups --reset-offsets --group "$topic" --topic "$topic" --to-offset 1 --execute >/dev/null
 eventually is_shared_as "2 - 2 - 2 - 2 -"
 echo "ok: resets its offsets"
+groups --delete-offsets --group "$topic" --topic "$topic:0,1" >/dev/null
+eventually is_shared_as "2 - 2 -"
+echo "ok: deletes some of them"
 assert_contains "and deletes it" "was successful" "$(groups --delete --group "$topic")"
+assert_contains "it then says that there is no such group" "$topic not found" \
+  "$(tool consumer.group.ConsumerGroupCommand --describe --group "$topic" 2>&1)"
+
+# Java's consumer leads, as a static member whose session outlasts the test.
+name=static
+new_topic member partitions=4
+static=(group.instance.id=desk-1 session.timeout.ms=600000)
+join_java "${static[@]}"
+write A
+eventually is_shared_as "0 java 0 java 0 java 0 java"
+join_ours
+eventually is_shared_as "0 java 0 java 0 ours 0 ours"
+generations() { grep -c "generation [0-9]* of group $topic" "$work/cluster.log"; }
+before=$(generations)
+{ kill -KILL "$java_pid"; wait "$java_pid" || true; } 2>/dev/null
+write B
+join_java "${static[@]}"
+eventually is_shared_as "0 java 0 java 0 ours 0 ours"
+assert_equal "a static Java that is killed and started gets its partitions back" "B0 B1; B2 B3" \
+  "$(handed java); $(handed ours | grep -o 'B.*')"
+assert_equal "with no rebalance" "$before" "$(generations)"
+assert_contains "and the cluster says so" "the place of static member desk-1" "$(cat "$work/cluster.log")"
+assert_contains "the tool shows its instance id" " desk-1 " "$(groups --describe --group "$topic" --members)"
+mv "$work/java" "$work/older"
+join_java "${static[@]}"
+eventually grep -q FencedInstanceIdException "$work/older"
+echo "ok: a second one with that id fences the first"

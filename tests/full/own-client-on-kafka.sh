@@ -12,6 +12,8 @@ start_kafka 3
 check_topics
 check_produce_and_consume
 check_groups
+check_tutorial_lines
+check_group_tools
 check_transactions
 check_perf
 check_examples

@@ -126,6 +126,63 @@ TEST_CASE("a member that is put out has its commit refused, and comes back") {
   CHECK(slow.rebalances == "+0 -0 +0");
 }
 
+TEST_CASE("a static member that is back within its session disturbs nobody") {
+  World world;
+  world.create("t", 2);
+  const auto instance = [](const std::string& id) {
+    return KeyValues{{"group.id", "g"}, {"group.instance.id", id}};
+  };
+  // Ranges go by instance id, and not by client id.
+  TestConsumer stays(world, instance("two"), "a");
+  TestConsumer first(world, instance("one"), "b");
+  stays.subscribe();
+  first.subscribe();
+  world.write("t", "A", 0);
+  first.until_read("A");
+  first.close();
+  world.write("t", "B", 0);
+  world.pass(10s);
+  CHECK(stays.read.empty());
+
+  SUBCASE("under the same coordinator") {}
+  SUBCASE("under the next one") { world.stage->crash(world.coordinator(offsets_topic, "g")); }
+  TestConsumer second(world, instance("one"), "c");
+  second.subscribe();
+  second.until_read("B");
+  world.pass(1min);
+  CHECK(stays.rebalances == "+1");
+  CHECK(second.rebalances == "+0");
+
+  second.close();
+  world.write("t", "C", 0);
+  world.pass(30s);
+  CHECK(stays.read.empty());
+  stays.until_read("C");  // The session has ended.
+}
+
+TEST_CASE("of two consumers with one instance id, the older is fenced for good") {
+  World world;
+  world.create("t");
+  world.write("t", "A");
+  KeyValues settings = manual;
+  settings["group.instance.id"] = "desk";
+  TestConsumer older(world, settings, "a");
+  older.subscribe();
+  older.until_read("A");
+  older.stuck = true;
+  TestConsumer newer(world, settings, "b");
+  newer.subscribe();
+  newer.until_read("A");
+  CHECK(older.commit() == ErrorCode::fenced_instance_id);
+  CHECK(world.committed("g").empty());
+  for (int polls = 0; polls < 2; ++polls) {
+    CHECK(older.core->poll().error() == ErrorCode::fenced_instance_id);
+    world.pass(1min);
+  }
+  CHECK(newer.commit() == ErrorCode::none);
+  CHECK(newer.rebalances == "+0");
+}
+
 TEST_CASE("a group outlives its coordinator") {
   World world;
   world.create("t");

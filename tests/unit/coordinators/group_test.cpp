@@ -10,28 +10,35 @@ namespace {
 
 // A consumer that does the right next thing when asked to, and is sometimes not asked for long.
 struct Participant {
+  NullableString instance_id;
   std::string member_id;
   Generation generation;
-  std::vector<std::string> to_assign;
+  std::vector<std::pair<std::string, std::string>> to_assign;  // Member ids and lasting names.
   enum class Next : std::uint8_t { join, sync, heartbeat, wait } next = Next::join;
   std::string share;
 
   void fall_back(ErrorCode error) {
-    if (error == ErrorCode::unknown_member_id) member_id.clear();
+    // A fenced one is started again.
+    if (error == ErrorCode::unknown_member_id || error == ErrorCode::fenced_instance_id)
+      member_id.clear();
     next = Next::join;
   }
 
   void join(Group& group, const std::string& unused_id, Time now) {
-    const JoinGroupRequest request{"g", 6000, 10'000, member_id, "probe", {{"range", {"m"}}}};
+    const JoinGroupRequest request{"g",        6000, 10'000, member_id, "probe", {{"range", {"m"}}},
+                                   instance_id};
     group.join(
         request, {"client", unused_id},
         [this](const JoinGroupResponse& response) {
           REQUIRE(next == Next::wait);
           if (response.error == ErrorCode::member_id_required) member_id = response.member_id;
           if (response.error != ErrorCode::none) return fall_back(response.error);
+          member_id = response.member_id;
           generation = response.generation;
           to_assign.clear();
-          for (const auto& member : response.members) to_assign.push_back(member.member_id);
+          for (const auto& member : response.members)
+            to_assign.emplace_back(member.member_id,
+                                   member.group_instance_id.value_or(member.member_id));
           next = Next::sync;
         },
         now);
@@ -42,16 +49,17 @@ struct Participant {
   }
 
   void sync(Group& group, Time now) {
-    SyncGroupRequest request{"g", generation, member_id};
-    for (const std::string& id : to_assign) {
-      request.assignments.push_back({id, {share_of(id, generation)}});
+    SyncGroupRequest request{"g", generation, member_id, {}, instance_id};
+    for (const auto& [id, name] : to_assign) {
+      request.assignments.push_back({id, {share_of(name, generation)}});
     }
     group.sync(
         request,
         [this](const SyncGroupResponse& response) {
           REQUIRE(next == Next::wait);
           if (response.error != ErrorCode::none) return fall_back(response.error);
-          REQUIRE(response.assignment.bytes == share_of(member_id, generation));
+          REQUIRE(response.assignment.bytes ==
+                  share_of(instance_id.value_or(member_id), generation));
           next = Next::heartbeat;
         },
         now);
@@ -59,7 +67,7 @@ struct Participant {
 
   void act(Group& group, const std::string& unused_id, Time now) {
     if (next == Next::heartbeat) {
-      const ErrorCode error = group.heartbeat({member_id}, generation, now);
+      const ErrorCode error = group.heartbeat({member_id, instance_id}, generation, now);
       if (error != ErrorCode::none) fall_back(error);
     } else if (next != Next::wait) {
       std::exchange(next, Next::wait) == Next::join ? join(group, unused_id, now)
@@ -77,6 +85,7 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
     std::optional<Group> group(std::in_place, "g", events, 3s);
     std::optional<StoredGroup> last_stored;
     std::array<Participant, 4> participants;
+    for (std::size_t i = 0; i < seed % 5; ++i) participants[i].instance_id = std::to_string(i);
     Time now;
     for (int step = 0; step < 900; ++step) {
       const bool calm = step >= 400;
@@ -87,7 +96,10 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
       const std::size_t fault = calm ? 99 : random.below(60);
       if (fault == 0 && one.next == Participant::Next::heartbeat) {
         std::ignore = group->leave({one.member_id}, now);
-        one = {};
+        one = {one.instance_id};
+      } else if (fault <= 4 && fault >= 2 && one.instance_id &&
+                 one.next != Participant::Next::wait) {
+        one = {one.instance_id};  // It starts again.
       } else if (fault == 1) {
         group->answer_waiting_members(ErrorCode::not_coordinator);
         group.emplace("g", events, 3s);
@@ -107,7 +119,7 @@ TEST_CASE("through any pauses, departures and failovers, a group fences old memb
           one.generation == group->generation() &&
           std::ranges::count(group->members(), one.member_id, &ClassicMember::id) == 1;
       const ErrorCode verdict =
-          group->check_commit({one.member_id}, one.generation, true, now).value;
+          group->check_commit({one.member_id, one.instance_id}, one.generation, true, now).value;
       REQUIRE((verdict == ErrorCode::none) == current);
       refused_commits += current ? 0 : 1;
     }

@@ -118,11 +118,5 @@ TEST_CASE("__consumer_offsets is compacted, and a restart finds the last offsets
   CHECK(broker.committed("dropped") == 7);
 }
 
-TEST_CASE("a static member is refused, not taken for a dynamic one") {
-  LoneBroker broker({});
-  const JoinGroupRequest join{"g", 6000, 6000, "", "consumer", {{"range"}}, "instance"};
-  CHECK(broker.ask(join).error == ErrorCode::unsupported_version);
-}
-
 }  // namespace
 }  // namespace minikafka

@@ -196,7 +196,7 @@ MemberProbe::MemberProbe(const GroupProbe& of, std::string letter, std::int32_t 
       line(of.kafka.connect(of.coordinator)) {}
 
 void MemberProbe::send_join() {
-  if (id().empty()) {
+  if (id().empty() && !request.group_instance_id) {
     const JoinGroupResponse invitation = group.kafka.ask(group.coordinator, request);
     REQUIRE(error_name(invitation.error) == "MEMBER_ID_REQUIRED");
     request.member_id = invitation.member_id;
@@ -208,10 +208,12 @@ std::string MemberProbe::joined() {
   const JoinGroupResponse response = line.receive<JoinGroupRequest>().value();
   if (response.error != ErrorCode::none) return error_name(response.error);
   generation = response.generation.value;
+  request.member_id = response.member_id;
   std::multiset<std::string> members;
   for (const auto& member : response.members) members.insert(member.metadata.bytes);
-  return fmt::format("generation {} {} as {} {}", generation, response.protocol_name.value(),
-                     response.leader == id() ? "leader" : "follower", sorted_list(members));
+  return fmt::format("generation {} {} as {} {}{}", generation, response.protocol_name.value(),
+                     response.leader == id() ? "leader" : "follower", sorted_list(members),
+                     response.skip_assignment ? ", skip the assignment" : "");
 }
 
 std::string MemberProbe::join() {
@@ -220,7 +222,7 @@ std::string MemberProbe::join() {
 }
 
 void MemberProbe::send_sync(const std::vector<const MemberProbe*>& assigned) {
-  SyncGroupRequest sync{group.id, Generation(generation), id()};
+  SyncGroupRequest sync{group.id, Generation(generation), id(), {}, request.group_instance_id};
   for (const MemberProbe* member : assigned) {
     sync.assignments.push_back({member->id(), {"for " + member->name}});
   }
@@ -238,13 +240,14 @@ std::string MemberProbe::sync(const std::vector<const MemberProbe*>& assigned) {
 }
 
 std::string MemberProbe::heartbeat(std::optional<std::int32_t> claimed) const {
-  const HeartbeatRequest beat{group.id, Generation(claimed.value_or(generation)), id()};
+  const HeartbeatRequest beat{group.id, Generation(claimed.value_or(generation)), id(),
+                              request.group_instance_id};
   return error_name(group.kafka.ask(group.coordinator, beat).error);
 }
 
 std::string MemberProbe::leave(Version version) const {
-  const LeaveGroupResponse response =
-      group.kafka.ask(group.coordinator, LeaveGroupRequest{group.id, id(), {{id()}}}, version);
+  const LeaveGroupRequest leave{group.id, id(), {{id(), request.group_instance_id}}};
+  const LeaveGroupResponse response = group.kafka.ask(group.coordinator, leave, version);
   std::string answer = error_name(response.error);
   for (const auto& member : response.members) answer += ", member " + error_name(member.error);
   return answer;

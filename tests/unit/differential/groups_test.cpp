@@ -242,6 +242,63 @@ TEST_CASE("differential: a group's offsets") {
   kafka.await("the offsets go with their topic", [&] { return all() == "NONE []"; });
 }
 
+TEST_CASE("differential: tools look at a group, and delete its offsets") {
+  Interview kafka("group-tools");
+  for (const char* topic : {"still-read", "once-read"}) kafka.create_topic(topic, {one}, {}, 2);
+  const GroupProbe group(kafka, "tools", {"still-read", 0});
+  const GroupProbe unread(kafka, group.id, {"once-read", 0});
+  const auto forget = [&](const PartitionList& topics, const std::string& id = "tools",
+                          BrokerId broker = {}) {
+    const auto response =
+        kafka.ask(broker.known() ? broker : group.coordinator, OffsetDeleteRequest{id, topics});
+    return error_name(response.error) + ", " + text(response.topics);
+  };
+  const auto describe = [&](Version version, bool operations) {
+    const DescribeGroupsRequest request{{group.id}, operations};
+    const auto found = kafka.ask(group.coordinator, request, version).groups.at(0);
+    return fmt::format("{} {} \"{}\" operations {}", found.error, found.state,
+                       found.message.value_or("null"), found.authorized_operations);
+  };
+  const auto list = [&](const std::string& type) {
+    const auto response = kafka.ask(group.coordinator, ListGroupsRequest{{}, {type}});
+    const auto found =
+        std::ranges::find(response.groups, group.id, &ListGroupsResponse::Group::group_id);
+    return found == response.groups.end() ? "not listed" : found->type;
+  };
+  const PartitionList both{{"once-read", {0, 1}}, {"still-read", {0}}};
+
+  kafka.note("no group: describe in version 5", describe(5, true));
+  kafka.note("no group: describe in version 6", describe(6, true));
+  kafka.note("no group: delete offsets", forget(both));
+  kafka.note("delete the offsets of the empty group id", forget(both, ""));
+  group.commit(1);
+  unread.commit(2);
+  kafka.note("describe in version 3", describe(3, false));
+  kafka.note("describe with the operations", describe(6, true));
+  kafka.note("list the classic groups", list("Classic"));
+  kafka.note("list those of KIP-848", list("consumer"));
+  kafka.note("list those of an unknown type", list("x"));
+  kafka.note("delete offsets at another broker",
+             forget(both, group.id, another_than(group.coordinator)));
+  kafka.note("delete the offsets of unknown partitions",
+             forget({{"never-made", {0}}, {"once-read", {1, 2}}}));
+
+  MemberProbe other(group, "other");
+  other.join();
+  kafka.note("delete offsets while a member is no consumer", forget(both));
+  other.leave();
+  MemberProbe reader(group, "reader");
+  reader.request.protocol_type = consumer_protocol_type;
+  reader.request.protocols = {{"range", encode_subscription({"still-read"})}};
+  reader.join();
+  kafka.note("delete offsets while a member reads one of the topics", forget(both));
+  kafka.note("the offset of that topic", group.committed(true));
+  kafka.note("the offset of the other", unread.committed(true));
+  reader.leave();
+  kafka.note("delete offsets when it has left", forget(both));
+  kafka.note("the offset after that", group.committed(true));
+}
+
 TEST_CASE("differential: a compacted topic needs keys") {
   Interview kafka("compacted");
   kafka.create_topic("compacted", {one}, {{"cleanup.policy", "compact"}});

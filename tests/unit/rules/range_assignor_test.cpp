@@ -21,4 +21,10 @@ TEST_CASE("the range assignor gives the first members the extra partitions of ea
                                 {"d", {}}});
 }
 
+TEST_CASE("static members get the first ranges, in order of their instance ids") {
+  const Assignments assigned = assign_ranges({{"a", {"t"}}, {"b", {"t"}}, {"c", {"t"}}}, {{"t", 3}},
+                                             {{"b", "y"}, {"c", "x"}});
+  CHECK(assigned == Assignments{{"c", {{"t", 0}}}, {"b", {{"t", 1}}}, {"a", {{"t", 2}}}});
+}
+
 }  // namespace minikafka
