@@ -69,16 +69,17 @@ write A
 eventually is_shared_as "0 java 0 java 0 java 0 java"
 join_ours
 eventually is_shared_as "0 java 0 java 0 ours 0 ours"
-generations() { grep -c "generation [0-9]* of group $topic" "$work/cluster.log"; }
-before=$(generations)
+narration() { tr -s ' \n' ' ' <"$work/cluster.log"; }
+rebalances() { narration | grep -o "starts a rebalance of group $topic" | wc -l; }
+before=$(rebalances)
 { kill -KILL "$java_pid"; wait "$java_pid" || true; } 2>/dev/null
 write B
 join_java "${static[@]}"
 eventually is_shared_as "0 java 0 java 0 ours 0 ours"
 assert_equal "a static Java that is killed and started gets its partitions back" "B0 B1; B2 B3" \
   "$(handed java); $(handed ours | grep -o 'B.*')"
-assert_equal "with no rebalance" "$before" "$(generations)"
-assert_contains "and the cluster says so" "the place of static member desk-1" "$(cat "$work/cluster.log")"
+assert_equal "with no rebalance" "$before" "$(rebalances)"
+assert_contains "and the cluster says so" "the place of static member desk-1" "$(narration)"
 assert_contains "the tool shows its instance id" " desk-1 " "$(groups --describe --group "$topic" --members)"
 mv "$work/java" "$work/older"
 join_java "${static[@]}"
