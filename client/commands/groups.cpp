@@ -112,26 +112,18 @@ void list_states(Admin& admin, const std::vector<std::string>& states) {
   print_table(rows);
 }
 
-// Every group is planned before any is changed.
-void reset_offsets(const OffsetReset& reset, const std::vector<std::string>& groups,
-                   const Arguments& arguments, Properties properties) {
-  Admin admin(properties);
-  std::map<std::string, Positions> plans;
-  for (const std::string& group : groups) plans[group] = reset.plan(admin, group);
-  TableRows rows{{"GROUP", "TOPIC", "PARTITION", "NEW-OFFSET"}};
+void reset_offsets(const std::string& group, const Positions& positions, bool execute,
+                   Properties properties) {
+  properties["group.id"] = group;
   properties["enable.auto.commit"] = "false";
-  for (const auto& [group, positions] : plans) {
-    properties["group.id"] = group;
-    // A commit that names no member. The coordinator refuses it if the group has got one meanwhile.
-    if (arguments.has("execute")) Consumer(properties).commit(positions);
-    for (const auto& [partition, offset] : positions) {
-      rows.push_back(
-          {group, partition.topic, std::to_string(partition.index), std::to_string(offset)});
-    }
+  // A commit that names no member. The coordinator refuses it if the group has got one meanwhile.
+  if (execute) Consumer(properties).commit(positions);
+  TableRows rows{{"GROUP", "TOPIC", "PARTITION", "NEW-OFFSET"}};
+  for (const auto& [partition, offset] : positions) {
+    rows.push_back(
+        {group, partition.topic, std::to_string(partition.index), std::to_string(offset)});
   }
   print_kafka_table(rows);
-  if (arguments.has("execute") || arguments.has("dry-run")) return;
-  fmt::print(stderr, "Nothing was changed. Add --execute to commit these offsets.\n");
 }
 
 // Throws InputError for a flag that the action would ignore.
@@ -174,25 +166,32 @@ int run_groups(const Arguments& arguments) {
     return 0;
   }
   if (groups.empty()) groups = admin.list_groups();
-  if (reset) {
-    reset_offsets(*reset, groups, arguments, properties);
-    return 0;
+  if (reset && !arguments.has("execute") && !arguments.has("dry-run")) {
+    fmt::print(stderr, "This changes nothing. Add --execute to commit the offsets.\n");
   }
   AdminShell shell(properties);
+  std::vector<std::string> failures;  // One group's does not stop the others.
   for (const std::string& group : groups) {
-    if (action == "list") {
-      fmt::print("{}\n", printable(group));
-    } else if (action == "delete") {
-      admin.delete_group(group);
-      fmt::print("Deleted group {}.\n", printable(group));
-    } else if (arguments.has("state")) {
-      print_state(shell, group);
-    } else if (arguments.has("members")) {
-      print_members(shell, group, arguments.has("verbose"));
-    } else {
-      print_lag(admin, group);
+    try {
+      if (action == "list") {
+        fmt::print("{}\n", printable(group));
+      } else if (action == "delete") {
+        admin.delete_group(group);
+        fmt::print("Deleted group {}.\n", printable(group));
+      } else if (reset) {
+        reset_offsets(group, reset->plan(admin, group), arguments.has("execute"), properties);
+      } else if (arguments.has("state")) {
+        print_state(shell, group);
+      } else if (arguments.has("members")) {
+        print_members(shell, group, arguments.has("verbose"));
+      } else {
+        print_lag(admin, group);
+      }
+    } catch (const KafkaError& failure) {
+      failures.emplace_back(failure.what());
     }
   }
+  if (!failures.empty()) throw std::runtime_error(join(failures, "\n"));
   return 0;
 }
 

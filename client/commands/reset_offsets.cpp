@@ -22,7 +22,7 @@ std::int64_t parse_datetime(const std::string& text) {
     const std::chrono::year_month_day day = std::chrono::year(at(0, 4)) / at(5) / at(8);
     const auto zone = (at(24) * 1h + at(27) * 1min) * (text[start.size()] == '-' ? -1 : 1);
     const auto time = at(11) * 1h + at(14) * 1min + at(17) * 1s + at(20, 3) * 1ms;
-    if (day.ok() && at(11) < 24 && at(14) < 60 && at(17) < 60) {
+    if (day.ok() && at(11) < 24 && at(14) < 60 && at(17) < 60 && at(24) <= 18 && at(27) < 60) {
       return (std::chrono::sys_days(day).time_since_epoch() + time - zone) / 1ms;
     }
   }
@@ -81,7 +81,8 @@ void require_no_members(Admin& admin, const std::string& group) {
   try {
     const std::string state = admin.describe_group(group).state;
     if (state == "Empty") return;
-    throw std::runtime_error(
+    throw KafkaError(
+        ErrorCode::non_empty_group,
         fmt::format("group {} is {}: stop its members before you reset its offsets", group, state));
   } catch (const KafkaError& error) {
     if (error.code() != ErrorCode::group_id_not_found) throw;

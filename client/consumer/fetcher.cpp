@@ -81,6 +81,7 @@ bool CompletedFetch::open(Batch batch, Offset from, Events& events) {
     ConsumerRecord& copy =
         records_.emplace_back(ConsumerRecord{partition_, record->offset.value, record->timestamp,
                                              copy_of(record->key), copy_of(record->value)});
+    copy.log_append_time = batch.has_log_append_time();
     for (const HeaderView& header : record->headers) {
       copy.headers.push_back({std::string(header.key), copy_of(header.value)});
     }

@@ -173,6 +173,9 @@ check_group_tools() {
   assert_exit "its offsets cannot be reset" 1 mk groups --reset-offsets --group desks --all-topics \
     --to-earliest --execute
   assert_contains "and that says why" "group desks is Stable" "$output"
+  mk groups --reset-offsets --group idle --topic desk --to-latest --execute >/dev/null
+  assert_exit "nor can it be deleted" 1 mk groups --delete --group desks --group idle
+  assert_contains "which does not stop the next group" "Deleted group idle." "$output"
   soon "--state shows the assignor" ") range Stable 1" mk groups --describe --group desks --state
   soon "a list can be by state" "desks Stable" mk groups --list --state stable
   assert_equal "and leaves out the others" "" "$(mk groups --list --state Empty | grep desks)"
