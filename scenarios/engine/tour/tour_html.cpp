@@ -72,9 +72,8 @@ std::string comment_html(const std::vector<std::string>& comment) {
   };
   for (const std::string& line : comment) {
     const std::string text = line.substr(std::min(line.find("//") + 3, line.size()));
-    const bool starts_drawing =
-        text.starts_with("  ") && !paragraph.starts_with("  ") && !is_fact(paragraph);
-    if (text.empty() || is_fact(text) || starts_drawing) finish();
+    const bool other_indent = text.starts_with("  ") != paragraph.starts_with("  ");
+    if (text.empty() || is_fact(text) || (other_indent && !is_fact(paragraph))) finish();
     if (!text.empty()) paragraph += text + "\n";
   }
   finish();
