@@ -18,13 +18,22 @@ bool follows_in_range(std::string_view value, std::string_view before) {
   return stem(value) == stem(before) && number(value) && number(before) == *number(value) - 1;
 }
 
+// A long value keeps its end too, since values often differ only there.
+std::string short_name(std::string_view value) {
+  std::string text = printable(value);
+  if (display_width(text) <= 24) return text;
+  std::size_t end = text.size() - 8;
+  while ((text[end] & 0xc0) == 0x80) ++end;  // Not in the middle of a character.
+  return shorten(text, 16) + text.substr(end);
+}
+
 }  // namespace
 
 // A range stands only for records that follow one another, so it names none that is not there.
 std::string name_values(const std::vector<std::string>& values) {
   constexpr std::size_t most_listed = 6;
   constexpr std::size_t most_ranges = 4;
-  const auto name = [&](std::size_t i) { return shorten(printable(values[i]), 24); };
+  const auto name = [&](std::size_t i) { return short_name(values[i]); };
   const bool many = values.size() > most_listed;
   std::vector<std::string> names;
   std::size_t next = 0;

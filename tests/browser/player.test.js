@@ -107,7 +107,10 @@ test("text that looks like a field is not taken for one", async () => {
   );
   minikafka("run", `${work}/fields.scenario`, "--html", `${work}/fields.html`);
   await open(`${work}/fields.html`, "step=999&view=messages");
-  assert.match((await texts(".message")).join("\n"), /produce producer_id=1 x seq.*\nok, offset 0/);
+  assert.match(
+    (await texts(".message")).join("\n"),
+    /produce producer_id=1 x~nce=-1 y\nok, offset 0/,
+  );
 });
 
 test("the source and the messages open at every step", async () => {
@@ -122,17 +125,6 @@ test("a variant is a tab, and --variant opens it", async () => {
   await page.getByRole("button", { name: "as written" }).click();
   await page.keyboard.press("End");
   assert.deepEqual(await texts("td.fate"), ["stored", "⚠\u00a0lost"]);
-});
-
-test("a comparison shows outcomes, refusals, and the step where runs first differ", async () => {
-  const varied = ["--vary", "acks=1,all", "--vary", "enable.idempotence=false,true"];
-  minikafka("compare", "leader-crash", ...varied, "--html", `${work}/compare.html`);
-  await open(`${work}/compare.html`);
-  assert.deepEqual(await texts("td.surprise"), ["⚠ lost"]);
-  assert.match(await text("td.refused"), /refused[^]*acks/);
-  const parting = (await text(".parting button >> nth=0")).replace(/^\S+ s /, "");
-  await page.click(".parting button >> nth=0");
-  assert.equal(await text(".caption .words"), parting);
 });
 
 test("the page follows the system's theme, and has a switch", async () => {

@@ -91,6 +91,25 @@ test("a lost record is marked among many answers", async () => {
   assert.deepEqual(await page.locator(".chip.gone").allTextContents(), ["✓Xgone"]);
 });
 
+test("the verdict tells cleaning from loss, and lists the faults", async () => {
+  await show(`brokers 1 log.retention.check.interval.ms=1000
+    topic t retention.ms=2000
+    producer p
+    send p t A
+    wait 10s
+    pause 1
+    resume 1
+    drop produce request
+  `);
+  assert.equal(await page.innerText("td.fate"), "expired");
+  assert.match(
+    await page.innerText(".faults"),
+    /pause 1\n[^]*drop produce request \(did not fire\)/,
+  );
+  await page.keyboard.press("PageUp");
+  assert.equal(await page.locator(".gone, .missing").count(), 0);
+});
+
 test("100,000 records fold into a page of a few megabytes", async () => {
   const bytes = await show(`brokers 3
     topic t replicas=1,2,3

@@ -131,6 +131,34 @@ void find_differences(RunComparison& comparison) {
   }
 }
 
+// `varied` is what any one run has from --vary. It is set last.
+std::vector<std::string> conditions_of(const Script& script, const std::string& variant,
+                                       const std::vector<Override>& fixed,
+                                       const std::vector<Override>& varied) {
+  std::vector<std::string> conditions;
+  const auto known = std::ranges::find(script.variants, variant, &action::Variant::name);
+  if (!varied.empty() && known != script.variants.end()) {
+    const std::string rest =
+        overrides_text(not_replaced(not_replaced(known->overrides, fixed), varied));
+    conditions.push_back("Every run is of the variant " + variant +
+                         (rest.empty() ? "" : ": " + rest));
+  }
+  std::vector<std::string> applied;
+  for (const Override& one : fixed) {
+    std::string text = overrides_text({one});
+    if (not_replaced({one}, varied).empty()) {
+      conditions.push_back("Not applied, since --vary sets it too: " + text);
+      continue;
+    }
+    for (const Override& other : varied) {
+      if (one.who.empty() && other.key == one.key) text += " (not for " + other.who + ")";
+    }
+    applied.push_back(text);
+  }
+  if (!applied.empty()) conditions.push_back("Set in every run: " + join(applied, " "));
+  return conditions;
+}
+
 }  // namespace
 
 Variation parse_variation(std::string_view text) {
@@ -160,7 +188,7 @@ bool RunComparison::passed() const {
 
 RunComparison compare(const Script& script, const std::vector<Variation>& variations,
                       const std::string& variant, const std::vector<Override>& fixed) {
-  RunComparison comparison{fixed};
+  RunComparison comparison{conditions_of(script, variant, fixed, combinations(variations).front())};
   // Every run is set up before any runs, so that a mistake is reported at once.
   const auto add = [&](ComparedRun compared, const std::string& chosen,
                        std::vector<Override> varied) {
@@ -182,7 +210,7 @@ RunComparison compare(const Script& script, const std::vector<Variation>& variat
     (void)configure(script, variant);  // Refuses a name that is no variant's.
     add({"as written"}, "", {});
     for (const auto& [name, overrides] : script.variants) {
-      if (variant.empty() || name == variant) add({name, overrides}, name, {});
+      if (variant.empty() || name == variant) add({name, not_replaced(overrides, fixed)}, name, {});
     }
   }
   for (ComparedRun& compared : comparison.runs) {

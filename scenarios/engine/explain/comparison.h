@@ -40,7 +40,7 @@ struct ComparedRun {
 };
 
 struct RunComparison {
-  std::vector<Override> fixed;  // What applies to all.
+  std::vector<std::string> conditions;  // Sentences on the settings that all runs share.
   std::vector<ComparedRun> runs;
   // A record whose outcome differs. Steps are compared from its sending on, so that small
   // differences before that do not hide the one that matters. Empty if all outcomes are the same.
@@ -62,6 +62,25 @@ struct RunComparison {
 // The rows of those columns in which this run has a surprising fate.
 [[nodiscard]] std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
                                                        const ComparedRun& compared);
+
+// What is said below the table. The text and the page only lay it out.
+struct ComparisonNotes {
+  // A step of the first run, and then what other runs do in its place. Each has one or more runs.
+  struct Parting {
+    std::vector<const ComparedRun*> runs;
+    std::optional<Step> step;  // Nothing if they have ended.
+  };
+  struct Remark {
+    std::string margin;
+    std::string text;
+    bool bad = false;
+  };
+  std::string partings_title;
+  std::vector<Parting> partings;
+  std::vector<Remark> remarks;
+};
+[[nodiscard]] ComparisonNotes comparison_notes(const RunComparison& comparison);
+
 void print_comparison(const RunComparison& comparison, TextPage& page);
 [[nodiscard]] std::string comparison_json(const RunComparison& comparison);
 

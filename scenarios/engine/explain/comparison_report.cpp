@@ -207,13 +207,9 @@ void print_columns(const RunComparison& comparison, TextPage& page) {
 }
 
 // Runs that differ from the first in the same way are told together.
-void print_differences(const RunComparison& comparison, TextPage& page) {
+void add_partings(const RunComparison& comparison, ComparisonNotes& notes) {
   const auto words = [](const std::optional<Step>& step) {
     return step ? step->who + step->text : "";
-  };
-  const auto print = [&](const Cells& names, const std::optional<Step>& step) {
-    for (const std::string& name : names) page.paragraph("  ", name + ":", TextPage::Style::faint);
-    step ? print_step(*step, page) : page.line("          nothing more happens");
   };
   Cells alike;
   std::vector<const ComparedRun*> different;
@@ -223,33 +219,27 @@ void print_differences(const RunComparison& comparison, TextPage& page) {
   }
   if (alike.size() + different.size() < 2) return;
   const std::string& label = comparison.first_to_differ;
-  page.gap();
-  page.paragraph("",
-                 different.empty() ? "All runs take the same steps."
-                 : label.empty()   ? "Where the runs first differ"
-                                   : "Where the runs first differ, after " + label + " is sent",
-                 TextPage::Style::strong);
+  const std::string since = label.empty() ? "" : ", after " + name_values({label}) + " is sent";
+  notes.partings_title = different.empty() ? "All runs take the same steps" + since + "."
+                                           : "Where the runs first differ" + since;
+  if (!different.empty() && alike.size() > 1) {
+    notes.remarks.push_back({"  ", "No step differs in: " + join(alike, "; ")});
+  }
   std::optional<std::size_t> last_entry;
   while (!different.empty()) {
     const ComparedRun::Difference& difference = *different.front()->difference;
     const std::size_t here = difference.in_first_run ? difference.in_first_run->entry : SIZE_MAX;
-    Cells names;
+    if (std::exchange(last_entry, here) != here) {
+      notes.partings.push_back({{comparison.baseline()}, difference.in_first_run});
+    }
+    notes.partings.push_back({{}, difference.in_this_run});
     std::erase_if(different, [&](const ComparedRun* compared) {
       const bool same =
           words(compared->difference->in_first_run) == words(difference.in_first_run) &&
           words(compared->difference->in_this_run) == words(difference.in_this_run);
-      if (same) names.push_back(compared->name);
+      if (same) notes.partings.back().runs.push_back(compared);
       return same;
     });
-    if (std::exchange(last_entry, here) != here) {
-      page.gap();
-      print({comparison.baseline()->name}, difference.in_first_run);
-    }
-    print(names, difference.in_this_run);
-  }
-  if (last_entry && alike.size() > 1) {
-    page.gap();
-    page.paragraph("  ", "No step differs in: " + join(alike, "; "));
   }
 }
 
@@ -310,10 +300,36 @@ std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
   return rows;
 }
 
-void print_comparison(const RunComparison& comparison, TextPage& page) {
-  if (!comparison.fixed.empty()) {
-    page.paragraph("  ", "Set last, in every run: " + overrides_text(comparison.fixed));
+ComparisonNotes comparison_notes(const RunComparison& comparison) {
+  ComparisonNotes notes;
+  add_partings(comparison, notes);
+  bool skips = false;
+  for (const ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) {
+      notes.remarks.push_back({"Refused: ", compared.name + ": " + compared.refusal});
+    }
+    for (const std::string& remark : compared.run.remarks) {
+      notes.remarks.push_back({"Warning: ", compared.name + ": " + remark, true});
+    }
+    for (const Check& check : compared.run.checks) {
+      if (check.held) continue;
+      notes.remarks.push_back(
+          {"FAILED ",
+           fmt::format("{}, line {}: {}: {}", compared.name, check.line, check.text, check.found),
+           true});
+    }
+    skips |= compared.run.script.skipped_expectations > 0;
   }
+  if (skips) {
+    notes.remarks.push_back(
+        {"", "Expectations are skipped: the script's own settings were changed."});
+  }
+  return notes;
+}
+
+void print_comparison(const RunComparison& comparison, TextPage& page) {
+  using Style = TextPage::Style;
+  for (const std::string& condition : comparison.conditions) page.paragraph("  ", condition);
   for (const ComparedRun& compared : comparison.runs) {
     const std::string settings = overrides_text(compared.overrides);
     if (!settings.empty() && settings != compared.name) {
@@ -321,28 +337,19 @@ void print_comparison(const RunComparison& comparison, TextPage& page) {
     }
   }
   print_columns(comparison, page);
-  print_differences(comparison, page);
+
+  const ComparisonNotes notes = comparison_notes(comparison);
   page.gap();
-  for (const ComparedRun& compared : comparison.runs) {
-    if (!compared.refusal.empty()) {
-      page.paragraph("Refused: ", compared.name + ": " + compared.refusal);
-    }
-    for (const std::string& remark : compared.run.remarks) {
-      page.paragraph("Warning: ", compared.name + ": " + remark, TextPage::Style::bad);
-    }
-    for (const Check& check : compared.run.checks) {
-      if (check.held) continue;
-      page.paragraph(
-          "FAILED ",
-          fmt::format("{}, line {}: {}: {}", compared.name, check.line, check.text, check.found),
-          TextPage::Style::bad);
-    }
+  if (!notes.partings_title.empty()) page.paragraph("", notes.partings_title, Style::strong);
+  for (const auto& [runs, step] : notes.partings) {
+    if (runs.front() == comparison.baseline()) page.gap();
+    for (const ComparedRun* compared : runs)
+      page.paragraph("  ", compared->name + ":", Style::faint);
+    step ? print_step(*step, page) : page.line("          nothing more happens");
   }
-  const auto skips = [](const ComparedRun& compared) {
-    return compared.run.script.skipped_expectations > 0;
-  };
-  if (std::ranges::any_of(comparison.runs, skips)) {
-    page.line("Expectations are skipped: the script's own settings were changed.");
+  page.gap();
+  for (const auto& [margin, text, bad] : notes.remarks) {
+    page.paragraph(margin, text, bad ? Style::bad : Style::plain);
   }
 }
 

@@ -156,7 +156,10 @@ Choices Ballots::fates() const {
       {Fate::aborted, transactional, "It is only in an aborted transaction."},
       {Fate::uncommitted, transactional || leaves_server_down_,
        "It is only above the high watermark, or in an open transaction."},
-      {Fate::unavailable, leaves_server_down_, "Its partition has no leader."}};
+      {Fate::unavailable, leaves_server_down_, "Its partition has no leader."},
+      {Fate::expired, sets("retention.ms=") || sets("retention.bytes="),
+       "Retention has deleted it."},
+      {Fate::compacted, sets("compact"), "Compaction has removed it."}};
   Choices choices;
   for (const auto& [fate, possible, meaning] : all) {
     if (possible) choices.push_back({std::string(fate_word(fate)), {}, meaning});

@@ -336,12 +336,21 @@ json::value verdict_json(const Run& run, const VerdictTable& table) {
     failures.push_back(
         fmt::format("Line {}, {}: {}", check.line, shorten(check.text, 200), check.found));
   }
+  json::array faults;
+  for (const auto& [line, text, fired] : run.faults) {
+    if (faults.size() == most_records_told) break;
+    faults.push_back(
+        json::object{{"line", line}, {"text", text_json(shorten(text, 80))}, {"fired", fired}});
+  }
+  const std::size_t more_faults = run.faults.size() - faults.size();
   return json::object{{"head", texts_json(table.head)},
                       {"record_column", VerdictTable::record_column},
                       {"fate_column", VerdictTable::fate_column},
                       {"rows", std::move(rows)},
                       {"more_rows", table.more_rows},
                       {"meanings", texts_json(table.meanings)},
+                      {"faults", std::move(faults)},
+                      {"more_faults", more_faults},
                       {"failures", texts_json(failures)}};
 }
 

@@ -58,6 +58,7 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
     } catch (const InputError&) {
       continue;  // Another variant conflicts with --set.
     }
+    settings = not_replaced(settings, overrides);
     settings.insert(settings.end(), overrides.begin(), overrides.end());
     const auto added = lesson.add(name.empty() ? "as written" : name, settings, *configured);
     if (name == chosen) std::tie(shown, passed) = std::pair(tabs, added.passed);
@@ -66,6 +67,30 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
   Tabs result{lesson.finish(), passed};
   result.lesson["shown"] = shown;
   return result;
+}
+
+// A run that was not refused has a tab.
+struct ComparedTab {
+  std::size_t number = 0;
+  RunSummary summary;
+};
+using ComparedTabs = std::map<const ComparedRun*, ComparedTab>;
+
+json::value parting_json(const ComparisonNotes::Parting& parting, const ComparedTabs& tabs) {
+  json::array runs;
+  for (const ComparedRun* compared : parting.runs) {
+    const auto& [number, summary] = tabs.at(compared);
+    // The same step may be at another place in each run's story.
+    const std::optional<Step>& own =
+        compared->difference ? compared->difference->in_this_run : parting.step;
+    runs.push_back(
+        json::object{{"run", number}, {"step", summary.showing(own ? own->entry : SIZE_MAX)}});
+  }
+  const Step step = parting.step.value_or(Step{.text = "nothing more happens"});
+  return json::object{{"runs", std::move(runs)},
+                      {"time", parting.step ? to_millis(step.time) : -1},
+                      {"who", text_json(step.who)},
+                      {"text", text_json(step.text)}};
 }
 
 }  // namespace
@@ -101,43 +126,38 @@ LessonPage lesson_page(const Script& script, const std::string& variant,
 std::string comparison_page(const Script& script, const RunComparison& comparison) {
   const std::vector<std::vector<std::string>> cells = comparison_columns(comparison);
   LessonJson lesson(script, comparison.runs.size());
+  ComparedTabs tabs;
   json::array columns;
-  std::int64_t runs = 0;
   for (const ComparedRun& compared : comparison.runs) {
     const std::vector<std::size_t> surprises = surprising_rows(comparison, compared);
-    const bool named_by_settings = compared.name == overrides_text(compared.overrides);
-    json::array heading;
-    if (named_by_settings || compared.refusal.empty()) heading = overrides_json(compared.overrides);
-    if (!named_by_settings) heading.insert(heading.begin(), text_json(compared.name));
     json::object column{{"name", text_json(compared.name)},
-                        {"heading", std::move(heading)},
-                        {"refusal", text_json(compared.refusal)},
+                        {"overrides", overrides_json(compared.overrides)},
                         {"cells", texts_json(cells[columns.size() + 1])},
                         {"surprises", json::array(surprises.begin(), surprises.end())},
-                        {"run", -1},
-                        {"parting", -1}};
+                        {"run", -1}};
     if (compared.refusal.empty()) {
-      const RunSummary summary = lesson.add(compared.name, compared.overrides, compared.run.script);
-      column["run"] = runs++;
-      // The first run's step is the one at which the earliest of the others differs.
-      std::optional<std::size_t> entry;
-      if (compared.difference && compared.difference->in_this_run) {
-        entry = compared.difference->in_this_run->entry;
-      }
-      for (const ComparedRun& other : comparison.runs) {
-        if (&compared != comparison.baseline() || !other.difference ||
-            !other.difference->in_first_run)
-          continue;
-        entry = std::min(entry.value_or(SIZE_MAX), other.difference->in_first_run->entry);
-      }
-      if (entry) column["parting"] = summary.showing(*entry);
-      column["ends_early"] = compared.difference && !compared.difference->in_this_run;
+      const std::size_t number = tabs.size();
+      column["run"] = number;
+      tabs[&compared] = {number,
+                         lesson.add(compared.name, compared.overrides, compared.run.script)};
     }
     columns.push_back(std::move(column));
   }
+
+  const ComparisonNotes notes = comparison_notes(comparison);
+  json::array partings;
+  for (const auto& parting : notes.partings) partings.push_back(parting_json(parting, tabs));
+  json::array remarks;
+  for (const auto& [margin, text, bad] : notes.remarks) {
+    remarks.push_back(json::object{{"text", text_json(margin + text)}, {"bad", bad}});
+  }
   json::object data = lesson.finish();
-  data["comparison"] =
-      json::object{{"head", texts_json(cells[0])}, {"columns", std::move(columns)}};
+  data["comparison"] = json::object{{"conditions", texts_json(comparison.conditions)},
+                                    {"head", texts_json(cells[0])},
+                                    {"columns", std::move(columns)},
+                                    {"partings_title", text_json(notes.partings_title)},
+                                    {"partings", std::move(partings)},
+                                    {"remarks", std::move(remarks)}};
   return document(json::serialize(data));
 }
 

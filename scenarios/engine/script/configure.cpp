@@ -125,6 +125,16 @@ std::string overrides_text(const std::vector<Override>& overrides) {
   return join(texts, " ");
 }
 
+std::vector<Override> not_replaced(std::vector<Override> earlier,
+                                   const std::vector<Override>& later) {
+  for (const Override& last : later) {
+    std::erase_if(earlier, [&](const Override& one) {
+      return one.key == last.key && (last.who.empty() || one.who == last.who);
+    });
+  }
+  return earlier;
+}
+
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides) {
   const std::vector<SettingsOwner> owners = owners_in(lines);
   const auto launch = std::ranges::find_if(lines, &Line::as<action::Launch>);

@@ -23,6 +23,9 @@ struct UnusedOverride : InputError {
 // Reads and writes "[WHO:]KEY=VALUE".
 [[nodiscard]] Override parse_override(std::string_view text);
 [[nodiscard]] std::string overrides_text(const std::vector<Override>& overrides);
+// Those of `earlier` that `later` does not set again.
+[[nodiscard]] std::vector<Override> not_replaced(std::vector<Override> earlier,
+                                                 const std::vector<Override>& later);
 
 // Changes the set-up lines. An override that applies to none of them is refused.
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides);

@@ -104,6 +104,20 @@ TEST_CASE("the choices suit the question") {
         "fewer than 30 records | [exactly 30 records] | more than 30 records");
 }
 
+TEST_CASE("a fate by cleaning is a choice where a topic can be cleaned") {
+  const auto fates = [](const std::string& setting) {
+    return choices_in(WrittenPage("brokers 1\ntopic t " + setting +
+                                  "\nproducer p\nsend p t A key=k\nask \"?\" fate A"));
+  };
+  CHECK(fates("retention.ms=9000") == "[stored] | duplicated | lost | absent | expired");
+  CHECK(fates("cleanup.policy=compact") == "[stored] | duplicated | lost | absent | compacted");
+}
+
+TEST_CASE("a caption keeps the end of a long label") {
+  const WrittenPage written("brokers 1\ntopic t\nproducer p\nsend p t command-create-order-1003");
+  CHECK(written.saying("sends command-create-~der-1003") < written.steps().size());
+}
+
 TEST_CASE("a label is one record in a choice, whatever it looks like") {
   CHECK(choices_for("read c", "7") == "nothing | [7] | 7+7");
   CHECK(choices_for("read c", "\"x (2 records)\"") ==

@@ -237,8 +237,8 @@ TEST_CASE("every picture of a generated script is the cluster at that step") {
   CHECK(falls > 0);
 }
 
-TEST_CASE("pictures follow retention") {
-  for (const std::string policy : {"retention.ms=2000"}) {
+TEST_CASE("pictures follow retention and compaction") {
+  for (const std::string policy : {"retention.ms=2000", "cleanup.policy=compact"}) {
     INFO(policy);
     check_pictures(configure(parse_script(
         "brokers 2 log.retention.check.interval.ms=1000 log.cleaner.backoff.ms=1000\n"

@@ -1,59 +1,92 @@
-// Runs side by side: how each ended, and the step at which it first differs.
+// Runs side by side: how each ended, and the steps at which they first differ.
 import { html, refill, seconds, shrinkToFit } from "./dom.js";
 
-/** @import {Column, Lesson} from "./data.js" */
+/** @import {Column, Comparison, Lesson, Parting} from "./data.js" */
+/** @typedef {(run: number, step: number) => void} Open */
 
-/**
- * @param {HTMLElement} panel
- * @param {Lesson} lesson
- * @param {(run: number, step: number) => void} open
- */
-export function drawComparison(panel, { title, comparison, runs }, open) {
-  const { head = [], columns = [] } = comparison ?? {};
+/** The keys and the values of "KEY=VALUE" texts. @param {string[]} overrides */
+export const keysAndValues = (overrides) => [
+  overrides.map((text) => text.slice(0, text.indexOf("="))),
+  overrides.map((text) => text.slice(text.indexOf("=") + 1)),
+];
+
+/** @param {Comparison} comparison @param {Column[]} shown @param {Open} open */
+function outcomeTable({ head, columns }, shown, open) {
   const ran = columns.filter(({ run }) => run >= 0);
-
-  const heading = (/** @type {Column} */ { heading, run }) => {
-    const lines = heading.join("\n");
-    return html("th", {}, run < 0 ? lines : html("button", { onclick: () => open(run, 0) }, lines));
+  // Only under --vary has the first run overrides. Then their keys are written once, at the left.
+  const [keys] = keysAndValues(columns[0].overrides);
+  const heading = (/** @type {Column} */ { name, overrides, run }) => {
+    const words =
+      keys.length > 0
+        ? [keysAndValues(overrides)[1].join("\n")]
+        : [name, html("small", {}, overrides.join("\n"))];
+    return html("th", {}, run < 0 ? words : html("button", { onclick: () => open(run, 0) }, words));
   };
   const row = (/** @type {string} */ about, /** @type {number} */ i) => {
     const differs = ran.some(({ cells }) => cells[i] !== ran[0].cells[i]);
-    const cell = (/** @type {Column} */ { run, cells, refusal, surprises }) => {
-      if (run < 0)
-        return (
-          i === 0 &&
-          html("td.refused", { rowspan: head.length + 1 }, html("b", {}, "✗ refused\n"), refusal)
-        );
+    const cell = (/** @type {Column} */ { run, cells, surprises }) => {
+      if (run < 0) return html("td.refused", {}, i === 0 && "✗ refused");
       const bad = surprises.includes(i);
-      return html(bad ? "td.surprise" : "td", {}, bad && "⚠ ", cells[i]);
+      const text = cells[i].replace(/ (m?s)$/, "\u00a0$1");
+      return html(bad ? "td.surprise" : "td", {}, bad && "⚠\u00a0", text);
     };
-    return html(differs ? "tr.differs" : "tr", {}, html("th", {}, about), columns.map(cell));
+    return html(differs ? "tr.differs" : "tr", {}, html("th", {}, about), shown.map(cell));
   };
-  const parting = (/** @type {Column} */ { run, parting, ends_early }) => {
-    const step = runs[run].steps[parting];
-    if (!step) return html("td", {}, ends_early ? "nothing more happens" : "no step differs");
-    const words = [
-      html("time", {}, seconds(step.time)),
-      " ",
-      html("b", {}, step.who),
-      ` ${step.text}`,
-    ];
-    return html("td", {}, html("button", { onclick: () => open(run, parting) }, words));
-  };
+  return html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, html("th", {}, keys.join("\n")), shown.map(heading))),
+    html("tbody", {}, (head.length > 0 ? head : [""]).map(row)),
+  );
+}
+
+/** @param {Parting} parting @param {Lesson} lesson @param {Open} open */
+function partingRow({ runs, time, who, text }, lesson, open) {
+  const link = (/** @type {Parting["runs"][0]} */ { run, step }) =>
+    html("button", { onclick: () => open(run, step) }, lesson.runs[run].name);
+  return html(
+    `li.${runs[0].run === 0 ? "first" : ""}`,
+    {},
+    html("span.runs", {}, runs.map(link)),
+    html("time", {}, time >= 0 && seconds(time)),
+    html("span.step", {}, who && html("b", {}, `${who} `), text),
+  );
+}
+
+/** @param {HTMLElement} panel @param {Lesson} lesson @param {Open} open */
+export function drawComparison(panel, lesson, open) {
+  const comparison = /** @type {Comparison} */ (lesson.comparison);
+  const { conditions, columns, partings_title, partings, remarks } = comparison;
+  // More columns than fit side by side go into tables of equal size.
+  const tables = Math.ceil(columns.length / 8);
+  const each = Math.ceil(columns.length / tables);
+  const said = (/** @type {boolean} */ wanted) =>
+    remarks
+      .filter(({ bad }) => bad === wanted)
+      .map(({ text }) => html(wanted ? "p.failure" : "p", {}, text));
   refill(
     panel,
+    html("h2", {}, lesson.title),
     html(
-      "table",
+      "div.notes",
       {},
-      html("caption", {}, title),
-      html("thead", {}, html("tr", {}, html("td"), columns.map(heading))),
+      conditions.map((text) => html("p", {}, text)),
+      said(true),
+    ),
+    Array.from({ length: tables }, (_, i) =>
+      outcomeTable(comparison, columns.slice(i * each, (i + 1) * each), open),
+    ),
+    html(
+      "div.notes",
+      {},
+      html("h3", {}, partings_title),
       html(
-        "tbody",
+        "ol.partings",
         {},
-        (head.length > 0 ? head : [""]).map(row),
-        html("tr.parting", {}, html("th", {}, "first difference"), ran.map(parting)),
+        partings.map((parting) => partingRow(parting, lesson, open)),
       ),
+      said(false),
     ),
   );
-  shrinkToFit(panel, 1.5, 0.8);
+  shrinkToFit(panel, 1.5, 0.95);
 }

@@ -1,4 +1,5 @@
 // The tabs above a lesson, and the buttons below it.
+import { keysAndValues } from "./compare.js";
 import { html, refill } from "./dom.js";
 
 /** @import {Player} from "./player.js" */
@@ -24,11 +25,14 @@ export function drawTabs(player) {
   refill(
     player.tabs,
     comparison && tab(-1, "side by side"),
-    // A run of `compare --vary` is named by its settings.
-    runs.map(({ name, settings, overrides: [first = name, ...rest] }, i) =>
-      settings ? tab(i, name, settings) : tab(i, first, rest.join(" ")),
+    // A run of `compare --vary` is named by its settings, of which only the values differ.
+    runs.map(({ name, settings, overrides }, i) =>
+      settings || overrides.length < 2
+        ? tab(i, name, settings)
+        : tab(i, keysAndValues(overrides)[1].join(" · "), name),
     ),
   );
+  player.tabs.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Player} player */

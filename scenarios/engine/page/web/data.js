@@ -118,6 +118,8 @@
  * @property {Row[]} rows
  * @property {number} more_rows
  * @property {string[]} meanings
+ * @property {{line: number, text: string, fired: boolean}[]} faults
+ * @property {number} more_faults
  * @property {string[]} failures
  *
  * @typedef {object} Run
@@ -132,14 +134,25 @@
  * @property {Verdict} verdict
  *
  * @typedef {object} Column  One side of a comparison.
- * @property {string} name
- * @property {string[]} heading  Its lines.
+ * @property {string} name  A variant's, or else its overrides.
+ * @property {string[]} overrides
  * @property {number} run  -1 if Kafka forbids these settings.
- * @property {string} refusal
  * @property {string[]} cells
  * @property {number[]} surprises  The rows whose fate is a surprise.
- * @property {number} parting  The first step at which it differs, or -1.
- * @property {boolean} ends_early  It differs by having no more steps.
+ *
+ * @typedef {object} Parting  A step of the first run, or what others do in its place.
+ * @property {{run: number, step: number}[]} runs
+ * @property {number} time  -1 if they have ended.
+ * @property {string} who
+ * @property {string} text
+ *
+ * @typedef {object} Comparison  All that `compare` prints.
+ * @property {string[]} conditions
+ * @property {string[]} head  What each row is about.
+ * @property {Column[]} columns
+ * @property {string} partings_title
+ * @property {Parting[]} partings
+ * @property {{text: string, bad: boolean}[]} remarks
  *
  * @typedef {{text: string, href: string}} Link
  *
@@ -152,7 +165,7 @@
  * @property {string[]} varied  The settings that some run overrides.
  * @property {Run[]} runs
  * @property {number} shown  The run to open with.
- * @property {{head: string[], columns: Column[]}} [comparison]
+ * @property {Comparison} [comparison]
  * @property {Link[]} links
  * @property {any[]} parts  The nodes, partitions and links, which scenes name by their place here.
  *

@@ -8,7 +8,7 @@ export function listenToKeys(player) {
   const toggle = (/** @type {string} */ view) =>
     player.go({ view: player.place.view === view ? "picture" : view });
   const nextRun = () =>
-    player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
+    player.run && player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
   const help = /** @type {HTMLDialogElement} */ (
     html("dialog.keys", { onclick: () => help.close() })
   );

@@ -38,6 +38,18 @@ function fateTable({ head, rows, record_column, fate_column }) {
   );
 }
 
+/** @param {Verdict} verdict */
+function faultList({ faults, more_faults }) {
+  const item = (/** @type {Verdict["faults"][0]} */ { line, text, fired }) =>
+    html(
+      "span",
+      { title: `line ${line}` },
+      `⚡\ufe0e\u00a0${text}`,
+      !fired && html("b.surprising", {}, " (did not fire)"),
+    );
+  return html("p.faults", {}, faults.map(item), more_faults > 0 && `and ${more_faults} more`);
+}
+
 /** @param {HTMLElement} panel @param {Run} run @param {(step: number) => void} go */
 export function drawVerdict(panel, { verdict, explanations }, go) {
   const label = verdict.rows.find(({ surprise }) => surprise)?.label;
@@ -50,6 +62,7 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
       verdict.rows.length > 0 && fateTable(verdict),
       verdict.more_rows > 0 &&
         html("p.unseen", {}, `${verdict.more_rows} more rows: see run --json`),
+      faultList(verdict),
       verdict.failures.map((text) => html("p.failure", {}, `✗ ${text}`)),
     ),
     why &&
