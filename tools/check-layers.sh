@@ -46,10 +46,10 @@ engine/verdict       engine/apps engine/stages
 engine/runner        engine/verdict
 engine/explore       engine/runner
 engine/narration     engine/runner
-engine/explain       engine/narration
+engine/explain       engine/narration engine/explore
 engine/page          engine/explain
 engine/tour          engine/narration
-engine/native*       engine/page engine/tour engine/explore common/native
+engine/native*       engine/page engine/tour common/native
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

@@ -241,7 +241,8 @@ struct MemberRemoved {
     const std::string start = fmt::format("removes {} from group {}: ", member, group);
     const std::string limit = duration_text(timeout);
     switch (reason) {
-      case RemovalReason::session_expired: return start + "no heartbeat for " + limit;
+      case RemovalReason::session_expired:
+        return start + "no heartbeat for " + limit + " (session.timeout.ms)";
       case RemovalReason::did_not_rejoin: return start + "it did not join again within " + limit;
       case RemovalReason::did_not_sync:
         return start + "it did not ask for its assignment within " + limit;

@@ -12,6 +12,7 @@
 
 #include "broker/log/compaction.h"
 #include "broker/log/log.h"
+#include "common/records/summary.h"
 
 namespace minikafka {
 
@@ -28,16 +29,19 @@ class Cleaner {
 
   enum class Progress : std::uint8_t { working, done, abandoned };
   // It abandons the round if the log has lost records in another way since the round began.
-  [[nodiscard]] Progress step();
+  // With `traced`, it keeps the values of the records that it removes.
+  [[nodiscard]] Progress step(bool traced = false);
 
   [[nodiscard]] Offset end() const { return end_; }
   [[nodiscard]] std::int64_t records_before() const { return records_before_; }
   [[nodiscard]] std::int64_t records_after() const { return records_after_; }
+  [[nodiscard]] const std::vector<Bytes>& removed() const { return removed_; }
 
  private:
   void learn_some();
   void open_draft();
-  void copy_some();
+  void copy_some(bool traced);
+  void note_removed(Batch before, BytesView after);
 
   Log& log_;
   std::uint64_t removals_;
@@ -53,6 +57,7 @@ class Cleaner {
   Offset draft_end_;
   std::int64_t records_before_ = 0;
   std::int64_t records_after_ = 0;
+  std::vector<Bytes> removed_;
 };
 
 constexpr std::int64_t bytes_per_step = 1 << 20;
@@ -92,7 +97,7 @@ inline Cleaner::Cleaner(Log& log, const TopicConfig& config, Offset end, Timesta
       learned_(std::max(log.cleaned_end(), log.start_offset())),
       copied_(log.start_offset()) {}
 
-inline Cleaner::Progress Cleaner::step() {
+inline Cleaner::Progress Cleaner::step(bool traced) {
   if (log_.removals() != removals_) {
     if (draft_) log_.discard_draft(draft_base_);
     return Progress::abandoned;
@@ -100,7 +105,7 @@ inline Cleaner::Progress Cleaner::step() {
   if (learned_ < end_) {
     learn_some();  // (1)
   } else if (draft_) {
-    copy_some();  // (2)
+    copy_some(traced);  // (2)
   } else if (copied_ < end_) {
     open_draft();
   } else {
@@ -136,7 +141,7 @@ inline void Cleaner::open_draft() {
   draft_ = log_.open_draft(draft_base_);
 }
 
-inline void Cleaner::copy_some() {
+inline void Cleaner::copy_some(bool traced) {
   const Bytes batches = log_.read({copied_, draft_end_, bytes_per_step});
   Bytes kept;
   for (const Batch batch : split_batches(batches)) {
@@ -147,6 +152,7 @@ inline void Cleaner::copy_some() {
     }
     const Bytes left = compaction_.filter(batch, copied_ == draft_end_);
     kept += left;
+    if (traced) note_removed(batch, left);
     records_before_ += batch.record_count();
     records_after_ += left.empty() ? 0 : Batch(left).record_count();
   }
@@ -155,6 +161,18 @@ inline void Cleaner::copy_some() {
   draft_->sync();
   draft_.reset();
   log_.replace_with_draft(draft_base_, draft_end_);  // (3)
+}
+
+inline void Cleaner::note_removed(Batch before, BytesView after) {
+  const std::vector<Bytes> left = record_values(after);
+  auto next = left.begin();
+  for (Bytes& value : record_values(before.bytes())) {
+    if (next != left.end() && *next == value) {
+      ++next;
+    } else {
+      removed_.push_back(std::move(value));
+    }
+  }
 }
 
 }  // namespace minikafka

@@ -49,10 +49,26 @@ struct LogCompacted {
   Offset end;  // Of the compacted part.
   std::int64_t records_before = 0;
   std::int64_t records_after = 0;
+  std::vector<Bytes> values;  // Of the records that it removed, if traced.
 
   std::string sentence(const Wording&) const {
-    return fmt::format("compacts {} below offset {}, and keeps {} of {} (cleanup.policy)",
-                       partition, end, records_after, count_of(records_before, "record"));
+    return fmt::format("compacts {} below offset {} (cleanup.policy), {}and keeps {} of {}",
+                       partition, end,
+                       values.empty() ? "" : "removes " + name_values(values) + ", ", records_after,
+                       count_of(records_before, "record"));
+  }
+};
+
+// A retry from that producer would now be appended as if it were new.
+struct ProducerIdExpired {
+  TopicPartition partition;
+  ProducerId id;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format(
+        "forgets the sequences of producer id {}{}: it has written nothing for "
+        "producer.id.expiration.ms",
+        id, words.place("in", partition));
   }
 };
 

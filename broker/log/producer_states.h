@@ -69,8 +69,8 @@ class ProducerStates {
   // Null if the producer is not known.
   [[nodiscard]] const ProducerState* find(ProducerId id) const;
   [[nodiscard]] const std::map<ProducerId, ProducerState>& all() const { return producers_; }
-  // It spares those with an open transaction.
-  void forget_idle_since(Timestamp limit, const LogTransactions& transactions);
+  // It spares those with an open transaction, and returns those that it has forgotten.
+  std::vector<ProducerId> forget_idle_since(Timestamp limit, const LogTransactions& transactions);
 
   // A verification stands until the producer's next batch or marker. Returns its `asked_at`.
   Offset start_verifying(ProducerId id, const Verification& fresh);
@@ -123,12 +123,15 @@ inline const ProducerState* ProducerStates::find(ProducerId id) const {
   return found == producers_.end() ? nullptr : &found->second;
 }
 
-inline void ProducerStates::forget_idle_since(Timestamp limit,
-                                              const LogTransactions& transactions) {
-  std::erase_if(producers_, [&](const auto& entry) {
-    return entry.second.last_written <= limit && !transactions.open_since(entry.first).known();
-  });
+inline std::vector<ProducerId> ProducerStates::forget_idle_since(
+    Timestamp limit, const LogTransactions& transactions) {
+  std::vector<ProducerId> idle;
+  for (const auto& [id, state] : producers_) {
+    if (state.last_written <= limit && !transactions.open_since(id).known()) idle.push_back(id);
+  }
+  for (const ProducerId id : idle) producers_.erase(id);
   std::erase_if(verifications_, [limit](const auto& entry) { return entry.second.since <= limit; });
+  return idle;
 }
 
 inline Offset ProducerStates::start_verifying(ProducerId id, const Verification& fresh) {

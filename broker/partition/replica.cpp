@@ -107,10 +107,10 @@ bool Replica::compact_some() {
     cleaner_ = Cleaner::start(*log_, config_, last_stable_offset(), broker_.clock.wall_time());
   }
   if (!cleaner_) return false;
-  const Cleaner::Progress progress = cleaner_->step();
+  const Cleaner::Progress progress = cleaner_->step(broker_.events.traced());
   if (progress == Cleaner::Progress::done) {
     broker_.events.emit(LogCompacted{name_, cleaner_->end(), cleaner_->records_before(),
-                                     cleaner_->records_after()});
+                                     cleaner_->records_after(), cleaner_->removed()});
   }
   if (progress != Cleaner::Progress::working) cleaner_.reset();
   return true;

@@ -1,5 +1,7 @@
 #include "broker/partition/replicas.h"
 
+#include "broker/log/log_events.h"
+
 namespace minikafka {
 
 Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
@@ -110,7 +112,10 @@ void Replicas::clean_logs() {
       broker_.clock.wall_time() - broker_.config.settings.integer("producer.id.expiration.ms");
   for (const auto& [name, replica] : replicas_) {
     replica->apply_retention();
-    replica->log().producers().forget_idle_since(idle_since, replica->log().transactions());
+    Log& log = replica->log();
+    for (const ProducerId id : log.producers().forget_idle_since(idle_since, log.transactions())) {
+      broker_.events.emit(ProducerIdExpired{name, id});
+    }
   }
 }
 

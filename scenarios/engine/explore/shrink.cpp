@@ -10,6 +10,7 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/explore/search.h"
+#include "scenarios/engine/explore/smallest_part.h"
 
 namespace minikafka::searching {
 namespace {
@@ -191,18 +192,11 @@ class Shrinker {
     return true;
   }
 
-  // Long stretches first, and from the end: nothing depends on a script's last lines.
+  // The `brokers` line stays.
   bool cut_lines() {
-    bool improved = false;
-    for (std::size_t length = best_.draft.lines.size() / 2; length > 0; length /= 2) {
-      for (std::size_t end = best_.draft.lines.size(); end > length; end -= length) {
-        Draft draft = best_.draft;
-        if (end > draft.lines.size()) continue;
-        draft.lines.erase(draft.lines.begin() + (end - length), draft.lines.begin() + end);
-        improved = attempt(draft) || improved;
-      }
-    }
-    return improved;
+    return cut_stretches(best_.draft.lines, 1, [this](std::vector<std::string> rest) {
+      return attempt({best_.draft.seed, std::move(rest)});
+    });
   }
 
   bool try_edits(std::vector<Draft> (*edits)(const Draft&)) {

@@ -1,5 +1,6 @@
 // `minikafka lessons`, `compare`, `explain` and `tour`, and how a command finds its script.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
@@ -9,7 +10,6 @@
 #include "common/base/text.h"
 #include "scenarios/engine/explain/comparison.h"
 #include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/narration/narrator.h"
 #include "scenarios/engine/narration/text_page.h"
 #include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/page/pages.h"
@@ -86,38 +86,49 @@ int compare_runs(const Arguments& arguments) {
   return comparison.passed() ? 0 : 1;
 }
 
-void print_explanation(const Run& run, const RecordVerdict& record, TextPage& page) {
-  const Explanation explanation = explain(run, record);
-  page.gap();
-  page.paragraph("", "What happened to " + record.label + " in " + record.topic + "?",
-                 TextPage::Style::strong);
-  page.paragraph("", changed_settings(run.script));
-  page.gap();
-  for (const Step& step : explanation.steps) {
-    print_step(step, page);
-    const Entry& entry = run.story[step.first_entry];
-    const auto* event = entry.as<Event>();
-    const std::string source =
-        event != nullptr ? event->file + ":" + std::to_string(event->line)
-                         : "the script's line " + std::to_string(entry.as<Line>()->number);
-    page.paragraph(pad("", 22), "(" + source + ")", TextPage::Style::faint);
+// Counts the trials on a terminal, once they have taken a second.
+class TrialCounter {
+ public:
+  void count() {
+    ++trials_;
+    if (::isatty(STDERR_FILENO) == 0 || std::chrono::steady_clock::now() - start_ < 1s) return;
+    fmt::print(stderr, "\rPlaying the script again: run {}", trials_);
+    shown_ = true;
   }
-  page.gap();
-  page.paragraph("", explanation.conclusion, TextPage::Style::strong);
-}
+  void erase() {
+    if (std::exchange(shown_, false)) fmt::print(stderr, "\r{:<79}\r", "");
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::int64_t trials_ = 0;
+  bool shown_ = false;
+};
 
 int explain_record(const Arguments& arguments) {
   if (arguments.words().size() != 2) {
     throw InputError("name a lesson or file, and then a record, as in: explain leader-crash B");
   }
   const std::string& label = arguments.words()[1];
+  TrialCounter counter;
   const Run run =
       simulate(chosen_script(arguments.words()[0], arguments), Story::Detail::everything);
+  Experiments experiments(run, {label}, [&] { counter.count(); });
   Labels sent;
   TextPage page = standard_output_page();
   for (const RecordVerdict& record : run.verdict.records) {
-    if (record.label == label) print_explanation(run, record, page);
     sent.push_back(record.label);
+    if (record.label != label) continue;
+    const Explanation explanation = explain(experiments, record);
+    counter.erase();
+    if (!arguments.has("json")) print_explanation(run, record, explanation, page);
+    const Repairs repairs = find_repairs(experiments, record);
+    counter.erase();
+    if (arguments.has("json")) {
+      fmt::print("{}\n", printable_json(explanation_json(run, record, explanation, repairs)));
+    } else {
+      print_repairs(run, record, explanation, repairs, page);
+    }
   }
   if (contains(sent, label)) return 0;
   throw InputError("this run sends no record " + in_quotes(label) + did_you_mean(label, sent));
@@ -273,10 +284,12 @@ Command compare_command() {
 }
 
 Command explain_command() {
+  std::vector<Flag> flags = script_flags();
+  flags.push_back({"json", "", "Print the causes, repairs and steps as one JSON object."});
   return {.name = "explain",
           .words = "LESSON|FILE LABEL",
-          .summary = "Tell in a few steps why one record has its fate.",
-          .flags = script_flags(),
+          .summary = "Find by experiment why one record has its fate, and what would save it.",
+          .flags = flags,
           .run = explain_record};
 }
 

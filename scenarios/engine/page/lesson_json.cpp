@@ -371,9 +371,12 @@ json::array explanations_json(const Run& run, const VerdictTable& table,
     choose(&*record);
   }
 
+  Labels labels;
+  for (const RecordVerdict* record : chosen) labels.push_back(record->label);
+  Experiments experiments(run, labels);
   json::array explanations;
   for (const RecordVerdict* record : chosen) {
-    const Explanation explanation = explain(run, *record);
+    const Explanation explanation = explain(experiments, *record);
     json::array causes;
     for (const Step& step : explanation.steps) {
       causes.push_back(json::object{{"step", summary.showing(step.entry)},

@@ -289,6 +289,46 @@ std::string option_of(const action::AddApplication& application, std::string_vie
   return choices.empty() ? "0" : split(choices, '|').front();
 }
 
+std::vector<SettingInScript> settings_in_script(Script script) {
+  std::vector<SettingInScript> all;
+  for (const SettingsOwner& owner : owners_in(script.lines)) {
+    for (const auto& [key, value] : *owner.settings) {
+      const Setting* setting = find_setting(owner.scope, key);
+      if (setting == nullptr) setting = find_setting(Scope::producer, key);
+      if (setting == nullptr || setting->values.kind == Setting::Values::Kind::text) continue;
+      all.push_back({owner.scope, owner.name, key, value, std::string(setting->default_value)});
+    }
+    for (const Option& option : options) {
+      if (owner.application == nullptr || owner.application->role != option.role) continue;
+      all.push_back({owner.scope, owner.name, std::string(option.name),
+                     option_of(*owner.application, option.name), option_of({}, option.name),
+                     split(option.choices, '|')});
+    }
+  }
+  return all;
+}
+
+bool would_change(Script script, const Override& override) {
+  const bool differs =
+      std::ranges::any_of(owners_in(script.lines), [&](const SettingsOwner& owner) {
+        const auto given = owner.settings->find(override.key);
+        if (given != owner.settings->end()) return given->second != override.value;
+        if (!takes(owner, override)) return false;
+        if (find_option(override.key) != nullptr)
+          return option_of({}, override.key) != override.value;
+        const auto setting = std::ranges::find(all_settings(), override.key, &Setting::name);
+        return setting == all_settings().end() || setting->default_value != override.value;
+      });
+  try {
+    apply_overrides(script.lines, {override});
+  } catch (const ForbiddenSettings&) {
+    return differs;  // Kafka may allow it together with another.
+  } catch (const InputError&) {
+    return false;
+  }
+  return differs;
+}
+
 KeyValues client_settings_of(const action::AddApplication& application, Scope scope) {
   const bool processor = application.role == Role::processor;
   KeyValues values;

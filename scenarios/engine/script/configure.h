@@ -35,6 +35,20 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
 [[nodiscard]] Script configure(Script script, const std::string& variant = "",
                                const std::vector<Override>& overrides = {});
 
+// A setting that a set-up line gives, or an option that an application has.
+struct SettingInScript {
+  Scope scope;
+  std::string who;  // Empty for the brokers.
+  std::string key;
+  std::string value;
+  std::string by_default;
+  std::vector<std::string> choices;  // Only for an option.
+};
+// Without those whose values are names, such as group.id.
+[[nodiscard]] std::vector<SettingInScript> settings_in_script(Script script);
+// False if the script has no use for the override, or has its value everywhere already.
+[[nodiscard]] bool would_change(Script script, const Override& override);
+
 // An application's line mixes three kinds of settings: its own, its producer's and its consumer's.
 
 // All that its line may set.

@@ -62,9 +62,13 @@ TEST_CASE("every lesson and variant passes, and can be told, explained and stepp
       CHECK(told.run.passed());
       check_fits_80_columns(told.lines);
 
-      for (const RecordVerdict& record : told.run.verdict.records | std::views::take(12)) {
-        const std::size_t steps = explain(told.run, record).steps.size();
-        CHECK((steps >= 1 && steps <= 8));
+      const auto first_records = told.run.verdict.records | std::views::take(12);
+      Labels labels;
+      for (const RecordVerdict& record : first_records) labels.push_back(record.label);
+      Experiments experiments(told.run, labels);
+      for (const RecordVerdict& record : first_records) {
+        const std::size_t steps = explain(experiments, record).steps.size();
+        CHECK((steps >= 1 && steps <= 12));
       }
       if (!script.variant.empty()) continue;
       StepViewer viewer(record_steps(script), false);

@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "scenarios/engine/explain/comparison.h"
-#include "scenarios/engine/explain/explanation.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/script/lessons.h"
@@ -12,20 +11,6 @@ namespace {
 
 const std::string narrated_cluster =
     "brokers 3\ntopic orders replicas=1,2,3 min.insync.replicas=2\nproducer p\n";
-
-// Each step must begin with the words given for it.
-void check_explanation(const Script& script, const std::string& label,
-                       const std::vector<std::string>& beginnings) {
-  const Run run = simulate(script, Story::Detail::everything);
-  const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
-  const std::vector<Step> steps = explain(run, *record).steps;
-  std::vector<std::string> found;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const std::size_t length = i < beginnings.size() ? beginnings[i].size() : 80;
-    found.push_back((steps[i].who + " " + steps[i].text).substr(0, length));
-  }
-  CHECK(join(found, "\n") == join(beginnings, "\n"));
-}
 
 }  // namespace
 
@@ -72,51 +57,11 @@ TEST_CASE("a label cannot drive the terminal") {
   CHECK(told.text.find('\x1b') == std::string::npos);
 }
 
-TEST_CASE("an explanation keeps the causes and drops the routine") {
-  check_explanation(configure(load_script("leader-crash")), "B",
-                    {"network cuts broker 1 off", "broker 1 appends B", "p reports success for B",
-                     "broker 1 crashes", "controller elects broker 2"});
-  check_explanation(configure(load_script("lost-ack")), "A",
-                    {"broker 1 appends A at offset 0", "network loses the produce response",
-                     "p will retry A", "broker 1 appends A at offset 1", "p reports success"});
-  check_explanation(configure(load_script("batching")), "F", {"p puts F", "p crashes"});
-}
-
-TEST_CASE("an explanation follows a record into transactions and applications") {
-  const auto explains = [](const std::string& lesson, const std::string& label,
-                           const Labels& causes) {
-    const Run run = simulate(configure(load_script(lesson)), Story::Detail::everything);
-    std::string told;
-    const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
-    for (const Step& step : explain(run, *record).steps) told += step.who + " " + step.text + "\n";
-    std::size_t at = 0;
-    for (const std::string& cause : causes) at = told.find(cause, at);
-    CHECK_MESSAGE(at != std::string::npos, told);
-  };
-  explains("open-transaction", "B", {"appends B", "t crashes", "open for over"});
-  explains("zombie-producer", "A", {"old is paused", "starting again", "sent it again"});
-  explains("commit-order", "B", {"reads B", "commits offset 2", "shop crashes", "starts reading"});
-  explains("double-charge", "A", {"bank charges", "shop crashes", "a second time", "bank charges"});
-  explains("checkpoint-timeout", "A",
-           {"stores checkpoint", "j crashes", "open for over", "cannot commit"});
-}
-
 TEST_CASE("a story of transactions leaves out replication") {
   const Replay told = replay(configure(load_script("coordinator-crash")));
   CHECK(told.says("finds the decision to commit"));
   CHECK_FALSE(told.says("accumulator"));
   CHECK_FALSE(told.says("__transaction_state/2 from broker"));
-}
-
-TEST_CASE("an explanation names no fault that did not matter") {
-  const std::string text =
-      "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"
-      "send p orders W\nsettle\npause 2\nresume 2\ncut 1 from 4\ncut 3 from 2\n"
-      "send p orders X\nflush p\ncrash 4\nisolate 3\nwait until leader orders is 2";
-  check_explanation(
-      configure(parse_script(text, "test")), "X",
-      {"network cuts broker 3 off from broker 2", "broker 3 appends X", "p reports success for X",
-       "broker 3 is cut off", "controller elects broker 2", "broker 3 deletes X"});
 }
 
 TEST_CASE("a comparison finds the step at which variants differ") {
@@ -144,16 +89,6 @@ TEST_CASE("a comparison matches records by name, in whatever order each run sent
   CHECK(columns[0][2].starts_with("B"));
   CHECK(columns[1][3] == "aborted");
   CHECK(columns[2][3] == "aborted");
-}
-
-TEST_CASE("an explanation names the retention that removed a record") {
-  const Run run =
-      simulate(configure(parse_script(
-                   "brokers 1 log.retention.check.interval.ms=1000\n"
-                   "topic orders retention.ms=2000\nproducer p\nsend p orders A\nwait 10s\n",
-                   "f")),
-               Story::Detail::everything);
-  CHECK(explain(run, run.verdict.records[0]).steps.back().text.ends_with("and A is gone"));
 }
 
 TEST_CASE("a comparison has rows for consumers, and marks aborted records") {

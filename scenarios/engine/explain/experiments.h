@@ -1,0 +1,56 @@
+// experiments.h: a run played again, with fewer faults or with other settings.
+//
+// A fault is left out by deleting its line. The line that mends it stays, and then does nothing.
+// A `wait until` may now wait for something that never happens. The script would end there, and
+// the missing fault would look like the cause of all that follows. So that line becomes a plain
+// `wait`, as long as it took in the run as written, and the script is played once more.
+//
+// Invariant: if no line gives up, a trial is what `minikafka run` does with the edited script.
+#pragma once
+
+#include "scenarios/engine/runner/story.h"
+
+namespace minikafka {
+
+using LineNumbers = std::vector<int>;
+
+// What kind of event it is, and in which partition.
+[[nodiscard]] std::string kind_of(const Event& event);
+
+struct Trial {
+  // Null if this run never sent it.
+  [[nodiscard]] const RecordVerdict* find(const RecordVerdict& record) const;
+
+  std::vector<RecordVerdict> records;
+  std::set<std::string> kinds;  // Of its events, without the routine ones.
+  int stopped_at = 0;
+};
+
+class Experiments {
+ public:
+  // The run must have Story::Detail::everything, and outlive this. Trials keep only the records
+  // with these labels. `on_trial` is called before each is played.
+  Experiments(const Run& run, Labels labels, std::function<void()> on_trial = [] {});
+
+  [[nodiscard]] const Run& run() const { return run_; }
+  [[nodiscard]] const LineNumbers& faults() const { return faults_; }
+
+  // Each set of faults is played once, however many records are explained.
+  [[nodiscard]] const Trial& with_only(const LineNumbers& faults);
+  // The first is the script as `run --set` plays it. The last is the one that went on to the end.
+  // Throws InputError if the script cannot have these settings.
+  [[nodiscard]] std::vector<Trial> with_settings(const std::vector<Override>& settings);
+
+ private:
+  [[nodiscard]] std::vector<Trial> play_to_end(Script script);
+  [[nodiscard]] Trial trial_of(const Run& played) const;
+
+  const Run& run_;
+  Labels labels_;
+  std::function<void()> on_trial_;
+  Script script_;  // As far as the run came.
+  LineNumbers faults_;
+  std::map<LineNumbers, Trial> trials_;
+};
+
+}  // namespace minikafka

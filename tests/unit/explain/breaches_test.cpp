@@ -1,0 +1,133 @@
+// `explain` on scripts that nobody shaped: the unshrunk breaches of a search, for every claim.
+// tests/full/explain.sh runs the same with many more.
+#include <doctest/doctest.h>
+
+#include <boost/json.hpp>
+
+#include "common/base/text.h"
+#include "scenarios/engine/explain/explanation.h"
+#include "scenarios/engine/explore/search.h"
+#include "scenarios/engine/narration/report.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka::searching {
+namespace {
+
+// A claim, and settings under which it breaks.
+const std::vector<std::pair<std::string, std::string>> weak_settings{
+    {"no-loss", "acks=1"},
+    {"no-duplicates", "enable.idempotence=false"},
+    {"in-order", "enable.idempotence=false"},
+    {"atomic", "isolation.level=read_uncommitted"},
+    {"exactly-once", "commit=after"},
+    {"effects-once", "idempotency.key=none"},
+    {"no-loss", "unclean.leader.election.enable=true"},
+    {"exactly-once", "commit=before"}};
+
+Run run_text(const std::vector<std::string>& lines, const std::vector<Override>& settings = {},
+             Story::Detail detail = Story::Detail::outcome) {
+  return simulate(configure(parse_script(join(lines, "\n"), "breach"), "", settings), detail);
+}
+
+// What the verdict says of the record. This shares no code with the experiments.
+std::string verdict_words(const Run& run, const std::string& label) {
+  const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
+  if (record == run.verdict.records.end()) return "never sent";
+  std::string words(fate_word(record->fate));
+  if (record->reordered) words += " reordered";
+  if (record->torn) words += " torn";
+  for (const std::string& place : record->skipped_in()) words += " skipped:" + place;
+  for (const std::string& place : record->repeated_in()) words += " repeated:" + place;
+  if (record->fate == Fate::aborted && record->reads.front().second > 0) words += " read";
+  return words;
+}
+
+// Edits the text as a person would: the other faults go, and a `wait until` that then gives up
+// becomes a plain wait.
+std::string with_only(std::vector<std::string> lines, const Run& run, const LineNumbers& faults,
+                      const std::string& label) {
+  for (const FaultOutcome& fault : run.faults) {
+    if (!contains(faults, fault.line)) lines[fault.line - 1] = "";
+  }
+  while (true) {
+    const Run again = run_text(lines);
+    if (!run.waits.contains(again.stopped_at)) return verdict_words(again, label);
+    lines[again.stopped_at - 1] = "wait " + duration_text(run.waits.at(again.stopped_at));
+  }
+}
+
+struct Tally {
+  std::size_t faults = 0;
+  std::size_t causes = 0;
+  std::size_t steps = 0;
+  std::size_t repaired = 0;
+};
+
+void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
+  const std::vector<std::string> lines = split(finding.script(), '\n');
+  const Run run = run_text(lines, {}, Story::Detail::everything);
+  const auto record = std::ranges::find_if(run.verdict.records, [&](const RecordVerdict& each) {
+    return !claim.violation(each).empty();
+  });
+  INFO(finding.script());
+  REQUIRE(record != run.verdict.records.end());
+  const std::string& label = record->label;
+  INFO(label);
+  Experiments experiments(run, {label});
+  const Explanation explanation = explain(experiments, *record);
+
+  LineNumbers causes;
+  for (const Line& line : explanation.causes) causes.push_back(line.number);
+  CHECK(with_only(lines, run, causes, label) == verdict_words(run, label));
+  for (const int cause : causes) {
+    LineNumbers others = causes;
+    std::erase(others, cause);
+    CHECK_MESSAGE(with_only(lines, run, others, label) != verdict_words(run, label), cause);
+  }
+
+  const Repairs repairs = find_repairs(experiments, *record);
+  const boost::json::value told =
+      boost::json::parse(explanation_json(run, *record, explanation, repairs));
+  std::set<int> faults_told;
+  for (const boost::json::value& step : told.at("steps").as_array()) {
+    if (step.at("fault").as_bool()) faults_told.insert(step.at("line").to_number<int>());
+  }
+  CHECK(LineNumbers(faults_told.begin(), faults_told.end()) == causes);
+  for (const Repair& repair : repairs.found) {
+    const Run repaired = run_text(lines, repair.settings);
+    const auto saved = std::ranges::find(repaired.verdict.records, label, &RecordVerdict::label);
+    REQUIRE(saved != repaired.verdict.records.end());
+    CHECK_MESSAGE(claim.violation(*saved).empty(), overrides_text(repair.settings));
+    CHECK(record_json(*saved) == record_json(repair.record));
+  }
+  tally.faults += run.faults.size();
+  tally.causes += causes.size();
+  tally.steps += explanation.steps.size();
+  tally.repaired += repairs.found.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+TEST_CASE("the causes and repairs of unshrunk breaches hold when the script is run again") {
+  const char* asked = std::getenv("BREACHES");
+  const std::size_t wanted = asked != nullptr ? std::stoul(asked) : 2 * weak_settings.size();
+  for (std::size_t i = 0; i < weak_settings.size(); ++i) {
+    const auto& [claim, setting] = weak_settings[i];
+    const Searcher searcher({.workloads = workloads_for({claim}, {parse_override(setting)})});
+    const std::size_t share = (wanted + weak_settings.size() - 1 - i) / weak_settings.size();
+    Tally tally;
+    std::int64_t number = 200;  // From here on, a search's runs have the most faults.
+    for (std::size_t found = 0; found < share; ++number) {
+      REQUIRE(number < 1000 * std::int64_t(share + 1));
+      const std::optional<Finding> finding = searcher.play(number).finding;
+      if (!finding || finding->violation.name != claim) continue;
+      check_breach(*finding, claim_named(claim), tally);
+      ++found;
+    }
+    if (asked == nullptr) continue;
+    fmt::print("{} with {}: {} breaches, {} faults, {} causes, {} steps, {} with a repair\n", claim,
+               setting, share, tally.faults, tally.causes, tally.steps, tally.repaired);
+  }
+}
+
+}  // namespace minikafka::searching

@@ -1,0 +1,178 @@
+#include "scenarios/engine/explain/explanation.h"
+
+#include <doctest/doctest.h>
+
+#include "scenarios/engine/native/commands.h"
+#include "tests/unit/lessons/replay.h"
+
+namespace minikafka {
+namespace {
+
+struct Explained {
+  std::string causes;
+  std::string repairs;
+  std::vector<std::string> steps;
+  Replay printed;
+
+  // Each step must begin with the words given for it.
+  void has_only(const std::vector<std::string>& beginnings) const {
+    std::vector<std::string> found;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      found.push_back(steps[i].substr(0, i < beginnings.size() ? beginnings[i].size() : 80));
+    }
+    CHECK(join(found, "\n") == join(beginnings, "\n"));
+  }
+  void has_in_order(const std::vector<std::string>& phrases) const {
+    const std::string all = join(steps, "\n");
+    std::size_t at = 0;
+    for (const std::string& phrase : phrases) at = all.find(phrase, at);
+    CHECK_MESSAGE(at != std::string::npos, all);
+  }
+};
+
+Explained explained(const std::string& lesson_or_text, const std::string& label) {
+  const Script script = contains(lesson_or_text, '\n') ? parse_script(lesson_or_text, "test")
+                                                       : load_script(lesson_or_text);
+  const Run run = simulate(configure(script), Story::Detail::everything);
+  const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
+  Experiments experiments(run, {label});
+  const Explanation explanation = explain(experiments, *record);
+  const Repairs repairs = find_repairs(experiments, *record);
+
+  Explained told;
+  std::vector<std::string> texts;
+  for (const Line& line : explanation.causes) texts.push_back(line.text);
+  told.causes = join(std::exchange(texts, {}), "; ");
+  for (const Repair& repair : repairs.found) texts.push_back(overrides_text(repair.settings));
+  told.repairs = join(texts, "; ");
+  for (const Step& step : explanation.steps) told.steps.push_back(step.who + " " + step.text);
+  TextPage page([&](const std::string& line) { told.printed.lines.push_back(line); }, false);
+  print_explanation(run, *record, explanation, page);
+  print_repairs(run, *record, explanation, repairs, page);
+  for (const std::string& line : told.printed.lines) CHECK(display_width(line) <= TextPage::width);
+  return told;
+}
+
+}  // namespace
+
+TEST_CASE("an explanation keeps the causes and drops the routine") {
+  const Explained lost = explained("leader-crash", "B");
+  CHECK(lost.causes == "cut 1 from 2 3; crash 1");
+  CHECK(lost.repairs == "acks=all");
+  lost.has_only({"network cuts broker 1 off", "broker 1 appends B", "p reports success for B",
+                 "broker 1 crashes", "controller elects broker 2"});
+  CHECK(lost.printed.says("explore --claim no-loss --set acks=all \\ --set min.insync.replicas=2"));
+  explained("lost-ack", "A")
+      .has_only({"broker 1 appends A at offset 0", "network loses the produce response",
+                 "p will retry A", "broker 1 appends A at offset 1", "p reports success"});
+  explained("batching", "F").has_only({"p puts F", "p crashes"});
+  explained("zombie-leader", "B")
+      .has_in_order({"cuts", "elects broker 2", "appends B", "deletes B"});
+  explained("reordering", "C").has_in_order({"rejects", "appends C", "appends B"});
+}
+
+TEST_CASE("an explanation follows a record into transactions and applications") {
+  explained("open-transaction", "B").has_in_order({"appends B", "open for over"});
+  explained("open-transaction", "C").has_in_order({"an open transaction", "c reads C"});
+  explained("zombie-producer", "A").has_in_order({"starting again", "sent it again"});
+  explained("commit-order", "B")
+      .has_in_order({"reads B", "commits offset 2", "shop crashes", "starts reading"});
+  explained("double-charge", "A")
+      .has_in_order({"bank charges", "shop crashes", "a second time", "bank charges"});
+  explained("checkpoint-timeout", "A")
+      .has_in_order({"stores checkpoint", "j crashes", "open for over", "cannot commit"});
+}
+
+TEST_CASE("an explanation names no fault that did not matter") {
+  const Explained told = explained(
+      "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"
+      "send p orders W\nsettle\npause 2\nresume 2\ncut 1 from 4\ncut 3 from 2\ndelay 3 to p 5ms\n"
+      "send p orders X\nflush p\ncrash 4\nisolate 3\nwait until leader orders is 2",
+      "X");
+  CHECK(told.causes == "cut 3 from 2; isolate 3");
+  told.has_only({"network cuts broker 3 off from broker 2", "broker 3 appends X",
+                 "p reports success for X", "broker 3 is cut off", "controller elects broker 2",
+                 "broker 3 deletes X"});
+}
+
+TEST_CASE("a fault is no cause only because the script waits for its effect") {
+  const Explained told = explained(
+      "brokers 3\ntopic orders replicas=1,2,3\nproducer p enable.idempotence=false\ncrash 1\n"
+      "wait until leader orders is 2\nstart 1\nsettle\ndrop produce response\nsend p orders A",
+      "A");
+  CHECK(told.causes == "drop produce response");
+  CHECK(join(told.steps, "\n").find("elects") == std::string::npos);
+}
+
+TEST_CASE("a repair may take two settings, and there may be none") {
+  const Explained two = explained(
+      "brokers 3\ntopic orders replicas=1,2,3\nproducer p acks=1 enable.idempotence=false\n"
+      "drop produce response\nsend p orders A",
+      "A");
+  CHECK(two.repairs == "acks=all enable.idempotence=true");
+  const Explained none =
+      explained("brokers 1\ntopic orders\nproducer p\nsend p orders A\nsend p orders A", "A");
+  CHECK(none.repairs == "");
+  CHECK(none.printed.says("No repair"));
+  CHECK(explained("atomic-write", "C")
+            .printed.says(
+                "isolation.level=read_committed would save C, but the script then gives up"));
+}
+
+TEST_CASE("with no fault, an explanation names the event and the setting") {
+  const Explained expired = explained(
+      "brokers 1 log.retention.check.interval.ms=1000\ntopic orders retention.ms=2000\n"
+      "producer p\nsend p orders A\nwait 10s",
+      "A");
+  CHECK(expired.steps.back().ends_with("and A is gone"));
+  CHECK(expired.repairs == "retention.ms=604800000");
+  CHECK(expired.printed.says("No fault is needed"));
+  CHECK(expired.printed.says("The setting retention.ms decides, when broker 1 deletes"));
+
+  explained(
+      "brokers 1 log.cleaner.backoff.ms=500\n"
+      "topic prices cleanup.policy=compact segment.ms=1000 min.cleanable.dirty.ratio=0.01\n"
+      "producer p\nsend p prices old key=tea\nwait 2s\nsend p prices other key=milk\nwait 2s\n"
+      "send p prices new key=tea\nwait 2s\nsend p prices last key=milk\nwait 2s",
+      "old")
+      .has_in_order({"appends old", "below offset 3 (cleanup.policy), removes old"});
+  explained(
+      "brokers 1 transactional.id.expiration.ms=20000 "
+      "transaction.remove.expired.transaction.cleanup.interval.ms=5000\ntopic orders\n"
+      "producer p transactional.id=t\nwait 30s\nbegin p\nsend p orders A\ncommit p",
+      "A")
+      .has_in_order({"transactional.id.expiration.ms", "INVALID_PRODUCER_ID_MAPPING"});
+}
+
+TEST_CASE("the steps have what expired, the reset and the full buffer") {
+  const std::string shop =
+      "topic receipts\nproducer p\nprocessor shop orders to receipts "
+      "session.timeout.ms=6000\nsend p orders A\nsettle\ncrash shop\n";
+  const Explained repeated = explained(
+      "brokers 1 offsets.retention.minutes=1 offsets.retention.check.interval.ms=5000\n"
+      "topic orders\n" +
+          shop + "wait 2m\nstart shop",
+      "A");
+  repeated.has_in_order({"commits offset 1", "shop crashes", "offsets.retention.minutes",
+                         "auto.offset.reset=earliest", "a second time"});
+  CHECK(repeated.repairs == "offsets.retention.minutes=10080");
+
+  explained("brokers 1 log.retention.check.interval.ms=1000\ntopic orders retention.ms=10000\n" +
+                shop + "send p orders B\nwait 30s\nstart shop",
+            "B")
+      .has_in_order(
+          {"shop crashes", "retention.ms", "finds no offset 1 in orders/0, and goes to offset 2"});
+  explained(
+      "brokers 1 producer.id.expiration.ms=5000 log.retention.check.interval.ms=1000\n"
+      "topic orders\nproducer p\nhold produce response\nsend p orders A\nwait 40s",
+      "A")
+      .has_in_order(
+          {"appends A at offset 0", "producer.id.expiration.ms", "appends A at offset 1"});
+  explained(
+      "brokers 1\ntopic orders\nproducer p buffer.memory=200 batch.size=100 max.block.ms=1000\n"
+      "send p orders A\nflush p\npause 1\nsend p orders m1..m12\nwait 15s",
+      "m12")
+      .has_only({"broker 1 is paused", "p makes m12 wait", "p reports failure for m12"});
+}
+
+}  // namespace minikafka
