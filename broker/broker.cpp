@@ -26,6 +26,7 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
                   [this] { on_metadata(); }) {
   route_produce_requests(server_, parts_);
   route_fetch_requests(server_, parts_);
+  route_delete_records(server_, parts_);
   route_topic_requests(server_, parts_);
   route_group_requests(server_, parts_);
   route_group_offset_requests(server_, parts_);
@@ -37,6 +38,7 @@ void Broker::on_metadata() {
   parts_.replicas.on_metadata();
   parts_.coordinators.on_metadata();
   serving_ = true;
+  server_.announce(parts_.metadata.transaction_version);
   server_.open();
 }
 

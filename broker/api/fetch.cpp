@@ -140,7 +140,7 @@ void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchReq
       // A follower whose log has diverged acknowledges nothing: its offsets hold other records.
       if (Replica* replica = locate(broker, request, topic.name, wanted).replica) {
         replica->leadership()->on_follower_fetch(request.replica_id, *request.replica_epoch,
-                                                 wanted.fetch_offset);
+                                                 wanted);
       }
     }
   }

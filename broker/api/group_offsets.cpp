@@ -82,7 +82,11 @@ void serve_txn_offset_commit(BrokerParts& broker, const TxnOffsetCommitRequest& 
   // These offsets are a transactional write like any other, and could hang like any other.
   const auto home = home_partition(broker.metadata, offsets_topic, request.group_id);
   broker.coordinators.verifier.verify(
-      request.transactional_id, request.producer_id, request.producer_epoch, {{*home, Sequence(0)}},
+      {request.transactional_id,
+       {request.producer_id, request.producer_epoch},
+       reply.version() >= request.first_abortable,
+       reply.version() >= request.first_under_v2},
+      {{*home, Sequence(0)}},
       [&broker, commit = sorted.commit, answer](const Verifier::Refusals& refusals) {
         if (refusals.empty()) return hand_to_coordinator(broker, commit, answer);
         const ErrorCode error = refusals.begin()->second;

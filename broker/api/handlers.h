@@ -38,6 +38,7 @@ struct BrokerParts : BrokerContext {
 
 void route_produce_requests(Server& server, BrokerParts& broker);
 void route_fetch_requests(Server& server, BrokerParts& broker);
+void route_delete_records(Server& server, BrokerParts& broker);
 void route_topic_requests(Server& server, BrokerParts& broker);
 void route_group_requests(Server& server, BrokerParts& broker);
 void route_group_offset_requests(Server& server, BrokerParts& broker);

@@ -20,6 +20,7 @@ struct Write {
   Written written;
   Offset log_start;
   bool waiting = false;
+  BatchCheck refusal;
 };
 
 Write append(BrokerParts& broker, const TopicPartition& partition, Bytes batch, Acks acks,
@@ -41,14 +42,19 @@ Write append(BrokerParts& broker, const TopicPartition& partition, Bytes batch, 
   if (!leader) return refuse(leader.error());
   if (const auto found = unverified.find(partition); found != unverified.end()) {
     // A coordinator that is busy or away is reported with an error that all producers retry.
-    return refuse(is_retriable(found->second) ? ErrorCode::not_enough_replicas : found->second);
+    const bool understood = found->second == ErrorCode::concurrent_transactions &&
+                            version >= ProduceRequest::first_under_v2;
+    return refuse(is_retriable(found->second) && !understood ? ErrorCode::not_enough_replicas
+                                                             : found->second);
   }
   if (broker.disk_failure.waiting()) return refuse(ErrorCode::kafka_storage_error);
 
   try {
-    const Result<Written> written = (*leader)->leadership()->append(std::move(batch), acks);
-    if (!written) return {partition, written.error()};
-    return {partition, ErrorCode::none, *written, (*leader)->log().start_offset(),
+    const auto [refusal, written] = (*leader)->leadership()->append(std::move(batch), acks);
+    if (refusal.error != ErrorCode::none) {
+      return {.partition = partition, .error = refusal.error, .refusal = refusal};
+    }
+    return {partition, ErrorCode::none, written, (*leader)->log().start_offset(),
             acks == Acks::all};
   } catch (const DiskError& failure) {
     broker.disk_failure.start(0us, [failure] { throw DiskError(failure); });
@@ -84,11 +90,15 @@ bool decide_acks(BrokerParts& broker, std::vector<Write>& writes, bool expired) 
 ProduceResponse response_for(const std::vector<Write>& writes) {
   ProduceResponse response;
   for (const Write& write : writes) {
+    const std::string& reason = write.refusal.reason;
     add_partition(response.topics, write.partition.topic,
                   {.index = write.partition.index,
                    .error = write.error,
                    .base_offset = write.written.base_offset,
-                   .log_start_offset = write.log_start});
+                   .log_append_time = write.written.append_time,
+                   .log_start_offset = write.log_start,
+                   .record_errors = write.refusal.records,
+                   .error_message = reason.empty() ? NullableString() : reason});
   }
   return response;
 }
@@ -146,8 +156,10 @@ void serve_produce(BrokerParts& broker, ProduceRequest request,
     return append_and_answer(broker, request, reply, refusals);
   }
   const auto held = std::make_shared<ProduceRequest>(std::move(request));
-  broker.coordinators.verifier.verify(*held->transactional_id, writers.begin()->id,
-                                      writers.begin()->epoch, transactional,
+  const Verifier::Writer writer{*held->transactional_id, *writers.begin(),
+                                reply.version() >= ProduceRequest::first_abortable,
+                                reply.version() >= ProduceRequest::first_under_v2};
+  broker.coordinators.verifier.verify(writer, transactional,
                                       [&broker, held, reply](const Verifier::Refusals& refusals) {
                                         append_and_answer(broker, *held, reply, refusals);
                                       });

@@ -18,6 +18,16 @@ Result<TransactionCoordinator*> transaction_coordinator(BrokerParts& broker,
   return broker.coordinators.transactions.find(id);
 }
 
+// Getting a producer id can take a while, so the handler then starts again from its beginning.
+template <class Request>
+void with_unused_id(BrokerParts& broker, const Request& request, const Reply<Request>& reply,
+                    void (*handler)(BrokerParts&, const Request&, const Reply<Request>&,
+                                    ProducerId)) {
+  broker.producer_ids.next([=, &broker](const Result<ProducerId>& fresh) {
+    fresh ? handler(broker, request, reply, *fresh) : reply({fresh.error()});
+  });
+}
+
 void serve_add_partitions(BrokerParts& broker, const AddPartitionsToTxnRequest& request,
                           const Reply<AddPartitionsToTxnRequest>& reply) {
   const std::vector<TopicPartition> partitions = flatten(request.topics);
@@ -68,13 +78,26 @@ void serve_add_offsets(BrokerParts& broker, const AddOffsetsToTxnRequest& reques
             [reply](ErrorCode error) { reply({for_old_clients(error, reply.version() < 2)}); });
 }
 
-void serve_end_transaction(BrokerParts& broker, const EndTxnRequest& request,
-                           const Reply<EndTxnRequest>& reply) {
+void end_transaction_at(BrokerParts& broker, const EndTxnRequest& request,
+                        const Reply<EndTxnRequest>& reply, ProducerId unused_id) {
   const auto coordinator = transaction_coordinator(broker, request.transactional_id);
   if (!coordinator) return reply({coordinator.error()});
+  const bool v2 = reply.version() >= EndTxnRequest::first_under_v2;
+  if (v2 && !unused_id.known() &&
+      is_exhausted((*coordinator)->current(request.transactional_id).epoch)) {
+    return with_unused_id(broker, request, reply, end_transaction_at);
+  }
   (*coordinator)
-      ->end(request.transactional_id, {request.producer_id, request.producer_epoch}, request.commit,
-            [reply](ErrorCode error) { reply({for_old_clients(error, reply.version() < 2)}); });
+      ->end(request, v2 ? TransactionVersion::v2 : TransactionVersion::v1, unused_id,
+            [reply](EndTxnResponse response) {
+              response.error = for_old_clients(response.error, reply.version() < 2);
+              reply(response);
+            });
+}
+
+void serve_end_transaction(BrokerParts& broker, const EndTxnRequest& request,
+                           const Reply<EndTxnRequest>& reply) {
+  end_transaction_at(broker, request, reply, {});
 }
 
 DescribeTransactionsResponse::Entry describe_transaction(BrokerParts& broker,
@@ -130,11 +153,9 @@ void init_transactions(BrokerParts& broker, const InitProducerIdRequest& request
   }
   const Result<TransactionCoordinator*> coordinator = transaction_coordinator(broker, id);
   if (!coordinator) return reply({coordinator.error()});
-  if (!unused_id.known() && (*coordinator)->needs_producer_id(id)) {
-    // Getting one can take a while, so everything is looked up again.
-    return broker.producer_ids.next([&broker, request, reply](const Result<ProducerId>& fresh) {
-      fresh ? init_transactions(broker, request, reply, *fresh) : reply({fresh.error()});
-    });
+  const Transaction& current = (*coordinator)->current(id);
+  if (!unused_id.known() && (!current.producer_id.known() || is_exhausted(current.epoch))) {
+    return with_unused_id(broker, request, reply, init_transactions);
   }
   (*coordinator)->init(request, unused_id, [reply](InitProducerIdResponse response) {
     response.error = for_old_clients(response.error, reply.version() < 4);
@@ -163,14 +184,14 @@ struct MarkerWrite {
 };
 
 Result<Written> append_marker(BrokerParts& broker, const TopicPartition& partition,
-                              const Marker& marker) {
+                              const Marker& marker, TransactionVersion version) {
   const Result<Replica*> leader = broker.replicas.find_leader(partition);
   if (!leader) return leader.error();
   if (!marker.producer_id.known() || !marker.producer_epoch.known()) {
     return ErrorCode::invalid_request;
   }
   return (*leader)->leadership()->append_for_coordinator(
-      marker_batch(marker, broker.clock.wall_time()));
+      marker_batch(marker, broker.clock.wall_time()), version);
 }
 
 // Returns whether every marker has its answer. They wait as an acks=all write does.
@@ -191,10 +212,11 @@ void serve_write_markers(BrokerParts& broker, const WriteTxnMarkersRequest& requ
   WriteTxnMarkersResponse response;
   std::vector<MarkerWrite> writes;
   std::vector<TopicPartition> watched;
-  for (const auto& [id, epoch, commit, topics, coordinator_epoch] : request.markers) {
+  for (const auto& [id, epoch, commit, topics, coordinator_epoch, version] : request.markers) {
     for (const TopicPartition& partition : flatten(topics)) {
       const Result<Written> written =
-          append_marker(broker, partition, {id, epoch, commit, coordinator_epoch});
+          append_marker(broker, partition, {id, epoch, commit, coordinator_epoch},
+                        static_cast<TransactionVersion>(version));
       writes.push_back({response.markers.size(), partition, written ? *written : Written{},
                         written ? std::nullopt : std::optional(written.error())});
       if (written) watched.push_back(partition);

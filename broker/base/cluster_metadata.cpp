@@ -44,6 +44,7 @@ void ClusterMetadata::apply(const MetadataChange& change) {
   for (const std::string& name : change.deleted_topics) topics.erase(name);
   if (change.next_producer_id.known()) next_producer_id = change.next_producer_id;
   if (change.min_insync_replicas) controllers_min_insync_replicas = *change.min_insync_replicas;
+  transaction_version = change.transaction_version.value_or(transaction_version);
 }
 
 const BrokerRegistration* ClusterMetadata::broker(BrokerId id) const {

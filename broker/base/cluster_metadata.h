@@ -9,6 +9,7 @@
 
 #include <map>
 
+#include "common/protocol/coordination.h"
 #include "common/protocol/topics.h"
 #include "common/settings/settings.h"
 
@@ -104,9 +105,9 @@ struct MetadataChange {
   std::vector<Topic> topics;
   std::vector<Partition> partitions;
   std::vector<std::string> deleted_topics;
-  ProducerId next_producer_id;  // None if unchanged.
-  std::optional<std::int32_t>
-      min_insync_replicas;  // The default that the controller was started with.
+  ProducerId next_producer_id;                      // None if unchanged.
+  std::optional<std::int32_t> min_insync_replicas;  // The controller's own default.
+  std::optional<TransactionVersion> transaction_version;
 
   static void fields(auto& self, auto& field) {
     field("brokers", self.brokers);
@@ -117,6 +118,7 @@ struct MetadataChange {
   }
   static void tagged_fields(auto& self, auto& field) {
     field(0, "min_insync_replicas", self.min_insync_replicas);
+    field(1, "transaction_version", self.transaction_version);
   }
 };
 
@@ -132,6 +134,7 @@ struct ClusterMetadata {
   std::map<Uuid, std::string> topic_names;  // Of every topic there has been, deleted ones too.
   ProducerId next_producer_id{0};
   std::int32_t controllers_min_insync_replicas = 1;
+  TransactionVersion transaction_version = TransactionVersion::v1;  // Unless the log says more.
   Offset end{0};  // How much of the controller's log this reflects.
 
   // Applies batches from the controller's log, and returns their changes. Throws DiskError if it

@@ -15,6 +15,9 @@ TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
   unclean_leader_election = topic.flag("unclean.leader.election.enable");
   flush_messages = topic.integer("flush.messages");
   max_message_bytes = topic.integer("max.message.bytes");
+  const std::string codec = topic.text("compression.type");
+  if (codec != "producer") compression = compression_named(codec).value_or(Compression::none);
+  log_append_time = topic.text("message.timestamp.type") == "LogAppendTime";
   timestamp_after_max = topic.millis("message.timestamp.after.max.ms");
   segment_bytes = topic.integer("segment.bytes");
   segment_age = topic.millis("segment.ms");
@@ -22,6 +25,7 @@ TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
   retention_bytes = contains(policies, "delete") ? topic.integer("retention.bytes") : -1;
   retention_age = contains(policies, "delete") ? topic.millis("retention.ms") : -1ms;
   compact = contains(policies, "compact");
+  only_compacts = compact && !contains(policies, "delete");
   min_dirty_ratio = std::strtod(topic.text("min.cleanable.dirty.ratio").c_str(), nullptr);
   min_compaction_lag = topic.millis("min.compaction.lag.ms");
   delete_retention = topic.millis("delete.retention.ms");

@@ -1,6 +1,7 @@
 // Settings, in the form that the broker and the controller use them.
 #pragma once
 
+#include "common/records/compression.h"
 #include "common/runtime/network.h"
 #include "common/settings/settings.h"
 
@@ -14,12 +15,15 @@ struct TopicConfig {
   bool unclean_leader_election;
   std::int64_t flush_messages;
   std::int64_t max_message_bytes;
+  std::optional<Compression> compression;  // None keeps the producer's.
+  bool log_append_time;
   Duration timestamp_after_max;
   std::int64_t segment_bytes;
   Duration segment_age;
   std::int64_t retention_bytes;  // Negative keeps all, here and in the next.
   Duration retention_age;
   bool compact;
+  bool only_compacts;
   double min_dirty_ratio;
   Duration min_compaction_lag;
   Duration delete_retention;

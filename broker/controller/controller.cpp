@@ -18,7 +18,7 @@ struct ControllerParts {
       : config(settings),
         identity(disk, "controller"),
         server(runtime, config.listener, settings.integer("max.connections")),
-        log(runtime, disk, identity),
+        log(runtime, disk, identity, settings),
         partitions(runtime, config, log),
         brokers(runtime, config, log.state(), partitions),
         topics(runtime, config, log) {}

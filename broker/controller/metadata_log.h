@@ -23,8 +23,9 @@ inline const std::string metadata_log_folder = "__cluster_metadata-0";
 
 class MetadataLog {
  public:
-  // In a new folder, it founds a cluster. Throws DiskError if an old folder has lost its log.
-  MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity);
+  // In a new folder, it founds a cluster. Throws DiskError if an old folder has lost its log, and
+  // InputError if it was founded with another transaction.version than the one that is given.
+  MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity, const Settings& settings);
 
   [[nodiscard]] const ClusterMetadata& state() const { return state_; }
   void commit(const MetadataChange& change);
@@ -55,23 +56,34 @@ inline Log open_metadata_log(Disk& disk, Events& events, bool is_new, bool after
   return {disk, events, metadata_log_folder, after_clean_shutdown};
 }
 
-inline MetadataLog::MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity)
+inline MetadataLog::MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity,
+                                const Settings& settings)
     : clock_(runtime.clock),
       config_(
           {{"segment.bytes", std::to_string(INT32_MAX)}, {"segment.ms", std::to_string(INT64_MAX)}},
           Settings(Scope::broker)),
       mark_(disk),
       log_(open_metadata_log(disk, runtime.events, identity.cluster_id().empty(), mark_.found())) {
-  if (identity.cluster_id().empty()) {
-    log_.sync();
-    identity.join(fmt::format("{:02x}", fmt::join(runtime.random.uuid(), "")));
-  }
   // A crash may have come between a write and its sync.
-  if (log_.unsynced_records() > 0) log_.sync();
+  if (identity.cluster_id().empty() || log_.unsynced_records() > 0) log_.sync();
   log_.scan(Offset(0), [this](Batch batch) {
     state_.replay(batch.bytes());
     return true;
   });
+
+  const auto wanted = static_cast<TransactionVersion>(settings.integer(transaction_feature));
+  const bool differs = wanted != state_.transaction_version;
+  if (differs && identity.cluster_id().empty() && state_.end == Offset(0)) {
+    commit({.transaction_version = wanted});
+  } else if (differs && settings.is_given(transaction_feature)) {
+    throw InputError(fmt::format(
+        "the cluster in {} was made with transaction.version={}, and keeps it. Leave that setting "
+        "out, or use a new folder",
+        disk.locate(""), static_cast<int>(state_.transaction_version)));
+  }
+  if (identity.cluster_id().empty()) {
+    identity.join(fmt::format("{:02x}", fmt::join(runtime.random.uuid(), "")));
+  }
 }
 
 // Sync, then apply, then tell. A crash before the sync loses a decision that nobody has heard of.

@@ -68,6 +68,7 @@ struct TransactionChanged {
   TransactionCause cause = TransactionCause::initialised;
   std::vector<TopicPartition> partitions;
   Duration timeout{};
+  bool new_epoch = false;
 
   std::string sentence(const Wording&) const {
     const std::string& id = transactional_id;
@@ -81,8 +82,9 @@ struct TransactionChanged {
                                  first_few(partitions))
                    : fmt::format("opens a transaction for {} on {}", id, first_few(partitions));
       case TransactionCause::ended:
-        return fmt::format("logs its decision to {} {}'s transaction: nothing can change it now",
-                           outcome_word(to == TransactionState::prepare_commit), id);
+        return fmt::format("logs its decision to {} {}'s transaction: nothing can change it now{}",
+                           outcome_word(to == TransactionState::prepare_commit), id,
+                           new_epoch ? fmt::format(", and the epoch rises to {}", epoch) : "");
       case TransactionCause::fenced:
         return fmt::format(
             "aborts {}'s open transaction and raises the epoch to {}: a producer is starting "

@@ -95,7 +95,7 @@ inline Cleaner::Cleaner(Log& log, const TopicConfig& config, Offset end, Timesta
       compaction_(log.state(), log.cleaned_end(), now, config.delete_retention),
       end_(end),
       learned_(std::max(log.cleaned_end(), log.start_offset())),
-      copied_(log.start_offset()) {}
+      copied_(log.oldest_segment().base_offset()) {}
 
 inline Cleaner::Progress Cleaner::step(bool traced) {
   if (log_.removals() != removals_) {

@@ -42,7 +42,8 @@ Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdo
   if (bases.empty()) bases.emplace_back(0);
 
   // (2) Each segment starts where the one before it ends, and the first where retention left off.
-  Offset reached = load_offset(start_file);
+  start_ = load_offset(start_file);
+  Offset reached = start_;
   for (const Offset base : bases) {
     if (reached.known() && reached < base) report_missing(reached, base);
     Segment& segment = *segments_.emplace_back(std::make_unique<Segment>(disk, folder_, base));
@@ -58,6 +59,7 @@ Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdo
   if (after_clean_shutdown && !states.empty() && reached < states.back()) {
     report_missing(reached, states.back());
   }
+  start_ = std::clamp(start_, bases.front(), end_offset());
   synced_end_ = after_clean_shutdown ? end_offset() : bases.back();
   rebuild_state();  // (4)
 }
@@ -141,11 +143,11 @@ std::optional<TimedOffset> Log::find(Timestamp timestamp) const {
       segments_, [&](const auto& candidate) { return candidate->max_timestamp() >= timestamp; });
   if (segment == segments_.end()) return std::nullopt;
   std::optional<TimedOffset> found;
-  scan((*segment)->start_of_search(timestamp), [&](Batch batch) {
+  scan(std::max((*segment)->start_of_search(timestamp), start_), [&](Batch batch) {
     if (batch.max_timestamp() < timestamp) return true;
     RecordReader records(batch);
     while (const RecordView* record = records.next()) {
-      if (record->timestamp < timestamp) continue;
+      if (record->timestamp < timestamp || record->offset < start_) continue;
       found = {record->offset, record->timestamp};
       break;
     }
@@ -158,13 +160,14 @@ std::optional<TimedOffset> Log::find(Timestamp timestamp) const {
 // state is then made again, or the log would take the retry of a removed batch for a duplicate.
 void Log::truncate(Offset offset) {
   if (offset >= end_offset()) return state_.epochs.truncate(end_offset());
-  if (offset < start_offset()) return restart_at(offset);
+  if (offset < start_) return restart_at(offset);
   ++removals_;
   while (segments_.back()->base_offset() > offset) {
     segments_.back()->remove();
     segments_.pop_back();
   }
   segments_.back()->truncate(offset);
+  if (start_ > end_offset()) set_start(end_offset());  // The start was inside the batch.
   synced_end_ = std::min(synced_end_, end_offset());
   rebuild_state();
   disk_.sync_folder_of(folder_ + start_file);  // Or a loss of power could bring the files back.
@@ -178,7 +181,19 @@ void Log::restart_at(Offset offset) {
   disk_.sync_folder_of(folder_ + start_file);
   start_segment(offset);
   state_ = {};
-  synced_end_ = offset;
+  start_ = synced_end_ = offset;
+}
+
+// The sync comes first. Otherwise a loss of power could leave a start that is past the end.
+void Log::raise_start(Offset offset) {
+  if (offset <= start_) return;
+  if (offset > synced_end_) sync();
+  set_start(offset);
+}
+
+void Log::set_start(Offset offset) {
+  save_offset(start_file, offset);
+  start_ = offset;
 }
 
 void Log::remove() {
@@ -204,8 +219,8 @@ std::int64_t Log::size() const {
 void Log::delete_oldest_segment() {
   MK_ASSERT(size() > 0, "an empty log has nothing to delete");
   if (segments_.size() == 1) roll();  // An empty segment keeps the end offset in its name.
-  save_offset(start_file, oldest_segment().end_offset());
-  disk_.remove(log_file_name(folder_, start_offset(), LogState::suffix));
+  raise_start(oldest_segment().end_offset());
+  disk_.remove(log_file_name(folder_, oldest_segment().base_offset(), LogState::suffix));
   ++removals_;
   segments_.front()->remove();
   segments_.erase(segments_.begin());
@@ -263,7 +278,7 @@ void Log::save_state() {
 
 void Log::rebuild_state() {
   state_ = {};
-  Offset replay_from = start_offset();
+  Offset replay_from = oldest_segment().base_offset();
   for (auto saved = log_file_offsets(disk_, folder_, LogState::suffix); !saved.empty();
        saved.pop_back()) {
     const std::string path = log_file_name(folder_, saved.back(), LogState::suffix);

@@ -4,7 +4,9 @@
 //            ^ start offset                                    ^ end offset: the next record's
 //
 // A log grows at its end, is cut at its end when it disagrees with a new leader, and loses whole
-// segments at its start to retention. It knows nothing of replication or of what is committed.
+// segments at its start to retention. DeleteRecords can move the start into a segment, whose file
+// then stays until all its records are before the start. A log knows nothing of replication or of
+// what is committed.
 //
 // An append reaches the operating system and no further. Kafka's answer to a lost disk cache is
 // other replicas, not a sync. A segment is synced when it ends, so after a crash only the newest
@@ -32,7 +34,7 @@ class Log {
   // Opens or creates the folder. Cuts a torn tail, and throws DiskError at any other damage.
   Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdown);
 
-  [[nodiscard]] Offset start_offset() const { return segments_.front()->base_offset(); }
+  [[nodiscard]] Offset start_offset() const { return start_; }
   [[nodiscard]] Offset end_offset() const { return segments_.back()->end_offset(); }
   [[nodiscard]] std::int64_t unsynced_records() const { return end_offset() - synced_end_; }
   [[nodiscard]] LeaderEpochs& epochs() { return state_.epochs; }
@@ -62,6 +64,8 @@ class Log {
   void truncate(Offset offset);
   // Removes everything, and goes on from this offset.
   void restart_at(Offset offset);
+  // Gives up the records before this offset, if it still has any.
+  void raise_start(Offset offset);
   // Removes its folder. Destroy it next.
   void remove();
 
@@ -88,6 +92,7 @@ class Log {
  private:
   [[nodiscard]] bool needs_new_segment(BytesView batches, const TopicConfig& config) const;
   [[nodiscard]] const Segment& segment_with(Offset offset) const;
+  void set_start(Offset offset);
   void roll();
   void start_segment(Offset base);
   void remove_segments();
@@ -102,6 +107,7 @@ class Log {
   std::string folder_;
   std::vector<std::unique_ptr<Segment>> segments_;  // Never empty.
   LogState state_;
+  Offset start_;
   Offset synced_end_;
   Offset cleaned_end_;
   std::uint64_t removals_ = 0;

@@ -30,17 +30,31 @@ struct TornTailCut {
   }
 };
 
-enum class RetentionReason : std::uint8_t { too_old, too_large };
+enum class RetentionReason : std::uint8_t { too_old, too_large, before_start };
 struct SegmentDeleted {
   TopicPartition partition;
   Offset new_start;
   RetentionReason reason = RetentionReason::too_old;
 
   std::string sentence(const Wording& words) const {
+    if (reason == RetentionReason::before_start) {
+      return fmt::format("deletes a segment file{}: the log now starts after it",
+                         words.place("of", partition));
+    }
     return fmt::format(
         "deletes the records{} before offset {}: {}", words.place("of", partition), new_start,
         reason == RetentionReason::too_old ? "they are older than retention.ms"
                                            : "the log is larger than retention.bytes");
+  }
+};
+
+struct RecordsDeleted {
+  TopicPartition partition;
+  Offset new_start;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("deletes the records{} before offset {}: a client has asked for that",
+                       words.place("of", partition), new_start);
   }
 };
 

@@ -37,6 +37,7 @@ struct Verification {
   Sequence lowest_sequence;
   Offset asked_at;  // The log's end then. It tells this verification from a later one.
   Timestamp since = -1;
+  bool under_v2 = false;
 };
 
 class ProducerStates {
@@ -106,9 +107,13 @@ inline void ProducerStates::observe(Batch batch) {
   if (producer.epoch != batch.producer_epoch()) producer.recent.clear();
   producer.epoch = batch.producer_epoch();
   producer.last_written = batch.max_timestamp();
-  verifications_.erase(batch.producer_id());
+  // Under v2 a marker has the epoch of the next transaction, whose first batch may be waiting here.
+  const Verification* waiting = verification(batch.producer_id());
+  const bool is_for_next = waiting != nullptr && waiting->under_v2 && batch.is_control() &&
+                           waiting->epoch == batch.producer_epoch();
+  if (!is_for_next) verifications_.erase(batch.producer_id());
   if (batch.is_control()) {
-    // A marker takes no sequence: the next transaction goes on counting where this one stopped.
+    // A marker takes no sequence. Under v1, the next transaction goes on counting from here.
     if (const auto marker = read_marker(batch)) {
       producer.coordinator_epoch = marker->coordinator_epoch;
     }

@@ -17,6 +17,7 @@ namespace minikafka {
   const Segment& oldest = log.oldest_segment();
   if (log.size() == 0 || oldest.end_offset() > high_watermark) return Reason();
 
+  if (oldest.end_offset() <= log.start_offset()) return Reason(RetentionReason::before_start);
   if (config.retention_bytes >= 0 && log.size() - oldest.size() >= config.retention_bytes) {
     return Reason(RetentionReason::too_large);
   }

@@ -8,6 +8,7 @@
 
 #include "broker/base/config.h"
 #include "common/events/event.h"
+#include "common/protocol/produce.h"
 #include "common/records/record.h"
 #include "minikafka/error_code.h"
 
@@ -38,23 +39,38 @@ inline bool is_of_no_known_format(BytesView records) {
 
 struct BatchCheck {
   ErrorCode error = ErrorCode::none;
-  std::string reason;  // In words, where the error alone does not say what is wrong.
+  std::string reason;                // In words, where the error alone does not say what is wrong.
+  std::vector<RecordError> records;  // Those at fault. The whole batch is refused with them.
 };
 
-// Checks one batch's size, checksum and records. It also corrects the header's max timestamp,
-// which some clients leave unset, and its claim that the times are the broker's.
+// The rules of the topic for one record.
+inline BatchCheck check_record(const RecordView& record, const TopicConfig& config, Timestamp now) {
+  const auto name = [&] { return name_values({Bytes(record.value.value_or("null"))}); };
+  if (config.compact && !record.key) {
+    return {ErrorCode::invalid_record, name() + " has no key, which cleanup.policy=compact needs"};
+  }
+  if (!config.log_append_time && record.timestamp > now &&
+      record.timestamp - now > to_millis(config.timestamp_after_max)) {
+    return {ErrorCode::invalid_timestamp,
+            name() + " is further in the future than message.timestamp.after.max.ms"};
+  }
+  return {};
+}
+
+// Checks one batch's size, checksum and records, and gives it the form in which it is stored.
 [[nodiscard]] inline Decision<BatchCheck> check_batch(Bytes& batch, const TopicConfig& config,
                                                       Timestamp now) {
   const auto invalid = [](std::string reason) {
     return BatchCheck{ErrorCode::invalid_record, std::move(reason)};
   };
+  const auto too_large = [&] {
+    return BatchCheck{ErrorCode::message_too_large,
+                      fmt::format("the batch has {} bytes, and max.message.bytes={}", batch.size(),
+                                  config.max_message_bytes)};
+  };
   const Batch view(batch);
   if (view.base_offset() != Offset(0)) return invalid("the batch does not start at offset 0");
-  if (view.size() > config.max_message_bytes) {
-    return BatchCheck{ErrorCode::message_too_large,
-                      fmt::format("the batch has {} bytes, and max.message.bytes={}", view.size(),
-                                  config.max_message_bytes)};
-  }
+  if (view.size() > config.max_message_bytes) return too_large();
   if (!view.intact()) return BatchCheck{ErrorCode::corrupt_message};
   if (view.record_count() <= 0 || view.record_count() - 1 != view.last_offset_delta()) {
     return invalid("the batch's count of records does not fit its offsets");
@@ -62,7 +78,8 @@ struct BatchCheck {
   if (view.producer_id().known() && !view.is_control() && !view.first_sequence().known()) {
     return invalid("the batch has a producer id and no sequence");
   }
-  if (view.has_log_append_time()) stamp_create_time(batch, view.max_timestamp());
+  // Only a broker may claim that the times are a broker's.
+  if (view.has_log_append_time()) stamp_time(batch, view.max_timestamp(), false);
 
   RecordReader records(view);
   if (!records.opened()) return BatchCheck{ErrorCode::unknown_server_error};
@@ -70,29 +87,39 @@ struct BatchCheck {
   const std::optional<std::size_t> readable = size_that_java_reads(view.compression(), packed);
   if (!readable) return BatchCheck{ErrorCode::unknown_server_error};
   if (*readable != packed.size()) return invalid("other bytes follow the compressed records");
+  BatchCheck refusal;
   Timestamp newest = -1;
   bool numbered_in_order = true;
-  for (std::int64_t index = 0; const RecordView* record = records.next(); ++index) {
+  for (std::int32_t index = 0; const RecordView* record = records.next(); ++index) {
     numbered_in_order &= record->offset == Offset(index);
-    if (config.compact && !record->key) {
-      return invalid(name_values({Bytes(record->value.value_or("null"))}) +
-                     " has no key, which cleanup.policy=compact needs");
-    }
     newest = std::max(newest, record->timestamp);
+    const BatchCheck fault = check_record(*record, config, now);
+    if (fault.error == ErrorCode::none) continue;
+    // The batch gets the error of its first bad record, but a wrong time goes before a missing key.
+    if (refusal.error != fault.error && refusal.error != ErrorCode::invalid_timestamp) {
+      refusal.error = fault.error;
+      refusal.reason = fault.reason;
+    }
+    refusal.records.push_back({index, fault.reason});
   }
   if (!records.ok()) return invalid("its records cannot be read");
-  if (newest - now > to_millis(config.timestamp_after_max)) {
-    return BatchCheck{ErrorCode::invalid_timestamp};
-  }
+  if (refusal.error != ErrorCode::none) return refusal;
   // Kafka looks at the records' own offsets only if they are compressed, and has no better error.
   if (!numbered_in_order && view.compression() != Compression::none) {
     return BatchCheck{ErrorCode::unknown_server_error};
   }
-  if (view.size() > config.segment_bytes) {
+
+  // Some clients leave the header's max timestamp unset.
+  if (config.log_append_time || view.max_timestamp() != newest) {
+    stamp_time(batch, config.log_append_time ? now : newest, config.log_append_time);
+  }
+  if (config.compression && config.compression != view.compression()) {
+    recompress(batch, *config.compression);
+    if (std::ssize(batch) > config.max_message_bytes) return too_large();
+  }
+  if (std::ssize(batch) > config.segment_bytes) {
     return BatchCheck{ErrorCode::record_list_too_large, "the batch is larger than segment.bytes"};
   }
-
-  if (view.max_timestamp() != newest) stamp_create_time(batch, newest);
   return BatchCheck{};
 }
 

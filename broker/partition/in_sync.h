@@ -19,6 +19,7 @@ namespace minikafka {
 
 // What the leader knows of one follower. A new leader knows nothing.
 struct FollowerProgress {
+  Offset log_start;
   Offset log_end;
   BrokerEpoch broker_epoch;
   std::optional<Time> last_caught_up;

@@ -20,7 +20,7 @@
 // Invariant: every replica that the controller could elect cleanly has all below the watermark.
 #include "broker/partition/leadership.h"
 
-#include "broker/partition/batch_check.h"
+#include "broker/log/log_events.h"
 #include "broker/partition/duplicate_check.h"
 #include "broker/partition/high_watermark.h"
 #include "broker/partition/min_isr.h"
@@ -41,48 +41,57 @@ Leadership::Leadership(BrokerContext& broker, Replica& replica)
   }
 }
 
-Result<Written> Leadership::append(Bytes batch, Acks acks) {
+AppendOutcome Leadership::append(Bytes batch, Acks acks) {
   Events& events = broker_.events;
   Log& log = replica_.log();
   const PartitionState& state = replica_.state();
-  const auto refuse = [&](ErrorCode error, std::source_location where, Sequence expected = {},
-                          const std::string& reason = "") {
-    events.emit(AppendRefused{replica_.name(), events.keep(batch), error, state.isr,
-                              static_cast<std::int32_t>(min_isr()), expected, reason},
+  const auto refuse = [&](const BatchCheck& why, std::source_location where,
+                          Sequence expected = {}) {
+    events.emit(AppendRefused{replica_.name(), events.keep(batch), why.error, state.isr,
+                              static_cast<std::int32_t>(min_isr()), expected, why.reason},
                 where);
-    return error;
+    return AppendOutcome{why};
   };
 
   // (1) Each check returns a Decision, so that a refusal can name the line that made it.
   const auto enough = check_before_append(acks, state.isr.size(), min_isr());
-  if (enough.value != ErrorCode::none) return refuse(enough.value, enough.where);
+  if (enough.value != ErrorCode::none) return refuse({enough.value}, enough.where);
 
   const auto form = check_batch(batch, replica_.config(), broker_.clock.wall_time());
-  if (form->error != ErrorCode::none) return refuse(form->error, form.where, {}, form->reason);
+  if (form->error != ErrorCode::none) return refuse(form.value, form.where);
 
   const Batch view(batch);
   const auto sequence = check_sequence(log.producers().find(view.producer_id()), view);
   if (sequence->kind == SequenceCheck::Kind::refuse) {
-    return refuse(sequence->error, sequence.where, sequence->expected);
+    return refuse({sequence->error}, sequence.where, sequence->expected);
   }
   if (sequence->kind == SequenceCheck::Kind::duplicate) {
     events.emit(DuplicateSkipped{replica_.name(), events.keep(batch), sequence->original_offset},
                 sequence.where);
     // The original may not be replicated yet, so under acks=all the retry waits just as it did.
-    return Written{sequence->original_offset, sequence->original_offset + view.record_count()};
+    const Offset original = sequence->original_offset;
+    return {.written = {original, original + view.record_count(), append_time_at(original)}};
   }
 
   const auto allowed = check_against_transaction(log.producers(), log.transactions(), view);
-  if (allowed.value != ErrorCode::none) return refuse(allowed.value, allowed.where);
+  if (allowed.value != ErrorCode::none) return refuse({allowed.value}, allowed.where);
 
-  // (2) The leader sets the offset and its epoch, and stores the rest as the producer made it.
+  // (2) The leader sets the offset and its epoch, and stores the records as the producer made them.
   stamp_leader(batch, log.end_offset(), state.leader_epoch);
   log.append(batch, replica_.config());
   events.emit(Appended{replica_.name(), events.keep(batch), acks, state.isr});
-  return after_append(view);
+  return {.written = after_append(view)};
 }
 
-Result<Written> Leadership::append_for_coordinator(Bytes batch) {
+Timestamp Leadership::append_time_at(Offset offset) const {
+  const Log& log = replica_.log();
+  if (!replica_.config().log_append_time || offset < log.start_offset()) return -1;
+  const Bytes batch = log.read({offset, log.end_offset(), 0, true});
+  return batch.empty() ? -1 : Batch(batch).max_timestamp();
+}
+
+Result<Written> Leadership::append_for_coordinator(Bytes batch,
+                                                   TransactionVersion markers_version) {
   Log& log = replica_.log();
   const Batch view(batch);
   const auto enough = check_before_append(Acks::all, replica_.state().isr.size(), min_isr());
@@ -90,7 +99,10 @@ Result<Written> Leadership::append_for_coordinator(Bytes batch) {
   if (!view.is_control() && view.size() > replica_.config().max_message_bytes) {
     return ErrorCode::message_too_large;
   }
-  const auto allowed = check_coordinator_batch(log.producers().find(view.producer_id()), view);
+  const ProducerId producer = view.producer_id();
+  const auto allowed = check_coordinator_batch(log.producers().find(producer),
+                                               log.transactions().open_since(producer).known(),
+                                               view, markers_version);
   if (allowed.value != ErrorCode::none) return allowed.value;
 
   stamp_leader(batch, log.end_offset(), replica_.state().leader_epoch);
@@ -106,7 +118,8 @@ Written Leadership::after_append(Batch batch) {
   replica_.sync_if_due();
   broker_.purgatory.wake(replica_.name());  // Followers' fetches are waiting for this.
   advance_high_watermark();                 // It moves at once if the leader is the whole ISR.
-  return {batch.base_offset(), batch.end_offset()};
+  return {batch.base_offset(), batch.end_offset(),
+          batch.has_log_append_time() ? batch.max_timestamp() : -1};
 }
 
 Decision<std::optional<ErrorCode>> Leadership::answer_for(Written written) const {
@@ -116,6 +129,26 @@ Decision<std::optional<ErrorCode>> Leadership::answer_for(Written written) const
                             min_isr());
 }
 
+// Followers hear of the new start in the answers to their fetches.
+Result<Offset> Leadership::delete_records(Offset before) {
+  if (replica_.config().only_compacts) return ErrorCode::policy_violation;
+  if (before == Offset(-1)) before = replica_.high_watermark();
+  if (!before.known() || before > replica_.high_watermark()) return ErrorCode::offset_out_of_range;
+  if (before > replica_.log().start_offset()) {
+    replica_.log().raise_start(before);
+    broker_.events.emit(RecordsDeleted{replica_.name(), before});
+  }
+  return before;
+}
+
+Offset Leadership::low_watermark() const {
+  Offset lowest = replica_.log().start_offset();
+  for (const auto& [id, progress] : followers_) {
+    if (broker_.metadata.is_active(id)) lowest = std::min(lowest, progress.log_start);
+  }
+  return lowest;
+}
+
 // A fetch from before the follower's last restart says nothing of what its disk holds now.
 bool Leadership::accepts_follower(BrokerId follower, BrokerEpoch epoch) const {
   const BrokerRegistration* registration = broker_.metadata.broker(follower);
@@ -123,9 +156,14 @@ bool Leadership::accepts_follower(BrokerId follower, BrokerEpoch epoch) const {
 }
 
 // (3) Nothing else tells the leader what a follower has.
-void Leadership::on_follower_fetch(BrokerId follower, BrokerEpoch epoch, Offset fetch_offset) {
+void Leadership::on_follower_fetch(BrokerId follower, BrokerEpoch epoch,
+                                   const FetchRequest::Partition& fetch) {
+  const Offset fetch_offset = fetch.fetch_offset;
   FollowerProgress& progress = followers_.at(follower);
   progress.broker_epoch = epoch;
+  if (std::exchange(progress.log_start, fetch.log_start_offset) < fetch.log_start_offset) {
+    broker_.purgatory.wake(replica_.name());  // A DeleteRecords may be waiting for this.
+  }
   progress.on_fetch(fetch_offset, replica_.log().end_offset(), broker_.clock.now());
 
   // One that is outside the ISR may just have caught up.

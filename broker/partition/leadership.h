@@ -11,6 +11,7 @@
 #pragma once
 
 #include "broker/base/context.h"
+#include "broker/partition/batch_check.h"
 #include "broker/partition/in_sync.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/fetch.h"
@@ -25,6 +26,13 @@ class Replica;
 struct Written {
   Offset base_offset;
   Offset end_offset;
+  Timestamp append_time = -1;  // If the batch has the leader's time, and not the producer's.
+};
+
+// One of the two is empty.
+struct AppendOutcome {
+  BatchCheck refusal;
+  Written written;
 };
 
 class Leadership {
@@ -34,15 +42,22 @@ class Leadership {
   [[nodiscard]] Offset epoch_start() const { return epoch_start_; }
 
   // Takes one batch, as a producer sent it.
-  [[nodiscard]] Result<Written> append(Bytes batch, Acks acks);
+  [[nodiscard]] AppendOutcome append(Bytes batch, Acks acks);
   // Takes a marker, or a batch for an internal topic. It is an acks=all write.
-  [[nodiscard]] Result<Written> append_for_coordinator(Bytes batch);
+  [[nodiscard]] Result<Written> append_for_coordinator(
+      Bytes batch, TransactionVersion markers_version = TransactionVersion::v1);
   // The answer to an acks=all write, or nothing while it must wait.
   [[nodiscard]] Decision<std::optional<ErrorCode>> answer_for(Written written) const;
 
+  // Moves the start of the log to this offset, or for -1 to the high watermark. Returns where.
+  [[nodiscard]] Result<Offset> delete_records(Offset before);
+  // The lowest start of any living replica's log.
+  [[nodiscard]] Offset low_watermark() const;
+
   // Whether this broker is one of the followers, and has not restarted since it asked.
   [[nodiscard]] bool accepts_follower(BrokerId follower, BrokerEpoch epoch) const;
-  void on_follower_fetch(BrokerId follower, BrokerEpoch epoch, Offset fetch_offset);
+  void on_follower_fetch(BrokerId follower, BrokerEpoch epoch,
+                         const FetchRequest::Partition& fetch);
   void drop_lagging_followers();
   // The ISR, the settings or some broker's registration may have changed.
   void on_metadata();
@@ -58,6 +73,7 @@ class Leadership {
   [[nodiscard]] bool in_maximal_isr(BrokerId replica) const;
   [[nodiscard]] bool is_alive(BrokerId follower) const;
   [[nodiscard]] bool is_caught_up(BrokerId follower) const;
+  [[nodiscard]] Timestamp append_time_at(Offset offset) const;
   [[nodiscard]] Written after_append(Batch batch);
   void report_stable_offset(Offset before, Offset watermark_before);
   void propose(const BrokerIds& isr);

@@ -63,6 +63,12 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   }
 
   const BytesView batches = answer.records.bytes;
+  // The leader's log may start in the middle of a batch. An empty log takes that batch whole.
+  BytesView rest = batches;
+  if (const std::optional<Batch> first = take_batch(rest);
+      first && log_->size() == 0 && first->base_offset() < log_->end_offset()) {
+    log_->restart_at(first->base_offset());
+  }
   if (!can_extend_log(batches, log_->end_offset())) return false;
   if (!batches.empty()) {
     log_->append(batches, config_);
@@ -72,6 +78,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
   // This is the leader's watermark from before it knew that we have these batches, so a follower's
   // is always one round trip late.
   set_high_watermark(std::clamp(answer.high_watermark, log_->start_offset(), log_->end_offset()));
+  log_->raise_start(std::min(answer.log_start_offset, high_watermark_));
   return true;
 }
 

@@ -98,7 +98,7 @@ inline void ReplicaFetcher::fetch() {
     Log& log = follower.replica->log();
     add_partition(request.topics, name.topic,
                   {name.index, follower.epoch, log.end_offset(), log.epochs().latest(),
-                   max_partition_bytes, follower.topic_id});
+                   max_partition_bytes, follower.topic_id, log.start_offset()});
   }
   if (request.topics.empty()) return timer_.start(wait, [this] { fetch(); });
 

@@ -23,8 +23,8 @@ class MarkerSender {
 
   // `on_written` runs later, when every partition has its marker. The work is dropped if its
   // coordinator is gone, or turns out to have a successor.
-  void send(const Marker& marker, std::set<TopicPartition> partitions, Lifetime::Watch coordinator,
-            Task on_written);
+  void send(const Marker& marker, TransactionVersion version, std::set<TopicPartition> partitions,
+            Lifetime::Watch coordinator, Task on_written);
   // Some partition may have a new leader.
   void send_soon(Duration delay = 0us);
 
@@ -32,6 +32,7 @@ class MarkerSender {
   using TransactionNumber = std::uint64_t;
   struct PendingMarkers {
     Marker marker;
+    TransactionVersion version = TransactionVersion::v1;
     std::set<TopicPartition> unsent;
     std::size_t requests_in_flight = 0;
     Lifetime::Watch coordinator;
@@ -60,10 +61,11 @@ inline MarkerSender::MarkerSender(BrokerContext& broker)
       channels_(broker, "broker-" + std::to_string(broker.config.id.value) + "-txn-marker-sender"),
       timer_(broker.clock) {}
 
-inline void MarkerSender::send(const Marker& marker, std::set<TopicPartition> partitions,
-                               Lifetime::Watch coordinator, Task on_written) {
-  pending_[next_number_++] = {marker, std::move(partitions), 0, std::move(coordinator),
-                              std::move(on_written)};
+inline void MarkerSender::send(const Marker& marker, TransactionVersion version,
+                               std::set<TopicPartition> partitions, Lifetime::Watch coordinator,
+                               Task on_written) {
+  pending_[next_number_++] = {
+      marker, version, std::move(partitions), 0, std::move(coordinator), std::move(on_written)};
   send_soon();
 }
 
@@ -91,7 +93,8 @@ inline void MarkerSender::send_unsent() {
                                         marker.producer_epoch,
                                         marker.commit,
                                         {},
-                                        marker.coordinator_epoch});
+                                        marker.coordinator_epoch,
+                                        static_cast<std::int8_t>(pending.version)});
         ++pending.requests_in_flight;
       }
       add_partition(sent.request.markers.back().topics, partition.topic, partition.index);

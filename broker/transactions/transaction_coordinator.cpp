@@ -40,16 +40,13 @@ const TransactionalId& TransactionCoordinator::current(const std::string& id) co
   return found == ids_.end() ? unknown : found->second;
 }
 
-bool TransactionCoordinator::needs_producer_id(const std::string& id) const {
-  return !ids_.contains(id) || is_exhausted(current(id).epoch);
-}
-
 void TransactionCoordinator::init(const InitProducerIdRequest& request, ProducerId unused_id,
                                   const std::function<void(const InitProducerIdResponse&)>& reply) {
   const std::string& id = *request.transactional_id;
   const ProducerIdAndEpoch claimed{request.producer_id, request.producer_epoch};
   const Decision<Transition> transition =
-      initialise(current(id), claimed, request.transaction_timeout_ms, unused_id);
+      initialise(current(id), claimed, request.transaction_timeout_ms, unused_id,
+                 broker_.metadata.transaction_version);
   decide(id, request.api, claimed, transition, [reply, next = transition->next](ErrorCode error) {
     if (error != ErrorCode::none) return reply({error});
     reply({error, next->producer_id, next->epoch});
@@ -64,10 +61,21 @@ void TransactionCoordinator::add(const std::string& id, ProducerIdAndEpoch produ
          add_partitions(current(id), producer, partitions, broker_.clock.wall_time()), reply);
 }
 
-void TransactionCoordinator::end(const std::string& id, ProducerIdAndEpoch producer, bool commit,
-                                 const OnOutcome& reply) {
-  if (!ids_.contains(id)) return reply(ErrorCode::invalid_producer_id_mapping);
-  decide(id, EndTxnRequest::api, producer, end_transaction(current(id), producer, commit), reply);
+void TransactionCoordinator::end(const EndTxnRequest& request, TransactionVersion version,
+                                 ProducerId unused_id,
+                                 const std::function<void(const EndTxnResponse&)>& reply) {
+  const std::string& id = request.transactional_id;
+  if (!ids_.contains(id)) return reply({ErrorCode::invalid_producer_id_mapping});
+  const ProducerIdAndEpoch producer{request.producer_id, request.producer_epoch};
+  const Decision<Transition> transition =
+      version == TransactionVersion::v2
+          ? end_transaction_v2(current(id), producer, request.commit, unused_id)
+          : end_transaction(current(id), producer, request.commit);
+  const ProducerIdAndEpoch next = next_identity(transition->next.value_or(current(id)));
+  decide(id, request.api, producer, transition, [reply, next](ErrorCode error) {
+    if (error != ErrorCode::none) return reply({error});
+    reply({error, next.id, next.epoch});
+  });
 }
 
 ErrorCode TransactionCoordinator::verify(const std::string& id, ProducerIdAndEpoch producer,
@@ -104,6 +112,7 @@ void TransactionCoordinator::decide(const std::string& id, const Api& api,
 ErrorCode TransactionCoordinator::store(const std::string& id, Decision<Transition> transition) {
   std::optional<TransactionalId>& next = transition.value.next;
   if (next) next->updated = broker_.clock.wall_time();
+  if (next && is_prepared(next->state) && next->started < 0) next->started = next->updated;
   const ErrorCode error = log_.append({TransactionRecord{id, next}});
   if (error == ErrorCode::none) pending_.emplace(id, std::move(transition));
   const bool expected = error == ErrorCode::none || error == ErrorCode::coordinator_not_available;
@@ -145,7 +154,8 @@ void TransactionCoordinator::take_effect(const TransactionRecord& record) {
                                          next.state,
                                          transition->cause,
                                          {next.partitions.begin(), next.partitions.end()},
-                                         std::chrono::milliseconds(next.timeout_ms)},
+                                         std::chrono::milliseconds(next.timeout_ms),
+                                         next.epoch != current(id).epoch},
                       transition.where);
   ids_[id] = next;
   if (is_prepared(next.state)) send_markers(id);  // (3)
@@ -177,7 +187,8 @@ void TransactionCoordinator::on_loaded() {
 void TransactionCoordinator::send_markers(const std::string& id) {
   const TransactionalId& decided = current(id);
   const bool commit = decided.state == TransactionState::prepare_commit;
-  markers_.send({decided.producer_id, decided.epoch, commit, log_.epoch()}, decided.partitions,
+  markers_.send({decided.producer_id, decided.epoch, commit, log_.epoch()},
+                decided.version.value_or(TransactionVersion::v1), decided.partitions,
                 lifetime_.watch(), [this, id] {
                   marked_.insert(id);
                   store_completions();
@@ -197,7 +208,8 @@ void TransactionCoordinator::store_completions() {
 // Here and below, a write that is refused is tried again at the next round.
 void TransactionCoordinator::abort_overdue() {
   for (const auto& [id, transaction] : ids_) {
-    const Decision<Transition> transition = check_timeout(transaction, broker_.clock.wall_time());
+    const Decision<Transition> transition =
+        check_timeout(transaction, broker_.clock.wall_time(), broker_.metadata.transaction_version);
     if (transition->next && !pending_.contains(id)) std::ignore = store(id, transition);
   }
 }

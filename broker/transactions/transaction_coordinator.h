@@ -21,13 +21,16 @@ class TransactionCoordinator final : private CoordinatorLog::Reader {
   [[nodiscard]] const Ids& ids() const { return ids_; }
   void resign() {}  // Its waiting requests are in the purgatory, which answers them.
 
-  // Whether init() must be given an unused producer id.
-  [[nodiscard]] bool needs_producer_id(const std::string& id) const;
+  // An id that is not known has no producer id, so no producer matches it.
+  [[nodiscard]] const TransactionalId& current(const std::string& id) const;
+
+  // `unused_id` is for an id that is new, or whose epochs are used up.
   void init(const InitProducerIdRequest& request, ProducerId unused_id,
             const std::function<void(const InitProducerIdResponse&)>& reply);
   void add(const std::string& id, ProducerIdAndEpoch producer,
            const std::vector<TopicPartition>& partitions, const OnOutcome& reply);
-  void end(const std::string& id, ProducerIdAndEpoch producer, bool commit, const OnOutcome& reply);
+  void end(const EndTxnRequest& request, TransactionVersion version, ProducerId unused_id,
+           const std::function<void(const EndTxnResponse&)>& reply);
   [[nodiscard]] ErrorCode verify(const std::string& id, ProducerIdAndEpoch producer,
                                  const TopicPartition& partition) const;
 
@@ -35,8 +38,6 @@ class TransactionCoordinator final : private CoordinatorLog::Reader {
   void replay(Batch batch) override;
   void on_loaded() override;
 
-  // An id that is not known has no producer id, so no producer matches it.
-  [[nodiscard]] const TransactionalId& current(const std::string& id) const;
   void decide(const std::string& id, const Api& api, ProducerIdAndEpoch producer,
               const Decision<Transition>& transition, const OnOutcome& reply);
   [[nodiscard]] ErrorCode store(const std::string& id, Decision<Transition> transition);

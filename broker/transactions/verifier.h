@@ -5,7 +5,8 @@
 // hold the last stable offset for ever. So before a transaction's first batch, the leader asks.
 //
 //   (1) Note, in the partition, that this producer is being verified.
-//   (2) Ask the coordinator whether the partition is in the producer's open transaction.
+//   (2) Ask the coordinator whether the partition is in the producer's open transaction. Under
+//       transactions v2, ask it to add the partition.
 //   (3) Append only if it says yes and the note is still there. A marker removes the note.
 //
 // In Kafka: AddPartitionsToTxnManager, ReplicaManager.maybeStartTransactionVerification (KIP-890).
@@ -22,15 +23,24 @@ class Verifier {
   using FirstSequences = std::map<TopicPartition, Sequence>;
   using Refusals = std::map<TopicPartition, ErrorCode>;
 
+  struct Writer {
+    std::string transactional_id;
+    ProducerIdAndEpoch producer;
+    bool knows_abortable = false;  // Older clients do not know the error TRANSACTION_ABORTABLE.
+    bool under_v2 = false;
+  };
+
   Verifier(BrokerContext& broker, const Replicas& replicas);
 
   // `on_verified` may run inside this call. It must append at once: a marker may come next.
   // Partitions that this broker does not lead are left for the append to refuse.
-  void verify(const std::string& transactional_id, ProducerId producer, ProducerEpoch epoch,
-              const FirstSequences& writes, std::function<void(const Refusals&)> on_verified);
+  void verify(const Writer& writer, const FirstSequences& writes,
+              std::function<void(const Refusals&)> on_verified);
 
  private:
   [[nodiscard]] Log* led_log(const TopicPartition& partition) const;
+  void ask(const AddPartitionsToTxnRequest& question, Time retry_until,
+           const std::function<void(Refusals)>& on_answer);
 
   BrokerContext& broker_;
   const Replicas& replicas_;
@@ -38,10 +48,15 @@ class Verifier {
   BrokerChannels channels_;
 };
 
-inline bool is_in_transaction(Log& log, ProducerId producer, ProducerEpoch epoch) {
-  const ProducerState* state = log.producers().find(producer);
-  return state != nullptr && state->epoch == epoch &&
-         log.transactions().open_since(producer).known();
+// A producer is told of a commit before its markers are written, and may write again at once. The
+// leader waits a little for those markers, which is quicker than the producer's own retry.
+constexpr Duration add_retry_pause = 20ms;   // add.partitions.to.txn.retry.backoff.ms
+constexpr Duration add_retry_limit = 100ms;  // add.partitions.to.txn.retry.backoff.max.ms
+
+inline bool is_in_transaction(Log& log, ProducerIdAndEpoch producer) {
+  const ProducerState* state = log.producers().find(producer.id);
+  return state != nullptr && state->epoch == producer.epoch &&
+         log.transactions().open_since(producer.id).known();
 }
 
 inline Verifier::Refusals refusals_in(const AddPartitionsToTxnRequest& question,
@@ -71,41 +86,71 @@ inline Log* Verifier::led_log(const TopicPartition& partition) const {
   return leader ? &(*leader)->log() : nullptr;
 }
 
-inline void Verifier::verify(const std::string& transactional_id, ProducerId producer,
-                             ProducerEpoch epoch, const FirstSequences& writes,
+inline void Verifier::verify(const Writer& writer, const FirstSequences& writes,
                              std::function<void(const Refusals&)> on_verified) {
-  AddPartitionsToTxnRequest question{transactional_id, producer, epoch, {}, true};
+  if (!enabled_ && !writer.under_v2) return on_verified({});
+  const ProducerIdAndEpoch producer = writer.producer;
+  AddPartitionsToTxnRequest question{
+      writer.transactional_id, producer.id, producer.epoch, {}, !writer.under_v2};
   std::map<TopicPartition, Offset> asked_at;
+  Refusals fenced;
   for (const auto& [partition, sequence] : writes) {
     Log* log = led_log(partition);
     asked_at[partition] = {};
-    if (!enabled_ || log == nullptr || is_in_transaction(*log, producer, epoch)) continue;
-    // (1)
-    asked_at[partition] = log->producers().start_verifying(
-        producer, {epoch, sequence, log->end_offset(), broker_.clock.wall_time()});
+    if (log == nullptr || is_in_transaction(*log, producer)) continue;
+    if (const ProducerState* known = log->producers().find(producer.id);
+        known != nullptr && producer.epoch < known->epoch) {
+      fenced[partition] = ErrorCode::invalid_producer_epoch;
+      continue;
+    }
+    asked_at[partition] = log->producers().start_verifying(  // (1)
+        producer.id,
+        {producer.epoch, sequence, log->end_offset(), broker_.clock.wall_time(), writer.under_v2});
     add_partition(question.topics, partition.topic, partition.index);
   }
-  if (question.topics.empty()) return on_verified({});
+  if (question.topics.empty()) return on_verified(fenced);
 
-  const auto on_answer = [=, this, on_verified = std::move(on_verified)](
-                             const Result<AddPartitionsToTxnResponse>& response) {
-    Refusals refusals = refusals_in(question, response);
+  const Time retry_until = broker_.clock.now() + (writer.under_v2 ? add_retry_limit : 0ms);
+  ask(question, retry_until, [=, this, on_verified = std::move(on_verified)](Refusals refusals) {
+    refusals.insert(fenced.begin(), fenced.end());
+    for (auto& [partition, error] : refusals) {
+      if (error == ErrorCode::transaction_abortable && !writer.knows_abortable) {
+        error = ErrorCode::invalid_txn_state;
+      }
+    }
     // (3) A marker that has come in the meantime has ended the transaction that the answer is
     // about.
     for (const auto& [partition, offset] : asked_at) {
       Log* log = led_log(partition);
-      if (log == nullptr || is_in_transaction(*log, producer, epoch)) continue;
-      const Verification* still = log->producers().verification(producer);
-      if (still == nullptr || still->asked_at != offset) {
-        refusals.try_emplace(partition, ErrorCode::invalid_txn_state);
-      }
+      if (log == nullptr || is_in_transaction(*log, producer)) continue;
+      const Verification* still = log->producers().verification(producer.id);
+      if (still != nullptr && still->asked_at == offset) continue;
+      const ProducerState* known = log->producers().find(producer.id);
+      const bool outdated = known != nullptr && producer.epoch < known->epoch;
+      refusals.try_emplace(
+          partition, outdated ? ErrorCode::invalid_producer_epoch : ErrorCode::invalid_txn_state);
     }
     on_verified(refusals);
+  });
+}
+
+// (2)
+inline void Verifier::ask(const AddPartitionsToTxnRequest& question, Time retry_until,
+                          const std::function<void(Refusals)>& on_answer) {
+  const auto on_response = [=, this](const Result<AddPartitionsToTxnResponse>& response) {
+    const Refusals refusals = refusals_in(question, response);
+    const bool busy =
+        !refusals.empty() && refusals.begin()->second == ErrorCode::concurrent_transactions;
+    if (!busy || broker_.clock.now() >= retry_until) return on_answer(refusals);
+    broker_.purgatory.park({}, add_retry_pause, [=, this](bool expired) {
+      if (expired) ask(question, retry_until, on_answer);
+      return expired;
+    });
   };
   const BrokerRegistration* coordinator =
-      find_coordinator(broker_, transactions_topic, transactional_id);
-  if (coordinator == nullptr) return on_answer(ErrorCode::coordinator_not_available);
-  channels_.channel_to(*coordinator).call(question, 30s, on_answer);  // (2)
+      find_coordinator(broker_, transactions_topic, question.transactional_id);
+  if (coordinator == nullptr) return on_response(ErrorCode::coordinator_not_available);
+  channels_.channel_to(*coordinator).call(question, 30s, on_response);
 }
 
 }  // namespace minikafka

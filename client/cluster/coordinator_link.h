@@ -31,6 +31,7 @@ class CoordinatorLink {
       if (!channel) return on_answer(channel.error(), {});
       (*channel)->call(request, timeout, [=, this](const Result<Response>& response) {
         const ErrorCode error = response ? error_in(*response) : response.error();
+        if (response) transaction_version_ = (*channel)->transaction_version();
         on_outcome(error);
         response ? on_answer(error, *response) : on_answer(error, {});
       });
@@ -52,6 +53,8 @@ class CoordinatorLink {
                    [on_answer] { on_answer(ErrorCode::request_timed_out, {}); });
   }
 
+  // That of the cluster, as the last coordinator to answer gave it.
+  [[nodiscard]] TransactionVersion transaction_version() const { return transaction_version_; }
   // Whether the last that it heard is that no broker has the role.
   [[nodiscard]] bool found_none() const { return found_none_; }
 
@@ -72,6 +75,7 @@ class CoordinatorLink {
   std::map<Address, Channel> channels_;
   Channel* coordinator_ = nullptr;
   std::vector<OnCoordinator> waiting_;
+  TransactionVersion transaction_version_ = TransactionVersion::v1;
   bool asking_ = false;
   bool found_none_ = false;
   std::int64_t failures_ = 0;

@@ -56,9 +56,7 @@ ProducerConfig::ProducerConfig(const Settings& settings)
       max_block(settings.millis("max.block.ms")),
       delivery_timeout(decide_delivery_timeout(settings, *this)),
       max_request_size(settings.integer("max.request.size")),
-      compression(static_cast<Compression>(
-          std::ranges::find(compression_names, settings.text("compression.type")) -
-          compression_names.begin())),
+      compression(compression_named(settings.text("compression.type")).value()),
       transaction_timeout(settings.millis("transaction.timeout.ms")) {
   if (!settings.is_given("transactional.id")) return;
   transactional_id = settings.text("transactional.id");

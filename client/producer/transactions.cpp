@@ -3,13 +3,17 @@
 //   application     producer                        to
 //   init            InitProducerId                  transaction coordinator            (1)
 //   begin           (sends nothing)
-//   send            AddPartitionsToTxn              transaction coordinator            (2)
+//   send            AddPartitionsToTxn *            transaction coordinator            (2)
 //                   Produce                         the partition's leader             (3)
-//   send_offsets    AddOffsetsToTxn                 transaction coordinator            (4)
+//   send_offsets    AddOffsetsToTxn *               transaction coordinator            (4)
 //                   TxnOffsetCommit                 group coordinator
 //   commit, abort   EndTxn                          transaction coordinator            (5)
-//                   InitProducerId, if a record     transaction coordinator            (6)
+//                   InitProducerId *, if a record   transaction coordinator            (6)
 //                   has failed
+//
+//   * Only under transactions v1. Under v2, the broker that gets a write adds its partition, and
+//   the
+//     answer to (5) always brings a new epoch. The cluster says which version it has.
 //
 //   uninitialized -> initializing -> ready -> in_transaction -> committing -> ready
 //                                                |      |           |
@@ -23,7 +27,7 @@
 // the transaction at its timeout, or at the next producer's (1).
 //
 // Invariant: it asks to commit only when every record and offset has been acknowledged.
-// In Kafka:  TransactionManager, with version 1 of the transaction protocol.
+// In Kafka:  TransactionManager.
 // Lessons:   atomic-write, zombie-producer, late-commit, consume-transform-produce.
 #include "client/producer/transactions.h"
 
@@ -59,6 +63,7 @@ TransactionResult Transactions::begin() {
   const TransactionResult result = check_state({State::ready});
   if (result.error != ErrorCode::none) return result;
   state_ = State::in_transaction;
+  under_v2_ = coordinator_.transaction_version() == TransactionVersion::v2;
   runtime_.events.emit(TransactionBegun{id_});
   return {};
 }
@@ -230,24 +235,25 @@ bool Transactions::add_partitions() {
     }
   }
   if (added.empty()) return false;
-  const AddPartitionsToTxnRequest request{id_, identity_.id, identity_.epoch, by_topic(added)};
-  ask(coordinator_, TransactionStep::add_partitions, request, [this, added](const auto&) {
+  const auto on_added = [this, added](const AddPartitionsToTxnResponse&) {
     partitions_.insert(added.begin(), added.end());
     started_ = true;
-  });
-  return true;
+  };
+  const AddPartitionsToTxnRequest request{id_, identity_.id, identity_.epoch, by_topic(added)};
+  under_v2_ ? on_added({}) : ask(coordinator_, TransactionStep::add_partitions, request, on_added);
+  return in_flight_;
 }
 
 // (4) Offsets are records in __consumer_offsets, so that partition joins the transaction too.
 void Transactions::add_offsets() {
   const Offsets offsets = offsets_.front();
   offsets_.pop_front();
-  ask(coordinator_, TransactionStep::add_offsets,
-      AddOffsetsToTxnRequest{id_, identity_.id, identity_.epoch, offsets.group.group_id},
-      [=, this](const auto&) {
-        started_ = true;
-        if (state_ == State::in_transaction || state_ == State::committing) commit_offsets(offsets);
-      });
+  const auto on_added = [=, this](const AddOffsetsToTxnResponse&) {
+    started_ = true;
+    if (state_ == State::in_transaction || state_ == State::committing) commit_offsets(offsets);
+  };
+  const AddOffsetsToTxnRequest request{id_, identity_.id, identity_.epoch, offsets.group.group_id};
+  under_v2_ ? on_added({}) : ask(coordinator_, TransactionStep::add_offsets, request, on_added);
 }
 
 // The member id and generation let the group refuse a consumer whose partitions another has taken.
@@ -276,8 +282,12 @@ void Transactions::end() {
   if (!started_) return on_ended();
   const bool commit = state_ == State::committing;
   runtime_.events.emit(TransactionEndRequested{commit});
-  ask(coordinator_, TransactionStep::end, EndTxnRequest{id_, identity_.id, identity_.epoch, commit},
-      [this](const auto&) { on_ended(); });
+  ask(coordinator_, commit ? TransactionStep::commit : TransactionStep::abort,
+      EndTxnRequest{id_, identity_.id, identity_.epoch, commit},
+      [this](const EndTxnResponse& answer) {
+        if (answer.producer_id.known()) identity_ = {answer.producer_id, answer.producer_epoch};
+        on_ended();
+      });
 }
 
 void Transactions::on_ended() {
@@ -304,7 +314,7 @@ void Transactions::on_ended() {
 
 void Transactions::on_record_failed(ErrorCode error) {
   if (!config_.transactional_id) return;
-  needs_new_epoch_ = true;
+  needs_new_epoch_ = !under_v2_;
   fail(TransactionStep::record, error);
   wake_sender_();
 }

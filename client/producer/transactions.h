@@ -93,9 +93,10 @@ class Transactions {
 
   State state_ = State::uninitialized;
   ErrorCode error_ = ErrorCode::none;    // The cause of either error state.
-  std::set<TopicPartition> partitions_;  // Those that the coordinator has confirmed.
+  std::set<TopicPartition> partitions_;  // Those that may be written to.
   std::deque<Offsets> offsets_;          // Those that are still to be sent.
-  bool started_ = false;                 // The coordinator knows of this transaction.
+  bool started_ = false;                 // The coordinator may know of this transaction.
+  bool under_v2_ = false;
   bool needs_new_epoch_ = false;
   bool resumed_ = false;
   bool in_flight_ = false;  // A request to a coordinator has no final answer yet.

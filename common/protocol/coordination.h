@@ -33,6 +33,16 @@ enum class TransactionState : std::int8_t {
   complete_abort = 5,
 };
 
+// The protocol of transactions (KIP-890). A cluster has one version, and tells its clients. One
+// that has version 2 also serves producers that know only version 1: each request says which it
+// follows.
+//
+//   version 1   The producer adds each partition before it writes there. Its epoch stays the same
+//               from one transaction to the next, so a delayed message can act on the wrong one.
+//   version 2   A write adds its own partition. The end of every transaction raises the epoch.
+enum class TransactionVersion : std::int16_t { v1 = 1, v2 = 2 };
+constexpr std::string_view transaction_feature = "transaction.version";
+
 // As Kafka spells them: "PreparingRebalance", "CompleteCommit".
 [[nodiscard]] std::string state_name(GroupState state);
 [[nodiscard]] std::string state_name(TransactionState state);

@@ -85,13 +85,14 @@ struct FetchRequest {
     LeaderEpoch last_fetched_epoch;    // Of the batch before that offset, to detect divergence.
     std::int32_t max_bytes = 0;
     std::optional<Uuid> topic_id;
+    Offset log_start_offset;  // A follower's own.
 
     static void fields(auto& self, auto& field) {
       field("index", self.index);
       field("current_leader_epoch", self.current_leader_epoch, since(9));
       field("fetch_offset", self.fetch_offset);
       field("last_fetched_epoch", self.last_fetched_epoch, since(12));
-      field.unused("log_start_offset", Offset{}, since(5));
+      field("log_start_offset", self.log_start_offset, since(5));
       field("max_bytes", self.max_bytes);
     }
     static void tagged_fields(auto& self, auto& field) {

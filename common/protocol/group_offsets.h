@@ -64,9 +64,14 @@ struct TxnOffsetCommitResponse {
 // The same inside a transaction: the offsets count only if it commits. A producer sends it, to the
 // group's coordinator. The epoch fences a zombie producer, and the generation a zombie consumer.
 struct TxnOffsetCommitRequest {
-  static constexpr Api api{
-      .key = 28, .name = "txn-offset-commit", .versions = {0, 3}, .first_flexible = 3};
+  static constexpr Api api{.key = 28,
+                           .name = "txn-offset-commit",
+                           .versions = {0, 5},
+                           .first_flexible = 3,
+                           .newest_under_v1 = 3};
   using Response = TxnOffsetCommitResponse;
+  static constexpr Version first_abortable = 4;  // Its sender knows TRANSACTION_ABORTABLE.
+  static constexpr Version first_under_v2 = 5;
 
   struct Partition {
     std::int32_t index = 0;

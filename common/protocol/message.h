@@ -41,6 +41,8 @@ struct Api {
   std::string_view name;  // Kafka's name in kebab case, as scripts write it.
   Versions versions;      // Those that we speak.
   Version first_flexible;
+  // Our producer sends nothing newer to a cluster whose transaction.version is 1.
+  Version newest_under_v1 = INT16_MAX;
 
   [[nodiscard]] constexpr Format format(Version version) const {
     return {version, version >= first_flexible};

@@ -12,13 +12,26 @@ enum class Acks : std::int16_t {
   all = -1,    // Every in-sync replica has.
 };
 
+// A record that is the reason why its whole batch was refused.
+struct RecordError {
+  std::int32_t index = 0;  // In the batch.
+  NullableString message;
+
+  static void fields(auto& self, auto& field) {
+    field("index", self.index);
+    field("message", self.message);
+  }
+};
+
 struct ProduceResponse {
   struct Partition {
     std::int32_t index = 0;
     ErrorCode error = ErrorCode::none;
     Offset base_offset;  // Of the batch's first record. For a duplicate, that of the original.
-    Timestamp log_append_time = -1;
+    Timestamp log_append_time = -1;  // If the topic replaces the records' times with the leader's.
     Offset log_start_offset;
+    std::vector<RecordError> record_errors;
+    NullableString error_message;
 
     static void fields(auto& self, auto& field) {
       field("index", self.index);
@@ -26,6 +39,8 @@ struct ProduceResponse {
       field("base_offset", self.base_offset);
       field("log_append_time", self.log_append_time);
       field("log_start_offset", self.log_start_offset, since(5));
+      field("record_errors", self.record_errors, since(8));
+      field("error_message", self.error_message, since(8));
     }
   };
   std::vector<Topic<Partition>> topics;
@@ -39,8 +54,11 @@ struct ProduceResponse {
 // Asks a leader to append one batch to each of some partitions. Each partition succeeds or fails
 // alone, and an error does not always mean that the batch is not in the log.
 struct ProduceRequest {
-  static constexpr Api api{.key = 0, .name = "produce", .versions = {3, 7}, .first_flexible = 9};
+  static constexpr Api api{
+      .key = 0, .name = "produce", .versions = {3, 12}, .first_flexible = 9, .newest_under_v1 = 10};
   using Response = ProduceResponse;
+  static constexpr Version first_abortable = 11;  // Its sender knows TRANSACTION_ABORTABLE.
+  static constexpr Version first_under_v2 = 12;
 
   struct Partition {
     std::int32_t index = 0;
@@ -81,7 +99,7 @@ struct InitProducerIdResponse {
 // answers with the same id as before and a higher epoch, which fences every earlier producer.
 struct InitProducerIdRequest {
   static constexpr Api api{
-      .key = 22, .name = "init-producer-id", .versions = {0, 4}, .first_flexible = 2};
+      .key = 22, .name = "init-producer-id", .versions = {0, 5}, .first_flexible = 2};
   using Response = InitProducerIdResponse;
 
   NullableString transactional_id;

@@ -6,6 +6,7 @@
 
 #include "common/protocol/configs.h"
 #include "common/protocol/controller.h"
+#include "common/protocol/delete_records.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/groups.h"
@@ -23,6 +24,7 @@
   apply(ApiVersionsRequest);             \
   apply(CreateTopicsRequest);            \
   apply(DeleteTopicsRequest);            \
+  apply(DeleteRecordsRequest);           \
   apply(InitProducerIdRequest);          \
   apply(OffsetForLeaderEpochRequest);    \
   apply(DescribeConfigsRequest);         \

@@ -19,7 +19,8 @@ struct AddPartitionsToTxnResponse {
 };
 
 // Tells the coordinator where markers will be needed, before any record goes there. The first one
-// opens the transaction, and starts its timeout.
+// opens the transaction, and starts its timeout. Under transactions v2 the partition's leader sends
+// it, and not the producer.
 struct AddPartitionsToTxnRequest {
   static constexpr Api api{
       .key = 24, .name = "add-partitions-to-txn", .versions = {0, 3}, .first_flexible = 3};
@@ -46,9 +47,7 @@ struct AddPartitionsToTxnRequest {
   }
 };
 
-// The answer to both AddOffsetsToTxn and EndTxn.
-template <class Request>
-struct TransactionResponse {
+struct AddOffsetsToTxnResponse {
   ErrorCode error = ErrorCode::none;
 
   static void fields(auto& self, auto& field) {
@@ -60,8 +59,8 @@ struct TransactionResponse {
 // The same for the group's partition of __consumer_offsets, before a TxnOffsetCommit.
 struct AddOffsetsToTxnRequest {
   static constexpr Api api{
-      .key = 25, .name = "add-offsets-to-txn", .versions = {0, 2}, .first_flexible = 3};
-  using Response = TransactionResponse<AddOffsetsToTxnRequest>;
+      .key = 25, .name = "add-offsets-to-txn", .versions = {0, 4}, .first_flexible = 3};
+  using Response = AddOffsetsToTxnResponse;
 
   std::string transactional_id;
   ProducerId producer_id;
@@ -76,11 +75,27 @@ struct AddOffsetsToTxnRequest {
   }
 };
 
+struct EndTxnResponse {
+  ErrorCode error = ErrorCode::none;
+  // Under transactions v2, those of the producer's next transaction.
+  ProducerId producer_id;
+  ProducerEpoch producer_epoch;
+
+  static void fields(auto& self, auto& field) {
+    field.unused("throttle_time_ms", std::int32_t{0});
+    field("error", self.error);
+    field("producer_id", self.producer_id, since(5));
+    field("producer_epoch", self.producer_epoch, since(5));
+  }
+};
+
 // Commits or aborts. Success means that the decision is replicated in __transaction_state. The
 // markers may still be on their way, so a consumer may not see the records yet.
 struct EndTxnRequest {
-  static constexpr Api api{.key = 26, .name = "end-txn", .versions = {0, 2}, .first_flexible = 3};
-  using Response = TransactionResponse<EndTxnRequest>;
+  static constexpr Api api{
+      .key = 26, .name = "end-txn", .versions = {0, 5}, .first_flexible = 3, .newest_under_v1 = 3};
+  using Response = EndTxnResponse;
+  static constexpr Version first_under_v2 = 5;
 
   std::string transactional_id;
   ProducerId producer_id;
@@ -114,7 +129,7 @@ struct WriteTxnMarkersResponse {
 // repeated until each marker is replicated.
 struct WriteTxnMarkersRequest {
   static constexpr Api api{
-      .key = 27, .name = "write-txn-markers", .versions = {1, 1}, .first_flexible = 1};
+      .key = 27, .name = "write-txn-markers", .versions = {1, 2}, .first_flexible = 1};
   using Response = WriteTxnMarkersResponse;
 
   struct Entry {
@@ -123,6 +138,7 @@ struct WriteTxnMarkersRequest {
     bool commit = false;
     PartitionList topics;
     CoordinatorEpoch coordinator_epoch;  // Fences a coordinator that has been replaced.
+    std::int8_t transaction_version = 0;
 
     static void fields(auto& self, auto& field) {
       field("producer_id", self.producer_id);
@@ -130,6 +146,7 @@ struct WriteTxnMarkersRequest {
       field("commit", self.commit);
       field("topics", self.topics);
       field("coordinator_epoch", self.coordinator_epoch);
+      field("transaction_version", self.transaction_version, since(2));
     }
   };
   std::vector<Entry> markers;

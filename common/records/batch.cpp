@@ -50,10 +50,23 @@ void stamp_producer(Bytes& batch, const ProducerStamp& producer) {
   update_checksum(batch);
 }
 
-void stamp_create_time(Bytes& batch, Timestamp max_timestamp) {
-  const int attributes = Batch(batch).attributes() & ~Batch::log_append_time_bit;
+void stamp_time(Bytes& batch, Timestamp max_timestamp, bool by_broker) {
+  const int attributes = (Batch(batch).attributes() & ~Batch::log_append_time_bit) |
+                         (by_broker ? Batch::log_append_time_bit : 0);
   store_big_endian(&batch[Batch::attributes_at], static_cast<std::int16_t>(attributes));
   store_big_endian(&batch[Batch::max_timestamp_at], max_timestamp);
+  update_checksum(batch);
+}
+
+void recompress(Bytes& batch, Compression codec) {
+  const int attributes =
+      (Batch(batch).attributes() & ~Batch::compression_bits) | static_cast<int>(codec);
+  const BytesView packed = BytesView(batch).substr(Batch::header_size);
+  const Bytes plain = decompress(Batch(batch).compression(), packed).value();
+  batch.replace(Batch::header_size, Bytes::npos, compress(codec, plain));
+  store_big_endian(&batch[Batch::length_at],
+                   static_cast<std::int32_t>(batch.size() - Batch::leader_epoch_at));
+  store_big_endian(&batch[Batch::attributes_at], static_cast<std::int16_t>(attributes));
   update_checksum(batch);
 }
 

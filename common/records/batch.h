@@ -134,7 +134,10 @@ class Batch {
 // The leader's stamp is outside the checksum. The others are inside, and compute it again.
 void stamp_leader(Bytes& batch, Offset base_offset, LeaderEpoch epoch);
 void stamp_producer(Bytes& batch, const ProducerStamp& producer);
-void stamp_create_time(Bytes& batch, Timestamp max_timestamp);
+// With `by_broker`, that time stands for the time of every record in the batch.
+void stamp_time(Bytes& batch, Timestamp max_timestamp, bool by_broker);
+// Packs the records with another codec. They must be readable.
+void recompress(Bytes& batch, Compression codec);
 void update_checksum(Bytes& batch);
 
 [[nodiscard]] std::uint32_t crc32c(BytesView bytes);

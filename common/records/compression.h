@@ -1,6 +1,7 @@
 // The four codecs that a batch's records may be packed with.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "common/base/types.h"
@@ -12,6 +13,12 @@ enum class Compression : std::uint8_t { none = 0, gzip = 1, snappy = 2, lz4 = 3,
 // Indexed by Compression, and spelled as in compression.type.
 constexpr std::array<std::string_view, 5> compression_names{"none", "gzip", "snappy", "lz4",
                                                             "zstd"};
+
+[[nodiscard]] inline std::optional<Compression> compression_named(std::string_view name) {
+  const auto* const found = std::ranges::find(compression_names, name);
+  if (found == compression_names.end()) return std::nullopt;
+  return static_cast<Compression>(found - compression_names.begin());
+}
 
 // A few bytes can claim to unpack to gigabytes.
 constexpr std::size_t max_decompressed_bytes = std::size_t{64} << 20;

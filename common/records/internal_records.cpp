@@ -71,11 +71,16 @@ struct TransactionValue : Transaction {
     field("last_update_timestamp", self.updated);
     field("start_timestamp", self.started);
   }
+  static void tagged_fields(auto& self, auto& field) {
+    field(0, "previous_producer_id", self.previous_id);
+    field(1, "next_producer_id", self.next_id);
+    field(2, "client_transaction_version", self.version);
+  }
 };
 
 template <class Layout>
 Bytes versioned(const Layout& layout, Version version) {
-  return to_bytes(version) + to_bytes(layout, {version, false});
+  return to_bytes(version) + to_bytes(layout, {version, version >= Layout::first_flexible});
 }
 
 template <class Layout>
@@ -107,7 +112,8 @@ KeyAndValue lay_out(const TransactionRecord& record) {
   if (!record.value) return {key};
   TransactionValue value{*record.value};
   if (value.state != TransactionState::empty) value.topics = by_topic(value.partitions);
-  return {key, versioned(value, 0)};
+  const bool has_tags = value.previous_id || value.next_id || value.version;
+  return {key, versioned(value, has_tags ? 1 : 0)};
 }
 
 std::optional<InternalRecord> read_transaction_record(BytesView key_bytes, NullableBytes bytes) {

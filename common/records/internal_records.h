@@ -69,6 +69,10 @@ struct Transaction {
   std::set<TopicPartition> partitions;
   Timestamp updated = -1;
   Timestamp started = -1;
+  // The last three are set under transactions v2. Two of them serve when the epochs are used up.
+  std::optional<ProducerId> previous_id;
+  std::optional<ProducerId> next_id;
+  std::optional<TransactionVersion> version;  // That under which the last transaction was ended.
 
   bool operator==(const Transaction&) const = default;
 };

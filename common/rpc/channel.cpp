@@ -14,6 +14,15 @@ Version common_version(const Api& api, const std::vector<ApiVersionsResponse::En
   return newest >= std::max(api.versions.from, peer->versions.from) ? newest : Version{-1};
 }
 
+TransactionVersion transaction_version_in(const ApiVersionsResponse& response) {
+  const auto is_v2 = [](const ApiVersionsResponse::FinalizedFeature& feature) {
+    return feature.name == transaction_feature && feature.levels.to >= 2;
+  };
+  const bool v2 =
+      response.finalized_features && std::ranges::any_of(*response.finalized_features, is_v2);
+  return v2 ? TransactionVersion::v2 : TransactionVersion::v1;
+}
+
 }  // namespace
 
 Channel::Channel(Runtime runtime, Address address, Options options, Task on_change)
@@ -46,6 +55,7 @@ void Channel::on_handshake(std::optional<BytesView> frame) {
       frame ? parse_response<ApiVersionsRequest>(*frame, handshake_version) : std::nullopt;
   if (!response || response->error != ErrorCode::none) return fail(ErrorCode::network_exception);
   peer_apis_ = std::move(response->apis);
+  transaction_version_ = transaction_version_in(*response);
   state_ = State::ready;
   failures_ = 0;
   state_timer_.cancel();
@@ -68,6 +78,9 @@ void Channel::enqueue(Call call, Duration timeout) {
 void Channel::transmit(Call& call) {
   const Encode encode = std::exchange(call.encode, nullptr);
   call.version = common_version(*call.api, peer_apis_);
+  if (transaction_version_ == TransactionVersion::v1) {
+    call.version = std::min(call.version, call.api->newest_under_v1);
+  }
   if (call.version < 0) {
     call.expects_response = false;
     call.deadline = runtime_.clock.now();

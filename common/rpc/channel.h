@@ -22,6 +22,7 @@
 #include <deque>
 
 #include "common/base/result.h"
+#include "common/protocol/coordination.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/metadata.h"
 #include "common/rpc/backoff.h"
@@ -47,6 +48,8 @@ class Channel {
   [[nodiscard]] bool connecting() const { return state_ == State::connecting; }
   [[nodiscard]] bool backing_off() const { return state_ == State::backing_off; }
   [[nodiscard]] std::size_t in_flight() const { return calls_.size(); }
+  // That of the peer's cluster, once the channel is ready.
+  [[nodiscard]] TransactionVersion transaction_version() const { return transaction_version_; }
 
   // Starts to connect, unless it is connected or is waiting after a failure.
   void open();
@@ -115,6 +118,7 @@ class Channel {
   State state_ = State::closed;
   std::unique_ptr<Connection> connection_;
   std::vector<ApiVersionsResponse::Entry> peer_apis_;
+  TransactionVersion transaction_version_ = TransactionVersion::v1;
   std::deque<Call> calls_;
   std::int32_t next_correlation_id_ = 1;
   std::int64_t failures_ = 0;

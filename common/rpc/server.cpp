@@ -95,6 +95,12 @@ ApiVersionsResponse Server::api_versions() const {
     const bool produce = key == ProduceRequest::api.key;
     response.apis.push_back({key, produce ? until(route.versions.to) : route.versions});
   }
+  if (!transaction_version_) return response;
+  const std::string name(transaction_feature);
+  const auto level = static_cast<Version>(*transaction_version_);
+  response.supported_features = {{{name, {1, 2}}}};
+  response.finalized_features_epoch = 0;  // A cluster's version never changes.
+  response.finalized_features = {{{name, {level, level}}}};
   return response;
 }
 

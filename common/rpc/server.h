@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 
+#include "common/protocol/coordination.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/metadata.h"
 #include "common/runtime/runtime.h"
@@ -95,6 +96,8 @@ class Server {
 
   [[nodiscard]] Address address() const { return listener_->address(); }
   void open() { open_ = true; }
+  // Each answer to ApiVersions then says which version the cluster has.
+  void announce(TransactionVersion version) { transaction_version_ = version; }
 
   template <class Request>
   void handle(std::function<void(Request, Reply<Request>)> handler) {
@@ -124,6 +127,7 @@ class Server {
   Runtime runtime_;
   std::size_t max_connections_;
   bool open_ = false;
+  std::optional<TransactionVersion> transaction_version_;
   std::map<std::int16_t, Route> routes_;
   std::map<std::uint64_t, std::shared_ptr<Session>> sessions_;  // By order of arrival.
   std::uint64_t next_session_id_ = 0;

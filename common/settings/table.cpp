@@ -38,6 +38,12 @@ constexpr Setting table[] = {
    "Sync the log to disk after this many records.", "log.flush.interval.messages"},
   {"max.message.bytes", topic, "1048588", number(0),
    "The largest batch accepted.", "message.max.bytes"},
+  {"compression.type", topic, "producer", one_of("producer|uncompressed|gzip|snappy|lz4|zstd"),
+   "The codec that batches are stored with. With any but the producer's, the leader packs them again.",
+   "compression.type"},
+  {"message.timestamp.type", topic, "CreateTime", one_of("CreateTime|LogAppendTime"),
+   "Whether a record keeps its producer's timestamp, or gets the leader's.",
+   "log.message.timestamp.type"},
   {"message.timestamp.after.max.ms", topic, "3600000", long_number(0),
    "How far in the future a record's timestamp may be.", "log.message.timestamp.after.max.ms"},
   {"segment.bytes", topic, "1073741824", number(1048576),
@@ -115,6 +121,9 @@ constexpr Setting table[] = {
    "How often the broker looks for a log to compact."},
 
   // Transactions on a broker.
+  {"transaction.version", broker, "2", number(1, 2),
+   "The protocol of transactions in a new cluster, which then keeps it. In a script the default "
+   "is 1. In Kafka this is a feature flag.", "", controller_only},
   {"transaction.state.log.num.partitions", broker, "3", number(1),
    "Partitions of __transaction_state. Kafka's default is 50."},
   {"transaction.state.log.replication.factor", broker, "3", number(1, INT16_MAX),

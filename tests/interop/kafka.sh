@@ -30,7 +30,7 @@ ports = filter(is_free, random.sample(range(20000, 32000), 100))
 print(*itertools.islice(ports, int(sys.argv[1])))' "$1"
 }
 
-# Internal topics and transactions are set up as in minikafka.
+# Internal topics are set up as in minikafka.
 configure() {
   local node=$1 brokers=$2 roles=broker listeners=PLAINTEXT://127.0.0.1:${ports[$1]}
   if [[ $node -eq 1 ]]; then
@@ -54,7 +54,7 @@ log.initial.task.delay.ms=100
 log.cleaner.dedupe.buffer.size=2097152
 END
   "${jvm[@]}" kafka.tools.StorageTool format --config "$folder/$node.properties" \
-    --cluster-id bWluaWthZmthLXRlc3RzAA --feature transaction.version=1 >"$folder/$node.log" 2>&1 ||
+    --cluster-id bWluaWthZmthLXRlc3RzAA >"$folder/$node.log" 2>&1 ||
     give_up "$node"
 }
 

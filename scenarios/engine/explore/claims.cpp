@@ -46,17 +46,25 @@ ConditionTexts not_once(const RecordVerdict& record) {
 
 // Settings are Kafka's defaults, but that a crashed processor is evicted sooner.
 std::vector<Workload> all_workloads() {
+  const std::string brokers = "brokers 3 transaction.version=2";
   const std::string orders = "topic orders replication.factor=3";
   const std::string out = "topic out replication.factor=3";
   const std::string options = " commit=transaction session.timeout.ms=6000";
-  const std::vector<Workload::Traffic> processing{
-      {"produce", "p"},          {"produce", "app"},
-      {"fetch", "app"},          {"fetch", ""},
-      {"join-group", "app"},     {"sync-group", "app"},
-      {"heartbeat", "app"},      {"offset-fetch", "app"},
-      {"offset-commit", "app"},  {"txn-offset-commit", "app"},
-      {"end-txn", "app"},        {"add-partitions-to-txn", "app"},
-      {"write-txn-markers", ""}, {"add-offsets-to-txn", "app"}};
+  const std::vector<Workload::Traffic> processing{{"produce", "p"},
+                                                  {"produce", "app"},
+                                                  {"fetch", "app"},
+                                                  {"fetch", ""},
+                                                  {"join-group", "app"},
+                                                  {"sync-group", "app"},
+                                                  {"heartbeat", "app"},
+                                                  {"offset-fetch", "app"},
+                                                  {"offset-commit", "app"},
+                                                  {"txn-offset-commit", "app"},
+                                                  {"end-txn", "app"},
+                                                  {"add-partitions-to-txn", "app"},
+                                                  {"write-txn-markers", ""},
+                                                  {"add-offsets-to-txn", "app"},
+                                                  {"add-partitions-to-txn", ""}};
   std::vector<Workload::Traffic> paying = processing;
   paying.insert(paying.end(), 4, {"charge", "app"});
   return {
@@ -66,7 +74,7 @@ std::vector<Workload> all_workloads() {
        .traffic =
            {{"produce", "p"}, {"produce", "p"}, {"metadata", "p"}, {"fetch", ""}, {"fetch", "c"}}},
       {.name = "a transactional producer",
-       .setup = {"brokers 3", orders, "producer p transactional.id=t",
+       .setup = {brokers, orders, "producer p transactional.id=t",
                  "consumer c orders isolation.level=read_committed"},
        .claims = {"atomic", "no-loss", "no-duplicates", "in-order"},
        .traffic = {{"produce", "p"},
@@ -78,12 +86,12 @@ std::vector<Workload> all_workloads() {
                    {"fetch", ""}},
        .transactional = true},
       {.name = "a processor",
-       .setup = {"brokers 3", orders, out, "producer p", "processor app orders to out" + options},
+       .setup = {brokers, orders, out, "producer p", "processor app orders to out" + options},
        .claims = {"exactly-once"},
        .traffic = processing,
        .has_processor = true},
       {.name = "a processor that charges",
-       .setup = {"brokers 3", orders, out, "producer p", "service bank",
+       .setup = {brokers, orders, out, "producer p", "service bank",
                  "processor app orders to out charging bank idempotency.key=stable" + options},
        .claims = {"effects-once"},
        .traffic = paying,
@@ -123,6 +131,12 @@ Workload with_settings(Workload workload, const std::vector<Override>& settings)
         client->settings.contains("transactional.id")) {
       throw InputError("transactional.id is for the claim atomic, or for app alone");
     }
+  }
+  // Under transactions v2 only brokers add to a transaction.
+  if (contains(split(workload.setup.front(), ' '), "transaction.version=2")) {
+    std::erase_if(workload.traffic, [](const Workload::Traffic& traffic) {
+      return traffic.api.starts_with("add-") && !traffic.sender.empty();
+    });
   }
   return workload;
 }

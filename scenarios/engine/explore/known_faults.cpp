@@ -53,8 +53,10 @@ std::string_view known_fault_summary(std::string_view name) {
       {"late-batch",
        "a batch is refused because the one before it was given up, and is written again under a "
        "new epoch, but a request that was delayed in the network delivers both first."},
-      {"late-commit", "an EndTxn that was delayed in the network ends the next transaction."},
-      {"late-marker", "a marker that was delayed in the network ends the next transaction."},
+      {"late-commit",
+       "under transactions v1, an EndTxn that was delayed ends the next transaction."},
+      {"late-marker",
+       "under transactions v1, a marker that was delayed ends the next transaction."},
   };
   return summaries.at(name);
 }
@@ -80,8 +82,10 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     }
   } else if (const auto* failed = event.as<BatchFailed>()) {
     given_up_.push_back(*failed);
-  } else if (late_message_.empty()) {
+  } else {
     hear_transaction(event, faults);
+    if (late_message_.empty()) return;
+    for (const std::string& label : std::exchange(sent_, {})) ended_late_[label] = late_message_;
   }
 }
 
@@ -90,6 +94,10 @@ void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
   if (event.as<TransactionBegun>() != nullptr) {
     client_ = event.node;
     earlier_end_requests_ = end_requests();
+    sent_.clear();
+    late_message_.clear();
+  } else if (const auto* queued = event.as<RecordQueued>()) {
+    if (event.node == client_) sent_.insert(queued->value);
   } else if (const auto* request = event.as<TransactionEndRequested>()) {
     commit_wanted_ = request->commit;
   } else if (event.as<DecisionRecovered>() != nullptr) {
@@ -126,8 +134,12 @@ bool KnownFaults::written_despite_refusal(const std::string& label) const {
 
 std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record,
                                  Observer& observer) const {
-  if (claim.name == "atomic" || claim.name == "exactly-once") return late_message_;
-  if (claim.name == "no-loss" && record.aborted_copies > 0) return late_message_;
+  if (claim.name == "atomic" || claim.name == "exactly-once" ||
+      (claim.name == "no-loss" && record.aborted_copies > 0)) {
+    // Transactions v2 repair both faults, so there they would be bugs of ours.
+    const bool v1 = observer.stage().decisions().transaction_version == TransactionVersion::v1;
+    return v1 && ended_late_.contains(record.label) ? ended_late_.at(record.label) : "";
+  }
   if (claim.name != "in-order" && claim.name != "no-duplicates") return "";
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);

@@ -3,7 +3,7 @@
 // A search that stopped at each of these could never look past them. So it names them, counts
 // them and goes on. Each test is narrow, since whatever it accepts is hidden.
 //
-// Invariant: a violation is excused only if the run also shows the cause of that known fault.
+// Invariant: a record is excused only if the run shows the cause of a known fault acting on it.
 #pragma once
 
 #include "broker/partition/partition_events.h"
@@ -43,7 +43,11 @@ class KnownFaults {
   std::int64_t earlier_end_requests_ = 0;
   bool commit_wanted_ = false;
   bool undecided_ = false;
-  std::string late_message_;  // The fault, if a message of an earlier transaction has ended one.
+  std::set<std::string> sent_;  // Its records.
+  std::string late_message_;    // The fault, if a message of an earlier transaction has ended it.
+
+  // The records of all the transactions that a late message has ended, and the fault of each.
+  std::map<std::string, std::string> ended_late_;
 };
 
 }  // namespace minikafka::searching

@@ -171,7 +171,8 @@ void KafkaMetadata::clear_eligible_replicas(Fields& record) {
 }
 
 constexpr std::string_view kafka_cluster_id = "bWluaWthZmthLWxlc3Nvbg";
-constexpr const char* elr_feature = "eligible.leader.replicas.version";
+// Settings here, and features in Kafka.
+constexpr std::array kafka_features{"eligible.leader.replicas.version", "transaction.version"};
 
 void require_kafka(const std::string& home) {
   const std::vector<std::string> jars = RealDisk(home).list("libs");
@@ -209,8 +210,12 @@ class KafkaStage final : public ChildStage {
 
  private:
   ChildProcess::Options command_for(const NodeName& node, KeyValues settings) override {
-    const std::string elr = settings.contains(elr_feature) ? settings[elr_feature] : "1";
-    settings.erase(elr_feature);
+    std::vector<std::string> features;
+    for (const char* name : kafka_features) {
+      const std::string level = Settings(Scope::broker, settings).text(name);
+      features.insert(features.end(), {"--feature", fmt::format("{}={}", name, level)});
+      settings.erase(name);
+    }
     settings.erase("controller.quorum.bootstrap.servers");
     settings.merge(kafka_settings(node));
     std::string properties;
@@ -218,7 +223,7 @@ class KafkaStage final : public ChildStage {
     const std::string file = node_folder(node) + ".properties";
     replace_file(files_, file, properties, Durability::cached);
 
-    if (!read_file(node_disk(node), "meta.properties")) format_storage(node, file, elr);
+    if (!read_file(node_disk(node), "meta.properties")) format_storage(node, file, features);
     return java(node, {"kafka.Kafka", files_.locate(file)});
   }
 
@@ -239,16 +244,17 @@ class KafkaStage final : public ChildStage {
   }
 
   // Features are recorded with the controller. A broker needs only its identity, which saves a JVM.
-  void format_storage(const NodeName& node, const std::string& properties, const std::string& elr) {
+  void format_storage(const NodeName& node, const std::string& properties,
+                      std::vector<std::string> features) {
     if (node != controller_name) {
       const std::string identity =
           fmt::format("version=1\ncluster.id={}\nnode.id={}\n", kafka_cluster_id, node);
       return replace_file(node_disk(node), "meta.properties", identity, Durability::cached);
     }
-    ChildProcess tool(
-        java(node, {"kafka.tools.StorageTool", "format", "--config", files_.locate(properties),
-                    "--cluster-id", std::string(kafka_cluster_id), "--feature",
-                    "transaction.version=1", "--feature", fmt::format("{}={}", elr_feature, elr)}));
+    features.insert(features.begin(),
+                    {"kafka.tools.StorageTool", "format", "--config", files_.locate(properties),
+                     "--cluster-id", std::string(kafka_cluster_id)});
+    ChildProcess tool(java(node, features));
     poll_until(loop(), [&] { return tool.exit_status().has_value(); }, 5min, 20ms);
     if (tool.exit_status() != 0) give_up("storage could not be formatted", node);
   }

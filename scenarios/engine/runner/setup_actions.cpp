@@ -113,7 +113,10 @@ void start_client(RunContext& run, const NodeName& name) {
 void perform(RunContext& run, const action::Launch& launch) {
   run.tell(launch);
   run.broker_settings = Settings(Scope::broker, launch.settings);
-  run.stage.launch(launch.brokers, launch.settings);
+  // A script means the same in every release, so one that names no version has the first.
+  KeyValues settings = launch.settings;
+  settings.emplace(transaction_feature, "1");
+  run.stage.launch(launch.brokers, settings);
   run.launched = true;
   run.wait_or_give_up(
       [&] { return std::ssize(run.stage.decisions().active_brokers()) == launch.brokers; },

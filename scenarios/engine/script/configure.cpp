@@ -56,8 +56,15 @@ bool takes(const SettingsOwner& owner, const Override& override) {
     return contains(application_setting_names(owner.application->role), override.key);
   }
   if (override.key == "replication.factor") return owner.scope == Scope::topic;
+  // Topics have a compression.type too, but it is theirs only if they are named.
+  if (override.who.empty() && find_setting(Scope::producer, override.key) != nullptr) {
+    return owner.scope != Scope::topic && owner.scope != Scope::broker &&
+           find_setting(owner.scope, override.key) != nullptr;
+  }
   // Brokers have defaults under some of the same names, but those would reach internal topics too.
-  if (find_setting(Scope::topic, override.key) != nullptr) return owner.scope == Scope::topic;
+  if (owner.scope == Scope::broker && find_setting(Scope::topic, override.key) != nullptr) {
+    return false;
+  }
   return find_setting(owner.scope, override.key) != nullptr;
 }
 

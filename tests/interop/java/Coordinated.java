@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -92,6 +93,27 @@ public class Coordinated {
     read();
     try (var patient = Client.producer(settings("transactional.id=patient", "transaction.timeout.ms=900001"))) {
       say("too long a timeout", done(patient::initTransactions));
+    }
+    timeout(admin);
+  }
+
+  static void timeout(Admin admin) throws Exception {
+    admin.createTopics(List.of(new NewTopic("slow", 1, (short) 1))).all().get();
+    var record = new ProducerRecord<String, String>("slow", "A");
+    try (var slow = Client.producer(settings("transactional.id=slow", "transaction.timeout.ms=3000"))) {
+      slow.initTransactions();
+      slow.beginTransaction();
+      slow.send(record).get();
+      while (admin.describeTransactions(List.of("slow")).description("slow").get().state()
+          != TransactionState.COMPLETE_ABORT) {
+        Thread.sleep(200);
+      }
+      say("a record after the timeout", () -> slow.send(record).get());
+      say("the commit then", done(slow::commitTransaction));
+      say("the abort then", done(slow::abortTransaction));
+      slow.beginTransaction();
+      slow.send(record);
+      say("the next commit", done(slow::commitTransaction));
     }
   }
 

@@ -15,10 +15,18 @@ std::string text(TransactionResult result) {
   return error_name(result.error) + remedies.at(static_cast<std::size_t>(result.remedy));
 }
 
+// Each test case that uses it runs twice.
+KeyValues either_version() {
+  const char* version = "";
+  SUBCASE("under transactions v1") { version = "1"; }
+  SUBCASE("under transactions v2") { version = "2"; }
+  return {{"transaction.version", version}};
+}
+
 }  // namespace
 
 TEST_CASE("read_committed sees a commit on all partitions, and no abort") {
-  World world;
+  World world(1, either_version());
   world.create("t", 2);
   TestProducer producer(world, transactional);
   producer.open();
@@ -37,7 +45,7 @@ TEST_CASE("read_committed sees a commit on all partitions, and no abort") {
 }
 
 TEST_CASE("an abort drops what is unsent, and an empty transaction asks nothing of anyone") {
-  World world;
+  World world(1, either_version());
   world.create("t");
   TestProducer producer(world, transactional);
   producer.open();
@@ -76,7 +84,7 @@ TEST_CASE("too long a timeout finishes the producer") {
 }
 
 TEST_CASE("after a failed record a transaction can only abort, and the next has a new epoch") {
-  World world;
+  World world(1, either_version());
   world.create("t");
   TestProducer producer(world, transactional);
   producer.open();
@@ -109,8 +117,25 @@ TEST_CASE("a transaction on a topic that has been deleted can be aborted") {
   CHECK(text(producer.call(abort)) == "NONE");
 }
 
-TEST_CASE("a producer that is fenced must close") {
+TEST_CASE("under v2 a producer goes on after its transaction has timed out") {
   World world;
+  world.create("t");
+  TestProducer producer(world, transactional);
+  producer.open();
+  producer.warm_up();
+  world.pass(75s);
+  producer.send("A");
+  CHECK(text(producer.call(commit)) == "INVALID_PRODUCER_EPOCH, abort");
+  CHECK(text(producer.call(abort)) == "NONE");
+  CHECK(text(producer.core->begin_transaction()) == "NONE");
+  producer.send("B");
+  CHECK(text(producer.call(commit)) == "NONE");
+  CHECK(world.read("t", "read_committed") == "B");
+  CHECK(world.requests("p", AddPartitionsToTxnRequest::api) == 0);
+}
+
+TEST_CASE("a producer that is fenced must close") {
+  World world(1, {{"transaction.version", "1"}});
   world.create("t");
   TestProducer zombie(world, transactional);
   zombie.open();
@@ -148,7 +173,7 @@ TEST_CASE("a commit that times out can only be repeated") {
 }
 
 TEST_CASE("a commit survives a lost answer and a dead coordinator") {
-  World world;
+  World world(1, either_version());
   world.create("t");
   TestProducer producer(world, transactional);
   producer.open();
@@ -160,7 +185,7 @@ TEST_CASE("a commit survives a lost answer and a dead coordinator") {
 }
 
 TEST_CASE("closing aborts, so that nobody waits for the timeout") {
-  World world;
+  World world(1, either_version());
   world.create("t");
   TestProducer producer(world, transactional);
   producer.open();
@@ -191,7 +216,7 @@ TEST_CASE("a new producer commits a dead one's transaction from its saved identi
   }
   SUBCASE("but not after the timeout") {
     world.pass(75s);
-    CHECK(recover() == "PRODUCER_FENCED, close");
+    CHECK(recover() == "INVALID_TXN_STATE, close");
     CHECK(world.read("t", "read_committed").empty());
   }
 }

@@ -58,7 +58,7 @@ void Transactor::find_coordinator() {
       });
 }
 
-std::string Transactor::take(const InitProducerIdResponse& response) {
+std::string Transactor::take(const auto& response) {
   if (response.error != ErrorCode::none) return error_name(response.error);
   const bool same = std::exchange(producer_id, response.producer_id) == response.producer_id;
   epoch = response.producer_epoch;
@@ -94,6 +94,10 @@ std::string Transactor::end(bool commit, Version version) const {
       kafka.ask(coordinator, EndTxnRequest{id, producer_id, epoch, commit}, version).error);
 }
 
+std::string Transactor::end_v2(bool commit) {
+  return take(kafka.ask(coordinator, EndTxnRequest{id, producer_id, epoch, commit}, 5));
+}
+
 ProduceRequest Transactor::write_request(const TopicPartition& partition, std::string_view letters,
                                          std::int32_t sequence) const {
   ProduceRequest request =
@@ -105,7 +109,7 @@ ProduceRequest Transactor::write_request(const TopicPartition& partition, std::s
 
 std::string Transactor::write(const TopicPartition& partition, std::string_view letters,
                               std::int32_t sequence) const {
-  return text(kafka.try_ask(one, write_request(partition, letters, sequence)));
+  return text(kafka.try_ask(one, write_request(partition, letters, sequence), v2 ? 12 : 7));
 }
 
 std::string Transactor::describe() const {
@@ -160,7 +164,7 @@ std::string GroupProbe::commit_in(const Transactor& transaction, std::int64_t of
                                        Generation(generation),
                                        member,
                                        {{partition.topic, {{partition.index, Offset(offset)}}}}};
-  return text(kafka.ask(coordinator, request).topics);
+  return text(kafka.ask(coordinator, request, transaction.v2 ? 5 : 3).topics);
 }
 
 std::string GroupProbe::committed(bool require_stable, Version version) const {

@@ -20,6 +20,7 @@ struct Transactor {
   BrokerId coordinator;
   ProducerId producer_id;
   ProducerEpoch epoch;
+  bool v2 = false;  // The protocol that its writes follow. The cluster has version 2.
 
   // Returns once the id's coordinator is ready.
   Transactor(Interview& interview, std::string transactional_id);
@@ -31,6 +32,7 @@ struct Transactor {
   std::string add(const std::vector<TopicPartition>& partitions, Version version = 3) const;
   std::string add_offsets(const std::string& group, Version version = 2) const;
   std::string end(bool commit, Version version = 2) const;
+  std::string end_v2(bool commit);  // It takes the id and epoch of the answer.
   // To broker 1.
   std::string write(const TopicPartition& partition, std::string_view letters,
                     std::int32_t sequence) const;
@@ -43,7 +45,7 @@ struct Transactor {
   void finish(bool commit) const;
 
  private:
-  std::string take(const InitProducerIdResponse& response);
+  std::string take(const auto& response);
 };
 
 // One group, and one partition of a topic that it reads.

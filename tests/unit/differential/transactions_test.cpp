@@ -245,6 +245,90 @@ TEST_CASE("differential: transactions in a partition") {
   kafka.note("the log's end after those", committed(7));
 }
 
+TEST_CASE("differential: transactions v2") {
+  Interview kafka("transactions-v2");
+  kafka.create_topic("second", {one}, {}, 3);
+  const TopicPartition first{"second", 0};
+  const TopicPartition other{"second", 1};
+  const TopicPartition untouched{"second", 2};
+  const auto log = [&] { return read_as(kafka, Isolation::read_committed, first, 0); };
+  const auto features = kafka.ask(one, ApiVersionsRequest{"test", "1"}).finalized_features.value();
+  const auto feature = std::ranges::find(features, transaction_feature,
+                                         &ApiVersionsResponse::FinalizedFeature::name);
+  kafka.note("the feature", fmt::format("{} to {}", feature->levels.from, feature->levels.to));
+
+  Transactor producer(kafka, "second");
+  GroupProbe group(kafka, "second", first);
+  producer.v2 = true;
+  producer.init();
+  const auto end = [&](bool commit) {
+    const std::string answer = producer.end_v2(commit);
+    producer.await_state("Complete");
+    return answer;
+  };
+  kafka.note("committing when Empty", producer.end_v2(true));
+  kafka.note("aborting when Empty", end(false));
+  kafka.note("described after that", producer.describe());
+
+  kafka.note("a write in version 11, which adds nothing",
+             text(kafka.try_ask(one, producer.write_request(other, "A", 0), 11)));
+  kafka.note("a first write that does not start at 0", producer.write(first, "A", 3));
+  kafka.note("described after that write", producer.describe());
+  kafka.note("a first write that does", producer.write(first, "A", 0));
+  kafka.note("offsets, without AddOffsetsToTxn", group.commit_in(producer, 1));
+  const Transactor earlier = producer;
+  kafka.note("committing", end(true));
+  kafka.note("described after the commit", producer.describe());
+  kafka.note("the log after the commit", log());
+  kafka.note("the partition's producers", producers_on(kafka, first));
+  kafka.note("committing again", Transactor(earlier).end_v2(true));
+  kafka.note("aborting instead", Transactor(earlier).end_v2(false));
+  kafka.note("committing again, in version 4", earlier.end(true, 4));
+  kafka.note("committing nothing", producer.end_v2(true));
+  kafka.note("a late write, where there is a marker", earlier.write(first, "B", 1));
+  kafka.note("a late write, where there is none", earlier.write(untouched, "B", 0));
+  kafka.note("late offsets", group.commit_in(earlier, 2));
+
+  kafka.note("the next transaction goes on counting", producer.write(first, "B", 1));
+  kafka.note("it counts from 0", producer.write(first, "B", 0));
+  kafka.note("a late commit", Transactor(earlier).end_v2(true));
+  kafka.note("a late abort", Transactor(earlier).end_v2(false));
+  const auto late_marker = [&] {
+    const WriteTxnMarkersRequest request{
+        {{producer.producer_id, producer.epoch, true, {{"second", {0}}}, CoordinatorEpoch(0), 2}}};
+    return text(kafka.ask(one, request).markers.at(0).topics);
+  };
+  kafka.note("a late marker", late_marker());
+  const Transactor aborted = producer;
+  kafka.note("aborting", end(false));
+  kafka.note("aborting again", Transactor(aborted).end_v2(false));
+  kafka.note("committing instead", Transactor(aborted).end_v2(true));
+  kafka.note("aborting nothing", end(false));
+  kafka.note("aborting from two epochs back", Transactor(aborted).end_v2(false));
+  kafka.note("the log in the end", log());
+
+  producer.write(first, "C", 0);
+  Transactor successor = producer;
+  kafka.note("a successor while a transaction is open", successor.init());
+  successor.await_state("Complete");
+  kafka.note("the successor again", successor.init());
+  kafka.note("the zombie commits", producer.end_v2(true));
+  kafka.note("the zombie aborts", producer.end_v2(false));
+
+  Transactor slow(kafka, "second-slow");
+  slow.v2 = true;
+  slow.init(3000);
+  slow.write(other, "A", 0);
+  slow.await_state("Complete");
+  kafka.note("described after its timeout", slow.describe());
+  kafka.note("a write after the timeout", slow.write(other, "B", 1));
+  kafka.note("offsets after the timeout", group.commit_in(slow, 3));
+  kafka.note("a commit after the timeout", slow.end_v2(true));
+  kafka.note("an abort after the timeout", slow.end_v2(false));
+  kafka.note("a write after that abort", slow.write(other, "B", 0));
+  kafka.note("and its commit", slow.end_v2(true));
+}
+
 TEST_CASE("differential: a transaction between its decision and its markers") {
   Interview kafka("transaction-failover");
   kafka.create_topic("decided", {one});
@@ -288,6 +372,11 @@ TEST_CASE("differential: a transaction between its decision and its markers") {
   kafka.note("writing", decided.write(near, "B", 1));
   kafka.note("committing offsets", group.commit_in(decided, 3));
   kafka.note("a successor", Transactor(decided).init());
+  Transactor newer = decided;
+  newer.v2 = true;
+  kafka.note("writing under v2", newer.write(near, "B", 1));
+  kafka.note("committing offsets under v2", group.commit_in(newer, 3));
+  kafka.note("committing again under v2", newer.end_v2(true));
 
   kafka.note("committing with a partition that has no leader", offline.end(true));
   kafka.wait(2s);

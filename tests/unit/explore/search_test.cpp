@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "broker/coordinators/coordinator_events.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
@@ -128,6 +129,39 @@ TEST_CASE("a known fault excuses only what it causes") {
   };
   CHECK(finding_with("batch.size=0").known == "first-batch");
   CHECK(finding_with("batch.size=0 enable.idempotence=false").known == "");
+}
+
+TEST_CASE("a late commit excuses its own transaction's records, and only under transactions v1") {
+  const std::string late =
+      "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
+      "begin p; send p orders m2; flush p; release; wait 1s; send p orders m3; flush p; abort p;"
+      "begin p; send p orders m4; commit p; settle";
+  for (const std::string version : {"1", "2"}) {
+    const Workload workload = workload_with("atomic", "transaction.version=" + version);
+    SearchRun run(workload, 1);
+    play_all(run, workload, late);
+    run.conclude();
+    CHECK((run.finding() ? run.finding()->known : "no breach") ==
+          (version == "1" ? "late-commit" : "no breach"));
+  }
+
+  const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
+  Observer observer(*stage);
+  KnownFaults known;
+  const auto hear = [&](auto what) { known.hear(event_at("p", what), stage->faults()); };
+  for (const std::string label : {"before", "during", "after"}) {
+    hear(TransactionBegun{"t"});
+    hear(RecordQueued{{"orders", 0}, label});
+    if (label != "during") continue;
+    hear(TransactionChanged{.to = TransactionState::prepare_commit,
+                            .cause = TransactionCause::ended});
+  }
+  for (const std::string label : {"before", "during", "after"}) {
+    RecordVerdict record;
+    record.label = label;
+    CHECK(known.explain(claim_named("atomic"), record, observer) ==
+          (label == "during" ? "late-commit" : ""));
+  }
 }
 
 TEST_CASE("a duplicate is put down to a late batch only if the producer is idempotent") {

@@ -73,10 +73,26 @@ TEST_CASE("no batch overtakes one that is being verified, and a marker ends the 
   CHECK(log.producers.verification(ProducerId(7)) == nullptr);
 }
 
+TEST_CASE("under v2 a marker spares the next transaction, which has the marker's own epoch") {
+  LogState log;
+  log.producers.start_verifying(ProducerId(7), {ProducerEpoch(3), Sequence(0), Offset(0), 0, true});
+  const Bytes marker = marker_of_7(3, 0);
+  log.observe(Batch(marker));
+  CHECK(log.producers.verification(ProducerId(7)) != nullptr);
+  const auto answer = [&](bool in_transaction, TransactionVersion version) {
+    return check_coordinator_batch(log.producers.find(ProducerId(7)), in_transaction, Batch(marker),
+                                   version)
+        .value;
+  };
+  CHECK(answer(true, TransactionVersion::v2) == ErrorCode::invalid_producer_epoch);
+  CHECK(answer(false, TransactionVersion::v2) == ErrorCode::none);
+  CHECK(answer(true, TransactionVersion::v1) == ErrorCode::none);
+}
+
 TEST_CASE("a marker from an older producer epoch or an older coordinator is refused") {
   const ProducerState known{.epoch = ProducerEpoch(3), .coordinator_epoch = LeaderEpoch(5)};
   const auto answer = [&](const Bytes& marker) {
-    return check_coordinator_batch(&known, Batch(marker)).value;
+    return check_coordinator_batch(&known, false, Batch(marker), TransactionVersion::v1).value;
   };
   CHECK(answer(marker_of_7(3, 5)) == ErrorCode::none);
   CHECK(answer(marker_of_7(2, 5)) == ErrorCode::invalid_producer_epoch);

@@ -141,7 +141,9 @@ TEST_CASE("every setting, on every line of a script, is refused or has a probe")
       const std::string name(either);
       if (name.empty()) continue;
       for (const auto& [scope, line] : lines) {
-        const std::string script = line + name + "=" + valid_value(setting);
+        // Topics and producers each have a compression.type, with values of its own.
+        const Setting* own = find_setting(scope, name);
+        const std::string script = line + name + "=" + valid_value(own != nullptr ? *own : setting);
         INFO(script);
         const bool tested = probed.contains({scope, name}) ||
                             (beyond_scripts.contains(name) && setting.name_in(scope) == name);
@@ -245,6 +247,16 @@ TEST_CASE("reading an unknown topic creates it only if broker and consumer both 
   CHECK(creates({}, {}));
   CHECK(!creates({{"auto.create.topics.enable", "false"}}, {}));
   CHECK(!creates({}, {{"allow.auto.create.topics", "false"}}));
+}
+
+TEST_CASE("compression.type goes to producers, and to a topic only if it is named") {
+  const Script script = parse_script("brokers 1\ntopic t\nproducer p", "test");
+  for (const std::string who : {"", "p:", "t:"}) {
+    const Script changed = configure(script, "", {parse_override(who + "compression.type=lz4")});
+    CHECK(changed.lines[0].as<action::Launch>()->settings.empty());
+    CHECK(changed.lines[1].as<action::CreateTopic>()->settings.empty() == (who != "t:"));
+    CHECK(changed.lines[2].as<action::AddClient>()->settings.empty() == (who == "t:"));
+  }
 }
 
 }  // namespace minikafka::client_tests

@@ -1,0 +1,19 @@
+<!-- The jars that CountApp.java runs with. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>minikafka</groupId>
+  <artifactId>streams-app</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.36</version>
+    </dependency>
+  </dependencies>
+</project>
