@@ -37,13 +37,12 @@ bool only_postpones(const SettingInScript& setting) {
 Overrides safe_and_default_settings(const Script& script) {
   Overrides changes;
   for (const char* text : safe_settings) changes.push_back(parse_override(text));
-  // Where the script has three replicas, this would only move them away from its faults.
-  const bool has_few_replicas = std::ranges::any_of(script.lines, [](const Line& line) {
+  // Where a topic is replicated already, this would only move its replicas away from the faults.
+  const bool is_replicated = std::ranges::any_of(script.lines, [](const Line& line) {
     const auto* topic = line.as<action::CreateTopic>();
-    return topic != nullptr && (topic->replicas.empty() ? topic->replication_factor.value_or(1) < 3
-                                                        : topic->replicas.size() < 3);
+    return topic != nullptr && (topic->replicas.size() > 1 || topic->replication_factor > 1);
   });
-  if (has_few_replicas) changes.push_back(parse_override("replication.factor=3"));
+  if (!is_replicated) changes.push_back(parse_override("replication.factor=3"));
   for (const SettingInScript& setting : settings_in_script(script)) {
     if (has_key(changes, setting.key) || only_postpones(setting)) continue;
     changes.push_back({"", setting.key, setting.by_default});

@@ -163,6 +163,11 @@ TEST_CASE("the steps have what expired, the reset and the full buffer") {
       .has_in_order(
           {"shop crashes", "retention.ms", "finds no offset 1 in orders/0, and goes to offset 2"});
   explained(
+      "brokers 1\ntopic orders\nproducer p\nsend p orders A\nflush p\n"
+      "consumer c orders auto.offset.reset=latest",
+      "A")
+      .has_in_order({"appends A", "starts at offset 1 (auto.offset.reset=latest)"});
+  explained(
       "brokers 1 producer.id.expiration.ms=5000 log.retention.check.interval.ms=1000\n"
       "topic orders\nproducer p\nhold produce response\nsend p orders A\nwait 40s",
       "A")
