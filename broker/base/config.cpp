@@ -51,7 +51,11 @@ NodeConfig::NodeConfig(Settings given)
 
 Address only_address(const Settings& settings, std::string_view name) {
   const std::vector<Address> addresses = parse_addresses(settings.text(name));
-  if (addresses.size() != 1) throw InputError(std::string(name) + " must hold exactly one address");
+  if (addresses.size() != 1) {
+    throw InputError(std::string(name) +
+                     " must hold exactly one address: minikafka has one controller, and a node has "
+                     "one listener");
+  }
   return addresses[0];
 }
 

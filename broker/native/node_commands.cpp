@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "broker/base/node.h"
-#include "broker/native/properties.h"
+#include "broker/native/node_settings.h"
 #include "common/base/result.h"
 #include "common/native/child_process.h"
 #include "common/native/event_loop.h"
@@ -58,47 +58,8 @@ std::unique_ptr<EventSink> parent_sink(EventLoop& loop) {
   return nullptr;
 }
 
-Settings read_settings(const Arguments& arguments, const std::string& role) {
-  Settings settings(Scope::broker);
-  if (role == "controller") settings.set("listeners", "CONTROLLER://127.0.0.1:9093");
-  if (const auto path = arguments.text("config")) read_properties(*path, settings);
-  for (const auto& [key, value] : arguments.key_values("set")) settings.set(key, value);
-
-  if (settings.is_given("process.roles") && settings.text("process.roles") != role) {
-    throw InputError(fmt::format("process.roles is {}, and this command starts a {}",
-                                 settings.text("process.roles"), role));
-  }
-  if (settings.is_given("controller.quorum.voters")) {  // As in 1@localhost:9093.
-    const std::string voter = settings.text("controller.quorum.voters");
-    const std::string address = voter.substr(voter.find('@') + 1);
-    constexpr std::string_view servers = "controller.quorum.bootstrap.servers";
-    if (settings.is_given(servers) && settings.text(servers) != address) {
-      throw InputError(fmt::format("controller.quorum.voters contradicts {}", servers));
-    }
-    settings.set(servers, address);
-  }
-  const std::string folder = settings.text("log.dirs");
-  if (folder.empty() || folder.find(',') != std::string::npos) {
-    throw InputError("log.dirs must name one folder for the data, as in --set log.dirs=data/" +
-                     role);
-  }
-  return settings;
-}
-
-// These are not refused, so that the controller and the brokers can be given the same settings.
-void tell_what_others_read(const Settings& settings, const std::string& role) {
-  const bool broker = role == "broker";
-  const auto others = broker ? Setting::Readers::controller : Setting::Readers::brokers;
-  for (const auto& [name, value] : settings.given()) {
-    if (find_setting(Scope::broker, name)->readers != others) continue;
-    fmt::print(stderr, "{} has no effect on a {}: make sure that {} it too\n", name, role,
-               broker ? "the controller has" : "the brokers have");
-  }
-}
-
 void serve_until_signal(EventLoop& loop, Events& events, const Settings& settings,
                         const std::string& role, bool announce) {
-  if (announce) tell_what_others_read(settings, role);
   const FolderLock lock(settings.text("log.dirs"));
   RealDisk disk(settings.text("log.dirs"));
   Random random(seed_from_system());
@@ -120,12 +81,16 @@ void serve_until_signal(EventLoop& loop, Events& events, const Settings& setting
 }
 
 int run_node(const Arguments& arguments, const std::string& role) {
-  const Settings settings = read_settings(arguments, role);
+  const auto [settings, notes] =
+      read_node_settings(role, arguments.text("config"), arguments.key_values("set"));
   raise_open_file_limit();
   ignore_write_signals();
 
   EventLoop loop;
   const std::unique_ptr<EventSink> parent = parent_sink(loop);
+  for (const std::string& note : notes) {
+    if (!parent) fmt::print(stderr, "{}\n", note);
+  }
   EventLog log(loop);
   Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
   try {

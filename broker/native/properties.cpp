@@ -103,19 +103,20 @@ void refuse_doubtful_folder(std::string_view written) {
       "in the folder's name");
 }
 
-void read_property(std::string_view line, Settings& settings) {
+void read_property(std::string_view line, const TakeProperty& take) {
   std::string_view rest = line.substr(0, trailing_comment(line));
   if (!is_utf8(rest)) throw InputError("this is not UTF-8 text; save the file as UTF-8");
   const std::string key = take_unescaped(rest, "=: \t\f");
   rest = without_indent(rest);
   if (rest.starts_with('=') || rest.starts_with(':')) rest = without_indent(rest.substr(1));
-  if (key == "log.dirs") refuse_doubtful_folder(line.substr(rest.data() - line.data()));
-  settings.set(key, kafka_spelling(key, take_unescaped(rest, "")));
+  if (key == "log.dirs" || key == "log.dir")
+    refuse_doubtful_folder(line.substr(rest.data() - line.data()));
+  take(key, std::string(trim(take_unescaped(rest, ""))));
 }
 
 }  // namespace
 
-void read_properties(const std::string& path, Settings& settings) {
+std::vector<std::string> read_properties(const std::string& path, const TakeProperty& take) {
   const std::string whole = read_properties_text(path);
   std::string_view text = whole;
   std::vector<std::string> mistakes;
@@ -123,13 +124,13 @@ void read_properties(const std::string& path, Settings& settings) {
     const int number = lines_taken + 1;
     const std::string line = take_joined_line(text, lines_taken);
     try {
-      if (!line.empty()) read_property(line, settings);
+      if (!line.empty()) read_property(line, take);
     } catch (const InputError& wrong) {
       mistakes.push_back(fmt::format("{}:{}: {}", path, number, wrong.what()));
     }
   }
   if (!text.empty()) mistakes.emplace_back("the rest of the file was not read");
-  if (!mistakes.empty()) throw InputError(join(mistakes, "\n"));
+  return mistakes;
 }
 
 }  // namespace minikafka

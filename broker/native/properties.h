@@ -5,11 +5,17 @@
 // turn data\broker-1 into databroker-1.
 #pragma once
 
-#include "common/settings/settings.h"
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace minikafka {
 
-// Throws InputError, which names each mistake with its file and line.
-void read_properties(const std::string& path, Settings& settings);
+// May throw InputError, which counts as a mistake on that line.
+using TakeProperty = std::function<void(const std::string& key, const std::string& value)>;
+
+// Returns the mistakes, each with its file and line. Throws InputError if the file is unreadable.
+[[nodiscard]] std::vector<std::string> read_properties(const std::string& path,
+                                                       const TakeProperty& take);
 
 }  // namespace minikafka

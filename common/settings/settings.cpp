@@ -4,15 +4,18 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/settings/left_out.h"
 
 namespace minikafka {
 namespace {
 
-constexpr Scope all_scopes[] = {Scope::broker, Scope::topic, Scope::producer, Scope::consumer,
-                                Scope::admin};
 constexpr std::size_t longest_text = 4096;
 
 [[noreturn]] void refuse_name(Scope scope, std::string_view name) {
+  const std::string shown = shorten(printable(name), 80);
+  if (const std::optional<LeftOut> left_out = find_left_out(scope, name)) {
+    throw InputError(fmt::format("{} cannot be set: {}", shown, left_out->reason));
+  }
   for (const Scope other : all_scopes) {
     if (find_setting(other, name) == nullptr) continue;
     throw InputError(fmt::format("{} is a {} setting, and does not apply to this {}", name,
@@ -22,8 +25,9 @@ constexpr std::size_t longest_text = 4096;
   for (const Setting& setting : all_settings()) {
     if (!setting.name_in(scope).empty()) names.emplace_back(setting.name_in(scope));
   }
-  throw InputError(fmt::format("minikafka has no {} setting \"{}\"{}", scope_name(scope),
-                               shorten(printable(name), 80), did_you_mean(name, names)));
+  if (scope == Scope::broker) std::ranges::copy(left_out_names(scope), std::back_inserter(names));
+  throw InputError(fmt::format("minikafka has no {} setting \"{}\"{}", scope_name(scope), shown,
+                               is_left_out(name) ? "" : did_you_mean(name, names)));
 }
 
 // The value in its plain form: "007" as "7", "TRUE" as "true".

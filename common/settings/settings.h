@@ -10,6 +10,8 @@ namespace minikafka {
 
 // Who a setting is for. The controller takes a broker's settings, so one file can serve both.
 enum class Scope : std::uint8_t { broker = 1, topic = 2, producer = 4, consumer = 8, admin = 16 };
+constexpr Scope all_scopes[] = {Scope::broker, Scope::topic, Scope::producer, Scope::consumer,
+                                Scope::admin};
 
 [[nodiscard]] std::string_view scope_name(Scope scope);
 
@@ -51,7 +53,8 @@ using KeyValues = std::map<std::string, std::string, std::less<>>;
 // Checked values for one scope. Asking for a name that is not in the table is a bug.
 class Settings {
  public:
-  // Both throw InputError for an unknown name, naming the nearest, or for a value out of range.
+  // Both throw InputError for a value out of range, and for a name that is not in the table. They
+  // say why it is left out if Kafka has it, and otherwise name the nearest.
   explicit Settings(Scope scope, const KeyValues& values = {});
   void set(std::string_view name, std::string_view value);
 

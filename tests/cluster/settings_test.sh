@@ -12,7 +12,8 @@ start_node() {
   address=$(sed -n 's/^listening: //p' "$work/$2.log")
 }
 
-printf 'log.retention.ms=60000\nauto.leader.rebalance.enable=false\n' >"$work/all.properties"
+printf '%s\n' log.retention.hours=2 auto.leader.rebalance.enable=false num.io.threads=4 \
+  >"$work/all.properties"
 start_node controller c --config "$work/all.properties" --set num.partitions=4
 controller=$address
 for id in 1 2; do
@@ -22,9 +23,10 @@ for id in 1 2; do
 done
 bootstrap=$address
 assert_equal "the controller names the setting that is the brokers'" log.retention.ms \
-  "$(sed -n 's/ has no effect on a controller.*//p' "$work/c.log")"
+  "$(sed -n 's/^no effect on a controller.*: //p' "$work/c.log")"
 assert_equal "and a broker the one that is the controller's" auto.leader.rebalance.enable \
-  "$(sed -n 's/ has no effect on a broker.*//p' "$work/1.log")"
+  "$(sed -n 's/^no effect on a broker.*: //p' "$work/1.log")"
+assert_contains "and what only tunes Kafka" "with no effect: num.io.threads" "$(cat "$work/1.log")"
 
 mk produce --topic used <<<A
 has_logs() { [[ $(find "$work" -name "$1-*" -type d | wc -l) -eq $2 ]]; }

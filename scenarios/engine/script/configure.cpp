@@ -5,6 +5,7 @@
 #include "client/consumer/consumer_config.h"
 #include "client/producer/producer_config.h"
 #include "common/base/text.h"
+#include "common/settings/left_out.h"
 #include "scenarios/engine/script/words.h"
 
 namespace minikafka {
@@ -44,10 +45,11 @@ std::vector<std::string> setting_names(Scope scope) {
   return names;
 }
 
+// Ours or Kafka's, so not a slip of the keyboard.
 bool is_setting(std::string_view key) {
-  return std::ranges::any_of(all_settings(), [&](const Setting& setting) {
-    return setting.name == key || setting.broker_name == key;
-  });
+  return is_left_out(key) || std::ranges::any_of(all_settings(), [&](const Setting& setting) {
+           return setting.name == key || setting.broker_name == key;
+         });
 }
 
 bool takes(const SettingsOwner& owner, const Override& override) {
@@ -103,7 +105,7 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
     if (values.contains(key)) throw InputError(fmt::format("a script cannot set {}", key));
   }
   for (const auto& [key, value] : values) {
-    if (is_setting(key)) continue;  // If it is another's, Settings will say whose.
+    if (is_setting(key)) continue;  // If it does not fit, Settings will say why.
     throw InputError(fmt::format("minikafka has no {} setting {}{}", scope_name(scope),
                                  in_quotes(key), did_you_mean(key, setting_names(scope))));
   }

@@ -8,6 +8,7 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/native/real_disk.h"
+#include "common/settings/settings.h"
 
 namespace minikafka {
 namespace {
@@ -16,7 +17,10 @@ KeyValues properties_in(std::string_view text) {
   const TemporaryFolder folder;
   std::ofstream(folder.path() + "/node.properties", std::ios::binary) << text;
   Settings settings(Scope::broker);
-  read_properties(folder.path() + "/node.properties", settings);
+  const std::vector<std::string> mistakes =
+      read_properties(folder.path() + "/node.properties",
+                      [&](const auto& key, const auto& value) { settings.set(key, value); });
+  if (!mistakes.empty()) throw InputError(join(mistakes, "\n"));
   return settings.given();
 }
 
@@ -45,7 +49,6 @@ TEST_CASE("properties: each way to write a line gives the same settings") {
     INFO(std::string(text));
     CHECK(properties_in(text) == KeyValues{{"node.id", "12"}, {"log.dirs", "a:b=c"}});
   }
-  CHECK(properties_in("process.roles=Broker").at("process.roles") == "broker");
 }
 
 TEST_CASE("properties: a folder keeps its whole name") {

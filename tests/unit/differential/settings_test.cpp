@@ -1,6 +1,7 @@
 #include "client/producer/producer_config.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/settings/left_out.h"
 #include "tests/unit/differential/interview.h"
 
 namespace minikafka::differential {
@@ -25,6 +26,17 @@ TEST_CASE("differential: our producer settles conflicting settings as Java's doe
   REQUIRE(answers.size() > 100);
   for (const auto& entry : answers) {
     CHECK_MESSAGE(outcome(entry.first) == entry.second, entry.first);
+  }
+}
+
+TEST_CASE("differential: each of Kafka's settings is ours, or left out for a reason") {
+  const auto answers = read_answers("setting-names");
+  for (const Scope scope : all_scopes) {
+    const std::vector<std::string> names = split(answers.at(std::string(scope_name(scope))), ' ');
+    REQUIRE(names.size() > 30);
+    for (const std::string& name : names) {
+      CHECK_MESSAGE((find_setting(scope, name) != nullptr || find_left_out(scope, name)), name);
+    }
   }
 }
 

@@ -1,0 +1,23 @@
+// The settings that Kafka has and minikafka does not, each with the reason.
+#pragma once
+
+#include <optional>
+
+#include "common/settings/settings.h"
+
+namespace minikafka {
+
+struct LeftOut {
+  std::string reason;
+  bool only_tunes = false;  // No value of it changes what a client can rely on.
+  std::string true_value;   // If not empty, the one value that describes what minikafka does.
+};
+
+// Nothing if Kafka has no such setting either. Ask only about names that find_setting() lacks.
+[[nodiscard]] std::optional<LeftOut> find_left_out(Scope scope, std::string_view name);
+// The same, in any scope.
+[[nodiscard]] bool is_left_out(std::string_view name);
+// For suggesting a spelling. Families such as ssl.* are not among them.
+[[nodiscard]] std::vector<std::string> left_out_names(Scope scope);
+
+}  // namespace minikafka
