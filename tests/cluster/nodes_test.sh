@@ -42,6 +42,11 @@ printf '\x06\0\0\0half a frame' >&4
 hangs_up_on "a frame past the limit closes its connection" '\x7f\xff\xff\xff'
 hangs_up_on "so does a negative size" '\xff\xff\xff\xff'
 hangs_up_on "and an unknown API" '\0\0\0\x0a\x03\xe7\0\0\0\0\0\x01\xff\xff'
+hangs_up_on "and one of Kafka's that we lack" '\0\0\0\x0c\0\x1d\0\x01\0\0\0\x01\0\x02me'
+hangs_up_on "and a version that we lack" '\0\0\0\x0c\0\x01\0\x03\0\0\0\x01\0\x02me'
+eventually grep -q "of me: it sent Fetch v3, and minikafka serves only v4 to" "$work/2.log"
+assert_contains "the broker names both" "of me: it sent DescribeAcls v1, and this node does not" \
+  "$(cat "$work/2.log")"
 hangs_up_on "and a list longer than its frame" '\0\0\0\x0e\0\x03\0\x01\0\0\0\x01\xff\xff\x7f\xff\xff\xff'
 assert_equal "others are served, also while one client stalls" A "$(read_topic orders)"
 

@@ -96,6 +96,9 @@ TEST_CASE("differential: offsets by time") {
   }
   kafka.note("time -3, which needs a later version",
              leader.list_offset(-3, {}, Isolation::read_uncommitted, 6));
+  kafka.note("the highest time", leader.list_offset(ListOffsetsRequest::max_timestamp));
+  kafka.note("the highest time in an empty partition",
+             empty.list_offset(ListOffsetsRequest::max_timestamp));
   kafka.note("time -99", leader.list_offset(-99));
   kafka.note("earliest of an empty partition", empty.list_offset(earliest));
   kafka.note("latest of an empty partition", empty.list_offset(latest));
@@ -106,6 +109,11 @@ TEST_CASE("differential: offsets by time") {
              Replica{kafka, {"offsets", 0}, three}.list_offset(latest));
   kafka.note("an unknown partition", Replica{kafka, {"offsets", 3}}.list_offset(latest));
   kafka.note("an unknown topic", Replica{kafka, {"offsets-unknown", 0}}.list_offset(latest));
+
+  leader.append(batch_of("XY", {}, Compression::none, 2000));
+  leader.append(batch_of("Z", {}, Compression::none, 5));
+  kafka.note("the highest time, when it occurs twice and an older record follows",
+             leader.list_offset(ListOffsetsRequest::max_timestamp));
 
   const ListOffsetsRequest twice{.topics = {{"offsets", {{.index = 0}, {.index = 0}}}}};
   kafka.note("one partition twice",

@@ -1,5 +1,8 @@
 #include "common/protocol/topics.h"
+#include <set>
+
 #include "common/base/text.h"
+#include "common/settings/settings.h"
 #include "tests/unit/differential/questions.h"
 
 namespace minikafka::differential {
@@ -67,6 +70,22 @@ TEST_CASE("differential: creating topics") {
   kafka.note("validating only", validate({{"create-x", 1, 1}}));
   kafka.note("validating a name that exists", validate({{"create.a", 1, 1}}));
   kafka.note("one name twice in a request", validate({{"create-x", 1, 1}, {"create-x", 1, 1}}));
+  const auto told = [&](const NewTopic& topic, bool validate_only) {
+    const auto made =
+        kafka.ask(one, CreateTopicsRequest{{topic}, 30'000, validate_only}).topics.at(0);
+    std::string line = fmt::format("{} {} x {}, {} id", made.error, made.partitions,
+                                   made.replication_factor, made.id == Uuid{} ? "no" : "an");
+    for (const ConfigValue& config : made.configs.value_or(std::vector<ConfigValue>())) {
+      if (!config.name.starts_with("retention.")) continue;
+      line += fmt::format(", {}={} from {}", config.name, config.value.value_or("null"),
+                          static_cast<int>(config.source));
+    }
+    return line;
+  };
+  const NewTopic described{"create-told", 2, 3, {}, {{"retention.ms", "5"}}};
+  kafka.note("what a validation tells", told(described, true));
+  kafka.note("what a creation tells", told(described, false));
+  kafka.note("what a refusal tells", told(described, false));
   kafka.note("what all the refusals left behind", text(kafka.describe("create-x")));
 }
 
@@ -136,6 +155,26 @@ TEST_CASE("differential: metadata") {
   kafka.note("an invalid name, to be created", ask_to_create("a/b"));
   kafka.note("an unknown topic, to be created", ask_to_create("metadata-new"));
   kafka.note("what that made", shape(kafka, "metadata-new"));
+
+  const auto by_id = [&](Names names, Version version) {
+    std::vector<std::string> lines;
+    for (const auto& topic : kafka.ask(one, MetadataRequest{std::move(names)}, version).topics) {
+      lines.push_back(fmt::format("{} \"{}\" with {} id and {}", topic.error, topic.name,
+                                  topic.id == Uuid{} ? "no" : "an",
+                                  count_of(std::ssize(topic.partitions), "partition")));
+    }
+    return join(lines, "; ");
+  };
+  const Uuid id = kafka.describe("metadata").id;
+  kafka.note("by name in version 10", by_id({{"metadata"}}, 10));
+  kafka.note("by id", by_id({{std::nullopt, id}}, 12));
+  kafka.note("by id in version 11", by_id({{std::nullopt, id}}, 11));
+  kafka.note("by an unknown id", by_id({{std::nullopt, Uuid{7, 7}}}, 12));
+  kafka.note("by id, and another by name", by_id({{std::nullopt, id}, {"metadata-new"}}, 12));
+  const auto allowed = kafka.ask(one, MetadataRequest{Names{{"metadata"}}, false, true, true}, 10);
+  kafka.note("what a client may do",
+             fmt::format("{} on the cluster, {} on a topic", allowed.operations,
+                         allowed.topics.at(0).operations));
 
   kafka.create_topic("metadata-pages", {one}, {}, 3);
   const auto page = [&](const std::string& name, std::optional<TopicCursor> cursor) {
@@ -207,6 +246,105 @@ TEST_CASE("differential: settings") {
   kafka.note("a batch over the new limit", Replica{kafka, {"configs", 0}}.produce(batch_of("ABC")));
   alter("deleting the setting", {{size, Operation::remove}});
   kafka.note("the value after deleting it", changed());
+}
+
+TEST_CASE("differential: lists in settings, and replacing all settings") {
+  Interview kafka("config-lists");
+  kafka.create_topic("lists", {one});
+  int changes = 0;
+  // A change of segment.ms follows each question. Once it shows, so does the change before it.
+  const auto own_settings = [&] {
+    const std::string mark = std::to_string(60'000 + ++changes);
+    const IncrementalAlterConfigsRequest request{
+        {{ResourceType::topic, "lists", {{"segment.ms", Operation::set, mark}}}}};
+    REQUIRE(errors(kafka.ask(one, request).resources) == "NONE");
+    KeyValues own;
+    kafka.await("the broker shows the change", [&] {
+      own.clear();
+      const auto response =
+          kafka.ask(one, DescribeConfigsRequest{{{ResourceType::topic, "lists"}}});
+      for (const auto& config : response.resources.at(0).configs) {
+        if (config.source == ConfigSource::topic) own[config.name] = config.value.value_or("null");
+      }
+      return own["segment.ms"] == mark;
+    });
+    own.erase("segment.ms");
+    std::string line;
+    for (const auto& [name, value] : own) line += fmt::format(" {}=[{}]", name, value);
+    return line;
+  };
+  const auto ask = [&](const std::string& question, const auto& request) {
+    INFO(question);
+    const std::string answer = errors(kafka.ask(two, request).resources);
+    kafka.note(question, answer + own_settings());
+  };
+  const auto policy = [&](const std::string& question, Operation operation, const char* value) {
+    ask(question, IncrementalAlterConfigsRequest{
+                      {{ResourceType::topic, "lists", {{"cleanup.policy", operation, value}}}}});
+  };
+  const auto replace = [&](const std::string& question, std::vector<ConfigEntry> configs,
+                           const std::string& topic = "lists", bool validate_only = false) {
+    ask(question,
+        AlterConfigsRequest{{{ResourceType::topic, topic, std::move(configs)}}, validate_only});
+  };
+
+  policy("appending to the default", Operation::append, "compact");
+  policy("appending what is there", Operation::append, "delete");
+  policy("appending an unknown word", Operation::append, "shred");
+  policy("subtracting", Operation::subtract, "delete");
+  policy("subtracting what is not there", Operation::subtract, "shred");
+  policy("subtracting the last", Operation::subtract, "compact");
+  policy("appending two", Operation::append, "compact,delete");
+  policy("a list with an empty item", Operation::set, "compact,,delete");
+  policy("a list in capitals", Operation::set, "COMPACT");
+  policy("a list with a space", Operation::set, "delete, compact");
+  policy("a list with a word twice", Operation::set, "compact,compact");
+
+  replace("replacing all", {{"retention.bytes", "7"}, {"flush.messages", "2"}});
+  replace("replacing, validating only", {{"retention.bytes", "8"}}, "lists", true);
+  replace("replacing with a bad value", {{"retention.bytes", "many"}});
+  replace("replacing with a null", {{"retention.bytes", std::nullopt}});
+  replace("replacing with a name twice", {{"retention.bytes", "1"}, {"retention.bytes", "2"}});
+  replace("replacing an unknown topic's", {{"retention.bytes", "1"}}, "lists-unknown");
+  replace("replacing an invalid name's", {{"retention.bytes", "1"}}, "a/b");
+  replace("replacing with nothing", {});
+
+  const DescribeConfigsRequest typed{
+      {{ResourceType::topic, "lists",
+        std::vector<std::string>{"cleanup.policy", "retention.ms", "segment.bytes",
+                                 "min.cleanable.dirty.ratio", "unclean.leader.election.enable"}}}};
+  std::map<std::string, int> types;
+  const auto described = kafka.ask(one, typed);
+  for (const auto& config : described.resources.at(0).configs) {
+    types[config.name] = static_cast<int>(config.type);
+  }
+  for (const auto& [name, type] : types) kafka.note("the type of " + name, std::to_string(type));
+}
+
+TEST_CASE("differential: log folders") {
+  Interview kafka("log-dirs");
+  kafka.create_topic("folders", {one, two}, {}, 2);
+  Replica{kafka, {"folders", 0}}.append(batch_of("ABC"));
+  const auto sizes = [&](BrokerId broker, const DescribeLogDirsRequest& request) {
+    const auto folders = kafka.ask(broker, request).folders;
+    std::set<std::string> found;
+    for (const auto& topic : folders.at(0).topics) {
+      for (const auto& [index, bytes] : topic.partitions) {
+        if (topic.name.starts_with("folders")) {
+          found.insert(fmt::format("{}-{} has {}", topic.name, index, bytes));
+        }
+      }
+    }
+    return fmt::format("{}: [{}]", errors(folders), join({found.begin(), found.end()}, ", "));
+  };
+  using Topics = std::vector<Topic<std::int32_t>>;
+
+  kafka.note("all of the leader's", sizes(one, {}));
+  kafka.note("all of a follower's", sizes(two, {}));
+  kafka.note("a broker with no replica", sizes(three, {}));
+  kafka.note("one partition, twice", sizes(one, {Topics{{"folders", {0, 0}}}}));
+  kafka.note("unknown ones", sizes(one, {Topics{{"folders", {9}}, {"folders-unknown", {0}}}}));
+  kafka.note("an empty list", sizes(one, {Topics{}}));
 }
 
 }  // namespace
