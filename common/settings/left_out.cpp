@@ -77,8 +77,6 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "client.dns.lookup metadata.recovery.* metadata.cluster.check.enable "
      "bootstrap.controllers"},
     {{admin}, matters, "minikafka's admin client tries until default.api.timeout.ms", "retries"},
-    {{broker, topic}, matters, "batches are stored as the producer made them",
-     "compression.type message.timestamp.type log.message.timestamp.type"},
 
     // A node reads these itself, in node_settings.cpp. A script or a cluster does not.
     {{broker}, matters, "use log.retention.ms instead",

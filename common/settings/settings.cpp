@@ -112,9 +112,13 @@ std::string kafka_spelling(std::string_view name, std::string_view value) {
   for (const Scope scope : all_scopes) {
     const Setting* setting = find_setting(scope, name);
     if (setting == nullptr || items.empty()) continue;
-    const std::vector<std::string> choices = split(setting->values.choices, '|');
-    const auto is_choice = [&](const std::string& item) { return contains(choices, item); };
-    if (std::ranges::all_of(items, is_choice)) return join(items, ",");
+    std::vector<std::string> spelled;
+    for (const std::string& item : items) {
+      for (const std::string& choice : split(setting->values.choices, '|')) {
+        if (lower_case(choice) == item) spelled.push_back(choice);
+      }
+    }
+    if (spelled.size() == items.size()) return join(spelled, ",");
   }
   return std::string(value);
 }

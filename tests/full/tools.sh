@@ -89,6 +89,13 @@ echo after | kcat -P -b "$bootstrap" -t open
 assert_equal "it ends one through its coordinator, and aborts one in the partition" after \
   "$(read_topic open -X isolation.level=read_committed)"
 
+echo '{"version": 1, "partitions": [{"topic": "open", "partition": 0, "offset": 2}]}' >"$work/cut"
+assert_contains "kafka-delete-records moves the start of a log" "low_watermark: 2" \
+  "$(tool DeleteRecordsCommand --offset-json-file "$work/cut")"
+assert_equal "to where it said" open:0:2 "$(tool GetOffsetShell --topic open --time earliest)"
+assert_contains "kafka-features shows the version of transactions" "FinalizedVersionLevel: 2" \
+  "$(tool FeatureCommand describe | grep transaction.version)"
+
 # refused REASON CLASS ARGUMENT...
 refused() {
   assert_exit "${*:2} fails" 1 tool "${@:2}"
@@ -101,6 +108,7 @@ refused "only a topic's settings can be changed" \
 refused "describes only topics and itself" ConfigCommand --broker-logger 1 --describe
 refused "does not support DESCRIBE_CLIENT_QUOTAS" ConfigCommand --entity-type users --describe
 refused "does not support [DurationFilter]" TransactionsCommand list --duration-filter 1
+refused "does not support UPDATE_FEATURES" FeatureCommand downgrade --feature transaction.version=1
 refused "does not support DESCRIBE_ACLS" AclCommand --list
 refused "does not support LIST_PARTITION_REASSIGNMENTS" reassign.ReassignPartitionsCommand --list
 refused "does not support DESCRIBE_QUORUM" MetadataQuorumCommand describe --status

@@ -58,6 +58,14 @@ TEST_CASE("node settings: Kafka's other names count, the finest unit first") {
   CHECK(node.notes.empty());
 }
 
+TEST_CASE("node settings: a choice may be typed in any case") {
+  const Settings node =
+      node_from("log.message.timestamp.type=logappendtime\nlog.cleanup.policy=Compact, DELETE")
+          .settings;
+  CHECK(node.text("log.message.timestamp.type") == "LogAppendTime");
+  CHECK(node.text("log.cleanup.policy") == "compact,delete");
+}
+
 TEST_CASE("node settings: what changes nothing is accepted, and named in one line") {
   CHECK(node_from("num.io.threads=4\ngroup.share.max.size=9\ndelete.topic.enable=TRUE\n"
                   "listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SSL:SSL")
