@@ -56,6 +56,23 @@ struct LinkFault {
 // False only for a write with acks=0.
 [[nodiscard]] bool expects_response(const FrameInfo& request);
 
+// Hears the frames of the connections that it picks. It must not observe the stage.
+class WireListener {
+ public:
+  using ConnectionId = std::uint64_t;
+
+  virtual ~WireListener() = default;
+
+  // Asked at a connection's first request. It may give the caller another name. 0 ignores it.
+  virtual ConnectionId opened(NodeName& caller) = 0;
+  // A request has reached the proxy, or a response has. No fault has seen it yet.
+  virtual void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) = 0;
+  // A response has passed all faults, and goes to the caller.
+  virtual void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) = 0;
+  // The caller will hear no more. Until the connection is `finished`, a node may still answer.
+  virtual void closed(ConnectionId id, bool finished) = 0;
+};
+
 class Faults {
  public:
   void cut(const NodeName& a, const NodeName& b);
@@ -87,6 +104,7 @@ class Faults {
 
   // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;
+  WireListener* listener = nullptr;
 
  private:
   friend class Link;

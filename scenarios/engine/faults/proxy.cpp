@@ -41,6 +41,7 @@ void Link::receive(OneWay& way) {
 void Link::on_request(BytesView frame) {
   const RequestHeader header = request_header(frame).value_or(RequestHeader{.api_key = -1});
   if (!caller_) caller_ = sender_named(header.client_id);
+  if (!heard_as_ && faults_.listener != nullptr) heard_as_ = faults_.listener->opened(*caller_);
   if (find_api(header.api_key) != nullptr) faults_.count_request(*caller_, header.api_key);
   enqueue(requests_,
           {*caller_, callee_, header.api_key, header.version, Direction::request, Bytes(frame)},
@@ -63,6 +64,8 @@ void Link::on_response(BytesView frame) {
 
 void Link::on_close(OneWay& way) {
   way.ended = true;
+  if (is_heard() && way.direction == Direction::request)
+    faults_.listener->closed(*heard_as_, false);
   // A request on its way outlives its sender. A response that was held had not really left.
   const bool held = !way.queue.empty() && way.queue.front().hold_id != 0;
   if (held && way.direction == Direction::response) discard(way);
@@ -70,6 +73,7 @@ void Link::on_close(OneWay& way) {
 
 // (1) A cut loses the frame in silence. Neither side knows until a timeout, or until the cut heals.
 void Link::enqueue(OneWay& way, FrameInfo info, std::int32_t correlation_id) {
+  if (is_heard()) faults_.listener->arrived(*heard_as_, info, correlation_id);
   if (is_cut()) {
     lost_bytes_ = true;
     return;
@@ -139,6 +143,7 @@ void Link::forward(OneWay& way, QueuedFrame queued) {
   if (request && expects_response(info)) {
     unanswered_.push_back({queued.correlation_id, info.api_key, info.version});
   }
+  if (!request && is_heard()) faults_.listener->delivered(*heard_as_, info, queued.correlation_id);
   const std::size_t size = info.frame.size();
   Connection& destination = *(request ? responses_ : requests_).source;
   destination.send(std::move(info.frame), [this, &way, size](bool /*sent*/) {
@@ -187,6 +192,7 @@ void Link::on_faults_changed() {
 }
 
 void Link::finish() {
+  if (is_heard()) faults_.listener->closed(*heard_as_, true);
   for (OneWay* way : {&requests_, &responses_}) {
     discard(*way);
     way->source.reset();

@@ -72,12 +72,14 @@ class Link {
   void finish();
 
   [[nodiscard]] bool is_cut() const { return caller_ && faults_.is_cut(*caller_, callee_); }
+  [[nodiscard]] bool is_heard() const { return heard_as_ > 0U && faults_.listener != nullptr; }
   [[nodiscard]] FrameInfo for_event(const FrameInfo& info) const;
 
   Runtime runtime_;
   Faults& faults_;
   std::optional<NodeName> caller_;  // Known from its first request.
   NodeName callee_;
+  std::optional<WireListener::ConnectionId> heard_as_;  // Once a listener has been asked.
   OneWay requests_;
   OneWay responses_;
   std::deque<Unanswered> unanswered_;

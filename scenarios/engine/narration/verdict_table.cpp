@@ -317,7 +317,11 @@ VerdictTable verdict_table(const Verdict& verdict) {
 
 void print_verdict(const Verdict& verdict, TextPage& page) {
   page.gap();
-  page.line(verdict.records.empty() ? "Verdict: no record was sent." : "Verdict", Style::strong);
+  const bool none_sent = verdict.records.empty() && verdict.left_out.empty();
+  page.line(none_sent ? "Verdict: no record was sent." : "Verdict", Style::strong);
+  for (const std::string& why : verdict.left_out) {
+    page.paragraph("    ", "Some records cannot be judged: " + why + ".", Style::bad);
+  }
   if (verdict.records.empty()) return;
   const VerdictTable table = verdict_table(verdict);
   print_table(table, page);

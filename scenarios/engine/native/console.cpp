@@ -3,6 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "scenarios/engine/narration/verdict_table.h"
 #include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/verdict/observer.h"
 
@@ -47,6 +48,7 @@ ScriptCommands usable_commands() {
     return command.where != ScriptCommand::Where::anywhere;
   });
   commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
+  commands.push_back({"verdict", "", "Show what became of each record that any client has sent."});
   commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
   commands.push_back({"quit", "", "Shut the cluster down."});
   return commands;
@@ -116,11 +118,16 @@ Console::Console(LocalCluster& cluster, TextPage& narration)
       narrator_(narration),
       page_(cluster.stage(), cluster.options().brokers),
       checker_(cluster.options().brokers),
-      runner_(cluster.stage(), story_, cluster.options().settings) {
+      runner_(cluster.stage(), story_, cluster.options().settings),
+      wire_(cluster.stage().clock(), runner_.context().history, &story_) {
+  cluster_.stage().faults().listener = &wire_;
   cluster_.send_events_to(&story_);
 }
 
-Console::~Console() { cluster_.send_events_to(nullptr); }
+Console::~Console() {
+  cluster_.stage().faults().listener = nullptr;
+  cluster_.send_events_to(nullptr);
+}
 
 Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
   Answer answer;
@@ -153,10 +160,15 @@ bool Console::dispatch(std::string_view text, TextPage& reply) {
   const std::string command = words.empty() ? "" : words[0];
   if (command == "help") {
     print_help(words.size() > 1 ? words[1] : "", reply);
-  } else if ((command == "status" || command == "quit") && words.size() > 1) {
+  } else if ((command == "status" || command == "verdict" || command == "quit") &&
+             words.size() > 1) {
     throw InputError(command + " takes no more words");
   } else if (command == "status") {
     print_status(cluster_, reply);
+  } else if (command == "verdict") {
+    RunContext& run = runner_.context();
+    run.observer.cleaning.look_now();
+    print_verdict(Judge(run.observer, run.history).verdict_on_records(), reply);
   } else if (command == "quit") {
     told_to_quit_ = true;
   } else if (const std::optional<Line> line = checker_.check(text)) {

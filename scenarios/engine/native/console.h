@@ -7,6 +7,7 @@
 #include "scenarios/engine/page/live_page.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/verdict/wire_record.h"
 
 namespace minikafka {
 
@@ -47,6 +48,7 @@ class Console final : StoryListener {
   Story story_{Story::Detail::decisions, this};
   Checker checker_;
   Runner runner_;
+  WireRecord wire_;
   bool told_to_quit_ = false;
 
   // While a line runs.

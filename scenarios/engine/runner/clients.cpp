@@ -213,7 +213,7 @@ void ScriptedConsumer::poll() {
     failing_ = false;
     history_.read[name_].reach(record.partition, record.offset, true);
     history_.read[name_].records.add(
-        {Offset(record.offset), LeaderEpoch{}, record.value.value_or("null")});
+        {Offset(record.offset), LeaderEpoch{}, short_label(record.value.value_or("null"))});
   }
 }
 
@@ -344,7 +344,8 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
 }
 
 void ScriptedApplication::note_read(const ConsumerRecord& record) {
-  history_.read[name_].records.add({Offset(record.offset), LeaderEpoch{}, value_of(record)});
+  history_.read[name_].records.add(
+      {Offset(record.offset), LeaderEpoch{}, short_label(record.value.value_or("null"))});
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {

@@ -154,6 +154,7 @@ bool Evaluator::holds(const AnswerIs& statement) {
 }
 
 bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) const {
+  if (record.topic.empty()) return false;
   if (!is_of_output(statement)) return statement.topic.empty() || record.topic == statement.topic;
   const auto is_its_reader = [&](const auto& entry) {
     return entry.second.topic == record.topic &&
@@ -176,6 +177,7 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, std::size_t pl
   if (state == acked) return record.was_told(Told::acked);
   if (state == failed) return record.was_told(Told::failed);
   if (state == pending) return record.was_told(Told::pending);
+  if (!judge.obstacle(record.topic).empty()) return std::nullopt;
   if (state == torn) return judge.is_torn(record);
   if (is_of_output(statement)) return is_so_anywhere(statement, record, judge);
   if (state == lost && !record.promised()) return false;
@@ -210,8 +212,9 @@ bool Evaluator::is_not_so(const RecordsAre& statement, std::size_t place, Judge&
 bool Evaluator::holds(const RecordsAre& statement) {
   Judge judge(observer_, history_);
   if (statement.labels.empty()) {
-    return all_pass(history_.records().size(),
-                    [&](auto i) { return is_not_so(statement, i, judge); });
+    return history_.incomplete.empty() && all_pass(history_.records().size(), [&](auto i) {
+             return is_not_so(statement, i, judge);
+           });
   }
   return all_pass(statement.labels.size(),
                   [&](auto i) { return is_so(statement, statement.labels[i], judge); });
@@ -280,7 +283,13 @@ std::string describe_record(const RecordVerdict& record, bool name_topic) {
 std::string describe_record(const std::string& label, const ClientHistory& history, Judge& judge) {
   std::vector<std::string> parts;
   for (const std::size_t place : history.find(label)) {
-    parts.push_back(describe_record(judge.judge(place), history.find(label).size() > 1));
+    const std::string& obstacle = judge.obstacle(history.records()[place].topic);
+    parts.push_back(obstacle.empty()
+                        ? describe_record(judge.judge(place), history.find(label).size() > 1)
+                        : label + " cannot be judged: " + obstacle);
+  }
+  if (parts.empty() && !history.incomplete.empty()) {
+    return label + " cannot be judged: " + history.incomplete;
   }
   return parts.empty() ? label + " has not been sent" : join(parts, "; ");
 }
@@ -327,6 +336,9 @@ std::string Evaluator::value(const Question& question) {
 }
 
 std::string Evaluator::describe(const RecordsAre& statement) {
+  if (statement.labels.empty() && !history_.incomplete.empty()) {
+    return "that cannot be judged: " + history_.incomplete;
+  }
   constexpr std::size_t most_named = 3;
   Judge judge(observer_, history_);
   Labels against;

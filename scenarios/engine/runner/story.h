@@ -8,9 +8,6 @@
 
 namespace minikafka {
 
-// The client id under which the runner creates topics.
-inline const NodeName runner_name = "minikafka:runner";
-
 // The outcome of an `expect`, or a line that gave up.
 struct Check {
   int line = 0;

@@ -229,6 +229,11 @@ Question question_about(About about, Parser& line) {
     case About::error:
     case About::offset: question.name = line.take("a label").text; break;
     case About::read:
+      if (line.declared.live && line.declared.clients.empty()) {
+        throw InputError(
+            "only a consumer started here can say what it has read; the wire shows what another "
+            "program fetched, and not what it was handed");
+      }
       question.name = line.client({Role::consumer, Role::processor, Role::job});
       break;
     case About::output: question.name = line.destination(); break;

@@ -1,5 +1,5 @@
-// What a script's clients did, and what they were told: the half of the verdict that does not come
-// from the logs. It is kept outside the clients, so it outlives their crashes.
+// What clients did, and what they were told: the half of the verdict that does not come from the
+// logs. It is kept outside the clients, so it outlives their crashes.
 #pragma once
 
 #include <map>
@@ -10,6 +10,9 @@
 #include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka {
+
+// The client id under which the runner creates topics.
+inline const NodeName runner_name = "minikafka:runner";
 
 enum class Told : std::uint8_t { pending, acked, failed };
 
@@ -39,7 +42,7 @@ struct SendOutcome {
 
 // One application message.
 struct SentRecord {
-  std::string topic;
+  std::string topic;  // Empty once that topic has been deleted.
   std::string label;
   std::vector<SendOutcome> sends;
 
@@ -87,6 +90,16 @@ class ClientHistory {
                                      const std::string& label,
                                      const std::shared_ptr<SentTransaction>& transaction = nullptr);
 
+  // The same, but it returns the record's place, and which of its sends this is.
+  std::pair<std::size_t, std::size_t> add_send(const std::string& producer,
+                                               const std::string& topic, const std::string& label,
+                                               const std::shared_ptr<SentTransaction>& transaction);
+  [[nodiscard]] SendOutcome& outcome(std::size_t record, std::size_t send) {
+    return records_[record].sends[send];
+  }
+  // The records of a topic that has been deleted are not judged.
+  void forget(const std::string& topic);
+
   // In the order of their first sends.
   [[nodiscard]] const std::vector<SentRecord>& records() const { return records_; }
   // The places in records() of those with this label: one for each topic that it was sent to.
@@ -95,6 +108,9 @@ class ClientHistory {
   std::map<std::string, ConsumedRecords> read;
   std::map<std::string, ErrorCode> last_error;  // Each client's last failed call.
   std::map<std::string, int> starts;            // How often each client has been started.
+
+  std::set<std::string> outside_topics;  // Those that other people's programs have written to.
+  std::string incomplete;                // Why some of their records are missing here, if any are.
 
   std::map<std::string, Flow> flows;
   std::set<std::string> services;
@@ -105,9 +121,9 @@ class ClientHistory {
   std::unordered_map<std::string, std::vector<std::size_t>> places_;
 };
 
-inline OnDelivery ClientHistory::note_send(const std::string& producer, const std::string& topic,
-                                           const std::string& label,
-                                           const std::shared_ptr<SentTransaction>& transaction) {
+inline std::pair<std::size_t, std::size_t> ClientHistory::add_send(
+    const std::string& producer, const std::string& topic, const std::string& label,
+    const std::shared_ptr<SentTransaction>& transaction) {
   std::vector<std::size_t>& places = places_[label];
   auto place =
       std::ranges::find(places, topic, [&](std::size_t i) -> auto& { return records_[i].topic; });
@@ -117,17 +133,31 @@ inline OnDelivery ClientHistory::note_send(const std::string& producer, const st
   }
   std::vector<SendOutcome>& sends = records_[*place].sends;
   if (transaction) transaction->sends.emplace_back(*place, sends.size());
-  sends.push_back(
-      {.producer = producer, .transaction = transaction, .incarnation = starts[producer]});
+  const int incarnation = starts.contains(producer) ? starts.at(producer) : 0;
+  sends.push_back({.producer = producer, .transaction = transaction, .incarnation = incarnation});
+  return {*place, sends.size() - 1};
+}
 
-  return [this, record = *place, send = sends.size() - 1](const Delivery& delivery) {
-    SendOutcome& outcome = records_[record].sends[send];
+inline OnDelivery ClientHistory::note_send(const std::string& producer, const std::string& topic,
+                                           const std::string& label,
+                                           const std::shared_ptr<SentTransaction>& transaction) {
+  return [this, place = add_send(producer, topic, label, transaction)](const Delivery& delivery) {
+    SendOutcome& outcome = records_[place.first].sends[place.second];
     outcome.told = delivery.error == ErrorCode::none ? Told::acked : Told::failed;
     outcome.partition = delivery.partition;
     outcome.offset = Offset(delivery.offset);
     outcome.error = delivery.error;
     if (outcome.told == Told::failed) last_error[outcome.producer] = delivery.error;
   };
+}
+
+inline void ClientHistory::forget(const std::string& topic) {
+  outside_topics.erase(topic);
+  for (std::size_t place = 0; place < records_.size(); ++place) {
+    if (records_[place].topic != topic) continue;
+    records_[place].topic.clear();
+    std::erase(places_[records_[place].label], place);
+  }
 }
 
 inline const std::vector<std::size_t>& ClientHistory::find(const std::string& label) const {

@@ -7,6 +7,11 @@
 
 namespace minikafka {
 
+std::string short_label(std::string_view label) {
+  if (std::ssize(label) <= script_limits::label_bytes) return std::string(label);
+  return fmt::format("{}~{:08x}", label.substr(0, script_limits::label_bytes), crc32c(label));
+}
+
 RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
   const std::string folder = partition_folder(partition);
   std::vector<std::string> segments;
@@ -78,9 +83,8 @@ void ReplicaLog::read_batch(Batch batch) {
   }
   RecordReader reader(batch);
   while (const RecordView* record = reader.next()) {
-    ListedRecord listed{record->offset, batch.leader_epoch()};
-    // Other programs' values may be huge, and no label can equal one that is.
-    listed.label = record->value.value_or("null").substr(0, script_limits::label_bytes + 1);
+    ListedRecord listed{record->offset, batch.leader_epoch(),
+                        short_label(record->value.value_or("null"))};
     if (batch.first_sequence().known()) {
       listed.sequence = advance(batch.first_sequence(), record->offset - batch.base_offset());
     }

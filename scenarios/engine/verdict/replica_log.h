@@ -20,6 +20,9 @@ enum class TransactionStatus : std::uint8_t {
   abort_marker
 };
 
+// A label that is longer than any script's is cut, and ends in a checksum of the whole.
+[[nodiscard]] std::string short_label(std::string_view label);
+
 struct ListedRecord {
   Offset offset;
   LeaderEpoch epoch;
@@ -94,6 +97,10 @@ class ReplicaLog {
   [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
   [[nodiscard]] Offset start() const { return start_; }
   [[nodiscard]] Offset end() const { return end_; }
+  // Whether retention or compaction has removed anything.
+  [[nodiscard]] bool is_cleaned() const {
+    return std::ssize(data_.records()) + std::ssize(markers_) < end_.value;
+  }
   [[nodiscard]] std::size_t segment_count() const { return sizes_.size(); }
   // Two logs whose last batches have the same offset, epoch and checksum are the same log.
   [[nodiscard]] bool matches(const ReplicaLog& other) const { return header_ == other.header_; }

@@ -125,7 +125,7 @@ bool Judge::is_reordered(std::size_t place) {
   for (std::size_t i = reordered_.size(); i < history_.records().size(); ++i) {
     const SentRecord& record = history_.records()[i];
     bool overtook = false;
-    for (const PartitionFacts& seen : facts(record.topic)) {
+    for (const PartitionFacts& seen : facts(obstacle(record.topic).empty() ? record.topic : "")) {
       const auto* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
       // An application that sends a record again after an abort has chosen its new place itself.
       if (copy == nullptr || (record.sends.size() > 1 && record.sends.front().transaction)) {
@@ -173,9 +173,35 @@ RecordVerdict Judge::judge(std::size_t place) {
   return verdict;
 }
 
-Verdict Judge::verdict() {
+// Such a topic is not watched all the time, so a record that was cleaned would look lost.
+const std::string& Judge::obstacle(const std::string& topic) {
+  const auto [entry, is_new] = obstacles_.try_emplace(topic);
+  if (!is_new || !history_.outside_topics.contains(topic)) return entry->second;
+  if (!history_.incomplete.empty()) return entry->second = history_.incomplete;
+  for (const TopicPartition& name : observer_.partitions(topic)) {
+    const BrokerId leader = observer_.leader(name);
+    if (!leader.known() || !observer_.log(name, leader).is_cleaned()) continue;
+    entry->second = "retention or compaction has removed records from " + topic;
+  }
+  return entry->second;
+}
+
+Verdict Judge::verdict_on_records() {
   Verdict verdict;
-  for (std::size_t i = 0; i < history_.records().size(); ++i) verdict.records.push_back(judge(i));
+  if (!history_.incomplete.empty()) verdict.left_out.insert(history_.incomplete);
+  for (std::size_t i = 0; i < history_.records().size(); ++i) {
+    const std::string& topic = history_.records()[i].topic;
+    if (!obstacle(topic).empty()) {
+      verdict.left_out.insert(obstacle(topic));
+    } else if (!topic.empty()) {
+      verdict.records.push_back(judge(i));
+    }
+  }
+  return verdict;
+}
+
+Verdict Judge::verdict() {
+  Verdict verdict = verdict_on_records();
   for (const TopicPartition& partition : observer_.partitions()) {
     const RecordList* log = facts(partition.topic).at(partition.index).log;
     verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
@@ -225,6 +251,7 @@ bool Judge::is_torn(const SentTransaction& transaction) {
   bool some_undone = transaction.told == Ending::aborted;
   for (const auto& [place, send] : transaction.sends) {
     const SentRecord& record = history_.records()[place];
+    if (record.topic.empty() || !obstacle(record.topic).empty()) continue;
     const TransactionStatus found = status(record, record.sends[send]);
     some_committed = some_committed || found == TransactionStatus::committed;
     some_undone = some_undone || found == TransactionStatus::aborted;

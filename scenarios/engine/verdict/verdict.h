@@ -75,6 +75,7 @@ struct RecordVerdict : SentRecord {
 
 struct Verdict {
   std::vector<RecordVerdict> records;
+  std::set<std::string> left_out;  // The reasons why other records cannot be judged.
   // Each leader's data records, or nothing where there is no leader.
   std::map<TopicPartition, std::optional<std::vector<std::string>>> logs;
   std::map<TopicPartition, std::set<std::size_t>> aborted;           // Places in those lists.
@@ -100,6 +101,10 @@ class Judge {
   [[nodiscard]] bool is_reordered(std::size_t place);
   [[nodiscard]] RecordVerdict judge(std::size_t place);
   [[nodiscard]] Verdict verdict();
+  // Only its first two members, so that it reads no log that nobody has written to.
+  [[nodiscard]] Verdict verdict_on_records();
+  // Why a topic's logs cannot show what became of outside clients' records. Empty if they can.
+  [[nodiscard]] const std::string& obstacle(const std::string& topic);
 
   [[nodiscard]] bool is_torn(const SentRecord& record);
   [[nodiscard]] const Output& output(const std::string& place);
@@ -126,6 +131,7 @@ class Judge {
   Observer& observer_;
   const ClientHistory& history_;
   std::map<std::string, std::vector<PartitionFacts>> topics_;
+  std::map<std::string, std::string> obstacles_;
   std::vector<bool> reordered_;
   std::map<const SentTransaction*, bool> torn_;
   std::map<std::string, Output> outputs_;

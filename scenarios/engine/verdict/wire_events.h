@@ -1,0 +1,98 @@
+// What the proxy sees of outside clients. An event's node is the sender of its frame, or for an
+// answer that has arrived, the client.
+#pragma once
+
+#include "common/events/event.h"
+#include "common/protocol/produce.h"
+
+namespace minikafka {
+
+struct WireBatchSent {
+  TopicPartition partition;
+  std::vector<std::string> values;
+  std::string broker;
+  Acks acks = Acks::all;
+  bool idempotent = false;
+  bool transactional = false;
+  bool again = false;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("sends {}{} to broker {}{} (acks={}, {})", name_values(values),
+                       again ? " again" : "", broker, words.place("for", partition),
+                       acks == Acks::all ? "all" : std::to_string(static_cast<int>(acks)),
+                       transactional ? "in a transaction"
+                       : idempotent  ? "idempotence on"
+                                     : "idempotence off");
+  }
+};
+
+// A leader has answered with success. The answer may yet be lost.
+struct WireBatchStored {
+  TopicPartition partition;
+  std::vector<std::string> values;
+  std::string client;
+  Offset offset;
+  Offset earlier_offset;      // If a leader has answered for an earlier try.
+  bool may_be_known = false;  // It is an idempotent retry, which a leader need not append.
+
+  std::string sentence(const Wording& words) const {
+    const bool twice = earlier_offset.known() && earlier_offset < offset;
+    return fmt::format(
+        "has {}{} at {}{}, and answers {}{}", may_be_known && !twice ? "" : "appended ",
+        name_values(values), offsets_text(offset, offset + std::ssize(values)),
+        words.place("of", partition), client,
+        twice ? fmt::format(": a duplicate of what was appended at offset {}", earlier_offset)
+              : "");
+  }
+};
+
+struct WireBatchFailed {
+  TopicPartition partition;
+  std::vector<std::string> values;
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("gets {} as the answer for {}", error, name_values(values));
+  }
+};
+
+struct WireOffsetsStored {
+  std::string group;
+  std::vector<PartitionPosition> offsets;
+  std::string client;
+  bool pending = false;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("has stored {}'s commit of {} for group {}{}", client,
+                       words.positions(offsets), group,
+                       pending ? ", pending until the transaction ends" : "");
+  }
+};
+
+struct WireEndRequested {
+  bool commit = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("asks to {} its transaction", commit ? "commit" : "abort");
+  }
+};
+
+struct WireEndReported {
+  bool commit = false;
+  ErrorCode error = ErrorCode::none;
+
+  std::string sentence(const Wording&) const {
+    if (error == ErrorCode::none) {
+      return fmt::format("is told that its transaction has {}", commit ? "committed" : "aborted");
+    }
+    return fmt::format("gets {} as the answer to its {}", error, commit ? "commit" : "abort");
+  }
+};
+
+struct WireTooBusy {
+  std::string why;
+
+  std::string sentence(const Wording&) const { return why; }
+};
+
+}  // namespace minikafka
