@@ -16,7 +16,7 @@
 // Invariant: an offset is accepted from a member only in the current generation, and at most one
 //            member has each instance id.
 // In Kafka:  ClassicGroup, GroupMetadataManager.
-// Lessons:   slow-consumer, commit-order.
+// Lessons:   slow-consumer, commit-order, rolling-deploy.
 #pragma once
 
 #include <functional>

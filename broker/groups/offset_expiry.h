@@ -3,6 +3,7 @@
 // A group that comes back after that starts from auto.offset.reset, and skips or repeats records.
 //
 // In Kafka: ClassicGroup.offsetExpirationCondition (KIP-211).
+// Lesson:   offset-reset.
 #pragma once
 
 #include "broker/groups/group.h"

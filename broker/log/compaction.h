@@ -10,6 +10,7 @@
 // Invariant: a read_committed reader that takes less than delete.retention.ms to get through the
 //            log ends with the same state as it would have without compaction.
 // In Kafka:  Cleaner, CleanedTransactionMetadata.
+// Lesson:    compaction.
 #pragma once
 
 #include <set>

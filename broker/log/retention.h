@@ -4,6 +4,7 @@
 // committed, which a follower may still need.
 //
 // In Kafka: UnifiedLog.deleteOldSegments.
+// Lesson:   retention.
 #pragma once
 
 #include "broker/log/log.h"

@@ -45,7 +45,7 @@ struct BatchCheck {
 
 // The rules of the topic for one record.
 inline BatchCheck check_record(const RecordView& record, const TopicConfig& config, Timestamp now) {
-  const auto name = [&] { return name_values({Bytes(record.value.value_or("null"))}); };
+  const auto name = [&] { return name_values({label_of(record)}); };
   if (config.compact && !record.key) {
     return {ErrorCode::invalid_record, name() + " has no key, which cleanup.policy=compact needs"};
   }

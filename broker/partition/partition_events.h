@@ -52,8 +52,8 @@ struct Appended {
     const std::string at = batch.empty() ? ""
                                          : " at " + offsets_text(Batch(batch).base_offset(),
                                                                  Batch(batch).end_offset());
-    const std::string start =
-        fmt::format("appends {}{}{}", batch_text(batch), at, words.place("of", partition));
+    const std::string start = fmt::format("appends {}{}{}{}", batch_text(batch), name_keys(batch),
+                                          at, words.place("of", partition));
     if (!words.tell_acks) return start;
     if (acks == Acks::none) return start + "; acks=0 gets no answer";
     if (acks == Acks::leader) return start + " and answers at once (acks=1)";

@@ -185,7 +185,7 @@ ErrorCode Fetcher::take_from(const TopicPartition& partition, AssignedPartition&
     if (out.size() > first && runtime_.events.traced()) {
       RecordsConsumed event{partition, Offset(out[first].offset), state.position.offset};
       for (std::size_t i = first; i < out.size(); ++i) {
-        event.values.push_back(out[i].value.value_or("null"));
+        event.values.push_back(label_of(out[i]));
       }
       runtime_.events.emit(std::move(event));
     }

@@ -12,7 +12,7 @@
 //
 // Invariant: a member gives up all its partitions before it joins again.
 // In Kafka:  ConsumerCoordinator, with eager rebalancing.
-// Lessons:   commit-order, slow-consumer.
+// Lessons:   commit-order, auto-commit, slow-consumer.
 #include "client/consumer/group_client.h"
 
 #include "client/cluster/commit_epoch.h"

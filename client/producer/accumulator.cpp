@@ -14,7 +14,7 @@
 //
 // Invariant: while the producer lives, every record leaves through exactly one callback.
 // In Kafka:  RecordAccumulator, ProducerBatch and BufferPool.
-// Lessons:   first-record, batching.
+// Lessons:   first-record, batching, buffer-full.
 #include "client/producer/accumulator.h"
 
 #include <bit>
@@ -128,8 +128,7 @@ SendId Accumulator::add(const ProducerRecord& record, OnDelivery on_delivery) {
 void Accumulator::note_lack_of_memory(Blocked& blocked) {
   if (!out_of_memory_ || std::exchange(blocked.lacks_memory, true)) return;
   const ProducerRecord& record = blocked.record;
-  runtime_.events.emit(
-      BufferFull{record.topic, runtime_.events.keep(record.value.value_or("null"))});
+  runtime_.events.emit(BufferFull{record.topic, runtime_.events.keep(label_of(record))});
 }
 
 // Returns false if the record has to wait, for metadata or for memory.
@@ -164,7 +163,7 @@ bool Accumulator::place(SendId id, const ProducerRecord& record, OnDelivery& on_
   // The sender must hear of a new batch, to time its linger, and of a full one, to send it now.
   if (open == nullptr || batch.size() >= config_.batch_size) hooks_.on_work();
   if (runtime_.events.traced()) {
-    runtime_.events.emit(RecordQueued{queue.partition, record.value.value_or("null")});
+    runtime_.events.emit(RecordQueued{queue.partition, label_of(record)});
   }
   return true;
 }
@@ -230,8 +229,8 @@ Time Accumulator::unblock() {
 
 void Accumulator::refuse(const ProducerRecord& record, OnDelivery on_delivery, ErrorCode error,
                          RefusalReason reason) {
-  runtime_.events.emit(RecordRefused{
-      record.topic, runtime_.events.keep(record.value.value_or("null")), error, reason});
+  runtime_.events.emit(
+      RecordRefused{record.topic, runtime_.events.keep(label_of(record)), error, reason});
   if (!on_delivery) return;
   callbacks_.add([on_delivery = std::move(on_delivery),
                   delivery = Delivery{error, record.topic, record.partition.value_or(-1)}] {

@@ -6,7 +6,7 @@
 //
 // Invariant: a key's partition depends on the key and the number of partitions alone.
 // In Kafka:  BuiltInPartitioner.
-// Lesson:    batching.
+// Lessons:   batching, keys-and-order, more-partitions.
 #pragma once
 
 #include <optional>

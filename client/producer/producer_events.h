@@ -74,7 +74,7 @@ struct BatchAcked {
   Acks acks = Acks::all;
 
   std::string sentence(const Wording&) const {
-    const std::string start = "reports success for " + batch_text(batch);
+    const std::string start = "reports success for " + batch_text(batch) + name_keys(batch);
     if (acks == Acks::none) return start + ": with acks=0, sending is enough";
     const Offset end = base_offset + (batch.empty() ? 1 : Batch(batch).record_count());
     return fmt::format("{}: {}, {}", start, partition, offsets_text(base_offset, end));

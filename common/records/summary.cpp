@@ -52,10 +52,25 @@ std::vector<std::string> record_values(BytesView batches) {
   for (const Batch batch : split_batches(batches)) {
     RecordReader reader(batch);
     while (const RecordView* record = reader.next()) {
-      values.emplace_back(batch.is_control() ? marker_name : record->value.value_or("null"));
+      values.push_back(batch.is_control() ? std::string(marker_name) : label_of(*record));
     }
   }
   return values;
+}
+
+std::string name_keys(BytesView batches) {
+  constexpr std::size_t most_listed = 6;
+  std::vector<std::string> keys;
+  for (const Batch batch : split_batches(batches)) {
+    RecordReader reader(batch);
+    while (const RecordView* record = reader.next()) {
+      if (batch.is_control() || !record->key || !record->value) return "";
+      keys.push_back(short_name(*record->key));
+    }
+  }
+  if (keys.empty()) return "";
+  if (std::ranges::count(keys, keys[0]) == std::ssize(keys)) return " (key " + keys[0] + ")";
+  return keys.size() <= most_listed ? " (keys " + join(keys, ", ") + ")" : "";
 }
 
 }  // namespace minikafka

@@ -17,6 +17,9 @@ class ApplicationHooks {
   virtual void reach(Point point, const std::string& value, Task next,
                      std::source_location where = std::source_location::current()) = 0;
 
+  // Whether the script has said that this record is one that the application cannot handle.
+  [[nodiscard]] virtual bool is_poison(const ConsumerRecord& record) const = 0;
+
   // These are for the verdict.
   virtual void note_read(const ConsumerRecord& record) = 0;
   virtual void note_error(ErrorCode error) = 0;
@@ -43,10 +46,6 @@ class Application {
           .key = input.key,
           .value = input.value,
           .headers = {{"input-offset", std::to_string(input.offset)}}};
-}
-
-[[nodiscard]] inline std::string value_of(const ConsumerRecord& record) {
-  return record.value.value_or("null");
 }
 
 // After a timeout a transactional call may still take effect, so nothing else may be tried in its

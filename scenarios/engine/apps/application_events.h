@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/events/event.h"
+#include "scenarios/engine/apps/database.h"
 
 namespace minikafka {
 
@@ -38,6 +39,52 @@ struct ApplicationStopped {
 
   std::string sentence(const Wording&) const {
     return fmt::format("stops working: no retry can fix {}", error);
+  }
+};
+
+// A processor has met a record that it can never handle.
+struct PoisonMet {
+  Bytes value;
+  bool tolerated = false;
+  std::string dead_letters;  // A topic, or empty.
+
+  std::string sentence(const Wording&) const {
+    const std::string start = "cannot handle " + name_values({value});
+    if (!tolerated) return start + ", and may not leave it out (errors.tolerance=none)";
+    return start + (dead_letters.empty()
+                        ? ", and leaves it out (errors.tolerance=all)"
+                        : ", and writes it to the dead-letter topic " + dead_letters);
+  }
+};
+
+struct StatementRun {
+  std::string database;
+  Statement statement;
+  bool done = true;
+
+  std::vector<Bytes> records() const {
+    const bool of_row =
+        statement.verb > Statement::Verb::begin && statement.verb < Statement::Verb::commit;
+    return of_row ? std::vector{label_of(statement.row)} : std::vector<Bytes>();
+  }
+  std::string sentence(const Wording&) const {
+    const std::string start = "tells " + database + ": ";
+    const std::string label = name_values(records());
+    const std::string name = "'" + statement.name + "'";
+    const std::string missing = done ? "" : "; there is no such transaction";
+    switch (statement.verb) {
+      case Statement::Verb::begin: return start + "BEGIN";
+      case Statement::Verb::insert:
+        return start + "INSERT " + label + (statement.name == database ? "" : " into the outbox");
+      case Statement::Verb::upsert: return start + "INSERT " + label + ", or update its row";
+      case Statement::Verb::remove: return start + "DELETE " + label + " from the outbox";
+      case Statement::Verb::commit: return start + "COMMIT";
+      case Statement::Verb::prepare:
+        return start + "PREPARE TRANSACTION " + name + (done ? "" : "; that name is in use");
+      case Statement::Verb::commit_prepared: return start + "COMMIT PREPARED " + name + missing;
+      case Statement::Verb::rollback_prepared: break;
+    }
+    return start + "ROLLBACK PREPARED " + name + missing;
   }
 };
 
@@ -192,8 +239,8 @@ struct CheckpointCompleted {
   std::string transaction;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("stores checkpoint {} on disk: {}, and {}", checkpoint,
-                       name_positions(sources), transaction);
+    return fmt::format("stores checkpoint {} on disk: {}{}", checkpoint, name_positions(sources),
+                       transaction.empty() ? "" : ", and " + transaction);
   }
 };
 

@@ -153,11 +153,12 @@ void Job::start_sources() {
 
 void Job::on_record(const ConsumerRecord& record) {
   if (!alignment_.admit(record)) {
-    runtime_.events.emit(RecordHeldBack{value_of(record), record.partition, next_.number});
+    runtime_.events.emit(RecordHeldBack{label_of(record), record.partition, next_.number});
     return;
   }
-  written_.push_back(value_of(record));
-  runtime_.events.emit(SinkWrote{value_of(record), sink_->name(next_.number)});
+  written_.push_back(label_of(record));
+  const std::string transaction = sink_->name(next_.number);
+  if (!transaction.empty()) runtime_.events.emit(SinkWrote{label_of(record), transaction});
   sink_->write(transform(record, options_.output));
 }
 
@@ -219,6 +220,7 @@ void Job::commit(SinkStep step, const Task& next) {
 }
 
 void Job::tell(SinkStep step, std::int64_t number, ErrorCode error, std::source_location where) {
+  if (sink_->name(number).empty()) return;
   runtime_.events.emit(SinkStepped{step, number, sink_->name(number), written_, error}, where);
 }
 

@@ -12,10 +12,13 @@
 // again. After a crash behind (3), the input will not be read again, so the output must be
 // committed. Throwing away every pre-commit would lose it.
 //
+// The barriers are the markers of the Chandy-Lamport snapshot: they cut a running stream in two, so
+// that each record is wholly before the checkpoint or wholly after it.
+//
 // Invariant: the committed output is that of the records before a stored checkpoint's offsets.
 // In Flink:  CheckpointCoordinator.
 // Left out:  operators with state, and writing the next transaction while a checkpoint completes.
-// Lessons:   checkpoint-sink, checkpoint-timeout.
+// Lessons:   checkpoint-sink, checkpoint-timeout, database-sink.
 #pragma once
 
 #include <list>

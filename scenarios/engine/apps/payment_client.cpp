@@ -23,7 +23,7 @@ NullableString PaymentClient::key_for(const ConsumerRecord& order) {
 }
 
 void PaymentClient::charge(const ConsumerRecord& order, const Task& on_charged, bool again) {
-  const ChargeRequest request{order.key.value_or("customer"), value_of(order), key_for(order)};
+  const ChargeRequest request{order.key.value_or("customer"), label_of(order), key_for(order)};
   runtime_.events.emit(ChargeRequested{request.order, options_.service,
                                        request.idempotency_key.value_or(""), again});
   channel_.call(request, options_.timeout,

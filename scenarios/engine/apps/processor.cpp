@@ -1,8 +1,7 @@
 // processor.cpp: one record's way through a transaction.
 //
 //   processor     transaction coordinator    output partition    group coordinator
-//      |-- init ------------>|                      |                   |      (1) once, at its
-//      start
+//      |-- init ------------>|                      |                   |      (1) at its start
 //      |-- the output ----------------------------->|                   |      (2) hidden so far
 //      |-- the input's offset ----------------------------------------->|      (3) hidden so far
 //      |-- commit ---------->|                      |                   |      (4) the commit point
@@ -24,6 +23,10 @@ Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
       producer_(runtime, options_.producer),
       backoff_(runtime.clock) {
   if (options_.payments) payments_.emplace(runtime, *options_.payments);
+  if (options_.database) database_.emplace(runtime, *options_.database);
+  if (options_.outbox) {
+    outbox_.emplace(runtime, hooks, *database_, producer_, options_.output).relay();
+  }
   if (options_.commit != Commit::transaction) {
     subscribe();
     return;
@@ -43,19 +46,29 @@ void Processor::subscribe() {
   finish();
 }
 
+// With automatic commits it polls on while it works, like a program that hands its records to
+// another thread. But to the consumer, each poll says that the earlier records are done.
 void Processor::poll() {
-  if (state_ != State::idle) return;
+  const bool polls_on =
+      options_.commit == Commit::automatic && state_ == State::busy && !on_closed_;
+  if (state_ != State::idle && !polls_on) return;
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
-  if (records.error() == ErrorCode::fenced_instance_id) return stop(records.error());
+  if (records.error() == ErrorCode::fenced_instance_id && !polls_on) return stop(records.error());
   if (!records) return hooks_.note_error(records.error());
-  if (records->empty()) return;
+  for (const ConsumerRecord& record : *records) {
+    hooks_.note_read(record);
+    waiting_.push_back(record);
+  }
+  if (state_ == State::idle && !waiting_.empty()) take_next();
+}
 
+void Processor::take_next() {
   state_ = State::busy;
-  record_ = records->front();
+  record_ = std::move(waiting_.front());
+  waiting_.pop_front();
   done_ = {{record_.partition, record_.offset + 1}};
   hooks_.note_progress({{record_.partition, record_.offset}});  // A reset may have brought it here.
-  hooks_.note_read(record_);
-  hooks_.reach(Point::read, value_of(record_), [this] { process(); });
+  hooks_.reach(Point::read, label_of(record_), [this] { process(); });
 }
 
 // The three guarantees are three orders of the same steps. A crash may come at `halfway`.
@@ -66,6 +79,7 @@ void Processor::process() {
     case Commit::after: return take_steps({&P::work, &P::halfway, &P::commit_offset});
     case Commit::transaction:
       return take_steps({&P::begin_transaction, &P::work, &P::halfway, &P::commit_transaction});
+    case Commit::automatic: return take_steps({&P::work, &P::halfway});
   }
 }
 
@@ -79,20 +93,45 @@ void Processor::take_steps(std::vector<Step> steps) {
   (this->*first)([this, steps] { take_steps(steps); });
 }
 
-void Processor::halfway(const Task& next) { hooks_.reach(Point::halfway, value_of(record_), next); }
+void Processor::halfway(const Task& next) { hooks_.reach(Point::halfway, label_of(record_), next); }
 
 void Processor::begin_transaction(const Task& next) {
   unless_failed(next)(producer_.begin_transaction());
 }
 
-// (2) The charge is outside Kafka. No abort takes it back, and a successor asks for it again.
+// (2) The charge and the row are outside Kafka. No abort takes them back, and a successor does them
+// again.
 void Processor::work(const Task& next) {
-  const Task produce = [this, next] {
-    producer_.send(transform(record_, options_.output), [this, next](const Delivery& delivery) {
-      unless_failed(next)({delivery.error});
-    });
-  };
-  payments_ ? payments_->charge(record_, produce) : produce();
+  if (hooks_.is_poison(record_)) return handle_poison(next);
+  const Task write = [this, next] { database_ ? save(next) : produce(options_.output, next); };
+  payments_ ? payments_->charge(record_, write) : write();
+}
+
+// A retry would fail in the same way. An offset says that all before it is done, so it can get past
+// this record only by leaving it out.
+void Processor::handle_poison(const Task& next) {
+  runtime_.events.emit(
+      PoisonMet{label_of(record_), options_.tolerates_poison, options_.dead_letters});
+  if (!options_.tolerates_poison) return stop(ErrorCode::invalid_record);
+  produce(options_.dead_letters, next);
+}
+
+// Without an outbox these are two writes, and nothing remembers the second if a crash prevents it.
+void Processor::save(const Task& next) {
+  const DatabaseRow row{record_.key, record_.value};
+  outbox_ ? outbox_->save(row) : database_->save(row);
+  hooks_.reach(Point::saved, label_of(record_), [this, next] {
+    if (!outbox_) return produce(options_.output, next);
+    outbox_->relay();
+    next();
+  });
+}
+
+void Processor::produce(const std::string& topic, const Task& next) {
+  if (topic.empty()) return next();
+  const Task sent = [this, next] { hooks_.reach(Point::sent, label_of(record_), next); };
+  producer_.send(transform(record_, topic),
+                 [this, sent](const Delivery& delivery) { unless_failed(sent)({delivery.error}); });
 }
 
 void Processor::commit_offset(const Task& next) {
@@ -110,6 +149,8 @@ void Processor::commit_transaction(const Task& next) {
 }
 
 void Processor::finish() {
+  // Work that needs no answer would otherwise go through all the waiting records in one call.
+  if (!waiting_.empty()) return backoff_.start(0s, [this] { take_next(); });
   state_ = State::idle;
   on_closed_ ? close(on_closed_) : poll();
 }
@@ -132,10 +173,13 @@ void Processor::recover(TransactionResult failure) {
 
 void Processor::abandon(ErrorCode error) {
   hooks_.note_error(error);
-  runtime_.events.emit(WorkAbandoned{value_of(record_), error, options_.rewind});
+  runtime_.events.emit(WorkAbandoned{label_of(record_), error, options_.rewind});
   // poll() moved the consumer past the record, and no abort moves it back. Unless this does, the
   // next commit covers a record that was never done.
-  if (options_.rewind) consumer_.seek_to_committed();
+  if (options_.rewind) {
+    consumer_.seek_to_committed();
+    waiting_.clear();
+  }
   backoff_.start(1s, [this] { finish(); });
 }
 
@@ -152,6 +196,10 @@ void Processor::close(Task on_closed) {
   if (state_ == State::busy) return;
   state_ = State::stopped;
   consumer_.close(on_closed_);
+}
+
+bool Processor::busy() const {
+  return state_ == State::busy || !joined_ || (outbox_ && outbox_->busy());
 }
 
 bool Processor::ready() const {

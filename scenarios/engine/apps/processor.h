@@ -5,39 +5,47 @@
 //   before        commit, [halfway], work     the successor skips the record: at most once
 //   after         work, [halfway], commit     the successor repeats it: at least once
 //   transaction   work, [halfway], commit     the output counts only with the commit: exactly once
+//   auto          work, [halfway]             polling goes on, and commits what is not done yet
 //
-// The transaction covers what is written to Kafka. It does not cover the call to the service.
+// The transaction covers what is written to Kafka. It does not cover the service or the database.
 //
 // Invariant: with `transaction`, a record's output and its offset are committed together or not at
 //            all.
 // In Kafka:  the consume-transform-produce loop, as in Kafka Streams' exactly_once_v2.
-// Lessons:   commit-order, slow-consumer, consume-transform-produce, abort-without-rewind.
+// Lessons:   commit-order, slow-consumer, consume-transform-produce, abort-without-rewind,
+//            auto-commit, poison-pill, dual-write.
 #pragma once
 
-#include "scenarios/engine/apps/application.h"
+#include <deque>
+
+#include "scenarios/engine/apps/outbox.h"
 #include "scenarios/engine/apps/payment_client.h"
 
 namespace minikafka {
 
 class Processor final : public Application {
  public:
-  enum class Commit : std::uint8_t { before, after, transaction };
+  enum class Commit : std::uint8_t { before, after, transaction, automatic };
   struct Options {
     std::string input;
-    std::string output;
+    std::string output;  // Empty if it writes only to its database.
     Commit commit = Commit::after;
     bool rewind = true;
-    Settings consumer;  // With max.poll.records=1, and no automatic commits.
+    Settings consumer;  // With max.poll.records=1.
     Settings producer;
     std::optional<PaymentClient::Options> payments;
+    std::optional<DatabaseClient::Options> database;
+    bool outbox = false;
+    bool tolerates_poison = false;
+    std::string dead_letters;  // A topic, or empty.
   };
 
   Processor(Runtime runtime, ApplicationHooks& hooks, Options options);
 
   [[nodiscard]] bool ready() const override;
-  [[nodiscard]] bool busy() const override { return state_ == State::busy || !joined_; }
+  [[nodiscard]] bool busy() const override;
   [[nodiscard]] std::optional<Positions> positions() const override;
-  // Finishes the current record, and leaves the group.
+  // Finishes the records that it has, and leaves the group.
   void close(Task on_closed) override;
 
  private:
@@ -45,6 +53,7 @@ class Processor final : public Application {
 
   void subscribe();
   void poll();
+  void take_next();
   void process();
 
   // A step calls `next` once it has succeeded.
@@ -52,6 +61,9 @@ class Processor final : public Application {
   void take_steps(std::vector<Step> steps);
   void begin_transaction(const Task& next);
   void work(const Task& next);
+  void handle_poison(const Task& next);
+  void save(const Task& next);
+  void produce(const std::string& topic, const Task& next);
   void halfway(const Task& next);
   void commit_offset(const Task& next);
   void commit_transaction(const Task& next);
@@ -69,6 +81,9 @@ class Processor final : public Application {
   ConsumerCore consumer_;
   ProducerCore producer_;
   std::optional<PaymentClient> payments_;
+  std::optional<DatabaseClient> database_;
+  std::optional<Outbox> outbox_;
+  std::deque<ConsumerRecord> waiting_;  // Polled, and not begun.
   State state_ = State::busy;
   bool joined_ = false;
   ConsumerRecord record_;  // The current one,

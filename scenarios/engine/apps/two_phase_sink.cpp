@@ -105,7 +105,7 @@ class FileSink final : public TwoPhaseSink {
 
   void write(const ProducerRecord& record) override {
     std::ostringstream line;
-    line << std::quoted(record.value.value_or("null")) << '\n';
+    line << std::quoted(label_of(record)) << '\n';
     file_->append(line.str());
   }
 
@@ -139,7 +139,83 @@ class FileSink final : public TwoPhaseSink {
   std::unique_ptr<File> file_;
 };
 
+// On a database's prepared transactions. They have no timeout, and their names are the handles.
+class DatabaseSink final : public TwoPhaseSink {
+ public:
+  DatabaseSink(DatabaseClient database, std::string job)
+      : database_(std::move(database)), job_(std::move(job)) {}
+
+  [[nodiscard]] std::string name(std::int64_t number) const override {
+    return "transaction " + id(number);
+  }
+  [[nodiscard]] std::string handle() const override { return ""; }
+
+  void begin(std::int64_t number, const OnDone& on_done) override {
+    number_ = number;
+    database_.execute({Verb::begin});
+    on_done(ErrorCode::none);
+  }
+
+  void write(const ProducerRecord& record) override { database_.save({record.key, record.value}); }
+
+  void pre_commit(const OnDone& on_done) override {
+    const bool prepared = database_.execute({Verb::prepare, id(number_)});
+    on_done(prepared ? ErrorCode::none : ErrorCode::invalid_txn_state);
+  }
+
+  // If there is no such transaction, an earlier run has committed it.
+  void commit(std::int64_t number, const std::string& /*handle*/, const OnDone& on_done) override {
+    database_.execute({Verb::commit_prepared, id(number)});
+    on_done(ErrorCode::none);
+  }
+
+  // Without this, a transaction that no checkpoint holds would stay prepared for ever.
+  void abort(std::int64_t number, const OnDone& on_done) override {
+    database_.execute({Verb::rollback_prepared, id(number)});
+    on_done(ErrorCode::none);
+  }
+
+ private:
+  using Verb = Statement::Verb;
+
+  [[nodiscard]] std::string id(std::int64_t number) const {
+    return fmt::format("{}-{}", job_, number);
+  }
+
+  DatabaseClient database_;
+  std::string job_;
+  std::int64_t number_ = 0;
+};
+
+// With no second phase, what was written since the last checkpoint stays, and is written again.
+class PlainSink final : public TwoPhaseSink {
+ public:
+  explicit PlainSink(DatabaseClient database) : database_(std::move(database)) {}
+
+  [[nodiscard]] std::string name(std::int64_t /*number*/) const override { return ""; }
+  [[nodiscard]] std::string handle() const override { return ""; }
+  void begin(std::int64_t /*number*/, const OnDone& on_done) override { on_done(ErrorCode::none); }
+  void write(const ProducerRecord& record) override { database_.save({record.key, record.value}); }
+  void pre_commit(const OnDone& on_done) override { on_done(ErrorCode::none); }
+  void commit(std::int64_t /*number*/, const std::string& /*handle*/,
+              const OnDone& on_done) override {
+    on_done(ErrorCode::none);
+  }
+  void abort(std::int64_t /*number*/, const OnDone& on_done) override { on_done(ErrorCode::none); }
+
+ private:
+  DatabaseClient database_;
+};
+
 }  // namespace
+
+std::unique_ptr<TwoPhaseSink> make_database_sink(DatabaseClient database, std::string job) {
+  return std::make_unique<DatabaseSink>(std::move(database), std::move(job));
+}
+
+std::unique_ptr<TwoPhaseSink> make_plain_sink(DatabaseClient database) {
+  return std::make_unique<PlainSink>(std::move(database));
+}
 
 std::unique_ptr<TwoPhaseSink> make_kafka_sink(Runtime runtime, Settings producer) {
   return std::make_unique<KafkaSink>(runtime, std::move(producer));

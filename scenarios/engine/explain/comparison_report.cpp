@@ -45,6 +45,7 @@ std::string read_cell(const RecordVerdict& record, const NodeName& consumer) {
   const auto reading = std::ranges::find(record.readings, consumer, &Reading::consumer);
   if (reading != record.readings.end() && reading->skipped) return "skipped";
   if (reading == record.readings.end() || reading->times == 0) return "not read";
+  if (!reading->overtook.empty()) return "read before " + name_values({reading->overtook});
   return reading->times == 1 ? "read" : fmt::format("read x{}", reading->times);
 }
 

@@ -26,7 +26,8 @@ std::set<NodeName> readers_in_trouble(const RecordVerdict& record) {
     const auto reading = std::ranges::find(record.readings, reader, &Reading::consumer);
     const bool in_trouble =
         reading != record.readings.end()
-            ? reading->skipped || (is_due && reading->times_in_group != 1)
+            ? reading->skipped || !reading->overtook.empty() ||
+                  (is_due && reading->times_in_group != 1)
             : std::ranges::any_of(record.outputs, [&](const Arrivals& output) {
                 return output.skipped || output.repeated || (is_due && is_not_once(output));
               });
@@ -48,7 +49,7 @@ bool is_harmed(const RecordVerdict& record) {
 bool fares_the_same(const RecordVerdict& one, const RecordVerdict& other) {
   const auto verdict = [](const RecordVerdict& record) {
     return std::tuple(record.fate, record.reordered, record.torn, record.skipped_in(),
-                      record.repeated_in(), is_harmed(record));
+                      record.repeated_in(), record.early_reading() != nullptr, is_harmed(record));
   };
   if (verdict(one) != verdict(other)) return false;
   if (is_harmed(one)) return true;

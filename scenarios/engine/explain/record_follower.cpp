@@ -15,7 +15,7 @@
 namespace minikafka {
 namespace {
 
-// To be reordered or torn takes two records. Empty if there is no other.
+// To be reordered, torn or read too early takes two records. Empty if there is no other.
 std::string partner_of(const Verdict& verdict, const RecordVerdict& record) {
   for (const SendOutcome& send : record.sends) {
     if (!record.torn || !send.transaction) continue;
@@ -23,6 +23,7 @@ std::string partner_of(const Verdict& verdict, const RecordVerdict& record) {
       if (verdict.records[place].fate != record.fate) return verdict.records[place].label;
     }
   }
+  if (const Reading* early = record.early_reading()) return early->overtook;
   const auto log = verdict.logs.find({record.topic, record.sends.front().partition});
   if (!record.reordered || log == verdict.logs.end() || !log->second) return "";
   const Labels& labels = *log->second;
@@ -98,6 +99,9 @@ Part RecordFollower::follow(const Event& event, const Labels& named) {
     if (record_.torn) undecided_[Batch(appended->batch).producer_id()] = Part::own;
     return Part::own;
   }
+  if (event.is<RecordsConsumed>() && contains(named, partner_) && readers_.contains(event.node)) {
+    return Part::own;
+  }
   if (const std::optional<Part> part = of_transaction(event)) return *part;
   // Of what happens to other records, only a failure can matter: it may keep this one waiting.
   if (!named.empty()) {
@@ -144,7 +148,8 @@ Part RecordFollower::part_in(const std::string& topic) const {
   };
   const bool matters =
       topic == record_.topic
-          ? has_trouble_in_log(record_) || (readers_.empty() && record_.outputs.empty()) ||
+          ? has_trouble_in_log(record_) || !partner_.empty() ||
+                (readers_.empty() && record_.outputs.empty()) ||
                 std::ranges::any_of(record_.reads, has_missed_it)
           : !has_trouble(record_) || std::ranges::any_of(record_.outputs, is_wrong);
   return matters ? Part::own : Part::routine;

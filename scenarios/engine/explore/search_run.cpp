@@ -98,7 +98,7 @@ void SearchRun::account_for(const Line& line) {
   } else if (const auto* client = line.as<action::AddClient>()) {
     nodes_.push_back(client->name);
   } else if (const auto* application = line.as<action::AddApplication>()) {
-    nodes_.push_back(application->name);
+    if (application->role != Role::database) nodes_.push_back(application->name);
   } else if (const auto* fault = line.as<action::NodeFault>()) {
     if (fault->kind == Kind::power_off) invariants_.note_power_loss();
     if (!contains(std::array{Kind::start, Kind::resume, Kind::sync}, fault->kind)) {

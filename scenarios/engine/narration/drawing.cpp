@@ -47,6 +47,7 @@ bool diverges(const Snapshot::Partition& partition) {
 // mark.
 std::string cell_text(const ListedRecord& record) {
   std::string label = shorten(printable(record.label), 12);
+  if (record.key && !record.tombstone) label = shorten(printable(*record.key), 8) + ":" + label;
   switch (record.status) {
     case TransactionStatus::commit_marker:
     case TransactionStatus::abort_marker: return "<" + label + ">";
@@ -58,12 +59,17 @@ std::string cell_text(const ListedRecord& record) {
 
 std::string legend(const Snapshot& snapshot) {
   std::set<TransactionStatus> drawn;
+  bool keyed = false;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
     for (const Snapshot::Replica& replica : partition.replicas) {
-      for (const ListedRecord& record : replica.tail) drawn.insert(record.status);
+      for (const ListedRecord& record : replica.tail) {
+        drawn.insert(record.status);
+        keyed = keyed || record.key;
+      }
     }
   }
   std::vector<std::string> keys;
+  if (keyed) keys.emplace_back("key:value");
   if (drawn.contains(TransactionStatus::open)) keys.emplace_back("X?: in an open transaction");
   if (drawn.contains(TransactionStatus::aborted)) keys.emplace_back("(X): aborted");
   if (drawn.lower_bound(TransactionStatus::commit_marker) != drawn.end()) {

@@ -30,7 +30,7 @@ void KnownLogs::learn(const Event& event) {
       RecordReader reader(batch);
       while (const RecordView* record = reader.next()) {
         put(records, record->offset,
-            batch.is_control() ? marker_name : record->value.value_or("null"));
+            batch.is_control() ? std::string(marker_name) : label_of(*record));
       }
     }
   };
@@ -227,7 +227,9 @@ bool EventFilter::is_outside_focus(const Event& event) const {
     if (event.is<BatchAcked, ProducerIdAssigned, TransactionEndRequested>()) return true;
     const bool of_sink = event.is<ProducerInitialized, TransactionBegun, TransactionAdopted,
                                   TransactionEndReported, TransactionFailed>();
-    if (of_sink && own->second == Role::job) return true;
+    const auto* run = event.as<StatementRun>();
+    const bool begins = run != nullptr && run->statement.verb == Statement::Verb::begin;
+    if ((of_sink || begins) && own->second == Role::job) return true;
   }
   if (focus_.on_replication) return false;
   if (const auto* sent = event.as<BatchSent>()) return sent->reason != SendReason::retry;

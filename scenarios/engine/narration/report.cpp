@@ -78,6 +78,10 @@ json::value to_json(const std::vector<Item>& items) {
 json::value to_json(const RecordVerdict& record) {
   json::object reads;
   for (const auto& [consumer, times] : record.reads) reads[consumer] = times;
+  json::object overtook;
+  for (const Reading& reading : record.readings) {
+    if (!reading.overtook.empty()) overtook[reading.consumer] = reading.overtook;
+  }
   json::object outputs;
   json::object effects;
   for (const Arrivals& output : record.outputs) {
@@ -95,7 +99,9 @@ json::value to_json(const RecordVerdict& record) {
                       {"outputs", std::move(outputs)},
                       {"effects", std::move(effects)},
                       {"skipped", to_json(record.skipped_in())},
-                      {"repeated", to_json(record.repeated_in())}};
+                      {"repeated", to_json(record.repeated_in())},
+                      {"key", record.key ? to_json(*record.key) : nullptr},
+                      {"overtook", std::move(overtook)}};
 }
 
 }  // namespace

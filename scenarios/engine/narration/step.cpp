@@ -80,11 +80,16 @@ Terms producer_terms(KeyValues settings) {
 Terms application_terms(const action::AddApplication& application) {
   KeyValues settings = application.settings;
   if (application.role == Role::service) return with_settings({Term{"takes payments"}}, settings);
-  const std::string option = application.role == Role::job ? "sink" : "commit";
+  if (application.role == Role::database) return with_settings({Term{"keeps rows"}}, settings);
+  const std::string option = application.role != Role::job  ? "commit"
+                             : application.database.empty() ? "sink"
+                                                            : "prepare";
   settings.erase(option);
   Terms terms{Term{"reads " + application.input}};
   if (!application.service.empty()) terms.push_back({"calls " + application.service});
-  terms.push_back({"writes " + application.output});
+  for (const std::string& place : {application.database, application.output}) {
+    if (!place.empty()) terms.push_back({"writes " + place});
+  }
   terms.push_back({fmt::format("{}={}", option, option_of(application, option)), option});
   return with_settings(terms, settings);
 }
@@ -157,6 +162,14 @@ std::optional<Step> step_of(const Line& line, Duration time) {
     const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
     return Step{time, send->producer, "is asked to send " + name_values(send->labels) + pace};
   }
+  if (const auto* more = line.as<action::AddPartitions>()) {
+    return Step{time, "script",
+                fmt::format("adds partitions to {}, so that it has {}", more->topic, more->total)};
+  }
+  if (const auto* poison = line.as<action::Poison>()) {
+    return Step{time, poison->processor,
+                "will never be able to handle " + name_values(poison->labels), true};
+  }
   if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
     return Step{time, flush->producer, "is asked to flush and close"};
   }
@@ -187,6 +200,7 @@ Focus focus_of(const Script& script) {
     if (const auto* topic = line.as<action::CreateTopic>()) {
       partitions += topic->partitions.value_or(by_default);
     }
+    if (const auto* more = line.as<action::AddPartitions>()) partitions += more->total;
     if (const auto* application = line.as<action::AddApplication>()) {
       focus.applications[application->name] = application->role;
     }

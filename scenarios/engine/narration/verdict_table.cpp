@@ -39,6 +39,7 @@ std::string fate_meaning(const RecordVerdict& record) {
     case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
     case Fate::expired: return "expired. It was in the log until retention deleted it.";
     case Fate::compacted:
+      if (record.tombstone) return "compacted. Compaction keeps a tombstone only for a while.";
       return "compacted. It was in the log until a later record with its key replaced it.";
     case Fate::stored: break;
   }
@@ -131,6 +132,9 @@ std::string reads_text(const RecordVerdict& record) {
   }
   for (const Reading& reading : record.readings) {
     if (reading.skipped) readers.push_back(reading.consumer + " skipped");
+    if (reading.overtook.empty()) continue;
+    std::ranges::replace(readers, reading.consumer,
+                         reading.consumer + " before " + name_values({reading.overtook}));
   }
   return readers.empty() ? "-" : join(readers, ", ");
 }
@@ -229,7 +233,13 @@ void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns
   const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
   std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
                                  copies_text(record), fate_text(record)};
-  if (std::ranges::any_of(record.readings, &Reading::skipped)) surprising.push_back(cells.size());
+  if (row.labels.size() == 1 && record.key && !record.tombstone) {
+    cells[VerdictTable::record_column] += " (key " + name_values({*record.key}) + ")";
+  }
+  if (std::ranges::any_of(record.readings, &Reading::skipped) ||
+      record.early_reading() != nullptr) {
+    surprising.push_back(cells.size());
+  }
   if (consumed) cells.push_back(printable(reads_text(record)));
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
@@ -240,6 +250,7 @@ void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns
     cells.push_back(found ? times_text(*output) : "-");
   }
   add(std::move(cells), std::move(surprising));
+  table.rows.back().single = row.labels.size() == 1;
   for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
     add({"", "(again)", sends[again]}, {});
   }
@@ -285,6 +296,12 @@ std::string meaning(const RecordVerdict& record) {
     texts.emplace_back(
         "torn: its transaction committed in part, or although the producer did not ask for that.");
   }
+  if (const Reading* early = record.early_reading()) {
+    texts.push_back(fmt::format(
+        "read too early. {} has read it before {}, which was sent earlier with the same key, to "
+        "another partition.",
+        early->consumer, name_values({early->overtook})));
+  }
   texts.insert(texts.end(), {repetition_meaning(record), skipping_meaning(record)});
   std::erase(texts, "");
   return join(texts, " It is also ");
@@ -292,7 +309,8 @@ std::string meaning(const RecordVerdict& record) {
 
 bool is_surprise(const RecordVerdict& record) {
   return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
-         record.torn || !record.skipped_in().empty() || !record.repeated_in().empty();
+         record.torn || !record.skipped_in().empty() || !record.repeated_in().empty() ||
+         record.early_reading() != nullptr;
 }
 
 VerdictTable verdict_table(const Verdict& verdict) {

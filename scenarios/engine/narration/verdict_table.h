@@ -19,6 +19,7 @@ struct VerdictTable {
     const RecordVerdict* record = nullptr;  // The first of those that the row stands for.
     bool surprise = false;
     std::vector<std::size_t> surprising_cells;
+    bool single = false;  // It stands for that record alone.
   };
   static constexpr std::size_t record_column = 1;
   static constexpr std::size_t fate_column = 4;

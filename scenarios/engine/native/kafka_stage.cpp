@@ -239,6 +239,7 @@ class KafkaStage final : public ChildStage {
         {"transaction.state.log.num.partitions", "3"},
         {"transaction.state.log.replication.factor", replicas},
         {"transaction.state.log.min.isr", std::to_string(std::min(broker_count(), 2))},
+        {"log.initial.task.delay.ms", "1000"},  // Or retention would begin only after 30 seconds.
         {"log.cleaner.dedupe.buffer.size", "2097152"},
     };
   }

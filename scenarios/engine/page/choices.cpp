@@ -67,7 +67,7 @@ std::vector<std::string> topics_behind(const Question& question, const Script& s
       std::string source;
       if (client != nullptr && client->name == name) source = client->topic;
       if (added != nullptr &&
-          contains(std::array{added->name, added->output, added->service}, name)) {
+          contains(std::array{added->name, added->output, added->service, added->database}, name)) {
         source = added->input;
       }
       if (!source.empty() && !contains(topics, source)) topics.push_back(source);
@@ -257,18 +257,21 @@ Ballot Ballots::at(int line) const {
     case Asked::isr:
     case Asked::elr: choices = brokers(question); break;
     case Asked::offset:
+    case Asked::committed:
+    case Asked::lag:
     case Asked::requests:
     case Asked::high_watermark:
     case Asked::last_stable_offset:
       choices = numbers_around(predictions);
-      if (question.about == Asked::offset) choices.push_back({"none"});
+      if (question.about == Asked::offset || question.about == Asked::committed)
+        choices.push_back({"none"});
       break;
     case Asked::log:
     case Asked::read:
     case Asked::output: {
       const Labels all = records_for(question, answers);
       if (all.size() <= most_records_listed) {
-        choices = lists_around(all, answers, question.about == Asked::log);
+        choices = lists_around(all, answers, question.about != Asked::output);
         break;
       }
       for (const std::size_t length : {all.size() - 1, all.size(), all.size() + 1}) {

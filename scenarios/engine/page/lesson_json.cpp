@@ -322,13 +322,12 @@ json::value message_json(const RecordedFrame& frame, const RunSummary& summary) 
 json::value verdict_json(const Run& run, const VerdictTable& table) {
   json::array rows;
   for (const VerdictTable::Row& row : table.rows) {
-    rows.push_back(json::object{
-        {"cells", texts_json(row.cells)},
-        {"label", label_json(row.record->label)},
-        {"single", row.cells[VerdictTable::record_column] == name_values({row.record->label})},
-        {"surprise", row.surprise},
-        {"surprising_cells",
-         json::array(row.surprising_cells.begin(), row.surprising_cells.end())}});
+    rows.push_back(json::object{{"cells", texts_json(row.cells)},
+                                {"label", label_json(row.record->label)},
+                                {"single", row.single},
+                                {"surprise", row.surprise},
+                                {"surprising_cells", json::array(row.surprising_cells.begin(),
+                                                                 row.surprising_cells.end())}});
   }
   std::vector<std::string> failures;
   for (const Check& check : run.checks) {

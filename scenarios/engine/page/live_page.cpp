@@ -73,7 +73,7 @@ class BackwardReader {
     RecordReader reader(batch);
     while (const RecordView* record = reader.next()) {
       if (skip-- > 0) continue;
-      const std::string label(record->value.value_or("null").substr(0, longest_label));
+      const std::string label = label_of(*record).substr(0, longest_label);
       place = tail.records.insert(place, {record->offset, batch.leader_epoch(), label, status}) + 1;
     }
   }

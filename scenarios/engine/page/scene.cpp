@@ -95,6 +95,7 @@ json::value cell_json(const ListedRecord& record) {
                              "aborted", "commit", "abort"};  // For each TransactionStatus.
   return json::object{{"offset", record.offset.value},
                       {"text", label_json(record.label)},
+                      {"key", label_json(record.tombstone ? "" : record.key.value_or(""))},
                       {"epoch", record.epoch.value},
                       {"sequence", record.sequence.value},
                       {"mark", marks.at(static_cast<int>(record.status))}};

@@ -24,7 +24,8 @@ const std::vector<std::pair<std::string, std::string>> first_shelves{
     {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
     {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
     {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
-    {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"}};
+    {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"},
+    {"database", "rows"}};
 
 // A Produce request shows its records. Any other frame shows the name of its API.
 Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
@@ -98,6 +99,7 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
     apply_groups(*event);
     apply_payments(*event);
     apply_job(*event);
+    apply_database(*event);
     for (Arrow& arrow : arrows) {
       if (arrow.from == from_leader) arrow.from = leader_in(cluster, arrow.partition);
     }
@@ -164,6 +166,7 @@ void SceneTracker::take_down(Card& affected) {
     return badge.first != "fenced" && badge.first != "checkpoint";
   });
   wipe_memory(affected);
+  sessions_.erase(affected.name);
   for (auto& [partition, readers] : scene.readers) readers.erase({false, affected.name});
   std::erase_if(scene.held, [&](const Arrow& frame) {
     return frame.from == affected.name && frame.is_response;
@@ -429,6 +432,39 @@ void SceneTracker::apply_payments(const Event& event) {
   } else if (const auto* stopped = event.as<ApplicationStopped>()) {
     card(event.node).badges["life"] = {"stopped"};
     card(event.node).badges["transaction"] = error_badge(stopped->error);
+  }
+}
+
+// The card shows a copy of the database, which is given the same statements.
+void SceneTracker::apply_database(const Event& event) {
+  const auto* run = event.as<StatementRun>();
+  if (run == nullptr) return;
+  const Statement& statement = run->statement;
+  Database& database = databases_[run->database];
+  database.execute(sessions_[event.node], statement);
+  constexpr std::array verbs{"begin",  "insert",  "upsert", "delete",
+                             "commit", "prepare", "commit", "roll back"};
+  arrows.push_back(
+      {event.node, run->database, verbs.at(static_cast<int>(statement.verb)), run->records()});
+
+  Card& shown = card(run->database);
+  Shelf& rows = shown.shelf("rows");
+  for (const DatabaseRow& row :
+       std::span(database.rows(run->database)).subspan(rows.items().size())) {
+    rows.put(Item{label_of(row), rows.has(label_of(row)) ? "again" : ""});
+  }
+  if (statement.verb >= Statement::Verb::prepare) {
+    shown.show("prepared").clear();
+    for (const auto& [name, writes] : database.prepared()) {
+      for (const Statement& write : writes) shown.shelf("prepared").put(Item{label_of(write.row)});
+    }
+  } else if (!run->records().empty() && statement.name != run->database) {
+    shown.show(statement.name);
+  }
+  for (Shelf& outbox : shown.shelves) {
+    if (!outbox.name.starts_with(outbox_table(""))) continue;
+    outbox.clear();
+    for (const DatabaseRow& row : database.rows(outbox.name)) outbox.put(Item{label_of(row)});
   }
 }
 

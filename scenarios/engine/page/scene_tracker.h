@@ -39,6 +39,7 @@ class SceneTracker {
   void set_row(const NodeName& coordinator, const std::string& id,
                const std::vector<std::string>& facts);
   void apply_payments(const Event& event);
+  void apply_database(const Event& event);
   void apply_job(const Event& event);
 
   // A node that no line has introduced gets a card that nobody sees.
@@ -47,6 +48,8 @@ class SceneTracker {
   Card unseen_card_;
   std::vector<NodeName> stopping_;
   std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
+  std::map<NodeName, Database> databases_;
+  std::map<NodeName, Database::Session> sessions_;
   NodeName last_to_charge_;
   std::map<std::pair<NodeName, std::string>, std::string> balances_;  // By service and account.
   std::map<std::string, Labels> sink_records_;                        // By transaction.

@@ -53,6 +53,7 @@ struct RunContext {
 // In setup_actions.cpp.
 void perform(RunContext& run, const action::Launch& launch);
 void perform(RunContext& run, const action::CreateTopic& topic);
+void perform(RunContext& run, const action::AddPartitions& more);
 void perform(RunContext& run, const action::AddClient& declared);
 void perform(RunContext& run, const action::AddApplication& declared);
 
@@ -61,6 +62,7 @@ void perform(RunContext& run, const action::NodeFault& fault);
 void perform(RunContext& run, const action::FaultAtPoint& fault);
 void perform(RunContext& run, const action::Cut& cut);
 void perform(RunContext& run, const action::Delay& delay);
+void perform(RunContext& run, const action::Poison& poison);
 void perform(RunContext& run, const action::Heal& heal);
 void perform(RunContext& run, const action::Arm& arm);
 void perform(RunContext& run, const action::Release& release);

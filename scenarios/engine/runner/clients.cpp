@@ -141,15 +141,21 @@ void ScriptedProducer::continue_paced(std::list<PacedSend>::iterator paced) {
 }
 
 void ScriptedProducer::hand_over(const action::Send& line, const std::string& label) {
+  ProducerRecord record{.topic = line.topic, .key = line.key, .partition = line.partition};
+  if (!line.tombstone) record.value = label;
+  hand_over(record, line.resends);
+}
+
+void ScriptedProducer::hand_over(const ProducerRecord& record, int resends) {
   ++awaited_;
   // After a commit or an abort has failed, the producer refuses records. They are no part of it.
   const bool open = transaction_ && transaction_->told == Ending::open;
-  OnDelivery note = history_.note_send(name_, line.topic, label, open ? transaction_ : nullptr);
-  core_->send({.topic = line.topic, .key = line.key, .value = label, .partition = line.partition},
-              [this, note = std::move(note)](const Delivery& delivery) {
-                --awaited_;
-                note(delivery);
-              });
+  OnDelivery note = history_.note_send(name_, record, open ? transaction_ : nullptr);
+  core_->send(record, [this, record, resends, note = std::move(note)](const Delivery& delivery) {
+    --awaited_;
+    note(delivery);
+    if (delivery.error != ErrorCode::none && resends > 0) hand_over(record, resends - 1);
+  });
 }
 
 bool ScriptedProducer::has_lines_left() const {
@@ -213,7 +219,7 @@ void ScriptedConsumer::poll() {
     failing_ = false;
     history_.read[name_].reach(record.partition, record.offset, true);
     history_.read[name_].records.add(
-        {Offset(record.offset), LeaderEpoch{}, short_label(record.value.value_or("null"))});
+        {Offset(record.offset), LeaderEpoch{}, short_label(label_of(record))});
   }
 }
 
@@ -240,7 +246,8 @@ ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage&
   } else {
     history_.read[name_].topic = declared_.input;
     history_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
-    history_.flows[name_] = {declared_.input, declared_.output, declared_.service};
+    history_.flows[name_] = {declared_.input, declared_.output, declared_.service,
+                             declared_.database};
   }
 }
 
@@ -265,6 +272,11 @@ Settings ScriptedApplication::settings_for(Scope scope) const {
   return client_settings(scope, name_, client_settings_of(declared_, scope), stage_);
 }
 
+DatabaseClient::Options ScriptedApplication::database_options() {
+  ClientHistory::KeptDatabase& database = history_.databases.at(declared_.database);
+  return {declared_.database, &database, database.upsert};
+}
+
 std::unique_ptr<Application> ScriptedApplication::make_processor() {
   using Commit = Processor::Commit;
   using Key = PaymentClient::Key;
@@ -274,10 +286,15 @@ std::unique_ptr<Application> ScriptedApplication::make_processor() {
                              .output = declared_.output,
                              .commit = commit == "before"  ? Commit::before
                                        : commit == "after" ? Commit::after
+                                       : commit == "auto"  ? Commit::automatic
                                                            : Commit::transaction,
                              .rewind = option_of(declared_, "rewind") == "true",
                              .consumer = settings_for(Scope::consumer),
-                             .producer = settings_for(Scope::producer)};
+                             .producer = settings_for(Scope::producer),
+                             .outbox = option_of(declared_, "outbox") == "true",
+                             .tolerates_poison = option_of(declared_, "errors.tolerance") == "all",
+                             .dead_letters = option_of(declared_, dead_letters_option)};
+  if (!declared_.database.empty()) options.database = database_options();
   if (!declared_.service.empty()) {
     options.payments = {.caller = name_,
                         .service = declared_.service,
@@ -293,6 +310,11 @@ std::unique_ptr<Application> ScriptedApplication::make_processor() {
 
 std::unique_ptr<Application> ScriptedApplication::make_job() {
   const auto make_sink = [this] {
+    if (!declared_.database.empty()) {
+      const DatabaseClient database(host_->runtime(), database_options());
+      return option_of(declared_, "prepare") == "true" ? make_database_sink(database, name_)
+                                                       : make_plain_sink(database);
+    }
     if (option_of(declared_, "sink") == "file") return make_file_sink(disk_, declared_.output);
     return make_kafka_sink(host_->runtime(), settings_for(Scope::producer));
   };
@@ -324,7 +346,8 @@ Activity ScriptedApplication::activity() const {
   if (!positions) return {};
   Activity activity{.busy = application_->busy(), .service = declared_.service};
   activity.reads(declared_.input, client_settings_of(declared_, Scope::consumer), *positions);
-  if (option_of(declared_, "sink") != "file") activity.needs.push_back(declared_.output);
+  if (!declared_.output.empty() && option_of(declared_, "sink") != "file")
+    activity.needs.push_back(declared_.output);
   if (client_settings_of(declared_, Scope::producer).contains("transactional.id")) {
     activity.needs.push_back(transactions_topic_name);
   }
@@ -345,7 +368,7 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
 
 void ScriptedApplication::note_read(const ConsumerRecord& record) {
   history_.read[name_].records.add(
-      {Offset(record.offset), LeaderEpoch{}, short_label(record.value.value_or("null"))});
+      {Offset(record.offset), LeaderEpoch{}, short_label(label_of(record))});
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {

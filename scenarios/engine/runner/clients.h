@@ -10,6 +10,7 @@
 #include "client/producer/producer_core.h"
 #include "common/protocol/coordination.h"
 #include "scenarios/engine/apps/application.h"
+#include "scenarios/engine/apps/database_client.h"
 #include "scenarios/engine/script/script.h"
 #include "scenarios/engine/stages/stage.h"
 #include "scenarios/engine/verdict/client_history.h"
@@ -112,6 +113,7 @@ class ScriptedProducer final : public ScriptedClient {
   void begin();
   bool succeeded(TransactionResult result);
   void hand_over(const action::Send& line, const std::string& label);
+  void hand_over(const ProducerRecord& record, int resends);
   void continue_paced(std::list<PacedSend>::iterator paced);
 
   KeyValues settings_;
@@ -154,6 +156,7 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
   ScriptedApplication(action::AddApplication declared, Stage& stage, ClientHistory& history);
 
   void freeze_at(std::optional<action::FaultAtPoint> fault) { freeze_at_ = std::move(fault); }
+  void poison(const Labels& labels) { poison_.insert(labels.begin(), labels.end()); }
   void checkpoint();
 
   void close(Task on_closed) override { application_->close(std::move(on_closed)); }
@@ -167,8 +170,12 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
   [[nodiscard]] std::unique_ptr<Application> make_job();
   [[nodiscard]] std::unique_ptr<Application> make_service();
   [[nodiscard]] Settings settings_for(Scope scope) const;
+  [[nodiscard]] DatabaseClient::Options database_options();
 
   void reach(Point point, const std::string& value, Task next, std::source_location where) override;
+  bool is_poison(const ConsumerRecord& record) const override {
+    return poison_.contains(label_of(record));
+  }
   void note_read(const ConsumerRecord& record) override;
   void note_error(ErrorCode error) override { history_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
@@ -176,6 +183,7 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
   action::AddApplication declared_;
   Disk& disk_;
   std::optional<action::FaultAtPoint> freeze_at_;
+  std::set<std::string> poison_;
   std::unique_ptr<Application> application_;
   std::optional<Timer> progress_timer_;
 };

@@ -119,6 +119,16 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
       const bool stable = question.about == About::last_stable_offset;
       return value_of(stable ? leader->last_stable_offset : leader->high_watermark);
     }
+    case About::committed:
+    case About::lag: {
+      const std::optional<Offset> committed =
+          observer_.committed(history_.read.at(question.name).group, question.partition);
+      if (!committed) return {};
+      if (question.about == About::committed || !committed->known()) return value_of(*committed);
+      const std::optional<BrokerBelief> leader = observer_.ask_leader(question.partition);
+      if (!leader) return {};
+      return Values{std::to_string(leader->high_watermark - *committed)};
+    }
     case About::requests: {
       const NodeName sender = resolve(question.sender, observer_);
       if (sender.empty()) return {};
@@ -161,10 +171,9 @@ bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) 
            (statement.topic.empty() || statement.topic == entry.first);
   };
   if (std::ranges::any_of(history_.read, is_its_reader)) return true;
-  return std::ranges::any_of(history_.flows, [&](const auto& entry) {
-    const Flow& flow = entry.second;
-    return flow.input == record.topic &&
-           (statement.topic == flow.output || statement.topic == flow.service);
+  return std::ranges::any_of(history_.downstream_of(record.topic), [&](const NodeName& name) {
+    const Flow& flow = history_.flows.at(name);
+    return contains(std::array{flow.output, flow.service, flow.database}, statement.topic);
   });
 }
 
@@ -246,6 +255,9 @@ std::string subject(const Question& question) {
     case About::requests:
       return fmt::format("the number of {} requests", find_api(*question.api_key)->name);
     case About::high_watermark: return fmt::format("the high watermark of {}", question.partition);
+    case About::committed:
+      return fmt::format("the committed offset of {} in {}", question.name, question.partition);
+    case About::lag: return fmt::format("the lag of {} in {}", question.name, question.partition);
     default: return fmt::format("the last stable offset of {}", question.partition);
   }
 }
@@ -320,7 +332,8 @@ std::string Evaluator::describe(const Question& question) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }
   const bool single =
-      contains(std::array{About::leader, About::error, About::offset}, question.about);
+      contains(std::array{About::leader, About::error, About::offset, About::committed, About::lag},
+               question.about);
   return subject(question) + " is " + listed(*found, single ? "none" : "empty");
 }
 

@@ -136,6 +136,11 @@ void perform(RunContext& run, const action::Delay& delay) {
   run.stage.faults().delay(link.from.name, link.to.name, link.latency);
 }
 
+void perform(RunContext& run, const action::Poison& poison) {
+  run.tell(poison);
+  dynamic_cast<ScriptedApplication&>(*run.clients.at(poison.processor)).poison(poison.labels);
+}
+
 void perform(RunContext& run, const action::Heal& heal) {
   run.tell(heal);
   run.stage.faults().heal();

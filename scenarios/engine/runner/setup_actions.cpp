@@ -36,6 +36,22 @@ bool is_served(RunContext& run, const std::string& topic, int partitions) {
   return true;
 }
 
+// Makes a call of the admin client, and waits until the topic has this many partitions that serve.
+void change_topic(RunContext& run, const std::string& topic, int partitions,
+                  const std::function<void(AdminCore&, AdminCore::OnDone)>& call) {
+  const std::unique_ptr<Host> host = run.stage.make_host(runner_name);
+  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, run.stage));
+  std::optional<AdminResult> result;
+  call(admin, [&](const AdminResult& answer) { result = answer; });
+  run.wait_or_give_up([&] { return result.has_value(); }, "no broker has answered");
+  if (result->error != ErrorCode::none) {
+    throw GiveUp{error_name(result->error) + (result->message.empty() ? "" : ": ") +
+                 result->message};
+  }
+  run.wait_or_give_up([&] { return is_served(run, topic, partitions); },
+                      "some brokers do not know the topic yet");
+}
+
 void create_topic(RunContext& run, const action::CreateTopic& topic) {
   const int partitions = topic.partitions.value_or(1);
   if (partitions > script_limits::partitions) {  // They may come from a setting.
@@ -55,18 +71,8 @@ void create_topic(RunContext& run, const action::CreateTopic& topic) {
         {i, topic.replicas.empty() ? place_replicas(i, factor, brokers) : topic.replicas});
   }
   for (const auto& [key, value] : topic.settings) request.configs.push_back({key, value});
-
-  const std::unique_ptr<Host> host = run.stage.make_host(runner_name);
-  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, run.stage));
-  std::optional<AdminResult> result;
-  admin.create_topic(request, [&](const AdminResult& answer) { result = answer; });
-  run.wait_or_give_up([&] { return result.has_value(); }, "no broker has answered");
-  if (result->error != ErrorCode::none) {
-    throw GiveUp{error_name(result->error) + (result->message.empty() ? "" : ": ") +
-                 result->message};
-  }
-  run.wait_or_give_up([&] { return is_served(run, topic.name, partitions); },
-                      "some brokers do not know the topic yet");
+  change_topic(run, topic.name, partitions,
+               [&](AdminCore& admin, auto on_done) { admin.create_topic(request, on_done); });
 }
 
 // Kafka would create its internal topics when they are first needed, and place them at random.
@@ -131,6 +137,21 @@ void perform(RunContext& run, const action::CreateTopic& topic) {
   run.observer.cleaning.watch(topic.name, TopicConfig(topic.settings, run.broker_settings));
 }
 
+void perform(RunContext& run, const action::AddPartitions& more) {
+  const std::optional<PartitionState> first = run.observer.decided({more.topic, 0});
+  if (!first) throw GiveUp{"there is no topic " + more.topic};
+  run.tell(more);
+  const int brokers = static_cast<int>(run.stage.bootstrap_servers().size());
+  const int factor = static_cast<int>(first->replicas.size());
+  std::vector<CreatePartitionsRequest::Assignment> assignments;
+  for (auto i = static_cast<int>(run.observer.partitions(more.topic).size()); i < more.total; ++i) {
+    assignments.push_back({place_replicas(i, factor, brokers)});
+  }
+  change_topic(run, more.topic, more.total, [&](AdminCore& admin, auto on_done) {
+    admin.add_partitions({more.topic, more.total, assignments}, on_done);
+  });
+}
+
 // A live cluster goes on after a line that gave up, and later lines may name its client. So the
 // client exists, though down, before anything can fail.
 void perform(RunContext& run, const action::AddClient& declared) {
@@ -148,11 +169,17 @@ void perform(RunContext& run, const action::AddClient& declared) {
 
 void perform(RunContext& run, const action::AddApplication& declared) {
   run.tell(declared);
+  if (declared.role == Role::database) {
+    run.history.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
+    return;
+  }
   run.clients[declared.name] =
       std::make_unique<ScriptedApplication>(declared, run.stage, run.history);
   if (declared.role != Role::service) {
-    for (const std::string& topic : {declared.input, declared.output}) {
-      if (run.observer.partitions(topic).empty()) throw GiveUp{"there is no topic " + topic};
+    for (const std::string& topic :
+         {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
+      if (!topic.empty() && run.observer.partitions(topic).empty())
+        throw GiveUp{"there is no topic " + topic};
     }
     provide_coordinator(run, declared.name, client_settings_of(declared, Scope::consumer));
     provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));

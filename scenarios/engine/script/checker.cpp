@@ -84,6 +84,10 @@ void Checker::count(const Line& line) {
   if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr) {
     ++size.clients;
   }
+  if (const auto* more = line.as<action::AddPartitions>()) {
+    size.partitions += more->total - (declared_.live ? 0 : declared_.partitions.at(more->topic));
+  }
+  if (const auto* poison = line.as<action::Poison>()) size.labels += std::ssize(poison->labels);
   if (line.as<action::Variant>() != nullptr) ++size.variants;
   if (const auto* wait = line.as<action::Wait>()) size.time += wait->duration;
   if (const auto* wait = line.as<action::WaitUntil>()) size.labels += labels_in(wait->condition);
@@ -114,6 +118,8 @@ void Checker::remember(const Line& line) {
     declared_.default_partitions = launch->default_partitions();
   } else if (const auto* topic = line.as<action::CreateTopic>()) {
     declared_.partitions[topic->name] = topic->partitions.value_or(declared_.default_partitions);
+  } else if (const auto* more = line.as<action::AddPartitions>()) {
+    declared_.partitions[more->topic] = more->total;
   } else if (const auto* client = line.as<action::AddClient>()) {
     declared_.clients[client->name] = {
         client->kind == Scope::producer ? Role::producer : Role::consumer,
@@ -121,9 +127,10 @@ void Checker::remember(const Line& line) {
   } else if (const auto* application = line.as<action::AddApplication>()) {
     declared_.clients[application->name] = {application->role,
                                             application->role == Role::processor};
-    if (application->role == Role::service) return;
-    declared_.inputs.insert(application->input);
-    declared_.outputs.insert(application->output);
+    declared_.outputs.insert({application->output, application->database});
+    declared_.outputs.erase("");
+    if (!application->output.empty())
+      declared_.flows.emplace(application->input, application->output);
   } else if (const auto* at_point = line.as<action::FaultAtPoint>()) {
     NodeState& state = declared_.clients.at(at_point->application).state;
     state = state_after(at_point->kind, state);
@@ -143,7 +150,7 @@ void Checker::remember(const Line& line) {
 std::vector<std::string> Checker::vocabulary() const {
   std::vector<std::string> words = split(
       "controller leader coordinator of from to at with request response until within is has "
-      "not none in on charging",
+      "not none in on and charging",
       ' ');
   for (const auto& more : {condition_words(), point_words(), api_words(),
                            keys_of(declared_.partitions), keys_of(declared_.clients)}) {
@@ -188,6 +195,9 @@ class References {
       check_label(at_point->label);
     }
     if (const auto* ask = line.as<action::Ask>()) check(ask->question);
+    if (const auto* poison = line.as<action::Poison>()) {
+      for (const std::string& label : poison->labels) check_label(label);
+    }
   }
 
  private:

@@ -6,6 +6,8 @@
 #include "broker/base/topic_name.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/records/record.h"
+#include "common/records/summary.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/script.h"
 
@@ -54,7 +56,10 @@ Action topic(Parser& line) {
   if (!line.declared.live && line.declared.partitions.contains(topic.name)) {
     throw InputError("an earlier line creates the topic " + topic.name);
   }
-  if (line.declared.is_service(topic.name)) throw InputError(topic.name + " is a service's name");
+  if (line.declared.is_place(topic.name)) {
+    throw InputError(fmt::format("{} is a {}'s name", topic.name,
+                                 role_word(line.declared.clients.at(topic.name).role)));
+  }
   for (const auto& [key, value] : line.settings()) {
     if (key == "partitions") {
       topic.partitions = static_cast<int>(to_number(key, value, 1, script_limits::partitions));
@@ -73,6 +78,14 @@ Action topic(Parser& line) {
   return topic;
 }
 
+Action partitions(Parser& line) {
+  action::AddPartitions more{line.topic()};
+  const int before = line.declared.live ? 1 : line.declared.partitions.at(more.topic);
+  more.total = static_cast<int>(
+      line.take_number("the new number of partitions", before + 1, script_limits::partitions));
+  return more;
+}
+
 template <Scope kind>
 Action client(Parser& line) {
   action::AddClient client{kind, line.new_client()};
@@ -83,23 +96,38 @@ Action client(Parser& line) {
 
 // The lines that declare an application, and those that only an application understands.
 
-// Applications that fed each other could pass a record round for ever.
+std::set<std::string> topics_fed_by(const std::string& topic, const Declarations& declared) {
+  std::set<std::string> topics{topic};
+  for (std::size_t known = 0; std::exchange(known, topics.size()) < topics.size();) {
+    for (const auto& [from, to] : declared.flows) {
+      if (topics.contains(from)) topics.insert(to);
+    }
+  }
+  return topics;
+}
+
 void take_topics(Parser& line, action::AddApplication& application) {
   application.input = line.topic();
   line.require("to");
-  application.output = line.topic();
-  const bool reads_output =
-      application.input == application.output || line.declared.outputs.contains(application.input);
-  if (reads_output || line.declared.inputs.contains(application.output)) {
-    throw InputError(fmt::format("applications may read {} or write it, but not both",
-                                 reads_output ? application.input : application.output));
+  application.output = line.destination();
+  if (line.declared.is(application.output, Role::service)) {
+    throw InputError(application.output + " is a service; name a topic or a database");
+  }
+  if (line.declared.is(application.output, Role::database)) {
+    application.database = std::exchange(application.output, "");
+    if (application.role != Role::processor || !line.skip("and")) return;
+    application.output = line.topic();
+  }
+  if (topics_fed_by(application.output, line.declared).contains(application.input)) {
+    throw InputError(
+        fmt::format("a record would come back to {}, and go round for ever", application.input));
   }
 }
 
 template <Role role>
 Action declare(Parser& line) {
   action::AddApplication application{role, line.new_client()};
-  if (role != Role::service) {
+  if (role == Role::processor || role == Role::job) {
     take_topics(line, application);
   } else if (line.declared.partitions.contains(application.name)) {
     throw InputError(application.name + " is a topic's name");
@@ -117,7 +145,7 @@ Action checkpoint(Parser& line) { return action::StartCheckpoint{line.running_cl
 
 std::vector<Point> points_of(Role role) {
   switch (role) {
-    case Role::processor: return {Point::read, Point::halfway};
+    case Role::processor: return {Point::read, Point::halfway, Point::saved, Point::sent};
     case Role::job: return {Point::pre_committed, Point::checkpointed};
     case Role::service: return {Point::charged};
     default: return {};
@@ -139,7 +167,7 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   std::vector<std::string> words;
   for (const Point point : points) words.push_back(point_word(point));
   const std::string what =
-      fmt::format("a {}'s point ({})", role_word(role), fmt::join(words, " or "));
+      fmt::format("a {}'s point ({})", role_word(role), fmt::join(words, ", "));
 
   action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)], "",
                                 line_timeout};
@@ -155,7 +183,9 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
 using Call = action::Transact::Call;
 
 Action send(Parser& line) {
-  action::Send send{line.live_client(Role::producer), line.topic(), line.labels()};
+  action::Send send{line.live_client(Role::producer), line.topic()};
+  send.tombstone = line.skip("none");
+  if (!send.tombstone) send.labels = line.labels();
   for (const auto& [key, value] : line.settings()) {
     if (key == "key") {
       send.key = value;
@@ -163,11 +193,18 @@ Action send(Parser& line) {
       send.partition = line.to_partition(send.topic, value);
     } else if (key == "every") {
       send.every = to_duration(value);
+    } else if (key == "resends") {
+      send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
     } else {
       throw InputError("send has no option " + in_quotes(key) +
-                       did_you_mean(key, {"key", "partition", "every"}));
+                       did_you_mean(key, {"key", "partition", "every", "resends"}));
     }
   }
+  if (!send.tombstone) return send;
+  if (!send.key) {
+    throw InputError(R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
+  }
+  send.labels = {label_of(RecordView{*send.key})};
   return send;
 }
 
@@ -273,6 +310,10 @@ Action message_fault(Parser& line) {
   return arm;
 }
 
+Action poison(Parser& line) {
+  return action::Poison{line.client({Role::processor}), line.labels()};
+}
+
 Action heal(Parser& /*line*/) { return action::Heal{}; }
 
 Action release(Parser& line) {
@@ -292,20 +333,23 @@ const ScriptCommands& script_commands() {
        in_files},
       {"topic", "NAME [partitions=N] [replicas=1,2,3 | replication.factor=N] [KEY=VALUE]...",
        "Create a topic.", topic},
+      {"partitions", "TOPIC N", "Add partitions to a topic, so that it has N.", partitions},
       {"producer", "NAME [KEY=VALUE]...", "Start a producer.", client<Scope::producer>},
       {"consumer", "NAME TOPIC [KEY=VALUE]...", "Start a consumer, which polls by itself.",
        client<Scope::consumer>},
 
-      {"processor", "NAME TOPIC to TOPIC [charging SERVICE] [KEY=VALUE]...",
+      {"processor", "NAME TOPIC to TOPIC|DATABASE [and TOPIC] [charging SERVICE] [KEY=VALUE]...",
        "Start an application that reads a record, writes one, and commits.",
        declare<Role::processor>},
-      {"job", "NAME TOPIC to TOPIC [KEY=VALUE]...",
+      {"job", "NAME TOPIC to TOPIC|DATABASE [KEY=VALUE]...",
        "Start a job that commits its output at checkpoints.", declare<Role::job>},
       {"service", "NAME [dedupe=together|apart]", "Start a payment service.",
        declare<Role::service>},
+      {"database", "NAME [upsert=false|true]", "Create a database, for a processor or a job.",
+       declare<Role::database>},
       {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", checkpoint},
 
-      {"send", "PRODUCER TOPIC LABEL... [key=K] [partition=N] [every=DURATION]",
+      {"send", "PRODUCER TOPIC LABEL...|none [key=K] [partition=N] [every=DURATION] [resends=N]",
        "Hand records to a producer, and go on at once.", send},
       {"flush", "PRODUCER", "Wait until each of its records has an outcome.", flush<false>},
       {"close", "PRODUCER", "Flush a producer, and end it.", flush<true>},
@@ -334,6 +378,7 @@ const ScriptCommands& script_commands() {
       {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", cut},
       {"isolate", "NODE...", "Silence between a node and all others.", node_fault<Kind::isolate>},
       {"delay", "NODE to NODE DURATION", "Latency, one way.", delay},
+      {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", poison},
       {"heal", "", "End all cuts, isolations and delays.", heal},
       {"drop", "[N] API request|response [from NODE] [to NODE]",
        "Swallow the next matching frame, and reset its connection.",

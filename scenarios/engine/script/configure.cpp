@@ -52,10 +52,18 @@ bool is_setting(std::string_view key) {
          });
 }
 
+// False for an option that means nothing with this application's outputs.
+bool suits(const action::AddApplication& application, std::string_view key) {
+  if (key == "sink") return application.database.empty();
+  if (key == "prepare") return !application.database.empty();
+  return key != "outbox" || (!application.database.empty() && !application.output.empty());
+}
+
 bool takes(const SettingsOwner& owner, const Override& override) {
   if (!override.who.empty() && override.who != owner.name) return false;
   if (owner.application != nullptr) {
-    return contains(application_setting_names(owner.application->role), override.key);
+    return contains(application_setting_names(owner.application->role), override.key) &&
+           suits(*owner.application, override.key);
   }
   if (override.key == "replication.factor") return owner.scope == Scope::topic;
   // Topics have a compression.type too, but it is theirs only if they are named.
@@ -79,7 +87,7 @@ bool takes(const SettingsOwner& owner, const Override& override) {
     for (const std::string& key : owner.application != nullptr
                                       ? application_setting_names(owner.application->role)
                                       : setting_names(owner.scope)) {
-      keys.push_back(key);
+      if (owner.application == nullptr || suits(*owner.application, key)) keys.push_back(key);
     }
   }
   if (!override.who.empty() && !contains(names, override.who)) {
@@ -203,16 +211,21 @@ namespace {
 struct Option {
   Role role;
   std::string_view name;
-  std::string_view choices;  // The default comes first. With none, it is a number of milliseconds.
+  std::string_view choices;  // The default comes first. With none, it is milliseconds or a name.
 };
 
 constexpr Option options[] = {
-    {Role::processor, "commit", "after|before|transaction"},
+    {Role::processor, "commit", "after|before|transaction|auto"},
     {Role::processor, "rewind", "true|false"},
     {Role::processor, "idempotency.key", "none|stable|fresh"},
+    {Role::processor, "outbox", "false|true"},
+    {Role::processor, "errors.tolerance", "none|all"},
+    {Role::processor, dead_letters_option, ""},
     {Role::job, "sink", "kafka|file"},
+    {Role::job, "prepare", "true|false"},
     {Role::job, "checkpoint.interval.ms", ""},
     {Role::service, "dedupe", "together|apart"},
+    {Role::database, "upsert", "false|true"},
 };
 
 const Option* find_option(std::string_view name) {
@@ -228,11 +241,12 @@ bool is_reserved(Role role, std::string_view name) {
       "transactional.id",      "group.id",
       "group.instance.id",     "session.timeout.ms",
       "heartbeat.interval.ms", "max.poll.interval.ms"};
-  return role == Role::service || contains(by_all, name) ||
+  return role == Role::service || role == Role::database || contains(by_all, name) ||
          (role == Role::job && contains(by_jobs, name));
 }
 
 std::string checked_option(const Option& option, const std::string& value) {
+  if (option.name == dead_letters_option) return value;
   if (option.choices.empty()) {
     return std::to_string(to_number(option.name, value, 0, to_millis(script_limits::time)));
   }
@@ -273,9 +287,24 @@ KeyValues checked_settings(const action::AddApplication& application) {
                                    in_quotes(key),
                                    is_for_clients(key) ? "" : did_you_mean(key, names)));
     }
+    if (!suits(application, key)) {
+      throw InputError(key == "sink"      ? "a job that writes to a database has no other sink"
+                       : key == "prepare" ? "prepare is for a job that writes to a database"
+                                          : "an outbox needs \"to DATABASE and TOPIC\"");
+    }
     if (const Option* option = find_option(key)) value = checked_option(*option, value);
   }
-  if (plain.role == Role::service) return plain.settings;
+  if (plain.input.empty()) return plain.settings;
+  if (option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction") {
+    throw InputError("an outbox is relayed outside any transaction; leave out commit=transaction");
+  }
+  if (option_of(plain, dead_letters_option) == plain.input) {
+    throw InputError("a dead letter would come back to " + plain.input + ", and go round for ever");
+  }
+  if (!option_of(plain, dead_letters_option).empty() &&
+      option_of(plain, "errors.tolerance") == "none") {
+    throw InputError("a processor uses its dead-letter topic only with errors.tolerance=all");
+  }
 
   if (plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction") {
     throw InputError("a processor uses its transactional.id only with commit=transaction");
@@ -294,6 +323,7 @@ KeyValues checked_settings(const action::AddApplication& application) {
 std::string option_of(const action::AddApplication& application, std::string_view name) {
   const auto given = application.settings.find(name);
   if (given != application.settings.end()) return given->second;
+  if (name == dead_letters_option) return "";
   const std::string_view choices = find_option(name)->choices;
   return choices.empty() ? "0" : split(choices, '|').front();
 }
@@ -309,6 +339,7 @@ std::vector<SettingInScript> settings_in_script(Script script) {
     }
     for (const Option& option : options) {
       if (owner.application == nullptr || owner.application->role != option.role) continue;
+      if (!suits(*owner.application, option.name) || option.name == dead_letters_option) continue;
       all.push_back({owner.scope, owner.name, std::string(option.name),
                      option_of(*owner.application, option.name), option_of({}, option.name),
                      split(option.choices, '|')});
@@ -344,12 +375,14 @@ KeyValues client_settings_of(const action::AddApplication& application, Scope sc
   if (scope == Scope::consumer) {
     values = {{"auto.offset.reset", "earliest"}, {"isolation.level", "read_committed"}};
     if (processor) {
-      values.insert({{"group.id", application.name},
-                     {"enable.auto.commit", "false"},
-                     {"max.poll.records", "1"}});
+      values.insert(
+          {{"group.id", application.name},
+           {"enable.auto.commit", option_of(application, "commit") == "auto" ? "true" : "false"},
+           {"max.poll.records", "1"}});
     }
-  } else if (processor ? option_of(application, "commit") == "transaction"
-                       : option_of(application, "sink") == "kafka") {
+  } else if (processor
+                 ? option_of(application, "commit") == "transaction"
+                 : application.database.empty() && option_of(application, "sink") == "kafka") {
     values["transactional.id"] = application.name;
   }
   for (const auto& [key, value] : application.settings) {

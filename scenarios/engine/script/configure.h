@@ -51,6 +51,9 @@ struct SettingInScript {
 
 // An application's line mixes three kinds of settings: its own, its producer's and its consumer's.
 
+// Kafka Connect's name, like errors.tolerance.
+constexpr std::string_view dead_letters_option = "errors.deadletterqueue.topic.name";
+
 // All that its line may set.
 [[nodiscard]] const std::vector<std::string>& application_setting_names(Role role);
 // The values in their plain form. Throws InputError.

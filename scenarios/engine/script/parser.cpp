@@ -73,6 +73,9 @@ NodeRef Parser::node() {
   }
   const bool keyword = at("from") || at("to") || at("with") || at("broker");
   const std::string name = take("a node").text;
+  if (declared.is(name, Role::database)) {
+    throw InputError(name + " is a database, which no fault can reach; try one of its writers");
+  }
   if (declared.clients.contains(name) || (declared.live && !keyword && !name.empty())) {
     return {name};
   }
@@ -91,7 +94,7 @@ std::vector<NodeRef> Parser::nodes() {
 }
 
 std::string_view role_word(Role role) {
-  constexpr std::array words{"producer", "consumer", "processor", "job", "service"};
+  constexpr std::array words{"producer", "consumer", "processor", "job", "service", "database"};
   return words.at(static_cast<std::size_t>(role));
 }
 
@@ -144,7 +147,7 @@ NodeName Parser::new_client() {
 
 std::string Parser::destination() {
   std::string name = take("a topic or a service").text;
-  return declared.is_service(name) ? name : declared_topic(declared, name);
+  return declared.is_place(name) ? name : declared_topic(declared, name);
 }
 
 std::string Parser::topic() { return declared_topic(declared, take("a topic").text); }
@@ -215,9 +218,9 @@ using Relation = AnswerIs::Relation;
 
 // Both are in the order of their enums.
 const std::vector<std::string> question_words{
-    "fate",  "error", "offset",   "log",  "read",           "leader",
-    "isr",   "elr",   "requests", "held", "high-watermark", "last-stable-offset",
-    "output"};
+    "fate",   "error",     "offset",   "log",  "read",           "leader",
+    "isr",    "elr",       "requests", "held", "high-watermark", "last-stable-offset",
+    "output", "committed", "lag"};
 const std::vector<std::string> state_words{
     "acked",       "failed", "pending", "lost",      "duplicated", "reordered", "aborted",
     "uncommitted", "torn",   "expired", "compacted", "skipped",    "repeated"};
@@ -245,6 +248,13 @@ Question question_about(About about, Parser& line) {
     case About::held:
       if (!line.done() && !line.at("within")) question.api_key = line.api();
       break;
+    case About::committed:
+    case About::lag:
+      question.name = line.client({Role::consumer, Role::processor});
+      if (!line.declared.clients.at(question.name).has_coordinator) {
+        throw InputError(question.name + " commits no offsets; give it a group.id");
+      }
+      [[fallthrough]];
     default: question.partition = line.partition();
   }
   if (about == About::log && line.skip("on")) question.replica = line.broker();
@@ -321,7 +331,7 @@ RecordsAre records_are(RecordsAre::State state, Parser& line) {
   }
   statement.topic = line.destination();
   if (line.declared.outputs.contains(statement.topic) ||
-      line.declared.is_service(statement.topic)) {
+      line.declared.is(statement.topic, Role::service)) {
     return statement;
   }
   throw InputError(

@@ -19,13 +19,17 @@ struct Declarations {
   int default_partitions = 1;
   std::map<std::string, int> partitions;  // How many each topic has.
   std::map<NodeName, Client> clients;
-  std::set<std::string> inputs;  // The topics that applications read, and those that they write.
-  std::set<std::string> outputs;
+  std::set<std::string> outputs;  // The topics and databases that applications write.
+  std::set<std::pair<std::string, std::string>> flows;  // From one topic to another.
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;
 
-  [[nodiscard]] bool is_service(const NodeName& name) const {
-    return clients.contains(name) && clients.at(name).role == Role::service;
+  [[nodiscard]] bool is(const NodeName& name, Role role) const {
+    return clients.contains(name) && clients.at(name).role == role;
+  }
+  // Whether it shares its name space with the topics.
+  [[nodiscard]] bool is_place(const NodeName& name) const {
+    return is(name, Role::service) || is(name, Role::database);
   }
 };
 
@@ -46,7 +50,7 @@ class Parser : public Words {
   std::string new_name(std::string_view what);
   NodeName new_client();
   std::string topic();
-  // A topic or a service.
+  // A topic, a service or a database.
   std::string destination();
   TopicPartition partition();
   std::int16_t api();

@@ -25,6 +25,7 @@ constexpr std::int64_t variants = 100;
 constexpr std::int64_t records = 500'000;
 constexpr std::int64_t labels = 4 * records;  // Sent, or named in conditions.
 constexpr std::int64_t label_bytes = 1000;
+constexpr std::int64_t resends = 10;
 constexpr Duration time = 6h;  // All waits and paced sends together.
 
 }  // namespace script_limits
@@ -38,16 +39,25 @@ struct NodeRef {
   NodeName coordinator_of;  // A client.
 };
 
-// What a script's client is. The last three are applications.
-enum class Role : std::uint8_t { producer, consumer, processor, job, service };
+// What a script's client is. All but the first two are applications. A database does not run by
+// itself: it is a place to which others write.
+enum class Role : std::uint8_t { producer, consumer, processor, job, service, database };
 [[nodiscard]] std::string_view role_word(Role role);
 
 // The places in an application's code at which a script can crash or pause it.
-enum class Point : std::uint8_t { read, halfway, pre_committed, checkpointed, charged };
+enum class Point : std::uint8_t {
+  read,
+  halfway,
+  pre_committed,
+  checkpointed,
+  charged,
+  saved,
+  sent
+};
 
 // As scripts write them, in the same order.
 [[nodiscard]] inline std::vector<std::string> point_words() {
-  return {"read", "halfway", "pre-committed", "checkpointed", "charged"};
+  return {"read", "halfway", "pre-committed", "checkpointed", "charged", "saved", "sent"};
 }
 
 [[nodiscard]] inline std::string point_word(Point point) {
@@ -70,6 +80,8 @@ struct Question {
     high_watermark,
     last_stable_offset,
     output,
+    committed,
+    lag,
   };
 
   About about = About::fate;
@@ -156,6 +168,10 @@ struct CreateTopic {
   std::optional<int> replication_factor;
   KeyValues settings;
 };
+struct AddPartitions {
+  std::string topic;
+  int total = 0;
+};
 struct AddClient {
   Scope kind = Scope::producer;
   NodeName name;
@@ -165,10 +181,12 @@ struct AddClient {
 struct AddApplication {
   Role role = Role::processor;
   NodeName name;
-  std::string input;  // Topics. A service has neither.
+  std::string
+      input;  // Topics. Only a processor or a job has an input, and an output or a database.
   std::string output;
   NodeName service;    // The one that a processor charges, if any.
   KeyValues settings;  // Its own options, and those of its producer and its consumer.
+  NodeName database;
 };
 
 struct Send {
@@ -178,6 +196,8 @@ struct Send {
   std::optional<std::string> key;
   std::optional<std::int32_t> partition;
   Duration every{};
+  bool tombstone = false;  // Its one record has no value.
+  int resends = 0;         // How often a record's callback sends it again after a failure.
 };
 struct Flush {
   NodeName producer;
@@ -241,6 +261,10 @@ struct Delay {
   NodeRef to;
   Duration latency{};
 };
+struct Poison {
+  NodeName processor;
+  Labels labels;
+};
 struct Heal {};
 struct Arm {
   MessageFault fault;  // The runner fills in its two ends and its text.
@@ -259,7 +283,7 @@ using Action =
                  action::Settle, action::Say, action::Note, action::Ask, action::Expect,
                  action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
                  action::Release, action::AddApplication, action::Transact, action::StartCheckpoint,
-                 action::FaultAtPoint>;
+                 action::FaultAtPoint, action::AddPartitions, action::Poison>;
 
 struct Line {
   int number = 0;
@@ -281,7 +305,8 @@ struct Line {
       return fault->kind != start && fault->kind != resume && fault->kind != sync;
     }
     return as<action::FaultAtPoint>() != nullptr || as<action::Cut>() != nullptr ||
-           as<action::Delay>() != nullptr || as<action::Arm>() != nullptr;
+           as<action::Delay>() != nullptr || as<action::Arm>() != nullptr ||
+           as<action::Poison>() != nullptr;
   }
   [[nodiscard]] bool is_setup() const {
     return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||

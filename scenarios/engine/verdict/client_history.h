@@ -5,8 +5,11 @@
 #include <map>
 #include <set>
 
+#include "common/records/record.h"
+#include "common/records/summary.h"
 #include "common/simulated/simulated_disk.h"
 #include "minikafka/types.h"
+#include "scenarios/engine/apps/database.h"
 #include "scenarios/engine/verdict/observer.h"
 
 namespace minikafka {
@@ -45,6 +48,8 @@ struct SentRecord {
   std::string topic;  // Empty once that topic has been deleted.
   std::string label;
   std::vector<SendOutcome> sends;
+  std::optional<std::string> key;  // Of its first send.
+  bool tombstone = false;
 
   [[nodiscard]] bool was_told(Told told) const {
     return std::ranges::find(sends, told, &SendOutcome::told) != sends.end();
@@ -78,21 +83,21 @@ struct ConsumedRecords {
 // Where a processor or a job takes records, and how far it has come.
 struct Flow {
   std::string input;
-  std::string output;
-  std::string service;  // Empty if it charges none.
+  std::string output;  // Each of these three may be empty.
+  std::string service;
+  std::string database;
   Positions done;
 };
 
 class ClientHistory {
  public:
   // Notes a send, and returns the callback that notes its outcome.
-  [[nodiscard]] OnDelivery note_send(const std::string& producer, const std::string& topic,
-                                     const std::string& label,
+  [[nodiscard]] OnDelivery note_send(const std::string& producer, const ProducerRecord& sent,
                                      const std::shared_ptr<SentTransaction>& transaction = nullptr);
 
   // The same, but it returns the record's place, and which of its sends this is.
   std::pair<std::size_t, std::size_t> add_send(const std::string& producer,
-                                               const std::string& topic, const std::string& label,
+                                               const std::string& topic, const RecordView& sent,
                                                const std::shared_ptr<SentTransaction>& transaction);
   [[nodiscard]] SendOutcome& outcome(std::size_t record, std::size_t send) {
     return records_[record].sends[send];
@@ -105,6 +110,9 @@ class ClientHistory {
   // The places in records() of those with this label: one for each topic that it was sent to.
   [[nodiscard]] const std::vector<std::size_t>& find(const std::string& label) const;
 
+  // The applications that a topic's records pass through, the nearest first.
+  [[nodiscard]] std::vector<std::string> downstream_of(const std::string& topic) const;
+
   std::map<std::string, ConsumedRecords> read;
   std::map<std::string, ErrorCode> last_error;  // Each client's last failed call.
   std::map<std::string, int> starts;            // How often each client has been started.
@@ -114,6 +122,10 @@ class ClientHistory {
 
   std::map<std::string, Flow> flows;
   std::set<std::string> services;
+  struct KeptDatabase : Database {
+    bool upsert = false;
+  };
+  std::map<std::string, KeptDatabase> databases;
   std::map<std::string, SimulatedDisk> disks;  // One for each application, on every stage.
 
  private:
@@ -122,14 +134,16 @@ class ClientHistory {
 };
 
 inline std::pair<std::size_t, std::size_t> ClientHistory::add_send(
-    const std::string& producer, const std::string& topic, const std::string& label,
+    const std::string& producer, const std::string& topic, const RecordView& sent,
     const std::shared_ptr<SentTransaction>& transaction) {
+  const std::string label = short_label(label_of(sent));
   std::vector<std::size_t>& places = places_[label];
-  auto place =
-      std::ranges::find(places, topic, [&](std::size_t i) -> auto& { return records_[i].topic; });
+  auto place = std::ranges::find(places, topic,
+                                 [&](std::size_t i) -> auto& { return records_[i].topic; });
   if (place == places.end()) {
     place = places.insert(place, records_.size());
-    records_.push_back({topic, label});
+    records_.push_back({topic, label, {}, {}, sent.key && !sent.value});
+    if (sent.key) records_.back().key = short_label(*sent.key);
   }
   std::vector<SendOutcome>& sends = records_[*place].sends;
   if (transaction) transaction->sends.emplace_back(*place, sends.size());
@@ -138,10 +152,10 @@ inline std::pair<std::size_t, std::size_t> ClientHistory::add_send(
   return {*place, sends.size() - 1};
 }
 
-inline OnDelivery ClientHistory::note_send(const std::string& producer, const std::string& topic,
-                                           const std::string& label,
+inline OnDelivery ClientHistory::note_send(const std::string& producer, const ProducerRecord& sent,
                                            const std::shared_ptr<SentTransaction>& transaction) {
-  return [this, place = add_send(producer, topic, label, transaction)](const Delivery& delivery) {
+  const auto place = add_send(producer, sent.topic, {sent.key, sent.value}, transaction);
+  return [this, place](const Delivery& delivery) {
     SendOutcome& outcome = records_[place.first].sends[place.second];
     outcome.told = delivery.error == ErrorCode::none ? Told::acked : Told::failed;
     outcome.partition = delivery.partition;
@@ -158,6 +172,19 @@ inline void ClientHistory::forget(const std::string& topic) {
     records_[place].topic.clear();
     std::erase(places_[records_[place].label], place);
   }
+}
+
+inline std::vector<std::string> ClientHistory::downstream_of(const std::string& topic) const {
+  std::vector<std::string> names;
+  std::vector<std::string> topics{topic};
+  for (std::size_t i = 0; i < topics.size(); ++i) {
+    for (const auto& [name, flow] : flows) {
+      if (flow.input != topics[i]) continue;
+      names.push_back(name);
+      if (std::ranges::count(topics, flow.output) == 0) topics.push_back(flow.output);
+    }
+  }
+  return names;
 }
 
 inline const std::vector<std::size_t>& ClientHistory::find(const std::string& label) const {

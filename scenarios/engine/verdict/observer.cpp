@@ -1,6 +1,7 @@
 #include "scenarios/engine/verdict/observer.h"
 
 #include "broker/base/topic_name.h"
+#include "common/records/internal_records.h"
 
 namespace minikafka {
 
@@ -41,6 +42,29 @@ const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker
   ReplicaLog& log = logs_[{partition, broker}];
   log.refresh(stage_.disk(broker), partition);
   return log;
+}
+
+std::optional<Offset> Observer::committed(const std::string& group,
+                                          const TopicPartition& partition) {
+  const std::string topic(offsets_topic);
+  const auto count = static_cast<std::int32_t>(partitions(topic).size());
+  if (count == 0) return Offset();
+  const TopicPartition place{topic, coordinator_partition(group, count)};
+  const std::optional<BrokerBelief> coordinator = ask_leader(place);
+  if (!coordinator) return std::nullopt;
+  const std::vector<ListedRecord>& records = log(place, coordinator->leader).data().records();
+  for (auto listed = records.rbegin(); listed != records.rend(); ++listed) {
+    const bool counts = listed->status == TransactionStatus::plain ||
+                        listed->status == TransactionStatus::committed;
+    if (!counts || listed->offset >= coordinator->high_watermark) continue;
+    RecordView record{listed->key};
+    if (!listed->tombstone) record.value = listed->label;
+    const std::optional<InternalRecord> read = read_internal_record(topic, record);
+    const auto* commit = read ? std::get_if<OffsetRecord>(&*read) : nullptr;
+    if (commit == nullptr || commit->group_id != group || commit->partition != partition) continue;
+    return commit->value ? commit->value->offset : Offset();
+  }
+  return Offset();
 }
 
 Snapshot Observer::snapshot() {

@@ -54,6 +54,10 @@ class Observer {
   // The reference lasts as long as the observer.
   [[nodiscard]] const ReplicaLog& log(const TopicPartition& partition, BrokerId broker);
 
+  // From the files of the group's coordinator. None without a commit; nothing if nobody can tell.
+  [[nodiscard]] std::optional<Offset> committed(const std::string& group,
+                                                const TopicPartition& partition);
+
   [[nodiscard]] Snapshot snapshot();
 
   // For each client that has a coordinator, the partition whose leader that is.

@@ -3,6 +3,7 @@
 #include "broker/log/log_store.h"
 #include "common/records/marker.h"
 #include "common/records/record.h"
+#include "common/records/summary.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -83,8 +84,9 @@ void ReplicaLog::read_batch(Batch batch) {
   }
   RecordReader reader(batch);
   while (const RecordView* record = reader.next()) {
-    ListedRecord listed{record->offset, batch.leader_epoch(),
-                        short_label(record->value.value_or("null"))};
+    ListedRecord listed{record->offset, batch.leader_epoch(), short_label(label_of(*record))};
+    if (record->key) listed.key = short_label(*record->key);
+    listed.tombstone = !record->value;
     if (batch.first_sequence().known()) {
       listed.sequence = advance(batch.first_sequence(), record->offset - batch.base_offset());
     }

@@ -29,6 +29,8 @@ struct ListedRecord {
   std::string label;
   TransactionStatus status = TransactionStatus::plain;
   Sequence sequence;  // None without idempotence.
+  std::optional<std::string> key;
+  bool tombstone = false;  // Its value is null, and its label has the key.
 };
 
 // The copies of one record, in a log or in all of a topic's logs.

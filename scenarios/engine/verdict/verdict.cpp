@@ -49,6 +49,12 @@ std::vector<std::string> RecordVerdict::repeated_in() const {
   return names;
 }
 
+const Reading* RecordVerdict::early_reading() const {
+  const auto found =
+      std::ranges::find_if(readings, [](const Reading& each) { return !each.overtook.empty(); });
+  return found != readings.end() ? &*found : nullptr;
+}
+
 std::vector<Judge::PartitionFacts>& Judge::facts(const std::string& topic) {
   const auto [entry, is_new] = topics_.try_emplace(topic);
   for (TopicPartition name{topic, 0}; is_new && observer_.decided(name); ++name.index) {
@@ -276,8 +282,22 @@ const Judge::Output& Judge::output(const std::string& place) {
     add(output.committed, PaymentDatabase::read(history_.disks.at(place)).orders);
     return output;
   }
+  if (history_.databases.contains(place)) {
+    const Database& database = history_.databases.at(place);
+    for (const DatabaseRow& row : database.rows(place)) add(output.committed, {label_of(row)});
+    for (const auto& [name, writes] : database.prepared()) {
+      for (const Statement& write : writes) add(output.undecided, {label_of(write.row)});
+    }
+    return output;
+  }
   for (const auto& [name, flow] : history_.flows) {
     if (flow.output != place) continue;
+    if (!flow.database.empty()) {
+      for (const DatabaseRow& row :
+           history_.databases.at(flow.database).rows(outbox_table(place))) {
+        add(output.undecided, {label_of(row)});
+      }
+    }
     add(output.committed, read_file_sink(history_.disks.at(name), place, true));
     add(output.undecided, read_file_sink(history_.disks.at(name), place, false));
   }
@@ -295,14 +315,15 @@ const Judge::Output& Judge::output(const std::string& place) {
 }
 
 // Where a reader must pass it. It need not be handed a record that compaction has replaced.
-std::vector<PartitionPosition> Judge::places_to_read(const SentRecord& record, bool was_read) {
+std::vector<PartitionPosition> Judge::places_to_read(const SentRecord& record,
+                                                     bool even_compacted) {
   std::vector<PartitionPosition> places;
   for (const PartitionFacts& seen : facts(record.topic)) {
     const ListedRecord* copy = seen.log != nullptr ? seen.log->copies(record.label).first : nullptr;
     if (copy != nullptr) places.push_back({seen.partition, copy->offset});
   }
   for (const CleanedRecord& copy : cleaned(record.topic, record.label)) {
-    if (was_read || !copy.compacted) places.push_back({copy.partition, copy.offset});
+    if (even_compacted || !copy.compacted) places.push_back({copy.partition, copy.offset});
   }
   return places;
 }
@@ -316,6 +337,40 @@ bool Judge::has_passed(const NodeName& application, const SentRecord& record) {
   });
 }
 
+// Compaction takes nothing from a reader but this: it has a key's value, and the tombstone that is
+// the key's last record is gone.
+bool Judge::has_missed_deletion(const ConsumedRecords& consumed, const SentRecord& record) {
+  if (!record.tombstone) return false;
+  bool has_value = false;
+  const SentRecord* last = nullptr;
+  for (const SentRecord& other : history_.records()) {
+    if (other.topic != record.topic || other.key != record.key) continue;
+    has_value = has_value || consumed.records.copies(other.label).count > 0;
+    last = &other;
+  }
+  return has_value && last == &record;
+}
+
+// A key keeps its order only while it stays in one partition. Empty if the record overtook none.
+const std::string& Judge::overtaken_by(const NodeName& consumer, const SentRecord& record) {
+  const auto [entry, is_new] = overtaken_.try_emplace(consumer);
+  if (!is_new) return entry->second[&record];
+  const RecordList& read = history_.read.at(consumer).records;
+  // For each producer and key: of the records sent so far, the one that was read last.
+  std::map<std::pair<std::string, std::string>, const SentRecord*> latest;
+  for (const SentRecord& each : history_.records()) {
+    const ListedRecord* turn = read.copies(each.label).first;
+    if (each.topic != record.topic || !each.key || turn == nullptr) continue;
+    const SentRecord*& earlier = latest[{each.sends.front().producer, *each.key}];
+    if (earlier == nullptr || read.copies(earlier->label).first < turn) {
+      earlier = &each;
+    } else if (earlier->sends.back().partition != each.sends.back().partition) {
+      entry->second[&each] = earlier->label;
+    }
+  }
+  return entry->second[&record];
+}
+
 std::vector<Reading> Judge::readings(const SentRecord& record) {
   std::vector<Reading> all;
   for (const auto& [name, consumed] : history_.read) {
@@ -327,8 +382,10 @@ std::vector<Reading> Judge::readings(const SentRecord& record) {
       if (other == name || together)
         reading.times_in_group += theirs.records.copies(record.label).count;
     }
+    if (record.key) reading.overtook = overtaken_by(name, record);
     if (reading.times_in_group > 0) continue;
-    for (const PartitionPosition& place : places_to_read(record, false)) {
+    for (const PartitionPosition& place :
+         places_to_read(record, has_missed_deletion(consumed, record))) {
       reading.skipped |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
         return gap.from <= place.offset && place.offset < gap.to &&
                gap.partition == place.partition;
@@ -340,9 +397,12 @@ std::vector<Reading> Judge::readings(const SentRecord& record) {
 
 std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
   std::vector<Arrivals> all;
-  for (const auto& [name, flow] : history_.flows) {
-    if (flow.input != record.topic) continue;
-    for (const std::string& place : {flow.output, flow.service}) {
+  for (const NodeName& name : history_.downstream_of(record.topic)) {
+    const Flow& flow = history_.flows.at(name);
+    // What one application of a chain has skipped never comes to the next.
+    const auto before = std::ranges::find(all, flow.input, &Arrivals::place);
+    const bool never_comes = before != all.end() && before->skipped;
+    for (const std::string& place : {flow.database, flow.output, flow.service}) {
       if (place.empty()) continue;
       auto found = std::ranges::find(all, place, &Arrivals::place);
       if (found == all.end()) found = all.insert(found, {place, place == flow.service});
@@ -355,7 +415,9 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
       // A record that the input holds twice is its producer's doing, and is called duplicated.
       found->repeated = input.known && found->times > std::max<std::int64_t>(inputs, 1);
       const bool missing = found->times == 0 && seen.undecided.copies(record.label).count == 0;
-      found->skipped = found->skipped || (found->known && missing && has_passed(name, record));
+      found->skipped =
+          found->skipped || (found->known && missing &&
+                             (never_comes || has_passed(name, {flow.input, record.label})));
     }
   }
   return all;

@@ -55,6 +55,8 @@ struct Reading {
   std::int64_t times = 0;
   std::int64_t times_in_group = 0;  // With the other members of its group.
   bool skipped = false;             // It has moved past the record, and none of them was handed it.
+  std::string
+      overtook;  // An earlier record with its key, in another partition, that it read later.
 };
 
 struct RecordVerdict : SentRecord {
@@ -71,6 +73,8 @@ struct RecordVerdict : SentRecord {
   // The output topics and services that lack it, and the consumers that passed over it.
   [[nodiscard]] std::vector<std::string> skipped_in() const;
   [[nodiscard]] std::vector<std::string> repeated_in() const;
+  // The first of the readings in which it came too early for its key, or null.
+  [[nodiscard]] const Reading* early_reading() const;
 };
 
 struct Verdict {
@@ -125,7 +129,9 @@ class Judge {
   TransactionStatus status(const SentRecord& record, const SendOutcome& send);
   bool is_torn(const SentTransaction& transaction);
   std::vector<CleanedRecord> cleaned(const std::string& topic, const std::string& label);
-  std::vector<PartitionPosition> places_to_read(const SentRecord& record, bool was_read);
+  std::vector<PartitionPosition> places_to_read(const SentRecord& record, bool even_compacted);
+  bool has_missed_deletion(const ConsumedRecords& consumed, const SentRecord& record);
+  const std::string& overtaken_by(const NodeName& consumer, const SentRecord& record);
   bool has_passed(const NodeName& application, const SentRecord& record);
 
   Observer& observer_;
@@ -133,6 +139,7 @@ class Judge {
   std::map<std::string, std::vector<PartitionFacts>> topics_;
   std::map<std::string, std::string> obstacles_;
   std::vector<bool> reordered_;
+  std::map<NodeName, std::map<const SentRecord*, std::string>> overtaken_;
   std::map<const SentTransaction*, bool> torn_;
   std::map<std::string, Output> outputs_;
 };

@@ -121,7 +121,7 @@ WireRecord::WireBatch WireRecord::note_batch(ConnectionId id, const TopicPartiti
   WireBatch noted{partition};
   RecordReader reader(batch);
   for (std::int64_t place = 0; const RecordView* record = reader.next(); ++place) {
-    WireSend send{short_label(record->value.value_or("null")), record->timestamp};
+    WireSend send{short_label(label_of(*record)), record->timestamp};
     label_bytes_ += std::ssize(send.label);
     if (++records_ > most_records || label_bytes_ > most_label_bytes) {
       history_.incomplete = fmt::format("outside clients have sent over {} records or {} MB",
@@ -137,7 +137,7 @@ WireRecord::WireBatch WireRecord::note_batch(ConnectionId id, const TopicPartiti
       again = true;
     } else {
       std::tie(send.record, send.send) =
-          history_.add_send(callers_.at(id).name, partition.topic, send.label, transaction);
+          history_.add_send(callers_.at(id).name, partition.topic, *record, transaction);
       // Many programs may share a client id, and they promise no order among them.
       outcome(send).incarnation = static_cast<int>(id);
     }

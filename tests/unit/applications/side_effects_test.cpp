@@ -15,6 +15,7 @@ struct CrashingService final : ApplicationHooks {
              std::source_location /*where*/) override {
     if (std::exchange(has_charged, true)) next();
   }
+  bool is_poison(const ConsumerRecord& /*record*/) const override { return false; }
   void note_read(const ConsumerRecord& /*record*/) override {}
   void note_error(ErrorCode /*error*/) override {}
   void note_progress(const Positions& /*positions*/) override {}

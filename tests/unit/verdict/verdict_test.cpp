@@ -24,7 +24,7 @@ struct JudgedCluster {
     Delivery delivery;
     delivery.error = error;
     delivery.partition = 0;
-    history.note_send("p", "orders", label)(delivery);
+    history.note_send("p", {.topic = "orders", .value = label})(delivery);
   }
 
   RecordVerdict verdict_on(const std::string& label) {

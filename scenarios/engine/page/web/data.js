@@ -30,6 +30,7 @@
  * @typedef {object} Cell  One offset of a log.
  * @property {number} offset
  * @property {string} text
+ * @property {string} key  Empty without one, and for a tombstone, whose text has it.
  * @property {number} epoch
  * @property {number} sequence  -1 without idempotence.
  * @property {string} mark  "", "open" or "aborted"; for a marker, "commit" or "abort".

@@ -54,9 +54,10 @@ export class Tracks {
   tile(cell) {
     const { partition, ruler } = this;
     const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
+    const note = cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered);
     const tile = isMarker(cell)
       ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
-      : chip(cell, cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered), ruler.letters);
+      : chip(cell, note || (cell.key && `key ${cell.key}`), ruler.letters);
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
     tile.classList.toggle("uncommitted", partition.watermark >= 0 && !committed);
     return tile;

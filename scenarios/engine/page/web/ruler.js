@@ -81,7 +81,7 @@ export function rulerFor(moments, narrow, fewestSlots) {
   const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const end = Math.max(...moments.map(endOf));
   const longest = cells.reduce(
-    (most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length),
+    (most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length, cell.key.length + 1),
     `${end}`.length,
   );
   // Long labels get more room, in smaller type. The fewer there are, the more of each is shown.
