@@ -45,12 +45,13 @@ struct ApplicationStopped {
 // A processor has met a record that it can never handle.
 struct PoisonMet {
   Bytes value;
-  bool tolerated = false;
-  std::string dead_letters;  // A topic, or empty.
+  ErrorCode error = ErrorCode::none;  // None if the processor goes on.
+  std::string dead_letters;           // A topic, or empty.
 
   std::string sentence(const Wording&) const {
     const std::string start = "cannot handle " + name_values({value});
-    if (!tolerated) return start + ", and may not leave it out (errors.tolerance=none)";
+    if (error != ErrorCode::none)
+      return start + ", and may not leave it out (errors.tolerance=none)";
     return start + (dead_letters.empty()
                         ? ", and leaves it out (errors.tolerance=all)"
                         : ", and writes it to the dead-letter topic " + dead_letters);

@@ -110,10 +110,9 @@ void Processor::work(const Task& next) {
 // A retry would fail in the same way. An offset says that all before it is done, so it can get past
 // this record only by leaving it out.
 void Processor::handle_poison(const Task& next) {
-  runtime_.events.emit(
-      PoisonMet{label_of(record_), options_.tolerates_poison, options_.dead_letters});
-  if (!options_.tolerates_poison) return stop(ErrorCode::invalid_record);
-  produce(options_.dead_letters, next);
+  const ErrorCode error = options_.tolerates_poison ? ErrorCode::none : ErrorCode::invalid_record;
+  runtime_.events.emit(PoisonMet{label_of(record_), error, options_.dead_letters});
+  options_.tolerates_poison ? produce(options_.dead_letters, next) : stop(error);
 }
 
 // Without an outbox these are two writes, and nothing remembers the second if a crash prevents it.

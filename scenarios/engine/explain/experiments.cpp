@@ -1,6 +1,7 @@
 #include "scenarios/engine/explain/experiments.h"
 
 #include "common/base/format.h"
+#include "scenarios/engine/explain/outcome.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -62,6 +63,7 @@ Trial Experiments::trial_of(const Run& played) const {
   Trial trial{.stopped_at = played.stopped_at};
   for (const RecordVerdict& record : played.verdict.records) {
     if (contains(labels_, record.label)) trial.records.push_back(record);
+    if (is_harmed(record)) trial.harmed.insert(record.label);
   }
   for (const Entry& entry : played.story) {
     const Event* event = entry.as<Event>();

@@ -24,6 +24,7 @@ struct Trial {
   std::vector<RecordVerdict> records;
   std::set<std::string> kinds;  // Of its events, without the routine ones.
   int stopped_at = 0;
+  std::set<std::string> harmed;  // The labels of all records that were.
 };
 
 class Experiments {

@@ -137,6 +137,9 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   for (const Repair& repair : repairs.found) {
     page.paragraph("    ", overrides_text(repair.settings), TextPage::Style::good);
     page.paragraph("        ", conclusion_of(repair.record));
+    if (repair.harms.empty()) continue;
+    page.paragraph("        ", "But this harms " + name_values(repair.harms) + " instead.",
+                   TextPage::Style::bad);
   }
   page.gap();
   print_further_test(explore_flags(run, record, explanation.causes, repairs.found[0]), page);

@@ -48,7 +48,7 @@ bool is_background(const Event& event) {
                   WatermarkMoved, WatermarkFrozen, MarkerWritten, StableOffsetHeld,
                   StableOffsetMoved, ProducerIdAssigned, ProducerInitialized, TransactionBegun,
                   TransactionAdopted, TransactionEndRequested, PartitionsAssigned,
-                  PartitionsRevoked, PointReached, BarrierSent, BarrierArrived>();
+                  PartitionsRevoked, PointReached, BarrierSent, BarrierArrived, StatementRun>();
 }
 
 }  // namespace

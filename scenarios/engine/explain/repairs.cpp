@@ -27,8 +27,9 @@ bool has_key(const Overrides& settings, const std::string& key) {
   return std::ranges::count(settings, key, &Override::key) > 0;
 }
 
-// A setting that only says how often a broker looks can put a result off, but cannot prevent it.
+// A setting that only says how often a node looks can put a result off, but cannot prevent it.
 bool only_postpones(const SettingInScript& setting) {
+  if (setting.key == "metadata.max.age.ms") return true;
   return setting.scope == Scope::broker &&
          (setting.key.ends_with(".interval.ms") || setting.key.ends_with(".backoff.ms"));
 }
@@ -70,7 +71,7 @@ class RepairSearch {
     }
     if (repairs_.found.empty()) keep_if_it_saves(safe);  // (3)
     std::ranges::stable_sort(repairs_.found, {}, [](const Repair& repair) {
-      return std::pair(has_trouble(repair.record), repair.settings.size());
+      return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.settings.size());
     });
     return repairs_;
   }
@@ -80,21 +81,28 @@ class RepairSearch {
     if (!saved_by(settings)) return;
     const Overrides least = searching::smallest_part(
         settings, [&](const Overrides& part) { return saved_by(part).has_value(); });
-    if (kept_.insert(overrides_text(least)).second) {
-      repairs_.found.push_back({least, *saved_by(least)});
-    }
+    // The same for one client or topic is no other repair.
+    std::set<std::string> values;
+    for (const Override& setting : least) values.insert(setting.key + "=" + setting.value);
+    if (kept_.insert(values).second) repairs_.found.push_back(*saved_by(least));
   }
 
-  // The record under these settings, if they save it.
-  const std::optional<RecordVerdict>& saved_by(const Overrides& settings) {
+  // Nothing unless these settings save the record.
+  const std::optional<Repair>& saved_by(const Overrides& settings) {
     const auto [entry, is_new] = outcomes_.try_emplace(overrides_text(settings));
     if (!is_new || settings.empty()) return entry->second;
     try {
       const std::vector<Trial> trials = experiments_.with_settings(settings);
       ++repairs_.tried;
       if (!is_saved_in(trials.back()) || !meets_all_faults(trials.back())) return entry->second;
-      if (is_saved_in(trials.front())) {
-        entry->second = *trials.front().find(record_);
+      // A script that gives up early may leave the record unharmed only because it is on its way.
+      const Trial& as_run = trials.front();
+      if (is_saved_in(as_run) &&
+          fares_the_same(*as_run.find(record_), *trials.back().find(record_))) {
+        entry->second = Repair{settings, *as_run.find(record_)};
+        std::ranges::set_difference(as_run.harmed,
+                                    experiments_.with_only(experiments_.faults()).harmed,
+                                    std::back_inserter(entry->second->harms));
       } else if (settings.size() == 1) {
         repairs_.unfinished.emplace_back(settings[0], trials.front().stopped_at);
       }
@@ -118,8 +126,8 @@ class RepairSearch {
 
   Experiments& experiments_;
   const RecordVerdict& record_;
-  std::map<std::string, std::optional<RecordVerdict>> outcomes_;
-  std::set<std::string> kept_;
+  std::map<std::string, std::optional<Repair>> outcomes_;
+  std::set<std::set<std::string>> kept_;
   Repairs repairs_;
 };
 

@@ -16,6 +16,7 @@ namespace minikafka {
 struct Repair {
   std::vector<Override> settings;
   RecordVerdict record;  // Under them.
+  Labels harms;          // Other records, which only these settings harm.
 };
 
 struct Repairs {

@@ -80,7 +80,8 @@ TEST_CASE("a mistake in a line about transactions or applications is named") {
       {"database d\nprocessor x in to d outbox=true", "an outbox needs"},
       {"database d\nprocessor x in to d and out outbox=true commit=transaction", "leave out"},
       {"processor x in to bank", "bank is a service"},
-      {"processor x in to out errors.deadletterqueue.topic.name=in", "errors.tolerance=all"},
+      {"processor x in to out errors.deadletterqueue.topic.name=out", "errors.tolerance=all"},
+      {"processor x in to out errors.deadletterqueue.topic.name=in", "would come back to in"},
       {"variant v prepare=false", "is not a setting of anything"},
       {"variant v sink=tape", "sink must be one of kafka, file"},
   };

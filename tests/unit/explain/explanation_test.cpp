@@ -83,6 +83,63 @@ TEST_CASE("an explanation follows a record into transactions and applications") 
       .has_in_order({"stores checkpoint", "j crashes", "open for over", "cannot commit"});
 }
 
+TEST_CASE("the lessons on keys, consumers, cleaning and databases have their causes and repairs") {
+  struct Case {
+    std::string lesson, label, causes, a_repair;
+    std::vector<std::string> steps;
+  };
+  const std::string held = "hold fetch response from 1 to c";
+  const std::vector<Case> cases{
+      {"buffer-full", "D", "cut p from 1", "max.block.ms=60000", {"makes D wait", "never reached"}},
+      {"failed-callback",
+       "D",
+       "drop produce response to p",
+       "retries=",
+       {"failure", "sent it again"}},
+      {"auto-commit",
+       "B",
+       "cut shop from bank; crash shop",
+       "commit=after",
+       {"reads B", "enable.auto.commit", "crashes"}},
+      {"offset-reset",
+       "C",
+       "stop old; stop c",
+       "auto.offset.reset=earliest",
+       {"forgets", "auto.offset.reset=latest"}},
+      {"poison-pill",
+       "C",
+       "poison shop B",
+       "errors.tolerance=all",
+       {"cannot handle B", "stops working"}},
+      {"dual-write", "A", "crash shop at saved A", "outbox=true", {"INSERT A", "crashes"}},
+      {"keys-and-order", "B", held, "", {"appends A", "appends B", "reads B", "reads A"}},
+      {"more-partitions", "C", held, "", {"appends A", "adds partitions", "reads C", "reads A"}},
+      {"retention", "B", "stop c", "retention.ms=", {"B is gone", "finds no offset 1"}},
+      {"compaction", "milk:null", "stop c", "delete.retention.ms=", {"removes milk:null"}},
+  };
+  for (const Case& each : cases) {
+    INFO(each.lesson);
+    const Explained told = explained(each.lesson, each.label);
+    CHECK(told.causes == each.causes);
+    CHECK(told.repairs.empty() == each.a_repair.empty());
+    CHECK(told.repairs.find(each.a_repair) != std::string::npos);
+    told.has_in_order(each.steps);
+  }
+  CHECK(
+      explained("offset-reset", "C").printed.says("offsets.retention.minutes=10080 would save C"));
+}
+
+TEST_CASE("a repair that harms another record says so") {
+  const Explained told = explained(
+      "brokers 1\ntopic in\ntopic out\ndatabase db\nproducer p\n"
+      "processor shop in to db and out outbox=true commit=before session.timeout.ms=6000\n"
+      "send p in A\ncrash shop at saved\nstart shop\nsettle\n"
+      "send p in B\ncrash shop at sent\nstart shop",
+      "B");
+  CHECK(told.repairs == "outbox=false");
+  CHECK(told.printed.says("But this harms A instead."));
+}
+
 TEST_CASE("an explanation names no fault that did not matter") {
   const Explained told = explained(
       "brokers 4\ntopic orders replicas=3,2\ntopic other replicas=1\nproducer p acks=1\n"

@@ -99,7 +99,7 @@ TEST_CASE("the choices suit the question") {
   CHECK(choices_for("isr t") == "2 | 2,4 | [2,4,5] | 2,5 | 4 | 4,5 | 5 | empty");
   CHECK(choices_for("offset B") == "0 | [1] | 2 | 3 | 4 | 5 | 6 | 7 | none");
   CHECK(choices_for("log t") == "A | [A+B] | B+A | A+B+B");
-  CHECK(choices_for("read c") == "nothing | A | [A+B] | A+B+B");
+  CHECK(choices_for("read c") == "A | [A+B] | B+A | A+B+B");
   CHECK(choices_for("log t", "m1..m30") ==
         "fewer than 30 records | [exactly 30 records] | more than 30 records");
 }
