@@ -34,7 +34,7 @@ def cases(names):
 def summary(verdict):
     """Such as "1 stored, 1 lost"."""
     fates = Counter(record["fate"] for record in verdict["records"])
-    for word in "reordered", "torn", "skipped", "repeated":
+    for word in "reordered", "torn", "skipped", "repeated", "overtook":
         fates[word] = sum(bool(record[word]) for record in verdict["records"])
     return ", ".join(f"{count} {fate}" for fate, count in fates.items() if count)
 

@@ -172,6 +172,10 @@ Part RecordFollower::of_record(const Event& event) {
   // In a transaction an ack promises nothing, and an application keeps its acks to itself.
   if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction))
     return Part::routine;
+  // Further along a chain, what an application writes shows that it has read.
+  if (event.is<RecordsConsumed>() && !in_input && focus_.applications.contains(event.node)) {
+    return Part::routine;
+  }
   if (event.is<RecordsConsumed, AbortedBatchSkipped>()) {
     const bool matters =
         readers_.contains(event.node) || focus_.applications.contains(event.node) ||

@@ -138,8 +138,8 @@ inline std::pair<std::size_t, std::size_t> ClientHistory::add_send(
     const std::shared_ptr<SentTransaction>& transaction) {
   const std::string label = short_label(label_of(sent));
   std::vector<std::size_t>& places = places_[label];
-  auto place = std::ranges::find(places, topic,
-                                 [&](std::size_t i) -> auto& { return records_[i].topic; });
+  auto place =
+      std::ranges::find(places, topic, [&](std::size_t i) -> auto& { return records_[i].topic; });
   if (place == places.end()) {
     place = places.insert(place, records_.size());
     records_.push_back({topic, label, {}, {}, sent.key && !sent.value});

@@ -16,7 +16,8 @@ std::string short_label(std::string_view label) {
 RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
   const std::string folder = partition_folder(partition);
   std::vector<std::string> segments;
-  for (const std::string& name : disk.list(folder)) {
+  const std::vector<std::string> names = disk.list(folder);
+  for (const std::string& name : names) {
     if (name.ends_with(".log")) segments.push_back(folder + "/" + name);
   }
   RecordList before;
@@ -30,6 +31,11 @@ RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition
   for (const std::string& path : segments) {
     if (path < segment_) continue;
     const std::unique_ptr<const File> file = disk.open_to_read(path);
+    // A real broker may have deleted it just now. What was read so far is then no whole log.
+    if (!file && disk.list(folder) != names) {
+      RecordList meanwhile = refresh(disk, partition);
+      return before.records().empty() ? meanwhile : before;
+    }
     if (!file) return before;
     sizes_[path] = file->size();
     if (!read_segment(*file, path)) return before;
