@@ -40,10 +40,10 @@ dump() { "$MINIKAFKA" dump-log "$@"; }
 assert_equal "dump-log shows sequences and markers" \
   '  offset 0: leader epoch 0, producer N, epoch 0, sequence 0, transactional
     0  "A", key "k"
-  offset 1: leader epoch 0, producer N, epoch 0, ABORT marker
-  offset 2: leader epoch 0, producer N, epoch 1, sequence 0, transactional
+  offset 1: leader epoch 0, producer N, epoch 1, ABORT marker
+  offset 2: leader epoch 0, producer N, epoch 2, sequence 0, transactional
     2  "B", key "k"
-  offset 3: leader epoch 0, producer N, epoch 1, COMMIT marker' \
+  offset 3: leader epoch 0, producer N, epoch 3, COMMIT marker' \
   "$(dump "$(replica ledger-0)" | sed -n 's/producer [0-9]*/producer N/; 2,7p')"
 everything=$(dump "$work/data")
 assert_contains "it reads a coordinator's records" "workers jobs/0=5" "$everything"

@@ -22,3 +22,7 @@ for shutdown in clean unclean; do
   assert_exit "new records follow the old" 0 ctl wait until log orders is A B C aborted D E within 60s
   stop_cluster
 done
+
+assert_exit "it keeps transactions v1" 2 "$MINIKAFKA" cluster --brokers 1 --port 0 --control-port 0 \
+  --data-dir "$work/clean" --set transaction.version=2
+assert_contains "and says so" "was made with transaction.version=1" "$output"

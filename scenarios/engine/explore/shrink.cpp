@@ -54,6 +54,8 @@ std::vector<LineWords> simpler_forms(const LineWords& words) {
     forms.push_back({"flush", "p"});
     for (const std::string& duration : round_durations) forms.push_back({"wait", duration});
   }
+  // It may have taken several faults to make this commit fail.
+  if (words[0] == "commit") forms.push_back({"abort", words[1]});
   for (std::size_t i = words.size() - 1; i > 0; --i) {
     for (std::size_t count = std::min<std::size_t>(2, words.size() - i); count > 0; --count) {
       LineWords& form = forms.emplace_back(words);
@@ -76,12 +78,13 @@ LineWords merged(LineWords first, const LineWords& second) {
   return first;
 }
 
-// Lines count most, then words, and then how far the numbers are from round ones.
+// Lines count most, then words, and then commits and numbers that are not round.
 std::array<std::size_t, 3> complexity(const Draft& draft) {
   std::array<std::size_t, 3> size{draft.lines.size() + (draft.seed == Draft().seed ? 0 : 1), 0, 0};
   for (const std::string& line : draft.lines) {
     for (const std::string& word : split(line, ' ')) {
       ++size[1];
+      if (word == "commit") ++size[2];
       if (is_duration(word)) {
         size[2] += std::ranges::find(round_durations, word) - round_durations.begin();
       }

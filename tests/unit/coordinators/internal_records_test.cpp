@@ -60,13 +60,16 @@ TEST_CASE("Kafka's group record is read, and written byte for byte") {
   CHECK(std::get<GroupRecord>(record).value->members.at(0).assignment.bytes == "for a");
 }
 
-TEST_CASE("Kafka's transaction record is read, and written in the version before") {
-  const InternalRecord record = read_and_write(
-      transactions_topic, "0000000766656e63696e67",
-      "000100000000000007d00000000927c001020866656e63696e67020000000000000001a2af45eff8000001a2af45"
-      "eff801000800000000000007d0",
+TEST_CASE("Kafka's transaction record is read, and written byte for byte") {
+  const std::string key = "0000000766656e63696e67";
+  const std::string untagged =
       "000000000000000007d00000000927c00100000001000766656e63696e670000000100000000000001a2af45eff8"
-      "000001a2af45eff8");
+      "000001a2af45eff8";
+  read_and_write(transactions_topic, key, untagged, untagged);
+  const std::string tagged =
+      "000100000000000007d00000000927c001020866656e63696e67020000000000000001a2af45eff8000001a2af45"
+      "eff801000800000000000007d0";
+  const InternalRecord record = read_and_write(transactions_topic, key, tagged, tagged);
   CHECK(describe_internal_record(record) == "fencing epoch 0 Ongoing");
   CHECK(std::get<TransactionRecord>(record).value->partitions.contains({"fencing", 0}));
 }
