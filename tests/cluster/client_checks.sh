@@ -144,6 +144,10 @@ check_tutorial_lines() {
   assert_equal "the columns come in Kafka's order" \
     "CreateTime:N | Partition:0 | Offset:0 | NO_HEADERS | k | a:b" \
     "$(sed -E 's/[0-9]{13}/N/' <<<"$line")"
+  mk topics --create --topic stamped --config message.timestamp.type=LogAppendTime >/dev/null
+  echo A | mk produce --topic stamped
+  assert_contains "a time that the broker gave is marked so" LogAppendTime: \
+    "$(mk consume --topic stamped --from-beginning --max-messages 1 --property print.timestamp=true)"
   assert_equal "--offset latest starts at the end" "" "$(mk "${one[@]}" --offset latest --timeout-ms 300)"
   assert_exit "a value that is no number fails" 1 mk consume --topic howto --partition 0 --offset 1 \
     --property value.deserializer=org.apache.kafka.common.serialization.LongDeserializer
