@@ -45,7 +45,7 @@ endforeach()
 
 # This is a third of the source, and no record passes through it. Not optimising it saves minutes.
 minikafka_library(minikafka_frontend UNITS 2 FOLDERS ${engine}/narration ${engine}/explain
-  ${engine}/page ${engine}/tour ${engine}/native)
+  ${engine}/page ${engine}/check ${engine}/tour ${engine}/native)
 target_compile_options(minikafka_frontend PRIVATE -O0)
 target_link_libraries(minikafka_frontend
   PUBLIC minikafka_scenarios minikafka_commands Boost::json PRIVATE PkgConfig::libedit)
@@ -55,7 +55,8 @@ minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/
 minikafka_embed(minikafka_frontend source_files broker/*.h broker/*.cpp client/producer/*
   client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
   common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
-  scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*)
+  scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
+  scenarios/engine/verdict/wire_record.cpp scenarios/engine/runner/*program*.cpp)
 minikafka_embed(minikafka_frontend tour_files scenarios/engine/tour/*.txt
   scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
 minikafka_embed(minikafka_frontend page_files scenarios/engine/page/web/*)

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
       {
           lessons_command(),
           run_command(),
+          check_command(),
           compare_command(),
           explain_command(),
           explore_command(),

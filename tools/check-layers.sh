@@ -49,7 +49,8 @@ engine/narration     engine/runner
 engine/explain       engine/narration engine/explore
 engine/page          engine/explain
 engine/tour          engine/narration
-engine/native*       engine/page engine/tour common/native
+engine/check         engine/narration
+engine/native*       engine/check engine/page engine/tour common/native
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

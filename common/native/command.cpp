@@ -57,7 +57,13 @@ void print_help(const Command& command) {
   }
 }
 
-Arguments parse(const Command& command, const std::vector<std::string>& arguments) {
+Arguments parse(const Command& command, std::vector<std::string> arguments) {
+  std::vector<std::string> program;
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (command.takes_program && dashes != arguments.end()) {
+    program.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   options::options_description known;
   std::vector<std::string> names{"--help"};
   known.add_options()("help,h", "");
@@ -85,7 +91,8 @@ Arguments parse(const Command& command, const std::vector<std::string>& argument
   } catch (const options::error& wrong) {
     throw InputError(wrong.what());
   }
-  Arguments given(flags, words);
+  if (words.empty()) std::swap(words, program);  // As in `run -- -odd-name`.
+  Arguments given(flags, words, program);
   for (const Flag& flag : command.flags) {
     if (flag.repeats || given.all(flag.name).size() <= 1) continue;
     throw InputError(fmt::format("--{} is given more than once", flag.name));

@@ -24,11 +24,13 @@ class Arguments {
  public:
   using Given = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-  Arguments(Given flags, std::vector<std::string> words)
-      : flags_(std::move(flags)), words_(std::move(words)) {}
+  Arguments(Given flags, std::vector<std::string> words, std::vector<std::string> program = {})
+      : flags_(std::move(flags)), words_(std::move(words)), program_(std::move(program)) {}
 
   // The arguments that are not flags.
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+  // All that follows `--`, for a command that takes a program.
+  [[nodiscard]] const std::vector<std::string>& program() const { return program_; }
 
   [[nodiscard]] bool has(std::string_view flag) const { return flags_.contains(flag); }
   [[nodiscard]] std::vector<std::string> all(std::string_view flag) const;
@@ -42,6 +44,7 @@ class Arguments {
  private:
   Given flags_;
   std::vector<std::string> words_;
+  std::vector<std::string> program_;
 };
 
 struct Command {
@@ -51,6 +54,7 @@ struct Command {
   std::vector<Flag> flags;
   std::vector<Scope> settings;  // Those that --help lists.
   int (*run)(const Arguments&) = nullptr;
+  bool takes_program = false;
 };
 
 // Picks the command, parses its flags, runs it, and turns an exception into a line and a status.

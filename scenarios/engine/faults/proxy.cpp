@@ -191,6 +191,11 @@ void Link::on_faults_changed() {
   }
 }
 
+void Link::close_if_idle(const NodeName& caller) {
+  const bool idle = unanswered_.empty() && requests_.bytes == 0 && responses_.bytes == 0;
+  if (caller_ == caller && idle && !is_cut()) finish();
+}
+
 void Link::finish() {
   if (is_heard()) faults_.listener->closed(*heard_as_, true);
   for (OneWay* way : {&requests_, &responses_}) {

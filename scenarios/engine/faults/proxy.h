@@ -27,6 +27,7 @@ class Link {
        std::unique_ptr<Connection> to_callee, Task on_finished);
 
   void on_faults_changed();
+  void close_if_idle(const NodeName& caller);
 
  private:
   struct QueuedFrame {
@@ -98,6 +99,10 @@ class Proxy {
   Address expose(const NodeName& node, const Address& address);
   // Where the node really listens. Callers of a node without a route are hung up on.
   void route(const NodeName& node, std::optional<Address> address);
+  // Hangs up on those of a caller's connections that wait for nothing.
+  void close_idle(const NodeName& caller) {
+    for (const auto& [id, link] : links_) link->close_if_idle(caller);
+  }
 
  private:
   void accept(const NodeName& node, std::unique_ptr<Connection> caller);

@@ -97,6 +97,22 @@ Recording record_steps(const Script& script) {
   return recording;
 }
 
+void LiveRecorder::hear(const Entry& entry) {
+  watcher_.hear(entry);
+  moments_.push_back(watcher_.look());
+}
+
+Recording LiveRecorder::finish(const Run& run) const {
+  Recording recording{run, {}, moments_.back()};
+  for (const Step& step : steps_of(run)) {
+    // A line enters the story before it acts.
+    const bool is_line = run.story[step.entry].as<Line>() != nullptr;
+    const std::size_t entry = std::min(step.entry + (is_line ? 1 : 0), moments_.size() - 1);
+    recording.steps.push_back({step, moments_[entry]});
+  }
+  return recording;
+}
+
 StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters)
     : recording_(std::move(recording)), colour_(colour) {
   while (opening_ + 1 < recording_.steps.size() &&

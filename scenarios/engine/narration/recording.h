@@ -19,6 +19,20 @@ struct Recording {
 
 [[nodiscard]] Recording record_steps(const Script& script);
 
+// A run in real time cannot be played twice, so this looks at the cluster after every entry. The
+// stage must have its nodes in this process, and the story must have every detail.
+class LiveRecorder {
+ public:
+  explicit LiveRecorder(Stage& stage) : watcher_(stage) {}
+
+  void hear(const Entry& entry);
+  [[nodiscard]] Recording finish(const Run& run) const;
+
+ private:
+  ClusterWatcher watcher_;
+  std::vector<Moment> moments_;
+};
+
 // A recording as the screens of an 80x24 terminal, one for each step, and the keys that turn them.
 class StepViewer {
  public:

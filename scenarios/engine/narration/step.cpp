@@ -46,7 +46,10 @@ std::string node_fault_text(const action::NodeFault& fault) {
       return say("has its files written to disk by the operating system",
                  "have their files written to disk by the operating system");
     case Kind::stop: return say("is asked to shut down", "are asked to shut down");
-    case Kind::start: return say("starts again", "start again");
+    case Kind::start:
+      if (fault.nodes.size() == 1 && fault.nodes[0].name == program_name)
+        return "gets a new instance";
+      return say("starts again", "start again");
     case Kind::pause: return say("is paused", "are paused");
     case Kind::resume: return say("resumes", "resume");
     case Kind::isolate: break;
@@ -139,6 +142,12 @@ Introduction introduction(const Line& line) {
   if (const auto* topic = line.as<action::CreateTopic>()) {
     return {"topic", topic->name, with_settings({Term{placement(*topic)}}, topic->settings)};
   }
+  if (const auto* program = line.as<action::AddProgram>()) {
+    Terms terms;
+    if (!program->input.empty()) terms.push_back({"reads " + program->input});
+    if (!program->output.empty()) terms.push_back({"writes " + program->output});
+    return {std::string(role_word(program->role)), program_name, terms};
+  }
   if (const auto* added = line.as<action::AddApplication>()) {
     return {std::string(role_word(added->role)), added->name, application_terms(*added)};
   }
@@ -194,7 +203,7 @@ Focus focus_of(const Script& script) {
   Focus focus;
   std::int64_t partitions = 0;
   int by_default = 1;
-  bool coordinated = false;
+  bool coordinated = program_in(script) != nullptr;
   for (const Line& line : script.lines) {
     if (const auto* launch = line.as<action::Launch>()) by_default = launch->default_partitions();
     if (const auto* topic = line.as<action::CreateTopic>()) {

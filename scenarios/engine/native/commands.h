@@ -9,6 +9,7 @@ namespace minikafka {
 
 [[nodiscard]] Command lessons_command();
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command check_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command explain_command();
 [[nodiscard]] Command tour_command();

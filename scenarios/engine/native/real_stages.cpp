@@ -215,12 +215,13 @@ class InProcessStage final : Machine, public HostedStage {
   explicit InProcessStage(const RealStageOptions& options)
       : Machine(options),
         HostedStage(loop, loop, behind_proxy, options.first_broker, seed_from_system(),
-                    options.sink) {
+                    options.sink),
+        look_interval_(options.look_interval) {
     trace_clients();
   }
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
-    return poll_until(loop, done, limit, 1ms);
+    return poll_until(loop, done, limit, look_interval_);
   }
 
  private:
@@ -231,6 +232,8 @@ class InProcessStage final : Machine, public HostedStage {
   Disk& node_disk(const NodeName& node) override {
     return disks.try_emplace(node, path(node)).first->second;
   }
+
+  Duration look_interval_;
 };
 
 }  // namespace

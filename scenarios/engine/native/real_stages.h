@@ -15,6 +15,7 @@ struct RealStageOptions {
   std::string folder;  // Gets a folder for each node.
   EventSink* sink = nullptr;
   Address first_broker{"127.0.0.1", 0};  // The others take the next ports. With 0, any free ones.
+  Duration look_interval = 1ms;  // For nodes in this process: how often a waiting line looks.
 };
 
 [[nodiscard]] std::unique_ptr<Stage> make_in_process_stage(const RealStageOptions& options);

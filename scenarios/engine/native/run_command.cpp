@@ -8,10 +8,12 @@
 #include "common/native/child_process.h"
 #include "common/native/command.h"
 #include "common/native/real_disk.h"
+#include "common/native/serving.h"
 #include "scenarios/engine/narration/narrator.h"
 #include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/narration/report.h"
 #include "scenarios/engine/native/commands.h"
+#include "scenarios/engine/native/program_process.h"
 #include "scenarios/engine/native/real_stages.h"
 #include "scenarios/engine/page/pages.h"
 #include "scenarios/engine/runner/runner.h"
@@ -58,9 +60,10 @@ class WaitingNotice final : public StoryListener {
   Time due_ = since_ + interval;
 };
 
-Run run_on(Stage& stage, const Arguments& arguments, Script script, Story& story) {
+Run run_on(Stage& stage, const Arguments& arguments, Script script, Story& story,
+           Program* program = nullptr) {
   stage.faults().show_wire = arguments.has("wire");
-  return run_script(std::move(script), stage, story);
+  return run_script(std::move(script), stage, story, program);
 }
 
 Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail,
@@ -78,11 +81,22 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
 
   WaitingNotice notice(loop, listener);
   Story story(std::max(detail, Story::Detail::decisions), &notice);
-  const RealStageOptions where{loop, folder.path(), &story};
-  const std::unique_ptr<Stage> stage =
-      kafka_home ? make_kafka_stage(where, *kafka_home) : make_processes_stage(where);
+  std::optional<Program> program;
+  if (!arguments.program().empty()) {
+    program = chosen_program(arguments, folder.path() + "/program");
+    ignore_write_signals();
+  }
+  const RealStageOptions where{loop, folder.path(), &story, first_broker_address(arguments), 10ms};
+  const std::unique_ptr<Stage> stage = kafka_home            ? make_kafka_stage(where, *kafka_home)
+                                       : arguments.has("on") ? make_processes_stage(where)
+                                                             : make_in_process_stage(where);
   try {
-    Run run = run_on(*stage, arguments, std::move(script), story);
+    Run run = run_on(*stage, arguments, std::move(script), story, program ? &*program : nullptr);
+    if (program && !program->failure.empty()) {
+      fmt::print(stderr, "The end of the program's output:\n");
+      for (const std::string& line : program->last_output)
+        fmt::print(stderr, "  {}\n", printable(line));
+    }
     if (!run.passed()) keep_logs();
     return run;
   } catch (const StoppedBySignal&) {
@@ -112,7 +126,8 @@ Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail
   if ((name == "kafka") != arguments.has("kafka-home")) {
     throw InputError("--on kafka and --kafka-home DIR go together");
   }
-  if (name != "sim") return run_for_real(arguments, std::move(script), detail, listener);
+  if (name != "sim" || !arguments.program().empty())
+    return run_for_real(arguments, std::move(script), detail, listener);
 
   Story story(detail, listener);
   EventSink* sink = detail == Story::Detail::outcome ? nullptr : &story;
@@ -202,7 +217,20 @@ int replay_as_page(const Arguments& arguments) {
   return passed ? 0 : 1;
 }
 
+void check_program_flags(const Arguments& arguments) {
+  if (arguments.program().empty()) {
+    for (const Flag& flag : program_flags()) {
+      if (arguments.has(flag.name))
+        throw InputError("--" + flag.name + " needs a program, after --");
+    }
+  } else if (arguments.has("step") || arguments.has("html") || arguments.text("on") == "sim") {
+    throw InputError(
+        "a program runs in real time, and --step, --html and --on sim need the simulator");
+  }
+}
+
 int replay(const Arguments& arguments) {
+  check_program_flags(arguments);
   if (arguments.has("step")) return replay_in_steps(arguments);
   if (arguments.has("html")) return replay_as_page(arguments);
   const bool json = arguments.has("json");
@@ -231,11 +259,13 @@ Command run_command() {
   flags.push_back({"html", "FILE", "Write a page to step through, with each variant as a tab."});
   flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
   flags.push_back({"wire", "", "Also show each frame, decoded."});
+  for (const Flag& flag : program_flags()) flags.push_back(flag);
   return {.name = "run",
-          .words = "LESSON|FILE",
+          .words = "LESSON|FILE [-- COMMAND...]",
           .summary = "Replay a lesson or a scenario file as a story with a verdict.",
           .flags = flags,
-          .run = replay};
+          .run = replay,
+          .takes_program = true};
 }
 
 }  // namespace minikafka

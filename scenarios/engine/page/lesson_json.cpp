@@ -428,32 +428,39 @@ LessonJson::LessonJson(const Script& script, std::size_t runs) : ballots_(script
              {"links", json::array()}};
 }
 
+RunSummary LessonJson::add(const std::string& name, const Recording& recording) {
+  ballots_.add(recording);
+  Steps steps = steps_json(recording, std::max<std::size_t>(most_steps / runs_, 60), shared_);
+  json::object run{{"name", text_json(name)},
+                   {"settings", ""},
+                   {"sequences", steps.sequences_mattered},
+                   {"more_messages", false},
+                   {"verdict", verdict_json(recording.run, verdict_table(recording.run.verdict))}};
+  for (const char* list : {"overrides", "explanations", "messages"}) run[list].emplace_array();
+  run["steps"] = std::move(steps.steps);
+  lesson_["runs"].as_array().push_back(std::move(run));
+  steps.summary.passed = recording.run.passed();
+  return std::move(steps.summary);
+}
+
 RunSummary LessonJson::add(const std::string& name, const std::vector<Override>& overrides,
                            const Script& script) {
   const FrameRecorder frames(script, most_frames / runs_);
   const Recording recording = record_steps(script);
-  ballots_.add(recording);
-  Steps steps = steps_json(recording, std::max<std::size_t>(most_steps / runs_, 60), shared_);
-  json::array messages;
+  RunSummary summary = add(name, recording);
+  json::object& run = lesson_["runs"].as_array().back().as_object();
   for (const RecordedFrame& frame : frames.kept) {
-    messages.push_back(message_json(frame, steps.summary));
+    run["messages"].as_array().push_back(message_json(frame, summary));
   }
-  const VerdictTable table = verdict_table(recording.run.verdict);
-  const std::string settings = overrides_text(overrides);
-  for (const Override& one : overrides) lesson_["varied"].as_array().push_back(text_json(one.key));
+  run["more_messages"] = frames.more;
+  run["explanations"] =
+      explanations_json(recording.run, verdict_table(recording.run.verdict), summary);
 
-  json::object run{{"name", text_json(name)},
-                   {"settings", text_json(settings == name ? "" : settings)},
-                   {"overrides", overrides_json(overrides)},
-                   {"sequences", steps.sequences_mattered},
-                   {"more_messages", frames.more},
-                   {"explanations", explanations_json(recording.run, table, steps.summary)},
-                   {"verdict", verdict_json(recording.run, table)}};
-  run["steps"] = std::move(steps.steps);
-  run["messages"] = std::move(messages);
-  lesson_["runs"].as_array().push_back(std::move(run));
-  steps.summary.passed = recording.run.passed();
-  return std::move(steps.summary);
+  const std::string settings = overrides_text(overrides);
+  run["settings"] = text_json(settings == name ? "" : settings);
+  run["overrides"] = overrides_json(overrides);
+  for (const Override& one : overrides) lesson_["varied"].as_array().push_back(text_json(one.key));
+  return summary;
 }
 
 // The choices depend on the answers of all the runs, so they are added last.

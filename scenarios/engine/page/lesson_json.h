@@ -5,6 +5,7 @@
 // page needs no server.
 #pragma once
 
+#include "scenarios/engine/narration/recording.h"
 #include "scenarios/engine/page/choices.h"
 #include "scenarios/engine/page/scene.h"
 
@@ -36,6 +37,8 @@ class LessonJson {
   // Runs a configured script, and adds it as a tab.
   RunSummary add(const std::string& name, const std::vector<Override>& overrides,
                  const Script& script);
+  // For a run that cannot be played again. It has no messages and no explanations.
+  RunSummary add(const std::string& name, const Recording& recording);
 
   // A Lesson, as web/data.js describes it.
   [[nodiscard]] json::object finish();

@@ -123,6 +123,12 @@ LessonPage lesson_page(const Script& script, const std::string& variant,
   return {document(json::serialize(tabs.lesson)), tabs.passed};
 }
 
+std::string recording_page(const Recording& recording) {
+  LessonJson lesson(recording.run.script, 1);
+  lesson.add("your program", recording);
+  return document(json::serialize(lesson.finish()));
+}
+
 std::string comparison_page(const Script& script, const RunComparison& comparison) {
   const std::vector<std::vector<std::string>> cells = comparison_columns(comparison);
   LessonJson lesson(script, comparison.runs.size());

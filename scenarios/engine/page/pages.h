@@ -5,6 +5,7 @@
 #pragma once
 
 #include "scenarios/engine/explain/comparison.h"
+#include "scenarios/engine/narration/recording.h"
 
 namespace minikafka::page {
 
@@ -19,6 +20,9 @@ struct LessonPage {
 // `script` is as parsed. Each of its variants is a tab, and the page opens with `variant`.
 [[nodiscard]] LessonPage lesson_page(const Script& script, const std::string& variant,
                                      const std::vector<Override>& overrides);
+
+// One run that has taken place already.
+[[nodiscard]] std::string recording_page(const Recording& recording);
 
 // The runs side by side, and each as a tab.
 [[nodiscard]] std::string comparison_page(const Script& script, const RunComparison& comparison);

@@ -15,6 +15,8 @@
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/engine/narration/step.h"
+#include "scenarios/engine/runner/program_events.h"
+#include "scenarios/engine/verdict/wire_events.h"
 
 namespace minikafka::page {
 namespace {
@@ -99,6 +101,7 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
     apply_groups(*event);
     apply_payments(*event);
     apply_job(*event);
+    apply_program(*event);
     apply_database(*event);
     for (Arrow& arrow : arrows) {
       if (arrow.from == from_leader) arrow.from = leader_in(cluster, arrow.partition);
@@ -132,7 +135,7 @@ void SceneTracker::apply_setup(const Line& line) {
   const Introduction node = introduction(line);
   Card& added = scene.cards.emplace_back(Card{node.name, node.kind, node.terms});
   for (const auto& [kind, shelf] : first_shelves) {
-    if (kind == added.kind) added.show(shelf);
+    if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(shelf);
   }
 }
 
@@ -518,6 +521,26 @@ void SceneTracker::apply_job(const Event& event) {
       job.shelf("sink: committed").put(labels, "acked");
     }
     labels.clear();
+  }
+}
+
+// Nobody can see into the user's program. Its card has what went in and what came out.
+void SceneTracker::apply_program(const Event& event) {
+  Card& program = card(event.node);
+  if (const auto* sent = event.as<WireBatchSent>()) {
+    program.show("has sent").put(sent->values, sent->again ? "again" : "");
+    arrows.push_back({event.node, sent->broker, "", sent->values, "message", sent->partition});
+    last_sent_[sent->values[0]] = {
+        .from = event.node, .to = sent->broker, .partition = sent->partition};
+  } else if (const auto* fetched = event.as<ProgramFetched>()) {
+    for (const std::string& label : fetched->values) {
+      program.show("has fetched")
+          .put(Item{label, program.shelf("has fetched").has(label) ? "again" : ""});
+    }
+    arrows.push_back(
+        {fetched->broker, event.node, "", fetched->values, "message", fetched->partition});
+  } else if (const auto* worked = event.as<ProgramWorked>()) {
+    program.show("its work").put(worked->values, worked->again ? "again" : "");
   }
 }
 

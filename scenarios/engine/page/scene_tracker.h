@@ -41,6 +41,7 @@ class SceneTracker {
   void apply_payments(const Event& event);
   void apply_database(const Event& event);
   void apply_job(const Event& event);
+  void apply_program(const Event& event);
 
   // A node that no line has introduced gets a card that nobody sees.
   [[nodiscard]] Card& card(const NodeName& name);

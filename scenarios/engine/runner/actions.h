@@ -5,6 +5,7 @@
 
 #include "scenarios/engine/runner/clients.h"
 #include "scenarios/engine/runner/conditions.h"
+#include "scenarios/engine/runner/program.h"
 #include "scenarios/engine/runner/story.h"
 
 namespace minikafka {
@@ -48,6 +49,7 @@ struct RunContext {
   const Line* line = nullptr;                        // The one that is running.
   bool acted = false;                                // Whether that line has done anything.
   bool launched = false;
+  Program* program = nullptr;  // The user's own, if the script has one.
 };
 
 // In setup_actions.cpp.
@@ -56,6 +58,7 @@ void perform(RunContext& run, const action::CreateTopic& topic);
 void perform(RunContext& run, const action::AddPartitions& more);
 void perform(RunContext& run, const action::AddClient& declared);
 void perform(RunContext& run, const action::AddApplication& declared);
+void perform(RunContext& run, const action::AddProgram& declared);
 
 // In fault_actions.cpp.
 void perform(RunContext& run, const action::NodeFault& fault);

@@ -9,12 +9,16 @@
 
 namespace minikafka {
 
-Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
-                         const Stage& stage) {
+std::string bootstrap_text(const Stage& stage) {
   std::vector<std::string> servers;
   for (const Address& address : stage.bootstrap_servers()) servers.push_back(address.text());
+  return join(servers, ",");
+}
+
+Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
+                         const Stage& stage) {
   Settings settings(scope, given);
-  settings.set("bootstrap.servers", join(servers, ","));
+  settings.set("bootstrap.servers", bootstrap_text(stage));
   settings.set("client.id", name);
   return settings;
 }
@@ -151,11 +155,15 @@ void ScriptedProducer::hand_over(const ProducerRecord& record, int resends) {
   // After a commit or an abort has failed, the producer refuses records. They are no part of it.
   const bool open = transaction_ && transaction_->told == Ending::open;
   OnDelivery note = history_.note_send(name_, record, open ? transaction_ : nullptr);
-  core_->send(record, [this, record, resends, note = std::move(note)](const Delivery& delivery) {
-    --awaited_;
-    note(delivery);
-    if (delivery.error != ErrorCode::none && resends > 0) hand_over(record, resends - 1);
-  });
+  ProducerRecord shaped = record;
+  if (history_.value_for && record.value) shaped.value = history_.value_for(*record.value);
+  core_->send(std::move(shaped),
+              [this, record, resends, note = std::move(note)](const Delivery& delivery) {
+                --awaited_;
+                note(delivery);
+                if (delivery.error != ErrorCode::none && resends > 0)
+                  hand_over(record, resends - 1);
+              });
 }
 
 bool ScriptedProducer::has_lines_left() const {
@@ -219,7 +227,7 @@ void ScriptedConsumer::poll() {
     failing_ = false;
     history_.read[name_].reach(record.partition, record.offset, true);
     history_.read[name_].records.add(
-        {Offset(record.offset), LeaderEpoch{}, short_label(label_of(record))});
+        {Offset(record.offset), LeaderEpoch{}, labels_of(record, history_.find_labels).front()});
   }
 }
 
@@ -368,7 +376,7 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
 
 void ScriptedApplication::note_read(const ConsumerRecord& record) {
   history_.read[name_].records.add(
-      {Offset(record.offset), LeaderEpoch{}, short_label(label_of(record))});
+      {Offset(record.offset), LeaderEpoch{}, labels_of(record, history_.find_labels).front()});
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {

@@ -20,6 +20,7 @@ namespace minikafka {
 inline const std::string offsets_topic_name{offsets_topic};
 inline const std::string transactions_topic_name{transactions_topic};
 
+[[nodiscard]] std::string bootstrap_text(const Stage& stage);
 // The given settings, with the two that every client of this stage needs.
 [[nodiscard]] Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
                                        const Stage& stage);
@@ -46,10 +47,12 @@ class ScriptedClient {
   virtual ~ScriptedClient() = default;
 
   [[nodiscard]] NodeState state() const;
-  void start();
+  virtual void start();
   void crash();
-  void pause() { host_->pause(); }
+  virtual void pause() { host_->pause(); }
   virtual void resume() { host_->resume(); }
+  // Called often while time passes, and never from a callback.
+  virtual void look() {}
   // Finishes its work and hangs up. The caller then ends it with crash().
   virtual void close(Task on_closed) = 0;
 

@@ -3,6 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "scenarios/engine/runner/actions.h"
+#include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
 namespace {
@@ -41,6 +42,21 @@ std::vector<NodeRef> named(RunContext& run, const std::vector<NodeRef>& nodes) {
   return names;
 }
 
+bool run_to_point(RunContext& run, const action::FaultAtPoint& fault) {
+  auto& application = run.live<ScriptedApplication>(fault.application);
+  application.freeze_at(fault);
+  bool reached = false;
+  try {
+    reached = run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
+  } catch (...) {
+    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
+    throw;
+  }
+  application.freeze_at(std::nullopt);
+  if (reached) application.resume();  // No time passes before the fault, so it is still there.
+  return reached;
+}
+
 void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
   switch (kind) {
     case Kind::crash: return run.stage.crash(node);
@@ -64,7 +80,11 @@ void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
 void perform(RunContext& run, const action::NodeFault& fault) {
   action::NodeFault applied{fault.kind};
   for (const NodeRef& node : named(run, fault.nodes)) {
-    if (fault.kind == Kind::isolate || applies_to(fault.kind, run.state(node.name))) {
+    const bool adds_instance = fault.kind == Kind::start && node.name == program_name &&
+                               run.program != nullptr && run.history.flows.contains(program_name) &&
+                               run.state(node.name) == NodeState::paused;
+    if (fault.kind == Kind::isolate || adds_instance ||
+        applies_to(fault.kind, run.state(node.name))) {
       applied.nodes.push_back(node);
     } else {
       run.story.add(Remark{fmt::format("\"{}\" does nothing to {}, which is {}.", run.line->text,
@@ -90,24 +110,16 @@ void perform(RunContext& run, const action::NodeFault& fault) {
 }
 
 void perform(RunContext& run, const action::FaultAtPoint& fault) {
-  auto& application = run.live<ScriptedApplication>(fault.application);
-  application.freeze_at(fault);
-  bool reached = false;
-  try {
-    reached = run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
-  } catch (...) {
-    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
-    throw;
-  }
-  application.freeze_at(std::nullopt);
-  if (reached) {
-    application.resume();  // No time passes before the fault, so it is still at that point.
-  } else {
+  const bool of_program = run.program != nullptr && fault.application == program_name;
+  const bool reached =
+      of_program ? run.live<ScriptedProgram>(program_name).run_to(fault) : run_to_point(run, fault);
+  if (!reached) {
     run.story.add(
         Remark{fmt::format("{} has not come to the point \"{}\" within {}.", fault.application,
                            point_word(fault.point), duration_text(fault.within))});
   }
   perform(run, action::NodeFault{fault.kind, {{fault.application}}});
+  if (of_program && !reached) run.acted = false;  // A trial must not count as passed.
 }
 
 void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {

@@ -4,6 +4,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/clients.h"
+#include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/checker.h"
 
 namespace minikafka {
@@ -13,6 +14,9 @@ template <class Type, class... Types>
 concept OneOf = (std::same_as<Type, Types> || ...);
 
 void perform(RunContext& run, const action::Send& send) {
+  if (run.program != nullptr && send.producer == program_name) {
+    return run.live<ProducingProgram>(program_name).send(send);
+  }
   auto& client = run.live<ScriptedProducer>(send.producer);
   run.tell(send);
   client.send(send);
@@ -65,6 +69,23 @@ void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask
 void perform(RunContext& /*run*/,
              const OneOf<action::Title, action::Seed, action::Variant> auto& /*heading*/) {}
 
+void admit_program(RunContext& run, Script& script, Program* program) {
+  if ((program_in(script) != nullptr) != (program != nullptr)) {
+    throw InputError(program == nullptr
+                         ? script.name + " has a program, so it needs `run FILE -- COMMAND...`"
+                         : script.name + " has no \"program\" line to run that command");
+  }
+  if (program == nullptr) return;
+  run.program = program;
+  run.observer.find_labels = run.history.find_labels = label_finder(script);
+  run.history.value_for = [program](const std::string& label) {
+    return replace_all(program->record, "{label}", label);
+  };
+  for (Line& line : script.lines) {
+    if (auto* launch = std::get_if<action::Launch>(&line.action)) add_quick_settings(*launch);
+  }
+}
+
 }  // namespace
 
 NodeState RunContext::state(const NodeName& node) const {
@@ -76,6 +97,7 @@ bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
   const auto look = [&] {
     story.time_passes();
     observer.cleaning.look();
+    if (program != nullptr && clients.contains(program_name)) clients.at(program_name)->look();
     return done();
   };
   return done() || stage.run_until(look, limit);
@@ -127,7 +149,7 @@ bool Runner::run(const Line& line) {
   }
 }
 
-Run run_script(Script script, Stage& stage, Story& story) {
+Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   if (const Line* line = first_simulator_line(script); line != nullptr && !stage.controls_power()) {
     throw InputError(fmt::format("{}:{}: only the simulator can run \"{}\"", script.name,
                                  line->number, line->text));
@@ -136,6 +158,7 @@ Run run_script(Script script, Stage& stage, Story& story) {
   Runner runner(stage, story);
   std::vector<const Line*> asked;
   RunContext& context = runner.context();
+  admit_program(context, run.script, program);
   std::set<int> acted;
   bool settled = false;
   for (const Line& line : run.script.lines) {
@@ -152,6 +175,9 @@ Run run_script(Script script, Stage& stage, Story& story) {
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
   if (!settled) runner.run({0, "settle", action::Settle{}});
+  if (program != nullptr && context.clients.contains(program_name)) {
+    dynamic_cast<ScriptedProgram&>(*context.clients.at(program_name)).finish();
+  }
   report_unfired(context, stage.faults().armed());
   for (const Line& line : run.script.lines) {
     if (!line.is_fault()) continue;

@@ -39,7 +39,7 @@ class Runner {
 
 // Runs a configured script from its first line to the verdict. `story` must be the stage's sink, if
 // it has one. Throws InputError, before anything starts, if the stage cannot run some line.
-[[nodiscard]] Run run_script(Script script, Stage& stage, Story& story);
+[[nodiscard]] Run run_script(Script script, Stage& stage, Story& story, Program* program = nullptr);
 // The same in the simulator, with the script's seed.
 [[nodiscard]] Run simulate(Script script, Story::Detail detail = Story::Detail::outcome,
                            StoryListener* listener = nullptr);

@@ -4,6 +4,7 @@
 #include "client/admin/admin_core.h"
 #include "common/base/text.h"
 #include "scenarios/engine/runner/actions.h"
+#include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/script.h"
 
@@ -185,6 +186,19 @@ void perform(RunContext& run, const action::AddApplication& declared) {
     provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));
   }
   start_client(run, declared.name);
+}
+
+void perform(RunContext& run, const action::AddProgram& declared) {
+  run.tell(declared);
+  provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
+  run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
+  run.history.read[program_name].topic = declared.input;
+  if (declared.role == Role::producer) {
+    run.clients[program_name] = std::make_unique<ProducingProgram>(declared, run);
+  } else {
+    run.clients[program_name] = std::make_unique<ReadingProgram>(declared, run);
+  }
+  start_client(run, program_name);
 }
 
 }  // namespace minikafka

@@ -131,6 +131,11 @@ void Checker::remember(const Line& line) {
     declared_.outputs.erase("");
     if (!application->output.empty())
       declared_.flows.emplace(application->input, application->output);
+  } else if (const auto* added = line.as<action::AddProgram>()) {
+    declared_.program = *added;
+    declared_.clients[program_name] = {Role::program, true};
+    if (added->input.empty()) return;
+    declared_.outputs.insert(added->output.empty() ? program_name : added->output);
   } else if (const auto* at_point = line.as<action::FaultAtPoint>()) {
     NodeState& state = declared_.clients.at(at_point->application).state;
     state = state_after(at_point->kind, state);

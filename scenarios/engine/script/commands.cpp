@@ -141,11 +141,30 @@ Action declare(Parser& line) {
   return application;
 }
 
+// Its command is not here, so that a script from a stranger can run nothing.
+Action program(Parser& line) {
+  if (line.declared.clients.contains(program_name))
+    throw InputError("a script has only one program");
+  action::AddProgram added{
+      static_cast<Role>(line.choose("the program's role", {"producer", "consumer", "processor"}))};
+  (added.role == Role::producer ? added.output : added.input) = line.topic();
+  if (added.role == Role::consumer && line.declared.partitions.contains(program_name)) {
+    throw InputError("a consumer's work is called program, so no topic can have that name");
+  }
+  if (added.role != Role::processor) return added;
+  line.require("to");
+  added.output = line.topic();
+  if (added.input == added.output)
+    throw InputError("the program must read one topic and write another");
+  return added;
+}
+
 Action checkpoint(Parser& line) { return action::StartCheckpoint{line.running_client(Role::job)}; }
 
 std::vector<Point> points_of(Role role) {
   switch (role) {
     case Role::processor: return {Point::read, Point::halfway, Point::saved, Point::sent};
+    case Role::program: return {Point::read, Point::committing, Point::committed};
     case Role::job: return {Point::pre_committed, Point::checkpointed};
     case Role::service: return {Point::charged};
     default: return {};
@@ -182,7 +201,21 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
 
 using Call = action::Transact::Call;
 
+Action send_to_program(Parser& line) {
+  action::Send send{line.live_client(Role::program), line.topic(), line.labels()};
+  if (line.declared.program->role != Role::producer ||
+      line.declared.program->output != send.topic) {
+    throw InputError("the program is no producer of " + send.topic);
+  }
+  for (const auto& [key, value] : line.settings()) {
+    if (key != "every") throw InputError("the program gets only values; the one option is every");
+    send.every = to_duration(value);
+  }
+  return send;
+}
+
 Action send(Parser& line) {
+  if (line.declared.program && line.at(program_name)) return send_to_program(line);
   action::Send send{line.live_client(Role::producer), line.topic()};
   send.tombstone = line.skip("none");
   if (!send.tombstone) send.labels = line.labels();
@@ -347,6 +380,8 @@ const ScriptCommands& script_commands() {
        declare<Role::service>},
       {"database", "NAME [upsert=false|true]", "Create a database, for a processor or a job.",
        declare<Role::database>},
+      {"program", "producer TOPIC | consumer TOPIC | processor TOPIC to TOPIC",
+       "Your own program, whose command follows -- on the command line.", program, in_files},
       {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", checkpoint},
 
       {"send", "PRODUCER TOPIC LABEL...|none [key=K] [partition=N] [every=DURATION] [resends=N]",

@@ -66,7 +66,7 @@ NodeRef Parser::node() {
   }
   if (skip("coordinator")) {
     require("of");
-    const NodeName name = client({Role::producer, Role::consumer, Role::processor});
+    const NodeName name = client({Role::producer, Role::consumer, Role::processor, Role::program});
     if (declared.clients.at(name).has_coordinator) return {.coordinator_of = name};
     throw InputError(name +
                      " has no coordinator: it has neither a transactional.id nor a group.id");
@@ -94,7 +94,8 @@ std::vector<NodeRef> Parser::nodes() {
 }
 
 std::string_view role_word(Role role) {
-  constexpr std::array words{"producer", "consumer", "processor", "job", "service", "database"};
+  constexpr std::array words{"producer", "consumer", "processor", "job",
+                             "service",  "database", "program"};
   return words.at(static_cast<std::size_t>(role));
 }
 
@@ -237,7 +238,7 @@ Question question_about(About about, Parser& line) {
             "only a consumer started here can say what it has read; the wire shows what another "
             "program fetched, and not what it was handed");
       }
-      question.name = line.client({Role::consumer, Role::processor, Role::job});
+      question.name = line.client({Role::consumer, Role::processor, Role::job, Role::program});
       break;
     case About::output: question.name = line.destination(); break;
     case About::requests:
@@ -250,7 +251,7 @@ Question question_about(About about, Parser& line) {
       break;
     case About::committed:
     case About::lag:
-      question.name = line.client({Role::consumer, Role::processor});
+      question.name = line.client({Role::consumer, Role::processor, Role::program});
       if (!line.declared.clients.at(question.name).has_coordinator) {
         throw InputError(question.name + " commits no offsets; give it a group.id");
       }

@@ -21,6 +21,7 @@ struct Declarations {
   std::map<NodeName, Client> clients;
   std::set<std::string> outputs;  // The topics and databases that applications write.
   std::set<std::pair<std::string, std::string>> flows;  // From one topic to another.
+  std::optional<action::AddProgram> program;
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;
 
@@ -29,7 +30,8 @@ struct Declarations {
   }
   // Whether it shares its name space with the topics.
   [[nodiscard]] bool is_place(const NodeName& name) const {
-    return is(name, Role::service) || is(name, Role::database);
+    return is(name, Role::service) || is(name, Role::database) ||
+           (is(name, Role::program) && program->role == Role::consumer);
   }
 };
 

@@ -41,8 +41,10 @@ struct NodeRef {
 
 // What a script's client is. All but the first two are applications. A database does not run by
 // itself: it is a place to which others write.
-enum class Role : std::uint8_t { producer, consumer, processor, job, service, database };
+enum class Role : std::uint8_t { producer, consumer, processor, job, service, database, program };
 [[nodiscard]] std::string_view role_word(Role role);
+// A script has at most one program, which is the user's own.
+inline const NodeName program_name = "program";
 
 // The places in an application's code at which a script can crash or pause it.
 enum class Point : std::uint8_t {
@@ -52,12 +54,15 @@ enum class Point : std::uint8_t {
   checkpointed,
   charged,
   saved,
-  sent
+  sent,
+  committing,
+  committed
 };
 
 // As scripts write them, in the same order.
 [[nodiscard]] inline std::vector<std::string> point_words() {
-  return {"read", "halfway", "pre-committed", "checkpointed", "charged", "saved", "sent"};
+  return {"read",  "halfway", "pre-committed", "checkpointed", "charged",
+          "saved", "sent",    "committing",    "committed"};
 }
 
 [[nodiscard]] inline std::string point_word(Point point) {
@@ -188,6 +193,11 @@ struct AddApplication {
   KeyValues settings;  // Its own options, and those of its producer and its consumer.
   NodeName database;
 };
+struct AddProgram {
+  Role role = Role::producer;  // Or a consumer, or a processor.
+  std::string input;           // Topics. A producer has no input, and a consumer no output.
+  std::string output;
+};
 
 struct Send {
   NodeName producer;
@@ -283,7 +293,7 @@ using Action =
                  action::Settle, action::Say, action::Note, action::Ask, action::Expect,
                  action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
                  action::Release, action::AddApplication, action::Transact, action::StartCheckpoint,
-                 action::FaultAtPoint, action::AddPartitions, action::Poison>;
+                 action::FaultAtPoint, action::AddPartitions, action::Poison, action::AddProgram>;
 
 struct Line {
   int number = 0;
@@ -310,7 +320,8 @@ struct Line {
   }
   [[nodiscard]] bool is_setup() const {
     return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||
-           as<action::AddClient>() != nullptr || as<action::AddApplication>() != nullptr;
+           as<action::AddClient>() != nullptr || as<action::AddApplication>() != nullptr ||
+           as<action::AddProgram>() != nullptr;
   }
 };
 
@@ -326,6 +337,12 @@ struct Script {
   std::vector<Override> overrides;
   int skipped_expectations = 0;
 };
+
+// Null if it has none.
+[[nodiscard]] inline const action::AddProgram* program_in(const Script& script) {
+  const auto line = std::ranges::find_if(script.lines, &Line::as<action::AddProgram>);
+  return line != script.lines.end() ? line->as<action::AddProgram>() : nullptr;
+}
 
 // How long `wait until`, `settle` and the set-up lines go on before they give up.
 constexpr Duration line_timeout = 5min;

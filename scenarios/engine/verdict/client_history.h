@@ -50,11 +50,14 @@ struct SentRecord {
   std::vector<SendOutcome> sends;
   std::optional<std::string> key;  // Of its first send.
   bool tombstone = false;
+  bool vouched_for = false;  // The program that was given it has exited with status 0.
 
   [[nodiscard]] bool was_told(Told told) const {
     return std::ranges::find(sends, told, &SendOutcome::told) != sends.end();
   }
-  [[nodiscard]] bool promised() const { return std::ranges::any_of(sends, &SendOutcome::promised); }
+  [[nodiscard]] bool promised() const {
+    return vouched_for || std::ranges::any_of(sends, &SendOutcome::promised);
+  }
 };
 
 // What one consumer or application has been handed.
@@ -102,6 +105,9 @@ class ClientHistory {
   [[nodiscard]] SendOutcome& outcome(std::size_t record, std::size_t send) {
     return records_[record].sends[send];
   }
+  void vouch_for(const std::string& topic, const std::string& label) {
+    records_[find(topic, label) - records_.data()].vouched_for = true;
+  }
   // The records of a topic that has been deleted are not judged.
   void forget(const std::string& topic);
 
@@ -109,6 +115,13 @@ class ClientHistory {
   [[nodiscard]] const std::vector<SentRecord>& records() const { return records_; }
   // The places in records() of those with this label: one for each topic that it was sent to.
   [[nodiscard]] const std::vector<std::size_t>& find(const std::string& label) const;
+  // Null if it has not been sent there.
+  [[nodiscard]] const SentRecord* find(const std::string& topic, const std::string& label) const {
+    for (const std::size_t place : find(label)) {
+      if (records_[place].topic == topic) return &records_[place];
+    }
+    return nullptr;
+  }
 
   // The applications that a topic's records pass through, the nearest first.
   [[nodiscard]] std::vector<std::string> downstream_of(const std::string& topic) const;
@@ -119,6 +132,11 @@ class ClientHistory {
 
   std::set<std::string> outside_topics;  // Those that other people's programs have written to.
   std::string incomplete;                // Why some of their records are missing here, if any are.
+
+  // With the user's program in the script: the value that holds a label, and the way back.
+  std::function<std::string(const std::string& label)> value_for;
+  LabelFinder find_labels;
+  std::map<std::string, RecordList> printed;  // The work of a program that is a consumer.
 
   std::map<std::string, Flow> flows;
   std::set<std::string> services;

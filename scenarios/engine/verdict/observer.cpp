@@ -40,7 +40,8 @@ std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition
 
 const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker) {
   ReplicaLog& log = logs_[{partition, broker}];
-  log.refresh(stage_.disk(broker), partition);
+  log.refresh(stage_.disk(broker), partition,
+              is_internal_topic(partition.topic) ? nullptr : find_labels);
   return log;
 }
 

@@ -63,6 +63,7 @@ class Observer {
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;
   CleaningWatch cleaning;
+  LabelFinder find_labels;
 
  private:
   Stage& stage_;

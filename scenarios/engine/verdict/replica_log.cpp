@@ -10,10 +10,11 @@ namespace minikafka {
 
 std::string short_label(std::string_view label) {
   if (std::ssize(label) <= script_limits::label_bytes) return std::string(label);
-  return fmt::format("{}~{:08x}", label.substr(0, script_limits::label_bytes), crc32c(label));
+  return fmt::format("{}~{:08x}", label.substr(0, script_limits::label_bytes - 9), crc32c(label));
 }
 
-RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition) {
+RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition,
+                               const LabelFinder& find) {
   const std::string folder = partition_folder(partition);
   std::vector<std::string> segments;
   const std::vector<std::string> names = disk.list(folder);
@@ -33,12 +34,12 @@ RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition
     const std::unique_ptr<const File> file = disk.open_to_read(path);
     // A real broker may have deleted it just now. What was read so far is then no whole log.
     if (!file && disk.list(folder) != names) {
-      RecordList meanwhile = refresh(disk, partition);
+      RecordList meanwhile = refresh(disk, partition, find);
       return before.records().empty() ? meanwhile : before;
     }
     if (!file) return before;
     sizes_[path] = file->size();
-    if (!read_segment(*file, path)) return before;
+    if (!read_segment(*file, path, find)) return before;
   }
   // The newest segment may be empty. Then the log ends where its name says that it starts.
   end_ = std::max(end_, base_offset(segments.back()));
@@ -61,7 +62,7 @@ bool ReplicaLog::still_there(const Disk& disk, const std::vector<std::string>& s
   return true;
 }
 
-bool ReplicaLog::read_segment(const File& file, const std::string& path) {
+bool ReplicaLog::read_segment(const File& file, const std::string& path, const LabelFinder& find) {
   std::int64_t position = path == segment_ ? position_ + Batch(header_).size() : 0;
   while (position < file.size()) {
     const Bytes header = file.read(position, Batch::header_size);
@@ -71,7 +72,7 @@ bool ReplicaLog::read_segment(const File& file, const std::string& path) {
     const Bytes bytes = file.read(position, size);
     if (std::ssize(bytes) < size || !Batch(bytes).intact()) return false;
 
-    read_batch(Batch(bytes));
+    read_batch(Batch(bytes), find);
     segment_ = path;
     position_ = position;
     header_ = header;
@@ -80,7 +81,7 @@ bool ReplicaLog::read_segment(const File& file, const std::string& path) {
   return true;
 }
 
-void ReplicaLog::read_batch(Batch batch) {
+void ReplicaLog::read_batch(Batch batch, const LabelFinder& find) {
   end_ = batch.end_offset();
   if (batch.is_control()) {
     if (const std::optional<Marker> marker = read_marker(batch)) {
@@ -90,17 +91,18 @@ void ReplicaLog::read_batch(Batch batch) {
   }
   RecordReader reader(batch);
   while (const RecordView* record = reader.next()) {
-    ListedRecord listed{record->offset, batch.leader_epoch(), short_label(label_of(*record))};
+    ListedRecord listed{record->offset, batch.leader_epoch()};
     if (record->key) listed.key = short_label(*record->key);
     listed.tombstone = !record->value;
     if (batch.first_sequence().known()) {
       listed.sequence = advance(batch.first_sequence(), record->offset - batch.base_offset());
     }
-    if (batch.is_transactional()) {
-      listed.status = TransactionStatus::open;
-      open_[batch.producer_id()].push_back(data_.records().size());
+    if (batch.is_transactional()) listed.status = TransactionStatus::open;
+    for (std::string& label : labels_of(*record, find)) {
+      if (batch.is_transactional()) open_[batch.producer_id()].push_back(data_.records().size());
+      listed.label = std::move(label);
+      data_.add(listed);
     }
-    data_.add(std::move(listed));
   }
 }
 

@@ -1,11 +1,13 @@
 // What one replica's segment files hold, as records that can be found by their labels.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 
 #include "common/base/types.h"
 #include "common/records/batch.h"
+#include "common/records/summary.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {
@@ -20,8 +22,18 @@ enum class TransactionStatus : std::uint8_t {
   abort_marker
 };
 
-// A label that is longer than any script's is cut, and ends in a checksum of the whole.
+// A label that is longer than any script's is cut to that length, and ends in a checksum.
 [[nodiscard]] std::string short_label(std::string_view label);
+// With the user's program in a script, a label is only a part of a value. Otherwise this is null.
+using LabelFinder = std::function<std::vector<std::string>(BytesView text)>;
+
+// At least one.
+[[nodiscard]] std::vector<std::string> labels_of(const auto& record, const LabelFinder& find) {
+  std::vector<std::string> labels;
+  if (find && record.value) labels = find(*record.value);
+  if (labels.empty()) labels.push_back(short_label(label_of(record)));
+  return labels;
+}
 
 struct ListedRecord {
   Offset offset;
@@ -88,7 +100,8 @@ class RecordList {
 class ReplicaLog {
  public:
   // Returns the records that it had read before, if the files may have lost some of them.
-  RecordList refresh(const Disk& disk, const TopicPartition& partition);
+  RecordList refresh(const Disk& disk, const TopicPartition& partition,
+                     const LabelFinder& find = nullptr);
 
   [[nodiscard]] const RecordList& data() const { return data_; }
   [[nodiscard]] bool has_marker_at(Offset offset) const {
@@ -110,8 +123,8 @@ class ReplicaLog {
  private:
   [[nodiscard]] bool still_there(const Disk& disk, const std::vector<std::string>& segments) const;
   // False if the file ends in something other than a whole batch.
-  bool read_segment(const File& file, const std::string& path);
-  void read_batch(Batch batch);
+  bool read_segment(const File& file, const std::string& path, const LabelFinder& find);
+  void read_batch(Batch batch, const LabelFinder& find);
   void end_transaction(Batch marker, bool commit);
 
   RecordList data_;

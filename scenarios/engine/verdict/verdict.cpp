@@ -278,6 +278,7 @@ const Judge::Output& Judge::output(const std::string& place) {
   const auto add = [](RecordList& list, const std::vector<std::string>& labels) {
     for (const std::string& label : labels) list.add({.label = label});
   };
+  if (history_.printed.contains(place)) return output = {history_.printed.at(place)};
   if (history_.services.contains(place)) {
     add(output.committed, PaymentDatabase::read(history_.disks.at(place)).orders);
     return output;

@@ -45,10 +45,16 @@ SendOutcome& WireRecord::outcome(const WireSend& send) {
 }
 
 WireListener::ConnectionId WireRecord::opened(NodeName& caller) {
-  const bool ours = broker_named(caller).known() || caller == controller_name ||
-                    caller == runner_name || history_.starts.contains(caller);
-  if (ours) return 0;
   if (caller.empty()) caller = "unnamed";
+  return is_outside(caller) ? open(caller) : 0;
+}
+
+bool WireRecord::is_outside(const NodeName& caller) const {
+  return !broker_named(caller).known() && caller != controller_name && caller != runner_name &&
+         !history_.starts.contains(caller);
+}
+
+WireListener::ConnectionId WireRecord::open(const NodeName& caller) {
   callers_[next_id_] = {caller};
   return next_id_++;
 }
@@ -121,31 +127,35 @@ WireRecord::WireBatch WireRecord::note_batch(ConnectionId id, const TopicPartiti
   WireBatch noted{partition};
   RecordReader reader(batch);
   for (std::int64_t place = 0; const RecordView* record = reader.next(); ++place) {
-    WireSend send{short_label(label_of(*record)), record->timestamp};
-    label_bytes_ += std::ssize(send.label);
-    if (++records_ > most_records || label_bytes_ > most_label_bytes) {
-      history_.incomplete = fmt::format("outside clients have sent over {} records or {} MB",
-                                        most_records, most_label_bytes / 1'000'000);
-      break;
+    for (std::string& label : labels_of(*record, history_.find_labels)) {
+      WireSend send{std::move(label), record->timestamp};
+      label_bytes_ += std::ssize(send.label);
+      if (++records_ > most_records || label_bytes_ > most_label_bytes) {
+        history_.incomplete = fmt::format("outside clients have sent over {} records or {} MB",
+                                          most_records, most_label_bytes / 1'000'000);
+        return noted;
+      }
+      // Tries with the same key are in the order of their failures.
+      const std::tuple key{partition, send.label, send.timestamp};
+      const auto earlier = failed_.lower_bound(key);
+      if (earlier != failed_.end() && earlier->first == key &&
+          outcome(earlier->second).transaction == transaction) {
+        send = failed_.extract(earlier).mapped();
+        again = true;
+      } else {
+        const RecordView named{record->key,
+                               record->value ? NullableBytes(send.label) : std::nullopt};
+        std::tie(send.record, send.send) =
+            history_.add_send(callers_.at(id).name, partition.topic, named, transaction);
+        // Many programs may share a client id, and they promise no order among them.
+        outcome(send).incarnation = static_cast<int>(id);
+      }
+      send.place_in_batch = place;
+      outcome(send).told = Told::pending;
+      outcome(send).error = ErrorCode::none;
+      outcome(send).partition = partition.index;
+      noted.sends.push_back(std::move(send));
     }
-    // Tries with the same key are in the order of their failures.
-    const std::tuple key{partition, send.label, send.timestamp};
-    const auto earlier = failed_.lower_bound(key);
-    if (earlier != failed_.end() && earlier->first == key &&
-        outcome(earlier->second).transaction == transaction) {
-      send = failed_.extract(earlier).mapped();
-      again = true;
-    } else {
-      std::tie(send.record, send.send) =
-          history_.add_send(callers_.at(id).name, partition.topic, *record, transaction);
-      // Many programs may share a client id, and they promise no order among them.
-      outcome(send).incarnation = static_cast<int>(id);
-    }
-    send.place_in_batch = place;
-    outcome(send).told = Told::pending;
-    outcome(send).error = ErrorCode::none;
-    outcome(send).partition = partition.index;
-    noted.sends.push_back(std::move(send));
   }
   noted.is_idempotent_retry = again && batch.producer_id().known();
   return noted;
@@ -172,7 +182,7 @@ void WireRecord::on_answer(Caller& caller, const FrameInfo& frame, Awaited& requ
     }
     for (WireSend& send : batch.sends) send.stored_at = answer.base_offset + send.place_in_batch;
   }
-  if (request.offsets.empty() || told_by_broker) return;
+  if (request.offsets.empty()) return;
   const bool pending = frame.api_key == TxnOffsetCommitRequest::api.key;
   const ErrorCode error = pending ? error_answered<TxnOffsetCommitRequest>(frame)
                                   : error_answered<OffsetCommitRequest>(frame);

@@ -47,6 +47,10 @@ class WireRecord final : public WireListener {
   void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
   void closed(ConnectionId id, bool finished) override;
 
+  // The two halves of opened().
+  [[nodiscard]] bool is_outside(const NodeName& caller) const;
+  ConnectionId open(const NodeName& caller);
+
   std::int64_t most_told_each_second = 40;
 
  private:

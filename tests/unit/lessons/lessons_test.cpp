@@ -38,7 +38,10 @@ void check_fits_80_columns(const std::vector<std::string>& lines) {
 }  // namespace
 
 TEST_CASE("every lesson's file is in the course") {
-  CHECK(all_lessons().size() + 1 == lesson_files().size());
+  const auto is_lesson = [](const EmbeddedFile& file) {
+    return file.path.ends_with(".scenario") && !file.path.starts_with("scenarios/trials/");
+  };
+  CHECK(std::ssize(all_lessons()) == std::ranges::count_if(lesson_files(), is_lesson));
 }
 
 TEST_CASE("every lesson asks, explains and expects something") {

@@ -1,0 +1,25 @@
+// trials.h: the scenarios that `minikafka check` runs a program through.
+//
+// They are the files in scenarios/trials, with a folder for each role. A processor gets a
+// consumer's trials too. The files speak of the topics orders and receipts, and of the labels m1,
+// m2 and so on.
+#pragma once
+
+#include "scenarios/engine/runner/program.h"
+
+namespace minikafka {
+
+struct ProgramTrial {
+  std::string name;
+  std::string text;  // With the user's topics, and labels that no other run has.
+  Script script;
+};
+
+// The first is the one without a fault. A consumer has no `output`, and a producer no `input`.
+[[nodiscard]] std::vector<ProgramTrial> trials_for(const action::AddProgram& program,
+                                                   std::uint64_t seed);
+
+// Why a program with these habits gives the trial's fault nothing to act on. Empty if it may.
+[[nodiscard]] std::string why_not_applicable(const Script& trial, const ProgramHabits& habits);
+
+}  // namespace minikafka

@@ -1,0 +1,61 @@
+#include "scenarios/engine/runner/program.h"
+
+#include <cctype>
+
+#include "common/protocol/coordination.h"
+
+namespace minikafka {
+namespace {
+
+bool has_label(std::string_view text, std::string_view label) {
+  const auto goes_on = [&](unsigned char edge, unsigned char beside) {
+    return label.size() <= 4 ? std::isalnum(beside) != 0
+                             : std::isdigit(edge) != 0 && std::isdigit(beside) != 0;
+  };
+  for (std::size_t at = text.find(label); at != std::string::npos; at = text.find(label, at + 1)) {
+    const std::size_t end = at + label.size();
+    if (at > 0 && goes_on(label.front(), text[at - 1])) continue;
+    if (end == text.size() || !goes_on(label.back(), text[end])) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string replace_all(std::string text, std::string_view part, std::string_view by) {
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += by.size()) {
+    text.replace(at, part.size(), by);
+  }
+  return text;
+}
+
+LabelFinder label_finder(const Script& script) {
+  std::set<std::string> sent;
+  for (const Line& line : script.lines) {
+    const auto* send = line.as<action::Send>();
+    if (send != nullptr) sent.insert(send->labels.begin(), send->labels.end());
+  }
+  return [sent = std::move(sent)](BytesView text) {
+    Labels found;
+    if (sent.contains(std::string(text))) return Labels{std::string(text)};
+    for (const std::string& label : sent) {
+      if (has_label(text, label)) found.push_back(label);
+    }
+    return found;
+  };
+}
+
+void add_quick_settings(action::Launch& launch) {
+  launch.settings.insert(
+      {{std::string(transaction_feature), "2"},
+       {"default.replication.factor", std::to_string(std::min(launch.brokers, 3))},
+       {"min.insync.replicas", std::to_string(std::min(launch.brokers, 2))},
+       {"offsets.topic.num.partitions", "1"},
+       {"transaction.state.log.num.partitions", "1"},
+       {"broker.session.timeout.ms", "3000"},
+       {"broker.heartbeat.interval.ms", "250"},
+       {"group.initial.rebalance.delay.ms", "0"},
+       {"transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"}});
+}
+
+}  // namespace minikafka

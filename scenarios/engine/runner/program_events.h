@@ -1,0 +1,65 @@
+// What the user's program does, beyond what wire_events.h tells, and what is done to it.
+#pragma once
+
+#include "common/events/event.h"
+
+namespace minikafka {
+
+struct ProgramFed {
+  std::vector<std::string> values;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("is run with {} on its standard input", name_values(values));
+  }
+};
+
+struct ProgramFetched {
+  TopicPartition partition;
+  std::vector<std::string> values;
+  std::string broker;
+  Offset from;
+  Offset to;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("fetches {} at {}{}", name_values(values), offsets_text(from, to),
+                       words.place("of", partition));
+  }
+};
+
+struct ProgramWorked {
+  std::vector<std::string> values;
+  std::string place;  // Empty for what it prints.
+  bool again = false;
+
+  std::string sentence(const Wording&) const {
+    const std::string work = name_values(values) + (again ? " again" : "");
+    return place.empty() ? "prints " + work : fmt::format("now has {} in {}", work, place);
+  }
+};
+
+struct ProgramExited {
+  int status = 0;
+  bool restarts = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("exits with status {}{}", status, restarts ? ", and is started again" : "");
+  }
+};
+
+struct ProgramDisconnected {
+  std::string sentence(const Wording&) const {
+    return "gets nowhere, and has its idle connections closed, as a broker would do later";
+  }
+};
+
+struct ProgramEvicted {
+  std::string group;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format(
+        "has its earlier instance taken out of group {}, as a session timeout would do later",
+        group);
+  }
+};
+
+}  // namespace minikafka

@@ -1,0 +1,111 @@
+#include <doctest/doctest.h>
+
+#include "common/records/record.h"
+#include "common/simulated/simulated_clock.h"
+#include "scenarios/engine/check/check_report.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/verdict/wire_record.h"
+
+namespace minikafka {
+namespace {
+
+// A client without an id, whose frames are shown to a WireRecord.
+struct UnnamedWriter {
+  void connect() {
+    NodeName name;
+    connection = wire.opened(name);
+  }
+  void send(std::string_view value, Timestamp timestamp) {
+    BatchBuilder batch;
+    batch.add({.value = value, .timestamp = timestamp});
+    const ProduceRequest request{.topics = {{"orders", {{0, {{batch.finish()}}}}}}};
+    wire.arrived(connection, {.version = 7, .frame = request_frame(request, 7, 1, "")}, 1);
+  }
+  void answer(std::int64_t offset, bool arrives) {
+    const ProduceResponse response{{{"orders", {{.base_offset = Offset(offset)}}}}};
+    const FrameInfo frame{.version = 7,
+                          .direction = Direction::response,
+                          .frame = response_frame<ProduceRequest>(response, 7, 1)};
+    wire.arrived(connection, frame, 1);
+    arrives ? wire.delivered(connection, frame, 1) : wire.closed(connection, true);
+  }
+
+  SimulatedClock clock;
+  ClientHistory history;
+  WireRecord wire{clock, history, nullptr};
+  WireListener::ConnectionId connection = 0;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(UnnamedWriter, "a lost answer promises nothing, and a retry is no new send") {
+  connect();
+  send("A", 1000);
+  answer(0, false);
+  const std::vector<SendOutcome>& sends = history.records().at(0).sends;
+  CHECK(sends.at(0).producer == "unnamed");
+  CHECK_FALSE(history.records()[0].promised());
+
+  connect();
+  send("A", 1000);
+  answer(1, true);
+  REQUIRE(sends.size() == 1);
+  CHECK(sends[0].promised());
+  CHECK(sends[0].offset == Offset(1));
+
+  send("A", 2000);
+  CHECK(sends.size() == 2);
+}
+
+TEST_CASE("a label is found in a text only where it is whole") {
+  const LabelFinder find = label_finder(
+      parse_script("brokers 1\ntopic t\nproducer p\nsend p t A m1 m12 K100-1 K100-12", "labels"));
+  CHECK(find(R"({"id":"m12"})") == Labels{"m12"});
+  CHECK(find("Added A, and A again, and m1") == Labels{"A", "m1"});
+  CHECK(find("receiptK100-12done") == Labels{"K100-12"});
+  CHECK(find("Added K100-123").empty());
+}
+
+TEST_CASE("the trials take any topics' names, and share no label") {
+  for (const action::AddProgram& program :
+       {action::AddProgram{Role::producer, "", "m1"},
+        action::AddProgram{Role::consumer, "none", ""},
+        action::AddProgram{Role::processor, "receipts", "to"}}) {
+    const std::vector<ProgramTrial> trials = trials_for(program, 7);
+    CHECK(trials.at(0).name == "no-fault");
+    std::map<std::string, std::string> owners;
+    for (const ProgramTrial& trial : trials) {
+      CHECK(program_in(trial.script)->input == program.input);
+      CHECK(program_in(trial.script)->output == program.output);
+      CHECK(std::ranges::any_of(trial.script.lines, &Line::is_fault) == (trial.name != "no-fault"));
+      for (const Line& line : trial.script.lines) {
+        const auto* send = line.as<action::Send>();
+        if (send == nullptr) continue;
+        CHECK(owners.try_emplace(send->labels[0], trial.name).first->second == trial.name);
+      }
+    }
+  }
+}
+
+TEST_CASE("a script cannot name a command, or run without one") {
+  const std::string start = "brokers 1\ntopic t\nprogram consumer t";
+  CHECK_THROWS_AS((void)parse_script(start + " rm", "mine"), InputError);
+  CHECK_THROWS_AS((void)parse_script(start + "\nprogram producer t", "mine"), InputError);
+  CHECK_THROWS_AS((void)parse_script(start + "\nsend program t A", "mine"), InputError);
+  CHECK_THROWS_AS((void)simulate(parse_script(start, "mine")), InputError);
+}
+
+TEST_CASE("a claim holds only if no trial speaks against it") {
+  CheckReport report{.rows = {{}}, .claim = guarantee_named("at-most-once")};
+  CHECK(report.objection().empty());
+  report.rows[0].result.breaches = {{"skipped"}};
+  CHECK(report.guarantee().word() == "at-most-once");
+  CHECK(report.objection().empty());
+  report.rows[0].result.stalled = "it hangs";
+  CHECK(report.objection() == "a trial stalled");
+  report.rows[0].result = {.breaches = {{"lost"}, {"duplicated"}}};
+  CHECK(report.objection() == "the trials show none");
+}
+
+}  // namespace minikafka
