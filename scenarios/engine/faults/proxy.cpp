@@ -191,9 +191,11 @@ void Link::on_faults_changed() {
   }
 }
 
-void Link::close_if_idle(const NodeName& caller) {
+bool Link::close_if_idle(const NodeName& caller) {
   const bool idle = unanswered_.empty() && requests_.bytes == 0 && responses_.bytes == 0;
-  if (caller_ == caller && idle && !is_cut()) finish();
+  if (caller_ != caller || !idle || is_cut()) return false;
+  finish();
+  return true;
 }
 
 void Link::finish() {

@@ -27,7 +27,7 @@ class Link {
        std::unique_ptr<Connection> to_callee, Task on_finished);
 
   void on_faults_changed();
-  void close_if_idle(const NodeName& caller);
+  bool close_if_idle(const NodeName& caller);
 
  private:
   struct QueuedFrame {
@@ -99,9 +99,11 @@ class Proxy {
   Address expose(const NodeName& node, const Address& address);
   // Where the node really listens. Callers of a node without a route are hung up on.
   void route(const NodeName& node, std::optional<Address> address);
-  // Hangs up on those of a caller's connections that wait for nothing.
+  // Hangs up on the oldest of a caller's connections that wait for nothing.
   void close_idle(const NodeName& caller) {
-    for (const auto& [id, link] : links_) link->close_if_idle(caller);
+    for (const auto& [id, link] : links_) {
+      if (link->close_if_idle(caller)) return;
+    }
   }
 
  private:

@@ -48,7 +48,8 @@ struct ProgramExited {
 
 struct ProgramDisconnected {
   std::string sentence(const Wording&) const {
-    return "gets nowhere, and has its idle connections closed, as a broker would do later";
+    return "gets nowhere, and has its idle connections closed one by one, as a broker would do "
+           "later";
   }
 };
 

@@ -86,11 +86,11 @@ void ReadingProgram::advance() {
 
   // After a coordinator has restarted, librdkafka can wait until any connection changes its state.
   // Kafka would close an idle one after ten minutes (connections.max.idle.ms).
-  const Time since = std::max({last_progress_, wire_.last_busy, last_disconnected_});
-  if (!ready() || missing_.empty() || now() - since < 5s) return;
-  last_disconnected_ = now();
-  events_.emit(ProgramDisconnected{});
-  stage_.close_idle_connections(name_);
+  const Time quiet_since = std::max(last_progress_, wire_.last_busy);
+  if (!ready() || missing_.empty() || now() - quiet_since < 5s) return;
+  if (now() - last_disconnected_ < 1s) return;  // It needs the others, to ask again.
+  if (std::exchange(last_disconnected_, now()) < quiet_since) events_.emit(ProgramDisconnected{});
+  stage_.close_idle_connection(name_);
 }
 
 // (4)

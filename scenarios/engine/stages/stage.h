@@ -64,7 +64,7 @@ class Stage {
   void route(const NodeName& node, std::optional<Address> listener) {
     proxy_.route(node, std::move(listener));
   }
-  void close_idle_connections(const NodeName& client) { proxy_.close_idle(client); }
+  void close_idle_connection(const NodeName& client) { proxy_.close_idle(client); }
 
   [[nodiscard]] Clock& clock() { return clock_; }
   // Lets time pass until `done` says so, and returns false if `limit` passed first. In the
