@@ -56,14 +56,18 @@ std::string word_and_facts(const std::string& word, std::vector<std::string> fac
   return word + ". " + join(facts, ", and ") + ".";
 }
 
+std::string output_title(const Arrivals& output) {
+  return output.place == program_name ? "the program's work"
+                                      : "the committed output in " + output.place;
+}
+
 std::string repetition_meaning(const RecordVerdict& record) {
   std::vector<std::string> facts;
   for (const Arrivals& output : record.outputs) {
     if (!output.repeated) continue;
     facts.push_back(output.is_service
                         ? fmt::format("{} has charged for it {} times", output.place, output.times)
-                        : fmt::format("the committed output in {} has it {} times", output.place,
-                                      output.times));
+                        : fmt::format("{} has it {} times", output_title(output), output.times));
   }
   return word_and_facts("repeated", facts);
 }
@@ -74,7 +78,7 @@ std::string skipping_meaning(const RecordVerdict& record) {
     if (!output.skipped) continue;
     if (facts.empty()) facts.emplace_back("the application has moved past it");
     facts.push_back(output.is_service ? output.place + " has not charged for it"
-                                      : "the committed output in " + output.place + " lacks it");
+                                      : output_title(output) + " lacks it");
   }
   for (const Reading& reading : record.readings) {
     if (reading.skipped)

@@ -56,15 +56,19 @@ void ProgramWire::arrived(ConnectionId id, const FrameInfo& frame, std::int32_t 
 
 void ProgramWire::delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
   record_.delivered(id, frame, correlation_id);
-  on_fetched(frame);
+  on_fetched(id, frame);
 }
 
 void ProgramWire::on_request(Call call, const FrameInfo& frame) {
   if (const auto produce = request_as<ProduceRequest>(frame)) {
     on_produce(*produce);
   } else if (const auto fetch = request_as<FetchRequest>(frame)) {
-    if (std::ranges::none_of(fetch->topics, [&](auto& topic) { return topic.name == input_; }))
-      return;
+    const auto topic =
+        std::ranges::find(fetch->topics, input_, &Topic<FetchRequest::Partition>::name);
+    if (topic == fetch->topics.end()) return;
+    for (const auto& partition : topic->partitions) {
+      asked_for_[{call.first, partition.index}] = partition.fetch_offset;
+    }
     habits_.read_committed = fetch->isolation == Isolation::read_committed;
     is_fetching = is_fetching || call.first > before_instance_;
   } else if (const auto join = request_as<JoinGroupRequest>(frame)) {
@@ -135,7 +139,7 @@ void ProgramWire::on_response(Call call, const FrameInfo& frame) {
   }
 }
 
-void ProgramWire::on_fetched(const FrameInfo& frame) {
+void ProgramWire::on_fetched(ConnectionId id, const FrameInfo& frame) {
   const FetchResponse response = response_to<FetchRequest>(frame).value_or(FetchResponse{});
   for (const auto& topic : response.topics) {
     if (topic.name != input_) continue;
@@ -145,6 +149,7 @@ void ProgramWire::on_fetched(const FrameInfo& frame) {
         if (batch.is_control()) continue;
         RecordReader reader(batch);
         while (const RecordView* record = reader.next()) {
+          if (record->offset < asked_for_[{id, partition.index}]) continue;
           if (fetched.values.empty()) fetched.from = record->offset;
           fetched.to = record->offset + 1;
           fetched.values.push_back(labels_of(*record, history_.find_labels).front());

@@ -48,7 +48,7 @@ class ProgramWire final : public WireListener {
   void on_produce(const ProduceRequest& request);
   void on_commit(Call call, const FrameInfo& frame, const std::vector<PartitionPosition>* offsets);
   void on_response(Call call, const FrameInfo& frame);
-  void on_fetched(const FrameInfo& frame);
+  void on_fetched(ConnectionId id, const FrameInfo& frame);
   void reach(Point reached, const FrameInfo& frame);
 
   Clock& clock_;
@@ -60,9 +60,11 @@ class ProgramWire final : public WireListener {
   WireRecord record_;
   ConnectionId newest_connection_ = 0;
   ConnectionId before_instance_ = 0;
-  std::map<std::string, PartitionPosition> fetched_;  // By label.
-  std::map<Call, bool> commits_;                      // Whether each is the one at the point.
-  std::map<Call, std::string> joining_;               // The group.
+  // A response has whole batches, so it may begin before the offset that was asked for.
+  std::map<std::pair<ConnectionId, std::int32_t>, Offset> asked_for_;  // By partition.
+  std::map<std::string, PartitionPosition> fetched_;                   // By label.
+  std::map<Call, bool> commits_;         // Whether each is the one at the point.
+  std::map<Call, std::string> joining_;  // The group.
 };
 
 }  // namespace minikafka
