@@ -24,6 +24,7 @@ says "JSON names the guarantee" '{"format":1,"role":"producer","guarantee":"exac
 assert_contains "the page has the trial" "its acknowledgement is lost" "$(cat "$work/trial.html")"
 assert_exit "a trial that is not applicable supports no claim" 1 \
   check producer --only forced-abort --claim at-most-once -- "${writer[@]}"
+says "and shows no guarantee" "Guarantee: none"
 
 assert_exit "our transactional example survives an abort" 0 \
   check processor --to receipts --only forced-abort --claim exactly-once -- \

@@ -94,7 +94,9 @@ boost::json::value row_json(const CheckReport::Row& row) {
 }  // namespace
 
 Guarantee CheckReport::guarantee() const {
-  Guarantee held;
+  const bool has_evidence = std::ranges::any_of(
+      rows, [](const Row& row) { return row.result.outcome() != "not-applicable"; });
+  Guarantee held{has_evidence, has_evidence};
   for (const Row& row : rows) {
     if (!row.result.stalled.empty()) held.at_least_once = false;
     for (const Breach& breach : row.result.breaches) {

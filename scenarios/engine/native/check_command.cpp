@@ -148,6 +148,7 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
   const auto topic = [&](const char* flag) {
     std::string name = arguments.required(flag);
     if (!topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
+    if (name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
     return name;
   };
   if (word != "processor" && arguments.has("to")) throw InputError("--to is for a processor");
@@ -170,7 +171,7 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
     why +=
         "\nIt finds the cluster through {bootstrap} in its arguments, or KAFKA_BOOTSTRAP_SERVERS.";
   } else if (!result.did_work) {
-    why += "\nEach input has a label, which is looked for in " +
+    why += "\nEach input is a label, or what --record makes of it. The label is looked for in " +
            (program.output.empty() ? "what it prints, or what --effects prints."
                                    : "the committed values of " + program.output + ".");
   }
