@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
           compare_command(),
           explain_command(),
           explore_command(),
+          lab_command(),
           tour_command(),
           cluster_command(),
           ctl_command(),

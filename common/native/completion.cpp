@@ -48,7 +48,7 @@ std::string case_of(const Command& command) {
   }
   return fmt::format("    {}) flags='{}' with_value='{}' settings='{}' lessons={} ;;\n",
                      command.name, join(flags, " "), join(with_value, " "), join(settings, " "),
-                     command.words.starts_with("LESSON") ? "yes" : "");
+                     command.words.find("LESSON") != std::string::npos ? "yes" : "");
 }
 
 }  // namespace

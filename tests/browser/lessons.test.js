@@ -17,6 +17,8 @@ const links = () => page.$$eval("a", (all) => all.map((link) => link.getAttribut
 test("the index links to every lesson, in order", async () => {
   await open(`${work}/index.html`);
   assert.deepEqual(await links(), ["tour.html", ...lessons.map((name) => `${name}.html`)]);
+  assert.match(await page.locator("li").last().innerText(), RegExp(`^${lessons.length}\\. `));
+  assert.match(await page.locator("article").innerText(), /take lessons 1(, [1-9]\d*){6}\./);
 });
 
 for (const lesson of lessons) {

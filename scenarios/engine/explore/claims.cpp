@@ -1,5 +1,6 @@
 #include "scenarios/engine/explore/claims.h"
 
+#include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/checker.h"
@@ -50,21 +51,9 @@ std::vector<Workload> all_workloads() {
   const std::string orders = "topic orders replication.factor=3";
   const std::string out = "topic out replication.factor=3";
   const std::string options = " commit=transaction session.timeout.ms=6000";
-  const std::vector<Workload::Traffic> processing{{"produce", "p"},
-                                                  {"produce", "app"},
-                                                  {"fetch", "app"},
-                                                  {"fetch", ""},
-                                                  {"join-group", "app"},
-                                                  {"sync-group", "app"},
-                                                  {"heartbeat", "app"},
-                                                  {"offset-fetch", "app"},
-                                                  {"offset-commit", "app"},
-                                                  {"txn-offset-commit", "app"},
-                                                  {"end-txn", "app"},
-                                                  {"add-partitions-to-txn", "app"},
-                                                  {"write-txn-markers", ""},
-                                                  {"add-offsets-to-txn", "app"},
-                                                  {"add-partitions-to-txn", ""}};
+  std::vector<Workload::Traffic> processing = traffic_of_processor("app");
+  processing.insert(processing.begin(), {"produce", "p"});
+  const Workload::Target app{"app", {"read", "halfway", "halfway"}};
   std::vector<Workload::Traffic> paying = processing;
   paying.insert(paying.end(), 4, {"charge", "app"});
   return {
@@ -84,18 +73,19 @@ std::vector<Workload> all_workloads() {
                    {"add-partitions-to-txn", ""},
                    {"write-txn-markers", ""},
                    {"fetch", ""}},
-       .transactional = true},
+       .senders = {{"p", "orders", true}}},
       {.name = "a processor",
        .setup = {brokers, orders, out, "producer p", "processor app orders to out" + options},
        .claims = {"exactly-once"},
        .traffic = processing,
-       .has_processor = true},
+       .applications = {app}},
       {.name = "a processor that charges",
        .setup = {brokers, orders, out, "producer p", "service bank",
                  "processor app orders to out charging bank idempotency.key=stable" + options},
        .claims = {"effects-once"},
        .traffic = paying,
-       .has_processor = true},
+       .applications = {app},
+       .services = {{"bank", {"charged"}}}},
   };
 }
 
@@ -105,20 +95,11 @@ KeyValues settings_in(const Line& line) {
   if (const auto* application = line.as<action::AddApplication>()) return application->settings;
   const auto& topic = std::get<action::CreateTopic>(line.action);
   KeyValues settings = topic.settings;
-  settings["replication.factor"] = std::to_string(*topic.replication_factor);
+  if (topic.partitions) settings["partitions"] = std::to_string(*topic.partitions);
+  if (topic.replication_factor)
+    settings["replication.factor"] = std::to_string(*topic.replication_factor);
+  if (!topic.replicas.empty()) settings["replicas"] = comma_list(topic.replicas);
   return settings;
-}
-
-std::string rewritten(const Line& line) {
-  std::vector<std::string> words = split(line.text, ' ');
-  std::erase_if(words, [](const std::string& word) { return contains(word, '='); });
-  for (const auto& [key, value] : settings_in(line)) {
-    if (value != printable(value) || value.find_first_of(" \",#") != std::string::npos) {
-      throw InputError("a search needs a plain word for " + key + ", not " + in_quotes(value));
-    }
-    words.push_back(key + "=" + value);
-  }
-  return join(words, " ");
 }
 
 Workload with_settings(Workload workload, const std::vector<Override>& settings) {
@@ -127,17 +108,12 @@ Workload with_settings(Workload workload, const std::vector<Override>& settings)
   for (std::size_t i = 0; i < lines.size(); ++i) {
     workload.setup[i] = rewritten(lines[i]);
     const auto* client = lines[i].as<action::AddClient>();
-    if (client != nullptr && !workload.transactional &&
+    if (client != nullptr && !workload.senders[0].transactional &&
         client->settings.contains("transactional.id")) {
       throw InputError("transactional.id is for the claim atomic, or for app alone");
     }
   }
-  // Under transactions v2 only brokers add to a transaction.
-  if (contains(split(workload.setup.front(), ' '), "transaction.version=2")) {
-    std::erase_if(workload.traffic, [](const Workload::Traffic& traffic) {
-      return traffic.api.starts_with("add-") && !traffic.sender.empty();
-    });
-  }
+  remove_unused_traffic(workload);
   return workload;
 }
 
@@ -163,6 +139,46 @@ std::vector<Workload> suitable_workloads(const std::string& claim,
 }
 
 }  // namespace
+
+std::vector<Workload::Traffic> traffic_of_processor(const NodeName& name) {
+  return {{"produce", name},
+          {"fetch", name},
+          {"fetch", ""},
+          {"join-group", name},
+          {"sync-group", name},
+          {"heartbeat", name},
+          {"offset-fetch", name},
+          {"offset-commit", name},
+          {"txn-offset-commit", name},
+          {"end-txn", name},
+          {"add-partitions-to-txn", name},
+          {"write-txn-markers", ""},
+          {"add-offsets-to-txn", name},
+          {"add-partitions-to-txn", ""}};
+}
+
+void remove_unused_traffic(Workload& workload) {
+  if (!contains(split(workload.setup.front(), ' '), "transaction.version=2")) return;
+  std::erase_if(workload.traffic, [](const Workload::Traffic& traffic) {
+    return traffic.api.starts_with("add-") && !traffic.sender.empty();
+  });
+}
+
+std::string plain_setting(const std::string& key, const std::string& value) {
+  if (value != printable(value) || value.find_first_of(" \"#") != std::string::npos) {
+    throw InputError("a search needs a plain word for " + key + ", not " + in_quotes(value));
+  }
+  return key + "=" + value;
+}
+
+std::string rewritten(const Line& line) {
+  std::vector<std::string> words = split(line.text, ' ');
+  const auto is_setting = [](const std::string& word) { return contains(word, '='); };
+  words.erase(std::ranges::find_if(words, is_setting), words.end());
+  words[0] = lower_case(words[0]);
+  for (const auto& [key, value] : settings_in(line)) words.push_back(plain_setting(key, value));
+  return join(words, " ");
+}
 
 const std::vector<Claim>& all_claims() {
   static const std::vector<Claim> claims{

@@ -30,14 +30,43 @@ struct Workload {
     NodeName sender;
   };
 
+  // One kind of `send` line. A schedule repeats it with labels of its own.
+  struct Sender {
+    NodeName producer;
+    std::string topic;
+    bool transactional = false;
+    std::string options;  // As a script writes them.
+    bool placed = false;  // Whether those choose the partition.
+
+    bool operator==(const Sender&) const = default;
+  };
+  // A processor, a job or a service, and the points at which a fault can strike it.
+  struct Target {
+    NodeName name;
+    std::vector<std::string> points;
+    bool is_job = false;
+  };
+
   std::string name;
-  // Lines of a script. In all of them, the producer `p` writes to the topic `orders`.
-  std::vector<std::string> setup;
+  std::vector<std::string> setup;  // Lines of a script.
   std::vector<std::string> claims;
   std::vector<Traffic> traffic;
-  bool transactional = false;  // Whether p is.
-  bool has_processor = false;  // If so it is `app`, and writes to `out`. If not, `c` consumes.
+  std::vector<Sender> senders{{"p", "orders"}};
+  std::vector<Target> applications;  // Without the services.
+  std::vector<Target> services;
+  int brokers = 3;
+  // In the built-in ones, either `app` copies `orders` to `out`, or `c` consumes it.
+  bool built_in = true;
 };
+
+// The requests that a processor makes, and those that brokers make for it.
+[[nodiscard]] std::vector<Workload::Traffic> traffic_of_processor(const NodeName& name);
+// Under transactions v2, only brokers add to a transaction.
+void remove_unused_traffic(Workload& workload);
+// A set-up line with the settings that it has now. Throws InputError if one would need quotes.
+[[nodiscard]] std::string rewritten(const Line& line);
+// "key=value". Throws likewise.
+[[nodiscard]] std::string plain_setting(const std::string& key, const std::string& value);
 
 // The workloads that test these claims, with the settings written into their set-up lines. With no
 // claim named, all that can take the settings. Throws InputError.

@@ -31,6 +31,7 @@ void Schedule::play(const std::vector<std::string>& kinds, std::size_t faults) {
   }
   set_up();
   for (std::size_t i = 0; i < faults && !run_.over(); ++i) {
+    if (!in_transaction_) sender_ = &one_of(workload_.senders);
     await_moment();
     inject_fault();
     if (chance(60)) work();
@@ -41,24 +42,28 @@ void Schedule::play(const std::vector<std::string>& kinds, std::size_t faults) {
   }
   if (chance(50)) wait_a_while();
   run_.restart_nodes();
-  if (run_.state("p") == NodeState::paused) play_line({"resume p"});
+  if (run_.state(producer()) == NodeState::paused) play_line({"resume", producer()});
   work();
   if (in_transaction_) end_transaction();
+  run_.finish_checkpoints();
 }
 
 void Schedule::set_up() {
-  partitions_ = chance(workload_.transactional ? 70 : 35) ? 2 : 1;
+  const bool two_partitions = workload_.built_in && chance(sender_->transactional ? 70 : 35);
   for (const std::string& line : workload_.setup) {
-    play_line({line, partitions_ > 1 && line.starts_with("topic orders") ? "partitions=2" : ""});
+    play_line({line, two_partitions && line.starts_with("topic orders") ? "partitions=2" : ""});
   }
   // Most runs meet their faults with a producer that the brokers already know.
   if (chance(30)) return;
-  for (int partition = 0; partition < partitions_; ++partition) send(1, partition);
-  play_line({"flush p"});
+  for (int partition = 0; partition < partitions(); ++partition) send(1, partition);
+  play_line({"flush", producer()});
 }
 
 void Schedule::work() {
-  if (!is_running("p")) return;
+  for (const Workload::Target& job : workload_.applications) {
+    if (job.is_job && is_running(job.name) && chance(50)) play_line({"checkpoint", job.name});
+  }
+  if (!is_running(producer())) return;
   if (in_transaction_ && chance(45)) {
     end_transaction();
     if (chance(50)) return;
@@ -68,15 +73,18 @@ void Schedule::work() {
   if (chance(50)) return send(1, partition);
   const std::size_t records = 2 + random_.below(4);
   send(records, partition,
-       workload_.transactional ? pick({"", "10ms"}) : pick({"10ms", "10ms", "200ms", "2s"}));
-  if (workload_.transactional) send(1, any_partition().index);
+       sender_->transactional ? pick({"", "10ms"}) : pick({"10ms", "10ms", "200ms", "2s"}));
+  if (sender_->transactional) send(1, any_partition().index);
 }
 
 void Schedule::send(std::size_t records, int partition, const std::string& pace) {
-  if (workload_.transactional && !std::exchange(in_transaction_, true)) play_line({"begin p"});
-  std::vector<std::string> words{"send p orders"};
+  if (sender_->transactional && !std::exchange(in_transaction_, true))
+    play_line({"begin", producer()});
+  std::vector<std::string> words{"send " + producer() + " " + sender_->topic};
   while (words.size() <= records) words.push_back("m" + std::to_string(++labels_));
-  if (partitions_ > 1) words.push_back("partition=" + std::to_string(partition));
+  words.push_back(sender_->options);
+  if (partitions() > 1 && !sender_->placed)
+    words.push_back("partition=" + std::to_string(partition));
   if (!pace.empty()) words.push_back("every=" + pace);
   play_line(words);
 }
@@ -85,7 +93,7 @@ void Schedule::end_transaction() {
   in_transaction_ = false;
   const bool commit = chance(70);
   if (!commit && chance(60)) play_line({"wait 100ms"});  // Or there is nothing in the log to abort.
-  play_line({commit ? "commit p" : "abort p", chance(60) ? "&" : ""});
+  play_line({commit ? "commit" : "abort", producer(), chance(60) ? "&" : ""});
 }
 
 // The longer waits outlast a broker's session (9s), a request (30s) and a follower's lag (45s).
@@ -111,7 +119,7 @@ void Schedule::repair() {
 
 void Schedule::play_line(const std::vector<std::string>& words) {
   run_.play(join(split(join(words, " "), ' '), " "));
-  if (run_.state("p") == NodeState::down) in_transaction_ = false;
+  if (run_.state(producer()) == NodeState::down) in_transaction_ = false;
 }
 
 // The rest chooses when a fault comes, at which node, and which one.
@@ -122,20 +130,22 @@ void Schedule::await_moment() {
   const std::size_t way = random_.below(100);
   if (way < 15) return;
   if (way < 40) return wait_a_while();
-  if (way < 65 || !is_running("p")) return await_change(partition);
+  if (way < 65 || !is_running(producer())) return await_change(partition);
 
   // Follow one record on its way.
   send(1, partition.index);
   const std::string label = "m" + std::to_string(labels_);
-  if (workload_.has_processor && chance(60)) {
+  if (!workload_.applications.empty() && chance(60)) {
     const std::string verb = pick(kinds_);
-    const bool at_bank = contains(run_.nodes(), "bank") && chance(40);
-    const NodeName application = at_bank ? "bank" : "app";
-    if ((verb != "crash" && verb != "pause") || !is_running(application)) {
-      return play_line({"wait until read app has", label, "within 500ms"});
-    }
-    return play_line({verb, application, "at",
-                      at_bank ? "charged" : pick({"read", "halfway", "halfway"}), "within 1s"});
+    const Workload::Target& reader = one_of(workload_.applications);
+    const bool at_service = !workload_.services.empty() && chance(40);
+    const Workload::Target& target = at_service ? one_of(workload_.services) : reader;
+    const bool at_point = (verb == "crash" || verb == "pause") && is_running(target.name);
+    if (!at_point || target.is_job)
+      play_line({"wait until read", reader.name, "has", label, "within 500ms"});
+    if (!at_point) return;
+    if (target.is_job) play_line({"checkpoint", target.name});
+    return play_line({verb, target.name, "at", one_of(target.points), "within 1s"});
   }
   if (chance(30)) return play_line({"wait until acked", label, "within 500ms"});
   play_line(
@@ -182,7 +192,7 @@ void Schedule::inject_node_fault(const std::string& kind) {
   // A shutdown that cannot reach whom it needs would only sit there for five minutes.
   const Faults& faults = run_.observer().stage().faults();
   const auto is_blocked = [&](const NodeName& node) {
-    if (node == "app") {
+    if (std::ranges::count(workload_.applications, node, &Workload::Target::name) > 0) {
       return !faults.links().empty() ||
              !std::ranges::all_of(run_.nodes(), [&](auto& other) { return is_running(other); });
     }
@@ -215,7 +225,7 @@ void Schedule::inject_message_fault(const std::string& kind) {
   play_line({kind, several ? "3" : "", traffic.api, pick({"request from", "response to"}), sender});
   if (kind == "drop" || chance(40)) return;
   work();
-  if (in_transaction_ && is_running("p") && traffic.api != "produce") end_transaction();
+  if (in_transaction_ && is_running(producer()) && traffic.api != "produce") end_transaction();
   play_line({"wait until held", traffic.api, "within 1s"});
 }
 
@@ -224,15 +234,20 @@ NodeName Schedule::any_target() {
   const std::size_t way = random_.below(100);
   if (way < 10) return controller_name;
   if (way < 35) return pick(run_.nodes());
-  if (way < 45 && workload_.has_processor) return "app";
+  if (way < 45 && !workload_.applications.empty()) return one_of(workload_.applications).name;
   const BrokerId leader = run_.observer().leader(any_partition());
   return way < 70 && leader.known() ? node_name(leader) : any_broker();
 }
 
-NodeName Schedule::any_broker() { return pick({"1", "2", "3"}); }
+NodeName Schedule::any_broker() { return std::to_string(1 + random_.below(workload_.brokers)); }
 
 TopicPartition Schedule::any_partition() {
-  return {"orders", static_cast<std::int32_t>(random_.below(partitions_))};
+  return {sender_->topic, static_cast<std::int32_t>(random_.below(partitions()))};
+}
+
+// A set-up line may have failed.
+int Schedule::partitions() {
+  return std::max(static_cast<int>(run_.observer().partitions(sender_->topic).size()), 1);
 }
 
 }  // namespace minikafka::searching

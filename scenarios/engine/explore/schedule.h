@@ -42,6 +42,8 @@ class Schedule {
   [[nodiscard]] NodeName any_target();
   [[nodiscard]] NodeName any_broker();
   [[nodiscard]] TopicPartition any_partition();
+  [[nodiscard]] int partitions();
+  [[nodiscard]] const NodeName& producer() const { return sender_->producer; }
 
   // The words of a braced list are worked out in order, so every compiler draws the same numbers.
   void play_line(const std::vector<std::string>& words);
@@ -49,6 +51,11 @@ class Schedule {
   template <class Item = std::string>
   [[nodiscard]] Item pick(const std::vector<Item>& items) {
     return items[random_.below(items.size())];
+  }
+  // The same, but it draws no number when there is no choice.
+  template <class Item>
+  [[nodiscard]] const Item& one_of(const std::vector<Item>& items) {
+    return items[items.size() > 1 ? random_.below(items.size()) : 0];
   }
   [[nodiscard]] bool is_running(const NodeName& node) const {
     return run_.state(node) == NodeState::running;
@@ -58,7 +65,7 @@ class Schedule {
   const Workload& workload_;
   Random random_;
   std::vector<std::string> kinds_;
-  int partitions_ = 1;
+  const Workload::Sender* sender_ = &workload_.senders.front();
   int labels_ = 0;
   bool in_transaction_ = false;
 };

@@ -1,18 +1,52 @@
 #include "scenarios/engine/explore/search.h"
 
 #include "common/base/result.h"
+#include "common/base/text.h"
 
 namespace minikafka::searching {
 namespace {
+
+// Otherwise a script that does nothing would keep every claim. Empty if each kind of record gets
+// all the way through.
+std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
+  int labels = 0;
+  for (const Workload::Sender& sender : workload.senders) {
+    if (sender.transactional) run.play("begin " + sender.producer);
+    run.play(join(
+        {"send", sender.producer, sender.topic, "m" + std::to_string(++labels), sender.options},
+        " "));
+    if (sender.transactional) run.play("commit " + sender.producer);
+  }
+  run.finish_checkpoints();
+  run.play("settle");
+  if (run.finding()) return run.finding()->violation.what;
+  if (run.cut_short()) return "a transaction never ends";
+  for (const RecordVerdict& record : run.verdict().records) {
+    const std::string whose =
+        "a record that " + record.sends[0].producer + " sends to " + record.topic;
+    if (!record.promised()) return whose + " is not acknowledged";
+    for (const Arrivals& output : record.outputs) {
+      if (output.times == 0) return whose + " never reaches " + output.place;
+    }
+  }
+  return "";
+}
 
 // Otherwise settings such as max.message.bytes=1 would be reported as a bug.
 void check_without_faults(const Workload& workload) {
   SearchRun run(workload, 1);
   for (const std::string& line : workload.setup) run.play(line);
-  run.demand_progress();
-  if (!run.finding() || run.finding()->violation.name != "progress") return;
+  std::string trouble;
+  if (workload.built_in) {
+    run.demand_progress();
+    if (run.finding() && run.finding()->violation.name == "progress")
+      trouble = run.finding()->violation.what;
+  } else {
+    trouble = what_goes_nowhere(run, workload);
+  }
+  if (trouble.empty()) return;
   throw InputError("with these settings, " + workload.name +
-                   " is stuck even without faults: " + run.finding()->violation.what);
+                   " is stuck even without faults: " + trouble);
 }
 
 }  // namespace

@@ -118,6 +118,14 @@ void SearchRun::restart_nodes() {
   if (!down.empty()) play("start " + join(down, " "));
 }
 
+void SearchRun::finish_checkpoints() {
+  for (const Workload::Target& job : workload_.applications) {
+    if (!job.is_job) continue;
+    play("settle");
+    play("checkpoint " + job.name);
+  }
+}
+
 void SearchRun::conclude() {
   if (draft_.lines.empty() || draft_.lines.back() != "settle") play("settle");
   if (over()) return;
@@ -162,6 +170,13 @@ void SearchRun::demand_progress() {
     if (draft_.lines.size() > before) play("settle");
   };
   recover();
+  // A user's settings may well stop all progress, and that is no bug. But work that is still to
+  // come could break a claim, so the run has then shown nothing.
+  if (!workload_.built_in) {
+    conclude();
+    cut_short_ = cut_short_ || (!finding_ && !not_at_rest_.empty());
+    return;
+  }
   // A new producer with the default settings, since p may be allowed to give up.
   play("producer probe");
   Labels probes;
@@ -190,10 +205,11 @@ void SearchRun::demand_progress() {
 }
 
 std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
+  const bool has_processor = !workload_.applications.empty();
   // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
   // the repair of those to an operator.
   const bool readers_excused =
-      invariants_.may_have_forgotten() && (workload_.transactional || workload_.has_processor);
+      invariants_.may_have_forgotten() && (workload_.senders[0].transactional || has_processor);
   for (const std::string& probe : probes) {
     if (!holds("acked " + probe)) {
       return Violation{
@@ -213,9 +229,9 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   }
   for (const std::string& probe : probes) {
     // That a processor has skipped a record is for a claim to object to.
-    const bool arrived = workload_.has_processor ? holds("output out has " + probe) ||
-                                                       holds("skipped " + probe + " in out")
-                                                 : holds("read c has " + probe);
+    const bool arrived =
+        has_processor ? holds("output out has " + probe) || holds("skipped " + probe + " in out")
+                      : holds("read c has " + probe);
     if (!arrived) return Violation{"progress", "a new record is never read", {"acked " + probe}};
   }
   if (!not_at_rest_.empty()) {

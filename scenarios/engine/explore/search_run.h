@@ -54,6 +54,8 @@ class SearchRun final : EventSink {
   void play(const std::string& text);
   // Starts whatever is down, and restarts a client that has given up.
   void restart_nodes();
+  // Has each job commit what it has read. No job may be down.
+  void finish_checkpoints();
   // Settles, and judges the claims.
   void conclude();
   // Demands that new records get all the way through.
@@ -65,6 +67,8 @@ class SearchRun final : EventSink {
   [[nodiscard]] const std::optional<Finding>& finding() const { return finding_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
   [[nodiscard]] const Draft& draft() const { return draft_; }
+
+  [[nodiscard]] Verdict verdict() { return runner_.verdict(); }
 
   // For whoever chooses the next line.
   [[nodiscard]] Observer& observer() { return observer_; }

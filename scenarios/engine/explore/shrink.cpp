@@ -25,7 +25,9 @@ bool is_duration(const std::string& word) {
 }
 
 bool is_setup_line(const LineWords& words) {
-  return contains(split("brokers topic producer consumer processor service", ' '), words[0]);
+  return contains(
+      split("brokers topic partitions producer consumer processor job service database", ' '),
+      words[0]);
 }
 
 // Replaces whole words from line `first` on. An empty replacement removes the word.
@@ -93,17 +95,16 @@ std::array<std::size_t, 3> complexity(const Draft& draft) {
   return size;
 }
 
-// One partition, the default seed.
-std::vector<Draft> whole_script_edits(const Draft& draft) {
+std::vector<Draft> default_seed(const Draft& draft) { return {{Draft().seed, draft.lines}}; }
+
+std::vector<Draft> one_partition_edits(const Draft& draft) {
   const Draft one_partition = substituted(draft, {{"partitions=2", ""},
                                                   {"partition=0", ""},
                                                   {"partition=1", ""},
                                                   {"orders/0", "orders"},
                                                   {"orders/1", "orders"}});
   // Partition 1 starts on brokers 2, 3 and 1, and partition 0 on brokers 1, 2 and 3.
-  return {one_partition,
-          substituted(one_partition, {{"2", "1"}, {"3", "2"}, {"1", "3"}}, 1),
-          {Draft().seed, draft.lines}};
+  return {one_partition, substituted(one_partition, {{"2", "1"}, {"3", "2"}, {"1", "3"}}, 1)};
 }
 
 // Fewer words in a line, a rounder duration, two lines made one.
@@ -143,9 +144,9 @@ std::vector<Draft> double_edits(const Draft& draft) {
 Draft with_plain_labels(Draft draft) {
   std::map<std::string, std::string> names;
   for (const std::string& line : draft.lines) {
-    if (!line.starts_with("send p ")) continue;
+    if (!line.starts_with("send ")) continue;
     for (const std::string& word : split(line, ' ')) {
-      if (!word.starts_with('m') || names.size() == 26) continue;
+      if (!word.starts_with('m') || !parse_integer(word.substr(1)) || names.size() == 26) continue;
       names.emplace(word, std::string(1, static_cast<char>('A' + names.size())));
     }
   }
@@ -159,8 +160,8 @@ class Shrinker {
 
   Finding run() {
     // The cheap edits that remove most go first. The last is tried only when the rest are stuck.
-    while (cut_lines() || try_edits(whole_script_edits) || try_edits(line_edits) ||
-           try_edits(double_edits)) {
+    while (cut_lines() || (workload_.built_in && try_edits(one_partition_edits)) ||
+           try_edits(default_seed) || try_edits(line_edits) || try_edits(double_edits)) {
     }
     return replay(with_plain_labels(best_.draft)).value_or(best_);
   }

@@ -14,6 +14,7 @@ namespace minikafka {
 [[nodiscard]] Command explain_command();
 [[nodiscard]] Command tour_command();
 [[nodiscard]] Command explore_command();
+[[nodiscard]] Command lab_command();
 [[nodiscard]] Command cluster_command();
 [[nodiscard]] Command ctl_command();
 

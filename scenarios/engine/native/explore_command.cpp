@@ -1,4 +1,4 @@
-// `minikafka explore`: plays a search on all cores, and says what it found.
+// `minikafka explore` and `lab`: they play a search on all cores, and say what it found.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -11,7 +11,8 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/explore/search.h"
+#include "scenarios/engine/explore/lab.h"
+#include "scenarios/engine/explore/script_workload.h"
 #include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -92,7 +93,8 @@ void print_result(const SearchResult& result, TextPage& page) {
     print_coverage(result.survived, page);
     if (result.cut_short > 0) {
       page.paragraph("", count_of(result.cut_short, "run") +
-                             " had no verdict, because a line could not finish under the faults.");
+                             " had no verdict, because a line could not finish, or the clients had "
+                             "not caught up in the end.");
     }
     return page.paragraph(
         "",
@@ -135,12 +137,23 @@ int run_search(const Arguments& arguments) {
   for (const std::string& text : arguments.all("set")) settings.push_back(parse_override(text));
   std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
   if (claims.empty() && arguments.has("claim")) throw InputError("--claim names no claim");
-  Search search{workloads_for(claims, settings)};
+  Search search;
   if (const auto kinds = arguments.text("faults")) search.faults = fault_kinds_in(*kinds);
+  if (arguments.words().empty()) {
+    search.workloads = workloads_for(claims, settings);
+  } else {
+    const Script script = configure(load_script(script_name(arguments)), "", settings);
+    search.workloads = {workload_of_script(script, claims, search.faults)};
+  }
   search.runs = arguments.integer("runs", 1, INT32_MAX).value_or(default_runs);
   search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
   const std::optional<std::string> out = arguments.text("out");
   if (out) check_destination(*out);
+  std::error_code missing;
+  if (out && !arguments.words().empty() &&
+      std::filesystem::equivalent(*out, arguments.words()[0], missing)) {
+    throw InputError("--out would replace the script that is searched; name another file");
+  }
 
   TextPage page = standard_output_page();
   print_plan(search, page);
@@ -156,6 +169,45 @@ int run_search(const Arguments& arguments) {
   return result.finding ? 1 : 0;
 }
 
+// Empty if the answer passes.
+std::string mark_settings(const LabExercise& exercise, const Script& answer, TextPage& page) {
+  const Search search = search_for(exercise, answer);
+  print_plan(search, page);
+  const SearchResult result = search_on_all_cores(search);
+  print_result(result, page);
+  return objection_to(result);
+}
+
+int run_lab(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.words();
+  if (words.size() > 2) throw InputError("name an exercise, and then one file with your answer");
+  TextPage page = standard_output_page();
+  if (words.empty()) {
+    for (const LabExercise& each : lab_exercises()) {
+      page.paragraph(pad("  " + each.name, 22), each.start().title);
+    }
+    page.gap();
+    page.line("Get one with:  minikafka lab EXERCISE > answer.scenario");
+    page.line("Mark it with:  minikafka lab EXERCISE answer.scenario");
+    return 0;
+  }
+  const LabExercise& exercise = lab_exercise_named(words[0]);
+  if (words.size() == 1) {
+    fmt::print("{}", exercise.text());
+    return 0;
+  }
+  const Script answer = configure(load_script(words[1]));
+  std::string objection = broken_rule(exercise, answer);
+  if (objection.empty()) {
+    objection =
+        exercise.claims.empty() ? unmet_expectation(answer) : mark_settings(exercise, answer, page);
+  }
+  page.gap();
+  page.paragraph("", objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
+                 objection.empty() ? TextPage::Style::good : TextPage::Style::bad);
+  return objection.empty() ? 0 : 1;
+}
+
 }  // namespace
 }  // namespace minikafka::searching
 
@@ -164,9 +216,11 @@ namespace minikafka {
 Command explore_command() {
   return {
       .name = "explore",
+      .words = "[LESSON|FILE]",
       .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
       .flags = {{"set", "[WHO:]KEY=VALUE",
-                 "Change a setting from Kafka's default. Topics have three replicas.", true},
+                 "Change a setting of the script. With no script, topics have three replicas.",
+                 true},
                 {"claim", "CLAIM",
                  "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
                  "default, all that the settings apply to.",
@@ -179,6 +233,13 @@ Command explore_command() {
                 {"seed", "N", "The same seed gives the same search, on any machine."},
                 {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
       .run = searching::run_search};
+}
+
+Command lab_command() {
+  return {.name = "lab",
+          .words = "[EXERCISE [FILE]]",
+          .summary = "List the lab's exercises, print one's starting file, or mark an answer.",
+          .run = searching::run_lab};
 }
 
 }  // namespace minikafka

@@ -45,8 +45,9 @@ int list_lessons(const Arguments& arguments) {
     return 0;
   }
   std::size_t indent = 0;
-  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 4);
+  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 8);
   std::string part;
+  int number = 0;
   for (const Lesson& lesson : all_lessons()) {
     if (lesson.part != part) {
       part = lesson.part;
@@ -54,14 +55,15 @@ int list_lessons(const Arguments& arguments) {
       page.line(part, TextPage::Style::strong);
     }
     const Script script = parse_script(lesson.text, lesson.name);
-    page.paragraph(pad("  " + lesson.name, indent), script.title);
+    page.paragraph(pad(fmt::format("{:>4}  {}", ++number, lesson.name), indent), script.title);
     std::vector<std::string> variants;
     for (const action::Variant& variant : script.variants) variants.push_back(variant.name);
     if (variants.empty()) continue;
     page.paragraph(pad("", indent), "variants: " + join(variants, ", "), TextPage::Style::faint);
   }
   page.gap();
-  page.line("Replay one with: minikafka run LESSON [--variant NAME]");
+  page.line("Start with: minikafka run " + all_lessons().front().name);
+  page.line("Replay any with: minikafka run LESSON [--variant NAME]");
   return 0;
 }
 

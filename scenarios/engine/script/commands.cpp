@@ -96,16 +96,6 @@ Action client(Parser& line) {
 
 // The lines that declare an application, and those that only an application understands.
 
-std::set<std::string> topics_fed_by(const std::string& topic, const Declarations& declared) {
-  std::set<std::string> topics{topic};
-  for (std::size_t known = 0; std::exchange(known, topics.size()) < topics.size();) {
-    for (const auto& [from, to] : declared.flows) {
-      if (topics.contains(from)) topics.insert(to);
-    }
-  }
-  return topics;
-}
-
 void take_topics(Parser& line, action::AddApplication& application) {
   application.input = line.topic();
   line.require("to");
@@ -118,7 +108,7 @@ void take_topics(Parser& line, action::AddApplication& application) {
     if (application.role != Role::processor || !line.skip("and")) return;
     application.output = line.topic();
   }
-  if (topics_fed_by(application.output, line.declared).contains(application.input)) {
+  if (topics_fed_by(application.output, line.declared.flows).contains(application.input)) {
     throw InputError(
         fmt::format("a record would come back to {}, and go round for ever", application.input));
   }

@@ -13,6 +13,8 @@ struct EmbeddedFile {
 
 // Sorted by path.
 [[nodiscard]] std::span<const EmbeddedFile> lesson_files();
+// The starting files of the lab.
+[[nodiscard]] std::span<const EmbeddedFile> lab_files();
 // The code that emits events, which the page and the tour quote.
 [[nodiscard]] std::span<const EmbeddedFile> source_files();
 // The tour's outline, and the HTML and CSS of its page.

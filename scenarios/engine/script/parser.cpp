@@ -46,6 +46,16 @@ void add_range(Labels& labels, std::string_view range) {
 
 }  // namespace
 
+std::set<std::string> topics_fed_by(const std::string& topic, const Flows& flows) {
+  std::set<std::string> topics{topic};
+  for (std::size_t known = 0; std::exchange(known, topics.size()) < topics.size();) {
+    for (const auto& [from, to] : flows) {
+      if (topics.contains(from)) topics.insert(to);
+    }
+  }
+  return topics;
+}
+
 BrokerId Parser::to_broker(std::string_view text) const {
   return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, declared.brokers)));
 }

@@ -7,6 +7,11 @@
 
 namespace minikafka {
 
+// Each pair is the input and the output topic of an application.
+using Flows = std::set<std::pair<std::string, std::string>>;
+// The topic itself, and all that its records can reach.
+[[nodiscard]] std::set<std::string> topics_fed_by(const std::string& topic, const Flows& flows);
+
 // What the lines so far have declared.
 struct Declarations {
   struct Client {
@@ -20,7 +25,7 @@ struct Declarations {
   std::map<std::string, int> partitions;  // How many each topic has.
   std::map<NodeName, Client> clients;
   std::set<std::string> outputs;  // The topics and databases that applications write.
-  std::set<std::pair<std::string, std::string>> flows;  // From one topic to another.
+  Flows flows;
   std::optional<action::AddProgram> program;
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;

@@ -2,10 +2,14 @@
 
 namespace minikafka {
 
-void CleaningWatch::watch(const std::string& topic, const TopicConfig& config) {
+bool CleaningWatch::may_be_cleaned(const TopicConfig& config) {
   const Duration by_default = Settings(Scope::topic).millis("retention.ms");
   const bool ages = config.retention_age >= 0ms && config.retention_age < by_default;
-  if (ages || config.retention_bytes >= 0 || config.compact) topics_.insert(topic);
+  return ages || config.retention_bytes >= 0 || config.compact;
+}
+
+void CleaningWatch::watch(const std::string& topic, const TopicConfig& config) {
+  if (may_be_cleaned(config)) topics_.insert(topic);
 }
 
 void CleaningWatch::look() {

@@ -29,7 +29,8 @@ class CleaningWatch {
  public:
   explicit CleaningWatch(Stage& stage) : stage_(stage) {}
 
-  // A topic that keeps its records for Kafka's default time or longer is not watched.
+  // False if a topic keeps its records for Kafka's default time or longer. It is then not watched.
+  [[nodiscard]] static bool may_be_cleaned(const TopicConfig& config);
   void watch(const std::string& topic, const TopicConfig& config);
   // Call it after each thing that happens. With many files to read, it leaves some calls out.
   void look();

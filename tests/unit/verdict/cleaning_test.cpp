@@ -27,6 +27,32 @@ std::string fates_after(const std::string& text) {
 
 }  // namespace
 
+TEST_CASE("a segment that goes between the listing and the reading does not empty the log") {
+  struct RacingDisk final : Disk {
+    std::vector<std::string> list(const std::string& folder) const override {
+      std::vector<std::string> names = files.list(folder);
+      files.remove("orders-0/00000000000000000000.log");
+      return names;
+    }
+    std::unique_ptr<const File> open_to_read(const std::string& path) const override {
+      return files.open_to_read(path);
+    }
+    std::unique_ptr<File> open(const std::string& path) override { return files.open(path); }
+    void remove(const std::string& path) override { files.remove(path); }
+    void rename(const std::string& from, const std::string& to) override { files.rename(from, to); }
+    void sync_folder_of(const std::string& path) override { files.sync_folder_of(path); }
+    std::string locate(const std::string& path) const override { return path; }
+
+    mutable SimulatedDisk files;
+  } disk;
+  (void)disk.open("orders-0/00000000000000000000.log");
+  (void)disk.open("orders-0/00000000000000000002.log");
+  ReplicaLog log;
+  log.refresh(disk, {"orders", 0});
+  CHECK(log.start() == Offset(2));
+  CHECK(log.end() == Offset(2));
+}
+
 TEST_CASE("a lost record is not called expired when the log's start passes its offset") {
   for (const std::string acks : {"0", "1"}) {
     CHECK(fates_after(short_retention + "producer p acks=" + acks + R"(

@@ -1,8 +1,21 @@
 // The index of the whole course.
 import { html, themeButton } from "./dom.js";
 
+// The shortest route of docs/teaching.md.
+const oneHour = [
+  "first-record",
+  "leader-crash",
+  "lost-ack",
+  "commit-order",
+  "consume-transform-produce",
+  "double-charge",
+  "keys-and-order",
+];
+
 /** @param {import("./data.js").Course} course */
 export function drawCourse({ lessons }) {
+  const numberOf = (/** @type {string} */ name) =>
+    lessons.findIndex((lesson) => lesson.name === name) + 1;
   const entry = (/** @type {(typeof lessons)[0]} */ { name, title, variants }) =>
     html(
       "li",
@@ -10,7 +23,7 @@ export function drawCourse({ lessons }) {
       html(
         "a",
         { href: `${name}.html` },
-        html("b", {}, title),
+        html("b", {}, `${numberOf(name)}. ${title}`),
         html(
           "small",
           {},
@@ -43,6 +56,12 @@ export function drawCourse({ lessons }) {
         "What does Kafka promise about a record, and when does the promise break? ",
         "Each lesson is a recorded run of a real broker and client. Step through it with the ",
         "arrow keys, predict the outcome, and open the line of code that decided it.",
+      ),
+      html(
+        "p.lead",
+        {},
+        "Start with lesson 1, and go on in order. ",
+        `With only an hour, take lessons ${oneHour.map(numberOf).join(", ")}.`,
       ),
       [...new Set(lessons.map(({ part }) => part))].map(section),
     ),
