@@ -137,6 +137,10 @@ void SceneTracker::apply_setup(const Line& line) {
   for (const auto& [kind, shelf] : first_shelves) {
     if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(shelf);
   }
+  // What goes only to a database is on that database's card.
+  const auto* application = line.as<action::AddApplication>();
+  if (application != nullptr && application->output.empty())
+    added.shelf("has written").shown = false;
 }
 
 void SceneTracker::apply_fault(const action::NodeFault& fault) {
@@ -392,6 +396,11 @@ void SceneTracker::apply_groups(const Event& event) {
   } else if (const auto* ended = event.as<PendingOffsetsEnded>()) {
     if (ended->commit) commit(ended->group, ended->offsets);
     actor = groups_card;
+  } else if (const auto* expired = event.as<OffsetsExpired>()) {
+    for (const TopicPartition& partition : expired->partitions) {
+      scene.readers[partition].erase({true, expired->group});
+    }
+    actor = groups_card;
   } else if (const auto* refused = event.as<OffsetsRefused>()) {
     actor = groups_card;
     arrows.push_back({refused->member, groups_card, "commit", {}, "refused"});
@@ -462,12 +471,13 @@ void SceneTracker::apply_database(const Event& event) {
       for (const Statement& write : writes) shown.shelf("prepared").put(Item{label_of(write.row)});
     }
   } else if (!run->records().empty() && statement.name != run->database) {
-    shown.show(statement.name);
+    outboxes_[run->database].insert(statement.name);
   }
-  for (Shelf& outbox : shown.shelves) {
-    if (!outbox.name.starts_with(outbox_table(""))) continue;
-    outbox.clear();
-    for (const DatabaseRow& row : database.rows(outbox.name)) outbox.put(Item{label_of(row)});
+  if (!outboxes_.contains(run->database)) return;
+  shown.show("outbox").clear();
+  for (const std::string& table : outboxes_[run->database]) {
+    for (const DatabaseRow& row : database.rows(table))
+      shown.shelf("outbox").put(Item{label_of(row)});
   }
 }
 

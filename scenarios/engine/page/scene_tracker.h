@@ -51,6 +51,7 @@ class SceneTracker {
   std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
   std::map<NodeName, Database> databases_;
   std::map<NodeName, Database::Session> sessions_;
+  std::map<NodeName, std::set<std::string>> outboxes_;  // The tables, by database.
   NodeName last_to_charge_;
   std::map<std::pair<NodeName, std::string>, std::string> balances_;  // By service and account.
   std::map<std::string, Labels> sink_records_;                        // By transaction.

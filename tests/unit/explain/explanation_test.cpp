@@ -115,7 +115,7 @@ TEST_CASE("the lessons on keys, consumers, cleaning and databases have their cau
       {"keys-and-order", "B", held, "", {"appends A", "appends B", "reads B", "reads A"}},
       {"more-partitions", "C", held, "", {"appends A", "adds partitions", "reads C", "reads A"}},
       {"retention", "B", "stop c", "retention.ms=", {"B is gone", "finds no offset 1"}},
-      {"compaction", "milk:null", "stop c", "delete.retention.ms=", {"removes milk:null"}},
+      {"compaction", "ham:null", "stop c", "delete.retention.ms=", {"removes ham:null"}},
   };
   for (const Case& each : cases) {
     INFO(each.lesson);
