@@ -17,8 +17,9 @@ bool is_one_of(const Line& line) {
 // Captions change nothing, so they are the student's own.
 std::vector<Line> acting_lines(const Script& script) {
   std::vector<Line> lines = script.lines;
-  std::erase_if(lines,
-                is_one_of<action::Title, action::Say, action::Note, action::Ask, action::Variant>);
+  std::erase_if(lines, [](const Line& line) {
+    return is_one_of<action::Title, action::Say, action::Note, action::Ask, action::Variant>(line);
+  });
   return lines;
 }
 
@@ -44,7 +45,7 @@ std::string rule_for_faults(const std::vector<Line>& start, const Script& answer
     }
   }
   if (next != start.end()) return "this line of the starting file is missing: " + next->text;
-  const auto ending = std::ranges::count_if(start, is_one_of<action::Expect>) + 1;
+  const auto ending = std::ranges::count_if(start, &Line::as<action::Expect>) + 1;
   if (!std::ranges::equal(std::span(lines).last(ending), std::span(start).last(ending), {},
                           &Line::text, &Line::text)) {
     return "new lines must come before the last \"settle\"";
