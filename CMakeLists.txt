@@ -52,7 +52,7 @@ target_link_libraries(minikafka_frontend
 
 include(cmake/embed.cmake)
 minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)
-minikafka_embed(minikafka_scenarios lab_files lab/*.scenario)
+minikafka_embed(minikafka_scenarios lab_files lab/*.scenario lab/*.py)
 minikafka_embed(minikafka_frontend source_files broker/*.h broker/*.cpp client/producer/*
   client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
   common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h

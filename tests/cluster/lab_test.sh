@@ -79,4 +79,6 @@ refused "no processor or job" leader-crash --claim exactly-once
 refused "no processor charges" commit-order --claim effects-once
 echo "brokers 3" >idle
 refused "no line that sends" idle
+printf 'brokers 3\ntopic t\nprogram producer t\nsend program t A\n' >trial
+refused "cannot run a program" trial
 refused "would replace the script" solution --out ./solution

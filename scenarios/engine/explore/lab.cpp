@@ -81,13 +81,17 @@ std::string rule_for_settings(const std::vector<Line>& start, const Script& answ
 }  // namespace
 
 std::string_view LabExercise::text() const {
-  const auto found =
-      std::ranges::find(lab_files(), "lab/" + name + ".scenario", &EmbeddedFile::path);
+  const auto found = std::ranges::find(
+      lab_files(), "lab/" + name + (is_program ? ".py" : ".scenario"), &EmbeddedFile::path);
   MK_ASSERT(found != lab_files().end(), "each exercise has a starting file");
   return found->content;
 }
 
-Script LabExercise::start() const { return parse_script(text(), name); }
+// A script's title, or the first line of a program's docstring.
+std::string LabExercise::task() const {
+  if (!is_program) return parse_script(text(), name).title;
+  return split(text(), '\n').front().substr(std::string_view(R"(""")").size());
+}
 
 const std::vector<LabExercise>& lab_exercises() {
   static const std::vector<LabExercise> exercises{
@@ -95,6 +99,8 @@ const std::vector<LabExercise>& lab_exercises() {
       {.name = "lose-with-acks-all", .most_faults = 2},
       {.name = "keep-every-record", .claims = {"no-loss"}, .runs = 1000},
       {.name = "charge-once", .claims = {"exactly-once", "effects-once"}, .runs = 300},
+      {.name = "bill-every-order", .is_program = true},
+      {.name = "one-receipt", .is_program = true},
   };
   return exercises;
 }
@@ -109,7 +115,7 @@ const LabExercise& lab_exercise_named(const std::string& name) {
 }
 
 std::string broken_rule(const LabExercise& exercise, const Script& answer) {
-  const std::vector<Line> start = acting_lines(exercise.start());
+  const std::vector<Line> start = acting_lines(parse_script(exercise.text(), exercise.name));
   return exercise.claims.empty() ? rule_for_faults(start, answer, exercise.most_faults)
                                  : rule_for_settings(start, answer);
 }

@@ -3,6 +3,7 @@
 //   kind                     the student may add             it passes if
 //   break a guarantee        a few faults, waits, repairs    the starting file's expectations hold
 //   make settings survive    settings                        a search breaks none of its claims
+//   repair a program         anything                        `minikafka check` confirms its claim
 //
 // Invariant: an answer has all of its starting file, so it cannot pass by asking an easier
 // question.
@@ -13,13 +14,14 @@
 namespace minikafka::searching {
 
 struct LabExercise {
-  std::string name;  // Its starting file is lab/NAME.scenario.
+  std::string name;  // Its starting file is lab/NAME.scenario, or lab/NAME.py.
   int most_faults = 0;
   std::vector<std::string> claims;  // With any, it is of the second kind.
   std::int64_t runs = 0;
+  bool is_program = false;
 
   [[nodiscard]] std::string_view text() const;
-  [[nodiscard]] Script start() const;
+  [[nodiscard]] std::string task() const;
 };
 
 [[nodiscard]] const std::vector<LabExercise>& lab_exercises();

@@ -129,6 +129,10 @@ class WorkloadReader {
 
 Workload workload_of_script(const Script& script, const std::vector<std::string>& claims,
                             const std::vector<std::string>& fault_kinds) {
+  if (program_in(script) != nullptr) {
+    throw InputError(
+        "a search runs in the simulator, which cannot run a program; try \"minikafka check\"");
+  }
   WorkloadReader reader(script, contains(fault_kinds, "power-off"));
   std::set<std::string> wanted;
   for (const std::string& typed : claims) wanted.insert(claim_named(typed).name);

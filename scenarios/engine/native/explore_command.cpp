@@ -184,17 +184,21 @@ int run_lab(const Arguments& arguments) {
   TextPage page = standard_output_page();
   if (words.empty()) {
     for (const LabExercise& each : lab_exercises()) {
-      page.paragraph(pad("  " + each.name, 22), each.start().title);
+      page.paragraph(pad("  " + each.name, 22), each.task());
     }
     page.gap();
-    page.line("Get one with:  minikafka lab EXERCISE > answer.scenario");
-    page.line("Mark it with:  minikafka lab EXERCISE answer.scenario");
+    page.line("Get one with: minikafka lab EXERCISE > FILE");
+    page.line("Each file says how to mark it.");
     return 0;
   }
   const LabExercise& exercise = lab_exercise_named(words[0]);
   if (words.size() == 1) {
     fmt::print("{}", exercise.text());
     return 0;
+  }
+  if (exercise.is_program) {
+    throw InputError(exercise.name +
+                     " is marked by \"minikafka check\"; its starting file has the command");
   }
   const Script answer = configure(load_script(words[1]));
   std::string objection = broken_rule(exercise, answer);

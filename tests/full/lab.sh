@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# The lab's programs fail their marking commands, and pass once they are repaired.
+#
+# tests/cluster/lab_test.sh has the other exercises.
+# shellcheck source=../interop/lib.sh
+source tests/interop/lib.sh
+use_python
+PATH=$(dirname "$python"):$PATH
+cd "$work"
+
+# marked CLAIM STATUS EXERCISE SED-SCRIPT: runs the command that the starting file itself gives.
+marked() {
+  local command
+  "$MINIKAFKA" lab "$3" >start.py
+  read -ra command < <(sed -n 's/^minikafka //p' start.py)
+  sed "$4" start.py >answer.py
+  assert_exit "$3: $1" "$2" "$MINIKAFKA" "${command[@]}"
+}
+
+marked "the starting file fails" 1 bill-every-order ''
+marked "an empty file is refused" 2 bill-every-order d
+marked "a commit after the work passes" 0 bill-every-order '/consumer.commit/{h;d}; /yield/G'
+
+offsets='/consumer.commit/d
+/producer.produce/a\        producer.send_offsets_to_transaction([place(order, 1)], consumer.consumer_group_metadata())'
+rewind='/producer.abort_transaction/a\        consumer.seek(place(order))'
+marked "the starting file fails" 1 one-receipt ''
+marked "an empty file is refused" 2 one-receipt d
+marked "offsets in the transaction are not enough" 1 one-receipt "$offsets"
+marked "going back after an abort is not enough" 1 one-receipt "$rewind"
+marked "both together pass" 0 one-receipt "$offsets"$'\n'"$rewind"
