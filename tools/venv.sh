@@ -8,5 +8,6 @@ shift
 
 python3 -c 'import ensurepip' 2>/dev/null || "$root/tools/packages.sh" python3-venv
 [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
-"$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
+# bin/pip names the folder in which it was made, and the tree may have moved since.
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2
 echo "$venv/bin"

@@ -5,8 +5,7 @@
 //   make settings survive    settings                        a search breaks none of its claims
 //   repair a program         anything                        `minikafka check` confirms its claim
 //
-// Invariant: an answer has all of its starting file, so it cannot pass by asking an easier
-// question.
+// Invariant: a script must keep all of its starting file, so it cannot ask an easier question.
 #pragma once
 
 #include "scenarios/engine/explore/search.h"
