@@ -5,7 +5,8 @@ source "$(dirname "$0")/lib.sh"
 cd "$work"
 
 assert_exit "the lessons are listed" 0 "$MINIKAFKA" lessons
-assert_contains "each with its question" "The leader acknowledged a record, and then crashed." "$output"
+assert_contains "each with its question" "5 leader-crash The leader acknowledged a record, and then crashed." \
+  "$(tr -s ' \n' ' ' <<<"$output")"
 
 for lesson in leader-crash rolling-restart; do
   assert_equal "one seed gives the same bytes twice, to the last frame: $lesson" \
