@@ -156,8 +156,9 @@ void PartitionControl::update_brokers(const std::vector<BrokerRegistration>& bro
   MetadataChange change{.brokers = brokers};
   for (const TopicPartition& name : all_partitions()) {
     const PartitionState& partition = *cluster_.partition(name);
-    if (std::ranges::find_first_of(partition.replicas, updated) == partition.replicas.end())
+    if (std::ranges::find_first_of(partition.replicas, updated) == partition.replicas.end()) {
       continue;
+    }
     // A broker that returns does not rejoin an ISR here. Its leader proposes that, once it has
     // caught up. But it may be the candidate that an offline partition was waiting for.
     inputs.isr = partition.isr;

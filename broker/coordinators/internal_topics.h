@@ -56,8 +56,9 @@ inline void auto_create(BrokerContext& broker, const std::vector<std::string>& t
   broker.controller.call(request, 1s, [&broker](const auto& response) {
     if (!response) return;
     for (const TopicResult& topic : response->topics) {
-      if (topic.error == ErrorCode::none || topic.error == ErrorCode::topic_already_exists)
+      if (topic.error == ErrorCode::none || topic.error == ErrorCode::topic_already_exists) {
         continue;
+      }
       tell_refusal(broker, {topic.name, topic.error, topic.message.value_or("")});
     }
   });

@@ -239,8 +239,10 @@ void Group::start_rebalance(RebalanceCause cause, const std::string& client_id, 
 }
 
 void Group::start_generation_if_all_joined(Time now) {
-  if (state_ != GroupState::preparing_rebalance || initial_delay_end_ || !pending_members_.empty())
+  if (state_ != GroupState::preparing_rebalance || initial_delay_end_ ||
+      !pending_members_.empty()) {
     return;
+  }
   const auto has_joined = [](const ClassicMember& member) {
     return member.waiting_join != nullptr;
   };

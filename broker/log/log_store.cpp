@@ -74,8 +74,9 @@ std::vector<LogReport> LogStore::report() const {
                        found.log->last_epoch_and_end()});
   }
   for (const auto& [partition, watermark] : saved_) {
-    if (watermark > Offset(0) && !untaken_.contains(partition))
+    if (watermark > Offset(0) && !untaken_.contains(partition)) {
       reports.push_back({partition, gone});
+    }
   }
   return reports;
 }

@@ -109,8 +109,9 @@ void read_property(std::string_view line, const TakeProperty& take) {
   const std::string key = take_unescaped(rest, "=: \t\f");
   rest = without_indent(rest);
   if (rest.starts_with('=') || rest.starts_with(':')) rest = without_indent(rest.substr(1));
-  if (key == "log.dirs" || key == "log.dir")
+  if (key == "log.dirs" || key == "log.dir") {
     refuse_doubtful_folder(line.substr(rest.data() - line.data()));
+  }
   take(key, std::string(trim(take_unescaped(rest, ""))));
 }
 

@@ -31,8 +31,9 @@ namespace minikafka {
 // On the follower, with both logs' ends for the epoch that the leader named. If the follower lacks
 // that epoch, the logs may diverge earlier still, and the next fetch finds that out.
 [[nodiscard]] inline Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
-  if (followers.end_offset.known() && followers.end_offset < leaders.end_offset)
+  if (followers.end_offset.known() && followers.end_offset < leaders.end_offset) {
     return followers.end_offset;
+  }
   return leaders.end_offset;
 }
 

@@ -202,8 +202,9 @@ inline bool has_just_ended(const TransactionalId& current, ProducerIdAndEpoch pr
 [[nodiscard]] inline Decision<Transition> check_timeout(const TransactionalId& current,
                                                         Timestamp now, TransactionVersion cluster) {
   // The clock runs from the start, however busy the producer has been since.
-  if (current.state != TransactionState::ongoing || now - current.started <= current.timeout_ms)
+  if (current.state != TransactionState::ongoing || now - current.started <= current.timeout_ms) {
     return Transition{};
+  }
   return Transition{ErrorCode::none, abort_and_fence(current, cluster),
                     TransactionCause::timed_out};
 }

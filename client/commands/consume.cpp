@@ -47,8 +47,9 @@ Properties consumer_properties(const Arguments& arguments) {
     refuse_flags(arguments, {"from-beginning"}, "offset");
     if (!arguments.has("partition")) throw InputError("--offset needs --partition");
     if (const std::optional<std::string> end = named_offset(arguments)) {
-      if (properties.contains("group.id"))
+      if (properties.contains("group.id")) {
         throw InputError("--offset " + *end + " takes no group.id");
+      }
       set_from_flag(properties, "auto.offset.reset", *end, "offset");
     }
     properties.emplace("auto.offset.reset", "none");

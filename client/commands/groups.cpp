@@ -155,8 +155,9 @@ int run_groups(const Arguments& arguments) {
   std::optional<OffsetReset> reset;
   if (action == "reset-offsets") reset.emplace(arguments);
   std::vector<std::string> groups;
-  for (const std::string& name : arguments.all("group"))
+  for (const std::string& name : arguments.all("group")) {
     groups.push_back(checked_name(name, "group"));
+  }
   const Properties properties = client_properties(arguments, Scope::admin);
   require_cluster(properties);
 

@@ -65,8 +65,9 @@ std::string LineFormat::line(const ConsumerRecord& record) const {
   if (headers_) add(headers_of(record));
   if (key_) add(text(record.key, long_key_));
   if (value_) add(text(record.value, long_value_));
-  if (place_ || timestamp_ || partition_ || offset_ || headers_ || key_ || value_)
+  if (place_ || timestamp_ || partition_ || offset_ || headers_ || key_ || value_) {
     line += line_end_;
+  }
   return line;
 }
 

@@ -50,8 +50,9 @@ struct PoisonMet {
 
   std::string sentence(const Wording&) const {
     const std::string start = "cannot handle " + name_values({value});
-    if (error != ErrorCode::none)
+    if (error != ErrorCode::none) {
       return start + ", and may not leave it out (errors.tolerance=none)";
+    }
     return start + (dead_letters.empty()
                         ? ", and leaves it out (errors.tolerance=all)"
                         : ", and writes it to the dead-letter topic " + dead_letters);

@@ -77,9 +77,7 @@ class Database {
 
  private:
   static Transaction take(Session& session) {
-    Transaction writes = std::move(session).value_or(Transaction());
-    session.reset();
-    return writes;
+    return std::exchange(session, std::nullopt).value_or(Transaction());
   }
 
   void apply(const Transaction& writes) {

@@ -47,8 +47,9 @@ void print_details(const CheckReport::Row& row, TextPage& page) {
   page.paragraph("", row.trial.name + ": " + row.trial.script.title, TextPage::Style::strong);
   for (const Breach& breach : row.result.breaches) {
     page.line(fmt::format("  How {} was {}:", breach.labels.front(), breach.kind));
-    for (const auto& [time, who, text, fault] : breach.story)
+    for (const auto& [time, who, text, fault] : breach.story) {
       print_step({time, who, text, fault}, page);
+    }
     page.paragraph("  Repair: ", breach.repair);
     page.paragraph("  Lesson: ", "minikafka run " + breach.lesson);
   }
@@ -73,8 +74,9 @@ boost::json::value row_json(const CheckReport::Row& row) {
       {"title", row.trial.script.title},
       {"outcome", result.outcome()},
       {"why", text_or_null(result.stalled.empty() ? result.not_applicable : result.stalled)}};
-  for (const char* kind : {"lost", "duplicated", "skipped", "repeated"})
+  for (const char* kind : {"lost", "duplicated", "skipped", "repeated"}) {
     trial[kind].emplace_array();
+  }
   boost::json::array breaches;
   for (const Breach& breach : result.breaches) {
     trial[breach.kind] = texts_as_json(breach.labels);

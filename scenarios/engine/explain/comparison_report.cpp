@@ -161,8 +161,9 @@ class Table {
         cells.push_back(record != nullptr ? read_cell(*record, consumer) : "");
       }
     }
-    for (const TopicPartition& name : partitions_)
+    for (const TopicPartition& name : partitions_) {
       cells.push_back(log_cell(compared.run.verdict, name));
+    }
     cells.resize(row_names().size());
     return cells;
   }
@@ -344,8 +345,9 @@ void print_comparison(const RunComparison& comparison, TextPage& page) {
   if (!notes.partings_title.empty()) page.paragraph("", notes.partings_title, Style::strong);
   for (const auto& [runs, step] : notes.partings) {
     if (runs.front() == comparison.baseline()) page.gap();
-    for (const ComparedRun* compared : runs)
+    for (const ComparedRun* compared : runs) {
       page.paragraph("  ", compared->name + ":", Style::faint);
+    }
     step ? print_step(*step, page) : page.line("          nothing more happens");
   }
   page.gap();

@@ -67,8 +67,9 @@ void print_further_test(const std::vector<std::string>& flags, TextPage& page) {
                                     "whether those settings break another:"));
   std::string line = "    minikafka explore";
   for (const std::string& flag : flags) {
-    if (line.size() + flag.size() + 3 > TextPage::width)
+    if (line.size() + flag.size() + 3 > TextPage::width) {
       page.line(std::exchange(line, "     ") + " \\");
+    }
     line += " " + flag;
   }
   page.line(line);
@@ -155,8 +156,9 @@ std::string explanation_json(const Run& run, const RecordVerdict& record,
   json::array found;
   for (const Repair& repair : repairs.found) {
     json::array settings;
-    for (const Override& setting : repair.settings)
+    for (const Override& setting : repair.settings) {
       settings.emplace_back(overrides_text({setting}));
+    }
     found.push_back(json::object{{"settings", settings}, {"record", record_json(repair.record)}});
   }
   json::array steps;

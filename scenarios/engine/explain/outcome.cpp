@@ -89,8 +89,9 @@ std::string conclusion_of(const RecordVerdict& record) {
   }
   for (const Reading& reading : record.readings) {
     if (reading.skipped || reading.times_in_group == 1) continue;
-    if (reading.times_in_group == 0 && record.skipped_in().empty())
+    if (reading.times_in_group == 0 && record.skipped_in().empty()) {
       text += " " + reading.consumer + " has not read it.";
+    }
     if (reading.times > 0) {
       text += fmt::format(" {} has read it {}.", reading.consumer, times_text(reading.times));
     }

@@ -87,8 +87,9 @@ bool RecordFollower::may_concern(const Event& event) const {
 Part RecordFollower::follow(const Event& event, const Labels& named) {
   if (clients_.contains(event.node)) {
     if (const auto* assigned = event.as<PartitionsAssigned>()) ids_.insert(assigned->group);
-    if (const auto* started = event.as<ProducerInitialized>())
+    if (const auto* started = event.as<ProducerInitialized>()) {
       ids_.insert(started->transactional_id);
+    }
   }
   if (contains(named, record_.label)) {
     note_place(event);
@@ -170,8 +171,9 @@ Part RecordFollower::of_record(const Event& event) {
     return in_input && std::exchange(sent_, true) ? Part::own : Part::routine;
   }
   // In a transaction an ack promises nothing, and an application keeps its acks to itself.
-  if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction))
+  if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction)) {
     return Part::routine;
+  }
   // Further along a chain, what an application writes shows that it has read.
   if (event.is<RecordsConsumed>() && !in_input && focus_.applications.contains(event.node)) {
     return Part::routine;
@@ -193,8 +195,9 @@ std::optional<Part> RecordFollower::of_transaction(const Event& event) {
   };
   if (event.is<TransactionBegun>()) unreported_.erase(event.node);
   if (event.is<TransactionEndReported, TransactionFailed>()) return take(unreported_, event.node);
-  if (const auto* found = event.as<DecisionRecovered>())
+  if (const auto* found = event.as<DecisionRecovered>()) {
     return take(incomplete_, found->transactional_id);
+  }
   const auto* changed = event.as<TransactionChanged>();
   if (changed == nullptr) return std::nullopt;
   if (changed->to != TransactionState::prepare_commit &&
@@ -245,8 +248,9 @@ Part RecordFollower::of_partition(const Event& event, const TopicPartition& part
 Part RecordFollower::of_client(const Event& event) {
   if (const auto* commit = event.as<CommitAnswered>()) return of_commit(event, commit->positions);
   if (const auto* sent = event.as<OffsetsSent>()) return of_commit(event, sent->positions);
-  if (const auto* stored = event.as<CheckpointCompleted>())
+  if (const auto* stored = event.as<CheckpointCompleted>()) {
     return of_commit(event, stored->sources);
+  }
   return is_background(event) ? Part::none : Part::turn;
 }
 

@@ -52,8 +52,9 @@ std::vector<Candidate> candidates_in(const Run& run, const RecordVerdict& record
       next.kind = kind_of(*event);
       if (next.part == Part::turn && !kinds.contains(next.kind)) continue;
       next.step = logs.step_of(*event, entry.time, focus);
-      if (event->is<LogLoaded, SegmentDeleted>())
+      if (event->is<LogLoaded, SegmentDeleted>()) {
         next.step.text += ", and " + record.label + " is gone";
+      }
       if (event->is<RecordQueued>() && next.part == Part::own) {
         next.step.text += ": the application has sent it again";
       }

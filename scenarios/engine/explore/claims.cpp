@@ -96,8 +96,9 @@ KeyValues settings_in(const Line& line) {
   const auto& topic = std::get<action::CreateTopic>(line.action);
   KeyValues settings = topic.settings;
   if (topic.partitions) settings["partitions"] = std::to_string(*topic.partitions);
-  if (topic.replication_factor)
+  if (topic.replication_factor) {
     settings["replication.factor"] = std::to_string(*topic.replication_factor);
+  }
   if (!topic.replicas.empty()) settings["replicas"] = comma_list(topic.replicas);
   return settings;
 }

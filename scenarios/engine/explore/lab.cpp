@@ -72,8 +72,9 @@ std::string rule_for_settings(const std::vector<Line>& start, const Script& answ
         "line {} must be \"{}\"; only settings may be added, and none to the brokers",
         lines[i].number, start[i].text);
   }
-  if (lines.size() < start.size())
+  if (lines.size() < start.size()) {
     return "this line of the starting file is missing: " + start[lines.size()].text;
+  }
   if (lines.size() == start.size()) return "";
   return fmt::format("line {} is new, and only settings may be added", lines[start.size()].number);
 }

@@ -78,13 +78,15 @@ void Schedule::work() {
 }
 
 void Schedule::send(std::size_t records, int partition, const std::string& pace) {
-  if (sender_->transactional && !std::exchange(in_transaction_, true))
+  if (sender_->transactional && !std::exchange(in_transaction_, true)) {
     play_line({"begin", producer()});
+  }
   std::vector<std::string> words{"send " + producer() + " " + sender_->topic};
   while (words.size() <= records) words.push_back("m" + std::to_string(++labels_));
   words.push_back(sender_->options);
-  if (partitions() > 1 && !sender_->placed)
+  if (partitions() > 1 && !sender_->placed) {
     words.push_back("partition=" + std::to_string(partition));
+  }
   if (!pace.empty()) words.push_back("every=" + pace);
   play_line(words);
 }
@@ -141,8 +143,9 @@ void Schedule::await_moment() {
     const bool at_service = !workload_.services.empty() && chance(40);
     const Workload::Target& target = at_service ? one_of(workload_.services) : reader;
     const bool at_point = (verb == "crash" || verb == "pause") && is_running(target.name);
-    if (!at_point || target.is_job)
+    if (!at_point || target.is_job) {
       play_line({"wait until read", reader.name, "has", label, "within 500ms"});
+    }
     if (!at_point) return;
     if (target.is_job) play_line({"checkpoint", target.name});
     return play_line({verb, target.name, "at", one_of(target.points), "within 1s"});

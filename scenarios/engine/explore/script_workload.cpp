@@ -19,8 +19,9 @@ class WorkloadReader {
       if (line.as<action::AddPartitions>() != nullptr) workload.setup.push_back(line.text);
       std::visit([this](const auto& action) { read(action); }, line.action);
     }
-    if (workload.senders.empty())
+    if (workload.senders.empty()) {
       throw InputError(script.name + " has no line that sends a record");
+    }
     remove_unused_traffic(workload);
   }
 
@@ -46,10 +47,12 @@ class WorkloadReader {
     if (claim == "atomic" && !any_sender(&Workload::Sender::transactional)) {
       return "no producer with a transactional.id sends a record";
     }
-    if (claim == "exactly-once" && !feeds(processed_))
+    if (claim == "exactly-once" && !feeds(processed_)) {
       return "no processor or job reads what it sends";
-    if (claim == "effects-once" && !feeds(charged_))
+    }
+    if (claim == "effects-once" && !feeds(charged_)) {
       return "no processor charges for what it sends";
+    }
     return "";
   }
 
@@ -70,8 +73,9 @@ class WorkloadReader {
     }
     const std::int64_t factor =
         topic.replication_factor.value_or(brokers_.integer("default.replication.factor"));
-    if ((topic.replicas.empty() ? factor : std::ssize(topic.replicas)) > 1)
+    if ((topic.replicas.empty() ? factor : std::ssize(topic.replicas)) > 1) {
       replicated_.insert(topic.name);
+    }
   }
 
   void read(const action::AddClient& client) {

@@ -39,8 +39,9 @@ void check_without_faults(const Workload& workload) {
   std::string trouble;
   if (workload.built_in) {
     run.demand_progress();
-    if (run.finding() && run.finding()->violation.name == "progress")
+    if (run.finding() && run.finding()->violation.name == "progress") {
       trouble = run.finding()->violation.what;
+    }
   } else {
     trouble = what_goes_nowhere(run, workload);
   }

@@ -64,8 +64,9 @@ void Link::on_response(BytesView frame) {
 
 void Link::on_close(OneWay& way) {
   way.ended = true;
-  if (is_heard() && way.direction == Direction::request)
+  if (is_heard() && way.direction == Direction::request) {
     faults_.listener->closed(*heard_as_, false);
+  }
   // A request on its way outlives its sender. A response that was held had not really left.
   const bool held = !way.queue.empty() && way.queue.front().hold_id != 0;
   if (held && way.direction == Direction::response) discard(way);

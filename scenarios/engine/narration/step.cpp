@@ -47,8 +47,9 @@ std::string node_fault_text(const action::NodeFault& fault) {
                  "have their files written to disk by the operating system");
     case Kind::stop: return say("is asked to shut down", "are asked to shut down");
     case Kind::start:
-      if (fault.nodes.size() == 1 && fault.nodes[0].name == program_name)
+      if (fault.nodes.size() == 1 && fault.nodes[0].name == program_name) {
         return "gets a new instance";
+      }
       return say("starts again", "start again");
     case Kind::pause: return say("is paused", "are paused");
     case Kind::resume: return say("resumes", "resume");

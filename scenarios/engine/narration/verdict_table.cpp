@@ -81,8 +81,9 @@ std::string skipping_meaning(const RecordVerdict& record) {
                                       : output_title(output) + " lacks it");
   }
   for (const Reading& reading : record.readings) {
-    if (reading.skipped)
+    if (reading.skipped) {
       facts.push_back(reading.consumer + " has moved past it without reading it");
+    }
   }
   return word_and_facts("skipped", facts);
 }

@@ -152,8 +152,9 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
     return name;
   };
   if (word != "processor" && arguments.has("to")) throw InputError("--to is for a processor");
-  if (word != "consumer" && arguments.has("effects"))
+  if (word != "consumer" && arguments.has("effects")) {
     throw InputError("--effects is for a consumer");
+  }
   if (word == "producer") return {Role::producer, "", topic("topic")};
   if (word == "consumer") return {Role::consumer, topic("topic"), ""};
   if (topic("topic") == topic("to")) throw InputError("--topic and --to must be two topics");
@@ -164,8 +165,9 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
 void require_work(const TrialResult& result, const action::AddProgram& program) {
   if (result.did_work && result.stalled.empty()) return;
   std::string why = result.stalled;
-  if (why.empty())
+  if (why.empty()) {
     why = result.habits.connects ? "the program did no work" : "the program never connected";
+  }
   why = "even without a fault, the check cannot go on: " + why;
   if (!result.habits.connects) {
     why +=
@@ -175,8 +177,9 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
            (program.output.empty() ? "what it prints, or what --effects prints."
                                    : "the committed values of " + program.output + ".");
   }
-  if (!result.last_output.empty())
+  if (!result.last_output.empty()) {
     why += "\nThe end of its output:\n" + join(result.last_output, "\n");
+  }
   throw InputError(why);
 }
 
@@ -188,8 +191,9 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
     shown = &row;
     if (!row.result.breaches.empty() || !row.result.stalled.empty()) break;
   }
-  if (shown == nullptr)
+  if (shown == nullptr) {
     throw InputError("--html has nothing to show: that trial is not applicable");
+  }
   write_file(path, shown->result.page);
   std::fprintf(stderr, "Wrote the trial %s to %s\n", shown->trial.name.c_str(),
                printable(path).c_str());

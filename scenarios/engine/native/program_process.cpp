@@ -32,8 +32,9 @@ class Conduit {
     } else if (::pipe(ends.data()) == 0 && kind == Kind::pipe_to_child) {
       std::swap(ends[0], ends[1]);
     }
-    if (ends[1] < 0)
+    if (ends[1] < 0) {
       throw std::system_error(errno, std::generic_category(), "cannot start a program");
+    }
     for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
     ::fcntl(ours = ends[0], F_SETFL, O_NONBLOCK);
     childs = ends[1];
@@ -152,8 +153,9 @@ class SessionProcess final : public Process {
 
   void wait_for_exit(int flags) {
     siginfo_t ended{};
-    if (::waitid(P_PID, pid_, &ended, WEXITED | WNOWAIT | flags) != 0 && errno != EINTR)
+    if (::waitid(P_PID, pid_, &ended, WEXITED | WNOWAIT | flags) != 0 && errno != EINTR) {
       status_ = -1;
+    }
     if (ended.si_pid != 0) status_ = ended.si_status + (ended.si_code == CLD_EXITED ? 0 : 128);
   }
 
@@ -169,8 +171,9 @@ Program::Start starter(const std::vector<std::string>& command, const std::strin
   return [=](const std::string& servers) -> std::unique_ptr<Process> {
     std::filesystem::create_directories(folder);
     std::vector<std::string> words;
-    for (const std::string& word : command)
+    for (const std::string& word : command) {
       words.push_back(replace_all(word, "{bootstrap}", servers));
+    }
     return std::make_unique<SessionProcess>(
         std::move(words),
         KeyValues{{"KAFKA_BOOTSTRAP_SERVERS", servers}, {"MINIKAFKA_CHECK_DIR", folder}}, terminal);

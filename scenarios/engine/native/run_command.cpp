@@ -94,8 +94,9 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
     Run run = run_on(*stage, arguments, std::move(script), story, program ? &*program : nullptr);
     if (program && !program->failure.empty()) {
       fmt::print(stderr, "The end of the program's output:\n");
-      for (const std::string& line : program->last_output)
+      for (const std::string& line : program->last_output) {
         fmt::print(stderr, "  {}\n", printable(line));
+      }
     }
     if (!run.passed()) keep_logs();
     return run;
@@ -126,8 +127,9 @@ Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail
   if ((name == "kafka") != arguments.has("kafka-home")) {
     throw InputError("--on kafka and --kafka-home DIR go together");
   }
-  if (name != "sim" || !arguments.program().empty())
+  if (name != "sim" || !arguments.program().empty()) {
     return run_for_real(arguments, std::move(script), detail, listener);
+  }
 
   Story story(detail, listener);
   EventSink* sink = detail == Story::Detail::outcome ? nullptr : &story;
@@ -220,8 +222,9 @@ int replay_as_page(const Arguments& arguments) {
 void check_program_flags(const Arguments& arguments) {
   if (arguments.program().empty()) {
     for (const Flag& flag : program_flags()) {
-      if (arguments.has(flag.name))
+      if (arguments.has(flag.name)) {
         throw InputError("--" + flag.name + " needs a program, after --");
+      }
     }
   } else if (arguments.has("step") || arguments.has("html") || arguments.text("on") == "sim") {
     throw InputError(

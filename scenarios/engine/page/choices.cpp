@@ -175,8 +175,9 @@ Choices Ballots::errors(const Question& question) const {
     const auto* added = line.as<action::AddApplication>();
     const bool is_client = client != nullptr && client->name == question.name;
     if (!is_client && (added == nullptr || added->name != question.name)) continue;
-    if (sets("transactional.id="))
+    if (sets("transactional.id=")) {
       codes = {invalid_producer_epoch, invalid_txn_state, producer_fenced};
+    }
     if (is_client && client->kind == Scope::consumer) {
       codes = {offset_out_of_range, rebalance_in_progress, unknown_member_id};
     }
@@ -263,8 +264,9 @@ Ballot Ballots::at(int line) const {
     case Asked::high_watermark:
     case Asked::last_stable_offset:
       choices = numbers_around(predictions);
-      if (question.about == Asked::offset || question.about == Asked::committed)
+      if (question.about == Asked::offset || question.about == Asked::committed) {
         choices.push_back({"none"});
+      }
       break;
     case Asked::log:
     case Asked::read:

@@ -139,8 +139,9 @@ void SceneTracker::apply_setup(const Line& line) {
   }
   // What goes only to a database is on that database's card.
   const auto* application = line.as<action::AddApplication>();
-  if (application != nullptr && application->output.empty())
+  if (application != nullptr && application->output.empty()) {
     added.shelf("has written").shown = false;
+  }
 }
 
 void SceneTracker::apply_fault(const action::NodeFault& fault) {
@@ -476,8 +477,9 @@ void SceneTracker::apply_database(const Event& event) {
   if (!outboxes_.contains(run->database)) return;
   shown.show("outbox").clear();
   for (const std::string& table : outboxes_[run->database]) {
-    for (const DatabaseRow& row : database.rows(table))
+    for (const DatabaseRow& row : database.rows(table)) {
       shown.shelf("outbox").put(Item{label_of(row)});
+    }
   }
 }
 

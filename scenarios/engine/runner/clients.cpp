@@ -157,13 +157,13 @@ void ScriptedProducer::hand_over(const ProducerRecord& record, int resends) {
   OnDelivery note = history_.note_send(name_, record, open ? transaction_ : nullptr);
   ProducerRecord shaped = record;
   if (history_.value_for && record.value) shaped.value = history_.value_for(*record.value);
-  core_->send(std::move(shaped),
-              [this, record, resends, note = std::move(note)](const Delivery& delivery) {
-                --awaited_;
-                note(delivery);
-                if (delivery.error != ErrorCode::none && resends > 0)
-                  hand_over(record, resends - 1);
-              });
+  core_->send(shaped, [this, record, resends, note = std::move(note)](const Delivery& delivery) {
+    --awaited_;
+    note(delivery);
+    if (delivery.error != ErrorCode::none && resends > 0) {
+      hand_over(record, resends - 1);
+    }
+  });
 }
 
 bool ScriptedProducer::has_lines_left() const {
@@ -354,8 +354,9 @@ Activity ScriptedApplication::activity() const {
   if (!positions) return {};
   Activity activity{.busy = application_->busy(), .service = declared_.service};
   activity.reads(declared_.input, client_settings_of(declared_, Scope::consumer), *positions);
-  if (!declared_.output.empty() && option_of(declared_, "sink") != "file")
+  if (!declared_.output.empty() && option_of(declared_, "sink") != "file") {
     activity.needs.push_back(declared_.output);
+  }
   if (client_settings_of(declared_, Scope::producer).contains("transactional.id")) {
     activity.needs.push_back(transactions_topic_name);
   }

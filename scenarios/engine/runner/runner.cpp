@@ -169,8 +169,9 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
     const Time before = stage.clock().now();
     if (!runner.run(line)) run.stopped_at = line.number;
     if (context.acted) acted.insert(line.number);
-    if (line.as<action::WaitUntil>() != nullptr)
+    if (line.as<action::WaitUntil>() != nullptr) {
       run.waits[line.number] = stage.clock().now() - before;
+    }
     if (run.stopped_at != 0) break;
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.

@@ -179,8 +179,9 @@ void perform(RunContext& run, const action::AddApplication& declared) {
   if (declared.role != Role::service) {
     for (const std::string& topic :
          {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
-      if (!topic.empty() && run.observer.partitions(topic).empty())
+      if (!topic.empty() && run.observer.partitions(topic).empty()) {
         throw GiveUp{"there is no topic " + topic};
+      }
     }
     provide_coordinator(run, declared.name, client_settings_of(declared, Scope::consumer));
     provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));

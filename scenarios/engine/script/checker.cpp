@@ -129,8 +129,9 @@ void Checker::remember(const Line& line) {
                                             application->role == Role::processor};
     declared_.outputs.insert({application->output, application->database});
     declared_.outputs.erase("");
-    if (!application->output.empty())
+    if (!application->output.empty()) {
       declared_.flows.emplace(application->input, application->output);
+    }
   } else if (const auto* added = line.as<action::AddProgram>()) {
     declared_.program = *added;
     declared_.clients[program_name] = {Role::program, true};

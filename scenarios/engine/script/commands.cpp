@@ -133,8 +133,9 @@ Action declare(Parser& line) {
 
 // Its command is not here, so that a script from a stranger can run nothing.
 Action program(Parser& line) {
-  if (line.declared.clients.contains(program_name))
+  if (line.declared.clients.contains(program_name)) {
     throw InputError("a script has only one program");
+  }
   action::AddProgram added{
       static_cast<Role>(line.choose("the program's role", {"producer", "consumer", "processor"}))};
   (added.role == Role::producer ? added.output : added.input) = line.topic();
@@ -144,8 +145,9 @@ Action program(Parser& line) {
   if (added.role != Role::processor) return added;
   line.require("to");
   added.output = line.topic();
-  if (added.input == added.output)
+  if (added.input == added.output) {
     throw InputError("the program must read one topic and write another");
+  }
   return added;
 }
 

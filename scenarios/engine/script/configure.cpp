@@ -354,8 +354,9 @@ bool would_change(Script script, const Override& override) {
         const auto given = owner.settings->find(override.key);
         if (given != owner.settings->end()) return given->second != override.value;
         if (!takes(owner, override)) return false;
-        if (find_option(override.key) != nullptr)
+        if (find_option(override.key) != nullptr) {
           return option_of({}, override.key) != override.value;
+        }
         const auto setting = std::ranges::find(all_settings(), override.key, &Setting::name);
         return setting == all_settings().end() || setting->default_value != override.value;
       });

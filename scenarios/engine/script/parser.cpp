@@ -326,8 +326,9 @@ RecordsAre records_are(RecordsAre::State state, Parser& line) {
   }
   std::vector<NodeName> consumers;
   for (const auto& [name, client] : line.declared.clients) {
-    if (state == RecordsAre::State::skipped && client.role == Role::consumer)
+    if (state == RecordsAre::State::skipped && client.role == Role::consumer) {
       consumers.push_back(name);
+    }
   }
   if (line.declared.outputs.empty() && consumers.empty()) {
     throw InputError(

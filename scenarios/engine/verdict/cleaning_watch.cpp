@@ -46,8 +46,9 @@ void CleaningWatch::look_at(const TopicPartition& partition, const PartitionStat
     const RecordList followed = follower.refresh(stage_.disk(broker), partition);
     for (const ListedRecord& record : followed.records()) {
       const ListedRecord* same = leader.data().at(record.offset);
-      if (same_epoch && same != nullptr && same->epoch == record.epoch)
+      if (same_epoch && same != nullptr && same->epoch == record.epoch) {
         note(partition, *same, follower);
+      }
     }
   }
 }

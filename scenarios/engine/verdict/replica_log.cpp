@@ -48,8 +48,9 @@ RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition
 
 // Truncation, a loss of power, retention and compaction all take away what was read.
 bool ReplicaLog::still_there(const Disk& disk, const std::vector<std::string>& segments) const {
-  if (header_.empty() || segments.empty() || segments.front() != sizes_.begin()->first)
+  if (header_.empty() || segments.empty() || segments.front() != sizes_.begin()->first) {
     return false;
+  }
   for (const auto& [path, size] : sizes_) {
     const std::unique_ptr<const File> file = disk.open_to_read(path);
     if (!file || (path < segment_ && file->size() != size)) return false;

@@ -212,8 +212,9 @@ Verdict Judge::verdict() {
     const RecordList* log = facts(partition.topic).at(partition.index).log;
     verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
     for (std::size_t i = 0; log != nullptr && i < log->records().size(); ++i) {
-      if (log->records()[i].status == TransactionStatus::aborted)
+      if (log->records()[i].status == TransactionStatus::aborted) {
         verdict.aborted[partition].insert(i);
+      }
     }
   }
   for (const NodeName& service : history_.services) {
@@ -230,8 +231,9 @@ TransactionStatus Judge::status(const SentRecord& record, const SendOutcome& sen
   const Copies found = copies(record);
   if (!found.known) return TransactionStatus::open;
   for (const CleanedRecord& copy : cleaned(record.topic, record.label)) {
-    if (!send.offset.known())
+    if (!send.offset.known()) {
       return record.sends.size() == 1 ? copy.status : TransactionStatus::open;
+    }
     if (copy.offset == send.offset && copy.partition.index == send.partition) return copy.status;
   }
   if (found.live() == 0) return TransactionStatus::aborted;
@@ -380,8 +382,9 @@ std::vector<Reading> Judge::readings(const SentRecord& record) {
     for (const auto& [other, theirs] : history_.read) {
       const bool together =
           !theirs.group.empty() && theirs.group == consumed.group && theirs.topic == record.topic;
-      if (other == name || together)
+      if (other == name || together) {
         reading.times_in_group += theirs.records.copies(record.label).count;
+      }
     }
     if (record.key) reading.overtook = overtaken_by(name, record);
     if (reading.times_in_group > 0) continue;

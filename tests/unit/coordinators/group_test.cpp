@@ -19,8 +19,9 @@ struct Participant {
 
   void fall_back(ErrorCode error) {
     // A fenced one is started again.
-    if (error == ErrorCode::unknown_member_id || error == ErrorCode::fenced_instance_id)
+    if (error == ErrorCode::unknown_member_id || error == ErrorCode::fenced_instance_id) {
       member_id.clear();
+    }
     next = Next::join;
   }
 
@@ -36,9 +37,10 @@ struct Participant {
           member_id = response.member_id;
           generation = response.generation;
           to_assign.clear();
-          for (const auto& member : response.members)
+          for (const auto& member : response.members) {
             to_assign.emplace_back(member.member_id,
                                    member.group_instance_id.value_or(member.member_id));
+          }
           next = Next::sync;
         },
         now);

@@ -9,8 +9,9 @@ namespace {
 
 void check_tells(const std::string& script, const std::vector<std::string>& phrases) {
   const Replay told = replay(script);
-  for (const std::string& phrase : phrases)
+  for (const std::string& phrase : phrases) {
     CHECK_MESSAGE(told.says(phrase), phrase, "\n", told.text);
+  }
   CHECK_MESSAGE(told.text.find('~') == std::string::npos, told.text);
 }
 
