@@ -101,6 +101,18 @@ std::vector<MessageFault> Faults::disarm_holds() {
   return holds;
 }
 
+void Faults::cancel(const std::string& text) {
+  const auto armed = std::ranges::find(armed_, text, &MessageFault::text);
+  if (armed != armed_.end()) armed_.erase(armed);
+  for (const LinkFault& link : links()) {
+    if (link.text() != text) continue;
+    if (link.command == "cut") cuts_.erase({link.from, link.to});
+    if (link.command == "isolate") isolated_.erase(link.from);
+    if (link.command == "delay") delays_.erase({link.from, link.to});
+  }
+  changed();
+}
+
 bool Faults::holds_frame(std::optional<std::int16_t> api_key) const {
   return std::ranges::any_of(held_, [&](const auto& held) { return held.second.may_go(api_key); });
 }

@@ -89,6 +89,8 @@ class Faults {
   void lose_held_responses(const NodeName& sender);
   // Takes away the holds that have caught nothing, and returns them.
   std::vector<MessageFault> disarm_holds();
+  // Ends one fault: a link's, or one that is armed, by its text.
+  void cancel(const std::string& text);
 
   // The faults that have yet to catch all their frames.
   [[nodiscard]] const std::vector<MessageFault>& armed() const { return armed_; }

@@ -82,4 +82,10 @@ struct FrameRejected {
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
+struct FaultCancelled {
+  std::string line;
+
+  std::string sentence(const Wording&) const { return "ends the fault \"" + line + '"'; }
+};
+
 }  // namespace minikafka

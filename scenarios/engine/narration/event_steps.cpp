@@ -126,7 +126,7 @@ Step KnownLogs::step_of(const Event& event, Duration time, const Focus& focus) c
                        words.records(moved.partition, moved.from, moved.to));
   }
   return {time, node_title(event.node), printable(text),
-          event.is<FrameDropped, FrameHeld, FrameReleased, FrameRejected>()};
+          event.is<FrameDropped, FrameHeld, FrameReleased, FrameRejected, FaultCancelled>()};
 }
 
 bool KnownLogs::was_committed(const NodeName& broker, const TopicPartition& partition) {

@@ -31,6 +31,7 @@ class LiveLoop {
  private:
   // Runs the cluster for a moment, and answers the control port. False once it is time to end.
   bool serve();
+  void answer_at_once();
   void answer_gets();
   void answer_post(HttpExchange& request);
   void run_typed_line(const std::string& line);
@@ -40,6 +41,7 @@ class LiveLoop {
   Prompt prompt_;
   TextPage narration_;
   Console console_;
+  ControlPort::Queue turns_;  // The lines that came while another was waiting, and may wait too.
   bool reading_input_ = true;
   bool signalled_ = false;
 };
@@ -78,19 +80,35 @@ void LiveLoop::run() {
 bool LiveLoop::serve() {
   const auto over = [this] { return signalled_ || console_.told_to_quit(); };
   const Duration interval = reading_input_ ? 25ms : 200ms;
-  loop_.run_until([&] { return over() || !control_.gets.empty() || !control_.posts.empty(); },
-                  loop_.now() + interval);
+  const auto has_work = [this] {
+    return !control_.gets.empty() || !control_.posts.empty() || !turns_.empty();
+  };
+  loop_.run_until([&] { return over() || has_work(); }, loop_.now() + interval);
   console_.catch_up();
   answer_gets();
-  if (!control_.posts.empty()) {
-    const std::shared_ptr<HttpExchange> request = std::move(control_.posts.front());
-    control_.posts.pop_front();
+  if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
+    const std::shared_ptr<HttpExchange> request = std::move(queue.front());
+    queue.pop_front();
     answer_post(*request);
   }
   return !over();
 }
 
-// These only look, so they are answered even while a line waits.
+// While a line waits. A browser opens only a few connections to one port, for all its tabs. If its
+// lines could queue, they would use those up, and the page would stand still.
+void LiveLoop::answer_at_once() {
+  answer_gets();
+  for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.posts, {})) {
+    if (!console_.must_take_turn(trim(request->body()))) {
+      answer_post(*request);
+    } else if (request->has_origin()) {
+      request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
+    } else {
+      turns_.push_back(request);
+    }
+  }
+}
+
 void LiveLoop::answer_gets() {
   for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
     try {
@@ -106,15 +124,17 @@ void LiveLoop::answer_gets() {
 void LiveLoop::answer_post(HttpExchange& request) {
   if (request.target() != line_route) return request.answer({404, "there is no such route\n"});
   const Console::Answer answer = console_.run_line(trim(request.body()), [&] {
-    answer_gets();
+    answer_at_once();
     return !signalled_ && !request.abandoned();
   });
-  request.answer({http_statuses.at(static_cast<int>(answer.outcome)), answer.story + answer.reply});
+  // The page shows the story already.
+  request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
+                  (request.has_origin() ? answer.found : answer.story) + answer.reply});
 }
 
 void LiveLoop::run_typed_line(const std::string& line) {
   const Console::Answer answer = console_.run_line(trim(line), [this] {
-    answer_gets();
+    answer_at_once();
     if (!signalled_) return true;
     // At the prompt, Ctrl-C ends only the line that is waiting.
     signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;

@@ -4,6 +4,7 @@
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "scenarios/engine/narration/verdict_table.h"
+#include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/verdict/observer.h"
 
@@ -48,6 +49,9 @@ ScriptCommands usable_commands() {
     return command.where != ScriptCommand::Where::anywhere;
   });
   commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
+  commands.push_back({"cancel", "FAULT",
+                      "End one cut, isolate, delay, drop, hold or reject, written as `status` "
+                      "lists it. It also ends a line that is waiting."});
   commands.push_back({"verdict", "", "Show what became of each record that any client has sent."});
   commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
   commands.push_back({"quit", "", "Shut the cluster down."});
@@ -77,14 +81,9 @@ void print_status(LocalCluster& cluster, TextPage& page) {
   print_partitions(stage, page);
   page.gap();
 
-  std::vector<std::string> faults;
-  for (const LinkFault& link : stage.faults().links()) faults.push_back(link.text());
-  for (const MessageFault& fault : stage.faults().armed()) {
-    faults.push_back(fault.text + " (waiting for " + count_of(fault.count, "frame") + ")");
-  }
-  if (stage.faults().holds_frame(std::nullopt)) faults.emplace_back("a frame is being held");
+  const std::vector<FaultInForce> faults = faults_in_force(stage.faults());
   if (faults.empty()) page.line("No network faults.");
-  for (const std::string& fault : faults) page.paragraph("fault: ", fault);
+  for (const FaultInForce& fault : faults) page.paragraph("fault: ", fault.text);
 }
 
 // All commands in brief, or one in full.
@@ -111,16 +110,28 @@ TextPage page_into(std::string& text) {
   return {[&text](const std::string& line) { text += line + "\n"; }, false};
 }
 
+// A line as it was listed, or as it was typed again, perhaps through a shell.
+std::vector<std::string> bare_words(std::string_view text) {
+  std::string bare = printable(text);
+  std::erase(bare, '"');
+  return split(bare, ' ');
+}
+
+template <class... Actions>
+bool is_one_of(const Line& line) {
+  return (std::holds_alternative<Actions>(line.action) || ...);
+}
+
 }  // namespace
 
 Console::Console(LocalCluster& cluster, TextPage& narration)
     : cluster_(cluster),
       narrator_(narration),
-      page_(cluster.stage(), cluster.options().brokers),
       checker_(cluster.options().brokers),
       runner_(cluster.stage(), story_, cluster.options().settings),
-      wire_(cluster.stage().clock(), runner_.context().history, &story_) {
-  cluster_.stage().faults().listener = &wire_;
+      wire_(cluster.stage().clock(), runner_.context().history, &story_),
+      page_(runner_.context(), wire_) {
+  cluster_.stage().faults().listener = &page_.wire_listener();
   cluster_.send_events_to(&story_);
 }
 
@@ -133,11 +144,12 @@ Console::Answer Console::run_line(std::string_view line, std::function<bool()> k
   Answer answer;
   TextPage story = page_into(answer.story);
   TextPage reply = page_into(answer.reply);
-  line_narrator_.emplace(story);
-  keep_waiting_ = std::move(keep_waiting);
-  all_held_ = true;
+  Narrator line_narrator(story);
+  running_.push_back({std::string(line), std::move(keep_waiting), line_narrator, answer});
+  page_.waiting_line = running_.front().text;
+  const Line* waiting = runner_.context().line;
   try {
-    if (!dispatch(line, reply) || !all_held_) answer.outcome = Answer::Outcome::failed;
+    if (!dispatch(line, reply)) answer.outcome = Answer::Outcome::failed;
   } catch (const InputError& mistake) {
     answer.outcome = Answer::Outcome::refused;
     for (const std::string& part : split(mistake.what(), '\n')) reply.line(part);
@@ -148,11 +160,59 @@ Console::Answer Console::run_line(std::string_view line, std::function<bool()> k
     answer.outcome = Answer::Outcome::failed;
     reply.line("Gave up waiting.");
   }
-  keep_waiting_ = nullptr;
-  line_narrator_->flush();
-  line_narrator_.reset();
+  runner_.context().line = waiting;
+  running_.pop_back();
+  if (running_.empty()) page_.waiting_line.clear();
+  line_narrator.flush();
   narrator_.flush();
   return answer;
+}
+
+bool Console::must_take_turn(std::string_view text) const {
+  using namespace action;
+  if (running_.empty()) return false;
+  std::optional<Line> line;
+  try {
+    line = Checker(checker_).check(text);
+  } catch (const InputError&) {
+    return false;  // It is a mistake, or one of the console's own commands.
+  }
+  if (!line) return false;
+  const auto* fault = line->as<NodeFault>();
+  if (fault == nullptr) {
+    return !is_one_of<Cut, Delay, Heal, Arm, Release, Send, Expect, Say, StartCheckpoint, Poison>(
+        *line);
+  }
+  if (fault->kind == NodeFault::Kind::stop) return true;
+  // The waiting line may be in the middle of a call to one of the prompt's own clients.
+  const auto is_own = [&](const NodeRef& node) {
+    return checker_.declared().clients.contains(node.name);
+  };
+  return fault->kind != NodeFault::Kind::isolate && !running_.front().only_waits &&
+         std::ranges::any_of(fault->nodes, is_own);
+}
+
+bool Console::cancel(std::string_view text, TextPage& reply) {
+  std::vector<std::string> wanted = bare_words(text);
+  wanted.erase(wanted.begin());
+  if (wanted.empty()) throw InputError("name a fault, as `status` lists it\nusage: cancel FAULT");
+  if (running_.size() > 1 && bare_words(running_.front().text) == wanted) {
+    return running_.front().cancelled = true;
+  }
+  Faults& faults = cluster_.stage().faults();
+  std::vector<std::string> in_force;
+  for (const LinkFault& link : faults.links()) in_force.push_back(link.text());
+  for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
+  const auto found = std::ranges::find(in_force, wanted, bare_words);
+  if (found != in_force.end()) {
+    Events("network", &story_).emit(FaultCancelled{*found});
+    faults.cancel(*found);
+    return true;
+  }
+  reply.line(in_force.empty() ? "There is no fault to cancel."
+                              : "No such fault is in force. These lines would end one:");
+  for (const std::string& fault : in_force) reply.line("  cancel " + fault);
+  return false;
 }
 
 bool Console::dispatch(std::string_view text, TextPage& reply) {
@@ -169,9 +229,12 @@ bool Console::dispatch(std::string_view text, TextPage& reply) {
     RunContext& run = runner_.context();
     run.observer.cleaning.look_now();
     print_verdict(Judge(run.observer, run.history).verdict_on_records(), reply);
+  } else if (command == "cancel") {
+    return cancel(text, reply);
   } else if (command == "quit") {
     told_to_quit_ = true;
   } else if (const std::optional<Line> line = checker_.check(text)) {
+    running_.back().only_waits = is_one_of<action::Wait, action::WaitUntil>(*line);
     return runner_.run(*line);
   }
   return true;
@@ -192,14 +255,19 @@ std::vector<std::string> Console::completions(std::string_view before) const {
 void Console::hear(const Entry& entry) {
   narrator_.hear(entry);
   page_.hear(entry);
-  if (line_narrator_) line_narrator_->hear(entry);
-  if (const auto* check = entry.as<Check>()) all_held_ &= check->held;
+  for (const RunningLine& line : running_) line.narrator.hear(entry);
+  if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
+    running_.back().answer.outcome = Answer::Outcome::failed;
+    running_.back().answer.found = printable(check->found) + "\n";
+  }
 }
 
 void Console::time_passes(Duration now) {
   narrator_.time_passes(now);
   page_.time_passes(now);
-  if (keep_waiting_ && !keep_waiting_()) throw Interrupted{};
+  if (running_.size() != 1) return;
+  const RunningLine& line = running_.front();
+  if (!line.keep_waiting() || line.cancelled || told_to_quit_) throw Interrupted{};
 }
 
 }  // namespace minikafka

@@ -1,5 +1,8 @@
 // The scenario language on a live cluster: runs lines from the prompt and from the control port,
-// one at a time, and narrates what the cluster does.
+// and narrates what the cluster does.
+//
+// One line at a time may wait. Meanwhile the lines that take no time run inside its wait, because
+// it may be waiting for just such a line: `flush p` for `start 1`.
 #pragma once
 
 #include "scenarios/engine/narration/narrator.h"
@@ -19,6 +22,7 @@ class Console final : StoryListener {
     Outcome outcome = Outcome::done;
     std::string story;  // What happened meanwhile. It has been narrated already.
     std::string reply;  // A table, help, or why the line was refused.
+    std::string found;  // What holds instead of what it expected. The story has this too.
   };
 
   // The cluster must be ready.
@@ -26,8 +30,10 @@ class Console final : StoryListener {
   ~Console() override;
 
   // Returns when the line is done, or when `keep_waiting`, which may observe, has said no.
-  // Do not call this from a callback.
+  // Do not call this from a callback. `keep_waiting` may call it, unless must_take_turn().
   Answer run_line(std::string_view line, std::function<bool()> keep_waiting);
+  // Whether this line cannot start before the one that is waiting has ended.
+  [[nodiscard]] bool must_take_turn(std::string_view text) const;
   // Narrates what has happened since the last line.
   void catch_up();
 
@@ -37,24 +43,29 @@ class Console final : StoryListener {
 
  private:
   struct Interrupted {};
+  struct RunningLine {
+    std::string text;
+    std::function<bool()> keep_waiting;
+    Narrator& narrator;
+    Answer& answer;
+    bool only_waits = false;  // It is a `wait`, and so in the middle of nothing.
+    bool cancelled = false;
+  };
 
   bool dispatch(std::string_view text, TextPage& reply);
+  bool cancel(std::string_view text, TextPage& reply);
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
 
   LocalCluster& cluster_;
   Narrator narrator_;
-  page::LivePage page_;
   Story story_{Story::Detail::decisions, this};
   Checker checker_;
   Runner runner_;
   WireRecord wire_;
+  page::LivePage page_;
   bool told_to_quit_ = false;
-
-  // While a line runs.
-  std::optional<Narrator> line_narrator_;
-  std::function<bool()> keep_waiting_;
-  bool all_held_ = true;
+  std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.
 };
 
 }  // namespace minikafka

@@ -47,6 +47,9 @@ class HttpCall final : public HttpExchange, public std::enable_shared_from_this<
 
   [[nodiscard]] std::string_view target() const override { return request_.get().target(); }
   [[nodiscard]] std::string_view body() const override { return request_.get().body(); }
+  [[nodiscard]] bool has_origin() const override {
+    return request_.get().count(http::field::origin) > 0;
+  }
   [[nodiscard]] bool abandoned() const override { return abandoned_; }
 
   void answer(HttpResponse response) override {

@@ -24,6 +24,8 @@ class HttpExchange {
 
   [[nodiscard]] virtual std::string_view target() const = 0;
   [[nodiscard]] virtual std::string_view body() const = 0;
+  // Whether the caller is the page, in a browser.
+  [[nodiscard]] virtual bool has_origin() const = 0;
   // Whether the caller has hung up.
   [[nodiscard]] virtual bool abandoned() const = 0;
   virtual void answer(HttpResponse response) = 0;

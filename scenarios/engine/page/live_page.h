@@ -1,27 +1,19 @@
 // The page of a live cluster. It asks for the state a few times a second, and its buttons post
-// lines of the scenario language, as `ctl` does.
+// lines of the scenario language, as `ctl` does. The page itself remembers nothing, so that every
+// tab shows the same.
 //
-//   GET /              the page
-//   GET /state[/TOPIC] a Live, as web/data.js describes it
-//   GET /source/PATH   a file of the embedded source
+//   GET /                                      the page
+//   GET /state[/TOPIC[/PARTITION]]             a Live, as web/data.js describes it
+//   GET /record/BROKER/TOPIC/PARTITION/OFFSET  a WholeRecord, if it is near the end of that log
+//   GET /source/PATH                           a file of the embedded source
 #pragma once
 
-#include "common/runtime/disk.h"
 #include "scenarios/engine/narration/step_builder.h"
-#include "scenarios/engine/page/scene.h"
-#include "scenarios/engine/verdict/observer.h"
+#include "scenarios/engine/page/live_clients.h"
+#include "scenarios/engine/page/watermarks.h"
+#include "scenarios/engine/runner/actions.h"
 
 namespace minikafka::page {
-
-// The last records of one replica's log, read from its files. However long the log is and however
-// fast it grows, this costs about the same: the offset index says where to start.
-struct LogTail {
-  Offset end{0};
-  std::vector<ListedRecord> records;  // With the markers.
-};
-
-[[nodiscard]] LogTail read_tail(const Disk& disk, const TopicPartition& partition,
-                                std::size_t most);
 
 struct Resource {
   std::string body;
@@ -30,13 +22,18 @@ struct Resource {
 
 class LivePage final : public StoryListener {
  public:
-  LivePage(Stage& stage, int brokers) : stage_(stage), brokers_(brokers) {}
+  LivePage(RunContext& run, WireListener& wire_record)
+      : run_(run), outside_clients_(run.stage.clock(), wire_record) {}
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
+  // Give this to the proxy, in place of the wire record.
+  [[nodiscard]] WireListener& wire_listener() { return outside_clients_; }
 
   // Nothing if there is no such page. It observes, so do not call it from a callback.
   [[nodiscard]] std::optional<Resource> get(std::string_view target);
+
+  std::string waiting_line;
 
  private:
   struct SourcedStep {
@@ -44,23 +41,25 @@ class LivePage final : public StoryListener {
     std::string file;
     std::uint32_t line = 0;
   };
-  struct Activity {
-    std::int64_t requests = 0;
-    Time last;
-  };
 
-  [[nodiscard]] std::string state(std::string_view topic);
-  [[nodiscard]] Snapshot look(std::string_view topic);
+  void note_own_clients(const Line& line);
+  [[nodiscard]] Resource state(std::string topic, std::int64_t first);
+  [[nodiscard]] std::optional<Resource> record(std::span<const std::string> place);
+  [[nodiscard]] Snapshot::Partition look(const TopicPartition& name,
+                                         std::set<TopicPartition>& unanswered);
   [[nodiscard]] Scene nodes();
-  void add_clients(Scene& scene);
+  [[nodiscard]] json::array faults_json(const Scene& scene) const;
+  [[nodiscard]] json::array steps_json() const;
 
-  Stage& stage_;
-  int brokers_;
+  RunContext& run_;
+  Watermarks watermarks_{run_.observer};
+  LiveClients outside_clients_;
+  std::map<NodeName, Card> own_clients_;
+  std::set<NodeName> ended_clients_;  // Those of them that were closed or stopped.
   StepBuilder builder_{Focus{}};
   std::size_t entries_ = 0;
   std::map<std::size_t, SourcedStep> origins_;  // Of the entries that the builder still holds.
   std::deque<SourcedStep> recent_;
-  std::map<NodeName, Activity> clients_;
 };
 
 }  // namespace minikafka::page

@@ -73,7 +73,8 @@ json::value card_json(const Card& card, const Moment& moment) {
   };
   for (const auto& [subject, badge] : card.badges) add(badge);
   for (const LinkFault& link : moment.cluster.links) {
-    if (link.command == "isolate" && link.from == card.name) add({"✂ cut off", true});
+    const NodeName& name = card.client_id.empty() ? card.name : card.client_id;
+    if (link.command == "isolate" && link.from == name) add({"✂ cut off", true});
   }
   json::array terms;
   for (const auto& [text, setting] : card.terms) {
@@ -83,11 +84,13 @@ json::value card_json(const Card& card, const Moment& moment) {
   for (const Shelf& shelf : card.shelves) {
     if (shelf.shown) shelves.push_back(shelf_json(shelf, card.name, moment));
   }
-  return json::object{
+  json::object object{
       {"name", text_json(card.name)},        {"kind", card.kind},
       {"state", state_of(card, moment)},     {"terms", text_json(terms_text(card.terms))},
       {"term_list", std::move(terms)},       {"badges", std::move(badges)},
       {"bad_badges", std::move(bad_badges)}, {"shelves", std::move(shelves)}};
+  if (!card.client_id.empty()) object["client_id"] = text_json(card.client_id);
+  return object;
 }
 
 json::value cell_json(const ListedRecord& record) {
@@ -135,6 +138,7 @@ json::value partition_json(const Snapshot::Partition& partition, const Moment& m
     for (const ListedRecord& record :
          std::span(replica.tail).last(std::min(replica.tail.size(), most_cells_shown))) {
       tail.push_back(cell_json(record));
+      if (scene.annotate) scene.annotate(partition.name, record, tail.back().as_object());
     }
     replicas.push_back(json::object{{"broker", node_name(replica.broker)},
                                     {"leads", replica.thinks_it_leads},

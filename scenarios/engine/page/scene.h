@@ -87,6 +87,7 @@ struct Card {
   bool has_power = true;
   std::map<std::string, Badge> badges;  // By what each is about, so that a new one replaces it.
   std::vector<Shelf> shelves;
+  NodeName client_id;  // On the live page, where several cards may have the same one.
 
   [[nodiscard]] Shelf& shelf(const std::string& title) {
     const auto found = std::ranges::find(shelves, title, &Shelf::name);
@@ -119,6 +120,8 @@ struct Scene {
   std::map<std::string, std::string> topic_terms;
   std::map<TopicPartition, Readers> readers;
   std::vector<Arrow> held;  // Frames that a `hold` has caught.
+  // On the live page: adds to a cell what is known of its record.
+  std::function<void(const TopicPartition&, const ListedRecord&, boost::json::object&)> annotate;
 };
 
 namespace json = boost::json;

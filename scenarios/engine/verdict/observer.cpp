@@ -39,9 +39,13 @@ std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition
 }
 
 const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker) {
+  // A coordinator's records are decoded later, so they must not be cut.
+  static const LabelFinder whole_value = [](BytesView value) {
+    return std::vector{std::string(value)};
+  };
   ReplicaLog& log = logs_[{partition, broker}];
   log.refresh(stage_.disk(broker), partition,
-              is_internal_topic(partition.topic) ? nullptr : find_labels);
+              is_internal_topic(partition.topic) ? whole_value : find_labels);
   return log;
 }
 

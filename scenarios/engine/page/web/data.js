@@ -26,6 +26,7 @@
  * @property {string[]} badges
  * @property {number[]} bad_badges  Those that tell of a failure, by their places.
  * @property {Shelf[]} shelves
+ * @property {string} [client_id]  Of somebody else's program. Several may have the same.
  *
  * @typedef {object} Cell  One offset of a log.
  * @property {number} offset
@@ -34,6 +35,8 @@
  * @property {number} epoch
  * @property {number} sequence  -1 without idempotence.
  * @property {string} mark  "", "open" or "aborted"; for a marker, "commit" or "abort".
+ * @property {string} [told]  On the live page, what its producer was told. See toldMarks in logs.js.
+ * @property {boolean} [duplicated]
  *
  * @typedef {object} Replica
  * @property {string} broker
@@ -49,6 +52,7 @@
  * @property {string[]} isr
  * @property {string[]} elr
  * @property {number} watermark  -1 if nobody can say.
+ * @property {boolean} [unanswered]  No leader answers, so the watermark is the last that one gave.
  * @property {number} stable  The last stable offset.
  * @property {Replica[]} replicas
  * @property {Item[]} missing  Acked records that it lacks, near the end of its logs.
@@ -174,11 +178,32 @@
  * @property {"course"} kind
  * @property {{name: string, part: string, title: string, variants: string[]}[]} lessons
  *
+ * @typedef {object} Fates  Of one topic's records.
+ * @property {string} not_judged  Why not, if they are not.
+ * @property {Record<string, number>} told  How many were acked, have failed or are pending.
+ * @property {{count: number, last: string[]}} lost
+ * @property {{count: number, last: string[]}} duplicated
+ *
+ * @typedef {object} Group
+ * @property {string} name
+ * @property {{name: string, partitions: number[]}[]} members  As of its last rebalance.
+ * @property {{partition: number, committed: number, lag?: number}[]} offsets  -1 without a commit.
+ *
+ * @typedef {{id: string, state: string, epoch: number, partitions: string[]}} Transaction
+ * @typedef {{key?: string, value?: string, epoch: number}} WholeRecord
+ *
  * @typedef {object} Live  The state of a running cluster.
  * @property {string[]} servers
  * @property {string[]} topics
  * @property {string} topic  The one that the scene shows.
+ * @property {{first: number, at_once: number, count: number}} partitions  Of that topic.
  * @property {string[]} armed  Message faults that wait for a frame.
+ * @property {{text: string, ended_by: string}[]} faults  All that are in force, each with a line.
+ * @property {string} waiting  The line that is waiting, if any.
+ * @property {Fates} fates
+ * @property {Group[]} groups  Those that read the topic.
+ * @property {Transaction[]} transactions  The open ones.
+ * @property {boolean} coordinators_answer
  * @property {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line">[]} steps
  * @property {Scene} scene
  *

@@ -2,6 +2,8 @@
 import { html, nodeTitle, refill, seconds, themeButton } from "./dom.js";
 import { drawCode } from "./source.js";
 import { learnLabels } from "./labels.js";
+import { livePanel } from "./live_panel.js";
+import { wholeRecord } from "./live_record.js";
 import { drawPicture, layoutFor } from "./picture.js";
 
 /** @import {Live, Node} from "./data.js" */
@@ -11,13 +13,17 @@ const pollMillis = 300;
 export class LivePage {
   /** @type {Live | undefined} */
   state;
-  drawn = "";
-  // Redrawing between the press and the release would lose a click.
-  pressed = false;
+  /** What each part of the page was last drawn from. @type {Map<string, string>} */
+  drawn = new Map();
+  // Redrawing between the press and the release would lose a click. But a menu or a list that
+  // opens takes the release for itself, so the page does not wait long for one.
+  stillUntil = 0;
 
   address = html("code.address");
   topics = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Topic" }));
+  partitions = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Partitions" }));
   picture = html("div.picture");
+  panel = html("aside");
   feed = html("ol.feed", { "aria-label": "What has happened" });
   reply = html("output");
   input = /** @type {HTMLInputElement} */ (
@@ -29,11 +35,18 @@ export class LivePage {
   );
 
   constructor() {
-    const onsubmit = (/** @type {Event} */ event) => {
+    const onsubmit = async (/** @type {Event} */ event) => {
       event.preventDefault();
-      this.post(this.input.value);
+      const line = this.input.value;
       this.input.value = "";
+      // A line that is refused comes back, to be corrected.
+      if ((await this.post(line)) === 400 && !this.input.value) this.input.value = line;
     };
+    // What is chosen stands in the address, and so outlasts a reload.
+    this.topics.onchange = () => this.choose(this.topics.value);
+    this.partitions.onchange = () => this.choose(`${this.topics.value}/${this.partitions.value}`);
+    const onclick = (/** @type {Event} */ { target }) => this.openRecord(target);
+    this.panel.onclick = onclick;
     document.body.append(
       html(
         "header.top",
@@ -41,9 +54,11 @@ export class LivePage {
         html("h1", {}, "live cluster"),
         this.address,
         html("label.links", {}, "topic", this.topics),
+        this.partitions,
         themeButton(),
       ),
-      html("main", {}, this.picture),
+      html("main", { onclick }, this.picture),
+      this.panel,
       this.feed,
       html(
         "footer",
@@ -54,12 +69,17 @@ export class LivePage {
         this.reply,
       ),
     );
-    addEventListener("pointerdown", () => (this.pressed = true));
-    for (const name of ["pointerup", "pointercancel"]) {
-      addEventListener(name, () => setTimeout(() => (this.pressed = false)));
-    }
-    addEventListener("resize", () => (this.drawn = ""));
+    addEventListener("pointerdown", () => (this.stillUntil = performance.now() + 1000));
+    addEventListener("click", () => (this.stillUntil = 0));
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.say("", false));
+    addEventListener("resize", () => this.drawn.clear());
     this.poll();
+  }
+
+  /** @param {string} place  "TOPIC" or "TOPIC/PARTITION". */
+  choose(place) {
+    history.replaceState(null, "", `#${place}`);
+    this.stillUntil = 0;
   }
 
   /** @param {string} text @param {string} line @param {string} label */
@@ -72,14 +92,11 @@ export class LivePage {
   }
 
   /** @param {Node} node */
-  controls({ name, kind, state }) {
-    const act = (/** @type {string} */ text, /** @type {string} */ verb) =>
-      this.button(
-        text,
-        `${verb} ${/\s|#/.test(name) ? `"${name}"` : name}`,
-        `${text} ${nodeTitle(name)}`,
-      );
+  controls({ name, kind, state, client_id = name }) {
     const server = kind === "broker" || kind === "controller";
+    const node = server || /^[\w.-]+$/.test(client_id) ? client_id : `"${client_id}"`;
+    const act = (/** @type {string} */ text, /** @type {string} */ verb) =>
+      this.button(text, `${verb} ${node}`, `${text} ${nodeTitle(name)}`);
     return html(
       "span.controls",
       {},
@@ -91,22 +108,24 @@ export class LivePage {
     );
   }
 
-  /** @param {string} line */
+  /** Returns the status of the answer. @param {string} line */
   async post(line) {
     this.say(`${line} …`, false);
     try {
       const response = await fetch("/line", { method: "POST", body: line });
       const text = (await response.text()).trim();
-      if (response.ok && /^(status|help)\b/i.test(line)) this.open(html("pre", {}, text));
-      this.say(response.ok ? `✓ ${line}` : `✗ ${text.replace(/\s+/g, " ")}`, !response.ok);
+      if (response.ok && text) this.open(html("pre", {}, text));
+      this.say(response.ok ? `✓ ${line}` : `✗ ${line}\n${text}`, !response.ok);
+      return response.status;
     } catch {
-      this.say(`✗ ${line}: the cluster does not answer`, true);
+      this.say(`✗ ${line}\nThe cluster does not answer.`, true);
     }
   }
 
   /** @param {string} text @param {boolean} bad */
   say(text, bad) {
-    this.reply.textContent = this.reply.title = text;
+    const close = { onclick: () => this.say("", false), "aria-label": "Close" };
+    refill(this.reply, html("span", {}, text), bad && html("button.icon", close, "×"));
     this.reply.classList.toggle("bad", bad);
   }
 
@@ -128,54 +147,81 @@ export class LivePage {
     drawCode(panel, file, text, line);
   }
 
+  /** @param {EventTarget | null} target */
+  async openRecord(target) {
+    const tile = target instanceof Element && target.closest("[data-record]");
+    if (!(tile instanceof HTMLElement) || !this.state) return;
+    this.open(await wholeRecord(tile, this.state.scene));
+  }
+
   // The next request waits for this one's answer, so a busy cluster is asked less often.
   async poll() {
-    const topic = this.topics.value;
-    const text = await fetch(topic ? `/state/${topic}` : "/state")
-      .then((response) => response.text())
-      .catch(() => "");
-    document.body.classList.toggle("gone", !text);
-    if (!text) {
-      this.address.textContent = "✗ The cluster does not answer.";
-      this.drawn = "";
-    } else if (text !== this.drawn && !this.pressed && topic === this.topics.value) {
-      this.drawn = text;
+    const chosen = location.hash;
+    const response = await fetch(`/state/${chosen.slice(1)}`).catch(() => undefined);
+    const text = (await response?.text().catch(() => "")) ?? "";
+    const answered = Boolean(response?.ok && text);
+    setTimeout(() => this.poll(), answered ? pollMillis : 5 * pollMillis);
+    document.body.classList.toggle("gone", !answered);
+    if (!answered) {
+      this.address.textContent = `✗ ${text || "The cluster does not answer."}`;
+      this.drawn.clear();
+    } else if (chosen === location.hash && performance.now() >= this.stillUntil) {
       this.draw(JSON.parse(text));
     }
-    setTimeout(() => this.poll(), text ? pollMillis : 5 * pollMillis);
+  }
+
+  /**
+   * A part that has not changed is left alone, with its selected text and its open list.
+   * @param {string} part
+   * @param {unknown} data
+   */
+  hasChanged(part, data) {
+    const text = JSON.stringify(data);
+    if (this.drawn.get(part) === text) return false;
+    this.drawn.set(part, text);
+    return true;
   }
 
   /** @param {Live} state */
   draw(state) {
-    const { scene, servers, topics, topic, steps, armed } = state;
-    const last = this.state;
+    const { scene, servers, topics, topic, partitions, steps } = state;
+    const before = this.state?.scene;
     this.state = state;
-    if (this.address.textContent !== servers.join(","))
-      this.address.textContent = servers.join(",");
-    if (`${topics}` !== `${last?.topics}`)
-      refill(
-        this.topics,
-        topics.map((name) => html("option", {}, name)),
-      );
-    this.topics.value = topic;
-
-    // While no leader answers, the last watermark that one gave still says what is committed.
-    for (const partition of scene.partitions.filter(({ watermark }) => watermark < 0)) {
-      partition.watermark =
-        last?.scene.partitions.find(({ name }) => name === partition.name)?.watermark ?? -1;
+    if (topic && !location.hash) this.choose(topic);
+    if (this.hasChanged("servers", servers)) this.address.textContent = servers.join(",");
+    if (this.hasChanged("choices", [topics, topic, partitions])) this.drawChoices(state);
+    learnLabels([scene], [...state.fates.lost.last, ...state.fates.duplicated.last]);
+    const panel = livePanel(state, (text, line, label) => this.button(text, line, label));
+    const markup = panel.map((part) => part && part.outerHTML);
+    if (this.hasChanged("panel", markup)) refill(this.panel, panel);
+    if (this.hasChanged("scene", scene)) {
+      drawPicture(this.picture, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
+        scene,
+        before,
+        controls: (node) => this.controls(node),
+      });
     }
-    learnLabels([scene]);
-    const waiting = armed.map((line) => `Waiting to ${line}.`);
-    const hint =
-      topics.length === 0 ? `No topics yet. Write to one: kcat -P -b ${servers[0]} -t orders` : "";
-    scene.unseen = [scene.unseen, hint, ...waiting].filter(Boolean).join(" ");
-    drawPicture(this.picture, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
-      scene,
-      before: last?.scene,
-      controls: (node) => this.controls(node),
-    });
+    if (this.hasChanged("steps", steps)) this.drawFeed(steps);
+  }
 
-    if (JSON.stringify(steps) === JSON.stringify(last?.steps)) return;
+  /** @param {Live} state */
+  drawChoices({ topics, topic, partitions: { first, at_once, count } }) {
+    refill(
+      this.topics,
+      topics.map((name) => html("option", { selected: name === topic }, name)),
+    );
+    const options = [];
+    for (let from = 0; from < count; from += at_once) {
+      const last = Math.min(from + at_once, count) - 1;
+      const range = last > from ? `partitions ${from}–${last}` : `partition ${from}`;
+      options.push(html("option", { value: from, selected: from === first }, `${range} (${count} in all)`));
+    }
+    refill(this.partitions, options);
+    this.partitions.hidden = count <= at_once;
+  }
+
+  /** @param {Live["steps"]} steps */
+  drawFeed(steps) {
     const row = (/** @type {Live["steps"][0]} */ { kind, time, who, text, file, line }) =>
       html(
         `li.${kind}`,

@@ -6,6 +6,15 @@ import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
 /** @import {Cell, Item, Partition, Replica} from "./data.js" */
 /** @import {Ruler} from "./ruler.js" */
 
+/** What a producer was told of one copy: a sign, and its meaning. @type {Record<string, string[]>} */
+export const toldMarks = {
+  acked: ["✓", "acknowledged"],
+  failed: ["✗", "its producer was told that it failed, and may try again"],
+  pending: ["…", "its producer waits for the answer"],
+  unanswered: ["?", "its producer got no answer for this copy"],
+  unasked: ["0", "sent with acks=0, which asks for no answer"],
+};
+
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
   if (replica.broker === partition.leader) return html("span.role.leader", {}, "★ leader");
@@ -50,8 +59,8 @@ export class Tracks {
     return this.track(offsets.map((offset) => this.slot(offset, `${offset}`)));
   }
 
-  /** @param {Cell} cell */
-  tile(cell) {
+  /** @param {Cell} cell @param {string} broker */
+  tile(cell, broker) {
     const { partition, ruler } = this;
     const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
     const note = cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered);
@@ -59,7 +68,10 @@ export class Tracks {
       ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
       : chip(cell, note || (cell.key && `key ${cell.key}`), ruler.letters);
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
-    tile.classList.toggle("uncommitted", partition.watermark >= 0 && !committed);
+    tile.classList.toggle("uncommitted", !committed);
+    tile.dataset.place = `${broker}/${partition.name}/${cell.offset}`;
+    if (cell.told) tile.append(html(`i.told.${cell.told}`, {}, toldMarks[cell.told][0]));
+    if (cell.duplicated) tile.append(html("i.duplicated", {}, "dup"));
     return tile;
   }
 
@@ -78,7 +90,7 @@ export class Tracks {
     for (const cell of replica.tail) {
       slots.set(
         cell.offset,
-        this.slot(cell.offset, this.tile(cell), was && cell.offset >= was.end ? "fresh" : ""),
+        this.slot(cell.offset, this.tile(cell, replica.broker), was && cell.offset >= was.end ? "fresh" : ""),
       );
     }
     const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
@@ -97,9 +109,34 @@ export class Tracks {
         return html(
           `span.pointer.${kind}.${leftward ? "leftward" : ""}.${at < 0 ? "beyond" : ""}`,
           { "--at": Math.max(0, at), "--lane": lane },
-          offset >= 0 && html("span", {}, `${at < 0 ? "← " : ""}${words} ${offset}`),
+          offset >= 0
+            ? html("span", {}, `${offset < this.first ? "← " : ""}${words} ${offset}`)
+            : this.partition.unanswered && html("span", {}, "high watermark unknown"),
         );
       }),
     );
+  }
+}
+
+/**
+ * Slides the pointers' words along their lanes, until they are inside their frame and apart.
+ * @param {HTMLElement} picture  Must be in the document.
+ */
+export function fitPointers(picture) {
+  for (const pointers of picture.querySelectorAll(".pointers")) {
+    const frame = pointers.closest(".card, .cluster:not(.several)") ?? pointers;
+    const { left, right } = frame.getBoundingClientRect();
+    const margin = 0.3 * parseFloat(getComputedStyle(frame).fontSize);
+    const labels = [...pointers.querySelectorAll(".pointer > span")]
+      .map((label) => ({ label, box: label.getBoundingClientRect() }))
+      .sort((a, b) => a.box.left - b.box.left);
+    const freeFrom = new Map();
+    for (const { label, box } of labels) {
+      const lane = Math.round(box.top);
+      const inside = Math.min(box.left, right - margin - box.width);
+      const start = Math.max(inside, freeFrom.get(lane) ?? left + margin);
+      freeFrom.set(lane, start + box.width);
+      /** @type {HTMLElement} */ (label).style.translate = `${start - box.left}px`;
+    }
   }
 }

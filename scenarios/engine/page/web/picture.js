@@ -4,6 +4,7 @@ import { card, isClient } from "./cards.js";
 import { fitLabels } from "./chips.js";
 import { everyReplica, leadersOnly } from "./cluster.js";
 import { html, refill, shrinkToFit } from "./dom.js";
+import { fitPointers } from "./logs.js";
 import { rulerFor } from "./ruler.js";
 
 /** @import {Arrow, Node, Scene} from "./data.js" */
@@ -138,4 +139,5 @@ export function drawPicture(picture, layout, moment) {
     all.flatMap((arrow) => routed(arrow, scene, layout.replicas)),
   );
   fitLabels(picture);
+  fitPointers(picture);
 }

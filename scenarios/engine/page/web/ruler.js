@@ -39,7 +39,7 @@ export const diverges = (partition, cell) =>
  * @param {boolean} transactions
  * @param {boolean} narrow
  */
-export function pointersOf({ watermark, stable, readers }, transactions, narrow) {
+export function pointersOf({ watermark, stable, readers, unanswered }, transactions, narrow) {
   const those = (/** @type {boolean} */ committed) =>
     readers
       .filter((reader) => reader.committed === committed)
@@ -52,12 +52,12 @@ export function pointersOf({ watermark, stable, readers }, transactions, narrow)
         lane: i + 1,
         behind: committed,
       }));
-  const apart = transactions && stable >= 0 && stable < watermark;
-  const both = transactions && !apart && !narrow;
+  const apart = transactions && !unanswered && stable >= 0 && stable < watermark;
+  const both = transactions && !apart && !narrow && !unanswered;
   const all = [
     {
-      kind: both ? "watermark.both" : "watermark",
-      words: `high watermark${both ? " = last stable offset" : ""}`,
+      kind: `watermark${both ? ".both" : ""}${unanswered ? ".old" : ""}`,
+      words: `high watermark${both ? " = last stable offset" : ""}${unanswered ? " last seen at" : ""}`,
       offset: watermark,
       lane: 0,
       behind: false,
