@@ -74,6 +74,13 @@ export function walkThrough({ views, smallest }) {
       for (const label of panel.querySelectorAll("button.chip .label")) {
         if (label.scrollWidth > label.clientWidth + 1) blame(`${label.textContent} is cut`);
       }
+      for (const label of panel.querySelectorAll(".pointer > span")) {
+        const [box, frame] = [label, label.closest(".card, .cluster")].map((element) =>
+          element.getBoundingClientRect(),
+        );
+        if (box.left < frame.left || box.right > frame.right)
+          blame(`${label.textContent} sticks out`);
+      }
       if (caption.querySelector(".choice") && spills(caption)) blame("a choice is hidden");
       if (smallest > 0) {
         for (const box of [document.documentElement, panel, caption]) {

@@ -1,117 +1,167 @@
-// The live page, against a real cluster that kcat writes to.
+// The live page's picture and controls, against a real cluster that kcat writes to.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { after, afterEach, test } from "node:test";
-import { binary, launch, projector } from "./browser.js";
+import { test } from "node:test";
+import { projector } from "./browser.js";
+import * as live from "./live_cluster.js";
 
-const quick = ["broker.session.timeout.ms=2000", "broker.heartbeat.interval.ms=300"].flatMap(
-  (setting) => ["--set", setting],
-);
-const cluster = spawn(binary, ["cluster", "--port", "0", "--control-port", "0", ...quick], {
-  stdio: ["ignore", "pipe", "ignore"],
+const { cluster, counts, page, press, run, said, sees, showNewTopic, tileOf, type, write } = live;
+
+test("an empty cluster gives first steps", async () => {
+  await sees(".first-steps", "No topics yet");
+  await press("Create the topic orders");
+  await counts(".replica", 3);
+  await sees(".first-steps code", `${said.ready.split(",")[0]} --topic orders`);
 });
-process.on("exit", () => cluster.kill());
-const said = {};
-for await (const line of createInterface(cluster.stdout)) {
-  const [key, value] = line.split(": ");
-  said[key] = value;
-  if (key === "ready") break;
-}
-
-const browser = await launch();
-const { page, troubles } = await projector(browser, said.control);
-await page.goto(said.control);
-afterEach(() =>
-  assert.deepEqual(
-    troubles.splice(0).filter((text) => !text.includes("Failed to load resource")),
-    [],
-  ),
-);
-after(async () => {
-  await browser.close();
-  cluster.kill();
-});
-
-const write = (topic, input, ...flags) =>
-  execFileSync("kcat", ["-P", "-b", said.ready, "-t", topic, ...flags], { input, stdio: "pipe" });
-const press = (name) => page.getByRole("button", { name, exact: true }).click();
-const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const copiesOf = (label, count) =>
-  page.waitForFunction(
-    ([label, count]) =>
-      [...document.querySelectorAll(".replica .chip")].filter((chip) => chip.title === label)
-        .length === count,
-    [label, count],
-  );
-
-async function type(line) {
-  await page.getByLabel("A scenario line").fill(line);
-  await page.keyboard.press("Enter");
-}
 
 test("the logs fill as another client writes, and its text stays text", async () => {
-  await sees(".unseen", "No topics yet");
-  await type("topic orders replicas=1,2,3");
-  await sees("output", "✓ topic orders");
-  write(
-    "orders",
-    Buffer.from("A\n<u>B</u>\n\xff\x1b\n", "latin1"),
-    "-X",
-    "client.id=<u>student</u>",
-  );
-  await copiesOf("<u>B</u>", 3);
-  await copiesOf("\\xff\\x1b", 3);
+  const input = Buffer.from("k:A\n<u>k</u>:<u>B</u>\n\xff\x1b\n", "latin1");
+  write("orders", input, "-K:");
+  live.startReader("orders", "-X", "client.id=<u>student</u>");
+  await counts(tileOf("<u>B</u>"), 3, "key <u>k</u>");
+  await counts(tileOf("\\xff\\x1b"), 3);
+  await counts(`${tileOf("A")} .acked`, 3);
   await sees(".client h2", "<u>student</u>");
+  await counts(".first-steps", 0);
   assert.equal(await page.locator("u").count(), 0);
 });
 
-test("a dropped ack makes a client without idempotence write twice", async () => {
-  await press("Drop the next ack");
-  await sees(".unseen", "Waiting to drop produce response");
-  write("orders", "twice\n", "-E");
-  await copiesOf("twice", 6);
-  await sees(".feed", "loses the produce response");
-});
-
-test("a crashed leader is replaced, and the election opens its source", async () => {
-  await press("Crash broker 1");
-  await sees(".decisions", "leader 2");
-  await page.locator(".feed li", { hasText: "elects broker 2" }).getByRole("button").click();
-  await sees("mark.line", "first_in_isr");
+test("a click shows all of a long key and value", async () => {
+  const [key, value] = ["<u>key</u>", "<u>value</u>"].map((text) => `${text.repeat(300)}end`);
+  write("orders", `${key}|${value}\n`, "-K|");
+  await page.locator('.chip[data-place="2/orders/0/3"]').click();
+  await sees("dialog", "offset 3 of orders/0 on broker 2");
+  assert.deepEqual(await page.locator("dialog pre").allTextContents(), [key, value]);
+  assert.equal(await page.locator("u").count(), 0);
   await page.keyboard.press("Escape");
-  await press("Start broker 1");
-  await sees(".decisions", /ISR \d,\d,\d/);
 });
 
-test("pause, cut and heal show in the picture", async () => {
+test("a dropped ack makes a client without idempotence write twice", async () => {
+  await showNewTopic("retries", "replicas=1,2,3");
+  await press("Drop the next ack");
+  await sees(".in-force", "drop produce response");
+  write("retries", "twice\n", "-E");
+  await counts(`${tileOf("twice")} .duplicated`, 6);
+  await counts(`${tileOf("twice")} .acked`, 3);
+  await sees(".records", "1 duplicated:twice");
+  await sees(".feed", "loses the produce response");
+  await counts(".in-force", 0);
+});
+
+test("each fault in force is listed, and can be ended alone", async () => {
+  await run(
+    'cut "a b" from 2 3',
+    "delay 1 to x 5ms",
+    "reject 2 produce request with CORRUPT_MESSAGE",
+  );
   await press("Pause broker 3");
   await sees(".broker-head", "paused");
-  await press("Resume broker 3");
   await press("Cut broker 3");
   await sees(".broker-head", "cut off");
+  const faults = [
+    "broker 3 is paused",
+    "isolate 3",
+    "cut 2 from a b",
+    "delay 1 to x 5ms",
+    "reject 2 produce request with CORRUPT_MESSAGE (waiting for 2 frames)",
+  ];
+  for (const [ended, fault] of faults.entries()) {
+    await press(`End: ${fault}`);
+    await counts(".in-force .row", faults.length - ended);
+  }
+  await sees(".in-force", "cut 3 from a b");
   await press("Heal");
-  await page.locator(".badge", { hasText: /cut off|paused/ }).waitFor({ state: "detached" });
+  await counts(".in-force", 0);
+  await counts(".badge", 0, /cut off|paused/);
 });
 
-test("a wrong line is refused with its cause", async () => {
-  await type("crush 1");
-  await sees("output.bad", 'did you mean "crash"');
+test("without a leader, no tab draws an uncommitted record as committed", async () => {
+  await run("settle");
+  await showNewTopic("risky", "replicas=1,2");
+  write("risky", "safe\n");
+  await sees(".pointer", "high watermark 1");
+  await run("cut 1 from 2");
+  write("risky", "unsafe\n", "-X", "acks=1");
+  await press("Crash controller");
+  await press("Crash broker 1");
+  await sees(".in-force", "broker 1 is down");
+  const { page: second } = await projector(live.browser, said.control);
+  await second.goto(page.url());
+  await page.reload();
+  for (const tab of [page, second]) {
+    await tab.getByText("high watermark last seen at 1").waitFor();
+    assert.deepEqual(await tab.locator(".chip.uncommitted .label").allTextContents(), ["unsafe"]);
+  }
+  await second.close();
+});
+
+test("a crashed leader is replaced, its record is lost, and the election opens its source", async () => {
+  await press("Start controller");
+  await sees(".decisions", "leader 2");
+  await sees(".records", "1 lost:unsafe");
+  await sees(".replica .chip.missing", "unsafe");
+  const election = page.locator(".feed li", { hasText: "elects broker 2" }).last();
+  await election.getByRole("button").click();
+  await sees("mark.line", "first_in_isr");
+  await page.keyboard.press("Escape");
+  await press("Heal");
+  await press("Start broker 1");
+  await sees(".decisions", "ISR 1,2");
+});
+
+test("while a line waits, the buttons work, and one of them cancels it", async () => {
+  await type("wait 1h");
+  await sees(".waits", "wait 1h");
+  // More lines than a browser has connections.
+  for (let i = 0; i < 8; i += 1) {
+    await type(`wait ${i}m`);
+    await sees("output.bad", `wait ${i}m\nAnother line is still waiting`);
+  }
+  await press("Pause broker 3");
+  await press("Resume broker 3");
+  await press("End: wait 1h");
+  await counts(".waits", 0);
+});
+
+test("a press whose release never comes does not stop the page", async () => {
+  // As when Escape closes the list of topics.
+  await page.getByLabel("Topic").dispatchEvent("pointerdown");
+  await page.keyboard.press("Escape");
+  write("risky", "later\n");
+  await counts(tileOf("later"), 2);
+});
+
+test("an error is shown whole, and without the narration", async () => {
+  const error = () => page.locator("output.bad span").textContent();
+  await type("crash");
+  await sees("output.bad", "usage");
+  assert.match(await error(), /^✗ crash\n.+\nusage: crash NODE/);
+  await page.waitForFunction(() => document.querySelector("footer input").value === "crash");
+  await type("expect leader risky is 3");
+  await sees("output.bad", "risky/0");
+  assert.equal(await error(), "✗ expect leader risky is 3\nthe leader of risky/0 is 2");
+  await type("verdict");
+  await sees("dialog pre", "unsafe: lost");
+  await page.keyboard.press("Escape");
+});
+
+test("every partition can be shown, and a reload keeps the choice", async () => {
+  await showNewTopic("wide", "partitions=8");
+  write("wide", "last\n", "-p", "7");
+  await page.getByLabel("Partitions").selectOption("6");
+  await counts(tileOf("last"), 1);
+  await page.reload();
+  await counts(tileOf("last"), 1);
+  assert.equal(await page.getByLabel("Topic").inputValue(), "wide");
 });
 
 test("of a long log, only the tail is sent and shown", async () => {
-  await type("topic long replicas=2,1");
-  await sees("output", "✓ topic long");
-  await page.getByLabel("Topic").selectOption("long");
-  write(
-    "long",
-    Array.from({ length: 200_000 }, (_, i) => `m${i}\n`).join(""),
-    "-X",
-    "batch.num.messages=200",
-  );
-  await copiesOf("m199999", 2);
+  await showNewTopic("long", "replicas=2,1");
+  const input = Array.from({ length: 200_000 }, (_, i) => `m${i}\n`).join("");
+  write("long", input, "-X", "batch.num.messages=200");
+  await counts(tileOf("m199999"), 2);
   await sees(".pointer.watermark", "high watermark 200000");
+  await sees(".records", "Not judged");
   assert.ok((await (await fetch(`${said.control}/state/long`)).text()).length < 30_000);
 });
 

@@ -11,6 +11,12 @@ http() {
   head -1 <&3 | cut -d' ' -f2
 }
 
+get() {
+  exec 3<>"/dev/tcp/127.0.0.1/$control_port"
+  printf '%s\r\n' "GET $1 HTTP/1.1" "Host: localhost" "" >&3
+  cat <&3
+}
+
 for mode in "" --processes; do
   echo "== cluster $mode"
   start_cluster $mode --set broker.session.timeout.ms=3000 --set broker.heartbeat.interval.ms=200
@@ -23,6 +29,22 @@ for mode in "" --processes; do
   echo other | kcat -P -b "$bootstrap" -t orders -X client.id=other
   echo A | kcat -P -b "$bootstrap" -t orders -X client.id=student 2>/dev/null
   assert_equal "only the named client writes a duplicate" $'other\nA\nA' "$(read_topic orders)"
+
+  ctl reject 5 produce request with CORRUPT_MESSAGE >/dev/null
+  ctl cut "my app" from 2 3 >/dev/null
+  assert_exit "a fault that is not in force cannot be cancelled" 1 ctl cancel reject
+  assert_contains "and those that are get listed" "cancel cut 2 from my app" "$output"
+  ctl cancel cut 2 from "my app" >/dev/null
+  assert_exit "an armed fault can" 0 ctl cancel reject 5 produce request with CORRUPT_MESSAGE
+  assert_equal "and only the others stay" "fault: cut 3 from my app" "$(ctl status | grep fault)"
+
+  { ctl topic slow replicas=3 && ctl producer p && ctl isolate p && ctl send p slow S; } >/dev/null
+  background "$work/flush.log" ctl flush p
+  flush_waits() { [[ $(get /state) == *'"waiting":"flush p"'* ]]; }
+  eventually flush_waits
+  assert_exit "while a line waits, one that takes no time runs" 0 ctl heal
+  wait "$pid" || fail "the waiting line ends once it can"
+  assert_exit "and has done its work" 0 ctl expect acked S
 
   assert_exit "a true expectation succeeds" 0 ctl expect log orders is other A A
   assert_exit "a false one fails" 1 ctl expect leader orders is 3

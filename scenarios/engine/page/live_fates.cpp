@@ -78,14 +78,14 @@ std::string LiveFates::why_not_judged(Observer& observer, Judge& judge) const {
 
 void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& record,
                          json::object& cell) const {
-  const SentRecord* sent = history_.find(topic_, record.label);
-  if (sent == nullptr || !not_judged_.empty() ||
-      record.status >= TransactionStatus::commit_marker) {
-    return;
+  if (!not_judged_.empty() || record.status >= TransactionStatus::commit_marker) return;
+  for (const std::size_t place : history_.find(record.label)) {
+    const SentRecord& sent = history_.records()[place];
+    if (sent.topic != topic_) continue;
+    cell["told"] = told_of_copy(sent, partition.index, record.offset);
+    cell["duplicated"] =
+        record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
   }
-  cell["told"] = told_of_copy(*sent, partition.index, record.offset);
-  cell["duplicated"] =
-      record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
 }
 
 json::object LiveFates::summary_json() const {

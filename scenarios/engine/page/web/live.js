@@ -214,7 +214,9 @@ export class LivePage {
     for (let from = 0; from < count; from += at_once) {
       const last = Math.min(from + at_once, count) - 1;
       const range = last > from ? `partitions ${from}–${last}` : `partition ${from}`;
-      options.push(html("option", { value: from, selected: from === first }, `${range} (${count} in all)`));
+      options.push(
+        html("option", { value: from, selected: from === first }, `${range} (${count} in all)`),
+      );
     }
     refill(this.partitions, options);
     this.partitions.hidden = count <= at_once;

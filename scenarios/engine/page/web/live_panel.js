@@ -38,7 +38,8 @@ function faultsInForce({ faults, waiting }, button) {
 
 /** @param {Fates} fates */
 function recordFates({ not_judged, told, lost, duplicated }) {
-  if (not_judged) return panelPart("records", "Records", html("p", {}, `Not judged: ${not_judged}.`));
+  if (not_judged)
+    return panelPart("records", "Records", html("p", {}, `Not judged: ${not_judged}.`));
   const counts = Object.entries(told).map(([word, count]) => `${count} ${word}`);
   const list = (/** @type {string} */ fate, /** @type {Fates["lost"]} */ { count, last }) =>
     count > 0 &&
@@ -70,7 +71,9 @@ function groupTable({ name, members, offsets }) {
   const member = (/** @type {Group["members"][0]} */ { name: who, partitions }) =>
     html("p.member", {}, `${who} owns ${partitions.join(", ") || "no partition here"}`);
   const row = (/** @type {Group["offsets"][0]} */ { partition, committed, lag }) =>
-    committed < 0 ? cells("td", partition, "none", "–") : cells("td", partition, committed, lag ?? "?");
+    committed < 0
+      ? cells("td", partition, "none", "–")
+      : cells("td", partition, committed, lag ?? "?");
   return panelPart(
     "group",
     `Group ${name}`,
@@ -88,7 +91,7 @@ function openTransactions(transactions) {
   );
 }
 
-/** @param {Live} state @param {LineButton} button */
+/** @param {Live} state @param {LineButton} button @returns {(HTMLElement | false | "")[]} */
 export function livePanel(state, button) {
   const doubt = "A coordinator does not answer. Its groups and transactions may be old or missing.";
   return [

@@ -90,7 +90,11 @@ export class Tracks {
     for (const cell of replica.tail) {
       slots.set(
         cell.offset,
-        this.slot(cell.offset, this.tile(cell, replica.broker), was && cell.offset >= was.end ? "fresh" : ""),
+        this.slot(
+          cell.offset,
+          this.tile(cell, replica.broker),
+          was && cell.offset >= was.end ? "fresh" : "",
+        ),
       );
     }
     const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);

@@ -1,0 +1,86 @@
+// What the tests of the live page share: a real cluster, its page, and other people's clients.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { after, afterEach } from "node:test";
+import { binary, launch, projector } from "./browser.js";
+
+const running = new Set();
+const endAll = () => running.forEach((child) => child.kill("SIGKILL"));
+
+/** Starts a program that runs until it is killed, or until its input ends. */
+export function start(command, words, stdio = ["pipe", "ignore", "ignore"]) {
+  const child = spawn(command, words, { stdio });
+  running.add(child);
+  return child;
+}
+
+const quick = [
+  "broker.session.timeout.ms=4000",
+  "broker.heartbeat.interval.ms=300",
+  "group.initial.rebalance.delay.ms=0",
+  "offsets.topic.num.partitions=3",
+  "transaction.state.log.num.partitions=3",
+].flatMap((setting) => ["--set", setting]);
+export const cluster = spawn(binary, ["cluster", "--port", "0", "--control-port", "0", ...quick], {
+  stdio: ["ignore", "pipe", "ignore"],
+});
+process.on("exit", () => {
+  endAll();
+  cluster.kill();
+});
+export const said = {};
+for await (const line of createInterface(cluster.stdout)) {
+  const [key, value] = line.split(": ");
+  said[key] = value;
+  if (key === "ready") break;
+}
+
+export const browser = await launch();
+export const { page, troubles } = await projector(browser, said.control);
+page.setDefaultTimeout(120_000); // It only ends a test that hangs.
+await page.goto(said.control);
+afterEach(() => {
+  endAll();
+  assert.deepEqual(
+    troubles.splice(0).filter((text) => !text.includes("Failed to load resource")),
+    [],
+  );
+});
+after(async () => {
+  await browser.close();
+  cluster.kill();
+});
+
+const kcatFlags = (topic, flags) => ["-b", said.ready, "-t", topic, ...flags];
+export const write = (topic, input, ...flags) =>
+  execFileSync("kcat", ["-P", ...kcatFlags(topic, flags)], { input, stdio: "pipe" });
+export const startReader = (topic, ...flags) => start("kcat", ["-C", ...kcatFlags(topic, flags)]);
+
+export const press = (name) => page.getByRole("button", { name, exact: true }).click();
+export const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+/** Waits until the page has exactly this many. */
+export async function counts(selector, count, hasText = undefined) {
+  const found = page.locator(selector, { hasText });
+  if (count > 0) await found.nth(count - 1).waitFor();
+  await found.nth(count).waitFor({ state: "detached" });
+}
+export const tileOf = (label) => `.replica .chip[title=${JSON.stringify(label)}]`;
+
+export async function type(line) {
+  await page.getByLabel("A scenario line").fill(line);
+  await page.keyboard.press("Enter");
+}
+
+export async function run(...lines) {
+  for (const line of lines) {
+    await type(line);
+    await sees("output", `✓ ${line}`);
+  }
+}
+
+export async function showNewTopic(name, terms) {
+  await run(`topic ${name} ${terms}`);
+  await page.getByLabel("Topic").selectOption(name);
+  await sees(".partition-name", `${name}/0`);
+}
