@@ -80,7 +80,8 @@ test("without a leader, no tab draws an uncommitted record as committed", async 
   await showNewTopic("risky", "replicas=1,2");
   write("risky", "safe\n");
   await sees(".pointer", "high watermark 1");
-  await run("cut 1 from 2");
+  await run("topic unseen replicas=1,2", "cut 1 from 2");
+  write("unseen", "U\n", "-X", "acks=1");
   write("risky", "unsafe\n", "-X", "acks=1");
   await press("Crash controller");
   await press("Crash broker 1");
@@ -92,6 +93,10 @@ test("without a leader, no tab draws an uncommitted record as committed", async 
     await tab.getByText("high watermark last seen at 1").waitFor();
     assert.deepEqual(await tab.locator(".chip.uncommitted .label").allTextContents(), ["unsafe"]);
   }
+  // Nobody has seen this one's watermark.
+  await second.getByLabel("Topic", { exact: true }).selectOption("unseen");
+  await second.getByText("high watermark unknown").waitFor();
+  assert.deepEqual(await second.locator(".chip.uncommitted .label").allTextContents(), ["U"]);
   await second.close();
 });
 
@@ -100,7 +105,7 @@ test("a crashed leader is replaced, its record is lost, and the election opens i
   await sees(".decisions", "leader 2");
   await sees(".records", "1 lost:unsafe");
   await sees(".replica .chip.missing", "unsafe");
-  const election = page.locator(".feed li", { hasText: "elects broker 2" }).last();
+  const election = page.locator(".feed li", { hasText: "elects broker 2" }).first();
   await election.getByRole("button").click();
   await sees("mark.line", "first_in_isr");
   await page.keyboard.press("Escape");
@@ -125,7 +130,7 @@ test("while a line waits, the buttons work, and one of them cancels it", async (
 
 test("a press whose release never comes does not stop the page", async () => {
   // As when Escape closes the list of topics.
-  await page.getByLabel("Topic").dispatchEvent("pointerdown");
+  await live.topics().dispatchEvent("pointerdown");
   await page.keyboard.press("Escape");
   write("risky", "later\n");
   await counts(tileOf("later"), 2);
@@ -139,7 +144,7 @@ test("an error is shown whole, and without the narration", async () => {
   await page.waitForFunction(() => document.querySelector("footer input").value === "crash");
   await type("expect leader risky is 3");
   await sees("output.bad", "risky/0");
-  assert.equal(await error(), "✗ expect leader risky is 3\nthe leader of risky/0 is 2");
+  assert.equal(await error(), "✗ expect leader risky is 3\nthe leader of risky/0 is broker 2");
   await type("verdict");
   await sees("dialog pre", "unsafe: lost");
   await page.keyboard.press("Escape");
@@ -152,7 +157,7 @@ test("every partition can be shown, and a reload keeps the choice", async () => 
   await counts(tileOf("last"), 1);
   await page.reload();
   await counts(tileOf("last"), 1);
-  assert.equal(await page.getByLabel("Topic").inputValue(), "wide");
+  assert.equal(await live.topics().inputValue(), "wide");
 });
 
 test("of a long log, only the tail is sent and shown", async () => {

@@ -44,7 +44,7 @@ test("a group shows its members, its committed offsets and its lag", async () =>
   await showNewTopic("bills", "partitions=2 replication.factor=3");
   write("bills", "B1\nB2\n", "-p", "1");
   const offsets = (...cells) => sees(".group tr", new RegExp(`^${cells.join("")}$`));
-  // With its long id, each member alone takes more than a kilobyte in the coordinator's log.
+  // With these long ids, the group's record is far longer than any label.
   const settings = ["group.id=<u>billing</u>", `client.id=${"x".repeat(600)}`];
   const members = [0, 1].map(() => javaClient("consume", "bills", "1000", ...settings));
   await sees(".group h2", "<u>billing</u>");
@@ -57,6 +57,15 @@ test("a group shows its members, its committed offsets and its lag", async () =>
   write("bills", "B3\nB4\nB5\n", "-p", "1");
   await offsets(1, 2, 3);
   await sees(".pointer.committed", "committed 2");
+});
+
+test("of two members with one client id, only the one that owns a partition reads", async () => {
+  await showNewTopic("single", "replication.factor=3");
+  for (let i = 0; i < 2; i += 1) start("kcat", ["-b", said.ready, "-G", "pair", "single"]);
+  await sees(".member", "owns no partition");
+  const owner = await live.page.locator(".member", { hasText: "owns 0" }).textContent();
+  await sees(".card.consumer", new RegExp(`reads single.*member ${owner.split(" ")[1]}`));
+  await counts(".card.client", 2);
 });
 
 test("a transaction is listed while it is open", async () => {

@@ -38,7 +38,7 @@ for await (const line of createInterface(cluster.stdout)) {
 
 export const browser = await launch();
 export const { page, troubles } = await projector(browser, said.control);
-page.setDefaultTimeout(120_000); // It only ends a test that hangs.
+page.setDefaultTimeout(25_000); // It only ends a test that hangs.
 await page.goto(said.control);
 afterEach(() => {
   endAll();
@@ -65,6 +65,7 @@ export async function counts(selector, count, hasText = undefined) {
   if (count > 0) await found.nth(count - 1).waitFor();
   await found.nth(count).waitFor({ state: "detached" });
 }
+export const topics = () => page.getByLabel("Topic", { exact: true });
 export const tileOf = (label) => `.replica .chip[title=${JSON.stringify(label)}]`;
 
 export async function type(line) {
@@ -81,6 +82,6 @@ export async function run(...lines) {
 
 export async function showNewTopic(name, terms) {
   await run(`topic ${name} ${terms}`);
-  await page.getByLabel("Topic").selectOption(name);
+  await topics().selectOption(name);
   await sees(".partition-name", `${name}/0`);
 }

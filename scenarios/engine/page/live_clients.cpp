@@ -24,9 +24,16 @@ void LiveClients::closed(ConnectionId id, bool finished) {
 // A busy connection's requests are all alike, so only one in each second is read.
 void LiveClients::arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
   next_.arrived(id, frame, correlation_id);
-  if (frame.direction != Direction::request || !callers_.contains(id)) return;
-  std::map<std::int16_t, Use>& uses = callers_.at(id).uses;
+  if (!callers_.contains(id)) return;
   const bool syncs = frame.api_key == SyncGroupRequest::api.key;
+  if (frame.direction == Direction::response) {
+    if (!syncs) return;
+    const auto answer = parse_response<SyncGroupRequest>(frame.frame, frame.version);
+    const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;
+    callers_.at(id).assigned = assigned.value_or(std::vector<TopicPartition>{});
+    return;
+  }
+  std::map<std::int16_t, Use>& uses = callers_.at(id).uses;
   const std::int16_t api = syncs ? HeartbeatRequest::api.key : frame.api_key;
   if (uses.contains(api) && clock_.now() < uses.at(api).stale_at) return;
   if (std::optional<Use> use = use_of(frame)) {
@@ -51,7 +58,10 @@ std::optional<LiveClients::Use> LiveClients::use_of(const FrameInfo& request) {
   if (const auto heartbeat = parse(HeartbeatRequest{})) return as_member(*heartbeat);
   if (const auto fetch = parse(FetchRequest{})) {
     Use use{.kind = "consumer", .broker = request.to};
-    for (const auto& topic : fetch->topics) use.topics.insert(topic.name);
+    for (const auto& topic : fetch->topics) {
+      for (const auto& partition : topic.partitions)
+        use.partitions.insert({topic.name, partition.index});
+    }
     const bool committed = fetch->isolation == Isolation::read_committed;
     use.terms = {{committed ? "read_committed" : "read_uncommitted", "isolation.level"}};
     return use;
@@ -60,8 +70,8 @@ std::optional<LiveClients::Use> LiveClients::use_of(const FrameInfo& request) {
   if (!produce) return std::nullopt;
   Use use{.kind = "producer", .broker = request.to};
   for (const auto& topic : produce->topics) {
-    use.topics.insert(topic.name);
     for (const auto& partition : topic.partitions) {
+      use.partitions.insert({topic.name, partition.index});
       BytesView bytes = partition.records.bytes;
       const std::optional<Batch> batch = take_batch(bytes);
       if (batch && batch->producer_id().known()) {
@@ -80,7 +90,13 @@ std::optional<LiveClients::Use> LiveClients::use_of(const FrameInfo& request) {
 
 struct LiveClients::Program {
   NodeName client_id;
+  std::vector<TopicPartition> assigned;
   std::vector<const Use*> uses;
+
+  [[nodiscard]] bool was_given(const Use& use) const {
+    return could_have(use) && !use.partitions.empty() &&
+           contains(assigned, *use.partitions.begin());
+  }
 
   [[nodiscard]] bool could_have(const Use& use) const {
     return std::ranges::all_of(uses, [&](const Use* other) {
@@ -95,7 +111,7 @@ struct LiveClients::Program {
     Card made{client_id, uses[0]->kind};
     std::set<std::string> topics;
     for (const Use* use : uses) {
-      topics.insert(use->topics.begin(), use->topics.end());
+      for (const TopicPartition& partition : use->partitions) topics.insert(partition.topic);
       for (const Term& term : use->terms) {
         if (std::ranges::count(made.terms, term.text, &Term::text) == 0) made.terms.push_back(term);
       }
@@ -118,8 +134,11 @@ std::vector<Card> LiveClients::cards() const {
         const Use& use = entry.second;
         if (use.identity.empty() == with_identity) continue;
         auto owner =
-            std::ranges::find_if(alike, [&](const Program& p) { return p.could_have(use); });
-        if (owner == alike.end()) owner = alike.insert(owner, {caller.client_id});
+            std::ranges::find_if(alike, [&](const Program& p) { return p.was_given(use); });
+        if (owner == alike.end()) {
+          owner = std::ranges::find_if(alike, [&](const Program& p) { return p.could_have(use); });
+        }
+        if (owner == alike.end()) owner = alike.insert(owner, {caller.client_id, caller.assigned});
         owner->uses.push_back(&use);
       }
     }

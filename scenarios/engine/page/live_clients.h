@@ -5,7 +5,8 @@
 //
 //   1. One program has one client id, and at most one producer id or member id.
 //   2. It writes to each broker on one connection, and reads from each on one.
-//   3. As few programs are assumed as these two allow.
+//   3. A fetch is that of the member who was given its partition, if there is one.
+//   4. As few programs are assumed as these rules allow.
 //
 // So two programs look like one if they have neither id, and use different brokers.
 #pragma once
@@ -38,13 +39,14 @@ class LiveClients final : public WireListener {
     std::string kind;      // "producer" or "consumer".
     std::string identity;  // A producer id or a member id, if the requests have one.
     NodeName broker;       // Empty for a member's heartbeats, which go to its coordinator.
-    std::set<std::string> topics;
+    std::set<TopicPartition> partitions;
     Terms terms;
     Time stale_at;
   };
   struct Caller {
     NodeName client_id;
     std::map<std::int16_t, Use> uses;  // By API.
+    std::vector<TopicPartition> assigned;
   };
   struct Program;
 

@@ -15,9 +15,10 @@ function firstSteps({ servers, topic, scene }, button) {
   if (scene.partitions.some(({ replicas }) => replicas.some(({ end }) => end > 0))) return false;
   const create = `topic orders replication.factor=${Math.min(3, servers.length)}`;
   const produce = `minikafka produce --bootstrap-server ${servers[0]} --topic ${topic || "orders"}`;
+  const words = produce.split(" ").flatMap((word) => [html("span", {}, word), " "]);
   const steps = [
     !topic && ["No topics yet. ", button("Create the topic orders", create)],
-    ["Write a few lines, with any Kafka client, or with:", html("code", {}, produce)],
+    ["Write a few lines, with any Kafka client, or with:", html("code", {}, words)],
     ["Break something with a button, and write again."],
   ];
   const items = steps.map((step) => step && html("li", {}, step));
@@ -50,7 +51,7 @@ function recordFates({ not_judged, told, lost, duplicated }) {
       count > last.length && "…",
       last.map((text) => chip({ text }, "", 12)),
     );
-  const signs = "✓ acked, ✗ failed, … pending, ? no answer. Dashed: not committed.";
+  const signs = "✓ acked, ✗ failed, … pending, ? no answer. Dashed: not known to be committed.";
   return (
     counts.length > 0 &&
     panelPart(
