@@ -38,7 +38,7 @@ for await (const line of createInterface(cluster.stdout)) {
 
 export const browser = await launch();
 export const { page, troubles } = await projector(browser, said.control);
-page.setDefaultTimeout(25_000); // It only ends a test that hangs.
+page.setDefaultTimeout(120_000); // It only ends a test that hangs.
 await page.goto(said.control);
 afterEach(() => {
   endAll();

@@ -131,16 +131,19 @@ export function fitPointers(picture) {
     const frame = pointers.closest(".card, .cluster:not(.several)") ?? pointers;
     const { left, right } = frame.getBoundingClientRect();
     const margin = 0.3 * parseFloat(getComputedStyle(frame).fontSize);
-    const labels = [...pointers.querySelectorAll(".pointer > span")]
+    const all = /** @type {HTMLElement[]} */ ([...pointers.querySelectorAll(".pointer > span")])
       .map((label) => ({ label, box: label.getBoundingClientRect() }))
       .sort((a, b) => a.box.left - b.box.left);
     const freeFrom = new Map();
-    for (const { label, box } of labels) {
+    for (const { label, box } of all) {
       const lane = Math.round(box.top);
-      const inside = Math.min(box.left, right - margin - box.width);
-      const start = Math.max(inside, freeFrom.get(lane) ?? left + margin);
+      const rest = all.filter(
+        (other) => Math.round(other.box.top) === lane && other.box.left >= box.left,
+      );
+      const latest = rest.reduce((edge, other) => edge - other.box.width, right - margin);
+      const start = Math.max(Math.min(box.left, latest), freeFrom.get(lane) ?? left + margin);
       freeFrom.set(lane, start + box.width);
-      /** @type {HTMLElement} */ (label).style.translate = `${start - box.left}px`;
+      label.style.translate = `${start - box.left}px`;
     }
   }
 }
