@@ -54,3 +54,15 @@ assert_exit "a condition that cannot be judged fails" 1 ctl expect duplicated no
 assert_contains "and says why" "cannot be judged: outside clients have sent over" "$(words "$output")"
 assert_contains "so does the verdict" "cannot be judged" "$(ctl verdict)"
 stop_cluster
+
+start_cluster --processes
+ctl topic busy partitions=6 >/dev/null
+keep_writing() { for ((i = 0; i < 5000; i++)); do echo "v$i" && sleep 0.002; done; }
+"$MINIKAFKA" produce --bootstrap-server "$bootstrap" --topic busy \
+  --set linger.ms=0 --set batch.size=1 < <(keep_writing) &
+eventually ctl expect acked v0 >/dev/null
+for _ in {1..20}; do
+  output=$(ctl verdict)
+  [[ $output != *lost* ]] || fail "a record that comes during the verdict is called lost: $output"
+done
+echo "ok: records that come during a verdict are not called lost"

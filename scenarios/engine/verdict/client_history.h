@@ -2,6 +2,7 @@
 // logs. It is kept outside the clients, so it outlives their crashes.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -106,13 +107,15 @@ class ClientHistory {
     return records_[record].sends[send];
   }
   void vouch_for(const std::string& topic, const std::string& label) {
-    records_[find(topic, label) - records_.data()].vouched_for = true;
+    for (const std::size_t place : find(label)) {
+      if (records_[place].topic == topic) records_[place].vouched_for = true;
+    }
   }
   // The records of a topic that has been deleted are not judged.
   void forget(const std::string& topic);
 
   // In the order of their first sends.
-  [[nodiscard]] const std::vector<SentRecord>& records() const { return records_; }
+  [[nodiscard]] const std::deque<SentRecord>& records() const { return records_; }
   // The places in records() of those with this label: one for each topic that it was sent to.
   [[nodiscard]] const std::vector<std::size_t>& find(const std::string& label) const;
   // Null if it has not been sent there.
@@ -147,7 +150,7 @@ class ClientHistory {
   std::map<std::string, SimulatedDisk> disks;  // One for each application, on every stage.
 
  private:
-  std::vector<SentRecord> records_;
+  std::deque<SentRecord> records_;  // More may come while one of them is being judged.
   std::unordered_map<std::string, std::vector<std::size_t>> places_;
 };
 

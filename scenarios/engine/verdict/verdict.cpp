@@ -67,6 +67,7 @@ std::vector<Judge::PartitionFacts>& Judge::facts(const std::string& topic) {
 Offset Judge::high_watermark(PartitionFacts& seen) {
   if (!seen.high_watermark) {
     const std::optional<BrokerBelief> belief = observer_.ask_leader(seen.partition);
+    for (const auto& topic : topics_) stale_.insert(topic.first);
     seen.high_watermark = belief && seen.log != nullptr ? belief->high_watermark : Offset{};
   }
   return *seen.high_watermark;
@@ -83,6 +84,16 @@ Copies Judge::copies(const SentRecord& record) {
     const Copies here = seen.log->copies(record.label);
     copies.count += here.count;
     copies.aborted += here.aborted;
+  }
+  // While a broker in another process is asked, clients go on. So the ack may be newer than the
+  // logs.
+  if (copies.count == 0 && record.was_told(Told::acked) && stale_.erase(record.topic) > 0) {
+    for (PartitionFacts& seen : facts(record.topic)) {
+      const BrokerId leader = observer_.leader(seen.partition);
+      if (seen.log != nullptr && leader.known())
+        seen.log = &observer_.log(seen.partition, leader).data();
+    }
+    return this->copies(record);
   }
   // One send goes to one partition, so a copy elsewhere shows that it was not the offline one.
   copies.known = !offline || (copies.count > 0 && record.sends.size() == 1);

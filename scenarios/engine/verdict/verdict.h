@@ -137,6 +137,7 @@ class Judge {
   Observer& observer_;
   const ClientHistory& history_;
   std::map<std::string, std::vector<PartitionFacts>> topics_;
+  std::set<std::string> stale_;  // The topics whose logs were read before a broker was last asked.
   std::map<std::string, std::string> obstacles_;
   std::vector<bool> reordered_;
   std::map<NodeName, std::map<const SentRecord*, std::string>> overtaken_;
