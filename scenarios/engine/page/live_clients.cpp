@@ -59,8 +59,9 @@ std::optional<LiveClients::Use> LiveClients::use_of(const FrameInfo& request) {
   if (const auto fetch = parse(FetchRequest{})) {
     Use use{.kind = "consumer", .broker = request.to};
     for (const auto& topic : fetch->topics) {
-      for (const auto& partition : topic.partitions)
+      for (const auto& partition : topic.partitions) {
         use.partitions.insert({topic.name, partition.index});
+      }
     }
     const bool committed = fetch->isolation == Isolation::read_committed;
     use.terms = {{committed ? "read_committed" : "read_uncommitted", "isolation.level"}};

@@ -13,8 +13,9 @@ struct FaultInForce {
 
 [[nodiscard]] inline std::vector<FaultInForce> faults_in_force(const Faults& faults) {
   std::vector<FaultInForce> all;
-  for (const LinkFault& link : faults.links())
+  for (const LinkFault& link : faults.links()) {
     all.push_back({link.text(), "cancel " + link.text()});
+  }
   for (const MessageFault& fault : faults.armed()) {
     all.push_back({fault.text + " (waiting for " + count_of(fault.count, "frame") + ")",
                    "cancel " + fault.text});

@@ -90,8 +90,9 @@ Copies Judge::copies(const SentRecord& record) {
   if (copies.count == 0 && record.was_told(Told::acked) && stale_.erase(record.topic) > 0) {
     for (PartitionFacts& seen : facts(record.topic)) {
       const BrokerId leader = observer_.leader(seen.partition);
-      if (seen.log != nullptr && leader.known())
+      if (seen.log != nullptr && leader.known()) {
         seen.log = &observer_.log(seen.partition, leader).data();
+      }
     }
     return this->copies(record);
   }
