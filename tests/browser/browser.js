@@ -1,10 +1,10 @@
-// What the browser tests and tools share: the binary, a folder to write in, and Chromium.
+// What the browser tests and tools share: the binary, a folder to write in, and a browser.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const binary = process.env.MINIKAFKA ?? "build/minikafka";
 export const work = mkdtempSync(join(tmpdir(), "minikafka-"));
@@ -14,14 +14,30 @@ process.on("exit", () => rmSync(work, { recursive: true }));
 export const minikafka = (...words) =>
   execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
 
-export function launch() {
-  const onPath = () =>
-    execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath(),
-    args: ["--disable-gpu"],
-  });
-}
+const onPath = (program) =>
+  execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+
+// Debian's Firefox is driven by WebDriver BiDi. Playwright 1.65 and later send it a command that
+// Firefox 153 does not know, so package.json stays with 1.64.
+const launchers = {
+  chromium: () =>
+    chromium.launch({
+      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+      args: ["--disable-gpu"],
+    }),
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+      firefoxUserPrefs: {
+        "ui.prefersReducedMotion": 1,
+        "security.fileuri.strict_origin_policy": true, // As at home: each file is an origin.
+      },
+    }),
+};
+
+/** @param {"chromium" | "firefox"} name  With TEST_BROWSER=firefox, a test runs in Firefox. */
+export const launch = (name = process.env.TEST_BROWSER ?? "chromium") => launchers[name]();
 
 /**
  * A projector. `troubles` collects console errors, exceptions, and requests that `allowed` is not a

@@ -127,7 +127,8 @@ test("a variant is a tab, and --variant opens it", async () => {
   assert.deepEqual(await texts("td.fate"), ["stored", "⚠\u00a0lost"]);
 });
 
-test("the page follows the system's theme, and has a switch", async () => {
+const skip = browser.browserType().name() === "firefox" && "BiDi cannot set the system's theme";
+test("the page follows the system's theme, and has a switch", { skip }, async () => {
   const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await paper();
   await page.emulateMedia({ colorScheme: "dark" });
