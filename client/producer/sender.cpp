@@ -112,7 +112,8 @@ bool Sender::may_send(const PartitionQueue& queue, const ProducerBatch& batch) c
 
 void Sender::send_request(BrokerId broker, Channel& channel, std::vector<Candidate> candidates) {
   // Oldest first, so that a limit on the request's size keeps no partition waiting for ever.
-  std::ranges::sort(candidates, {}, [](const Candidate& item) { return item.batch->first_send; });
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& item) { return item.batch->first_send; });
   ProduceRequest request{config_.transactional_id, config_.acks,
                          static_cast<std::int32_t>(to_millis(config_.request_timeout))};
   std::vector<Sent> sent;

@@ -1,13 +1,6 @@
 #include "common/records/batch.h"
 
-#include <isa-l/crc.h>
-
 namespace minikafka {
-
-std::uint32_t crc32c(BytesView bytes) {
-  auto* data = reinterpret_cast<unsigned char*>(const_cast<char*>(bytes.data()));
-  return ~crc32_iscsi(data, static_cast<int>(bytes.size()), ~0U);
-}
 
 bool Batch::intact() const {
   return magic() == current_magic &&
