@@ -1,6 +1,6 @@
 // What the browser tests and tools share: the binary, a folder to write in, and a browser.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,6 +13,9 @@ process.on("exit", () => rmSync(work, { recursive: true }));
 /** @param {string[]} words */
 export const minikafka = (...words) =>
   execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
+
+/** The names of the course's lessons, in order. */
+export const courseLessons = () => readFileSync("scenarios/course.txt", "utf8").match(/^\w.*/gm);
 
 const onPath = (program) =>
   execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
@@ -40,14 +43,15 @@ const launchers = {
 export const launch = (name = process.env.TEST_BROWSER ?? "chromium") => launchers[name]();
 
 /**
- * A projector. `troubles` collects console errors, exceptions, and requests that `allowed` is not a
- * prefix of.
+ * A projector, unless `device` says otherwise. `troubles` collects console errors, exceptions, and
+ * requests that `allowed` is not a prefix of.
  * @param {import("playwright-core").Browser} browser
  */
-export async function projector(browser, allowed = "file:") {
+export async function projector(browser, allowed = "file:", device = {}) {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 720 },
     reducedMotion: "reduce",
+    ...device,
   });
   /** @type {string[]} */
   const troubles = [];
@@ -68,15 +72,17 @@ export async function projector(browser, allowed = "file:") {
 /**
  * Runs in the page. Steps through each run of a lesson, and returns how many steps it saw and what
  * was wrong with them.
- * @param {{views: string[], smallest: number}} demands  The smallest type is in pixels.
+ * @param {{views: string[], smallest: number, runs?: number}} demands  The smallest type is in pixels.
+ * @param {() => string[]} inspect  Finds more faults in what is on the screen.
  */
-export function walkThrough({ views, smallest }) {
+export function walkThrough({ views, smallest, runs }, inspect = () => []) {
   const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
   const spills = (box) =>
     box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
   const faults = new Set();
   let steps = 0;
-  for (let run = 0; run < document.querySelectorAll(".tabs button").length; run += 1) {
+  runs ??= document.querySelectorAll(".tabs button").length;
+  for (let run = 0; run < runs; run += 1) {
     document.querySelectorAll(".tabs button")[run].click();
     const slider = document.querySelector(".timeline input");
     for (let step = 1; step <= Number(slider.max); step += 1, steps += 1) {
@@ -105,8 +111,10 @@ export function walkThrough({ views, smallest }) {
           if (size < smallest) faults.add(`run ${run}: .${box.className} has type of ${size}px`);
         }
       }
+      inspect().forEach(blame);
       for (const view of views) {
         press(view);
+        inspect().forEach(blame);
         const unmarked =
           view === "s" && document.querySelector(".origin") && !document.querySelector("mark.line");
         if (unmarked) blame("no line of source is marked");

@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { launch, minikafka, projector, walkThrough, work } from "./browser.js";
+import { courseLessons, launch, minikafka, projector, walkThrough, work } from "./browser.js";
+import { phone, screenFaults, walkSmall } from "./small_screen.js";
 
 minikafka("lessons", "--html", work);
-const lessons = readFileSync("scenarios/course.txt", "utf8")
-  .split("\n")
-  .filter((line) => /^\w/.test(line));
+const lessons = courseLessons();
 const browser = await launch();
 const { page, troubles, open } = await projector(browser);
+const small = await projector(browser, "file:", { viewport: phone });
 after(() => browser.close());
 
 const links = () => page.$$eval("a", (all) => all.map((link) => link.getAttribute("href")));
@@ -28,8 +28,33 @@ for (const lesson of lessons) {
     assert.ok(steps > 4);
     assert.deepEqual([...faults, ...troubles.splice(0)], []);
     for (const href of await links()) assert.ok(existsSync(`${work}/${href.split("#")[0]}`), href);
+
+    const neighbour = (by) => lessons[lessons.indexOf(lesson) + by];
+    for (const [name, by] of Object.entries({ Previous: -1, Next: 1 })) {
+      const link = page.getByRole("link", { name });
+      if (neighbour(by)) assert.equal(await link.getAttribute("href"), `${neighbour(by)}.html`);
+      else assert.equal(await link.count(), 0);
+    }
+  });
+
+  test(`${lesson} fits a phone at every step, in type of at least 12px`, async () => {
+    await small.open(`${work}/${lesson}.html`);
+    const faults = await walkSmall(small.page);
+    // At the verdict, the messages are all there, the source is the script, and all is explained.
+    for (const key of ["m", "s", "s"]) {
+      await small.page.keyboard.press(key);
+      faults.push(...(await small.page.evaluate(screenFaults)));
+    }
+    await small.page.evaluate(() => document.querySelector(".verdict .chip")?.click());
+    faults.push(...(await small.page.evaluate(screenFaults)));
+    assert.deepEqual([...faults, ...small.troubles.splice(0)], []);
   });
 }
+
+test("the index fits a phone", async () => {
+  await small.open(`${work}/index.html`);
+  assert.deepEqual(await small.page.evaluate(screenFaults), []);
+});
 
 test("every step that names a file of the source brings that file along", () => {
   for (const lesson of lessons) {
@@ -41,26 +66,38 @@ test("every step that names a file of the source brings that file along", () => 
   }
 });
 
-test("a lesson and its chapter of the tour link to each other", async () => {
-  await open(`${work}/leader-crash.html`);
-  await page.locator('a[href^="tour.html#"]').first().click();
-  await page.waitForURL(/tour\.html#/);
-  assert.equal(await page.locator(":target").count(), 1);
-  assert.ok((await links()).includes("leader-crash.html"));
+test("from a chapter of the tour, a lesson's Tour link leads back to that chapter", async () => {
+  await open(`${work}/tour.html`);
   for (const href of await links()) assert.ok(existsSync(`${work}/${href.split("#")[0]}`), href);
+  const named = await page.$$eval("section a", (all) =>
+    all.map((link) => [link.closest("section").id, link.textContent, link.getAttribute("href")]),
+  );
+  for (const [chapter, lesson, href] of named)
+    assert.equal(href, `${lesson}.html#chapter=${chapter}`);
+  assert.equal(new Set(named.map(([, lesson]) => lesson)).size, lessons.length);
+
+  await page.locator("#replicate").getByRole("link", { name: "leader-crash" }).click();
+  await page.waitForURL(/step=1/);
+  await page.keyboard.press("PageDown");
+  await page.waitForURL(/step=2/);
+  await page.reload();
+  await page.getByRole("link", { name: "Tour" }).click();
+  assert.equal(await page.locator(":target").getAttribute("id"), "replicate");
   assert.deepEqual(troubles, []);
 });
 
-test("the tour's exercises are set apart, and its prose fits a phone", async () => {
-  const exercises = readFileSync("scenarios/engine/tour/exercises.txt", "utf8").match(/^run: .*/gm);
-  await page.setViewportSize({ width: 390, height: 720 });
-  await open(`${work}/tour.html`);
-  assert.deepEqual(
-    (await page.locator("section > .exercise > kbd").allTextContents()).sort(),
-    exercises.map((line) => line.replace("run:", "./run.sh")).sort(),
-  );
-  const tooWide = await page.$$eval("html, p, figcaption, kbd", (all) =>
-    all.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent),
-  );
-  assert.deepEqual(tooWide, []);
+test("otherwise it leads to the chapter that has the lesson's own rule", () => {
+  const chapters = {
+    batching: "send",
+    "leader-crash": "election",
+    "too-few-replicas": "append",
+    "failed-but-stored": "retries",
+    "last-replica-standing": "election",
+    "abort-without-rewind": "transactions",
+  };
+  for (const [lesson, chapter] of Object.entries(chapters))
+    assert.ok(
+      readFileSync(`${work}/${lesson}.html`, "utf8").includes(`"tour.html#${chapter}"`),
+      lesson,
+    );
 });

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { projector } from "./browser.js";
 import * as live from "./live_cluster.js";
+import { phone, screenFaults } from "./small_screen.js";
 
 const { cluster, counts, page, press, run, said, sees, showNewTopic, tileOf, type, write } = live;
 
@@ -158,6 +159,29 @@ test("every partition can be shown, and a reload keeps the choice", async () => 
   await page.reload();
   await counts(tileOf("last"), 1);
   assert.equal(await live.topics().inputValue(), "wide");
+});
+
+test("on a phone, one partition or several can be read, and the buttons work", async () => {
+  const { page: small, troubles } = await projector(live.browser, said.control, {
+    viewport: phone,
+  });
+  for (const topic of ["wide", "orders"]) {
+    await small.goto(`${said.control}/#${topic}`);
+    await small.locator(".picture", { hasText: `${topic}/0` }).waitFor();
+    assert.equal(await small.locator(".stack .replica").count(), 3);
+    await small.getByLabel("Pause broker 3").click();
+    await small.getByLabel("Resume broker 3").waitFor();
+    assert.deepEqual(await small.evaluate(screenFaults), []);
+    await small.getByLabel("Resume broker 3").click();
+  }
+  for (const opener of [".replica .chip", ".feed .origin"]) {
+    await small.locator(opener).last().click();
+    await small.locator("dialog[open]").waitFor();
+    assert.deepEqual(await small.evaluate(screenFaults), []);
+    await small.locator("dialog").getByLabel("Close").click();
+  }
+  assert.deepEqual(troubles, []);
+  await small.close();
 });
 
 test("of a long log, only the tail is sent and shown", async () => {

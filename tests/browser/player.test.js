@@ -35,9 +35,90 @@ test("a clicker's keys go forward and back, and the address remembers the step",
   assert.equal(await text(".caption"), caption);
 });
 
-test("an address that names no step or run opens the nearest", async () => {
-  await open(lesson, "run=none&step=9999&view=none");
+test("an address that names no step or run opens the nearest, and says so", async () => {
+  await open(lesson, "run=<u>none&step=9999&view=none");
   assert.match(await text(".caption"), /Verdict/);
+  assert.match(
+    await text("[role=alert]"),
+    /^There is no run “<u>none”. This page has “as written”, “safe”. There is no view “none”/,
+  );
+  await page.keyboard.press("PageUp");
+  assert.equal(await text("[role=alert]"), "");
+  await open(lesson, "run=safe&step=3");
+  assert.equal(await text("[role=alert]"), "");
+});
+
+test("the address holds the vote, the answer, and an ending that was asked for", async () => {
+  await forwardTo(/Predict/);
+  await page.keyboard.press("2");
+  await page.locator('.replica [data-record="B"]').click();
+  await page.getByText("Show how it ends").click();
+  await page.waitForURL(/vote=2&record=B&ending=shown/);
+  await page.reload();
+  assert.match(await text("dialog[open] h2"), /B is lost/);
+  await page.keyboard.press("Escape");
+  assert.deepEqual(await texts('.choice[aria-pressed="true"]'), ["2duplicated"]);
+  await forwardTo(/Answer/);
+  await page.waitForURL(RegExp(`step=${await step()}&vote=2$`));
+  await page.reload();
+  assert.deepEqual(await texts(".choice.right, .choice.wrong"), ["✗duplicated", "✓lost"]);
+});
+
+test("a clicker scrolls through an explanation, and then goes on", async () => {
+  await page.setViewportSize({ width: 390, height: 300 });
+  await open(lesson, "step=20&record=B&ending=shown");
+  await page.keyboard.press("PageDown");
+  assert.ok(await page.$eval("dialog[open]", (dialog) => dialog.scrollTop > 0));
+  assert.equal(await step(), 20);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.waitForFunction(() => !document.querySelector(".compact"));
+  await page.keyboard.press("PageDown");
+  assert.equal(await page.locator("dialog[open]").count(), 0);
+  assert.equal(await step(), 21);
+});
+
+test("from a run of a comparison, Back returns to the grid", async () => {
+  minikafka("compare", "leader-crash", "--html", `${work}/grid.html`);
+  await open(`${work}/grid.html`);
+  await page.locator("thead button").last().click();
+  await page.keyboard.press("PageDown");
+  await page.waitForURL(/run=safe&step=2/);
+  await page.evaluate(() => history.back());
+  await page.locator("main .comparison").waitFor();
+  await page.evaluate(() => history.forward());
+  await page.locator("main .picture").waitFor();
+  assert.equal(await step(), 2);
+  await page.keyboard.press("PageUp");
+  await page.keyboard.press("PageUp");
+  await page.locator("main .comparison").waitFor();
+});
+
+test("a translation gets the sentences, but no label, name, setting or code", async () => {
+  // What a browser would translate, with a bar for each part that it would leave.
+  const offered = (selector) =>
+    page.$eval(selector, (part) => {
+      const copy = part.cloneNode(true);
+      copy.querySelectorAll('[translate="no"]').forEach((kept) => kept.replaceWith("|"));
+      return copy.textContent;
+    });
+  assert.equal(await page.getAttribute("html", "lang"), "en");
+  await forwardTo(/appends A/);
+  assert.equal(await offered(".words p"), "broker 1 appends | at offset 0 and answers at once (|)");
+  await forwardTo(/elects broker 2/);
+  for (const key of ["m", "s", "s", "End"]) {
+    await page.keyboard.press(key);
+    for (const part of ["header", "main"])
+      assert.doesNotMatch(await offered(part), /\w=\w|\bB\b|orders|\w_\w|leader-crash/, key);
+  }
+
+  writeFileSync(
+    `${work}/article.scenario`,
+    'brokers 1\ntopic t\nproducer a\nsay "A record, A, is sent by a. A is a letter."\nsend a t A',
+  );
+  minikafka("run", `${work}/article.scenario`, "--html", `${work}/article.html`);
+  await open(`${work}/article.html`);
+  await forwardTo(/letter/);
+  assert.equal(await offered(".words p"), "A record, |, is sent by |. | is a letter.");
 });
 
 test("the picture shows the acknowledged record on the old leader alone", async () => {
@@ -135,6 +216,20 @@ test("the page follows the system's theme, and has a switch", { skip }, async ()
   assert.notEqual(await paper(), light);
   await page.getByLabel("Light or dark").click();
   assert.equal(await paper(), light);
+});
+
+test("the theme is remembered from file to file", async () => {
+  minikafka("tour", "--html", `${work}/tour.html`);
+  const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const first = await paper();
+  await page.getByLabel("Light or dark").click();
+  const second = await paper();
+  assert.notEqual(second, first);
+  await open(`${work}/tour.html`);
+  assert.equal(await paper(), second);
+  await page.getByLabel("Light or dark").click();
+  await open(lesson);
+  assert.equal(await paper(), first);
 });
 
 test("a page that cannot be written is wrong input", () => {

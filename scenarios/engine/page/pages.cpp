@@ -174,6 +174,7 @@ std::string course_lesson_page(std::size_t index, const std::string& chapter) {
   json::array& links = data["links"].as_array();
   links.push_back(link_json("All lessons", "index.html"));
   if (!chapter.empty()) links.push_back(link_json("Tour", "tour.html#" + chapter));
+  if (index > 0) links.push_back(link_json("Previous", lessons[index - 1].name + ".html"));
   if (index + 1 < lessons.size()) {
     links.push_back(link_json("Next", lessons[index + 1].name + ".html"));
   }

@@ -32,7 +32,9 @@ std::vector<Chapter> read_tour(std::string_view outline) {
     } else if (mark == "kafka:") {
       chapters.back().in_kafka = rest;
     } else if (mark == "lessons:") {
-      chapters.back().lessons = split(rest, ' ');
+      chapters.back().own_lessons = chapters.back().lessons = split(rest, ' ');
+    } else if (mark == "also:") {
+      std::ranges::copy(split(rest, ' '), std::back_inserter(chapters.back().lessons));
     } else if (mark == ">") {
       chapters.back().stops.push_back(visit(rest, visited));
     } else if (mark == "*") {
@@ -106,9 +108,8 @@ std::vector<const Chapter*> chapters_of(const std::string& lesson) {
   for (const Chapter& chapter : tour_chapters()) {
     if (contains(chapter.lessons, lesson)) found.push_back(&chapter);
   }
-  std::ranges::stable_sort(found, {}, [&](const Chapter* chapter) {
-    return std::ranges::find(chapter->lessons, lesson) - chapter->lessons.begin();
-  });
+  std::ranges::stable_partition(
+      found, [&](const Chapter* chapter) { return contains(chapter->own_lessons, lesson); });
   return found;
 }
 

@@ -27,7 +27,8 @@ struct Chapter {
   std::string id;
   std::string title;
   std::string in_kafka;
-  std::vector<std::string> lessons;
+  std::vector<std::string> lessons;      // All that run its code.
+  std::vector<std::string> own_lessons;  // Those of them that are mainly about it.
   std::vector<Stop> stops;
 };
 
@@ -38,7 +39,7 @@ struct Chapter {
 [[nodiscard]] Quotation quote(const Stop& stop);
 
 [[nodiscard]] const std::vector<Chapter>& tour_chapters();
-// Those that name this lesson. The earlier a chapter names it, the earlier it comes.
+// Those that name this lesson. Its own chapter comes first.
 [[nodiscard]] std::vector<const Chapter*> chapters_of(const std::string& lesson);
 
 void print_contents(TextPage& page);

@@ -1,7 +1,8 @@
-// The tour as one page, with each comment beside its code. It has no script.
+// The tour as one page, with each comment beside its code.
 #include <fmt/format.h>
 
 #include "common/base/text.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/tour/tour.h"
 
 namespace minikafka {
@@ -20,10 +21,11 @@ std::string escaped(std::string_view text) {
 
 // What stands between backticks is code.
 std::string prose_html(std::string_view text) {
+  constexpr std::string_view code = "<code translate=no>";
   std::string html;
   bool in_code = false;
   for (const char letter : escaped(text)) {
-    html += letter != '`' ? std::string(1, letter) : (in_code = !in_code) ? "<code>" : "</code>";
+    html += letter != '`' ? std::string_view(&letter, 1) : (in_code = !in_code) ? code : "</code>";
   }
   return html;
 }
@@ -43,11 +45,13 @@ std::string code_html(std::string_view line) {
   return remark < line.size() ? html + "<i>" + escaped(line.substr(remark)) + "</i>" : html;
 }
 
-std::string lessons_html(const std::vector<std::string>& lessons, bool link_lessons) {
+// A link names the chapter, so that the lesson can lead back to it.
+std::string lessons_html(const Chapter& chapter, bool link_lessons) {
   std::vector<std::string> links;
-  for (const std::string& lesson : lessons) {
-    links.push_back(link_lessons ? fmt::format("<a href=\"{0}.html\">{0}</a>", lesson)
-                                 : fmt::format("<code>minikafka run {}</code>", lesson));
+  for (const std::string& lesson : chapter.lessons) {
+    links.push_back(
+        link_lessons ? fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id)
+                     : fmt::format("<code>minikafka run {}</code>", lesson));
   }
   return join(links, ", ");
 }
@@ -64,7 +68,7 @@ std::string comment_html(const std::vector<std::string>& comment) {
   std::string paragraph;
   const auto finish = [&] {
     if (paragraph.starts_with("  ")) {
-      html += "<pre>" + escaped(paragraph) + "</pre>";
+      html += "<pre translate=no>" + escaped(paragraph) + "</pre>";
     } else if (!paragraph.empty()) {
       html += "<p>" + prose_html(paragraph) + "</p>";
     }
@@ -82,13 +86,15 @@ std::string comment_html(const std::vector<std::string>& comment) {
 
 std::string quotation_html(const Stop& stop) {
   const auto [opening, passages] = quote(stop);
-  std::string html = "<figure><figcaption>" + stop.path + "</figcaption>\n";
+  std::string html = "<figure><figcaption translate=no>" + stop.path + "</figcaption>\n";
   if (!opening.empty()) html += "<div class=\"opening\">" + comment_html(opening) + "</div>\n";
   for (const Passage& passage : passages) {
-    html += "<aside>" + comment_html(passage.comment) + "</aside><pre class=\"code\">";
+    html += "<aside>" + comment_html(passage.comment) + "</aside><pre class=code translate=no>";
     std::size_t number = passage.line;
     for (const std::string& line : passage.code) {
-      html += fmt::format("<span data-line=\"{}\">{}</span>\n", number++, code_html(line));
+      const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
+      html += fmt::format("<span data-line={} style=--indent:{}>{}</span>", number++, indent,
+                          code_html(line) + "\n");
     }
     html += "</pre>\n";
   }
@@ -98,9 +104,9 @@ std::string quotation_html(const Stop& stop) {
 std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) {
   std::string html = fmt::format(
       "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
-      "<b>Lessons:</b> {}</p>\n",
+      "<b>Lessons:</b> <span translate=no>{}</span></p>\n",
       chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
-      lessons_html(chapter.lessons, link_lessons));
+      lessons_html(chapter, link_lessons));
   std::string_view exercise_end;
   for (const Stop& stop : chapter.stops) {
     if (stop.opens_exercise) {
@@ -108,7 +114,7 @@ std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) 
       exercise_end = "</div>\n";
     }
     if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
-    if (!stop.command.empty()) html += "<kbd>" + escaped(stop.command) + "</kbd>\n";
+    if (!stop.command.empty()) html += "<kbd translate=no>" + escaped(stop.command) + "</kbd>\n";
     if (!stop.path.empty()) html += quotation_html(stop);
   }
   return fmt::format("{}{}</section>\n", html, exercise_end);
@@ -125,10 +131,12 @@ std::string tour_html(bool link_lessons) {
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
     chapters += chapter_html(chapter, ++number, link_lessons);
   }
+  const auto theme =
+      std::ranges::find(page_files(), "scenarios/engine/page/web/theme.js", &EmbeddedFile::path);
   return fmt::format(fmt::runtime(tour_file("tour.html")),
                      fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
                      fmt::arg("style", tour_file("tour.css")), fmt::arg("contents", contents),
-                     fmt::arg("chapters", chapters));
+                     fmt::arg("chapters", chapters), fmt::arg("theme", theme->content));
 }
 
 }  // namespace minikafka

@@ -60,7 +60,12 @@ TEST_CASE("all that the tour quotes is there, and chapters and lessons name each
     for (const std::string& lesson : chapter.lessons) CHECK_MESSAGE(is_lesson(lesson), lesson);
   }
   for (const Lesson& lesson : all_lessons()) {
-    CHECK_MESSAGE(!chapters_of(lesson.name).empty(), lesson.name, " is in no chapter of tour.txt");
+    INFO(lesson.name);
+    const auto owns = [&](const Chapter& chapter) {
+      return contains(chapter.own_lessons, lesson.name);
+    };
+    REQUIRE(std::ranges::count_if(tour_chapters(), owns) == 1);
+    CHECK(owns(*chapters_of(lesson.name).front()));
   }
 }
 
@@ -79,8 +84,8 @@ TEST_CASE("the lessons that a file's opening comment names exist") {
 TEST_CASE("the page shows code as text") {
   const std::string html = tour_html(true);
   CHECK(html.find("Decision&lt;Election&gt; elect(") != std::string::npos);
-  CHECK(html.find("<a href=\"leader-crash.html\">") != std::string::npos);
-  CHECK(tour_html(false).find(".html\"") == std::string::npos);
+  CHECK(html.find("<a href=\"leader-crash.html#chapter=election\">") != std::string::npos);
+  CHECK(tour_html(false).find(".html") == std::string::npos);
 }
 
 }  // namespace minikafka

@@ -1,6 +1,7 @@
 // Messages, and faults on links, drawn over the picture between the cards of their two nodes.
 import { chip } from "./chips.js";
 import { html, svg } from "./dom.js";
+import { prose } from "./prose.js";
 
 /** @import {Arrow} from "./data.js" */
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
@@ -41,11 +42,43 @@ function curve(from, to, em, shift, reach) {
 }
 
 /**
+ * The corners of a way through a stack's right margin. A card that does not reach that margin is
+ * met from above or below.
+ * @param {Box} from
+ * @param {Box} to
+ * @param {number} em
+ * @param {number} shift
+ * @param {number} margin  How far right the way runs.
+ * @returns {Point[]}
+ */
+function detour(from, to, em, shift, margin) {
+  /** @type {(box: Box, other: Box) => Point[]} */
+  const end = (box, other) => {
+    const middle = (box.top + box.bottom) / 2 + shift / 2;
+    if (box.right > margin - 2 * em)
+      return [
+        [box.right, middle],
+        [margin, middle],
+      ];
+    const [y, way] = other.top >= box.top ? [box.bottom, 0.2 * em] : [box.top, -0.5 * em];
+    return [
+      [box.right - em, y],
+      [box.right - em, y + way],
+      [margin, y + way],
+    ];
+  };
+  return [...end(from, to), ...end(to, from).reverse()];
+}
+
+/**
  * @param {HTMLElement} picture  Its cards name their nodes in `data-node`.
  * @param {Arrow[]} arrows
+ * @param {boolean} stacked
  */
-export function drawArrows(picture, arrows) {
-  const origin = picture.getBoundingClientRect();
+export function drawArrows(picture, arrows, stacked) {
+  const lines = svg("svg", { class: "arrows", "aria-hidden": "true" });
+  picture.append(lines);
+  const origin = lines.getBoundingClientRect();
   const em = parseFloat(getComputedStyle(picture).fontSize);
   /** @type {Map<string | null, Box>} */
   const boxes = new Map();
@@ -59,31 +92,38 @@ export function drawArrows(picture, arrows) {
     });
   }
 
-  const lines = svg("svg", { class: "arrows", "aria-hidden": "true" });
-  picture.append(lines);
-  /** @type {DOMRect[]} */
-  const taken = [];
+  const edge = Math.max(...[...boxes.values()].map(({ right }) => right));
+  // A stack has no empty space for tags. They lie on the cards, where they hide the least.
+  const content = ".chip, h2, .badge, .terms > *, .fact, .role, .pointer > span, .control";
+  const taken = [...(stacked ? picture.querySelectorAll(content) : [])].map((part) =>
+    part.getBoundingClientRect(),
+  );
   for (const arrow of arrows) {
     const [from, to] = [boxes.get(arrow.from), boxes.get(arrow.to)];
     if (!from || !to || from === to) continue;
     const standing = arrow.kind === "cut" || arrow.kind === "delay";
-    const [a, b, c, d] = standing
-      ? curve(from, to, em, 0.9 * em, 5)
-      : curve(from, to, em, -0.4 * em, 6);
-    const path = /** @type {SVGPathElement} */ (svg("path", { d: `M${a} C${b} ${c} ${d}` }));
-    const back = Math.sign(c[0] - d[0]) * 0.9 * em;
+    const shift = (standing ? 0.9 : -0.4) * em;
+    const bends = stacked && Math.abs(from.top - to.top) > 1;
+    const points = bends
+      ? detour(from, to, em, shift, edge + (standing ? 0.8 : 1.5) * em)
+      : curve(from, to, em, shift, standing ? 5 : 6);
+    const [a, b, c, d] = [...points.slice(0, 2), ...points.slice(-2)];
+    const path = svg("path", { d: `M${a} ${bends ? "L" : "C"}${points.slice(1).join(" ")}` });
     const head = svg("polygon", {
-      points: `${d} ${d[0] + back},${d[1] - em / 2} ${d[0] + back},${d[1] + em / 2}`,
+      points: `0,0 ${0.9 * em},${-em / 2} ${0.9 * em},${em / 2}`,
+      transform: `translate(${d}) rotate(${(Math.atan2(c[1] - d[1], c[0] - d[0]) * 180) / Math.PI})`,
     });
     const arrives = !["cut", "lost", "held"].includes(arrow.kind);
-    lines.append(svg("g", { class: arrow.kind }, path, arrives && head));
+    lines.append(
+      svg("g", { class: `${arrow.kind} ${standing ? "" : "moving"}` }, path, arrives && head),
+    );
 
     const words = [arrowSigns[arrow.kind], arrow.text].filter(Boolean).join("\u00a0");
     if (!words && arrow.items.length === 0) continue;
     const tag = html(
       `div.tag.${arrow.kind}`,
       { "--path": `path("${path.getAttribute("d")}")` },
-      words && html("span.words", {}, words),
+      words && html("span.words", {}, prose(words)),
       arrow.items.length > 0 &&
         html(
           "span.items",
@@ -93,31 +133,40 @@ export function drawArrows(picture, arrows) {
     );
     // On a short, flat curve the tag would hide which way it points, so it goes above.
     const flat = (b[0] - a[0]) * (c[0] - d[0]) < 0 && Math.abs(a[1] - d[1]) < 5 * em;
-    if (flat && !standing)
+    if (flat && !standing && !stacked)
       tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
     picture.append(tag);
-    const box = placeClear(tag, taken);
-    taken.push(box);
-    tag.style.left = `${Math.min(0, origin.right - box.right - 2)}px`;
+    taken.push(placeClear(tag, taken, origin.right - 2));
     tag.classList.toggle("moving", !standing);
   }
 }
 
 /**
- * Slides a tag along its curve until it covers no other.
+ * Slides a tag along its curve to where it covers the least, and as near the middle as may be.
  * @param {HTMLElement} tag
  * @param {DOMRect[]} taken
+ * @param {number} limit  For its right side.
  */
-function placeClear(tag, taken) {
-  for (const along of [50, 68, 32, 82, 18, 50]) {
+function placeClear(tag, taken, limit) {
+  const place = (/** @type {number} */ along) => {
     tag.style.offsetDistance = `${along}%`;
+    tag.style.left = "0";
     const box = tag.getBoundingClientRect();
-    const covers = (/** @type {DOMRect} */ other) =>
-      box.left < other.right &&
-      other.left < box.right &&
-      box.top < other.bottom &&
-      other.top < box.bottom;
-    if (!taken.some(covers)) break;
+    const left = Math.min(0, limit - box.right);
+    tag.style.left = `${left}px`;
+    box.x += left;
+    return box;
+  };
+  /** @type {(one: DOMRect, other: DOMRect) => number} */
+  const shared = (one, other) =>
+    Math.max(0, Math.min(one.right, other.right) - Math.max(one.left, other.left)) *
+    Math.max(0, Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top));
+  let best = { along: 50, covered: Infinity };
+  for (const along of [50, 56, 44, 62, 38, 68, 32, 75, 25, 82, 18]) {
+    const box = place(along);
+    const covered = taken.reduce((sum, other) => sum + shared(box, other), 0);
+    if (covered < best.covered) best = { along, covered };
+    if (covered === 0) break;
   }
-  return tag.getBoundingClientRect();
+  return place(best.along);
 }

@@ -1,6 +1,7 @@
 // A prediction: the choices that a class is offered, and the reveal.
-import { html } from "./dom.js";
+import { html, verbatim } from "./dom.js";
 import { shortLabel } from "./labels.js";
+import { prose } from "./prose.js";
 
 /** @import {Ask, Step} from "./data.js" */
 
@@ -26,7 +27,9 @@ export function choiceButtons(step, chosen, choose) {
         onclick: () => choose(i),
       },
       html("kbd", {}, right ? "✓" : wrong ? "✗" : `${i + 1}`),
-      text || names.join(names.some((name) => /[\s…]/.test(name)) ? ", " : " "),
+      text
+        ? prose(text)
+        : html("span", verbatim, names.join(names.some((name) => /[\s…]/.test(name)) ? ", " : " ")),
     );
   });
   return html("div.choices", { role: "group", "aria-label": "Your prediction" }, buttons);

@@ -1,5 +1,7 @@
 // The one sentence that goes with a step.
-import { html, refill, seconds, shrinkToFit } from "./dom.js";
+import { html, refill, seconds, verbatim } from "./dom.js";
+import { sentence } from "./prose.js";
+import { isCompact, shrinkToFit } from "./screen.js";
 
 /** @import {Step} from "./data.js" */
 
@@ -21,13 +23,8 @@ const captionHeadings = {
  * @param {{choices?: HTMLElement, openSource: () => void}} extras
  */
 export function drawCaption(caption, step, { choices, openSource }) {
-  const { kind, who, text, file, line, time } = step;
-  const words = html(
-    "div.words",
-    {},
-    html("p", {}, who && html("b", {}, `${who} `), text),
-    choices,
-  );
+  const { kind, file, line, time } = step;
+  const words = html("div.words", {}, html("p", {}, sentence(step)), choices);
   caption.className = `caption ${kind}`;
   refill(
     caption,
@@ -43,12 +40,13 @@ export function drawCaption(caption, step, { choices, openSource }) {
         "button.origin",
         { onclick: openSource, "data-key": "origin" },
         html("small", {}, "decided in"),
-        `${file.split("/").at(-1)}:${line}`,
+        html("span", verbatim, `${file.split("/").at(-1)}:${line}`),
       ),
   );
   // What does not fit in type that a class can read makes the caption taller.
   caption.style.height = "";
-  shrinkToFit(words, choices ? 1.6 : 1.75, 1.15);
+  if (isCompact()) shrinkToFit(words, Math.min(1.5, 0.75 + words.clientWidth / 1200), 0.95);
+  else shrinkToFit(words, choices ? 1.6 : 1.75, 1.15);
   const lacking = words.scrollHeight - words.clientHeight;
   if (lacking > 1) caption.style.height = `${caption.offsetHeight + lacking + 2}px`;
 }

@@ -1,14 +1,13 @@
 // A node's card: its name, its state, its settings and what it holds.
 import { shelfRow } from "./chips.js";
-import { html, nodeTitle } from "./dom.js";
+import { isClient } from "./data.js";
+import { html, nodeTitle, verbatim } from "./dom.js";
+import { prose } from "./prose.js";
 
 /** @import {Node} from "./data.js" */
 
 /** @type {Record<string, string>} */
 const stateWords = { down: "✗ down", off: "✗ no power", paused: "‖ paused" };
-
-export const isClient = (/** @type {Node} */ { kind }) =>
-  !["broker", "controller", "coordinator"].includes(kind);
 
 /**
  * @param {Node} node
@@ -34,7 +33,7 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     const matters = ["acks", "isolation.level", ...varied].includes(setting);
     return html(
       matters ? "span.varied" : "span",
-      {},
+      verbatim,
       text.split(/(?<==)/).map((half) => html("span", {}, half)),
     );
   };
@@ -49,13 +48,18 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     html(
       "div.head",
       {},
-      html("h2", { title: name }, isClient(node) && html("small", {}, `${kind} `), nodeTitle(name)),
+      html(
+        "h2",
+        { title: name },
+        isClient(node) && html("small", {}, `${kind} `),
+        html("span", isClient(node) ? verbatim : {}, nodeTitle(name)),
+      ),
       html(
         "span.badges",
         {},
         state in stateWords && html("span.badge.state", {}, stateWords[state]),
         badges.map((badge, i) =>
-          html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", {}, badge),
+          html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", {}, prose(badge)),
         ),
       ),
       controls?.(node),

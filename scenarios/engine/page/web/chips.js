@@ -1,6 +1,7 @@
 // A record as a small tile. It keeps one colour wherever it goes, so that the eye can follow it.
-import { html } from "./dom.js";
+import { html, verbatim } from "./dom.js";
 import { shortLabel } from "./labels.js";
+import { prose } from "./prose.js";
 
 /** @import {Item, Shelf} from "./data.js" */
 
@@ -26,8 +27,8 @@ export function chip(item, note = "", room = 18) {
   const mark = item.mark ?? "";
   const text = item.plain ? item.text : shortLabel(item.text, room);
   const content = [
-    html("span.label", {}, mark in signs && html("b.sign", {}, signs[mark]), text || "“”"),
-    note && html("small", {}, note),
+    html("span.label", verbatim, mark in signs && html("b.sign", {}, signs[mark]), text || "“”"),
+    note && html("small", verbatim, note),
   ];
   if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);
   const attributes = {
@@ -52,7 +53,7 @@ export function fitLabels(box) {
       const size = parseFloat(getComputedStyle(label).fontSize);
       return { label, size: (size * (label.clientWidth - 2)) / label.scrollWidth };
     });
-  for (const { label, size } of cut) label.style.fontSize = `${size}px`;
+  for (const { label, size } of cut) label.style.fontSize = `max(${size}px, var(--least))`;
 }
 
 /** @param {Shelf} shelf */
@@ -67,7 +68,7 @@ export function shelfRow(shelf) {
   return html(
     "div.shelf",
     {},
-    html("span.name", {}, shelf.name),
+    html("span.name", {}, prose(shelf.name)),
     html(
       "span.items",
       {},

@@ -1,10 +1,11 @@
-// The middle of the picture, in two forms: every replica, or only each partition's leader.
+// The middle of the picture, in two forms: a card for each broker, or one for each partition.
 import { card } from "./cards.js";
-import { html } from "./dom.js";
+import { html, nodeTitle, verbatim } from "./dom.js";
 import { Tracks, role } from "./logs.js";
 
-/** @import {Partition, Scene} from "./data.js" */
-/** @import {Layout, Moment} from "./picture.js" */
+/** @import {Partition, Replica, Scene} from "./data.js" */
+/** @import {Layout} from "./layout.js" */
+/** @import {Moment} from "./picture.js" */
 
 const ofKind = (/** @type {Scene} */ scene, /** @type {string} */ wanted) =>
   scene.nodes.filter(({ kind }) => kind === wanted);
@@ -36,7 +37,7 @@ function decided(partition, before) {
  * @param {Layout} layout
  * @param {Moment} moment
  */
-export function everyReplica(layout, moment) {
+export function byBroker(layout, moment) {
   const { scene, before } = moment;
   const brokers = ofKind(scene, "broker");
   const several = scene.partitions.length > 1;
@@ -52,7 +53,12 @@ export function everyReplica(layout, moment) {
     const rowOf = (/** @type {string} */ broker) =>
       brokers.findIndex(({ name }) => name === broker) + 3;
     return [
-      html("div.partition-name", at(1), partition.name, html("small", {}, partition.terms)),
+      html(
+        "div.partition-name",
+        { ...at(1), ...verbatim },
+        partition.name,
+        html("small", {}, partition.terms),
+      ),
       html("div.offsets", at(2), tracks.offsets()),
       ...partition.replicas.map((replica) =>
         html(
@@ -69,7 +75,7 @@ export function everyReplica(layout, moment) {
     html(
       "div.decision",
       {},
-      several ? html("span.name", {}, partition.name) : html("span"),
+      several ? html("span.name", verbatim, partition.name) : html("span"),
       decided(partition, before),
     ),
   );
@@ -87,11 +93,11 @@ export function everyReplica(layout, moment) {
 }
 
 /**
- * A card for each partition, for runs in which replication is not the point.
+ * A card for each partition, with its leader's log alone if replication is not the point.
  * @param {Layout} layout
  * @param {Moment} moment
  */
-export function leadersOnly(layout, moment) {
+export function byPartition(layout, moment) {
   const { scene, before, actors = [], arrows = [] } = moment;
   const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
   const partitionCard = (/** @type {Partition} */ partition) => {
@@ -101,17 +107,31 @@ export function leadersOnly(layout, moment) {
     const acting =
       actors.includes(partition.leader) &&
       arrows.some((arrow) => arrow.partition === partition.name);
+    const labelled = (/** @type {Replica} */ replica) =>
+      html(
+        "div.replica",
+        {},
+        html("span.holder", {}, html("b", {}, nodeTitle(replica.broker)), role(partition, replica)),
+        tracks.log(replica),
+      );
+    const facts = decided(partition, before);
     return html(
       `div.card.partition.${state}.${acting ? "acting" : ""}`,
       { "data-node": partition.name, "--lanes": tracks.ruler.lanes },
       html(
         "div.about",
         {},
-        html("h2", { title: partition.name }, partition.name),
-        decided(partition, before)[0],
+        html("h2", { title: partition.name, ...verbatim }, partition.name),
+        layout.replicas ? facts : facts[0],
       ),
       html("div.offsets", {}, tracks.offsets()),
-      html("div.replica", {}, leader ? tracks.log(leader) : tracks.track([])),
+      html(
+        "div.replicas",
+        {},
+        layout.replicas
+          ? partition.replicas.map(labelled)
+          : html("div.replica", {}, leader ? tracks.log(leader) : tracks.track([])),
+      ),
       html("div.pointers", {}, tracks.pointers()),
     );
   };

@@ -1,10 +1,10 @@
 // The tabs above a lesson, and the buttons below it.
 import { keysAndValues } from "./compare.js";
-import { html, refill } from "./dom.js";
+import { html, refill, verbatim } from "./dom.js";
+import { views } from "./address.js";
+import { bringIntoView } from "./screen.js";
 
 /** @import {Player} from "./player.js" */
-
-export const views = ["picture", "messages", "source"];
 
 /** @param {Player} player */
 export function drawTabs(player) {
@@ -18,8 +18,8 @@ export function drawTabs(player) {
         title: settings,
         onclick: () => player.go({ run, step: 0 }),
       },
-      html("b", {}, name),
-      settings && html("small", {}, settings),
+      html("b", ["as written", "side by side"].includes(name) ? {} : verbatim, name),
+      settings && html("small", verbatim, settings),
     );
   const { runs, comparison } = player.lesson;
   refill(
@@ -32,7 +32,7 @@ export function drawTabs(player) {
         : tab(i, keysAndValues(overrides)[1].join(" · "), name),
     ),
   );
-  player.tabs.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
+  bringIntoView(player.tabs, player.tabs.children[player.place.run + (comparison ? 1 : 0)]);
 }
 
 /** @param {Player} player */
@@ -60,12 +60,8 @@ export function drawControls(player) {
     button("Back", "←", () => player.move(-1)),
     button(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause()),
     button("Forward", "→", () => player.move(1)),
-    html("span.count", {}, `${place.step + 1} / ${run.steps.length}`),
   );
+  player.count.textContent = `${place.step + 1} / ${run.steps.length}`;
   player.timeline.show(run.steps, place.step);
-  refill(
-    player.switches,
-    views.map(viewButton),
-    button("Keys", "?", () => dispatchEvent(new KeyboardEvent("keydown", { key: "?" }))),
-  );
+  refill(player.switches, views.map(viewButton));
 }

@@ -1,5 +1,7 @@
 // The index of the whole course.
-import { html, themeButton } from "./dom.js";
+import { html, verbatim } from "./dom.js";
+import { prose } from "./prose.js";
+import { themeButton } from "./theme.js";
 
 // The shortest route of docs/teaching.md.
 const oneHour = [
@@ -23,12 +25,12 @@ export function drawCourse({ lessons }) {
       html(
         "a",
         { href: `${name}.html` },
-        html("b", {}, `${numberOf(name)}. ${title}`),
+        html("b", {}, prose(`${numberOf(name)}. ${title}`)),
         html(
           "small",
           {},
           html("code", {}, name),
-          variants.length > 0 && ` · what if: ${variants.join(", ")}`,
+          variants.length > 0 && [" · what if: ", html("span", verbatim, variants.join(", "))],
         ),
       ),
     );
@@ -43,7 +45,7 @@ export function drawCourse({ lessons }) {
     html(
       "header.top",
       {},
-      html("h1", {}, "minikafka"),
+      html("h1", verbatim, "minikafka"),
       html("nav.links", {}, html("a", { href: "tour.html" }, "Read the source")),
       themeButton(),
     ),
@@ -55,7 +57,7 @@ export function drawCourse({ lessons }) {
         {},
         "What does Kafka promise about a record, and when does the promise break? ",
         "Each lesson is a recorded run of a real broker and client. Step through it with the ",
-        "arrow keys, predict the outcome, and open the line of code that decided it.",
+        "arrow keys or a swipe, predict the outcome, and open the line of code that decided it.",
       ),
       html(
         "p.lead",

@@ -210,6 +210,9 @@
  * @typedef {Lesson | Course | {kind: "live"}} Page
  */
 
+export const isClient = (/** @type {Node} */ { kind }) =>
+  !["broker", "controller", "coordinator"].includes(kind);
+
 /** @returns {Page} */
 export function readPage() {
   const page = JSON.parse(document.getElementById("data")?.textContent ?? "");

@@ -23,6 +23,9 @@ function fill(element, attributes, children) {
   return element;
 }
 
+/** For a name, a label or a setting, which a browser's translation must leave alone. */
+export const verbatim = { translate: "no" };
+
 /**
  * @param {string} selector  A tag and its classes: "div.card.down".
  * @param {Attributes} attributes
@@ -31,6 +34,7 @@ function fill(element, attributes, children) {
 export function html(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
+  if (["code", "pre", "kbd"].includes(tag)) element.translate = false;
   element.classList.add(...classes.filter(Boolean));
   return fill(element, attributes, children);
 }
@@ -58,37 +62,8 @@ export function refill(parent, ...children) {
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
 }
 
-/**
- * Makes a box's type smaller until its content fits, and returns the size in rem.
- * @param {HTMLElement} box
- * @param {number} largest
- * @param {number} smallest
- */
-export function shrinkToFit(box, largest, smallest) {
-  for (let size = largest; ; size *= 0.95) {
-    box.style.fontSize = `${size}rem`;
-    const fits = box.scrollWidth <= box.clientWidth + 1 && box.scrollHeight <= box.clientHeight + 1;
-    if (fits || size <= smallest) return size;
-  }
-}
-
 /** @param {number} millis */
 export const seconds = (millis) => `${(millis / 1000).toFixed(3)} s`;
 
 /** @param {string} node */
 export const nodeTitle = (node) => (/^\d+$/.test(node) ? `broker ${node}` : node);
-
-export function themeButton() {
-  const style = document.documentElement.style;
-  const onclick = () => {
-    const dark = style.colorScheme
-      ? style.colorScheme === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = dark ? "light" : "dark";
-  };
-  return html(
-    "button.icon",
-    { onclick, "aria-label": "Light or dark", title: "Light or dark" },
-    "◐",
-  );
-}

@@ -1,6 +1,8 @@
 // Why a record has its fate, in a few steps. Each leads to its moment in the picture.
 import { html, refill, seconds } from "./dom.js";
+import { prose, sentence } from "./prose.js";
 
+/** @import {Place} from "./address.js" */
 /** @import {Explanation, Run} from "./data.js" */
 
 /** @param {Explanation["steps"]} steps @param {(step: number) => void} go */
@@ -12,7 +14,7 @@ export function causeList(steps, go) {
       html(
         "button",
         { onclick: () => go(step) },
-        html("span", {}, html("b", {}, who), ` ${text}`),
+        html("span", {}, sentence({ who, text })),
         html("time", {}, seconds(time)),
       ),
     );
@@ -20,57 +22,49 @@ export function causeList(steps, go) {
 }
 
 /**
- * While a prediction is open, only what has happened so far is told.
- * @param {{run: Run, now: number, go: (step: number) => void}} where
- * @param {string} label
+ * Opens, redraws or closes the dialog. While a prediction is open, it tells only what has happened
+ * so far.
+ * @param {HTMLDialogElement} dialog
+ * @param {Run} run
+ * @param {Place} place
+ * @param {(change: Partial<Place>) => void} go
  */
-export function openExplanation({ run, now, go }, label) {
-  const dialog = /** @type {HTMLDialogElement} */ (
-    html("dialog.explanation", { onclose: () => dialog.remove() })
-  );
-  // One label may have been sent to several topics.
-  const found = run.explanations.filter((explanation) => explanation.label === label);
-  const jump = (/** @type {number} */ step) => {
+export function drawExplanation(dialog, run, { record, ending, step: now }, go) {
+  if (record === null) {
     dialog.close();
-    go(step);
+    return refill(dialog);
+  }
+  const whole = ending || !run.steps.some(({ kind }, i) => kind === "reveal" && i > now);
+  // One label may have been sent to several topics.
+  const found = run.explanations.filter(({ label }) => label === record);
+  const account = (/** @type {Explanation} */ { fate, steps }) => {
+    const told = steps.filter(({ step }) => whole || step <= now);
+    return [
+      html("h2", {}, prose(whole ? fate : `${record}, so far`)),
+      told.length > 0
+        ? causeList(told, (step) => go({ step, view: "picture" }))
+        : html("p", {}, "Nothing important has happened to it yet."),
+    ];
   };
-  const draw = (/** @type {boolean} */ whole) => {
-    const account = (/** @type {Explanation} */ { fate, steps }) => {
-      const told = steps.filter(({ step }) => whole || step <= now);
-      return [
-        html("h2", {}, whole ? fate : `${label}, so far`),
-        told.length > 0
-          ? causeList(told, jump)
-          : html("p", {}, "Nothing important has happened to it yet."),
-      ];
-    };
-    refill(
-      dialog,
+  refill(
+    dialog,
+    html("button.icon", { onclick: () => go({}), "aria-label": "Close", "data-key": "close" }, "✕"),
+    found.flatMap(account),
+    found.length === 0 &&
       html(
-        "button.icon",
-        { onclick: () => dialog.close(), "aria-label": "Close", "data-key": "close" },
-        "✕",
+        "p",
+        {},
+        "A page of so many records explains only some. ",
+        html("code", {}, "minikafka explain"),
+        " can explain any record.",
       ),
-      found.flatMap(account),
-      found.length === 0 &&
-        html(
-          "p",
-          {},
-          "A page of so many records explains only some. ",
-          html("code", {}, "minikafka explain"),
-          " can explain any record.",
-        ),
-      found.length > 0 &&
-        !whole &&
-        html(
-          "button.show-end",
-          { onclick: () => draw(true), "data-key": "close" },
-          "Show how it ends",
-        ),
-    );
-  };
-  draw(!run.steps.some(({ kind }, i) => kind === "reveal" && i > now));
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-  document.body.append(dialog);
-  dialog.showModal();
+    found.length > 0 &&
+      !whole &&
+      html(
+        "button.show-end",
+        { onclick: () => go({ record, ending: true }), "data-key": "close" },
+        "Show how it ends",
+      ),
+  );
+  if (!dialog.open) dialog.showModal();
 }

@@ -1,7 +1,12 @@
-// The keyboard, and so a clicker, which sends PageUp and PageDown or arrows.
+// The keyboard, and so a clicker, which sends PageUp and PageDown or arrows. The list of keys is
+// also a menu, for a screen that has none.
 import { html } from "./dom.js";
 
 /** @import {Player} from "./player.js" */
+
+const clickerKeys = new Map(
+  Object.entries({ PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }),
+);
 
 /** @param {Player} player */
 export function listenToKeys(player) {
@@ -28,23 +33,46 @@ export function listenToKeys(player) {
     ["V", "the next variant", ["v"], nextRun],
     ["?", "these keys", ["?"], () => help.showModal()],
   ];
-  help.append(
+  /** @param {(typeof bindings)[0]} binding */
+  const entry = ([names, meaning, keys, act]) =>
     html(
-      "dl",
-      {},
-      bindings.flatMap(([keys, meaning]) => [html("dt", {}, keys), html("dd", {}, meaning)]),
-    ),
+      "button.entry",
+      { onclick: () => act(keys[0]), disabled: /[1?]/.test(keys[0]) },
+      html("kbd", {}, names),
+      html("span", {}, meaning),
+    );
+  help.append(
+    html("button.icon", { "aria-label": "Close" }, "✕"),
+    ...bindings.map(entry),
     html(
       "p",
       {},
-      "Choose a record to see what happened to it, and why. A dashed one is not yet committed.",
+      "Choose a record to see what happened to it, and why. A dashed one is not yet committed. ",
+      "On a touch screen, swipe sideways to step.",
     ),
   );
   document.body.append(help);
+  player.footer.append(
+    html(
+      "button.icon.help",
+      { "aria-label": "Keys", title: "Keys", onclick: () => help.showModal() },
+      "?",
+    ),
+  );
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
-      return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // A clicker has no Escape. Its keys scroll through a dialog, and then leave it.
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) {
+      const way = clickerKeys.get(event.key);
+      if (!way) return;
+      event.preventDefault();
+      const from = dialog.scrollTop;
+      dialog.scrollBy(0, way * 0.8 * dialog.clientHeight);
+      if (dialog.scrollTop !== from) return;
+      help.close();
+    }
     // Space presses a button that was reached with Tab.
     if (event.key === " " && document.querySelector("button:focus")) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;

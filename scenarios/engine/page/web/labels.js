@@ -3,20 +3,30 @@
 //   command-create-order-1001    comm…create…1001
 //   command-create-order-1002    comm…create…1002
 //   command-cancel-order-1001    command-cancel-…
+import { isClient } from "./data.js";
 
 /** @import {Scene} from "./data.js" */
 
 /** For each label, the places at which another one starts to differ. @type {Map<string, number[]>} */
 const forks = new Map();
+/** Of clients and topics. @type {Set<string>} */
+let ownNames = new Set();
+
+/** Whether a word is a label or a name that the script gave. @param {string} word */
+export const isName = (word) => forks.has(word) || ownNames.has(word);
 
 /** @param {Scene[]} scenes @param {string[]} more */
 export function learnLabels(scenes, more = []) {
-  const items = [...new Set(scenes.flatMap(({ nodes }) => nodes))]
+  const nodes = [...new Set(scenes.flatMap(({ nodes }) => nodes))];
+  const partitions = [...new Set(scenes.flatMap(({ partitions }) => partitions))];
+  ownNames = new Set([
+    ...nodes.filter(isClient).map(({ name }) => name),
+    ...partitions.map(({ name }) => name.split("/")[0]),
+  ]);
+  const items = nodes
     .flatMap(({ shelves }) => shelves.flatMap(({ items }) => items))
     .filter(({ plain }) => !plain);
-  const cells = [...new Set(scenes.flatMap(({ partitions }) => partitions))].flatMap(
-    ({ replicas }) => replicas.flatMap(({ tail }) => tail),
-  );
+  const cells = partitions.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const labels = new Set([...items, ...cells].map(({ text }) => text).concat(more));
 
   /** @param {string[][]} alike  The letters of labels that are the same before `at`. */

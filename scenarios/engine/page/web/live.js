@@ -1,10 +1,13 @@
 // The page of a running cluster: the same picture, redrawn as it changes, with buttons to break it.
-import { html, nodeTitle, refill, seconds, themeButton } from "./dom.js";
+import { html, nodeTitle, refill, seconds, verbatim } from "./dom.js";
 import { drawCode } from "./source.js";
 import { learnLabels } from "./labels.js";
 import { livePanel } from "./live_panel.js";
 import { wholeRecord } from "./live_record.js";
-import { drawPicture, layoutFor } from "./picture.js";
+import { fitLayout } from "./layout.js";
+import { drawPicture } from "./picture.js";
+import { sentence } from "./prose.js";
+import { themeButton } from "./theme.js";
 
 /** @import {Live, Node} from "./data.js" */
 
@@ -20,7 +23,9 @@ export class LivePage {
   stillUntil = 0;
 
   address = html("code.address");
-  topics = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Topic" }));
+  topics = /** @type {HTMLSelectElement} */ (
+    html("select", { "aria-label": "Topic", ...verbatim })
+  );
   partitions = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Partitions" }));
   picture = html("div.picture");
   panel = html("aside");
@@ -31,6 +36,8 @@ export class LivePage {
       "aria-label": "A scenario line",
       placeholder: "Any line, such as: cut 1 from 2 3",
       spellcheck: "false",
+      autocapitalize: "none",
+      ...verbatim,
     })
   );
 
@@ -125,14 +132,19 @@ export class LivePage {
   /** @param {string} text @param {boolean} bad */
   say(text, bad) {
     const close = { onclick: () => this.say("", false), "aria-label": "Close" };
-    refill(this.reply, html("span", {}, text), bad && html("button.icon", close, "×"));
+    refill(this.reply, html("span", verbatim, text), bad && html("button.icon", close, "×"));
     this.reply.classList.toggle("bad", bad);
   }
 
   /** @param {HTMLElement} content */
   open(content) {
     const dialog = /** @type {HTMLDialogElement} */ (
-      html("dialog", { onclose: () => dialog.remove() }, content)
+      html(
+        "dialog",
+        { onclose: () => dialog.remove() },
+        html("button.icon", { onclick: () => dialog.close(), "aria-label": "Close" }, "✕"),
+        content,
+      )
     );
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
     document.body.append(dialog);
@@ -195,11 +207,10 @@ export class LivePage {
     const markup = panel.map((part) => part && part.outerHTML);
     if (this.hasChanged("panel", markup)) refill(this.panel, panel);
     if (this.hasChanged("scene", scene)) {
-      drawPicture(this.picture, layoutFor([scene], { replicas: true, fewestSlots: 8 }), {
-        scene,
-        before,
-        controls: (node) => this.controls(node),
-      });
+      const controls = (/** @type {Node} */ node) => this.controls(node);
+      const options = { replicas: true, fewestSlots: 8 };
+      const layout = fitLayout(this.picture, [scene], options, { controls });
+      drawPicture(this.picture, layout, { scene, before, controls });
     }
     if (this.hasChanged("steps", steps)) this.drawFeed(steps);
   }
@@ -229,11 +240,11 @@ export class LivePage {
         `li.${kind}`,
         {},
         html("time", {}, seconds(time)),
-        html("span", {}, kind === "fault" && "⚡\ufe0e ", html("b", {}, who), ` ${text}`),
+        html("span", {}, kind === "fault" && "⚡\ufe0e ", sentence({ who, text })),
         file &&
           html(
             "button.origin",
-            { onclick: () => this.openSource(file, line) },
+            { onclick: () => this.openSource(file, line), ...verbatim },
             `${file.split("/").at(-1)}:${line}`,
           ),
       );

@@ -1,12 +1,13 @@
 // Beside the live picture: first steps, the faults in force, the records' fates, groups and
 // transactions. A part with nothing to show is left out.
 import { chip } from "./chips.js";
-import { html } from "./dom.js";
+import { html, verbatim } from "./dom.js";
+import { prose } from "./prose.js";
 
 /** @import {Fates, Group, Live, Transaction} from "./data.js" */
 /** @typedef {(text: string, line: string, label?: string) => HTMLElement} LineButton */
 
-/** @param {string} name @param {string} title @param {any[]} content */
+/** @param {string} name @param {any} title @param {any[]} content */
 const panelPart = (name, title, ...content) =>
   html(`section.${name}`, {}, html("h2", {}, title), ...content);
 
@@ -29,7 +30,7 @@ function firstSteps({ servers, topic, scene }, button) {
 function faultsInForce({ faults, waiting }, button) {
   const row = (/** @type {Live["faults"][0]} */ { text, ended_by }) => {
     const verb = ended_by[0].toUpperCase() + ended_by.split(" ")[0].slice(1);
-    return html("p.row", {}, html("span", {}, text), button(verb, ended_by, `End: ${text}`));
+    return html("p.row", {}, html("span", verbatim, text), button(verb, ended_by, `End: ${text}`));
   };
   return [
     waiting && panelPart("waits", "Waiting", row({ text: waiting, ended_by: `cancel ${waiting}` })),
@@ -70,14 +71,19 @@ function groupTable({ name, members, offsets }) {
   const cells = (/** @type {string} */ tag, /** @type {unknown[]} */ ...texts) =>
     html("tr", {}, ...texts.map((text) => html(tag, {}, `${text}`)));
   const member = (/** @type {Group["members"][0]} */ { name: who, partitions }) =>
-    html("p.member", {}, `${who} owns ${partitions.join(", ") || "no partition here"}`);
+    html(
+      "p.member",
+      {},
+      html("span", verbatim, who),
+      ` owns ${partitions.join(", ") || "no partition here"}`,
+    );
   const row = (/** @type {Group["offsets"][0]} */ { partition, committed, lag }) =>
     committed < 0
       ? cells("td", partition, "none", "–")
       : cells("td", partition, committed, lag ?? "?");
   return panelPart(
     "group",
-    `Group ${name}`,
+    ["Group ", html("span", verbatim, name)],
     members.length > 0 ? members.map(member) : html("p", {}, "no members"),
     html("table", {}, cells("th", "partition", "committed", "lag"), offsets.map(row)),
   );
@@ -86,7 +92,12 @@ function groupTable({ name, members, offsets }) {
 /** @param {Transaction[]} transactions */
 function openTransactions(transactions) {
   const row = (/** @type {Transaction} */ { id, state, epoch, partitions }) =>
-    html("p", {}, html("b", {}, id), ` ${state}, epoch ${epoch}, in ${partitions.join(", ")}`);
+    html(
+      "p",
+      {},
+      html("b", verbatim, id),
+      prose(` ${state}, epoch ${epoch}, in ${partitions.join(", ")}`),
+    );
   return (
     transactions.length > 0 && panelPart("transactions", "Open transactions", transactions.map(row))
   );

@@ -1,6 +1,7 @@
 // A partition's logs, aligned by offset, with the watermark and the readers' places.
 import { chip } from "./chips.js";
 import { html } from "./dom.js";
+import { prose } from "./prose.js";
 import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
 
 /** @import {Cell, Item, Partition, Replica} from "./data.js" */
@@ -28,7 +29,7 @@ export function role(partition, replica) {
 export class Tracks {
   /**
    * @param {Partition} partition
-   * @param {import("./picture.js").Layout} layout
+   * @param {import("./layout.js").Layout} layout
    * @param {import("./picture.js").Moment} moment
    */
   constructor(partition, layout, { before }) {
@@ -114,7 +115,7 @@ export class Tracks {
           `span.pointer.${kind}.${leftward ? "leftward" : ""}.${at < 0 ? "beyond" : ""}`,
           { "--at": Math.max(0, at), "--lane": lane },
           offset >= 0
-            ? html("span", {}, `${offset < this.first ? "← " : ""}${words} ${offset}`)
+            ? html("span", {}, prose(`${offset < this.first ? "← " : ""}${words} ${offset}`))
             : this.partition.unanswered && html("span", {}, "high watermark unknown"),
         );
       }),

@@ -4,12 +4,17 @@ import { readPage } from "./data.js";
 import { listenToKeys } from "./keys.js";
 import { LivePage } from "./live.js";
 import { Player } from "./player.js";
+import { followScreen } from "./screen.js";
+import { listenToSwipes } from "./swipes.js";
 
+followScreen();
 const page = readPage();
 document.body.className = page.kind;
 if (page.kind === "course") drawCourse(page);
 if (page.kind === "live") new LivePage();
 if (page.kind === "lesson") {
   document.title = page.title || page.name;
-  listenToKeys(new Player(page));
+  const player = new Player(page);
+  listenToKeys(player);
+  listenToSwipes(player);
 }

@@ -1,23 +1,18 @@
 // The picture of a scene: producers at the left, the cluster in the middle, readers at the right.
+// Where that is too wide, they are stacked in the same order, and arrows run down the right side.
 import { drawArrows } from "./arrows.js";
-import { card, isClient } from "./cards.js";
+import { card } from "./cards.js";
 import { fitLabels } from "./chips.js";
-import { everyReplica, leadersOnly } from "./cluster.js";
-import { html, refill, shrinkToFit } from "./dom.js";
+import { byBroker, byPartition } from "./cluster.js";
+import { isClient } from "./data.js";
+import { html, refill } from "./dom.js";
 import { fitPointers } from "./logs.js";
-import { rulerFor } from "./ruler.js";
+import { bringIntoView, shrinkToFit } from "./screen.js";
 
 /** @import {Arrow, Node, Scene} from "./data.js" */
+/** @import {Layout} from "./layout.js" */
 
 /**
- * @typedef {object} Layout  What stays the same through a run, so that the picture holds still.
- * @property {Map<string, import("./ruler.js").Ruler>} rulers
- * @property {Node[]} nodes  All that ever appear. Until then each keeps its place.
- * @property {Map<string | null, number>} heights  The most that each card has needed, in em.
- * @property {boolean} replicas  Whether followers' logs are shown.
- * @property {boolean} sequences
- * @property {number} size  Of the type, in rem.
- *
  * @typedef {object} Moment
  * @property {Scene} scene
  * @property {Scene} [before]
@@ -28,42 +23,13 @@ import { rulerFor } from "./ruler.js";
  */
 
 /**
- * @param {Scene[]} scenes
- * @param {{replicas: boolean, sequences?: boolean, fewestSlots?: number}} options
- * @returns {Layout}
- */
-export function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }) {
-  const moments = [...new Set(scenes.flatMap((scene) => scene.partitions))];
-  const names = [...new Set(moments.map(({ name }) => name))];
-  const narrow = replicas && names.length > 1;
-  const rulers = new Map(
-    names.map((name) => [
-      name,
-      rulerFor(
-        moments.filter((at) => at.name === name),
-        narrow,
-        fewestSlots,
-      ),
-    ]),
-  );
-  return {
-    rulers,
-    nodes: scenes[scenes.length - 1].nodes,
-    heights: new Map(),
-    replicas,
-    sequences,
-    size: 1.45,
-  };
-}
-
-/**
  * A frame goes to a broker. It is drawn to the part of that broker's work that it is meant for: a
- * coordinator's card, or with only leaders shown, a partition's.
+ * coordinator's card, or a partition's if each has one.
  * @param {Arrow} arrow
  * @param {Scene} scene
- * @param {boolean} replicas
+ * @param {boolean} partitionCards
  */
-function routed(arrow, scene, replicas) {
+function routed(arrow, scene, partitionCards) {
   const { api, response } = arrow;
   const markers = api === "write-txn-markers";
   const coordinator = /txn/.test(api)
@@ -78,12 +44,12 @@ function routed(arrow, scene, replicas) {
     if (asks === markers && scene.nodes.some((node) => node.name === coordinator))
       return coordinator;
     const led = markers && scene.partitions.find(({ leader }) => leader === name)?.name;
-    return (!replicas && (arrow.partition || led)) || name;
+    return (partitionCards && (arrow.partition || led)) || name;
   };
   const moved = { ...arrow, from: end("from"), to: end("to") };
   // The row of servers has no room for what they say to each other.
   const inRow =
-    !replicas && [moved.from, moved.to].every((name) => /^(\d+|controller)$/.test(name));
+    partitionCards && [moved.from, moved.to].every((name) => /^(\d+|controller)$/.test(name));
   return inRow && arrow.kind !== "cut" ? [] : [moved];
 }
 
@@ -95,49 +61,63 @@ function routed(arrow, scene, replicas) {
  */
 export function drawPicture(picture, layout, moment) {
   const { scene, arrows = [] } = moment;
+  const { stacked, partitionCards } = layout;
+  const side = stacked ? "div.band" : "div.side";
   const longLabels = [...layout.rulers.values()].some(({ letters }) => letters > 8);
   const cards = (/** @type {(node: Node) => boolean} */ wanted) =>
     layout.nodes.filter(wanted).map((last) => {
       const node = scene.nodes.find(({ name }) => name === last.name);
       const made = card(node ?? last, moment);
       made.classList.toggle("later", !node);
-      made.style.minHeight = `${layout.heights.get(last.name) ?? 0}em`;
       return made;
     });
   refill(
     picture,
     html(
-      `div.scene.${layout.replicas ? "" : "leaders"}.${longLabels ? "long-labels" : ""}`,
+      stacked
+        ? "div.stack"
+        : `div.scene.${partitionCards ? "leaders" : ""}.${longLabels ? "long-labels" : ""}`,
       {},
       html(
-        "div.side",
+        side,
         {},
         cards(({ kind }) => kind === "producer"),
       ),
       html(
         "div.middle",
         {},
-        (layout.replicas ? everyReplica : leadersOnly)(layout, moment),
+        (partitionCards ? byPartition : byBroker)(layout, moment),
         cards(({ kind }) => kind === "coordinator"),
         scene.unseen && html("p.unseen", {}, scene.unseen),
       ),
       html(
-        "div.side",
+        side,
         {},
         cards((node) => isClient(node) && node.kind !== "producer"),
       ),
     ),
   );
+  const growing = /** @type {HTMLElement[]} */ ([
+    ...picture.querySelectorAll(".card:is(.client, .coordinator, .controller)"),
+  ]);
+  for (const each of growing)
+    each.style.minHeight = `${layout.heights.get(each.dataset.node) ?? 0}em`;
   layout.size = shrinkToFit(picture, layout.size, 0.4);
   const em = parseFloat(getComputedStyle(picture).fontSize);
-  for (const shown of picture.querySelectorAll(".card:is(.client, .coordinator)")) {
-    layout.heights.set(shown.getAttribute("data-node"), shown.getBoundingClientRect().height / em);
-  }
+  for (const each of growing)
+    layout.heights.set(each.dataset.node, each.getBoundingClientRect().height / em);
+  fitPointers(picture);
   const all = [...scene.links, ...arrows];
   drawArrows(
     picture,
-    all.flatMap((arrow) => routed(arrow, scene, layout.replicas)),
+    all.flatMap((arrow) => routed(arrow, scene, partitionCards)),
+    stacked,
   );
   fitLabels(picture);
-  fitPointers(picture);
+}
+
+/** Scrolls to what is happening. If not all of it fits, the later parts here win. @param {HTMLElement} picture */
+export function followAction(picture) {
+  for (const parts of [".arrows .moving", ".card.acting", ".fact.changed, .slot.fresh"])
+    for (const part of picture.querySelectorAll(parts)) bringIntoView(picture, part);
 }

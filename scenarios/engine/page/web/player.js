@@ -1,36 +1,48 @@
 // Steps through a lesson. Where it stands is one Place, which the address remembers.
+import { readAddress, writeAddress } from "./address.js";
 import { choiceButtons } from "./ask.js";
 import { drawCaption } from "./caption.js";
 import { drawComparison } from "./compare.js";
-import { drawControls, drawTabs, views } from "./controls.js";
-import { html, refill, themeButton } from "./dom.js";
-import { openExplanation } from "./explain.js";
+import { drawControls, drawTabs } from "./controls.js";
+import { html, refill, verbatim } from "./dom.js";
+import { drawExplanation } from "./explain.js";
 import { learnLabels } from "./labels.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
-import { drawPicture, layoutFor } from "./picture.js";
+import { fitLayout } from "./layout.js";
+import { drawPicture, followAction } from "./picture.js";
+import { themeButton } from "./theme.js";
 import { makeTimeline } from "./timeline.js";
 import { drawVerdict } from "./verdict.js";
 
+/** @import {Place, Votes} from "./address.js" */
 /** @import {Lesson, Run} from "./data.js" */
-/** @typedef {{run: number, step: number, view: string}} Place  The comparison is run -1. */
 
 export class Player {
   /** @type {Place} */
-  place = { run: 0, step: 0, view: "picture" };
-  /** @type {Map<Run, import("./picture.js").Layout>} */
+  place = { run: 0, step: 0, view: "picture", record: null, ending: false, chapter: null };
+  /** @type {Map<Run, import("./layout.js").Layout>} */
   layouts = new Map();
-  /** What was predicted, by run and line. @type {Map<string, number>} */
+  /** By run. @type {Map<number, Votes>} */
   predictions = new Map();
   playing = 0;
-  addressing = 0;
 
   tabs = html("nav.tabs", { "aria-label": "Variants" });
+  links = html("nav.links");
+  complaint = html("p.complaint", { role: "alert", onclick: () => this.go({}) });
   main = html("main", { onclick: (event) => this.explain(event.target) });
   caption = html("section", { "aria-live": "polite" });
   buttons = html("div.buttons");
+  count = html("span.count");
   switches = html("div.switches");
+  footer = html("footer");
   timeline = makeTimeline((step) => this.go({ step }));
+  explanation = /** @type {HTMLDialogElement} */ (
+    html("dialog.explanation", {
+      onclick: ({ target }) => target === this.explanation && this.go({}),
+      oncancel: () => this.go({}),
+    })
+  );
 
   /** @param {Lesson} lesson */
   constructor(lesson) {
@@ -50,19 +62,21 @@ export class Player {
         partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
       );
     });
-    const links = lesson.links.map(({ text, href }) => html("a", { href }, text));
+    this.footer.append(this.buttons, this.count, this.timeline.element, this.switches);
     document.body.append(
       html(
         "header.top",
         {},
-        html("h1", { title: lesson.title }, lesson.name.replace(/\.scenario$/, "")),
+        html("h1", { title: lesson.title, ...verbatim }, lesson.name.replace(/\.scenario$/, "")),
         this.tabs,
-        html("nav.links", {}, links),
+        this.links,
         themeButton(),
       ),
+      this.complaint,
       this.main,
       this.caption,
-      html("footer", {}, this.buttons, this.timeline.element, this.switches),
+      this.footer,
+      this.explanation,
     );
     addEventListener("hashchange", () => this.followAddress());
     addEventListener("resize", () => {
@@ -76,31 +90,42 @@ export class Player {
     return this.lesson.runs[Math.max(0, this.place.run)];
   }
 
-  followAddress() {
-    const { runs, shown, comparison } = this.lesson;
-    const address = new URLSearchParams(location.hash.slice(1));
-    const named = runs.findIndex(({ name }) => name === address.get("run"));
-    this.go({
-      run: named >= 0 ? named : comparison ? -1 : shown,
-      step: (parseInt(address.get("step") ?? "") || 1) - 1,
-      view: views.find((view) => view === address.get("view")) ?? "picture",
-    });
+  get votes() {
+    const votes = this.predictions.get(this.place.run) ?? new Map();
+    this.predictions.set(this.place.run, votes);
+    return votes;
   }
 
-  /** @param {Partial<Place>} change */
+  followAddress() {
+    const { place, votes, complaint } = readAddress(this.lesson);
+    this.place = place;
+    this.predictions.set(place.run, votes);
+    // Tour leads back to the chapter that the reader came from.
+    const target = (/** @type {string} */ href) =>
+      place.chapter ? href.replace(/^tour\.html#.*/, () => `tour.html#${place.chapter}`) : href;
+    refill(
+      this.links,
+      this.lesson.links.map(({ text, href }) => html("a", { href: target(href) }, text)),
+    );
+    this.go(place);
+    this.complaint.textContent = complaint;
+  }
+
+  /** An explanation stays open only if the change names its record. @param {Partial<Place>} change */
   go(change) {
     clearTimeout(this.playing);
     this.playing = 0;
-    const place = Object.assign(this.place, change);
+    this.complaint.textContent = "";
+    const before = this.place;
+    const place = (this.place = { ...before, record: null, ending: false, ...change });
     place.step = Math.max(0, Math.min(place.step, this.run?.steps.length - 1 || 0));
-    const address = new URLSearchParams(
-      place.run < 0 ? {} : { run: this.run.name, step: `${place.step + 1}` },
-    );
-    if (place.view !== "picture") address.set("view", place.view);
-    // Browsers refuse to change the address as fast as a held key repeats.
-    clearTimeout(this.addressing);
-    this.addressing = setTimeout(() => history.replaceState(null, "", `#${address}`), 120);
-    this.draw();
+    const leavesGrid = before.run < 0 && place.run >= 0;
+    writeAddress(place, this.lesson.runs[place.run], this.votes, leavesGrid);
+    // Behind an explanation all stays as it is, so that the focus can return to the record.
+    const moved = ["run", "step", "view"].some((key) => key in change);
+    if (moved) this.draw();
+    else if (place.run >= 0) drawControls(this);
+    drawExplanation(this.explanation, this.run, place, (change) => this.go(change));
   }
 
   toggleReplicas() {
@@ -111,7 +136,9 @@ export class Player {
 
   /** @param {number} steps */
   move(steps) {
-    if (this.place.run >= 0) this.go({ step: this.place.step + steps });
+    const { run, step } = this.place;
+    if (step + steps < 0 && this.lesson.comparison) this.go({ run: -1 });
+    else if (run >= 0) this.go({ step: step + steps });
     else if (steps > 0 && this.run) this.go({ run: 0, step: 0 });
   }
 
@@ -139,36 +166,31 @@ export class Player {
   predict(i) {
     const step = this.run?.steps[this.place.step];
     if (step?.kind !== "ask" || !step.ask?.choices[i]) return;
-    this.predictions.set(`${this.place.run} ${step.line}`, i);
-    this.draw();
+    this.votes.set(step.line, i);
+    this.go({ step: this.place.step });
   }
 
   /** @param {Element} clicked */
   explain(clicked) {
-    const label = clicked.closest("[data-record]")?.getAttribute("data-record");
-    if (label == null) return;
-    this.go({});
-    const go = (/** @type {number} */ step) => this.go({ step, view: "picture" });
-    openExplanation({ run: this.run, now: this.place.step, go }, label);
+    const record = clicked.closest("[data-record]")?.getAttribute("data-record");
+    if (typeof record === "string") this.go({ record });
   }
 
-  // One size for a whole run, found by trying some of its scenes, so that the picture holds still.
   /** @param {HTMLElement} picture */
   layout(picture) {
-    let layout = this.layouts.get(this.run);
-    if (layout) return layout;
-    const scenes = this.run.steps.map(({ scene }) => scene);
-    layout = layoutFor(scenes, { replicas: this.replicas, sequences: this.run.sequences });
-    const stride = Math.ceil(scenes.length / 12);
-    for (let i = scenes.length - 1; i >= 0; i -= stride)
-      drawPicture(picture, layout, { scene: scenes[i], varied: this.lesson.varied });
-    this.layouts.set(this.run, layout);
+    const { run, replicas, lesson } = this;
+    const scenes = run.steps.map(({ scene }) => scene);
+    const layout =
+      this.layouts.get(run) ??
+      fitLayout(picture, scenes, { replicas, sequences: run.sequences }, { varied: lesson.varied });
+    this.layouts.set(run, layout);
     return layout;
   }
 
   draw() {
     const { lesson, run, place } = this;
     document.body.classList.toggle("comparing", place.run < 0);
+    const scrolled = this.main.querySelector(".picture")?.scrollTop ?? 0;
     const panel = (/** @type {string} */ name) => {
       refill(this.main, html(`div.${name}`));
       return /** @type {HTMLElement} */ (this.main.firstElementChild);
@@ -179,7 +201,7 @@ export class Player {
     }
 
     const step = run.steps[place.step];
-    const chosen = this.predictions.get(`${place.run} ${step.line}`);
+    const chosen = this.votes.get(step.line);
     drawCaption(this.caption, step, {
       choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
       openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
@@ -198,5 +220,7 @@ export class Player {
       varied: this.lesson.varied,
       before: run.steps[place.step - 1]?.scene,
     });
+    picture.scrollTop = scrolled;
+    followAction(picture);
   }
 }

@@ -1,4 +1,5 @@
 // Measures a partition: how many offsets to show, how wide, and what points into them.
+import { isCompact } from "./screen.js";
 
 /** @import {Cell, Partition} from "./data.js" */
 
@@ -73,11 +74,11 @@ export function pointersOf({ watermark, stable, readers, unanswered }, transacti
 
 /**
  * @param {Partition[]} moments  One partition, through a run.
- * @param {boolean} narrow  It has others beside it.
- * @param {number} fewestSlots
+ * @param {{narrow: boolean, fewestSlots: number, room?: number}} space  It is narrow if it has
+ *   others beside it. The room is in em.
  * @returns {Ruler}
  */
-export function rulerFor(moments, narrow, fewestSlots) {
+export function rulerFor(moments, { narrow, fewestSlots, room }) {
   const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const end = Math.max(...moments.map(endOf));
   const longest = cells.reduce(
@@ -85,13 +86,18 @@ export function rulerFor(moments, narrow, fewestSlots) {
     `${end}`.length,
   );
   // Long labels get more room, in smaller type. The fewer there are, the more of each is shown.
-  const room = narrow ? 17 : longest > 8 ? 38 : 32;
+  room ??= narrow ? 17 : longest > 8 ? 38 : 32;
   const wanted = Math.max(3, Math.min(Math.max(end, fewestSlots), 12));
-  const letters = Math.min(longest, 26, Math.max(12, Math.floor((room / wanted - 1) / 0.5)));
-  const width = Math.max(3.3, 1 + Math.max(0.66 * Math.min(letters, 8), 0.5 * letters));
+  // A compact page has no such small type, for long labels or for the notes under them.
+  const [perLetter, leastWidth] = isCompact() ? [0.62, 3.95] : [0.5, 3.3];
+  const letters = Math.min(longest, 26, Math.max(12, Math.floor((room / wanted - 1) / perLetter)));
+  const width = Math.max(
+    leastWidth,
+    1 + Math.max(0.66 * Math.min(letters, 8), perLetter * letters),
+  );
   const transactions = cells.some((cell) => cell.mark !== "");
   return {
-    slots: Math.max(3, Math.min(wanted, Math.floor(room / width))),
+    slots: Math.max(isCompact() ? 2 : 3, Math.min(wanted, Math.floor(room / width))),
     width,
     letters: Math.max(letters, 3),
     wordy: longest > 2,

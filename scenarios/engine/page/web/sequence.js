@@ -1,5 +1,6 @@
 // The frames so far as a sequence diagram. Choosing one shows its decoded fields.
-import { html, nodeTitle, refill, seconds } from "./dom.js";
+import { html, nodeTitle, refill, seconds, verbatim } from "./dom.js";
+import { prose } from "./prose.js";
 
 /** @import {Message, Run} from "./data.js" */
 
@@ -28,7 +29,7 @@ function decoded(message) {
   const line = (/** @type {string} */ text) =>
     html(
       "div.struct",
-      { "--depth": Math.max(0, text.search(/\S/)) / 2 },
+      { "--depth": Math.max(0, text.search(/\S/)) / 2, ...verbatim },
       html("h3", {}, /^\s+(\w+):/.exec(text)?.[1]),
       pairsIn(text).map(({ name, value }) =>
         html("span.pair", {}, `${name} `, html("b", {}, value)),
@@ -36,11 +37,11 @@ function decoded(message) {
     );
   const { api, request, version, from, to, time, fate } = message;
   return [
-    html("h2", {}, `${api} ${request ? "request" : "response"} v${version}`),
+    html("h2", verbatim, `${api} ${request ? "request" : "response"} v${version}`),
     html(
       "p",
       {},
-      `${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`,
+      prose(`${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`),
       fate !== "passed" && html("b", {}, `: ${fate}`),
     ),
     message.fields.map(line),
@@ -78,7 +79,8 @@ export function drawSequence(panel, run, now) {
     const row = html(
       `button.message.${classes.join(".")}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },
-      html("span.wire", {}, html("span.words", {}, words)),
+      html("span.words", verbatim, words),
+      html("span.wire"),
     );
     return row;
   };
@@ -92,7 +94,7 @@ export function drawSequence(panel, run, now) {
             {
               order: i,
               make: () =>
-                html("div.fault-row", {}, html("span", {}, `⚡ ${step.who} ${step.text}`)),
+                html("div.fault-row", {}, html("span", {}, prose(`⚡ ${step.who} ${step.text}`))),
             },
           ]
         : [],
@@ -120,7 +122,7 @@ export function drawSequence(panel, run, now) {
       html(
         "div.lanes",
         {},
-        lanes.map((name) => html("h2", { title: name }, nodeTitle(name))),
+        lanes.map((name) => html("h2", { title: name, ...verbatim }, nodeTitle(name))),
       ),
       scroller,
     ),

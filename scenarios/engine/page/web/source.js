@@ -1,5 +1,6 @@
 // The code that made a step's decision: its file's opening comment, and the function, line marked.
 import { html, refill } from "./dom.js";
+import { prose } from "./prose.js";
 
 /** @import {Lesson, Step} from "./data.js" */
 
@@ -43,7 +44,7 @@ function functionAround(lines, at) {
 function codeLine(number, marked, content) {
   return html(
     marked ? "mark.line" : "div.line",
-    {},
+    { "--indent": `${content[0]}`.search(/\S|$/) },
     html("span.number", {}, `${marked ? "▶ " : ""}${number}`),
     html("code", {}, content),
   );
@@ -82,7 +83,7 @@ export function drawCode(panel, file, text, marked) {
     "header",
     {},
     html("h2", {}, html("code", {}, file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
-    /^\S/.test(answer) && html("p", {}, answer),
+    /^\S/.test(answer) && html("p", {}, prose(answer)),
   );
   drawListing(panel, heading, [...range(0, opening), html("div.gap", {}, "⋮"), ...code]);
   const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
@@ -98,5 +99,9 @@ export function drawCode(panel, file, text, marked) {
 export function drawSource(panel, { name, script, sources }, { file, line }) {
   if (file) return drawCode(panel, file, sources[file] ?? "", line);
   const lines = script.map(({ number, text }) => codeLine(number, number === line, [text]));
-  drawListing(panel, html("header", {}, html("h2", {}, `The script: ${name}`)), lines);
+  drawListing(
+    panel,
+    html("header", {}, html("h2", {}, "The script: ", html("code", {}, name))),
+    lines,
+  );
 }

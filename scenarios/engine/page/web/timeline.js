@@ -25,22 +25,33 @@ export function makeTimeline(go) {
     })
   );
   const marks = html("div.marks");
-  /** @type {Step[] | undefined} */
-  let marked;
+  /** @type {Step[]} */
+  let steps = [];
+  new ResizeObserver(drawMarks).observe(marks);
 
-  /** @param {Step[]} steps @param {number} now */
-  function show(steps, now) {
-    slider.max = `${steps.length}`;
+  /** @param {Step[]} ofRun @param {number} now */
+  function show(ofRun, now) {
+    slider.max = `${ofRun.length}`;
     slider.value = `${now + 1}`;
-    if (marked === steps) return;
-    marked = steps;
-    // Marks that would cover each other move left, if there are few enough to make room.
-    const apart = steps.filter(({ kind }) => kind in timelineSigns).length < 30 ? 0.018 : 0;
+    if (steps === ofRun) return;
+    steps = ofRun;
+    drawMarks();
+  }
+
+  function drawMarks() {
+    // Marks that would cover each other move apart, if there are few enough to make room.
+    const count = steps.filter(({ kind }) => kind in timelineSigns).length;
+    const apart = count < 30 ? Math.min(Math.max(0.018, 11 / marks.clientWidth), 0.8 / count) : 0;
     const places = steps.map((_, i) => i / (steps.length - 1));
     for (let i = steps.length - 1, limit = 1; i >= 0; i -= 1) {
       if (!(steps[i].kind in timelineSigns)) continue;
       places[i] = Math.min(places[i], limit);
       limit = places[i] - apart;
+    }
+    for (let i = 0, limit = 0; i < steps.length; i += 1) {
+      if (!(steps[i].kind in timelineSigns)) continue;
+      places[i] = Math.max(places[i], limit);
+      limit = places[i] + apart;
     }
     const mark = (/** @type {Step} */ { kind, who, text }, /** @type {number} */ i) =>
       kind in timelineSigns &&

@@ -1,7 +1,9 @@
 // How a run ended: the table of fates, and beside it why the first surprise came about.
 import { chip } from "./chips.js";
-import { html, refill, shrinkToFit } from "./dom.js";
+import { html, refill, verbatim } from "./dom.js";
 import { causeList } from "./explain.js";
+import { prose } from "./prose.js";
+import { isCompact, shrinkToFit } from "./screen.js";
 
 /** @import {Run, Verdict} from "./data.js" */
 
@@ -11,13 +13,14 @@ function fateTable({ head, rows, record_column, fate_column }) {
     /** @type {Verdict["rows"][0]} */ { cells, label, single, surprise, surprising_cells },
   ) => {
     const cell = (/** @type {string} */ text, /** @type {number} */ i) => {
-      if (i === record_column && single) return html("td", {}, chip({ text: label }, "", 28));
+      if (i === record_column)
+        return html("td.subject", verbatim, single ? chip({ text: label }, "", 28) : text);
       const surprising = surprising_cells.includes(i);
       return html(
         `td.${i === fate_column ? "fate" : ""}.${surprising ? "surprising" : ""}`,
-        {},
+        { "data-head": head[i] },
         surprising && "⚠\u00a0",
-        text,
+        prose(text),
       );
     };
     return html(surprise ? "tr.surprise" : "tr", {}, cells.map(cell));
@@ -31,7 +34,7 @@ function fateTable({ head, rows, record_column, fate_column }) {
       html(
         "tr",
         {},
-        head.map((text) => html("th", {}, text)),
+        head.map((text) => html("th", {}, prose(text))),
       ),
     ),
     html("tbody", {}, rows.map(row)),
@@ -44,7 +47,7 @@ function faultList({ faults, more_faults }) {
     html(
       "span",
       { title: `line ${line}` },
-      `⚡\ufe0e\u00a0${text}`,
+      html("span", verbatim, `⚡\ufe0e\u00a0${text}`),
       !fired && html("b.surprising", {}, " (did not fire)"),
     );
   return html("p.faults", {}, faults.map(item), more_faults > 0 && `and ${more_faults} more`);
@@ -63,7 +66,7 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
       verdict.more_rows > 0 &&
         html("p.unseen", {}, `${verdict.more_rows} more rows: see run --json`),
       faultList(verdict),
-      verdict.failures.map((text) => html("p.failure", {}, `✗ ${text}`)),
+      verdict.failures.map((text) => html("p.failure", {}, prose(`✗ ${text}`))),
     ),
     why &&
       html(
@@ -73,5 +76,5 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
         causeList(why.steps, go),
       ),
   );
-  shrinkToFit(panel, 1.5, 0.85);
+  shrinkToFit(panel, isCompact() ? 1.15 : 1.5, 0.85);
 }
