@@ -51,6 +51,12 @@ for (const lesson of lessons) {
   });
 }
 
+test("on a phone, labels wrap so that a short log is seen from its start", async () => {
+  await small.open(`${work}/compaction.html`, "step=999");
+  await small.page.keyboard.press("PageUp");
+  assert.deepEqual(await small.page.locator(".offsets .slot").allTextContents(), [..."012345"]);
+});
+
 test("the index fits a phone", async () => {
   await small.open(`${work}/index.html`);
   assert.deepEqual(await small.page.evaluate(screenFaults), []);

@@ -174,6 +174,13 @@ test("on a phone, one partition or several can be read, and the buttons work", a
     assert.deepEqual(await small.evaluate(screenFaults), []);
     await small.getByLabel("Resume broker 3").click();
   }
+  await small.setViewportSize({ width: phone.width, height: 560 });
+  await small.locator(".in-force").waitFor({ state: "detached" });
+  await small.evaluate(() => scrollTo(0, 400));
+  assert.equal(await small.evaluate(() => scrollY), 400);
+  write("orders", "scrolled\n");
+  await small.locator(tileOf("scrolled")).first().waitFor();
+  assert.equal(await small.evaluate(() => scrollY), 400);
   for (const opener of [".replica .chip", ".feed .origin"]) {
     await small.locator(opener).last().click();
     await small.locator("dialog[open]").waitFor();

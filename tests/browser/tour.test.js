@@ -39,6 +39,13 @@ test("code is never translated", async () => {
     (all) => all.filter((part) => part.translate).length,
   );
   assert.equal(open, 0);
+  const offered = await page.$eval("main", (main) => {
+    const copy = main.cloneNode(true);
+    copy.querySelectorAll('[translate="no"]').forEach((kept) => kept.remove());
+    return copy.textContent;
+  });
+  assert.match(offered, /Nobody can know that a broker is dead/);
+  assert.deepEqual(offered.match(/\S*(acks=|\.ms\b|\w_\w)\S*/g), null);
 });
 
 for (const width of [390, 768, 1024, 1280]) {

@@ -19,13 +19,26 @@ std::string escaped(std::string_view text) {
   return html;
 }
 
+// Such as acks=all, linger.ms or send(). A browser's translation must leave it alone.
+bool is_code_word(std::string_view word) {
+  const std::size_t dot = word.find('.');
+  return word.find_first_of("=_") != std::string_view::npos || word.ends_with("()") ||
+         (dot != std::string_view::npos && dot + 1 < word.size() && word[dot + 1] >= 'a');
+}
+
 // What stands between backticks is code.
 std::string prose_html(std::string_view text) {
-  constexpr std::string_view code = "<code translate=no>";
   std::string html;
   bool in_code = false;
-  for (const char letter : escaped(text)) {
-    html += letter != '`' ? std::string_view(&letter, 1) : (in_code = !in_code) ? code : "</code>";
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::clamp(text.find_first_of(" \n`,", at), at + 1, text.size());
+    const std::string word = escaped(text.substr(at, end - at));
+    if (text[at] == '`') {
+      html += (in_code = !in_code) ? "<code translate=no>" : "</code>";
+    } else {
+      html += !in_code && is_code_word(word) ? "<span translate=no>" + word + "</span>" : word;
+    }
+    at = end;
   }
   return html;
 }

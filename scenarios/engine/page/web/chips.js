@@ -27,7 +27,12 @@ export function chip(item, note = "", room = 18) {
   const mark = item.mark ?? "";
   const text = item.plain ? item.text : shortLabel(item.text, room);
   const content = [
-    html("span.label", verbatim, mark in signs && html("b.sign", {}, signs[mark]), text || "“”"),
+    html(
+      "span.label",
+      verbatim,
+      mark in signs && html("b.sign", {}, signs[mark]),
+      (text || "“”").split(/(?<=[:_])/).flatMap((part) => [part, html("wbr")]),
+    ),
     note && html("small", verbatim, note),
   ];
   if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);

@@ -209,8 +209,14 @@ export class LivePage {
     if (this.hasChanged("scene", scene)) {
       const controls = (/** @type {Node} */ node) => this.controls(node);
       const options = { replicas: true, fewestSlots: 8 };
+      const scrolled = [this.picture, document.documentElement].map((box) => ({
+        box,
+        top: box.scrollTop,
+      }));
       const layout = fitLayout(this.picture, [scene], options, { controls });
       drawPicture(this.picture, layout, { scene, before, controls });
+      // A layout that was only tried may have been shorter.
+      for (const { box, top } of scrolled) box.scrollTop = top;
     }
     if (this.hasChanged("steps", steps)) this.drawFeed(steps);
   }

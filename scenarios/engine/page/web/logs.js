@@ -43,7 +43,7 @@ export class Tracks {
   /** @param {import("./dom.js").Child[]} content */
   track(content) {
     return html(
-      this.ruler.wordy ? "div.track.wordy" : "div.track",
+      `div.track.${this.ruler.wordy ? "wordy" : ""}.${this.ruler.wraps ? "wraps" : ""}`,
       { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` },
       content,
     );

@@ -9,6 +9,7 @@ import { isCompact } from "./screen.js";
  * @property {number} width  Of a slot, in em.
  * @property {number} letters  How many of a label a slot has room for.
  * @property {boolean} wordy  Its labels are more than a letter or two.
+ * @property {boolean} wraps  They may take two lines.
  * @property {boolean} narrow
  * @property {number} lanes  Rows of pointers below the logs.
  * @property {boolean} epochs  Whether replicas ever disagree, so that epochs must tell them apart.
@@ -91,16 +92,20 @@ export function rulerFor(moments, { narrow, fewestSlots, room }) {
   // A compact page has no such small type, for long labels or for the notes under them.
   const [perLetter, leastWidth] = isCompact() ? [0.62, 3.95] : [0.5, 3.3];
   const letters = Math.min(longest, 26, Math.max(12, Math.floor((room / wanted - 1) / perLetter)));
-  const width = Math.max(
+  const oneLine = Math.max(
     leastWidth,
     1 + Math.max(0.66 * Math.min(letters, 8), perLetter * letters),
   );
+  // Short labels wrap, rather than push the start of a short log out of the picture.
+  const wraps = isCompact() && letters <= 8 && oneLine * wanted > room && oneLine > leastWidth;
+  const width = wraps ? leastWidth : oneLine;
   const transactions = cells.some((cell) => cell.mark !== "");
   return {
     slots: Math.max(isCompact() ? 2 : 3, Math.min(wanted, Math.floor(room / width))),
     width,
     letters: Math.max(letters, 3),
     wordy: longest > 2,
+    wraps,
     narrow,
     lanes:
       1 +
