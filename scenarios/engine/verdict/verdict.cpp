@@ -149,7 +149,11 @@ bool Judge::is_reordered(std::size_t place) {
       if (copy == nullptr || (record.sends.size() > 1 && record.sends.front().transaction)) {
         continue;
       }
-      const Offset first = copy->offset;
+      // The first copy may have been cleaned, and a duplicate left.
+      Offset first = copy->offset;
+      for (const CleanedRecord& gone : cleaned(record.topic, record.label)) {
+        if (gone.partition == seen.partition) first = std::min(first, gone.offset);
+      }
       Offset& earlier =
           highest[{record.sends.front().producer, record.sends.front().incarnation, seen.log}];
       overtook = overtook || first < earlier;

@@ -183,4 +183,10 @@ TEST_CASE("a run says which of its faults fired") {
         std::string::npos);
 }
 
+TEST_CASE("a record does not overtake one whose first copy has expired") {
+  CHECK(fates_after(short_retention +
+                    "producer p\nsend p orders A\nwait 10s\nsend p orders B A\nwait 15s\nsettle\n"
+                    "expect log orders is B A\nexpect reordered none\n") == "A stored, B stored");
+}
+
 }  // namespace minikafka
