@@ -50,7 +50,7 @@ void serve_delete_records(BrokerParts& broker, const DeleteRecordsRequest& reque
     reply(response);
     return true;
   };
-  broker.purgatory.park(std::move(watched), std::chrono::milliseconds(request.timeout_ms), attempt);
+  broker.purgatory.park(watched, std::chrono::milliseconds(request.timeout_ms), attempt);
 }
 
 }  // namespace

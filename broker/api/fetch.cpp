@@ -91,6 +91,7 @@ bool holds_zstd(BytesView batches) {
 bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<FetchRequest>& reply,
                bool expired) {
   FetchResponse response;
+  response.topics.reserve(request.topics.size());
   const std::int64_t budget = std::min<std::int64_t>(request.max_bytes, max_response_bytes);
   const std::int64_t enough = std::min<std::int64_t>(request.min_bytes, budget);
   std::int64_t bytes = 0;
@@ -133,6 +134,7 @@ void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchReq
   if (request.session_epoch > 0) return reply({ErrorCode::fetch_session_id_not_found});
 
   std::vector<TopicPartition> watched;
+  watched.reserve(request.topics.size());
   for (const auto& topic : request.topics) {
     for (const Wanted& wanted : topic.partitions) {
       watched.push_back({topic.name, wanted.index});
@@ -147,7 +149,7 @@ void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchReq
 
   // With nothing to read, the request waits. So a new record goes out at once, without polling.
   const Duration wait = std::chrono::milliseconds(request.max_wait_ms);
-  broker.purgatory.park(std::move(watched), wait,
+  broker.purgatory.park(watched, wait,
                         [&broker, reply, request = std::move(request)](bool expired) {
                           return try_fetch(broker, request, reply, expired);
                         });

@@ -122,7 +122,7 @@ void append_and_answer(BrokerParts& broker, ProduceRequest& request,
   }
 
   // Under acks=1 nothing is waiting, so the first attempt answers.
-  broker.purgatory.park(std::move(waiting), std::chrono::milliseconds(request.timeout_ms),
+  broker.purgatory.park(waiting, std::chrono::milliseconds(request.timeout_ms),
                         [&broker, reply, writes = std::move(writes)](bool expired) mutable {
                           if (!decide_acks(broker, writes, expired)) return false;
                           reply(response_for(writes));

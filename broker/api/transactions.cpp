@@ -223,16 +223,15 @@ void serve_write_markers(BrokerParts& broker, const WriteTxnMarkersRequest& requ
     }
     response.markers.push_back({id});
   }
-  broker.purgatory.park(
-      std::move(watched), 30s, [&broker, reply, response, writes](bool expired) mutable {
-        if (!decide_markers(broker, writes, expired)) return false;
-        for (const MarkerWrite& write : writes) {
-          add_partition(response.markers[write.entry].topics, write.partition.topic,
-                        {write.partition.index, *write.answer});
-        }
-        reply(response);
-        return true;
-      });
+  broker.purgatory.park(watched, 30s, [&broker, reply, response, writes](bool expired) mutable {
+    if (!decide_markers(broker, writes, expired)) return false;
+    for (const MarkerWrite& write : writes) {
+      add_partition(response.markers[write.entry].topics, write.partition.topic,
+                    {write.partition.index, *write.answer});
+    }
+    reply(response);
+    return true;
+  });
 }
 
 DescribeProducersResponse::Partition describe_producers(BrokerParts& broker,

@@ -57,7 +57,7 @@ const TopicState* ClusterMetadata::topic(std::string_view name) const {
   return found == topics.end() ? nullptr : &found->second;
 }
 
-const PartitionState* ClusterMetadata::partition(const TopicPartition& name) const {
+const PartitionState* ClusterMetadata::partition(PartitionKey name) const {
   const TopicState* state = topic(name.topic);
   if (state == nullptr || name.index < 0 || name.index >= std::ssize(state->partitions)) {
     return nullptr;

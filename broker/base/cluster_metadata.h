@@ -145,7 +145,7 @@ struct ClusterMetadata {
   // Null if there is none.
   [[nodiscard]] const BrokerRegistration* broker(BrokerId id) const;
   [[nodiscard]] const TopicState* topic(std::string_view name) const;
-  [[nodiscard]] const PartitionState* partition(const TopicPartition& name) const;
+  [[nodiscard]] const PartitionState* partition(PartitionKey name) const;
 
   // Whether there has been such a topic, and whether it is gone. An id of zeros stands for any.
   [[nodiscard]] bool has_heard_of(const std::string& name, const Uuid& id) const;

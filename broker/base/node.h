@@ -32,7 +32,7 @@ class Node {
 // Has `handler` answer every request of its type. It may take the request by value, to keep it.
 template <class Parts, class Given, class Request>
 void route(Server& server, Parts& parts, void (*handler)(Parts&, Given, const Reply<Request>&)) {
-  server.handle<Request>([&parts, handler](Request request, const Reply<Request>& reply) {
+  server.handle<Request>([&parts, handler](Request&& request, const Reply<Request>& reply) {
     handler(parts, std::move(request), reply);
   });
 }

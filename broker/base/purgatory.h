@@ -21,14 +21,16 @@ class Purgatory {
   explicit Purgatory(Clock& clock) : clock_(clock), retry_timer_(clock) {}
 
   // Makes an attempt now, again whenever one of the partitions has changed, and at the timeout.
-  void park(std::vector<TopicPartition> partitions, Duration timeout, Attempt attempt);
+  void park(const std::vector<TopicPartition>& partitions, Duration timeout, Attempt attempt);
   // The attempts are made after the caller has returned, so that they see all of its changes.
   void wake(const TopicPartition& partition);
 
  private:
   using Ticket = std::uint64_t;
   struct Waiter {
-    std::vector<TopicPartition> partitions;
+    explicit Waiter(Clock& clock) : timeout(clock) {}
+
+    std::vector<std::vector<Ticket>*> lists;  // Those of watchers_ that have its ticket.
     Attempt attempt;
     Timer timeout;
   };
@@ -37,20 +39,23 @@ class Purgatory {
 
   Clock& clock_;
   Ticket next_ticket_ = 0;
-  std::map<Ticket, std::unique_ptr<Waiter>> waiters_;
+  std::map<Ticket, Waiter> waiters_;
   std::map<TopicPartition, std::vector<Ticket>> watchers_;
   std::vector<Ticket> woken_;
   Timer retry_timer_;
 };
 
-inline void Purgatory::park(std::vector<TopicPartition> partitions, Duration timeout,
+inline void Purgatory::park(const std::vector<TopicPartition>& partitions, Duration timeout,
                             Attempt attempt) {
   if (attempt(timeout <= 0us)) return;
   const Ticket ticket = next_ticket_++;
-  for (const TopicPartition& partition : partitions) watchers_[partition].push_back(ticket);
-  auto& waiter = waiters_[ticket];
-  waiter.reset(new Waiter{std::move(partitions), std::move(attempt), Timer(clock_)});
-  waiter->timeout.start(timeout, [this, ticket] { retry(ticket, true); });
+  Waiter& waiter = waiters_.try_emplace(waiters_.end(), ticket, clock_)->second;
+  waiter.lists.reserve(partitions.size());
+  for (const TopicPartition& partition : partitions) {
+    waiter.lists.emplace_back(&watchers_[partition])->push_back(ticket);
+  }
+  waiter.attempt = std::move(attempt);
+  waiter.timeout.start(timeout, [this, ticket] { retry(ticket, true); });
 }
 
 inline void Purgatory::wake(const TopicPartition& partition) {
@@ -68,10 +73,8 @@ inline void Purgatory::wake(const TopicPartition& partition) {
 
 inline void Purgatory::retry(Ticket ticket, bool expired) {
   const auto found = waiters_.find(ticket);
-  if (found == waiters_.end() || !found->second->attempt(expired)) return;
-  for (const TopicPartition& partition : found->second->partitions) {
-    std::erase(watchers_[partition], ticket);
-  }
+  if (found == waiters_.end() || !found->second.attempt(expired)) return;
+  for (std::vector<Ticket>* list : found->second.lists) std::erase(*list, ticket);
   waiters_.erase(found);
 }
 

@@ -44,7 +44,7 @@ class ReplicaFetcher {
 
   BrokerContext& broker_;
   Channel channel_;
-  std::map<TopicPartition, Follower> followers_;
+  std::map<TopicPartition, Follower, std::less<>> followers_;
   TopicPartition last_served_;  // The last partition that an answer had records for.
   Timer timer_;
 };
@@ -60,7 +60,7 @@ inline ReplicaFetcher::ReplicaFetcher(BrokerContext& broker, const Address& lead
       timer_(broker.clock) {}
 
 inline void ReplicaFetcher::assign(const std::vector<Replica*>& replicas) {
-  std::map<TopicPartition, Follower> next;
+  std::map<TopicPartition, Follower, std::less<>> next;
   bool any_new = false;
   for (Replica* replica : replicas) {
     const Follower fresh{replica, replica->state().leader_epoch, replica->topic_id()};
@@ -84,6 +84,7 @@ inline void ReplicaFetcher::fetch() {
                        .min_bytes = 1,
                        .max_bytes = response_budget,
                        .replica_epoch = broker_.epoch};
+  request.topics.reserve(followers_.size());
   // An answer has a size limit, so partitions take turns at coming first.
   auto next = followers_.upper_bound(last_served_);
   for (std::size_t left = followers_.size(); left > 0; --left, ++next) {
@@ -115,7 +116,7 @@ inline void ReplicaFetcher::on_response(const Result<FetchResponse>& response) {
   const Backoff backoff{1ms, broker_.config.replica_fetch_backoff};
   for (const auto& topic : response->topics) {
     for (const FetchResponse::Partition& answer : topic.partitions) {
-      const auto found = followers_.find({topic.name, answer.index});
+      const auto found = followers_.find(PartitionKey(topic.name, answer.index));
       if (found == followers_.end()) continue;
       if (!answer.records.bytes.empty()) last_served_ = found->first;
       Follower& follower = found->second;

@@ -81,13 +81,12 @@ void Replicas::assign_fetchers() {
   }
 }
 
-Replica* Replicas::find(const TopicPartition& partition) const {
+Replica* Replicas::find(PartitionKey partition) const {
   const auto found = replicas_.find(partition);
   return found == replicas_.end() ? nullptr : found->second.get();
 }
 
-Result<Replica*> Replicas::find_leader(const TopicPartition& partition,
-                                       LeaderEpoch believed) const {
+Result<Replica*> Replicas::find_leader(PartitionKey partition, LeaderEpoch believed) const {
   Replica* replica = find(partition);
   if (replica == nullptr) {
     return broker_.metadata.partition(partition) == nullptr ? ErrorCode::unknown_topic_or_partition

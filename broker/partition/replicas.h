@@ -18,10 +18,10 @@ class Replicas {
   [[nodiscard]] std::vector<LogReport> logs_to_compare() const;
 
   // Null if this broker holds no copy.
-  [[nodiscard]] Replica* find(const TopicPartition& partition) const;
+  [[nodiscard]] Replica* find(PartitionKey partition) const;
   // The replica, if this broker leads it. A caller that names the leader epoch it believes in is
   // refused when either side is out of date.
-  [[nodiscard]] Result<Replica*> find_leader(const TopicPartition& partition,
+  [[nodiscard]] Result<Replica*> find_leader(PartitionKey partition,
                                              LeaderEpoch believed = {}) const;
 
   // Makes everything on disk safe, for a clean shutdown.
@@ -35,7 +35,7 @@ class Replicas {
 
   BrokerContext& broker_;
   LogStore store_;
-  std::map<TopicPartition, std::unique_ptr<Replica>> replicas_;
+  std::map<TopicPartition, std::unique_ptr<Replica>, std::less<>> replicas_;
   std::map<BrokerId, std::unique_ptr<ReplicaFetcher>> fetchers_;
   bool has_metadata_ = false;
   Timer shrink_timer_;

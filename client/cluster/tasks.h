@@ -1,4 +1,4 @@
-// Three ways to run work later. Like a Timer's task, the work dies with its owner.
+// Two ways to run work later. Like a Timer's task, the work dies with its owner.
 #pragma once
 
 #include <list>
@@ -9,25 +9,6 @@
 #include "minikafka/error_code.h"
 
 namespace minikafka {
-
-// Any number of tasks, each with its own delay.
-class Delays {
- public:
-  explicit Delays(Clock& clock) : clock_(clock) {}
-
-  void after(Duration delay, Task task) {
-    const auto timer = timers_.emplace(timers_.end(), clock_);
-    timer->start(delay, [this, timer, task = std::move(task)] {
-      timers_.erase(timer);
-      task();
-    });
-  }
-  void cancel() { timers_.clear(); }
-
- private:
-  Clock& clock_;
-  std::list<Timer> timers_;
-};
 
 // The application's callbacks wait here, in order, and run when the client is between two steps.
 // So they may call the client, or destroy it, and never find it in the middle of a change.

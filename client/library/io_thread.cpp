@@ -64,13 +64,13 @@ void IoThread::run() {
   }
 }
 
-TimerId IoThread::schedule(Duration delay, Task task) {
+void IoThread::schedule(Timer& timer, Duration delay) {
   const Time when = now() + delay;
   if (when < asleep_until_ && !is_this_thread()) {
     asleep_until_ = Time::min();
     loop_.post([] {});
   }
-  return timers_.add(when, std::move(task));
+  timers_.add(timer, when);
 }
 
 std::unique_ptr<Connection> IoThread::connect(const Address& address) {
@@ -103,7 +103,8 @@ void IoThread::await_task(const std::function<void(const Task& finish)>& begin) 
   if (is_this_thread()) throw std::logic_error("a callback cannot wait for its own thread");
   std::atomic<bool> finished = false;
   Lock held = lock();
-  schedule(0us, [&] { begin([&finished] { finished = true; }); });
+  Timer timer(*this);
+  timer.start(0us, [&] { begin([&finished] { finished = true; }); });
   wait(held, [&] { return finished.load(); });
 }
 

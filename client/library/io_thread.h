@@ -55,8 +55,7 @@ class IoThread final : private Clock, private Network {
 
   [[nodiscard]] Time now() const override { return loop_.now(); }
   [[nodiscard]] Timestamp wall_time() const override { return loop_.wall_time(); }
-  TimerId schedule(Duration delay, Task task) override;
-  void cancel(TimerId timer) override { timers_.remove(timer); }
+  void schedule(Timer& timer, Duration delay) override;
   std::unique_ptr<Connection> connect(const Address& address) override;
   std::unique_ptr<Listener> listen(const Address& address, OnAccept on_accept) override;
 

@@ -64,6 +64,17 @@ struct ProducerIdAndEpoch {
   return Sequence(static_cast<std::int32_t>((sequence.value + records) & INT32_MAX));
 }
 
+// Finds a TopicPartition in a map that has std::less<>, without a copy of the topic's name.
+struct PartitionKey {
+  std::string_view topic;
+  std::int32_t index = 0;
+
+  PartitionKey(std::string_view name, std::int32_t number) : topic(name), index(number) {}
+  PartitionKey(const TopicPartition& name) : topic(name.topic), index(name.index) {}
+
+  friend auto operator<=>(const PartitionKey&, const PartitionKey&) = default;
+};
+
 using BrokerIds = std::vector<BrokerId>;
 using Uuid = std::array<std::uint8_t, 16>;
 

@@ -121,7 +121,10 @@ struct Event {
   // Whether it is one of these kinds.
   template <class... Whats>
   [[nodiscard]] bool is() const {
-    return ((body->type() == typeid(Whats)) || ...);
+    // One program has one type_info for each type. To compare the objects would compare their
+    // names.
+    const std::type_info* type = &body->type();
+    return ((type == &typeid(Whats)) || ...);
   }
 };
 

@@ -31,9 +31,7 @@ Timestamp EventLoop::wall_time() const {
       std::chrono::duration_cast<Duration>(std::chrono::system_clock::now().time_since_epoch()));
 }
 
-TimerId EventLoop::schedule(Duration delay, Task task) {
-  return timers_.add(now() + std::max(delay, Duration::zero()), std::move(task));
-}
+void EventLoop::schedule(Timer& timer, Duration delay) { timers_.add(timer, now() + delay); }
 
 std::unique_ptr<Connection> EventLoop::connect(const Address& address) {
   return tcp_connect(asio_->context, address);

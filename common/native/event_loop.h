@@ -17,8 +17,7 @@ class EventLoop final : public Clock, public Network {
 
   [[nodiscard]] Time now() const override;
   [[nodiscard]] Timestamp wall_time() const override;
-  TimerId schedule(Duration delay, Task task) override;
-  void cancel(TimerId timer) override { timers_.remove(timer); }
+  void schedule(Timer& timer, Duration delay) override;
 
   std::unique_ptr<Connection> connect(const Address& address) override;
   std::unique_ptr<Listener> listen(const Address& address, OnAccept on_accept) override;

@@ -37,7 +37,7 @@ concept HasTaggedFields =
 
 class Encoder {
  public:
-  Encoder(Writer& writer, Format format) : writer_(writer), format_(format) {}
+  Encoder(GatheringWriter& writer, Format format) : writer_(writer), format_(format) {}
 
   void operator()(const char* /*name*/, const auto& value, Versions versions = {}) {
     if (versions.contains(format_.version)) put(value);
@@ -50,22 +50,24 @@ class Encoder {
   void put(const Struct& value) {
     Struct::fields(value, *this);
     if (!format_.flexible) return;
-    Bytes tags;
     std::size_t count = 0;
+    if constexpr (HasTaggedFields<Struct, Encoder>) {
+      auto count_tagged = [&](unsigned, const char*, const auto& member) {
+        count += member ? 1 : 0;
+      };
+      Struct::tagged_fields(value, count_tagged);
+    }
+    writer_.unsigned_varint(count);
     if constexpr (HasTaggedFields<Struct, Encoder>) {
       auto put_tagged = [&](unsigned tag, const char* /*name*/, const auto& member) {
         if (!member) return;
         const Bytes encoded = to_bytes(*member, format_);
-        Writer writer(tags);
-        writer.unsigned_varint(tag);
-        writer.unsigned_varint(encoded.size());
-        writer.bytes(encoded);
-        ++count;
+        writer_.unsigned_varint(tag);
+        writer_.unsigned_varint(encoded.size());
+        writer_.bytes(encoded);
       };
       Struct::tagged_fields(value, put_tagged);
     }
-    writer_.unsigned_varint(count);
-    writer_.bytes(tags);
   }
   void put(std::integral auto value) { writer_.integer(value); }
   template <class Enum>
@@ -78,7 +80,7 @@ class Encoder {
     put(number.value);
   }
   void put(const Uuid& uuid) {
-    for (const std::uint8_t byte : uuid) put(byte);
+    writer_.bytes({reinterpret_cast<const char*>(uuid.data()), uuid.size()});
   }
   void put(const std::string& text) {
     put_length<std::int16_t>(std::ssize(text));
@@ -114,7 +116,7 @@ class Encoder {
       size += topic.name.size() + other_fields;
       for (const auto& each : topic.partitions) size += each.records.bytes.size() + other_fields;
     }
-    writer_.reserve(size);
+    writer_.flush().reserve(size);
   }
 
   template <class Classic>
@@ -122,7 +124,7 @@ class Encoder {
     format_.flexible ? writer_.unsigned_varint(length + 1) : put(static_cast<Classic>(length));
   }
 
-  Writer& writer_;
+  GatheringWriter& writer_;
   Format format_;
 };
 
@@ -167,7 +169,7 @@ class Decoder {
     take(number.value);
   }
   void take(Uuid& uuid) {
-    for (std::uint8_t& byte : uuid) take(byte);
+    reader_.bytes(uuid.size()).copy(reinterpret_cast<char*>(uuid.data()), uuid.size());
   }
   void take(std::string& text) { take_text(text, take_length<std::int16_t>()); }
   void take(Blob& blob) {
@@ -203,12 +205,13 @@ class Decoder {
     if (length < 0 || length > INT16_MAX) return reader_.fail();
     text = reader_.bytes(length);
   }
-  // The vector grows as items really arrive, whatever count the peer claims.
+  // Beyond the first few, the vector grows as items really arrive, whatever count the peer claims.
   template <class Item>
   void take_items(std::vector<Item>& items, std::int64_t count) {
     if (count < 0 || count > elements_left_) return reader_.fail();
     elements_left_ -= count;
     items.clear();
+    items.reserve(std::min<std::int64_t>(count, 32));
     while (count-- > 0 && reader_.ok()) take(items.emplace_back());
   }
 
@@ -219,7 +222,9 @@ class Decoder {
 
 template <class Message>
 void encode(Writer& writer, const Message& message, Format format) {
-  Encoder(writer, format).put(message);
+  GatheringWriter gathering(writer);
+  Encoder(gathering, format).put(message);
+  gathering.flush();
 }
 
 template <class Message>

@@ -5,7 +5,7 @@
 namespace minikafka {
 namespace {
 
-constexpr std::size_t typical_frame_bytes = 200;
+constexpr std::size_t typical_frame_bytes = 500;
 
 RequestHeader take_request_header(Reader& reader) {
   RequestHeader header;
@@ -66,13 +66,15 @@ Reader response_body(BytesView frame, const Api& api, Version version) {
 
 Bytes begin_request(const Api& api, const RequestHeader& header) {
   Bytes frame = begin_frame();
-  Writer writer(frame);
+  Writer out(frame);
+  GatheringWriter writer(out);
   writer.integer(header.api_key);
   writer.integer(header.version);
   writer.integer(header.correlation_id);
   writer.integer(static_cast<std::int16_t>(header.client_id.size()));
   writer.bytes(header.client_id);
   if (api.format(header.version).flexible) writer.unsigned_varint(0);
+  writer.flush();
   return frame;
 }
 

@@ -75,7 +75,7 @@ struct Topic {
 template <class Partition>
 void add_partition(std::vector<Topic<Partition>>& topics, const std::string& topic,
                    std::type_identity_t<Partition> entry) {
-  if (topics.empty() || topics.back().name != topic) topics.push_back({topic, {}});
+  if (topics.empty() || topics.back().name != topic) topics.emplace_back().name = topic;
   topics.back().partitions.push_back(std::move(entry));
 }
 
@@ -97,9 +97,9 @@ template <class Message>
 template <class Message>
 [[nodiscard]] std::optional<Message> from_bytes(BytesView bytes, Format format = {}) {
   Reader reader(bytes);
-  Message message;
-  decode(reader, message, format);
-  if (!reader.ok()) return std::nullopt;
+  std::optional<Message> message(std::in_place);
+  decode(reader, *message, format);
+  if (!reader.ok()) message.reset();
   return message;
 }
 

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "common/base/types.h"
 
@@ -56,6 +57,36 @@ class Writer {
   Bytes& out_;
 };
 
+// A Writer that gathers small pieces, because an append costs far more than a store of a few bytes.
+class GatheringWriter {
+ public:
+  explicit GatheringWriter(Writer& writer) : writer_(writer) {}
+
+  void integer(std::integral auto value) { store_big_endian(room(sizeof value), value); }
+  void unsigned_varint(std::uint64_t value) {
+    value < 0x80 ? integer(static_cast<std::uint8_t>(value)) : flush().unsigned_varint(value);
+  }
+  void bytes(BytesView value) {
+    if (value.size() > gathered_.size()) return flush().bytes(value);
+    std::ranges::copy(value, room(value.size()));
+  }
+  // Call it last.
+  Writer& flush() {
+    writer_.bytes({gathered_.data(), std::exchange(size_, 0)});
+    return writer_;
+  }
+
+ private:
+  [[gnu::always_inline]] char* room(std::size_t size) {
+    if (size_ + size > gathered_.size()) flush();
+    return gathered_.data() + std::exchange(size_, size_ + size);
+  }
+
+  Writer& writer_;
+  std::array<char, 256> gathered_;
+  std::size_t size_ = 0;
+};
+
 // Takes from the front of a buffer. After its first error it reads only zeros, so that a caller
 // can check once, at the end.
 class Reader {
@@ -82,7 +113,7 @@ class Reader {
     const std::uint64_t folded = unsigned_varint();
     return static_cast<std::int64_t>(folded >> 1) ^ -static_cast<std::int64_t>(folded & 1);
   }
-  BytesView bytes(std::uint64_t size) {
+  [[gnu::always_inline]] BytesView bytes(std::uint64_t size) {
     if (size > rest_.size()) {
       fail();
       return {};

@@ -64,7 +64,7 @@ void Channel::on_handshake(std::optional<BytesView> frame) {
   if (on_change_) on_change_();
 }
 
-void Channel::enqueue(Call call, Duration timeout) {
+void Channel::enqueue(Call&& call, Duration timeout) {
   call.correlation_id = next_correlation_id_;
   next_correlation_id_ = next_correlation_id_ % INT32_MAX + 1;
   call.deadline = runtime_.clock.now() + timeout;

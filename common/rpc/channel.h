@@ -62,23 +62,23 @@ class Channel {
   template <class Request>
   void call(Request request, Duration timeout,
             std::function<void(Result<typename Request::Response>)> on_response) {
-    const auto on_outcome = [on_response = std::move(on_response)](Result<BytesView> frame,
-                                                                   Version version) {
+    auto on_outcome = [on_response = std::move(on_response)](Result<BytesView> frame,
+                                                             Version version) {
       if (!frame) return on_response(frame.error());
       auto response = parse_response<Request>(*frame, version);
       if (!response) return on_response(ErrorCode::network_exception);
       on_response(std::move(*response));
     };
-    enqueue({&Request::api, encoder(std::move(request)), on_outcome}, timeout);
+    enqueue({&Request::api, encoder(std::move(request)), std::move(on_outcome)}, timeout);
   }
 
   // For acks=0, which gets no response. Success means only that the frame has left this node.
   template <class Request>
   void tell(Request request, Duration timeout, std::function<void(ErrorCode)> on_sent) {
-    const auto on_outcome = [on_sent = std::move(on_sent)](Result<BytesView> sent, Version) {
+    auto on_outcome = [on_sent = std::move(on_sent)](Result<BytesView> sent, Version) {
       on_sent(sent.error());
     };
-    enqueue({&Request::api, encoder(std::move(request)), on_outcome, false}, timeout);
+    enqueue({&Request::api, encoder(std::move(request)), std::move(on_outcome), false}, timeout);
   }
 
  private:
@@ -96,13 +96,14 @@ class Channel {
   };
 
   template <class Request>
-  Encode encoder(Request request) {
-    return [this, request = std::move(request)](Version version, std::int32_t correlation_id) {
+  Encode encoder(Request&& request) {
+    return [this, request = std::forward<Request>(request)](Version version,
+                                                            std::int32_t correlation_id) {
       return request_frame(request, version, correlation_id, options_.client_id);
     };
   }
 
-  void enqueue(Call call, Duration timeout);
+  void enqueue(Call&& call, Duration timeout);
   void transmit(Call& call);
   void on_handshake(std::optional<BytesView> frame);
   void await_frame();

@@ -74,6 +74,7 @@ void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) 
   if (route == routes_.end()) return refuse(CloseReason::unknown_api);
 
   if (route->second.versions.contains(header->version)) {
+    session->client_id = header->client_id;
     if (!route->second.serve(frame, *header, session)) refuse(CloseReason::malformed);
   } else if (header->api_key == ApiVersionsRequest::api.key) {
     // A client that is newer than we are must be told so in the one layout that all can read.
@@ -90,6 +91,7 @@ void Server::dispatch(const std::shared_ptr<Session>& session, BytesView frame) 
 
 ApiVersionsResponse Server::api_versions() const {
   ApiVersionsResponse response;
+  response.apis.reserve(routes_.size());
   for (const auto& [key, route] : routes_) {
     // Like Kafka, we claim Produce from version 0. Otherwise older librdkafka stops compressing.
     const bool produce = key == ProduceRequest::api.key;

@@ -50,6 +50,8 @@ class Session : public std::enable_shared_from_this<Session> {
   void respond(Bytes frame);
   void hang_up();
 
+  std::string client_id;  // That of the request.
+
  private:
   Server& server_;
   std::uint64_t id_;
@@ -63,11 +65,13 @@ class Reply {
   Reply(std::weak_ptr<Session> session, const RequestHeader& header)
       : session_(std::move(session)),
         version_(header.version),
-        correlation_id_(header.correlation_id),
-        client_id_(header.client_id) {}
+        correlation_id_(header.correlation_id) {}
 
   [[nodiscard]] Version version() const { return version_; }
-  [[nodiscard]] const std::string& client_id() const { return client_id_; }
+  [[nodiscard]] std::string client_id() const {
+    const auto session = session_.lock();
+    return session ? session->client_id : "";
+  }
 
   void operator()(const typename Request::Response& response) const {
     if (const auto session = session_.lock()) {
@@ -86,7 +90,6 @@ class Reply {
   std::weak_ptr<Session> session_;
   Version version_;
   std::int32_t correlation_id_;
-  std::string client_id_;
 };
 
 class Server {
@@ -100,13 +103,13 @@ class Server {
   void announce(TransactionVersion version) { transaction_version_ = version; }
 
   template <class Request>
-  void handle(std::function<void(Request, Reply<Request>)> handler) {
+  void handle(std::function<void(Request&&, const Reply<Request>&)> handler) {
     routes_[Request::api.key] = {
         Request::api.versions,
         [handler = std::move(handler)](BytesView frame, const RequestHeader& header,
-                                       std::weak_ptr<Session> session) {
+                                       const std::shared_ptr<Session>& session) {
           std::optional<Request> request = parse_request<Request>(frame, header.version);
-          if (request) handler(std::move(*request), {std::move(session), header});
+          if (request) handler(std::move(*request), {session, header});
           return request.has_value();
         }};
   }
@@ -117,7 +120,7 @@ class Server {
   struct Route {
     Versions versions;
     // Returns false if the frame is malformed.
-    std::function<bool(BytesView, const RequestHeader&, std::weak_ptr<Session>)> serve;
+    std::function<bool(BytesView, const RequestHeader&, const std::shared_ptr<Session>&)> serve;
   };
 
   void accept(std::unique_ptr<Connection> connection);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <list>
 #include <memory>
 #include <optional>
 
@@ -12,12 +12,7 @@ namespace minikafka {
 
 using Task = std::function<void()>;
 
-struct TimerId {
-  Time when;
-  std::uint64_t serial = 0;  // Tasks due at the same instant run in the order they were scheduled.
-
-  auto operator<=>(const TimerId&) const = default;
-};
+class Timer;
 
 class Clock {
  public:
@@ -25,10 +20,29 @@ class Clock {
 
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual Timestamp wall_time() const = 0;
+  // Only a Timer calls this. The clock adds it to its TimerQueue.
+  virtual void schedule(Timer& timer, Duration delay) = 0;
+};
 
-  // Nodes use these through a Timer. Cancelling a task that has run does nothing.
-  virtual TimerId schedule(Duration delay, Task task) = 0;
-  virtual void cancel(TimerId timer) = 0;
+// The timers that wait. Those due at the same instant fire in the order in which they were added.
+class TimerQueue {
+ public:
+  void add(Timer& timer, Time due);
+  void remove(Timer& timer);
+
+  // Time::max() if none waits.
+  [[nodiscard]] Time next_due() const { return timers_.empty() ? Time::max() : timers_.back().due; }
+  void run_next();
+
+ private:
+  struct Entry {
+    Time due;
+    Timer* timer;
+  };
+  // Where those that are due by this time begin.
+  [[nodiscard]] std::vector<Entry>::iterator due_by(Time time);
+
+  std::vector<Entry> timers_;  // The soonest is last, because most timers are short.
 };
 
 // One task, to be run later. It dies with its Timer, so a crashed node leaves nothing behind.
@@ -42,60 +56,60 @@ class Timer {
   // Replaces any task that is still waiting. Even with no delay, it runs after the caller returns.
   void start(Duration delay, Task task) {
     cancel();
-    task_ = std::move(task);
-    id_ = clock_.schedule(delay, [this] { fire(); });
+    task_.swap(task);
+    interval_.reset();
+    clock_.schedule(*this, std::max(delay, Duration::zero()));
   }
 
   // Like start(), unless the waiting task is due sooner.
   void start_no_later_than(Duration delay, Task task) {
-    if (!id_ || clock_.now() + delay < id_->when) start(delay, std::move(task));
+    if (!waiting() || clock_.now() + delay < due_) start(delay, std::move(task));
   }
 
   void repeat(Duration interval, Task task) {
-    start(interval, [this, interval, task = std::move(task)] {
-      repeat(interval, task);
-      task();
-    });
+    start(interval, std::move(task));
+    interval_ = interval;
   }
 
   void cancel() {
-    if (id_) clock_.cancel(*id_);
-    id_.reset();
+    if (waiting()) queue_->remove(*this);
   }
 
-  [[nodiscard]] bool waiting() const { return id_.has_value(); }
+  [[nodiscard]] bool waiting() const { return queue_ != nullptr; }
 
  private:
+  friend class TimerQueue;
+
   void fire() {
-    id_.reset();
     const Task task = std::move(task_);  // The task may restart or destroy this timer.
+    if (interval_) repeat(*interval_, task);
     task();
   }
 
   Clock& clock_;
-  std::optional<TimerId> id_;
+  TimerQueue* queue_ = nullptr;
+  Time due_;
+  std::optional<Duration> interval_;
   Task task_;
 };
 
-// Scheduled tasks in the order they fall due. Both clocks are built on it.
-class TimerQueue {
+// Any number of tasks, each with its own delay.
+class Delays {
  public:
-  TimerId add(Time when, Task task) {
-    const TimerId id{when, ++serial_};
-    tasks_.emplace(id, std::move(task));
-    return id;
-  }
-  void remove(TimerId id) { tasks_.erase(id); }
+  explicit Delays(Clock& clock) : clock_(clock) {}
 
-  // Time::max() if nothing is scheduled.
-  [[nodiscard]] Time next_due() const {
-    return tasks_.empty() ? Time::max() : tasks_.begin()->first.when;
+  void after(Duration delay, Task task) {
+    const auto timer = timers_.emplace(timers_.end(), clock_);
+    timer->start(delay, [this, timer, task = std::move(task)] {
+      timers_.erase(timer);
+      task();
+    });
   }
-  void run_next() { tasks_.extract(tasks_.begin()).mapped()(); }
+  void cancel() { timers_.clear(); }
 
  private:
-  std::map<TimerId, Task> tasks_;
-  std::uint64_t serial_ = 0;
+  Clock& clock_;
+  std::list<Timer> timers_;
 };
 
 // A callback may destroy the object that called it. A Lifetime member lets the caller find out.

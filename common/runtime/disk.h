@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "common/base/types.h"
 
@@ -44,6 +45,19 @@ class Disk {
   virtual void sync_folder_of(const std::string& path) = 0;
   // The path as a person would find it, for messages.
   [[nodiscard]] virtual std::string locate(const std::string& path) const = 0;
+  // Rises with every change of any file. Nothing if the disk cannot tell.
+  [[nodiscard]] virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
+};
+
+// Saves a watcher from reading again what cannot have changed.
+class SeenRevision {
+ public:
+  [[nodiscard]] bool is_new(std::optional<std::uint64_t> revision) {
+    return std::exchange(seen_, revision) != revision || !revision;
+  }
+
+ private:
+  std::optional<std::uint64_t> seen_;
 };
 
 [[nodiscard]] inline std::optional<Bytes> read_file(const Disk& disk, const std::string& path) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/settings/left_out.h"
@@ -93,8 +95,19 @@ std::string_view Setting::name_in(Scope scope) const {
 }
 
 const Setting* find_setting(Scope scope, std::string_view name) {
-  for (const Setting& setting : all_settings()) {
-    if (!name.empty() && setting.name_in(scope) == name) return &setting;
+  // One name may stand for several settings, each in its own scope.
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, std::vector<const Setting*>> index;
+    for (const Setting& setting : all_settings()) {
+      index[setting.name].push_back(&setting);
+      if (!setting.broker_name.empty()) index[setting.broker_name].push_back(&setting);
+    }
+    return index;
+  }();
+  const auto found = by_name.find(name);
+  if (found == by_name.end()) return nullptr;
+  for (const Setting* setting : found->second) {
+    if (setting->name_in(scope) == name) return setting;
   }
   return nullptr;
 }

@@ -1,8 +1,9 @@
 #include "common/simulated/memory_network.h"
 
-#include <deque>
 #include <stdexcept>
 #include <utility>
+
+#include "common/base/queue.h"
 
 namespace minikafka {
 
@@ -15,7 +16,7 @@ class MemoryNetwork::End final : public Connection {
   ~End() override {
     if (peer_ == nullptr) return;
     peer_->peer_ = nullptr;
-    peer_->arrive(std::nullopt);
+    peer_->arrive({});
     peer_->schedule_confirmation();
   }
 
@@ -25,7 +26,7 @@ class MemoryNetwork::End final : public Connection {
   }
 
   void receive(OnFrame on_frame) override {
-    on_frame_ = std::move(on_frame);
+    on_frame_.swap(on_frame);
     schedule_delivery();
   }
 
@@ -35,9 +36,10 @@ class MemoryNetwork::End final : public Connection {
     schedule_confirmation();
   }
 
-  void arrive(std::optional<Bytes> frame) {
+  // No frame is empty, so that stands for the peer's close.
+  void arrive(Bytes&& frame) {
     const Time earliest = inbox_.empty() ? Time() : inbox_.back().due;
-    if (frame) unread_bytes_ += frame->size();
+    unread_bytes_ += frame.size();
     const Time due = std::max(earliest, network_.clock_.now() + network_.latency_());
     inbox_.push_back({due, std::move(frame)});
     schedule_delivery();
@@ -48,7 +50,7 @@ class MemoryNetwork::End final : public Connection {
 
   struct Arrival {
     Time due;
-    std::optional<Bytes> frame;  // Nothing stands for the peer's close.
+    Bytes frame;
   };
 
   void schedule_delivery() {
@@ -57,21 +59,20 @@ class MemoryNetwork::End final : public Connection {
   }
 
   void deliver() {
-    const std::optional<Bytes> frame = std::move(inbox_.front().frame);
-    if (frame) {
-      inbox_.pop_front();
-      unread_bytes_ -= frame->size();
-      if (peer_ != nullptr) peer_->schedule_confirmation();
-    }
-    std::exchange(on_frame_, nullptr)(frame);
+    OnFrame on_frame;
+    on_frame.swap(on_frame_);
+    if (inbox_.front().frame.empty()) return on_frame(std::nullopt);
+    const Arrival arrival = inbox_.take_front();
+    unread_bytes_ -= arrival.frame.size();
+    if (peer_ != nullptr) peer_->schedule_confirmation();
+    on_frame(arrival.frame);
   }
 
   void schedule_confirmation() {
     if (unconfirmed_.empty() || confirmation_.waiting()) return;
     if (peer_ != nullptr && peer_->unread_bytes_ > socket_buffer_bytes) return;
     confirmation_.start(0us, [this] {
-      const auto on_sent = std::move(unconfirmed_.front());
-      unconfirmed_.pop_front();
+      const auto on_sent = unconfirmed_.take_front();
       schedule_confirmation();
       // TCP, too, takes a write for a peer whose close has not yet been read.
       on_sent(true);
@@ -80,10 +81,10 @@ class MemoryNetwork::End final : public Connection {
 
   MemoryNetwork& network_;
   End* peer_ = nullptr;
-  std::deque<Arrival> inbox_;
+  Queue<Arrival> inbox_;
   std::size_t unread_bytes_ = 0;
   OnFrame on_frame_;
-  std::deque<std::function<void(bool)>> unconfirmed_;
+  Queue<std::function<void(bool)>> unconfirmed_;
   Timer delivery_;
   Timer confirmation_;
 };
@@ -112,8 +113,7 @@ class MemoryNetwork::Port final : public Listener {
   void schedule_accept() {
     if (backlog_.empty() || timer_.waiting()) return;
     timer_.start(0us, [this] {
-      std::unique_ptr<End> end = std::move(backlog_.front());
-      backlog_.pop_front();
+      std::unique_ptr<End> end = backlog_.take_front();
       schedule_accept();
       on_accept_(std::move(end));
     });
@@ -122,7 +122,7 @@ class MemoryNetwork::Port final : public Listener {
   MemoryNetwork& network_;
   Address address_;
   OnAccept on_accept_;
-  std::deque<std::unique_ptr<End>> backlog_;
+  Queue<std::unique_ptr<End>> backlog_;
   Timer timer_;
 };
 
@@ -130,7 +130,7 @@ std::unique_ptr<Connection> MemoryNetwork::connect(const Address& address) {
   auto near = std::make_unique<End>(*this);
   const auto port = ports_.find(address);
   if (port == ports_.end()) {
-    near->arrive(std::nullopt);
+    near->arrive({});
     return near;
   }
   auto far = std::make_unique<End>(*this);

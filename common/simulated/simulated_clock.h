@@ -12,10 +12,7 @@ class SimulatedClock final : public Clock {
     constexpr Timestamp new_year_2025 = 1'735'689'600'000;
     return new_year_2025 + to_millis(now_.time_since_epoch());
   }
-  TimerId schedule(Duration delay, Task task) override {
-    return timers_.add(now_ + std::max(delay, Duration::zero()), std::move(task));
-  }
-  void cancel(TimerId timer) override { timers_.remove(timer); }
+  void schedule(Timer& timer, Duration delay) override { timers_.add(timer, now_ + delay); }
 
   // Runs one task. If none is due by the deadline, moves to the deadline and returns false.
   bool step(Time deadline) {

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "common/base/result.h"
 #include "common/runtime/clock.h"
@@ -25,6 +24,7 @@ class SimulatedDisk final : public Disk {
   void rename(const std::string& from, const std::string& to) override;
   void sync_folder_of(const std::string& /*path*/) override {}
   [[nodiscard]] std::string locate(const std::string& path) const override { return path; }
+  [[nodiscard]] std::optional<std::uint64_t> revision() const override { return *revision_; }
 
   // The operating system writes its cache back.
   void sync_all();
@@ -35,10 +35,12 @@ class SimulatedDisk final : public Disk {
     Bytes bytes;
     std::size_t synced_size = 0;
     Timestamp modified = 0;
+    std::shared_ptr<std::uint64_t> disk_revision;
   };
   class OpenFile;
 
   const Clock* clock_;
+  std::shared_ptr<std::uint64_t> revision_ = std::make_shared<std::uint64_t>();
   std::map<std::string, std::shared_ptr<Content>> files_;
 };
 
@@ -52,10 +54,12 @@ class SimulatedDisk::OpenFile final : public File {
     return content_->bytes.substr(std::min(position, size()), count);
   }
   void append(BytesView bytes) override {
+    ++*content_->disk_revision;
     content_->bytes += bytes;
     if (clock_ != nullptr) content_->modified = clock_->wall_time();
   }
   void truncate(std::int64_t new_size) override {
+    ++*content_->disk_revision;
     content_->bytes.resize(new_size);
     content_->synced_size = std::min(content_->synced_size, content_->bytes.size());
   }
@@ -69,7 +73,8 @@ class SimulatedDisk::OpenFile final : public File {
 
 inline std::unique_ptr<File> SimulatedDisk::open(const std::string& path) {
   std::shared_ptr<Content>& content = files_[path];
-  if (!content) content = std::make_shared<Content>();
+  if (!content) content = std::make_shared<Content>(Content{.disk_revision = revision_});
+  ++*revision_;
   return std::make_unique<OpenFile>(content, clock_);
 }
 
@@ -81,16 +86,19 @@ inline std::unique_ptr<const File> SimulatedDisk::open_to_read(const std::string
 
 inline std::vector<std::string> SimulatedDisk::list(const std::string& folder) const {
   const std::string prefix = folder.empty() ? "" : folder + "/";
-  std::set<std::string> names;
+  std::vector<std::string> names;
   for (auto file = files_.lower_bound(prefix);
        file != files_.end() && file->first.starts_with(prefix); ++file) {
-    const std::string rest = file->first.substr(prefix.size());
-    names.insert(rest.substr(0, rest.find('/')));
+    const std::string_view rest = std::string_view(file->first).substr(prefix.size());
+    const std::string_view name = rest.substr(0, rest.find('/'));
+    if (names.empty() || names.back() != name) names.emplace_back(name);
   }
-  return {names.begin(), names.end()};
+  std::ranges::sort(names);  // "a" comes before "a-0", but "a/x" after "a-0/x".
+  return names;
 }
 
 inline void SimulatedDisk::remove(const std::string& path) {
+  ++*revision_;
   const std::string folder = path + "/";
   std::erase_if(files_, [&](const auto& file) {
     return file.first == path || file.first.starts_with(folder);
@@ -100,6 +108,7 @@ inline void SimulatedDisk::remove(const std::string& path) {
 inline void SimulatedDisk::rename(const std::string& from, const std::string& to) {
   auto file = files_.extract(from);
   if (!file) throw DiskError("cannot rename " + from + ": it does not exist");
+  ++*revision_;
   files_[to] = std::move(file.mapped());
 }
 
@@ -108,6 +117,7 @@ inline void SimulatedDisk::sync_all() {
 }
 
 inline void SimulatedDisk::lose_power() {
+  ++*revision_;
   for (const auto& [path, content] : files_) content->bytes.resize(content->synced_size);
 }
 

@@ -118,14 +118,18 @@ bool Faults::holds_frame(std::optional<std::int16_t> api_key) const {
 }
 
 bool Faults::is_cut(const NodeName& a, const NodeName& b) const {
-  if (a == b || (cuts_.empty() && isolated_.empty())) return false;
-  return isolated_.contains(a) || isolated_.contains(b) || cuts_.contains(std::minmax(a, b));
+  if ((cuts_.empty() && isolated_.empty()) || a == b) return false;
+  return contains(isolated_, a) || contains(isolated_, b) ||
+         std::ranges::any_of(cuts_, [&](const auto& cut) {
+           return (cut.first == a && cut.second == b) || (cut.first == b && cut.second == a);
+         });
 }
 
 Duration Faults::latency(const NodeName& from, const NodeName& to) const {
-  if (delays_.empty()) return 0us;
-  const auto found = delays_.find({from, to});
-  return found == delays_.end() ? 0us : found->second;
+  for (const auto& [ends, latency] : delays_) {
+    if (ends.first == from && ends.second == to) return latency;
+  }
+  return 0us;
 }
 
 std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) const {
@@ -144,7 +148,6 @@ std::vector<LinkFault> Faults::links() const {
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
-  if (frame.from == controller_name || frame.to == controller_name) return std::nullopt;
   const auto match = std::ranges::find_if(armed_, [&](const MessageFault& fault) {
     return (may_hold || fault.action != MessageFault::Action::hold) &&
            fault.api_key == frame.api_key && fault.direction == frame.direction &&
@@ -152,18 +155,18 @@ std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may
            (fault.to.empty() || fault.to == frame.to);
   });
   if (match == armed_.end()) return std::nullopt;
+  if (frame.from == controller_name || frame.to == controller_name) return std::nullopt;
   const MessageFault fault = *match;
   fired_lines_.insert(fault.line);
   if (--match->count == 0) armed_.erase(match);
   return fault;
 }
 
-void Faults::count_request(const NodeName& from, std::int16_t api_key) {
+std::int64_t* Faults::request_counter(const NodeName& from, std::int16_t api_key) {
   // Other programs choose their own names, so only so many are remembered.
   constexpr std::size_t most_counters = 10'000;
-  if (requests_.size() < most_counters || requests_.contains({from, api_key})) {
-    ++requests_[{from, api_key}];
-  }
+  const bool has_room = requests_.size() < most_counters || requests_.contains({from, api_key});
+  return has_room && find_api(api_key) != nullptr ? &requests_[{from, api_key}] : nullptr;
 }
 
 void Faults::changed() {

@@ -124,7 +124,8 @@ class Faults {
 
   // The first armed fault that matches, which uses up one of its count.
   std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
-  void count_request(const NodeName& from, std::int16_t api_key);
+  // Null if such requests are not counted.
+  [[nodiscard]] std::int64_t* request_counter(const NodeName& from, std::int16_t api_key);
   void changed();
 
   std::set<std::pair<NodeName, NodeName>> cuts_;

@@ -42,23 +42,22 @@ void Link::on_request(BytesView frame) {
   const RequestHeader header = request_header(frame).value_or(RequestHeader{.api_key = -1});
   if (!caller_) caller_ = sender_named(header.client_id);
   if (!heard_as_ && faults_.listener != nullptr) heard_as_ = faults_.listener->opened(*caller_);
-  if (find_api(header.api_key) != nullptr) faults_.count_request(*caller_, header.api_key);
+  if (std::exchange(counted_api_, header.api_key) != header.api_key) {
+    counter_ = faults_.request_counter(*caller_, header.api_key);
+  }
+  if (counter_ != nullptr) ++*counter_;
   enqueue(requests_,
-          {*caller_, callee_, header.api_key, header.version, Direction::request, Bytes(frame)},
-          header.correlation_id);
+          {{*caller_, callee_, header.api_key, header.version, Direction::request, Bytes(frame)},
+           header.correlation_id});
 }
 
 // A response does not name its API. Responses come in the order of their requests, which do.
 void Link::on_response(BytesView frame) {
-  Unanswered request{.api_key = -1};
-  if (!unanswered_.empty()) {
-    request = unanswered_.front();
-    unanswered_.pop_front();
-  }
-  enqueue(responses_,
-          {callee_, caller_.value_or(""), request.api_key, request.version, Direction::response,
-           Bytes(frame)},
-          request.correlation_id);
+  const Unanswered request =
+      unanswered_.empty() ? Unanswered{.api_key = -1} : unanswered_.take_front();
+  enqueue(responses_, {{callee_, caller_.value_or(""), request.api_key, request.version,
+                        Direction::response, Bytes(frame)},
+                       request.correlation_id});
   send_rejections();
 }
 
@@ -73,15 +72,16 @@ void Link::on_close(OneWay& way) {
 }
 
 // (1) A cut loses the frame in silence. Neither side knows until a timeout, or until the cut heals.
-void Link::enqueue(OneWay& way, FrameInfo info, std::int32_t correlation_id) {
-  if (is_heard()) faults_.listener->arrived(*heard_as_, info, correlation_id);
+void Link::enqueue(OneWay& way, QueuedFrame&& queued) {
+  const FrameInfo& info = queued.info;
+  if (is_heard()) faults_.listener->arrived(*heard_as_, info, queued.correlation_id);
   if (is_cut()) {
     lost_bytes_ = true;
     return;
   }
-  const Time due = runtime_.clock.now() + faults_.latency(info.from, info.to);
+  queued.due = runtime_.clock.now() + faults_.latency(info.from, info.to);
   way.bytes += info.frame.size();
-  way.queue.push_back({std::move(info), correlation_id, due});
+  way.queue.push_back(std::move(queued));
 }
 
 // (2) Only the first frame of a queue can leave, so no delay or hold changes the order.
@@ -119,13 +119,12 @@ bool Link::hold_or_pass(OneWay& way) {
     runtime_.events.emit(FrameHeld{for_event(first.info)});
     return false;
   }
-  QueuedFrame queued = std::move(first);
-  way.queue.pop_front();
   if (!fault) {
-    forward(way, std::move(queued));
+    forward(way);
     return true;
   }
 
+  const QueuedFrame queued = way.queue.take_front();
   way.bytes -= queued.info.frame.size();
   if (fault->action == MessageFault::Action::reject) {
     reject(queued, fault->error);
@@ -137,7 +136,8 @@ bool Link::hold_or_pass(OneWay& way) {
   return true;
 }
 
-void Link::forward(OneWay& way, QueuedFrame queued) {
+void Link::forward(OneWay& way) {
+  QueuedFrame& queued = way.queue.front();
   FrameInfo& info = queued.info;
   if (faults_.show_wire) runtime_.events.emit(FramePassed{info});
   const bool request = way.direction == Direction::request;
@@ -145,12 +145,14 @@ void Link::forward(OneWay& way, QueuedFrame queued) {
     unanswered_.push_back({queued.correlation_id, info.api_key, info.version});
   }
   if (!request && is_heard()) faults_.listener->delivered(*heard_as_, info, queued.correlation_id);
-  const std::size_t size = info.frame.size();
+  const auto size = static_cast<std::uint32_t>(info.frame.size());
   Connection& destination = *(request ? responses_ : requests_).source;
-  destination.send(std::move(info.frame), [this, &way, size](bool /*sent*/) {
-    way.bytes -= size;
-    send_due_frames(way);
+  destination.send(std::move(info.frame), [this, request, size](bool /*sent*/) {
+    OneWay& source = request ? requests_ : responses_;
+    source.bytes -= size;
+    send_due_frames(source);
   });
+  way.queue.pop_front();
 }
 
 void Link::reject(const QueuedFrame& request, ErrorCode error) {

@@ -12,8 +12,7 @@
 // Lessons:   lost-ack, and every other that cuts, delays, drops, holds or rejects.
 #pragma once
 
-#include <deque>
-
+#include "common/base/queue.h"
 #include "common/runtime/runtime.h"
 #include "scenarios/engine/faults/faults.h"
 
@@ -33,7 +32,7 @@ class Link {
   struct QueuedFrame {
     FrameInfo info;
     std::int32_t correlation_id = 0;
-    Time due;
+    Time due{};
     std::uint64_t hold_id = 0;  // Set once a hold has caught it.
   };
 
@@ -44,7 +43,7 @@ class Link {
 
     Direction direction;
     std::unique_ptr<Connection> source;
-    std::deque<QueuedFrame> queue;
+    Queue<QueuedFrame> queue;
     std::size_t bytes = 0;  // Queued, or handed to the other connection and not yet sent.
     bool receiving = false;
     bool ended = false;  // The connection closes after what is queued.
@@ -63,10 +62,10 @@ class Link {
   void on_request(BytesView frame);
   void on_response(BytesView frame);
   void on_close(OneWay& way);
-  void enqueue(OneWay& way, FrameInfo info, std::int32_t correlation_id);
+  void enqueue(OneWay& way, QueuedFrame&& queued);
   void send_due_frames(OneWay& way);
   [[nodiscard]] bool hold_or_pass(OneWay& way);
-  void forward(OneWay& way, QueuedFrame queued);
+  void forward(OneWay& way);
   void reject(const QueuedFrame& request, ErrorCode error);
   void send_rejections();
   void discard(OneWay& way);
@@ -81,9 +80,11 @@ class Link {
   std::optional<NodeName> caller_;  // Known from its first request.
   NodeName callee_;
   std::optional<WireListener::ConnectionId> heard_as_;  // Once a listener has been asked.
+  std::int16_t counted_api_ = -1;  // That of the last request, and where such are counted.
+  std::int64_t* counter_ = nullptr;
   OneWay requests_;
   OneWay responses_;
-  std::deque<Unanswered> unanswered_;
+  Queue<Unanswered> unanswered_;
   bool lost_bytes_ = false;
   Task on_finished_;
   Timer finish_timer_;

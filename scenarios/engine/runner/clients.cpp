@@ -46,7 +46,14 @@ void ScriptedClient::start() {
 
 void ScriptedClient::crash() {
   destroy();
+  note_timer_.cancel();
   host_.reset();
+}
+
+void ScriptedClient::after_activity(Task note) {
+  host_->on_activity = [this, note = std::move(note)] {
+    if (!note_timer_.waiting()) note_timer_.start(100ms, note);
+  };
 }
 
 void ScriptedProducer::create() {
@@ -201,7 +208,7 @@ void ScriptedConsumer::create() {
       host_->runtime(), client_settings(Scope::consumer, name_, settings_, stage_));
   core_->on_available([this] { poll(); });
   // A reset moves the position, and may bring no record.
-  position_timer_.emplace(host_->runtime().clock).repeat(100ms, [this] {
+  after_activity([this] {
     for (const auto& [partition, offset] : core_->positions()) {
       history_.read[name_].reach(partition, offset, false);
     }
@@ -209,11 +216,6 @@ void ScriptedConsumer::create() {
   if (!in_group()) return core_->assign_topic(topic_);
   core_->subscribe({topic_}, {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
                               .on_revoked = [this](const auto&) { joining_ = true; }});
-}
-
-void ScriptedConsumer::destroy() {
-  position_timer_.reset();
-  core_.reset();
 }
 
 void ScriptedConsumer::poll() {
@@ -265,13 +267,12 @@ void ScriptedApplication::create() {
                                                    : make_service();
   if (declared_.role != Role::processor) return;
   // An idle processor will not come back to what lies behind it, whoever committed those offsets.
-  progress_timer_.emplace(host_->runtime().clock).repeat(100ms, [this] {
+  after_activity([this] {
     if (!application_->busy()) note_progress(application_->positions().value_or(Positions()));
   });
 }
 
 void ScriptedApplication::destroy() {
-  progress_timer_.reset();
   application_.reset();
   if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
 }
@@ -372,7 +373,7 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
   }
   host_->runtime().events.emit(PointReached{point_word(point), value}, where);
   host_->pause();
-  host_->runtime().clock.schedule(0us, std::move(next));
+  host_->post(std::move(next));
 }
 
 void ScriptedApplication::note_read(const ConsumerRecord& record) {

@@ -66,11 +66,16 @@ class ScriptedClient {
  protected:
   virtual void create() = 0;
   virtual void destroy() = 0;
+  // Runs `note` a little after the client has done something, unless it is down by then.
+  void after_activity(Task note);
 
   const NodeName name_;
   Stage& stage_;
   ClientHistory& history_;
   std::unique_ptr<Host> host_;
+
+ private:
+  Timer note_timer_{stage_.clock()};
 };
 
 using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;
@@ -140,14 +145,13 @@ class ScriptedConsumer final : public ScriptedClient {
 
  private:
   void create() override;
-  void destroy() override;
+  void destroy() override { core_.reset(); }
   void poll();
   [[nodiscard]] bool in_group() const { return settings_.contains("group.id"); }
 
   std::string topic_;
   KeyValues settings_;
   std::unique_ptr<ConsumerCore> core_;
-  std::optional<Timer> position_timer_;
   bool failing_ = false;
   bool joining_ = false;
 };
@@ -188,7 +192,6 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
   std::optional<action::FaultAtPoint> freeze_at_;
   std::set<std::string> poison_;
   std::unique_ptr<Application> application_;
-  std::optional<Timer> progress_timer_;
 };
 
 }  // namespace minikafka

@@ -17,18 +17,25 @@ using Kind = action::NodeFault::Kind;
 
 const ScriptCommand& take_command(Parser& line) {
   const std::string word = line.take("a command").text;
-  std::vector<std::string> words;
+  const std::string wanted = lower_case(word);
+  const auto usable = [&](const ScriptCommand& command) {
+    return !line.declared.live || command.where == ScriptCommand::Where::anywhere;
+  };
   for (const ScriptCommand& command : script_commands()) {
-    const bool usable = !line.declared.live || command.where == ScriptCommand::Where::anywhere;
-    if (usable) words.push_back(command.word);
-    if (command.word != lower_case(word)) continue;
-    if (!usable) throw InputError(in_quotes(word) + " belongs in a file, not on a live cluster");
+    if (command.word != wanted) continue;
+    if (!usable(command)) {
+      throw InputError(in_quotes(word) + " belongs in a file, not on a live cluster");
+    }
     if (line.declared.brokers == 0 &&
         !contains(split("title seed variant brokers say", ' '), command.word)) {
       throw InputError(in_quotes(word) +
                        " needs a cluster; put a line such as \"brokers 3\" first");
     }
     return command;
+  }
+  std::vector<std::string> words;
+  for (const ScriptCommand& command : script_commands()) {
+    if (usable(command)) words.push_back(command.word);
   }
   throw InputError("there is no command " + in_quotes(word) + did_you_mean(word, words));
 }

@@ -47,9 +47,8 @@ std::vector<std::string> setting_names(Scope scope) {
 
 // Ours or Kafka's, so not a slip of the keyboard.
 bool is_setting(std::string_view key) {
-  return is_left_out(key) || std::ranges::any_of(all_settings(), [&](const Setting& setting) {
-           return setting.name == key || setting.broker_name == key;
-         });
+  const auto is_ours = [&](Scope scope) { return find_setting(scope, key) != nullptr; };
+  return std::ranges::any_of(all_scopes, is_ours) || is_left_out(key);
 }
 
 // False for an option that means nothing with this application's outputs.

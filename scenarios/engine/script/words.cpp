@@ -15,6 +15,8 @@ using Marks = std::initializer_list<std::string_view>;
 
 // The mark that the text starts with, or nothing.
 std::string_view leading(std::string_view text, Marks marks) {
+  // Most of a script is letters and digits, and no mark starts with one.
+  if (text.empty() || (text[0] >= '0' && text[0] <= 'z')) return {};
   for (const std::string_view mark : marks) {
     if (text.starts_with(mark)) return mark;
   }

@@ -1,8 +1,11 @@
 #include "scenarios/engine/stages/host.h"
 
+#include "common/base/queue.h"
+
 namespace minikafka {
 
 void Host::run(auto&& callback) {
+  if (on_activity) on_activity();
   try {
     callback();
   } catch (const std::runtime_error& failure) {
@@ -18,7 +21,7 @@ class Host::PausableConnection final : public Connection {
       : host_(host), real_(std::move(real)) {}
 
   void receive(OnFrame on_frame) override {
-    on_frame_ = std::move(on_frame);
+    on_frame_.swap(on_frame);
     real_->receive([this](std::optional<BytesView> frame) {
       if (!host_.paused_) return deliver(frame);
       host_.run_on_resume(lifetime_, [this, kept = std::optional<Bytes>(frame)] { deliver(kept); });
@@ -27,9 +30,11 @@ class Host::PausableConnection final : public Connection {
 
   void send(Bytes frame, std::function<void(bool)> on_sent) override {
     if (!on_sent) return real_->send(std::move(frame), nullptr);
-    real_->send(std::move(frame), [this, on_sent = std::move(on_sent)](bool sent) {
-      if (!host_.paused_) return host_.run([&] { on_sent(sent); });
-      host_.run_on_resume(lifetime_, [on_sent, sent] { on_sent(sent); });
+    unconfirmed_.push_back(std::move(on_sent));
+    real_->send(std::move(frame), [this](bool sent) {
+      const auto confirm = unconfirmed_.take_front();
+      if (!host_.paused_) return host_.run([&] { confirm(sent); });
+      host_.run_on_resume(lifetime_, [confirm, sent] { confirm(sent); });
     });
   }
 
@@ -42,6 +47,7 @@ class Host::PausableConnection final : public Connection {
   Host& host_;
   std::unique_ptr<Connection> real_;
   OnFrame on_frame_;
+  Queue<std::function<void(bool)>> unconfirmed_;
   Lifetime lifetime_;
 };
 
@@ -58,10 +64,9 @@ void Host::resume() {
   set_alarm();
 }
 
-TimerId Host::schedule(Duration delay, Task task) {
-  const TimerId id = timers_.add(now() + std::max(delay, Duration::zero()), std::move(task));
+void Host::schedule(Timer& timer, Duration delay) {
+  timers_.add(timer, now() + delay);
   set_alarm();
-  return id;
 }
 
 // The node's timers wait in the host's own queue, and one timer of the real clock runs them. A
@@ -75,7 +80,7 @@ void Host::set_alarm() {
 }
 
 void Host::run_on_resume(const Lifetime& owner, Task task) {
-  schedule(0us, [watch = owner.watch(), task = std::move(task)] {
+  post([watch = owner.watch(), task = std::move(task)] {
     if (!watch.expired()) task();
   });
 }

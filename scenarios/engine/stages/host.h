@@ -16,17 +16,20 @@ class Host final : Clock, Network {
   [[nodiscard]] bool paused() const { return paused_; }
   void pause() { paused_ = true; }
   void resume();
+  // Runs the task next, or when the pause is over.
+  void post(Task task) { posted_.after(0us, std::move(task)); }
 
   // If set, an exception from one of the node's callbacks ends here, and goes no further.
   std::function<void(const std::runtime_error&)> on_failure;
+  // If set, it runs before each of the node's callbacks.
+  Task on_activity;
 
  private:
   class PausableConnection;
 
   [[nodiscard]] Time now() const override { return clock_.now(); }
   [[nodiscard]] Timestamp wall_time() const override { return clock_.wall_time(); }
-  TimerId schedule(Duration delay, Task task) override;
-  void cancel(TimerId timer) override { timers_.remove(timer); }
+  void schedule(Timer& timer, Duration delay) override;
   std::unique_ptr<Connection> connect(const Address& address) override;
   std::unique_ptr<Listener> listen(const Address& address, OnAccept on_accept) override;
 
@@ -41,6 +44,7 @@ class Host final : Clock, Network {
   Events events_;
   TimerQueue timers_;
   Timer alarm_;
+  Delays posted_{*this};
   bool paused_ = false;
 };
 

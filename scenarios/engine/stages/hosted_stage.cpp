@@ -46,7 +46,7 @@ void HostedStage::stop(const NodeName& node) {
   if (state(node) == NodeState::down) return;
   HostedNode& hosted = nodes_.at(node);
   // Like a signal, the request waits while the node is paused.
-  hosted.host->runtime().clock.schedule(0us, [&hosted] {
+  hosted.host->post([&hosted] {
     if (!hosted.node) return;
     hosted.node->shut_down([&hosted] {
       hosted.node->close();
@@ -105,6 +105,12 @@ class SimulatedStage final : SimulatedWorld, public HostedStage {
   void lose_power(const NodeName& node) override { node_disk(node).lose_power(); }
   void sync(const NodeName& node) override { node_disk(node).sync_all(); }
 
+  [[nodiscard]] std::optional<std::uint64_t> revision() const override {
+    std::uint64_t sum = 0;
+    for (const SimulatedDisk* disk : in_use_) sum += *disk->revision();
+    return sum;
+  }
+
   bool run_until(const std::function<bool()>& done, Duration limit) override {
     const Time deadline = time.now() + limit;
     while (!done()) {
@@ -115,8 +121,12 @@ class SimulatedStage final : SimulatedWorld, public HostedStage {
 
  private:
   SimulatedDisk& node_disk(const NodeName& node) override {
-    return disks.try_emplace(node, &time).first->second;
+    const auto [disk, is_new] = disks.try_emplace(node, &time);
+    if (is_new) in_use_.push_back(&disk->second);
+    return disk->second;
   }
+
+  std::vector<const SimulatedDisk*> in_use_;
 };
 
 }  // namespace

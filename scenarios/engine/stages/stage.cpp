@@ -98,7 +98,7 @@ Bytes Stage::new_controller_batches() {
 }
 
 const ClusterMetadata& Stage::decisions() {
-  decisions_.replay(new_controller_batches());
+  if (seen_.is_new(revision())) decisions_.replay(new_controller_batches());
   return decisions_;
 }
 

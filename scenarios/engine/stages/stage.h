@@ -81,6 +81,8 @@ class Stage {
                                                         const TopicPartition& partition) = 0;
   // A broker's folder, with Kafka's layout: orders-0/00000000000000000000.log.
   [[nodiscard]] const Disk& disk(BrokerId broker) { return node_disk(node_name(broker)); }
+  // Like Disk::revision, for the disks of all nodes.
+  [[nodiscard]] virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
 
  protected:
   // Broker N is reached at the port of `first_broker` plus N - 1; with port 0, at any free one.
@@ -120,6 +122,7 @@ class Stage {
   std::map<NodeName, Address> advertised_;
   std::map<NodeName, Address> services_;
   ClusterMetadata decisions_;
+  SeenRevision seen_;
   std::int64_t controller_log_position_ = 0;
 };
 

@@ -13,7 +13,8 @@ void CleaningWatch::watch(const std::string& topic, const TopicConfig& config) {
 }
 
 void CleaningWatch::look() {
-  if (!topics_.empty() && stage_.clock().now() >= next_look_) look_now();
+  if (topics_.empty() || stage_.clock().now() < next_look_) return;
+  if (seen_.is_new(stage_.revision())) look_now();
 }
 
 void CleaningWatch::look_now() {

@@ -55,6 +55,7 @@ class CleaningWatch {
   std::map<TopicPartition, Watched> partitions_;
   std::map<std::pair<std::string, std::string>, std::vector<CleanedRecord>> cleaned_;
   Time next_look_;
+  SeenRevision seen_;
 };
 
 }  // namespace minikafka

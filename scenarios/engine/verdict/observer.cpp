@@ -16,7 +16,10 @@ std::vector<TopicPartition> Observer::partitions() {
 
 std::vector<TopicPartition> Observer::partitions(const std::string& topic) {
   std::vector<TopicPartition> all;
-  for (TopicPartition name{topic, 0}; decided(name); ++name.index) all.push_back(name);
+  const TopicState* state = stage_.decisions().topic(topic);
+  for (std::int32_t i = 0; state != nullptr && i < std::ssize(state->partitions); ++i) {
+    all.push_back({topic, i});
+  }
   return all;
 }
 

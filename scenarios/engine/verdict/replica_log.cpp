@@ -15,6 +15,15 @@ std::string short_label(std::string_view label) {
 
 RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition,
                                const LabelFinder& find) {
+  SeenRevision seen = seen_;
+  if (!seen.is_new(disk.revision())) return {};
+  RecordList before = read_files(disk, partition, find);
+  seen_ = seen;  // Not sooner, since reading may start afresh.
+  return before;
+}
+
+RecordList ReplicaLog::read_files(const Disk& disk, const TopicPartition& partition,
+                                  const LabelFinder& find) {
   const std::string folder = partition_folder(partition);
   std::vector<std::string> segments;
   const std::vector<std::string> names = disk.list(folder);
@@ -34,7 +43,7 @@ RecordList ReplicaLog::refresh(const Disk& disk, const TopicPartition& partition
     const std::unique_ptr<const File> file = disk.open_to_read(path);
     // A real broker may have deleted it just now. What was read so far is then no whole log.
     if (!file && disk.list(folder) != names) {
-      RecordList meanwhile = refresh(disk, partition, find);
+      RecordList meanwhile = read_files(disk, partition, find);
       return before.records().empty() ? meanwhile : before;
     }
     if (!file) return before;

@@ -121,12 +121,14 @@ class ReplicaLog {
   [[nodiscard]] bool matches(const ReplicaLog& other) const { return header_ == other.header_; }
 
  private:
+  RecordList read_files(const Disk& disk, const TopicPartition& partition, const LabelFinder& find);
   [[nodiscard]] bool still_there(const Disk& disk, const std::vector<std::string>& segments) const;
   // False if the file ends in something other than a whole batch.
   bool read_segment(const File& file, const std::string& path, const LabelFinder& find);
   void read_batch(Batch batch, const LabelFinder& find);
   void end_transaction(Batch marker, bool commit);
 
+  SeenRevision seen_;
   RecordList data_;
   std::vector<ListedRecord> markers_;
   std::map<ProducerId, std::vector<std::size_t>> open_;  // Each open transaction's places in data_.
