@@ -35,6 +35,11 @@ void print_plan(const Search& search, TextPage& page) {
   page.paragraph("  faults  ", join(search.faults, ", "));
   for (const Workload& workload : search.workloads) {
     page.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
+    std::vector<std::string> variants;
+    for (const Workload& variant : workload.variants) {
+      variants.push_back(join(variant.features, " with "));
+    }
+    if (!variants.empty()) page.paragraph("          ", "in some runs: " + join(variants, "; "));
   }
   page.gap();
 }
@@ -48,10 +53,8 @@ void print_result(const SearchResult& result, TextPage& page) {
   page.gap();
   if (!result.finding) {
     print_coverage(result.survived, page);
-    if (result.cut_short > 0) {
-      page.paragraph("", count_of(result.cut_short, "run") +
-                             " had no verdict, because a line could not finish, or the clients had "
-                             "not caught up in the end.");
+    for (const auto& [reason, runs] : result.reasons) {
+      page.paragraph("", count_of(runs, "run") + " had no verdict. " + reason);
     }
     return page.paragraph(
         "",

@@ -3,6 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "scenarios/engine/explore/variants.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/words.h"
@@ -127,7 +128,11 @@ std::vector<Workload> suitable_workloads(const std::string& claim,
   for (const Workload& workload : all_workloads()) {
     if (!claim.empty() && !contains(workload.claims, claim)) continue;
     try {
-      found.push_back(with_settings(workload, settings));
+      Workload chosen = with_settings(workload, settings);
+      for (const Workload& variant : variants_of(workload, settings)) {
+        chosen.variants.push_back(with_settings(variant, settings));
+      }
+      found.push_back(std::move(chosen));
     } catch (const UnusedOverride& mistake) {
       wrong_name = wrong_name.value_or(mistake.what());
     } catch (const InputError& mistake) {
@@ -213,6 +218,7 @@ std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
     auto same = std::ranges::find(chosen, workload.name, &Workload::name);
     if (same == chosen.end()) same = chosen.insert(same, workload);
     if (!contains(same->claims, claim)) same->claims.push_back(claim);
+    for (Workload& variant : same->variants) variant.claims = same->claims;
   }
   return chosen;
 }

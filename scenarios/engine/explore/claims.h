@@ -57,6 +57,11 @@ struct Workload {
   int brokers = 3;
   // In the built-in ones, either `app` copies `orders` to `out`, or `c` consumes it.
   bool built_in = true;
+
+  // The same workload with more of Kafka's features, which some runs play in its place.
+  std::vector<Workload> variants;
+  std::vector<std::string> features;        // What a variant has, in words.
+  std::vector<std::string> added_settings;  // They are not the user's, so shrinking may drop them.
 };
 
 // The requests that a processor makes, and those that brokers make for it.

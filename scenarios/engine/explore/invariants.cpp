@@ -14,6 +14,10 @@ bool same_record(const ListedRecord& a, const ListedRecord& b) {
   return a.offset == b.offset && a.epoch == b.epoch && a.label == b.label;
 }
 
+std::span<const ListedRecord> records_from(const std::vector<ListedRecord>& records, Offset from) {
+  return {std::ranges::lower_bound(records, from, {}, &ListedRecord::offset), records.end()};
+}
+
 ConditionTexts logs_of(Observer& observer, const TopicPartition& partition) {
   const PartitionState state = *observer.decided(partition);
   ConditionTexts logs{fmt::format("isr {} is {}", partition, comma_list(state.isr))};
@@ -52,8 +56,12 @@ void Invariants::hear(const Event& event) {
   } else if (const auto* elected = event.as<LeaderElected>()) {
     // The last known leader is elected uncleanly too, but only a loss of power makes it forget.
     may_have_forgotten_ = may_have_forgotten_ || elected->reason == ElectionReason::unclean;
-  } else if (event.as<SegmentDeleted>() != nullptr || event.as<LogCompacted>() != nullptr) {
+  } else if (event.is<LogCompacted>()) {
     may_have_forgotten_ = true;
+  } else if (const auto* deleted = event.as<SegmentDeleted>()) {
+    Offset& expired = histories_[deleted->partition].expired;
+    expired = std::max(expired, deleted->new_start);
+    records_expired_ = true;
   }
 }
 
@@ -69,21 +77,26 @@ std::optional<Violation> Invariants::check(Observer& observer) {
 // a clean election could choose.
 std::optional<Violation> Invariants::check_agreement(Observer& observer,
                                                      const TopicPartition& partition) {
-  std::vector<ListedRecord>& committed = histories_[partition].committed;
+  History& history = histories_[partition];
   const PartitionState state = *observer.decided(partition);
   // A deposed leader's watermark counts too: it acknowledges by it.
   for (const BrokerId broker : state.replicas) {
     const std::optional<BrokerBelief> belief = observer.stage().ask(broker, partition);
     if (!belief || !belief->high_watermark.known()) continue;
-    const std::vector<ListedRecord>& log = observer.log(partition, broker).data().records();
-    while (committed.size() < log.size() && log[committed.size()].offset < belief->high_watermark) {
-      committed.push_back(log[committed.size()]);
+    const ReplicaLog& log = observer.log(partition, broker);
+    if (log.start() > history.end) history.start = log.start();
+    for (const ListedRecord& record : records_from(log.data().records(), history.end)) {
+      if (record.offset < belief->high_watermark) history.committed.push_back(record);
     }
+    history.end = std::max(history.end, belief->high_watermark);
   }
   for (const BrokerId broker : state.replicas) {
     if (!contains(state.isr, broker) && !contains(state.elr, broker)) continue;
-    const std::vector<ListedRecord>& log = observer.log(partition, broker).data().records();
-    const auto missing = std::ranges::mismatch(committed, log, same_record).in1;
+    const ReplicaLog& log = observer.log(partition, broker);
+    const Offset from = std::max(history.start, std::min(log.start(), history.expired));
+    const std::span committed = records_from(history.committed, from);
+    const auto missing =
+        std::ranges::mismatch(committed, records_from(log.data().records(), from), same_record).in1;
     if (missing == committed.end()) continue;
     return Violation{
         "agreement",

@@ -6,8 +6,8 @@
 //                    could be elected cleanly.
 //   progress         With everything healed and restarted, records flow again. SearchRun checks it.
 //
-// An unclean election or a loss of power may take back committed records, as may retention. After
-// one of those, agreement is no longer demanded.
+// An unclean election, a loss of power or compaction may take back committed records. After one of
+// those, agreement is no longer demanded. Under retention it is, from where each log starts.
 #pragma once
 
 #include "scenarios/engine/explore/claims.h"
@@ -25,6 +25,7 @@ class Invariants {
   void hear(const Event& event);
   void note_power_loss() { may_have_forgotten_ = true; }
   [[nodiscard]] bool may_have_forgotten() const { return may_have_forgotten_; }
+  [[nodiscard]] bool records_expired() const { return records_expired_; }
 
   // Reads the logs, so it cannot be called from a callback.
   [[nodiscard]] std::optional<Violation> check(Observer& observer);
@@ -33,6 +34,9 @@ class Invariants {
   struct History {
     std::map<LeaderEpoch, NodeName> leaders;
     Offset highest_watermark{0};
+    Offset start{0};  // What was committed before it, retention removed unseen.
+    Offset end{0};
+    Offset expired{0};  // How far retention has gone on any replica.
     std::vector<ListedRecord> committed;
   };
 
@@ -42,6 +46,7 @@ class Invariants {
   std::map<TopicPartition, History> histories_;
   std::optional<Violation> heard_;
   bool may_have_forgotten_ = false;
+  bool records_expired_ = false;
 };
 
 }  // namespace minikafka::searching

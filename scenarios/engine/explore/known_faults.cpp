@@ -23,13 +23,7 @@ bool same_epoch(Batch one, Batch other) {
 
 // Whether the record was written in the epoch in which its producer entered this log at a sequence
 // other than 0.
-bool entered_out_of_sequence(const std::string& label, const Disk& disk,
-                             const TopicPartition& partition) {
-  const std::string folder = partition_folder(partition);
-  Bytes log;
-  for (const std::string& name : disk.list(folder)) {
-    if (name.ends_with(".log")) log += *read_file(disk, folder + "/" + name);
-  }
+bool entered_out_of_sequence(const std::string& label, BytesView log) {
   std::map<ProducerId, Batch> firsts;
   for (const Batch batch : split_batches(log)) {
     if (!batch.first_sequence().known()) continue;
@@ -73,6 +67,10 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     }
   } else if (const auto* appended = event.as<Appended>()) {
     const Batch batch(appended->batch);
+    Bytes& place = appended_[appended->partition][batch.base_offset()];
+    if (place.empty() || Batch(place).leader_epoch() <= batch.leader_epoch()) {
+      place = appended->batch;
+    }
     for (Gap& gap : gaps_) {
       const Batch refused_batch(gap.refusal.batch);
       if (gap.refusal.partition == appended->partition && same_epoch(refused_batch, batch) &&
@@ -115,6 +113,25 @@ void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
   }
 }
 
+// The leader's files, after the batches that retention has removed from them. Without those, every
+// producer would seem to have entered the log out of sequence.
+Bytes KnownFaults::whole_log(Observer& observer, const TopicPartition& partition) const {
+  const BrokerId leader = observer.leader(partition);
+  const Offset start = observer.log(partition, leader).start();
+  Bytes log;
+  if (appended_.contains(partition)) {
+    for (const auto& [offset, batch] : appended_.at(partition)) {
+      if (offset < start) log += batch;
+    }
+  }
+  const Disk& disk = observer.stage().disk(leader);
+  const std::string folder = partition_folder(partition);
+  for (const std::string& name : disk.list(folder)) {
+    if (name.ends_with(".log")) log += *read_file(disk, folder + "/" + name);
+  }
+  return log;
+}
+
 // Whether the record was written behind a gap that its producer had reason to think permanent.
 bool KnownFaults::written_despite_refusal(const std::string& label) const {
   for (const auto& [refusal, written] : gaps_) {
@@ -144,7 +161,7 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
     if (!leader.known()) continue;
-    if (entered_out_of_sequence(record.label, observer.stage().disk(leader), partition)) {
+    if (entered_out_of_sequence(record.label, whole_log(observer, partition))) {
       return "first-batch";
     }
     const bool twice_here = observer.log(partition, leader).data().copies(record.label).count > 1;

@@ -24,7 +24,11 @@ class KnownFaults {
 
  private:
   void hear_transaction(const Event& event, const Faults& faults);
+  [[nodiscard]] Bytes whole_log(Observer& observer, const TopicPartition& partition) const;
   [[nodiscard]] bool written_despite_refusal(const std::string& label) const;
+
+  // What the leaders have appended, without what a later one replaced. Retention leaves it alone.
+  std::map<TopicPartition, std::map<Offset, Bytes>> appended_;
 
   // The brokers that have read a snapshot of their producers, and where one then refused a retry.
   std::set<NodeName> restored_;

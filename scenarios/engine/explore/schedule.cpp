@@ -49,7 +49,8 @@ void Schedule::play(const std::vector<std::string>& kinds, std::size_t faults) {
 }
 
 void Schedule::set_up() {
-  const bool two_partitions = workload_.built_in && chance(sender_->transactional ? 70 : 35);
+  const bool wants_two = sender_->transactional || workload_.applications.size() > 1;
+  const bool two_partitions = workload_.built_in && chance(wants_two ? 70 : 35);
   for (const std::string& line : workload_.setup) {
     play_line({line, two_partitions && line.starts_with("topic orders") ? "partitions=2" : ""});
   }
@@ -120,7 +121,13 @@ void Schedule::repair() {
 }
 
 void Schedule::play_line(const std::vector<std::string>& words) {
-  run_.play(join(split(join(words, " "), ' '), " "));
+  std::vector<std::string> line = split(join(words, " "), ' ');
+  if (stuck_.contains(run_.draft().lines.size())) {
+    if (line[0] == "stop") line[0] = "crash";  // As a supervisor does in the end.
+    if (line[0] == "commit" || line[0] == "abort") line.emplace_back("&");
+    if (line[0] == "flush") line = {"wait", "1s"};
+  }
+  run_.play(join(line, " "));
   if (run_.state(producer()) == NodeState::down) in_transaction_ = false;
 }
 

@@ -17,8 +17,10 @@ namespace minikafka::searching {
 
 class Schedule {
  public:
-  Schedule(SearchRun& run, const Workload& workload, Random random)
-      : run_(run), workload_(workload), random_(random) {}
+  // The lines at the places in `stuck` are known not to finish, and are changed so that they do.
+  Schedule(SearchRun& run, const Workload& workload, Random random,
+           std::set<std::size_t> stuck = {})
+      : run_(run), workload_(workload), random_(random), stuck_(std::move(stuck)) {}
 
   // Plays the set-up, and then the workload with this many faults. Ends with every node started.
   void play(const std::vector<std::string>& kinds, std::size_t faults);
@@ -64,6 +66,7 @@ class Schedule {
   SearchRun& run_;
   const Workload& workload_;
   Random random_;
+  std::set<std::size_t> stuck_;
   std::vector<std::string> kinds_;
   const Workload::Sender* sender_ = &workload_.senders.front();
   int labels_ = 0;

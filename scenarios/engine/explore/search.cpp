@@ -56,6 +56,14 @@ Searcher::Searcher(Search search) : search_(std::move(search)) {
   for (const Workload& workload : search_.workloads) check_without_faults(workload);
 }
 
+// The first runs are plain. After them, each variant gets one turn in four.
+const Workload& Searcher::workload_of(std::int64_t number) const {
+  const Workload& workload = search_.workloads[number % std::ssize(search_.workloads)];
+  const std::int64_t turn = number / std::ssize(search_.workloads);
+  if (number < 100 || turn % 4 >= std::ssize(workload.variants)) return workload;
+  return workload.variants[turn % 4];
+}
+
 std::optional<std::int64_t> Searcher::next_run() {
   return next_ < end_ ? std::optional(next_++) : std::nullopt;
 }
@@ -65,11 +73,16 @@ Searcher::Outcome Searcher::play(std::int64_t number) const {
   // The first runs have few faults, so that a claim that breaks easily breaks simply.
   const std::size_t most_faults = std::min<std::int64_t>(2 + number / 25, 10);
   const std::size_t faults = 1 + most_faults / 4 + random.below(most_faults - most_faults / 4);
-  SearchRun run(workload_of(number), random.below(1'000'000));
-  Schedule(run, workload_of(number), random).play(search_.faults, faults);
-  run.conclude();
-  run.demand_progress();
-  return {run.coverage(), run.finding(), run.cut_short()};
+  const std::uint64_t seed = random.below(1'000'000);
+  // A line that gives up would end a script. So the run starts again, and does not wait there.
+  for (std::set<std::size_t> stuck;;) {
+    SearchRun run(workload_of(number), seed);
+    Schedule(run, workload_of(number), random, stuck).play(search_.faults, faults);
+    if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
+    run.conclude();
+    run.demand_progress();
+    return {run.coverage(), run.finding(), run.cut_short(), run.why_cut_short()};
+  }
 }
 
 // An earlier run that is still being played may find something too, and then that is the result.
@@ -84,6 +97,7 @@ void Searcher::report(std::int64_t number, Outcome outcome) {
 void Searcher::count(const Outcome& outcome) {
   if (outcome.cut_short) {
     ++result_.cut_short;
+    ++result_.reasons[outcome.reason];
   } else if (!outcome.finding) {
     result_.survived.add(outcome.coverage);
   } else if (const std::string& name = outcome.finding->known; name.empty()) {

@@ -27,7 +27,8 @@ struct SearchResult {
 
   std::int64_t runs = 0;
   std::int64_t cut_short = 0;
-  Coverage survived;  // Of the runs that broke nothing.
+  std::map<std::string, std::int64_t> reasons;  // Why those have no verdict, and how many.
+  Coverage survived;                            // Of the runs that broke nothing.
   std::map<std::string, Known> known;
   std::optional<Finding> finding;  // The search stops at the first that is not a known one.
 };
@@ -39,6 +40,7 @@ class Searcher {
     Coverage coverage;
     std::optional<Finding> finding;
     bool cut_short = false;
+    std::string reason;
   };
 
   // Throws InputError if the settings stop a workload even without faults.
@@ -55,9 +57,7 @@ class Searcher {
   [[nodiscard]] SearchResult shrunk_result();
 
  private:
-  [[nodiscard]] const Workload& workload_of(std::int64_t number) const {
-    return search_.workloads[number % search_.workloads.size()];
-  }
+  [[nodiscard]] const Workload& workload_of(std::int64_t number) const;
   void count(const Outcome& outcome);
 
   Search search_;

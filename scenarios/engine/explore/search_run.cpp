@@ -83,7 +83,7 @@ void SearchRun::play(const std::string& text) {
     draft_.lines.push_back(text);
     return report({"progress", '`' + text + "` never finishes"}, true);
   } else {
-    cut_short_ = true;
+    why_cut_short_ = '`' + text + "` does not finish.";
   }
   if (taken == 0us) return;
   if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
@@ -137,8 +137,7 @@ void SearchRun::conclude() {
     for (const RecordVerdict& record : verdict.records) {
       const ConditionTexts evidence = claim.violation(record);
       if (evidence.empty()) continue;
-      report({name, claim.question, evidence}, false,
-             known_faults_.explain(claim, record, observer_));
+      report({name, claim.question, evidence}, false, excuse_for(claim, record));
     }
   }
 }
@@ -174,7 +173,7 @@ void SearchRun::demand_progress() {
   // come could break a claim, so the run has then shown nothing.
   if (!workload_.built_in) {
     conclude();
-    cut_short_ = cut_short_ || (!finding_ && !not_at_rest_.empty());
+    if (!cut_short() && !finding_) why_cut_short_ = not_at_rest_;
     return;
   }
   // A new producer with the default settings, since p may be allowed to give up.
@@ -209,7 +208,8 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
   // the repair of those to an operator.
   const bool readers_excused =
-      invariants_.may_have_forgotten() && (workload_.senders[0].transactional || has_processor);
+      (invariants_.may_have_forgotten() || invariants_.records_expired()) &&
+      (workload_.senders[0].transactional || has_processor);
   for (const std::string& probe : probes) {
     if (!holds("acked " + probe)) {
       return Violation{

@@ -61,14 +61,19 @@ class SearchRun final : EventSink {
   // Demands that new records get all the way through.
   void demand_progress();
 
-  [[nodiscard]] bool over() const { return cut_short_ || (finding_ && finding_->known.empty()); }
+  [[nodiscard]] bool over() const { return cut_short() || (finding_ && finding_->known.empty()); }
   // A line such as `stop app` gave up while faults were in force, and a script would end there.
-  [[nodiscard]] bool cut_short() const { return cut_short_; }
+  [[nodiscard]] bool cut_short() const { return !why_cut_short_.empty(); }
+  [[nodiscard]] const std::string& why_cut_short() const { return why_cut_short_; }
   [[nodiscard]] const std::optional<Finding>& finding() const { return finding_; }
   [[nodiscard]] const Coverage& coverage() const { return coverage_; }
   [[nodiscard]] const Draft& draft() const { return draft_; }
 
   [[nodiscard]] Verdict verdict() { return runner_.verdict(); }
+  // The known fault that would explain it if this record broke this claim, or an empty name.
+  [[nodiscard]] std::string excuse_for(const Claim& claim, const RecordVerdict& record) {
+    return known_faults_.explain(claim, record, observer_);
+  }
 
   // For whoever chooses the next line.
   [[nodiscard]] Observer& observer() { return observer_; }
@@ -95,7 +100,7 @@ class SearchRun final : EventSink {
   KnownFaults known_faults_;
   std::vector<NodeName> nodes_;
   std::set<NodeName> given_up_;
-  bool cut_short_ = false;
+  std::string why_cut_short_;
   std::string not_at_rest_;  // What the last `settle` said, if it gave up.
 
   Checker checker_;

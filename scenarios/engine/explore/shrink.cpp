@@ -160,8 +160,9 @@ class Shrinker {
 
   Finding run() {
     // The cheap edits that remove most go first. The last is tried only when the rest are stuck.
-    while (cut_lines() || (workload_.built_in && try_edits(one_partition_edits)) ||
-           try_edits(default_seed) || try_edits(line_edits) || try_edits(double_edits)) {
+    while (drop_added_settings() || cut_lines() ||
+           (workload_.built_in && try_edits(one_partition_edits)) || try_edits(default_seed) ||
+           try_edits(line_edits) || try_edits(double_edits)) {
     }
     return replay(with_plain_labels(best_.draft)).value_or(best_);
   }
@@ -200,6 +201,12 @@ class Shrinker {
   bool cut_lines() {
     return cut_stretches(best_.draft.lines, 1, [this](std::vector<std::string> rest) {
       return attempt({best_.draft.seed, std::move(rest)});
+    });
+  }
+
+  bool drop_added_settings() {
+    return std::ranges::any_of(workload_.added_settings, [this](const std::string& setting) {
+      return attempt(substituted(best_.draft, {{setting, ""}}));
     });
   }
 

@@ -224,6 +224,79 @@ TEST_CASE("a committed record that vanishes is a bug, unless the power failed") 
   }
 }
 
+TEST_CASE("a workload has variants with the features that the user's settings leave open") {
+  const auto features = [](const std::string& claim, const std::string& settings = "") {
+    std::vector<std::string> all;
+    for (const Workload& variant : workload_with(claim, settings).variants) {
+      CHECK(variant.claims == std::vector{claim});
+      all.push_back(join(variant.features, " + "));
+    }
+    return join(all, "; ");
+  };
+  CHECK(features("no-loss") == "retention");
+  CHECK(features("no-loss", "retention.bytes=100000") == "");
+  CHECK(features("exactly-once") ==
+        "static members; a group of two; a group of two + static members");
+  CHECK(features("exactly-once", "transaction.version=1") == "static members");
+  CHECK(features("exactly-once", "group.id=g") == "");
+}
+
+TEST_CASE("in a group of two, each member does part of the work") {
+  Workload workload = workload_with("exactly-once").variants.back();
+  workload.setup[1] += " partitions=2";
+  SearchRun run(workload, 1);
+  play_all(run, workload,
+           "settle; send p orders m1 partition=0; send p orders m2 partition=1; settle");
+  using Reads = decltype(RecordVerdict::reads);
+  CHECK(run.verdict().records.at(0).reads == Reads{{"app", 1}, {"app2", 0}});
+  CHECK(run.verdict().records.at(1).reads == Reads{{"app", 0}, {"app2", 1}});
+}
+
+TEST_CASE("retention does not hide a committed record that vanishes") {
+  const Workload workload = workload_with("in-order").variants.front();
+  SearchRun run(workload, 1);
+  play_all(run, workload, "send p orders m1; wait 20s; send p orders m2; flush p");
+  REQUIRE(run.verdict().records.front().fate == Fate::expired);
+  REQUIRE(!run.finding());
+  run.observer().stage().crash("2");
+  run.observer().stage().lose_power("2");
+  run.play("wait 1ms");
+  REQUIRE(run.finding());
+  CHECK(run.finding()->violation.what.starts_with("m2 was committed at offset 1"));
+}
+
+TEST_CASE("a producer whose first batch has expired is not taken for an unknown one") {
+  const Workload workload = workload_with("no-duplicates").variants.front();
+  SearchRun run(workload, 1);
+  play_all(run, workload,
+           "send p orders m1; wait 20s; send p orders m2; flush p; send p orders m3; flush p");
+  REQUIRE(run.observer().log({"orders", 0}, BrokerId(1)).start() == Offset(1));
+  CHECK(run.excuse_for(claim_named("no-duplicates"), run.verdict().records.back()) == "");
+}
+
+TEST_CASE("shrinking drops the settings of a variant that the violation does not need") {
+  const Workload workload =
+      workload_with("no-duplicates", "enable.idempotence=false").variants.front();
+  SearchRun run(workload, 1);
+  play_all(run, workload, "drop produce response; send p orders m1");
+  run.conclude();
+  REQUIRE(run.finding());
+  CHECK(run.finding()->script().find("retention") != std::string::npos);
+  CHECK(shrink(*run.finding(), workload).script().find("retention") == std::string::npos);
+}
+
+TEST_CASE("a run whose line cannot finish says so, and a search plays it again to a verdict") {
+  const Workload workload = workload_with("exactly-once");
+  SearchRun run(workload, 1);
+  play_all(run, workload, "stop 1 2; send p orders m1; wait until read app has m1; stop app");
+  CHECK(run.why_cut_short() == "`stop app` does not finish.");
+
+  // This run draws `stop 1 2 app`.
+  const Searcher::Outcome outcome = Searcher({.workloads = {workload}}).play(455);
+  CHECK(!outcome.cut_short);
+  CHECK(outcome.coverage.acked_records > 0);
+}
+
 TEST_CASE("each script that a search once found still has the right outcome") {
   int scripts = 0;
   for (const auto& file :
