@@ -42,8 +42,8 @@ std::string_view known_fault_summary(std::string_view name) {
        "a broker takes an unknown producer at any sequence, so idempotence cannot protect a "
        "producer's very first batches."},
       {"forgotten-batch",
-       "after a clean restart a broker remembers only each producer's last batch, so the retry of "
-       "an earlier one is written again."},
+       "a broker that rebuilds its state, as after a restart, may remember only a producer's last "
+       "batch, so the retry of an earlier one is written again."},
       {"late-batch",
        "a batch is refused because the one before it was given up, and is written again under a "
        "new epoch, but a request that was delayed in the network delivers both first."},
@@ -57,13 +57,16 @@ std::string_view known_fault_summary(std::string_view name) {
 
 void KnownFaults::hear(const Event& event, const Faults& faults) {
   if (const auto* loaded = event.as<LogLoaded>()) {
-    if (loaded->clean_shutdown) restored_.insert(event.node);
+    (loaded->clean_shutdown ? by_shutdown_ : by_rebuild_).brokers.insert(event.node);
+  } else if (event.is<Truncated, LogRestarted>()) {
+    by_rebuild_.brokers.insert(event.node);
   } else if (const auto* refused = event.as<AppendRefused>()) {
     if (refused->error != ErrorCode::out_of_order_sequence_number) return;
     if (Batch(refused->batch).first_sequence() > refused->expected_sequence) {
-      gaps_.push_back({*refused});
-    } else if (restored_.contains(event.node)) {
-      forgetful_.insert(refused->partition);
+      return gaps_.push_back({*refused});
+    }
+    for (Forgetting* cause : {&by_shutdown_, &by_rebuild_}) {
+      if (cause->brokers.contains(event.node)) cause->refused.insert(refused->partition);
     }
   } else if (const auto* appended = event.as<Appended>()) {
     const Batch batch(appended->batch);
@@ -164,9 +167,13 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
     if (entered_out_of_sequence(record.label, whole_log(observer, partition))) {
       return "first-batch";
     }
-    const bool twice_here = observer.log(partition, leader).data().copies(record.label).count > 1;
-    if (claim.name != "no-duplicates" || !twice_here) continue;
-    if (forgetful_.contains(partition)) return "forgotten-batch";
+    const ReplicaLog& log = observer.log(partition, leader);
+    if (claim.name != "no-duplicates" || log.data().copies(record.label).count < 2) continue;
+    const bool rolled = log.segment_count() > 1 || log.start() > Offset(0);
+    if (by_shutdown_.refused.contains(partition) ||
+        (rolled && by_rebuild_.refused.contains(partition))) {
+      return "forgotten-batch";
+    }
     if (written_despite_refusal(record.label)) return "late-batch";
   }
   return "";

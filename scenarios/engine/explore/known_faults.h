@@ -30,9 +30,15 @@ class KnownFaults {
   // What the leaders have appended, without what a later one replaced. Retention leaves it alone.
   std::map<TopicPartition, std::map<Offset, Bytes>> appended_;
 
-  // The brokers that have read a snapshot of their producers, and where one then refused a retry.
-  std::set<NodeName> restored_;
-  std::set<TopicPartition> forgetful_;
+  // The brokers that may have forgotten a producer's earlier batches, and where one then refused a
+  // retry.
+  struct Forgetting {
+    std::set<NodeName> brokers;
+    std::set<TopicPartition> refused;
+  };
+  Forgetting by_shutdown_;
+  // A crash, a truncation or a new start forgets only what lies before a log's newest segment.
+  Forgetting by_rebuild_;
 
   // The batches that the producer gave up, and those refused because an earlier one was missing.
   struct Gap {

@@ -131,6 +131,21 @@ TEST_CASE("a known fault excuses only what it causes") {
   CHECK(finding_with("batch.size=0 enable.idempotence=false").known == "");
 }
 
+TEST_CASE("after a crash, a forgotten batch is one from before the newest segment") {
+  const auto known_with = [](const std::string& settings) {
+    const Workload workload = workload_with("no-duplicates", settings);
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "hold produce response; send p orders m1 m2 m3 every=2s; wait 5s; crash 1 2 3;"
+             "start 1 2 3");
+    run.conclude();
+    return run.finding() ? run.finding()->known : "no breach";
+  };
+  CHECK(known_with("segment.ms=3000") == "forgotten-batch");
+  CHECK(known_with("segment.ms=3000 enable.idempotence=false") == "");
+  CHECK(known_with("") == "no breach");
+}
+
 TEST_CASE("a late commit excuses its own transaction's records, and only under transactions v1") {
   const std::string late =
       "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
