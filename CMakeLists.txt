@@ -5,10 +5,16 @@ project(minikafka VERSION 0.1.0 LANGUAGES CXX
 option(MINIKAFKA_TESTS "Build the tests and the client's examples" OFF)
 option(MINIKAFKA_WERROR "Treat warnings as errors" OFF)
 
-include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 
 set(engine scenarios/engine)
+if(EMSCRIPTEN)
+  include(cmake/playground.cmake)
+  return()
+endif()
+
+include(cmake/dependencies.cmake)
 set(command_line common/native/command.cpp common/native/completion.cpp)
 
 minikafka_library(minikafka_common UNITS 2 FOLDERS common EXCEPT ${command_line})
@@ -50,17 +56,7 @@ target_compile_options(minikafka_frontend PRIVATE -O0)
 target_link_libraries(minikafka_frontend
   PUBLIC minikafka_scenarios minikafka_commands Boost::json PRIVATE PkgConfig::libedit)
 
-include(cmake/embed.cmake)
-minikafka_embed(minikafka_scenarios lesson_files scenarios/course.txt scenarios/*.scenario)
-minikafka_embed(minikafka_scenarios lab_files lab/*.scenario lab/*.py)
-minikafka_embed(minikafka_frontend source_files broker/*.h broker/*.cpp client/producer/*
-  client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
-  common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
-  scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
-  scenarios/engine/verdict/wire_record.cpp scenarios/engine/runner/*program*.cpp)
-minikafka_embed(minikafka_frontend tour_files scenarios/engine/tour/*.txt
-  scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
-minikafka_embed(minikafka_frontend page_files scenarios/engine/page/web/*)
+minikafka_embed_engine(minikafka_scenarios minikafka_frontend)
 
 add_executable(minikafka main.cpp)
 minikafka_compile_options(minikafka)

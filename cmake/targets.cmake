@@ -37,12 +37,15 @@ function(minikafka_compile_as_units target count)
   endif()
 endfunction()
 
-# A static library of FILES, and of the source files below FOLDERS but for those in EXCEPT.
+# A static library of FILES, and of the source files below FOLDERS but for those whose paths
+# contain something in EXCEPT.
 function(minikafka_library target)
   cmake_parse_arguments(given "" UNITS "FOLDERS;FILES;EXCEPT" ${ARGN})
   list(TRANSFORM given_FOLDERS APPEND /*.cpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${given_FOLDERS})
-  list(REMOVE_ITEM sources ${given_EXCEPT})
+  foreach(pattern IN LISTS given_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
   add_library(${target} STATIC ${sources} ${given_FILES})
   set_target_properties(${target} PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # Archives need not wait.
   minikafka_compile_as_units(${target} ${given_UNITS})

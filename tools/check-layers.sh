@@ -48,9 +48,11 @@ engine/explore       engine/runner
 engine/narration     engine/runner
 engine/explain       engine/narration engine/explore
 engine/page          engine/explain
-engine/tour          engine/narration
+engine/tour          engine/page
 engine/check         engine/narration
-engine/native*       engine/check engine/page engine/tour common/native
+engine/playground    engine/page
+engine/playground/wasm* engine/playground engine/tour
+engine/native*       engine/check engine/tour common/native
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

@@ -3,6 +3,7 @@
 #   build  enough to run lessons      test  tests/run.sh
 #   lint   tools/lint.sh              java  Apache Kafka and its Java client
 #   clang  the presets `sanitize` and `fuzz`
+#   headers  tools/site.sh
 # Any other word is taken as a package's name.
 set -euo pipefail
 
@@ -19,6 +20,7 @@ packages_of() {
       echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libisal-dev" \
         "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
       ;;
+    headers) echo "cmake ninja-build $(boost) libfmt-dev" ;;
     test) echo doctest-dev kcat ;;
     clang) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;

@@ -151,7 +151,7 @@ std::int64_t Segment::position_of(Offset offset) const {
       if (header.end_offset() > offset) return position;
       reached = header.end_offset();
       position += header.size();
-      rest.remove_prefix(std::min(header.size(), std::ssize(rest)));
+      rest.remove_prefix(std::min<std::int64_t>(header.size(), std::ssize(rest)));
     }
   }
 }

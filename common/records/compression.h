@@ -15,9 +15,9 @@ constexpr std::array<std::string_view, 5> compression_names{"none", "gzip", "sna
                                                             "zstd"};
 
 [[nodiscard]] inline std::optional<Compression> compression_named(std::string_view name) {
-  const auto* const found = std::ranges::find(compression_names, name);
-  if (found == compression_names.end()) return std::nullopt;
-  return static_cast<Compression>(found - compression_names.begin());
+  const auto index = std::ranges::find(compression_names, name) - compression_names.begin();
+  if (index == std::ssize(compression_names)) return std::nullopt;
+  return static_cast<Compression>(index);
 }
 
 // A few bytes can claim to unpack to gigabytes.

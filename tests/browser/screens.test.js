@@ -137,8 +137,6 @@ test("in a sandboxed frame, with no storage and no address, the page works and m
   await open(`${work}/outer.html`);
   await page.$eval("iframe", (frame, html) => (frame.srcdoc = html), readFileSync(grid, "utf8"));
   const frame = page.frameLocator("iframe");
-  await frame.getByLabel("Light or dark").click();
-  assert.match(await frame.locator("html").getAttribute("style"), /dark/);
   await frame.locator("thead button").first().click();
   await page.evaluate(() => scrollTo(0, 300));
   await frame.getByLabel("Forward").dispatchEvent("click");

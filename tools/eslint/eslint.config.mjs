@@ -5,5 +5,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { files: ["scenarios/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**", "tools/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "tools/**", "**/bundle.js"], languageOptions: { globals: globals.node } },
 ];

@@ -18,8 +18,9 @@ void TextPage::paragraph(std::string_view margin, std::string_view text, Style s
   for (std::size_t at = 0; (at = spaced.find(no_break_space, at)) != std::string::npos;) {
     spaced.replace(at, no_break_space.size(), " ");
   }
-  for (const std::string& part : wrap(printable(spaced), width - std::min(indent, width / 2))) {
-    line(pad(std::exchange(lead, ""), indent) + part, style);
+  const std::size_t room = flow_ ? SIZE_MAX : width - std::min(indent, width / 2);
+  for (const std::string& part : wrap(printable(spaced), room)) {
+    put(pad(std::exchange(lead, ""), indent), part, style);
   }
 }
 
@@ -41,12 +42,15 @@ void TextPage::row(std::string_view margin, const std::vector<std::string>& cell
   }
 }
 
-void TextPage::line(std::string_view text, Style style) {
+void TextPage::line(std::string_view text, Style style) { put("", printable(text), style); }
+
+void TextPage::put(const std::string& margin, const std::string& text, Style style) {
   constexpr std::array codes{"", "1", "2", "32", "1;31", "1;36"};
-  if (std::exchange(gap_wanted_, false)) write_("");
+  if (std::exchange(gap_wanted_, false)) put("", "", Style::plain);
   started_ = true;
-  if (!colour_ || style == Style::plain) return write_(printable(text));
-  write_(fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<int>(style)), printable(text)));
+  if (flow_) return flow_(margin, text, style);
+  if (!colour_ || style == Style::plain) return write_(margin + text);
+  write_(fmt::format("\x1b[{}m{}{}\x1b[0m", codes.at(static_cast<int>(style)), margin, text));
 }
 
 }  // namespace minikafka

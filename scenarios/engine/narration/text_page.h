@@ -13,8 +13,11 @@ class TextPage {
 
   enum class Style : std::uint8_t { plain, strong, faint, good, bad, question };
   using Write = std::function<void(const std::string& line)>;
+  using Flow = std::function<void(const std::string& margin, const std::string& text, Style)>;
 
   TextPage(Write write, bool colour) : write_(std::move(write)), colour_(colour) {}
+  // For a browser, which wraps text by itself. `flow` gets each paragraph whole.
+  explicit TextPage(Flow flow) : flow_(std::move(flow)) {}
 
   // The text is wrapped beside the margin, which stands on its first line only.
   void paragraph(std::string_view margin, std::string_view text, Style style = Style::plain);
@@ -27,8 +30,11 @@ class TextPage {
   void gap() { gap_wanted_ = started_; }
 
  private:
+  void put(const std::string& margin, const std::string& text, Style style);
+
   Write write_;
-  bool colour_;
+  Flow flow_;
+  bool colour_ = false;
   bool started_ = false;
   bool gap_wanted_ = false;
 };

@@ -18,6 +18,7 @@
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/lessons.h"
 #include "scenarios/engine/script/words.h"
+#include "scenarios/engine/tour/course.h"
 #include "scenarios/engine/tour/tour.h"
 
 namespace minikafka {
@@ -27,14 +28,7 @@ void write_course(const std::string& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError("cannot make the folder " + folder + ": " + error.message());
-  for (std::size_t i = 0; i < all_lessons().size(); ++i) {
-    const std::string& name = all_lessons()[i].name;
-    const std::vector<const Chapter*> chapters = chapters_of(name);
-    write_file(folder + "/" + name + ".html",
-               page::course_lesson_page(i, chapters.empty() ? "" : chapters.front()->id));
-  }
-  write_file(folder + "/tour.html", tour_html(true));
-  write_file(folder + "/index.html", page::course_index_page());
+  for (const auto& [name, html] : course_pages(false)) write_file(folder + "/" + name, html);
 }
 
 int list_lessons(const Arguments& arguments) {

@@ -33,8 +33,11 @@ std::string without_tags(std::string_view json) {
   return text;
 }
 
-json::value link_json(std::string_view text, const std::string& href) {
-  return json::object{{"text", text}, {"href", href}};
+json::array links_json(const Links& links) {
+  json::array array;
+  for (const auto& [text, href] : links)
+    array.push_back(json::object{{"text", text}, {"href", href}});
+  return array;
 }
 
 struct Tabs {
@@ -167,21 +170,13 @@ std::string comparison_page(const Script& script, const RunComparison& compariso
   return document(json::serialize(data));
 }
 
-std::string course_lesson_page(std::size_t index, const std::string& chapter) {
-  const std::vector<Lesson>& lessons = all_lessons();
-  json::object data =
-      tabs_of(parse_script(lessons[index].text, lessons[index].name), "", {}).lesson;
-  json::array& links = data["links"].as_array();
-  links.push_back(link_json("All lessons", "index.html"));
-  if (!chapter.empty()) links.push_back(link_json("Tour", "tour.html#" + chapter));
-  if (index > 0) links.push_back(link_json("Previous", lessons[index - 1].name + ".html"));
-  if (index + 1 < lessons.size()) {
-    links.push_back(link_json("Next", lessons[index + 1].name + ".html"));
-  }
+std::string linked_lesson_page(const Script& script, const Links& links) {
+  json::object data = tabs_of(script, "", {}).lesson;
+  data["links"] = links_json(links);
   return document(json::serialize(data));
 }
 
-std::string course_index_page() {
+std::string course_index_page(const Links& links) {
   json::array index;
   for (const Lesson& lesson : all_lessons()) {
     const Script script = parse_script(lesson.text, lesson.name);
@@ -192,7 +187,8 @@ std::string course_index_page() {
                                  {"title", script.title},
                                  {"variants", std::move(variants)}});
   }
-  return document(json::serialize(json::object{{"kind", "course"}, {"lessons", std::move(index)}}));
+  return document(json::serialize(json::object{
+      {"kind", "course"}, {"lessons", std::move(index)}, {"links", links_json(links)}}));
 }
 
 }  // namespace minikafka::page

@@ -27,10 +27,14 @@ struct LessonPage {
 // The runs side by side, and each as a tab.
 [[nodiscard]] std::string comparison_page(const Script& script, const RunComparison& comparison);
 
-// The course is one folder, whose pages link to each other as LESSON.html, index.html and
-// tour.html. `index` is a place in all_lessons(), and `chapter` is the tour's chapter to link to,
-// if any.
-[[nodiscard]] std::string course_lesson_page(std::size_t index, const std::string& chapter);
-[[nodiscard]] std::string course_index_page();
+// The pages of the course, which have links at the top.
+struct PageLink {
+  std::string text;
+  std::string href;
+};
+using Links = std::vector<PageLink>;
+[[nodiscard]] std::string linked_lesson_page(const Script& script, const Links& links);
+// It expects each lesson beside it, as LESSON.html.
+[[nodiscard]] std::string course_index_page(const Links& links);
 
 }  // namespace minikafka::page

@@ -292,7 +292,7 @@ Script parse_script(std::string_view text, const std::string& name) {
       }
     }
   } catch (const InputError& mistake) {
-    throw InputError(fmt::format("{}:{}: {}", name, number, mistake.what()));
+    throw ScriptMistake(name, number, mistake.what());
   }
   return script;
 }

@@ -37,7 +37,16 @@ class Checker {
   Size size_;
 };
 
-// An error starts with `name` and the number of the line. Every variant is checked too.
+// Its message starts with the script's name and the number of the line.
+struct ScriptMistake : InputError {
+  ScriptMistake(const std::string& name, int number, const std::string& why)
+      : InputError(name + ":" + std::to_string(number) + ": " + why), line(number), reason(why) {}
+
+  int line;
+  std::string reason;
+};
+
+// Every variant is checked too.
 [[nodiscard]] Script parse_script(std::string_view text, const std::string& name);
 
 // The first line that only the simulator can run, or null.

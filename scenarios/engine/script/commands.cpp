@@ -221,8 +221,7 @@ Action send(Parser& line) {
     } else if (key == "resends") {
       send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
     } else {
-      throw InputError("send has no option " + in_quotes(key) +
-                       did_you_mean(key, {"key", "partition", "every", "resends"}));
+      throw InputError("send has no option " + in_quotes(key) + did_you_mean(key, send_options));
     }
   }
   if (!send.tombstone) return send;

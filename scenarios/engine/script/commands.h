@@ -29,4 +29,6 @@ using ScriptCommands = std::vector<ScriptCommand>;
 
 [[nodiscard]] const ScriptCommands& script_commands();
 
+inline const std::vector<std::string> send_options{"key", "partition", "every", "resends"};
+
 }  // namespace minikafka

@@ -36,15 +36,6 @@ std::vector<SettingsOwner> owners_in(std::vector<Line>& lines) {
   return owners;
 }
 
-std::vector<std::string> setting_names(Scope scope) {
-  std::vector<std::string> names;
-  if (scope == Scope::topic) names = {"partitions", "replicas", "replication.factor"};
-  for (const Setting& setting : all_settings()) {
-    if (!setting.name_in(scope).empty()) names.emplace_back(setting.name_in(scope));
-  }
-  return names;
-}
-
 // Ours or Kafka's, so not a slip of the keyboard.
 bool is_setting(std::string_view key) {
   const auto is_ours = [&](Scope scope) { return find_setting(scope, key) != nullptr; };
@@ -103,6 +94,15 @@ bool takes(const SettingsOwner& owner, const Override& override) {
 }
 
 }  // namespace
+
+std::vector<std::string> setting_names(Scope scope) {
+  std::vector<std::string> names;
+  if (scope == Scope::topic) names = {"partitions", "replicas", "replication.factor"};
+  for (const Setting& setting : all_settings()) {
+    if (!setting.name_in(scope).empty()) names.emplace_back(setting.name_in(scope));
+  }
+  return names;
+}
 
 KeyValues checked_settings(Scope scope, const KeyValues& values) {
   for (const char* key :
@@ -275,6 +275,11 @@ const std::vector<std::string>& application_setting_names(Role role) {
     return names;
   }();
   return lists.at(role);
+}
+
+std::vector<std::string> option_choices(std::string_view name) {
+  const Option* option = find_option(name);
+  return split(option != nullptr ? option->choices : "", '|');
 }
 
 KeyValues checked_settings(const action::AddApplication& application) {

@@ -17,6 +17,8 @@ struct UnusedOverride : InputError {
   using InputError::InputError;
 };
 
+// Those of the table, and what a `topic` line has besides.
+[[nodiscard]] std::vector<std::string> setting_names(Scope scope);
 // The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
 [[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);
 
@@ -56,6 +58,8 @@ constexpr std::string_view dead_letters_option = "errors.deadletterqueue.topic.n
 
 // All that its line may set.
 [[nodiscard]] const std::vector<std::string>& application_setting_names(Role role);
+// The values that one of its own can take, the default first. Empty if they are no list.
+[[nodiscard]] std::vector<std::string> option_choices(std::string_view name);
 // The values in their plain form. Throws InputError.
 [[nodiscard]] KeyValues checked_settings(const action::AddApplication& application);
 

@@ -204,7 +204,7 @@ Labels Parser::labels() {
       add_range(list, word.text);
     }
   }
-  if (list.empty()) throw InputError("a label, such as A, is missing");
+  if (list.empty()) throw UnfinishedLine("a label, such as A, is missing");
   return list;
 }
 

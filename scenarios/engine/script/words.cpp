@@ -173,7 +173,7 @@ void Words::finish() const {
 }
 
 Word Words::take(std::string_view what) {
-  if (done()) throw InputError(fmt::format("the line ends where {} should follow", what));
+  if (done()) throw UnfinishedLine(fmt::format("the line ends where {} should follow", what));
   sought_.clear();
   return words_[next_++];
 }

@@ -3,9 +3,15 @@
 
 #include <optional>
 
+#include "common/base/result.h"
 #include "common/base/types.h"
 
 namespace minikafka {
+
+// The line is right as far as it goes.
+struct UnfinishedLine : InputError {
+  using InputError::InputError;
+};
 
 struct Word {
   std::string text;

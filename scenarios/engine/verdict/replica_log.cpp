@@ -128,10 +128,11 @@ void ReplicaLog::end_transaction(Batch marker, bool commit) {
 std::vector<ListedRecord> ReplicaLog::tail(std::ptrdiff_t size) const {
   std::vector<ListedRecord> tail;
   for (const std::vector<ListedRecord>* list : {&data_.records(), &markers_}) {
-    tail.insert(tail.end(), list->end() - std::min(size, std::ssize(*list)), list->end());
+    tail.insert(tail.end(), list->end() - std::min<std::ptrdiff_t>(size, std::ssize(*list)),
+                list->end());
   }
   std::ranges::sort(tail, {}, &ListedRecord::offset);
-  tail.erase(tail.begin(), tail.end() - std::min(size, std::ssize(tail)));
+  tail.erase(tail.begin(), tail.end() - std::min<std::ptrdiff_t>(size, std::ssize(tail)));
   return tail;
 }
 

@@ -15,6 +15,9 @@
 
 export const views = ["picture", "messages", "source"];
 
+// The playground's frame has no address. It starts from its name, and tells the page around it.
+export const framed = location.protocol === "about:";
+
 const questionLines = (/** @type {Run | undefined} */ run) => [
   ...new Set(run?.steps.filter(({ ask }) => ask).map(({ line }) => line)),
 ];
@@ -24,7 +27,7 @@ const questionLines = (/** @type {Run | undefined} */ run) => [
  * @param {Lesson} lesson
  */
 export function readAddress({ runs, shown, comparison }) {
-  const address = new URLSearchParams(location.hash.slice(1));
+  const address = new URLSearchParams((framed ? window.name : location.hash).slice(1));
   const [name, number, view] = ["run", "step", "view"].map((key) => address.get(key));
   const named = runs.findIndex((run) => run.name === name);
   const run = named >= 0 ? named : comparison ? -1 : shown;
@@ -74,13 +77,11 @@ let addressTimer = 0;
  */
 export function writeAddress(place, run, votes, newEntry) {
   const address = addressOf(place, run, votes);
-  const write = () => {
-    try {
-      history[newEntry ? "pushState" : "replaceState"](null, "", address);
-    } catch {
-      // A sandboxed frame has no address to change.
-    }
-  };
+  // An edit changes the number of steps, and whoever is at the verdict wants the new verdict.
+  const atEnd = place.step + 1 === run?.steps.length;
+  if (framed)
+    return parent.postMessage(atEnd ? address.replace(/step=\d+/, "step=9999") : address, "*");
+  const write = () => history[newEntry ? "pushState" : "replaceState"](null, "", address);
   clearTimeout(addressTimer);
   if (newEntry) write();
   // Browsers refuse to change the address as fast as a held key repeats.

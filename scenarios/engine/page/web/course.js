@@ -15,7 +15,7 @@ const oneHour = [
 ];
 
 /** @param {import("./data.js").Course} course */
-export function drawCourse({ lessons }) {
+export function drawCourse({ lessons, links }) {
   const numberOf = (/** @type {string} */ name) =>
     lessons.findIndex((lesson) => lesson.name === name) + 1;
   const entry = (/** @type {(typeof lessons)[0]} */ { name, title, variants }) =>
@@ -46,7 +46,11 @@ export function drawCourse({ lessons }) {
       "header.top",
       {},
       html("h1", verbatim, "minikafka"),
-      html("nav.links", {}, html("a", { href: "tour.html" }, "Read the source")),
+      html(
+        "nav.links",
+        {},
+        links.map(({ text, href }) => html("a", { href }, text)),
+      ),
       themeButton(),
     ),
     html(

@@ -177,6 +177,7 @@
  * @typedef {object} Course
  * @property {"course"} kind
  * @property {{name: string, part: string, title: string, variants: string[]}[]} lessons
+ * @property {Link[]} links
  *
  * @typedef {object} Fates  Of one topic's records.
  * @property {string} not_judged  Why not, if they are not.

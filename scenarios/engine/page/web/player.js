@@ -1,5 +1,5 @@
 // Steps through a lesson. Where it stands is one Place, which the address remembers.
-import { readAddress, writeAddress } from "./address.js";
+import { framed, readAddress, writeAddress } from "./address.js";
 import { choiceButtons } from "./ask.js";
 import { drawCaption } from "./caption.js";
 import { drawComparison } from "./compare.js";
@@ -67,10 +67,11 @@ export class Player {
       html(
         "header.top",
         {},
-        html("h1", { title: lesson.title, ...verbatim }, lesson.name.replace(/\.scenario$/, "")),
+        !framed &&
+          html("h1", { title: lesson.title, ...verbatim }, lesson.name.replace(/\.scenario$/, "")),
         this.tabs,
         this.links,
-        themeButton(),
+        !framed && themeButton(),
       ),
       this.complaint,
       this.main,

@@ -1,7 +1,7 @@
 // Light or dark, remembered from page to page. The tour has this file too, so it imports nothing.
 //
 // In a folder, Firefox gives each file a storage of its own but shares cookies, and Chromium shares
-// the storage but has no cookies. A sandboxed frame has neither, and follows the page around it.
+// the storage but has no cookies. A browser may refuse both.
 
 function recallTheme() {
   try {

@@ -1,0 +1,16 @@
+// What tools/site.sh builds, and bundle.js puts into the page.
+declare module "built:engine.js" {
+  export default function load(options: object): Promise<{
+    stringToNewUTF8(text: string): number;
+    UTF8ToString(address: number): string;
+    _answer(request: number): number;
+  }>;
+}
+declare module "built:engine.wasm" {
+  const gzippedBase64: string;
+  export default gzippedBase64;
+}
+declare module "built:worker.js" {
+  const source: string;
+  export default source;
+}

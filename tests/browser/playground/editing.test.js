@@ -1,0 +1,234 @@
+// The site as a student uses it: from a folder, and from a plain web server.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename, join } from "node:path";
+import test, { after, afterEach } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { launch, work } from "../browser.js";
+
+const folder = pathToFileURL("build-web/site/").href;
+const server = createServer((request, response) => {
+  response.setHeader("Content-Type", "text/html");
+  response.end(readFileSync(join("build-web/site", basename(request.url))));
+});
+await new Promise((done) => server.listen(0, "127.0.0.1", done));
+const served = `http://127.0.0.1:${server.address().port}/any/path/`;
+const browser = await launch();
+after(() => browser.close().then(() => server.close()));
+
+const troubles = [];
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(troubles.splice(0), []);
+});
+
+// Each has a storage and a history of its own, like another person's browser.
+async function visit(address, viewport = { width: 1280, height: 720 }) {
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(120_000);
+  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+  page.on("pageerror", (error) => troubles.push(error.stack));
+  page.on(
+    "request",
+    (request) =>
+      /^(file:|blob:|data:|about:|http:..127.0.0.1:)/.test(request.url()) ||
+      troubles.push(request.url()),
+  );
+  await page.goto(address);
+  const says = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  return {
+    page,
+    says,
+    player: page.frameLocator("body > .frame iframe:only-child:not(.loading)"),
+    press: (name) => page.getByRole("button", { name, exact: true }).first().click(),
+    // Puts the cursor at the end of the line that has this text, erases some letters, and types.
+    async type(line, erased, text) {
+      await page
+        .locator(".cm-line", { hasText: line })
+        .first()
+        .click({ position: { x: 2, y: 2 } });
+      await page.keyboard.press("End");
+      for (let i = 0; i < erased; i += 1) await page.keyboard.press("Backspace");
+      await page.keyboard.type(text);
+    },
+  };
+}
+
+const packed = (text) => gzipSync(text).toString("base64url");
+const playground = (hash = "") => `${folder}playground.html#${hash}`;
+const withScript = (text) => playground(`script=${packed(text)}`);
+
+test("the page that must load before the first run is at most 1.5 MB, gzipped", () => {
+  assert.ok(gzipSync(readFileSync("build-web/site/playground.html")).length <= 1_500_000);
+});
+
+for (const [where, site] of Object.entries({ "a folder": folder, "a server": served })) {
+  test(`from ${where}: ask why, change acks, find a counterexample, and pass it on`, async () => {
+    const { page, says, player, press, type } = await visit(`${site}leader-crash.html`);
+    await page.getByRole("link", { name: "Edit" }).click();
+    await says(".ending", "as written: B is lost");
+    await press("Explain");
+    await says(".shown .prose", /cut 1 from 2 3.*crash 1.*smallest repair:\s*acks=all/s);
+
+    await press("Run");
+    await player.locator(".marks button").last().click();
+    await player.locator("td.fate", { hasText: "lost" }).waitFor();
+    await type("producer p", 1, "all");
+    await says(".ending", "as written: No record has any trouble");
+    await says(".warning", /Line 28: This does not hold.*notes may be out of date/);
+    await player.locator(".tabs", { hasText: "as written" }).waitFor();
+    await player.locator("td.fate", { hasText: "stored" }).nth(1).waitFor();
+
+    await type("producer p", 3, "0");
+    await says(".ending.bad", "as written: B is");
+    await press("Explore");
+    await page.locator("[name=claim]").selectOption("no-loss");
+    await says(".shown .prose", "counterexample to no-loss");
+    await press("Open counterexample as a lesson");
+    await says("h1", "counterexample");
+    await says(".ending.bad", "is lost");
+    await press("Link");
+    await says(".notice", "link to this script");
+    const script = await page.locator(".cm-content").innerText();
+
+    const other = await visit(page.url());
+    await other.says(".ending.bad", "is lost");
+    assert.equal(await other.page.locator(".cm-content").innerText(), script);
+    await other.player.locator(".picture").waitFor();
+
+    await page.evaluate(() => history.back());
+    await says(".cm-line", "producer p acks=0");
+  });
+}
+
+test("a mistake is marked at its word, and suggestions lead out of it", async () => {
+  const { page, says, type } = await visit(playground());
+  await type("producer p", 0, " lniger.ms=5");
+  await says(".mistake", /Line 5:.*did you mean "linger.ms"/);
+  assert.equal(
+    await page
+      .locator(".cm-lintRange-error")
+      .allInnerTexts()
+      .then((parts) => parts.join("")),
+    "lniger.ms",
+  );
+  await page.locator(".frame.stale").waitFor();
+
+  await type("producer p", 11, "enable.idem");
+  await page.getByRole("option", { name: "enable.idempotence=" }).click();
+  await page.getByRole("option", { name: "false" }).click();
+  await says(".ending", "B is lost");
+  await says(".cm-line", "acks=1 enable.idempotence=false");
+  assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
+  assert.equal(await page.locator(".cm-line .tok-keyword").first().innerText(), "title");
+});
+
+test("a reload at once after a key loses nothing, though the script is wrong", async () => {
+  const { page, says, type } = await visit(playground("lesson=lost-ack"));
+  await type("brokers", 0, " 订单");
+  await page.reload();
+  await says(".cm-line", /brokers \d 订单/);
+  await says(".mistake", "订单");
+});
+
+test("a comparison has the values that were asked for", async () => {
+  const { page, says, press } = await visit(playground());
+  await says(".ending", "lost");
+  await press("Compare");
+  await page.locator("[name=vary]").fill("acks=0,1,all");
+  await page.keyboard.press("Enter");
+  await page.frameLocator(".shown iframe:not(.loading)").locator("thead button").nth(2).waitFor();
+  await page.locator("[name=vary]").fill("akcs=0,1");
+  await page.keyboard.press("Enter");
+  await says(".shown .mistake", 'did you mean "acks"');
+});
+
+test("a search shows its progress and can be stopped, and so can a long script", async () => {
+  const { page, says, press } = await visit(playground());
+  await says(".ending", "lost");
+  await press("Explore");
+  await page.locator(".shown [name=runs]").fill("1000000");
+  await page.locator(".shown [name=variant]").selectOption("safe");
+  await says(".working", /[1-9]\d* of 1000000 runs/);
+  await press("Stop");
+  await says(".hint", /Stopped at \d+ of/);
+
+  await page.goto(withScript("brokers 32\ntopic t partitions=500 replication.factor=32\nwait 6h"));
+  await press("Stop");
+  await says(".status", "Stopped.");
+  await page.goto(playground("lesson=lost-ack"));
+  await says(".ending", "as written");
+});
+
+test("a stranger's link stays text, and one that is damaged or huge says so", async () => {
+  const markup = "</script><img/src=x/onerror=alert(1)>";
+  const text = `title "${markup}"\nbrokers 1\ntopic t\nproducer p\nsend p t "${markup}"\nvariant "<b>" acks=1`;
+  const { page, says, player, press } = await visit(
+    playground(`name=${encodeURIComponent(markup)}&script=${packed(text)}`),
+  );
+  await says("h1", markup);
+  await says(".ending", "<b>: No record");
+  await player.locator(".picture").waitFor();
+  assert.equal(await player.locator("img").count(), 0);
+  await press("Explain");
+  await says(".prose", `What happened to ${markup}`);
+  assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
+
+  for (const [address, complaint] of [
+    [withScript(text).slice(0, -9), "damaged or cut short"],
+    [withScript("\n".repeat(100 << 20)), "limit of 4 MiB"],
+    [playground("script=%%%"), "damaged or cut short"],
+    [playground("lesson=constructor"), 'no lesson "constructor"'],
+  ]) {
+    await page.goto(address);
+    await says(".notice", complaint);
+  }
+  await page.goto(withScript("brokers 99"));
+  await says(".mistake", "from 1 to 32");
+});
+
+test("a file opens as Windows saves it, and is saved again", async () => {
+  const { page, says, press } = await visit(playground());
+  await says(".ending", "lost");
+  const text = "brokers 1\ntopic t\nproducer p\nsend p t Ä\n";
+  const choose = (name, content) => {
+    writeFileSync(join(work, name), content);
+    return page.locator("[type=file]").setInputFiles(join(work, name));
+  };
+  await choose("wide.scenario", Buffer.from(`\ufeff${text}`, "utf16le"));
+  await says(".notice", "wide.scenario cannot be opened: this is not UTF-8");
+  await says("h1", "leader-crash");
+  await choose("mine.scenario", `\ufeff${text.replaceAll("\n", "\r\n")}`);
+  await says(".ending", "No record has any trouble");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), press("Save")]);
+  assert.equal(download.suggestedFilename(), "mine.scenario");
+  assert.equal(readFileSync(await download.path(), "utf8"), text);
+});
+
+test("on a phone each view fits, with type of at least 12 px", async () => {
+  const { page, says, press } = await visit(playground(), { width: 390, height: 844 });
+  await says(".ending", "lost");
+  for (const [view, ready] of [
+    ["Explain", ".prose"],
+    ["Explore", ".prose"],
+    ["Compare", "iframe"],
+    ["Run", "iframe"],
+    ["Script", ".cm-line"],
+  ]) {
+    await press(view);
+    await page.locator(`.shown ${ready}`).first().waitFor();
+    const faults = await page.evaluate(() =>
+      [...document.querySelectorAll("html, header *, .shown *, .status *")]
+        .filter(
+          (part) =>
+            parseFloat(getComputedStyle(part).fontSize) < 12 ||
+            part.getBoundingClientRect().right > 391,
+        )
+        .map((part) => part.outerHTML.slice(0, 80)),
+    );
+    assert.deepEqual(faults, [], view);
+  }
+});
