@@ -3,6 +3,7 @@ project(minikafka VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A small Kafka whose failures you can replay")
 
 option(MINIKAFKA_TESTS "Build the tests and the client's examples" OFF)
+option(MINIKAFKA_STATIC "Link the program statically, on Debian 12 for x86-64" OFF)
 option(MINIKAFKA_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/targets.cmake)
@@ -14,7 +15,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-include(cmake/dependencies.cmake)
+if(MINIKAFKA_STATIC)
+  include(cmake/static_dependencies.cmake)
+else()
+  include(cmake/dependencies.cmake)
+endif()
 set(command_line common/native/command.cpp common/native/completion.cpp)
 
 minikafka_library(minikafka_common UNITS 2 FOLDERS common EXCEPT ${command_line})

@@ -3,7 +3,7 @@
 #   build  enough to run lessons      test  tests/run.sh
 #   lint   tools/lint.sh              java  Apache Kafka and its Java client
 #   clang  the presets `sanitize` and `fuzz`
-#   headers  tools/site.sh
+#   headers  tools/site.sh            static  tools/release.sh
 # Any other word is taken as a package's name.
 set -euo pipefail
 
@@ -21,6 +21,7 @@ packages_of() {
         "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
       ;;
     headers) echo "cmake ninja-build $(boost) libfmt-dev" ;;
+    static) echo libbsd-dev libmd-dev libncurses-dev ;;
     test) echo doctest-dev kcat ;;
     clang) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
@@ -42,8 +43,7 @@ if ! command -v apt-get >/dev/null; then
   cat >&2 <<END
 This system has no apt. Install its equivalents of these Debian packages:
   ${wanted[*]}
-With Homebrew:
-  brew install cmake ninja pkgconf boost fmt isa-l lz4 zstd snappy libedit doctest kcat
+Only Debian 12 has been tried. docs/installing.md has ways that need no compiler.
 END
   exit 0
 fi

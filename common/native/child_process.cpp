@@ -116,7 +116,8 @@ void raise_open_file_limit() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-ReservedPort::ReservedPort() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+ReservedPort::ReservedPort() : socket_(::socket(AF_INET, SOCK_STREAM, 0)) {
+  ::fcntl(socket_, F_SETFD, FD_CLOEXEC);
   const int yes = 1;
   sockaddr_in bound{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof bound;

@@ -87,9 +87,10 @@ class RealFile final : public File {
   }
 
   [[nodiscard]] Timestamp modified() const override {
-    struct stat status{};
-    if (::fstat(descriptor(), &status) != 0) fail("inspect", path_, last_error());
-    return Timestamp{status.st_mtim.tv_sec} * 1000 + status.st_mtim.tv_nsec / 1'000'000;
+    std::error_code error;
+    const auto written = std::filesystem::last_write_time(path_, error);
+    if (error) fail("inspect", path_, error);
+    return std::chrono::file_clock::to_sys(written).time_since_epoch() / 1ms;
   }
 
  private:

@@ -96,12 +96,14 @@ Suggestions suggestions_after(std::string_view text) {
   const std::size_t line_start = text.find_last_of("\r\n") + 1;
   std::string line(text.substr(line_start));
   Checker checker;
-  std::set<std::string> keys_in_script;
+  std::vector<std::string> keys_in_script;
   for (text = text.substr(0, line_start); !text.empty();) {
     try {
       const std::optional<Line> earlier = checker.check(take_line(text));
       if (!earlier || !earlier->is_setup()) continue;
-      for (const std::string& key : keys_for(earlier->action)) keys_in_script.insert(key);
+      for (const std::string& key : keys_for(earlier->action)) {
+        if (!contains(keys_in_script, key)) keys_in_script.push_back(key);
+      }
     } catch (const InputError&) {
       continue;  // A mistake further up is no reason to stop helping.
     }
@@ -125,14 +127,15 @@ Suggestions suggestions_after(std::string_view text) {
     return values_of(key, setting_called(key, read(*command, line, checker).action));
   }
 
-  const std::optional<Action> action = read(*command, line, checker).action;
-  std::vector<std::string> keys;
-  if (action) keys = keys_for(*action);
-  if (command->word == "variant" && read(*command, line + "a=b", checker).action) {
-    keys.assign(keys_in_script.begin(), keys_in_script.end());
-  }
+  // Some lines are not whole until they have a setting.
+  std::optional<Action> action = read(*command, line, checker).action;
+  if (!action) action = read(*command, line + "key=k", checker).action;
   found = words_after(*command, line, checker);
-  for (const std::string& key : keys) found.push_back(describe(key, setting_called(key, action)));
+  if (!action) return found;
+  const bool is_variant = std::holds_alternative<action::Variant>(*action);
+  for (const std::string& key : is_variant ? keys_in_script : keys_for(*action)) {
+    found.push_back(describe(key, setting_called(key, action)));
+  }
   return found;
 }
 

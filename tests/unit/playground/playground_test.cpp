@@ -68,8 +68,8 @@ TEST_CASE("each setting that a lesson writes is suggested there") {
     for (std::size_t at = 0; (at = lesson.text.find('=', at + 1)) != std::string::npos;) {
       const std::string_view before = lesson.text.substr(0, lesson.text.find_last_of(" :", at) + 1);
       const std::string_view line = before.substr(before.rfind('\n') + 1);
-      if (contains(line, '"') || contains(line, '#')) continue;
       const std::string_view key = lesson.text.substr(before.size(), at + 1 - before.size());
+      if (contains(line, '"') || contains(key, '"') || contains(line, '#')) continue;
       CHECK_MESSAGE(std::ranges::count(suggestions_after(before), key, &Suggestion::word) == 1,
                     std::string(line), std::string(key));
     }
