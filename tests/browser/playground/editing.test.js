@@ -27,7 +27,7 @@ afterEach(async () => {
 // Each has a storage and a history of its own, like another person's browser.
 async function visit(address, viewport = { width: 1280, height: 720 }) {
   const page = await browser.newPage({ viewport });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
   page.on(
@@ -73,7 +73,7 @@ for (const [where, site] of Object.entries({ "a folder": folder, "a server": ser
     await says(".shown .prose", /cut 1 from 2 3.*crash 1.*smallest repair:\s*acks=all/s);
 
     await press("Run");
-    await player.locator(".marks button").last().click();
+    await player.getByLabel("Step", { exact: true }).press("End");
     await player.locator("td.fate", { hasText: "lost" }).waitFor();
     await type("producer p", 1, "all");
     await says(".ending", "as written: No record has any trouble");
