@@ -14,10 +14,11 @@ class MemoryNetwork::End final : public Connection {
       : network_(network), delivery_(network.clock_), confirmation_(network.clock_) {}
 
   ~End() override {
+    network_.abandoned_.erase(number_);
     if (peer_ == nullptr) return;
     peer_->peer_ = nullptr;
-    peer_->arrive({});
-    peer_->schedule_confirmation();
+    network_.abandoned_[peer_->number_] = peer_;
+    network_.closing_.start(0us, [&network = network_] { send_closes(network); });
   }
 
   void join(End& other) {
@@ -53,6 +54,15 @@ class MemoryNetwork::End final : public Connection {
     Bytes frame;
   };
 
+  // A crash ends many connections, in an order that differs between standard libraries. Their
+  // peers are told in a fixed order, or the same seed would give different runs.
+  static void send_closes(MemoryNetwork& network) {
+    for (const auto& [number, end] : std::exchange(network.abandoned_, {})) {
+      end->arrive({});
+      end->schedule_confirmation();
+    }
+  }
+
   void schedule_delivery() {
     if (!on_frame_ || inbox_.empty() || delivery_.waiting()) return;
     delivery_.start(inbox_.front().due - network_.clock_.now(), [this] { deliver(); });
@@ -80,6 +90,7 @@ class MemoryNetwork::End final : public Connection {
   }
 
   MemoryNetwork& network_;
+  std::int64_t number_ = network_.ends_made_++;
   End* peer_ = nullptr;
   Queue<Arrival> inbox_;
   std::size_t unread_bytes_ = 0;

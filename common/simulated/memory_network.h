@@ -26,6 +26,10 @@ class MemoryNetwork final : public Network {
   std::function<Duration()> latency_;
   std::map<Address, Port*> ports_;
   std::uint16_t next_free_port_ = 49152;
+  std::int64_t ends_made_ = 0;
+  std::map<std::int64_t, End*>
+      abandoned_;  // By number. They do not know yet that the peer has gone.
+  Timer closing_{clock_};
 };
 
 }  // namespace minikafka
