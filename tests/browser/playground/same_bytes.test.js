@@ -66,7 +66,7 @@ test("a comparison is the same", () => {
 test("explanations and searches have the same words", () => {
   for (const [name, label] of [
     ["leader-crash", "B"],
-    ["lost-ack", "B"],
+    ["lost-ack", "A"],
     ["double-charge", "B"],
   ]) {
     assertSame(
