@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# 20 rounds of kill -9 under load lose no acknowledged record
+# 20 rounds of kill -9 under load lose no acknowledged record. ROUNDS=N plays another number
 # shellcheck source=../interop/clients.sh
 source tests/interop/clients.sh
 
@@ -20,7 +20,7 @@ name=kill9
 new_topic log segment.bytes=1048576
 
 victims=("leader of $topic" 1 cluster 2 controller 3 "leader of $topic" cluster "1 2" "1 2 3")
-for round in $(seq 20); do
+for round in $(seq "${ROUNDS:-20}"); do
   victim=${victims[(round - 1) % ${#victims[@]}]}
   : >"$work/told-$round"
   "$python" -u "$interop/python/confluent_client.py" produce "$bootstrap" "$topic" acks=all \
