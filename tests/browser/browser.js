@@ -34,6 +34,8 @@ const launchers = {
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
       firefoxUserPrefs: {
         "ui.prefersReducedMotion": 1,
+        "browser.download.folderList": 2,
+        "browser.download.dir": join(work, "downloads"),
         "security.fileuri.strict_origin_policy": true, // As at home: each file is an origin.
       },
     }),

@@ -82,6 +82,10 @@ assert_equal "with no rebalance" "$before" "$(rebalances)"
 assert_contains "and the cluster says so" "the place of static member desk-1" "$(narration)"
 assert_contains "the tool shows its instance id" " desk-1 " "$(groups --describe --group "$topic" --members)"
 mv "$work/java" "$work/older"
+older_pid=$java_pid
 join_java "${static[@]}"
-eventually grep -q FencedInstanceIdException "$work/older"
+# Which exception it ends with depends on whether its heartbeat or its commit is refused first.
+eventually grep -q '^Exception in thread "main"' "$work/older"
+wait "$older_pid" && fail "the fenced member ended well"
+grep -Eq 'FencedInstanceIdException|Caught fenced group.instance.id' "$work/older" || fail "$(<"$work/older")"
 echo "ok: a second one with that id fences the first"

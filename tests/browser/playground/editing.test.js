@@ -1,6 +1,6 @@
 // The site as a student uses it: from a folder, and from a plain web server.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import test, { after, afterEach } from "node:test";
@@ -149,7 +149,8 @@ test("a search shows its progress and can be stopped, and so can a long script",
   const { page, says, press } = await visit(playground());
   await says(".ending", "lost");
   await press("Explore");
-  await page.locator(".shown [name=runs]").fill("1000000");
+  await page.locator(".shown [name=runs]").press("Control+a");
+  await page.keyboard.type("1000000");
   await page.locator(".shown [name=variant]").selectOption("safe");
   await says(".working", /[1-9]\d* of 1000000 runs/);
   await press("Stop");
@@ -203,9 +204,16 @@ test("a file opens as Windows saves it, and is saved again", async () => {
   await choose("mine.scenario", `\ufeff${text.replaceAll("\n", "\r\n")}`);
   await says(".ending", "No record has any trouble");
 
-  const [download] = await Promise.all([page.waitForEvent("download"), press("Save")]);
-  assert.equal(download.suggestedFilename(), "mine.scenario");
-  assert.equal(readFileSync(await download.path(), "utf8"), text);
+  // Firefox does not tell its driver of this download, but puts the file where browser.js says.
+  const saved = join(work, "downloads", "mine.scenario");
+  page.on("download", (file) => file.saveAs(join(work, "downloads", file.suggestedFilename())));
+  mkdirSync(join(work, "downloads"), { recursive: true });
+  await press("Save");
+  for (let tries = 0; !existsSync(saved) || !statSync(saved).size; tries += 1) {
+    assert.ok(tries < 600, "no file was saved");
+    await page.waitForTimeout(100);
+  }
+  assert.equal(readFileSync(saved, "utf8"), text);
 });
 
 test("on a phone each view fits, with type of at least 12 px", async () => {

@@ -41,7 +41,7 @@ function prose(paragraphs) {
     html(
       `p.${style}`,
       {},
-      margin && code(margin),
+      margin && html(margin.trim() ? "code" : "code.indent", {}, margin),
       text.startsWith("  ") ? code(text) : html("span", {}, text),
     );
   return html("div.prose", {}, paragraphs.map(draw));
