@@ -31,11 +31,10 @@ const launchers = {
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
+      downloadsPath: join(work, "downloads"),
       executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
       firefoxUserPrefs: {
         "ui.prefersReducedMotion": 1,
-        "browser.download.folderList": 2,
-        "browser.download.dir": join(work, "downloads"),
         "security.fileuri.strict_origin_policy": true, // As at home: each file is an origin.
       },
     }),
