@@ -9,8 +9,9 @@ TopicConfig::TopicConfig(const KeyValues& overrides, const Settings& node) {
   Settings topic(Scope::topic, overrides);
   for (const auto& [name, value] : node.given()) {
     const Setting& setting = *find_setting(Scope::broker, name);
-    if (setting.broker_name == name && !topic.is_given(setting.name))
+    if (setting.broker_name == name && !topic.is_given(setting.name)) {
       topic.set(setting.name, value);
+    }
   }
   min_insync_replicas = topic.integer("min.insync.replicas");
   unclean_leader_election = topic.flag("unclean.leader.election.enable");

@@ -35,8 +35,9 @@ std::string without_tags(std::string_view json) {
 
 json::array links_json(const Links& links) {
   json::array array;
-  for (const auto& [text, href] : links)
+  for (const auto& [text, href] : links) {
     array.push_back(json::object{{"text", text}, {"href", href}});
+  }
   return array;
 }
 

@@ -111,8 +111,9 @@ Suggestions suggestions_after(std::string_view text) {
 
   Suggestions found;
   if (trim(line).empty()) {
-    for (const ScriptCommand& each : script_commands())
+    for (const ScriptCommand& each : script_commands()) {
       found.push_back({each.word, each.usage, each.help});
+    }
     return found;
   }
   if (contains(line, '#') || std::ranges::count(line, '"') % 2 == 1) return {};
