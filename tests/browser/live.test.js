@@ -176,11 +176,11 @@ test("on a phone, one partition or several can be read, and the buttons work", a
   }
   await small.setViewportSize({ width: phone.width, height: 560 });
   await small.locator(".in-force").waitFor({ state: "detached" });
-  await small.evaluate(() => scrollTo(0, 400));
-  assert.equal(await small.evaluate(() => scrollY), 400);
+  await small.evaluate(() => scrollTo(0, 200));
+  assert.equal(await small.evaluate(() => scrollY), 200);
   write("orders", "scrolled\n");
   await small.locator(tileOf("scrolled")).first().waitFor();
-  assert.equal(await small.evaluate(() => scrollY), 400);
+  assert.equal(await small.evaluate(() => scrollY), 200);
   for (const opener of [".replica .chip", ".feed .origin"]) {
     await small.locator(opener).last().click();
     await small.locator("dialog[open]").waitFor();
