@@ -21,7 +21,6 @@ minikafka_library(core UNITS 3
   FOLDERS common broker client/cluster client/producer client/consumer client/admin
   EXCEPT /native/ common/records/compression.cpp common/records/checksum.cpp)
 minikafka_library(views UNITS 3 FOLDERS ${engine} EXCEPT /native/ /check/ /tour/ /wasm/ /live_)
-target_compile_options(views PRIVATE -Oz)
 add_library(libraries STATIC ${wasm}/libraries.cpp)
 minikafka_compile_options(libraries)
 target_link_libraries(views PUBLIC core libraries)

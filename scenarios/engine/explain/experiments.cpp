@@ -54,8 +54,9 @@ std::vector<Trial> Experiments::play_to_end(Script script) {
     trials.push_back(trial_of(simulate(script, Story::Detail::decisions)));
     const int stop = trials.back().stopped_at;
     if (stop == run_.stopped_at || !run_.waits.contains(stop)) return trials;
+    // In whole milliseconds, or no script could repeat this trial.
     std::ranges::find(script.lines, stop, &Line::number)->action =
-        action::Wait{run_.waits.at(stop)};
+        action::Wait{std::chrono::floor<std::chrono::milliseconds>(run_.waits.at(stop))};
   }
 }
 

@@ -7,12 +7,12 @@ import { ask } from "./engine.js";
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-// Runs in the page. A frame has drawn its picture when it has loaded.
+// Runs in the page. The player reports its place when it has drawn.
 const editAndWait = () =>
   new Promise((done) => {
     const start = performance.now();
     const painted = () => requestAnimationFrame(() => done(performance.now() - start));
-    document.addEventListener("load", painted, { capture: true, once: true });
+    addEventListener("message", painted, { once: true });
     document.execCommand("insertText", false, " ");
   });
 
@@ -23,7 +23,7 @@ for (const lesson of Object.keys(ask("tables").lessons)) {
   await page.goto(`${pathToFileURL("build-web/site/playground.html")}#lesson=${lesson}`);
   await page.locator("h1", { hasText: lesson }).waitFor();
   await page.locator(".cm-content").focus();
-  await page.waitForTimeout(1500); // For the first run, and the compiler.
+  await page.waitForTimeout(1000); // For the first run, and the compiler.
   const [edits, runs] = [[], []];
   for (let i = 0; i < 5; i += 1) {
     edits.push(await page.evaluate(editAndWait));

@@ -108,6 +108,59 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
 
 }  // namespace
 
+TEST_CASE("causes that hang on less than a millisecond hold too") {
+  Tally tally;
+  check_breach({.draft = {216448, split(R"(brokers 3
+topic orders replication.factor=3
+producer p acks=1
+consumer c orders
+wait 10s
+hold fetch response to c
+wait 3s
+send p orders m1
+wait 3s
+delay 1 to controller 40s
+wait 35s
+delay 1 to 3 2s
+wait 100ms
+heal
+wait until isr orders/0 is 2,3,1 within 15s
+hold fetch response to 1
+send p orders m2
+wait until held fetch within 1s
+send p orders m3 m4 m5 m6 m7 every=10ms
+release
+stop 2
+send p orders m8
+send p orders m9
+send p orders m10
+wait until acked m10 within 500ms
+stop 1
+send p orders m11 m12 every=10ms
+wait 100ms
+start 1
+start 2
+wait 12s
+stop 3 controller
+send p orders m13 m14 m15 m16 every=2s
+start 3
+wait 15s
+delay 2 to 3 40s
+send p orders m17 m18 m19 every=10ms
+start controller
+heal
+stop 1 3
+send p orders m20
+start 3
+send p orders m21
+start 1
+send p orders m22
+settle)",
+                                        '\n')}},
+               claim_named("no-loss"), tally);
+  CHECK(tally.causes > 0);
+}
+
 TEST_CASE("the causes and repairs of unshrunk breaches hold when the script is run again") {
   const char* asked = std::getenv("BREACHES");
   const std::size_t wanted = asked != nullptr ? std::stoul(asked) : 2 * weak_settings.size();

@@ -79,11 +79,13 @@ export function writeAddress(place, run, votes, newEntry) {
   const address = addressOf(place, run, votes);
   // An edit changes the number of steps, and whoever is at the verdict wants the new verdict.
   const atEnd = place.step + 1 === run?.steps.length;
-  if (framed)
-    return parent.postMessage(atEnd ? address.replace(/step=\d+/, "step=9999") : address, "*");
-  const write = () => history[newEntry ? "pushState" : "replaceState"](null, "", address);
+  const kept = atEnd ? address.replace(/step=\d+/, "step=9999") : address;
+  const write = () =>
+    framed
+      ? parent.postMessage(kept, "*")
+      : history[newEntry ? "pushState" : "replaceState"](null, "", address);
   clearTimeout(addressTimer);
   if (newEntry) write();
   // Browsers refuse to change the address as fast as a held key repeats.
-  else addressTimer = setTimeout(write, 120);
+  else addressTimer = setTimeout(write, framed ? 0 : 120);
 }

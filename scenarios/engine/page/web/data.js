@@ -215,8 +215,8 @@ export const isClient = (/** @type {Node} */ { kind }) =>
   !["broker", "controller", "coordinator"].includes(kind);
 
 /** @returns {Page} */
-export function readPage() {
-  const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
+export function readPage(json = document.getElementById("data")?.textContent ?? "") {
+  const page = JSON.parse(json);
   const part = (/** @type {number} */ place) => page.parts[place];
   for (const run of page.runs ?? []) {
     for (const { scene } of run.steps) {

@@ -1,4 +1,5 @@
 // Starts whichever page this is. The binary joins all these files into one script, this one last.
+import { framed } from "./address.js";
 import { drawCourse } from "./course.js";
 import { readPage } from "./data.js";
 import { listenToKeys } from "./keys.js";
@@ -17,4 +18,9 @@ if (page.kind === "lesson") {
   const player = new Player(page);
   listenToKeys(player);
   listenToSwipes(player);
+  addEventListener("message", ({ source, data }) => {
+    if (!framed || source !== parent) return;
+    window.name = data.address;
+    player.load(/** @type {import("./data.js").Lesson} */ (readPage(data.json)));
+  });
 }

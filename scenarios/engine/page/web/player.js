@@ -26,6 +26,7 @@ export class Player {
   /** By run. @type {Map<number, Votes>} */
   predictions = new Map();
   playing = 0;
+  replicas = true;
 
   tabs = html("nav.tabs", { "aria-label": "Variants" });
   links = html("nav.links");
@@ -47,21 +48,6 @@ export class Player {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
-    const allSteps = lesson.runs.flatMap(({ steps }) => steps);
-    learnLabels(
-      allSteps.map(({ scene }) => scene),
-      [
-        ...allSteps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []),
-        ...lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label)),
-      ],
-    );
-    // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
-    this.replicas = !lesson.runs.some(({ steps }) => {
-      const { nodes, partitions } = steps[steps.length - 1].scene;
-      return (
-        partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
-      );
-    });
     this.footer.append(this.buttons, this.count, this.timeline.element, this.switches);
     document.body.append(
       html(
@@ -83,6 +69,29 @@ export class Player {
     addEventListener("resize", () => {
       this.layouts.clear();
       this.draw();
+    });
+    this.load(lesson);
+  }
+
+  /** The playground calls this again after each edit. @param {Lesson} lesson */
+  load(lesson) {
+    this.lesson = lesson;
+    this.layouts.clear();
+    this.predictions.clear();
+    const allSteps = lesson.runs.flatMap(({ steps }) => steps);
+    learnLabels(
+      allSteps.map(({ scene }) => scene),
+      [
+        ...allSteps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []),
+        ...lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label)),
+      ],
+    );
+    // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
+    this.replicas = !lesson.runs.some(({ steps }) => {
+      const { nodes, partitions } = steps[steps.length - 1].scene;
+      return (
+        partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
+      );
     });
     this.followAddress();
   }

@@ -19,28 +19,24 @@ export class Frame {
     });
   }
 
-  /** The old page stays until the new one is drawn. @param {string} srcdoc */
-  show(srcdoc) {
-    const attributes = {
-      sandbox: "allow-scripts",
-      title: this.title,
-      name: `#${this.place}`,
-      srcdoc,
-    };
-    const frame = /** @type {HTMLIFrameElement} */ (html("iframe.loading", attributes));
-    this.element.querySelector(".loading")?.remove();
+  /** @param {string} page */
+  show(page) {
+    this.element.classList.remove("stale");
+    const address = `#${this.place}`;
+    // To make a frame takes longer than most runs, so one that has loaded gets only the new data.
+    if (this.newest?.matches(".frame > .loaded")) {
+      const json = /id="data">([^<]*)/.exec(page)?.[1];
+      return this.newest.contentWindow?.postMessage({ json, address }, "*");
+    }
+    const attributes = { sandbox: "allow-scripts", title: this.title, name: address, srcdoc: page };
+    const frame = /** @type {HTMLIFrameElement} */ (html("iframe", attributes));
+    frame.onload = () => frame.classList.add("loaded");
     this.newest = frame;
-    frame.onload = () => {
-      frame.previousElementSibling?.remove();
-      frame.classList.remove("loading");
-      this.element.classList.remove("stale");
-    };
-    this.element.append(frame);
+    this.element.replaceChildren(frame);
   }
 
   // What it shows is no longer the run of the script in the editor.
   outdate() {
-    this.element.querySelector(".loading")?.remove();
     this.element.classList.add("stale");
   }
 }
