@@ -22,7 +22,7 @@ constexpr std::string_view completion_script = R"script(_minikafka() {{
   elif [[ $word == -* ]]; then
     offered="$flags $with_value --help"
   elif [[ -n $lessons ]]; then
-    offered=$("$1" lessons 2>/dev/null | sed -n 's/^ *[0-9][0-9]*  \([a-z][a-z0-9-]*\) .*/\1/p')
+    offered=$("$1" lessons 2>/dev/null | sed -n 's/^  \([a-z][a-z0-9-]*\) .*/\1/p')
   fi
   COMPREPLY=($(compgen -W "$offered" -- "$word"))
 }}

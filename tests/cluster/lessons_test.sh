@@ -5,7 +5,9 @@ source "$(dirname "$0")/lib.sh"
 cd "$work"
 
 assert_exit "the lessons are listed" 0 "$MINIKAFKA" lessons
-assert_contains "each with its question" "5 leader-crash The leader acknowledged a record, and then crashed." \
+assert_equal "each on a line that starts with its name" "$(find "$root/scenarios" -name '*.scenario' -path '*/[0-9]-*' | wc -l)" \
+  "$("$MINIKAFKA" lessons | grep -cE '^  [a-z][a-z0-9-]* +[0-9]+\. ')"
+assert_contains "each with its question" "leader-crash 5. The leader acknowledged a record, and then crashed." \
   "$(tr -s ' \n' ' ' <<<"$output")"
 
 for lesson in leader-crash rolling-restart; do
