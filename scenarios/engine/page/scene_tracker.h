@@ -29,6 +29,8 @@ class SceneTracker {
   void apply_setup(const Line& line);
   void apply_fault(const action::NodeFault& fault);
   void take_down(Card& affected);
+  static void wipe_memory(Card& client);
+  static Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; }
   void apply_cluster(const Event& event);
   void apply_frame(const Event& event);
   void apply_producer(const Event& event);
@@ -38,6 +40,7 @@ class SceneTracker {
   void apply_groups(const Event& event);
   void set_row(const NodeName& coordinator, const std::string& id,
                const std::vector<std::string>& facts);
+  // These are in scene_tracker_applications.cpp.
   void apply_payments(const Event& event);
   void apply_database(const Event& event);
   void apply_job(const Event& event);
