@@ -1,7 +1,6 @@
 // Two ways to run work later. Like a Timer's task, the work dies with its owner.
 #pragma once
 
-#include <list>
 #include <map>
 #include <utility>
 

@@ -39,7 +39,7 @@ int list_lessons(const Arguments& arguments) {
     return 0;
   }
   std::size_t indent = 0;
-  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 8);
+  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 7);
   std::string part;
   int number = 0;
   for (const Lesson& lesson : all_lessons()) {
@@ -49,7 +49,9 @@ int list_lessons(const Arguments& arguments) {
       page.line(part, TextPage::Style::strong);
     }
     const Script script = parse_script(lesson.text, lesson.name);
-    page.paragraph(pad(fmt::format("{:>4}  {}", ++number, lesson.name), indent), script.title);
+    // Scripts, and the shell's completion, take a line's first word for the name.
+    page.paragraph(pad("  " + lesson.name, indent - 4) + fmt::format("{:>2}. ", ++number),
+                   script.title);
     std::vector<std::string> variants;
     for (const action::Variant& variant : script.variants) variants.push_back(variant.name);
     if (variants.empty()) continue;
@@ -70,7 +72,7 @@ int compare_runs(const Arguments& arguments) {
       script, variations, arguments.text("variant").value_or(""), chosen_overrides(arguments));
 
   if (path) {
-    write_file(*path, page::comparison_page(script, comparison));
+    write_file(*path, page::document(page::comparison_data(script, comparison)));
   }
   if (arguments.has("json")) {
     fmt::print("{}\n", printable_json(comparison_json(comparison)));

@@ -211,10 +211,12 @@ int replay_as_page(const Arguments& arguments) {
     throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
   }
   const std::string path = page_path(arguments).value_or("");
-  const auto [html, passed] =
-      page::lesson_page(seeded_script(script_name(arguments), arguments),
-                        arguments.text("variant").value_or(""), chosen_overrides(arguments));
-  write_file(path, html);
+  const std::string variant = arguments.text("variant").value_or("");
+  bool passed = false;
+  const std::string data = page::lesson_data(
+      seeded_script(script_name(arguments), arguments), variant, chosen_overrides(arguments),
+      [&](const Run& run) { passed |= run.script.variant == variant && run.passed(); });
+  write_file(path, page::document(data));
   fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which a check FAILED");
   return passed ? 0 : 1;
 }

@@ -439,14 +439,12 @@ RunSummary LessonJson::add(const std::string& name, const Recording& recording) 
   for (const char* list : {"overrides", "explanations", "messages"}) run[list].emplace_array();
   run["steps"] = std::move(steps.steps);
   lesson_["runs"].as_array().push_back(std::move(run));
-  steps.summary.passed = recording.run.passed();
   return std::move(steps.summary);
 }
 
 RunSummary LessonJson::add(const std::string& name, const std::vector<Override>& overrides,
-                           const Script& script) {
-  const FrameRecorder frames(script, most_frames / runs_);
-  const Recording recording = record_steps(script);
+                           const Recording& recording) {
+  const FrameRecorder frames(recording.run.script, most_frames / runs_);
   RunSummary summary = add(name, recording);
   json::object& run = lesson_["runs"].as_array().back().as_object();
   for (const RecordedFrame& frame : frames.kept) {

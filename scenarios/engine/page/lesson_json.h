@@ -19,7 +19,6 @@ struct SharedParts {
 };
 
 struct RunSummary {
-  bool passed = false;
   std::vector<std::size_t> entries;  // For each step, the last entry that it shows.
 
   // The first step that shows this entry of the story.
@@ -34,9 +33,9 @@ class LessonJson {
   // However many runs there will be, they share the room of one page. `script` must outlive it.
   LessonJson(const Script& script, std::size_t runs);
 
-  // Runs a configured script, and adds it as a tab.
+  // Adds a simulated run as a tab.
   RunSummary add(const std::string& name, const std::vector<Override>& overrides,
-                 const Script& script);
+                 const Recording& recording);
   // For a run that cannot be played again. It has no messages and no explanations.
   RunSummary add(const std::string& name, const Recording& recording);
 

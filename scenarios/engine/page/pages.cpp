@@ -41,20 +41,14 @@ json::array links_json(const Links& links) {
   return array;
 }
 
-struct Tabs {
-  json::object lesson;
-  bool passed = false;
-};
-
-Tabs tabs_of(const Script& script, const std::string& chosen,
-             const std::vector<Override>& overrides) {
+json::object tabs_of(const Script& script, const std::string& chosen,
+                     const std::vector<Override>& overrides, const OnRun& on_run) {
   (void)configure(script, chosen, overrides);  // What is wrong with the chosen run is an error.
   std::vector<action::Variant> variants = script.variants;
   variants.insert(variants.begin(), action::Variant{});
   LessonJson lesson(script, variants.size());
   std::size_t tabs = 0;
   std::size_t shown = 0;
-  bool passed = false;
   for (auto& [name, settings] : variants) {
     std::optional<Script> configured;
     try {
@@ -64,13 +58,15 @@ Tabs tabs_of(const Script& script, const std::string& chosen,
     }
     settings = not_replaced(settings, overrides);
     settings.insert(settings.end(), overrides.begin(), overrides.end());
-    const auto added = lesson.add(name.empty() ? "as written" : name, settings, *configured);
-    if (name == chosen) std::tie(shown, passed) = std::pair(tabs, added.passed);
+    const Recording recording = record_steps(*configured);
+    lesson.add(name.empty() ? "as written" : name, settings, recording);
+    on_run(recording.run);
+    if (name == chosen) shown = tabs;
     ++tabs;
   }
-  Tabs result{lesson.finish(), passed};
-  result.lesson["shown"] = shown;
-  return result;
+  json::object data = lesson.finish();
+  data["shown"] = shown;
+  return data;
 }
 
 // A run that was not refused has a tab.
@@ -121,10 +117,9 @@ std::string document(std::string_view data) {
   return html;
 }
 
-LessonPage lesson_page(const Script& script, const std::string& variant,
-                       const std::vector<Override>& overrides) {
-  const Tabs tabs = tabs_of(script, variant, overrides);
-  return {document(json::serialize(tabs.lesson)), tabs.passed};
+std::string lesson_data(const Script& script, const std::string& variant,
+                        const std::vector<Override>& overrides, const OnRun& on_run) {
+  return json::serialize(tabs_of(script, variant, overrides, on_run));
 }
 
 std::string recording_page(const Recording& recording) {
@@ -133,7 +128,7 @@ std::string recording_page(const Recording& recording) {
   return document(json::serialize(lesson.finish()));
 }
 
-std::string comparison_page(const Script& script, const RunComparison& comparison) {
+std::string comparison_data(const Script& script, const RunComparison& comparison) {
   const std::vector<std::vector<std::string>> cells = comparison_columns(comparison);
   LessonJson lesson(script, comparison.runs.size());
   ComparedTabs tabs;
@@ -148,8 +143,8 @@ std::string comparison_page(const Script& script, const RunComparison& compariso
     if (compared.refusal.empty()) {
       const std::size_t number = tabs.size();
       column["run"] = number;
-      tabs[&compared] = {number,
-                         lesson.add(compared.name, compared.overrides, compared.run.script)};
+      tabs[&compared] = {
+          number, lesson.add(compared.name, compared.overrides, record_steps(compared.run.script))};
     }
     columns.push_back(std::move(column));
   }
@@ -168,11 +163,11 @@ std::string comparison_page(const Script& script, const RunComparison& compariso
                                     {"partings_title", text_json(notes.partings_title)},
                                     {"partings", std::move(partings)},
                                     {"remarks", std::move(remarks)}};
-  return document(json::serialize(data));
+  return json::serialize(data);
 }
 
 std::string linked_lesson_page(const Script& script, const Links& links) {
-  json::object data = tabs_of(script, "", {}).lesson;
+  json::object data = tabs_of(script, "", {}, [](const Run&) {});
   data["links"] = links_json(links);
   return document(json::serialize(data));
 }

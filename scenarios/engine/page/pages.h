@@ -12,20 +12,16 @@ namespace minikafka::page {
 // `data` is JSON: a Page, as web/data.js describes it.
 [[nodiscard]] std::string document(std::string_view data);
 
-struct LessonPage {
-  std::string html;
-  bool passed = false;  // Of the run that it opens with.
-};
-
 // `script` is as parsed. Each of its variants is a tab, and the page opens with `variant`.
-[[nodiscard]] LessonPage lesson_page(const Script& script, const std::string& variant,
-                                     const std::vector<Override>& overrides);
+using OnRun = std::function<void(const Run&)>;
+[[nodiscard]] std::string lesson_data(const Script& script, const std::string& variant,
+                                      const std::vector<Override>& overrides, const OnRun& on_run);
 
 // One run that has taken place already.
 [[nodiscard]] std::string recording_page(const Recording& recording);
 
 // The runs side by side, and each as a tab.
-[[nodiscard]] std::string comparison_page(const Script& script, const RunComparison& comparison);
+[[nodiscard]] std::string comparison_data(const Script& script, const RunComparison& comparison);
 
 // The pages of the course, which have links at the top.
 struct PageLink {

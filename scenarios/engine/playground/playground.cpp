@@ -62,6 +62,7 @@ json::object tables(const Request& /*request*/) {
           {"commands", std::move(commands)},
           {"keywords", page::texts_json(Checker().vocabulary())},
           {"claims", std::move(claims)},
+          {"empty_page", page::document("")},
           {"most_bytes", script_limits::file_bytes}};
 }
 
@@ -106,12 +107,10 @@ json::object ending_of(const Run& run) {
 }
 
 json::object play(const Request& request) {
-  const Script script = request.script();
-  json::array endings{json::value(ending_of(simulate(configure(script))))};
-  for (const action::Variant& variant : script.variants) {
-    endings.push_back(ending_of(simulate(configure(script, variant.name))));
-  }
-  return {{"page", page::lesson_page(script, "", {}).html}, {"endings", std::move(endings)}};
+  json::array endings;
+  const std::string data = page::lesson_data(
+      request.script(), "", {}, [&](const Run& run) { endings.push_back(ending_of(run)); });
+  return {{"data", data}, {"endings", std::move(endings)}};
 }
 
 json::object compare_runs(const Request& request) {
@@ -120,7 +119,7 @@ json::object compare_runs(const Request& request) {
   for (const std::string& text : split(request.text("vary"), ' ')) {
     variations.push_back(parse_variation(text));
   }
-  return {{"page", page::comparison_page(script, compare(script, variations))}};
+  return {{"data", page::comparison_data(script, compare(script, variations))}};
 }
 
 json::object explain_record(const Request& request) {

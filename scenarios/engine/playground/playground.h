@@ -5,7 +5,8 @@
 // A request and its answer are JSON, which web/engine.js describes. The page and the engine are
 // built together, so neither is a public format.
 //
-// Invariant: a page from here has the same bytes as the one that `minikafka run --html` writes.
+// Invariant: a page's data from here has the same bytes as those that `minikafka run --html`
+// writes.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // node tests/browser/playground/benchmark.js: for each lesson, the time from a key in the editor to
-// the new picture, beside the time of `minikafka run LESSON --html`. Each is the median of five.
+// the new picture, beside the time of `minikafka run LESSON --html`. Each is the median of three.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch, minikafka, work } from "../browser.js";
@@ -25,8 +25,9 @@ for (const lesson of Object.keys(ask("tables").lessons)) {
   await page.locator(".cm-content").focus();
   await page.waitForTimeout(1000); // For the first run, and the compiler.
   const [edits, runs] = [[], []];
-  for (let i = 0; i < 5; i += 1) {
+  for (let i = 0; i < 3; i += 1) {
     edits.push(await page.evaluate(editAndWait));
+    await page.waitForTimeout(800); // The player fits its layout again, and would slow the program.
     const start = performance.now();
     minikafka("run", lesson, "--html", join(work, "page.html"));
     runs.push(performance.now() - start);
@@ -40,6 +41,8 @@ for (const lesson of Object.keys(ask("tables").lessons)) {
 }
 await browser.close();
 
+const over = rows.filter(({ ratio }) => ratio > 3);
+console.log(`over three times: ${over.map(({ lesson, ratio }) => `${lesson} ${ratio.toFixed(1)}`)}`);
 for (const column of ["browser", "native", "ratio"]) {
   const sorted = rows.toSorted((a, b) => a[column] - b[column]);
   const show = (row) => `${row[column].toFixed(1)} (${row.lesson})`;

@@ -41,7 +41,7 @@ async function visit(address, viewport = { width: 1280, height: 720 }) {
   return {
     page,
     says,
-    player: page.frameLocator("body > .frame iframe.loaded"),
+    player: page.frameLocator("body > .frame iframe"),
     press: (name) => page.getByRole("button", { name, exact: true }).first().click(),
     // Puts the cursor at the end of the line that has this text, erases some letters, and types.
     async type(line, erased, text) {
@@ -139,7 +139,7 @@ test("a comparison has the values that were asked for", async () => {
   await press("Compare");
   await page.locator("[name=vary]").fill("acks=0,1,all");
   await page.keyboard.press("Enter");
-  await page.frameLocator(".shown iframe.loaded").locator("thead button").nth(2).waitFor();
+  await page.frameLocator(".shown iframe").locator("thead button").nth(2).waitFor();
   await page.locator("[name=vary]").fill("akcs=0,1");
   await page.keyboard.press("Enter");
   await says(".shown .mistake", 'did you mean "acks"');

@@ -8,7 +8,9 @@ import test from "node:test";
 import { binary, minikafka, work } from "../browser.js";
 import { ask } from "./engine.js";
 
-const { lessons } = ask("tables");
+const { lessons, empty_page } = ask("tables");
+const pageOf = ({ data }) =>
+  empty_page.replace('id="data">', (tag) => tag + data.replaceAll("<", "\\u003c"));
 const path = join(work, "page.html");
 
 function assertSame(found, expected, what) {
@@ -30,7 +32,7 @@ for (const [lesson, written] of Object.entries(lessons)) {
       const script = { name: join(work, `${lesson}-${seed}`), text: `${written}seed ${seed}\n` };
       writeFileSync(script.name, script.text);
       minikafka("run", script.name, "--html", path);
-      assertSame(ask("play", script).page, readFileSync(path, "utf8"), `seed ${seed}`);
+      assertSame(pageOf(ask("play", script)), readFileSync(path, "utf8"), `seed ${seed}`);
     }
   });
 }
@@ -59,7 +61,7 @@ const said = ({ paragraphs }) =>
 
 test("a comparison is the same", () => {
   minikafka("compare", "leader-crash", "--vary", "acks=0,1,all", "--html", path);
-  const { page } = ask("compare", { ...lesson("leader-crash"), vary: "acks=0,1,all" });
+  const page = pageOf(ask("compare", { ...lesson("leader-crash"), vary: "acks=0,1,all" }));
   assertSame(page, readFileSync(path, "utf8"), "the page");
 });
 

@@ -12,7 +12,7 @@ class WrittenPage {
   // `script` is configured.
   explicit WrittenPage(const Script& script) {
     page::LessonJson lesson(script, 1);
-    entries = lesson.add("run", {}, script).entries;
+    entries = lesson.add("run", {}, record_steps(script)).entries;
     data_ = lesson.finish();
   }
   explicit WrittenPage(std::string_view text)

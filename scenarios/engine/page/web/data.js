@@ -214,8 +214,8 @@
 export const isClient = (/** @type {Node} */ { kind }) =>
   !["broker", "controller", "coordinator"].includes(kind);
 
-/** @returns {Page} */
-export function readPage(json = document.getElementById("data")?.textContent ?? "") {
+/** @param {string} json @returns {Page} */
+export function readPage(json) {
   const page = JSON.parse(json);
   const part = (/** @type {number} */ place) => page.parts[place];
   for (const run of page.runs ?? []) {

@@ -1,6 +1,6 @@
 // One arrangement and one size for a whole run, found by trying some of its scenes, so that the
 // picture holds still.
-import { drawPicture } from "./picture.js";
+import { drawCards } from "./picture.js";
 import { rulerFor } from "./ruler.js";
 import { compactType, isCompact, tooWide } from "./screen.js";
 
@@ -12,6 +12,7 @@ import { compactType, isCompact, tooWide } from "./screen.js";
  * @property {Node[]} nodes  All that ever appear. Until then each keeps its place.
  * @property {Map<string | undefined, number>} heights  The most that each card has needed, in em.
  * @property {boolean} stacked  Clients are above and below the cluster, not beside it.
+ * @property {number} [stackWidth]
  * @property {boolean} replicas  Whether followers' logs are shown.
  * @property {boolean} partitionCards  Logs are on a card for each partition, not for each broker.
  * @property {boolean} sequences
@@ -47,11 +48,23 @@ function layoutFor(scenes, { replicas, sequences = false, fewestSlots = 0 }, sta
     nodes: scenes[scenes.length - 1].nodes,
     heights: new Map(),
     stacked,
+    stackWidth,
     replicas,
     partitionCards: !replicas || (stacked && names.length > 1),
     sequences,
     size: Math.min(largestType, (stackWidth ?? Infinity) / (widest + stackMargins)),
   };
+}
+
+/**
+ * A guess that tries nothing: these scenes, in the arrangement and sizes that fitted similar ones.
+ * @param {Layout} earlier
+ * @param {Scene[]} scenes
+ * @param {LayoutOptions} options
+ * @returns {Layout}
+ */
+export function layoutLike({ stackWidth, heights, size }, scenes, options) {
+  return { ...layoutFor(scenes, options, stackWidth), heights, size };
 }
 
 /**
@@ -66,7 +79,7 @@ export function fitLayout(picture, scenes, options, extras) {
   const tryOut = (layout) => {
     const stride = Math.ceil(scenes.length / 12);
     for (let i = scenes.length - 1; i >= 0; i -= stride) {
-      drawPicture(picture, layout, { ...extras, scene: scenes[i] });
+      drawCards(picture, layout, { ...extras, scene: scenes[i] });
       if (isCompact() && !layout.stacked && tooWide(picture)) return false;
     }
     return true;

@@ -1,5 +1,4 @@
 // Starts whichever page this is. The binary joins all these files into one script, this one last.
-import { framed } from "./address.js";
 import { drawCourse } from "./course.js";
 import { readPage } from "./data.js";
 import { listenToKeys } from "./keys.js";
@@ -8,19 +7,29 @@ import { Player } from "./player.js";
 import { followScreen } from "./screen.js";
 import { listenToSwipes } from "./swipes.js";
 
-followScreen();
-const page = readPage();
-document.body.className = page.kind;
-if (page.kind === "course") drawCourse(page);
-if (page.kind === "live") new LivePage();
-if (page.kind === "lesson") {
+/** @type {Player | undefined} */
+let lessonPlayer;
+
+/** @param {string} json */
+function showPage(json) {
+  const page = readPage(json);
+  document.body.className = page.kind;
+  if (page.kind === "course") drawCourse(page);
+  if (page.kind === "live") new LivePage();
+  if (page.kind !== "lesson") return;
   document.title = page.title || page.name;
-  const player = new Player(page);
-  listenToKeys(player);
-  listenToSwipes(player);
-  addEventListener("message", ({ source, data }) => {
-    if (!framed || source !== parent) return;
-    window.name = data.address;
-    player.load(/** @type {import("./data.js").Lesson} */ (readPage(data.json)));
-  });
+  if (lessonPlayer) return lessonPlayer.load(page);
+  lessonPlayer = new Player(page);
+  listenToKeys(lessonPlayer);
+  listenToSwipes(lessonPlayer);
 }
+
+followScreen();
+const ownData = document.getElementById("data")?.textContent;
+if (ownData) showPage(ownData);
+// The playground's page is empty, and is sent the data of each run.
+addEventListener("message", ({ source, data }) => {
+  if (ownData || source !== parent) return;
+  window.name = data.address;
+  showPage(data.json);
+});

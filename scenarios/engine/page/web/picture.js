@@ -54,13 +54,13 @@ function routed(arrow, scene, partitionCards) {
 }
 
 /**
- * Draws a moment, and makes the layout's type smaller if that does not fit.
+ * Draws a moment without its arrows, and makes the layout's type smaller if that does not fit.
  * @param {HTMLElement} picture  Must be in the document.
  * @param {Layout} layout
  * @param {Moment} moment
  */
-export function drawPicture(picture, layout, moment) {
-  const { scene, arrows = [] } = moment;
+export function drawCards(picture, layout, moment) {
+  const { scene } = moment;
   const { stacked, partitionCards } = layout;
   const side = stacked ? "div.band" : "div.side";
   const longLabels = [...layout.rulers.values()].some(({ letters }) => letters > 8);
@@ -106,6 +106,13 @@ export function drawPicture(picture, layout, moment) {
   const em = parseFloat(getComputedStyle(picture).fontSize);
   for (const each of growing)
     layout.heights.set(each.dataset.node, each.getBoundingClientRect().height / em);
+}
+
+/** @type {typeof drawCards} */
+export function drawPicture(picture, layout, moment) {
+  const { scene, arrows = [] } = moment;
+  const { stacked, partitionCards } = layout;
+  drawCards(picture, layout, moment);
   fitPointers(picture);
   const all = [...scene.links, ...arrows];
   drawArrows(

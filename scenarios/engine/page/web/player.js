@@ -9,7 +9,7 @@ import { drawExplanation } from "./explain.js";
 import { learnLabels } from "./labels.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
-import { fitLayout } from "./layout.js";
+import { fitLayout, layoutLike } from "./layout.js";
 import { drawPicture, followAction } from "./picture.js";
 import { themeButton } from "./theme.js";
 import { makeTimeline } from "./timeline.js";
@@ -25,6 +25,9 @@ export class Player {
   layouts = new Map();
   /** By run. @type {Map<number, Votes>} */
   predictions = new Map();
+  /** What fitted before the last edit. @type {import("./layout.js").Layout | undefined} */
+  earlierLayout;
+  refitting = 0;
   playing = 0;
   replicas = true;
 
@@ -66,15 +69,16 @@ export class Player {
       this.explanation,
     );
     addEventListener("hashchange", () => this.followAddress());
-    addEventListener("resize", () => {
-      this.layouts.clear();
-      this.draw();
-    });
+    addEventListener("resize", () => this.refit());
     this.load(lesson);
   }
 
   /** The playground calls this again after each edit. @param {Lesson} lesson */
   load(lesson) {
+    // To fit a layout takes longer than to play the script, so that waits for a pause in the typing.
+    this.earlierLayout = this.layouts.get(this.run);
+    clearTimeout(this.refitting);
+    if (this.earlierLayout) this.refitting = setTimeout(() => this.refit(), 500);
     this.lesson = lesson;
     this.layouts.clear();
     this.predictions.clear();
@@ -140,6 +144,11 @@ export class Player {
 
   toggleReplicas() {
     this.replicas = !this.replicas;
+    this.refit();
+  }
+
+  refit() {
+    this.earlierLayout = undefined;
     this.layouts.clear();
     this.draw();
   }
@@ -190,9 +199,12 @@ export class Player {
   layout(picture) {
     const { run, replicas, lesson } = this;
     const scenes = run.steps.map(({ scene }) => scene);
+    const options = { replicas, sequences: run.sequences };
     const layout =
       this.layouts.get(run) ??
-      fitLayout(picture, scenes, { replicas, sequences: run.sequences }, { varied: lesson.varied });
+      (this.earlierLayout
+        ? layoutLike(this.earlierLayout, scenes, options)
+        : fitLayout(picture, scenes, options, { varied: lesson.varied }));
     this.layouts.set(run, layout);
     return layout;
   }

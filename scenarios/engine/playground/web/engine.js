@@ -12,6 +12,7 @@ import { unpack } from "./packing.js";
  * @property {string[]} commands
  * @property {string[]} keywords
  * @property {string[]} claims
+ * @property {string} empty_page  The player, which waits for its data.
  * @property {number} most_bytes  Of a script.
  *
  * @typedef {object} Ending  Of one variant.
@@ -24,8 +25,8 @@ import { unpack } from "./packing.js";
  * @typedef {object} Answers  By action.
  * @property {Tables} tables
  * @property {{options: import("@codemirror/autocomplete").Completion[]}} suggest
- * @property {{page: string, endings: Ending[]}} play
- * @property {{page: string}} compare
+ * @property {{data: string, endings: Ending[]}} play
+ * @property {{data: string}} compare
  * @property {{paragraphs: Paragraph[]}} explain
  * @property {{paragraphs: Paragraph[], found: Record<string, string>}} explore
  */

@@ -20,7 +20,6 @@ class Playground {
   name = "script";
   view = "Run";
   engine = new Engine();
-  player = new Frame("The run", () => this.updateAddressSoon());
   title = html("h1", verbatim);
   tabs = html("nav.views");
   notice = html("p.notice", { role: "status", onclick: () => refill(this.notice) });
@@ -31,10 +30,11 @@ class Playground {
   /** @param {Tables} tables @param {Engine} helper  For suggestions, which never wait for a run. */
   constructor(tables, helper) {
     this.tables = tables;
+    this.player = new Frame("The run", tables.empty_page, () => this.updateAddressSoon());
     this.editor = new Editor(tables, helper, () => this.edited());
     /** @type {Record<string, Tool>} */
     this.tools = {
-      Compare: new Tool(comparing()),
+      Compare: new Tool(comparing(tables)),
       Explain: new Tool(explaining()),
       Explore: new Tool(exploring(tables, (script) => this.open(script))),
     };
@@ -200,7 +200,7 @@ class Playground {
       const answer = await this.engine.ask("play", script);
       if (!answer) return;
       clearTimeout(this.reporting);
-      this.player.show(answer.page);
+      this.player.show(answer.data);
       this.reportEndings(answer.endings);
       for (const tool of Object.values(this.tools)) tool.follow(script, answer.endings);
       if (!this.tools[this.view]?.question.slow) this.tools[this.view]?.ask();

@@ -47,9 +47,8 @@ function prose(paragraphs) {
   return html("div.prose", {}, paragraphs.map(draw));
 }
 
-/** @returns {Question} */
-export function comparing() {
-  const frame = new Frame("The comparison");
+/** @param {Tables} tables @returns {Question} */
+export function comparing(tables) {
   const hints = { placeholder: "acks=0,1,all", autocapitalize: "off", spellcheck: "false" };
   return {
     verb: "Compare",
@@ -57,9 +56,8 @@ export function comparing() {
     async ask(engine, fields) {
       const answer = await engine.ask("compare", fields);
       if (!answer) return null;
-      frame.place = "";
-      frame.element.replaceChildren();
-      frame.show(answer.page);
+      const frame = new Frame("The comparison", tables.empty_page);
+      frame.show(answer.data);
       return [frame.element];
     },
   };
