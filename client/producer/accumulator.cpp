@@ -178,7 +178,8 @@ bool Accumulator::open_batch(SendId id, PartitionQueue& queue, std::size_t least
   ++batch_count_;
   const auto& batch = queue.batches.emplace_back(
       std::make_shared<ProducerBatch>(ProducerBatch{id, runtime_.clock.now(), memory}));
-  batch->builder.emplace(memory);
+  const bool reuse = memory == config_.batch_size && !spare_.empty();
+  batch->builder.emplace(memory, reuse ? spare_.take_front() : Bytes());
   return true;
 }
 
@@ -272,6 +273,7 @@ void Accumulator::finish(PartitionQueue& queue, const BatchPointer& batch, Error
     }
   });
   memory_used_ -= batch->memory;
+  if (batch->memory == config_.batch_size) spare_.push_back(std::move(batch->bytes));
   --batch_count_;
   queue.remove(batch);
 }

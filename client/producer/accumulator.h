@@ -9,6 +9,7 @@
 #include "client/producer/producer_config.h"
 #include "client/producer/producer_events.h"
 #include "client/producer/sequences.h"
+#include "common/base/queue.h"
 #include "common/records/record.h"
 #include "minikafka/types.h"
 
@@ -131,6 +132,7 @@ class Accumulator {
   std::deque<PartitionQueue> queues_;
   std::deque<Blocked> blocked_;
   std::deque<Flush> flushes_;
+  Queue<Bytes> spare_;  // Of finished batches. Fresh memory would cost a page fault for every 4 KB.
   SendId last_send_ = 0;
   std::size_t batch_count_ = 0;
   std::size_t memory_used_ = 0;

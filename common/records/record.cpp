@@ -91,7 +91,8 @@ const RecordView* RecordReader::next() {
   return &record_;
 }
 
-BatchBuilder::BatchBuilder(std::size_t expected_size) {
+BatchBuilder::BatchBuilder(std::size_t expected_size, Bytes used) : bytes_(std::move(used)) {
+  bytes_.clear();
   bytes_.reserve(expected_size);
   bytes_.resize(Batch::header_size);
 }

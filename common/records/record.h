@@ -52,7 +52,8 @@ class RecordReader {
 
 class BatchBuilder {
  public:
-  explicit BatchBuilder(std::size_t expected_size = 0);
+  // It builds in the memory of `used`, if that is large enough.
+  explicit BatchBuilder(std::size_t expected_size = 0, Bytes used = {});
 
   void add(const RecordView& record);
   // How large the batch is before compression, and how much this record would add.
