@@ -46,6 +46,6 @@ minikafka_compile_options(bench_producer)
 target_link_libraries(bench_producer PRIVATE minikafka_client)
 
 # Needs the `fuzz` preset. tests/full/fuzz.sh runs it.
-add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp unit/fuzz/targets.cpp)
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp unit/fuzz/targets.cpp unit/fuzz/seeds.cpp)
 minikafka_compile_options(fuzzer)
-target_link_libraries(fuzzer PRIVATE minikafka_frontend -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE minikafka_scenarios -fsanitize=fuzzer)
