@@ -74,12 +74,17 @@ FetchPlan locate(BrokerParts& broker, const FetchRequest& request, const std::st
   return {answer, &replica, follower ? log.end_offset() : replica.readable_end(request.isolation)};
 }
 
-std::vector<FetchResponse::AbortedTransaction> aborted_among(BytesView batches, Log& log,
-                                                             Offset from) {
-  Offset end;
-  while (const std::optional<Batch> batch = take_batch(batches)) end = batch->end_offset();
-  if (!end.known()) return {};
-  return log.transactions().aborted(from, end);
+// The records go out as they are stored. So those of aborted transactions go too, with a list that
+// lets the consumer hide them. Returns their size.
+std::int64_t add_records(Answer& answer, Log& log, const ReadRange& range, Isolation isolation) {
+  auto [records, end] = log.fetch(range);
+  if (isolation == Isolation::read_committed) {
+    answer.aborted_transactions.emplace();
+    if (records.size() > 0)
+      answer.aborted_transactions = log.transactions().aborted(range.from, end);
+  }
+  answer.records = std::move(records);
+  return answer.records.size();
 }
 
 bool holds_zstd(BytesView batches) {
@@ -101,24 +106,19 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
     for (const Wanted& wanted : topic.partitions) {
       auto [answer, replica, readable_end] = locate(broker, request, topic.name, wanted);
       if (replica != nullptr) {
+        Log& log = replica->log();
         const std::int64_t room = std::min<std::int64_t>(wanted.max_bytes, budget - bytes);
-        answer.records.bytes =
-            replica->log().read({wanted.fetch_offset, readable_end, room, bytes == 0});
-        const std::int64_t read = std::ssize(answer.records.bytes);
-        bytes += read;
+        const ReadRange range{wanted.fetch_offset, readable_end, room, bytes == 0};
+        bytes += add_records(answer, log, range, request.isolation);
         if (bytes < enough) {
           // A read stops at the end of a segment, and waiting would add nothing to that one.
-          const auto backlog = replica->log().bytes_between(wanted.fetch_offset, readable_end);
+          const auto backlog = log.bytes_between(wanted.fetch_offset, readable_end);
           urgent |= !backlog;
           available += std::min<std::int64_t>(backlog.value_or(0), wanted.max_bytes);
         }
-        if (request.isolation == Isolation::read_committed) {
-          answer.aborted_transactions =
-              aborted_among(answer.records.bytes, replica->log(), wanted.fetch_offset);
+        if (reply.version() < first_version_with_zstd && holds_zstd(log.read(range))) {
+          answer = {wanted.index, ErrorCode::unsupported_compression_type};
         }
-      }
-      if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.bytes)) {
-        answer = {wanted.index, ErrorCode::unsupported_compression_type};
       }
       urgent |= answer.error != ErrorCode::none || answer.diverging_epoch.has_value();
       add_partition(response.topics, topic.name, std::move(answer));

@@ -114,6 +114,11 @@ Bytes Log::read(const ReadRange& range) const {
   return segment_with(range.from).read(range);
 }
 
+Fetched Log::fetch(const ReadRange& range) const {
+  if (range.from >= range.below) return {};
+  return segment_with(range.from).fetch(range);
+}
+
 const Segment& Log::segment_with(Offset offset) const {
   return **std::partition_point(segments_.begin(), segments_.end() - 1, [&](const auto& segment) {
     return segment->end_offset() <= offset;

@@ -53,6 +53,7 @@ class Log {
 
   // Whole batches, from one segment.
   [[nodiscard]] Bytes read(const ReadRange& range) const;
+  [[nodiscard]] Fetched fetch(const ReadRange& range) const;
   // Nothing if the two offsets are in different segments.
   [[nodiscard]] std::optional<std::int64_t> bytes_between(Offset from, Offset below) const;
   // Shows `visit` the batches from an offset on, until it returns false.

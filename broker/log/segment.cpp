@@ -11,12 +11,14 @@ namespace {
 constexpr std::int64_t index_interval_bytes = 4096;
 constexpr std::int64_t header_size = Batch::header_size;
 constexpr std::size_t offset_digits = 20;
+// To send from a file takes two more system calls. Below this size, a copy costs less.
+constexpr std::int64_t least_left_in_file = 32 << 10;
 
 // Reads `wanted` bytes, or as many as the first batch there needs.
 Bytes read_at_least_one_batch(const File& file, std::int64_t position, std::int64_t wanted) {
-  Bytes bytes = file.read(position, std::max(wanted, header_size));
+  Bytes bytes = file.read(position, wanted);
   if (std::ssize(bytes) < header_size) return bytes;
-  const std::int64_t needed = Batch(bytes).size() + header_size;
+  const std::int64_t needed = Batch(bytes).size();
   const bool enough = needed <= std::ssize(bytes) || position + std::ssize(bytes) == file.size();
   if (enough || needed > std::int64_t{max_frame_bytes}) return bytes;
   return file.read(position, needed);
@@ -63,6 +65,7 @@ void Segment::resume() {
   const Bytes first = file_->read(0, header_size);
   if (std::ssize(first) == header_size) note_first(Batch(first));
   after_read_ = before_append_ = {};
+  checked_ = {};
   index_rest_of_file();
   if (size_ != file_->size() || (last.value != 0 && end_ == base_)) report_damage(size_, end_);
 }
@@ -132,64 +135,99 @@ std::int64_t Segment::span_with(Batch batch) const {
   return (batch.max_timestamp() >= 0 ? batch.max_timestamp() : newest_time()) - first_time_;
 }
 
-std::int64_t Segment::position_of(Offset offset) const {
-  if (offset >= end_) return size_;
-  if (offset == before_append_.offset) return before_append_.position;
-  if (offset == after_read_.offset) return after_read_.position;
+// The index has no checksum. So the batch at which an entry points must confirm it.
+std::int64_t Segment::indexed_position(auto test) const {
+  const std::optional<SparseIndex::Entry> entry = offsets_.look_up(test);
+  if (!entry) return 0;
+  const Bytes header = entry->value < 0 ? Bytes() : file_->read(entry->value, header_size);
+  if (std::ssize(header) < header_size || Batch(header).last_offset() != base_ + entry->key) {
+    report_damage(entry->value, base_ + entry->key);
+  }
+  return entry->value;
+}
 
-  std::int64_t position = offsets_.look_up(offset - base_).value_or(SparseIndex::Entry{}).value;
+// Reads only headers, from the batch at this position on, and stops before the first that is
+// wanted.
+Segment::Place Segment::skip_until(std::int64_t position, auto is_wanted) const {
   Offset reached = base_;
-  while (true) {
-    const Bytes window = file_->read(std::max<std::int64_t>(position, 0), 2 * index_interval_bytes);
-    if (position < 0 || std::ssize(window) < header_size) report_damage(position, reached);
+  while (position != size_) {
+    const Bytes window = file_->read(position, 2 * index_interval_bytes);
+    if (std::ssize(window) < header_size) report_damage(position, reached);
     for (BytesView rest = window; std::ssize(rest) >= header_size;) {
       const Batch header(rest);
-      if (header.size() < header_size || header.base_offset() < reached ||
-          header.base_offset() >= end_) {
+      if (header.size() < header_size || position + header.size() > size_ ||
+          header.base_offset() < reached || header.base_offset() >= end_) {
         report_damage(position, reached);
       }
-      if (header.end_offset() > offset) return position;
+      if (is_wanted(position, header)) return {header.base_offset(), position};
       reached = header.end_offset();
       position += header.size();
       rest.remove_prefix(std::min<std::int64_t>(header.size(), std::ssize(rest)));
     }
   }
+  return {end_, size_};
 }
 
-Bytes Segment::read(const ReadRange& range) const {
-  const std::int64_t start = position_of(range.from);
-  // The checksum does not cover a batch's offset. The next header, read with it, confirms that.
-  const std::int64_t wanted = std::max<std::int64_t>(range.max_bytes, 0) + header_size;
-  Bytes bytes = range.at_least_one ? read_at_least_one_batch(*file_, start, wanted)
-                                   : file_->read(start, wanted);
-  BytesView rest = bytes;
-  Bookmark reached{range.from, start};
-  while (reached.position < size_) {
-    const std::int64_t taken = reached.position - start;
-    const bool required = taken == 0 && range.at_least_one;
-    const std::optional<Batch> batch = take_batch(rest);
-    if (!batch && required) report_damage(reached.position, reached.offset);
-    if (!batch || (!required && taken + batch->size() > range.max_bytes)) break;
+std::int64_t Segment::position_of(Offset offset) const {
+  if (offset >= end_) return size_;
+  if (offset == before_append_.offset) return before_append_.position;
+  if (offset == after_read_.offset) return after_read_.position;
+  const auto is_before = [&](SparseIndex::Entry entry) { return base_ + entry.key <= offset; };
+  const auto holds_it = [&](std::int64_t, Batch header) { return header.end_offset() > offset; };
+  return skip_until(indexed_position(is_before), holds_it).position;
+}
 
-    const Offset next = std::ssize(rest) >= header_size ? Batch(rest).base_offset() : end_;
-    if (!batch->intact() || batch->end_offset() > std::min(next, end_) ||
-        batch->end_offset() <= reached.offset) {
-      report_damage(reached.position, reached.offset);
+Segment::Stretch Segment::locate(const ReadRange& range) const {
+  const Place from{range.from, position_of(range.from)};
+  const std::int64_t limit = from.position + range.max_bytes;
+  if (range.below >= end_ && size_ <= limit) return {from, {end_, size_}};
+
+  const auto is_within = [&](SparseIndex::Entry entry) {
+    return base_ + entry.key < range.below && entry.value <= limit;
+  };
+  const auto is_beyond = [&](std::int64_t position, Batch header) {
+    const bool required = position == from.position && range.at_least_one;
+    return header.end_offset() > range.below || (position + header.size() > limit && !required);
+  };
+  const std::int64_t near = std::max(from.position, indexed_position(is_within));
+  return {from, skip_until(near, is_beyond)};
+}
+
+Bytes Segment::read_checked(const Stretch& stretch) const {
+  Bytes bytes = file_->read(stretch.from.position, stretch.size());
+  BytesView rest = bytes;
+  for (Place at = stretch.from; at.position < stretch.to.position;) {
+    const std::optional<Batch> batch = take_batch(rest);
+    // The checksum does not cover a batch's offset. The next batch's confirms that.
+    const Offset next =
+        std::ssize(rest) >= header_size ? Batch(rest).base_offset() : stretch.to.offset;
+    if (!batch || !batch->intact() || batch->end_offset() > std::min(next, end_) ||
+        batch->end_offset() <= at.offset) {
+      report_damage(at.position, at.offset);
     }
-    if (batch->end_offset() > range.below) break;
-    reached = {batch->end_offset(), reached.position + batch->size()};
+    after_read_ = at = {batch->end_offset(), at.position + batch->size()};
   }
-  after_read_ = reached;
-  bytes.resize(reached.position - start);
+  checked_.add(stretch.from.position, stretch.to.position);
   return bytes;
 }
 
+Fetched Segment::fetch(const ReadRange& range) const {
+  const Stretch stretch = locate(range);
+  const auto& [from, to] = stretch;
+  if (stretch.size() < least_left_in_file) return {{{read_checked(stretch)}}, to.offset};
+  if (!checked_.cover(from.position, to.position)) (void)read_checked(stretch);
+  after_read_ = to;
+  return {{{}, {file_, from.position, stretch.size()}}, to.offset};
+}
+
 Offset Segment::start_of_search(Timestamp timestamp) const {
-  return base_ + times_.look_up(timestamp - 1).value_or(SparseIndex::Entry{}).value;
+  const auto is_older = [&](SparseIndex::Entry entry) { return entry.key < timestamp; };
+  return base_ + times_.look_up(is_older).value_or(SparseIndex::Entry{}).value;
 }
 
 void Segment::truncate(Offset offset) {
   const std::int64_t position = position_of(offset);
+  file_ = disk_.open(stem_ + ".log");  // An answer that is still being sent from it breaks off.
   file_->truncate(position);
   offsets_.truncate(position);
   const std::optional<SparseIndex::Entry> last = offsets_.last();

@@ -3,11 +3,18 @@
 // A segment is record batches laid end to end, exactly as they travel, in a file named after the
 // first offset that it may hold: 00000000000000000000.log. Only the newest segment grows.
 //
-// Invariant: no batch leaves a segment unless its checksum and its place in the order are right.
+// So a fetch needs no more than a stretch of the file, and the operating system can send that to a
+// socket without this process seeing the bytes. Only the first reader of a stretch waits for a
+// check.
+//
+// Invariant: no batch leaves a segment unless its checksum and its place in the order have been
+//            found right since the segment was opened.
 // In Kafka:  LogSegment.
 #pragma once
 
+#include "broker/log/checked_stretches.h"
 #include "broker/log/sparse_index.h"
+#include "common/protocol/message.h"
 #include "common/records/batch.h"
 
 namespace minikafka {
@@ -27,6 +34,11 @@ struct ReadRange {
   Offset below;  // No batch reaches this one.
   std::int64_t max_bytes = 0;
   bool at_least_one = true;  // Even a batch above max_bytes, or a reader would be stuck.
+};
+
+struct Fetched {
+  Records records;
+  Offset end;  // No record among them reaches it.
 };
 
 class Segment {
@@ -53,7 +65,9 @@ class Segment {
   [[nodiscard]] std::string location() const { return disk_.locate(stem_ + ".log"); }
 
   void append(BytesView batches);
-  [[nodiscard]] Bytes read(const ReadRange& range) const;
+  [[nodiscard]] Bytes read(const ReadRange& range) const { return read_checked(locate(range)); }
+  // The same batches, which may be left in the file.
+  [[nodiscard]] Fetched fetch(const ReadRange& range) const;
   // Where in the file the batch that holds this offset starts.
   [[nodiscard]] std::int64_t position_of(Offset offset) const;
   // An offset such that no record before it is as new as the timestamp.
@@ -66,6 +80,22 @@ class Segment {
   void remove();
 
  private:
+  // A place between two batches. Those before it end at or below the offset, and the next above it.
+  struct Place {
+    Offset offset;
+    std::int64_t position = 0;
+  };
+  struct Stretch {
+    Place from;
+    Place to;
+
+    [[nodiscard]] std::int64_t size() const { return to.position - from.position; }
+  };
+
+  [[nodiscard]] Stretch locate(const ReadRange& range) const;
+  [[nodiscard]] std::int64_t indexed_position(auto test) const;
+  [[nodiscard]] Place skip_until(std::int64_t position, auto is_wanted) const;
+  [[nodiscard]] Bytes read_checked(const Stretch& stretch) const;
   void add_to_index(Batch batch);
   void index_rest_of_file();
   [[nodiscard]] bool intact_batch_follows() const;
@@ -74,7 +104,7 @@ class Segment {
 
   Disk& disk_;
   std::string stem_;
-  std::unique_ptr<File> file_;
+  std::shared_ptr<File> file_;
   SparseIndex offsets_;
   SparseIndex times_;
   Offset base_;
@@ -85,12 +115,9 @@ class Segment {
   Timestamp max_timestamp_ = -1;
   Timestamp indexed_timestamp_ = -1;
   // Where the last read ended and the last append began. The next read often starts at one of them.
-  struct Bookmark {
-    Offset offset;
-    std::int64_t position = 0;
-  };
-  mutable Bookmark after_read_;
-  Bookmark before_append_;
+  mutable Place after_read_;
+  Place before_append_;
+  mutable CheckedStretches checked_;
 };
 
 }  // namespace minikafka

@@ -21,8 +21,8 @@ class SparseIndex {
   SparseIndex(Disk& disk, std::string path, std::int64_t key_bytes);
 
   void add(Entry entry);
-  // The last entry whose key is not above this one.
-  [[nodiscard]] std::optional<Entry> look_up(std::int64_t key) const;
+  // The last entry that passes the test. Those that pass must come first.
+  [[nodiscard]] std::optional<Entry> look_up(auto test) const;
   [[nodiscard]] std::optional<Entry> last() const;
   // Removes the entries whose value is at least this one.
   void truncate(std::int64_t value);
@@ -68,8 +68,8 @@ inline std::int64_t SparseIndex::count_leading(auto test) const {
   return low;
 }
 
-inline std::optional<SparseIndex::Entry> SparseIndex::look_up(std::int64_t key) const {
-  const std::int64_t count = count_leading([key](Entry entry) { return entry.key <= key; });
+inline std::optional<SparseIndex::Entry> SparseIndex::look_up(auto test) const {
+  const std::int64_t count = count_leading(test);
   return count == 0 ? std::nullopt : std::optional(at(count - 1));
 }
 

@@ -2,22 +2,11 @@
 
 #include "broker/log/log_events.h"
 #include "broker/log/retention.h"
+#include "broker/partition/copy_check.h"
 #include "broker/partition/partition_events.h"
 #include "broker/partition/truncation.h"
 
 namespace minikafka {
-namespace {
-
-bool can_extend_log(BytesView batches, Offset log_end) {
-  while (!batches.empty()) {
-    const std::optional<Batch> batch = take_batch(batches);
-    if (!batch || !batch->intact() || batch->base_offset() < log_end) return false;
-    log_end = batch->end_offset();
-  }
-  return true;
-}
-
-}  // namespace
 
 // A restart keeps the records above the saved watermark: they may well have been committed since.
 Replica::Replica(BrokerContext& broker, TopicPartition name, Uuid topic_id,
@@ -69,7 +58,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
       first && log_->size() == 0 && first->base_offset() < log_->end_offset()) {
     log_->restart_at(first->base_offset());
   }
-  if (!can_extend_log(batches, log_->end_offset())) return false;
+  if (!can_extend_log(batches, log_->end_offset(), state_.leader_epoch)) return false;
   if (!batches.empty()) {
     log_->append(batches, config_);
     broker_.events.emit(Replicated{name_, broker_.events.keep(batches), state_.leader});

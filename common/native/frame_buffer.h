@@ -19,7 +19,10 @@ class FrameBuffer {
     if (end_ == bytes_.size() || (was_filled && bytes_.size() < read_ahead_bytes)) {
       bytes_.resize(std::max(2 * bytes_.size(), first_bytes));
     }
-    return std::span(bytes_).subspan(end_);
+    // What is read past the end of a frame will have to be moved to the front.
+    const std::size_t wanted =
+        std::max(frame_size_bytes + promised_size(), end_ + read_ahead_bytes);
+    return std::span(bytes_).first(std::min(wanted, bytes_.size())).subspan(end_);
   }
   void filled(std::size_t size) { end_ += size; }
 

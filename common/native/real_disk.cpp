@@ -4,6 +4,9 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/sendfile.h>
+#endif
 
 #include <cerrno>
 #include <cstdlib>
@@ -93,13 +96,13 @@ class RealFile final : public File {
     return std::chrono::file_clock::to_sys(written).time_since_epoch() / 1ms;
   }
 
- private:
-  int descriptor() const {
+  [[nodiscard]] int descriptor() const {
     if (descriptor_ < 0) keep_open(::open(path_.c_str(), access_ | O_CLOEXEC));
     open_files.splice(open_files.end(), open_files, place_);
     return descriptor_;
   }
 
+ private:
   void keep_open(int opened) const {
     if (opened < 0) fail("open", path_, last_error());
     descriptor_ = opened;
@@ -163,6 +166,23 @@ void RealDisk::rename(const std::string& from, const std::string& to) {
 
 void RealDisk::sync_folder_of(const std::string& path) {
   sync_folder(fs::path(locate(path)).parent_path());
+}
+
+// The kernel hands the file's cached pages to the socket. The bytes never enter this process.
+int send_from_file(FileStretch& stretch, int socket) {
+  const auto file = std::dynamic_pointer_cast<const RealFile>(stretch.file.lock());
+  if (!file) return ENOENT;
+#ifdef __linux__
+  off_t position = stretch.position;
+  const ssize_t sent = ::sendfile(socket, file->descriptor(), &position, stretch.size);
+#else
+  const Bytes bytes = file->read(stretch.position, stretch.size);
+  const ssize_t sent = ::write(socket, bytes.data(), bytes.size());
+#endif
+  if (sent <= 0) return sent < 0 ? errno : EIO;
+  stretch.position += sent;
+  stretch.size -= sent;
+  return 0;
 }
 
 int descriptor_limit() { return ::getdtablesize(); }

@@ -1,6 +1,7 @@
 // A real folder.
 #pragma once
 
+#include "common/protocol/splice.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {
@@ -22,6 +23,10 @@ class RealDisk final : public Disk {
  private:
   std::string root_;
 };
+
+// Sends the start of a stretch of a RealDisk's file to a socket, and takes that off the stretch.
+// Returns an errno, or 0. The socket's buffer may be full, or the file gone.
+[[nodiscard]] int send_from_file(FileStretch& stretch, int socket);
 
 // How many descriptors this process may have. Files take at most an eighth of them, and accepted
 // connections stop at three quarters, so a node can always open the file that it needs.

@@ -7,7 +7,9 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/protocol/splice.h"
 #include "common/runtime/clock.h"
+#include "common/runtime/disk.h"
 
 namespace minikafka {
 
@@ -33,6 +35,15 @@ class Connection {
   // `on_sent`, if given, runs once the frame has left this node, which says nothing of its arrival,
   // or with false if the connection broke first.
   virtual void send(Bytes frame, std::function<void(bool sent)> on_sent) = 0;
+  // The same, for a frame with parts in files. This reads them; a socket does better (tcp.cpp).
+  virtual void send_spliced(Bytes frame, const Splices& splices,
+                            std::function<void(bool sent)> on_sent) {
+    for (auto splice = splices.rbegin(); splice != splices.rend(); ++splice) {
+      const auto& [file, position, size] = splice->stretch;
+      frame.insert(splice->at, file.lock()->read(position, size));
+    }
+    send(std::move(frame), std::move(on_sent));
+  }
 };
 
 // Accepts connections for as long as it lives.

@@ -74,6 +74,7 @@ def one_round(cluster: Minikafka | Kafka, table: Table) -> None:
         table[f"Throughput, {name} (MB/s)"][cluster.name].append(speed)
         table[f"CPU to produce, {name} (s/GB)"][cluster.name].append(writing)
         table[f"CPU to consume, {name} (s/GB)"][cluster.name].append(reading)
+    time.sleep(3)  # A virtual machine pauses while it gives the freed memory to its host.
     for name, size, _, _ in WORKLOADS[:2]:
         with new_topic(cluster) as topic:
             p99 = cluster.load("latency", topic, records=15_000, rate=5000, size=size)

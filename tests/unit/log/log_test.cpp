@@ -137,6 +137,65 @@ TEST_CASE_FIXTURE(LogOnDisk, "damage that a clean start skips is found before it
   CHECK_THROWS_WITH_AS(static_cast<void>(stored()), doctest::Contains("offset 1."), DiskError);
 }
 
+TEST_CASE_FIXTURE(LogOnDisk, "a large fetch stays in the file, and is checked once after a start") {
+  for (int i = 0; i < 60; ++i) append(1, 2000);
+  log->close();
+  const auto fetch = [&](std::int64_t from, std::int64_t below) {
+    return log->fetch({Offset(from), Offset(below), 1 << 20}).records;
+  };
+  const Records records = fetch(0, 60);
+  CHECK(records.bytes.empty());
+  CHECK(records.in_file.size == log->size());
+
+  Bytes damaged = segment_bytes();
+  damaged[model[0].size() * 30 + 100] ^= 1;
+  const std::unique_ptr<File> file = disk.open(segment);
+  file->truncate(0);
+  file->append(damaged);
+  CHECK_NOTHROW(fetch(5, 55));
+  reopen(true);
+  CHECK_NOTHROW(fetch(0, 30));
+  CHECK_NOTHROW(fetch(31, 60));
+  CHECK_THROWS_WITH_AS(fetch(5, 55), doctest::Contains("offset 30."), DiskError);
+
+  const Records being_sent = fetch(0, 30);
+  log->truncate(Offset(10));
+  CHECK(being_sent.in_file.file.expired());
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits allow") {
+  Random random(1);
+  for (int i = 0; i < 300; ++i) append(1 + static_cast<int>(random.below(3)), random.below(3000));
+  const auto any_offset = [&] { return Offset(0) + random.below(log->end_offset().value + 1); };
+  for (int trial = 0; trial < 1000; ++trial) {
+    const auto max_bytes = static_cast<std::int64_t>(random.below(1 << random.below(21)));
+    const ReadRange range{any_offset(), any_offset(), max_bytes, trial % 2 == 0};
+    Bytes expected;
+    for (const Bytes& batch : model) {
+      if (Batch(batch).end_offset() <= range.from) continue;
+      const bool fits = std::ssize(expected) + std::ssize(batch) <= max_bytes ||
+                        (expected.empty() && range.at_least_one);
+      if (!fits || Batch(batch).end_offset() > range.below) break;
+      expected += batch;
+    }
+    const auto [records, end] = log->fetch(range);
+    const auto& [file, position, size] = records.in_file;
+    REQUIRE(((size > 0 ? file.lock()->read(position, size) : records.bytes) == expected));
+    if (!expected.empty()) REQUIRE(end == split_batches(expected).back().end_offset());
+  }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "an index that points at the wrong batch is damage, not a gap") {
+  for (int i = 0; i < 20; ++i) append(1, 5000);
+  log->close();
+  const std::string path = log_file_name("t-0", Offset(0), ".index");
+  Bytes index = read_file(disk, path).value_or("");
+  index.replace(4, 4, index.substr(44, 4));  // The entry for offset 1 gets the position of 6.
+  replace_file(disk, path, index, Durability::synced);
+  reopen(true);
+  CHECK_THROWS_AS(static_cast<void>(log->read({Offset(1), Offset(20), 100})), DiskError);
+}
+
 TEST_CASE_FIXTURE(LogOnDisk, "retention deletes whole segments, and only committed ones") {
   config.segment_bytes = 1000;
   for (int i = 0; i < 3; ++i) append(1, 800);
