@@ -213,11 +213,17 @@ Bytes Segment::read_checked(const Stretch& stretch) const {
 
 Fetched Segment::fetch(const ReadRange& range) const {
   const Stretch stretch = locate(range);
-  const auto& [from, to] = stretch;
-  if (stretch.size() < least_left_in_file) return {{{read_checked(stretch)}}, to.offset};
-  if (!checked_.cover(from.position, to.position)) (void)read_checked(stretch);
-  after_read_ = to;
-  return {{{}, {file_, from.position, stretch.size()}}, to.offset};
+  Fetched fetched{.end = stretch.to.offset};
+  // A little is copied into the answer.
+  if (stretch.size() < least_left_in_file) {
+    fetched.records.bytes = read_checked(stretch);
+    return fetched;
+  }
+  // More stays in the file. It is read here only if nobody has checked it yet.
+  if (!checked_.cover(stretch.from.position, stretch.to.position)) (void)read_checked(stretch);
+  fetched.records.in_file = {file_, stretch.from.position, stretch.size()};
+  after_read_ = stretch.to;
+  return fetched;
 }
 
 Offset Segment::start_of_search(Timestamp timestamp) const {

@@ -43,6 +43,15 @@ void sync_folder(const fs::path& folder) {
   if (error) fail("sync", folder, error);
 }
 
+#ifndef __linux__
+// Each system has its own sendfile. Elsewhere we copy.
+ssize_t sendfile(int socket, int file, const off_t* position, std::size_t size) {
+  std::array<char, 1 << 16> buffer;
+  const ssize_t got = ::pread(file, buffer.data(), std::min(size, buffer.size()), *position);
+  return got <= 0 ? got : ::write(socket, buffer.data(), got);
+}
+#endif
+
 // A cluster has more files than a process may keep open. So only those that were used last have a
 // descriptor, and the others are opened again when they are needed.
 class RealFile final : public File {
@@ -172,13 +181,8 @@ void RealDisk::sync_folder_of(const std::string& path) {
 int send_from_file(FileStretch& stretch, int socket) {
   const auto file = std::dynamic_pointer_cast<const RealFile>(stretch.file.lock());
   if (!file) return ENOENT;
-#ifdef __linux__
   off_t position = stretch.position;
-  const ssize_t sent = ::sendfile(socket, file->descriptor(), &position, stretch.size);
-#else
-  const Bytes bytes = file->read(stretch.position, stretch.size);
-  const ssize_t sent = ::write(socket, bytes.data(), bytes.size());
-#endif
+  const ssize_t sent = sendfile(socket, file->descriptor(), &position, stretch.size);
   if (sent <= 0) return sent < 0 ? errno : EIO;
   stretch.position += sent;
   stretch.size -= sent;
