@@ -229,8 +229,10 @@ void fuzz_properties(BytesView input) {
   Settings settings(Scope::broker);
   std::vector<std::string> mistakes;
   try {
-    mistakes = read_properties(
-        path, [&](const auto& key, const auto& value) { settings.set(key, value); });
+    mistakes = read_properties(path, [&](const auto& key, const auto& value) {
+      // The target "script" covers the slow search for a similar name.
+      if (find_setting(Scope::broker, key) != nullptr) settings.set(key, value);
+    });
   } catch (const InputError& refusal) {
     mistakes = {refusal.what()};
   }
