@@ -156,7 +156,8 @@ Segment::Place Segment::skip_until(std::int64_t position, auto is_wanted) const 
     for (BytesView rest = window; std::ssize(rest) >= header_size;) {
       const Batch header(rest);
       if (header.size() < header_size || position + header.size() > size_ ||
-          header.base_offset() < reached || header.base_offset() >= end_) {
+          header.base_offset() < reached || header.base_offset() >= end_ ||
+          header.end_offset() > end_) {
         report_damage(position, reached);
       }
       if (is_wanted(position, header)) return {header.base_offset(), position};

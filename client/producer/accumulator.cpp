@@ -178,8 +178,8 @@ bool Accumulator::open_batch(SendId id, PartitionQueue& queue, std::size_t least
   ++batch_count_;
   const auto& batch = queue.batches.emplace_back(
       std::make_shared<ProducerBatch>(ProducerBatch{id, runtime_.clock.now(), memory}));
-  const bool reuse = memory == config_.batch_size && !spare_.empty();
-  batch->builder.emplace(memory, reuse ? spare_.take_front() : Bytes());
+  if (memory != config_.batch_size) spare_.clear();  // Together they could exceed buffer.memory.
+  batch->builder.emplace(memory, spare_.empty() ? Bytes() : spare_.take_front());
   return true;
 }
 

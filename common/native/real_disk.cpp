@@ -105,6 +105,7 @@ class RealFile final : public File {
     return std::chrono::file_clock::to_sys(written).time_since_epoch() / 1ms;
   }
 
+  [[nodiscard]] const fs::path& path() const { return path_; }
   [[nodiscard]] int descriptor() const {
     if (descriptor_ < 0) keep_open(::open(path_.c_str(), access_ | O_CLOEXEC));
     open_files.splice(open_files.end(), open_files, place_);
@@ -183,7 +184,12 @@ int send_from_file(FileStretch& stretch, int socket) {
   if (!file) return ENOENT;
   off_t position = stretch.position;
   const ssize_t sent = sendfile(socket, file->descriptor(), &position, stretch.size);
-  if (sent <= 0) return sent < 0 ? errno : EIO;
+  const int problem = sent > 0 ? 0 : sent < 0 ? errno : EIO;
+  // These are the file's fault. The others are the connection's.
+  if (problem == EIO || problem == EINVAL) {
+    fail("send", file->path(), {problem, std::generic_category()});
+  }
+  if (problem != 0) return problem;
   stretch.position += sent;
   stretch.size -= sent;
   return 0;

@@ -25,7 +25,7 @@ class RealDisk final : public Disk {
 };
 
 // Sends the start of a stretch of a RealDisk's file to a socket, and takes that off the stretch.
-// Returns an errno, or 0. The socket's buffer may be full, or the file gone.
+// Returns 0, or an errno: the socket may be full or broken, or the file replaced. Throws DiskError.
 [[nodiscard]] int send_from_file(FileStretch& stretch, int socket);
 
 // How many descriptors this process may have. Files take at most an eighth of them, and accepted

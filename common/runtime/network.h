@@ -38,11 +38,15 @@ class Connection {
   // The same, for a frame with parts in files. This reads them; a socket does better (tcp.cpp).
   virtual void send_spliced(Bytes frame, const Splices& splices,
                             std::function<void(bool sent)> on_sent) {
-    for (auto splice = splices.rbegin(); splice != splices.rend(); ++splice) {
-      const auto& [file, position, size] = splice->stretch;
-      frame.insert(splice->at, file.lock()->read(position, size));
+    if (splices.empty()) return send(std::move(frame), std::move(on_sent));
+    Bytes whole;
+    std::size_t done = 0;
+    for (const auto& [at, stretch] : splices) {
+      whole.append(frame, done, at - done);
+      whole += stretch.file.lock()->read(stretch.position, stretch.size);
+      done = at;
     }
-    send(std::move(frame), std::move(on_sent));
+    send(std::move(whole.append(frame, done)), std::move(on_sent));
   }
 };
 

@@ -19,7 +19,10 @@ for id in 1 2 3; do
   printf X | dd of="$work/data/broker-$id/$segment" bs=1 seek=10000000 conv=notrunc status=none
 done
 start_cluster --processes --data-dir "$work/data"
-background "$work/read" read_topic orders
+background "$work/read" kcat -C -b "$bootstrap" -t orders -q -u
 is_refused() { ctl status | grep -q "$segment is damaged"; }
 eventually is_refused
-assert_equal "damage is found at the first read, and not served" 0 "$(grep -c '0X\|X0' "$work/read" || true)"
+has_read() { [[ $(grep -c '^0' "$work/read") -ge $1 ]]; }
+eventually has_read 5000
+assert_equal "what lies before the damage is served, and the damage is not" 0 \
+  "$(grep -c '^0*X' "$work/read" || true)"

@@ -199,9 +199,9 @@ void fuzz_index(BytesView input) {
     }
     log.truncate(Offset(20));
     MK_ASSERT(log.end_offset() == Offset(20), "nor makes a truncation cut elsewhere");
-  } catch (const DiskError& refusal) {
-    MK_ASSERT(std::string_view(refusal.what()).find("t-0") != std::string_view::npos,
-              "a refusal names the file");
+  } catch (const DiskError&) {
+    static const Bytes sound = sound_indexes();
+    MK_ASSERT(input != sound, "sound indexes are not refused");
   }
 }
 

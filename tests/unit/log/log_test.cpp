@@ -23,12 +23,12 @@ struct LogOnDisk {
     log = std::make_unique<Log>(disk, events, "t-0", clean);
   }
 
-  void append(int records, std::size_t value_size = 10) {
+  void append(int records, std::size_t value_size = 10, std::int64_t gap = 0) {
     BatchBuilder builder;
     const std::string value(value_size, 'x');
     for (int i = 0; i < records; ++i) builder.add({.value = value, .timestamp = ++now});
     Bytes batch = builder.finish();
-    stamp_leader(batch, log->end_offset(), epoch);
+    stamp_leader(batch, log->end_offset() + gap, epoch);
     log->append(batch, config);
     model.push_back(batch);
   }
@@ -165,7 +165,11 @@ TEST_CASE_FIXTURE(LogOnDisk, "a large fetch stays in the file, and is checked on
 
 TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits allow") {
   Random random(1);
-  for (int i = 0; i < 300; ++i) append(1 + static_cast<int>(random.below(3)), random.below(3000));
+  for (int i = 0; i < 300; ++i) {
+    // As after compaction, some offsets are missing.
+    const auto gap = static_cast<std::int64_t>(random.below(4) == 0 ? random.below(9) : 0);
+    append(1 + static_cast<int>(random.below(3)), random.below(3000), gap);
+  }
   const auto any_offset = [&] { return Offset(0) + random.below(log->end_offset().value + 1); };
   for (int trial = 0; trial < 1000; ++trial) {
     const auto max_bytes = static_cast<std::int64_t>(random.below(1 << random.below(21)));
@@ -181,8 +185,20 @@ TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits 
     const auto [records, end] = log->fetch(range);
     const auto& [file, position, size] = records.in_file;
     REQUIRE(((size > 0 ? file.lock()->read(position, size) : records.bytes) == expected));
-    if (!expected.empty()) REQUIRE(end == split_batches(expected).back().end_offset());
+    if (expected.empty()) continue;
+    const auto last = std::ranges::find(model, split_batches(expected).back().bytes());
+    REQUIRE(end == (last + 1 == model.end() ? log->end_offset() : Batch(last[1]).base_offset()));
   }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk, "a batch that claims offsets beyond the end is damage, not a wait") {
+  for (int i = 0; i < 20; ++i) append(1, 5000);
+  log->close();
+  Bytes damaged = segment_bytes();
+  damaged[Batch::last_offset_delta_at] ^= 0x10;
+  rewrite(damaged);
+  reopen(true);
+  CHECK_THROWS_AS(static_cast<void>(log->read({Offset(0), Offset(20), 100})), DiskError);
 }
 
 TEST_CASE_FIXTURE(LogOnDisk, "an index that points at the wrong batch is damage, not a gap") {

@@ -58,11 +58,16 @@ TEST_CASE_FIXTURE(SplicedAnswer, "stretches of a file arrive in their places in 
   CHECK(sent == true);
 }
 
-TEST_CASE_FIXTURE(SplicedAnswer, "if the file goes or is cut meanwhile, the connection closes") {
-  SUBCASE("goes") { file.reset(); }
-  SUBCASE("is cut") { file->truncate(25 << 20); }
+TEST_CASE_FIXTURE(SplicedAnswer,
+                  "if the broker gives the file up meanwhile, the connection closes") {
+  file.reset();
   CHECK_FALSE(receive().has_value());
   CHECK(sent == false);
+}
+
+TEST_CASE_FIXTURE(SplicedAnswer, "if something else cuts the file, that is the disk's failure") {
+  RealDisk(folder.path()).open("segment")->truncate(25 << 20);
+  CHECK_THROWS_WITH_AS(receive(), doctest::Contains("/segment: "), DiskError);
 }
 
 }  // namespace minikafka

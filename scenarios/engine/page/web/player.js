@@ -78,7 +78,7 @@ export class Player {
     // To fit a layout takes longer than to play the script, so that waits for a pause in the typing.
     this.earlierLayout = this.layouts.get(this.run);
     clearTimeout(this.refitting);
-    if (this.earlierLayout) this.refitting = setTimeout(() => this.refit(), 500);
+    if (this.earlierLayout) this.refitting = setTimeout(() => this.refitQuietly(), 500);
     this.lesson = lesson;
     this.layouts.clear();
     this.predictions.clear();
@@ -151,6 +151,14 @@ export class Player {
     this.earlierLayout = undefined;
     this.layouts.clear();
     this.draw();
+  }
+
+  // A reader who is busy with something else is left alone.
+  refitQuietly() {
+    const busy = this.explanation.open || this.main.contains(document.activeElement);
+    if (this.main.querySelector(".picture") && !busy) return this.refit();
+    this.earlierLayout = undefined;
+    this.layouts.clear();
   }
 
   /** @param {number} steps */
