@@ -79,9 +79,8 @@ FetchPlan locate(BrokerParts& broker, const FetchRequest& request, const std::st
 std::int64_t add_records(Answer& answer, Log& log, const ReadRange& range, Isolation isolation) {
   auto [records, end] = log.fetch(range);
   if (isolation == Isolation::read_committed) {
-    answer.aborted_transactions.emplace();
-    if (records.size() > 0)
-      answer.aborted_transactions = log.transactions().aborted(range.from, end);
+    auto& aborted = answer.aborted_transactions.emplace();
+    if (records.size() > 0) aborted = log.transactions().aborted(range.from, end);
   }
   answer.records = std::move(records);
   return answer.records.size();

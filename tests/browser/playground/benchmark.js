@@ -42,7 +42,9 @@ for (const lesson of Object.keys(ask("tables").lessons)) {
 await browser.close();
 
 const over = rows.filter(({ ratio }) => ratio > 3);
-console.log(`over three times: ${over.map(({ lesson, ratio }) => `${lesson} ${ratio.toFixed(1)}`)}`);
+console.log(
+  `over three times: ${over.map(({ lesson, ratio }) => `${lesson} ${ratio.toFixed(1)}`)}`,
+);
 for (const column of ["browser", "native", "ratio"]) {
   const sorted = rows.toSorted((a, b) => a[column] - b[column]);
   const show = (row) => `${row[column].toFixed(1)} (${row.lesson})`;
