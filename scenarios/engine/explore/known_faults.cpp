@@ -34,6 +34,22 @@ bool entered_out_of_sequence(const std::string& label, BytesView log) {
   return false;
 }
 
+// The same, if one of these batches did not follow its producer's last one in this log.
+bool written_after_jump(const std::string& label, BytesView log, const std::set<Bytes>& jumps) {
+  std::map<ProducerId, Batch> latest;
+  std::optional<Batch> jump;
+  for (const Batch batch : split_batches(log)) {
+    if (!batch.first_sequence().known()) continue;
+    const auto last = latest.find(batch.producer_id());
+    const bool goes_on = last != latest.end() && same_epoch(last->second, batch);
+    const Sequence expected = goes_on ? advance(last->second.last_sequence(), 1) : Sequence(0);
+    if (batch.first_sequence() != expected && jumps.contains(Bytes(batch.bytes()))) jump = batch;
+    if (jump && same_epoch(*jump, batch) && carries(batch, label)) return true;
+    latest.insert_or_assign(batch.producer_id(), batch);
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string_view known_fault_summary(std::string_view name) {
@@ -44,6 +60,9 @@ std::string_view known_fault_summary(std::string_view name) {
       {"forgotten-batch",
        "a broker that rebuilds its state, as after a restart, may remember only a producer's last "
        "batch, so the retry of an earlier one is written again."},
+      {"forgotten-producer",
+       "a follower that fell behind retention knows no producer, and as leader takes one at any "
+       "sequence, so a batch can overtake an earlier one."},
       {"late-batch",
        "a batch is refused because the one before it was given up, and is written again under a "
        "new epoch, but a request that was delayed in the network delivers both first."},
@@ -56,6 +75,7 @@ std::string_view known_fault_summary(std::string_view name) {
 }
 
 void KnownFaults::hear(const Event& event, const Faults& faults) {
+  hear_emptied_logs(event);
   if (const auto* loaded = event.as<LogLoaded>()) {
     (loaded->clean_shutdown ? by_shutdown_ : by_rebuild_).brokers.insert(event.node);
   } else if (event.is<Truncated, LogRestarted>()) {
@@ -87,6 +107,17 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     hear_transaction(event, faults);
     if (late_message_.empty()) return;
     for (const std::string& label : std::exchange(sent_, {})) ended_late_[label] = late_message_;
+  }
+}
+
+void KnownFaults::hear_emptied_logs(const Event& event) {
+  if (const auto* restarted = event.as<LogRestarted>()) {
+    emptied_.insert({event.node, restarted->partition});
+  } else if (const auto* copied = event.as<Replicated>()) {
+    emptied_.erase({event.node, copied->partition});
+  } else if (const auto* appended = event.as<Appended>()) {
+    const bool was_empty = emptied_.erase({event.node, appended->partition}) > 0;
+    if (was_empty) into_emptied_.insert(appended->batch);
   }
 }
 
@@ -164,9 +195,9 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
     if (!leader.known()) continue;
-    if (entered_out_of_sequence(record.label, whole_log(observer, partition))) {
-      return "first-batch";
-    }
+    const Bytes whole = whole_log(observer, partition);
+    if (entered_out_of_sequence(record.label, whole)) return "first-batch";
+    if (written_after_jump(record.label, whole, into_emptied_)) return "forgotten-producer";
     const ReplicaLog& log = observer.log(partition, leader);
     if (claim.name != "no-duplicates" || log.data().copies(record.label).count < 2) continue;
     const bool rolled = log.segment_count() > 1 || log.start() > Offset(0);

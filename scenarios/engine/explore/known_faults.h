@@ -23,6 +23,7 @@ class KnownFaults {
                                     Observer& observer) const;
 
  private:
+  void hear_emptied_logs(const Event& event);
   void hear_transaction(const Event& event, const Faults& faults);
   [[nodiscard]] Bytes whole_log(Observer& observer, const TopicPartition& partition) const;
   [[nodiscard]] bool written_despite_refusal(const std::string& label) const;
@@ -39,6 +40,10 @@ class KnownFaults {
   Forgetting by_shutdown_;
   // A crash, a truncation or a new start forgets only what lies before a log's newest segment.
   Forgetting by_rebuild_;
+
+  // The logs that have started again and are still empty, and what a leader first put into one.
+  std::set<std::pair<NodeName, TopicPartition>> emptied_;
+  std::set<Bytes> into_emptied_;
 
   // The batches that the producer gave up, and those refused because an earlier one was missing.
   struct Gap {

@@ -146,6 +146,25 @@ TEST_CASE("after a crash, a forgotten batch is one from before the newest segmen
   CHECK(known_with("") == "no breach");
 }
 
+TEST_CASE("a leader forgets a producer only if its log started again behind retention") {
+  const auto known_with = [](const std::string& away, const std::string& settings) {
+    const Workload workload = workload_with(
+        "in-order",
+        "batch.size=0 retention.ms=60000 log.retention.check.interval.ms=1000" + settings);
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "stop 2 3; send p orders m1; flush p; wait " + away +
+                 "; start 2; wait 5s; stop 1; wait 5s; delay 2 to p 1s;"
+                 "reject produce request with NOT_ENOUGH_REPLICAS; drop produce response;"
+                 "send p orders m2 m3; wait 10s");
+    run.conclude();
+    return run.finding() ? run.finding()->known : "no breach";
+  };
+  CHECK(known_with("70s", "") == "forgotten-producer");
+  CHECK(known_with("70s", " enable.idempotence=false") == "");
+  CHECK(known_with("1s", "") == "no breach");
+}
+
 TEST_CASE("a late commit excuses its own transaction's records, and only under transactions v1") {
   const std::string late =
       "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
