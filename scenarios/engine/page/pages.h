@@ -12,8 +12,8 @@ namespace minikafka::page {
 // `data` is JSON: a Page, as web/data.js describes it.
 [[nodiscard]] std::string document(std::string_view data);
 
-// `script` is as parsed. Each of its variants is a tab, and the page opens with `variant`.
 using OnRun = std::function<void(const Run&)>;
+// `script` is as parsed. Each of its variants is a tab, and the page opens with `variant`.
 [[nodiscard]] std::string lesson_data(const Script& script, const std::string& variant,
                                       const std::vector<Override>& overrides, const OnRun& on_run);
 

@@ -13,7 +13,8 @@
 //   more                            duplicated                   duplicated
 //   no leader can say               unavailable                  unavailable
 //
-// cleaning_watch.h tells cleaning from loss.
+// cleaning_watch.h tells cleaning from loss. verdict_downstream.cpp follows each record further, to
+// the consumers and the applications.
 //
 // Invariant: it rests on callbacks, files and watermarks alone, and so it can judge Apache Kafka.
 #pragma once

@@ -147,18 +147,21 @@ export class Player {
     this.refit();
   }
 
-  refit() {
+  forgetLayouts() {
     this.earlierLayout = undefined;
     this.layouts.clear();
+  }
+
+  refit() {
+    this.forgetLayouts();
     this.draw();
   }
 
   // A reader who is busy with something else is left alone.
   refitQuietly() {
+    this.forgetLayouts();
     const busy = this.explanation.open || this.main.contains(document.activeElement);
-    if (this.main.querySelector(".picture") && !busy) return this.refit();
-    this.earlierLayout = undefined;
-    this.layouts.clear();
+    if (this.main.querySelector(".picture") && !busy) this.draw();
   }
 
   /** @param {number} steps */
