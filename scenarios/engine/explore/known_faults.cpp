@@ -21,33 +21,28 @@ bool same_epoch(Batch one, Batch other) {
   return one.producer_id() == other.producer_id() && one.producer_epoch() == other.producer_epoch();
 }
 
-// Whether the record was written in the epoch in which its producer entered this log at a sequence
-// other than 0.
-bool entered_out_of_sequence(const std::string& label, BytesView log) {
-  std::map<ProducerId, Batch> firsts;
-  for (const Batch batch : split_batches(log)) {
-    if (!batch.first_sequence().known()) continue;
-    const Batch first = firsts.emplace(batch.producer_id(), batch).first->second;
-    if (first.first_sequence() == Sequence(0)) continue;
-    if (first.producer_epoch() == batch.producer_epoch() && carries(batch, label)) return true;
-  }
-  return false;
-}
-
-// The same, if one of these batches did not follow its producer's last one in this log.
-bool written_after_jump(const std::string& label, BytesView log, const std::set<Bytes>& jumps) {
+// A broker takes a producer that it does not know at any sequence. If that left a jump in this log,
+// and the record is behind it in the same epoch, this says why the broker did not know the
+// producer.
+std::string cause_of_jump(const std::string& label, BytesView log,
+                          const std::set<Bytes>& into_emptied) {
   std::map<ProducerId, Batch> latest;
-  std::optional<Batch> jump;
+  std::map<std::pair<ProducerId, ProducerEpoch>, std::string> causes;
   for (const Batch batch : split_batches(log)) {
     if (!batch.first_sequence().known()) continue;
     const auto last = latest.find(batch.producer_id());
-    const bool goes_on = last != latest.end() && same_epoch(last->second, batch);
+    const bool is_first = last == latest.end();
+    const bool goes_on = !is_first && same_epoch(last->second, batch);
     const Sequence expected = goes_on ? advance(last->second.last_sequence(), 1) : Sequence(0);
-    if (batch.first_sequence() != expected && jumps.contains(Bytes(batch.bytes()))) jump = batch;
-    if (jump && same_epoch(*jump, batch) && carries(batch, label)) return true;
+    std::string& cause = causes[{batch.producer_id(), batch.producer_epoch()}];
+    if (cause.empty() && batch.first_sequence() != expected) {
+      if (into_emptied.contains(Bytes(batch.bytes()))) cause = "forgotten-producer";
+      if (is_first) cause = "first-batch";
+    }
+    if (!cause.empty() && carries(batch, label)) return cause;
     latest.insert_or_assign(batch.producer_id(), batch);
   }
-  return false;
+  return "";
 }
 
 }  // namespace
@@ -195,9 +190,8 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
     if (!leader.known()) continue;
-    const Bytes whole = whole_log(observer, partition);
-    if (entered_out_of_sequence(record.label, whole)) return "first-batch";
-    if (written_after_jump(record.label, whole, into_emptied_)) return "forgotten-producer";
+    std::string cause = cause_of_jump(record.label, whole_log(observer, partition), into_emptied_);
+    if (!cause.empty()) return cause;
     const ReplicaLog& log = observer.log(partition, leader);
     if (claim.name != "no-duplicates" || log.data().copies(record.label).count < 2) continue;
     const bool rolled = log.segment_count() > 1 || log.start() > Offset(0);
