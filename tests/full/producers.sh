@@ -4,7 +4,7 @@
 source tests/interop/clients.sh
 
 use_java
-start_quick_cluster
+start_quick_cluster --set log.retention.check.interval.ms=1000
 
 # Each sends the lines of its input, and prints an offset or an error for each.
 java_producer() { "${java[@]}" Client produce "$bootstrap" "$topic" "$@"; }
@@ -90,6 +90,28 @@ forgotten_batch() {
   eventually has_outcomes 3
   ctl start 1
 }
+# Broker 2 is away until retention has removed A. It then takes over, and takes C before B's retry.
+forgotten_producer() {
+  ctl stop 2
+  warm_up
+  keep_for 1
+  eventually starts_at 1
+  keep_for -1
+  ctl start 2
+  ctl wait until isr "$topic" is 1 2 3 within 60s
+  ctl stop 1
+  ctl wait until leader "$topic" is 2 within 60s
+  ctl delay 2 to "$name" 1s
+  ctl reject produce request from "$name" with NOT_ENOUGH_REPLICAS
+  ctl drop produce response to "$name"
+  send B C
+  eventually has_outcomes 3
+  ctl start 1
+}
+keep_for() {
+  "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --alter --topic "$topic" --config "retention.ms=$1"
+}
+starts_at() { [[ $(kcat -Q -b "$bootstrap" -t "$topic:0:-2" 2>/dev/null) == *"offset $1" ]]; }
 resend() {
   ctl hold produce response to "$name"
   send A
@@ -146,6 +168,7 @@ compare "first_batch unanswered" "$idempotent $one_by_one" "B A B" "1 2"
 compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=16000" "A B C C" \
   "0 REQUEST_TIMED_OUT 3"
 compare forgotten_batch "$idempotent $one_by_one" "A B C B C" "0 3 4"
+compare forgotten_producer "$idempotent $one_by_one" "C B C" "0 2 3"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \
