@@ -48,7 +48,7 @@ void print_help(const Command& command) {
     print_entry(fmt::format("--{} {}", flag.name, flag.value), flag.help, 28);
   }
   for (const Scope scope : command.settings) {
-    fmt::print("\nSettings of a {}, with their defaults:\n", scope_name(scope));
+    fmt::print("\nSettings of the {}, with their defaults:\n", scope_name(scope));
     for (const Setting& setting : all_settings()) {
       if (setting.name_in(scope).empty()) continue;
       print_entry(fmt::format("{}={}", setting.name_in(scope), setting.default_value), setting.help,
