@@ -94,9 +94,9 @@ forgotten_batch() {
 forgotten_producer() {
   ctl stop 2
   warm_up
-  keep_for 1
+  configure retention.ms=1
   eventually starts_at 1
-  keep_for -1
+  configure retention.ms=-1
   ctl start 2
   ctl wait until isr "$topic" is 1 2 3 within 60s
   ctl stop 1
@@ -108,10 +108,30 @@ forgotten_producer() {
   eventually has_outcomes 3
   ctl start 1
 }
-keep_for() {
-  "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --alter --topic "$topic" --config "retention.ms=$1"
-}
+configure() { "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --alter --topic "$topic" --config "$1"; }
 starts_at() { [[ $(kcat -Q -b "$bootstrap" -t "$topic:0:-2" 2>/dev/null) == *"offset $1" ]]; }
+# Broker 2 leads for a while, and never hears that it was replaced. So it lacks B when C's retry comes.
+stale_refusal() {
+  configure min.insync.replicas=1
+  ctl stop 3
+  warm_up
+  ctl cut 1 from controller
+  ctl wait until leader "$topic" is 2 within 60s
+  ctl heal
+  ctl wait until isr "$topic" is 1 2 within 60s
+  ctl cut 2 from controller
+  ctl wait until leader "$topic" is 1 within 60s
+  ctl wait 1s
+  send B
+  eventually has_outcomes 2
+  ctl delay "$name" to 1 3s # So that only broker 2 can say in time who leads.
+  ctl drop produce response to "$name"
+  send C
+  ctl wait until log "$topic" on 2 has C within 60s
+  ctl heal
+  eventually has_outcomes 3
+  ctl start 3
+}
 resend() {
   ctl hold produce response to "$name"
   send A
@@ -169,6 +189,7 @@ compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=1600
   "0 REQUEST_TIMED_OUT 3"
 compare forgotten_batch "$idempotent $one_by_one" "A B C B C" "0 3 4"
 compare forgotten_producer "$idempotent $one_by_one" "C B C" "0 2 3"
+compare stale_refusal $idempotent "A B C C" "0 1 3"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \

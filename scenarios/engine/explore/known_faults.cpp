@@ -21,6 +21,10 @@ bool same_epoch(Batch one, Batch other) {
   return one.producer_id() == other.producer_id() && one.producer_epoch() == other.producer_epoch();
 }
 
+bool is_at_or_behind(Batch batch, Batch other) {
+  return same_epoch(batch, other) && batch.first_sequence() >= other.first_sequence();
+}
+
 // A broker takes a producer that it does not know at any sequence. If that left a jump in this log,
 // and the record is behind it in the same epoch, this says why the broker did not know the
 // producer.
@@ -65,6 +69,9 @@ std::string_view known_fault_summary(std::string_view name) {
        "under transactions v1, an EndTxn that was delayed ends the next transaction."},
       {"late-marker",
        "under transactions v1, a marker that was delayed ends the next transaction."},
+      {"stale-refusal",
+       "a leader that does not know that it was replaced refuses a retry for a gap that only its "
+       "own log has, so the batch is written again under a new epoch."},
   };
   return summaries.at(name);
 }
@@ -75,10 +82,13 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     (loaded->clean_shutdown ? by_shutdown_ : by_rebuild_).brokers.insert(event.node);
   } else if (event.is<Truncated, LogRestarted>()) {
     by_rebuild_.brokers.insert(event.node);
+  } else if (const auto* elected = event.as<BecameLeader>()) {
+    auto& newest = newest_leaders_[elected->partition];
+    newest = std::max(newest, {elected->epoch, event.node});
   } else if (const auto* refused = event.as<AppendRefused>()) {
     if (refused->error != ErrorCode::out_of_order_sequence_number) return;
     if (Batch(refused->batch).first_sequence() > refused->expected_sequence) {
-      return gaps_.push_back({*refused});
+      return gaps_.push_back({*refused, event.node != newest_leaders_[refused->partition].second});
     }
     for (Forgetting* cause : {&by_shutdown_, &by_rebuild_}) {
       if (cause->brokers.contains(event.node)) cause->refused.insert(refused->partition);
@@ -90,9 +100,8 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
       place = appended->batch;
     }
     for (Gap& gap : gaps_) {
-      const Batch refused_batch(gap.refusal.batch);
-      if (gap.refusal.partition == appended->partition && same_epoch(refused_batch, batch) &&
-          batch.first_sequence() >= refused_batch.first_sequence()) {
+      if (gap.refusal.partition == appended->partition &&
+          is_at_or_behind(batch, Batch(gap.refusal.batch))) {
         gap.written += appended->batch;
       }
     }
@@ -163,7 +172,7 @@ Bytes KnownFaults::whole_log(Observer& observer, const TopicPartition& partition
 
 // Whether the record was written behind a gap that its producer had reason to think permanent.
 bool KnownFaults::written_despite_refusal(const std::string& label) const {
-  for (const auto& [refusal, written] : gaps_) {
+  for (const auto& [refusal, by_replaced_leader, written] : gaps_) {
     const Batch refused(refusal.batch);
     const auto has_label = [&](Batch batch) { return carries(batch, label); };
     if (std::ranges::none_of(split_batches(written), has_label)) continue;
@@ -173,6 +182,18 @@ bool KnownFaults::written_despite_refusal(const std::string& label) const {
           missing.first_sequence() == refusal.expected_sequence) {
         return true;
       }
+    }
+  }
+  return false;
+}
+
+// Whether this log has the record at or behind a sequence that a replaced leader refused.
+bool KnownFaults::refused_by_replaced_leader(const std::string& label,
+                                             const TopicPartition& partition, BytesView log) const {
+  for (const Gap& gap : gaps_) {
+    if (!gap.by_replaced_leader || gap.refusal.partition != partition) continue;
+    for (const Batch batch : split_batches(log)) {
+      if (is_at_or_behind(batch, Batch(gap.refusal.batch)) && carries(batch, label)) return true;
     }
   }
   return false;
@@ -190,7 +211,8 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
     const BrokerId leader = observer.leader(partition);
     if (!leader.known()) continue;
-    std::string cause = cause_of_jump(record.label, whole_log(observer, partition), into_emptied_);
+    const Bytes whole = whole_log(observer, partition);
+    std::string cause = cause_of_jump(record.label, whole, into_emptied_);
     if (!cause.empty()) return cause;
     const ReplicaLog& log = observer.log(partition, leader);
     if (claim.name != "no-duplicates" || log.data().copies(record.label).count < 2) continue;
@@ -200,6 +222,7 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
       return "forgotten-batch";
     }
     if (written_despite_refusal(record.label)) return "late-batch";
+    if (refused_by_replaced_leader(record.label, partition, whole)) return "stale-refusal";
   }
   return "";
 }

@@ -165,6 +165,23 @@ TEST_CASE("a leader forgets a producer only if its log started again behind rete
   CHECK(known_with("1s", "") == "no breach");
 }
 
+TEST_CASE("a retry is refused for a gap only by a replaced leader that lacks an earlier batch") {
+  const auto known_with = [](const std::string& earlier, const std::string& settings) {
+    const Workload workload = workload_with("no-duplicates", "min.insync.replicas=2" + settings);
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "send p orders m1; flush p; crash 1; start 1; wait 15s; cut 2 from controller;"
+             "wait 15s;" +
+                 earlier + "drop produce response; send p orders m3; cut p from 3; wait 1s");
+    run.conclude();
+    return run.finding() ? run.finding()->known : "no breach";
+  };
+  const std::string missed = "send p orders m2; flush p;";
+  CHECK(known_with(missed, "") == "stale-refusal");
+  CHECK(known_with(missed, " enable.idempotence=false") == "");
+  CHECK(known_with("", "") == "no breach");
+}
+
 TEST_CASE("a late commit excuses its own transaction's records, and only under transactions v1") {
   const std::string late =
       "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
