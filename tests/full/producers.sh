@@ -127,10 +127,20 @@ stale_refusal() {
   ctl delay "$name" to 1 3s # So that only broker 2 can say in time who leads.
   ctl drop produce response to "$name"
   send C
-  ctl wait until log "$topic" on 2 has C within 60s
+  ctl wait until log "$topic" on 2 has "$(send C 3>&1)" within 60s
   ctl heal
   eventually has_outcomes 3
   ctl start 3
+}
+# Five batches wait for the old leader's answers. G goes to the new one, whose answer is lost.
+sixth_batch() {
+  warm_up
+  ctl hold produce response to "$name"
+  send B C D E F G
+  ctl wait until high-watermark "$topic" is 6 within 60s
+  ctl drop produce response from 2 to "$name"
+  ctl cut 1 from controller
+  eventually has_outcomes 7
 }
 resend() {
   ctl hold produce response to "$name"
@@ -190,6 +200,8 @@ compare late_batch "$idempotent request.timeout.ms=6000 delivery.timeout.ms=1600
 compare forgotten_batch "$idempotent $one_by_one" "A B C B C" "0 3 4"
 compare forgotten_producer "$idempotent $one_by_one" "C B C" "0 2 3"
 compare stale_refusal $idempotent "A B C C" "0 1 3"
+compare sixth_batch "$idempotent $one_by_one metadata.max.age.ms=1000 request.timeout.ms=15000" \
+  "A B C D E F G B C D E F G" "0 7 8 9 10 11 12"
 compare resend $idempotent "A A" "0 1"
 compare restart $idempotent "A A" "0 1"
 compare slow_answer "linger.ms=0 request.timeout.ms=3000 delivery.timeout.ms=3000" "A B" \

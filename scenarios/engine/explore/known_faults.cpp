@@ -17,6 +17,10 @@ bool carries(Batch batch, const std::string& label) {
   return false;
 }
 
+bool any_carries(const std::vector<Batch>& batches, const std::string& label) {
+  return std::ranges::any_of(batches, [&](Batch batch) { return carries(batch, label); });
+}
+
 bool same_epoch(Batch one, Batch other) {
   return one.producer_id() == other.producer_id() && one.producer_epoch() == other.producer_epoch();
 }
@@ -69,6 +73,10 @@ std::string_view known_fault_summary(std::string_view name) {
        "under transactions v1, an EndTxn that was delayed ends the next transaction."},
       {"late-marker",
        "under transactions v1, a marker that was delayed ends the next transaction."},
+      {"sixth-batch",
+       "a producer limits the batches in flight on each connection, so after an election it can "
+       "have more than the five that a partition remembers, and writes them again under a new "
+       "epoch."},
       {"stale-refusal",
        "a leader that does not know that it was replaced refuses a retry for a gap that only its "
        "own log has, so the batch is written again under a new epoch."},
@@ -87,9 +95,8 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     newest = std::max(newest, {elected->epoch, event.node});
   } else if (const auto* refused = event.as<AppendRefused>()) {
     if (refused->error != ErrorCode::out_of_order_sequence_number) return;
-    if (Batch(refused->batch).first_sequence() > refused->expected_sequence) {
-      return gaps_.push_back({*refused, event.node != newest_leaders_[refused->partition].second});
-    }
+    refusals_.push_back({*refused, event.node != newest_leaders_[refused->partition].second});
+    if (refusals_.back().is_for_gap()) return;
     for (Forgetting* cause : {&by_shutdown_, &by_rebuild_}) {
       if (cause->brokers.contains(event.node)) cause->refused.insert(refused->partition);
     }
@@ -99,10 +106,10 @@ void KnownFaults::hear(const Event& event, const Faults& faults) {
     if (place.empty() || Batch(place).leader_epoch() <= batch.leader_epoch()) {
       place = appended->batch;
     }
-    for (Gap& gap : gaps_) {
-      if (gap.refusal.partition == appended->partition &&
-          is_at_or_behind(batch, Batch(gap.refusal.batch))) {
-        gap.written += appended->batch;
+    for (Refusal& refusal : refusals_) {
+      if (refusal.event.partition == appended->partition &&
+          is_at_or_behind(batch, Batch(refusal.event.batch))) {
+        refusal.written += appended->batch;
       }
     }
   } else if (const auto* failed = event.as<BatchFailed>()) {
@@ -172,14 +179,13 @@ Bytes KnownFaults::whole_log(Observer& observer, const TopicPartition& partition
 
 // Whether the record was written behind a gap that its producer had reason to think permanent.
 bool KnownFaults::written_despite_refusal(const std::string& label) const {
-  for (const auto& [refusal, by_replaced_leader, written] : gaps_) {
-    const Batch refused(refusal.batch);
-    const auto has_label = [&](Batch batch) { return carries(batch, label); };
-    if (std::ranges::none_of(split_batches(written), has_label)) continue;
+  for (const Refusal& refusal : refusals_) {
+    if (!refusal.is_for_gap() || !any_carries(split_batches(refusal.written), label)) continue;
+    const AppendRefused& gap = refusal.event;
     for (const BatchFailed& failed : given_up_) {
       const Batch missing(failed.batch);
-      if (failed.partition == refusal.partition && same_epoch(missing, refused) &&
-          missing.first_sequence() == refusal.expected_sequence) {
+      if (failed.partition == gap.partition && same_epoch(missing, Batch(gap.batch)) &&
+          missing.first_sequence() == gap.expected_sequence) {
         return true;
       }
     }
@@ -187,16 +193,26 @@ bool KnownFaults::written_despite_refusal(const std::string& label) const {
   return false;
 }
 
-// Whether this log has the record at or behind a sequence that a replaced leader refused.
-bool KnownFaults::refused_by_replaced_leader(const std::string& label,
-                                             const TopicPartition& partition, BytesView log) const {
-  for (const Gap& gap : gaps_) {
-    if (!gap.by_replaced_leader || gap.refusal.partition != partition) continue;
-    for (const Batch batch : split_batches(log)) {
-      if (is_at_or_behind(batch, Batch(gap.refusal.batch)) && carries(batch, label)) return true;
+// A producer that is refused writes that batch again under a new epoch, and all behind it. If the
+// record is in one of those, and the refusal was wrong for a known reason, this names the reason.
+std::string KnownFaults::cause_of_refusal(const std::string& label, const TopicPartition& partition,
+                                          BytesView log) const {
+  for (const Refusal& refusal : refusals_) {
+    if (refusal.event.partition != partition) continue;
+    const Batch refused(refusal.event.batch);
+    std::vector<Batch> behind = split_batches(log);
+    std::erase_if(behind, [&](Batch batch) { return !is_at_or_behind(batch, refused); });
+    if (!any_carries(behind, label)) continue;
+    if (refusal.is_for_gap() && refusal.by_replaced_leader) return "stale-refusal";
+    if (behind.size() <= remembered_batches) continue;
+    // One leader gets at most five. More than that would be a bug of our producer.
+    const Batch sixth = behind[remembered_batches];
+    if (sixth.first_sequence() < refusal.event.expected_sequence &&
+        sixth.leader_epoch() != behind.front().leader_epoch()) {
+      return "sixth-batch";
     }
   }
-  return false;
+  return "";
 }
 
 std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record,
@@ -222,7 +238,8 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
       return "forgotten-batch";
     }
     if (written_despite_refusal(record.label)) return "late-batch";
-    if (refused_by_replaced_leader(record.label, partition, whole)) return "stale-refusal";
+    cause = cause_of_refusal(record.label, partition, whole);
+    if (!cause.empty()) return cause;
   }
   return "";
 }

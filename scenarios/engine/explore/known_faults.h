@@ -27,9 +27,8 @@ class KnownFaults {
   void hear_transaction(const Event& event, const Faults& faults);
   [[nodiscard]] Bytes whole_log(Observer& observer, const TopicPartition& partition) const;
   [[nodiscard]] bool written_despite_refusal(const std::string& label) const;
-  [[nodiscard]] bool refused_by_replaced_leader(const std::string& label,
-                                                const TopicPartition& partition,
-                                                BytesView log) const;
+  [[nodiscard]] std::string cause_of_refusal(const std::string& label,
+                                             const TopicPartition& partition, BytesView log) const;
 
   // What the leaders have appended, without what a later one replaced. Retention leaves it alone.
   std::map<TopicPartition, std::map<Offset, Bytes>> appended_;
@@ -48,14 +47,18 @@ class KnownFaults {
   std::set<std::pair<NodeName, TopicPartition>> emptied_;
   std::set<Bytes> into_emptied_;
 
-  // The batches that the producer gave up, and those refused because an earlier one was missing.
-  struct Gap {
-    AppendRefused refusal;
+  // The batches that the producer gave up, and those that were refused as out of order.
+  struct Refusal {
+    AppendRefused event;
     bool by_replaced_leader = false;
     Bytes written = {};  // What was appended afterwards in that epoch, from the refused batch on.
+
+    [[nodiscard]] bool is_for_gap() const {
+      return Batch(event.batch).first_sequence() > event.expected_sequence;
+    }
   };
   std::vector<BatchFailed> given_up_;
-  std::vector<Gap> gaps_;
+  std::vector<Refusal> refusals_;
   std::map<TopicPartition, std::pair<LeaderEpoch, NodeName>> newest_leaders_;
 
   // A workload has one transactional client at most. These are about its current transaction.

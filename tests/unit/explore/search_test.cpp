@@ -182,6 +182,22 @@ TEST_CASE("a retry is refused for a gap only by a replaced leader that lacks an 
   CHECK(known_with("", "") == "no breach");
 }
 
+TEST_CASE("a new leader knows five batches that the old one never answered, but not a sixth") {
+  const auto known_with = [](const std::string& labels) {
+    const Workload workload =
+        workload_with("no-duplicates", "batch.size=0 metadata.max.age.ms=1000");
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "hold produce response; send p orders " + labels +
+                 "; wait 1s; drop produce response from 2;"
+                 "cut 1 from controller; wait 35s");
+    run.conclude();
+    return run.finding() ? run.finding()->known : "no breach";
+  };
+  CHECK(known_with("m1 m2 m3 m4 m5 m6") == "sixth-batch");
+  CHECK(known_with("m1 m2 m3 m4 m5") == "no breach");
+}
+
 TEST_CASE("a late commit excuses its own transaction's records, and only under transactions v1") {
   const std::string late =
       "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
