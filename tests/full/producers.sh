@@ -171,7 +171,12 @@ compare() {
   for name in java our; do
     new_topic $((++cases))
     : >"$work/told"
-    { start && "${words[@]}" && close && ctl settle; } >/dev/null
+    {
+      start
+      "${words[@]}"
+      close
+      ctl settle
+    } >/dev/null
     assert_equal "$name producer, $1, $2: log $3; told $4" "$3; $4" \
       "$(read_topic "$topic" | xargs); $(outcomes | xargs)"
   done
