@@ -1,0 +1,181 @@
+// conditions_in_words.cpp: what a question finds, and what holds instead of a false condition.
+#include <fmt/ranges.h>
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "scenarios/engine/faults/apis.h"
+#include "scenarios/engine/runner/conditions.h"
+
+namespace minikafka {
+namespace {
+
+using About = Question::About;
+
+std::string listed(const std::vector<std::string>& values, std::string_view if_none) {
+  if (values.empty()) return std::string(if_none);
+  if (values.size() <= 12) return join(values, " ");
+  return fmt::format("{} ... {} ({} records)", join({values.begin(), values.begin() + 6}, " "),
+                     join({values.end() - 3, values.end()}, " "), values.size());
+}
+
+std::string subject(const Question& question) {
+  switch (question.about) {
+    case About::error: return "the error of " + question.name;
+    case About::offset: return "the offset reported for " + question.name;
+    case About::read: return "what " + question.name + " has read";
+    case About::output: return "the output of " + question.name;
+    case About::log:
+      if (!question.replica.known()) return fmt::format("the log of {}", question.partition);
+      return fmt::format("the log of {} on broker {}", question.partition, question.replica);
+    case About::leader: return fmt::format("the leader of {}", question.partition);
+    case About::isr: return fmt::format("the ISR of {}", question.partition);
+    case About::elr: return fmt::format("the ELR of {}", question.partition);
+    case About::requests:
+      return fmt::format("the number of {} requests", find_api(*question.api_key)->name);
+    case About::high_watermark: return fmt::format("the high watermark of {}", question.partition);
+    case About::committed:
+      return fmt::format("the committed offset of {} in {}", question.name, question.partition);
+    case About::lag: return fmt::format("the lag of {} in {}", question.name, question.partition);
+    default: return fmt::format("the last stable offset of {}", question.partition);
+  }
+}
+
+// "; 2 times in the output of receipts; charged 2 times by bank"
+std::string describe_outputs(const RecordVerdict& record) {
+  std::string text;
+  for (const Arrivals& output : record.outputs) {
+    const std::string times = output.times == 1 ? "once" : count_of(output.times, "time");
+    if (!output.known) {
+      text += "; nobody can tell how often it is in " + output.place;
+    } else if (output.is_service) {
+      text += fmt::format("; {} has charged for it {}", output.place, times);
+    } else {
+      text += fmt::format("; it is in the output of {} {}", output.place, times);
+    }
+  }
+  for (const Reading& reading : record.readings) {
+    if (reading.skipped) text += "; " + reading.consumer + " has skipped it";
+  }
+  return text;
+}
+
+// "B is lost (told: acked; 0 copies)"
+std::string describe_record(const RecordVerdict& record, bool name_topic) {
+  std::vector<std::string_view> told;
+  for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
+  return fmt::format("{}{} is {}{}{} (told: {}; copies: {}){}", record.label,
+                     name_topic ? " in " + record.topic : "", fate_word(record.fate),
+                     record.reordered ? " and reordered" : "",
+                     record.torn ? ", and its transaction is torn" : "", fmt::join(told, ", "),
+                     record.copies, describe_outputs(record));
+}
+
+std::string describe_record(const std::string& label, const ClientHistory& history, Judge& judge) {
+  std::vector<std::string> parts;
+  for (const std::size_t place : history.find(label)) {
+    const std::string& obstacle = judge.obstacle(history.records()[place].topic);
+    parts.push_back(obstacle.empty()
+                        ? describe_record(judge.judge(place), history.find(label).size() > 1)
+                        : label + " cannot be judged: " + obstacle);
+  }
+  if (parts.empty() && !history.incomplete.empty()) {
+    return label + " cannot be judged: " + history.incomplete;
+  }
+  return parts.empty() ? label + " has not been sent" : join(parts, "; ");
+}
+
+}  // namespace
+
+std::string Evaluator::describe(const Question& question) {
+  if (question.about == About::fate) {
+    Judge judge(observer_, history_);
+    return describe_record(question.name, history_, judge);
+  }
+  const Answer found = answer(question);
+  if (question.about == About::held) {
+    return found->front() == "yes" ? "a frame is held" : "no such frame is held";
+  }
+  if (!found) {
+    const bool of_record = question.about == About::error || question.about == About::offset;
+    if (of_record) return question.name + " has no outcome yet";
+    return fmt::format("nobody can tell {}: no leader answers", subject(question));
+  }
+  if (question.about == About::leader && !found->empty()) {
+    return subject(question) + " is " + node_title(found->front());
+  }
+  if (question.about == About::read) {
+    return question.name + " has read " + listed(*found, "nothing");
+  }
+  if (question.about == About::output && history_.services.contains(question.name)) {
+    return question.name + " has charged for " + listed(*found, "nothing");
+  }
+  const bool single =
+      contains(std::array{About::leader, About::error, About::offset, About::committed, About::lag},
+               question.about);
+  return subject(question) + " is " + listed(*found, single ? "none" : "empty");
+}
+
+std::string Evaluator::value(const Question& question) {
+  if (question.about == About::fate) {
+    const std::vector<std::size_t>& places = history_.find(question.name);
+    if (places.empty()) return "unknown";
+    return std::string(
+        fate_word(Judge(observer_, history_).fate(history_.records()[places.back()])));
+  }
+  const Answer found = answer(question);
+  return found ? listed(*found, "none") : "unknown";
+}
+
+std::string Evaluator::describe(const RecordsAre& statement) {
+  if (statement.labels.empty() && !history_.incomplete.empty()) {
+    return "that cannot be judged: " + history_.incomplete;
+  }
+  constexpr std::size_t most_named = 3;
+  Judge judge(observer_, history_);
+  Labels against;
+  for (const std::string& label : statement.labels) {
+    if (!is_so(statement, label, judge)) against.push_back(label);
+  }
+  for (std::size_t i = 0; statement.labels.empty() && i < history_.records().size(); ++i) {
+    if (!is_not_so(statement, i, judge)) against.push_back(history_.records()[i].label);
+  }
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
+    parts.push_back(describe_record(against[i], history_, judge));
+  }
+  if (against.size() > most_named) {
+    parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  }
+  return join(parts, "; ");
+}
+
+std::string Evaluator::describe(const Condition& condition) {
+  if (const auto* records = std::get_if<RecordsAre>(&condition)) return describe(*records);
+  const auto& statement = std::get<AnswerIs>(condition);
+  std::string text = describe(statement.question);
+  const Answer found = answer(statement.question);
+  if (!found || std::max(found->size(), statement.values.size()) <= 12) return text;
+
+  // A long list is shown cut short, so say where it is wrong.
+  if (statement.relation == AnswerIs::Relation::has) {
+    const RecordList& records = *list(statement.question);
+    const auto missing = std::ranges::find(
+        statement.values, 0, [&](const std::string& label) { return records.copies(label).count; });
+    return missing == statement.values.end() ? text : text + "; it lacks " + *missing;
+  }
+  if (statement.question.about == About::output) {  // Its order does not count.
+    std::map<std::string, int> surplus;
+    for (const std::string& label : *found) ++surplus[label];
+    for (const std::string& label : statement.values) --surplus[label];
+    for (const auto& [label, count] : surplus) {
+      if (count != 0) return text + (count > 0 ? "; it has an extra " : "; it lacks ") + label;
+    }
+    return text;
+  }
+  const auto differs = std::ranges::mismatch(*found, statement.values).in1;
+  if (differs == found->end()) return text;
+  return fmt::format("{}; the first to differ is number {}, {}", text, differs - found->begin() + 1,
+                     *differs);
+}
+
+}  // namespace minikafka
