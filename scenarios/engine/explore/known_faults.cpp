@@ -134,6 +134,13 @@ void KnownFaults::hear_emptied_logs(const Event& event) {
 
 void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
   const auto end_requests = [&] { return faults.requests_sent(client_, EndTxnRequest::api.key); };
+  // An EndTxn has ended this transaction. Was it one that was sent for this transaction?
+  const auto check_end = [&](bool committed) {
+    decided_ = {committed, sent_};
+    if (end_requests() == earlier_end_requests_ || committed != commit_wanted_) {
+      late_message_ = "late-commit";
+    }
+  };
   if (event.as<TransactionBegun>() != nullptr) {
     client_ = event.node;
     earlier_end_requests_ = end_requests();
@@ -141,20 +148,24 @@ void KnownFaults::hear_transaction(const Event& event, const Faults& faults) {
     late_message_.clear();
   } else if (const auto* queued = event.as<RecordQueued>()) {
     if (event.node == client_) sent_.insert(queued->value);
+  } else if (const auto* refused = event.as<RecordRefused>()) {
+    if (event.node == client_) sent_.insert(refused->value);
   } else if (const auto* request = event.as<TransactionEndRequested>()) {
     commit_wanted_ = request->commit;
-  } else if (event.as<DecisionRecovered>() != nullptr) {
+  } else if (const auto* recovered = event.as<DecisionRecovered>()) {
+    // A commit can only come from an EndTxn. An abort may be a timeout's, so it excuses nothing.
+    if (undecided_ && recovered->commit) check_end(true);
     undecided_ = false;
-  } else if (event.as<MarkerWritten>() != nullptr) {
+  } else if (const auto* marker = event.as<MarkerWritten>()) {
+    // A marker of this transaction follows its decision, and agrees with it.
     if (undecided_) late_message_ = "late-marker";
+    if (marker->commit == decided_.commit) return;
+    for (const std::string& label : decided_.records) ended_late_[label] = "late-marker";
   } else if (const auto* change = event.as<TransactionChanged>()) {
     undecided_ = change->to == TransactionState::ongoing;
+    decided_ = {};
     if (change->cause != TransactionCause::ended) return;
-    // An EndTxn has ended this transaction. Was it one that was sent for this transaction?
-    const bool committed = change->to == TransactionState::prepare_commit;
-    if (end_requests() == earlier_end_requests_ || committed != commit_wanted_) {
-      late_message_ = "late-commit";
-    }
+    check_end(change->to == TransactionState::prepare_commit);
   }
 }
 

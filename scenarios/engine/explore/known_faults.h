@@ -66,8 +66,15 @@ class KnownFaults {
   std::int64_t earlier_end_requests_ = 0;
   bool commit_wanted_ = false;
   bool undecided_ = false;
-  std::set<std::string> sent_;  // Its records.
+  std::set<std::string> sent_;  // Its records, also those that the producer refused.
   std::string late_message_;    // The fault, if a message of an earlier transaction has ended it.
+
+  // The transaction whose markers are on their way. Its client may have begun the next one.
+  struct Decided {
+    bool commit = false;
+    std::set<std::string> records;
+  };
+  Decided decided_;
 
   // The records of all the transactions that a late message has ended, and the fault of each.
   std::map<std::string, std::string> ended_late_;

@@ -231,6 +231,44 @@ TEST_CASE("a late commit excuses its own transaction's records, and only under t
   }
 }
 
+TEST_CASE("a late commit is known also if a send is refused, or the coordinator changes") {
+  for (const std::string ending : {"wait 1s; send p orders m3; wait 1s; send p orders m4; settle",
+                                   "stop 3; send p orders m3; settle"}) {
+    CAPTURE(ending);
+    const Workload workload = workload_with("atomic", "transaction.version=1");
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "begin p; send p orders m1; flush p; hold end-txn request from p; commit p;"
+             "begin p; send p orders m2; wait 1s; release;" +
+                 ending);
+    run.conclude();
+    REQUIRE(run.finding());
+    CHECK(run.finding()->known == "late-commit");
+  }
+}
+
+TEST_CASE("a marker that contradicts a decision excuses only that transaction's records") {
+  const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
+  Observer observer(*stage);
+  KnownFaults known;
+  const auto hear = [&](auto what) { known.hear(event_at("p", what), stage->faults()); };
+  const auto cause = [&](const std::string& label) {
+    RecordVerdict record;
+    record.label = label;
+    return known.explain(claim_named("atomic"), record, observer);
+  };
+  hear(TransactionBegun{"t"});
+  hear(RecordQueued{{"orders", 0}, "decided"});
+  hear(TransactionChanged{.to = TransactionState::prepare_abort, .cause = TransactionCause::ended});
+  hear(TransactionBegun{"t"});
+  hear(RecordQueued{{"orders", 0}, "next"});
+  hear(MarkerWritten{.commit = false});
+  CHECK(cause("decided") != "late-marker");
+  hear(MarkerWritten{.commit = true});
+  CHECK(cause("decided") == "late-marker");
+  CHECK(cause("next") == "");
+}
+
 TEST_CASE("a duplicate is put down to a late batch only if the producer is idempotent") {
   const auto known_with = [](const std::string& settings) {
     const Workload workload = workload_with(
