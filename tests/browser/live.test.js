@@ -145,7 +145,7 @@ test("an error is shown whole, and without the narration", async () => {
   await page.waitForFunction(() => document.querySelector("footer input").value === "crash");
   await type("expect leader risky is 3");
   await sees("output.bad", "risky/0");
-  assert.equal(await error(), "✗ expect leader risky is 3\nthe leader of risky/0 is broker 2");
+  assert.equal(await error(), "✗ expect leader risky is 3\nThis failed, because the leader of risky/0 is broker 2");
   await type("verdict");
   await sees("dialog pre", "unsafe: lost");
   await page.keyboard.press("Escape");

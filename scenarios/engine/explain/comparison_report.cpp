@@ -316,8 +316,7 @@ ComparisonNotes comparison_notes(const RunComparison& comparison) {
     for (const Check& check : compared.run.checks) {
       if (check.held) continue;
       notes.remarks.push_back(
-          {"FAILED ",
-           fmt::format("{}, line {}: {}: {}", compared.name, check.line, check.text, check.found),
+          {"FAILED ", fmt::format("{}, line {}: {}", compared.name, check.line, check.failure()),
            true});
     }
     skips |= compared.run.script.skipped_expectations > 0;

@@ -123,7 +123,7 @@ std::string broken_rule(const LabExercise& exercise, const Script& answer) {
 
 std::string unmet_expectation(const Script& answer) {
   for (const Check& check : simulate(answer).checks) {
-    if (!check.held) return fmt::format("line {}, \"{}\": {}", check.line, check.text, check.found);
+    if (!check.held) return fmt::format("line {}: {}", check.line, check.failure());
   }
   return "";
 }

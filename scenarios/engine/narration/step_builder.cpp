@@ -37,7 +37,7 @@ std::optional<Step> caption_in(const Entry& entry) {
   };
   if (const auto* remark = entry.as<Remark>()) return caption(Step::Kind::warning, remark->text);
   if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
-    return caption(Step::Kind::failure, check->text + ": " + check->found);
+    return caption(Step::Kind::failure, check->failure());
   }
   const Line* line = entry.as<Line>();
   if (line == nullptr) return {};

@@ -258,7 +258,7 @@ void Console::hear(const Entry& entry) {
   for (const RunningLine& line : running_) line.narrator.hear(entry);
   if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
     running_.back().answer.outcome = Answer::Outcome::failed;
-    running_.back().answer.found = printable(check->found) + "\n";
+    running_.back().answer.found = "This failed, because " + printable(check->found) + "\n";
   }
 }
 

@@ -29,8 +29,7 @@ json::value verdict_json(const Run& run, const VerdictTable& table) {
   std::vector<std::string> failures;
   for (const Check& check : run.checks) {
     if (check.held || failures.size() == most_records_told) continue;
-    failures.push_back(
-        fmt::format("Line {}, {}: {}", check.line, shorten(check.text, 200), check.found));
+    failures.push_back(fmt::format("Line {}: {}", check.line, check.failure()));
   }
   json::array faults;
   for (const auto& [line, text, fired] : run.faults) {

@@ -97,7 +97,7 @@ json::object ending_of(const Run& run) {
   json::array failures;
   for (const Check& check : run.checks) {
     if (check.held) continue;
-    failures.push_back(json::object{{"line", check.line}, {"found", text_json(check.found)}});
+    failures.push_back(json::object{{"line", check.line}, {"text", text_json(check.failure())}});
   }
   return {{"variant", run.script.variant},
           {"summary", text_json(summary)},

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "common/base/text.h"
 #include "scenarios/engine/script/script.h"
 #include "scenarios/engine/verdict/verdict.h"
 
@@ -14,6 +15,11 @@ struct Check {
   std::string text;
   bool held = false;
   std::string found;  // Only if it did not hold.
+
+  // `"expect lost B" failed, because B is stored`. Alone, `found` could be taken for what is false.
+  [[nodiscard]] std::string failure() const {
+    return '"' + shorten(text, 200) + "\" failed, because " + found;
+  }
 };
 
 // Something that the runner has to say for itself, such as that a fault never fired.

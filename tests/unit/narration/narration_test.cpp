@@ -27,6 +27,7 @@ TEST_CASE("a false expectation says what was found") {
   const Replay told =
       replay(narrated_cluster + "send p orders A B\nflush p\nexpect log orders is B A");
   CHECK_FALSE(told.run.passed());
+  CHECK(told.says(R"("expect log orders is B A" failed, because the log of orders/0 is A B)"));
   CHECK(told.says("expected: expect log orders is B A found: the log of orders/0 is A B"));
 }
 

@@ -20,7 +20,7 @@ import { unpack } from "./packing.js";
  * @property {string} summary
  * @property {boolean} harmed
  * @property {string[]} labels  Those in trouble come first.
- * @property {{line: number, found: string}[]} failures  The checks that did not hold.
+ * @property {{line: number, text: string}[]} failures  The checks that did not hold.
  *
  * @typedef {object} Answers  By action.
  * @property {Tables} tables

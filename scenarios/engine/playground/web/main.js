@@ -231,9 +231,9 @@ class Playground {
   /** @param {Ending[]} endings */
   reportEndings(endings) {
     const marks = endings.flatMap(({ variant, failures }) =>
-      failures.map(({ line, found }) => ({
+      failures.map(({ line, text }) => ({
         line,
-        message: `This does not hold${variant && ` in ${variant}`}: ${found}`,
+        message: `${variant && `In ${variant}, `}${text}`,
         severity: /** @type {const} */ ("warning"),
       })),
     );
