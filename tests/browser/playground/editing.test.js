@@ -77,7 +77,10 @@ for (const [where, site] of Object.entries({ "a folder": folder, "a server": ser
     await player.locator("td.fate", { hasText: "lost" }).waitFor();
     await type("producer p", 1, "all");
     await says(".ending", "as written: No record has any trouble");
-    await says(".warning", /Line 28: "expect lost B" failed, because B is stored.*notes may be out of date/);
+    await says(
+      ".warning",
+      /Line 28: "expect lost B" failed, because B is stored.*notes may be out of date/,
+    );
     await player.locator(".tabs", { hasText: "as written" }).waitFor();
     await player.locator("td.fate", { hasText: "stored" }).nth(1).waitFor();
 

@@ -81,8 +81,10 @@ export function listenToKeys(player) {
     event.preventDefault();
     binding[3](key);
   });
-  // A button that was clicked does not take the focus, so Space still means forward.
+  // A button that was clicked does not take the focus, so Space still means forward. The page
+  // takes it: in the playground, the keys would otherwise go on to the editor.
   addEventListener("mousedown", (event) => {
+    window.focus();
     if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
   });
 }

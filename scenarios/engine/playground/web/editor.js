@@ -1,6 +1,13 @@
 // CodeMirror, set up for scripts. The words, the suggestions and the mistakes all come from the engine.
-import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+//
+// The editor never changes what was typed: a student would see the verdict of another experiment.
+// So it neither indents nor closes quotes, and a suggestion is only taken when it is asked for.
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, insertNewline } from "@codemirror/commands";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
@@ -31,13 +38,19 @@ function colours({ commands, keywords }) {
 
 /** @param {Engine} engine @returns {import("@codemirror/autocomplete").CompletionSource} */
 const suggestions = (engine) => async (context) => {
-  const from = context.matchBefore(/[^\s=:,]*/)?.from ?? context.pos;
+  const { from, text: word } = context.matchBefore(/[^\s=:,]*/) ?? { from: context.pos, text: "" };
   const text = context.state.sliceDoc(0, from);
-  // After a space, Enter should start a new line, and not take a suggestion.
-  if (from === context.pos && !context.explicit && !text.endsWith("=")) return null;
-  const answer = await engine.ask("suggest", { text });
-  return answer && { from, options: answer.options, validFor: /^[^\s=:,]*$/ };
+  if (!word && !context.explicit && !text.endsWith("=")) return null;
+  const options = (await engine.ask("suggest", { text }))?.options ?? [];
+  // An open list takes the keys Up and Down, so it closes after a whole word or a number.
+  const unfinished = (/** @type {string} */ typed) =>
+    !/^\d|[\s=:,]/.test(typed) && !options.some(({ label }) => label === typed);
+  return context.explicit || unfinished(word) ? { from, options, validFor: unfinished } : null;
 };
+
+/** The one that was chosen with Up and Down, or else the first. @param {EditorView} view */
+const takeSuggestion = (view) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 
 export class Editor {
   view = new EditorView();
@@ -55,9 +68,15 @@ export class Editor {
       autocompletion({
         override: [suggestions(engine)],
         icons: false,
+        selectOnOpen: false, // Enter takes the selected one.
         activateOnCompletion: ({ label }) => label.endsWith("="),
       }),
-      keymap.of([{ key: "Tab", run: acceptCompletion }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([
+        { key: "Tab", run: takeSuggestion },
+        { key: "Enter", run: insertNewline, shift: insertNewline },
+        ...defaultKeymap,
+        ...historyKeymap,
+      ]),
       EditorView.contentAttributes.of({ "aria-label": "The script" }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && onEdit()),
     ];

@@ -1,0 +1,117 @@
+// The editor holds what was typed, letter for letter.
+import assert from "node:assert/strict";
+import test, { after, describe } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { launch } from "../browser.js";
+import { ask } from "./engine.js";
+
+const { lessons } = ask("tables");
+const browser = await launch();
+after(() => browser.close());
+
+// Suggestions open 100 ms after a key, and the list takes keys 75 ms later.
+const pause = 350;
+
+// To play the script after each of 40,000 keys would take half an hour. This worker only suggests.
+function suggestOnly() {
+  globalThis.Worker = class extends Worker {
+    postMessage(request) {
+      if (request.action !== "play") return super.postMessage(request);
+      queueMicrotask(() => this.onmessage({ data: { error: "not played", line: 0 } }));
+    }
+  };
+}
+
+/** Opens a script, with the cursor at its end. */
+async function edit(context, script, prepare = () => {}) {
+  const page = await browser.newPage({ viewport: { width: 1000, height: 500 } });
+  context.after(() => page.close());
+  page.setDefaultTimeout(120_000);
+  await page.addInitScript(prepare);
+  const packed = gzipSync(script).toString("base64url");
+  await page.goto(`${pathToFileURL("build-web/site/playground.html")}#script=${packed}`);
+  await page.locator(".status p").first().waitFor();
+  await page.locator(".cm-content").press("Control+End");
+  return {
+    page,
+    keyboard: page.keyboard,
+    suggested: (name) => page.getByRole("option", { name }).first().waitFor(),
+    // The editor draws only some lines. The address has them all, once no draft is kept.
+    async text() {
+      await page.waitForFunction(() => sessionStorage.length === 0);
+      const address = new URLSearchParams((await page.evaluate(() => location.hash)).slice(1));
+      return `${gunzipSync(Buffer.from(address.get("script"), "base64url"))}`;
+    },
+  };
+}
+
+// Most of a person's time is pauses, so several type side by side.
+describe("with a pause before each Enter", { concurrency: 8 }, () => {
+  for (const [name, script] of Object.entries(lessons)) {
+    test(`${name} is typed as it is written`, async (context) => {
+      const { page, keyboard, text } = await edit(context, "", suggestOnly);
+      for (const line of script.split("\n").slice(0, -1)) {
+        // Nothing is suggested between quotes, so a caption comes in one piece.
+        for (const [i, piece] of line.split(/(?<=")([^"]+)(?=")/).entries())
+          await (i % 2 === 0 ? keyboard.type(piece) : keyboard.insertText(piece));
+        if (line) await page.waitForTimeout(pause);
+        await keyboard.press("Enter");
+      }
+      assert.equal(await text(), script);
+    });
+  }
+});
+
+const start = "brokers 1\ntopic t\n";
+
+test("with a pause after every key, and while it is played, an odd script stays", async (context) => {
+  const { keyboard, text } = await edit(context, start);
+  const typed = 'producer p retries=2\n  send p t k \n\nsay "(\'[{"\nwa\nproducer q acks=\n';
+  await keyboard.type(typed, { delay: pause });
+  assert.equal(await text(), start + typed);
+});
+
+test("after a number or a whole word, Up and Down move the cursor", async (context) => {
+  for (const [begun, offered, rest] of [
+    ["producer p retries=", "2147483647", "2"],
+    ["sett", "settle", "le"],
+  ]) {
+    const { page, keyboard, suggested, text } = await edit(context, start);
+    await keyboard.type(begun);
+    await suggested(offered);
+    await keyboard.type(rest, { delay: pause });
+    await page.waitForTimeout(pause);
+    await keyboard.press("ArrowUp");
+    await keyboard.press("Enter");
+    assert.match(await text(), RegExp(`\n\n${begun}${rest}$|topic \nt\n${begun}${rest}$`));
+  }
+});
+
+test("Tab takes the first suggestion, and Enter one that was chosen", async (context) => {
+  const { page, keyboard, suggested, text } = await edit(context, start);
+  await keyboard.type("producer p enable.idem");
+  await suggested("enable.idempotence=");
+  await page.waitForTimeout(pause);
+  await keyboard.press("Tab");
+  await suggested("false");
+  await page.waitForTimeout(pause);
+  await keyboard.press("ArrowDown");
+  await keyboard.press("Enter");
+  assert.equal(await text(), `${start}producer p enable.idempotence=false`);
+});
+
+test("after a click on the player, keys go to the player", async (context) => {
+  const script = `${start}producer p\nsend p t A`;
+  const { page, keyboard, text } = await edit(context, script);
+  const player = page.frameLocator("body > .frame iframe");
+  for (const part of ["[aria-label=Forward]", ".tabs button", ".marks .verdict", ".caption time"]) {
+    await page.locator(".cm-content").press("Control+End");
+    await player.locator(part).first().click({ force: true });
+    await keyboard.press("m");
+    await player.locator(".sequence").waitFor();
+    await keyboard.press("m");
+    await player.locator(".sequence").waitFor({ state: "detached" });
+  }
+  assert.equal(await text(), script);
+});
