@@ -117,7 +117,9 @@ export function walkThrough({ views, smallest, runs }, inspect = () => []) {
         press(view);
         inspect().forEach(blame);
         const unmarked =
-          view === "s" && document.querySelector(".origin") && !document.querySelector("mark.line");
+          view === "s" &&
+          document.querySelector(".origin") &&
+          !document.querySelector(".listing mark");
         if (unmarked) blame("no line of source is marked");
       }
       if (views.length > 0) press(views.at(-1));

@@ -108,7 +108,7 @@ test("a crashed leader is replaced, its record is lost, and the election opens i
   await sees(".replica .chip.missing", "unsafe");
   const election = page.locator(".feed li", { hasText: "elects broker 2" }).first();
   await election.getByRole("button").click();
-  await sees("mark.line", "first_in_isr");
+  await sees(".listing mark", "first_in_isr");
   await page.keyboard.press("Escape");
   await press("Heal");
   await press("Start broker 1");
@@ -145,7 +145,10 @@ test("an error is shown whole, and without the narration", async () => {
   await page.waitForFunction(() => document.querySelector("footer input").value === "crash");
   await type("expect leader risky is 3");
   await sees("output.bad", "risky/0");
-  assert.equal(await error(), "✗ expect leader risky is 3\nThis failed, because the leader of risky/0 is broker 2");
+  assert.equal(
+    await error(),
+    "✗ expect leader risky is 3\nThis failed, because the leader of risky/0 is broker 2",
+  );
   await type("verdict");
   await sees("dialog pre", "unsafe: lost");
   await page.keyboard.press("Escape");

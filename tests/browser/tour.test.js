@@ -32,6 +32,10 @@ test("deep in a chapter, its title and the contents are in reach", async () => {
   assert.equal(await page.locator("#contents").isVisible(), false);
 });
 
+test("code is coloured, as in the player", async () => {
+  assert.ok((await page.locator(".code b").allTextContents()).includes("return"));
+});
+
 test("code is never translated", async () => {
   assert.equal(await page.getAttribute("html", "lang"), "en");
   const open = await page.$$eval(

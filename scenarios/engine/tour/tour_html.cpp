@@ -43,21 +43,6 @@ std::string prose_html(std::string_view text) {
   return html;
 }
 
-// Marks the words that steer, and a comment at the end of the line.
-std::string code_html(std::string_view line) {
-  static const std::vector<std::string> keywords =
-      split("if else for while return continue break switch case try catch struct class enum", ' ');
-  const std::size_t remark = std::min(line.find("  // "), line.size());
-  std::string html;
-  for (std::size_t at = 0; at < remark;) {
-    const std::size_t end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", at);
-    const std::string_view word = line.substr(at, std::clamp(end, at + 1, remark) - at);
-    html += contains(keywords, word) ? fmt::format("<b>{}</b>", word) : escaped(word);
-    at += word.size();
-  }
-  return remark < line.size() ? html + "<i>" + escaped(line.substr(remark)) + "</i>" : html;
-}
-
 // A link names the chapter, so that the lesson can lead back to it.
 std::string lessons_html(const Chapter& chapter, bool link_lessons) {
   std::vector<std::string> links;
@@ -105,9 +90,7 @@ std::string quotation_html(const Stop& stop) {
     html += "<aside>" + comment_html(passage.comment) + "</aside><pre class=code translate=no>";
     std::size_t number = passage.line;
     for (const std::string& line : passage.code) {
-      const std::size_t indent = std::min(line.find_first_not_of(' '), line.size());
-      html += fmt::format("<span data-line={} style=--indent:{}>{}</span>", number++, indent,
-                          code_html(line) + "\n");
+      html += fmt::format("<span data-line={}>{}\n</span>", number++, escaped(line));
     }
     html += "</pre>\n";
   }
@@ -133,6 +116,12 @@ std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) 
   return fmt::format("{}{}</section>\n", html, exercise_end);
 }
 
+// One that the tour shares with the lessons' pages.
+std::string page_file(const std::string& name) {
+  const auto is_named = [&](const EmbeddedFile& file) { return file.path.ends_with("/" + name); };
+  return std::string(std::ranges::find_if(page_files(), is_named)->content);
+}
+
 }  // namespace
 
 std::string tour_html(bool link_lessons) {
@@ -144,12 +133,13 @@ std::string tour_html(bool link_lessons) {
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
     chapters += chapter_html(chapter, ++number, link_lessons);
   }
-  const auto theme =
-      std::ranges::find(page_files(), "scenarios/engine/page/web/theme.js", &EmbeddedFile::path);
+  const std::string style =
+      page_file("theme.css") + page_file("code.css") + std::string(tour_file("tour.css"));
+  const std::string script = page_file("theme.js") + page_file("code.js");
   return fmt::format(fmt::runtime(tour_file("tour.html")),
                      fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
-                     fmt::arg("style", tour_file("tour.css")), fmt::arg("contents", contents),
-                     fmt::arg("chapters", chapters), fmt::arg("theme", theme->content));
+                     fmt::arg("style", style), fmt::arg("contents", contents),
+                     fmt::arg("chapters", chapters), fmt::arg("script", script));
 }
 
 }  // namespace minikafka

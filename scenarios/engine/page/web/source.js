@@ -1,23 +1,9 @@
 // The code that made a step's decision: its file's opening comment, and the function, line marked.
-import { html, refill } from "./dom.js";
+import { highlight } from "./code.js";
+import { html, refill, verbatim } from "./dom.js";
 import { prose } from "./prose.js";
 
 /** @import {Lesson, Step} from "./data.js" */
-
-const cppToken =
-  /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:if|else|for|while|return|switch|case|const|auto|void|bool|inline|struct|class|using|enum|true|false|continue|break)\b)/;
-
-/** @param {string} line */
-function highlighted(line) {
-  return line.split(cppToken).map((piece, i) => {
-    if (i % 2 === 0) return piece;
-    return html(
-      piece.startsWith("//") ? "i.comment" : piece[0] === '"' ? "span.text" : "b",
-      {},
-      piece,
-    );
-  });
-}
 
 /**
  * The lines of the function around one line, with the comment above it. The source is formatted by
@@ -40,15 +26,9 @@ function functionAround(lines, at) {
   return [first, last + 1];
 }
 
-/** @param {number} number @param {boolean} marked @param {import("./dom.js").Child[]} content */
-function codeLine(number, marked, content) {
-  return html(
-    marked ? "mark.line" : "div.line",
-    { "--indent": `${content[0]}`.search(/\S|$/) },
-    html("span.number", {}, `${marked ? "▶ " : ""}${number}`),
-    html("code", {}, content),
-  );
-}
+/** @param {string} text @param {number} number @param {number} marked */
+const codeLine = (text, number, marked) =>
+  html(number === marked ? "mark" : "div", { "data-line": number, ...verbatim }, text);
 
 /** @param {HTMLElement} panel @param {HTMLElement} heading @param {HTMLElement[]} lines */
 function drawListing(panel, heading, lines) {
@@ -63,9 +43,7 @@ export function drawCode(panel, file, text, marked) {
   const lines = text.split("\n");
   const [first, end] = functionAround(lines, marked - 1);
   const range = (/** @type {number} */ from, /** @type {number} */ to) =>
-    lines
-      .slice(from, to)
-      .map((line, i) => codeLine(from + i + 1, from + i + 1 === marked, highlighted(line)));
+    lines.slice(from, to).map((line, i) => highlight(codeLine(line, from + i + 1, marked)));
   const code = range(first, end);
   code[lines.slice(first).findIndex((line) => !/^\s*\/\//.test(line))]?.classList.add("signature");
 
@@ -98,7 +76,7 @@ export function drawCode(panel, file, text, marked) {
  */
 export function drawSource(panel, { name, script, sources }, { file, line }) {
   if (file) return drawCode(panel, file, sources[file] ?? "", line);
-  const lines = script.map(({ number, text }) => codeLine(number, number === line, [text]));
+  const lines = script.map(({ number, text }) => codeLine(text, number, line));
   drawListing(
     panel,
     html("header", {}, html("h2", {}, "The script: ", html("code", {}, name))),
