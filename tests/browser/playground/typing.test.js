@@ -83,8 +83,9 @@ test("after a number or a whole word, Up and Down move the cursor", async (conte
     await keyboard.type(rest, { delay: pause });
     await page.waitForTimeout(pause);
     await keyboard.press("ArrowUp");
-    await keyboard.press("Enter");
-    assert.match(await text(), RegExp(`\n\n${begun}${rest}$|topic \nt\n${begun}${rest}$`));
+    await keyboard.press("End");
+    await keyboard.type(" # here");
+    assert.equal(await text(), `brokers 1\ntopic t # here\n${begun}${rest}`);
   }
 });
 
