@@ -20,7 +20,7 @@ if(MINIKAFKA_STATIC)
 else()
   include(cmake/dependencies.cmake)
 endif()
-set(command_line common/native/command.cpp common/native/completion.cpp)
+set(command_line common/native/command.cpp common/native/completion.cpp common/native/log.cpp)
 
 minikafka_library(minikafka_common UNITS 2 FOLDERS common EXCEPT ${command_line})
 target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/common/include>)
@@ -43,10 +43,11 @@ minikafka_library(minikafka_broker UNITS 2 FOLDERS broker)
 target_link_libraries(minikafka_broker PUBLIC minikafka_common PRIVATE minikafka_commands)
 
 minikafka_library(minikafka_commands UNITS 1 FOLDERS client/commands FILES ${command_line})
-target_link_libraries(minikafka_commands PUBLIC minikafka_client PRIVATE Boost::program_options)
+target_link_libraries(minikafka_commands PUBLIC minikafka_client
+  PRIVATE Boost::program_options spdlog::spdlog)
 
 minikafka_library(minikafka_scenarios UNITS 2 FOLDERS ${engine}/faults ${engine}/script
-  ${engine}/stages ${engine}/apps ${engine}/verdict ${engine}/runner ${engine}/explore)
+  ${engine}/stages ${engine}/apps ${engine}/ledger ${engine}/runner ${engine}/search)
 target_link_libraries(minikafka_scenarios PUBLIC minikafka_broker minikafka_client)
 
 # Neither is on a record's way through a real cluster, but for the proxy, which only passes it on.
@@ -55,8 +56,8 @@ foreach(part commands scenarios)
 endforeach()
 
 # This is a third of the source, and no record passes through it. Not optimising it saves minutes.
-minikafka_library(minikafka_frontend UNITS 2 FOLDERS ${engine}/narration ${engine}/explain
-  ${engine}/page ${engine}/check ${engine}/tour ${engine}/native)
+minikafka_library(minikafka_frontend UNITS 2 FOLDERS scenarios/views scenarios/commands
+  EXCEPT /playground/ /wasm/)
 target_compile_options(minikafka_frontend PRIVATE -O0)
 target_link_libraries(minikafka_frontend
   PUBLIC minikafka_scenarios minikafka_commands Boost::json PRIVATE PkgConfig::libedit)

@@ -3,7 +3,7 @@
 #include "client/commands/client_commands.h"
 #include "common/native/command.h"
 #include "common/native/serving.h"
-#include "scenarios/engine/native/commands.h"
+#include "scenarios/commands/cli/commands.h"
 
 int main(int argc, char** argv) {
   using namespace minikafka;

@@ -16,17 +16,16 @@ endfunction()
 
 # The lessons go into the first target, and what pages are made of into the second.
 function(minikafka_embed_engine scripts views)
-  minikafka_embed(${scripts} lesson_files scenarios/course.txt scenarios/*.scenario)
-  minikafka_embed(${scripts} lab_files lab/*.scenario lab/*.py)
+  minikafka_embed(${scripts} lesson_files scenarios/lessons/* scenarios/trials/*)
+  minikafka_embed(${scripts} lab_files scenarios/lab/*.scenario scenarios/lab/*.py)
   minikafka_embed(${views} source_files broker/*.h broker/*.cpp client/producer/*
     client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
     common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
     common/protocol/splice.h common/native/real_disk.cpp
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
-    scenarios/engine/verdict/wire_record.cpp scenarios/engine/runner/*program*.cpp)
-  minikafka_embed(${views} tour_files scenarios/engine/tour/*.txt
-    scenarios/engine/tour/tour.html scenarios/engine/tour/tour.css)
-  minikafka_embed(${views} page_files scenarios/engine/page/web/*)
+    scenarios/engine/ledger/wire_record.cpp scenarios/engine/runner/*program*.cpp)
+  minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*)
+  minikafka_embed(${views} page_files scenarios/web/page/*)
 endfunction()
 
 # Run as a script at build time, this file writes that source.

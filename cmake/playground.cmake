@@ -16,11 +16,11 @@ add_compile_options(-fwasm-exceptions -Os)
 # Above -O1, Emscripten gives wasm-opt flags that conda-forge's version does not know.
 add_link_options(-fwasm-exceptions -O1 -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=1GB)
 
-set(wasm ${engine}/playground/wasm)
+set(wasm scenarios/commands/wasm)
 minikafka_library(core UNITS 3
   FOLDERS common broker client/cluster client/producer client/consumer client/admin
   EXCEPT /native/ common/records/compression.cpp common/records/checksum.cpp)
-minikafka_library(views UNITS 3 FOLDERS ${engine} EXCEPT /native/ /check/ /tour/ /wasm/ /live_)
+minikafka_library(views UNITS 3 FOLDERS ${engine} scenarios/views EXCEPT /check/ /tour/)
 target_compile_options(views PRIVATE -Oz)  # With -Os, the page is at its limit of 1.5 MB.
 add_library(libraries STATIC ${wasm}/libraries.cpp)
 minikafka_compile_options(libraries)
@@ -39,7 +39,7 @@ list(TRANSFORM features PREPEND --enable-)
 add_custom_command(TARGET engine POST_BUILD
   COMMAND ${binaryen}/bin/wasm-opt -O1 --mvp-features ${features} engine.wasm -o engine.wasm)
 
-minikafka_library(tour UNITS 1 FOLDERS ${engine}/tour)
+minikafka_library(tour UNITS 1 FOLDERS scenarios/views/tour)
 add_executable(write_course ${wasm}/write_course.cpp)
 minikafka_compile_options(write_course)
 target_link_libraries(write_course PRIVATE tour views)

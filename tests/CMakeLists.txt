@@ -2,7 +2,7 @@ find_package(doctest CONFIG REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 # The program has no use for the playground, so only its tests compile it natively.
-file(GLOB playground CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${engine}/playground/*.cpp)
+file(GLOB playground CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/views/playground/*.cpp)
 add_executable(unit_tests ${unit_sources} ${playground})
 minikafka_compile_as_units(unit_tests 4)
 # It must be the first to include doctest.h.

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # A layer, and those directly below it. It may include these, and all that they may include.
-# A layer marked with * may use the operating system. Folders of scenarios/engine are written engine/.
+# A layer marked with * may use the operating system. The folders of scenarios/ are written without that.
 layers='
 common/include
 common/base          common/include
@@ -42,17 +42,22 @@ engine/faults        common/rpc
 engine/script        engine/faults broker/base client/producer client/consumer
 engine/stages        engine/faults broker broker/controller common/simulated
 engine/apps          engine/script client/admin common/simulated
-engine/verdict       engine/apps engine/stages
-engine/runner        engine/verdict
-engine/explore       engine/runner
-engine/narration     engine/runner
-engine/explain       engine/narration engine/explore
-engine/page          engine/explain
-engine/tour          engine/page
-engine/check         engine/narration
-engine/playground    engine/page
-engine/playground/wasm* engine/playground engine/tour
-engine/native*       engine/check engine/tour common/native
+engine/ledger        engine/apps engine/stages
+engine/runner        engine/ledger
+engine/search        engine/runner
+
+views/story          engine/runner
+views/reports        views/story engine/search
+views/check          views/reports
+views/explain        views/reports
+views/pages          views/explain
+views/playground     views/pages
+views/tour           views/pages
+
+commands/wasm*       views/playground views/tour
+commands/stages*     engine/runner common/native
+commands/live*       commands/stages views/pages
+commands/cli*        commands/live views/check views/tour
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

@@ -34,10 +34,10 @@ lint_python() {
 
 lint_javascript() {
   npm ci --silent --prefix tools/eslint &&
-    npm ci --silent --prefix scenarios/engine/playground/web &&
+    npm ci --silent --prefix scenarios/web/playground &&
     on_files '*.js' '*.mjs' -- tools/eslint/node_modules/.bin/eslint \
       --config tools/eslint/eslint.config.mjs &&
-    on_files 'scenarios/engine/*/web/*'{.js,.css} 'tests/browser/*.js' -- \
+    on_files 'scenarios/web/p*'{.js,.css} 'tests/browser/*.js' -- \
       tools/eslint/node_modules/.bin/prettier --print-width 100 --log-level warn --check &&
     tools/eslint/node_modules/.bin/tsc --project tools/eslint
 }

@@ -23,7 +23,7 @@ tools/packages.sh headers
 emcmake cmake --preset web --log-level=WARNING >/dev/null
 ninja -C build-web >&2
 
-web=scenarios/engine/playground/web
+web=scenarios/web/playground
 npm ci --silent --prefix "$web"
 mkdir -p build-web/site
 node build-web/write_course.js build-web/site

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from clusters import Cluster
 
-LESSONS = sorted(Path(__file__).parents[2].glob("scenarios/*/*.scenario"))
+LESSONS = sorted(Path(__file__).parents[2].glob("scenarios/lessons/*/*.scenario"))
 FALSE_CLAIMS = [
     "no-loss --set acks=0",
     "no-loss --set acks=1",

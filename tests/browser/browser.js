@@ -15,7 +15,7 @@ export const minikafka = (...words) =>
   execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
 
 /** The names of the course's lessons, in order. */
-export const courseLessons = () => readFileSync("scenarios/course.txt", "utf8").match(/^\w.*/gm);
+export const courseLessons = () => readFileSync("scenarios/lessons/course.txt", "utf8").match(/^\w.*/gm);
 
 const onPath = (program) =>
   execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();

@@ -2,7 +2,7 @@
 // binary has written, so that a change to them can be seen without a build.
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 
-const web = new URL("../../scenarios/engine/page/web/", import.meta.url);
+const web = new URL("../../scenarios/web/page/", import.meta.url);
 const names = [
   ...readdirSync(web)
     .filter((name) => name !== "main.js")

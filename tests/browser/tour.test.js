@@ -13,7 +13,7 @@ afterEach(() => assert.deepEqual(troubles.splice(0), []));
 after(() => browser.close());
 
 test("the exercises are set apart", async () => {
-  const exercises = readFileSync("scenarios/engine/tour/exercises.txt", "utf8").match(/^run: .*/gm);
+  const exercises = readFileSync("scenarios/views/tour/exercises.txt", "utf8").match(/^run: .*/gm);
   assert.deepEqual(
     (await page.locator("section > .exercise > kbd").allTextContents()).sort(),
     exercises.map((line) => line.replace("run:", "./run.sh")).sort(),

@@ -27,7 +27,7 @@ assert_contains "and answers the prediction anew" "Answer:  B is stored" "$outpu
 assert_contains "but skips the expectations" "expectations skipped" "$output"
 
 sed 's/^expect log orders is A$/expect log orders is A B/' \
-  "$root/scenarios/1-acks/leader-crash.scenario" >false.scenario
+  "$root/scenarios/lessons/1-acks/leader-crash.scenario" >false.scenario
 assert_exit "a false expectation exits 1" 1 "$MINIKAFKA" run false.scenario
 assert_contains "saying what was expected" "expected: expect log orders is A B" "$output"
 assert_contains "and what was found" "found:    the log of orders/0 is A" "$output"

@@ -12,7 +12,7 @@ passes() {
   done
 }
 
-for file in "$root"/scenarios/*/*.scenario; do
+for file in "$root"/scenarios/lessons/*/*.scenario; do
   lesson=$(basename "$file" .scenario)
   for variant in "" $(awk '$1 == "variant" { print $2 }' "$file"); do
     passes "$lesson" "$variant" {1..50} &

@@ -8,7 +8,7 @@
 MINIKAFKA=$PWD/build-safeguards/copy/build/minikafka
 source tests/cluster/lib.sh
 copy=$root/build-safeguards/copy
-table=$root/scenarios/engine/tour/exercises.txt
+table=$root/scenarios/views/tour/exercises.txt
 mapfile -t names < <(sed -n 's/^# //p' "$table")
 
 # field NAME KEY

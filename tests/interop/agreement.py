@@ -22,10 +22,10 @@ RUNS_TO_REDEEM = 3
 
 
 def cases(names):
-    files = {file.stem: file for file in ROOT.glob("scenarios/*/*.scenario")}
+    files = {file.stem: file for file in ROOT.glob("scenarios/lessons/*/*.scenario")}
     if unknown := set(names) - set(files):
         sys.exit(f"There is no lesson {', '.join(sorted(unknown))}.")
-    course = [word for word in (ROOT / "scenarios/course.txt").read_text().split() if word in files]
+    course = [word for word in (ROOT / "scenarios/lessons/course.txt").read_text().split() if word in files]
     for name in names or dict.fromkeys(course):
         variants = re.findall(r"^variant (\S+)", files[name].read_text(), re.MULTILINE)
         yield from ((files[name], variant) for variant in ["", *variants])

@@ -11,9 +11,9 @@
 #include "common/protocol/coordination.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/database_client.h"
+#include "scenarios/engine/ledger/client_history.h"
 #include "scenarios/engine/script/script.h"
 #include "scenarios/engine/stages/stage.h"
-#include "scenarios/engine/verdict/client_history.h"
 
 namespace minikafka {
 

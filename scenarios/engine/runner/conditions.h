@@ -1,8 +1,8 @@
 // Answers a script's questions and tests its conditions. One that nobody can answer is false.
 #pragma once
 
+#include "scenarios/engine/ledger/verdict.h"
 #include "scenarios/engine/script/script.h"
-#include "scenarios/engine/verdict/verdict.h"
 
 namespace minikafka {
 

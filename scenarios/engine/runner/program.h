@@ -3,8 +3,8 @@
 
 #include <deque>
 
+#include "scenarios/engine/ledger/replica_log.h"
 #include "scenarios/engine/script/script.h"
-#include "scenarios/engine/verdict/replica_log.h"
 
 namespace minikafka {
 

@@ -9,8 +9,8 @@
 //   committed    the coordinator has stored that; the response is lost
 #pragma once
 
+#include "scenarios/engine/ledger/wire_record.h"
 #include "scenarios/engine/runner/program.h"
-#include "scenarios/engine/verdict/wire_record.h"
 
 namespace minikafka {
 

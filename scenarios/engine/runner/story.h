@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "common/base/text.h"
+#include "scenarios/engine/ledger/verdict.h"
 #include "scenarios/engine/script/script.h"
-#include "scenarios/engine/verdict/verdict.h"
 
 namespace minikafka {
 

@@ -11,7 +11,7 @@ struct Lesson {
   std::string_view text;
 };
 
-// In the order in which they are taught, which scenarios/course.txt gives.
+// In the order in which they are taught, which scenarios/lessons/course.txt gives.
 [[nodiscard]] const std::vector<Lesson>& all_lessons();
 
 }  // namespace minikafka

@@ -1,6 +1,6 @@
 #include "scenarios/engine/apps/alignment.h"
 #include "scenarios/engine/apps/payment_service.h"
-#include "scenarios/engine/narration/report.h"
+#include "scenarios/views/reports/report.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

@@ -1,5 +1,5 @@
 // The words that the lessons on keys, offsets and databases use, in scripts that are not lessons.
-#include "scenarios/engine/narration/report.h"
+#include "scenarios/views/reports/report.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

@@ -9,8 +9,8 @@
 
 #include "common/base/text.h"
 #include "common/runtime/random.h"
+#include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/native/commands.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 

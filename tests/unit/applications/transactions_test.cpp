@@ -1,4 +1,4 @@
-#include "scenarios/engine/narration/report.h"
+#include "scenarios/views/reports/report.h"
 #include "tests/unit/applications/scripts.h"
 
 namespace minikafka {

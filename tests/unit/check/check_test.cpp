@@ -2,10 +2,10 @@
 
 #include "common/records/record.h"
 #include "common/simulated/simulated_clock.h"
-#include "scenarios/engine/check/check_report.h"
+#include "scenarios/engine/ledger/wire_record.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
-#include "scenarios/engine/verdict/wire_record.h"
+#include "scenarios/views/check/check_report.h"
 
 namespace minikafka {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "minikafka/consumer.h"
 #include "minikafka/producer.h"
-#include "scenarios/engine/native/local_cluster.h"
+#include "scenarios/commands/live/local_cluster.h"
 #include "tests/unit/client/world.h"
 
 namespace minikafka::client_tests {

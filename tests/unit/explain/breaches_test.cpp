@@ -5,10 +5,10 @@
 #include <boost/json.hpp>
 
 #include "common/base/text.h"
-#include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/explore/search.h"
-#include "scenarios/engine/narration/report.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/search/search.h"
+#include "scenarios/views/explain/explanation.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {
 namespace {

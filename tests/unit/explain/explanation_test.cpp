@@ -1,8 +1,8 @@
-#include "scenarios/engine/explain/explanation.h"
+#include "scenarios/views/explain/explanation.h"
 
 #include <doctest/doctest.h>
 
-#include "scenarios/engine/native/commands.h"
+#include "scenarios/commands/cli/commands.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

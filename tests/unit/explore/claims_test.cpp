@@ -1,4 +1,4 @@
-#include "scenarios/engine/explore/claims.h"
+#include "scenarios/engine/search/claims.h"
 
 #include <doctest/doctest.h>
 

@@ -10,8 +10,8 @@
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
-#include "scenarios/engine/explore/search.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/search/search.h"
 
 namespace minikafka::searching {
 namespace {

@@ -4,12 +4,12 @@
 #include <ranges>
 
 #include "common/base/text.h"
-#include "scenarios/engine/explain/explanation.h"
-#include "scenarios/engine/narration/recording.h"
-#include "scenarios/engine/native/commands.h"
+#include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/views/explain/explanation.h"
+#include "scenarios/views/reports/step_viewer.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "common/base/text.h"
-#include "scenarios/engine/narration/narrator.h"
-#include "scenarios/engine/narration/report.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/views/reports/narrator.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka {
 

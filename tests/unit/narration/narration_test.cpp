@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "scenarios/engine/explain/comparison.h"
-#include "scenarios/engine/narration/recording.h"
-#include "scenarios/engine/native/commands.h"
+#include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/views/explain/comparison.h"
+#include "scenarios/views/reports/step_viewer.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

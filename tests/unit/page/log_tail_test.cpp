@@ -1,4 +1,4 @@
-#include "scenarios/engine/page/log_tail.h"
+#include "scenarios/commands/live/log_tail.h"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>

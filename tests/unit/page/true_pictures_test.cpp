@@ -5,9 +5,9 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/partition/partition_events.h"
-#include "scenarios/engine/explore/schedule.h"
-#include "scenarios/engine/page/live_page.h"
+#include "scenarios/commands/live/live_page.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/search/schedule.h"
 #include "tests/unit/page/written_page.h"
 
 namespace minikafka {

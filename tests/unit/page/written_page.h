@@ -1,9 +1,9 @@
 // The data of a script's page, as the browser gets it.
 #pragma once
 
-#include "scenarios/engine/page/lesson_json.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/views/pages/lesson_json.h"
 
 namespace minikafka {
 

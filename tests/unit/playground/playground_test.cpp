@@ -1,13 +1,13 @@
 // The engine's side of the playground. tests/browser/playground has the rest.
-#include "scenarios/engine/playground/playground.h"
+#include "scenarios/views/playground/playground.h"
 
 #include <doctest/doctest.h>
 #include <boost/json.hpp>
 
 #include "common/base/text.h"
-#include "scenarios/engine/playground/suggestions.h"
 #include "scenarios/engine/script/lessons.h"
 #include "scenarios/engine/script/words.h"
+#include "scenarios/views/playground/suggestions.h"
 
 namespace minikafka::playground {
 namespace {

@@ -1,4 +1,4 @@
-#include "scenarios/engine/tour/tour.h"
+#include "scenarios/views/tour/tour.h"
 
 #include <doctest/doctest.h>
 

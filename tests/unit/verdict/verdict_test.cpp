@@ -1,5 +1,5 @@
 // The history is written by hand here, so each test chooses what the producer was told.
-#include "scenarios/engine/verdict/verdict.h"
+#include "scenarios/engine/ledger/verdict.h"
 
 #include <doctest/doctest.h>
 

@@ -1,0 +1,255 @@
+// `minikafka cluster`: a live cluster; and `minikafka ctl`, which breaks it from another terminal.
+#include <fmt/format.h>
+
+#include <csignal>
+
+#include "common/base/text.h"
+#include "common/native/child_process.h"
+#include "common/native/command.h"
+#include "common/native/serving.h"
+#include "common/native/tcp.h"
+#include "scenarios/commands/cli/commands.h"
+#include "scenarios/commands/live/console.h"
+#include "scenarios/commands/live/control_port.h"
+#include "scenarios/commands/live/prompt.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script.h"
+
+namespace minikafka {
+namespace {
+
+// The main loop of a live cluster: it serves clients, and takes lines from the prompt and from the
+// control port, until a signal or `quit`.
+//
+//   POST /line   the body is one line. 200: done. 409: it failed. 400: it was refused.
+//   GET ...      the page: see live/live_page.h.
+class LiveLoop {
+ public:
+  LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control);
+  void run();
+
+ private:
+  // Runs the cluster for a moment, and answers the control port. False once it is time to end.
+  bool serve();
+  void answer_at_once();
+  void answer_gets();
+  void answer_post(HttpExchange& request);
+  void run_typed_line(const std::string& line);
+
+  EventLoop& loop_;
+  ControlPort& control_;
+  Prompt prompt_;
+  TextPage narration_;
+  Console console_;
+  ControlPort::Queue turns_;  // The lines that came while another was waiting, and may wait too.
+  bool reading_input_ = true;
+  bool signalled_ = false;
+};
+
+constexpr const char* line_route = "/line";
+constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
+
+LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
+    : loop_(loop),
+      control_(control),
+      prompt_([this](std::string_view before) { return console_.completions(before); }),
+      // Without a terminal the narration is a log, and standard output is kept for answers.
+      narration_(
+          [this](const std::string& line) {
+            prompt_.on_terminal() ? prompt_.show(line) : write_log(line + "\n");
+          },
+          prompt_.on_terminal() && use_colour()),
+      console_(cluster, narration_) {}
+
+void LiveLoop::run() {
+  loop_.on_stop_signal([this] { signalled_ = true; });
+  if (prompt_.on_terminal()) {
+    prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
+  }
+  while (!signalled_ && !console_.told_to_quit()) {
+    const std::optional<std::string> line = prompt_.read([this] { return serve(); });
+    if (!line) break;
+    run_typed_line(*line);
+  }
+  reading_input_ = false;
+  if (prompt_.on_terminal()) return;  // Ctrl-D is `quit`, but the end of a file is not.
+  while (serve()) {
+  }
+}
+
+bool LiveLoop::serve() {
+  const auto over = [this] { return signalled_ || console_.told_to_quit(); };
+  const Duration interval = reading_input_ ? 25ms : 200ms;
+  const auto has_work = [this] {
+    return !control_.gets.empty() || !control_.posts.empty() || !turns_.empty();
+  };
+  loop_.run_until([&] { return over() || has_work(); }, loop_.now() + interval);
+  console_.catch_up();
+  answer_gets();
+  if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
+    const std::shared_ptr<HttpExchange> request = std::move(queue.front());
+    queue.pop_front();
+    answer_post(*request);
+  }
+  return !over();
+}
+
+// While a line waits. A browser opens only a few connections to one port, for all its tabs. If its
+// lines could queue, they would use those up, and the page would stand still.
+void LiveLoop::answer_at_once() {
+  answer_gets();
+  for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.posts, {})) {
+    if (!console_.must_take_turn(trim(request->body()))) {
+      answer_post(*request);
+    } else if (request->has_origin()) {
+      request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
+    } else {
+      turns_.push_back(request);
+    }
+  }
+}
+
+void LiveLoop::answer_gets() {
+  for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
+    try {
+      const std::optional<page::Resource> found = console_.page().get(request->target());
+      request->answer(found ? HttpResponse{200, found->body, found->content_type}
+                            : HttpResponse{404, "there is no such page\n"});
+    } catch (const DiskError& unreadable) {
+      request->answer({500, fmt::format("{}\n", unreadable.what())});
+    }
+  }
+}
+
+void LiveLoop::answer_post(HttpExchange& request) {
+  if (request.target() != line_route) return request.answer({404, "there is no such route\n"});
+  const Console::Answer answer = console_.run_line(trim(request.body()), [&] {
+    answer_at_once();
+    return !signalled_ && !request.abandoned();
+  });
+  // The page shows the story already.
+  request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
+                  (request.has_origin() ? answer.found : answer.story) + answer.reply});
+}
+
+void LiveLoop::run_typed_line(const std::string& line) {
+  const Console::Answer answer = console_.run_line(trim(line), [this] {
+    answer_at_once();
+    if (!signalled_) return true;
+    // At the prompt, Ctrl-C ends only the line that is waiting.
+    signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
+    return false;
+  });
+  if (answer.outcome != Console::Answer::Outcome::done) return write_log(answer.reply);
+  fmt::print("{}", answer.reply);
+  std::fflush(stdout);
+}
+
+// `minikafka ctl`: sends one line, prints the answer, and returns the exit status.
+int send_line(std::uint16_t control_port, const std::string& line) {
+  const HttpResponse response = post_to_control_port(control_port, line_route, line);
+  const bool refused = response.status != http_statuses[0] && response.status != http_statuses[1];
+  if (refused) throw InputError(std::string(trim(response.body)));
+  for (std::string_view rest = response.body; !rest.empty();) {
+    const std::string_view row = rest.substr(0, rest.find('\n'));
+    fmt::print("{}\n", printable(row));
+    rest.remove_prefix(std::min(rest.size(), row.size() + 1));
+  }
+  return response.status == http_statuses[0] ? 0 : 1;
+}
+
+std::uint16_t control_port_of(const Arguments& arguments) {
+  return arguments.integer("control-port", 0, UINT16_MAX).value_or(9080);
+}
+
+LocalCluster::Options cluster_options(const Arguments& arguments) {
+  const auto brokers = arguments.integer("brokers", 1, script_limits::brokers).value_or(3);
+  const auto port = arguments.integer("port", 0, UINT16_MAX + 1 - brokers).value_or(9092);
+  const std::string host = arguments.text("host").value_or("127.0.0.1");
+  if (means_every_interface(host)) {
+    throw InputError(fmt::format(
+        "clients are told to connect to the --host, and none can connect to \"{}\"; give the "
+        "address by which others reach this machine (`hostname -I` lists them on Linux)",
+        host));
+  }
+  return {.brokers = static_cast<int>(brokers),
+          .first_broker = {host, static_cast<std::uint16_t>(port)},
+          .data_dir = arguments.text("data-dir"),
+          .processes = arguments.has("processes"),
+          .settings = checked_settings(Scope::broker, arguments.key_values("set"))};
+}
+
+void announce_ready(LocalCluster& cluster, const ControlPort& control) {
+  if (!cluster.options().data_dir) {
+    write_log("This cluster is temporary: its data goes when it ends. --data-dir keeps it.\n");
+  }
+  std::vector<std::string> servers;
+  for (const Address& each : cluster.stage().bootstrap_servers()) servers.push_back(each.text());
+  fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
+             control.address().text(), join(servers, ","));
+  std::fflush(stdout);
+}
+
+int run_cluster(const Arguments& arguments) {
+  const LocalCluster::Options options = cluster_options(arguments);
+  raise_open_file_limit();
+  ignore_write_signals();
+
+  EventLoop loop;
+  bool interrupted = false;
+  const Task interrupt = [&interrupted] { interrupted = true; };
+  loop.on_stop_signal(interrupt);
+  ControlPort control(loop, control_port_of(arguments));
+  LocalCluster cluster(loop, options);
+  cluster.wait_until_ready([&] { return interrupted; });
+  if (!interrupted) {
+    announce_ready(cluster, control);
+    LiveLoop(loop, cluster, control).run();
+  }
+
+  loop.on_stop_signal(interrupt);
+  loop.run_until([] { return false; }, loop.now() + 2ms);  // The answer to `quit` goes out.
+  cluster.shut_down();
+  return 0;
+}
+
+int run_ctl(const Arguments& arguments) {
+  std::vector<std::string> words = arguments.words();
+  if (words.empty()) throw InputError("give one line, such as `minikafka ctl status`");
+  // The shell has taken the quotes off a word with spaces, unless that word is the whole line.
+  for (std::string& word : words) {
+    const bool was_quoted =
+        word.find(' ') != std::string::npos && word.find('"') == std::string::npos;
+    if (was_quoted && words.size() > 1) word = '"' + word + '"';
+  }
+  return send_line(control_port_of(arguments), join(words, " "));
+}
+
+}  // namespace
+
+Command cluster_command() {
+  return {.name = "cluster",
+          .summary = "Run a cluster that any Kafka client can use, and that you can break.",
+          .flags = {{"brokers", "N", "How many brokers. 3 by default."},
+                    {"port", "PORT",
+                     "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
+                    {"host", "ADDRESS",
+                     "Where the brokers listen, and clients connect. 127.0.0.1 by default."},
+                    {"control-port", "PORT",
+                     "For `ctl` and the page, on loopback. 9080 by default; 0 picks a free one."},
+                    {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},
+                    {"processes", "", "Run each node as a process of its own."},
+                    {"set", "KEY=VALUE", "A setting for all nodes.", true}},
+          .settings = {Scope::broker},
+          .run = run_cluster};
+}
+
+Command ctl_command() {
+  return {.name = "ctl",
+          .words = "WORDS...",
+          .summary = "Apply one scenario line to a running cluster. `ctl help` lists them.",
+          .flags = {{"control-port", "PORT", "The cluster's control port. 9080 by default."}},
+          .run = run_ctl};
+}
+
+}  // namespace minikafka

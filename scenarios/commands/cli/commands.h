@@ -1,0 +1,41 @@
+// The commands that replay lessons, search for new ones, and run a cluster.
+#pragma once
+
+#include "common/native/command.h"
+#include "scenarios/engine/script/script.h"
+#include "scenarios/views/reports/text_page.h"
+
+namespace minikafka {
+
+[[nodiscard]] Command lessons_command();
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command compare_command();
+[[nodiscard]] Command explain_command();
+[[nodiscard]] Command tour_command();
+[[nodiscard]] Command explore_command();
+[[nodiscard]] Command lab_command();
+[[nodiscard]] Command cluster_command();
+[[nodiscard]] Command ctl_command();
+
+// A lesson by its name, or else a file by its path. Throws InputError.
+[[nodiscard]] Script load_script(const std::string& lesson_or_file);
+
+// Standard output, a line at a time, so that a slow stage's story can be watched.
+[[nodiscard]] TextPage standard_output_page();
+// Throws InputError if the file cannot be written.
+void write_file(const std::string& path, const std::string& content);
+
+// For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.
+[[nodiscard]] std::vector<Flag> script_flags();
+[[nodiscard]] Script chosen_script(const Arguments& arguments);
+[[nodiscard]] Script chosen_script(const std::string& name, const Arguments& arguments);
+// Its parts: the one word, the script under --seed alone, and --set.
+[[nodiscard]] const std::string& script_name(const Arguments& arguments);
+[[nodiscard]] Script seeded_script(const std::string& name, const Arguments& arguments);
+[[nodiscard]] std::vector<Override> chosen_overrides(const Arguments& arguments);
+
+// The file that --html names, if it is given. Throws InputError if a script would be lost.
+[[nodiscard]] std::optional<std::string> page_path(const Arguments& arguments);
+
+}  // namespace minikafka

@@ -1,0 +1,189 @@
+// `minikafka explore` and `lab`: they play a search on all cores, and say what it found.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/commands/cli/commands.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/search/lab.h"
+#include "scenarios/engine/search/script_workload.h"
+#include "scenarios/views/reports/search_report.h"
+
+namespace minikafka::searching {
+namespace {
+
+constexpr std::int64_t default_runs = 2000;
+
+void draw_progress(std::int64_t done, std::int64_t runs) {
+  constexpr std::int64_t width = 40;
+  if (done % 10 != 0) return;
+  fmt::print(stderr, "\r[{:<{}}] {} of {} runs", std::string(done * width / runs, '#'), width, done,
+             runs);
+}
+
+// One thread for each core plays runs. Only the playing happens outside the lock.
+SearchResult search_on_all_cores(const Search& search) {
+  const bool watched = ::isatty(STDERR_FILENO) != 0;
+  Searcher searcher(search);
+  std::mutex mutex;
+  std::int64_t drawn = 0;
+  const auto work = [&] {
+    std::unique_lock lock(mutex);
+    while (const std::optional<std::int64_t> number = searcher.next_run()) {
+      lock.unlock();
+      Searcher::Outcome outcome = searcher.play(*number);
+      lock.lock();
+      searcher.report(*number, std::move(outcome));
+      while (watched && drawn < searcher.runs_counted()) draw_progress(++drawn, search.runs);
+    }
+  };
+  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  SearchResult result = searcher.shrunk_result();
+  if (watched) fmt::print(stderr, "\r{:<79}\r", "");
+  return result;
+}
+
+// Before the search, which may be long.
+void check_destination(const std::filesystem::path& path) {
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (!path.has_filename() || std::filesystem::is_directory(path)) {
+    throw InputError("--out needs the name of a file, not " + in_quotes(path.string()));
+  }
+  if (!std::filesystem::is_directory(folder)) {
+    throw InputError("--out: there is no folder " + folder.string());
+  }
+}
+
+void save(const Finding& finding, const std::string& path, TextPage& page) {
+  std::ofstream file(path);
+  file << finding.script() << std::flush;
+  if (!file) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+  page.gap();
+  page.line("To replay it: minikafka run " + path);
+}
+
+int run_search(const Arguments& arguments) {
+  std::vector<Override> settings;
+  for (const std::string& text : arguments.all("set")) settings.push_back(parse_override(text));
+  std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
+  if (claims.empty() && arguments.has("claim")) throw InputError("--claim names no claim");
+  Search search;
+  if (const auto kinds = arguments.text("faults")) search.faults = fault_kinds_in(*kinds);
+  if (arguments.words().empty()) {
+    search.workloads = workloads_for(claims, settings);
+  } else {
+    const Script script = configure(load_script(script_name(arguments)), "", settings);
+    search.workloads = {workload_of_script(script, claims, search.faults)};
+  }
+  search.runs = arguments.integer("runs", 1, INT32_MAX).value_or(default_runs);
+  search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
+  const std::optional<std::string> out = arguments.text("out");
+  if (out) check_destination(*out);
+  std::error_code missing;
+  if (out && !arguments.words().empty() &&
+      std::filesystem::equivalent(*out, arguments.words()[0], missing)) {
+    throw InputError("--out would replace the script that is searched; name another file");
+  }
+
+  TextPage page = standard_output_page();
+  print_plan(search, page);
+  const SearchResult result = search_on_all_cores(search);
+  print_result(result, page);
+  if (out && result.finding) {
+    save(*result.finding, *out, page);
+  } else if (out && !result.known.empty()) {
+    const auto commonest = std::ranges::max_element(
+        result.known, {}, [](const auto& entry) { return entry.second.runs; });
+    save(commonest->second.first, *out, page);
+  }
+  return result.finding ? 1 : 0;
+}
+
+// Empty if the answer passes.
+std::string mark_settings(const LabExercise& exercise, const Script& answer, TextPage& page) {
+  const Search search = search_for(exercise, answer);
+  print_plan(search, page);
+  const SearchResult result = search_on_all_cores(search);
+  print_result(result, page);
+  return objection_to(result);
+}
+
+int run_lab(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.words();
+  if (words.size() > 2) throw InputError("name an exercise, and then one file with your answer");
+  TextPage page = standard_output_page();
+  if (words.empty()) {
+    for (const LabExercise& each : lab_exercises()) {
+      page.paragraph(pad("  " + each.name, 22), each.task());
+    }
+    page.gap();
+    page.line("Get one with: minikafka lab EXERCISE > FILE");
+    page.line("Each file says how to mark it.");
+    return 0;
+  }
+  const LabExercise& exercise = lab_exercise_named(words[0]);
+  if (words.size() == 1) {
+    fmt::print("{}", exercise.text());
+    return 0;
+  }
+  if (exercise.is_program) {
+    throw InputError(exercise.name +
+                     " is marked by \"minikafka check\"; its starting file has the command");
+  }
+  const Script answer = configure(load_script(words[1]));
+  std::string objection = broken_rule(exercise, answer);
+  if (objection.empty()) {
+    objection =
+        exercise.claims.empty() ? unmet_expectation(answer) : mark_settings(exercise, answer, page);
+  }
+  page.gap();
+  page.paragraph("", objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
+                 objection.empty() ? TextPage::Style::good : TextPage::Style::bad);
+  return objection.empty() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace minikafka::searching
+
+namespace minikafka {
+
+Command explore_command() {
+  return {
+      .name = "explore",
+      .words = "[LESSON|FILE]",
+      .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
+      .flags = {{"set", "[WHO:]KEY=VALUE",
+                 "Change a setting of the script. With no script, topics have three replicas.",
+                 true},
+                {"claim", "CLAIM",
+                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
+                 "default, all that the settings apply to.",
+                 true},
+                {"faults", "KIND,...",
+                 "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "
+                 "but power-off."},
+                {"runs", "N",
+                 fmt::format("Give up after this many. By default, {}.", searching::default_runs)},
+                {"seed", "N", "The same seed gives the same search, on any machine."},
+                {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
+      .run = searching::run_search};
+}
+
+Command lab_command() {
+  return {.name = "lab",
+          .words = "[EXERCISE [FILE]]",
+          .summary = "List the lab's exercises, print one's starting file, or mark an answer.",
+          .run = searching::run_lab};
+}
+
+}  // namespace minikafka

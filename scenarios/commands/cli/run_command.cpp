@@ -1,0 +1,276 @@
+// `minikafka run`: replays a script as text, step by step or as a page, on the stage that --on
+// names.
+#include <fmt/format.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "common/base/text.h"
+#include "common/native/child_process.h"
+#include "common/native/command.h"
+#include "common/native/real_disk.h"
+#include "common/native/serving.h"
+#include "scenarios/commands/cli/commands.h"
+#include "scenarios/commands/stages/program_process.h"
+#include "scenarios/commands/stages/real_stages.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/lessons.h"
+#include "scenarios/views/pages/pages.h"
+#include "scenarios/views/reports/narrator.h"
+#include "scenarios/views/reports/report.h"
+#include "scenarios/views/reports/step_viewer.h"
+#include "scenarios/views/tour/tour.h"
+
+namespace minikafka {
+namespace {
+
+struct StoppedBySignal : std::runtime_error {
+  StoppedBySignal() : runtime_error("interrupted") {}
+};
+
+// Real time passes slowly. This says so on standard error whenever one line takes long.
+class WaitingNotice final : public StoryListener {
+ public:
+  WaitingNotice(Clock& clock, StoryListener* next) : clock_(clock), next_(next) {}
+
+  void hear(const Entry& entry) override {
+    if (const Line* line = entry.as<Line>()) {
+      doing_ = shorten(printable(line->text), 50);
+      since_ = clock_.now();
+      due_ = since_ + interval;
+    }
+    if (next_ != nullptr) next_->hear(entry);
+  }
+
+  void time_passes(Duration now) override {
+    if (next_ != nullptr) next_->time_passes(now);
+    if (clock_.now() < due_) return;
+    due_ = clock_.now() + interval;
+    fmt::print(stderr, "          ... {}s so far: {}\n", (clock_.now() - since_) / 1s, doing_);
+  }
+
+ private:
+  static constexpr Duration interval = 5s;
+
+  Clock& clock_;
+  StoryListener* next_;
+  std::string doing_;
+  Time since_ = clock_.now();
+  Time due_ = since_ + interval;
+};
+
+Run run_on(Stage& stage, const Arguments& arguments, Script script, Story& story,
+           Program* program = nullptr) {
+  stage.faults().show_wire = arguments.has("wire");
+  return run_script(std::move(script), stage, story, program);
+}
+
+Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail,
+                 StoryListener* listener) {
+  const std::optional<std::string> kafka_home = arguments.text("kafka-home");
+  raise_open_file_limit();
+  EventLoop loop;
+  loop.on_stop_signal([] { throw StoppedBySignal(); });
+  TemporaryFolder folder;
+  const auto keep_logs = [&] {
+    if (!kafka_home) return;
+    folder.keep();
+    fmt::print(stderr, "Kafka's logs and data are kept in {}\n", folder.path());
+  };
+
+  WaitingNotice notice(loop, listener);
+  Story story(std::max(detail, Story::Detail::decisions), &notice);
+  std::optional<Program> program;
+  if (!arguments.program().empty()) {
+    program = chosen_program(arguments, folder.path() + "/program");
+    ignore_write_signals();
+  }
+  const RealStageOptions where{loop, folder.path(), &story, first_broker_address(arguments), 10ms};
+  const std::unique_ptr<Stage> stage = kafka_home            ? make_kafka_stage(where, *kafka_home)
+                                       : arguments.has("on") ? make_processes_stage(where)
+                                                             : make_in_process_stage(where);
+  try {
+    Run run = run_on(*stage, arguments, std::move(script), story, program ? &*program : nullptr);
+    if (program && !program->failure.empty()) {
+      fmt::print(stderr, "The end of the program's output:\n");
+      for (const std::string& line : program->last_output) {
+        fmt::print(stderr, "  {}\n", printable(line));
+      }
+    }
+    if (!run.passed()) keep_logs();
+    return run;
+  } catch (const StoppedBySignal&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    keep_logs();
+    throw;
+  }
+}
+
+std::vector<Flag> stage_flags() {
+  return {{"on", "sim|processes|kafka",
+           "Where it runs: in the simulator (the default), on one minikafka process for each "
+           "node, or on Apache Kafka."},
+          {"kafka-home", "DIR", "For --on kafka: a folder with Kafka's jars in libs/."}};
+}
+
+// Runs the script on the stage that the arguments name. `listener` may be null. A real stage leaves
+// no process and no folder behind, but for Kafka's logs after a failure.
+Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail detail,
+                        StoryListener* listener) {
+  const std::vector<std::string> stages{"sim", "processes", "kafka"};
+  const std::string name = arguments.text("on").value_or("sim");
+  if (!contains(stages, name)) {
+    throw InputError("--on takes sim, processes or kafka" + did_you_mean(name, stages));
+  }
+  if ((name == "kafka") != arguments.has("kafka-home")) {
+    throw InputError("--on kafka and --kafka-home DIR go together");
+  }
+  if (name != "sim" || !arguments.program().empty()) {
+    return run_for_real(arguments, std::move(script), detail, listener);
+  }
+
+  Story story(detail, listener);
+  EventSink* sink = detail == Story::Detail::outcome ? nullptr : &story;
+  const std::unique_ptr<Stage> stage = make_simulated_stage(script.seed, sink);
+  return run_on(*stage, arguments, std::move(script), story);
+}
+
+// While it lives, keys arrive one by one and unechoed. Ctrl-C is a key too, so that it always ends.
+class RawTerminal {
+ public:
+  RawTerminal() {
+    tcgetattr(STDIN_FILENO, &before_);
+    termios raw = before_;
+    raw.c_lflag &= ~(ICANON | ECHO | ISIG);
+    raw.c_cc[VMIN] = 1;
+    raw.c_cc[VTIME] = 0;
+    tcsetattr(STDIN_FILENO, TCSANOW, &raw);
+  }
+  RawTerminal(const RawTerminal&) = delete;
+  RawTerminal& operator=(const RawTerminal&) = delete;
+  ~RawTerminal() { tcsetattr(STDIN_FILENO, TCSANOW, &before_); }
+
+ private:
+  termios before_{};
+};
+
+// Returns at `q`, or when the input ends. Without a terminal, screens follow one another.
+void step_through(StepViewer& viewer) {
+  const bool terminal = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+  std::optional<RawTerminal> raw;
+  if (terminal) raw.emplace();
+  const auto show = [&] {
+    constexpr std::string_view clear = "\x1b[H\x1b[2J";
+    fmt::print("{}{}{}", terminal ? clear : "", join(viewer.screen(), "\n"), terminal ? "" : "\n");
+    flush_output();
+  };
+
+  show();
+  std::array<char, 4096> buffer{};
+  StepViewer::Key key = StepViewer::Key::other;
+  for (ssize_t size = 0; key != StepViewer::Key::quit &&
+                         (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
+    for (std::string_view typed(buffer.data(), size);
+         !typed.empty() && key != StepViewer::Key::quit;) {
+      key = take_key(typed);
+      // At the end a clicker does nothing more, but piped input such as `yes` must end.
+      if (key == StepViewer::Key::forward && viewer.at_end() && !terminal) {
+        key = StepViewer::Key::quit;
+      }
+      viewer.press(key);
+      if (key != StepViewer::Key::other && key != StepViewer::Key::quit) show();
+    }
+  }
+  if (terminal) fmt::print("\n");
+}
+
+// The chapters of the tour that show the code behind a lesson.
+std::vector<std::string> chapter_ids(const Script& script) {
+  std::vector<std::string> ids;
+  for (const Chapter* chapter : chapters_of(script.name)) ids.push_back(chapter->id);
+  return ids;
+}
+
+int replay_in_steps(const Arguments& arguments) {
+  for (const std::string flag : {"json", "wire", "html", "on"}) {
+    if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
+  }
+  const Script script = chosen_script(arguments);
+  StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script));
+  step_through(viewer);
+  return viewer.run().passed() ? 0 : 1;
+}
+
+int replay_as_page(const Arguments& arguments) {
+  for (const std::string flag : {"json", "wire"}) {
+    if (arguments.has(flag)) throw InputError("--html cannot be combined with --" + flag);
+  }
+  if (arguments.text("on").value_or("sim") != "sim") {
+    throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
+  }
+  const std::string path = page_path(arguments).value_or("");
+  const std::string variant = arguments.text("variant").value_or("");
+  bool passed = false;
+  const std::string data = page::lesson_data(
+      seeded_script(script_name(arguments), arguments), variant, chosen_overrides(arguments),
+      [&](const Run& run) { passed |= run.script.variant == variant && run.passed(); });
+  write_file(path, page::document(data));
+  fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which a check FAILED");
+  return passed ? 0 : 1;
+}
+
+void check_program_flags(const Arguments& arguments) {
+  if (arguments.program().empty()) {
+    for (const Flag& flag : program_flags()) {
+      if (arguments.has(flag.name)) {
+        throw InputError("--" + flag.name + " needs a program, after --");
+      }
+    }
+  } else if (arguments.has("step") || arguments.has("html") || arguments.text("on") == "sim") {
+    throw InputError(
+        "a program runs in real time, and --step, --html and --on sim need the simulator");
+  }
+}
+
+int replay(const Arguments& arguments) {
+  check_program_flags(arguments);
+  if (arguments.has("step")) return replay_in_steps(arguments);
+  if (arguments.has("html")) return replay_as_page(arguments);
+  const bool json = arguments.has("json");
+  if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
+  Script script = chosen_script(arguments);
+
+  TextPage page = standard_output_page();
+  Narrator narrator(page, script);
+  const Run run = run_on_chosen_stage(arguments, std::move(script),
+                                      json ? Story::Detail::outcome : Story::Detail::everything,
+                                      json ? nullptr : &narrator);
+  if (json) {
+    fmt::print("{}\n", printable_json(report_json(run)));
+  } else {
+    print_report(run, page, chapter_ids(run.script));
+  }
+  return run.passed() ? 0 : 1;
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Flag> flags = script_flags();
+  flags.push_back({"step", "", "Show one step at a time, forward and back."});
+  for (const Flag& flag : stage_flags()) flags.push_back(flag);
+  flags.push_back({"html", "FILE", "Write a page to step through, with each variant as a tab."});
+  flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
+  flags.push_back({"wire", "", "Also show each frame, decoded."});
+  for (const Flag& flag : program_flags()) flags.push_back(flag);
+  return {.name = "run",
+          .words = "LESSON|FILE [-- COMMAND...]",
+          .summary = "Replay a lesson or a scenario file as a story with a verdict.",
+          .flags = flags,
+          .run = replay,
+          .takes_program = true};
+}
+
+}  // namespace minikafka

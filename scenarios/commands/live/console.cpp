@@ -1,0 +1,273 @@
+#include "scenarios/commands/live/console.h"
+
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/engine/ledger/observer.h"
+#include "scenarios/engine/runner/faults_in_force.h"
+#include "scenarios/engine/script/commands.h"
+#include "scenarios/views/reports/verdict_table.h"
+
+namespace minikafka {
+namespace {
+
+std::string health(Stage& stage, const NodeName& node) {
+  std::string text = state_word(stage.state(node));
+  if (node == controller_name) return text;
+  if (!stage.decisions().is_active(broker_named(node))) return text + ", fenced";
+  return stage.state(node) == NodeState::running ? text : text + ", not yet fenced";
+}
+
+void print_partitions(Stage& stage, TextPage& page) {
+  constexpr std::size_t most_rows = 60;
+  Observer observer(stage);
+  const std::vector<TopicPartition> partitions = observer.partitions();
+  if (partitions.empty()) return page.line("No topics.");
+
+  const auto row = [](std::string_view name, const auto&... cells) {
+    return fmt::format("{} {:<7} {:<6} {:<12} {:<12} {}", pad(name, 20), cells...);
+  };
+  page.line(row("partition", "leader", "epoch", "replicas", "ISR", "high watermark"),
+            TextPage::Style::faint);
+  for (const TopicPartition& name :
+       std::span(partitions).first(std::min(most_rows, partitions.size()))) {
+    const PartitionState state = observer.decided(name).value_or(PartitionState{});
+    const std::optional<BrokerBelief> belief = observer.ask_leader(name);
+    page.line(row(fmt::format("{}", name), state.leader.known() ? node_name(state.leader) : "none",
+                  state.leader_epoch, comma_list(state.replicas), comma_list(state.isr),
+                  belief ? std::to_string(belief->high_watermark.value) : "unknown"));
+  }
+  if (partitions.size() > most_rows) {
+    page.line(fmt::format("and {} more; `minikafka topics --describe` lists all",
+                          partitions.size() - most_rows));
+  }
+}
+
+ScriptCommands usable_commands() {
+  ScriptCommands commands = script_commands();
+  std::erase_if(commands, [](const ScriptCommand& command) {
+    return command.where != ScriptCommand::Where::anywhere;
+  });
+  commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
+  commands.push_back({"cancel", "FAULT",
+                      "End one cut, isolate, delay, drop, hold or reject, written as `status` "
+                      "lists it. It also ends a line that is waiting."});
+  commands.push_back({"verdict", "", "Show what became of each record that any client has sent."});
+  commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
+  commands.push_back({"quit", "", "Shut the cluster down."});
+  return commands;
+}
+
+std::vector<std::string> live_commands() {
+  std::vector<std::string> words;
+  for (const ScriptCommand& command : usable_commands()) words.push_back(command.word);
+  return words;
+}
+
+// The nodes, the partitions, and the faults in force.
+void print_status(LocalCluster& cluster, TextPage& page) {
+  Stage& stage = cluster.stage();
+  const std::vector<Address> addresses = stage.bootstrap_servers();
+  for (const NodeName& node : cluster.nodes()) {
+    const BrokerId id = broker_named(node);
+    page.line(fmt::format("{:<11} {:<21} {}", id.known() ? "broker " + node : node,
+                          id.known() ? addresses.at(id.value - 1).text() : "",
+                          health(stage, node)));
+    if (const std::string why = stage.failure(node); !why.empty()) {
+      page.line("  because " + printable(why));
+    }
+  }
+  page.gap();
+  print_partitions(stage, page);
+  page.gap();
+
+  const std::vector<FaultInForce> faults = faults_in_force(stage.faults());
+  if (faults.empty()) page.line("No network faults.");
+  for (const FaultInForce& fault : faults) page.paragraph("fault: ", fault.text);
+}
+
+// All commands in brief, or one in full.
+void print_help(const std::string& command, TextPage& page) {
+  if (!command.empty() && !contains(live_commands(), command)) {
+    throw InputError("there is no command " + in_quotes(command) +
+                     did_you_mean(command, live_commands()));
+  }
+  const std::size_t margin = std::ranges::max(live_commands(), {}, display_width).size() + 1;
+  for (const ScriptCommand& each : usable_commands()) {
+    if (command.empty() || each.word == command) {
+      page.paragraph(pad(each.word, margin), each.usage.empty() ? each.help : each.usage);
+    }
+    if (each.word == command && !each.usage.empty()) page.paragraph(pad("", margin), each.help);
+  }
+  if (!command.empty()) return;
+  page.gap();
+  page.paragraph("",
+                 "A NODE is a broker's number, controller, leader of TOPIC/N, or any program's "
+                 "client.id. Try \"drop produce response\", or \"help drop\".");
+}
+
+TextPage page_into(std::string& text) {
+  return {[&text](const std::string& line) { text += line + "\n"; }, false};
+}
+
+// A line as it was listed, or as it was typed again, perhaps through a shell.
+std::vector<std::string> bare_words(std::string_view text) {
+  std::string bare = printable(text);
+  std::erase(bare, '"');
+  return split(bare, ' ');
+}
+
+template <class... Actions>
+bool is_one_of(const Line& line) {
+  return (std::holds_alternative<Actions>(line.action) || ...);
+}
+
+}  // namespace
+
+Console::Console(LocalCluster& cluster, TextPage& narration)
+    : cluster_(cluster),
+      narrator_(narration),
+      checker_(cluster.options().brokers),
+      runner_(cluster.stage(), story_, cluster.options().settings),
+      wire_(cluster.stage().clock(), runner_.context().history, &story_),
+      page_(runner_.context(), wire_) {
+  cluster_.stage().faults().listener = &page_.wire_listener();
+  cluster_.send_events_to(&story_);
+}
+
+Console::~Console() {
+  cluster_.stage().faults().listener = nullptr;
+  cluster_.send_events_to(nullptr);
+}
+
+Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
+  Answer answer;
+  TextPage story = page_into(answer.story);
+  TextPage reply = page_into(answer.reply);
+  Narrator line_narrator(story);
+  running_.push_back({std::string(line), std::move(keep_waiting), line_narrator, answer});
+  page_.waiting_line = running_.front().text;
+  const Line* waiting = runner_.context().line;
+  try {
+    if (!dispatch(line, reply)) answer.outcome = Answer::Outcome::failed;
+  } catch (const InputError& mistake) {
+    answer.outcome = Answer::Outcome::refused;
+    for (const std::string& part : split(mistake.what(), '\n')) reply.line(part);
+  } catch (const DiskError& unreadable) {  // We looked into the folder of a damaged broker.
+    answer.outcome = Answer::Outcome::failed;
+    reply.line(unreadable.what());
+  } catch (const Interrupted&) {
+    answer.outcome = Answer::Outcome::failed;
+    reply.line("Gave up waiting.");
+  }
+  runner_.context().line = waiting;
+  running_.pop_back();
+  if (running_.empty()) page_.waiting_line.clear();
+  line_narrator.flush();
+  narrator_.flush();
+  return answer;
+}
+
+bool Console::must_take_turn(std::string_view text) const {
+  using namespace action;
+  if (running_.empty()) return false;
+  std::optional<Line> line;
+  try {
+    line = Checker(checker_).check(text);
+  } catch (const InputError&) {
+    return false;  // It is a mistake, or one of the console's own commands.
+  }
+  if (!line) return false;
+  const auto* fault = line->as<NodeFault>();
+  if (fault == nullptr) {
+    return !is_one_of<Cut, Delay, Heal, Arm, Release, Send, Expect, Say, StartCheckpoint, Poison>(
+        *line);
+  }
+  if (fault->kind == NodeFault::Kind::stop) return true;
+  // The waiting line may be in the middle of a call to one of the prompt's own clients.
+  const auto is_own = [&](const NodeRef& node) {
+    return checker_.declared().clients.contains(node.name);
+  };
+  return fault->kind != NodeFault::Kind::isolate && !running_.front().only_waits &&
+         std::ranges::any_of(fault->nodes, is_own);
+}
+
+bool Console::cancel(std::string_view text, TextPage& reply) {
+  std::vector<std::string> wanted = bare_words(text);
+  wanted.erase(wanted.begin());
+  if (wanted.empty()) throw InputError("name a fault, as `status` lists it\nusage: cancel FAULT");
+  if (running_.size() > 1 && bare_words(running_.front().text) == wanted) {
+    return running_.front().cancelled = true;
+  }
+  Faults& faults = cluster_.stage().faults();
+  std::vector<std::string> in_force;
+  for (const LinkFault& link : faults.links()) in_force.push_back(link.text());
+  for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
+  const auto found = std::ranges::find(in_force, wanted, bare_words);
+  if (found != in_force.end()) {
+    Events("network", &story_).emit(FaultCancelled{*found});
+    faults.cancel(*found);
+    return true;
+  }
+  reply.line(in_force.empty() ? "There is no fault to cancel."
+                              : "No such fault is in force. These lines would end one:");
+  for (const std::string& fault : in_force) reply.line("  cancel " + fault);
+  return false;
+}
+
+bool Console::dispatch(std::string_view text, TextPage& reply) {
+  const std::vector<std::string> words = split(lower_case(text), ' ');
+  const std::string command = words.empty() ? "" : words[0];
+  if (command == "help") {
+    print_help(words.size() > 1 ? words[1] : "", reply);
+  } else if ((command == "status" || command == "verdict" || command == "quit") &&
+             words.size() > 1) {
+    throw InputError(command + " takes no more words");
+  } else if (command == "status") {
+    print_status(cluster_, reply);
+  } else if (command == "verdict") {
+    RunContext& run = runner_.context();
+    run.observer.cleaning.look_now();
+    print_verdict(Judge(run.observer, run.history).verdict_on_records(), reply);
+  } else if (command == "cancel") {
+    return cancel(text, reply);
+  } else if (command == "quit") {
+    told_to_quit_ = true;
+  } else if (const std::optional<Line> line = checker_.check(text)) {
+    running_.back().only_waits = is_one_of<action::Wait, action::WaitUntil>(*line);
+    return runner_.run(*line);
+  }
+  return true;
+}
+
+void Console::catch_up() {
+  story_.time_passes();
+  static_cast<void>(story_.take());  // A live story has no end, so none of it is kept.
+}
+
+std::vector<std::string> Console::completions(std::string_view before) const {
+  if (trim(before).empty() || trim(before) == "help") return live_commands();
+  std::vector<std::string> words = checker_.vocabulary();
+  for (const auto& [name, topic] : cluster_.stage().decisions().topics) words.push_back(name);
+  return words;
+}
+
+void Console::hear(const Entry& entry) {
+  narrator_.hear(entry);
+  page_.hear(entry);
+  for (const RunningLine& line : running_) line.narrator.hear(entry);
+  if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
+    running_.back().answer.outcome = Answer::Outcome::failed;
+    running_.back().answer.found = "This failed, because " + printable(check->found) + "\n";
+  }
+}
+
+void Console::time_passes(Duration now) {
+  narrator_.time_passes(now);
+  page_.time_passes(now);
+  if (running_.size() != 1) return;
+  const RunningLine& line = running_.front();
+  if (!line.keep_waiting() || line.cancelled || told_to_quit_) throw Interrupted{};
+}
+
+}  // namespace minikafka

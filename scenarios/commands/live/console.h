@@ -1,0 +1,71 @@
+// The scenario language on a live cluster: runs lines from the prompt and from the control port,
+// and narrates what the cluster does.
+//
+// One line at a time may wait. Meanwhile the lines that take no time run inside its wait, because
+// it may be waiting for just such a line: `flush p` for `start 1`.
+#pragma once
+
+#include "scenarios/commands/live/live_page.h"
+#include "scenarios/commands/live/local_cluster.h"
+#include "scenarios/engine/ledger/wire_record.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/views/reports/narrator.h"
+
+namespace minikafka {
+
+class Console final : StoryListener {
+ public:
+  struct Answer {
+    enum class Outcome : std::uint8_t { done, failed, refused };  // As exit statuses.
+
+    Outcome outcome = Outcome::done;
+    std::string story;  // What happened meanwhile. It has been narrated already.
+    std::string reply;  // A table, help, or why the line was refused.
+    std::string found;  // What holds instead of what it expected. The story has this too.
+  };
+
+  // The cluster must be ready.
+  Console(LocalCluster& cluster, TextPage& narration);
+  ~Console() override;
+
+  // Returns when the line is done, or when `keep_waiting`, which may observe, has said no.
+  // Do not call this from a callback. `keep_waiting` may call it, unless must_take_turn().
+  Answer run_line(std::string_view line, std::function<bool()> keep_waiting);
+  // Whether this line cannot start before the one that is waiting has ended.
+  [[nodiscard]] bool must_take_turn(std::string_view text) const;
+  // Narrates what has happened since the last line.
+  void catch_up();
+
+  [[nodiscard]] page::LivePage& page() { return page_; }
+  [[nodiscard]] bool told_to_quit() const { return told_to_quit_; }
+  [[nodiscard]] std::vector<std::string> completions(std::string_view before) const;
+
+ private:
+  struct Interrupted {};
+  struct RunningLine {
+    std::string text;
+    std::function<bool()> keep_waiting;
+    Narrator& narrator;
+    Answer& answer;
+    bool only_waits = false;  // It is a `wait`, and so in the middle of nothing.
+    bool cancelled = false;
+  };
+
+  bool dispatch(std::string_view text, TextPage& reply);
+  bool cancel(std::string_view text, TextPage& reply);
+  void hear(const Entry& entry) override;
+  void time_passes(Duration now) override;
+
+  LocalCluster& cluster_;
+  Narrator narrator_;
+  Story story_{Story::Detail::decisions, this};
+  Checker checker_;
+  Runner runner_;
+  WireRecord wire_;
+  page::LivePage page_;
+  bool told_to_quit_ = false;
+  std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.
+};
+
+}  // namespace minikafka

@@ -1,0 +1,60 @@
+// live_clients.h: which of other people's programs are connected to a live cluster?
+//
+// A program has many connections, and many programs may have one client id. No request says which
+// connections belong together, so they are put together by these rules:
+//
+//   1. One program has one client id, and at most one producer id or member id.
+//   2. It writes to each broker on one connection, and reads from each on one.
+//   3. A fetch is that of the member who was given its partition, if there is one.
+//   4. As few programs are assumed as these rules allow.
+//
+// So two programs look like one if they have neither id, and use different brokers.
+#pragma once
+
+#include "scenarios/views/pages/scene.h"
+
+namespace minikafka::page {
+
+// Enough of a member id to tell it from the others of its group: "…3f2a".
+[[nodiscard]] std::string member_mark(std::string_view member_id);
+
+class LiveClients final : public WireListener {
+ public:
+  // It hears the connections that `next` picks, and passes everything on.
+  LiveClients(Clock& clock, WireListener& next) : clock_(clock), next_(next) {}
+
+  ConnectionId opened(NodeName& caller) override;
+  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
+  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override {
+    next_.delivered(id, frame, correlation_id);
+  }
+  void closed(ConnectionId id, bool finished) override;
+
+  // One for each program.
+  [[nodiscard]] std::vector<Card> cards() const;
+
+ private:
+  // What a connection is used for. One may have several uses.
+  struct Use {
+    std::string kind;      // "producer" or "consumer".
+    std::string identity;  // A producer id or a member id, if the requests have one.
+    NodeName broker;       // Empty for a member's heartbeats, which go to its coordinator.
+    std::set<TopicPartition> partitions;
+    Terms terms;
+    Time stale_at;
+  };
+  struct Caller {
+    NodeName client_id;
+    std::map<std::int16_t, Use> uses;  // By API.
+    std::vector<TopicPartition> assigned;
+  };
+  struct Program;
+
+  [[nodiscard]] static std::optional<Use> use_of(const FrameInfo& request);
+
+  Clock& clock_;
+  WireListener& next_;
+  std::map<ConnectionId, Caller> callers_;
+};
+
+}  // namespace minikafka::page

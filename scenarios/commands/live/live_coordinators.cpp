@@ -1,0 +1,117 @@
+#include "scenarios/commands/live/live_coordinators.h"
+
+#include <ranges>
+#include <unordered_set>
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/protocol/groups.h"
+#include "scenarios/commands/live/live_clients.h"
+
+namespace minikafka::page {
+namespace {
+
+constexpr std::size_t most_rows_listed = 30;
+
+}  // namespace
+
+LiveCoordinators::LiveCoordinators(Observer& observer, Watermarks& watermarks) {
+  for (const std::string& topic : {std::string(offsets_topic), std::string(transactions_topic)}) {
+    for (const TopicPartition& name : observer.partitions(topic)) {
+      // Most of these partitions are empty, and to ask a broker costs more than to look.
+      const BrokerId leader = observer.leader(name);
+      if (leader.known() && observer.log(name, leader).data().records().empty()) continue;
+      const auto [last, is_current] = watermarks.ask(name);
+      all_answered = all_answered && is_current;
+      if (!last.leader.known()) continue;
+      read(observer.log(name, last.leader).data().records(), topic, last.high_watermark);
+    }
+  }
+}
+
+void LiveCoordinators::read(const std::vector<ListedRecord>& log, const std::string& topic,
+                            Offset high_watermark) {
+  std::unordered_set<std::string_view> keys;
+  for (const ListedRecord& listed : log | std::views::reverse) {
+    const bool counts =
+        listed.status == TransactionStatus::plain || listed.status == TransactionStatus::committed;
+    if (!counts || listed.offset >= high_watermark || !listed.key) continue;
+    if (!keys.insert(*listed.key).second || listed.tombstone) continue;
+    const auto record = read_internal_record(topic, RecordView{*listed.key, listed.label});
+    if (!record) continue;
+    if (const auto* commit = std::get_if<OffsetRecord>(&*record)) {
+      groups_[commit->group_id].commits[commit->partition] = commit->value.value().offset;
+    } else if (const auto* group = std::get_if<GroupRecord>(&*record)) {
+      groups_[group->group_id].stored = group->value.value();
+    } else if (const auto* transaction = std::get_if<TransactionRecord>(&*record)) {
+      transactions_[transaction->transactional_id] = transaction->value.value();
+    }
+  }
+}
+
+json::array LiveCoordinators::groups_json(const std::string& topic, const Snapshot& shown,
+                                          const std::set<TopicPartition>& unanswered) const {
+  json::array all;
+  for (const auto& [name, group] : groups_) {
+    bool reads_it = std::ranges::any_of(
+        group.commits, [&](const auto& commit) { return commit.first.topic == topic; });
+    json::array members;
+    for (const StoredGroup::Member& member : group.stored.members) {
+      json::array owned;
+      for (const TopicPartition& partition :
+           decode_assignment(member.assignment).value_or(std::vector<TopicPartition>{})) {
+        if (partition.topic == topic) owned.push_back(partition.index);
+      }
+      reads_it = reads_it || !owned.empty();
+      members.push_back(
+          json::object{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
+                       {"partitions", std::move(owned)}});
+    }
+    json::array offsets;
+    for (const Snapshot::Partition& partition : shown.partitions) {
+      const auto commit = group.commits.find(partition.name);
+      const Offset committed = commit != group.commits.end() ? commit->second : Offset();
+      json::object row{{"partition", partition.name.index}, {"committed", committed.value}};
+      if (committed.known() && !unanswered.contains(partition.name)) {
+        row["lag"] = partition.high_watermark - committed;
+      }
+      offsets.push_back(std::move(row));
+    }
+    if (!reads_it || all.size() == most_rows_listed) continue;
+    all.push_back(json::object{{"name", label_json(name)},
+                               {"members", std::move(members)},
+                               {"offsets", std::move(offsets)}});
+  }
+  return all;
+}
+
+json::array LiveCoordinators::transactions_json() const {
+  using enum TransactionState;
+  json::array all;
+  for (const auto& [id, transaction] : transactions_) {
+    const bool open =
+        contains(std::array{ongoing, prepare_commit, prepare_abort}, transaction.state);
+    if (!open || all.size() == most_rows_listed) continue;
+    std::vector<std::string> partitions;
+    for (const TopicPartition& name : transaction.partitions) {
+      partitions.push_back(fmt::format("{}", name));
+    }
+    all.push_back(json::object{{"id", label_json(id)},
+                               {"state", state_name(transaction.state)},
+                               {"epoch", transaction.epoch.value},
+                               {"partitions", texts_json(partitions)}});
+  }
+  return all;
+}
+
+void LiveCoordinators::add_commits(Scene& scene) const {
+  constexpr std::size_t most_pointers = 2;
+  for (const auto& [name, group] : groups_) {
+    for (const auto& [partition, offset] : group.commits) {
+      Scene::Readers& readers = scene.readers[partition];
+      if (readers.size() < most_pointers) readers[{true, shorten(printable(name), 16)}] = offset;
+    }
+  }
+}
+
+}  // namespace minikafka::page

@@ -1,0 +1,220 @@
+#include "scenarios/commands/live/live_page.h"
+
+#include <boost/json/serialize.hpp>
+
+#include "common/base/text.h"
+#include "scenarios/commands/live/live_coordinators.h"
+#include "scenarios/commands/live/live_fates.h"
+#include "scenarios/commands/live/log_tail.h"
+#include "scenarios/engine/runner/faults_in_force.h"
+#include "scenarios/engine/script/embedded.h"
+#include "scenarios/views/pages/pages.h"
+
+namespace minikafka::page {
+namespace {
+
+constexpr std::int64_t partitions_side_by_side = 3;
+
+Resource json_resource(const json::object& object) {
+  return {json::serialize(object), "application/json"};
+}
+
+}  // namespace
+
+// A live story is not kept, so the source line of each event is noted until its step is ready.
+void LivePage::hear(const Entry& entry) {
+  constexpr std::size_t most_origins = 1000;
+  if (const auto* event = entry.as<Event>()) origins_[entries_] = {{}, event->file, event->line};
+  if (origins_.size() > most_origins) origins_.erase(origins_.begin());
+  if (const auto* line = entry.as<Line>()) note_own_clients(*line);
+  ++entries_;
+  builder_.hear(entry);
+}
+
+void LivePage::time_passes(Duration now) {
+  constexpr std::size_t most_recent = 50;
+  for (Step& step : builder_.take_finished(now)) {
+    const auto origin = origins_.find(step.first_entry);
+    recent_.push_back(origin != origins_.end() ? origin->second : SourcedStep{});
+    recent_.back().step = std::move(step);
+    if (recent_.size() > most_recent) recent_.pop_front();
+  }
+}
+
+void LivePage::note_own_clients(const Line& line) {
+  using Kind = action::NodeFault::Kind;
+  if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr) {
+    const Introduction added = introduction(line);
+    own_clients_[added.name] = {added.name, added.kind, added.terms};
+  } else if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
+    ended_clients_.insert(flush->producer);
+  } else if (const auto* fault = line.as<action::NodeFault>()) {
+    for (const NodeRef& node : fault->nodes) {
+      if (fault->kind == Kind::stop) ended_clients_.insert(node.name);
+      if (fault->kind == Kind::start) ended_clients_.erase(node.name);
+    }
+  }
+}
+
+std::optional<Resource> LivePage::get(std::string_view target) {
+  target = target.substr(0, target.find('?'));
+  std::vector<std::string> parts = split(target, '/');
+  if (parts.empty()) return Resource{document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
+  if (parts[0] == "state") {
+    parts.resize(3);
+    return state(parts[1], parse_integer(parts[2]).value_or(0));
+  }
+  if (parts[0] == "record" && parts.size() == 5) return record(std::span(parts).subspan(1));
+  for (const auto& [path, content] : source_files()) {
+    if (target.starts_with("/source/") && target.substr(8) == path) {
+      return Resource{std::string(content)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Resource> LivePage::record(std::span<const std::string> place) {
+  constexpr std::size_t most_searched = 200;
+  const BrokerId broker = broker_named(place[0]);
+  const TopicPartition name{place[1],
+                            static_cast<std::int32_t>(parse_integer(place[2]).value_or(-1))};
+  const Offset offset(parse_integer(place[3]).value_or(-1));
+  if (!contains(run_.observer.decided(name).value_or(PartitionState{}).replicas, broker)) return {};
+  for (const ListedRecord& found :
+       read_tail(run_.stage.disk(broker), name, most_searched, offset).records) {
+    if (found.offset != offset) continue;
+    json::object whole{{"epoch", found.epoch.value}};
+    if (found.key) whole["key"] = text_json(*found.key);
+    if (!found.tombstone) whole["value"] = text_json(found.label);
+    return json_resource(whole);
+  }
+  return std::nullopt;
+}
+
+Snapshot::Partition LivePage::look(const TopicPartition& name,
+                                   std::set<TopicPartition>& unanswered) {
+  const Watermarks::Answer answer = watermarks_.ask(name);
+  const BrokerBelief& last = answer.belief;
+  if (!answer.is_current) unanswered.insert(name);
+  Snapshot::Partition partition{.name = name,
+                                .decided = run_.observer.decided(name).value_or(PartitionState{}),
+                                .high_watermark = last.high_watermark,
+                                .last_stable_offset = last.last_stable_offset};
+  for (const BrokerId broker : partition.decided.replicas) {
+    const bool leads = broker == partition.decided.leader
+                           ? answer.is_current
+                           : run_.stage.ask(broker, name).value_or(BrokerBelief{}).leader == broker;
+    LogTail tail = read_tail(run_.stage.disk(broker), name, most_cells_shown);
+    // An old watermark says nothing of the records that a later leader has put below it.
+    for (const ListedRecord& record : tail.records) {
+      if (!answer.is_current && record.offset < last.high_watermark &&
+          record.epoch > last.leader_epoch) {
+        partition.high_watermark = partition.last_stable_offset = Offset();
+      }
+    }
+    partition.replicas.push_back(
+        {broker, run_.stage.state(node_name(broker)), leads, tail.end, std::move(tail.records)});
+  }
+  return partition;
+}
+
+Scene LivePage::nodes() {
+  Scene scene;
+  scene.cards.push_back({controller_name, "controller"});
+  for (BrokerId id(1); id.value <= std::ssize(run_.stage.bootstrap_servers()); id = id + 1) {
+    scene.cards.push_back({node_name(id), "broker"});
+    if (!run_.stage.decisions().is_active(id)) scene.cards.back().badges["fenced"] = {"fenced"};
+  }
+  for (const auto& [name, card] : own_clients_) {
+    if (!run_.clients.contains(name)) continue;  // It is a database.
+    const bool gone = ended_clients_.contains(name) && run_.state(name) == NodeState::down;
+    if (!gone) scene.cards.push_back(card);
+  }
+  for (Card& card : scene.cards) card.state = run_.state(card.name);
+  std::ranges::move(outside_clients_.cards(), std::back_inserter(scene.cards));
+  return scene;
+}
+
+json::array LivePage::faults_json(const Scene& scene) const {
+  std::vector<FaultInForce> faults;
+  for (const Card& card : scene.cards) {
+    if (card.state == NodeState::running) continue;
+    const std::string verb = card.state == NodeState::down ? "start" : "resume";
+    const std::string quote = own_clients_.contains(card.name) ? "\"" : "";
+    faults.push_back({fmt::format("{} is {}", node_title(card.name), state_word(card.state)),
+                      fmt::format("{0} {1}{2}{1}", verb, quote, card.name)});
+  }
+  std::ranges::move(faults_in_force(run_.stage.faults()), std::back_inserter(faults));
+  json::array all;
+  for (const auto& [text, ended_by] : faults) {
+    all.push_back(json::object{{"text", text_json(text)}, {"ended_by", text_json(ended_by)}});
+  }
+  return all;
+}
+
+json::array LivePage::steps_json() const {
+  json::array steps;
+  for (const auto& [step, file, line] : recent_) {
+    const bool warns = step.kind == Step::Kind::warning || step.kind == Step::Kind::failure;
+    const std::string_view kind = step.fault ? "fault" : "event";
+    steps.push_back(json::object{{"kind", warns ? "warning" : kind},
+                                 {"time", to_millis(step.time)},
+                                 {"who", text_json(step.who)},
+                                 {"text", text_json(step.text)},
+                                 {"file", file},
+                                 {"line", line}});
+  }
+  return steps;
+}
+
+// Only the partitions that are shown are read, from `first` on, and only their ends.
+Resource LivePage::state(std::string topic, std::int64_t first) {
+  std::vector<std::string> topics;
+  for (const TopicPartition& partition : run_.observer.partitions()) {
+    if (partition.index == 0) topics.push_back(partition.topic);
+  }
+  if (!contains(topics, topic)) topic = topics.empty() ? "" : topics.front();
+  const std::vector<TopicPartition> partitions = run_.observer.partitions(topic);
+  if (first < 0 || first >= std::ssize(partitions)) first = 0;
+  first -= first % partitions_side_by_side;
+
+  Moment moment;
+  std::set<TopicPartition> unanswered;
+  for (auto i = first; i < std::min(first + partitions_side_by_side, std::ssize(partitions)); ++i) {
+    moment.cluster.partitions.push_back(look(partitions[i], unanswered));
+  }
+  moment.cluster.links = run_.stage.faults().links();
+  const LiveCoordinators coordinators(run_.observer, watermarks_);
+  const LiveFates fates(run_.observer, run_.history, topic);
+  moment.missing = fates.lost_sends;
+  Scene scene = nodes();
+  scene.annotate = std::bind_front(&LiveFates::annotate, &fates);
+  coordinators.add_commits(scene);
+  json::object picture = scene_json(moment, scene);
+  for (std::size_t i = 0; i < moment.cluster.partitions.size(); ++i) {
+    picture["partitions"].at(i).as_object()["unanswered"] =
+        unanswered.contains(moment.cluster.partitions[i].name);
+  }
+
+  std::vector<std::string> servers;
+  for (const Address& address : run_.stage.bootstrap_servers()) servers.push_back(address.text());
+  std::vector<std::string> armed;
+  for (const MessageFault& fault : run_.stage.faults().armed()) armed.push_back(fault.text);
+  return json_resource({{"servers", texts_json(servers)},
+                        {"topics", texts_json(topics)},
+                        {"topic", topic},
+                        {"partitions", json::object{{"first", first},
+                                                    {"at_once", partitions_side_by_side},
+                                                    {"count", partitions.size()}}},
+                        {"armed", texts_json(armed)},
+                        {"faults", faults_json(scene)},
+                        {"waiting", text_json(waiting_line)},
+                        {"fates", fates.summary_json()},
+                        {"groups", coordinators.groups_json(topic, moment.cluster, unanswered)},
+                        {"transactions", coordinators.transactions_json()},
+                        {"coordinators_answer", coordinators.all_answered},
+                        {"steps", steps_json()},
+                        {"scene", std::move(picture)}});
+}
+
+}  // namespace minikafka::page

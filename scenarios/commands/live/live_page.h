@@ -1,0 +1,65 @@
+// The page of a live cluster. It asks for the state a few times a second, and its buttons post
+// lines of the scenario language, as `ctl` does. The page itself remembers nothing, so that every
+// tab shows the same.
+//
+//   GET /                                      the page
+//   GET /state[/TOPIC[/PARTITION]]             a Live, as web/page/data.js describes it
+//   GET /record/BROKER/TOPIC/PARTITION/OFFSET  a WholeRecord, if it is near the end of that log
+//   GET /source/PATH                           a file of the embedded source
+#pragma once
+
+#include "scenarios/commands/live/live_clients.h"
+#include "scenarios/commands/live/watermarks.h"
+#include "scenarios/engine/runner/actions.h"
+#include "scenarios/views/story/step_builder.h"
+
+namespace minikafka::page {
+
+struct Resource {
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
+
+class LivePage final : public StoryListener {
+ public:
+  LivePage(RunContext& run, WireListener& wire_record)
+      : run_(run), outside_clients_(run.stage.clock(), wire_record) {}
+
+  void hear(const Entry& entry) override;
+  void time_passes(Duration now) override;
+  // Give this to the proxy, in place of the wire record.
+  [[nodiscard]] WireListener& wire_listener() { return outside_clients_; }
+
+  // Nothing if there is no such page. It observes, so do not call it from a callback.
+  [[nodiscard]] std::optional<Resource> get(std::string_view target);
+
+  std::string waiting_line;
+
+ private:
+  struct SourcedStep {
+    Step step;
+    std::string file;
+    std::uint32_t line = 0;
+  };
+
+  void note_own_clients(const Line& line);
+  [[nodiscard]] Resource state(std::string topic, std::int64_t first);
+  [[nodiscard]] std::optional<Resource> record(std::span<const std::string> place);
+  [[nodiscard]] Snapshot::Partition look(const TopicPartition& name,
+                                         std::set<TopicPartition>& unanswered);
+  [[nodiscard]] Scene nodes();
+  [[nodiscard]] json::array faults_json(const Scene& scene) const;
+  [[nodiscard]] json::array steps_json() const;
+
+  RunContext& run_;
+  Watermarks watermarks_{run_.observer};
+  LiveClients outside_clients_;
+  std::map<NodeName, Card> own_clients_;
+  std::set<NodeName> ended_clients_;  // Those of them that were closed or stopped.
+  StepBuilder builder_{Focus{}};
+  std::size_t entries_ = 0;
+  std::map<std::size_t, SourcedStep> origins_;  // Of the entries that the builder still holds.
+  std::deque<SourcedStep> recent_;
+};
+
+}  // namespace minikafka::page

@@ -1,0 +1,162 @@
+#include "scenarios/commands/live/local_cluster.h"
+
+#include <fmt/format.h>
+
+#include "broker/base/node.h"
+#include "broker/log/log_events.h"
+#include "broker/log/node_folder.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "common/native/serving.h"
+#include "common/protocol/controller.h"
+#include "common/rpc/channel.h"
+#include "scenarios/engine/stages/stage.h"
+
+namespace minikafka {
+
+LocalCluster::LocalCluster(EventLoop& loop, Options options)
+    : options_(std::move(options)),
+      folder_(options_.data_dir ? *options_.data_dir : temporary_.emplace().path()),
+      lock_(folder_) {
+  const RealStageOptions where{loop, folder_, this, options_.first_broker};
+  stage_ = options_.processes ? make_processes_stage(where) : make_in_process_stage(where);
+  check_folder();
+  const ClusterMetadata& earlier = stage_->decisions();
+  earlier_decisions_ = earlier.end;
+  if (earlier.broker(BrokerId(options_.brokers + 1)) != nullptr) {
+    throw InputError(fmt::format("the data in {} is of {} brokers; give --brokers {}", folder_,
+                                 earlier.brokers.size(), earlier.brokers.size()));
+  }
+  const bool was_killed = !earlier.active_brokers().empty();
+  stage_->launch(options_.brokers, options_.settings);
+  if (was_killed && why_refused().empty()) {
+    write_log(
+        "This cluster did not shut down cleanly. Its brokers can register again once "
+        "their\nold sessions have run out (broker.session.timeout.ms).\n");
+  }
+}
+
+// What no single node can see, or what must stop all of them, is refused before any has started.
+void LocalCluster::check_folder() {
+  bool controller_has_data = !stage_->decisions().brokers.empty();
+  bool broker_has_data = false;
+  for (const NodeName& node : nodes()) {
+    RealDisk disk(folder_ + "/" + node_folder(node));
+    try {
+      const NodeIdentity identity(disk, node == controller_name ? node : "broker " + node);
+      const bool joined = !identity.cluster_id().empty();
+      if (node == controller_name && !joined) controller_has_data = false;
+      if (node != controller_name && joined) broker_has_data = true;
+    } catch (const NewerFormatError&) {
+      throw;
+    } catch (const DiskError&) {
+      if (node == controller_name) throw;  // A broker will fail by itself, and alone.
+    }
+  }
+  if (broker_has_data && !controller_has_data) {
+    throw DiskError(fmt::format(
+        "the brokers in {0} hold a cluster's data, but the controller's log or meta.properties in "
+        "{0}/controller is missing or damaged",
+        folder_));
+  }
+}
+
+void LocalCluster::record(Event event) {
+  if (sink_ != nullptr) return sink_->record(std::move(event));
+  if (event.as<TornTailCut>() != nullptr) write_log(sentence(event) + "\n");
+}
+
+std::vector<NodeName> LocalCluster::nodes() const {
+  std::vector<NodeName> names;
+  for (int id = 1; id <= options_.brokers; ++id) names.push_back(std::to_string(id));
+  names.push_back(controller_name);
+  return names;
+}
+
+BrokerIds LocalCluster::brokers_up() const {
+  BrokerIds up;
+  for (BrokerId id(1); id.value <= options_.brokers; id = id + 1) {
+    if (stage_->state(node_name(id)) != NodeState::down) up.push_back(id);
+  }
+  return up;
+}
+
+void LocalCluster::wait_until_ready(const std::function<bool()>& give_up) {
+  if (!stage_->run_until([&] { return give_up() || !why_refused().empty() || ready(); }, 2min)) {
+    throw std::runtime_error("the brokers were not ready after 2m");
+  }
+  if (const std::string why = why_refused(); !why.empty()) {
+    if (!brokers_up().empty()) stop_brokers();
+    throw std::runtime_error(why);
+  }
+  for (const NodeName& node : nodes()) {
+    const std::string why = stage_->failure(node);
+    if (why.empty()) continue;
+    write_log(fmt::format("Broker {} is down, and the others go on without it: {}\n", node,
+                          printable(why)));
+  }
+}
+
+std::string LocalCluster::why_refused() const {
+  if (const std::string why = stage_->failure(controller_name); !why.empty()) {
+    return "the controller cannot start: " + why;
+  }
+  if (!brokers_up().empty()) return "";
+  std::vector<std::string> causes;
+  for (int id = 1; id <= options_.brokers; ++id) {
+    causes.push_back(
+        fmt::format("broker {} cannot start: {}", id, stage_->failure(std::to_string(id))));
+  }
+  return join(causes, "\n");
+}
+
+// The brokers that are up have been unfenced since this start and know the leaders, and the
+// controller has given up on the others.
+bool LocalCluster::ready() {
+  const BrokerIds up = brokers_up();
+  const ClusterMetadata& decisions = stage_->decisions();
+  if (decisions.active_brokers() != up) return false;
+  for (const BrokerId id : up) {
+    if (decisions.broker(id)->epoch.value < earlier_decisions_.value) return false;
+    for (const auto& [name, topic] : decisions.topics) {
+      const std::optional<BrokerBelief> belief = stage_->ask(id, {name, 0});
+      if (!belief || belief->leader_epoch != topic.partitions[0].leader_epoch) return false;
+    }
+  }
+  return true;
+}
+
+void LocalCluster::shut_down() {
+  if (temporary_) return;
+  Faults& faults = stage_->faults();
+  faults.heal();
+  faults.disarm_holds();
+  faults.release(std::nullopt);
+  for (const NodeName& node : nodes()) stage_->resume(node);
+  stage_->start(controller_name);
+  stop_brokers();
+  stage_->stop(controller_name);
+  stage_->run_until([&] { return stage_->state(controller_name) == NodeState::down; }, 30s);
+}
+
+// Fenced all at once, the brokers have nothing to hand over, and nobody waits for one that crashed.
+void LocalCluster::stop_brokers() {
+  const std::unique_ptr<Host> host = stage_->make_host("minikafka-shutdown");
+  Channel controller(host->runtime(), stage_->expose(controller_name), {"minikafka-shutdown"});
+  const auto has_controller = [&] { return stage_->state(controller_name) != NodeState::down; };
+  bool fenced = false;
+  stage_->run_until(
+      [&] {
+        if (fenced || !has_controller()) return true;
+        if (controller.in_flight() > 0) return false;
+        controller.call(FenceAllBrokersRequest{}, 5s,
+                        [&](const auto& response) { fenced = static_cast<bool>(response); });
+        return false;
+      },
+      30s);
+  for (const BrokerId id : brokers_up()) stage_->stop(node_name(id));
+  // Without a controller, only a broker that has not registered can leave.
+  stage_->run_until([&] { return brokers_up().empty(); }, has_controller() ? 30s : 2s);
+}
+
+}  // namespace minikafka

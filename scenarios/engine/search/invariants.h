@@ -1,0 +1,52 @@
+// invariants.h: what must hold under any settings. A violation is a bug in minikafka.
+//
+//   one-leader       No two brokers lead a partition in the same epoch.
+//   committed-reads  A consumer is handed nothing above the highest watermark there has been.
+//   agreement        What was once below a leader's watermark is in the log of every replica that
+//                    could be elected cleanly.
+//   progress         With everything healed and restarted, records flow again. SearchRun checks it.
+//
+// An unclean election, a loss of power or compaction may take back committed records. After one of
+// those, agreement is no longer demanded. Under retention it is, from where each log starts.
+#pragma once
+
+#include "scenarios/engine/search/claims.h"
+
+namespace minikafka::searching {
+
+struct Violation {
+  std::string name;  // An invariant's, or a claim's.
+  std::string what;
+  ConditionTexts evidence;
+};
+
+class Invariants {
+ public:
+  void hear(const Event& event);
+  void note_power_loss() { may_have_forgotten_ = true; }
+  [[nodiscard]] bool may_have_forgotten() const { return may_have_forgotten_; }
+  [[nodiscard]] bool records_expired() const { return records_expired_; }
+
+  // Reads the logs, so it cannot be called from a callback.
+  [[nodiscard]] std::optional<Violation> check(Observer& observer);
+
+ private:
+  struct History {
+    std::map<LeaderEpoch, NodeName> leaders;
+    Offset highest_watermark{0};
+    Offset start{0};  // What was committed before it, retention removed unseen.
+    Offset end{0};
+    Offset expired{0};  // How far retention has gone on any replica.
+    std::vector<ListedRecord> committed;
+  };
+
+  [[nodiscard]] std::optional<Violation> check_agreement(Observer& observer,
+                                                         const TopicPartition& partition);
+
+  std::map<TopicPartition, History> histories_;
+  std::optional<Violation> heard_;
+  bool may_have_forgotten_ = false;
+  bool records_expired_ = false;
+};
+
+}  // namespace minikafka::searching

@@ -1,0 +1,76 @@
+// schedule.h: makes up a script, a line at a time, while a SearchRun plays it.
+//
+// Most bugs live in windows of a millisecond, which random times would seldom hit. So a schedule
+// looks at the cluster as it goes, and often waits for a step of the protocol before a fault.
+// Each run draws on only some kinds of fault, because one kind tends to undo what another sets up.
+#pragma once
+
+#include "common/runtime/random.h"
+#include "scenarios/engine/search/search_run.h"
+
+namespace minikafka::searching {
+
+// Reads a list such as "crash,cut". Throws InputError.
+[[nodiscard]] std::vector<std::string> fault_kinds_in(const std::string& list);
+// Those that Kafka promises to survive: all but power-off.
+[[nodiscard]] std::vector<std::string> default_fault_kinds();
+
+class Schedule {
+ public:
+  // The lines at the places in `stuck` are known not to finish, and are changed so that they do.
+  Schedule(SearchRun& run, const Workload& workload, Random random,
+           std::set<std::size_t> stuck = {})
+      : run_(run), workload_(workload), random_(random), stuck_(std::move(stuck)) {}
+
+  // Plays the set-up, and then the workload with this many faults. Ends with every node started.
+  void play(const std::vector<std::string>& kinds, std::size_t faults);
+
+ private:
+  // The workload and the passing of time.
+  void set_up();
+  void work();
+  void send(std::size_t records, int partition, const std::string& pace = "");
+  void end_transaction();
+  void wait_a_while();
+  void repair();
+
+  // The faults.
+  void await_moment();
+  void await_change(const TopicPartition& partition);
+  void inject_fault();
+  void inject_node_fault(const std::string& kind);
+  void inject_link_fault(const std::string& kind);
+  void inject_message_fault(const std::string& kind);
+  [[nodiscard]] NodeName any_target();
+  [[nodiscard]] NodeName any_broker();
+  [[nodiscard]] TopicPartition any_partition();
+  [[nodiscard]] int partitions();
+  [[nodiscard]] const NodeName& producer() const { return sender_->producer; }
+
+  // The words of a braced list are worked out in order, so every compiler draws the same numbers.
+  void play_line(const std::vector<std::string>& words);
+  [[nodiscard]] bool chance(std::size_t percent) { return random_.below(100) < percent; }
+  template <class Item = std::string>
+  [[nodiscard]] Item pick(const std::vector<Item>& items) {
+    return items[random_.below(items.size())];
+  }
+  // The same, but it draws no number when there is no choice.
+  template <class Item>
+  [[nodiscard]] const Item& one_of(const std::vector<Item>& items) {
+    return items[items.size() > 1 ? random_.below(items.size()) : 0];
+  }
+  [[nodiscard]] bool is_running(const NodeName& node) const {
+    return run_.state(node) == NodeState::running;
+  }
+
+  SearchRun& run_;
+  const Workload& workload_;
+  Random random_;
+  std::set<std::size_t> stuck_;
+  std::vector<std::string> kinds_;
+  const Workload::Sender* sender_ = &workload_.senders.front();
+  int labels_ = 0;
+  bool in_transaction_ = false;
+};
+
+}  // namespace minikafka::searching

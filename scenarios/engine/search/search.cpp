@@ -1,0 +1,123 @@
+#include "scenarios/engine/search/search.h"
+
+#include "common/base/result.h"
+#include "common/base/text.h"
+
+namespace minikafka::searching {
+namespace {
+
+// Otherwise a script that does nothing would keep every claim. Empty if each kind of record gets
+// all the way through.
+std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
+  int labels = 0;
+  for (const Workload::Sender& sender : workload.senders) {
+    if (sender.transactional) run.play("begin " + sender.producer);
+    run.play(join(
+        {"send", sender.producer, sender.topic, "m" + std::to_string(++labels), sender.options},
+        " "));
+    if (sender.transactional) run.play("commit " + sender.producer);
+  }
+  run.finish_checkpoints();
+  run.play("settle");
+  if (run.finding()) return run.finding()->violation.what;
+  if (run.cut_short()) return "a transaction never ends";
+  for (const RecordVerdict& record : run.verdict().records) {
+    const std::string whose =
+        "a record that " + record.sends[0].producer + " sends to " + record.topic;
+    if (!record.promised()) return whose + " is not acknowledged";
+    for (const Arrivals& output : record.outputs) {
+      if (output.times == 0) return whose + " never reaches " + output.place;
+    }
+  }
+  return "";
+}
+
+// Otherwise settings such as max.message.bytes=1 would be reported as a bug.
+void check_without_faults(const Workload& workload) {
+  SearchRun run(workload, 1);
+  for (const std::string& line : workload.setup) run.play(line);
+  std::string trouble;
+  if (workload.built_in) {
+    run.demand_progress();
+    if (run.finding() && run.finding()->violation.name == "progress") {
+      trouble = run.finding()->violation.what;
+    }
+  } else {
+    trouble = what_goes_nowhere(run, workload);
+  }
+  if (trouble.empty()) return;
+  throw InputError("with these settings, " + workload.name +
+                   " is stuck even without faults: " + trouble);
+}
+
+}  // namespace
+
+Searcher::Searcher(Search search) : search_(std::move(search)) {
+  for (const Workload& workload : search_.workloads) check_without_faults(workload);
+}
+
+// The first runs are plain. After them, each variant gets one turn in four.
+const Workload& Searcher::workload_of(std::int64_t number) const {
+  const Workload& workload = search_.workloads[number % std::ssize(search_.workloads)];
+  const std::int64_t turn = number / std::ssize(search_.workloads);
+  if (number < 100 || turn % 4 >= std::ssize(workload.variants)) return workload;
+  return workload.variants[turn % 4];
+}
+
+std::optional<std::int64_t> Searcher::next_run() {
+  return next_ < end_ ? std::optional(next_++) : std::nullopt;
+}
+
+Searcher::Outcome Searcher::play(std::int64_t number) const {
+  Random random(Random(Random(search_.seed).next() + number).next());
+  // The first runs have few faults, so that a claim that breaks easily breaks simply.
+  const std::size_t most_faults = std::min<std::int64_t>(2 + number / 25, 10);
+  const std::size_t faults = 1 + most_faults / 4 + random.below(most_faults - most_faults / 4);
+  const std::uint64_t seed = random.below(1'000'000);
+  // A line that gives up would end a script. So the run starts again, and does not wait there.
+  for (std::set<std::size_t> stuck;;) {
+    SearchRun run(workload_of(number), seed);
+    Schedule(run, workload_of(number), random, stuck).play(search_.faults, faults);
+    if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
+    run.conclude();
+    run.demand_progress();
+    return {run.coverage(), run.finding(), run.cut_short(), run.why_cut_short()};
+  }
+}
+
+// An earlier run that is still being played may find something too, and then that is the result.
+void Searcher::report(std::int64_t number, Outcome outcome) {
+  if (outcome.finding && outcome.finding->known.empty()) end_ = std::min(end_, number + 1);
+  early_.emplace(number, std::move(outcome));
+  while (result_.runs < end_ && early_.contains(result_.runs)) {
+    count(early_.extract(result_.runs).mapped());
+  }
+}
+
+void Searcher::count(const Outcome& outcome) {
+  if (outcome.cut_short) {
+    ++result_.cut_short;
+    ++result_.reasons[outcome.reason];
+  } else if (!outcome.finding) {
+    result_.survived.add(outcome.coverage);
+  } else if (const std::string& name = outcome.finding->known; name.empty()) {
+    result_.finding = outcome.finding;
+  } else if (result_.known[name].runs++ == 0) {
+    result_.known[name].first = *outcome.finding;
+    first_runs_[name] = result_.runs;
+  }
+  ++result_.runs;
+}
+
+SearchResult Searcher::shrunk_result() {
+  if (result_.finding) {
+    result_.finding = shrink(*result_.finding, workload_of(result_.runs - 1));
+    return result_;
+  }
+  for (auto& [name, known] : result_.known) {
+    known.first = shrink(known.first, workload_of(first_runs_.at(name)));
+  }
+  return result_;
+}
+
+}  // namespace minikafka::searching

@@ -1,0 +1,243 @@
+#include "scenarios/engine/search/search_run.h"
+
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/partition/partition_events.h"
+#include "client/producer/producer_events.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "scenarios/engine/apps/application_events.h"
+
+namespace minikafka::searching {
+
+std::string Finding::script() const {
+  std::string title = is_bug ? "A bug in minikafka: " + violation.what : violation.what;
+  if (!known.empty()) title += " (" + known + ")";
+  std::string text = "title \"" + title + "\"\n";
+  if (draft.seed != Draft().seed) text += fmt::format("seed {}\n", draft.seed);
+  for (const std::string& line : draft.lines) text += line + "\n";
+  for (const std::string& line : recovery) text += line + "\n";
+  for (const std::string& condition : violation.evidence) text += "expect " + condition + "\n";
+  return text;
+}
+
+void Coverage::add(const Coverage& more) {
+  runs += more.runs;
+  faults += more.faults;
+  acked_records += more.acked_records;
+  cluster_time += more.cluster_time;
+  elections += more.elections;
+  truncations += more.truncations;
+  skipped_duplicates += more.skipped_duplicates;
+  aborts += more.aborts;
+}
+
+SearchRun::SearchRun(const Workload& workload, std::uint64_t seed)
+    : workload_(workload), draft_{seed}, stage_(make_simulated_stage(seed, this)) {}
+
+void SearchRun::record(Event event) {
+  if (!stage_) return;
+  invariants_.hear(event);
+  known_faults_.hear(event, stage_->faults());
+  if (const auto* elected = event.as<LeaderElected>()) {
+    if (elected->leader.known()) coverage_.elections = 1;
+  } else if (event.as<Truncated>() != nullptr) {
+    coverage_.truncations = 1;
+  } else if (event.as<DuplicateSkipped>() != nullptr) {
+    coverage_.skipped_duplicates = 1;
+  } else if (const auto* change = event.as<TransactionChanged>()) {
+    if (change->to == TransactionState::prepare_abort) coverage_.aborts = 1;
+  } else if (const auto* failure = event.as<TransactionFailed>()) {
+    if (failure->fatal) given_up_.insert(event.node);
+  } else if (event.as<ApplicationStopped>() != nullptr) {
+    given_up_.insert(event.node);
+  }
+}
+
+NodeState SearchRun::state(const NodeName& node) const {
+  const auto client = checker_.declared().clients.find(node);
+  return client == checker_.declared().clients.end() ? stage_->state(node) : client->second.state;
+}
+
+// The invariants are checked after every line in which time has passed, so a finding ends its draft
+// at the first line that shows it.
+void SearchRun::play(const std::string& text) {
+  if (over()) return;
+  const Line line = *checker_.check(text);
+  const Time before = stage_->clock().now();
+  const bool finished = runner_.run(line);
+  const Duration taken = stage_->clock().now() - before;
+  coverage_.cluster_time += taken;
+  not_at_rest_.clear();
+  for (const Entry& entry : story_.take()) {
+    const auto* remark = entry.as<Remark>();
+    if (remark != nullptr && remark->not_at_rest) not_at_rest_ = remark->text;
+  }
+
+  if (finished) {
+    draft_.lines.push_back(text);
+    account_for(line);
+  } else if (line.as<action::WaitUntil>() != nullptr) {
+    draft_.lines.push_back("wait " + duration_text(taken));
+  } else if (line.is_setup()) {
+    draft_.lines.push_back(text);
+    return report({"progress", '`' + text + "` never finishes"}, true);
+  } else {
+    why_cut_short_ = '`' + text + "` does not finish.";
+  }
+  if (taken == 0us) return;
+  if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
+}
+
+// Keeps the list of nodes, and counts the faults.
+void SearchRun::account_for(const Line& line) {
+  using Kind = action::NodeFault::Kind;
+  if (const auto* launch = line.as<action::Launch>()) {
+    nodes_.push_back(controller_name);
+    for (int id = 1; id <= launch->brokers; ++id) nodes_.push_back(std::to_string(id));
+  } else if (const auto* client = line.as<action::AddClient>()) {
+    nodes_.push_back(client->name);
+  } else if (const auto* application = line.as<action::AddApplication>()) {
+    if (application->role != Role::database) nodes_.push_back(application->name);
+  } else if (const auto* fault = line.as<action::NodeFault>()) {
+    if (fault->kind == Kind::power_off) invariants_.note_power_loss();
+    if (!contains(std::array{Kind::start, Kind::resume, Kind::sync}, fault->kind)) {
+      ++coverage_.faults;
+    }
+  } else if (line.as<action::Cut>() != nullptr || line.as<action::Delay>() != nullptr ||
+             line.as<action::Arm>() != nullptr || line.as<action::FaultAtPoint>() != nullptr) {
+    ++coverage_.faults;
+  }
+  std::erase_if(given_up_, [&](const NodeName& node) { return state(node) == NodeState::down; });
+}
+
+void SearchRun::restart_nodes() {
+  if (!given_up_.empty()) play("crash " + join({given_up_.begin(), given_up_.end()}, " "));
+  std::vector<NodeName> down = nodes_;
+  std::erase_if(down, [&](const NodeName& node) { return state(node) != NodeState::down; });
+  if (!down.empty()) play("start " + join(down, " "));
+}
+
+void SearchRun::finish_checkpoints() {
+  for (const Workload::Target& job : workload_.applications) {
+    if (!job.is_job) continue;
+    play("settle");
+    play("checkpoint " + job.name);
+  }
+}
+
+void SearchRun::conclude() {
+  if (draft_.lines.empty() || draft_.lines.back() != "settle") play("settle");
+  if (over()) return;
+  const Verdict verdict = runner_.verdict();
+  coverage_.acked_records = std::ranges::count_if(
+      verdict.records, [](const RecordVerdict& record) { return record.was_told(Told::acked); });
+  for (const std::string& name : workload_.claims) {
+    const Claim& claim = claim_named(name);
+    for (const RecordVerdict& record : verdict.records) {
+      const ConditionTexts evidence = claim.violation(record);
+      if (evidence.empty()) continue;
+      report({name, claim.question, evidence}, false, excuse_for(claim, record));
+    }
+  }
+}
+
+// The first finding stands, unless it is a known one and the next is not.
+void SearchRun::report(Violation violation, bool is_bug, std::string known) {
+  if (over() || (finding_ && !known.empty())) return;
+  // The evidence becomes `expect` lines, so only what is true now may stay.
+  std::erase_if(violation.evidence,
+                [&](const std::string& condition) { return !holds(condition); });
+  finding_ = Finding{std::move(violation), is_bug, std::move(known), draft_};
+}
+
+bool SearchRun::holds(const std::string& condition) {
+  runner_.run(*checker_.check("expect " + condition));
+  return story_.take().back().as<Check>()->held;
+}
+
+// The last invariant: once everything is healed and restarted, new records get all the way through.
+// A cluster that does nothing at all would keep every other promise.
+void SearchRun::demand_progress() {
+  // Long enough for any open transaction to time out.
+  constexpr Duration longest_recovery = 16min;
+
+  const std::size_t faults_end = draft_.lines.size();
+  const auto recover = [&] {
+    const std::size_t before = draft_.lines.size();
+    restart_nodes();
+    if (draft_.lines.size() > before) play("settle");
+  };
+  recover();
+  // A user's settings may well stop all progress, and that is no bug. But work that is still to
+  // come could break a claim, so the run has then shown nothing.
+  if (!workload_.built_in) {
+    conclude();
+    if (!cut_short() && !finding_) why_cut_short_ = not_at_rest_;
+    return;
+  }
+  // A new producer with the default settings, since p may be allowed to give up.
+  play("producer probe");
+  Labels probes;
+  for (int index = 0; !over() && observer_.decided({"orders", index}); ++index) {
+    probes.push_back(fmt::format("probe{}", index));
+    play(fmt::format("send probe orders {} partition={}", probes.back(), index));
+  }
+  play("settle");
+
+  const Time deadline = stage_->clock().now() + longest_recovery;
+  while (!over()) {
+    const std::optional<Violation> violation = missing_progress(probes);
+    if (!violation) return conclude();
+    if (stage_->clock().now() > deadline) report(*violation, true);
+    play("wait 20s");
+    restart_nodes();
+    play("settle");
+  }
+  // The lines since the faults are kept apart. The shrinker must not cut them: without its repairs,
+  // any broken cluster would make no progress.
+  if (!finding_ || finding_->violation.name != "progress") return;
+  std::vector<std::string>& lines = finding_->draft.lines;
+  const auto recovery = lines.begin() + std::min(faults_end, lines.size());
+  finding_->recovery.assign(recovery, lines.end());
+  lines.erase(recovery, lines.end());
+}
+
+std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
+  const bool has_processor = !workload_.applications.empty();
+  // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
+  // the repair of those to an operator.
+  const bool readers_excused =
+      (invariants_.may_have_forgotten() || invariants_.records_expired()) &&
+      (workload_.senders[0].transactional || has_processor);
+  for (const std::string& probe : probes) {
+    if (!holds("acked " + probe)) {
+      return Violation{
+          "progress", "a new record is refused", {"failed " + probe, "pending " + probe}};
+    }
+  }
+  if (readers_excused) return {};
+
+  for (const TopicPartition& partition : observer_.partitions()) {
+    const std::optional<BrokerBelief> leader = observer_.ask_leader(partition);
+    if (!leader || leader->last_stable_offset == leader->high_watermark) continue;
+    return Violation{
+        "progress",
+        "a transaction never ends",
+        {fmt::format("last-stable-offset {} is {}", partition, leader->last_stable_offset),
+         fmt::format("high-watermark {} is {}", partition, leader->high_watermark)}};
+  }
+  for (const std::string& probe : probes) {
+    // That a processor has skipped a record is for a claim to object to.
+    const bool arrived =
+        has_processor ? holds("output out has " + probe) || holds("skipped " + probe + " in out")
+                      : holds("read c has " + probe);
+    if (!arrived) return Violation{"progress", "a new record is never read", {"acked " + probe}};
+  }
+  if (!not_at_rest_.empty()) {
+    return Violation{"progress", not_at_rest_, {"acked " + join(probes, " ")}};
+  }
+  return {};
+}
+
+}  // namespace minikafka::searching

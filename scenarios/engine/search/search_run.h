@@ -1,0 +1,113 @@
+// search_run.h: one run of a search, played a line at a time in the simulator.
+//
+// Whatever is searched, shrunk, written and replayed is text in the scenario language. A run keeps
+// the lines as they turned out: a `wait until` that gave up becomes a plain `wait` of that length.
+//
+// Invariant: its script, run from a file, does exactly what it did.
+#pragma once
+
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/search/claims.h"
+#include "scenarios/engine/search/invariants.h"
+#include "scenarios/engine/search/known_faults.h"
+
+namespace minikafka::searching {
+
+struct Draft {
+  std::uint64_t seed = 1;
+  std::vector<std::string> lines;
+};
+
+struct Finding {
+  Violation violation;
+  bool is_bug = false;  // It breaks an invariant, and not a claim.
+  std::string known;    // The name of the fault, if it is a known one.
+  Draft draft;
+  std::vector<std::string> recovery;  // The lines after the draft that failed to bring progress.
+
+  // A scenario file whose expectations state the violation.
+  [[nodiscard]] std::string script() const;
+};
+
+// How much a search has tried.
+struct Coverage {
+  std::int64_t runs = 0;
+  std::int64_t faults = 0;
+  std::int64_t acked_records = 0;
+  Duration cluster_time{};
+  // These count the runs that had at least one.
+  std::int64_t elections = 0;
+  std::int64_t truncations = 0;
+  std::int64_t skipped_duplicates = 0;
+  std::int64_t aborts = 0;
+
+  void add(const Coverage& more);
+};
+
+class SearchRun final : EventSink {
+ public:
+  SearchRun(const Workload& workload, std::uint64_t seed);
+
+  // Runs a line and checks the invariants. Once the run is over, these do nothing. They throw
+  // InputError for a line that a script could not have.
+  void play(const std::string& text);
+  // Starts whatever is down, and restarts a client that has given up.
+  void restart_nodes();
+  // Has each job commit what it has read. No job may be down.
+  void finish_checkpoints();
+  // Settles, and judges the claims.
+  void conclude();
+  // Demands that new records get all the way through.
+  void demand_progress();
+
+  [[nodiscard]] bool over() const { return cut_short() || (finding_ && finding_->known.empty()); }
+  // A line such as `stop app` gave up while faults were in force, and a script would end there.
+  [[nodiscard]] bool cut_short() const { return !why_cut_short_.empty(); }
+  [[nodiscard]] const std::string& why_cut_short() const { return why_cut_short_; }
+  [[nodiscard]] const std::optional<Finding>& finding() const { return finding_; }
+  [[nodiscard]] const Coverage& coverage() const { return coverage_; }
+  [[nodiscard]] const Draft& draft() const { return draft_; }
+
+  [[nodiscard]] Verdict verdict() { return runner_.verdict(); }
+  // The known fault that would explain it if this record broke this claim, or an empty name.
+  [[nodiscard]] std::string excuse_for(const Claim& claim, const RecordVerdict& record) {
+    return known_faults_.explain(claim, record, observer_);
+  }
+
+  // For whoever chooses the next line.
+  [[nodiscard]] Observer& observer() { return observer_; }
+  [[nodiscard]] const std::vector<NodeName>& nodes() const { return nodes_; }
+  [[nodiscard]] NodeState state(const NodeName& node) const;
+  [[nodiscard]] bool has_given_up(const NodeName& client) const {
+    return given_up_.contains(client);
+  }
+
+ private:
+  void record(Event event) override;
+  [[nodiscard]] bool wants_routine() const override { return true; }
+
+  void account_for(const Line& line);
+  void report(Violation violation, bool is_bug, std::string known = "");
+  [[nodiscard]] bool holds(const std::string& condition);
+  [[nodiscard]] std::optional<Violation> missing_progress(const Labels& probes);
+
+  const Workload& workload_;
+  Draft draft_;
+  std::optional<Finding> finding_;
+  Coverage coverage_{.runs = 1};
+  Invariants invariants_;
+  KnownFaults known_faults_;
+  std::vector<NodeName> nodes_;
+  std::set<NodeName> given_up_;
+  std::string why_cut_short_;
+  std::string not_at_rest_;  // What the last `settle` said, if it gave up.
+
+  Checker checker_;
+  Story story_{Story::Detail::outcome};
+  std::unique_ptr<Stage> stage_;
+  Observer observer_{*stage_};
+  Runner runner_{*stage_, story_};
+};
+
+}  // namespace minikafka::searching

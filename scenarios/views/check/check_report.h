@@ -1,0 +1,28 @@
+// What `minikafka check` has found, as text and as JSON.
+#pragma once
+
+#include "scenarios/views/check/trial_result.h"
+#include "scenarios/views/reports/text_page.h"
+
+namespace minikafka {
+
+struct CheckReport {
+  struct Row {
+    ProgramTrial trial;
+    TrialResult result;
+  };
+
+  Role role = Role::producer;
+  ProgramHabits habits;  // As the trial without a fault has shown them.
+  std::vector<Row> rows;
+  std::optional<Guarantee> claim;
+
+  [[nodiscard]] Guarantee guarantee() const;
+  // Why the claim fails. Empty if it holds, or if there is none.
+  [[nodiscard]] std::string objection() const;
+
+  void print(TextPage& page) const;
+  [[nodiscard]] std::string json() const;
+};
+
+}  // namespace minikafka

@@ -1,0 +1,188 @@
+#include "scenarios/views/check/trial_result.h"
+
+#include "broker/base/topic_name.h"
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/partition/partition_events.h"
+#include "scenarios/engine/ledger/wire_events.h"
+#include "scenarios/engine/runner/program_events.h"
+#include "scenarios/views/story/step.h"
+
+namespace minikafka {
+namespace {
+
+// The usual repair, and the lesson that shows it.
+std::pair<std::string, std::string> repair_for(const std::string& kind, const std::string& trial,
+                                               const ProgramHabits& habits) {
+  const bool missing = kind == "lost" || kind == "skipped";
+  if (missing && habits.acks.value_or(Acks::all) != Acks::all &&
+      (kind == "lost" || trial == "cut-off-leader")) {
+    return {"Set acks=all.", habits.acks == Acks::none ? "fire-and-forget" : "leader-crash"};
+  }
+  if (kind == "lost") {
+    return {
+        "Wait for the outcome of each send and commit. After a failure, send the records again, "
+        "or exit with a status other than 0.",
+        "atomic-write"};
+  }
+  if (missing && trial == "forced-abort") {
+    return {"After an abort, seek back to the committed offsets.", "abort-without-rewind"};
+  }
+  if (missing) {
+    return {
+        "Commit an offset only after its work is done, and after any output is acknowledged. "
+        "Where there is no commit yet, start with auto.offset.reset=earliest.",
+        "commit-order"};
+  }
+  if (habits.acks && !habits.idempotent && (kind == "duplicated" || trial == "lost-ack")) {
+    return {"Set enable.idempotence=true.", "lost-ack"};
+  }
+  if (kind == "duplicated") {
+    return {
+        "Leave retries to the client. After a commit without an answer, repeat the commit and "
+        "not the records.",
+        "idempotence-limits"};
+  }
+  if (trial == "no-fault") {
+    return {
+        "Each line or output record with an input's label counts as its work. Let just one "
+        "have the label.",
+        "commit-order"};
+  }
+  if (habits.acks) {
+    return {
+        "Write the output and commit the offsets in one transaction. Give that call the "
+        "consumer's group metadata, so that an old instance is refused.",
+        trial == "frozen-instance" ? "zombie-producer" : "consume-transform-produce"};
+  }
+  return {
+      "Make the work safe to repeat, as with a unique key. Or store each offset with its work in "
+      "one database transaction, which fails if that offset is stored already.",
+      "double-charge"};
+}
+
+// Whether the event is about the record. Nothing if it belongs in no story.
+std::optional<bool> is_about(const Event& event, const std::string& label,
+                             const LabelFinder& find) {
+  const TopicPartition* partition = event.body->partition();
+  if (partition != nullptr && is_internal_topic(partition->topic)) return std::nullopt;
+  if (event.is<WireBatchSent, WireBatchStored, WireBatchFailed, ProgramFed, ProgramFetched,
+               ProgramWorked, Appended>()) {
+    const auto has_it = [&](const Bytes& value) { return contains(find(value), label); };
+    return std::ranges::any_of(event.body->records(), has_it) ? std::optional(true) : std::nullopt;
+  }
+  if (event.is<WireOffsetsStored, WireEndReported, OffsetsRefused, ProgramExited, LeaderElected,
+               FrameDropped, FrameRejected>()) {
+    return false;
+  }
+  return std::nullopt;
+}
+
+// The steps about the record, with the faults, commits and exits among them. A record that is
+// missing needs some of those that follow too.
+std::vector<Breach::Step> story_of(const Run& run, const std::string& label, bool is_missing) {
+  constexpr std::size_t most_steps = 14;
+  const LabelFinder find = label_finder(run.script);
+  std::vector<Breach::Step> steps;
+  std::optional<std::size_t> first;
+  std::size_t end = 0;
+  for (const Entry& entry : run.story) {
+    if (const auto* line = entry.as<Line>()) {
+      const std::optional<Step> step = step_of(*line, entry.time);
+      if (!step || !step->fault || line->as<action::Arm>() != nullptr) continue;
+      first = first.value_or(steps.size());
+      steps.push_back({step->time, step->who, step->text, true});
+    }
+    const Event* event = entry.as<Event>();
+    const std::optional<bool> about =
+        event != nullptr ? is_about(*event, label, find) : std::nullopt;
+    if (!about) continue;
+    if (*about) first = first.value_or(steps.size());
+    steps.push_back({entry.time, node_title(event->node), printable(event->body->sentence({})),
+                     event->is<FrameDropped, FrameRejected>()});
+    if (*about) end = steps.size();
+  }
+  steps.resize(std::min(steps.size(), is_missing ? end + 6 : end));
+  steps.erase(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(
+                                                 std::min(first.value_or(0), steps.size())));
+  if (steps.size() > most_steps) {
+    steps.erase(steps.begin() + most_steps / 2 + 1, steps.end() - most_steps / 2);
+    steps[most_steps / 2].who = steps[most_steps / 2].text = "...";
+  }
+  return steps;
+}
+
+}  // namespace
+
+TrialResult judge_trial(const Run& run, const Program& program) {
+  TrialResult result{.habits = program.habits,
+                     .last_output = {program.last_output.begin(), program.last_output.end()}};
+  const action::AddProgram& declared = *program_in(run.script);
+  const bool produces = declared.role == Role::producer;
+  const LabelFinder find = label_finder(run.script);
+  std::map<std::string, Labels> breached;
+  for (const RecordVerdict& record : run.verdict.records) {
+    if (record.topic != (produces ? declared.output : declared.input)) continue;
+    if (find(record.label).empty()) continue;  // It is the program's own, and no input.
+    if (produces) {
+      const bool uncommitted = record.fate == Fate::uncommitted;
+      if (record.fate == Fate::duplicated) breached["duplicated"].push_back(record.label);
+      if (record.fate == Fate::lost || (uncommitted && record.promised())) {
+        breached["lost"].push_back(record.label);
+      } else if (record.fate == Fate::stored || record.fate == Fate::duplicated) {
+        result.did_work = true;
+      } else {
+        result.given_up.push_back(record.label);
+      }
+    }
+    if (!record.skipped_in().empty()) breached["skipped"].push_back(record.label);
+    if (!record.repeated_in().empty()) breached["repeated"].push_back(record.label);
+    for (const Arrivals& work : record.outputs) result.did_work |= work.times > 0;
+  }
+  for (auto& [kind, labels] : breached) {
+    const auto [repair, lesson] = repair_for(kind, run.script.name, program.habits);
+    result.breaches.push_back({kind, labels,
+                               story_of(run, labels.front(), kind == "lost" || kind == "skipped"),
+                               repair, lesson});
+  }
+
+  for (const Entry& entry : run.story) {
+    const auto* check = entry.as<Check>();
+    const auto* remark = entry.as<Remark>();
+    if (!result.stalled.empty()) break;
+    if (check != nullptr && !check->held) result.stalled = check->found;
+    if (remark != nullptr && remark->not_at_rest) result.stalled = remark->text;
+  }
+  if (!run.verdict.left_out.empty()) result.stalled = *run.verdict.left_out.begin();
+  const auto unfired = std::ranges::find(run.faults, false, &FaultOutcome::fired);
+  if (program.refuses_to_share) {
+    result.stalled.clear();
+    result.not_applicable = "a second instance does not start";
+  } else if (unfired != run.faults.end() && result.stalled.empty()) {
+    result.not_applicable = '"' + unfired->text + "\" never fired";
+  }
+  return result;
+}
+
+std::string_view TrialResult::outcome() const {
+  if (!stalled.empty()) return "stalled";
+  if (!breaches.empty()) return "breached";
+  return not_applicable.empty() ? "passed" : "not-applicable";
+}
+
+std::string_view Guarantee::word() const {
+  if (at_least_once) return at_most_once ? "exactly-once" : "at-least-once";
+  return at_most_once ? "at-most-once" : "none";
+}
+
+Guarantee guarantee_named(const std::string& word) {
+  std::vector<std::string> words;
+  for (const Guarantee each :
+       {Guarantee{true, true}, Guarantee{true, false}, Guarantee{false, true}}) {
+    if (each.word() == word) return each;
+    words.emplace_back(each.word());
+  }
+  throw InputError("there is no guarantee \"" + word + '"' + did_you_mean(word, words));
+}
+
+}  // namespace minikafka

@@ -1,0 +1,59 @@
+// trial_result.h: what one trial shows, and which guarantee all of them together show.
+//
+//                               nothing duplicated or repeated    something is
+//   nothing lost or skipped     exactly-once                      at-least-once
+//   something is, or it stalls  at-most-once                      none
+//
+// A trial can show that a guarantee does not hold. No number of them can show that it does.
+#pragma once
+
+#include "scenarios/engine/runner/story.h"
+#include "scenarios/views/check/trials.h"
+
+namespace minikafka {
+
+struct Breach {
+  std::string kind;  // "lost", "skipped", "duplicated" or "repeated".
+  Labels labels;
+  struct Step {
+    Duration time{};
+    std::string who;
+    std::string text;
+    bool fault = false;
+  };
+  std::vector<Step> story;  // Of the first of those records.
+  std::string repair;
+  std::string lesson;
+};
+
+// It is plain data, so that the process that has run the trial can hand it over.
+struct TrialResult {
+  std::vector<Breach> breaches;
+  std::string not_applicable;  // Why, if its fault never fired.
+  std::string stalled;         // Why, if the trial could not finish.
+  Labels given_up;             // A producer's records that it did not promise, and did not store.
+  bool did_work = false;
+  ProgramHabits habits;
+  std::vector<std::string> last_output;
+  std::string page;
+  std::string error;  // If the trial itself could not run.
+
+  // "passed", "breached", "stalled" or "not-applicable".
+  [[nodiscard]] std::string_view outcome() const;
+};
+
+[[nodiscard]] TrialResult judge_trial(const Run& run, const Program& program);
+
+struct Guarantee {
+  bool at_least_once = true;
+  bool at_most_once = true;
+
+  [[nodiscard]] std::string_view word() const;
+  [[nodiscard]] bool includes(Guarantee claim) const {
+    return (at_least_once || !claim.at_least_once) && (at_most_once || !claim.at_most_once);
+  }
+};
+// Throws InputError.
+[[nodiscard]] Guarantee guarantee_named(const std::string& word);
+
+}  // namespace minikafka

@@ -1,0 +1,228 @@
+#include "scenarios/views/explain/comparison.h"
+
+#include "broker/controller/controller_events.h"
+#include "broker/partition/partition_events.h"
+#include "client/producer/producer_events.h"
+#include "common/base/format.h"
+#include "common/base/result.h"
+#include "common/base/text.h"
+#include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/views/reports/verdict_table.h"
+#include "scenarios/views/story/step_builder.h"
+
+namespace minikafka {
+namespace {
+
+constexpr std::size_t most_combinations = 64;
+
+std::vector<std::vector<Override>> combinations(const std::vector<Variation>& variations) {
+  std::vector<std::vector<Override>> all{{}};
+  for (const Variation& variation : variations) {
+    if (all.size() * variation.size() > most_combinations) {
+      throw InputError(fmt::format("this is past the limit of {} combinations", most_combinations));
+    }
+    for (const std::vector<Override>& earlier : std::exchange(all, {})) {
+      for (const Override& value : variation) {
+        if (!earlier.empty() && std::ranges::any_of(earlier, [&](const Override& other) {
+              return other.who == value.who && other.key == value.key;
+            })) {
+          throw InputError(value.key + " is varied twice; list its values once, with commas");
+        }
+        all.push_back(earlier);
+        all.back().push_back(value);
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<std::optional<Duration>> waits_in(const Run& run) {
+  std::map<RecordName, Duration> sent;
+  std::map<RecordName, Duration> answered;
+  for (const Entry& entry : run.story) {
+    const Event* event = entry.as<Event>();
+    if (event == nullptr) continue;
+    const auto note = [&](std::map<RecordName, Duration>& times, const auto* what) {
+      if (what == nullptr) return;
+      for (std::string& label : event->body->records()) {
+        times.try_emplace({what->partition.topic, std::move(label)}, entry.time);
+      }
+    };
+    note(sent, event->as<RecordQueued>());
+    note(answered, event->as<BatchAcked>());
+    note(answered, event->as<BatchFailed>());
+  }
+  std::vector<std::optional<Duration>> waits;
+  for (const RecordVerdict& record : run.verdict.records) {
+    const RecordName key{record.topic, record.label};
+    waits.push_back(answered.contains(key) ? std::optional(answered[key] - sent[key])
+                                           : std::nullopt);
+  }
+  return waits;
+}
+
+bool same_outcome(const RecordVerdict& one, const RecordVerdict& other) {
+  return one.fate == other.fate && one.reordered == other.reordered && one.reads == other.reads &&
+         one.torn == other.torn && one.skipped_in() == other.skipped_in() &&
+         std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
+         std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
+}
+
+// One that is a surprise in some run comes before the rest.
+std::string first_to_differ(const std::vector<ComparedRun>& runs, const ComparedRun& baseline) {
+  std::string first;
+  for (const RecordVerdict& record : baseline.run.verdict.records) {
+    for (const ComparedRun& compared : runs) {
+      const RecordVerdict* other = compared.record({record.topic, record.label});
+      if (other == nullptr || same_outcome(record, *other)) continue;
+      if (is_surprise(record) || is_surprise(*other)) return record.label;
+      if (first.empty()) first = record.label;
+    }
+  }
+  return first;
+}
+
+// A step, and what of it counts when two are compared. A send is the same step with a sequence
+// number or without, and an append under any acks: it is what follows that differs.
+struct ComparedStep {
+  Step step;
+  std::string key;
+};
+
+std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
+  std::vector<ComparedStep> steps;
+  bool begun = label.empty();
+  std::size_t place = 0;
+  for (; !begun && place < run.story.size(); ++place) {
+    const Event* event = run.story[place].as<Event>();
+    const auto* queued = event != nullptr ? event->as<RecordQueued>() : nullptr;
+    begun = queued != nullptr && queued->value == label;
+  }
+  for (Step& step : steps_of(run)) {
+    if (step.kind != Step::Kind::event || (begun && step.entry < place)) continue;
+    const Event* event = run.story[step.first_entry].as<Event>();
+    // Brokers that start together come in by chance.
+    if (event != nullptr && event->is<BrokerUnfenced, BrokerRegistered>()) continue;
+    std::string key = step.who + " " + step.text;
+    if (event != nullptr && event->is<BatchSent, Appended>()) {
+      key = step.who + " " + join(event->body->records(), " ");
+    }
+    steps.push_back({std::move(step), std::move(key)});
+  }
+  return steps;
+}
+
+// Compares each run's steps with the first run's, one by one, until two differ.
+void find_differences(RunComparison& comparison) {
+  const ComparedRun* baseline = comparison.baseline();
+  if (baseline == nullptr) return;
+  comparison.first_to_differ = first_to_differ(comparison.runs, *baseline);
+  const std::vector<ComparedStep> theirs = steps_from(comparison.first_to_differ, baseline->run);
+  for (ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) continue;
+    const std::vector<ComparedStep> ours = steps_from(comparison.first_to_differ, compared.run);
+    const auto [their, our] =
+        std::ranges::mismatch(theirs, ours, {}, &ComparedStep::key, &ComparedStep::key);
+    if (their == theirs.end() && our == ours.end()) continue;
+    compared.difference.emplace();
+    if (their != theirs.end()) compared.difference->in_first_run = their->step;
+    if (our != ours.end()) compared.difference->in_this_run = our->step;
+  }
+}
+
+// `varied` is what any one run has from --vary. It is set last.
+std::vector<std::string> conditions_of(const Script& script, const std::string& variant,
+                                       const std::vector<Override>& fixed,
+                                       const std::vector<Override>& varied) {
+  std::vector<std::string> conditions;
+  const auto known = std::ranges::find(script.variants, variant, &action::Variant::name);
+  if (!varied.empty() && known != script.variants.end()) {
+    const std::string rest =
+        overrides_text(not_replaced(not_replaced(known->overrides, fixed), varied));
+    conditions.push_back("Every run is of the variant " + variant +
+                         (rest.empty() ? "" : ": " + rest));
+  }
+  std::vector<std::string> applied;
+  for (const Override& one : fixed) {
+    std::string text = overrides_text({one});
+    if (not_replaced({one}, varied).empty()) {
+      conditions.push_back("Not applied, since --vary sets it too: " + text);
+      continue;
+    }
+    for (const Override& other : varied) {
+      if (one.who.empty() && other.key == one.key) text += " (not for " + other.who + ")";
+    }
+    applied.push_back(text);
+  }
+  if (!applied.empty()) conditions.push_back("Set in every run: " + join(applied, " "));
+  return conditions;
+}
+
+}  // namespace
+
+Variation parse_variation(std::string_view text) {
+  const Override all = parse_override(text);
+  Variation variation;
+  for (const std::string& value : split(all.value, ',')) {
+    variation.push_back({all.who, all.key, value});
+  }
+  if (variation.empty()) throw InputError(fmt::format("write {0}=V1,V2 to vary {0}", all.key));
+  return variation;
+}
+
+const RecordVerdict* ComparedRun::record(const RecordName& sought) const {
+  const auto found = places.find(sought);
+  return found != places.end() ? &run.verdict.records[found->second] : nullptr;
+}
+
+const ComparedRun* RunComparison::baseline() const {
+  const auto first = std::ranges::find(runs, "", &ComparedRun::refusal);
+  return first != runs.end() ? &*first : nullptr;
+}
+
+bool RunComparison::passed() const {
+  return std::ranges::all_of(runs,
+                             [](const ComparedRun& compared) { return compared.run.passed(); });
+}
+
+RunComparison compare(const Script& script, const std::vector<Variation>& variations,
+                      const std::string& variant, const std::vector<Override>& fixed) {
+  RunComparison comparison{conditions_of(script, variant, fixed, combinations(variations).front())};
+  // Every run is set up before any runs, so that a mistake is reported at once.
+  const auto add = [&](ComparedRun compared, const std::string& chosen,
+                       std::vector<Override> varied) {
+    varied.insert(varied.begin(), fixed.begin(), fixed.end());
+    try {
+      compared.run.script = configure(script, chosen, varied);
+    } catch (const ForbiddenSettings& forbidden) {
+      compared.refusal = forbidden.what();
+    }
+    comparison.runs.push_back(std::move(compared));
+  };
+  if (!variations.empty()) {
+    for (const auto& varied : combinations(variations)) {
+      add({overrides_text(varied), varied}, variant, varied);
+    }
+  } else if (script.variants.empty()) {
+    throw InputError(script.name + " has no variants; try --vary KEY=V1,V2");
+  } else {
+    (void)configure(script, variant);  // Refuses a name that is no variant's.
+    add({"as written"}, "", {});
+    for (const auto& [name, overrides] : script.variants) {
+      if (variant.empty() || name == variant) add({name, not_replaced(overrides, fixed)}, name, {});
+    }
+  }
+  for (ComparedRun& compared : comparison.runs) {
+    if (!compared.refusal.empty()) continue;
+    compared.run = simulate(compared.run.script, Story::Detail::everything);
+    compared.waits = waits_in(compared.run);
+    for (const RecordVerdict& record : compared.run.verdict.records) {
+      compared.places.emplace(RecordName{record.topic, record.label}, compared.places.size());
+    }
+  }
+  find_differences(comparison);
+  return comparison;
+}
+
+}  // namespace minikafka

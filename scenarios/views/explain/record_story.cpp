@@ -1,0 +1,159 @@
+#include "scenarios/views/explain/record_story.h"
+
+#include <ranges>
+
+#include "broker/log/log_events.h"
+#include "client/producer/producer_events.h"
+#include "scenarios/engine/faults/frame_events.h"
+#include "scenarios/views/explain/outcome.h"
+#include "scenarios/views/explain/record_follower.h"
+#include "scenarios/views/story/event_steps.h"
+
+namespace minikafka {
+namespace {
+
+struct Candidate {
+  Step step;
+  Part part = Part::none;
+  std::string kind;
+  std::size_t gap = 0;        // How many own steps come before it.
+  std::size_t most_told = 1;  // Of the steps that have the same words.
+};
+
+// A line of the script that breaks nothing is a turn, if it has words: it may add a client.
+Part part_of_line(const Run& run, const Line& line, const Step& step, const LineNumbers& causes) {
+  if (!contains(causes, line.number)) {
+    return step.fault || line.as<action::Send>() != nullptr ? Part::none : Part::turn;
+  }
+  // The frames that it catches tell more than the line that arms it.
+  const bool fired = std::ranges::find(run.faults, line.number, &FaultOutcome::line)->fired;
+  return line.as<action::Arm>() != nullptr && fired ? Part::none : Part::own;
+}
+
+std::vector<Candidate> candidates_in(const Run& run, const RecordVerdict& record,
+                                     const LineNumbers& causes,
+                                     const std::set<std::string>& kinds) {
+  const Focus focus = focus_of(run.script);
+  RecordFollower follower(run, record, focus);
+  KnownLogs logs;
+  std::vector<Candidate> all;
+  std::size_t gap = 0;
+  for (std::size_t place = 0; place < run.story.size(); ++place) {
+    const Entry& entry = run.story[place];
+    Candidate next{.gap = gap};
+    if (const auto* event = entry.as<Event>()) {
+      if (const std::optional<int> line = fault_line_of(*event)) {
+        next.part = contains(causes, *line) ? Part::own : Part::none;
+      } else if (follower.may_concern(*event)) {
+        logs.learn(*event);
+        next.part = follower.follow(*event, logs.records_in(*event));
+      }
+      if (next.part == Part::none) continue;
+      next.kind = kind_of(*event);
+      if (next.part == Part::turn && !kinds.contains(next.kind)) continue;
+      next.step = logs.step_of(*event, entry.time, focus);
+      if (event->is<LogLoaded, SegmentDeleted>()) {
+        next.step.text += ", and " + record.label + " is gone";
+      }
+      if (event->is<RecordQueued>() && next.part == Part::own) {
+        next.step.text += ": the application has sent it again";
+      }
+      // That it is read or charged for a second time is the point. A retry is only counted.
+      const bool of_retry =
+          event->body->error() != ErrorCode::none || event->is<DuplicateSkipped, FrameDropped>();
+      if (next.part == Part::own && !of_retry) next.most_told = 2;
+    } else if (const auto* line = entry.as<Line>()) {
+      const std::optional<Step> step = step_of(*line, entry.time);
+      if (!step || (gap == 0 && !line->is_fault())) continue;
+      next = {*step, part_of_line(run, *line, *step, causes), line->text, gap};
+    }
+    if (next.part == Part::none || entry.during_setup) continue;
+    next.step.first_entry = next.step.entry = place;
+    if (next.part == Part::own) ++gap;
+    all.push_back(std::move(next));
+  }
+  return all;
+}
+
+// A failure that its producer was told of is the end of its story.
+bool is_missing_somewhere(const RecordVerdict& record) {
+  if (record.fate == Fate::absent && record.sends.back().told == Told::failed) return false;
+  return (record.fate != Fate::stored && record.fate != Fate::duplicated) ||
+         std::ranges::count(record.outputs, 0, &Arrivals::times) > 0 ||
+         std::ranges::count(record.readings, 0, &Reading::times_in_group) > 0;
+}
+
+// Of each kind in a gap, the turn that is nearest to the own step which it may explain.
+void thin_out_turns(std::vector<Candidate>& all, const Run& run, const RecordVerdict& record) {
+  const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
+  std::map<std::pair<std::size_t, std::string>, std::size_t> chosen;
+  for (const Candidate& each : all) {
+    if (each.part != Part::turn) continue;
+    const Event* event = run.story[each.step.entry].as<Event>();
+    if (each.gap < last_gap) {
+      // What happened to a partition before the record came to it is over.
+      if (each.gap > 0 || event->body->partition() == nullptr) {
+        chosen[{each.gap, each.kind}] = each.step.entry;
+      }
+    } else if (event != nullptr && is_missing_somewhere(record)) {
+      chosen.try_emplace({each.gap, each.kind}, each.step.entry);
+    }
+  }
+  std::erase_if(all, [&](const Candidate& each) {
+    const auto found = chosen.find({each.gap, each.kind});
+    return each.part == Part::turn && (found == chosen.end() || found->second != each.step.entry);
+  });
+}
+
+// The same words are not told again and again. Each cause is told, even in another's words.
+void fold_repeats(std::vector<Candidate>& all, const Run& run) {
+  std::map<std::tuple<std::string, std::string, int>, std::vector<Candidate*>> alike;
+  for (Candidate& each : all) {
+    const Event* event = run.story[each.step.entry].as<Event>();
+    if (event == nullptr) continue;
+    const bool routine = each.part == Part::routine;
+    alike[{routine ? "" : each.step.who, routine ? each.kind : each.step.text,
+           fault_line_of(*event).value_or(0)}]
+        .push_back(&each);
+  }
+  for (const auto& [words, same] : alike) {
+    const std::size_t told = std::min(same.size(), same[0]->most_told);
+    if (told == 2) same[1]->step.text += ", a second time";
+    if (told < same.size() && same[0]->part == Part::own) {
+      same[told - 1]->step.text += fmt::format(" ({} times in all)", same.size());
+    }
+    for (Candidate* extra : same | std::views::drop(told)) extra->part = Part::none;
+  }
+  std::erase_if(all, [](const Candidate& each) { return each.part == Part::none; });
+}
+
+}  // namespace
+
+std::optional<int> fault_line_of(const Event& event) {
+  if (const auto* dropped = event.as<FrameDropped>()) return dropped->frame.caught_by;
+  if (const auto* held = event.as<FrameHeld>()) return held->frame.caught_by;
+  if (const auto* released = event.as<FrameReleased>()) return released->frame.caught_by;
+  if (const auto* rejected = event.as<FrameRejected>()) return rejected->frame.caught_by;
+  return std::nullopt;
+}
+
+std::vector<Step> story_of(const Run& run, const RecordVerdict& record, const LineNumbers& causes,
+                           const std::set<std::string>& kinds) {
+  constexpr std::size_t short_story = 5;
+  std::vector<Candidate> all = candidates_in(run, record, causes, kinds);
+  thin_out_turns(all, run, record);
+  fold_repeats(all, run);
+
+  std::size_t size = all.size();
+  std::vector<Step> steps;
+  for (Candidate& each : all) {
+    if (each.part == Part::routine && size > short_story) {
+      --size;
+    } else {
+      steps.push_back(std::move(each.step));
+    }
+  }
+  return steps;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,30 @@
+// record_story.h: one record's story, picked out of the story of its run.
+//
+//   own steps   the faults that are its causes, the events that name it, the end of its
+//               transaction, and the removal of its offset from a log
+//   turns       what else happens to its partitions, and to the clients that have trouble with it:
+//               an election, a commit past its offset, a reset, offsets that expire
+//   routine     its ordinary way, such as being copied; told only to fill a very short story
+//
+// A turn is told only if its kind also happens when the causes are the only faults, so the effects
+// of harmless faults stay out. Between two own steps, one turn of each kind is enough. After the
+// last, turns are told only if the record is missing somewhere.
+//
+// An event that this file does not know is an own step if it names the record. If not, it is a turn
+// if it is about one of those partitions or comes from one of those clients.
+#pragma once
+
+#include "scenarios/views/explain/experiments.h"
+#include "scenarios/views/story/step.h"
+
+namespace minikafka {
+
+// `kinds` are those of the trial that has only the causes.
+[[nodiscard]] std::vector<Step> story_of(const Run& run, const RecordVerdict& record,
+                                         const LineNumbers& causes,
+                                         const std::set<std::string>& kinds);
+
+// If the event is a fault catching or releasing a frame: the fault's line.
+[[nodiscard]] std::optional<int> fault_line_of(const Event& event);
+
+}  // namespace minikafka

@@ -1,0 +1,194 @@
+#include "scenarios/views/explain/repairs.h"
+
+#include "common/base/text.h"
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/search/schedule.h"
+#include "scenarios/engine/search/smallest_part.h"
+#include "scenarios/views/explain/outcome.h"
+
+namespace minikafka {
+namespace {
+
+using Overrides = std::vector<Override>;
+
+constexpr std::array safe_settings{"acks=all",
+                                   "enable.idempotence=true",
+                                   "min.insync.replicas=2",
+                                   "unclean.leader.election.enable=false",
+                                   "max.in.flight.requests.per.connection=1",
+                                   "flush.messages=1",
+                                   "auto.offset.reset=earliest",
+                                   "isolation.level=read_committed",
+                                   "commit=transaction",
+                                   "idempotency.key=stable"};
+
+bool has_key(const Overrides& settings, const std::string& key) {
+  return std::ranges::count(settings, key, &Override::key) > 0;
+}
+
+// A setting that only says how often a node looks can put a result off, but cannot prevent it.
+bool only_postpones(const SettingInScript& setting) {
+  if (setting.key == "metadata.max.age.ms") return true;
+  return setting.scope == Scope::broker &&
+         (setting.key.ends_with(".interval.ms") || setting.key.ends_with(".backoff.ms"));
+}
+
+// At most one value for each key, and only those that change something in this script.
+Overrides safe_and_default_settings(const Script& script) {
+  Overrides changes;
+  for (const char* text : safe_settings) changes.push_back(parse_override(text));
+  // Where a topic is replicated already, this would only move its replicas away from the faults.
+  const bool is_replicated = std::ranges::any_of(script.lines, [](const Line& line) {
+    const auto* topic = line.as<action::CreateTopic>();
+    return topic != nullptr && (topic->replicas.size() > 1 || topic->replication_factor > 1);
+  });
+  if (!is_replicated) changes.push_back(parse_override("replication.factor=3"));
+  for (const SettingInScript& setting : settings_in_script(script)) {
+    if (has_key(changes, setting.key) || only_postpones(setting)) continue;
+    changes.push_back({"", setting.key, setting.by_default});
+  }
+  std::erase_if(changes, [&](const Override& change) { return !would_change(script, change); });
+  return changes;
+}
+
+class RepairSearch {
+ public:
+  RepairSearch(Experiments& experiments, const RecordVerdict& record)
+      : experiments_(experiments), record_(record) {}
+
+  Repairs run() {
+    const Script& script = experiments_.run().script;
+    const Overrides safe = safe_and_default_settings(script);
+    for (const Override& change : safe) keep_if_it_saves({change});  // (1)
+    for (const SettingInScript& setting : settings_in_script(script)) {
+      for (const std::string& choice : setting.choices) {
+        if (choice != setting.value) keep_if_it_saves({{"", setting.key, choice}});
+      }
+    }
+    for (const action::Variant& variant : script.variants) {  // (2)
+      if (variant.name != script.variant) keep_if_it_saves(variant.overrides);
+    }
+    if (repairs_.found.empty()) keep_if_it_saves(safe);  // (3)
+    std::ranges::stable_sort(repairs_.found, {}, [](const Repair& repair) {
+      return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.settings.size());
+    });
+    return repairs_;
+  }
+
+ private:
+  void keep_if_it_saves(const Overrides& settings) {
+    if (!saved_by(settings)) return;
+    const Overrides least = searching::smallest_part(
+        settings, [&](const Overrides& part) { return saved_by(part).has_value(); });
+    // The same for one client or topic is no other repair.
+    std::set<std::string> values;
+    for (const Override& setting : least) values.insert(setting.key + "=" + setting.value);
+    if (kept_.insert(values).second) repairs_.found.push_back(*saved_by(least));
+  }
+
+  // Nothing unless these settings save the record.
+  const std::optional<Repair>& saved_by(const Overrides& settings) {
+    const auto [entry, is_new] = outcomes_.try_emplace(overrides_text(settings));
+    if (!is_new || settings.empty()) return entry->second;
+    try {
+      const std::vector<Trial> trials = experiments_.with_settings(settings);
+      ++repairs_.tried;
+      if (!is_saved_in(trials.back()) || !meets_all_faults(trials.back())) return entry->second;
+      // A script that gives up early may leave the record unharmed only because it is on its way.
+      const Trial& as_run = trials.front();
+      if (is_saved_in(as_run) &&
+          fares_the_same(*as_run.find(record_), *trials.back().find(record_))) {
+        entry->second = Repair{settings, *as_run.find(record_)};
+        std::ranges::set_difference(as_run.harmed,
+                                    experiments_.with_only(experiments_.faults()).harmed,
+                                    std::back_inserter(entry->second->harms));
+      } else if (settings.size() == 1) {
+        repairs_.unfinished.emplace_back(settings[0], trials.front().stopped_at);
+      }
+    } catch (const InputError&) {
+      entry->second.reset();  // Kafka or the script does not allow these together.
+    }
+    return entry->second;
+  }
+
+  [[nodiscard]] bool is_saved_in(const Trial& trial) const {
+    const RecordVerdict* record = trial.find(record_);
+    return record != nullptr && !(is_harmed(record_) ? is_harmed : has_trouble)(*record);
+  }
+
+  // Settings that only make the script give up before a fault have saved nothing.
+  [[nodiscard]] bool meets_all_faults(const Trial& trial) const {
+    const LineNumbers& faults = experiments_.faults();
+    return trial.stopped_at == 0 || trial.stopped_at == experiments_.run().stopped_at ||
+           faults.empty() || trial.stopped_at > faults.back();
+  }
+
+  Experiments& experiments_;
+  const RecordVerdict& record_;
+  std::map<std::string, std::optional<Repair>> outcomes_;
+  std::set<std::set<std::string>> kept_;
+  Repairs repairs_;
+};
+
+// The set-up of each workload that takes these settings.
+std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
+                                     const Overrides& settings) {
+  std::vector<Script> scripts;
+  try {
+    for (const searching::Workload& workload : searching::workloads_for(claims, settings)) {
+      scripts.push_back(parse_script(join(workload.setup, "\n"), workload.name));
+    }
+    return scripts;
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
+  return has_trouble(record) ? RepairSearch(experiments, record).run() : Repairs{};
+}
+
+std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
+                                       const std::vector<Line>& causes, const Repair& repair) {
+  std::vector<std::string> flags;
+  std::vector<std::string> claims;
+  for (const searching::Claim& claim : searching::all_claims()) {
+    if (!claims.empty() || claim.violation(record).empty()) continue;
+    claims.push_back(claim.name);
+    flags.push_back("--claim " + claim.name);
+  }
+  // A workload has its own names for clients and topics.
+  Overrides settings;
+  for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
+  if (explored_scripts(claims, settings).empty()) return {};
+
+  const auto has_to_do_with_it = [&](const SettingInScript& setting) {
+    return setting.scope == Scope::broker || setting.who == record.topic ||
+           setting.who == record.sends.front().producer ||
+           std::ranges::count(record.outputs, setting.who, &Arrivals::place) > 0 ||
+           std::ranges::count(record.reads, setting.who, [](auto& read) { return read.first; }) > 0;
+  };
+  for (const SettingInScript& setting : settings_in_script(run.script)) {
+    if (has_key(settings, setting.key) || !has_to_do_with_it(setting)) continue;
+    const Override same{"", setting.key, setting.value};
+    const auto differs = [&](const Script& script) { return would_change(script, same); };
+    if (std::ranges::none_of(explored_scripts(claims, settings), differs)) continue;
+    settings.push_back(same);
+    if (explored_scripts(claims, settings).empty()) settings.pop_back();
+  }
+  for (const Override& setting : settings) flags.push_back("--set " + overrides_text({setting}));
+
+  const bool loses_power = std::ranges::any_of(causes, [](const Line& line) {
+    const auto* fault = line.as<action::NodeFault>();
+    return fault != nullptr && fault->kind == action::NodeFault::Kind::power_off;
+  });
+  if (loses_power) {
+    flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");
+  }
+  return flags;
+}
+
+}  // namespace minikafka

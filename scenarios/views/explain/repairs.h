@@ -1,0 +1,38 @@
+// repairs.h: which changes of settings save a record, under all the faults of its script?
+//
+//   (1) Try each alone: the usual safe settings, each of the script's own settings back at its
+//       default, and each other choice of an application's options.
+//   (2) Try each of the script's variants, and shrink one that works.
+//   (3) If nothing has worked, try the safe settings and the defaults all at once, and shrink that.
+//
+// A record that was harmed (outcome.h) is saved when it is not, even if its producer is then told
+// of a failure. Any other must get all the way through.
+#pragma once
+
+#include "scenarios/views/explain/experiments.h"
+
+namespace minikafka {
+
+struct Repair {
+  std::vector<Override> settings;
+  RecordVerdict record;  // Under them.
+  Labels harms;          // Other records, which only these settings harm.
+};
+
+struct Repairs {
+  std::vector<Repair> found;  // Those under which it gets all the way through come first.
+  std::int64_t tried = 0;
+  // Single changes that `run --set` cannot show to work, by the `wait until` that then gives up.
+  std::vector<std::pair<Override, int>> unfinished;
+};
+
+// Tries nothing for a record that has no trouble.
+[[nodiscard]] Repairs find_repairs(Experiments& experiments, const RecordVerdict& record);
+
+// The flags of the search that tests a repair, with the script's other settings. The first is its
+// --claim, if the record breaks one. Empty if no workload takes the repair.
+[[nodiscard]] std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
+                                                     const std::vector<Line>& causes,
+                                                     const Repair& repair);
+
+}  // namespace minikafka

@@ -1,0 +1,414 @@
+#include "scenarios/views/pages/scene_tracker.h"
+
+#include <fmt/ranges.h>
+
+#include "broker/controller/controller_events.h"
+#include "broker/coordinators/coordinator_events.h"
+#include "broker/membership.h"
+#include "broker/partition/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/protocol/frame.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/faults/frame_events.h"
+#include "scenarios/views/story/step.h"
+
+namespace minikafka::page {
+namespace {
+
+// The shelves that each kind of card has from the start, so that it does not grow later.
+const std::vector<std::pair<std::string, std::string>> first_shelves{
+    {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
+    {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
+    {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
+    {"service", "charges"},      {"service", "balances"},        {"service", "dedupe table"},
+    {"database", "rows"}};
+
+// A Produce request shows its records. Any other frame shows the name of its API.
+Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
+  const Api* api = find_api(frame.api_key);
+  const bool request = frame.direction == Direction::request;
+  Arrow arrow{.from = frame.from,
+              .to = frame.to,
+              .kind = std::move(kind),
+              .api = api != nullptr ? api->name : "",
+              .is_response = !request};
+  arrow.text = fmt::format("{}{}", arrow.api, request ? "" : " response");
+  if (!request || frame.api_key != ProduceRequest::api.key) return arrow;
+  const auto produce = parse_request<ProduceRequest>(frame.frame, frame.version);
+  for (const auto& topic : produce.value_or(ProduceRequest{}).topics) {
+    for (const auto& partition : topic.partitions) {
+      std::ranges::move(record_values(partition.records.bytes), std::back_inserter(arrow.labels));
+      arrow.partition = {topic.name, partition.index};
+    }
+  }
+  arrow.text = arrow.kind;
+  return arrow;
+}
+
+// Each stands for whichever brokers do that work. No client can have such a name.
+const NodeName transactions_card = "transaction coordinator";
+const NodeName groups_card = "group coordinator";
+
+// A consumer's events do not say which broker has answered it.
+const NodeName from_leader = "the leader";
+
+NodeName leader_in(const Snapshot& cluster, const TopicPartition& name) {
+  const auto found = std::ranges::find(cluster.partitions, name, &Snapshot::Partition::name);
+  return found != cluster.partitions.end() ? node_name(found->decided.leader) : "";
+}
+
+std::string partition_names(const std::vector<TopicPartition>& partitions) {
+  return partitions.empty() ? "nothing"
+                            : shorten(fmt::format("{}", fmt::join(partitions, ", ")), 40);
+}
+
+}  // namespace
+
+Card& SceneTracker::card(const NodeName& name) {
+  const auto found = std::ranges::find(scene.cards, name, &Card::name);
+  return found != scene.cards.end() ? *found : unseen_card_ = {};
+}
+
+// Each function below knows one family of events, and ignores the others.
+void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
+  arrows.clear();
+  if (const auto* event = entry.as<Event>()) {
+    actor = event->node;
+    apply_cluster(*event);
+    apply_frame(*event);
+    apply_producer(*event);
+    apply_consumer(*event);
+    apply_transactions(*event);
+    apply_groups(*event);
+    apply_payments(*event);
+    apply_job(*event);
+    apply_program(*event);
+    apply_database(*event);
+    for (Arrow& arrow : arrows) {
+      if (arrow.from == from_leader) arrow.from = leader_in(cluster, arrow.partition);
+    }
+    return;
+  }
+  // A `stop` lasts until its nodes have shut down, and only then does the script go on.
+  for (const NodeName& name : std::exchange(stopping_, {})) take_down(card(name));
+  const Line* line = entry.as<Line>();
+  if (line == nullptr) return;
+  if (line->is_setup()) apply_setup(*line);
+  if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
+  if (const auto* flush = line->as<action::Flush>(); flush != nullptr && flush->close) {
+    card(flush->producer).badges["life"] = {"closed"};
+  }
+}
+
+void SceneTracker::apply_setup(const Line& line) {
+  if (const auto* launch = line.as<action::Launch>()) {
+    scene.cards.push_back(
+        {controller_name, "controller", with_settings(Terms{}, launch->settings)});
+    for (int id = 1; id <= launch->brokers; ++id) {
+      scene.cards.push_back({std::to_string(id), "broker"});
+    }
+    return;
+  }
+  if (const auto* topic = line.as<action::CreateTopic>()) {
+    scene.topic_terms[topic->name] = terms_text(with_settings(Terms{}, topic->settings));
+    return;
+  }
+  const Introduction node = introduction(line);
+  Card& added = scene.cards.emplace_back(Card{node.name, node.kind, node.terms});
+  for (const auto& [kind, shelf] : first_shelves) {
+    if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(shelf);
+  }
+  // What goes only to a database is on that database's card.
+  const auto* application = line.as<action::AddApplication>();
+  if (application != nullptr && application->output.empty()) {
+    added.shelf("has written").shown = false;
+  }
+}
+
+void SceneTracker::apply_fault(const action::NodeFault& fault) {
+  using Kind = action::NodeFault::Kind;
+  for (const NodeRef& node : fault.nodes) {
+    Card& affected = card(node.name);
+    switch (fault.kind) {
+      case Kind::pause: affected.state = NodeState::paused; break;
+      case Kind::start:
+        affected.badges.erase("life");
+        affected.has_power = true;
+        [[fallthrough]];
+      case Kind::resume: affected.state = NodeState::running; break;
+      case Kind::stop:
+        affected.badges["life"] = {"shutting down"};
+        stopping_.push_back(node.name);
+        break;
+      case Kind::power_off: affected.has_power = false; [[fallthrough]];
+      case Kind::crash: take_down(affected); break;
+      case Kind::sync:
+      case Kind::isolate: break;
+    }
+  }
+}
+
+// What a client was told, has read or has made durable stays on its card, because the reader must
+// see what the application believed.
+void SceneTracker::wipe_memory(Card& client) {
+  for (Shelf& shelf : client.shelves) {
+    const std::array<std::string_view, 3> in_memory{"accumulator", "in flight", "sink: written"};
+    if (shelf.is_source || contains(in_memory, shelf.name)) shelf.clear();
+  }
+}
+
+// A node that goes down loses what it had only in memory.
+void SceneTracker::take_down(Card& affected) {
+  affected.state = NodeState::down;
+  std::erase_if(affected.badges, [](const auto& badge) {
+    return badge.first != "fenced" && badge.first != "checkpoint";
+  });
+  wipe_memory(affected);
+  sessions_.erase(affected.name);
+  for (auto& [partition, readers] : scene.readers) readers.erase({false, affected.name});
+  std::erase_if(scene.held, [&](const Arrow& frame) {
+    return frame.from == affected.name && frame.is_response;
+  });
+}
+
+// Events are not messages, but most of these stand for one: a broker that becomes leader has
+// learned so from the controller. That message is the arrow.
+void SceneTracker::apply_cluster(const Event& event) {
+  const NodeName& node = event.node;
+  if (const auto* fenced = event.as<BrokerFenced>()) {
+    card(node_name(fenced->broker)).badges["fenced"] = {"fenced"};
+    if (fenced->reason != FenceReason::session_expired) return;
+    arrows.push_back({node_name(fenced->broker), node, "no heartbeat", {}, "lost"});
+  } else if (const auto* unfenced = event.as<BrokerUnfenced>()) {
+    card(node_name(unfenced->broker)).badges.erase("fenced");
+  } else if (const auto* registered = event.as<BrokerRegistered>()) {
+    arrows.push_back({node_name(registered->broker), node, "I am back"});
+  } else if (event.as<BecameLeader>() != nullptr) {
+    arrows.push_back({controller_name, node, "you lead"});
+  } else if (const auto* follower = event.as<BecameFollower>()) {
+    arrows.push_back({controller_name, node, fmt::format("follow {}", follower->leader)});
+  } else if (const auto* shrink = event.as<IsrShrinkProposed>()) {
+    arrows.push_back({node, controller_name, "drop " + comma_list(shrink->lagging)});
+  } else if (const auto* expand = event.as<IsrExpandProposed>()) {
+    arrows.push_back({node, controller_name, fmt::format("add {}", expand->follower)});
+  } else if (event.as<ControllerUnreachable>() != nullptr) {
+    arrows.push_back({node, controller_name, "no answer", {}, "lost"});
+  } else if (const auto* copied = event.as<Replicated>()) {
+    arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
+  } else if (const auto* truncated = event.as<Truncated>()) {
+    arrows.push_back({node_name(truncated->leader), node, "logs differ"});
+  }
+}
+
+void SceneTracker::apply_frame(const Event& event) {
+  if (const auto* dropped = event.as<FrameDropped>()) {
+    arrows.push_back(frame_arrow(dropped->frame, "lost"));
+  } else if (const auto* rejected = event.as<FrameRejected>()) {
+    arrows.push_back(frame_arrow(rejected->frame, "refused"));
+  } else if (const auto* caught = event.as<FrameHeld>()) {
+    scene.held.push_back(frame_arrow(caught->frame, "held"));
+  } else if (const auto* released = event.as<FrameReleased>()) {
+    const Arrow was = frame_arrow(released->frame, "held");
+    std::erase_if(scene.held, [&](const Arrow& frame) {
+      return frame.from == was.from && frame.to == was.to && frame.api == was.api &&
+             frame.is_response == was.is_response;
+    });
+    arrows.push_back(was);
+    arrows.back().kind = "message";
+    if (!was.labels.empty()) arrows.back().text = "";
+  }
+}
+
+void SceneTracker::apply_producer(const Event& event) {
+  const auto add_refusal = [&](BytesView batch, std::string why) {
+    const Labels labels = record_values(batch);
+    if (labels.empty()) return;
+    const Arrow& sent = last_sent_[labels[0]];
+    arrows.push_back({sent.from, event.node, std::move(why), labels, "refused", sent.partition});
+  };
+
+  if (const auto* queued = event.as<RecordQueued>()) {
+    card(event.node).shelf("accumulator").put(Item{queued->value});
+  } else if (const auto* sent = event.as<BatchSent>()) {
+    const Labels labels = record_values(sent->batch);
+    card(event.node).shelf("accumulator").take(labels);
+    card(event.node).shelf("in flight").put(labels);
+    arrows.push_back({event.node, node_name(sent->broker), "", labels, "message", sent->partition});
+    if (!labels.empty()) {
+      last_sent_[labels[0]] = {
+          .from = event.node, .to = node_name(sent->broker), .partition = sent->partition};
+    }
+  } else if (const auto* appended = event.as<Appended>()) {
+    const Labels labels = record_values(appended->batch);
+    if (!labels.empty()) arrows.push_back(last_sent_[labels[0]]);
+  } else if (const auto* skipped = event.as<DuplicateSkipped>()) {
+    sequences_mattered = true;
+    add_refusal(skipped->batch, "duplicate");
+  } else if (const auto* refused = event.as<AppendRefused>()) {
+    sequences_mattered |= refused->error == ErrorCode::out_of_order_sequence_number;
+    add_refusal(refused->batch, "refused");
+  } else if (const auto* retry = event.as<BatchWillRetry>()) {
+    const Labels labels = record_values(retry->batch);
+    apply_outcome(event, labels, retry->error);
+    card(event.node).shelf("accumulator").put(labels, "again");
+  } else if (const auto* failed = event.as<BatchFailed>()) {
+    const Labels labels = record_values(failed->batch);
+    if (!labels.empty() && !card(event.node).shelf("in flight").has(labels[0])) {
+      card(event.node).shelf("accumulator").take(labels);
+    }
+    apply_outcome(event, labels, failed->error);
+    card(event.node).shelf("was told").put(labels, "failed");
+  } else if (const auto* unqueued = event.as<RecordRefused>()) {
+    card(event.node).shelf("was told").put(Item{unqueued->value, "failed"});
+  } else if (const auto* acked = event.as<BatchAcked>()) {
+    const Labels labels = record_values(acked->batch);
+    apply_outcome(event, labels, ErrorCode::none);
+    if (acked->acks == Acks::none) arrows.clear();
+    if (card(event.node).kind == "processor") card(event.node).shelf("has written").put(labels);
+    Shelf& told = card(event.node).shelf("was told");
+    for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
+      const Offset offset = acked->base_offset.known() ? acked->base_offset + i : Offset();
+      told.put(Item{labels[i], "acked", false, acked->partition, offset});
+    }
+  }
+}
+
+// A batch is no longer in flight. If a broker has answered, that is the arrow.
+void SceneTracker::apply_outcome(const Event& event, const Labels& labels, ErrorCode error) {
+  Shelf& in_flight = card(event.node).shelf("in flight");
+  if (labels.empty() || !in_flight.has(labels[0])) return;
+  in_flight.take(labels);
+  const Arrow& sent = last_sent_[labels[0]];
+  if (error == ErrorCode::none) {
+    arrows.push_back({sent.to, event.node, "ack", labels, "message", sent.partition});
+  } else if (error == ErrorCode::network_exception || error == ErrorCode::request_timed_out) {
+    arrows.push_back({sent.to, event.node, "no ack", {}, "lost", sent.partition});
+  } else {
+    arrows.push_back({sent.to, event.node, "error", labels, "refused", sent.partition});
+  }
+}
+
+void SceneTracker::apply_consumer(const Event& event) {
+  const auto move_to = [&](const TopicPartition& partition, Offset position) {
+    scene.readers[partition][{false, event.node}] = position;
+  };
+  if (const auto* consumed = event.as<RecordsConsumed>()) {
+    Shelf& read = card(event.node).shelf("has read");
+    for (const std::string& label : consumed->values) {
+      read.put(Item{label, read.has(label) ? "again" : ""});
+    }
+    arrows.push_back(
+        {from_leader, event.node, "", consumed->values, "message", consumed->partition});
+    move_to(consumed->partition, consumed->position);
+  } else if (const auto* reset = event.as<PositionReset>()) {
+    move_to(reset->partition, reset->new_position);
+  } else if (const auto* noticed = event.as<TruncationNoticed>()) {
+    move_to(noticed->partition, noticed->new_position);
+  }
+}
+
+// One row of a coordinator's card. Only the latest few ids have one.
+void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
+                           const std::vector<std::string>& facts) {
+  constexpr std::size_t most_rows = 2;
+  if (std::ranges::count(scene.cards, coordinator, &Card::name) == 0) {
+    scene.cards.push_back({coordinator, "coordinator"});
+  }
+  Card& shown = card(coordinator);
+  Shelf& row = shown.show(id);
+  row.clear();
+  for (const std::string& fact : facts) row.put(Item{fact, "", true});
+  if (shown.shelves.size() > most_rows) shown.shelves.erase(shown.shelves.begin());
+}
+
+void SceneTracker::apply_transactions(const Event& event) {
+  const NodeName& node = event.node;
+  // A job's card has its own shelves for its many transactions.
+  const auto believe = [&](const std::string& subject, Badge belief) {
+    if (card(node).kind != "job") card(node).badges[subject] = std::move(belief);
+  };
+  if (const auto* changed = event.as<TransactionChanged>()) {
+    set_row(
+        transactions_card, changed->transactional_id,
+        {state_name(changed->to), fmt::format("epoch {}", changed->epoch), "on broker " + node});
+    actor = transactions_card;
+  } else if (event.is<TransactionRefused, DecisionRecovered>()) {
+    actor = transactions_card;
+  } else if (const auto* marker = event.as<MarkerWritten>()) {
+    arrows.push_back({transactions_card,
+                      node,
+                      marker->commit ? "commit" : "abort",
+                      {},
+                      "message",
+                      marker->partition});
+  } else if (const auto* initialized = event.as<ProducerInitialized>()) {
+    believe("epoch", {fmt::format("epoch {}", initialized->epoch)});
+  } else if (event.as<TransactionBegun>() != nullptr) {
+    believe("transaction", {"in a transaction"});
+  } else if (const auto* ending = event.as<TransactionEndRequested>()) {
+    believe("transaction", {ending->commit ? "committing" : "aborting"});
+    arrows.push_back({node, transactions_card, ending->commit ? "commit" : "abort"});
+  } else if (const auto* ended = event.as<TransactionEndReported>()) {
+    believe("transaction", {ended->commit ? "✓ committed" : "aborted"});
+    arrows.push_back({transactions_card, node, ended->commit ? "committed" : "aborted"});
+  } else if (const auto* failed = event.as<TransactionFailed>()) {
+    believe("transaction", error_badge(failed->error));
+    if (failed->error == ErrorCode::producer_fenced) {
+      arrows.push_back({transactions_card, node, "fenced", {}, "refused"});
+    }
+  } else if (const auto* skipped = event.as<AbortedBatchSkipped>()) {
+    arrows.push_back({from_leader, node, "aborted", record_values(skipped->batch), "refused",
+                      skipped->partition});
+  }
+}
+
+void SceneTracker::apply_groups(const Event& event) {
+  const NodeName& node = event.node;
+  const auto commit = [&](const std::string& group, const std::vector<PartitionPosition>& offsets) {
+    for (const auto& [partition, offset] : offsets) {
+      scene.readers[partition][{true, group}] = offset;
+    }
+  };
+  if (const auto* started = event.as<GenerationStarted>()) {
+    set_row(groups_card, started->group,
+            {started->members.empty() ? "no members" : shorten(join(started->members, ", "), 30),
+             fmt::format("generation {}", started->generation), "on broker " + node});
+    actor = groups_card;
+  } else if (const auto* removed = event.as<MemberRemoved>()) {
+    actor = groups_card;
+    if (removed->reason == RemovalReason::left) return;
+    arrows.push_back({removed->member, groups_card, "no contact", {}, "lost"});
+  } else if (const auto* stored = event.as<OffsetsStored>();
+             stored != nullptr && !stored->offsets.empty()) {
+    if (!stored->pending) commit(stored->group, stored->offsets);
+    actor = groups_card;
+    arrows.push_back(
+        {stored->member, groups_card, fmt::format("offset {}", stored->offsets[0].offset)});
+  } else if (const auto* ended = event.as<PendingOffsetsEnded>()) {
+    if (ended->commit) commit(ended->group, ended->offsets);
+    actor = groups_card;
+  } else if (const auto* expired = event.as<OffsetsExpired>()) {
+    for (const TopicPartition& partition : expired->partitions) {
+      scene.readers[partition].erase({true, expired->group});
+    }
+    actor = groups_card;
+  } else if (const auto* refused = event.as<OffsetsRefused>()) {
+    actor = groups_card;
+    arrows.push_back({refused->member, groups_card, "commit", {}, "refused"});
+  } else if (const auto* assigned = event.as<PartitionsAssigned>()) {
+    card(node).badges["group"] = {"owns " + partition_names(assigned->partitions)};
+    arrows.push_back({groups_card, node, fmt::format("generation {}", assigned->generation)});
+  } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
+    card(node).badges["group"] = {"owns nothing"};
+    for (const TopicPartition& partition : revoked->partitions) {
+      scene.readers[partition].erase({false, node});
+    }
+  } else if (const auto* resumed = event.as<StartedAtCommit>()) {
+    scene.readers[resumed->partition][{false, node}] = resumed->offset;
+  }
+}
+
+}  // namespace minikafka::page

@@ -1,0 +1,186 @@
+#include "scenarios/views/reports/drawing.h"
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+
+namespace minikafka {
+namespace {
+
+constexpr std::size_t page_width = 80;
+constexpr std::size_t most_partitions = 8;
+constexpr std::string_view margin = "    ";
+
+// One offset: its number, and then what each replica has there.
+using Column = std::vector<std::string>;
+
+std::string role(const Snapshot::Replica& replica, const PartitionState& decided) {
+  std::vector<std::string> words;
+  if (replica.state == NodeState::down) words.emplace_back("down");
+  if (replica.state == NodeState::paused) words.emplace_back("paused");
+  if (replica.broker == decided.leader) {
+    words.emplace_back("leader");
+  } else if (replica.thinks_it_leads) {
+    words.emplace_back("thinks it leads");
+  }
+  if (contains(decided.isr, replica.broker)) words.emplace_back("in ISR");
+  if (contains(decided.elr, replica.broker)) words.emplace_back("in ELR");
+  return words.empty() ? "out of ISR" : join(words, ", ");
+}
+
+const ListedRecord* record_at(const Snapshot::Replica& replica, Offset offset) {
+  const auto found = std::ranges::find(replica.tail, offset, &ListedRecord::offset);
+  return found == replica.tail.end() ? nullptr : &*found;
+}
+
+// Where replicas disagree, it is the epochs that tell their records apart.
+bool diverges(const Snapshot::Partition& partition) {
+  std::map<Offset, LeaderEpoch> epochs;
+  for (const Snapshot::Replica& replica : partition.replicas) {
+    for (const ListedRecord& record : replica.tail) {
+      if (epochs.emplace(record.offset, record.epoch).first->second != record.epoch) return true;
+    }
+  }
+  return false;
+}
+
+// A marker is in angle brackets, an aborted record in round ones, and an open one has a question
+// mark.
+std::string cell_text(const ListedRecord& record) {
+  std::string label = shorten(printable(record.label), 12);
+  if (record.key && !record.tombstone) label = shorten(printable(*record.key), 8) + ":" + label;
+  switch (record.status) {
+    case TransactionStatus::commit_marker:
+    case TransactionStatus::abort_marker: return "<" + label + ">";
+    case TransactionStatus::aborted: return "(" + label + ")";
+    case TransactionStatus::open: return label + "?";
+    default: return label;
+  }
+}
+
+std::string legend(const Snapshot& snapshot) {
+  std::set<TransactionStatus> drawn;
+  bool keyed = false;
+  for (const Snapshot::Partition& partition : snapshot.partitions) {
+    for (const Snapshot::Replica& replica : partition.replicas) {
+      for (const ListedRecord& record : replica.tail) {
+        drawn.insert(record.status);
+        keyed = keyed || record.key;
+      }
+    }
+  }
+  std::vector<std::string> keys;
+  if (keyed) keys.emplace_back("key:value");
+  if (drawn.contains(TransactionStatus::open)) keys.emplace_back("X?: in an open transaction");
+  if (drawn.contains(TransactionStatus::aborted)) keys.emplace_back("(X): aborted");
+  if (drawn.lower_bound(TransactionStatus::commit_marker) != drawn.end()) {
+    keys.emplace_back("<...>: a marker");
+  }
+  return join(keys, "   ");
+}
+
+Column column_at(const Snapshot::Partition& partition, Offset offset, bool with_epochs) {
+  Column column{std::to_string(offset.value)};
+  for (const Snapshot::Replica& replica : partition.replicas) {
+    const ListedRecord* record = record_at(replica, offset);
+    column.push_back(record == nullptr ? "" : cell_text(*record));
+    if (record != nullptr && with_epochs) column.back() += fmt::format("@{}", record->epoch);
+  }
+  return column;
+}
+
+std::size_t width_of(const Column& column) {
+  return display_width(std::ranges::max(column, {}, display_width));
+}
+
+void append(std::vector<std::string>& rows, const Column& column, std::size_t gap) {
+  const std::size_t width = width_of(column) + gap;
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += pad(column[i], width);
+}
+
+// Builds all rows from left to right, a column at a time: the names, the roles, and then the
+// offsets, with a bar at the high watermark.
+std::vector<std::string> draw(const Snapshot::Partition& partition) {
+  Column names{shorten(fmt::format("{}", partition.name), 24)};
+  Column roles{"offset:"};
+  Offset end{0};
+  for (const Snapshot::Replica& replica : partition.replicas) {
+    names.push_back(fmt::format("broker {}", replica.broker));
+    roles.push_back(role(replica, partition.decided));
+    end = std::max(end, replica.end);
+  }
+  roles[0] = end > Offset(0) ? std::string(width_of(roles) - 7, ' ') + roles[0] : "(empty)";
+  std::vector<std::string> rows(names.size(), std::string(margin));
+  append(rows, names, 2);
+  append(rows, roles, 2);
+
+  // As many of the last offsets as there is room for, beside the bar and the dots.
+  const bool with_epochs = diverges(partition);
+  std::vector<Column> columns;
+  Offset first = end;
+  for (std::size_t used = display_width(rows[0]) + 7; first > Offset(0); first = first - 1) {
+    Column column = column_at(partition, first - 1, with_epochs);
+    used += width_of(column) + 2;
+    if (used > page_width) break;
+    columns.insert(columns.begin(), std::move(column));
+  }
+  if (first > Offset(0)) append(rows, Column(rows.size(), "..."), 1);
+
+  const Offset watermark = partition.high_watermark;
+  std::string footer = watermark.known() ? fmt::format("high watermark {}", watermark) : "";
+  std::size_t footer_at = margin.size();
+  for (Offset offset = first; offset <= end && end > Offset(0); offset = offset + 1) {
+    if (offset == watermark) {
+      const std::size_t at = display_width(rows[0]);
+      const bool fits_after = at + footer.size() + 2 <= page_width;
+      footer_at = fits_after ? at : at - footer.size() - 1;
+      footer = fits_after ? "^ " + footer : footer + " ^";
+      append(rows, Column(rows.size(), "|"), 2);
+    }
+    if (offset < end) append(rows, columns[offset - first], 2);
+  }
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    const Offset own_end = partition.replicas[i - 1].end;
+    if (first == Offset(0) || own_end > first) continue;
+    rows[i] = fmt::format("{}{}{}(has {} in all)", margin, pad(names[i], width_of(names) + 2),
+                          pad(roles[i], width_of(roles) + 2), own_end);
+  }
+
+  if (!partition.decided.leader.known()) footer = "no leader: the partition is offline";
+  if (!footer.empty() && (end > Offset(0) || !watermark.known())) {
+    rows.push_back(std::string(footer_at, ' ') + footer);
+  }
+  if (partition.last_stable_offset.known() && partition.last_stable_offset < watermark) {
+    rows.push_back(fmt::format("{}last stable offset {}: read_committed consumers stop there",
+                               margin, partition.last_stable_offset));
+  }
+  if (with_epochs) rows.push_back(fmt::format("{}@N: written in leader epoch N", margin));
+  for (std::string& row : rows) row.erase(row.find_last_not_of(' ') + 1);
+  return rows;
+}
+
+}  // namespace
+
+std::vector<std::string> draw(const Snapshot& snapshot) {
+  std::vector<std::string> lines;
+  const std::size_t count = snapshot.partitions.size();
+  for (std::size_t i = 0; i < std::min(count, most_partitions); ++i) {
+    if (i > 0) lines.emplace_back();
+    for (std::string& row : draw(snapshot.partitions[i])) lines.push_back(std::move(row));
+  }
+  if (count > most_partitions) {
+    lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));
+  }
+  if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
+  std::vector<std::string> trouble;
+  for (const LinkFault& link : snapshot.links) trouble.push_back(link.text());
+  if (snapshot.controller == NodeState::down) trouble.emplace_back("the controller is down");
+  if (snapshot.controller == NodeState::paused) trouble.emplace_back("the controller is paused");
+  if (trouble.empty()) return lines;
+  const std::string faults = "faults: " + printable(join(trouble, "; "));
+  for (const std::string& line : wrap(faults, page_width - margin.size())) {
+    lines.push_back(std::string(margin) + line);
+  }
+  return lines;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,43 @@
+// `run --step`: a recording as the screens of a terminal.
+#pragma once
+
+#include "scenarios/views/story/recording.h"
+
+namespace minikafka {
+
+// A recording as the screens of an 80x24 terminal, one for each step, and the keys that turn them.
+class StepViewer {
+ public:
+  static constexpr std::size_t height = 24;
+
+  enum class Key : std::uint8_t { other, forward, back, next_caption, first, last, quit };
+
+  // The last screens are the report, with these chapters of the tour.
+  StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters = {});
+
+  // At most `height` lines. Nothing on it tells of a later step.
+  [[nodiscard]] std::vector<std::string> screen() const;
+  void press(Key key);
+  [[nodiscard]] bool at_end() const { return place_ + 1 == count(); }
+  [[nodiscard]] const Run& run() const { return recording_.run; }
+
+ private:
+  using Lines = std::vector<std::string>;
+
+  [[nodiscard]] std::size_t count() const {
+    return recording_.steps.size() + ending_.size() - opening_;
+  }
+  [[nodiscard]] const RecordedStep* current() const;
+  [[nodiscard]] Lines body(const RecordedStep& shown, std::size_t room) const;
+
+  Recording recording_;
+  bool colour_;
+  std::size_t opening_ = 0;  // The set-up lines share one screen. This is the last of them.
+  std::vector<Lines> ending_;
+  std::size_t place_ = 0;
+};
+
+// Takes one key's bytes off the front of what was typed.
+[[nodiscard]] StepViewer::Key take_key(std::string_view& typed);
+
+}  // namespace minikafka

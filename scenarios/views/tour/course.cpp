@@ -1,0 +1,30 @@
+#include "scenarios/views/tour/course.h"
+
+#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/lessons.h"
+#include "scenarios/views/pages/pages.h"
+#include "scenarios/views/tour/tour.h"
+
+namespace minikafka {
+
+std::map<std::string, std::string> course_pages(bool playground) {
+  std::map<std::string, std::string> pages{{"tour.html", tour_html(true)}};
+  const std::vector<Lesson>& lessons = all_lessons();
+  for (std::size_t i = 0; i < lessons.size(); ++i) {
+    const std::string& name = lessons[i].name;
+    page::Links links{{"All lessons", "index.html"}};
+    if (const std::vector<const Chapter*> chapters = chapters_of(name); !chapters.empty()) {
+      links.push_back({"Tour", "tour.html#" + chapters.front()->id});
+    }
+    if (playground) links.push_back({"Edit", "playground.html#lesson=" + name});
+    if (i > 0) links.push_back({"Previous", lessons[i - 1].name + ".html"});
+    if (i + 1 < lessons.size()) links.push_back({"Next", lessons[i + 1].name + ".html"});
+    pages[name + ".html"] = page::linked_lesson_page(parse_script(lessons[i].text, name), links);
+  }
+  page::Links links{{"Read the source", "tour.html"}};
+  if (playground) links.push_back({"Playground", "playground.html"});
+  pages["index.html"] = page::course_index_page(links);
+  return pages;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,50 @@
+// The source as a short book. tour.txt holds its prose, and names the code that it quotes.
+// exercises.txt holds the exercises that end its chapters.
+#pragma once
+
+#include "scenarios/views/reports/text_page.h"
+#include "scenarios/views/tour/excerpt.h"
+
+namespace minikafka {
+
+// One part of a chapter: a paragraph, a quotation, or a command for the reader to run.
+struct Stop {
+  std::string prose;
+  std::string path;
+  std::vector<std::string> names;  // None for the whole file, and "-" for its opening alone.
+  bool first_visit = false;        // To this file.
+  std::string line_with;           // If given, only the line with this text is quoted.
+  std::string command;
+  bool opens_exercise = false;  // That lasts until the next one, or the chapter's end.
+};
+
+struct Quotation {
+  std::vector<std::string> opening;  // The file's opening comment, at the first visit.
+  Passages passages;
+};
+
+struct Chapter {
+  std::string id;
+  std::string title;
+  std::string in_kafka;
+  std::vector<std::string> lessons;      // All that run its code.
+  std::vector<std::string> own_lessons;  // Those of them that are mainly about it.
+  std::vector<Stop> stops;
+};
+
+// One of the files beside this header: tour.txt, exercises.txt, tour.html or tour.css.
+[[nodiscard]] std::string_view tour_file(std::string_view name);
+
+// Throws std::logic_error if the file or a definition is not there.
+[[nodiscard]] Quotation quote(const Stop& stop);
+
+[[nodiscard]] const std::vector<Chapter>& tour_chapters();
+// Those that name this lesson. Its own chapter comes first.
+[[nodiscard]] std::vector<const Chapter*> chapters_of(const std::string& lesson);
+
+void print_contents(TextPage& page);
+void print_chapter(const Chapter& chapter, TextPage& page);
+// One page that needs no other file. With `link_lessons`, it links to LESSON.html beside it.
+[[nodiscard]] std::string tour_html(bool link_lessons);
+
+}  // namespace minikafka

@@ -1,0 +1,145 @@
+// The tour as one page, with each comment beside its code.
+#include <fmt/format.h>
+
+#include "common/base/text.h"
+#include "scenarios/engine/script/embedded.h"
+#include "scenarios/views/tour/tour.h"
+
+namespace minikafka {
+namespace {
+
+std::string escaped(std::string_view text) {
+  std::string html;
+  for (const char letter : text) {
+    html += letter == '&'   ? "&amp;"
+            : letter == '<' ? "&lt;"
+            : letter == '>' ? "&gt;"
+                            : std::string(1, letter);
+  }
+  return html;
+}
+
+// Such as acks=all, linger.ms or send(). A browser's translation must leave it alone.
+bool is_code_word(std::string_view word) {
+  const std::size_t dot = word.find('.');
+  return word.find_first_of("=_") != std::string_view::npos || word.ends_with("()") ||
+         (dot != std::string_view::npos && dot + 1 < word.size() && word[dot + 1] >= 'a');
+}
+
+// What stands between backticks is code.
+std::string prose_html(std::string_view text) {
+  std::string html;
+  bool in_code = false;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::clamp(text.find_first_of(" \n`,", at), at + 1, text.size());
+    const std::string word = escaped(text.substr(at, end - at));
+    if (text[at] == '`') {
+      html += (in_code = !in_code) ? "<code translate=no>" : "</code>";
+    } else {
+      html += !in_code && is_code_word(word) ? "<span translate=no>" + word + "</span>" : word;
+    }
+    at = end;
+  }
+  return html;
+}
+
+// A link names the chapter, so that the lesson can lead back to it.
+std::string lessons_html(const Chapter& chapter, bool link_lessons) {
+  std::vector<std::string> links;
+  for (const std::string& lesson : chapter.lessons) {
+    links.push_back(
+        link_lessons ? fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id)
+                     : fmt::format("<code>minikafka run {}</code>", lesson));
+  }
+  return join(links, ", ");
+}
+
+bool is_fact(std::string_view text) {
+  return std::ranges::any_of(std::array{"Invariant:", "In Kafka:", "In Flink:", "Lesson"},
+                             [&](const char* start) { return text.starts_with(start); });
+}
+
+// An empty line ends a paragraph. Indented lines are a drawing or a list, unless they go on with a
+// fact.
+std::string comment_html(const std::vector<std::string>& comment) {
+  std::string html;
+  std::string paragraph;
+  const auto finish = [&] {
+    if (paragraph.starts_with("  ")) {
+      html += "<pre translate=no>" + escaped(paragraph) + "</pre>";
+    } else if (!paragraph.empty()) {
+      html += "<p>" + prose_html(paragraph) + "</p>";
+    }
+    paragraph.clear();
+  };
+  for (const std::string& line : comment) {
+    const std::string text = line.substr(std::min(line.find("//") + 3, line.size()));
+    const bool other_indent = text.starts_with("  ") != paragraph.starts_with("  ");
+    if (text.empty() || is_fact(text) || (other_indent && !is_fact(paragraph))) finish();
+    if (!text.empty()) paragraph += text + "\n";
+  }
+  finish();
+  return html;
+}
+
+std::string quotation_html(const Stop& stop) {
+  const auto [opening, passages] = quote(stop);
+  std::string html = "<figure><figcaption translate=no>" + stop.path + "</figcaption>\n";
+  if (!opening.empty()) html += "<div class=\"opening\">" + comment_html(opening) + "</div>\n";
+  for (const Passage& passage : passages) {
+    html += "<aside>" + comment_html(passage.comment) + "</aside><pre class=code translate=no>";
+    std::size_t number = passage.line;
+    for (const std::string& line : passage.code) {
+      html += fmt::format("<span data-line={}>{}\n</span>", number++, escaped(line));
+    }
+    html += "</pre>\n";
+  }
+  return html + "</figure>\n";
+}
+
+std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) {
+  std::string html = fmt::format(
+      "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
+      "<b>Lessons:</b> <span translate=no>{}</span></p>\n",
+      chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
+      lessons_html(chapter, link_lessons));
+  std::string_view exercise_end;
+  for (const Stop& stop : chapter.stops) {
+    if (stop.opens_exercise) {
+      html += fmt::format("{}<div class=\"exercise\">", exercise_end);
+      exercise_end = "</div>\n";
+    }
+    if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
+    if (!stop.command.empty()) html += "<kbd translate=no>" + escaped(stop.command) + "</kbd>\n";
+    if (!stop.path.empty()) html += quotation_html(stop);
+  }
+  return fmt::format("{}{}</section>\n", html, exercise_end);
+}
+
+// One that the tour shares with the lessons' pages.
+std::string page_file(const std::string& name) {
+  const auto is_named = [&](const EmbeddedFile& file) { return file.path.ends_with("/" + name); };
+  return std::string(std::ranges::find_if(page_files(), is_named)->content);
+}
+
+}  // namespace
+
+std::string tour_html(bool link_lessons) {
+  std::string contents;
+  std::string chapters;
+  int number = 0;
+  for (const Chapter& chapter : tour_chapters()) {
+    contents +=
+        fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
+    chapters += chapter_html(chapter, ++number, link_lessons);
+  }
+  const std::string style =
+      page_file("theme.css") + page_file("code.css") + std::string(tour_file("tour.css"));
+  const std::string script = page_file("theme.js") + page_file("code.js");
+  return fmt::format(fmt::runtime(tour_file("tour.html")),
+                     fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
+                     fmt::arg("style", style), fmt::arg("contents", contents),
+                     fmt::arg("chapters", chapters), fmt::arg("script", script));
+}
+
+}  // namespace minikafka

@@ -1,0 +1,104 @@
+// What `minikafka compare`, `explain` and `explore` ask, as forms.
+import { html, refill, verbatim } from "../page/dom.js";
+import { Frame } from "./frame.js";
+
+/** @import {Ending, Paragraph, Script, Tables} from "./engine.js" */
+/** @import {Question} from "./tool.js" */
+
+/** @param {string} text @param {Element} control */
+const field = (text, control) => html("label", {}, `${text} `, control);
+
+/** @param {string} name */
+const select = (name) => /** @type {HTMLSelectElement} */ (html("select", { name, ...verbatim }));
+
+/**
+ * The user's choice stays, if it is still there.
+ * @param {HTMLSelectElement} list
+ * @param {string[]} values
+ * @param {string} empty  Is shown for "".
+ */
+function offer(list, values, empty = "") {
+  const chosen = list.value;
+  refill(
+    list,
+    values.map((value) => html("option", { value }, value || empty)),
+  );
+  if (values.includes(chosen)) list.value = chosen;
+}
+
+/** @param {HTMLSelectElement} list @param {Ending[]} endings */
+const offerVariants = (list, endings) =>
+  offer(
+    list,
+    endings.map(({ variant }) => variant),
+    "as written",
+  );
+
+/** An indented line is part of a script, a command or a table. @param {Paragraph[]} paragraphs */
+function prose(paragraphs) {
+  const code = (/** @type {string} */ text) => html("code", {}, text);
+  const draw = (/** @type {Paragraph} */ { margin, text, style }) =>
+    html(
+      `p.${style}`,
+      {},
+      margin && html(margin.trim() ? "code" : "code.indent", {}, margin),
+      text.startsWith("  ") ? code(text) : html("span", {}, text),
+    );
+  return html("div.prose", {}, paragraphs.map(draw));
+}
+
+/** @param {Tables} tables @returns {Question} */
+export function comparing(tables) {
+  const hints = { placeholder: "acks=0,1,all", autocapitalize: "off", spellcheck: "false" };
+  return {
+    verb: "Compare",
+    fields: [field("Its variants, or these values:", html("input", { name: "vary", ...hints }))],
+    async ask(engine, fields) {
+      const answer = await engine.ask("compare", fields);
+      if (!answer) return null;
+      const frame = new Frame("The comparison", tables.empty_page);
+      frame.show(answer.data);
+      return [frame.element];
+    },
+  };
+}
+
+/** @returns {Question} */
+export function explaining() {
+  const [label, variant] = [select("label"), select("variant")];
+  return {
+    verb: "Explain",
+    fields: [field("Record", label), field("Variant", variant)],
+    offer(endings) {
+      offerVariants(variant, endings);
+      offer(label, endings[variant.selectedIndex]?.labels ?? []);
+    },
+    async ask(engine, fields, onProgress) {
+      const answer = await engine.ask("explain", fields, onProgress);
+      return answer && [prose(answer.paragraphs)];
+    },
+  };
+}
+
+/** @param {Tables} tables @param {(script: Script) => void} open @returns {Question} */
+export function exploring(tables, open) {
+  const [claim, variant] = [select("claim"), select("variant")];
+  offer(claim, ["", ...tables.claims], "all that apply");
+  const runs = html("input", { name: "runs", type: "number", value: 2000, min: 1, required: "" });
+  const opener = (/** @type {[string, string]} */ [name, text]) =>
+    html(
+      "button.control.first",
+      { onclick: () => open({ name, text }) },
+      `Open ${name} as a lesson`,
+    );
+  return {
+    verb: "Search",
+    slow: true,
+    fields: [field("Claim", claim), field("Variant", variant), field("Runs", runs)],
+    offer: (endings) => offerVariants(variant, endings),
+    async ask(engine, fields, onProgress) {
+      const answer = await engine.ask("explore", fields, onProgress);
+      return answer && [...Object.entries(answer.found).map(opener), prose(answer.paragraphs)];
+    },
+  };
+}
