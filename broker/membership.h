@@ -17,6 +17,7 @@ namespace minikafka {
 
 // The broker needs the controller and gets no answer. Said once, until it gets one.
 struct ControllerUnreachable {
+  static constexpr auto importance = Importance::warning;
   std::string address;
 
   std::string sentence(const Wording&) const {

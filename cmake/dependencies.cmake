@@ -11,6 +11,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS program_options json)
+find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 find_program(CCACHE ccache)

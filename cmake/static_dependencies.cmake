@@ -11,7 +11,9 @@ endfunction()
 minikafka_stand_in(Snappy::snappy snappy)
 minikafka_stand_in(PkgConfig::minikafka_codecs z lz4 zstd)
 minikafka_stand_in(PkgConfig::libedit edit tinfo bsd md)
-# Debian has no static fmt, and no static ISA-L.
+# Debian has no static fmt, spdlog or ISA-L.
 minikafka_stand_in(fmt::fmt)
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+minikafka_stand_in(spdlog::spdlog fmt::fmt)
+target_compile_definitions(spdlog::spdlog INTERFACE SPDLOG_FMT_EXTERNAL)
 cmake_language(DEFER CALL target_sources minikafka PRIVATE cmake/static_link.cpp)

@@ -17,7 +17,7 @@ boost() {
 packages_of() {
   case $1 in
     build)
-      echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libisal-dev" \
+      echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libspdlog-dev libisal-dev" \
         "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
       ;;
     headers) echo "cmake ninja-build $(boost) libfmt-dev" ;;

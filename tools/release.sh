@@ -18,7 +18,7 @@ mkdir -p "$folder/licences"
 strip -o "$folder/minikafka" build-static/minikafka
 cp -r README.md docs "$folder"
 # Of the libraries that are inside it.
-for notice in /usr/share/doc/{libc6,libstdc++6,libfmt-dev,zlib1g,liblz4-1,libzstd1,libsnappy-dev,libedit2,libtinfo6,libbsd0,libmd0}/copyright; do
+for notice in /usr/share/doc/{libc6,libstdc++6,libfmt-dev,libspdlog-dev,zlib1g,liblz4-1,libzstd1,libsnappy-dev,libedit2,libtinfo6,libbsd0,libmd0}/copyright; do
   cp "$notice" "$folder/licences/$(basename "$(dirname "$notice")").txt"
 done
 tar --create --gzip --owner=0 --group=0 --file "$folder.tar.gz" --directory build-static "$name"

@@ -12,6 +12,7 @@ namespace minikafka {
 
 // The node has stopped by itself, because it cannot go on. `why` is the error's message.
 struct NodeFailed {
+  static constexpr auto importance = Importance::warning;
   std::string why;
 
   std::string sentence(const Wording&) const { return "stops, because it cannot go on: " + why; }

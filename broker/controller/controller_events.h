@@ -22,6 +22,7 @@ struct BrokerRegistered {
 
 // The broker has restarted, but the session of its earlier self has yet to expire.
 struct RegistrationRefused {
+  static constexpr auto importance = Importance::warning;
   BrokerId broker;
 
   std::string sentence(const Wording&) const {
@@ -32,6 +33,7 @@ struct RegistrationRefused {
 
 // The broker has come back without this partition's log, or with less of it than was committed.
 struct LogLost {
+  static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   BrokerId broker;
 

@@ -30,6 +30,7 @@ inline std::string_view outcome_word(bool commit) { return commit ? "commit" : "
 
 // The broker asked for a topic that a client needs, such as an internal one, and was refused.
 struct TopicNotCreated {
+  static constexpr auto importance = Importance::warning;
   std::string topic;
   ErrorCode error = ErrorCode::none;
   std::string reason;
@@ -257,7 +258,7 @@ struct MemberRemoved {
 
 // Replicated. Offsets that are part of a transaction stay pending until its marker arrives.
 struct OffsetsStored {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   std::string group;
   std::string member;
   std::vector<PartitionPosition> offsets;
@@ -270,7 +271,7 @@ struct OffsetsStored {
 };
 
 struct PendingOffsetsEnded {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   std::string group;
   std::vector<PartitionPosition> offsets;
   bool commit = false;

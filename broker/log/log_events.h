@@ -19,6 +19,7 @@ struct LogLoaded {
 
 // Recovery found half a batch at the end of a file.
 struct TornTailCut {
+  static constexpr auto importance = Importance::warning;
   std::string file;
   Offset log_end;
   std::int64_t bytes = 0;

@@ -1,6 +1,6 @@
 #include "broker/native/node_commands.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -9,28 +9,30 @@
 #include "common/base/result.h"
 #include "common/native/child_process.h"
 #include "common/native/event_loop.h"
+#include "common/native/log.h"
 #include "common/native/real_disk.h"
 #include "common/native/serving.h"
 
 namespace minikafka {
 namespace {
 
-// A node's log: its notable events, a sentence each, on standard error.
+// A node's log: a sentence for each event, on standard error.
 class EventLog final : public EventSink {
  public:
-  explicit EventLog(Clock& clock) : clock_(clock) {}
+  explicit EventLog(LogLevel least) : least_(least) {}
 
-  void record(Event event) override {
-    const Timestamp now = clock_.wall_time();
-    const std::time_t seconds = now / 1000;
-    std::tm local{};
-    ::localtime_r(&seconds, &local);
-    write_log(fmt::format("{:%T}.{:03}  {}\n", local, now % 1000, sentence(event)));
-  }
-  [[nodiscard]] bool wants_routine() const override { return false; }
+  void record(Event event) override { write_log(level_of(event), sentence(event)); }
+  [[nodiscard]] bool wants_routine() const override { return least_ == LogLevel::debug; }
 
  private:
-  Clock& clock_;
+  static LogLevel level_of(const Event& event) {
+    if (event.body->importance() == Importance::routine) return LogLevel::debug;
+    const bool went_wrong =
+        event.body->importance() == Importance::warning || event.body->error() != ErrorCode::none;
+    return went_wrong ? LogLevel::warn : LogLevel::info;
+  }
+
+  LogLevel least_;
 };
 
 // The events of a node that `cluster --processes` started go to that parent.
@@ -74,6 +76,7 @@ void serve_until_signal(EventLoop& loop, Events& events, const Settings& setting
   });
   node = (role == "broker" ? make_broker : make_controller)({loop, loop, random, events}, disk,
                                                             settings);
+  flush_log();
   if (announce) fmt::print("listening: {}\n", node->address().text());
   std::fflush(stdout);
   loop.run_until([&stopped] { return stopped; });
@@ -81,17 +84,19 @@ void serve_until_signal(EventLoop& loop, Events& events, const Settings& setting
 }
 
 int run_node(const Arguments& arguments, const std::string& role) {
+  const LogLevel level = log_level_named(arguments.text("log-level").value_or("info"));
+  ignore_write_signals();
+  log_in_background(level, LogLines::with_time_and_level);
   const auto [settings, notes] =
       read_node_settings(role, arguments.text("config"), arguments.key_values("set"));
   raise_open_file_limit();
-  ignore_write_signals();
 
   EventLoop loop;
   const std::unique_ptr<EventSink> parent = parent_sink(loop);
   for (const std::string& note : notes) {
-    if (!parent) fmt::print(stderr, "{}\n", note);
+    if (!parent) write_log(LogLevel::warn, note);
   }
-  EventLog log(loop);
+  EventLog log(level);
   Events events(role == "broker" ? settings.text("node.id") : role, parent ? parent.get() : &log);
   try {
     serve_until_signal(loop, events, settings, role, !parent);
@@ -108,7 +113,9 @@ int run_node(const Arguments& arguments, const std::string& role) {
 
 std::vector<Flag> node_flags() {
   return {{"config", "FILE", "A .properties file of settings."},
-          {"set", "KEY=VALUE", "A setting. It overrides the file.", true}};
+          {"set", "KEY=VALUE", "A setting. It overrides the file.", true},
+          {"log-level", "LEVEL",
+           "The least that is logged: debug, info (the default), warn or error."}};
 }
 
 }  // namespace

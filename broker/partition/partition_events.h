@@ -42,7 +42,7 @@ struct BecameFollower {
 
 // The leader wrote a producer's batch.
 struct Appended {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batch;
   Acks acks = Acks::all;
@@ -64,7 +64,7 @@ struct Appended {
 
 // A follower copied batches from the leader.
 struct Replicated {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batches;
   BrokerId leader;
@@ -77,7 +77,7 @@ struct Replicated {
 
 // flush.messages made the broker sync the log.
 struct LogSynced {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset log_end;
 
@@ -128,7 +128,7 @@ struct AppendRefused {
 
 // The wait of an acks=all write has ended. Whatever the error, the batch is in this log.
 struct AckDecided {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset base_offset;
   Offset end_offset;
@@ -148,7 +148,7 @@ struct AckDecided {
 
 // On the leader.
 struct WatermarkMoved {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset from;
   Offset to;
@@ -163,7 +163,7 @@ struct WatermarkMoved {
 
 // The leader holds records above the high watermark, which may not move: the ISR is too small.
 struct WatermarkFrozen {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset high_watermark;
   BrokerIds isr;
@@ -178,6 +178,7 @@ struct WatermarkFrozen {
 
 // The leader asks the controller to change the ISR.
 struct IsrShrinkProposed {
+  static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   BrokerIds lagging;
   Duration max_lag{};
@@ -200,6 +201,7 @@ struct IsrExpandProposed {
 
 // A follower cut off the records that its leader does not have.
 struct Truncated {
+  static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   Offset old_end;
   Offset new_end;
@@ -223,6 +225,7 @@ struct Truncated {
 
 // A follower was so far behind that the leader had deleted what it needed.
 struct LogRestarted {
+  static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   Offset new_start;
 
@@ -234,7 +237,7 @@ struct LogRestarted {
 
 // On the leader of one of the transaction's partitions.
 struct MarkerWritten {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset offset;
   ProducerId producer_id;
@@ -249,7 +252,7 @@ struct MarkerWritten {
 
 // On the leader. Told only when it had been held below the high watermark.
 struct StableOffsetMoved {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset from;
   Offset to;
@@ -263,7 +266,7 @@ struct StableOffsetMoved {
 
 // On the leader. The high watermark has moved, and the last stable offset could not follow.
 struct StableOffsetHeld {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset last_stable_offset;
 

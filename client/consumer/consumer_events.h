@@ -7,7 +7,7 @@ namespace minikafka {
 
 // Records were handed to the application.
 struct RecordsConsumed {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset first_offset;
   Offset position;  // After them.

@@ -9,7 +9,7 @@ namespace minikafka {
 
 // A record has entered the accumulator.
 struct RecordQueued {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes value;
 
@@ -21,7 +21,7 @@ struct RecordQueued {
 
 // There is no room for a record. In Java, send() blocks.
 struct BufferFull {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   std::string topic;
   Bytes value;
 
@@ -40,7 +40,7 @@ enum class SendReason : std::uint8_t {
   retry,
 };
 struct BatchSent {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batch;
   BrokerId broker;
@@ -67,7 +67,7 @@ struct BatchSent {
 
 // The application is told of success. Under acks=0 there is no offset.
 struct BatchAcked {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batch;
   Offset base_offset;

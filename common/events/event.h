@@ -23,7 +23,7 @@
 //   partition                       the partition that it is about
 //   error                           what went wrong
 //   batch, batches, value, values   the records that it is about (or a function, records())
-//   routine                         a constant: it happens to every batch, so no node prints it
+//   importance                      a constant: how much it matters, if it is not simply notable
 #pragma once
 
 #include <memory>
@@ -50,6 +50,19 @@ struct [[nodiscard]] Decision {
   std::source_location where;
 };
 
+// How much an event matters.
+enum class Importance : std::uint8_t {
+  routine,  // It happens to every batch, so it is made only for a sink that asks for such events.
+  notable,
+  warning,  // Something is wrong.
+};
+
+template <class What>
+[[nodiscard]] constexpr Importance importance_of() {
+  if constexpr (requires { What::importance; }) return What::importance;
+  return Importance::notable;
+}
+
 // What can be asked of any event's struct.
 class EventBody {
  public:
@@ -61,6 +74,7 @@ class EventBody {
   [[nodiscard]] virtual std::string sentence(const Wording& words) const = 0;
   [[nodiscard]] virtual const TopicPartition* partition() const = 0;  // Null if it has none.
   [[nodiscard]] virtual ErrorCode error() const = 0;
+  [[nodiscard]] virtual Importance importance() const = 0;
   [[nodiscard]] virtual std::vector<Bytes> records() const = 0;  // Their values.
   virtual void transfer(MemberCodec& codec) = 0;
 
@@ -84,6 +98,7 @@ class EventBodyOf final : public EventBody {
     if constexpr (requires { what.error; }) return what.error;
     return ErrorCode::none;
   }
+  Importance importance() const override { return importance_of<What>(); }
   std::vector<Bytes> records() const override {
     if constexpr (requires { what.batch; }) return record_values(what.batch);
     if constexpr (requires { what.batches; }) return record_values(what.batches);
@@ -149,7 +164,7 @@ class Events {
 
   template <class What>
   void emit(What what, std::source_location where = std::source_location::current()) {
-    constexpr bool routine = requires { What::routine; };
+    constexpr bool routine = importance_of<What>() == Importance::routine;
     if (sink_ == nullptr || (routine && !sink_->wants_routine())) return;
     record(std::unique_ptr<EventBody>(new EventBodyOf<What>(std::move(what))), where);
   }

@@ -16,6 +16,7 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/log.h"
 
 namespace minikafka {
 namespace {
@@ -134,8 +135,7 @@ int report(std::string_view failure, int status) {
   flush_output();
   const char* prefix = "minikafka: ";
   for (const std::string& line : split(failure, '\n')) {
-    // Not fmt::print, which throws if it cannot write.
-    std::fprintf(stderr, "%s%s\n", std::exchange(prefix, "  "), printable(line).c_str());
+    write_log(LogLevel::error, std::exchange(prefix, "  ") + printable(line));
   }
   return status;
 }

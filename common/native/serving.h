@@ -1,8 +1,6 @@
 // What a process that serves others needs, so that its surroundings cannot stop it.
 #pragma once
 
-#include <string_view>
-
 namespace minikafka {
 
 // A new file gets the lowest free descriptor. If that were 2, messages would go into a segment.
@@ -14,9 +12,5 @@ void ignore_write_signals();
 
 // Whether this process was started with SIGHUP ignored, as `nohup` does.
 [[nodiscard]] bool ignores_hangup();
-
-// Writes lines to standard error. If nobody reads them, they wait in memory; beyond a megabyte they
-// are dropped and counted. It never throws, and waits only for a moment.
-void write_log(std::string_view lines);
 
 }  // namespace minikafka

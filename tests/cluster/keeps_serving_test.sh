@@ -122,6 +122,9 @@ for unread in 5 7; do
     kill -TERM "$node"
     wait "$node" || fail "and they end cleanly"
   done
+  status=0
+  timeout 60 "$MINIKAFKA" broker --set no.such.setting=1 2>&$unread || status=$?
+  assert_equal "a node that cannot start exits, too" 2 $status
 done
 
 # Each of these lines is refused with more than 100 bytes, and nobody reads those until the end.

@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 #include "common/native/child_process.h"
 #include "common/native/command.h"
+#include "common/native/log.h"
 #include "common/native/serving.h"
 #include "common/native/tcp.h"
 #include "scenarios/commands/cli/commands.h"
@@ -56,7 +57,7 @@ LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
       // Without a terminal the narration is a log, and standard output is kept for answers.
       narration_(
           [this](const std::string& line) {
-            prompt_.on_terminal() ? prompt_.show(line) : write_log(line + "\n");
+            prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
           },
           prompt_.on_terminal() && use_colour()),
       console_(cluster, narration_) {}
@@ -140,7 +141,12 @@ void LiveLoop::run_typed_line(const std::string& line) {
     signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
     return false;
   });
-  if (answer.outcome != Console::Answer::Outcome::done) return write_log(answer.reply);
+  const bool done = answer.outcome == Console::Answer::Outcome::done;
+  if (!done) {
+    for (const std::string& why : split(answer.reply, '\n')) write_log(LogLevel::error, why);
+  }
+  if (prompt_.on_terminal() || (done && !answer.reply.empty())) flush_log();
+  if (!done) return;
   fmt::print("{}", answer.reply);
   std::fflush(stdout);
 }
@@ -181,8 +187,10 @@ LocalCluster::Options cluster_options(const Arguments& arguments) {
 
 void announce_ready(LocalCluster& cluster, const ControlPort& control) {
   if (!cluster.options().data_dir) {
-    write_log("This cluster is temporary: its data goes when it ends. --data-dir keeps it.\n");
+    write_log(LogLevel::info,
+              "This cluster is temporary: its data goes when it ends. --data-dir keeps it.");
   }
+  flush_log();
   std::vector<std::string> servers;
   for (const Address& each : cluster.stage().bootstrap_servers()) servers.push_back(each.text());
   fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
@@ -194,6 +202,7 @@ int run_cluster(const Arguments& arguments) {
   const LocalCluster::Options options = cluster_options(arguments);
   raise_open_file_limit();
   ignore_write_signals();
+  log_in_background(LogLevel::info, LogLines::plain);
 
   EventLoop loop;
   bool interrupted = false;

@@ -7,7 +7,7 @@
 #include "broker/log/node_folder.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/native/serving.h"
+#include "common/native/log.h"
 #include "common/protocol/controller.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/stages/stage.h"
@@ -30,9 +30,9 @@ LocalCluster::LocalCluster(EventLoop& loop, Options options)
   const bool was_killed = !earlier.active_brokers().empty();
   stage_->launch(options_.brokers, options_.settings);
   if (was_killed && why_refused().empty()) {
-    write_log(
-        "This cluster did not shut down cleanly. Its brokers can register again once "
-        "their\nold sessions have run out (broker.session.timeout.ms).\n");
+    write_log(LogLevel::warn,
+              "This cluster did not shut down cleanly. Its brokers can register again once "
+              "their\nold sessions have run out (broker.session.timeout.ms).");
   }
 }
 
@@ -63,7 +63,7 @@ void LocalCluster::check_folder() {
 
 void LocalCluster::record(Event event) {
   if (sink_ != nullptr) return sink_->record(std::move(event));
-  if (event.as<TornTailCut>() != nullptr) write_log(sentence(event) + "\n");
+  if (event.as<TornTailCut>() != nullptr) write_log(LogLevel::warn, sentence(event));
 }
 
 std::vector<NodeName> LocalCluster::nodes() const {
@@ -92,8 +92,8 @@ void LocalCluster::wait_until_ready(const std::function<bool()>& give_up) {
   for (const NodeName& node : nodes()) {
     const std::string why = stage_->failure(node);
     if (why.empty()) continue;
-    write_log(fmt::format("Broker {} is down, and the others go on without it: {}\n", node,
-                          printable(why)));
+    write_log(LogLevel::error, fmt::format("Broker {} is down, and the others go on without it: {}",
+                                           node, printable(why)));
   }
 }
 

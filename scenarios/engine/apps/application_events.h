@@ -188,7 +188,7 @@ struct RecordHeldBack {
 };
 
 struct SinkWrote {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   Bytes value;
   std::string transaction;  // A transactional id, or a file's name.
 

@@ -42,7 +42,7 @@ struct FrameInfo {
 
 // Every frame that passes the proxy, for those who asked to see the wire.
 struct FramePassed {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
   FrameInfo frame;
 
   std::string sentence(const Wording&) const { return "carries " + frame.text(); }

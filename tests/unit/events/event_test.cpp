@@ -20,7 +20,7 @@ struct Moved {
 };
 
 struct Ticked {
-  static constexpr bool routine = true;
+  static constexpr auto importance = Importance::routine;
 
   std::string sentence(const Wording&) const { return "ticks"; }
 };
