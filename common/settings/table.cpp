@@ -122,8 +122,8 @@ constexpr Setting table[] = {
 
   // Transactions on a broker.
   {"transaction.version", broker, "2", number(1, 2),
-   "The protocol of transactions in a new cluster, which then keeps it. In a script the default "
-   "is 1. In Kafka this is a feature flag.", "", controller_only},
+   "The protocol of transactions in a new cluster, which then keeps it. In Kafka this is a "
+   "feature flag.", "", controller_only},
   {"transaction.state.log.num.partitions", broker, "3", number(1),
    "Partitions of __transaction_state. Kafka's default is 50."},
   {"transaction.state.log.replication.factor", broker, "3", number(1, INT16_MAX),

@@ -3,6 +3,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/settings/small_cluster.h"
 #include "scenarios/engine/ledger/observer.h"
 #include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/engine/script/commands.h"
@@ -128,7 +129,8 @@ Console::Console(LocalCluster& cluster, TextPage& narration)
     : cluster_(cluster),
       narrator_(narration),
       checker_(cluster.options().brokers),
-      runner_(cluster.stage(), story_, cluster.options().settings),
+      runner_(cluster.stage(), story_,
+              fitted_to_brokers(cluster.options().brokers, cluster.options().settings)),
       wire_(cluster.stage().clock(), runner_.context().history, &story_),
       page_(runner_.context(), wire_) {
   cluster_.stage().faults().listener = &page_.wire_listener();

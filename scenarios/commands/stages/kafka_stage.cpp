@@ -229,16 +229,12 @@ class KafkaStage final : public ChildStage {
 
   // What Kafka must be told in order to be laid out as we are, and to fit in a small heap.
   [[nodiscard]] KeyValues kafka_settings(const NodeName& node) const {
-    const std::string replicas = std::to_string(std::min(broker_count(), 3));
     return {
         {"process.roles", node == controller_name ? "controller" : "broker"},
         {"controller.listener.names", "CONTROLLER"},
         {"controller.quorum.voters", "1000@" + advertised(controller_name).text()},
         {"offsets.topic.num.partitions", "3"},
-        {"offsets.topic.replication.factor", replicas},
         {"transaction.state.log.num.partitions", "3"},
-        {"transaction.state.log.replication.factor", replicas},
-        {"transaction.state.log.min.isr", std::to_string(std::min(broker_count(), 2))},
         {"log.initial.task.delay.ms", "1000"},  // Or retention would begin only after 30 seconds.
         {"log.cleaner.dedupe.buffer.size", "2097152"},
     };

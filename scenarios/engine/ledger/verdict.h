@@ -71,6 +71,8 @@ struct RecordVerdict : SentRecord {
   std::vector<Arrivals> outputs;
   std::vector<Reading> readings;
 
+  // False if no copy was found, and a partition that may have one has no leader.
+  [[nodiscard]] bool copies_known() const { return fate != Fate::unavailable || copies > 0; }
   // The output topics and services that lack it, and the consumers that passed over it.
   [[nodiscard]] std::vector<std::string> skipped_in() const;
   [[nodiscard]] std::vector<std::string> repeated_in() const;

@@ -6,6 +6,7 @@
 #include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/apps/processor.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/own_defaults.h"
 
 namespace minikafka {
 
@@ -195,8 +196,7 @@ ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& sta
                                    ClientHistory& history)
     : ScriptedClient(declared.name, stage, history),
       topic_(declared.topic),
-      settings_(declared.settings) {
-  settings_.try_emplace("auto.offset.reset", "earliest");
+      settings_(client_settings_of(declared)) {
   history_.read[name_].topic = topic_;
   if (in_group()) history_.read[name_].group = settings_.at("group.id");
 }

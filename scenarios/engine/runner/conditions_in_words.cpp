@@ -59,7 +59,7 @@ std::string describe_outputs(const RecordVerdict& record) {
   return text;
 }
 
-// "B is lost (told: acked; 0 copies)"
+// "B is lost (told: acked; copies: 0)"
 std::string describe_record(const RecordVerdict& record, bool name_topic) {
   std::vector<std::string_view> told;
   for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
@@ -67,7 +67,8 @@ std::string describe_record(const RecordVerdict& record, bool name_topic) {
                      name_topic ? " in " + record.topic : "", fate_word(record.fate),
                      record.reordered ? " and reordered" : "",
                      record.torn ? ", and its transaction is torn" : "", fmt::join(told, ", "),
-                     record.copies, describe_outputs(record));
+                     record.copies_known() ? std::to_string(record.copies) : "unknown",
+                     describe_outputs(record));
 }
 
 std::string describe_record(const std::string& label, const ClientHistory& history, Judge& judge) {

@@ -2,8 +2,6 @@
 
 #include <cctype>
 
-#include "common/protocol/coordination.h"
-
 namespace minikafka {
 namespace {
 
@@ -43,19 +41,6 @@ LabelFinder label_finder(const Script& script) {
     }
     return found;
   };
-}
-
-void add_quick_settings(action::Launch& launch) {
-  launch.settings.insert(
-      {{std::string(transaction_feature), "2"},
-       {"default.replication.factor", std::to_string(std::min(launch.brokers, 3))},
-       {"min.insync.replicas", std::to_string(std::min(launch.brokers, 2))},
-       {"offsets.topic.num.partitions", "1"},
-       {"transaction.state.log.num.partitions", "1"},
-       {"broker.session.timeout.ms", "3000"},
-       {"broker.heartbeat.interval.ms", "250"},
-       {"group.initial.rebalance.delay.ms", "0"},
-       {"transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"}});
 }
 
 }  // namespace minikafka

@@ -59,7 +59,4 @@ struct Program {
 // up to four bytes: "m1" is not in "m12", and "A" is not in "Added".
 [[nodiscard]] LabelFinder label_finder(const Script& script);
 
-// Nobody wants to wait for Kafka's default timeouts. A script's own settings win over these.
-void add_quick_settings(action::Launch& launch);
-
 }  // namespace minikafka

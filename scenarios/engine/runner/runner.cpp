@@ -69,7 +69,7 @@ void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask
 void perform(RunContext& /*run*/,
              const OneOf<action::Title, action::Seed, action::Variant> auto& /*heading*/) {}
 
-void admit_program(RunContext& run, Script& script, Program* program) {
+void admit_program(RunContext& run, const Script& script, Program* program) {
   if ((program_in(script) != nullptr) != (program != nullptr)) {
     throw InputError(program == nullptr
                          ? script.name + " has a program, so it needs `run FILE -- COMMAND...`"
@@ -81,9 +81,6 @@ void admit_program(RunContext& run, Script& script, Program* program) {
   run.history.value_for = [program](const std::string& label) {
     return replace_all(program->record, "{label}", label);
   };
-  for (Line& line : script.lines) {
-    if (auto* launch = std::get_if<action::Launch>(&line.action)) add_quick_settings(*launch);
-  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "scenarios/engine/runner/actions.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -84,23 +85,17 @@ void provide_coordinator(RunContext& run, const NodeName& client, const KeyValue
                                    "transaction.state.log."}}) {
     const auto id = settings.find(setting);
     if (id == settings.end()) continue;
-    const auto given = [&](const std::string& name, std::int64_t otherwise) {
-      return static_cast<int>(run.broker_settings.is_given(name) ? run.broker_settings.integer(name)
-                                                                 : otherwise);
-    };
     if (run.observer.partitions(topic).empty()) {
-      const std::int64_t brokers = std::ssize(run.stage.bootstrap_servers());
-      action::CreateTopic internal{.name = topic,
-                                   .partitions = given(prefix + "num.partitions", 3),
-                                   .replication_factor = given(prefix + "replication.factor",
-                                                               std::min<std::int64_t>(3, brokers)),
-                                   .settings = {{"cleanup.policy", "compact"}}};
-      internal.settings["segment.bytes"] = run.broker_settings.text(prefix + "segment.bytes");
+      const Settings& brokers = run.broker_settings;
+      action::CreateTopic internal{
+          .name = topic,
+          .partitions = static_cast<int>(brokers.integer(prefix + "num.partitions")),
+          .replication_factor = static_cast<int>(brokers.integer(prefix + "replication.factor")),
+          .settings = {{"cleanup.policy", "compact"}}};
+      internal.settings["segment.bytes"] = brokers.text(prefix + "segment.bytes");
       if (topic == transactions_topic_name) {
         internal.settings["unclean.leader.election.enable"] = "false";
-        const std::int64_t min_isr = std::min<std::int64_t>(2, brokers);
-        internal.settings["min.insync.replicas"] =
-            std::to_string(given(prefix + "min.isr", min_isr));
+        internal.settings["min.insync.replicas"] = brokers.text(prefix + "min.isr");
       }
       create_topic(run, internal);
     }
@@ -119,10 +114,8 @@ void start_client(RunContext& run, const NodeName& name) {
 
 void perform(RunContext& run, const action::Launch& launch) {
   run.tell(launch);
-  run.broker_settings = Settings(Scope::broker, launch.settings);
-  // A script means the same in every release, so one that names no version has the first.
-  KeyValues settings = launch.settings;
-  settings.emplace(transaction_feature, "1");
+  const KeyValues settings = broker_settings_of(launch, run.program != nullptr);
+  run.broker_settings = Settings(Scope::broker, settings);
   run.stage.launch(launch.brokers, settings);
   run.launched = true;
   run.wait_or_give_up(

@@ -46,9 +46,9 @@ ConditionTexts not_once(const RecordVerdict& record) {
   return {};
 }
 
-// Settings are Kafka's defaults, but that a crashed processor is evicted sooner.
+// Settings are a script's defaults, but that a crashed processor is evicted sooner.
 std::vector<Workload> all_workloads() {
-  const std::string brokers = "brokers 3 transaction.version=2";
+  const std::string brokers = "brokers 3";
   const std::string orders = "topic orders replication.factor=3";
   const std::string out = "topic out replication.factor=3";
   const std::string options = " commit=transaction session.timeout.ms=6000";
@@ -59,7 +59,7 @@ std::vector<Workload> all_workloads() {
   paying.insert(paying.end(), 4, {"charge", "app"});
   return {
       {.name = "a producer",
-       .setup = {"brokers 3", orders, "producer p", "consumer c orders"},
+       .setup = {brokers, orders, "producer p", "consumer c orders"},
        .claims = {"no-loss", "no-duplicates", "in-order"},
        .traffic =
            {{"produce", "p"}, {"produce", "p"}, {"metadata", "p"}, {"fetch", ""}, {"fetch", "c"}}},
@@ -164,7 +164,7 @@ std::vector<Workload::Traffic> traffic_of_processor(const NodeName& name) {
 }
 
 void remove_unused_traffic(Workload& workload) {
-  if (!contains(split(workload.setup.front(), ' '), "transaction.version=2")) return;
+  if (contains(split(workload.setup.front(), ' '), "transaction.version=1")) return;
   std::erase_if(workload.traffic, [](const Workload::Traffic& traffic) {
     return traffic.api.starts_with("add-") && !traffic.sender.empty();
   });

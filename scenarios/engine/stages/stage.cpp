@@ -1,6 +1,7 @@
 #include "scenarios/engine/stages/stage.h"
 
 #include "broker/controller/metadata_log.h"
+#include "common/settings/small_cluster.h"
 
 namespace minikafka {
 
@@ -20,14 +21,7 @@ Stage::Stage(Clock& clock, Network& outer, Network& inner, Address first_broker,
       proxy_({clock, outer, random_, events_}, inner, faults_) {}
 
 void Stage::launch(int brokers, const KeyValues& settings) {
-  settings_ = settings;
-  if (brokers < 3) {  // Kafka's defaults would leave so small a cluster without coordinators.
-    for (const char* name :
-         {"offsets.topic.replication.factor", "transaction.state.log.replication.factor"}) {
-      settings_.try_emplace(name, std::to_string(brokers));
-    }
-    settings_.try_emplace("transaction.state.log.min.isr", std::to_string(brokers));
-  }
+  settings_ = fitted_to_brokers(brokers, settings);
   for (int id = 1; id <= brokers; ++id) {
     Address address = first_broker_;
     if (address.port != 0) address.port += id - 1;

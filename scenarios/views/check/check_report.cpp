@@ -4,6 +4,7 @@
 #include <boost/json/value.hpp>
 
 #include "common/records/summary.h"
+#include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
@@ -122,6 +123,7 @@ std::string CheckReport::objection() const {
 void CheckReport::print(TextPage& page) const {
   using Style = TextPage::Style;
   page.paragraph("", fmt::format("The {} {}.", role_word(role), join(habits_seen(habits), "; ")));
+  page.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
   for (const Row& row : rows) print_details(row, page);
 
   page.gap();

@@ -83,11 +83,13 @@ std::string first_to_differ(const std::vector<ComparedRun>& runs, const Compared
   return first;
 }
 
-// A step, and what of it counts when two are compared. A send is the same step with a sequence
-// number or without, and an append under any acks: it is what follows that differs.
+// A step, and what of it counts first when two are compared. A send has the same key with a
+// sequence number or without, and an append under any acks: what follows from them says more.
 struct ComparedStep {
   Step step;
   std::string key;
+
+  [[nodiscard]] std::string words() const { return step.who + " " + step.text; }
 };
 
 std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
@@ -113,7 +115,8 @@ std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
   return steps;
 }
 
-// Compares each run's steps with the first run's, one by one, until two differ.
+// Compares each run's steps with the first run's, one by one, until two differ. Where no keys do,
+// any word counts, so that runs are called alike only if a reader would find them so.
 void find_differences(RunComparison& comparison) {
   const ComparedRun* baseline = comparison.baseline();
   if (baseline == nullptr) return;
@@ -122,8 +125,13 @@ void find_differences(RunComparison& comparison) {
   for (ComparedRun& compared : comparison.runs) {
     if (!compared.refusal.empty()) continue;
     const std::vector<ComparedStep> ours = steps_from(comparison.first_to_differ, compared.run);
+    const auto first_unlike = [&](auto part) {
+      return std::ranges::mismatch(theirs, ours, {}, part, part);
+    };
+    const bool same_keys =
+        std::ranges::equal(theirs, ours, {}, &ComparedStep::key, &ComparedStep::key);
     const auto [their, our] =
-        std::ranges::mismatch(theirs, ours, {}, &ComparedStep::key, &ComparedStep::key);
+        same_keys ? first_unlike(&ComparedStep::words) : first_unlike(&ComparedStep::key);
     if (their == theirs.end() && our == ours.end()) continue;
     compared.difference.emplace();
     if (their != theirs.end()) compared.difference->in_first_run = their->step;

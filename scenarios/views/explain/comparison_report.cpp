@@ -225,7 +225,8 @@ void add_partings(const RunComparison& comparison, ComparisonNotes& notes) {
   notes.partings_title = different.empty() ? "All runs take the same steps" + since + "."
                                            : "Where the runs first differ" + since;
   if (!different.empty() && alike.size() > 1) {
-    notes.remarks.push_back({"  ", "No step differs in: " + join(alike, "; ")});
+    notes.remarks.push_back({"  ", "No step differs" + since + (label.empty() ? "" : ",") +
+                                       " in: " + join(alike, "; ")});
   }
   std::optional<std::size_t> last_entry;
   while (!different.empty()) {

@@ -5,6 +5,7 @@
 
 #include "common/base/format.h"
 #include "common/base/text.h"
+#include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {
@@ -71,6 +72,7 @@ class StepWriter {
     if (step.kind == Step::Kind::introduction) {
       shown["who"] = "";
       shown["text"] = text_json(run_.script.title.empty() ? run_.script.name : run_.script.title);
+      shown["defaults"] = text_json(own_defaults_text(run_.script));
     }
     add(std::move(shown));
   }

@@ -4,6 +4,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/reports/drawing.h"
 
 namespace minikafka {
@@ -67,13 +68,15 @@ Narrator::Narrator(TextPage& page, const Script& script)
     : page_(page),
       builder_(focus_of(script)),
       title_(script.title),
-      settings_(changed_settings(script)) {}
+      settings_(changed_settings(script)),
+      defaults_(own_defaults_text(script)) {}
 
 // A caption or a drawing ends whatever the builder was joining, so all steps before it are printed.
 void Narrator::hear(const Entry& entry) {
-  if (!title_.empty() || !settings_.empty()) {
+  if (!title_.empty() || !settings_.empty() || !defaults_.empty()) {
     page_.paragraph("", std::exchange(title_, ""), Style::strong);
     page_.paragraph("", std::exchange(settings_, ""));
+    page_.paragraph("", std::exchange(defaults_, ""), Style::faint);
     page_.gap();
   }
   builder_.hear(entry);

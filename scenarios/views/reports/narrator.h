@@ -10,7 +10,7 @@ class Narrator final : public StoryListener {
  public:
   // For a live cluster.
   explicit Narrator(TextPage& page) : page_(page), builder_(Focus{}) {}
-  // For a script, whose title it prints before the first entry.
+  // For a script, whose heading it prints before the first entry.
   Narrator(TextPage& page, const Script& script);
 
   void hear(const Entry& entry) override;
@@ -26,6 +26,7 @@ class Narrator final : public StoryListener {
   StepBuilder builder_;
   std::string title_;
   std::string settings_;
+  std::string defaults_;
   std::vector<std::string> last_drawing_;
   bool timed_ = false;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "broker/controller/controller_events.h"
 #include "common/base/text.h"
+#include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/reports/drawing.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
@@ -48,7 +49,12 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   if (shown.step.kind == Step::Kind::ask) {
     now.emplace_back("         Make your prediction. The answer comes with the verdict.");
   }
-  if (shown.step.kind != Step::Kind::introduction) {
+  if (shown.step.kind == Step::Kind::introduction) {
+    const Lines defaults = lay_out(colour_, [&](TextPage& page) {
+      page.paragraph("", own_defaults_text(recording_.run.script), TextPage::Style::faint);
+    });
+    now.insert(now.end(), defaults.begin(), defaults.end());
+  } else {
     now.insert(now.begin(), std::string(TextPage::width, '-'));
   }
   now.resize(std::min(now.size(), room / 2));

@@ -120,7 +120,7 @@ std::string fate_text(const RecordVerdict& record) {
 }
 
 std::string copies_text(const RecordVerdict& record) {
-  if (record.fate == Fate::unavailable && record.copies == 0) return "?";
+  if (!record.copies_known()) return "?";
   const bool mixed = record.aborted_copies > 0 && record.fate != Fate::aborted;
   return fmt::format("{}{}", record.copies,
                      mixed ? fmt::format(" ({} aborted)", record.aborted_copies) : "");

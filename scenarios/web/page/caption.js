@@ -23,8 +23,14 @@ const captionHeadings = {
  * @param {{choices?: HTMLElement, openSource: () => void}} extras
  */
 export function drawCaption(caption, step, { choices, openSource }) {
-  const { kind, file, line, time } = step;
-  const words = html("div.words", {}, html("p", {}, sentence(step)), choices);
+  const { kind, file, line, time, defaults } = step;
+  const words = html(
+    "div.words",
+    {},
+    html("p", {}, sentence(step)),
+    defaults && html("p.defaults", verbatim, defaults),
+    choices,
+  );
   caption.className = `caption ${kind}`;
   refill(
     caption,

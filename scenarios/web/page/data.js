@@ -89,6 +89,7 @@
  * @property {Arrow[]} arrows
  * @property {string} file  Empty for the script.
  * @property {number} line
+ * @property {string} [defaults]  At the start: a sentence on those that are not Kafka's.
  * @property {Ask} [ask]
  * @property {Scene} scene
  *

@@ -26,7 +26,7 @@ TEST_CASE("a committed offset counts only with its transaction, and outlives its
 
 TEST_CASE("new partitions have the topic's replicas, and a group takes them up") {
   check_lines(R"(
-    consumer c in group.id=g metadata.max.age.ms=1000
+    consumer c in group.id=g auto.offset.reset=earliest metadata.max.age.ms=1000
     partitions in 4
     expect isr in/3 is 1 2 3
     send p in A partition=3

@@ -15,13 +15,15 @@ inline const std::string small_cluster =
     "topic out replication.factor=3\n"
     "producer p\n";
 
-inline Run run_lines(const std::string& lines) {
-  return simulate(configure(parse_script(small_cluster + lines, "test")));
+inline Run run_lines(const std::string& lines, const std::vector<Override>& settings = {}) {
+  Script script = parse_script(small_cluster + lines, "test");
+  apply_overrides(script.lines, settings);
+  return simulate(configure(script));
 }
 
 // Every expectation holds, and the runner has nothing to warn of.
-inline Run check_lines(const std::string& lines) {
-  Run run = run_lines(lines);
+inline Run check_lines(const std::string& lines, const std::vector<Override>& settings = {}) {
+  Run run = run_lines(lines, settings);
   for (const Check& check : run.checks) CHECK_MESSAGE(check.held, check.text, ": ", check.found);
   for (const std::string& remark : run.remarks) FAIL_CHECK(remark);
   return run;

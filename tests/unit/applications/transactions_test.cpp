@@ -82,7 +82,7 @@ TEST_CASE("settle waits for the markers of a transaction whose coordinator has d
     expect output out is A)");
 }
 
-TEST_CASE("a stale abort loses a record whose commit succeeded") {
+TEST_CASE("under v1, a stale abort loses a record whose commit succeeded") {
   const Run run = check_lines(R"(
     producer t transactional.id=t request.timeout.ms=1000
     begin t
@@ -101,7 +101,8 @@ TEST_CASE("a stale abort loses a record whose commit succeeded") {
     expect error t is none
     expect aborted A
     expect lost B
-    expect torn B C)");
+    expect torn B C)",
+                              {parse_override("transaction.version=1")});
   CHECK_FALSE(run.verdict.records.at(0).torn);
 }
 

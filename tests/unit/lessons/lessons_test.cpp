@@ -44,6 +44,27 @@ TEST_CASE("every lesson's file is in the course") {
   CHECK(std::ssize(all_lessons()) == std::ranges::count_if(lesson_files(), is_lesson));
 }
 
+TEST_CASE("one loss of power loses a record under acks=all, if the followers were killed first") {
+  const Replay told = replay(R"(brokers 3
+    topic orders replicas=1,2,3 min.insync.replicas=2
+    producer p acks=all
+    send p orders A
+    flush p
+    sync 1 2 3
+    send p orders B
+    flush p
+    crash 2 3
+    wait until isr orders is 1
+    power-off 1
+    wait until leader orders is none
+    start 1 2 3
+    settle
+    expect lost B
+    expect log orders on 2 is A)");
+  INFO(told.text);
+  CHECK(told.run.passed());
+}
+
 TEST_CASE("every lesson asks, explains and expects something") {
   for (const Lesson& lesson : all_lessons()) {
     for (const Script& script : versions_of(lesson)) {

@@ -75,6 +75,25 @@ TEST_CASE("a comparison finds the step at which variants differ") {
   CHECK(comparison.runs[0].waits[1] > 7s);  // B had to wait for the election.
 }
 
+TEST_CASE("a comparison calls runs alike only if no word of their steps differs") {
+  const RunComparison comparison =
+      compare(load_script("lonely-leader"),
+              {parse_variation("acks=1,all"), parse_variation("min.insync.replicas=1,2")});
+  REQUIRE(comparison.runs[2].name == "acks=all min.insync.replicas=1");
+  REQUIRE(comparison.runs[2].difference);
+  CHECK(comparison.runs[2].difference->in_first_run->text.find("acks=1") != std::string::npos);
+  for (const auto& remark : comparison_notes(comparison).remarks) {
+    CHECK_FALSE(remark.text.starts_with("No step differs"));
+  }
+}
+
+TEST_CASE("without a leader, neither the table nor an answer gives a number of copies") {
+  const Replay told = replay(configure(load_script("lonely-leader"), "clean-election"));
+  INFO(told.text);
+  CHECK(told.says("orders B acked, offset 1 ? unavailable"));
+  CHECK(told.says("B is unavailable (told: acked; copies: unknown)"));
+}
+
 TEST_CASE("a comparison matches records by name, in whatever order each run sent them") {
   // B waits behind a commit until that is retried: before C is sent, or after.
   const Script script = parse_script(

@@ -59,7 +59,7 @@ TEST_CASE("a reset is told, and so is the failure when there may be none") {
       expiring +
           "consumer c orders group.id=g\nsettle\nstop c\nsend p orders B\nwait 10s\n"
           "consumer strict orders group.id=g auto.offset.reset=none\nwait 1s\ncrash strict\n"
-          "consumer lenient orders group.id=g",
+          "consumer lenient orders group.id=g auto.offset.reset=earliest",
       {"the log has no offset 1 (OFFSET_OUT_OF_RANGE)",
        "lenient finds no offset 1, and goes to offset 2 (auto.offset.reset=earliest)"});
 }

@@ -147,7 +147,7 @@ TEST_CASE("a reset to the end skips records, and sharing them in a group does no
     send p orders A partition=0
     flush p
     consumer late orders auto.offset.reset=latest
-    consumer one orders group.id=g
+    consumer one orders group.id=g auto.offset.reset=earliest
     consumer two orders group.id=g
     send p orders B partition=1
     settle

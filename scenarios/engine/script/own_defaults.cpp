@@ -1,0 +1,105 @@
+#include "scenarios/engine/script/own_defaults.h"
+
+#include <fmt/format.h>
+
+#include "common/base/text.h"
+#include "common/settings/small_cluster.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+// What a client is made with, beyond what its line gives and what Kafka would. Names, such as a
+// processor's group.id, are left out.
+Texts own_defaults(Scope scope, const KeyValues& used, const KeyValues& given) {
+  Texts texts;
+  for (const auto& [key, value] : used) {
+    const Setting& setting = *find_setting(scope, key);
+    if (given.contains(key) || setting.values.kind == Setting::Values::Kind::text) continue;
+    if (value != setting.default_value) texts.push_back(fmt::format("{}={}", key, value));
+  }
+  return texts;
+}
+
+// The same for brokers, but only of the settings that begin with one of `prefixes`. A user's
+// program may have a use for any.
+Texts own_defaults(const action::Launch& launch, bool for_program,
+                   const std::set<std::string>& prefixes) {
+  KeyValues used = broker_settings_of(launch, for_program);
+  // In these two, the table of settings itself differs from Kafka, which has 50.
+  for (const char* name :
+       {"offsets.topic.num.partitions", "transaction.state.log.num.partitions"}) {
+    used.try_emplace(name, Settings(Scope::broker).text(name));
+  }
+  Texts texts;
+  for (const auto& setting : used) {
+    const auto begins_it = [&](const std::string& start) {
+      return setting.first.starts_with(start);
+    };
+    if (launch.settings.contains(setting.first)) continue;
+    if (for_program || std::ranges::any_of(prefixes, begins_it)) {
+      texts.push_back(setting.first + "=" + setting.second);
+    }
+  }
+  return texts;
+}
+
+}  // namespace
+
+KeyValues client_settings_of(const action::AddClient& client) {
+  KeyValues values = client.settings;
+  if (client.kind == Scope::consumer && !values.contains("group.id")) {
+    values.try_emplace("auto.offset.reset", "earliest");
+  }
+  return values;
+}
+
+KeyValues broker_settings_of(const action::Launch& launch, bool for_program) {
+  KeyValues values = fitted_to_brokers(launch.brokers, launch.settings);
+  if (!for_program) return values;
+  values.insert({{"default.replication.factor", std::to_string(std::min(launch.brokers, 3))},
+                 {"min.insync.replicas", std::to_string(std::min(launch.brokers, 2))},
+                 {"offsets.topic.num.partitions", "1"},
+                 {"transaction.state.log.num.partitions", "1"},
+                 {"broker.session.timeout.ms", "3000"},
+                 {"broker.heartbeat.interval.ms", "250"},
+                 {"group.initial.rebalance.delay.ms", "0"},
+                 {"transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000"}});
+  return values;
+}
+
+std::string own_defaults_text(const Script& script) {
+  std::map<Texts, Texts> owners;          // Of each list of defaults, so that it is told once.
+  std::set<std::string> internal_topics;  // Those in use, as their settings begin.
+  const auto add = [&](const NodeName& name, Scope scope, const KeyValues& used,
+                       const KeyValues& given) {
+    owners[own_defaults(scope, used, given)].push_back(name);
+    if (used.contains("group.id")) internal_topics.insert("offsets.topic.");
+    if (used.contains("transactional.id")) internal_topics.insert("transaction.state.log.");
+  };
+  const action::Launch* launch = nullptr;
+  for (const Line& line : script.lines) {
+    if (launch == nullptr) launch = line.as<action::Launch>();
+    if (const auto* client = line.as<action::AddClient>()) {
+      add(client->name, client->kind, client_settings_of(*client), client->settings);
+    }
+    const auto* application = line.as<action::AddApplication>();
+    if (application == nullptr || application->input.empty()) continue;
+    for (const Scope scope : {Scope::producer, Scope::consumer}) {
+      add(application->name, scope, client_settings_of(*application, scope), application->settings);
+    }
+  }
+
+  Texts parts;
+  for (const auto& [defaults, names] : owners) {
+    if (!defaults.empty()) parts.push_back(join(defaults, " ") + " for " + join(names, ", "));
+  }
+  if (launch == nullptr) return "";
+  const Texts of_brokers = own_defaults(*launch, program_in(script) != nullptr, internal_topics);
+  if (!of_brokers.empty()) parts.push_back(join(of_brokers, " ") + " for the brokers");
+  return parts.empty() ? "" : "Defaults that are not Kafka's: " + join(parts, "; ") + ".";
+}
+
+}  // namespace minikafka
