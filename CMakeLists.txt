@@ -50,10 +50,8 @@ minikafka_library(minikafka_scenarios UNITS 2 FOLDERS ${engine}/faults ${engine}
   ${engine}/stages ${engine}/apps ${engine}/ledger ${engine}/runner ${engine}/search)
 target_link_libraries(minikafka_scenarios PUBLIC minikafka_broker minikafka_client)
 
-# Neither is on a record's way through a real cluster, but for the proxy, which only passes it on.
-foreach(part commands scenarios)
-  target_compile_options(minikafka_${part} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+# The commands only hand records to the client's library.
+target_compile_options(minikafka_commands PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # This is a third of the source, and no record passes through it. Not optimising it saves minutes.
 minikafka_library(minikafka_frontend UNITS 2 FOLDERS scenarios/views scenarios/commands
@@ -71,6 +69,8 @@ foreach(part common broker client commands scenarios)
   target_link_libraries(minikafka PRIVATE $<TARGET_OBJECTS:minikafka_${part}>)
 endforeach()
 target_link_libraries(minikafka PRIVATE minikafka_frontend)
+# A search spends a fifth of its time in glibc's allocator. The sanitizers need their own.
+target_link_libraries(minikafka PRIVATE $<$<CONFIG:Release>:mimalloc>)
 include(cmake/install.cmake)
 
 if(MINIKAFKA_TESTS)

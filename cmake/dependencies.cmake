@@ -12,6 +12,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS program_options json)
 find_package(spdlog CONFIG REQUIRED)
+find_package(mimalloc CONFIG REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 find_program(CCACHE ccache)

@@ -17,7 +17,8 @@ endfunction()
 # The lessons go into the first target, and what pages are made of into the second.
 function(minikafka_embed_engine scripts views)
   minikafka_embed(${scripts} lesson_files scenarios/lessons/* scenarios/trials/*)
-  minikafka_embed(${scripts} lab_files scenarios/lab/*.scenario scenarios/lab/*.py)
+  minikafka_embed(${scripts} lab_files scenarios/lab/*.scenario scenarios/lab/*.py
+    scenarios/workloads/*)
   minikafka_embed(${views} source_files broker/*.h broker/*.cpp client/producer/*
     client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
     common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h

@@ -11,7 +11,8 @@ endfunction()
 minikafka_stand_in(Snappy::snappy snappy)
 minikafka_stand_in(PkgConfig::minikafka_codecs z lz4 zstd)
 minikafka_stand_in(PkgConfig::libedit edit tinfo bsd md)
-# Debian has no static fmt, spdlog or ISA-L.
+# Debian has no static fmt, spdlog, mimalloc or ISA-L.
+minikafka_stand_in(mimalloc)
 minikafka_stand_in(fmt::fmt)
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 minikafka_stand_in(spdlog::spdlog fmt::fmt)

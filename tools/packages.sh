@@ -18,7 +18,7 @@ packages_of() {
   case $1 in
     build)
       echo "g++ cmake ninja-build pkgconf $(boost) libfmt-dev libspdlog-dev libisal-dev" \
-        "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev"
+        "zlib1g-dev liblz4-dev libzstd-dev libsnappy-dev libedit-dev libmimalloc-dev"
       ;;
     headers) echo "cmake ninja-build $(boost) libfmt-dev" ;;
     static) echo libbsd-dev libmd-dev libncurses-dev ;;
