@@ -20,7 +20,7 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
     : identity_(disk, "broker " + settings.text("node.id")),
       server_(runtime, NodeConfig(settings).listener, settings.integer("max.connections")),
       mark_(disk),
-      parts_(runtime, disk, settings, mark_.found()),
+      parts_(runtime, disk, settings, mark_.epoch()),
       membership_(parts_, identity_, parts_.replicas,
                   advertised_address(settings, server_.address()), mark_.epoch(),
                   [this] { on_metadata(); }) {

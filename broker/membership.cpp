@@ -1,5 +1,6 @@
 #include "broker/membership.h"
 
+#include "broker/partition/copy_check.h"
 #include "common/base/format.h"
 
 namespace minikafka {
@@ -18,6 +19,7 @@ Membership::Membership(BrokerContext& broker, NodeIdentity& identity, const Repl
     : broker_(broker),
       identity_(identity),
       replicas_(replicas),
+      copy_(broker.disk, broker.events, broker.metadata),
       registration_{
           broker.config.id,
           identity.cluster_id(),
@@ -26,7 +28,9 @@ Membership::Membership(BrokerContext& broker, NodeIdentity& identity, const Repl
           advertised.port,
           clean_shutdown_epoch,
           static_cast<std::int32_t>(broker.config.settings.integer("min.insync.replicas")),
-          replicas.logs_at_start()},
+          replicas.logs_at_start(),
+          replicas.lost_power(),
+          {broker.metadata.history}},
       registration_deadline_(broker.clock.now() + broker.config.settings.millis(
                                                       "initial.broker.registration.timeout.ms")),
       heartbeat_interval_(broker.config.settings.millis("broker.heartbeat.interval.ms")),
@@ -53,7 +57,7 @@ void Membership::on_registration(const Result<RegisterBrokerRequest::Response>& 
     identity_.join(response->cluster_id);
     broker_.cluster_id = response->cluster_id;
     broker_.epoch = response->epoch;
-    return fetch_metadata();
+    return fetch_metadata(true);
   }
   if (response && !response->refusal.empty()) {
     throw std::runtime_error(broker_.disk.locate("") + " " + response->refusal);
@@ -67,23 +71,43 @@ void Membership::on_registration(const Result<RegisterBrokerRequest::Response>& 
 }
 
 // One fetch is always waiting at the controller, so a decision arrives as soon as it is made.
-void Membership::fetch_metadata() {
-  const FetchMetadataRequest request{broker_.metadata.end, to_millis(metadata_wait)};
+// A new connection may reach a controller that has restarted, and with another log.
+void Membership::fetch_metadata(bool new_connection) {
+  const FetchMetadataRequest request{broker_.metadata.end, to_millis(metadata_wait),
+                                     new_connection ? broker_.as_follower() : MetadataFollower{}};
   metadata_.call(request, metadata_wait + broker_.config.session_timeout,
-                 [this](const Result<FetchMetadataRequest::Response>& response) {
-                   if (response && response->log_end < broker_.metadata.end) {
-                     throw std::runtime_error("the controller has lost the end of its log");
-                   }
-                   const auto changes = broker_.metadata.replay(
-                       response ? BytesView(response->records.bytes) : BytesView());
-                   fetch_metadata();
-                   // A broker's epoch is the offset of its registration in that log.
-                   if (changes.empty() || broker_.metadata.end.value <= broker_.epoch.value) return;
-                   on_metadata_();
-                   // Our own unfencing, or another broker's shutdown, may be waiting for this.
-                   const auto concerns_brokers = [](const auto& c) { return !c.brokers.empty(); };
-                   if (std::ranges::any_of(changes, concerns_brokers)) heartbeat_in(0us);
-                 });
+                 [this](const auto& response) { on_fetched(response); });
+}
+
+void Membership::on_fetched(const Result<FetchMetadataRequest::Response>& response) {
+  if (!response && !has_seen_registration()) {
+    // The controller may come back with a broker's copy of its log, which lacks the registration.
+    broker_.epoch = {};
+    registration_.history = {broker_.metadata.history};
+    return send_registration();
+  }
+  if (!response) return fetch_metadata(true);
+  if (response->refused) {
+    throw std::runtime_error(
+        "the controller's log is not the one that this broker has followed. Start the broker "
+        "again, and it says how to go on");
+  }
+  const BytesView batches = response->records.bytes;
+  if (check_copy(batches, broker_.metadata.end, LeaderEpoch(0)).value != CopyProblem::none) {
+    throw std::runtime_error("the controller has sent a damaged batch. Start this broker again");
+  }
+  const std::vector<MetadataChange> changes = copy_.extend(batches);
+  fetch_metadata(false);
+  if (changes.empty() || !has_seen_registration()) return;
+  on_metadata_();
+  // Our own unfencing, or another broker's shutdown, may be waiting for this.
+  const auto concerns_brokers = [](const auto& change) { return !change.brokers.empty(); };
+  if (std::ranges::any_of(changes, concerns_brokers)) heartbeat_in(0us);
+}
+
+// A broker's epoch is the offset of its registration in the controller's log.
+bool Membership::has_seen_registration() const {
+  return broker_.metadata.end.value > broker_.epoch.value;
 }
 
 void Membership::heartbeat_in(Duration delay) {

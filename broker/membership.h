@@ -9,6 +9,7 @@
 // Lessons:  rolling-restart, controller-down.
 #pragma once
 
+#include "broker/log/metadata_copy.h"
 #include "broker/log/node_folder.h"
 #include "broker/partition/replicas.h"
 #include "common/protocol/controller.h"
@@ -39,7 +40,9 @@ class Membership {
  private:
   void send_registration();
   void on_registration(const Result<RegisterBrokerRequest::Response>& response);
-  void fetch_metadata();
+  void fetch_metadata(bool new_connection);
+  void on_fetched(const Result<FetchMetadataRequest::Response>& response);
+  [[nodiscard]] bool has_seen_registration() const;
   void send_heartbeat();
   void heartbeat_in(Duration delay);
   void note_contact(bool answered);
@@ -47,6 +50,7 @@ class Membership {
   BrokerContext& broker_;
   NodeIdentity& identity_;
   const Replicas& replicas_;
+  MetadataCopy copy_;
   RegisterBrokerRequest registration_;
   Time registration_deadline_;
   Duration heartbeat_interval_;

@@ -22,7 +22,6 @@ function(minikafka_embed_engine scripts views)
   minikafka_embed(${views} source_files broker/*.h broker/*.cpp client/producer/*
     client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
     common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
-    common/protocol/splice.h common/native/real_disk.cpp
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
     scenarios/engine/ledger/wire_record.cpp scenarios/engine/runner/*program*.cpp)
   minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*)

@@ -77,13 +77,13 @@ FetchPlan locate(BrokerParts& broker, const FetchRequest& request, const std::st
 // The records go out as they are stored. So those of aborted transactions go too, with a list that
 // lets the consumer hide them. Returns their size.
 std::int64_t add_records(Answer& answer, Log& log, const ReadRange& range, Isolation isolation) {
-  auto [records, end] = log.fetch(range);
+  auto [batches, end] = log.fetch(range);
   if (isolation == Isolation::read_committed) {
     auto& aborted = answer.aborted_transactions.emplace();
-    if (records.size() > 0) aborted = log.transactions().aborted(range.from, end);
+    if (!batches.empty()) aborted = log.transactions().aborted(range.from, end);
   }
-  answer.records = std::move(records);
-  return answer.records.size();
+  answer.records.bytes = std::move(batches);
+  return std::ssize(answer.records.bytes);
 }
 
 bool holds_zstd(BytesView batches) {
@@ -115,7 +115,7 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
           urgent |= !backlog;
           available += std::min<std::int64_t>(backlog.value_or(0), wanted.max_bytes);
         }
-        if (reply.version() < first_version_with_zstd && holds_zstd(log.read(range))) {
+        if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.bytes)) {
           answer = {wanted.index, ErrorCode::unsupported_compression_type};
         }
       }

@@ -23,9 +23,10 @@
 namespace minikafka {
 
 struct BrokerParts : BrokerContext {
-  BrokerParts(Runtime runtime, Disk& folder, const Settings& settings, bool after_clean_shutdown)
+  BrokerParts(Runtime runtime, Disk& folder, const Settings& settings,
+              BrokerEpoch clean_shutdown_epoch)
       : BrokerContext(runtime, folder, NodeConfig(settings)),
-        replicas(*this, after_clean_shutdown),
+        replicas(*this, clean_shutdown_epoch),
         producer_ids(*this),
         coordinators(*this, replicas),
         disk_failure(clock) {}

@@ -21,6 +21,7 @@ std::vector<MetadataChange> ClusterMetadata::replay(BytesView batches) {
     }
     apply(changes.emplace_back(std::move(*change)));
     end = batch.end_offset();
+    Writer(history).integer(batch.max_timestamp());
   }
   return changes;
 }

@@ -24,6 +24,7 @@ struct BrokerRegistration {
   bool fenced = true;
   bool shutting_down = false;
   std::optional<std::int32_t> min_insync_replicas;  // The default that it was started with.
+  std::optional<Offset> confirmed_end;              // Its copy of this log is at least so long.
 
   // Only an active broker may lead, or join an ISR.
   [[nodiscard]] bool active() const { return !fenced && !shutting_down; }
@@ -39,6 +40,7 @@ struct BrokerRegistration {
   }
   static void tagged_fields(auto& self, auto& field) {
     field(0, "min_insync_replicas", self.min_insync_replicas);
+    field(1, "confirmed_end", self.confirmed_end);
   }
 };
 
@@ -136,6 +138,7 @@ struct ClusterMetadata {
   std::int32_t controllers_min_insync_replicas = 1;
   TransactionVersion transaction_version = TransactionVersion::v1;  // Unless the log says more.
   Offset end{0};  // How much of the controller's log this reflects.
+  Bytes history;  // When each of those decisions was written, in eight bytes.
 
   // Applies batches from the controller's log, and returns their changes. Throws DiskError if it
   // cannot read one.

@@ -6,6 +6,7 @@
 #include "broker/base/cluster_metadata.h"
 #include "broker/base/config.h"
 #include "broker/base/purgatory.h"
+#include "common/protocol/controller.h"
 #include "common/rpc/channel.h"
 #include "common/runtime/disk.h"
 
@@ -50,6 +51,10 @@ struct BrokerContext : Runtime {
         config(std::move(node_config)),
         controller(runtime, config),
         purgatory(runtime.clock) {}
+
+  [[nodiscard]] MetadataFollower as_follower() const {
+    return {config.id, cluster_id, {metadata.history}};
+  }
 
   Disk& disk;
   const NodeConfig config;

@@ -11,6 +11,8 @@
 // Lessons:  leader-crash, zombie-leader, rolling-restart.
 #pragma once
 
+#include <ranges>
+
 #include "broker/controller/controller_events.h"
 #include "broker/controller/partition_control.h"
 #include "common/base/result.h"
@@ -38,6 +40,7 @@ class BrokerControl {
   };
 
   HeartbeatState& heartbeat_of(BrokerId id);
+  [[nodiscard]] BrokerRegistration registration_of(BrokerId id);
   void renew_session(BrokerId id);
   void fence(BrokerId id, FenceReason reason);
   [[nodiscard]] bool try_shut_down(BrokerRegistration broker);
@@ -66,6 +69,8 @@ inline RegisterBrokerRequest::Response BrokerControl::register_broker(
   const BrokerRegistration* known = cluster_.broker(request.broker);
   if (known != nullptr && known->incarnation == request.incarnation) return {.epoch = known->epoch};
 
+  partitions_.note_watermarks(request);
+
   // Two processes must never act as one broker, and the earlier one may only seem dead.
   if (known != nullptr && !known->fenced) {
     if (!std::exchange(heartbeat_of(request.broker).refusal_reported, true)) {
@@ -89,9 +94,10 @@ inline RegisterBrokerRequest::Response BrokerControl::register_broker(
                                   .incarnation = request.incarnation,
                                   .host = request.host,
                                   .port = request.port,
-                                  .min_insync_replicas = request.min_insync_replicas};
+                                  .min_insync_replicas = request.min_insync_replicas,
+                                  .confirmed_end = history_end(request.history.bytes)};
   heartbeats_.erase(broker.id);
-  partitions_.register_broker(broker, losses);
+  partitions_.register_broker(broker, request.logs, losses);
   return {.epoch = broker.epoch};
 }
 
@@ -101,8 +107,9 @@ inline BrokerHeartbeatRequest::Response BrokerControl::heartbeat(
   if (known == nullptr || known->epoch != request.epoch) {
     return {ErrorCode::stale_broker_epoch, request.wants_to_shut_down};
   }
-  BrokerRegistration broker = *known;
-  heartbeat_of(broker.id).metadata_end = request.metadata_end;
+  heartbeat_of(known->id).metadata_end = request.metadata_end;
+  BrokerRegistration broker = registration_of(known->id);
+  partitions_.forget_watermarks_led_by(broker.id);
   if (!broker.fenced) renew_session(broker.id);
   if (request.wants_to_shut_down) return {ErrorCode::none, try_shut_down(broker)};
 
@@ -118,9 +125,10 @@ inline BrokerHeartbeatRequest::Response BrokerControl::heartbeat(
   return {};
 }
 
-// A controlled shutdown spares the cluster the wait for a session to expire.
+// A controlled shutdown spares the cluster the wait for a session to expire. The broker must
+// confirm that decision too: no copy of its folder from while it ran can then pass for the last.
 inline bool BrokerControl::try_shut_down(BrokerRegistration broker) {
-  if (broker.fenced) return true;
+  if (broker.fenced && !broker.shutting_down) return true;
   if (!broker.shutting_down) {
     runtime_.events.emit(ShutdownRequested{broker.id});
     broker.shutting_down = true;
@@ -128,6 +136,13 @@ inline bool BrokerControl::try_shut_down(BrokerRegistration broker) {
   }
   Offset& handed_over = heartbeat_of(broker.id).handed_over;
   if (!handed_over.known()) handed_over = cluster_.end;
+  if (broker.confirmed_end < handed_over) return false;
+  if (broker.fenced) {
+    if (cluster_.broker(broker.id)->confirmed_end < handed_over) {
+      partitions_.update_brokers({broker});
+    }
+    return true;
+  }
   for (const BrokerId other : cluster_.active_brokers()) {
     if (heartbeat_of(other).metadata_end < handed_over) return false;
   }
@@ -139,7 +154,8 @@ inline bool BrokerControl::try_shut_down(BrokerRegistration broker) {
 // start would depend on its disk alone. Fenced in one decision, the whole ISR stays eligible.
 inline void BrokerControl::fence_all() {
   std::vector<BrokerRegistration> brokers;
-  for (auto [id, broker] : cluster_.brokers) {
+  for (const BrokerId id : std::views::keys(cluster_.brokers)) {
+    BrokerRegistration broker = registration_of(id);
     if (!broker.fenced) runtime_.events.emit(BrokerFenced{id, FenceReason::shut_down});
     heartbeat_of(id).session.cancel();
     broker.fenced = broker.shutting_down = true;
@@ -156,9 +172,17 @@ inline void BrokerControl::renew_session(BrokerId id) {
 inline void BrokerControl::fence(BrokerId id, FenceReason reason) {
   runtime_.events.emit(BrokerFenced{id, reason, session_timeout_});
   heartbeat_of(id).session.cancel();
-  BrokerRegistration broker = *cluster_.broker(id);
+  BrokerRegistration broker = registration_of(id);
   broker.fenced = true;
   partitions_.update_brokers({broker});
+}
+
+// As it should next be written. See is_older_folder.
+inline BrokerRegistration BrokerControl::registration_of(BrokerId id) {
+  BrokerRegistration broker = *cluster_.broker(id);
+  const Offset replayed = heartbeat_of(id).metadata_end;
+  if (replayed.known()) broker.confirmed_end = replayed;
+  return broker;
 }
 
 inline BrokerControl::HeartbeatState& BrokerControl::heartbeat_of(BrokerId id) {

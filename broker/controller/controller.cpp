@@ -8,6 +8,7 @@
 #include "broker/base/node.h"
 #include "broker/controller/broker_control.h"
 #include "broker/controller/topic_control.h"
+#include "broker/log/log_store.h"
 #include "broker/log/node_folder.h"
 
 namespace minikafka {
@@ -32,14 +33,45 @@ struct ControllerParts {
   TopicControl topics;
 };
 
+// What such a broker wrote under a leader epoch of the other log could pass for the records that
+// have that epoch in this one. So those partitions must go too.
+std::string refuse_other_history(const RegisterBrokerRequest& request,
+                                 const ClusterMetadata& shared) {
+  std::vector<std::string> folders{metadata_copy_folder};
+  for (const LogReport& log : request.logs) {
+    if (!is_accounted_for(log, shared)) folders.push_back(partition_folder(log.partition));
+  }
+  return fmt::format(
+      "has followed a controller whose folder was an older copy. To give up what was decided and "
+      "written under that controller, move these folders away: {}",
+      join(folders, " "));
+}
+
+bool may_follow(ControllerParts& controller, const MetadataFollower& follower) {
+  if (follower.cluster_id.empty()) return true;
+  return follower.cluster_id == controller.identity.cluster_id() &&
+         controller.log.check(follower.broker, follower.history.bytes).kind ==
+             HistoryCheck::Kind::agrees;
+}
+
 void serve_registration(ControllerParts& controller, const RegisterBrokerRequest& request,
                         const Reply<RegisterBrokerRequest>& reply) {
   if (!request.broker.known()) return reply({ErrorCode::invalid_request});
   const std::string& cluster_id = controller.identity.cluster_id();
-  if (!request.cluster_id.empty() && request.cluster_id != cluster_id) {
-    return reply({.error = ErrorCode::inconsistent_cluster_id,
-                  .refusal = "holds the data of another cluster than this controller's. If the "
-                             "controller's folder was lost, restore it"});
+  if (!request.cluster_id.empty()) {
+    if (request.cluster_id != cluster_id) {
+      return reply({.error = ErrorCode::inconsistent_cluster_id,
+                    .refusal = "holds the data of another cluster than this controller's. If the "
+                               "controller's folder was lost, make it again. " +
+                               how_to_replace_identity("controller") + ". " +
+                               how_to_replace_metadata_log()});
+    }
+    const HistoryCheck history = controller.log.check(request.broker, request.history.bytes);
+    if (history.kind != HistoryCheck::Kind::agrees) {
+      return reply(
+          {.error = ErrorCode::kafka_storage_error,
+           .refusal = refuse_other_history(request, controller.log.state_at(history.shared_end))});
+    }
   }
   RegisterBrokerRequest::Response response = controller.brokers.register_broker(request);
   response.cluster_id = cluster_id;
@@ -59,6 +91,7 @@ void serve_fence_all(ControllerParts& controller, const FenceAllBrokersRequest& 
 
 void serve_fetch_metadata(ControllerParts& controller, const FetchMetadataRequest& request,
                           const Reply<FetchMetadataRequest>& reply) {
+  if (!may_follow(controller, request.follower)) return reply({.refused = true});
   controller.log.serve(request, reply);
 }
 
@@ -73,12 +106,12 @@ void serve_elect_leaders(ControllerParts& controller, const ElectLeadersRequest&
 }
 
 // The block is in the log before a broker hears of it, so no id is ever given twice.
-void serve_allocate_ids(ControllerParts& controller, const AllocateProducerIdsRequest& /*request*/,
+void serve_allocate_ids(ControllerParts& controller, const AllocateProducerIdsRequest& request,
                         const Reply<AllocateProducerIdsRequest>& reply) {
-  constexpr std::int32_t block_size = 1000;
+  if (!may_follow(controller, request.follower)) return reply.hang_up();
   const ProducerId first = controller.log.state().next_producer_id;
-  controller.log.commit({.next_producer_id = first + block_size});
-  reply({first, block_size});
+  controller.log.commit({.next_producer_id = first + producer_id_block_size});
+  reply({first, producer_id_block_size});
 }
 
 template <class Request>

@@ -9,6 +9,7 @@
 #include <list>
 
 #include "broker/base/cluster_metadata.h"
+#include "broker/controller/history_check.h"
 #include "broker/log/log.h"
 #include "broker/log/node_folder.h"
 #include "common/base/result.h"
@@ -18,9 +19,6 @@
 
 namespace minikafka {
 
-// It has one segment, which holds one MetadataChange in each batch.
-inline const std::string metadata_log_folder = "__cluster_metadata-0";
-
 class MetadataLog {
  public:
   // In a new folder, it founds a cluster. Throws DiskError if an old folder has lost its log, and
@@ -28,6 +26,11 @@ class MetadataLog {
   MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity, const Settings& settings);
 
   [[nodiscard]] const ClusterMetadata& state() const { return state_; }
+  // What the decisions before that offset add up to.
+  [[nodiscard]] ClusterMetadata state_at(Offset end) const;
+  // Whether a broker of this cluster may go on from what it has followed. Throws DiskError if it
+  // shows that this log is an older copy: every further decision could then lose records.
+  [[nodiscard]] HistoryCheck check(BrokerId broker, BytesView history) const;
   void commit(const MetadataChange& change);
   void serve(const FetchMetadataRequest& request, const Reply<FetchMetadataRequest>& reply);
   void close();
@@ -40,7 +43,8 @@ class MetadataLog {
   };
 
   Clock& clock_;
-  TopicConfig config_;
+  Disk& disk_;
+  TopicConfig config_ = one_segment_config();
   CleanShutdownMark mark_;
   Log log_;
   ClusterMetadata state_;
@@ -51,7 +55,8 @@ class MetadataLog {
 inline Log open_metadata_log(Disk& disk, Events& events, bool is_new, bool after_clean_shutdown) {
   const std::string segment = log_file_name(metadata_log_folder, Offset(0), ".log");
   if (!is_new && !disk.open_to_read(segment)) {
-    throw DiskError(disk.locate(segment) + ", the controller's log, is missing. Restore it");
+    throw DiskError(disk.locate(segment) + ", the controller's log, is missing. " +
+                    how_to_replace_metadata_log());
   }
   return {disk, events, metadata_log_folder, after_clean_shutdown};
 }
@@ -59,17 +64,12 @@ inline Log open_metadata_log(Disk& disk, Events& events, bool is_new, bool after
 inline MetadataLog::MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& identity,
                                 const Settings& settings)
     : clock_(runtime.clock),
-      config_(
-          {{"segment.bytes", std::to_string(INT32_MAX)}, {"segment.ms", std::to_string(INT64_MAX)}},
-          Settings(Scope::broker)),
+      disk_(disk),
       mark_(disk),
       log_(open_metadata_log(disk, runtime.events, identity.cluster_id().empty(), mark_.found())) {
   // A crash may have come between a write and its sync.
   if (identity.cluster_id().empty() || log_.unsynced_records() > 0) log_.sync();
-  log_.scan(Offset(0), [this](Batch batch) {
-    state_.replay(batch.bytes());
-    return true;
-  });
+  state_ = state_at(log_.end_offset());
 
   const auto wanted = static_cast<TransactionVersion>(settings.integer(transaction_feature));
   const bool differs = wanted != state_.transaction_version;
@@ -84,6 +84,23 @@ inline MetadataLog::MetadataLog(Runtime runtime, Disk& disk, NodeIdentity& ident
   if (identity.cluster_id().empty()) {
     identity.join(fmt::format("{:02x}", fmt::join(runtime.random.uuid(), "")));
   }
+}
+
+inline ClusterMetadata MetadataLog::state_at(Offset end) const {
+  ClusterMetadata state;
+  log_.scan(Offset(0), [&](Batch batch) {
+    if (batch.base_offset() >= end) return false;
+    state.replay(batch.bytes());
+    return true;
+  });
+  return state;
+}
+
+inline HistoryCheck MetadataLog::check(BrokerId broker, BytesView history) const {
+  const HistoryCheck result = check_history(state_.history, history);
+  if (result.kind == HistoryCheck::Kind::controller_is_older)
+    refuse_older_controller(disk_, broker);
+  return result;
 }
 
 // Sync, then apply, then tell. A crash before the sync loses a decision that nobody has heard of.
@@ -108,7 +125,7 @@ inline void MetadataLog::close() {
 inline void MetadataLog::serve(const FetchMetadataRequest& request,
                                const Reply<FetchMetadataRequest>& reply) {
   const auto answer = [this, reply, from = std::max(request.offset, Offset(0))] {
-    reply({{{log_.read({from, log_.end_offset(), 1 << 20})}}, log_.end_offset()});
+    reply({{{log_.read({from, log_.end_offset(), 1 << 20})}}});
   };
   if (request.offset != log_.end_offset()) return answer();
   const auto fetch = waiting_.emplace(waiting_.end(), clock_, answer);

@@ -26,6 +26,21 @@
 #include "common/base/format.h"
 
 namespace minikafka {
+namespace {
+
+// The logs that a broker has of the topics that exist now. A namesake's says nothing of those.
+std::map<TopicPartition, const LogReport*> current_logs(const std::vector<LogReport>& logs,
+                                                        const ClusterMetadata& cluster) {
+  std::map<TopicPartition, const LogReport*> current;
+  for (const LogReport& log : logs) {
+    const bool is_whole = log.condition == LogReport::Condition::present;
+    if (is_whole && cluster.was_deleted(log.partition.topic, log.topic_id)) continue;
+    current[log.partition] = &log;
+  }
+  return current;
+}
+
+}  // namespace
 
 PartitionControl::PartitionControl(Runtime runtime, const NodeConfig& config, MetadataLog& log)
     : events_(runtime.events),
@@ -72,6 +87,7 @@ PartitionState PartitionControl::decide(const TopicPartition& name, const Change
     events_.emit(LogLost{name, inputs.returning});
     candidates = with_loss(candidates, inputs.returning, inputs.loss);
   }
+  candidates.leader_epoch = std::max(candidates.leader_epoch, inputs.written_epoch);
   report_sets(before, candidates, where);
 
   // (3) A leader that is still in the ISR, and alive, is simply chosen again.
@@ -98,35 +114,60 @@ PartitionState PartitionControl::decide(const TopicPartition& name, const Change
 }
 
 PartitionControl::Losses PartitionControl::check_logs(const RegisterBrokerRequest& request) const {
-  std::map<TopicPartition, const LogReport*> reported;
   for (const LogReport& log : request.logs) {
-    reported[log.partition] = &log;
     if (is_accounted_for(log, cluster_)) continue;
-    return {.refusal =
-                fmt::format("holds {}, and the controller has no record of what is in it. "
-                            "Restore the controller's log, or move {} away",
-                            partition_folder(log.partition), partition_folder(log.partition))};
+    return {
+        .refusal = fmt::format(
+            "holds {0}, and the controller has no record of what is in it. Move {0} away, unless "
+            "the controller's log is an older copy. In that case: {1}",
+            partition_folder(log.partition), how_to_replace_metadata_log())};
   }
+  auto reported = current_logs(request.logs, cluster_);
+  const bool other_folder =
+      request.cluster_id.empty() || is_older_folder(request, cluster_.broker(request.broker));
   Losses losses;
   for (const TopicPartition& name : all_partitions()) {
     const PartitionState& partition = *cluster_.partition(name);
     if (!contains(partition.replicas, request.broker)) continue;
-    const Loss loss =
-        find_loss(partition, request.broker, reported[name], request.cluster_id.empty());
+    const LogReport* log = reported[name];
+    const bool is_measured = committed_.contains(name) && !request.lost_power;
+    const Loss loss = find_loss(partition, request.broker, log, other_folder,
+                                is_measured ? committed_.at(name) : Offset{});
     if (loss != Loss::none) losses.logs[name] = loss;
-    if (loss == Loss::certain && had_the_last_copy(partition, request.broker) &&
-        !config_of(name).unclean_leader_election &&
-        !config_.settings.flag("unclean.leader.election.enable")) {
-      losses.refusal = fmt::format(
-          "has lost {}, and no other broker has a copy. Restore it. To go on without its records, "
-          "delete the topic, or start the controller once with unclean.leader.election.enable=true",
-          partition_folder(name));
-    }
+    if (loss == Loss::none || loss == Loss::possible) continue;
+    if (!had_the_last_copy(partition, request.broker) || accepts_loss_of(name)) continue;
+    const bool is_gone = log == nullptr || log->condition == LogReport::Condition::gone;
+    losses.refusal = fmt::format(
+        "has {} {}, and no other broker has a copy. If you have its newest files, put them back. "
+        "To go on without the missing records, delete the topic, or start the controller once "
+        "with unclean.leader.election.enable=true",
+        is_gone ? "lost" : "an older or shorter log of", partition_folder(name));
   }
   return losses;
 }
 
-void PartitionControl::register_broker(const BrokerRegistration& broker, const Losses& losses) {
+void PartitionControl::note_watermarks(const RegisterBrokerRequest& request) {
+  for (const auto& [name, log] : current_logs(request.logs, cluster_)) {
+    const PartitionState* partition = cluster_.partition(name);
+    if (partition == nullptr || !is_counted_on(*partition, request.broker)) continue;
+    committed_[name] = std::max(committed_[name], log->high_watermark);
+  }
+}
+
+void PartitionControl::forget_watermarks_led_by(BrokerId leader) {
+  std::erase_if(committed_, [&](const auto& entry) {
+    const PartitionState* partition = cluster_.partition(entry.first);
+    return partition == nullptr || partition->leader == leader;
+  });
+}
+
+bool PartitionControl::accepts_loss_of(const TopicPartition& name) const {
+  return config_of(name).unclean_leader_election ||
+         config_.settings.flag("unclean.leader.election.enable");
+}
+
+void PartitionControl::register_broker(const BrokerRegistration& broker,
+                                       const std::vector<LogReport>& logs, const Losses& losses) {
   for (auto& [name, ends] : log_ends_) ends.erase(broker.id);
   const BrokerRegistration* earlier = cluster_.broker(broker.id);
   const bool lowers_minimum =
@@ -135,10 +176,16 @@ void PartitionControl::register_broker(const BrokerRegistration& broker, const L
   ChangeInputs inputs{
       .active = cluster_.active_brokers(), .returning = broker.id, .crashed = losses.crashed};
   MetadataChange change{.brokers = {broker}};
+  const ProducerId unused = next_unused_producer_id(logs, cluster_.next_producer_id);
+  if (unused != cluster_.next_producer_id) change.next_producer_id = unused;
+  auto reported = current_logs(logs, cluster_);
   for (const TopicPartition& name : all_partitions()) {
     if (!contains(cluster_.partition(name)->replicas, broker.id)) continue;
     inputs.isr = cluster_.partition(name)->isr;
     inputs.loss = losses.logs.contains(name) ? losses.logs.at(name) : Loss::none;
+    const LogReport* log = reported[name];
+    const bool is_alone = cluster_.partition(name)->replicas.size() == 1;
+    inputs.written_epoch = is_alone && log != nullptr ? log->last.epoch : LeaderEpoch{};
     decide(name, inputs, change);
   }
   log_.commit(change);

@@ -18,9 +18,14 @@ class PartitionControl {
     std::string refusal;                  // If not empty, why it must not start at all.
   };
   [[nodiscard]] Losses check_logs(const RegisterBrokerRequest& request) const;
+  // What a starting broker knows to be committed is kept until the partition's leader is heard
+  // from.
+  void note_watermarks(const RegisterBrokerRequest& request);
+  void forget_watermarks_led_by(BrokerId leader);
 
   // These record the brokers' new state together with all that follows from it, as one decision.
-  void register_broker(const BrokerRegistration& broker, const Losses& losses);
+  void register_broker(const BrokerRegistration& broker, const std::vector<LogReport>& logs,
+                       const Losses& losses);
   void update_brokers(const std::vector<BrokerRegistration>& brokers);
 
   void compare_logs(BrokerId broker, const std::vector<LogReport>& logs);
@@ -34,6 +39,7 @@ class PartitionControl {
     BrokerId returning;  // The broker that registers, if that is the cause.
     bool crashed = false;
     Loss loss = Loss::none;
+    LeaderEpoch written_epoch;  // The last in that broker's log.
     bool force_unclean = false;
     bool prefer_first_replica = false;
   };
@@ -45,6 +51,7 @@ class PartitionControl {
   [[nodiscard]] ErrorCode elect_on_request(const TopicPartition& name, bool unclean,
                                            MetadataChange& change);
   void commit(const MetadataChange& change);
+  [[nodiscard]] bool accepts_loss_of(const TopicPartition& name) const;
   [[nodiscard]] std::vector<TopicPartition> all_partitions() const;
   [[nodiscard]] TopicConfig config_of(const TopicPartition& name) const;
 
@@ -53,6 +60,7 @@ class PartitionControl {
   MetadataLog& log_;
   const ClusterMetadata& cluster_;
   std::map<TopicPartition, std::map<BrokerId, EpochEnd>> log_ends_;  // While there is no candidate.
+  std::map<TopicPartition, Offset> committed_;
   Timer election_timer_;
 };
 

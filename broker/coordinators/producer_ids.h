@@ -21,7 +21,7 @@ class ProducerIds {
       --left_;
       return on_id(std::exchange(next_, next_ + 1));
     }
-    broker_.controller.call(AllocateProducerIdsRequest{broker_.config.id}, 2s,
+    broker_.controller.call(AllocateProducerIdsRequest{broker_.as_follower()}, 2s,
                             [this, on_id](const auto& block) {
                               if (!block) return on_id(ErrorCode::coordinator_load_in_progress);
                               next_ = block->first;

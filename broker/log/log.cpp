@@ -65,7 +65,8 @@ Log::Log(Disk& disk, Events& events, std::string folder, bool after_clean_shutdo
 }
 
 void Log::report_missing(Offset from, Offset below) const {
-  refuse_damaged_log(fmt::format("{} lacks offsets {} to {}: a segment is missing or cut short",
+  refuse_damaged_log(disk_, folder_,
+                     fmt::format("{} lacks offsets {} to {}: a segment is missing or cut short",
                                  disk_.locate(folder_), from, below - 1));
 }
 
@@ -111,12 +112,21 @@ void Log::start_segment(Offset base) {
 
 Bytes Log::read(const ReadRange& range) const {
   if (range.from >= range.below) return {};
-  return segment_with(range.from).read(range);
+  return segment_with(range.from).read(range).batches;
 }
 
+// A batch's checksum does not cover its leader epoch. The log's own list of epochs confirms that.
 Fetched Log::fetch(const ReadRange& range) const {
   if (range.from >= range.below) return {};
-  return segment_with(range.from).fetch(range);
+  const Segment& segment = segment_with(range.from);
+  Fetched fetched = segment.read(range);
+  for (BytesView rest = fetched.batches; const std::optional<Batch> batch = take_batch(rest);) {
+    const Offset offset = batch->base_offset();
+    if (batch->leader_epoch() != state_.epochs.epoch_at(offset)) {
+      segment.report_damage(segment.position_of(offset), offset);
+    }
+  }
+  return fetched;
 }
 
 const Segment& Log::segment_with(Offset offset) const {

@@ -53,6 +53,7 @@ class Log {
 
   // Whole batches, from one segment.
   [[nodiscard]] Bytes read(const ReadRange& range) const;
+  // The same, for batches that are to leave this broker.
   [[nodiscard]] Fetched fetch(const ReadRange& range) const;
   // Nothing if the two offsets are in different segments.
   [[nodiscard]] std::optional<std::int64_t> bytes_between(Offset from, Offset below) const;

@@ -1,4 +1,4 @@
-// log_store.h: the partition folders of one broker, and the file of their high watermarks.
+// log_store.h: the partition folders of one broker, and their checkpoints.
 //
 // A broker opens every log when it starts, and tells the controller what it found. Each log then
 // waits here until the controller's log says whether its topic still exists.
@@ -9,32 +9,32 @@
 
 #include <map>
 
+#include "broker/log/checkpoints.h"
 #include "broker/log/log.h"
-#include "common/protocol/controller.h"
 
 namespace minikafka {
 
 // "orders-0".
 [[nodiscard]] std::string partition_folder(const TopicPartition& partition);
 
+[[nodiscard]] LogReport report_of(const TopicPartition& partition, const Uuid& topic_id,
+                                  const Log& log);
+
 class LogStore {
  public:
-  using Watermarks = std::map<TopicPartition, Offset>;
-
   // Opens every log now, so that damage stops a broker before it joins the cluster.
-  LogStore(Disk& disk, Events& events, bool after_clean_shutdown);
+  LogStore(Disk& disk, Events& events, BrokerEpoch clean_shutdown_epoch);
 
-  [[nodiscard]] std::vector<LogReport> report() const;
+  [[nodiscard]] Checkpoints& checkpoints() { return checkpoints_; }
+  [[nodiscard]] bool lost_power() const { return checkpoints_.lost_power(); }
+  [[nodiscard]] std::vector<LogReport> report() const { return checkpoints_.judge(untaken()); }
+  [[nodiscard]] std::vector<LogReport> untaken() const;
   void remove(const TopicPartition& partition, Log& log);
   // Of the logs that have not been taken. A topic id that could not be read is all zeros.
   void remove_if(const std::function<bool(const std::string& topic, const Uuid& id)>& was_deleted);
   // The log on disk, or a new one. Throws DiskError if the folder holds another topic's.
   [[nodiscard]] std::unique_ptr<Log> take(const TopicPartition& partition, const Uuid& topic_id);
   void close_untaken();
-
-  [[nodiscard]] Offset saved_high_watermark(const TopicPartition& partition) const;
-  // The file is not synced. A watermark that is too low is safe: it only has to rise again.
-  void save_high_watermarks(Watermarks watermarks);
 
  private:
   struct Untaken {
@@ -43,12 +43,11 @@ class LogStore {
   };
 
   void open_if_present(const TopicPartition& partition, bool after_clean_shutdown);
-  void write_watermarks();
 
   Disk& disk_;
   Events& events_;
   std::map<TopicPartition, Untaken> untaken_;
-  Watermarks saved_;
+  Checkpoints checkpoints_;
 };
 
 }  // namespace minikafka

@@ -53,6 +53,10 @@ class CleanShutdownMark {
 constexpr const char* identity_file = "meta.properties";
 constexpr const char* clean_shutdown_file = "clean-shutdown";
 
+[[nodiscard]] inline std::string how_to_replace_identity(const std::string& node) {
+  return fmt::format("Copy another node's {}, and write node={} in the copy", identity_file, node);
+}
+
 inline bool holds_records(const Disk& disk) {
   for (const std::string& folder : disk.list("")) {
     if (folder == "lost+found") continue;  // Only root may look into it.
@@ -69,8 +73,11 @@ inline NodeIdentity::NodeIdentity(Disk& disk, std::string node)
     : disk_(disk), node_(std::move(node)) {
   const std::optional<Bytes> text = read_file(disk, identity_file);
   const std::string path = disk.locate(identity_file);
+  const auto refuse = [&](std::string_view problem) {
+    throw DiskError(fmt::format("{} {}. {}", path, problem, how_to_replace_identity(node_)));
+  };
   if (!text && holds_records(disk)) {
-    throw DiskError(path + " is missing, so nothing says whose logs are beside it. Restore it");
+    refuse("is missing, so nothing says whose logs are beside it");
   }
   if (!text) return;
   KeyValues values;
@@ -78,13 +85,13 @@ inline NodeIdentity::NodeIdentity(Disk& disk, std::string node)
     if (line.find('=', 1) != std::string::npos) values.insert(parse_assignment(line));
   }
   const std::optional<std::int64_t> format = parse_integer(values["minikafka.format"]);
-  if (!format) throw DiskError(path + " was not written by minikafka, or is damaged");
-  if (*format > format_version) {
+  if (!format) refuse("was not written by minikafka, or is damaged");
+  if (format > format_version) {
     throw NewerFormatError(
-        fmt::format("{} has data format {}, and this minikafka reads only up to {}", path, *format,
-                    format_version));
+        fmt::format("{} has data format {}, and this minikafka reads only up to {}", path,
+                    format.value_or(0), format_version));
   }
-  if (values["cluster.id"].size() != 2 * sizeof(Uuid)) throw DiskError(path + " is damaged");
+  if (values["cluster.id"].size() != 2 * sizeof(Uuid)) refuse("is damaged");
   if (values["node"] != node_) {
     throw DiskError(fmt::format("{} belongs to {}, not to {}", path, values["node"], node_));
   }

@@ -1,5 +1,6 @@
 #include "broker/log/segment.h"
 
+#include "broker/log/metadata_folders.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -11,8 +12,6 @@ namespace {
 constexpr std::int64_t index_interval_bytes = 4096;
 constexpr std::int64_t header_size = Batch::header_size;
 constexpr std::size_t offset_digits = 20;
-// To send from a file takes two more system calls. Below this size, a copy costs less.
-constexpr std::int64_t least_left_in_file = 32 << 10;
 
 // Reads `wanted` bytes, or as many as the first batch there needs.
 Bytes read_at_least_one_batch(const File& file, std::int64_t position, std::int64_t wanted) {
@@ -41,14 +40,18 @@ std::vector<Offset> log_file_offsets(const Disk& disk, const std::string& folder
   return offsets;
 }
 
-void refuse_damaged_log(const std::string& what) {
-  throw DiskError(what +
-                  ". Nothing was discarded. Restore it from a copy or, if other brokers have this "
-                  "partition, move its folder away");
+void refuse_damaged_log(const Disk& disk, const std::string& folder, const std::string& what) {
+  const std::string way =
+      folder == metadata_log_folder
+          ? how_to_replace_metadata_log()
+          : fmt::format("Move {} away, and the broker copies it from another node, if one has it",
+                        disk.locate(folder));
+  throw DiskError(fmt::format("{}. Nothing was discarded. {}", what, way));
 }
 
 Segment::Segment(Disk& disk, const std::string& folder, Offset base)
     : disk_(disk),
+      folder_(folder),
       stem_(log_file_name(folder, base, "")),
       file_(disk.open(stem_ + ".log")),
       offsets_(disk, stem_ + ".index", 4),
@@ -56,8 +59,21 @@ Segment::Segment(Disk& disk, const std::string& folder, Offset base)
       base_(base),
       end_(base) {}
 
+// The last time in the index decides when retention deletes the segment, and whether a search looks
+// into it. If the batches do not confirm that time, both indexes are made again.
 void Segment::resume() {
-  if (!times_.last()) offsets_.truncate(0);  // One index is gone, so both are made again.
+  const std::optional<SparseIndex::Entry> time = times_.last();
+  const std::optional<SparseIndex::Entry> last = offsets_.last();
+  if (time && last) {
+    resume_from_indexes();
+    if (confirms(*time, base_ + std::max<std::int64_t>(time->value, last->key))) return;
+  }
+  offsets_.truncate(0);
+  times_.truncate(0);
+  resume_from_indexes();
+}
+
+void Segment::resume_from_indexes() {
   const SparseIndex::Entry last = offsets_.last().value_or(SparseIndex::Entry{});
   size_ = last_indexed_ = std::clamp<std::int64_t>(last.value, 0, file_->size());
   end_ = base_;
@@ -65,7 +81,6 @@ void Segment::resume() {
   const Bytes first = file_->read(0, header_size);
   if (std::ssize(first) == header_size) note_first(Batch(first));
   after_read_ = before_append_ = {};
-  checked_ = {};
   index_rest_of_file();
   if (size_ != file_->size() || (last.value != 0 && end_ == base_)) report_damage(size_, end_);
 }
@@ -169,17 +184,17 @@ Segment::Place Segment::skip_until(std::int64_t position, auto is_wanted) const 
   return {end_, size_};
 }
 
-std::int64_t Segment::position_of(Offset offset) const {
-  if (offset >= end_) return size_;
-  if (offset == before_append_.offset) return before_append_.position;
-  if (offset == after_read_.offset) return after_read_.position;
+Segment::Place Segment::place_of(Offset offset) const {
+  if (offset >= end_) return {end_, size_};
+  if (offset == before_append_.offset) return before_append_;
+  if (offset == after_read_.offset) return after_read_;
   const auto is_before = [&](SparseIndex::Entry entry) { return base_ + entry.key <= offset; };
   const auto holds_it = [&](std::int64_t, Batch header) { return header.end_offset() > offset; };
-  return skip_until(indexed_position(is_before), holds_it).position;
+  return skip_until(indexed_position(is_before), holds_it);
 }
 
 Segment::Stretch Segment::locate(const ReadRange& range) const {
-  const Place from{range.from, position_of(range.from)};
+  const Place from = place_of(range.from);
   const std::int64_t limit = from.position + range.max_bytes;
   if (range.below >= end_ && size_ <= limit) return {from, {end_, size_}};
 
@@ -194,47 +209,45 @@ Segment::Stretch Segment::locate(const ReadRange& range) const {
   return {from, skip_until(near, is_beyond)};
 }
 
-Bytes Segment::read_checked(const Stretch& stretch) const {
+Fetched Segment::read(const ReadRange& range) const {
+  const Stretch stretch = locate(range);
   Bytes bytes = file_->read(stretch.from.position, stretch.size());
   BytesView rest = bytes;
   for (Place at = stretch.from; at.position < stretch.to.position;) {
     const std::optional<Batch> batch = take_batch(rest);
-    // The checksum does not cover a batch's offset. The next batch's confirms that.
+    // The checksum does not cover a batch's offset. Its neighbours confirm that.
     const Offset next =
         std::ssize(rest) >= header_size ? Batch(rest).base_offset() : stretch.to.offset;
     if (!batch || !batch->intact() || batch->end_offset() > std::min(next, end_) ||
-        batch->end_offset() <= at.offset) {
+        batch->base_offset() < at.offset) {
       report_damage(at.position, at.offset);
     }
     after_read_ = at = {batch->end_offset(), at.position + batch->size()};
   }
-  checked_.add(stretch.from.position, stretch.to.position);
-  return bytes;
+  return {std::move(bytes), stretch.to.offset};
 }
 
-Fetched Segment::fetch(const ReadRange& range) const {
-  const Stretch stretch = locate(range);
-  Fetched fetched{.end = stretch.to.offset};
-  // A little is copied into the answer.
-  if (stretch.size() < least_left_in_file) {
-    fetched.records.bytes = read_checked(stretch);
-    return fetched;
-  }
-  // More stays in the file. It is read here only if nobody has checked it yet.
-  if (!checked_.cover(stretch.from.position, stretch.to.position)) (void)read_checked(stretch);
-  fetched.records.in_file = {file_, stretch.from.position, stretch.size()};
-  after_read_ = stretch.to;
-  return fetched;
+// The time index has no checksum either. An entry is made when the highest time has risen since the
+// offset index's entry before, so the batches from there on must have exactly that highest time.
+bool Segment::confirms(SparseIndex::Entry time, Offset up_to) const {
+  if (time.value < 0 || base_ + time.value >= end_) return false;
+  const auto is_before = [&](SparseIndex::Entry entry) { return entry.key < time.value; };
+  Timestamp highest = -1;
+  (void)skip_until(indexed_position(is_before), [&](std::int64_t, Batch header) {
+    highest = std::max(highest, header.max_timestamp());
+    return header.last_offset() >= up_to;
+  });
+  return highest == time.key;
 }
 
 Offset Segment::start_of_search(Timestamp timestamp) const {
   const auto is_older = [&](SparseIndex::Entry entry) { return entry.key < timestamp; };
-  return base_ + times_.look_up(is_older).value_or(SparseIndex::Entry{}).value;
+  const std::optional<SparseIndex::Entry> entry = times_.look_up(is_older);
+  return entry && confirms(*entry, base_ + entry->value) ? base_ + entry->value : base_;
 }
 
 void Segment::truncate(Offset offset) {
   const std::int64_t position = position_of(offset);
-  file_ = disk_.open(stem_ + ".log");  // An answer that is still being sent from it breaks off.
   file_->truncate(position);
   offsets_.truncate(position);
   const std::optional<SparseIndex::Entry> last = offsets_.last();
@@ -254,6 +267,7 @@ void Segment::remove() {
 
 void Segment::report_damage(std::int64_t position, Offset offset) const {
   refuse_damaged_log(
+      disk_, folder_,
       fmt::format("{} is damaged at byte {}, at or after offset {}", location(), position, offset));
 }
 

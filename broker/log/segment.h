@@ -3,18 +3,15 @@
 // A segment is record batches laid end to end, exactly as they travel, in a file named after the
 // first offset that it may hold: 00000000000000000000.log. Only the newest segment grows.
 //
-// So a fetch needs no more than a stretch of the file, and the operating system can send that to a
-// socket without this process seeing the bytes. Only the first reader of a stretch waits for a
-// check.
+// So a fetch needs no more than a stretch of the file. Kafka has the operating system send that to
+// the socket, and never sees the bytes. Here they are read and checked every time, because a file
+// can change at any moment, and many clients do not check what they get.
 //
-// Invariant: no batch leaves a segment unless its checksum and its place in the order have been
-//            found right since the segment was opened.
+// Invariant: a batch leaves a segment only if this read found its checksum and its place right.
 // In Kafka:  LogSegment.
 #pragma once
 
-#include "broker/log/checked_stretches.h"
 #include "broker/log/sparse_index.h"
-#include "common/protocol/message.h"
 #include "common/records/batch.h"
 
 namespace minikafka {
@@ -27,7 +24,8 @@ namespace minikafka {
                                                    std::string_view suffix);
 
 // Throws DiskError, with what a person can do about it.
-[[noreturn]] void refuse_damaged_log(const std::string& what);
+[[noreturn]] void refuse_damaged_log(const Disk& disk, const std::string& folder,
+                                     const std::string& what);
 
 struct ReadRange {
   Offset from;   // The batch that holds this offset is the first.
@@ -37,7 +35,7 @@ struct ReadRange {
 };
 
 struct Fetched {
-  Records records;
+  Bytes batches;
   Offset end;  // No record among them reaches it.
 };
 
@@ -46,7 +44,7 @@ class Segment {
   // Opens or creates the files. If they existed, call resume() or recover() next.
   Segment(Disk& disk, const std::string& folder, Offset base);
 
-  // For a segment that was synced: trusts the index, and reads only the batches after it.
+  // For a segment that was synced: reads only the batches at the ends of its indexes.
   void resume();
   // After a crash: checks every batch and rebuilds the indexes. Returns how many bytes of a
   // half-written batch it cut from the end.
@@ -65,11 +63,9 @@ class Segment {
   [[nodiscard]] std::string location() const { return disk_.locate(stem_ + ".log"); }
 
   void append(BytesView batches);
-  [[nodiscard]] Bytes read(const ReadRange& range) const { return read_checked(locate(range)); }
-  // The same batches, which may be left in the file.
-  [[nodiscard]] Fetched fetch(const ReadRange& range) const;
+  [[nodiscard]] Fetched read(const ReadRange& range) const;
   // Where in the file the batch that holds this offset starts.
-  [[nodiscard]] std::int64_t position_of(Offset offset) const;
+  [[nodiscard]] std::int64_t position_of(Offset offset) const { return place_of(offset).position; }
   // An offset such that no record before it is as new as the timestamp.
   [[nodiscard]] Offset start_of_search(Timestamp timestamp) const;
   // Removes the batch that holds this offset, and all after it.
@@ -78,6 +74,7 @@ class Segment {
   void sync() { file_->sync(); }
   void sync_with_indexes();
   void remove();
+  [[noreturn]] void report_damage(std::int64_t position, Offset offset) const;
 
  private:
   // A place between two batches. Those before it end at or below the offset, and the next above it.
@@ -92,19 +89,21 @@ class Segment {
     [[nodiscard]] std::int64_t size() const { return to.position - from.position; }
   };
 
+  [[nodiscard]] Place place_of(Offset offset) const;
   [[nodiscard]] Stretch locate(const ReadRange& range) const;
   [[nodiscard]] std::int64_t indexed_position(auto test) const;
   [[nodiscard]] Place skip_until(std::int64_t position, auto is_wanted) const;
-  [[nodiscard]] Bytes read_checked(const Stretch& stretch) const;
+  [[nodiscard]] bool confirms(SparseIndex::Entry time, Offset up_to) const;
+  void resume_from_indexes();
   void add_to_index(Batch batch);
   void index_rest_of_file();
   [[nodiscard]] bool intact_batch_follows() const;
   void note_first(Batch batch);
-  [[noreturn]] void report_damage(std::int64_t position, Offset offset) const;
 
   Disk& disk_;
+  std::string folder_;
   std::string stem_;
-  std::shared_ptr<File> file_;
+  std::unique_ptr<File> file_;
   SparseIndex offsets_;
   SparseIndex times_;
   Offset base_;
@@ -117,7 +116,6 @@ class Segment {
   // Where the last read ended and the last append began. The next read often starts at one of them.
   mutable Place after_read_;
   Place before_append_;
-  mutable CheckedStretches checked_;
 };
 
 }  // namespace minikafka

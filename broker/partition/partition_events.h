@@ -223,6 +223,25 @@ struct Truncated {
   }
 };
 
+// A follower has not taken what its leader sent. Said once, until it takes something.
+enum class CopyProblem : std::uint8_t { none, damaged, out_of_order, later_leader };
+struct CopyRefused {
+  static constexpr auto importance = Importance::warning;
+  TopicPartition partition;
+  BrokerId leader;
+  Offset log_end;
+  CopyProblem problem = CopyProblem::damaged;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("refuses the records{} that broker {} sent from offset {}: a batch {}",
+                       words.place("of", partition), leader, log_end, why());
+  }
+  std::string_view why() const {
+    if (problem == CopyProblem::out_of_order) return "has an offset that is in use";
+    return problem == CopyProblem::later_leader ? "is from a later leader" : "is damaged";
+  }
+};
+
 // A follower was so far behind that the leader had deleted what it needed.
 struct LogRestarted {
   static constexpr auto importance = Importance::warning;

@@ -58,7 +58,14 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
       first && log_->size() == 0 && first->base_offset() < log_->end_offset()) {
     log_->restart_at(first->base_offset());
   }
-  if (!can_extend_log(batches, log_->end_offset(), state_.leader_epoch)) return false;
+  const Decision<CopyProblem> problem =
+      check_copy(batches, log_->end_offset(), state_.leader_epoch);
+  const bool is_news = std::exchange(copy_problem_, problem.value) != problem.value;
+  if (problem.value != CopyProblem::none) {
+    const CopyRefused refusal{name_, state_.leader, log_->end_offset(), problem.value};
+    if (is_news) broker_.events.emit(refusal, problem.where);
+    return false;
+  }
   if (!batches.empty()) {
     log_->append(batches, config_);
     broker_.events.emit(Replicated{name_, broker_.events.keep(batches), state_.leader});

@@ -9,6 +9,7 @@
 #include "broker/base/context.h"
 #include "broker/log/cleaner.h"
 #include "broker/partition/leadership.h"
+#include "broker/partition/partition_events.h"
 
 namespace minikafka {
 
@@ -57,6 +58,7 @@ class Replica {
   Offset high_watermark_;
   TopicConfig config_;
   PartitionState state_;
+  CopyProblem copy_problem_ = CopyProblem::none;  // Of the leader's last answer.
   std::unique_ptr<Leadership> leadership_;
   std::unique_ptr<Cleaner> cleaner_;
 };

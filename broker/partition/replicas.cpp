@@ -4,9 +4,9 @@
 
 namespace minikafka {
 
-Replicas::Replicas(BrokerContext& broker, bool after_clean_shutdown)
+Replicas::Replicas(BrokerContext& broker, BrokerEpoch clean_shutdown_epoch)
     : broker_(broker),
-      store_(broker.disk, broker.events, after_clean_shutdown),
+      store_(broker.disk, broker.events, clean_shutdown_epoch),
       shrink_timer_(broker.clock),
       checkpoint_timer_(broker.clock),
       retention_timer_(broker.clock),
@@ -45,8 +45,9 @@ void Replicas::on_metadata() {
       const TopicPartition name{topic_name, index};
       if (!replicas_.contains(name)) {
         std::unique_ptr<Log> log = store_.take(name, topic.id);
-        replicas_[name] = std::make_unique<Replica>(broker_, name, topic.id, std::move(log),
-                                                    store_.saved_high_watermark(name), config);
+        replicas_[name] =
+            std::make_unique<Replica>(broker_, name, topic.id, std::move(log),
+                                      store_.checkpoints().high_watermark(name), config);
       }
       replicas_[name]->update(state, config);
     }
@@ -58,7 +59,7 @@ std::vector<LogReport> Replicas::logs_to_compare() const {
   std::vector<LogReport> logs;
   for (const auto& [name, replica] : replicas_) {
     if (!replica->state().has_no_candidate()) continue;
-    logs.push_back({.partition = name, .last = replica->log().last_epoch_and_end()});
+    logs.push_back(report_of(name, replica->topic_id(), replica->log()));
   }
   return logs;
 }
@@ -101,9 +102,9 @@ Result<Replica*> Replicas::find_leader(PartitionKey partition, LeaderEpoch belie
 
 void Replicas::save_high_watermarks() {
   if (!has_metadata_) return;
-  LogStore::Watermarks watermarks;
+  Checkpoints::Watermarks watermarks;
   for (const auto& [name, replica] : replicas_) watermarks[name] = replica->high_watermark();
-  store_.save_high_watermarks(std::move(watermarks));
+  store_.checkpoints().save_high_watermarks(std::move(watermarks));
 }
 
 void Replicas::clean_logs() {
@@ -127,9 +128,14 @@ void Replicas::compact_logs() {
 
 void Replicas::close() {
   fetchers_.clear();
-  for (const auto& [name, replica] : replicas_) replica->log().close();
   store_.close_untaken();
+  std::vector<LogReport> logs = store_.untaken();
+  for (const auto& [name, replica] : replicas_) {
+    replica->log().close();
+    logs.push_back(report_of(name, replica->topic_id(), replica->log()));
+  }
   save_high_watermarks();
+  store_.checkpoints().save_closed_logs(broker_.epoch, logs);
 }
 
 }  // namespace minikafka

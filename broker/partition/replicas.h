@@ -9,11 +9,12 @@ namespace minikafka {
 
 class Replicas {
  public:
-  Replicas(BrokerContext& broker, bool after_clean_shutdown);
+  Replicas(BrokerContext& broker, BrokerEpoch clean_shutdown_epoch);
 
   void on_metadata();
 
   [[nodiscard]] std::vector<LogReport> logs_at_start() const { return store_.report(); }
+  [[nodiscard]] bool lost_power() const { return store_.lost_power(); }
   // Those of partitions for which the controller has no candidate.
   [[nodiscard]] std::vector<LogReport> logs_to_compare() const;
 

@@ -4,9 +4,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/sendfile.h>
-#endif
 
 #include <cerrno>
 #include <cstdlib>
@@ -42,15 +39,6 @@ void sync_folder(const fs::path& folder) {
   ::close(descriptor);
   if (error) fail("sync", folder, error);
 }
-
-#ifndef __linux__
-// Each system has its own sendfile. Elsewhere we copy.
-ssize_t sendfile(int socket, int file, const off_t* position, std::size_t size) {
-  std::array<char, 1 << 16> buffer;
-  const ssize_t got = ::pread(file, buffer.data(), std::min(size, buffer.size()), *position);
-  return got <= 0 ? got : ::write(socket, buffer.data(), got);
-}
-#endif
 
 // A cluster has more files than a process may keep open. So only those that were used last have a
 // descriptor, and the others are opened again when they are needed.
@@ -105,14 +93,13 @@ class RealFile final : public File {
     return std::chrono::file_clock::to_sys(written).time_since_epoch() / 1ms;
   }
 
-  [[nodiscard]] const fs::path& path() const { return path_; }
+ private:
   [[nodiscard]] int descriptor() const {
     if (descriptor_ < 0) keep_open(::open(path_.c_str(), access_ | O_CLOEXEC));
     open_files.splice(open_files.end(), open_files, place_);
     return descriptor_;
   }
 
- private:
   void keep_open(int opened) const {
     if (opened < 0) fail("open", path_, last_error());
     descriptor_ = opened;
@@ -176,23 +163,6 @@ void RealDisk::rename(const std::string& from, const std::string& to) {
 
 void RealDisk::sync_folder_of(const std::string& path) {
   sync_folder(fs::path(locate(path)).parent_path());
-}
-
-// The kernel hands the file's cached pages to the socket. The bytes never enter this process.
-int send_from_file(FileStretch& stretch, int socket) {
-  const auto file = std::dynamic_pointer_cast<const RealFile>(stretch.file.lock());
-  if (!file) return ENOENT;
-  off_t position = stretch.position;
-  const ssize_t sent = sendfile(socket, file->descriptor(), &position, stretch.size);
-  const int problem = sent > 0 ? 0 : sent < 0 ? errno : EIO;
-  // These are the file's fault. The others are the connection's.
-  if (problem == EIO || problem == EINVAL) {
-    fail("send", file->path(), {problem, std::generic_category()});
-  }
-  if (problem != 0) return problem;
-  stretch.position += sent;
-  stretch.size -= sent;
-  return 0;
 }
 
 int descriptor_limit() { return ::getdtablesize(); }

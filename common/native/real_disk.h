@@ -1,7 +1,6 @@
 // A real folder.
 #pragma once
 
-#include "common/protocol/splice.h"
 #include "common/runtime/disk.h"
 
 namespace minikafka {
@@ -23,10 +22,6 @@ class RealDisk final : public Disk {
  private:
   std::string root_;
 };
-
-// Sends the start of a stretch of a RealDisk's file to a socket, and takes that off the stretch.
-// Returns 0, or an errno: the socket may be full or broken, or the file replaced. Throws DiskError.
-[[nodiscard]] int send_from_file(FileStretch& stretch, int socket);
 
 // How many descriptors this process may have. Files take at most an eighth of them, and accepted
 // connections stop at three quarters, so a node can always open the file that it needs.

@@ -59,12 +59,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   struct Outgoing {
     Bytes bytes;
-    FileStretch stretch;  // It follows the bytes.
     std::function<void(bool)> on_sent;
   };
-  void send(Outgoing piece) {
+  void send(Outgoing frame) {
     has_spoken_ = true;
-    outbox_.push_back(std::move(piece));
+    outbox_.push_back(std::move(frame));
     if (outbox_.size() == 1 && !connecting_) write_next();
   }
 
@@ -113,24 +112,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
     if (outbox_.empty()) return;
     asio::async_write(socket_, asio::buffer(outbox_.front().bytes),
                       [self = shared_from_this()](Error error, std::size_t /*size*/) {
-                        self->write_stretch(error);
+                        self->on_written(error);
                       });
   }
 
-  void write_stretch(Error error) {
+  void on_written(Error error) {
     if (abandoned_) return;
-    FileStretch& stretch = outbox_.front().stretch;
-    while (!error && stretch.size > 0) {
-      const int problem = send_from_file(stretch, socket_.native_handle());
-      if (problem == EAGAIN) {
-        return socket_.async_wait(tcp::socket::wait_write, [self = shared_from_this()](Error late) {
-          self->write_stretch(late);
-        });
-      }
-      if (problem == 0) continue;
-      socket_.close(error);  // Half a frame has left, so nothing may follow it.
-      error = asio::error::connection_aborted;
-    }
     const auto on_sent = std::move(outbox_.front().on_sent);
     outbox_.pop_front();
     write_next();
@@ -155,16 +142,7 @@ struct TcpConnection final : Connection {
 
   void receive(OnFrame on_frame) override { stream->receive(std::move(on_frame)); }
   void send(Bytes frame, std::function<void(bool)> on_sent) override {
-    stream->send({std::move(frame), {}, std::move(on_sent)});
-  }
-  void send_spliced(Bytes frame, const Splices& splices,
-                    std::function<void(bool)> on_sent) override {
-    std::size_t done = 0;
-    for (const auto& [at, stretch] : splices) {
-      stream->send({frame.substr(done, at - done), stretch});
-      done = at;
-    }
-    send(std::move(frame.erase(0, done)), std::move(on_sent));
+    stream->send({std::move(frame), std::move(on_sent)});
   }
 
   std::shared_ptr<Stream> stream;

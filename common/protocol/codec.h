@@ -90,11 +90,6 @@ class Encoder {
     put_length<std::int32_t>(std::ssize(blob.bytes));
     writer_.bytes(blob.bytes);
   }
-  void put(const Records& records) {
-    put_length<std::int32_t>(records.size());
-    writer_.bytes(records.bytes);
-    if (records.in_file.size > 0) writer_.flush().splice(records.in_file);
-  }
   template <class Item>
   void put(const std::vector<Item>& items) {
     if constexpr (requires { items[0].partitions[0].records; }) reserve_for_records(items);

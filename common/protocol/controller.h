@@ -15,12 +15,14 @@ namespace minikafka {
 
 // What a broker has on its disk for one partition. Kafka's controller is not told this.
 struct LogReport {
-  enum class Condition : std::int8_t { present, cut_short, gone };
+  enum class Condition : std::int8_t { present, cut_short, older, gone };
 
   TopicPartition partition;
   Condition condition = Condition::present;
   Uuid topic_id{};  // All zeros if it is not known.
   EpochEnd last;
+  ProducerId highest_producer_id;
+  Offset high_watermark;  // As it was last saved.
 
   static void fields(auto& self, auto& field) {
     field("topic", self.partition.topic);
@@ -28,6 +30,21 @@ struct LogReport {
     field("condition", self.condition);
     field("topic_id", self.topic_id);
     field("last", self.last);
+    field("highest_producer_id", self.highest_producer_id);
+    field("high_watermark", self.high_watermark);
+  }
+};
+
+// Which log of decisions a broker has followed. See history_check.h.
+struct MetadataFollower {
+  BrokerId broker;
+  std::string cluster_id;
+  Blob history;
+
+  static void fields(auto& self, auto& field) {
+    field("broker_id", self.broker);
+    field("cluster_id", self.cluster_id);
+    field("history", self.history);
   }
 };
 
@@ -56,6 +73,8 @@ struct RegisterBrokerRequest {
   BrokerEpoch clean_shutdown_epoch;  // None after a crash, which may have lost records.
   std::int32_t min_insync_replicas = 1;
   std::vector<LogReport> logs;
+  bool lost_power = false;
+  Blob history;
 
   static void fields(auto& self, auto& field) {
     field("broker_id", self.broker);
@@ -66,6 +85,8 @@ struct RegisterBrokerRequest {
     field("previous_broker_epoch", self.clean_shutdown_epoch);
     field("min_insync_replicas", self.min_insync_replicas);
     field("logs", self.logs);
+    field("lost_power", self.lost_power);
+    field("history", self.history);
   }
 };
 
@@ -103,20 +124,22 @@ struct FetchMetadataRequest {
   static constexpr Api api = controller_api(2, "fetch-metadata");
   struct Response {
     Records records;
-    Offset log_end;
+    bool refused = false;  // The broker has followed another log.
 
     static void fields(auto& self, auto& field) {
       field("records", self.records);
-      field("log_end", self.log_end);
+      field("refused", self.refused);
     }
   };
 
   Offset offset;
   std::int32_t max_wait_ms = 0;
+  MetadataFollower follower;  // Only in the first fetch of a connection.
 
   static void fields(auto& self, auto& field) {
     field("offset", self.offset);
     field("max_wait_ms", self.max_wait_ms);
+    field("follower", self.follower);
   }
 };
 
@@ -169,9 +192,9 @@ struct AllocateProducerIdsRequest {
     }
   };
 
-  BrokerId broker;
+  MetadataFollower follower;
 
-  static void fields(auto& self, auto& field) { field("broker_id", self.broker); }
+  static void fields(auto& self, auto& field) { field("follower", self.follower); }
 };
 
 // Sent by `minikafka cluster` before it stops its brokers. Kafka has no such request.

@@ -86,12 +86,8 @@ Bytes begin_response(const Api& api, Version version, std::int32_t correlation_i
   return frame;
 }
 
-void end_frame(Bytes& frame, const Splices* splices) {
-  std::int64_t size = std::ssize(frame) - std::int64_t{frame_size_bytes};
-  if (splices != nullptr) {
-    for (const Splice& splice : *splices) size += splice.stretch.size;
-  }
-  store_big_endian(frame.data(), static_cast<std::int32_t>(size));
+void end_frame(Bytes& frame) {
+  store_big_endian(frame.data(), static_cast<std::int32_t>(frame.size() - frame_size_bytes));
 }
 
 }  // namespace minikafka

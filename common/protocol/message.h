@@ -57,11 +57,7 @@ struct Blob {
 
   bool operator==(const Blob&) const = default;
 };
-struct Records : Blob {
-  FileStretch in_file;  // A broker's answer may have this in place of the bytes.
-
-  [[nodiscard]] std::int64_t size() const { return std::ssize(bytes) + in_file.size; }
-};
+struct Records : Blob {};
 
 // Many requests name partitions in the same way: grouped under their topic.
 template <class Partition>

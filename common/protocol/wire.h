@@ -8,7 +8,6 @@
 
 #include "common/base/result.h"
 #include "common/base/types.h"
-#include "common/protocol/splice.h"
 
 namespace minikafka {
 
@@ -38,7 +37,7 @@ void store_big_endian(char* bytes, Integer value) {
 // Appends to a buffer.
 class Writer {
  public:
-  explicit Writer(Bytes& out, Splices* splices = nullptr) : out_(out), splices_(splices) {}
+  explicit Writer(Bytes& out) : out_(out) {}
 
   template <std::integral Integer>
   void integer(Integer value) {
@@ -53,15 +52,10 @@ class Writer {
   }
   void varint(std::int64_t value) { unsigned_varint(zigzag(value)); }
   void bytes(BytesView value) { out_.append(value); }
-  void splice(const FileStretch& stretch) {
-    MK_ASSERT(splices_ != nullptr, "only a server's answer leaves bytes in a file");
-    splices_->push_back({out_.size(), stretch});
-  }
   void reserve(std::size_t more) { out_.reserve(out_.size() + more); }
 
  private:
   Bytes& out_;
-  Splices* splices_;
 };
 
 // A Writer that gathers small pieces, because an append costs far more than a store of a few bytes.

@@ -35,9 +35,8 @@ void Session::read_next() {
 }
 
 // (3) Waiting until the answer has left bounds the memory held for a client that never reads.
-void Session::respond(Bytes frame, const Splices& splices) {
-  connection_->send_spliced(std::move(frame), splices,
-                            [this](bool sent) { sent ? read_next() : hang_up(); });
+void Session::respond(Bytes frame) {
+  connection_->send(std::move(frame), [this](bool sent) { sent ? read_next() : hang_up(); });
 }
 
 void Session::hang_up() { server_.sessions_.erase(std::uint64_t{id_}); }

@@ -7,7 +7,6 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "common/protocol/splice.h"
 #include "common/runtime/clock.h"
 #include "common/runtime/disk.h"
 
@@ -35,19 +34,6 @@ class Connection {
   // `on_sent`, if given, runs once the frame has left this node, which says nothing of its arrival,
   // or with false if the connection broke first.
   virtual void send(Bytes frame, std::function<void(bool sent)> on_sent) = 0;
-  // The same, for a frame with parts in files. This reads them; a socket does better (tcp.cpp).
-  virtual void send_spliced(Bytes frame, const Splices& splices,
-                            std::function<void(bool sent)> on_sent) {
-    if (splices.empty()) return send(std::move(frame), std::move(on_sent));
-    Bytes whole;
-    std::size_t done = 0;
-    for (const auto& [at, stretch] : splices) {
-      whole.append(frame, done, at - done);
-      whole += stretch.file.lock()->read(stretch.position, stretch.size);
-      done = at;
-    }
-    send(std::move(whole.append(frame, done)), std::move(on_sent));
-  }
 };
 
 // Accepts connections for as long as it lives.

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Each file and folder of a stopped cluster in turn is removed, emptied and cut short. Then every
-# acknowledged record must be served, or the start refused with nothing changed.
+# acknowledged record must be served, or the start refused with nothing changed. Older copies are in
+# older_copies_test.sh.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 

@@ -21,10 +21,11 @@ refused "a port in use is refused" "$bootstrap" --port "${bootstrap#*:}" --contr
 refused "a control port too" ":$control_port" --port 0 --control-port "$control_port"
 kill_cluster
 
-truncate -s -3 "$segment"
+head -c 70 "$segment" >"$work/half"
+cat "$work/half" >>"$segment"
 start_cluster --brokers 1 --data-dir "$work/data" "${quick[@]}"
 assert_contains "a torn tail is reported" "$segment" "$(cat "$work/cluster.log")"
-assert_equal "and only it is cut" $'first\nsecond' "$(read_topic orders)"
+assert_equal "and only it is cut" $'first\nsecond\nthird' "$(read_topic orders)"
 kill_cluster
 
 cp "$segment" "$work/sound"

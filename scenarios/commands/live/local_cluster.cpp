@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "broker/base/node.h"
+#include "broker/controller/history_check.h"
 #include "broker/log/log_events.h"
+#include "broker/log/metadata_copy.h"
 #include "broker/log/node_folder.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -56,9 +58,26 @@ void LocalCluster::check_folder() {
   if (broker_has_data && !controller_has_data) {
     throw DiskError(fmt::format(
         "the brokers in {0} hold a cluster's data, but the controller's log or meta.properties in "
-        "{0}/controller is missing or damaged",
-        folder_));
+        "{0}/controller is missing or damaged. {1}. {2}",
+        folder_, how_to_replace_identity("controller"), how_to_replace_metadata_log()));
   }
+  check_controller_is_newest();
+}
+
+// The controller would learn this from the brokers, but one that knows little might come first.
+void LocalCluster::check_controller_is_newest() {
+  const Disk& controller = stage_->disk(controller_name);
+  Bytes newest = stage_->decisions().history;
+  BrokerId holder;
+  for (BrokerId id(1); id.value <= options_.brokers; id = id + 1) {
+    Bytes history = MetadataCopy::history_on(stage_->disk(id));
+    const HistoryCheck check = check_history(newest, history);
+    const bool of_other_cluster = check.shared_end == Offset(0);
+    if (of_other_cluster || check.kind != HistoryCheck::Kind::controller_is_older) continue;
+    newest = std::move(history);
+    holder = id;
+  }
+  if (holder.known()) refuse_older_controller(controller, holder);
 }
 
 void LocalCluster::record(Event event) {

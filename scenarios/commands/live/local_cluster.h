@@ -42,6 +42,7 @@ class LocalCluster final : EventSink {
   [[nodiscard]] bool wants_routine() const override { return false; }
   [[nodiscard]] BrokerIds brokers_up() const;
   void check_folder();
+  void check_controller_is_newest();
   [[nodiscard]] std::string why_refused() const;
   [[nodiscard]] bool ready();
   void stop_brokers();

@@ -81,6 +81,7 @@ class Stage {
                                                         const TopicPartition& partition) = 0;
   // A broker's folder, with Kafka's layout: orders-0/00000000000000000000.log.
   [[nodiscard]] const Disk& disk(BrokerId broker) { return node_disk(node_name(broker)); }
+  [[nodiscard]] const Disk& disk(const NodeName& node) { return node_disk(node); }
   // Like Disk::revision, for the disks of all nodes.
   [[nodiscard]] virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
 

@@ -46,6 +46,12 @@ struct LogOnDisk {
     std::erase_if(model, [&](const Bytes& batch) { return Batch(batch).end_offset() > offset; });
   }
   void rewrite(BytesView bytes) { replace_file(disk, segment, bytes, Durability::synced); }
+  // Unlike rewrite(), this changes the file that the log has open.
+  void overwrite(const std::string& path, BytesView bytes) {
+    const std::unique_ptr<File> file = disk.open(path);
+    file->truncate(0);
+    file->append(bytes);
+  }
   [[nodiscard]] Bytes segment_bytes() const { return read_file(disk, segment).value_or(""); }
 
   const std::string segment = "t-0/00000000000000000000.log";
@@ -137,30 +143,62 @@ TEST_CASE_FIXTURE(LogOnDisk, "damage that a clean start skips is found before it
   CHECK_THROWS_WITH_AS(static_cast<void>(stored()), doctest::Contains("offset 1."), DiskError);
 }
 
-TEST_CASE_FIXTURE(LogOnDisk, "a large fetch stays in the file, and is checked once after a start") {
-  for (int i = 0; i < 60; ++i) append(1, 2000);
+TEST_CASE_FIXTURE(LogOnDisk, "no changed byte is fetched, though its batch was read before") {
+  for (int i = 0; i < 3; ++i) append(40);
+  const Bytes whole = segment_bytes();
+  const auto fetch = [&](Offset from) { return log->fetch({from, Offset(120), 1 << 20}).batches; };
+  for (std::size_t at = model[0].size(); at < whole.size(); ++at) {
+    for (const Offset from : {Offset(0), Offset(40), Offset(50)}) {
+      for (const int bit : {0x01, 0x08, 0x10}) {
+        CAPTURE(at);
+        overwrite(segment, whole);
+        REQUIRE(fetch(Offset(0)) == whole);
+        REQUIRE(log->read({Offset(0), Offset(40), 1}) == model[0]);
+        Bytes damaged = whole;
+        damaged[at] = static_cast<char>(damaged[at] ^ bit);
+        overwrite(segment, damaged);
+        REQUIRE_THROWS_WITH_AS(fetch(from), doctest::Contains(".log is damaged"), DiskError);
+      }
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(LogOnDisk,
+                  "a time index that is zeroed in part or cut short misleads no search") {
+  // Times rise, but not with every batch.
+  for (int i = 0; i < 24; ++i) {
+    now += i % 5 == 3 ? -25 : 10;
+    append(1, 2500);
+  }
+  now -= 100;
+  for (int i = 0; i < 4; ++i) append(1, 2500);
   log->close();
-  const auto fetch = [&](std::int64_t from, std::int64_t below) {
-    return log->fetch({Offset(from), Offset(below), 1 << 20}).records;
+  const std::string path = log_file_name("t-0", Offset(0), ".timeindex");
+  const Bytes whole = read_file(disk, path).value_or("");
+  REQUIRE(whole.size() > 60);
+  const auto check_searches = [&] {
+    for (const Bytes& wanted : model) {
+      const Timestamp time = Batch(wanted).max_timestamp();
+      const auto first = std::ranges::find_if(
+          model, [&](const Bytes& batch) { return Batch(batch).max_timestamp() >= time; });
+      REQUIRE(log->find(time).value_or(TimedOffset{}).offset == Batch(*first).base_offset());
+    }
   };
-  const Records records = fetch(0, 60);
-  CHECK(records.bytes.empty());
-  CHECK(records.in_file.size == log->size());
-
-  Bytes damaged = segment_bytes();
-  damaged[model[0].size() * 30 + 100] ^= 1;
-  const std::unique_ptr<File> file = disk.open(segment);
-  file->truncate(0);
-  file->append(damaged);
-  CHECK_NOTHROW(fetch(5, 55));
-  reopen(true);
-  CHECK_NOTHROW(fetch(0, 30));
-  CHECK_NOTHROW(fetch(31, 60));
-  CHECK_THROWS_WITH_AS(fetch(5, 55), doctest::Contains("offset 30."), DiskError);
-
-  const Records being_sent = fetch(0, 30);
-  log->truncate(Offset(10));
-  CHECK(being_sent.in_file.file.expired());
+  for (std::size_t end = 1; end <= whole.size(); ++end) {
+    CAPTURE(end);
+    const std::size_t length = std::min<std::size_t>(end, 30);
+    const Bytes zeroed = Bytes(whole).replace(end - length, length, length, '\0');
+    for (const Bytes& damaged : {whole.substr(0, end), zeroed}) {
+      overwrite(path, damaged);
+      reopen(true);
+      check_searches();
+      log->close();
+    }
+    overwrite(path, whole);
+    reopen(true);
+    overwrite(path, zeroed);  // While the log is open.
+    check_searches();
+  }
 }
 
 TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits allow") {
@@ -182,9 +220,8 @@ TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits 
       if (!fits || Batch(batch).end_offset() > range.below) break;
       expected += batch;
     }
-    const auto [records, end] = log->fetch(range);
-    const auto& [file, position, size] = records.in_file;
-    REQUIRE(((size > 0 ? file.lock()->read(position, size) : records.bytes) == expected));
+    const auto [batches, end] = log->fetch(range);
+    REQUIRE((batches == expected));
     if (expected.empty()) continue;
     const auto last = std::ranges::find(model, split_batches(expected).back().bytes());
     REQUIRE(end == (last + 1 == model.end() ? log->end_offset() : Batch(last[1]).base_offset()));

@@ -6,7 +6,7 @@
 
 namespace minikafka {
 
-TEST_CASE("a follower refuses an answer that the leader's file changed under") {
+TEST_CASE("a follower refuses a batch that is damaged, out of order, or from a later leader") {
   const auto batch = [](std::int64_t offset, std::int32_t epoch) {
     BatchBuilder builder;
     builder.add({.value = "x"});
@@ -14,13 +14,13 @@ TEST_CASE("a follower refuses an answer that the leader's file changed under") {
     stamp_leader(bytes, Offset(offset), LeaderEpoch(epoch));
     return bytes;
   };
-  const auto takes = [](const Bytes& batches) {
-    return can_extend_log(batches, Offset(5), LeaderEpoch(3));
+  const auto problem = [](const Bytes& batches) {
+    return check_copy(batches, Offset(5), LeaderEpoch(3)).value;
   };
-  CHECK(takes(batch(5, 2) + batch(6, 3)));
-  CHECK_FALSE(takes(batch(5, 3) + batch(6, 4)));
-  CHECK_FALSE(takes(batch(5, 3) + batch(5, 3)));
-  CHECK_FALSE(takes(batch(5, 3) + Bytes(batch(6, 3).size(), '\0')));
+  CHECK(problem(batch(5, 2) + batch(6, 3)) == CopyProblem::none);
+  CHECK(problem(batch(5, 3) + batch(6, 4)) == CopyProblem::later_leader);
+  CHECK(problem(batch(5, 3) + batch(5, 3)) == CopyProblem::out_of_order);
+  CHECK(problem(batch(5, 3) + Bytes(batch(6, 3).size(), '\0')) == CopyProblem::damaged);
 }
 
 }  // namespace minikafka
