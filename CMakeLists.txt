@@ -47,7 +47,7 @@ target_link_libraries(minikafka_commands PUBLIC minikafka_client
   PRIVATE Boost::program_options spdlog::spdlog)
 
 minikafka_library(minikafka_scenarios UNITS 2 FOLDERS ${engine}/faults ${engine}/script
-  ${engine}/stages ${engine}/apps ${engine}/ledger ${engine}/runner ${engine}/search)
+  ${engine}/verdict ${engine}/stages ${engine}/apps ${engine}/ledger ${engine}/runner ${engine}/search)
 target_link_libraries(minikafka_scenarios PUBLIC minikafka_broker minikafka_client)
 
 # The commands only hand records to the client's library.

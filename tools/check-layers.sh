@@ -39,7 +39,8 @@ client/commands*     client/library
 client/examples*     client/include
 
 engine/faults        common/rpc
-engine/script        engine/faults broker/base client/producer client/consumer
+engine/verdict       common/records
+engine/script        engine/verdict engine/faults broker/base client/producer client/consumer
 engine/stages        engine/faults broker broker/controller common/simulated
 engine/apps          engine/script client/admin common/simulated
 engine/ledger        engine/apps engine/stages

@@ -166,10 +166,10 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
   if (result.did_work && result.stalled.empty()) return;
   std::string why = result.stalled;
   if (why.empty()) {
-    why = result.habits.connects ? "the program did no work" : "the program never connected";
+    why = result.seen.connects ? "the program did no work" : "the program never connected";
   }
   why = "even without a fault, the check cannot go on: " + why;
-  if (!result.habits.connects) {
+  if (!result.seen.connects) {
     why +=
         "\nIt finds the cluster through {bootstrap} in its arguments, or KAFKA_BOOTSTRAP_SERVERS.";
   } else if (!result.did_work) {
@@ -222,11 +222,11 @@ int run_check(const Arguments& arguments) {
   std::fprintf(stderr, "Trying the program without a fault\n");
   run_trials({&report.rows.front()}, arguments);
   require_work(report.rows.front().result, program);
-  report.habits = report.rows.front().result.habits;
+  report.seen = report.rows.front().result.seen;
 
   std::vector<CheckReport::Row*> applicable;
   for (CheckReport::Row& row : std::span(report.rows).subspan(1)) {  // (2)
-    row.result.not_applicable = why_not_applicable(row.trial.script, report.habits);
+    row.result.not_applicable = why_not_applicable(row.trial.script, report.seen);
     if (row.result.not_applicable.empty()) applicable.push_back(&row);
   }
   if (!applicable.empty()) {
@@ -254,7 +254,8 @@ Command check_command() {
       {"topic", "TOPIC", "The topic that a producer writes, or that the others read."},
       {"to", "TOPIC", "The topic that a processor writes."},
       {"claim", "GUARANTEE",
-       "Exit with 1 unless this holds: exactly-once, at-least-once or at-most-once."},
+       "Exit with 1 unless this holds: exactly-once, at-least-once or at-most-once. The names "
+       "effects-once, no-loss and no-duplicates mean the same."},
       {"only", "TRIAL", "Run and report one trial."},
       {"jobs", "N", "How many trials run at once. All by default, and one with --port."},
       {"html", "FILE", "Also write a page that steps through the first trial that went wrong."},

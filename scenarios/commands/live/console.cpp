@@ -131,16 +131,14 @@ Console::Console(LocalCluster& cluster, TextPage& narration)
       checker_(cluster.options().brokers),
       runner_(cluster.stage(), story_,
               fitted_to_brokers(cluster.options().brokers, cluster.options().settings)),
-      wire_(cluster.stage().clock(), runner_.context().history, &story_),
-      page_(runner_.context(), wire_) {
-  cluster_.stage().faults().listener = &page_.wire_listener();
+      tap_(cluster.stage().faults(),
+           [this](const NodeName& caller) { return is_outside(caller, runner_.context().ledger); }),
+      sends_(tap_, runner_.context().ledger, &story_),
+      page_(runner_.context(), tap_) {
   cluster_.send_events_to(&story_);
 }
 
-Console::~Console() {
-  cluster_.stage().faults().listener = nullptr;
-  cluster_.send_events_to(nullptr);
-}
+Console::~Console() { cluster_.send_events_to(nullptr); }
 
 Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
   Answer answer;
@@ -228,9 +226,7 @@ bool Console::dispatch(std::string_view text, TextPage& reply) {
   } else if (command == "status") {
     print_status(cluster_, reply);
   } else if (command == "verdict") {
-    RunContext& run = runner_.context();
-    run.observer.cleaning.look_now();
-    print_verdict(Judge(run.observer, run.history).verdict_on_records(), reply);
+    print_verdict(Judge(runner_.context().ledger).verdict_on_records(), reply);
   } else if (command == "cancel") {
     return cancel(text, reply);
   } else if (command == "quit") {

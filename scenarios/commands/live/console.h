@@ -7,7 +7,7 @@
 
 #include "scenarios/commands/live/live_page.h"
 #include "scenarios/commands/live/local_cluster.h"
-#include "scenarios/engine/ledger/wire_record.h"
+#include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/views/reports/narrator.h"
@@ -62,7 +62,8 @@ class Console final : StoryListener {
   Story story_{Story::Detail::decisions, this};
   Checker checker_;
   Runner runner_;
-  WireRecord wire_;
+  Tap tap_;
+  WireSends sends_;
   page::LivePage page_;
   bool told_to_quit_ = false;
   std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.

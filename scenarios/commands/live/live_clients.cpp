@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/groups.h"
+#include "scenarios/engine/ledger/wire_events.h"
 
 namespace minikafka::page {
 
@@ -10,83 +11,68 @@ std::string member_mark(std::string_view member_id) {
   return "…" + std::string(member_id.substr(std::max<std::size_t>(member_id.size(), 4) - 4));
 }
 
-WireListener::ConnectionId LiveClients::opened(NodeName& caller) {
-  const ConnectionId id = next_.opened(caller);
-  if (id != 0) callers_[id] = {caller};
-  return id;
+LiveClients::Use LiveClients::use_of(const auto& of_member, const NodeName& /*broker*/) {
+  return {.kind = "consumer",
+          .identity = of_member.member_id,
+          .terms = {{"group.id=" + shorten(printable(of_member.group_id), 40), "group.id"},
+                    {"member " + member_mark(of_member.member_id)}}};
 }
 
-void LiveClients::closed(ConnectionId id, bool finished) {
-  callers_.erase(id);
-  next_.closed(id, finished);
-}
-
-// A busy connection's requests are all alike, so only one in each second is read.
-void LiveClients::arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
-  next_.arrived(id, frame, correlation_id);
-  if (!callers_.contains(id)) return;
-  const bool syncs = frame.api_key == SyncGroupRequest::api.key;
-  if (frame.direction == Direction::response) {
-    if (!syncs) return;
-    const auto answer = parse_response<SyncGroupRequest>(frame.frame, frame.version);
-    const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;
-    callers_.at(id).assigned = assigned.value_or(std::vector<TopicPartition>{});
-    return;
-  }
-  std::map<std::int16_t, Use>& uses = callers_.at(id).uses;
-  const std::int16_t api = syncs ? HeartbeatRequest::api.key : frame.api_key;
-  if (uses.contains(api) && clock_.now() < uses.at(api).stale_at) return;
-  if (std::optional<Use> use = use_of(frame)) {
-    use->stale_at = clock_.now() + 1s;
-    uses[api] = std::move(*use);
-  }
-}
-
-std::optional<LiveClients::Use> LiveClients::use_of(const FrameInfo& request) {
-  const auto parse = [&]<class Request>(Request) {
-    return request.api_key == Request::api.key
-               ? parse_request<Request>(request.frame, request.version)
-               : std::nullopt;
-  };
-  const auto as_member = [](const auto& sent) {
-    return Use{.kind = "consumer",
-               .identity = sent.member_id,
-               .terms = {{"group.id=" + shorten(printable(sent.group_id), 40), "group.id"},
-                         {"member " + member_mark(sent.member_id)}}};
-  };
-  if (const auto sync = parse(SyncGroupRequest{})) return as_member(*sync);
-  if (const auto heartbeat = parse(HeartbeatRequest{})) return as_member(*heartbeat);
-  if (const auto fetch = parse(FetchRequest{})) {
-    Use use{.kind = "consumer", .broker = request.to};
-    for (const auto& topic : fetch->topics) {
-      for (const auto& partition : topic.partitions) {
-        use.partitions.insert({topic.name, partition.index});
-      }
-    }
-    const bool committed = fetch->isolation == Isolation::read_committed;
-    use.terms = {{committed ? "read_committed" : "read_uncommitted", "isolation.level"}};
-    return use;
-  }
-  const auto produce = parse(ProduceRequest{});
-  if (!produce) return std::nullopt;
-  Use use{.kind = "producer", .broker = request.to};
-  for (const auto& topic : produce->topics) {
-    for (const auto& partition : topic.partitions) {
+LiveClients::Use LiveClients::use_of(const FetchRequest& fetch, const NodeName& broker) {
+  Use use{.kind = "consumer", .broker = broker};
+  for (const auto& topic : fetch.topics) {
+    for (const auto& partition : topic.partitions)
       use.partitions.insert({topic.name, partition.index});
-      BytesView bytes = partition.records.bytes;
-      const std::optional<Batch> batch = take_batch(bytes);
-      if (batch && batch->producer_id().known()) {
-        use.identity = std::to_string(batch->producer_id().value);
-      }
-    }
   }
-  const int acks = static_cast<int>(produce->acks);
-  use.terms = {{"acks=" + (acks < 0 ? "all" : std::to_string(acks)), "acks"},
+  const bool committed = fetch.isolation == Isolation::read_committed;
+  use.terms = {{committed ? "read_committed" : "read_uncommitted", "isolation.level"}};
+  return use;
+}
+
+LiveClients::Use LiveClients::use_of(const ProduceRequest& produce, const NodeName& broker) {
+  Use use{.kind = "producer", .broker = broker};
+  for_each_batch(produce, [&](const TopicPartition& partition, Batch batch) {
+    use.partitions.insert(partition);
+    if (batch.producer_id().known()) use.identity = std::to_string(batch.producer_id().value);
+  });
+  use.terms = {{"acks=" + acks_word(produce.acks), "acks"},
                {use.identity.empty() ? "idempotence off" : "idempotence on"}};
-  if (const NullableString& id = produce->transactional_id) {
+  if (const NullableString& id = produce.transactional_id) {
     use.terms.push_back({"transactional.id=" + shorten(printable(*id), 40), "transactional.id"});
   }
   return use;
+}
+
+// A busy connection's requests are all alike, so only one in each second is read.
+template <class Request>
+void LiveClients::listen(std::int16_t use) {
+  tap_.listen<Request>([this, use](const Tap::Call<Request>& call) {
+    if (!callers_.contains(call.connection)) forget_closed_connections();
+    std::map<std::int16_t, Use>& uses = callers_[call.connection].uses;
+    if (uses.contains(use) && clock_.now() < uses.at(use).stale_at) return;
+    if (const std::optional<Request> request = call.request()) {
+      uses[use] = use_of(*request, call.frame.to);
+      uses[use].stale_at = clock_.now() + 1s;
+    }
+  });
+}
+
+LiveClients::LiveClients(Clock& clock, Tap& tap) : clock_(clock), tap_(tap) {
+  listen<ProduceRequest>(ProduceRequest::api.key);
+  listen<FetchRequest>(FetchRequest::api.key);
+  listen<HeartbeatRequest>(HeartbeatRequest::api.key);
+  listen<SyncGroupRequest>(HeartbeatRequest::api.key);
+  tap.listen<SyncGroupRequest>([this](const auto& call) {
+    call.when_answered([this, id = call.connection](const auto& answer) {
+      const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;
+      callers_[id].assigned = assigned.value_or(std::vector<TopicPartition>{});
+    });
+  });
+}
+
+void LiveClients::forget_closed_connections() {
+  std::erase_if(callers_,
+                [&](const auto& caller) { return !tap_.callers().contains(caller.first); });
 }
 
 struct LiveClients::Program {
@@ -125,12 +111,14 @@ struct LiveClients::Program {
   }
 };
 
-std::vector<Card> LiveClients::cards() const {
+std::vector<Card> LiveClients::cards() {
+  forget_closed_connections();
   std::map<NodeName, std::vector<Program>> programs;
   // Those with an id come first, so that a group's members are there to take the fetches.
   for (const bool with_identity : {true, false}) {
-    for (const auto& [id, caller] : callers_) {
-      std::vector<Program>& alike = programs[caller.client_id];
+    for (const auto& [id, name] : tap_.callers()) {
+      const Caller& caller = callers_[id];
+      std::vector<Program>& alike = programs[name];
       for (const auto& entry : caller.uses) {
         const Use& use = entry.second;
         if (use.identity.empty() == with_identity) continue;
@@ -139,7 +127,7 @@ std::vector<Card> LiveClients::cards() const {
         if (owner == alike.end()) {
           owner = std::ranges::find_if(alike, [&](const Program& p) { return p.could_have(use); });
         }
-        if (owner == alike.end()) owner = alike.insert(owner, {caller.client_id, caller.assigned});
+        if (owner == alike.end()) owner = alike.insert(owner, {name, caller.assigned});
         owner->uses.push_back(&use);
       }
     }

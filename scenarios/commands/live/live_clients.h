@@ -11,6 +11,8 @@
 // So two programs look like one if they have neither id, and use different brokers.
 #pragma once
 
+#include "common/protocol/fetch.h"
+#include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/views/pages/scene.h"
 
 namespace minikafka::page {
@@ -18,20 +20,12 @@ namespace minikafka::page {
 // Enough of a member id to tell it from the others of its group: "…3f2a".
 [[nodiscard]] std::string member_mark(std::string_view member_id);
 
-class LiveClients final : public WireListener {
+class LiveClients {
  public:
-  // It hears the connections that `next` picks, and passes everything on.
-  LiveClients(Clock& clock, WireListener& next) : clock_(clock), next_(next) {}
-
-  ConnectionId opened(NodeName& caller) override;
-  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
-  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override {
-    next_.delivered(id, frame, correlation_id);
-  }
-  void closed(ConnectionId id, bool finished) override;
+  LiveClients(Clock& clock, Tap& tap);
 
   // One for each program.
-  [[nodiscard]] std::vector<Card> cards() const;
+  [[nodiscard]] std::vector<Card> cards();
 
  private:
   // What a connection is used for. One may have several uses.
@@ -44,17 +38,21 @@ class LiveClients final : public WireListener {
     Time stale_at;
   };
   struct Caller {
-    NodeName client_id;
     std::map<std::int16_t, Use> uses;  // By API.
     std::vector<TopicPartition> assigned;
   };
   struct Program;
 
-  [[nodiscard]] static std::optional<Use> use_of(const FrameInfo& request);
+  template <class Request>
+  void listen(std::int16_t use);
+  [[nodiscard]] static Use use_of(const ProduceRequest& produce, const NodeName& broker);
+  [[nodiscard]] static Use use_of(const FetchRequest& fetch, const NodeName& broker);
+  [[nodiscard]] static Use use_of(const auto& of_member, const NodeName& broker);
+  void forget_closed_connections();
 
   Clock& clock_;
-  WireListener& next_;
-  std::map<ConnectionId, Caller> callers_;
+  Tap& tap_;
+  std::map<Tap::ConnectionId, Caller> callers_;
 };
 
 }  // namespace minikafka::page

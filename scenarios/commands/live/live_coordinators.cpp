@@ -15,36 +15,15 @@ constexpr std::size_t most_rows_listed = 30;
 
 }  // namespace
 
-LiveCoordinators::LiveCoordinators(Observer& observer, Watermarks& watermarks) {
+LiveCoordinators::LiveCoordinators(Observer& observer) {
   for (const std::string& topic : {std::string(offsets_topic), std::string(transactions_topic)}) {
     for (const TopicPartition& name : observer.partitions(topic)) {
       // Most of these partitions are empty, and to ask a broker costs more than to look.
       const BrokerId leader = observer.leader(name);
       if (leader.known() && observer.log(name, leader).data().records().empty()) continue;
-      const auto [last, is_current] = watermarks.ask(name);
-      all_answered = all_answered && is_current;
-      if (!last.leader.known()) continue;
-      read(observer.log(name, last.leader).data().records(), topic, last.high_watermark);
-    }
-  }
-}
-
-void LiveCoordinators::read(const std::vector<ListedRecord>& log, const std::string& topic,
-                            Offset high_watermark) {
-  std::unordered_set<std::string_view> keys;
-  for (const ListedRecord& listed : log | std::views::reverse) {
-    const bool counts =
-        listed.status == TransactionStatus::plain || listed.status == TransactionStatus::committed;
-    if (!counts || listed.offset >= high_watermark || !listed.key) continue;
-    if (!keys.insert(*listed.key).second || listed.tombstone) continue;
-    const auto record = read_internal_record(topic, RecordView{*listed.key, listed.label});
-    if (!record) continue;
-    if (const auto* commit = std::get_if<OffsetRecord>(&*record)) {
-      groups_[commit->group_id].commits[commit->partition] = commit->value.value().offset;
-    } else if (const auto* group = std::get_if<GroupRecord>(&*record)) {
-      groups_[group->group_id].stored = group->value.value();
-    } else if (const auto* transaction = std::get_if<TransactionRecord>(&*record)) {
-      transactions_[transaction->transactional_id] = transaction->value.value();
+      all_answered = observer.ask_leader(name).has_value() && all_answered;
+      const BrokerBelief last = observer.last_answer(name);
+      if (last.leader.known()) observer.read_coordinator(name, last, stored_);
     }
   }
 }
@@ -52,7 +31,7 @@ void LiveCoordinators::read(const std::vector<ListedRecord>& log, const std::str
 json::array LiveCoordinators::groups_json(const std::string& topic, const Snapshot& shown,
                                           const std::set<TopicPartition>& unanswered) const {
   json::array all;
-  for (const auto& [name, group] : groups_) {
+  for (const auto& [name, group] : stored_.groups) {
     bool reads_it = std::ranges::any_of(
         group.commits, [&](const auto& commit) { return commit.first.topic == topic; });
     json::array members;
@@ -88,7 +67,7 @@ json::array LiveCoordinators::groups_json(const std::string& topic, const Snapsh
 json::array LiveCoordinators::transactions_json() const {
   using enum TransactionState;
   json::array all;
-  for (const auto& [id, transaction] : transactions_) {
+  for (const auto& [id, transaction] : stored_.transactions) {
     const bool open =
         contains(std::array{ongoing, prepare_commit, prepare_abort}, transaction.state);
     if (!open || all.size() == most_rows_listed) continue;
@@ -106,7 +85,7 @@ json::array LiveCoordinators::transactions_json() const {
 
 void LiveCoordinators::add_commits(Scene& scene) const {
   constexpr std::size_t most_pointers = 2;
-  for (const auto& [name, group] : groups_) {
+  for (const auto& [name, group] : stored_.groups) {
     for (const auto& [partition, offset] : group.commits) {
       Scene::Readers& readers = scene.readers[partition];
       if (readers.size() < most_pointers) readers[{true, shorten(printable(name), 16)}] = offset;

@@ -2,6 +2,8 @@
 
 #include "broker/log/log_store.h"
 
+#include <ranges>
+
 namespace minikafka::page {
 namespace {
 
@@ -39,21 +41,20 @@ std::string_view told_of_copy(const SentRecord& record, std::int32_t partition, 
 
 }  // namespace
 
-// It asks no broker, so no time passes, and the history and the logs are of one moment.
-LiveFates::LiveFates(Observer& observer, const ClientHistory& history, const std::string& topic)
-    : history_(history), topic_(topic) {
+// It asks no broker, so no time passes, and the ledger and the logs are of one moment.
+LiveFates::LiveFates(Ledger& ledger, const std::string& topic) : ledger_(ledger), topic_(topic) {
   if (topic.empty()) return;
-  Judge judge(observer, history);
-  not_judged_ = why_not_judged(observer, judge);
+  Judge judge(ledger);
+  not_judged_ = why_not_judged(judge);
   if (!not_judged_.empty()) return;
-  observer.cleaning.look_now();
-  for (const SentRecord& record : history.records()) {
+  ledger.observer.look_for_cleaning();
+  for (const auto& [id, record] : ledger.records()) {
     if (record.topic != topic) continue;
     ++told_[record.was_told(Told::acked) ? Told::acked : record.sends.back().told];
-    if (judge.copies(record).live() == 1) continue;
-    const Fate fate = judge.fate(record);
-    if (fate == Fate::duplicated) duplicated_.push_back(record.label);
-    if (fate != Fate::lost) continue;
+    if (judge.copies(record).in_logs.size() == 1) continue;
+    const RecordVerdict verdict = judge.judge(id, Evidence::own_copies);
+    if (verdict.has(Anomaly::duplicated)) duplicated_.push_back(record.label);
+    if (!verdict.has(Anomaly::lost)) continue;
     lost_.push_back(record.label);
     for (const SendOutcome& send : record.sends) {
       if (!send.promised() || !send.offset.known()) continue;
@@ -63,14 +64,15 @@ LiveFates::LiveFates(Observer& observer, const ClientHistory& history, const std
   }
 }
 
-std::string LiveFates::why_not_judged(Observer& observer, Judge& judge) const {
+std::string LiveFates::why_not_judged(Judge& judge) const {
   constexpr std::int64_t most_records = 10'000;
   constexpr std::int64_t most_bytes = 4 << 20;
-  if (history_.outside_topics.contains(topic_) && !history_.incomplete.empty()) {
-    return history_.incomplete;
+  if (ledger_.outside_topics.contains(topic_) && !ledger_.incomplete.empty()) {
+    return ledger_.incomplete;
   }
-  if (std::ranges::count(history_.records(), topic_, &SentRecord::topic) > most_records ||
-      bytes_in_leaders_logs(observer, topic_) > most_bytes) {
+  if (std::ranges::count(ledger_.records() | std::views::values, topic_, &SentRecord::topic) >
+          most_records ||
+      bytes_in_leaders_logs(ledger_.observer, topic_) > most_bytes) {
     return "the topic is too large to judge all the time; type verdict";
   }
   return judge.obstacle(topic_);
@@ -79,13 +81,11 @@ std::string LiveFates::why_not_judged(Observer& observer, Judge& judge) const {
 void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& record,
                          json::object& cell) const {
   if (!not_judged_.empty() || record.status >= TransactionStatus::commit_marker) return;
-  for (const std::size_t place : history_.find(record.label)) {
-    const SentRecord& sent = history_.records()[place];
-    if (sent.topic != topic_) continue;
-    cell["told"] = told_of_copy(sent, partition.index, record.offset);
-    cell["duplicated"] =
-        record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
-  }
+  const SentRecord* sent = ledger_.find(topic_, record.label);
+  if (sent == nullptr) return;
+  cell["told"] = told_of_copy(*sent, partition.index, record.offset);
+  cell["duplicated"] =
+      record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
 }
 
 json::object LiveFates::summary_json() const {

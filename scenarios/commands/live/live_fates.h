@@ -9,7 +9,7 @@ namespace minikafka::page {
 
 class LiveFates {
  public:
-  LiveFates(Observer& observer, const ClientHistory& history, const std::string& topic);
+  LiveFates(Ledger& ledger, const std::string& topic);
 
   // Adds what the record's producer was told, and whether it is duplicated.
   void annotate(const TopicPartition& partition, const ListedRecord& record,
@@ -20,9 +20,9 @@ class LiveFates {
   Acknowledgements lost_sends;
 
  private:
-  [[nodiscard]] std::string why_not_judged(Observer& observer, Judge& judge) const;
+  [[nodiscard]] std::string why_not_judged(Judge& judge) const;
 
-  const ClientHistory& history_;
+  Ledger& ledger_;
   std::string topic_;
   std::string not_judged_;
   std::map<Told, std::int64_t> told_;

@@ -5,7 +5,6 @@
 #include "common/base/text.h"
 #include "scenarios/commands/live/live_coordinators.h"
 #include "scenarios/commands/live/live_fates.h"
-#include "scenarios/commands/live/log_tail.h"
 #include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/pages/pages.h"
@@ -74,47 +73,40 @@ std::optional<Resource> LivePage::get(std::string_view target) {
 }
 
 std::optional<Resource> LivePage::record(std::span<const std::string> place) {
-  constexpr std::size_t most_searched = 200;
   const BrokerId broker = broker_named(place[0]);
   const TopicPartition name{place[1],
                             static_cast<std::int32_t>(parse_integer(place[2]).value_or(-1))};
   const Offset offset(parse_integer(place[3]).value_or(-1));
   if (!contains(run_.observer.decided(name).value_or(PartitionState{}).replicas, broker)) return {};
-  for (const ListedRecord& found :
-       read_tail(run_.stage.disk(broker), name, most_searched, offset).records) {
-    if (found.offset != offset) continue;
-    json::object whole{{"epoch", found.epoch.value}};
-    if (found.key) whole["key"] = text_json(*found.key);
-    if (!found.tombstone) whole["value"] = text_json(found.label);
-    return json_resource(whole);
+  const Bytes bytes = run_.observer.log(name, broker, ReplicaLog::Extent::tail).batch_at(offset);
+  for (const Batch batch : split_batches(bytes)) {
+    if (!batch.intact()) break;
+    RecordReader reader(batch);
+    while (const RecordView* found = reader.next()) {
+      if (found->offset != offset) continue;
+      json::object whole{{"epoch", batch.leader_epoch().value}};
+      if (found->key && !batch.is_control()) whole["key"] = text_json(*found->key);
+      if (found->value) whole["value"] = text_json(batch.is_control() ? "" : *found->value);
+      return json_resource(whole);
+    }
   }
   return std::nullopt;
 }
 
 Snapshot::Partition LivePage::look(const TopicPartition& name,
                                    std::set<TopicPartition>& unanswered) {
-  const Watermarks::Answer answer = watermarks_.ask(name);
-  const BrokerBelief& last = answer.belief;
-  if (!answer.is_current) unanswered.insert(name);
-  Snapshot::Partition partition{.name = name,
-                                .decided = run_.observer.decided(name).value_or(PartitionState{}),
-                                .high_watermark = last.high_watermark,
-                                .last_stable_offset = last.last_stable_offset};
-  for (const BrokerId broker : partition.decided.replicas) {
-    const bool leads = broker == partition.decided.leader
-                           ? answer.is_current
-                           : run_.stage.ask(broker, name).value_or(BrokerBelief{}).leader == broker;
-    LogTail tail = read_tail(run_.stage.disk(broker), name, most_cells_shown);
-    // An old watermark says nothing of the records that a later leader has put below it.
-    for (const ListedRecord& record : tail.records) {
-      if (!answer.is_current && record.offset < last.high_watermark &&
-          record.epoch > last.leader_epoch) {
-        partition.high_watermark = partition.last_stable_offset = Offset();
-      }
+  Snapshot::Partition partition = run_.observer.snapshot(name, ReplicaLog::Extent::tail);
+  if (partition.high_watermark.known()) return partition;
+  unanswered.insert(name);
+  // An old watermark says nothing of the records that a later leader has put below it.
+  const BrokerBelief last = run_.observer.last_answer(name);
+  for (const Snapshot::Replica& replica : partition.replicas) {
+    for (const ListedRecord& record : replica.tail) {
+      if (record.offset < last.high_watermark && record.epoch > last.leader_epoch) return partition;
     }
-    partition.replicas.push_back(
-        {broker, run_.stage.state(node_name(broker)), leads, tail.end, std::move(tail.records)});
   }
+  partition.high_watermark = last.high_watermark;
+  partition.last_stable_offset = last.last_stable_offset;
   return partition;
 }
 
@@ -184,8 +176,8 @@ Resource LivePage::state(std::string topic, std::int64_t first) {
     moment.cluster.partitions.push_back(look(partitions[i], unanswered));
   }
   moment.cluster.links = run_.stage.faults().links();
-  const LiveCoordinators coordinators(run_.observer, watermarks_);
-  const LiveFates fates(run_.observer, run_.history, topic);
+  const LiveCoordinators coordinators(run_.observer);
+  const LiveFates fates(run_.ledger, topic);
   moment.missing = fates.lost_sends;
   Scene scene = nodes();
   scene.annotate = std::bind_front(&LiveFates::annotate, &fates);

@@ -9,7 +9,6 @@
 #pragma once
 
 #include "scenarios/commands/live/live_clients.h"
-#include "scenarios/commands/live/watermarks.h"
 #include "scenarios/engine/runner/actions.h"
 #include "scenarios/views/story/step_builder.h"
 
@@ -22,14 +21,10 @@ struct Resource {
 
 class LivePage final : public StoryListener {
  public:
-  LivePage(RunContext& run, WireListener& wire_record)
-      : run_(run), outside_clients_(run.stage.clock(), wire_record) {}
+  LivePage(RunContext& run, Tap& tap) : run_(run), outside_clients_(run.stage.clock(), tap) {}
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
-  // Give this to the proxy, in place of the wire record.
-  [[nodiscard]] WireListener& wire_listener() { return outside_clients_; }
-
   // Nothing if there is no such page. It observes, so do not call it from a callback.
   [[nodiscard]] std::optional<Resource> get(std::string_view target);
 
@@ -52,7 +47,6 @@ class LivePage final : public StoryListener {
   [[nodiscard]] json::array steps_json() const;
 
   RunContext& run_;
-  Watermarks watermarks_{run_.observer};
   LiveClients outside_clients_;
   std::map<NodeName, Card> own_clients_;
   std::set<NodeName> ended_clients_;  // Those of them that were closed or stopped.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/native/command.h"
+#include "common/runtime/network.h"
 #include "scenarios/engine/runner/program.h"
 
 namespace minikafka {

@@ -1,7 +1,6 @@
 #include "scenarios/engine/ledger/observer.h"
 
 #include "broker/base/topic_name.h"
-#include "common/records/internal_records.h"
 
 namespace minikafka {
 
@@ -37,19 +36,51 @@ std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition
   const BrokerId broker = leader(partition);
   if (!broker.known()) return std::nullopt;
   std::optional<BrokerBelief> belief = stage_.ask(broker, partition);
-  if (belief && belief->leader == broker && belief->high_watermark.known()) return belief;
-  return std::nullopt;
+  if (!belief || belief->leader != broker || !belief->high_watermark.known()) return std::nullopt;
+  last_answers_[key_of(partition)] = *belief;
+  return belief;
 }
 
-const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker) {
-  // A coordinator's records are decoded later, so they must not be cut.
-  static const LabelFinder whole_value = [](BytesView value) {
-    return std::vector{std::string(value)};
-  };
-  ReplicaLog& log = logs_[{partition, broker}];
-  log.refresh(stage_.disk(broker), partition,
-              is_internal_topic(partition.topic) ? whole_value : find_labels);
-  return log;
+std::pair<Uuid, std::int32_t> Observer::key_of(const TopicPartition& partition) {
+  const TopicState* topic = stage_.decisions().topic(partition.topic);
+  return {topic != nullptr ? topic->id : Uuid{}, partition.index};
+}
+
+const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker,
+                                ReplicaLog::Extent extent) {
+  auto known = replicas_.find({partition, broker});
+  if (known == replicas_.end()) {
+    known = replicas_.try_emplace({partition, broker}, stage_.disk(broker), partition, find_labels)
+                .first;
+  }
+  Replica& replica = known->second;
+  if (watched_.contains(partition.topic)) {
+    note_cleaning(partition, broker, replica);
+  } else {
+    replica.log.refresh(extent);
+  }
+  return replica.log;
+}
+
+// There, the last record of each key is its whole state.
+void Observer::read_coordinator(const TopicPartition& partition, const BrokerBelief& leader,
+                                Coordinated& all) {
+  const RecordList& list = log(partition, leader.leader).data();
+  for (const auto& [key, places] : list.by_label()) {
+    const auto last = std::find_if(places.rbegin(), places.rend(), [&](std::size_t place) {
+      return list.records()[place].is_committed(leader.high_watermark);
+    });
+    if (last == places.rend() || list.records()[*last].tombstone) continue;
+    const auto record = read_internal_record(partition.topic, {key, list.records()[*last].value});
+    if (!record) continue;
+    if (const auto* commit = std::get_if<OffsetRecord>(&*record)) {
+      all.groups[commit->group_id].commits[commit->partition] = commit->value.value().offset;
+    } else if (const auto* group = std::get_if<GroupRecord>(&*record)) {
+      all.groups[group->group_id].stored = group->value.value();
+    } else if (const auto* transaction = std::get_if<TransactionRecord>(&*record)) {
+      all.transactions[transaction->transactional_id] = transaction->value.value();
+    }
+  }
 }
 
 std::optional<Offset> Observer::committed(const std::string& group,
@@ -60,40 +91,35 @@ std::optional<Offset> Observer::committed(const std::string& group,
   const TopicPartition place{topic, coordinator_partition(group, count)};
   const std::optional<BrokerBelief> coordinator = ask_leader(place);
   if (!coordinator) return std::nullopt;
-  const std::vector<ListedRecord>& records = log(place, coordinator->leader).data().records();
-  for (auto listed = records.rbegin(); listed != records.rend(); ++listed) {
-    const bool counts = listed->status == TransactionStatus::plain ||
-                        listed->status == TransactionStatus::committed;
-    if (!counts || listed->offset >= coordinator->high_watermark) continue;
-    RecordView record{listed->key};
-    if (!listed->tombstone) record.value = listed->label;
-    const std::optional<InternalRecord> read = read_internal_record(topic, record);
-    const auto* commit = read ? std::get_if<OffsetRecord>(&*read) : nullptr;
-    if (commit == nullptr || commit->group_id != group || commit->partition != partition) continue;
-    return commit->value ? commit->value->offset : Offset();
-  }
-  return Offset();
+  Coordinated stored;
+  read_coordinator(place, *coordinator, stored);
+  return stored.groups[group].commits[partition];
 }
 
 Snapshot Observer::snapshot() {
-  constexpr std::ptrdiff_t tail_size = 16;
-  Snapshot snapshot{.controller = stage_.state(controller_name), .links = stage_.faults().links()};
+  Snapshot all{.controller = stage_.state(controller_name), .links = stage_.faults().links()};
   for (const TopicPartition& name : partitions()) {
-    Snapshot::Partition partition{name, decided(name).value_or(PartitionState{})};
-    for (const BrokerId broker : partition.decided.replicas) {
-      const std::optional<BrokerBelief> belief = stage_.ask(broker, name);
-      const bool thinks_it_leads = belief && belief->leader == broker;
-      if (thinks_it_leads && broker == partition.decided.leader) {
-        partition.high_watermark = belief->high_watermark;
-        partition.last_stable_offset = belief->last_stable_offset;
-      }
-      const ReplicaLog& replica = log(name, broker);
-      partition.replicas.push_back({broker, stage_.state(node_name(broker)), thinks_it_leads,
-                                    replica.end(), replica.tail(tail_size)});
-    }
-    snapshot.partitions.push_back(std::move(partition));
+    all.partitions.push_back(snapshot(name, ReplicaLog::Extent::whole));
   }
-  return snapshot;
+  return all;
+}
+
+Snapshot::Partition Observer::snapshot(const TopicPartition& name, ReplicaLog::Extent extent) {
+  constexpr std::size_t tail_size = 16;
+  Snapshot::Partition partition{name, decided(name).value_or(PartitionState{})};
+  for (const BrokerId broker : partition.decided.replicas) {
+    const std::optional<BrokerBelief> belief = stage_.ask(broker, name);
+    const bool thinks_it_leads = belief && belief->leader == broker;
+    if (thinks_it_leads && broker == partition.decided.leader) {
+      partition.high_watermark = belief->high_watermark;
+      partition.last_stable_offset = belief->last_stable_offset;
+      last_answers_[key_of(name)] = *belief;
+    }
+    const ReplicaLog& replica = log(name, broker, extent);
+    partition.replicas.push_back({broker, stage_.state(node_name(broker)), thinks_it_leads,
+                                  replica.end(), replica.tail(tail_size)});
+  }
+  return partition;
 }
 
 }  // namespace minikafka

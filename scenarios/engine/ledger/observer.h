@@ -2,12 +2,17 @@
 //
 //   who leads, who is in sync    from the controller's own log, also while it is dead
 //   what a replica holds         from its segment files, likewise
+//   groups and transactions      from the segment files of their coordinators
 //   the high watermark           from the leader, asked behind the proxy
+//
+// A run has one observer, so all who ask share what it has read.
 //
 // Invariant: it changes nothing, and never listens to events. So it can watch Apache Kafka too.
 #pragma once
 
-#include "scenarios/engine/ledger/cleaning_watch.h"
+#include "broker/base/config.h"
+#include "common/records/internal_records.h"
+#include "scenarios/engine/ledger/replica_log.h"
 #include "scenarios/engine/stages/stage.h"
 
 namespace minikafka {
@@ -34,9 +39,35 @@ struct Snapshot {
   std::vector<LinkFault> links;
 };
 
+// What coordinators have stored.
+struct Coordinated {
+  struct Group {
+    StoredGroup stored;
+    std::map<TopicPartition, Offset> commits;
+  };
+
+  std::map<std::string, Group> groups;
+  std::map<std::string, Transaction> transactions;
+};
+
+// One place where a record is in a leader's log, or was until it was cleaned.
+struct Copy {
+  enum class State : std::uint8_t { in_log, expired, compacted };
+
+  TopicPartition partition;
+  Offset offset;
+  TransactionStatus status = TransactionStatus::plain;
+  State state = State::in_log;
+};
+
+// False if a topic keeps its records for Kafka's default time or longer.
+[[nodiscard]] bool may_be_cleaned(const TopicConfig& config);
+
 class Observer {
  public:
-  explicit Observer(Stage& stage) : cleaning(stage), stage_(stage) {}
+  explicit Observer(Stage& stage) : stage_(stage) {}
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
 
   [[nodiscard]] Stage& stage() { return stage_; }
   [[nodiscard]] bool is_running(const NodeName& node) const {
@@ -51,23 +82,59 @@ class Observer {
 
   // Nothing unless the leader is up, and knows that it leads.
   [[nodiscard]] std::optional<BrokerBelief> ask_leader(const TopicPartition& partition);
+  // What a leader last said. While none answers, that still shows what is committed for certain.
+  [[nodiscard]] BrokerBelief last_answer(const TopicPartition& partition) {
+    return last_answers_[key_of(partition)];
+  }
   // The reference lasts as long as the observer.
-  [[nodiscard]] const ReplicaLog& log(const TopicPartition& partition, BrokerId broker);
+  const ReplicaLog& log(const TopicPartition& partition, BrokerId broker,
+                        ReplicaLog::Extent extent = ReplicaLog::Extent::whole);
 
-  // From the files of the group's coordinator. None without a commit; nothing if nobody can tell.
+  // Adds what one partition of an internal topic holds below this leader's high watermark.
+  void read_coordinator(const TopicPartition& partition, const BrokerBelief& leader,
+                        Coordinated& all);
+  // None without a commit; nothing if nobody can tell.
   [[nodiscard]] std::optional<Offset> committed(const std::string& group,
                                                 const TopicPartition& partition);
 
   [[nodiscard]] Snapshot snapshot();
+  [[nodiscard]] Snapshot::Partition snapshot(const TopicPartition& name, ReplicaLog::Extent extent);
+
+  // These tell cleaning from loss. cleaning.cpp says how.
+  void watch_cleaning(const std::string& topic) { watched_.insert(topic); }
+  // Call it after each thing that happens. With many files to read, it leaves some calls out.
+  void keep_up();
+  void look_for_cleaning();
+  // The copies of a record that some replica has removed. The leader may still have them.
+  [[nodiscard]] std::span<const Copy> cleaned(const std::string& topic,
+                                              const std::string& label) const;
 
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;
-  CleaningWatch cleaning;
   LabelFinder find_labels;
 
  private:
+  struct Replica {
+    Replica(const Disk& disk, const TopicPartition& partition, const LabelFinder& find)
+        : log(disk, partition, find) {}
+
+    ReplicaLog log;
+    LeaderEpoch epoch;  // The partition's, at the last look.
+  };
+
+  // A topic that is made again under its name is another topic.
+  [[nodiscard]] std::pair<Uuid, std::int32_t> key_of(const TopicPartition& partition);
+  void note_cleaning(const TopicPartition& partition, BrokerId broker, Replica& replica);
+
   Stage& stage_;
-  std::map<std::pair<TopicPartition, BrokerId>, ReplicaLog> logs_;
+  std::map<std::pair<TopicPartition, BrokerId>, Replica> replicas_;
+  std::map<std::pair<Uuid, std::int32_t>, BrokerBelief> last_answers_;
+
+  std::set<std::string> watched_;
+  std::map<TopicPartition, BrokerId> last_leaders_;
+  std::map<std::pair<std::string, std::string>, std::vector<Copy>> cleaned_;  // By topic and label.
+  Time next_look_;
+  SeenRevision seen_;
 };
 
 }  // namespace minikafka

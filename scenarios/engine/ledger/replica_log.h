@@ -1,144 +1,99 @@
-// What one replica's segment files hold, as records that can be found by their labels.
+// replica_log.h: one replica's log, read from its segment files without its broker's help.
+//
+// So the broker may be dead, frozen, or Apache Kafka. The log remembers where each batch was in its
+// file, and each look at the files takes these steps:
+//
+//   (1) Forget the batches of segments that retention has deleted.
+//   (2) Forget batches from the end, until one is still in its place. Truncation took the others.
+//   (3) Read on from there.
+//
+// Invariant: a byte is read once. Only a file that compaction has rewritten, or a stretch that was
+//            folded away and is then asked for, makes the log start afresh.
 #pragma once
 
-#include <functional>
+#include <deque>
 #include <map>
-#include <unordered_map>
 
-#include "common/base/types.h"
 #include "common/records/batch.h"
-#include "common/records/summary.h"
 #include "common/runtime/disk.h"
+#include "scenarios/engine/ledger/record_list.h"
 
 namespace minikafka {
 
-// How a record stands to transactions. A plain one is in none, and the last two end one.
-enum class TransactionStatus : std::uint8_t {
-  plain,
-  open,
-  committed,
-  aborted,
-  commit_marker,
-  abort_marker
-};
-
-// A label that is longer than any script's is cut to that length, and ends in a checksum.
-[[nodiscard]] std::string short_label(std::string_view label);
-// With the user's program in a script, a label is only a part of a value. Otherwise this is null.
-using LabelFinder = std::function<std::vector<std::string>(BytesView text)>;
-
-// At least one.
-[[nodiscard]] std::vector<std::string> labels_of(const auto& record, const LabelFinder& find) {
-  std::vector<std::string> labels;
-  if (find && record.value) labels = find(*record.value);
-  if (labels.empty()) labels.push_back(short_label(label_of(record)));
-  return labels;
-}
-
-struct ListedRecord {
-  Offset offset;
-  LeaderEpoch epoch;
-  std::string label;
-  TransactionStatus status = TransactionStatus::plain;
-  Sequence sequence;  // None without idempotence.
-  std::optional<std::string> key;
-  bool tombstone = false;  // Its value is null, and its label has the key.
-};
-
-// The copies of one record, in a log or in all of a topic's logs.
-struct Copies {
-  std::int64_t count = 0;
-  std::int64_t aborted = 0;
-  const ListedRecord* first = nullptr;  // In one log: the first of those that are not aborted.
-  bool known = true;                    // False if a partition that may hold one has no leader.
-
-  [[nodiscard]] std::int64_t live() const { return count - aborted; }
-};
-
-// Records in the order of a log, or of a consumer's reading, that can also be found by label.
-class RecordList {
- public:
-  void add(ListedRecord record) {
-    places_[record.label].push_back(records_.size());
-    records_.push_back(std::move(record));
-  }
-  void set_status(std::size_t place, TransactionStatus status) { records_[place].status = status; }
-
-  [[nodiscard]] const std::vector<ListedRecord>& records() const { return records_; }
-  // Null unless the list is a log's, and has a record there.
-  [[nodiscard]] const ListedRecord* at(Offset offset) const {
-    const auto found = std::ranges::lower_bound(records_, offset, {}, &ListedRecord::offset);
-    return found != records_.end() && found->offset == offset ? &*found : nullptr;
-  }
-  [[nodiscard]] Copies copies(const std::string& label) const {
-    Copies copies;
-    const auto found = places_.find(label);
-    if (found == places_.end()) return copies;
-    for (const std::size_t place : found->second) {
-      ++copies.count;
-      if (records_[place].status == TransactionStatus::aborted) {
-        ++copies.aborted;
-      } else if (copies.first == nullptr) {
-        copies.first = &records_[place];
-      }
-    }
-    return copies;
-  }
-  [[nodiscard]] std::vector<std::string> labels() const {
-    std::vector<std::string> labels;
-    for (const ListedRecord& record : records_) labels.push_back(record.label);
-    return labels;
-  }
-
- private:
-  std::vector<ListedRecord> records_;
-  std::unordered_map<std::string, std::vector<std::size_t>> places_;
-};
-
-// One replica's log, read from its segment files without its broker's help, so the broker may be
-// dead, frozen, or Apache Kafka. What has been read is kept, and only what is new is read again.
 class ReplicaLog {
  public:
-  // Returns the records that it had read before, if the files may have lost some of them.
-  RecordList refresh(const Disk& disk, const TopicPartition& partition,
-                     const LabelFinder& find = nullptr);
+  // A picture needs only the tail. However long a log is and however fast it grows, that costs
+  // about the same, since all before it may be folded away.
+  enum class Extent : std::uint8_t { whole, tail };
+
+  ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find);
+
+  // Returns the records that it has forgotten. Some of them may have been read again.
+  std::vector<ListedRecord> refresh(Extent extent = Extent::whole);
 
   [[nodiscard]] const RecordList& data() const { return data_; }
-  [[nodiscard]] bool has_marker_at(Offset offset) const {
-    return std::ranges::binary_search(markers_, offset, {}, &ListedRecord::offset);
-  }
+  [[nodiscard]] bool has_marker_at(Offset offset) const { return markers_.at(offset) != nullptr; }
   // The last few records and markers.
-  [[nodiscard]] std::vector<ListedRecord> tail(std::ptrdiff_t size) const;
+  [[nodiscard]] std::vector<ListedRecord> tail(std::size_t size) const;
+  // The batch that holds this offset, from its file. Empty if it is gone.
+  [[nodiscard]] Bytes batch_at(Offset offset) const;
   [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
   [[nodiscard]] Offset start() const { return start_; }
   [[nodiscard]] Offset end() const { return end_; }
   // Whether retention or compaction has removed anything.
   [[nodiscard]] bool is_cleaned() const {
-    return std::ssize(data_.records()) + std::ssize(markers_) < end_.value;
+    return std::ssize(data_.records()) + std::ssize(markers_.records()) < end_.value;
   }
-  [[nodiscard]] std::size_t segment_count() const { return sizes_.size(); }
+  [[nodiscard]] std::size_t segment_count() const { return segments_.size(); }
   // Two logs whose last batches have the same offset, epoch and checksum are the same log.
-  [[nodiscard]] bool matches(const ReplicaLog& other) const { return header_ == other.header_; }
+  [[nodiscard]] bool matches(const ReplicaLog& other) const {
+    if (batches_.empty() || other.batches_.empty()) return batches_.size() == other.batches_.size();
+    return batches_.back().header == other.batches_.back().header;
+  }
 
  private:
-  RecordList read_files(const Disk& disk, const TopicPartition& partition, const LabelFinder& find);
-  [[nodiscard]] bool still_there(const Disk& disk, const std::vector<std::string>& segments) const;
-  // False if the file ends in something other than a whole batch.
-  bool read_segment(const File& file, const std::string& path, const LabelFinder& find);
-  void read_batch(Batch batch, const LabelFinder& find);
-  void end_transaction(Batch marker, bool commit);
+  struct Place {
+    Offset segment;
+    std::int64_t position = 0;
+  };
+  struct KnownBatch {
+    Place place;
+    Bytes header;
+    Offset transaction_start;  // For a marker: of the transaction that it has ended.
 
+    [[nodiscard]] Batch batch() const { return Batch(header); }
+    [[nodiscard]] Place after() const { return {place.segment, place.position + batch().size()}; }
+  };
+
+  [[nodiscard]] std::unique_ptr<const File> open(Offset segment) const;
+  void forget_all();
+  void forget_what_is_gone();
+  [[nodiscard]] bool was_rewritten() const;
+  [[nodiscard]] bool is_in_place(const KnownBatch& known) const;
+  [[nodiscard]] Place next_place() const;
+  [[nodiscard]] bool is_far_behind() const;
+  [[nodiscard]] Place fold();
+  [[nodiscard]] bool read_from(Place place);
+  void add_records(Batch batch);
+  void add_marker(Batch batch);
+  void set_status(ProducerId producer, Offset from, TransactionStatus status);
+
+  const Disk& disk_;
+  std::string folder_;
+  bool is_internal_;
+  const LabelFinder& find_;
   SeenRevision seen_;
+  bool wanted_whole_ = false;  // At the last look.
+
+  std::vector<Offset> segments_;
+  std::deque<KnownBatch> batches_;
   RecordList data_;
-  std::vector<ListedRecord> markers_;
-  std::map<ProducerId, std::vector<std::size_t>> open_;  // Each open transaction's places in data_.
+  RecordList markers_;
+  std::map<ProducerId, Offset> open_;  // Where each open transaction starts.
+  Offset folded_below_;
   Offset start_{0};
   Offset end_{0};
-  std::map<std::string, std::int64_t> sizes_;  // Of each file, when it was last read.
-  // The last batch that was read: its file, its place there, and its header.
-  std::string segment_;
-  std::int64_t position_ = 0;
-  Bytes header_;
+  std::vector<ListedRecord> forgotten_;
 };
 
 }  // namespace minikafka

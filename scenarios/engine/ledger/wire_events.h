@@ -7,6 +7,11 @@
 
 namespace minikafka {
 
+// As a producer's setting has it.
+[[nodiscard]] inline std::string acks_word(Acks acks) {
+  return acks == Acks::all ? "all" : std::to_string(static_cast<int>(acks));
+}
+
 struct WireBatchSent {
   TopicPartition partition;
   std::vector<std::string> values;
@@ -19,7 +24,7 @@ struct WireBatchSent {
   std::string sentence(const Wording& words) const {
     return fmt::format("sends {}{} to broker {}{} (acks={}, {})", name_values(values),
                        again ? " again" : "", broker, words.place("for", partition),
-                       acks == Acks::all ? "all" : std::to_string(static_cast<int>(acks)),
+                       acks_word(acks),
                        transactional ? "in a transaction"
                        : idempotent  ? "idempotence on"
                                      : "idempotence off");

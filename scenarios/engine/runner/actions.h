@@ -42,8 +42,8 @@ struct RunContext {
   Story& story;
   Settings broker_settings{Scope::broker};
   Observer observer{stage};
-  ClientHistory history;
-  Evaluator evaluator{observer, history};
+  Ledger ledger{observer};
+  Evaluator evaluator{ledger};
   ScriptedClients clients;
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.

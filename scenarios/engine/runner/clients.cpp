@@ -40,8 +40,8 @@ NodeState ScriptedClient::state() const {
 
 void ScriptedClient::start() {
   host_ = stage_.make_host(name_);
-  history_.last_error.try_emplace(name_, ErrorCode::none);
-  ++history_.starts[name_];
+  ledger_.last_error.try_emplace(name_, ErrorCode::none);
+  ++ledger_.starts[name_];
   create();
 }
 
@@ -136,7 +136,7 @@ void ScriptedProducer::begin() {
 }
 
 bool ScriptedProducer::succeeded(TransactionResult result) {
-  if (result.error != ErrorCode::none) history_.last_error[name_] = result.error;
+  if (result.error != ErrorCode::none) ledger_.last_error[name_] = result.error;
   return result.error == ErrorCode::none;
 }
 
@@ -162,9 +162,9 @@ void ScriptedProducer::hand_over(const ProducerRecord& record, int resends) {
   ++awaited_;
   // After a commit or an abort has failed, the producer refuses records. They are no part of it.
   const bool open = transaction_ && transaction_->told == Ending::open;
-  OnDelivery note = history_.note_send(name_, record, open ? transaction_ : nullptr);
+  OnDelivery note = ledger_.note_send(name_, record, open ? transaction_ : nullptr);
   ProducerRecord shaped = record;
-  if (history_.value_for && record.value) shaped.value = history_.value_for(*record.value);
+  if (ledger_.value_for && record.value) shaped.value = ledger_.value_for(*record.value);
   core_->send(shaped, [this, record, resends, note = std::move(note)](const Delivery& delivery) {
     --awaited_;
     note(delivery);
@@ -192,13 +192,12 @@ Duration ScriptedProducer::work_left() const {
   return left;
 }
 
-ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& stage,
-                                   ClientHistory& history)
-    : ScriptedClient(declared.name, stage, history),
+ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
+    : ScriptedClient(declared.name, stage, ledger),
       topic_(declared.topic),
       settings_(client_settings_of(declared)) {
-  history_.read[name_].topic = topic_;
-  if (in_group()) history_.read[name_].group = settings_.at("group.id");
+  ledger_.read[name_].topic = topic_;
+  if (in_group()) ledger_.read[name_].group = settings_.at("group.id");
 }
 
 void ScriptedConsumer::create() {
@@ -210,7 +209,7 @@ void ScriptedConsumer::create() {
   // A reset moves the position, and may bring no record.
   after_activity([this] {
     for (const auto& [partition, offset] : core_->positions()) {
-      history_.read[name_].reach(partition, offset, false);
+      ledger_.read[name_].reach(partition, offset, false);
     }
   });
   if (!in_group()) return core_->assign_topic(topic_);
@@ -222,14 +221,13 @@ void ScriptedConsumer::poll() {
   const Result<std::vector<ConsumerRecord>> records = core_->poll();
   if (!records) {
     failing_ = true;
-    history_.last_error[name_] = records.error();
+    ledger_.last_error[name_] = records.error();
     return;
   }
   for (const ConsumerRecord& record : *records) {
     failing_ = false;
-    history_.read[name_].reach(record.partition, record.offset, true);
-    history_.read[name_].records.add(
-        {Offset(record.offset), LeaderEpoch{}, labels_of(record, history_.find_labels).front()});
+    ledger_.read[name_].reach(record.partition, record.offset, true);
+    ledger_.note_read(name_, record);
   }
 }
 
@@ -247,17 +245,17 @@ Activity ScriptedConsumer::activity() const {
 }
 
 ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage& stage,
-                                         ClientHistory& history)
-    : ScriptedClient(declared.name, stage, history),
+                                         Ledger& ledger)
+    : ScriptedClient(declared.name, stage, ledger),
       declared_(std::move(declared)),
-      disk_(history.disks[name_]) {
+      disk_(ledger.disks[name_]) {
   if (declared_.role == Role::service) {
-    history_.services.insert(name_);
+    ledger_.services.insert(name_);
   } else {
-    history_.read[name_].topic = declared_.input;
-    history_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
-    history_.flows[name_] = {declared_.input, declared_.output, declared_.service,
-                             declared_.database};
+    ledger_.read[name_].topic = declared_.input;
+    ledger_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
+    ledger_.flows[name_] = {declared_.input, declared_.output, declared_.service,
+                            declared_.database};
   }
 }
 
@@ -282,7 +280,7 @@ Settings ScriptedApplication::settings_for(Scope scope) const {
 }
 
 DatabaseClient::Options ScriptedApplication::database_options() {
-  ClientHistory::KeptDatabase& database = history_.databases.at(declared_.database);
+  Ledger::KeptDatabase& database = ledger_.databases.at(declared_.database);
   return {declared_.database, &database, database.upsert};
 }
 
@@ -377,12 +375,11 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
 }
 
 void ScriptedApplication::note_read(const ConsumerRecord& record) {
-  history_.read[name_].records.add(
-      {Offset(record.offset), LeaderEpoch{}, labels_of(record, history_.find_labels).front()});
+  ledger_.note_read(name_, record);
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {
-  for (const auto& [partition, offset] : positions) history_.flows[name_].done[partition] = offset;
+  for (const auto& [partition, offset] : positions) ledger_.flows[name_].done[partition] = offset;
 }
 
 }  // namespace minikafka

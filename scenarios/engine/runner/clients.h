@@ -1,6 +1,6 @@
 // A script's clients, each with the little application that drives it. They live in the runner on
 // every stage, on a host that can be frozen, and they write what they are told in the
-// ClientHistory.
+// Ledger.
 #pragma once
 
 #include <deque>
@@ -11,7 +11,7 @@
 #include "common/protocol/coordination.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/database_client.h"
-#include "scenarios/engine/ledger/client_history.h"
+#include "scenarios/engine/ledger/ledger.h"
 #include "scenarios/engine/script/script.h"
 #include "scenarios/engine/stages/stage.h"
 
@@ -42,8 +42,8 @@ struct Activity {
 
 class ScriptedClient {
  public:
-  ScriptedClient(NodeName name, Stage& stage, ClientHistory& history)
-      : name_(std::move(name)), stage_(stage), history_(history) {}
+  ScriptedClient(NodeName name, Stage& stage, Ledger& ledger)
+      : name_(std::move(name)), stage_(stage), ledger_(ledger) {}
   virtual ~ScriptedClient() = default;
 
   [[nodiscard]] NodeState state() const;
@@ -71,7 +71,7 @@ class ScriptedClient {
 
   const NodeName name_;
   Stage& stage_;
-  ClientHistory& history_;
+  Ledger& ledger_;
   std::unique_ptr<Host> host_;
 
  private:
@@ -86,8 +86,8 @@ class ScriptedProducer final : public ScriptedClient {
  public:
   using Call = action::Transact::Call;
 
-  ScriptedProducer(const action::AddClient& declared, Stage& stage, ClientHistory& history)
-      : ScriptedClient(declared.name, stage, history), settings_(declared.settings) {}
+  ScriptedProducer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
+      : ScriptedClient(declared.name, stage, ledger), settings_(declared.settings) {}
 
   void send(const action::Send& line);
   void transact(Call call);
@@ -137,7 +137,7 @@ class ScriptedProducer final : public ScriptedClient {
 // A script's consumer, which polls whenever there is a reason to.
 class ScriptedConsumer final : public ScriptedClient {
  public:
-  ScriptedConsumer(const action::AddClient& declared, Stage& stage, ClientHistory& history);
+  ScriptedConsumer(const action::AddClient& declared, Stage& stage, Ledger& ledger);
 
   void close(Task on_closed) override { core_->close(std::move(on_closed)); }
   [[nodiscard]] bool ready() const override;
@@ -160,7 +160,7 @@ class ScriptedConsumer final : public ScriptedClient {
 // across crashes, and freezes it at the point where the script wants a fault.
 class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
  public:
-  ScriptedApplication(action::AddApplication declared, Stage& stage, ClientHistory& history);
+  ScriptedApplication(action::AddApplication declared, Stage& stage, Ledger& ledger);
 
   void freeze_at(std::optional<action::FaultAtPoint> fault) { freeze_at_ = std::move(fault); }
   void poison(const Labels& labels) { poison_.insert(labels.begin(), labels.end()); }
@@ -184,7 +184,7 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
     return poison_.contains(label_of(record));
   }
   void note_read(const ConsumerRecord& record) override;
-  void note_error(ErrorCode error) override { history_.last_error[name_] = error; }
+  void note_error(ErrorCode error) override { ledger_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
 
   action::AddApplication declared_;

@@ -24,28 +24,6 @@ Values value_of(ErrorCode error) {
   return error != ErrorCode::none ? Values{error_name(error)} : Values{};
 }
 
-bool is_of_output(const RecordsAre& statement) {
-  return statement.state == RecordsAre::State::skipped ||
-         statement.state == RecordsAre::State::repeated;
-}
-
-std::optional<bool> is_so_anywhere(const RecordsAre& statement, const SentRecord& record,
-                                   Judge& judge) {
-  for (const Reading& reading : judge.readings(record)) {
-    const bool meant = statement.topic.empty() || statement.topic == reading.consumer;
-    if (meant && reading.skipped && statement.state == RecordsAre::State::skipped) return true;
-  }
-  std::optional<bool> found = false;
-  for (const Arrivals& output : judge.arrivals(record)) {
-    if (!statement.topic.empty() && output.place != statement.topic) continue;
-    if (statement.state == RecordsAre::State::skipped ? output.skipped : output.repeated) {
-      return true;
-    }
-    if (!output.known) found.reset();
-  }
-  return found;
-}
-
 Values sorted_labels(Values labels) {
   std::ranges::sort(labels);
   return labels;
@@ -61,9 +39,9 @@ NodeName resolve(const NodeRef& node, Observer& observer) {
 }
 
 const RecordList* Evaluator::list(const Question& question) {
-  if (question.about == About::read) return &history_.read.at(question.name).records;
+  if (question.about == About::read) return &ledger_.read.at(question.name).records;
   if (question.about == About::output) {
-    Judge judge(observer_, history_);
+    Judge judge(ledger_);
     const Judge::Output& output = judge.output(question.name);
     return output.known ? &(output_ = output.committed) : nullptr;
   }
@@ -74,8 +52,8 @@ const RecordList* Evaluator::list(const Question& question) {
 
 // Null until that send has an outcome.
 const SendOutcome* Evaluator::last_send(const std::string& label) const {
-  if (history_.find(label).empty()) return nullptr;
-  const SendOutcome& send = history_.records()[history_.find(label).back()].sends.back();
+  if (ledger_.find(label).empty()) return nullptr;
+  const SendOutcome& send = ledger_.records().at(ledger_.find(label).back()).sends.back();
   return send.told == Told::pending ? nullptr : &send;
 }
 
@@ -83,8 +61,8 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
   const Faults& faults = observer_.stage().faults();
   switch (question.about) {
     case About::error:
-      if (history_.find(question.name).empty() && history_.last_error.contains(question.name)) {
-        return value_of(history_.last_error.at(question.name));
+      if (ledger_.find(question.name).empty() && ledger_.last_error.contains(question.name)) {
+        return value_of(ledger_.last_error.at(question.name));
       }
       [[fallthrough]];
     case About::offset: {
@@ -116,7 +94,7 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
     case About::committed:
     case About::lag: {
       const std::optional<Offset> committed =
-          observer_.committed(history_.read.at(question.name).group, question.partition);
+          observer_.committed(ledger_.read.at(question.name).group, question.partition);
       if (!committed) return {};
       if (question.about == About::committed || !committed->known()) return value_of(*committed);
       const std::optional<BrokerBelief> leader = observer_.ask_leader(question.partition);
@@ -147,7 +125,7 @@ bool Evaluator::holds(const AnswerIs& statement) {
   const RecordList* found = list(statement.question);
   if (found == nullptr) return false;
   if (statement.relation == Relation::has) {
-    return all_pass(wanted.size(), [&](auto i) { return found->copies(wanted[i]).count > 0; });
+    return all_pass(wanted.size(), [&](auto i) { return found->count(wanted[i]) > 0; });
   }
   // Output may span partitions, which have no order among them.
   if (statement.question.about == About::output) {
@@ -158,69 +136,59 @@ bool Evaluator::holds(const AnswerIs& statement) {
 }
 
 bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) const {
-  if (record.topic.empty()) return false;
-  if (!is_of_output(statement)) return statement.topic.empty() || record.topic == statement.topic;
+  const std::string& place = statement.place;
+  if (!statement.is_about_readers()) return place.empty() || record.topic == place;
   const auto is_its_reader = [&](const auto& entry) {
-    return entry.second.topic == record.topic &&
-           (statement.topic.empty() || statement.topic == entry.first);
+    return entry.second.topic == record.topic && (place.empty() || place == entry.first);
   };
-  if (std::ranges::any_of(history_.read, is_its_reader)) return true;
-  return std::ranges::any_of(history_.downstream_of(record.topic), [&](const NodeName& name) {
-    const Flow& flow = history_.flows.at(name);
-    return contains(std::array{flow.output, flow.service, flow.database}, statement.topic);
+  if (std::ranges::any_of(ledger_.read, is_its_reader)) return true;
+  return std::ranges::any_of(ledger_.downstream_of(record.topic), [&](const NodeName& name) {
+    const Flow& flow = ledger_.flows.at(name);
+    return contains(std::array{flow.output, flow.service, flow.database}, place);
   });
 }
 
 // Nothing if nobody can tell, as when a partition has no leader. Then `lost A` and `lost none` are
 // both false.
-std::optional<bool> Evaluator::is_so(const RecordsAre& statement, std::size_t place, Judge& judge) {
-  using enum RecordsAre::State;
-  const RecordsAre::State state = statement.state;
-  const SentRecord& record = history_.records()[place];
-  if (state == acked) return record.was_told(Told::acked);
-  if (state == failed) return record.was_told(Told::failed);
-  if (state == pending) return record.was_told(Told::pending);
+std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, Judge& judge) {
+  const SentRecord& record = ledger_.records().at(id);
+  for (const Told told : {Told::acked, Told::failed, Told::pending}) {
+    if (statement.state == told_word(told)) return record.was_told(told);
+  }
   if (!judge.obstacle(record.topic).empty()) return std::nullopt;
-  if (state == torn) return judge.is_torn(record);
-  if (is_of_output(statement)) return is_so_anywhere(statement, record, judge);
-  if (state == lost && !record.promised()) return false;
-
-  const Copies copies = judge.copies(record);
-  if (state == duplicated && copies.live() > 1) return true;
-  if (!copies.known) return std::nullopt;
-  if (state == lost) return copies.live() == 0 && judge.fate(record) == Fate::lost;
-  if (state == duplicated) return false;
-  if (state == reordered) return copies.live() > 0 && judge.is_reordered(place);
-  const Fate fate = judge.fate(record);
-  if (fate == Fate::unavailable) return std::nullopt;
-  if (state == expired) return fate == Fate::expired;
-  if (state == compacted) return fate == Fate::compacted;
-  return fate == (state == aborted ? Fate::aborted : Fate::uncommitted);
+  if (const AnomalyType* type = anomaly_named(statement.state)) {
+    return is_known_to_have(judge.judge(id, type->evidence), *type,
+                            statement.is_about_readers() ? statement.place : "");
+  }
+  const RecordVerdict found = judge.judge(id, Evidence::own_copies);
+  if (found.fate == Fate::unavailable || !found.copies_known) return std::nullopt;
+  return statement.state == fate_word(found.fate);
 }
 
 bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {
   bool sent = false;
-  for (const std::size_t place : history_.find(label)) {
-    if (!concerns(statement, history_.records()[place])) continue;
-    if (is_so(statement, place, judge) != true) return false;
+  for (const RecordId id : ledger_.find(label)) {
+    if (!concerns(statement, ledger_.records().at(id))) continue;
+    if (is_so(statement, id, judge) != true) return false;
     sent = true;
   }
   return sent;
 }
 
-bool Evaluator::is_not_so(const RecordsAre& statement, std::size_t place, Judge& judge) {
-  return !concerns(statement, history_.records()[place]) || is_so(statement, place, judge) == false;
+bool Evaluator::is_not_so(const RecordsAre& statement, RecordId id, Judge& judge) {
+  return !concerns(statement, ledger_.records().at(id)) || is_so(statement, id, judge) == false;
 }
 
 bool Evaluator::holds(const RecordsAre& statement) {
-  Judge judge(observer_, history_);
-  if (statement.labels.empty()) {
-    return history_.incomplete.empty() && all_pass(history_.records().size(), [&](auto i) {
-             return is_not_so(statement, i, judge);
-           });
+  Judge judge(ledger_);
+  if (!statement.labels.empty()) {
+    return all_pass(statement.labels.size(),
+                    [&](auto i) { return is_so(statement, statement.labels[i], judge); });
   }
-  return all_pass(statement.labels.size(),
-                  [&](auto i) { return is_so(statement, statement.labels[i], judge); });
+  return ledger_.incomplete.empty() && all_pass(ledger_.ids_given(), [&](auto i) {
+           return !ledger_.records().contains(RecordId(i)) ||
+                  is_not_so(statement, RecordId(i), judge);
+         });
 }
 
 }  // namespace minikafka

@@ -1,7 +1,7 @@
 // Answers a script's questions and tests its conditions. One that nobody can answer is false.
 #pragma once
 
-#include "scenarios/engine/ledger/verdict.h"
+#include "scenarios/engine/ledger/judge.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -11,8 +11,7 @@ namespace minikafka {
 
 class Evaluator {
  public:
-  Evaluator(Observer& observer, const ClientHistory& history)
-      : observer_(observer), history_(history) {}
+  explicit Evaluator(Ledger& ledger) : observer_(ledger.observer), ledger_(ledger) {}
 
   // Cheap enough to call after every event.
   [[nodiscard]] bool holds(const Condition& condition);
@@ -32,10 +31,9 @@ class Evaluator {
   [[nodiscard]] bool holds(const AnswerIs& statement);
   [[nodiscard]] bool holds(const RecordsAre& statement);
   [[nodiscard]] bool concerns(const RecordsAre& statement, const SentRecord& record) const;
-  [[nodiscard]] std::optional<bool> is_so(const RecordsAre& statement, std::size_t place,
-                                          Judge& judge);
+  [[nodiscard]] std::optional<bool> is_so(const RecordsAre& statement, RecordId id, Judge& judge);
   [[nodiscard]] bool is_so(const RecordsAre& statement, const std::string& label, Judge& judge);
-  [[nodiscard]] bool is_not_so(const RecordsAre& statement, std::size_t place, Judge& judge);
+  [[nodiscard]] bool is_not_so(const RecordsAre& statement, RecordId id, Judge& judge);
   [[nodiscard]] std::string describe(const RecordsAre& statement);
 
   // Whether `test` passes for 0 to count - 1. It starts at the one that failed last time, which is
@@ -48,7 +46,7 @@ class Evaluator {
   }
 
   Observer& observer_;
-  const ClientHistory& history_;
+  Ledger& ledger_;
   RecordList output_;  // The last that list() returned.
   std::size_t last_failed_ = 0;
 };

@@ -44,7 +44,7 @@ std::string subject(const Question& question) {
 std::string describe_outputs(const RecordVerdict& record) {
   std::string text;
   for (const Arrivals& output : record.outputs) {
-    const std::string times = output.times == 1 ? "once" : count_of(output.times, "time");
+    const std::string times = times_text(output.times);
     if (!output.known) {
       text += "; nobody can tell how often it is in " + output.place;
     } else if (output.is_service) {
@@ -54,7 +54,7 @@ std::string describe_outputs(const RecordVerdict& record) {
     }
   }
   for (const Reading& reading : record.readings) {
-    if (reading.skipped) text += "; " + reading.consumer + " has skipped it";
+    if (reading.passed) text += "; " + reading.consumer + " has skipped it";
   }
   return text;
 }
@@ -63,24 +63,23 @@ std::string describe_outputs(const RecordVerdict& record) {
 std::string describe_record(const RecordVerdict& record, bool name_topic) {
   std::vector<std::string_view> told;
   for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
-  return fmt::format("{}{} is {}{}{} (told: {}; copies: {}){}", record.label,
+  return fmt::format("{}{} is {}{} (told: {}; copies: {}){}", record.label,
                      name_topic ? " in " + record.topic : "", fate_word(record.fate),
-                     record.reordered ? " and reordered" : "",
-                     record.torn ? ", and its transaction is torn" : "", fmt::join(told, ", "),
-                     record.copies_known() ? std::to_string(record.copies) : "unknown",
+                     record.besides_fate(), fmt::join(told, ", "),
+                     record.can_count_copies() ? std::to_string(record.copies) : "unknown",
                      describe_outputs(record));
 }
 
-std::string describe_record(const std::string& label, const ClientHistory& history, Judge& judge) {
+std::string describe_record(const std::string& label, const Ledger& ledger, Judge& judge) {
   std::vector<std::string> parts;
-  for (const std::size_t place : history.find(label)) {
-    const std::string& obstacle = judge.obstacle(history.records()[place].topic);
+  for (const RecordId id : ledger.find(label)) {
+    const std::string& obstacle = judge.obstacle(ledger.records().at(id).topic);
     parts.push_back(obstacle.empty()
-                        ? describe_record(judge.judge(place), history.find(label).size() > 1)
+                        ? describe_record(judge.judge(id), ledger.find(label).size() > 1)
                         : label + " cannot be judged: " + obstacle);
   }
-  if (parts.empty() && !history.incomplete.empty()) {
-    return label + " cannot be judged: " + history.incomplete;
+  if (parts.empty() && !ledger.incomplete.empty()) {
+    return label + " cannot be judged: " + ledger.incomplete;
   }
   return parts.empty() ? label + " has not been sent" : join(parts, "; ");
 }
@@ -89,8 +88,8 @@ std::string describe_record(const std::string& label, const ClientHistory& histo
 
 std::string Evaluator::describe(const Question& question) {
   if (question.about == About::fate) {
-    Judge judge(observer_, history_);
-    return describe_record(question.name, history_, judge);
+    Judge judge(ledger_);
+    return describe_record(question.name, ledger_, judge);
   }
   const Answer found = answer(question);
   if (question.about == About::held) {
@@ -107,7 +106,7 @@ std::string Evaluator::describe(const Question& question) {
   if (question.about == About::read) {
     return question.name + " has read " + listed(*found, "nothing");
   }
-  if (question.about == About::output && history_.services.contains(question.name)) {
+  if (question.about == About::output && ledger_.services.contains(question.name)) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }
   const bool single =
@@ -118,31 +117,31 @@ std::string Evaluator::describe(const Question& question) {
 
 std::string Evaluator::value(const Question& question) {
   if (question.about == About::fate) {
-    const std::vector<std::size_t>& places = history_.find(question.name);
-    if (places.empty()) return "unknown";
-    return std::string(
-        fate_word(Judge(observer_, history_).fate(history_.records()[places.back()])));
+    const std::vector<RecordId> ids = ledger_.find(question.name);
+    if (ids.empty()) return "unknown";
+    return std::string(fate_word(Judge(ledger_).judge(ids.back(), Evidence::own_copies).fate));
   }
   const Answer found = answer(question);
   return found ? listed(*found, "none") : "unknown";
 }
 
 std::string Evaluator::describe(const RecordsAre& statement) {
-  if (statement.labels.empty() && !history_.incomplete.empty()) {
-    return "that cannot be judged: " + history_.incomplete;
+  if (statement.labels.empty() && !ledger_.incomplete.empty()) {
+    return "that cannot be judged: " + ledger_.incomplete;
   }
   constexpr std::size_t most_named = 3;
-  Judge judge(observer_, history_);
+  Judge judge(ledger_);
   Labels against;
   for (const std::string& label : statement.labels) {
     if (!is_so(statement, label, judge)) against.push_back(label);
   }
-  for (std::size_t i = 0; statement.labels.empty() && i < history_.records().size(); ++i) {
-    if (!is_not_so(statement, i, judge)) against.push_back(history_.records()[i].label);
+  for (const auto& [id, record] : ledger_.records()) {
+    if (statement.labels.empty() && !is_not_so(statement, id, judge))
+      against.push_back(record.label);
   }
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
-    parts.push_back(describe_record(against[i], history_, judge));
+    parts.push_back(describe_record(against[i], ledger_, judge));
   }
   if (against.size() > most_named) {
     parts.push_back(fmt::format("and {} more", against.size() - most_named));
@@ -161,7 +160,7 @@ std::string Evaluator::describe(const Condition& condition) {
   if (statement.relation == AnswerIs::Relation::has) {
     const RecordList& records = *list(statement.question);
     const auto missing = std::ranges::find(
-        statement.values, 0, [&](const std::string& label) { return records.copies(label).count; });
+        statement.values, 0, [&](const std::string& label) { return records.count(label); });
     return missing == statement.values.end() ? text : text + "; it lacks " + *missing;
   }
   if (statement.question.about == About::output) {  // Its order does not count.

@@ -81,7 +81,7 @@ void perform(RunContext& run, const action::NodeFault& fault) {
   action::NodeFault applied{fault.kind};
   for (const NodeRef& node : named(run, fault.nodes)) {
     const bool adds_instance = fault.kind == Kind::start && node.name == program_name &&
-                               run.program != nullptr && run.history.flows.contains(program_name) &&
+                               run.program != nullptr && run.ledger.flows.contains(program_name) &&
                                run.state(node.name) == NodeState::paused;
     if (fault.kind == Kind::isolate || adds_instance ||
         applies_to(fault.kind, run.state(node.name))) {
@@ -102,7 +102,7 @@ void perform(RunContext& run, const action::NodeFault& fault) {
       run.stage.faults().isolate(node.name);
     } else if (run.clients.contains(node.name)) {
       apply_to_client(run, fault.kind, *run.clients.at(node.name));
-      if (fault.kind == Kind::power_off) run.history.disks[node.name].lose_power();
+      if (fault.kind == Kind::power_off) run.ledger.disks[node.name].lose_power();
     } else {
       apply_to_server(run, fault.kind, node.name);
     }

@@ -27,7 +27,7 @@ class Process {
 };
 
 // What the wire has shown of a program's settings.
-struct ProgramHabits {
+struct SeenSettings {
   bool connects = false;
   std::optional<Acks> acks;  // The weakest, if it writes.
   bool idempotent = false;
@@ -47,7 +47,7 @@ struct Program {
   Duration timeout = 75s;          // How long it may keep a line waiting without any progress.
 
   // A run fills in the rest.
-  ProgramHabits habits;
+  SeenSettings seen;
   std::string failure;            // Why the run gave up on it.
   bool refuses_to_share = false;  // That was only a second instance, which would not start.
   std::deque<std::string> last_output;

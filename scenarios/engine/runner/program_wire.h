@@ -1,7 +1,7 @@
-// program_wire.h: what the proxy sees of the user's program.
+// program_wire.h: what the tap hears of the user's program.
 //
-// Every connection that is not the script's own is the program's, whatever its client id. The
-// WireRecord notes what it writes. This class notes the rest, and finds the points at which a
+// Every connection that is not the script's own is the program's, whatever its client id. WireSends
+// enters what it writes in the ledger. This class notes the rest, and finds the points at which a
 // script can crash or pause it:
 //
 //   read         a Fetch response with the record is about to reach it
@@ -9,29 +9,23 @@
 //   committed    the coordinator has stored that; the response is lost
 #pragma once
 
-#include "scenarios/engine/ledger/wire_record.h"
+#include "common/protocol/fetch.h"
+#include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/program.h"
 
 namespace minikafka {
 
-class ProgramWire final : public WireListener {
+class ProgramWire {
  public:
-  ProgramWire(Stage& stage, ClientHistory& history, EventSink& sink, ProgramHabits& habits,
-              std::string input);
-  ~ProgramWire() override { faults_.listener = nullptr; }
-
-  ConnectionId opened(NodeName& caller) override;
-  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
-  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
-  void closed(ConnectionId id, bool finished) override { record_.closed(id, finished); }
+  ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, std::string input);
 
   // From now on, only a new connection can make `is_fetching` true.
   void note_new_instance();
 
+  Tap tap;
   // At this point `on_point` is called, before the frame goes on, and the point is forgotten.
   std::optional<action::FaultAtPoint> point;
   Task on_point;
-  Task before_frame;  // Called first, so that what it has printed is told in its turn.
 
   bool is_fetching = false;
   bool has_committed = false;
@@ -42,29 +36,28 @@ class ProgramWire final : public WireListener {
   std::map<std::string, std::set<std::string>> members;  // The ids that it was given, by group.
 
  private:
-  using Call = std::pair<ConnectionId, std::int32_t>;
+  template <class Request>
+  void listen();
+  void hear(const ProduceRequest& request, const Tap::Call<ProduceRequest>& call);
+  void hear(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
+  void hear(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call);
+  void hear(const InitProducerIdRequest& request, const Tap::Call<InitProducerIdRequest>& call);
+  void hear(const TxnOffsetCommitRequest& request, const Tap::Call<TxnOffsetCommitRequest>& call);
+  void hear(const OffsetCommitRequest& request, const Tap::Call<OffsetCommitRequest>& call);
+  void hear(const EndTxnRequest& request, const Tap::Call<EndTxnRequest>& call);
+  template <class Request>
+  void on_commit(const Tap::Call<Request>& call, const std::vector<PartitionPosition>* offsets);
+  void on_fetched(const FetchResponse::Partition& answer, Offset asked_for, const NodeName& broker);
+  [[nodiscard]] bool reach(Point reached);
 
-  void on_request(Call call, const FrameInfo& frame);
-  void on_produce(const ProduceRequest& request);
-  void on_commit(Call call, const FrameInfo& frame, const std::vector<PartitionPosition>* offsets);
-  void on_response(Call call, const FrameInfo& frame);
-  void on_fetched(ConnectionId id, const FrameInfo& frame);
-  void reach(Point reached, const FrameInfo& frame);
-
-  Clock& clock_;
-  Faults& faults_;
-  ClientHistory& history_;
+  Stage& stage_;
+  Ledger& ledger_;
   Events events_;
-  ProgramHabits& habits_;
+  SeenSettings& seen_;
   std::string input_;  // Empty for a producer.
-  WireRecord record_;
-  ConnectionId newest_connection_ = 0;
-  ConnectionId before_instance_ = 0;
-  // A response has whole batches, so it may begin before the offset that was asked for.
-  std::map<std::pair<ConnectionId, std::int32_t>, Offset> asked_for_;  // By partition.
-  std::map<std::string, PartitionPosition> fetched_;                   // By label.
-  std::map<Call, bool> commits_;         // Whether each is the one at the point.
-  std::map<Call, std::string> joining_;  // The group.
+  WireSends sends_;
+  Tap::ConnectionId before_instance_ = 0;
+  std::map<std::string, PartitionPosition> fetched_;  // By label.
 };
 
 }  // namespace minikafka

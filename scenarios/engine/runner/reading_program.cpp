@@ -29,9 +29,9 @@ struct ReadingProgram::Eviction {
 
 ReadingProgram::ReadingProgram(const action::AddProgram& declared, RunContext& run)
     : ScriptedProgram(declared, run) {
-  history_.flows[name_] = {declared.input, declared.output.empty() ? name_ : declared.output};
-  history_.disks.try_emplace(name_);
-  if (declared.output.empty()) history_.printed.try_emplace(name_);
+  ledger_.flows[name_] = {declared.input, declared.output.empty() ? name_ : declared.output};
+  ledger_.disks.try_emplace(name_);
+  if (declared.output.empty()) ledger_.printed.try_emplace(name_);
 }
 
 void ReadingProgram::start() { state() == NodeState::paused ? create() : ScriptedProgram::start(); }
@@ -96,15 +96,15 @@ void ReadingProgram::advance() {
 // (4)
 void ReadingProgram::on_line(const std::string& printed) {
   if (program_.list_effects || !declared_.output.empty()) return;
-  const Labels labels = history_.find_labels(printed);
-  for (const std::string& label : labels) history_.printed[name_].add({.label = label});
-  if (!labels.empty()) note_work(history_.printed[name_], "");
+  const Labels labels = run_.observer.find_labels(printed);
+  for (const std::string& label : labels) ledger_.printed[name_].add({.label = label});
+  if (!labels.empty()) note_work(ledger_.printed[name_], "");
 }
 
 // Returns the exit status of a query that has just ended. One may fail while the program runs, as
 // when its table is not there yet.
 std::optional<int> ReadingProgram::poll_effects() {
-  if (!query_ && now() >= next_query_ && program_.habits.connects) {
+  if (!query_ && now() >= next_query_ && program_.seen.connects) {
     query_ = program_.list_effects(bootstrap_text(stage_));
     query_->end_input();
     query_started_ = now();
@@ -114,13 +114,13 @@ std::optional<int> ReadingProgram::poll_effects() {
   if (!query_) return std::nullopt;
   const std::optional<int> status = query_->exit_status();
   for (const std::string& line : query_->take_output()) {
-    for (const std::string& label : history_.find_labels(line)) queried_.add({.label = label});
+    for (const std::string& label : run_.observer.find_labels(line)) queried_.add({.label = label});
   }
   for (const std::string& line : query_->take_errors()) query_error_ = line;
   if (!status) return status;
   query_.reset();
   next_query_ = now() + std::clamp<Duration>(2 * (now() - query_started_), 300ms, 2s);
-  if (status == 0) note_work(history_.printed[name_] = std::move(queried_), "its effects");
+  if (status == 0) note_work(ledger_.printed[name_] = std::move(queried_), "its effects");
   return status;
 }
 
@@ -130,7 +130,7 @@ void ReadingProgram::note_work(const RecordList& work, const std::string& place)
   const bool had_none = worked_.empty();
   for (const ListedRecord& record : work.records()) {
     const std::int64_t times = ++counts[record.label];
-    if (history_.find(declared_.input, record.label) == nullptr) continue;
+    if (ledger_.find(declared_.input, record.label) == nullptr) continue;
     if (times <= worked_[record.label]) continue;
     worked_[record.label] = times;
     first_and_again.at(times > 1 ? 1 : 0).push_back(record.label);
@@ -147,16 +147,16 @@ void ReadingProgram::note_work(const RecordList& work, const std::string& place)
 
 void ReadingProgram::look_at_work() {
   if (!declared_.output.empty()) {
-    Judge judge(run_.observer, history_);
+    Judge judge(ledger_);
     note_work(judge.output(declared_.output).committed,
               "the committed records of " + declared_.output);
   }
-  history_.read[name_].group = wire_.group;
+  ledger_.read[name_].group = wire_.group;
   missing_.clear();
   for (const TopicPartition& partition : run_.observer.partitions(declared_.input)) {
     const BrokerId leader = run_.observer.leader(partition);
     if (!leader.known()) continue;
-    std::int64_t& done = history_.flows[name_].done[partition];
+    std::int64_t& done = ledger_.flows[name_].done[partition];
     done = std::max(done, run_.observer.committed(wire_.group, partition).value_or(Offset()).value);
     for (const ListedRecord& input : run_.observer.log(partition, leader).data().records()) {
       if (worked_.contains(input.label)) {
@@ -182,7 +182,7 @@ bool ReadingProgram::is_busy() const {
 }
 
 std::string ReadingProgram::unfinished() const {
-  if (!program_.habits.connects) return "has not connected";
+  if (!program_.seen.connects) return "has not connected";
   if (!ready()) return "has not fetched from " + declared_.input;
   if (missing_.empty()) return "";
   return "has shown no work for " + name_values(missing_) +

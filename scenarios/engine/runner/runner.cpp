@@ -77,8 +77,8 @@ void admit_program(RunContext& run, const Script& script, Program* program) {
   }
   if (program == nullptr) return;
   run.program = program;
-  run.observer.find_labels = run.history.find_labels = label_finder(script);
-  run.history.value_for = [program](const std::string& label) {
+  run.observer.find_labels = label_finder(script);
+  run.ledger.value_for = [program](const std::string& label) {
     return replace_all(program->record, "{label}", label);
   };
 }
@@ -93,7 +93,7 @@ NodeState RunContext::state(const NodeName& node) const {
 bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
   const auto look = [&] {
     story.time_passes();
-    observer.cleaning.look();
+    observer.keep_up();
     if (program != nullptr && clients.contains(program_name)) clients.at(program_name)->look();
     return done();
   };
@@ -136,7 +136,7 @@ bool Runner::run(const Line& line) {
   if (!line.is_setup() && !line.is_heading() && run_.launched) run_.story.end_setup();
   run_.line = &line;
   run_.acted = false;
-  run_.observer.cleaning.look_now();  // A live cluster runs between lines too.
+  run_.observer.look_for_cleaning();  // A live cluster runs between lines too.
   try {
     std::visit([this](const auto& action) { perform(run_, action); }, line.action);
     return true;

@@ -28,10 +28,7 @@ class Runner {
   bool run(const Line& line);
 
   [[nodiscard]] RunContext& context() { return run_; }
-  [[nodiscard]] Verdict verdict() {
-    run_.observer.cleaning.look_now();
-    return Judge(run_.observer, run_.history).verdict();
-  }
+  [[nodiscard]] Verdict verdict() { return Judge(run_.ledger).verdict(); }
 
  private:
   RunContext run_;

@@ -5,13 +5,13 @@
 namespace minikafka {
 
 ScriptedProgram::ScriptedProgram(const action::AddProgram& declared, RunContext& run)
-    : ScriptedClient(program_name, run.stage, run.history),
+    : ScriptedClient(program_name, run.stage, run.ledger),
       declared_(declared),
       run_(run),
       program_(*run.program),
       events_(program_name, &run.story),
-      wire_(run.stage, run.history, run.story, program_.habits, declared.input) {
-  wire_.before_frame = [this] { read_output(); };
+      wire_(run.ledger, run.story, program_.seen, declared.input) {
+  wire_.tap.before_frame = [this] { read_output(); };
 }
 
 void ScriptedProgram::add_instance() {
@@ -140,7 +140,7 @@ void ProducingProgram::advance() {
   if (instances_.empty()) return;
 
   for (; given_ < running_.labels.size() && now() >= next_line_; ++given_) {
-    input_ += history_.value_for(running_.labels[given_]) + "\n";
+    input_ += ledger_.value_for(running_.labels[given_]) + "\n";
     next_line_ = now() + running_.every;
     last_progress_ = now();
   }
@@ -149,7 +149,7 @@ void ProducingProgram::advance() {
   if (input_.empty() && given_ == running_.labels.size()) process.end_input();
 
   for (; promised_ < given_; ++promised_, last_progress_ = now()) {
-    const SentRecord* record = history_.find(declared_.output, running_.labels[promised_]);
+    const SentRecord* record = ledger_.find(declared_.output, running_.labels[promised_]);
     if (record == nullptr || !record->promised()) break;
   }
 }
@@ -163,12 +163,11 @@ void ProducingProgram::on_exit(int status, bool /*was_newest*/) {
 // An exit status of 0 promises all the input, even that which never came to the wire.
 void ProducingProgram::end_run(bool succeeded) {
   for (const std::string& label : std::exchange(running_, {}).labels) {
-    if (history_.find(declared_.output, label) == nullptr) {
-      const auto [record, send] =
-          history_.add_send(name_, declared_.output, {.value = label}, nullptr);
-      history_.outcome(record, send).told = succeeded ? Told::acked : Told::failed;
+    if (ledger_.find(declared_.output, label) == nullptr) {
+      (void)ledger_.add_send(declared_.output, {.value = label},
+                             {name_, succeeded ? Told::acked : Told::failed});
     }
-    if (succeeded) history_.vouch_for(declared_.output, label);
+    ledger_.find(declared_.output, label)->vouched_for |= succeeded;
   }
   given_ = promised_ = 0;
   input_.clear();
@@ -187,7 +186,7 @@ bool ProducingProgram::is_busy() const {
 
 std::string ProducingProgram::unfinished() const {
   if (promised_ == running_.labels.size()) return "";
-  if (!program_.habits.connects) return "has not connected";
+  if (!program_.seen.connects) return "has not connected";
   return "has neither had a success for " + running_.labels[promised_] + " nor exited";
 }
 

@@ -78,33 +78,19 @@ Unfinished replication(Observer& observer, const TopicPartition& name, const Par
   return {};
 }
 
-// The producers whose transactions are decided and not complete, going by a coordinator's log.
-std::vector<ProducerId> prepared_in(const ReplicaLog& log) {
-  using enum TransactionState;
-  std::map<ProducerId, TransactionState> states;
-  for (const ListedRecord& record : log.data().records()) {
-    Reader value(record.label);  // Kafka's TransactionLogValue.
-    value.bytes(2);              // Its version.
-    const ProducerId id(value.integer<std::int64_t>());
-    value.bytes(6);  // The producer's epoch, and the timeout.
-    states[id] = static_cast<TransactionState>(value.integer<std::int8_t>());
-  }
-  std::vector<ProducerId> prepared;
-  for (const auto& [id, state] : states) {
-    if (state == prepare_commit || state == prepare_abort) prepared.push_back(id);
-  }
-  return prepared;
-}
-
 Unfinished markers(Observer& observer, const Partitions& working) {
-  for (const TopicPartition& coordinator : observer.partitions(transactions_topic_name)) {
-    if (!working.contains(coordinator)) continue;
-    for (const ProducerId id :
-         prepared_in(observer.log(coordinator, observer.leader(coordinator)))) {
-      for (const TopicPartition& name : working) {
-        if (!observer.log(name, observer.leader(name)).has_open_transaction(id)) continue;
-        return fmt::format("{} lacks the marker of a transaction that is decided", name);
-      }
+  using enum TransactionState;
+  Coordinated stored;
+  for (const TopicPartition& name : observer.partitions(transactions_topic_name)) {
+    const auto leader = working.contains(name) ? observer.ask_leader(name) : std::nullopt;
+    if (leader) observer.read_coordinator(name, *leader, stored);
+  }
+  for (const auto& [id, transaction] : stored.transactions) {
+    if (transaction.state != prepare_commit && transaction.state != prepare_abort) continue;
+    for (const TopicPartition& name : working) {
+      const ReplicaLog& log = observer.log(name, observer.leader(name));
+      if (!log.has_open_transaction(transaction.producer_id)) continue;
+      return fmt::format("{} lacks the marker of a transaction that is decided", name);
     }
   }
   return {};

@@ -128,7 +128,9 @@ void perform(RunContext& run, const action::CreateTopic& topic) {
   sized.partitions = topic.partitions.value_or(run.broker_settings.integer("num.partitions"));
   run.tell(sized);
   create_topic(run, sized);
-  run.observer.cleaning.watch(topic.name, TopicConfig(topic.settings, run.broker_settings));
+  if (may_be_cleaned(TopicConfig(topic.settings, run.broker_settings))) {
+    run.observer.watch_cleaning(topic.name);
+  }
 }
 
 void perform(RunContext& run, const action::AddPartitions& more) {
@@ -152,10 +154,10 @@ void perform(RunContext& run, const action::AddClient& declared) {
   run.tell(declared);
   if (declared.kind == Scope::producer) {
     run.clients[declared.name] =
-        std::make_unique<ScriptedProducer>(declared, run.stage, run.history);
+        std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
   } else {
     run.clients[declared.name] =
-        std::make_unique<ScriptedConsumer>(declared, run.stage, run.history);
+        std::make_unique<ScriptedConsumer>(declared, run.stage, run.ledger);
   }
   provide_coordinator(run, declared.name, declared.settings);
   start_client(run, declared.name);
@@ -164,11 +166,11 @@ void perform(RunContext& run, const action::AddClient& declared) {
 void perform(RunContext& run, const action::AddApplication& declared) {
   run.tell(declared);
   if (declared.role == Role::database) {
-    run.history.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
+    run.ledger.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
     return;
   }
   run.clients[declared.name] =
-      std::make_unique<ScriptedApplication>(declared, run.stage, run.history);
+      std::make_unique<ScriptedApplication>(declared, run.stage, run.ledger);
   if (declared.role != Role::service) {
     for (const std::string& topic :
          {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
@@ -186,7 +188,7 @@ void perform(RunContext& run, const action::AddProgram& declared) {
   run.tell(declared);
   provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
   run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
-  run.history.read[program_name].topic = declared.input;
+  run.ledger.read[program_name].topic = declared.input;
   if (declared.role == Role::producer) {
     run.clients[program_name] = std::make_unique<ProducingProgram>(declared, run);
   } else {

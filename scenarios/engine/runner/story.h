@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "common/base/text.h"
-#include "scenarios/engine/ledger/verdict.h"
+#include "scenarios/engine/ledger/judge.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {

@@ -227,14 +227,18 @@ namespace {
 using About = Question::About;
 using Relation = AnswerIs::Relation;
 
-// Both are in the order of their enums.
+// In the order of their enum.
 const std::vector<std::string> question_words{
     "fate",   "error",     "offset",   "log",  "read",           "leader",
     "isr",    "elr",       "requests", "held", "high-watermark", "last-stable-offset",
     "output", "committed", "lag"};
-const std::vector<std::string> state_words{
-    "acked",       "failed", "pending", "lost",      "duplicated", "reordered", "aborted",
-    "uncommitted", "torn",   "expired", "compacted", "skipped",    "repeated"};
+
+std::vector<std::string> state_words() {
+  std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
+                                 "uncommitted", "expired", "compacted"};
+  for (const AnomalyType& type : anomaly_types()) words.push_back(type.word);
+  return words;
+}
 
 Question question_about(About about, Parser& line) {
   Question question{about};
@@ -317,45 +321,47 @@ AnswerIs comparison(About about, Parser& line) {
   return statement;
 }
 
-RecordsAre records_are(RecordsAre::State state, Parser& line) {
+RecordsAre records_are(const std::string& state, Parser& line) {
   RecordsAre statement{state};
   if (!line.skip("none")) statement.labels = line.labels();
-  if (state != RecordsAre::State::skipped && state != RecordsAre::State::repeated) {
-    if (line.skip("in")) statement.topic = line.topic();
+  if (!statement.is_about_readers()) {
+    if (line.skip("in")) statement.place = line.topic();
     return statement;
   }
+  const std::vector<Anomaly::Where>& places = anomaly_named(state)->places;
+  const bool of_readers = contains(places, Anomaly::Where::reader);
+  const bool of_outputs = contains(places, Anomaly::Where::output);
+  const std::set<std::string>& outputs = line.declared.outputs;
   std::vector<NodeName> consumers;
   for (const auto& [name, client] : line.declared.clients) {
-    if (state == RecordsAre::State::skipped && client.role == Role::consumer) {
-      consumers.push_back(name);
-    }
+    if (of_readers && client.role == Role::consumer) consumers.push_back(name);
   }
-  if (line.declared.outputs.empty() && consumers.empty()) {
+  if (outputs.empty() && consumers.empty()) {
     throw InputError(
-        "only a processor or a job can skip or repeat, and a consumer can only skip; no earlier "
-        "line has one");
+        fmt::format("only {}a processor or a job can leave a record {}; no earlier line has one",
+                    of_readers ? "a consumer, " : "", state));
   }
   if (!line.skip("in")) return statement;
-  for (const NodeName& name : consumers) {
-    if (line.declared.partitions.contains(name) || !line.at(lower_case(name))) continue;
-    statement.topic = line.client({Role::consumer});
+  const auto is_next = [&](const NodeName& name) {
+    return !line.declared.partitions.contains(name) && line.at(lower_case(name));
+  };
+  if (!of_outputs || std::ranges::any_of(consumers, is_next)) {
+    statement.place = line.client({Role::consumer, Role::processor, Role::job, Role::program});
     return statement;
   }
-  statement.topic = line.destination();
-  if (line.declared.outputs.contains(statement.topic) ||
-      line.declared.is(statement.topic, Role::service)) {
+  statement.place = line.destination();
+  if (outputs.contains(statement.place) || line.declared.is(statement.place, Role::service)) {
     return statement;
   }
-  throw InputError(
-      "no application writes to " + statement.topic +
-      did_you_mean(statement.topic, {line.declared.outputs.begin(), line.declared.outputs.end()}));
+  throw InputError("no application writes to " + statement.place +
+                   did_you_mean(statement.place, {outputs.begin(), outputs.end()}));
 }
 
 }  // namespace
 
 std::vector<std::string> condition_words() {
   std::vector<std::string> words = question_words;
-  words.insert(words.end(), state_words.begin(), state_words.end());
+  std::ranges::move(state_words(), std::back_inserter(words));
   return words;
 }
 
@@ -368,13 +374,11 @@ Condition Parser::condition() {
     throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
   }
   const std::size_t chosen = choose("a condition", condition_words());
-  if (chosen >= question_words.size()) {
-    return records_are(static_cast<RecordsAre::State>(chosen - question_words.size()), *this);
-  }
+  if (chosen >= question_words.size()) return records_are(condition_words()[chosen], *this);
   if (static_cast<About>(chosen) != About::fate) {
     return comparison(static_cast<About>(chosen), *this);
   }
-  throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words, ", "));
+  throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words(), ", "));
 }
 
 }  // namespace minikafka

@@ -11,6 +11,7 @@
 
 #include "common/settings/settings.h"
 #include "scenarios/engine/faults/faults.h"
+#include "scenarios/engine/verdict/anomalies.h"
 
 namespace minikafka {
 
@@ -113,26 +114,13 @@ struct AnswerIs {
 
 // As in `lost B`.
 struct RecordsAre {
-  enum class State : std::uint8_t {
-    acked,
-    failed,
-    pending,
-    lost,
-    duplicated,
-    reordered,
-    aborted,
-    uncommitted,
-    torn,
-    expired,
-    compacted,
-    skipped,
-    repeated
-  };
+  std::string state;  // What its producer was told, a fate, or an anomaly's word.
+  Labels labels;      // With none, it says that no record is so.
+  std::string place;  // Empty for any. A topic or, for what readers do, an output or a reader.
 
-  State state = State::acked;
-  Labels labels;  // With none, it says that no record is so.
-  // Empty for any. For the last two states, an output topic, a service or a consumer.
-  std::string topic;
+  [[nodiscard]] bool is_about_readers() const {
+    return anomaly_named(state) != nullptr && anomaly_named(state)->evidence == Evidence::readers;
+  }
 };
 
 using Condition = std::variant<AnswerIs, RecordsAre>;

@@ -190,8 +190,6 @@ std::int64_t Words::take_number(std::string_view what, std::int64_t least, std::
 
 Duration Words::take_duration() { return to_duration(take("a duration").text); }
 
-std::string in_quotes(std::string_view text) { return '"' + shorten(printable(text), 60) + '"'; }
-
 std::int64_t to_number(std::string_view what, std::string_view text, std::int64_t least,
                        std::int64_t most) {
   const std::optional<std::int64_t> number = parse_integer(text);

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "common/base/names.h"
 #include "common/base/result.h"
 #include "common/base/types.h"
 
@@ -49,8 +50,6 @@ class Words {
   std::vector<std::string> sought_;  // The keywords that could have stood at this position.
 };
 
-// The user's word between quotes, cut short if it is long.
-[[nodiscard]] std::string in_quotes(std::string_view text);
 [[nodiscard]] std::int64_t to_number(std::string_view what, std::string_view text,
                                      std::int64_t least, std::int64_t most);
 [[nodiscard]] Duration to_duration(std::string_view text);

@@ -3,24 +3,14 @@
 // A claim is judged by the verdict, as a lesson is, so a counterexample can be put to Apache Kafka.
 #pragma once
 
-#include "scenarios/engine/ledger/verdict.h"
+#include "scenarios/engine/ledger/judge.h"
 #include "scenarios/engine/script/script.h"
+#include "scenarios/engine/verdict/claims.h"
 
 namespace minikafka::searching {
 
 // Conditions of the scenario language, such as "lost B".
 using ConditionTexts = std::vector<std::string>;
-
-struct Claim {
-  std::string name;
-  std::string question;  // The title of a counterexample.
-  // How this record breaks the claim. Empty if it does not.
-  ConditionTexts (*violation)(const RecordVerdict&);
-};
-
-[[nodiscard]] const std::vector<Claim>& all_claims();
-// Throws InputError.
-[[nodiscard]] const Claim& claim_named(const std::string& name);
 
 // What runs while the faults happen. Each claim needs a workload that could break it.
 struct Workload {

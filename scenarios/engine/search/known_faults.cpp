@@ -242,7 +242,7 @@ std::string KnownFaults::explain(const Claim& claim, const RecordVerdict& record
     std::string cause = cause_of_jump(record.label, whole, into_emptied_);
     if (!cause.empty()) return cause;
     const ReplicaLog& log = observer.log(partition, leader);
-    if (claim.name != "no-duplicates" || log.data().copies(record.label).count < 2) continue;
+    if (claim.name != "no-duplicates" || log.data().count(record.label) < 2) continue;
     const bool rolled = log.segment_count() > 1 || log.start() > Offset(0);
     if (by_shutdown_.refused.contains(partition) ||
         (rolled && by_rebuild_.refused.contains(partition))) {

@@ -67,7 +67,7 @@ class WorkloadReader {
   }
 
   void read(const action::CreateTopic& topic) {
-    if (CleaningWatch::may_be_cleaned(TopicConfig(topic.settings, brokers_))) {
+    if (may_be_cleaned(TopicConfig(topic.settings, brokers_))) {
       throw InputError("retention or compaction may remove the records of " + topic.name +
                        ", and a search cannot judge a record that is meant to go");
     }
@@ -141,6 +141,7 @@ Workload workload_of_script(const Script& script, const std::vector<std::string>
   std::set<std::string> wanted;
   for (const std::string& typed : claims) wanted.insert(claim_named(typed).name);
   for (const Claim& claim : all_claims()) {
+    if (wanted.empty() && claim.name.starts_with("at-")) continue;  // The others cover these.
     const std::string obstacle = reader.why_it_cannot_break(claim.name);
     if (!wanted.empty() && !wanted.contains(claim.name)) continue;
     if (obstacle.empty()) {

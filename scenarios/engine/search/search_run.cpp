@@ -135,9 +135,10 @@ void SearchRun::conclude() {
   for (const std::string& name : workload_.claims) {
     const Claim& claim = claim_named(name);
     for (const RecordVerdict& record : verdict.records) {
-      const ConditionTexts evidence = claim.violation(record);
-      if (evidence.empty()) continue;
-      report({name, claim.question, evidence}, false, excuse_for(claim, record));
+      const Anomaly* anomaly = claim.violation(record);
+      if (anomaly == nullptr) continue;
+      report({name, claim.question, {anomaly->condition(record.label)}}, false,
+             excuse_for(claim, record));
     }
   }
 }

@@ -106,8 +106,8 @@ class SearchRun final : EventSink {
   Checker checker_;
   Story story_{Story::Detail::outcome};
   std::unique_ptr<Stage> stage_;
-  Observer observer_{*stage_};
   Runner runner_{*stage_, story_};
+  Observer& observer_ = runner_.context().observer;
 };
 
 }  // namespace minikafka::searching

@@ -4,30 +4,29 @@
 #include <boost/json/value.hpp>
 
 #include "common/records/summary.h"
+#include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
 namespace {
 
-std::vector<std::string> habits_seen(const ProgramHabits& habits) {
-  std::vector<std::string> seen;
-  if (habits.read_committed) {
-    seen.push_back(fmt::format("reads with {}, {}",
-                               *habits.read_committed ? "read_committed" : "read_uncommitted",
-                               habits.joins_group ? "in a group" : "in no group"));
-    if (habits.commits_offsets) seen.emplace_back("commits offsets outside any transaction");
-    if (habits.offsets_in_transactions) seen.emplace_back("commits offsets in its transactions");
-    if (seen.size() == 1) seen.emplace_back("no commit of offsets was seen");
+std::vector<std::string> seen_in_words(const SeenSettings& seen) {
+  std::vector<std::string> words;
+  if (seen.read_committed) {
+    words.push_back(fmt::format("reads with {}, {}",
+                                *seen.read_committed ? "read_committed" : "read_uncommitted",
+                                seen.joins_group ? "in a group" : "in no group"));
+    if (seen.commits_offsets) words.emplace_back("commits offsets outside any transaction");
+    if (seen.offsets_in_transactions) words.emplace_back("commits offsets in its transactions");
+    if (words.size() == 1) words.emplace_back("no commit of offsets was seen");
   }
-  if (habits.acks) {
-    seen.push_back(fmt::format(
-        "writes with acks={}, idempotence {}, {}",
-        habits.acks == Acks::all ? "all" : std::to_string(static_cast<int>(*habits.acks)),
-        habits.idempotent ? "on" : "off",
-        habits.transactions ? "in transactions" : "no transactions"));
+  if (seen.acks) {
+    words.push_back(fmt::format("writes with acks={}, idempotence {}, {}", acks_word(*seen.acks),
+                                seen.idempotent ? "on" : "off",
+                                seen.transactions ? "in transactions" : "no transactions"));
   }
-  return seen;
+  return words;
 }
 
 std::string finding(const TrialResult& result) {
@@ -103,8 +102,8 @@ Guarantee CheckReport::guarantee() const {
   for (const Row& row : rows) {
     if (!row.result.stalled.empty()) held.at_least_once = false;
     for (const Breach& breach : row.result.breaches) {
-      const bool missing = breach.kind == "lost" || breach.kind == "skipped";
-      (missing ? held.at_least_once : held.at_most_once) = false;
+      if (breaks(breach.kind, "at-least-once")) held.at_least_once = false;
+      if (breaks(breach.kind, "at-most-once")) held.at_most_once = false;
     }
   }
   return held;
@@ -122,7 +121,7 @@ std::string CheckReport::objection() const {
 
 void CheckReport::print(TextPage& page) const {
   using Style = TextPage::Style;
-  page.paragraph("", fmt::format("The {} {}.", role_word(role), join(habits_seen(habits), "; ")));
+  page.paragraph("", fmt::format("The {} {}.", role_word(role), join(seen_in_words(seen), "; ")));
   page.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
   for (const Row& row : rows) print_details(row, page);
 
@@ -154,7 +153,7 @@ std::string CheckReport::json() const {
                           {"guarantee", guarantee().word()},
                           {"claim", text_or_null(claim ? claim->word() : "")},
                           {"passed", objection().empty()},
-                          {"seen", texts_as_json(habits_seen(habits))},
+                          {"seen", texts_as_json(seen_in_words(seen))},
                           {"trials", std::move(trials)}});
 }
 

@@ -13,7 +13,7 @@ struct CheckReport {
   };
 
   Role role = Role::producer;
-  ProgramHabits habits;  // As the trial without a fault has shown them.
+  SeenSettings seen;  // As the trial without a fault has shown them.
   std::vector<Row> rows;
   std::optional<Guarantee> claim;
 

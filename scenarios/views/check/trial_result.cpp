@@ -6,6 +6,7 @@
 #include "broker/partition/partition_events.h"
 #include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/engine/runner/program_events.h"
+#include "scenarios/engine/verdict/claims.h"
 #include "scenarios/views/story/step.h"
 
 namespace minikafka {
@@ -13,11 +14,11 @@ namespace {
 
 // The usual repair, and the lesson that shows it.
 std::pair<std::string, std::string> repair_for(const std::string& kind, const std::string& trial,
-                                               const ProgramHabits& habits) {
-  const bool missing = kind == "lost" || kind == "skipped";
-  if (missing && habits.acks.value_or(Acks::all) != Acks::all &&
+                                               const SeenSettings& seen) {
+  const bool missing = breaks(kind, "at-least-once");
+  if (missing && seen.acks.value_or(Acks::all) != Acks::all &&
       (kind == "lost" || trial == "cut-off-leader")) {
-    return {"Set acks=all.", habits.acks == Acks::none ? "fire-and-forget" : "leader-crash"};
+    return {"Set acks=all.", seen.acks == Acks::none ? "fire-and-forget" : "leader-crash"};
   }
   if (kind == "lost") {
     return {
@@ -34,7 +35,7 @@ std::pair<std::string, std::string> repair_for(const std::string& kind, const st
         "Where there is no commit yet, start with auto.offset.reset=earliest.",
         "commit-order"};
   }
-  if (habits.acks && !habits.idempotent && (kind == "duplicated" || trial == "lost-ack")) {
+  if (seen.acks && !seen.idempotent && (kind == "duplicated" || trial == "lost-ack")) {
     return {"Set enable.idempotence=true.", "lost-ack"};
   }
   if (kind == "duplicated") {
@@ -49,7 +50,7 @@ std::pair<std::string, std::string> repair_for(const std::string& kind, const st
         "have the label.",
         "commit-order"};
   }
-  if (habits.acks) {
+  if (seen.acks) {
     return {
         "Write the output and commit the offsets in one transaction. Give that call the "
         "consumer's group metadata, so that an old instance is refused.",
@@ -115,35 +116,39 @@ std::vector<Breach::Step> story_of(const Run& run, const std::string& label, boo
 }  // namespace
 
 TrialResult judge_trial(const Run& run, const Program& program) {
-  TrialResult result{.habits = program.habits,
+  TrialResult result{.seen = program.seen,
                      .last_output = {program.last_output.begin(), program.last_output.end()}};
   const action::AddProgram& declared = *program_in(run.script);
   const bool produces = declared.role == Role::producer;
   const LabelFinder find = label_finder(run.script);
+  const Claim& nothing_missing = claim_named("at-least-once");
+  const Claim& nothing_twice = claim_named("at-most-once");
   std::map<std::string, Labels> breached;
   for (const RecordVerdict& record : run.verdict.records) {
     if (record.topic != (produces ? declared.output : declared.input)) continue;
     if (find(record.label).empty()) continue;  // It is the program's own, and no input.
-    if (produces) {
-      const bool uncommitted = record.fate == Fate::uncommitted;
-      if (record.fate == Fate::duplicated) breached["duplicated"].push_back(record.label);
-      if (record.fate == Fate::lost || (uncommitted && record.promised())) {
-        breached["lost"].push_back(record.label);
-      } else if (record.fate == Fate::stored || record.fate == Fate::duplicated) {
-        result.did_work = true;
-      } else {
-        result.given_up.push_back(record.label);
+    for (const Anomaly& anomaly : record.anomalies) {
+      // What happens to a reader's input in the log is not its doing.
+      const bool is_own = produces || anomaly.where != Anomaly::Where::log;
+      if (is_own &&
+          (nothing_missing.is_broken_by(anomaly) || nothing_twice.is_broken_by(anomaly))) {
+        breached[anomaly.type().word].push_back(record.label);
       }
     }
-    if (!record.skipped_in().empty()) breached["skipped"].push_back(record.label);
-    if (!record.repeated_in().empty()) breached["repeated"].push_back(record.label);
+    if (produces && (record.fate == Fate::stored || record.fate == Fate::duplicated)) {
+      result.did_work = true;
+    } else if (produces && record.fate == Fate::uncommitted && record.promised()) {
+      breached["lost"].push_back(record.label);  // The program has ended, and will not commit it.
+    } else if (produces && record.fate != Fate::lost) {
+      result.given_up.push_back(record.label);
+    }
     for (const Arrivals& work : record.outputs) result.did_work |= work.times > 0;
   }
   for (auto& [kind, labels] : breached) {
-    const auto [repair, lesson] = repair_for(kind, run.script.name, program.habits);
+    const auto [repair, lesson] = repair_for(kind, run.script.name, program.seen);
     result.breaches.push_back({kind, labels,
-                               story_of(run, labels.front(), kind == "lost" || kind == "skipped"),
-                               repair, lesson});
+                               story_of(run, labels.front(), breaks(kind, "at-least-once")), repair,
+                               lesson});
   }
 
   for (const Entry& entry : run.story) {
@@ -164,6 +169,10 @@ TrialResult judge_trial(const Run& run, const Program& program) {
   return result;
 }
 
+bool breaks(const std::string& anomaly, const std::string& claim) {
+  return contains(anomaly_named(anomaly)->breaks, claim);
+}
+
 std::string_view TrialResult::outcome() const {
   if (!stalled.empty()) return "stalled";
   if (!breaches.empty()) return "breached";
@@ -175,14 +184,14 @@ std::string_view Guarantee::word() const {
   return at_most_once ? "at-most-once" : "none";
 }
 
+// A program's work is its effect, and a record that it skips is lost to that work.
 Guarantee guarantee_named(const std::string& word) {
-  std::vector<std::string> words;
-  for (const Guarantee each :
-       {Guarantee{true, true}, Guarantee{true, false}, Guarantee{false, true}}) {
-    if (each.word() == word) return each;
-    words.emplace_back(each.word());
-  }
-  throw InputError("there is no guarantee \"" + word + '"' + did_you_mean(word, words));
+  const std::string& name = claim_named(word).name;
+  if (name == "at-least-once" || name == "no-loss") return {true, false};
+  if (name == "at-most-once" || name == "no-duplicates") return {false, true};
+  if (name == "exactly-once" || name == "effects-once") return {true, true};
+  throw InputError("no trial tests " + name +
+                   "; check takes exactly-once, at-least-once or at-most-once");
 }
 
 }  // namespace minikafka

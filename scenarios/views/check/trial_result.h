@@ -13,7 +13,7 @@
 namespace minikafka {
 
 struct Breach {
-  std::string kind;  // "lost", "skipped", "duplicated" or "repeated".
+  std::string kind;  // An anomaly's word.
   Labels labels;
   struct Step {
     Duration time{};
@@ -26,6 +26,8 @@ struct Breach {
   std::string lesson;
 };
 
+[[nodiscard]] bool breaks(const std::string& anomaly, const std::string& claim);
+
 // It is plain data, so that the process that has run the trial can hand it over.
 struct TrialResult {
   std::vector<Breach> breaches;
@@ -33,7 +35,7 @@ struct TrialResult {
   std::string stalled;         // Why, if the trial could not finish.
   Labels given_up;             // A producer's records that it did not promise, and did not store.
   bool did_work = false;
-  ProgramHabits habits;
+  SeenSettings seen;
   std::vector<std::string> last_output;
   std::string page;
   std::string error;  // If the trial itself could not run.

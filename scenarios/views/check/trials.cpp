@@ -63,22 +63,22 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, std::uin
   return trials;
 }
 
-std::string why_not_applicable(const Script& trial, const ProgramHabits& habits) {
+std::string why_not_applicable(const Script& trial, const SeenSettings& seen) {
   for (const Line& line : trial.lines) {
     const auto* arm = line.as<action::Arm>();
     const auto needs = [&](const Api& api) {
       return arm != nullptr && arm->fault.api_key == api.key;
     };
-    if (needs(EndTxnRequest::api) && !habits.transactions) return "it uses no transactions";
+    if (needs(EndTxnRequest::api) && !seen.transactions) return "it uses no transactions";
     if (needs(ProduceRequest::api) && arm->fault.direction == Direction::response &&
-        habits.acks == Acks::none) {
+        seen.acks == Acks::none) {
       return "acks=0 gets no answer";
     }
     const auto* at_point = line.as<action::FaultAtPoint>();
     const bool needs_commit = at_point != nullptr && at_point->point != Point::read;
-    if ((needs_commit && !habits.transactions) || needs(OffsetCommitRequest::api)) {
-      if (habits.commits_offsets) continue;
-      return habits.transactions ? "it commits only in transactions" : "no commit was seen";
+    if ((needs_commit && !seen.transactions) || needs(OffsetCommitRequest::api)) {
+      if (seen.commits_offsets) continue;
+      return seen.transactions ? "it commits only in transactions" : "no commit was seen";
     }
   }
   return "";

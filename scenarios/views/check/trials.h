@@ -19,7 +19,7 @@ struct ProgramTrial {
 [[nodiscard]] std::vector<ProgramTrial> trials_for(const action::AddProgram& program,
                                                    std::uint64_t seed);
 
-// Why a program with these habits gives the trial's fault nothing to act on. Empty if it may.
-[[nodiscard]] std::string why_not_applicable(const Script& trial, const ProgramHabits& habits);
+// Why a program with these settings gives the trial's fault nothing to act on. Empty if it may.
+[[nodiscard]] std::string why_not_applicable(const Script& trial, const SeenSettings& seen);
 
 }  // namespace minikafka

@@ -63,8 +63,7 @@ std::vector<std::optional<Duration>> waits_in(const Run& run) {
 }
 
 bool same_outcome(const RecordVerdict& one, const RecordVerdict& other) {
-  return one.fate == other.fate && one.reordered == other.reordered && one.reads == other.reads &&
-         one.torn == other.torn && one.skipped_in() == other.skipped_in() &&
+  return one.fate == other.fate && one.anomalies == other.anomalies && one.reads == other.reads &&
          std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
          std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
 }
@@ -76,7 +75,7 @@ std::string first_to_differ(const std::vector<ComparedRun>& runs, const Compared
     for (const ComparedRun& compared : runs) {
       const RecordVerdict* other = compared.record({record.topic, record.label});
       if (other == nullptr || same_outcome(record, *other)) continue;
-      if (is_surprise(record) || is_surprise(*other)) return record.label;
+      if (record.went_wrong() || other->went_wrong()) return record.label;
       if (first.empty()) first = record.label;
     }
   }

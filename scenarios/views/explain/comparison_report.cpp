@@ -31,19 +31,21 @@ std::string told_cell(const RecordVerdict& record) {
 std::string fate_cell(const RecordVerdict& record) {
   const std::int64_t copies = record.copies - record.aborted_copies;
   std::string cell =
-      fmt::format("{}{}{}{}", fate_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
-                  record.reordered ? ", reordered" : "", record.torn ? ", torn" : "");
+      fmt::format("{}{}{}", fate_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
+                  record.besides_fate());
   for (const Arrivals& output : record.outputs) {
     cell += fmt::format(", {} {}", output.is_service ? "charged" : "output",
                         output.known ? fmt::format("x{}", output.times) : "unknown");
-    cell += output.skipped ? " (skipped)" : output.repeated ? " (repeated)" : "";
+    for (const Anomaly& anomaly : record.anomalies) {
+      if (anomaly.place == output.place) cell += " (" + anomaly.type().word + ")";
+    }
   }
   return cell;
 }
 
 std::string read_cell(const RecordVerdict& record, const NodeName& consumer) {
   const auto reading = std::ranges::find(record.readings, consumer, &Reading::consumer);
-  if (reading != record.readings.end() && reading->skipped) return "skipped";
+  if (reading != record.readings.end() && reading->passed) return "skipped";
   if (reading == record.readings.end() || reading->times == 0) return "not read";
   if (!reading->overtook.empty()) return "read before " + name_values({reading->overtook});
   return reading->times == 1 ? "read" : fmt::format("read x{}", reading->times);
@@ -294,7 +296,7 @@ std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
   std::size_t fate_row = 1;
   for (const RecordGroup& group : record_groups(comparison)) {
     const RecordVerdict* record = compared.record({group.topic, group.labels.back()});
-    if (record != nullptr && is_surprise(*record)) rows.push_back(fate_row);
+    if (record != nullptr && record->went_wrong()) rows.push_back(fate_row);
     for (std::size_t i = 0; record != nullptr && i < group.consumers.size(); ++i) {
       if (read_cell(*record, group.consumers[i]) == "skipped") rows.push_back(fate_row + 1 + i);
     }

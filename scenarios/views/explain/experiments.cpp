@@ -64,7 +64,7 @@ Trial Experiments::trial_of(const Run& played) const {
   Trial trial{.stopped_at = played.stopped_at};
   for (const RecordVerdict& record : played.verdict.records) {
     if (contains(labels_, record.label)) trial.records.push_back(record);
-    if (is_harmed(record)) trial.harmed.insert(record.label);
+    if (record.went_wrong()) trial.harmed.insert(record.label);
   }
   for (const Entry& entry : played.story) {
     const Event* event = entry.as<Event>();

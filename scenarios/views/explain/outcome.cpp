@@ -5,16 +5,10 @@
 #include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka {
-namespace {
-
-bool is_not_once(const Arrivals& output) { return output.times != 1; }
-
-std::string times_text(std::int64_t times) { return times == 1 ? "once" : count_of(times, "time"); }
-
-}  // namespace
 
 bool has_trouble_in_log(const RecordVerdict& record) {
-  return record.fate != Fate::stored || record.reordered || record.torn ||
+  return record.fate != Fate::stored ||
+         std::ranges::count(record.anomalies, Anomaly::Where::log, &Anomaly::where) > 0 ||
          !std::ranges::all_of(record.sends, &SendOutcome::promised);
 }
 
@@ -24,13 +18,16 @@ std::set<NodeName> readers_in_trouble(const RecordVerdict& record) {
   const bool is_due = record.fate == Fate::stored || record.fate == Fate::uncommitted;
   for (const auto& [reader, times] : record.reads) {
     const auto reading = std::ranges::find(record.readings, reader, &Reading::consumer);
+    const bool is_consumer = reading != record.readings.end();
+    const auto is_its_doing = [&](const Anomaly& anomaly) {
+      if (anomaly.where == Anomaly::Where::reader) return anomaly.place == reader;
+      return anomaly.where != Anomaly::Where::log && !is_consumer;
+    };
+    const bool is_once = is_consumer ? reading->times_in_group == 1
+                                     : std::ranges::count(record.outputs, 1, &Arrivals::times) ==
+                                           std::ssize(record.outputs);
     const bool in_trouble =
-        reading != record.readings.end()
-            ? reading->skipped || !reading->overtook.empty() ||
-                  (is_due && reading->times_in_group != 1)
-            : std::ranges::any_of(record.outputs, [&](const Arrivals& output) {
-                return output.skipped || output.repeated || (is_due && is_not_once(output));
-              });
+        std::ranges::any_of(record.anomalies, is_its_doing) || (is_due && !is_once);
     if (in_trouble) readers.insert(reader);
   }
   return readers;
@@ -40,19 +37,9 @@ bool has_trouble(const RecordVerdict& record) {
   return has_trouble_in_log(record) || !readers_in_trouble(record).empty();
 }
 
-bool is_harmed(const RecordVerdict& record) {
-  const auto was_read = [](const auto& entry) { return entry.second > 0; };
-  return is_surprise(record) ||
-         (record.fate == Fate::aborted && std::ranges::any_of(record.reads, was_read));
-}
-
 bool fares_the_same(const RecordVerdict& one, const RecordVerdict& other) {
-  const auto verdict = [](const RecordVerdict& record) {
-    return std::tuple(record.fate, record.reordered, record.torn, record.skipped_in(),
-                      record.repeated_in(), record.early_reading() != nullptr, is_harmed(record));
-  };
-  if (verdict(one) != verdict(other)) return false;
-  if (is_harmed(one)) return true;
+  if (one.fate != other.fate || one.anomalies != other.anomalies) return false;
+  if (one.went_wrong()) return true;
 
   const auto told = [](const SendOutcome& send) {
     return std::tuple(send.told, send.error,
@@ -67,17 +54,18 @@ bool fares_the_same(const RecordVerdict& one, const RecordVerdict& other) {
 }
 
 std::string conclusion_of(const RecordVerdict& record) {
-  std::string text = meaning(record);
+  std::string text = record.meaning();
   if (text.empty()) text = "stored once, as its producer was told.";
   if (record.fate != Fate::stored) {
     for (const auto& [reader, times] : record.reads) {
-      if (times > 0) text += fmt::format(" {} has read it {}.", reader, times_text(times));
+      if (times == 0 || record.has(Anomaly::read_aborted, reader)) continue;
+      text += fmt::format(" {} has read it {}.", reader, times_text(times));
     }
     return record.label + " is " + text;
   }
 
   for (const Arrivals& output : record.outputs) {
-    if (!output.known || output.skipped || output.repeated) continue;
+    if (!output.known || output.passed || record.has(Anomaly::repeated, output.place)) continue;
     if (output.times == 0) {
       text += output.is_service ? " " + output.place + " has not charged for it yet."
                                 : " The committed output in " + output.place + " lacks it so far.";
@@ -88,8 +76,8 @@ std::string conclusion_of(const RecordVerdict& record) {
     }
   }
   for (const Reading& reading : record.readings) {
-    if (reading.skipped || reading.times_in_group == 1) continue;
-    if (reading.times_in_group == 0 && record.skipped_in().empty()) {
+    if (reading.passed || reading.times_in_group == 1) continue;
+    if (reading.times_in_group == 0 && !record.has(Anomaly::skipped)) {
       text += " " + reading.consumer + " has not read it.";
     }
     if (reading.times > 0) {

@@ -1,7 +1,7 @@
-// How a record has fared: what went wrong, and whether two runs agree on that.
+// How a record has fared. It has trouble if it went wrong, or has not got all the way through.
 #pragma once
 
-#include "scenarios/engine/ledger/verdict.h"
+#include "scenarios/engine/ledger/judge.h"
 
 namespace minikafka {
 
@@ -10,10 +10,7 @@ namespace minikafka {
 // The consumers and applications that did not read it, or put it out, exactly once.
 [[nodiscard]] std::set<NodeName> readers_in_trouble(const RecordVerdict& record);
 [[nodiscard]] bool has_trouble(const RecordVerdict& record);
-// It is lost, duplicated, reordered, torn, skipped or repeated; or it is aborted, and was read.
-[[nodiscard]] bool is_harmed(const RecordVerdict& record);
-
-// Of a record that is harmed, only its fate and the kind of harm count.
+// Of a record that went wrong, only its fate and its anomalies count.
 // Of any other, so do what its producer was told and how often it was read and put out.
 [[nodiscard]] bool fares_the_same(const RecordVerdict& one, const RecordVerdict& other);
 

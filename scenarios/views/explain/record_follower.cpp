@@ -15,26 +15,10 @@
 namespace minikafka {
 namespace {
 
-// To be reordered, torn or read too early takes two records. Empty if there is no other.
-std::string partner_of(const Verdict& verdict, const RecordVerdict& record) {
-  for (const SendOutcome& send : record.sends) {
-    if (!record.torn || !send.transaction) continue;
-    for (const auto& [place, which] : send.transaction->sends) {
-      if (verdict.records[place].fate != record.fate) return verdict.records[place].label;
-    }
-  }
-  if (const Reading* early = record.early_reading()) return early->overtook;
-  const auto log = verdict.logs.find({record.topic, record.sends.front().partition});
-  if (!record.reordered || log == verdict.logs.end() || !log->second) return "";
-  const Labels& labels = *log->second;
-  const auto own = std::ranges::find(labels, record.label);
-  std::set<std::string> later(own, labels.end());
-  for (const std::string& label : std::ranges::subrange(labels.begin(), own)) later.erase(label);
-  for (const RecordVerdict& other : verdict.records) {
-    if (other.topic != record.topic) continue;
-    if (other.label == record.label) break;
-    const bool same_producer = other.sends.front().producer == record.sends.front().producer;
-    if (same_producer && later.contains(other.label)) return other.label;
+// Empty if none of its anomalies takes two records.
+std::string partner_of(const RecordVerdict& record) {
+  for (const Anomaly& anomaly : record.anomalies) {
+    if (!anomaly.other_record.empty()) return anomaly.other_record;
   }
   return "";
 }
@@ -56,7 +40,7 @@ bool is_background(const Event& event) {
 RecordFollower::RecordFollower(const Run& run, const RecordVerdict& record, const Focus& focus)
     : record_(record),
       focus_(focus),
-      partner_(partner_of(run.verdict, record)),
+      partner_(partner_of(record)),
       topics_{record.topic},
       readers_(readers_in_trouble(record)),
       clients_(readers_) {
@@ -97,7 +81,7 @@ Part RecordFollower::follow(const Event& event, const Labels& named) {
   }
   if (const auto* appended = event.as<Appended>();
       appended != nullptr && contains(named, partner_)) {
-    if (record_.torn) undecided_[Batch(appended->batch).producer_id()] = Part::own;
+    if (record_.has(Anomaly::torn)) undecided_[Batch(appended->batch).producer_id()] = Part::own;
     return Part::own;
   }
   if (event.is<RecordsConsumed>() && contains(named, partner_) && readers_.contains(event.node)) {

@@ -114,7 +114,8 @@ class RepairSearch {
 
   [[nodiscard]] bool is_saved_in(const Trial& trial) const {
     const RecordVerdict* record = trial.find(record_);
-    return record != nullptr && !(is_harmed(record_) ? is_harmed : has_trouble)(*record);
+    return record != nullptr &&
+           !(record_.went_wrong() ? record->went_wrong() : has_trouble(*record));
   }
 
   // Settings that only make the script give up before a fault have saved nothing.
@@ -155,8 +156,8 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
                                        const std::vector<Line>& causes, const Repair& repair) {
   std::vector<std::string> flags;
   std::vector<std::string> claims;
-  for (const searching::Claim& claim : searching::all_claims()) {
-    if (!claims.empty() || claim.violation(record).empty()) continue;
+  for (const Claim& claim : all_claims()) {
+    if (!claims.empty() || claim.violation(record) == nullptr) continue;
     claims.push_back(claim.name);
     flags.push_back("--claim " + claim.name);
   }

@@ -5,8 +5,8 @@
 //   (2) Try each of the script's variants, and shrink one that works.
 //   (3) If nothing has worked, try the safe settings and the defaults all at once, and shrink that.
 //
-// A record that was harmed (outcome.h) is saved when it is not, even if its producer is then told
-// of a failure. Any other must get all the way through.
+// A record that was harmed, by an anomaly, is saved when it has none, even if its producer is then
+// told of a failure. Any other must get all the way through.
 #pragma once
 
 #include "scenarios/views/explain/experiments.h"

@@ -57,7 +57,7 @@ json::object tables(const Request& /*request*/) {
   json::array commands;
   for (const ScriptCommand& command : script_commands()) commands.emplace_back(command.word);
   json::array claims;
-  for (const searching::Claim& claim : searching::all_claims()) claims.emplace_back(claim.name);
+  for (const Claim& claim : all_claims()) claims.emplace_back(claim.name);
   return {{"lessons", std::move(lessons)},
           {"commands", std::move(commands)},
           {"keywords", page::texts_json(Checker().vocabulary())},
@@ -79,7 +79,7 @@ json::object ending_of(const Run& run) {
   constexpr std::size_t most_labels = 100;
   std::vector<const RecordVerdict*> records;
   for (const RecordVerdict& record : run.verdict.records) records.push_back(&record);
-  const auto harmed = [](const RecordVerdict* record) { return is_harmed(*record); };
+  const auto harmed = [](const RecordVerdict* record) { return record->went_wrong(); };
   const auto others = std::ranges::stable_partition(records, harmed);
   std::ranges::stable_partition(others, [](const auto* record) { return has_trouble(*record); });
   Labels labels;

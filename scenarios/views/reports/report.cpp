@@ -92,14 +92,14 @@ json::value to_json(const RecordVerdict& record) {
                       {"sends", to_json(record.sends)},
                       {"copies", record.copies},
                       {"fate", fate_word(record.fate)},
-                      {"reordered", record.reordered},
+                      {"reordered", record.has(Anomaly::reordered)},
                       {"aborted_copies", record.aborted_copies},
-                      {"torn", record.torn},
+                      {"torn", record.has(Anomaly::torn)},
                       {"reads", std::move(reads)},
                       {"outputs", std::move(outputs)},
                       {"effects", std::move(effects)},
-                      {"skipped", to_json(record.skipped_in())},
-                      {"repeated", to_json(record.repeated_in())},
+                      {"skipped", to_json(record.places_of(Anomaly::skipped))},
+                      {"repeated", to_json(record.places_of(Anomaly::repeated))},
                       {"key", record.key ? to_json(*record.key) : nullptr},
                       {"overtook", std::move(overtook)}};
 }

@@ -9,85 +9,6 @@
 namespace minikafka {
 namespace {
 
-std::string loss_meaning(const RecordVerdict& record) {
-  if (record.aborted_copies > 0) {
-    return "The producer reported a commit, but the log has it as aborted.";
-  }
-  if (record.only_on.empty()) return "The producer reported success, but no broker has a copy.";
-  return fmt::format(
-      "The producer reported success, but the leader has no copy; it is only on broker{} {}.",
-      record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
-}
-
-std::string fate_meaning(const RecordVerdict& record) {
-  const bool in_transaction = record.sends.back().transaction != nullptr;
-  switch (record.fate) {
-    case Fate::lost: return "lost. " + loss_meaning(record);
-    case Fate::duplicated:
-      return fmt::format(
-          "duplicated. The application sent it {}, and the log has it {} times.",
-          record.sends.size() == 1 ? "once" : count_of(std::ssize(record.sends), "time"),
-          record.copies - record.aborted_copies);
-    case Fate::absent:
-      return in_transaction ? "absent. It is not in the log, and nobody was told that it committed."
-                            : "absent. It is not in the log, and nobody was told that it is.";
-    case Fate::aborted: return "aborted. It is in the log, but read_committed consumers skip it.";
-    case Fate::uncommitted:
-      return in_transaction
-                 ? "uncommitted. Its transaction has not ended in its partition."
-                 : "uncommitted. It is above the high watermark, where no consumer can read it.";
-    case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
-    case Fate::expired: return "expired. It was in the log until retention deleted it.";
-    case Fate::compacted:
-      if (record.tombstone) return "compacted. Compaction keeps a tombstone only for a while.";
-      return "compacted. It was in the log until a later record with its key replaced it.";
-    case Fate::stored: break;
-  }
-  if (record.reordered) return "reordered. It is in the log before a record that was sent earlier.";
-  if (record.promised()) return "";
-  return in_transaction ? "stored, although the producer never reported a commit."
-                        : "stored, although the producer never reported success.";
-}
-
-// A fact may start with a client's name, whose case must stay.
-std::string word_and_facts(const std::string& word, std::vector<std::string> facts) {
-  if (facts.empty()) return "";
-  if (facts[0].starts_with("the ")) facts[0][0] = 'T';
-  return word + ". " + join(facts, ", and ") + ".";
-}
-
-std::string output_title(const Arrivals& output) {
-  return output.place == program_name ? "the program's work"
-                                      : "the committed output in " + output.place;
-}
-
-std::string repetition_meaning(const RecordVerdict& record) {
-  std::vector<std::string> facts;
-  for (const Arrivals& output : record.outputs) {
-    if (!output.repeated) continue;
-    facts.push_back(output.is_service
-                        ? fmt::format("{} has charged for it {} times", output.place, output.times)
-                        : fmt::format("{} has it {} times", output_title(output), output.times));
-  }
-  return word_and_facts("repeated", facts);
-}
-
-std::string skipping_meaning(const RecordVerdict& record) {
-  std::vector<std::string> facts;
-  for (const Arrivals& output : record.outputs) {
-    if (!output.skipped) continue;
-    if (facts.empty()) facts.emplace_back("the application has moved past it");
-    facts.push_back(output.is_service ? output.place + " has not charged for it"
-                                      : output_title(output) + " lacks it");
-  }
-  for (const Reading& reading : record.readings) {
-    if (reading.skipped) {
-      facts.push_back(reading.consumer + " has moved past it without reading it");
-    }
-  }
-  return word_and_facts("skipped", facts);
-}
-
 using Style = TextPage::Style;
 
 constexpr std::size_t most_rows = 40;
@@ -115,18 +36,17 @@ std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
 }
 
 std::string fate_text(const RecordVerdict& record) {
-  return std::string(fate_word(record.fate)) + (record.reordered ? ", reordered" : "") +
-         (record.torn ? ", torn" : "");
+  return std::string(fate_word(record.fate)) + record.besides_fate();
 }
 
 std::string copies_text(const RecordVerdict& record) {
-  if (!record.copies_known()) return "?";
+  if (!record.can_count_copies()) return "?";
   const bool mixed = record.aborted_copies > 0 && record.fate != Fate::aborted;
   return fmt::format("{}{}", record.copies,
                      mixed ? fmt::format(" ({} aborted)", record.aborted_copies) : "");
 }
 
-std::string times_text(const Arrivals& output) {
+std::string count_text(const Arrivals& output) {
   return output.known ? std::to_string(output.times) : "?";
 }
 
@@ -136,7 +56,7 @@ std::string reads_text(const RecordVerdict& record) {
     if (times > 0) readers.push_back(consumer + (times > 1 ? fmt::format(" x{}", times) : ""));
   }
   for (const Reading& reading : record.readings) {
-    if (reading.skipped) readers.push_back(reading.consumer + " skipped");
+    if (reading.passed) readers.push_back(reading.consumer + " skipped");
     if (reading.overtook.empty()) continue;
     std::ranges::replace(readers, reading.consumer,
                          reading.consumer + " before " + name_values({reading.overtook}));
@@ -152,9 +72,9 @@ std::vector<Row> rows_of(const Verdict& verdict) {
   for (const RecordVerdict& record : verdict.records) {
     std::vector<std::string> outcome = told(record, false);
     outcome.insert(outcome.end(),
-                   {record.topic, copies_text(record), meaning(record), fate_text(record),
+                   {record.topic, copies_text(record), record.meaning(), fate_text(record),
                     reads_text(record), fold ? "" : record.label});
-    for (const Arrivals& output : record.outputs) outcome.push_back(times_text(output));
+    for (const Arrivals& output : record.outputs) outcome.push_back(count_text(output));
     const auto [place, is_new] = places.try_emplace(std::move(outcome), rows.size());
     if (is_new) rows.push_back({&record});
     rows[place->second].labels.push_back(record.label);
@@ -228,31 +148,28 @@ void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns
   const RecordVerdict& record = *row.first;
   const auto add = [&](std::vector<std::string> cells, std::vector<std::size_t> surprising) {
     cells.resize(table.head.size());
-    table.rows.push_back({std::move(cells), &record, is_surprise(record), std::move(surprising)});
+    table.rows.push_back({std::move(cells), &record, record.went_wrong(), std::move(surprising)});
   };
-  // If the record itself is in order, a surprise is in what an application made of it.
-  const bool in_order = record.fate != Fate::lost && record.fate != Fate::duplicated &&
-                        !record.reordered && !record.torn;
+  const auto has_anomaly_in = [&](Anomaly::Where where) {
+    return std::ranges::count(record.anomalies, where, &Anomaly::where) > 0;
+  };
   std::vector<std::size_t> surprising;
-  if (is_surprise(record) && !in_order) surprising.push_back(VerdictTable::fate_column);
+  if (has_anomaly_in(Anomaly::Where::log)) surprising.push_back(VerdictTable::fate_column);
   const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
   std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
                                  copies_text(record), fate_text(record)};
   if (row.labels.size() == 1 && record.key && !record.tombstone) {
     cells[VerdictTable::record_column] += " (key " + name_values({*record.key}) + ")";
   }
-  if (std::ranges::any_of(record.readings, &Reading::skipped) ||
-      record.early_reading() != nullptr) {
-    surprising.push_back(cells.size());
-  }
+  if (has_anomaly_in(Anomaly::Where::reader)) surprising.push_back(cells.size());
   if (consumed) cells.push_back(printable(reads_text(record)));
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
     const bool found = output != record.outputs.end();
-    if (is_surprise(record) && in_order && found && output->known && output->times != 1) {
+    if (std::ranges::count(record.anomalies, column.place, &Anomaly::place) > 0) {
       surprising.push_back(cells.size());
     }
-    cells.push_back(found ? times_text(*output) : "-");
+    cells.push_back(found ? count_text(*output) : "-");
   }
   add(std::move(cells), std::move(surprising));
   table.rows.back().single = row.labels.size() == 1;
@@ -264,7 +181,7 @@ void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns
 std::vector<std::string> meanings_of(const std::vector<Row>& rows) {
   std::vector<std::pair<std::string, Labels>> meanings;
   for (const Row& row : rows) {
-    const std::string text = meaning(*row.first);
+    const std::string text = row.first->meaning();
     if (text.empty()) continue;
     auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
     if (same == meanings.end()) same = meanings.insert(same, {text, {}});
@@ -294,29 +211,6 @@ void print_table(const VerdictTable& table, TextPage& page) {
 }
 
 }  // namespace
-
-std::string meaning(const RecordVerdict& record) {
-  std::vector<std::string> texts{fate_meaning(record)};
-  if (record.torn) {
-    texts.emplace_back(
-        "torn: its transaction committed in part, or although the producer did not ask for that.");
-  }
-  if (const Reading* early = record.early_reading()) {
-    texts.push_back(fmt::format(
-        "read too early. {} has read it before {}, which was sent earlier with the same key, to "
-        "another partition.",
-        early->consumer, name_values({early->overtook})));
-  }
-  texts.insert(texts.end(), {repetition_meaning(record), skipping_meaning(record)});
-  std::erase(texts, "");
-  return join(texts, " It is also ");
-}
-
-bool is_surprise(const RecordVerdict& record) {
-  return record.fate == Fate::lost || record.fate == Fate::duplicated || record.reordered ||
-         record.torn || !record.skipped_in().empty() || !record.repeated_in().empty() ||
-         record.early_reading() != nullptr;
-}
 
 VerdictTable verdict_table(const Verdict& verdict) {
   const std::vector<Row> rows = rows_of(verdict);

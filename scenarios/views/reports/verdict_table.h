@@ -1,16 +1,10 @@
 // The verdict for people: a table with a row for each record, and a sentence on each surprise.
 #pragma once
 
-#include "scenarios/engine/ledger/verdict.h"
+#include "scenarios/engine/ledger/judge.h"
 #include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {
-
-// Whether it was lost, duplicated, or otherwise not as its producer meant.
-[[nodiscard]] bool is_surprise(const RecordVerdict& record);
-// What its fate means, such as "lost. The producer reported success, but no broker has a copy."
-// Empty for a record that is as its producer believes.
-[[nodiscard]] std::string meaning(const RecordVerdict& record);
 
 // The table of fates, and a sentence on each kind of surprise in it.
 struct VerdictTable {

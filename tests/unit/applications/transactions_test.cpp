@@ -103,7 +103,7 @@ TEST_CASE("under v1, a stale abort loses a record whose commit succeeded") {
     expect lost B
     expect torn B C)",
                               {parse_override("transaction.version=1")});
-  CHECK_FALSE(run.verdict.records.at(0).torn);
+  CHECK_FALSE(run.verdict.records.at(0).has(Anomaly::torn));
 }
 
 TEST_CASE("settle waits until a group has handed on a dead member's partitions") {

@@ -2,7 +2,7 @@
 
 #include "common/records/record.h"
 #include "common/simulated/simulated_clock.h"
-#include "scenarios/engine/ledger/wire_record.h"
+#include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/checker.h"
 #include "scenarios/views/check/check_report.h"
@@ -10,30 +10,33 @@
 namespace minikafka {
 namespace {
 
-// A client without an id, whose frames are shown to a WireRecord.
+// A client without an id, whose frames are shown to a tap.
 struct UnnamedWriter {
   void connect() {
     NodeName name;
-    connection = wire.opened(name);
+    connection = tap.opened(name);
   }
   void send(std::string_view value, Timestamp timestamp) {
     BatchBuilder batch;
     batch.add({.value = value, .timestamp = timestamp});
     const ProduceRequest request{.topics = {{"orders", {{0, {{batch.finish()}}}}}}};
-    wire.arrived(connection, {.version = 7, .frame = request_frame(request, 7, 1, "")}, 1);
+    tap.arrived(connection,
+                {.from = "unnamed", .version = 7, .frame = request_frame(request, 7, 1, "")}, 1);
   }
   void answer(std::int64_t offset, bool arrives) {
     const ProduceResponse response{{{"orders", {{.base_offset = Offset(offset)}}}}};
     const FrameInfo frame{.version = 7,
                           .direction = Direction::response,
                           .frame = response_frame<ProduceRequest>(response, 7, 1)};
-    wire.arrived(connection, frame, 1);
-    arrives ? wire.delivered(connection, frame, 1) : wire.closed(connection, true);
+    tap.arrived(connection, frame, 1);
+    arrives ? tap.delivered(connection, frame, 1) : tap.closed(connection, true);
   }
 
-  SimulatedClock clock;
-  ClientHistory history;
-  WireRecord wire{clock, history, nullptr};
+  std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
+  Observer observer{*stage};
+  Ledger ledger{observer};
+  Tap tap{stage->faults(), [](const NodeName& name) { return name == "unnamed"; }};
+  WireSends sends_on_wire{tap, ledger, nullptr};
   WireListener::ConnectionId connection = 0;
 };
 
@@ -43,9 +46,9 @@ TEST_CASE_FIXTURE(UnnamedWriter, "a lost answer promises nothing, and a retry is
   connect();
   send("A", 1000);
   answer(0, false);
-  const std::vector<SendOutcome>& sends = history.records().at(0).sends;
+  const std::vector<SendOutcome>& sends = ledger.records().at(RecordId(0)).sends;
   CHECK(sends.at(0).producer == "unnamed");
-  CHECK_FALSE(history.records()[0].promised());
+  CHECK_FALSE(ledger.records().at(RecordId(0)).promised());
 
   connect();
   send("A", 1000);
@@ -94,6 +97,13 @@ TEST_CASE("a script cannot name a command, or run without one") {
   CHECK_THROWS_AS((void)parse_script(start + "\nprogram producer t", "mine"), InputError);
   CHECK_THROWS_AS((void)parse_script(start + "\nsend program t A", "mine"), InputError);
   CHECK_THROWS_AS((void)simulate(parse_script(start, "mine")), InputError);
+}
+
+TEST_CASE("check takes the names that explore has for its claims") {
+  CHECK(guarantee_named("no-loss").word() == "at-least-once");
+  CHECK(guarantee_named("no-duplicates").word() == "at-most-once");
+  CHECK(guarantee_named("effects-once").word() == "exactly-once");
+  CHECK_THROWS_AS((void)guarantee_named("in-order"), InputError);
 }
 
 TEST_CASE("a claim holds only if no trial speaks against it") {

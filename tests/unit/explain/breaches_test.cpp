@@ -34,10 +34,11 @@ std::string verdict_words(const Run& run, const std::string& label) {
   const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
   if (record == run.verdict.records.end()) return "never sent";
   std::string words(fate_word(record->fate));
-  if (record->reordered) words += " reordered";
-  if (record->torn) words += " torn";
-  for (const std::string& place : record->skipped_in()) words += " skipped:" + place;
-  for (const std::string& place : record->repeated_in()) words += " repeated:" + place;
+  if (record->has(Anomaly::reordered)) words += " reordered";
+  if (record->has(Anomaly::torn)) words += " torn";
+  for (const std::string& place : record->places_of(Anomaly::skipped)) words += " skipped:" + place;
+  for (const std::string& place : record->places_of(Anomaly::repeated))
+    words += " repeated:" + place;
   if (record->fate == Fate::aborted && record->reads.front().second > 0) words += " read";
   return words;
 }
@@ -67,7 +68,7 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
   const std::vector<std::string> lines = split(finding.script(), '\n');
   const Run run = run_text(lines, {}, Story::Detail::everything);
   const auto record = std::ranges::find_if(run.verdict.records, [&](const RecordVerdict& each) {
-    return !claim.violation(each).empty();
+    return claim.violation(each) != nullptr;
   });
   INFO(finding.script());
   REQUIRE(record != run.verdict.records.end());
@@ -97,7 +98,7 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
     const Run repaired = run_text(lines, repair.settings);
     const auto saved = std::ranges::find(repaired.verdict.records, label, &RecordVerdict::label);
     REQUIRE(saved != repaired.verdict.records.end());
-    CHECK_MESSAGE(claim.violation(*saved).empty(), overrides_text(repair.settings));
+    CHECK_MESSAGE(claim.violation(*saved) == nullptr, overrides_text(repair.settings));
     CHECK(record_json(*saved) == record_json(repair.record));
   }
   tally.faults += run.faults.size();

@@ -23,17 +23,20 @@ struct PartitionTruth {
 using ClusterTruth = std::map<TopicPartition, PartitionTruth>;
 
 std::string log_on_disk(const Disk& disk, const TopicPartition& partition) {
-  const page::LogTail tail = page::read_tail(disk, partition, page::most_cells_shown);
+  const LabelFinder none;
+  ReplicaLog log(disk, partition, none);
+  log.refresh();
   const std::map<TransactionStatus, std::string> marks{{TransactionStatus::open, "open"},
                                                        {TransactionStatus::aborted, "aborted"},
                                                        {TransactionStatus::commit_marker, "commit"},
                                                        {TransactionStatus::abort_marker, "abort"}};
   std::string text;
-  for (const ListedRecord& record : tail.records) {
-    text += fmt::format("{}:{}@{} {}, ", record.offset, record.label, record.epoch,
+  for (const ListedRecord& record : log.tail(page::most_cells_shown)) {
+    text += fmt::format("{}:{}@{} {}, ", record.offset,
+                        log.has_marker_at(record.offset) ? "" : record.label, record.epoch,
                         marks.contains(record.status) ? marks.at(record.status) : "");
   }
-  return text + fmt::format("end {}", tail.end);
+  return text + fmt::format("end {}", log.end());
 }
 
 std::string log_in_picture(const boost::json::value& replica) {

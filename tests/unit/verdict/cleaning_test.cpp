@@ -47,8 +47,9 @@ TEST_CASE("a segment that goes between the listing and the reading does not empt
   } disk;
   (void)disk.open("orders-0/00000000000000000000.log");
   (void)disk.open("orders-0/00000000000000000002.log");
-  ReplicaLog log;
-  log.refresh(disk, {"orders", 0});
+  const LabelFinder none;
+  ReplicaLog log(disk, {"orders", 0}, none);
+  log.refresh();
   CHECK(log.start() == Offset(2));
   CHECK(log.end() == Offset(2));
 }
@@ -158,8 +159,9 @@ TEST_CASE("a reset to the end skips records, and sharing them in a group does no
     expect skipped none in two)");
   INFO(told.text);
   CHECK(told.run.passed());
-  CHECK(told.run.verdict.records[0].skipped_in() == std::vector<std::string>{"late"});
-  CHECK(told.run.verdict.records[1].skipped_in().empty());
+  CHECK(told.run.verdict.records[0].places_of(Anomaly::skipped) ==
+        std::vector<std::string>{"late"});
+  CHECK(told.run.verdict.records[1].places_of(Anomaly::skipped).empty());
   CHECK(told.says("A: skipped. late has moved past it without reading it."));
 }
 

@@ -1,5 +1,5 @@
-// The history is written by hand here, so each test chooses what the producer was told.
-#include "scenarios/engine/ledger/verdict.h"
+// The ledger is written by hand here, so each test chooses what the producer was told.
+#include "scenarios/engine/ledger/judge.h"
 
 #include <doctest/doctest.h>
 
@@ -24,18 +24,18 @@ struct JudgedCluster {
     Delivery delivery;
     delivery.error = error;
     delivery.partition = 0;
-    history.note_send("p", {.topic = "orders", .value = label})(delivery);
+    ledger.note_send("p", {.topic = "orders", .value = label})(delivery);
   }
 
   RecordVerdict verdict_on(const std::string& label) {
-    return Judge(runner.context().observer, history).judge(history.find(label).at(0));
+    return Judge(ledger).judge(ledger.find(label).at(0));
   }
 
   Checker checker;
   Story story{Story::Detail::outcome};
   std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Runner runner{*stage, story};
-  ClientHistory history;
+  Ledger ledger{runner.context().observer};
 };
 
 }  // namespace
@@ -57,8 +57,18 @@ TEST_CASE_FIXTURE(JudgedCluster, "the log decides what is stored, whatever the p
 TEST_CASE_FIXTURE(JudgedCluster, "a record is reordered if it is ahead of one sent earlier") {
   told("C");
   told("A");
-  CHECK_FALSE(verdict_on("C").reordered);
-  CHECK(verdict_on("A").reordered);
+  CHECK_FALSE(verdict_on("C").has(Anomaly::reordered));
+  CHECK(verdict_on("A").has(Anomaly::reordered));
+}
+
+TEST_CASE_FIXTURE(JudgedCluster,
+                  "a record that is taken out is not judged, and its id does no harm") {
+  const OnDelivery late = ledger.note_send("p", {.topic = "orders", .value = "X"});
+  ledger.forget("orders");
+  told("A", ErrorCode::request_timed_out);
+  REQUIRE(Judge(ledger).verdict().records.size() == 1);
+  late({});
+  CHECK(verdict_on("A").sends.at(0).told == Told::failed);
 }
 
 TEST_CASE_FIXTURE(JudgedCluster, "no record is called lost while its partition has no leader") {

@@ -1,0 +1,234 @@
+#include "scenarios/engine/ledger/judge.h"
+
+#include "scenarios/engine/apps/payment_service.h"
+
+namespace minikafka {
+
+const std::vector<const RecordList*>& Judge::leaders_logs(const std::string& topic) {
+  const auto [entry, is_new] = logs_.try_emplace(topic);
+  for (TopicPartition name{topic, 0}; is_new && observer_.decided(name); ++name.index) {
+    const BrokerId leader = observer_.leader(name);
+    entry->second.push_back(leader.known() ? &observer_.log(name, leader).data() : nullptr);
+  }
+  return entry->second;
+}
+
+// While a broker in another process is asked, clients go on. An ack may then be newer than the logs
+// that were read before, so those are looked at again.
+const std::vector<Offset>& Judge::high_watermarks(const std::string& topic) {
+  const auto [entry, is_new] = watermarks_.try_emplace(topic);
+  if (!is_new) return entry->second;
+  for (const TopicPartition& name : observer_.partitions(topic)) {
+    entry->second.push_back(observer_.ask_leader(name).value_or(BrokerBelief{}).high_watermark);
+  }
+  logs_.clear();
+  entry->second.resize(leaders_logs(topic).size());
+  return entry->second;
+}
+
+// (1)
+Judge::Copies Judge::copies(const SentRecord& record) {
+  const std::vector<const RecordList*>& logs = leaders_logs(record.topic);
+  Copies found;
+  bool offline = false;
+  for (std::int32_t index = 0; index < std::ssize(logs); ++index) {
+    if (logs[index] == nullptr) {
+      offline |= record.was_told(Told::pending) ||
+                 std::ranges::count(record.sends, index, &SendOutcome::partition) > 0;
+      continue;
+    }
+    for (const std::size_t place : logs[index]->places_of(record.label)) {
+      const ListedRecord& listed = logs[index]->records()[place];
+      if (listed.status == TransactionStatus::aborted) {
+        ++found.aborted;
+      } else {
+        found.in_logs.push_back({{record.topic, index}, listed.offset, listed.status});
+      }
+    }
+  }
+  for (const Copy& copy : observer_.cleaned(record.topic, record.label)) {
+    const RecordList* log =
+        copy.partition.index < std::ssize(logs) ? logs[copy.partition.index] : nullptr;
+    const ListedRecord* kept = log != nullptr ? log->at(copy.offset) : nullptr;
+    const bool is_kept = kept != nullptr && kept->label == record.label;
+    if (!is_kept && copy.status != TransactionStatus::aborted) found.cleaned.push_back(copy);
+  }
+  // One send goes to one partition, so a copy elsewhere shows that it was not the offline one.
+  const bool has_copy = !found.in_logs.empty() || found.aborted > 0;
+  found.known = !offline || (has_copy && record.sends.size() == 1);
+  return found;
+}
+
+// The table in verdict.h. Two copies are a duplicate whatever an offline partition holds, but no
+// record is called lost while such a partition may have it.
+Fate Judge::fate(const SentRecord& record, const Copies& found) {
+  if (found.in_logs.size() > 1) return Fate::duplicated;
+  if (!found.known) return Fate::unavailable;
+  if (!found.in_logs.empty()) {
+    const Copy& copy = found.in_logs.front();
+    const Offset watermark = high_watermarks(record.topic).at(copy.partition.index);
+    if (!watermark.known()) return Fate::unavailable;
+    const bool committed = copy.status != TransactionStatus::open && copy.offset < watermark;
+    return committed ? Fate::stored : Fate::uncommitted;
+  }
+  if (!found.cleaned.empty()) {
+    return found.cleaned.back().state == Copy::State::expired ? Fate::expired : Fate::compacted;
+  }
+  if (record.promised()) return Fate::lost;
+  return found.aborted > 0 ? Fate::aborted : Fate::absent;
+}
+
+BrokerIds Judge::replicas_holding(const SentRecord& record) {
+  const auto [logs, is_new] = replicas_.try_emplace(record.topic);
+  for (TopicPartition name{record.topic, 0}; is_new && observer_.decided(name); ++name.index) {
+    const PartitionState state = observer_.decided(name).value_or(PartitionState{});
+    for (const BrokerId broker : state.replicas) {
+      logs->second.emplace_back(broker, &observer_.log(name, broker).data());
+    }
+  }
+  std::set<BrokerId> brokers;
+  for (const auto& [broker, log] : logs->second) {
+    if (log->count(record.label) > 0) brokers.insert(broker);
+  }
+  return {brokers.begin(), brokers.end()};
+}
+
+// (2) A record has overtaken another if its first copy is before that of one that was sent earlier.
+void Judge::find_overtaking() {
+  overtook_.emplace();
+  // For each producer and partition: the records so far that each reached a new highest offset.
+  std::map<std::tuple<std::string_view, int, TopicPartition>, std::map<Offset, std::string>> rising;
+  for (const auto& [id, record] : ledger_.records()) {
+    const SendOutcome& send = record.sends.front();
+    // An application that sends a record again after an abort has chosen its new place itself.
+    if (!obstacle(record.topic).empty() || (record.sends.size() > 1 && send.transaction)) continue;
+    const Copies found = copies(record);
+    std::map<TopicPartition, Offset> firsts;
+    for (const Copy& copy : found.in_logs) firsts.try_emplace(copy.partition, copy.offset);
+    for (auto [partition, first] : firsts) {
+      // The first copy may have been cleaned, and a duplicate left.
+      for (const Copy& gone : found.cleaned) {
+        if (gone.partition == partition) first = std::min(first, gone.offset);
+      }
+      auto& earlier = rising[{send.producer, send.incarnation, partition}];
+      if (const auto later = earlier.upper_bound(first); later != earlier.end()) {
+        overtook_->try_emplace(id, later->second);
+      } else {
+        earlier.try_emplace(first, record.label);
+      }
+    }
+  }
+}
+
+// How one send has ended. Aborted stands for missing too, and open for whatever cannot be told yet.
+TransactionStatus Judge::status(const SentRecord& record, const SendOutcome& send) {
+  Copies found = copies(record);
+  if (!found.known) return TransactionStatus::open;
+  std::vector<Copy>& all = found.cleaned;
+  all.insert(all.end(), found.in_logs.begin(), found.in_logs.end());
+  if (all.empty()) return TransactionStatus::aborted;
+  // Without an offset, a copy can be this send's for certain only if there was no other send.
+  if (!send.offset.known()) {
+    return record.sends.size() == 1 ? all.front().status : TransactionStatus::open;
+  }
+  for (const Copy& copy : all) {
+    if (copy.offset == send.offset && copy.partition.index == send.partition) return copy.status;
+  }
+  return TransactionStatus::aborted;
+}
+
+const Judge::Endings& Judge::endings(const SentTransaction& transaction) {
+  const auto [entry, is_new] = endings_.try_emplace(&transaction);
+  Endings& seen = entry->second;
+  for (const SendIdentity id : is_new ? transaction.sends : std::span<const SendIdentity>()) {
+    const auto found = ledger_.records().find(id.record);
+    if (found == ledger_.records().end() || !obstacle(found->second.topic).empty()) continue;
+    const SentRecord& record = found->second;
+    const TransactionStatus ended = status(record, record.sends[id.number]);
+    if (ended == TransactionStatus::committed && !seen.committed) seen.committed = record.label;
+    if (ended == TransactionStatus::aborted && !seen.undone) seen.undone = record.label;
+  }
+  return seen;
+}
+
+// Torn: one of its records counts, and another does not, or its producer was told that none would.
+std::optional<std::string> Judge::torn_from(const SentRecord& record) {
+  for (const SendOutcome& send : record.sends) {
+    if (!send.transaction) continue;
+    const auto& [committed, undone] = endings(*send.transaction);
+    if (!committed || (!undone && send.transaction->told != Ending::aborted)) continue;
+    return status(record, send) == TransactionStatus::committed ? undone.value_or("") : *committed;
+  }
+  return std::nullopt;
+}
+
+RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
+  RecordVerdict verdict{ledger_.records().at(id)};
+  const Copies found = copies(verdict);
+  verdict.fate = fate(verdict, found);
+  verdict.copies = std::ssize(found.in_logs) + found.aborted;
+  verdict.aborted_copies = found.aborted;
+  verdict.copies_known = found.known;
+  if (evidence >= Evidence::other_records) {
+    if (!overtook_) find_overtaking();
+    if (overtook_->contains(id)) verdict.overtook = overtook_->at(id);
+    verdict.torn_from = torn_from(verdict);
+  }
+  if (evidence == Evidence::readers) {
+    if (verdict.copies == 0) verdict.only_on = replicas_holding(verdict);
+    verdict.readings = readings(verdict);
+    verdict.outputs = arrivals(verdict);
+    for (const auto& [reader, consumed] : ledger_.read) {
+      if (consumed.topic != verdict.topic) continue;
+      verdict.reads.emplace_back(reader, consumed.records.count(verdict.label));
+    }
+  }
+  verdict.anomalies = find_anomalies(verdict);
+  return verdict;
+}
+
+// Such a topic is not watched all the time, so a record that was cleaned would look lost.
+const std::string& Judge::obstacle(const std::string& topic) {
+  const auto [entry, is_new] = obstacles_.try_emplace(topic);
+  if (!is_new || !ledger_.outside_topics.contains(topic)) return entry->second;
+  if (!ledger_.incomplete.empty()) return entry->second = ledger_.incomplete;
+  for (const TopicPartition& name : observer_.partitions(topic)) {
+    const BrokerId leader = observer_.leader(name);
+    if (!leader.known() || !observer_.log(name, leader).is_cleaned()) continue;
+    entry->second = "retention or compaction has removed records from " + topic;
+  }
+  return entry->second;
+}
+
+Verdict Judge::verdict_on_records() {
+  observer_.look_for_cleaning();
+  Verdict verdict;
+  if (!ledger_.incomplete.empty()) verdict.left_out.insert(ledger_.incomplete);
+  for (const auto& [id, record] : ledger_.records()) {
+    if (const std::string& why = obstacle(record.topic); !why.empty()) {
+      verdict.left_out.insert(why);
+    } else {
+      verdict.records.push_back(judge(id));
+    }
+  }
+  return verdict;
+}
+
+Verdict Judge::verdict() {
+  Verdict verdict = verdict_on_records();
+  for (const TopicPartition& partition : observer_.partitions()) {
+    const RecordList* log = leaders_logs(partition.topic).at(partition.index);
+    verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
+    for (std::size_t i = 0; log != nullptr && i < log->records().size(); ++i) {
+      if (log->records()[i].status == TransactionStatus::aborted) {
+        verdict.aborted[partition].insert(i);
+      }
+    }
+  }
+  for (const NodeName& service : ledger_.services) {
+    verdict.balances[service] = PaymentDatabase::read(ledger_.disks.at(service)).balances;
+  }
+  return verdict;
+}
+
+}  // namespace minikafka

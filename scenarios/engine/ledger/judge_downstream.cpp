@@ -1,0 +1,151 @@
+// judge_downstream.cpp: the part of the verdict that goes beyond the log.
+//
+// What did the consumers and the applications make of each record? Output is read back from logs
+// and files. No application is asked.
+#include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/apps/two_phase_sink.h"
+#include "scenarios/engine/ledger/judge.h"
+
+namespace minikafka {
+
+const Judge::Output& Judge::output(const std::string& place) {
+  const auto [entry, is_new] = outputs_.try_emplace(place);
+  Output& output = entry->second;
+  if (!is_new) return output;
+  const auto add = [](RecordList& list, const std::vector<std::string>& labels) {
+    for (const std::string& label : labels) list.add({.label = label});
+  };
+  if (ledger_.printed.contains(place)) return output = {ledger_.printed.at(place)};
+  if (ledger_.services.contains(place)) {
+    add(output.committed, PaymentDatabase::read(ledger_.disks.at(place)).orders);
+    return output;
+  }
+  if (ledger_.databases.contains(place)) {
+    const Database& database = ledger_.databases.at(place);
+    for (const DatabaseRow& row : database.rows(place)) add(output.committed, {label_of(row)});
+    for (const auto& [name, writes] : database.prepared()) {
+      for (const Statement& write : writes) add(output.undecided, {label_of(write.row)});
+    }
+    return output;
+  }
+  for (const auto& [name, flow] : ledger_.flows) {
+    if (flow.output != place) continue;
+    if (!flow.database.empty()) {
+      for (const DatabaseRow& row : ledger_.databases.at(flow.database).rows(outbox_table(place))) {
+        add(output.undecided, {label_of(row)});
+      }
+    }
+    add(output.committed, read_file_sink(ledger_.disks.at(name), place, true));
+    add(output.undecided, read_file_sink(ledger_.disks.at(name), place, false));
+  }
+  const std::vector<Offset>& watermarks = high_watermarks(place);
+  for (std::size_t index = 0; index < watermarks.size(); ++index) {
+    const RecordList* log = watermarks[index].known() ? leaders_logs(place)[index] : nullptr;
+    output.known = output.known && log != nullptr;
+    if (log == nullptr) continue;
+    for (const ListedRecord& record : log->records()) {
+      if (record.status == TransactionStatus::aborted) continue;
+      (record.is_committed(watermarks[index]) ? output.committed : output.undecided).add(record);
+    }
+  }
+  return output;
+}
+
+// Where a reader must pass it. It need not be handed a record that compaction has replaced.
+std::vector<Copy> Judge::places_to_read(const SentRecord& record, bool even_compacted) {
+  Copies found = copies(record);
+  for (const Copy& copy : found.cleaned) {
+    if (even_compacted || copy.state == Copy::State::expired) found.in_logs.push_back(copy);
+  }
+  return found.in_logs;
+}
+
+// Whether the application has finished with this record, so that missing output will never come.
+bool Judge::has_passed(const NodeName& application, const SentRecord& record) {
+  const Positions& done = ledger_.flows.at(application).done;
+  const bool was_read = ledger_.read.at(application).records.count(record.label) > 0;
+  return std::ranges::any_of(places_to_read(record, was_read), [&](const Copy& place) {
+    return done.contains(place.partition) && place.offset.value < done.at(place.partition);
+  });
+}
+
+// Compaction takes nothing from a reader but this: it has a key's value, and the tombstone that is
+// the key's last record is gone.
+bool Judge::has_missed_deletion(const ConsumedRecords& consumed, const SentRecord& record) {
+  if (!record.tombstone) return false;
+  bool has_value = false;
+  std::string last;
+  for (const auto& [id, other] : ledger_.records()) {
+    if (other.topic != record.topic || other.key != record.key) continue;
+    has_value = has_value || consumed.records.count(other.label) > 0;
+    last = other.label;
+  }
+  return has_value && last == record.label;
+}
+
+// A key keeps its order only while it stays in one partition. Empty if the record overtook none.
+const std::string& Judge::overtaken_by(const NodeName& consumer, const SentRecord& record) {
+  const auto [entry, is_new] = overtaken_.try_emplace(consumer);
+  if (!is_new) return entry->second[record.label];
+  const RecordList& read = ledger_.read.at(consumer).records;
+  // For each producer and key: of the records sent so far, the one that was read last.
+  std::map<std::pair<std::string, std::string>, const SentRecord*> latest;
+  for (const auto& [id, each] : ledger_.records()) {
+    if (each.topic != record.topic || !each.key || read.count(each.label) == 0) continue;
+    const SentRecord*& earlier = latest[{each.sends.front().producer, *each.key}];
+    if (earlier == nullptr || read.places_of(earlier->label)[0] < read.places_of(each.label)[0]) {
+      earlier = &each;
+    } else if (earlier->sends.back().partition != each.sends.back().partition) {
+      entry->second[each.label] = earlier->label;
+    }
+  }
+  return entry->second[record.label];
+}
+
+std::vector<Reading> Judge::readings(const SentRecord& record) {
+  std::vector<Reading> all;
+  for (const auto& [name, consumed] : ledger_.read) {
+    if (consumed.topic != record.topic || ledger_.flows.contains(name)) continue;
+    Reading& reading = all.emplace_back(Reading{name, consumed.records.count(record.label)});
+    for (const auto& [other, theirs] : ledger_.read) {
+      const bool together =
+          !theirs.group.empty() && theirs.group == consumed.group && theirs.topic == record.topic;
+      if (other == name || together) reading.times_in_group += theirs.records.count(record.label);
+    }
+    if (record.key) reading.overtook = overtaken_by(name, record);
+    if (reading.times_in_group > 0) continue;
+    for (const Copy& place : places_to_read(record, has_missed_deletion(consumed, record))) {
+      reading.passed |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
+        return gap.from <= place.offset && place.offset < gap.to &&
+               gap.partition == place.partition;
+      });
+    }
+  }
+  return all;
+}
+
+std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
+  std::vector<Arrivals> all;
+  for (const NodeName& name : ledger_.downstream_of(record.topic)) {
+    const Flow& flow = ledger_.flows.at(name);
+    // What one application of a chain has skipped never comes to the next.
+    const auto before = std::ranges::find(all, flow.input, &Arrivals::place);
+    const bool never_comes = before != all.end() && before->passed;
+    for (const std::string& place : {flow.database, flow.output, flow.service}) {
+      if (place.empty()) continue;
+      auto found = std::ranges::find(all, place, &Arrivals::place);
+      if (found == all.end()) found = all.insert(found, {place, place == flow.service});
+      const Output& seen = output(place);
+      const Copies input = copies(record);
+      found->known = seen.known && input.known;
+      found->inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
+      found->times =
+          seen.committed.count(record.label) + std::ssize(copies({place, record.label}).cleaned);
+      if (!found->known || found->times > 0 || seen.undecided.count(record.label) > 0) continue;
+      found->passed |= never_comes || has_passed(name, {flow.input, record.label});
+    }
+  }
+  return all;
+}
+
+}  // namespace minikafka

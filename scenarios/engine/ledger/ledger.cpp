@@ -1,0 +1,91 @@
+#include "scenarios/engine/ledger/ledger.h"
+
+namespace minikafka {
+
+// Sends are the same record if they have the same topic and label.
+RecordId Ledger::record_for(const std::string& topic, const RecordView& sent) {
+  const std::string label = short_label(label_of(sent));
+  for (const RecordId id : find(label)) {
+    if (records_.at(id).topic == topic) return id;
+  }
+  last_id_ = last_id_ + 1;
+  SentRecord& record = records_[last_id_] = {topic, label, {}, {}, sent.key && !sent.value};
+  if (sent.key) record.key = short_label(*sent.key);
+  by_label_[label].push_back(last_id_);
+  return last_id_;
+}
+
+SendIdentity Ledger::add_send(const std::string& topic, const RecordView& sent,
+                              SendOutcome outcome) {
+  const RecordId record = record_for(topic, sent);
+  std::vector<SendOutcome>& sends = records_.at(record).sends;
+  const SendIdentity id{record, sends.size()};
+  if (outcome.transaction) outcome.transaction->sends.push_back(id);
+  sends.push_back(std::move(outcome));
+  return id;
+}
+
+SendOutcome* Ledger::outcome(SendIdentity send) {
+  const auto record = records_.find(send.record);
+  return record != records_.end() ? &record->second.sends[send.number] : nullptr;
+}
+
+void Ledger::tell(SendIdentity send, std::int32_t partition, Offset offset, ErrorCode error) {
+  SendOutcome* told = outcome(send);
+  if (told == nullptr) return;
+  told->told = error == ErrorCode::none ? Told::acked : Told::failed;
+  told->partition = partition;
+  told->offset = offset;
+  told->error = error;
+  if (error != ErrorCode::none) last_error[told->producer] = error;
+}
+
+OnDelivery Ledger::note_send(const NodeName& producer, const ProducerRecord& sent,
+                             const std::shared_ptr<SentTransaction>& transaction) {
+  const SendIdentity id =
+      add_send(sent.topic, {sent.key, sent.value},
+               {.producer = producer, .transaction = transaction, .incarnation = starts[producer]});
+  return [this, id](const Delivery& delivery) {
+    tell(id, delivery.partition, Offset(delivery.offset), delivery.error);
+  };
+}
+
+void Ledger::forget(const std::string& topic) {
+  outside_topics.erase(topic);
+  for (const auto& [id, record] : records_) {
+    if (record.topic != topic) continue;
+    std::erase(by_label_[record.label], id);
+    forgotten_.push_back(id);
+  }
+}
+
+void Ledger::take_out_forgotten() {
+  for (const RecordId id : std::exchange(forgotten_, {})) records_.erase(id);
+}
+
+std::vector<RecordId> Ledger::find(const std::string& label) const {
+  const auto found = by_label_.find(label);
+  return found != by_label_.end() ? found->second : std::vector<RecordId>();
+}
+
+SentRecord* Ledger::find(const std::string& topic, const std::string& label) {
+  for (const RecordId id : find(label)) {
+    if (records_.at(id).topic == topic) return &records_.at(id);
+  }
+  return nullptr;
+}
+
+std::vector<NodeName> Ledger::downstream_of(const std::string& topic) const {
+  std::vector<NodeName> names;
+  std::vector<std::string> topics{topic};
+  for (std::size_t i = 0; i < topics.size(); ++i) {
+    for (const auto& [name, flow] : flows) {
+      if (flow.input != topics[i]) continue;
+      names.push_back(name);
+      if (!contains(topics, flow.output)) topics.push_back(flow.output);
+    }
+  }
+  return names;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,94 @@
+// tap.h: the requests of other people's programs, each paired with what becomes of it.
+//
+// The proxy sees only frames. The tap gives each request, as its own type, to those who listen for
+// that type. A listener can then ask to hear of two later moments:
+//
+//   request --> faults --> the node --> (1) answered --> faults --> (2) told
+//
+// A client whose connection ends before (2) is told NETWORK_EXCEPTION. The node may answer after
+// that.
+//
+// Invariant: a client was told only what passed every fault. An answer that is lost tells nothing.
+#pragma once
+
+#include "scenarios/engine/faults/faults.h"
+
+namespace minikafka {
+
+class Tap final : public WireListener {
+  // What waits for one request's answer. The frame is null if none will come.
+  struct Awaited {
+    std::vector<std::function<void(const FrameInfo*)>> when_answered;
+    std::vector<std::function<void(const FrameInfo*)>> when_told;
+  };
+
+ public:
+  // One request, while its listener runs.
+  template <class Request>
+  struct Call {
+    using Answer = Result<typename Request::Response>;
+    using OnAnswer = std::function<void(const Answer&)>;
+
+    // It is decoded only now, since a listener may pass over most requests. Nothing if malformed.
+    [[nodiscard]] std::optional<Request> request() const {
+      return parse_request<Request>(frame.frame, frame.version);
+    }
+    void when_answered(OnAnswer then) const { awaited.when_answered.push_back(decoding(then)); }
+    void when_told(OnAnswer then) const { awaited.when_told.push_back(decoding(then)); }
+
+    static auto decoding(const OnAnswer& then) {
+      return [then](const FrameInfo* answer) {
+        if (answer == nullptr) return then(ErrorCode::network_exception);
+        auto response = parse_response<Request>(answer->frame, answer->version);
+        then(response ? Answer(std::move(*response)) : Answer(ErrorCode::unknown_server_error));
+      };
+    }
+
+    ConnectionId connection;
+    const FrameInfo& frame;  // It names the client and the node.
+    Awaited& awaited;
+  };
+
+  // `picks` says whether to hear a new connection, and may give its caller another name.
+  Tap(Faults& faults, std::function<bool(NodeName& caller)> picks);
+  ~Tap() override { faults_.listener = nullptr; }
+
+  // Listeners are called in the order in which they came. They must not observe the stage.
+  template <class Request>
+  void listen(std::function<void(const Call<Request>&)> listener) {
+    listeners_[Request::api.key].push_back(
+        [listener](ConnectionId id, const FrameInfo& frame, Awaited& awaited) {
+          listener({id, frame, awaited});
+        });
+  }
+
+  // The name of the client on each connection that is open.
+  [[nodiscard]] const std::map<ConnectionId, NodeName>& callers() const { return callers_; }
+  // Ids only rise. 0 before the first.
+  [[nodiscard]] ConnectionId newest_connection() const { return newest_; }
+
+  Task before_frame = [] {};
+
+  ConnectionId opened(NodeName& caller) override;
+  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
+  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
+  void closed(ConnectionId id, bool finished) override;
+
+ private:
+  using Listener = std::function<void(ConnectionId, const FrameInfo&, Awaited&)>;
+
+  Faults& faults_;
+  std::function<bool(NodeName&)> picks_;
+  std::map<std::int16_t, std::vector<Listener>> listeners_;  // By API.
+  std::map<ConnectionId, NodeName> callers_;
+  std::map<ConnectionId, std::map<std::int32_t, Awaited>> awaited_;  // Then by correlation id.
+  ConnectionId newest_ = 0;
+};
+
+// What went wrong with a call, or anywhere in its answer.
+template <class Response>
+[[nodiscard]] ErrorCode error_of(const Result<Response>& answer) {
+  return answer ? error_in(*answer) : answer.error();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,233 @@
+#include "scenarios/engine/verdict/anomalies.h"
+
+#include "common/base/format.h"
+#include "common/base/text.h"
+#include "common/records/summary.h"
+#include "scenarios/engine/verdict/verdict.h"
+
+namespace minikafka {
+namespace {
+
+using Anomalies = std::vector<Anomaly>;
+using Where = Anomaly::Where;
+
+Anomalies in_log_if(bool found, const std::string& other_record = "") {
+  return found ? Anomalies{{Where::log, "", other_record}} : Anomalies{};
+}
+
+Anomaly in_output(const Arrivals& output) {
+  return {output.is_service ? Where::service : Where::output, output.place};
+}
+
+// A fact may start with a client's name, whose case must stay.
+std::string word_and_facts(const std::string& word, std::vector<std::string> facts) {
+  if (facts[0].starts_with("the ")) facts[0][0] = 'T';
+  return word + ". " + join(facts, ", and ") + ".";
+}
+
+Anomalies find_lost(const RecordVerdict& record) { return in_log_if(record.fate == Fate::lost); }
+
+std::string tell_lost(const RecordVerdict& record) {
+  if (record.aborted_copies > 0) {
+    return "lost. The producer reported a commit, but the log has it as aborted.";
+  }
+  const std::string start = "lost. The producer reported success, but ";
+  if (record.only_on.empty()) return start + "no broker has a copy.";
+  return fmt::format("{}the leader has no copy; it is only on broker{} {}.", start,
+                     record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
+}
+
+Anomalies find_duplicated(const RecordVerdict& record) {
+  return in_log_if(record.fate == Fate::duplicated);
+}
+
+std::string tell_duplicated(const RecordVerdict& record) {
+  return fmt::format("duplicated. The application sent it {}, and the log has it {}.",
+                     times_text(std::ssize(record.sends)),
+                     times_text(record.copies - record.aborted_copies));
+}
+
+Anomalies find_reordered(const RecordVerdict& record) {
+  return in_log_if(!record.overtook.empty(), record.overtook);
+}
+
+std::string tell_reordered(const RecordVerdict& /*record*/) {
+  return "reordered. It is in the log before a record that was sent earlier.";
+}
+
+Anomalies find_torn(const RecordVerdict& record) {
+  return in_log_if(record.torn_from.has_value(), record.torn_from.value_or(""));
+}
+
+std::string tell_torn(const RecordVerdict& /*record*/) {
+  return "torn: its transaction committed in part, or although the producer did not ask for that.";
+}
+
+Anomalies find_read_aborted(const RecordVerdict& record) {
+  Anomalies found;
+  for (const auto& [reader, times] : record.reads) {
+    if (record.fate == Fate::aborted && times > 0) found.push_back({Where::reader, reader});
+  }
+  return found;
+}
+
+std::string tell_read_aborted(const RecordVerdict& record) {
+  return fmt::format("read by {}, although it was aborted.",
+                     join(record.places_of(Anomaly::read_aborted), " and "));
+}
+
+Anomalies find_read_too_early(const RecordVerdict& record) {
+  Anomalies found;
+  for (const Reading& reading : record.readings) {
+    if (reading.overtook.empty()) continue;
+    found.push_back({Where::reader, reading.consumer, reading.overtook});
+  }
+  return found;
+}
+
+std::string tell_read_too_early(const RecordVerdict& record) {
+  const Anomaly first = find_read_too_early(record).front();
+  return fmt::format(
+      "read too early. {} has read it before {}, which was sent earlier with the same key, to "
+      "another partition.",
+      first.place, name_values({first.other_record}));
+}
+
+// A record that the input holds twice is its producer's doing, and is called duplicated.
+Anomalies find_repeated(const RecordVerdict& record) {
+  Anomalies found;
+  for (const Arrivals& output : record.outputs) {
+    const bool too_often = output.times > std::max<std::int64_t>(output.inputs, 1);
+    if (too_often && record.copies_known) found.push_back(in_output(output));
+  }
+  return found;
+}
+
+std::string tell_repeated(const RecordVerdict& record) {
+  std::vector<std::string> facts;
+  for (const Arrivals& output : record.outputs) {
+    if (!record.has(Anomaly::repeated, output.place)) continue;
+    facts.push_back(output.is_service
+                        ? fmt::format("{} has charged for it {} times", output.place, output.times)
+                        : fmt::format("{} has it {} times", output.title(), output.times));
+  }
+  return word_and_facts("repeated", facts);
+}
+
+Anomalies find_skipped(const RecordVerdict& record) {
+  Anomalies found;
+  for (const Arrivals& output : record.outputs) {
+    if (output.passed) found.push_back(in_output(output));
+  }
+  for (const Reading& reading : record.readings) {
+    if (reading.passed) found.push_back({Where::reader, reading.consumer});
+  }
+  return found;
+}
+
+std::string tell_skipped(const RecordVerdict& record) {
+  std::vector<std::string> facts;
+  for (const Arrivals& output : record.outputs) {
+    if (!record.has(Anomaly::skipped, output.place)) continue;
+    if (facts.empty()) facts.emplace_back("the application has moved past it");
+    facts.push_back(output.is_service ? output.place + " has not charged for it"
+                                      : output.title() + " lacks it");
+  }
+  for (const Anomaly& anomaly : find_skipped(record)) {
+    if (anomaly.where != Where::reader) continue;
+    facts.push_back(anomaly.place + " has moved past it without reading it");
+  }
+  return word_and_facts("skipped", facts);
+}
+
+}  // namespace
+
+const std::vector<AnomalyType>& anomaly_types() {
+  using enum Anomaly::Kind;
+  using enum Anomaly::Where;
+  using enum Evidence;
+  static const std::vector<AnomalyType> table{
+      {lost, "lost", own_copies, {log}, find_lost, tell_lost, {"no-loss", "at-least-once"}},
+      {duplicated,
+       "duplicated",
+       own_copies,
+       {log},
+       find_duplicated,
+       tell_duplicated,
+       {"no-duplicates", "at-most-once"}},
+      {reordered, "reordered", other_records, {log}, find_reordered, tell_reordered, {"in-order"}},
+      {torn, "torn", other_records, {log}, find_torn, tell_torn, {"atomic"}},
+      {read_aborted,
+       "read-aborted",
+       readers,
+       {reader},
+       find_read_aborted,
+       tell_read_aborted,
+       {"atomic"}},
+      {read_too_early,
+       "read-too-early",
+       readers,
+       {reader},
+       find_read_too_early,
+       tell_read_too_early,
+       {}},
+      {repeated,
+       "repeated",
+       readers,
+       {output, service},
+       find_repeated,
+       tell_repeated,
+       {"at-most-once", "exactly-once", "effects-once"}},
+      {skipped,
+       "skipped",
+       readers,
+       {reader, output, service},
+       find_skipped,
+       tell_skipped,
+       {"at-least-once", "exactly-once", "effects-once"}},
+  };
+  return table;
+}
+
+const AnomalyType* anomaly_named(std::string_view word) {
+  const auto found = std::ranges::find(anomaly_types(), word, &AnomalyType::word);
+  return found != anomaly_types().end() ? &*found : nullptr;
+}
+
+const AnomalyType& Anomaly::type() const {
+  return *std::ranges::find(anomaly_types(), kind, &AnomalyType::kind);
+}
+
+std::string Anomaly::condition(const std::string& label) const {
+  return type().word + " " + label + (place.empty() ? "" : " in " + place);
+}
+
+std::vector<Anomaly> find_anomalies(const RecordVerdict& record) {
+  Anomalies all;
+  for (const AnomalyType& type : anomaly_types()) {
+    for (Anomaly& anomaly : type.find(record)) {
+      anomaly.kind = type.kind;
+      all.push_back(std::move(anomaly));
+    }
+  }
+  return all;
+}
+
+std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyType& type,
+                                     std::string_view place) {
+  if (record.has(type.kind, place)) return true;
+  // Whatever an offline partition holds, these two need a promise and a transaction.
+  if (type.kind == Anomaly::lost && !record.promised()) return false;
+  if (type.kind == Anomaly::torn && std::ranges::none_of(record.sends, [](const SendOutcome& send) {
+        return send.transaction != nullptr;
+      })) {
+    return false;
+  }
+  if (!record.copies_known) return std::nullopt;
+  for (const Arrivals& output : record.outputs) {
+    if (!output.known && (place.empty() || output.place == place)) return std::nullopt;
+  }
+  return false;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,69 @@
+// anomalies.h: the one list of what can go wrong with a record.
+//
+// A record has gone wrong if it has an anomaly. The verdict's table, the page, `explain`, the
+// conditions of a script, and the claims of `explore` and `check` all go by this list.
+//
+// To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
+// Its word is then a condition too, as in `expect torn none`.
+#pragma once
+
+#include <optional>
+
+#include "common/base/types.h"
+
+namespace minikafka {
+
+struct AnomalyType;
+struct RecordVerdict;
+
+struct Anomaly {
+  enum Kind : std::uint8_t {
+    lost,
+    duplicated,
+    reordered,
+    torn,
+    read_aborted,
+    read_too_early,
+    repeated,
+    skipped,
+  };
+  enum class Where : std::uint8_t { log, reader, output, service };
+
+  Where where = Where::log;
+  std::string place;         // The name of that reader, output or service.
+  std::string other_record;  // To be reordered, torn or read too early takes two records.
+  Kind kind = lost;
+
+  // The same thing has gone wrong in the same place.
+  bool operator==(const Anomaly& other) const { return kind == other.kind && place == other.place; }
+  [[nodiscard]] const AnomalyType& type() const;
+  // The condition of a script that states it: "skipped B in receipts".
+  [[nodiscard]] std::string condition(const std::string& label) const;
+};
+
+// How far one must look to find an anomaly. Each step costs more than the one before.
+enum class Evidence : std::uint8_t { own_copies, other_records, readers };
+
+struct AnomalyType {
+  Anomaly::Kind kind;
+  std::string word;
+  Evidence evidence;
+  std::vector<Anomaly::Where> places;  // Where it can be.
+  std::vector<Anomaly> (*find)(const RecordVerdict&);
+  // For a record that has it. It reads on from "B is".
+  std::string (*sentence)(const RecordVerdict&);
+  std::vector<std::string> breaks;  // Names of claims.
+};
+
+[[nodiscard]] const std::vector<AnomalyType>& anomaly_types();
+// Null if that is no anomaly's word.
+[[nodiscard]] const AnomalyType* anomaly_named(std::string_view word);
+
+// All that the other members of this verdict show.
+[[nodiscard]] std::vector<Anomaly> find_anomalies(const RecordVerdict& record);
+
+// Whether it has this anomaly, in that place or in any. Nothing if nobody can tell.
+[[nodiscard]] std::optional<bool> is_known_to_have(const RecordVerdict& record,
+                                                   const AnomalyType& type, std::string_view place);
+
+}  // namespace minikafka

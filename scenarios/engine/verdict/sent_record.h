@@ -1,0 +1,74 @@
+// What an application has sent, and what it was told: the half of a verdict that is not in the
+// logs.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "common/base/types.h"
+#include "minikafka/error_code.h"
+
+namespace minikafka {
+
+// Counts the records of a run in the order of their first sends. No number is used twice.
+using RecordId = Number<struct RecordIdTag, std::int64_t>;
+
+// One send, for as long as the ledger keeps its record.
+struct SendIdentity {
+  RecordId record;
+  std::size_t number = 0;  // Among the sends of that record.
+};
+
+enum class Told : std::uint8_t { pending, acked, failed };
+
+// What a producer was last told of a transaction. After `failed`, it may have ended either way.
+enum class Ending : std::uint8_t { open, committed, aborted, failed };
+
+[[nodiscard]] inline std::string_view told_word(Told told) {
+  return std::array{"pending", "acked", "failed"}.at(static_cast<std::size_t>(told));
+}
+
+[[nodiscard]] inline std::string_view ending_word(Ending ending) {
+  return std::array{"open", "committed", "aborted", "failed"}.at(static_cast<std::size_t>(ending));
+}
+
+struct SentTransaction {
+  Ending told = Ending::open;
+  std::vector<SendIdentity> sends;
+};
+
+// One call of send(). A producer's own retries are not sends.
+struct SendOutcome {
+  std::string producer;
+  Told told = Told::pending;
+  std::int32_t partition = -1;
+  Offset offset;
+  ErrorCode error = ErrorCode::none;
+  std::shared_ptr<SentTransaction> transaction;
+  // A producer promises an order only among the sends that share this number. A restart changes it.
+  int incarnation = 0;
+
+  // In a transaction, an ack promises nothing until the commit has succeeded too.
+  [[nodiscard]] bool promised() const {
+    return told == Told::acked && (!transaction || transaction->told == Ending::committed);
+  }
+};
+
+// One application message.
+struct SentRecord {
+  std::string topic;
+  std::string label;
+  std::vector<SendOutcome> sends;
+  std::optional<std::string> key;  // Of its first send.
+  bool tombstone = false;
+  bool vouched_for = false;  // The program that was given it has exited with status 0.
+
+  [[nodiscard]] bool was_told(Told told) const {
+    return std::ranges::find(sends, told, &SendOutcome::told) != sends.end();
+  }
+  [[nodiscard]] bool promised() const {
+    return vouched_for || std::ranges::any_of(sends, &SendOutcome::promised);
+  }
+};
+
+}  // namespace minikafka

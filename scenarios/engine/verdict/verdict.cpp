@@ -1,0 +1,78 @@
+#include "scenarios/engine/verdict/verdict.h"
+
+#include "common/base/text.h"
+
+namespace minikafka {
+namespace {
+
+// The fates that are anomalies have their sentences in that table.
+std::string fate_meaning(const RecordVerdict& record) {
+  const bool in_transaction = record.sends.back().transaction != nullptr;
+  switch (record.fate) {
+    case Fate::absent:
+      return in_transaction ? "absent. It is not in the log, and nobody was told that it committed."
+                            : "absent. It is not in the log, and nobody was told that it is.";
+    case Fate::aborted: return "aborted. It is in the log, but read_committed consumers skip it.";
+    case Fate::uncommitted:
+      return in_transaction
+                 ? "uncommitted. Its transaction has not ended in its partition."
+                 : "uncommitted. It is above the high watermark, where no consumer can read it.";
+    case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
+    case Fate::expired: return "expired. It was in the log until retention deleted it.";
+    case Fate::compacted:
+      if (record.tombstone) return "compacted. Compaction keeps a tombstone only for a while.";
+      return "compacted. It was in the log until a later record with its key replaced it.";
+    case Fate::stored:
+      if (record.promised() || record.has(Anomaly::reordered)) return "";
+      return in_transaction ? "stored, although the producer never reported a commit."
+                            : "stored, although the producer never reported success.";
+    default: return "";
+  }
+}
+
+}  // namespace
+
+std::string_view fate_word(Fate fate) {
+  constexpr std::array words{"stored",      "duplicated",  "lost",    "absent",   "aborted",
+                             "uncommitted", "unavailable", "expired", "compacted"};
+  return words.at(static_cast<std::size_t>(fate));
+}
+
+std::string times_text(std::int64_t times) { return times == 1 ? "once" : count_of(times, "time"); }
+
+std::string Arrivals::title() const {
+  return place == "program" ? "the program's work" : "the committed output in " + place;
+}
+
+bool RecordVerdict::has(Anomaly::Kind kind, std::string_view place) const {
+  return std::ranges::any_of(anomalies, [&](const Anomaly& anomaly) {
+    return anomaly.kind == kind && (place.empty() || anomaly.place == place);
+  });
+}
+
+std::vector<std::string> RecordVerdict::places_of(Anomaly::Kind kind) const {
+  std::vector<std::string> places;
+  for (const Anomaly& anomaly : anomalies) {
+    if (anomaly.kind == kind) places.push_back(anomaly.place);
+  }
+  return places;
+}
+
+std::string RecordVerdict::besides_fate() const {
+  std::string words;
+  for (const Anomaly& anomaly : anomalies) {
+    if (anomaly.type().evidence == Evidence::other_records) words += ", " + anomaly.type().word;
+  }
+  return words;
+}
+
+std::string RecordVerdict::meaning() const {
+  std::vector<std::string> texts{fate_meaning(*this)};
+  for (const AnomalyType& type : anomaly_types()) {
+    if (has(type.kind)) texts.push_back(type.sentence(*this));
+  }
+  std::erase(texts, "");
+  return join(texts, " It is also ");
+}
+
+}  // namespace minikafka
