@@ -18,6 +18,7 @@ namespace minikafka {
 
 // The broker needs the controller and gets no answer. Said once, until it gets one.
 struct ControllerUnreachable {
+  static constexpr auto about = Subject::waiting;
   static constexpr auto importance = Importance::warning;
   std::string address;
 

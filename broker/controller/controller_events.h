@@ -10,6 +10,7 @@ struct BrokerRegistered {
   BrokerId broker;
   BrokerStart start = BrokerStart::first_start;
 
+  bool is_news() const { return start == BrokerStart::after_crash; }
   std::string sentence(const Wording&) const {
     const std::string text = fmt::format("registers broker {}", broker);
     if (start == BrokerStart::first_start) return text;
@@ -22,6 +23,7 @@ struct BrokerRegistered {
 
 // The broker has restarted, but the session of its earlier self has yet to expire.
 struct RegistrationRefused {
+  static constexpr auto about = Subject::waiting;
   static constexpr auto importance = Importance::warning;
   BrokerId broker;
 
@@ -58,6 +60,7 @@ struct BrokerFenced {
   FenceReason reason = FenceReason::session_expired;
   Duration session_timeout{};
 
+  bool is_news() const { return reason != FenceReason::shut_down; }
   std::string sentence(const Wording&) const {
     if (reason == FenceReason::shut_down) {
       return fmt::format("fences broker {}: it has shut down", broker);
@@ -70,6 +73,7 @@ struct BrokerFenced {
 struct ShutdownRequested {
   BrokerId broker;
 
+  bool is_news() const { return false; }
   std::string sentence(const Wording&) const {
     return fmt::format("learns that broker {} wants to shut down", broker);
   }
@@ -77,6 +81,7 @@ struct ShutdownRequested {
 
 // One for each partition of a new topic. The leader is the first of the ISR.
 struct PartitionCreated {
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   BrokerIds replicas;
   BrokerIds isr;
@@ -113,6 +118,7 @@ enum class ElectionReason : std::uint8_t {
   no_candidate,  // The partition is offline, and `leader` is none.
 };
 struct LeaderElected {
+  static constexpr auto about = Subject::election;
   TopicPartition partition;
   BrokerId leader;
   LeaderEpoch epoch;
@@ -152,12 +158,16 @@ inline BrokerIds missing_from(const BrokerIds& before, const BrokerIds& after) {
 
 // The ISR, or the set of eligible leader replicas (ELR), has changed.
 struct IsrChanged {
+  static constexpr auto about = Subject::replication;
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   BrokerIds old_isr;
   BrokerIds isr;
   BrokerIds old_elr;
   BrokerIds elr;
 
+  // An election says already that its winner is the ISR.
+  bool is_news() const { return !old_isr.empty() || isr.empty(); }
   std::string sentence(const Wording& words) const {
     const BrokerIds left = missing_from(old_isr, isr);
     const BrokerIds joined = missing_from(isr, old_isr);
@@ -191,6 +201,7 @@ struct IsrChanged {
 };
 
 struct IsrChangeRefused {
+  static constexpr auto about = Subject::waiting;
   TopicPartition partition;
   BrokerId leader;
   ErrorCode error = ErrorCode::none;

@@ -45,6 +45,7 @@ struct CoordinatorLoaded {
   TopicPartition partition;
   std::vector<std::string> ids;  // The groups or transactional ids that it found.
 
+  bool is_news() const { return !ids.empty(); }
   std::string sentence(const Wording&) const {
     if (ids.empty()) return fmt::format("becomes the coordinator for {}", partition);
     return fmt::format("replays {} and becomes the coordinator of {}", partition, first_few(ids));
@@ -61,6 +62,7 @@ enum class TransactionCause : std::uint8_t {
 };
 // Said when the new state is replicated, which is when it starts to count.
 struct TransactionChanged {
+  static constexpr auto about = Subject::transaction;
   std::string transactional_id;
   ProducerId producer_id;
   ProducerEpoch epoch;
@@ -71,6 +73,11 @@ struct TransactionChanged {
   Duration timeout{};
   bool new_epoch = false;
 
+  bool opens() const { return to == TransactionState::ongoing && from != to; }
+  bool is_news() const {
+    return opens() || to == TransactionState::prepare_commit ||
+           to == TransactionState::prepare_abort;
+  }
   std::string sentence(const Wording&) const {
     const std::string& id = transactional_id;
     switch (cause) {
@@ -152,6 +159,7 @@ struct RebalanceStarted {
   RebalanceCause cause = RebalanceCause::joined;
   std::string member;
 
+  bool is_news() const { return cause == RebalanceCause::joined; }
   std::string sentence(const Wording&) const {
     const std::string start = fmt::format("starts a rebalance of group {}: ", group);
     switch (cause) {
@@ -171,6 +179,7 @@ struct GenerationStarted {
   std::vector<std::string> members;
   std::string leader;
 
+  bool is_news() const { return false; }
   std::string sentence(const Wording&) const {
     const std::string start = fmt::format("starts generation {} of group {}", generation, group);
     if (members.empty()) return start + ", which is empty";
@@ -189,6 +198,7 @@ struct GroupStabilised {
   Generation generation;
   std::vector<Share> shares;
 
+  bool is_news() const { return false; }
   std::string sentence(const Wording&) const {
     std::string list;
     for (const Share& share : shares) {
@@ -264,6 +274,7 @@ struct OffsetsStored {
   std::vector<PartitionPosition> offsets;
   bool pending = false;
 
+  bool is_news() const { return false; }
   std::string sentence(const Wording&) const {
     return fmt::format("stores {} for group {}{}", group_offsets(offsets), group,
                        pending ? ", pending until the transaction ends" : "");
@@ -271,6 +282,7 @@ struct OffsetsStored {
 };
 
 struct PendingOffsetsEnded {
+  static constexpr auto about = Subject::offsets;
   static constexpr auto importance = Importance::routine;
   std::string group;
   std::vector<PartitionPosition> offsets;
@@ -284,6 +296,7 @@ struct PendingOffsetsEnded {
 };
 
 struct OffsetsRefused {
+  static constexpr auto about = Subject::offsets;
   std::string group;
   std::string member;
   ErrorCode error = ErrorCode::none;

@@ -7,6 +7,8 @@ namespace minikafka {
 
 // A restarted broker found this log on its disk.
 struct LogLoaded {
+  static constexpr auto about = Subject::replication;
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   Offset log_end;
   bool clean_shutdown = false;
@@ -33,6 +35,7 @@ struct TornTailCut {
 
 enum class RetentionReason : std::uint8_t { too_old, too_large, before_start };
 struct SegmentDeleted {
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   Offset new_start;
   RetentionReason reason = RetentionReason::too_old;
@@ -60,6 +63,7 @@ struct RecordsDeleted {
 };
 
 struct LogCompacted {
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   Offset end;  // Of the compacted part.
   std::int64_t records_before = 0;

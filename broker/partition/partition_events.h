@@ -18,6 +18,8 @@ inline std::string sequence_text(BytesView batch) {
 
 // The broker has learned of an election from the controller's log.
 struct BecameLeader {
+  static constexpr auto about = Subject::replication;
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   LeaderEpoch epoch;
   Offset log_end;
@@ -30,6 +32,8 @@ struct BecameLeader {
 };
 
 struct BecameFollower {
+  static constexpr auto about = Subject::replication;
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   BrokerId leader;  // None while the partition is offline.
 
@@ -64,6 +68,7 @@ struct Appended {
 
 // A follower copied batches from the leader.
 struct Replicated {
+  static constexpr auto about = Subject::replication;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batches;
@@ -77,6 +82,7 @@ struct Replicated {
 
 // flush.messages made the broker sync the log.
 struct LogSynced {
+  static constexpr auto about = Subject::replication;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset log_end;
@@ -87,6 +93,7 @@ struct LogSynced {
 };
 
 struct DuplicateSkipped {
+  static constexpr auto about = Subject::attempt;
   TopicPartition partition;
   Bytes batch;
   Offset original_offset;
@@ -100,6 +107,7 @@ struct DuplicateSkipped {
 
 // Nothing was written.
 struct AppendRefused {
+  static constexpr auto about = Subject::attempt;
   TopicPartition partition;
   Bytes batch;
   ErrorCode error = ErrorCode::none;
@@ -128,12 +136,14 @@ struct AppendRefused {
 
 // The wait of an acks=all write has ended. Whatever the error, the batch is in this log.
 struct AckDecided {
+  static constexpr auto about = Subject::attempt;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset base_offset;
   Offset end_offset;
   ErrorCode error = ErrorCode::none;
 
+  bool is_news() const { return error != ErrorCode::none; }
   std::string sentence(const Wording& words) const {
     const std::string records =
         words.records(partition, base_offset, end_offset) + words.place("of", partition);
@@ -148,6 +158,7 @@ struct AckDecided {
 
 // On the leader.
 struct WatermarkMoved {
+  static constexpr auto about = Subject::replication;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset from;
@@ -163,6 +174,7 @@ struct WatermarkMoved {
 
 // The leader holds records above the high watermark, which may not move: the ISR is too small.
 struct WatermarkFrozen {
+  static constexpr auto about = Subject::waiting;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset high_watermark;
@@ -178,6 +190,7 @@ struct WatermarkFrozen {
 
 // The leader asks the controller to change the ISR.
 struct IsrShrinkProposed {
+  static constexpr auto about = Subject::waiting;
   static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   BrokerIds lagging;
@@ -190,9 +203,11 @@ struct IsrShrinkProposed {
 };
 
 struct IsrExpandProposed {
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   BrokerId follower;
 
+  bool is_news() const { return false; }
   std::string sentence(const Wording& words) const {
     return fmt::format("asks to add broker {} to the ISR{}: it has caught up", follower,
                        words.place("of", partition));
@@ -256,6 +271,7 @@ struct LogRestarted {
 
 // On the leader of one of the transaction's partitions.
 struct MarkerWritten {
+  static constexpr auto about = Subject::transaction;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset offset;
@@ -271,6 +287,7 @@ struct MarkerWritten {
 
 // On the leader. Told only when it had been held below the high watermark.
 struct StableOffsetMoved {
+  static constexpr auto about = Subject::transaction;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset from;
@@ -285,6 +302,7 @@ struct StableOffsetMoved {
 
 // On the leader. The high watermark has moved, and the last stable offset could not follow.
 struct StableOffsetHeld {
+  static constexpr auto about = Subject::polling;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset last_stable_offset;

@@ -16,6 +16,8 @@ namespace minikafka {
 
 // A metadata answer has named another leader than the one that the client knew.
 struct LeaderLearned {
+  static constexpr auto about = Subject::replication;
+  static constexpr auto importance = Importance::background;
   TopicPartition partition;
   BrokerId leader;
 

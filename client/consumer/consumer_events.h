@@ -7,6 +7,7 @@ namespace minikafka {
 
 // Records were handed to the application.
 struct RecordsConsumed {
+  static constexpr auto about = Subject::outcome;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Offset first_offset;
@@ -65,6 +66,7 @@ struct PositionReset {
 // The same under auto.offset.reset=none: poll() fails. Java has an exception for each reason.
 enum class PositionProblem : std::uint8_t { no_commit, out_of_range, truncated };
 struct PositionMissing {
+  static constexpr auto about = Subject::polling;
   TopicPartition partition;
   Offset position;
   PositionProblem problem = PositionProblem::no_commit;
@@ -92,6 +94,7 @@ inline std::string partition_list(const std::vector<TopicPartition>& partitions)
 }
 
 struct PartitionsAssigned {
+  static constexpr auto importance = Importance::background;
   std::string group;
   std::int32_t generation = 0;
   std::vector<TopicPartition> partitions;
@@ -103,6 +106,7 @@ struct PartitionsAssigned {
 };
 
 struct PartitionsRevoked {
+  static constexpr auto importance = Importance::background;
   std::vector<TopicPartition> partitions;
   bool lost = false;  // It was out of the group already, so another may have been reading them.
 
@@ -146,6 +150,7 @@ struct CommitAnswered {
   bool automatic = false;
   ErrorCode error = ErrorCode::none;
 
+  Subject about() const { return automatic ? Subject::polling : Subject::offsets; }
   std::string sentence(const Wording& words) const {
     const std::string list = words.positions(positions);
     if (error != ErrorCode::none) {

@@ -9,6 +9,7 @@ namespace minikafka {
 
 // A record has entered the accumulator.
 struct RecordQueued {
+  static constexpr auto about = Subject::replication;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes value;
@@ -46,6 +47,9 @@ struct BatchSent {
   BrokerId broker;
   SendReason reason = SendReason::lingered;
 
+  Subject about() const {
+    return reason == SendReason::retry ? Subject::attempt : Subject::replication;
+  }
   std::string sentence(const Wording& words) const {
     const Sequence first = batch.empty() ? Sequence() : Batch(batch).first_sequence();
     return fmt::format("sends {}{}{} to broker {}{}", batch_text(batch),
@@ -67,6 +71,7 @@ struct BatchSent {
 
 // The application is told of success. Under acks=0 there is no offset.
 struct BatchAcked {
+  static constexpr auto about = Subject::outcome;
   static constexpr auto importance = Importance::routine;
   TopicPartition partition;
   Bytes batch;
@@ -88,6 +93,7 @@ inline std::string failure_text(ErrorCode error) {
 
 // The attempt failed, and the batch goes back into the accumulator.
 struct BatchWillRetry {
+  static constexpr auto about = Subject::attempt;
   TopicPartition partition;
   Bytes batch;
   ErrorCode error = ErrorCode::none;
@@ -111,6 +117,7 @@ enum class FailureReason : std::uint8_t {
   transaction_over
 };
 struct BatchFailed {
+  static constexpr auto about = Subject::outcome;
   TopicPartition partition;
   Bytes batch;
   ErrorCode error = ErrorCode::none;
@@ -140,6 +147,7 @@ enum class RefusalReason : std::uint8_t {
   larger_than_buffer
 };
 struct RecordRefused {
+  static constexpr auto about = Subject::outcome;
   std::string topic;
   Bytes value;
   ErrorCode error = ErrorCode::none;
@@ -159,6 +167,7 @@ struct RecordRefused {
 };
 
 struct ProducerIdAssigned {
+  static constexpr auto importance = Importance::background;
   ProducerId id;
 
   std::string sentence(const Wording&) const {
@@ -177,6 +186,8 @@ struct ProducerEpochBumped {
 };
 
 struct ProducerInitialized {
+  static constexpr auto about = Subject::transaction;
+  static constexpr auto importance = Importance::background;
   std::string transactional_id;
   ProducerId id;
   ProducerEpoch epoch;
@@ -189,6 +200,8 @@ struct ProducerInitialized {
 
 // Nothing is sent: the coordinator hears of the transaction with its first partition.
 struct TransactionBegun {
+  static constexpr auto about = Subject::transaction;
+  static constexpr auto importance = Importance::background;
   std::string transactional_id;
 
   std::string sentence(const Wording&) const { return "begins a transaction"; }
@@ -196,6 +209,8 @@ struct TransactionBegun {
 
 // A new producer has taken up an earlier one's open transaction, without fencing it.
 struct TransactionAdopted {
+  static constexpr auto about = Subject::transaction;
+  static constexpr auto importance = Importance::background;
   std::string transactional_id;
   ProducerId id;
   ProducerEpoch epoch;
@@ -208,6 +223,7 @@ struct TransactionAdopted {
 
 // A group's positions are now part of the transaction.
 struct OffsetsSent {
+  static constexpr auto about = Subject::offsets;
   std::string group;
   std::vector<PartitionPosition> positions;
 
@@ -218,6 +234,7 @@ struct OffsetsSent {
 };
 
 struct TransactionEndRequested {
+  static constexpr auto importance = Importance::background;
   bool commit = false;
 
   std::string sentence(const Wording&) const {
@@ -227,6 +244,7 @@ struct TransactionEndRequested {
 
 // The coordinator has made the decision durable. The markers may be still to come.
 struct TransactionEndReported {
+  static constexpr auto about = Subject::transaction;
   bool commit = false;
 
   std::string sentence(const Wording&) const {
@@ -236,6 +254,7 @@ struct TransactionEndReported {
 
 // The transaction can only be aborted now; or, if it is fatal, the producer can do nothing more.
 struct TransactionFailed {
+  static constexpr auto about = Subject::transaction;
   ErrorCode error = ErrorCode::none;
   bool fatal = false;
 

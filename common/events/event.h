@@ -23,7 +23,10 @@
 //   partition                       the partition that it is about
 //   error                           what went wrong
 //   batch, batches, value, values   the records that it is about (or a function, records())
-//   importance                      a constant: how much it matters, if it is not simply notable
+//   about                           its subject, by which a story keeps it, leaves it out or folds
+//   it importance                      a constant: how much it matters, if it is not simply notable
+//   is_news()                       false if other events say as much, so that a story need not
+//   script_line()                   the line of a script that has caused it
 #pragma once
 
 #include <memory>
@@ -50,9 +53,24 @@ struct [[nodiscard]] Decision {
   std::source_location where;
 };
 
+// An event's `about` is a constant, or a function if it depends on the other members.
+enum class Subject : std::uint8_t {
+  other,
+  replication,  // A record's usual way to the leader and its followers, and who is which.
+  election,
+  attempt,  // One try to write a batch, which may have to be made again.
+  outcome,  // A client hands its application a record, or what has become of one.
+  transaction,
+  offsets,  // A group's commits.
+  polling,  // What a client or a broker finds each time that it looks.
+  waiting,  // A node tries again and again, and gets nowhere.
+  fault,    // What a script has done to a frame.
+};
+
 // How much an event matters.
 enum class Importance : std::uint8_t {
   routine,  // It happens to every batch, so it is made only for a sink that asks for such events.
+  background,  // It follows from other events, or happens in any run.
   notable,
   warning,  // Something is wrong.
 };
@@ -74,7 +92,10 @@ class EventBody {
   [[nodiscard]] virtual std::string sentence(const Wording& words) const = 0;
   [[nodiscard]] virtual const TopicPartition* partition() const = 0;  // Null if it has none.
   [[nodiscard]] virtual ErrorCode error() const = 0;
+  [[nodiscard]] virtual Subject about() const = 0;
   [[nodiscard]] virtual Importance importance() const = 0;
+  [[nodiscard]] virtual bool is_news() const = 0;
+  [[nodiscard]] virtual int script_line() const = 0;             // 0 if none has.
   [[nodiscard]] virtual std::vector<Bytes> records() const = 0;  // Their values.
   virtual void transfer(MemberCodec& codec) = 0;
 
@@ -98,7 +119,20 @@ class EventBodyOf final : public EventBody {
     if constexpr (requires { what.error; }) return what.error;
     return ErrorCode::none;
   }
+  Subject about() const override {
+    if constexpr (requires { Subject{What::about}; }) return What::about;
+    if constexpr (requires { what.about(); }) return what.about();
+    return Subject::other;
+  }
   Importance importance() const override { return importance_of<What>(); }
+  bool is_news() const override {
+    if constexpr (requires { what.is_news(); }) return what.is_news();
+    return true;
+  }
+  int script_line() const override {
+    if constexpr (requires { what.script_line(); }) return what.script_line();
+    return 0;
+  }
   std::vector<Bytes> records() const override {
     if constexpr (requires { what.batch; }) return record_values(what.batch);
     if constexpr (requires { what.batches; }) return record_values(what.batches);

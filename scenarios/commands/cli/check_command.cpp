@@ -34,12 +34,18 @@ void throw_if_told_to_stop() {
 
 class TrialListener final : public StoryListener {
  public:
-  void hear(const Entry& entry) override {
-    if (recorder) recorder->hear(entry);
-  }
+  void hear(const Entry& /*entry*/) override {}
   void time_passes(Duration /*now*/) override { throw_if_told_to_stop(); }
+};
 
-  std::optional<LiveRecorder> recorder;
+class TrialRecorder final : public Recorder {
+ public:
+  using Recorder::Recorder;
+
+  void time_passes(Duration now) override {
+    throw_if_told_to_stop();
+    Recorder::time_passes(now);
+  }
 };
 
 TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
@@ -49,14 +55,15 @@ TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
   if (trial.name == "no-fault" && !arguments.has("timeout")) program.timeout = 30s;
   EventLoop loop;
   TrialListener listener;
+  TrialRecorder recorder(trial.script);
   const bool draws = arguments.has("html");
-  Story story(draws ? Story::Detail::everything : Story::Detail::decisions, &listener);
+  Story story(draws ? Story::Detail::everything : Story::Detail::decisions,
+              draws ? static_cast<StoryListener*>(&recorder) : &listener);
   const std::unique_ptr<Stage> stage =
       make_in_process_stage({loop, folder, &story, first_broker_address(arguments), 20ms});
-  if (draws) listener.recorder.emplace(*stage);
   const Run run = run_script(trial.script, *stage, story, &program);
   TrialResult result = judge_trial(run, program);
-  if (draws) result.page = page::recording_page(listener.recorder->finish(run));
+  if (draws) result.page = page::recording_page(recorder.finish(run));
   return result;
 }
 

@@ -20,24 +20,15 @@ Resource json_resource(const json::object& object) {
 
 }  // namespace
 
-// A live story is not kept, so the source line of each event is noted until its step is ready.
 void LivePage::hear(const Entry& entry) {
-  constexpr std::size_t most_origins = 1000;
-  if (const auto* event = entry.as<Event>()) origins_[entries_] = {{}, event->file, event->line};
-  if (origins_.size() > most_origins) origins_.erase(origins_.begin());
   if (const auto* line = entry.as<Line>()) note_own_clients(*line);
-  ++entries_;
   builder_.hear(entry);
 }
 
 void LivePage::time_passes(Duration now) {
   constexpr std::size_t most_recent = 50;
-  for (Step& step : builder_.take_finished(now)) {
-    const auto origin = origins_.find(step.first_entry);
-    recent_.push_back(origin != origins_.end() ? origin->second : SourcedStep{});
-    recent_.back().step = std::move(step);
-    if (recent_.size() > most_recent) recent_.pop_front();
-  }
+  std::ranges::move(builder_.take_finished(now), std::back_inserter(recent_));
+  while (recent_.size() > most_recent) recent_.pop_front();
 }
 
 void LivePage::note_own_clients(const Line& line) {
@@ -146,15 +137,15 @@ json::array LivePage::faults_json(const Scene& scene) const {
 
 json::array LivePage::steps_json() const {
   json::array steps;
-  for (const auto& [step, file, line] : recent_) {
+  for (const Step& step : recent_) {
     const bool warns = step.kind == Step::Kind::warning || step.kind == Step::Kind::failure;
     const std::string_view kind = step.fault ? "fault" : "event";
     steps.push_back(json::object{{"kind", warns ? "warning" : kind},
                                  {"time", to_millis(step.time)},
                                  {"who", text_json(step.who)},
                                  {"text", text_json(step.text)},
-                                 {"file", file},
-                                 {"line", line}});
+                                 {"file", step.event ? step.event->file : ""},
+                                 {"line", step.event ? step.event->line : 0}});
   }
   return steps;
 }

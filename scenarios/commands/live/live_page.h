@@ -31,12 +31,6 @@ class LivePage final : public StoryListener {
   std::string waiting_line;
 
  private:
-  struct SourcedStep {
-    Step step;
-    std::string file;
-    std::uint32_t line = 0;
-  };
-
   void note_own_clients(const Line& line);
   [[nodiscard]] Resource state(std::string topic, std::int64_t first);
   [[nodiscard]] std::optional<Resource> record(std::span<const std::string> place);
@@ -51,9 +45,7 @@ class LivePage final : public StoryListener {
   std::map<NodeName, Card> own_clients_;
   std::set<NodeName> ended_clients_;  // Those of them that were closed or stopped.
   StepBuilder builder_{Focus{}};
-  std::size_t entries_ = 0;
-  std::map<std::size_t, SourcedStep> origins_;  // Of the entries that the builder still holds.
-  std::deque<SourcedStep> recent_;
+  std::deque<Step> recent_;
 };
 
 }  // namespace minikafka::page

@@ -8,9 +8,12 @@ namespace minikafka {
 
 // The application has come to where the script waits to strike it.
 struct PointReached {
+  static constexpr auto importance = Importance::background;
   std::string point;
   Bytes value;  // Empty for a job.
 
+  // At any other point, the step before says where the application is.
+  bool is_news() const { return point == "halfway"; }
   std::string sentence(const Wording&) const {
     if (point == "halfway") {
       return fmt::format("is halfway through {}: between its two steps", name_values({value}));
@@ -60,6 +63,7 @@ struct PoisonMet {
 };
 
 struct StatementRun {
+  static constexpr auto importance = Importance::background;
   std::string database;
   Statement statement;
   bool done = true;
@@ -68,6 +72,9 @@ struct StatementRun {
     const bool of_row =
         statement.verb > Statement::Verb::begin && statement.verb < Statement::Verb::commit;
     return of_row ? std::vector{label_of(statement.row)} : std::vector<Bytes>();
+  }
+  Subject about() const {
+    return statement.verb == Statement::Verb::begin ? Subject::transaction : Subject::other;
   }
   std::string sentence(const Wording&) const {
     const std::string start = "tells " + database + ": ";
@@ -154,6 +161,7 @@ struct ChargeDeduplicated {
 };
 
 struct BarrierSent {
+  static constexpr auto importance = Importance::background;
   std::int64_t checkpoint = 0;
   PartitionPosition source;
 
@@ -164,6 +172,7 @@ struct BarrierSent {
 };
 
 struct BarrierArrived {
+  static constexpr auto importance = Importance::background;
   std::int64_t checkpoint = 0;
   TopicPartition partition;
   std::int64_t missing = 0;  // How many barriers the sink still waits for.

@@ -50,8 +50,10 @@ struct FramePassed {
 };
 
 struct FrameDropped {
+  static constexpr auto about = Subject::fault;
   FrameInfo frame;
 
+  int script_line() const { return frame.caught_by; }
   std::string sentence(const Wording&) const {
     return fmt::format("loses {}, and their connection breaks", frame.text());
   }
@@ -59,23 +61,29 @@ struct FrameDropped {
 };
 
 struct FrameHeld {
+  static constexpr auto about = Subject::fault;
   FrameInfo frame;
 
+  int script_line() const { return frame.caught_by; }
   std::string sentence(const Wording&) const { return "holds " + frame.text(); }
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
 struct FrameReleased {
+  static constexpr auto about = Subject::fault;
   FrameInfo frame;
 
+  int script_line() const { return frame.caught_by; }
   std::string sentence(const Wording&) const { return "releases " + frame.text(); }
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
 struct FrameRejected {
+  static constexpr auto about = Subject::fault;
   FrameInfo frame;
   ErrorCode error = ErrorCode::none;
 
+  int script_line() const { return frame.caught_by; }
   std::string sentence(const Wording&) const {
     return fmt::format("rejects {}: {}", frame.text(), error);
   }
@@ -83,6 +91,7 @@ struct FrameRejected {
 };
 
 struct FaultCancelled {
+  static constexpr auto about = Subject::fault;
   std::string line;
 
   std::string sentence(const Wording&) const { return "ends the fault \"" + line + '"'; }

@@ -62,6 +62,7 @@ struct WireBatchFailed {
 };
 
 struct WireOffsetsStored {
+  static constexpr auto about = Subject::offsets;
   std::string group;
   std::vector<PartitionPosition> offsets;
   std::string client;
@@ -75,6 +76,7 @@ struct WireOffsetsStored {
 };
 
 struct WireEndRequested {
+  static constexpr auto importance = Importance::background;
   bool commit = false;
 
   std::string sentence(const Wording&) const {

@@ -47,6 +47,7 @@ struct ProgramExited {
 };
 
 struct ProgramDisconnected {
+  static constexpr auto importance = Importance::background;
   std::string sentence(const Wording&) const {
     return "gets nowhere, and has its idle connections closed one by one, as a broker would do "
            "later";
@@ -54,6 +55,7 @@ struct ProgramDisconnected {
 };
 
 struct ProgramEvicted {
+  static constexpr auto importance = Importance::background;
   std::string group;
 
   std::string sentence(const Wording&) const {

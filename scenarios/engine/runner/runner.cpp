@@ -120,7 +120,7 @@ void RunContext::finish_work(ScriptedClient& client, const std::function<void(Ta
   wait_or_give_up([&] { return *finished; }, "some of its records still have no outcome");
 }
 
-Runner::Runner(Stage& stage, Story& story) : run_{stage, story} { story.set_clock(&stage.clock()); }
+Runner::Runner(Stage& stage, Story& story) : run_{stage, story} { story.begin(run_.observer); }
 
 Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
     : Runner(stage, story) {
@@ -130,7 +130,7 @@ Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
 }
 
 // What the nodes do as the stage is taken down is no part of the story.
-Runner::~Runner() { run_.story.set_clock(nullptr); }
+Runner::~Runner() { run_.story.close(); }
 
 bool Runner::run(const Line& line) {
   if (!line.is_setup() && !line.is_heading() && run_.launched) run_.story.end_setup();
@@ -192,6 +192,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
                                context.evaluator.answer(ask.question)});
   }
   run.verdict = runner.verdict();
+  story.end();
   run.story = story.take();
   for (const Entry& entry : run.story) {
     if (const auto* check = entry.as<Check>()) run.checks.push_back(*check);

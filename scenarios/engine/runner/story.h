@@ -45,6 +45,9 @@ class StoryListener {
  public:
   virtual ~StoryListener() = default;
 
+  // The run's observer can be used from begin() until end().
+  virtual void begin(Observer& /*observer*/) {}
+  virtual void end() {}
   virtual void hear(const Entry& entry) = 0;
   // Called while a script waits, so that a listener can show what it has been holding back.
   virtual void time_passes(Duration /*now*/) {}
@@ -65,13 +68,28 @@ class Story final : public EventSink {
   void record(Event event) override {
     if (clock_ == nullptr || detail_ == Detail::outcome) return;
     event.time = clock_->now();
+    const bool passes = on_frame && event.is<FramePassed>();
+    const bool is_caught = on_frame && event.body->about() == Subject::fault;
+    if (passes) return on_frame({now(), !start_, std::move(event)}, entries_.size());
     add(std::move(event));
+    if (is_caught) on_frame(entries_.back(), entries_.size());
   }
   [[nodiscard]] bool wants_routine() const override { return detail_ == Detail::everything; }
   [[nodiscard]] Detail detail() const { return detail_; }
 
+  // If set, it hears of each frame, and how many entries that follows. A frame that simply passes
+  // is then no entry.
+  std::function<void(const Entry&, std::size_t place)> on_frame;
+
   // The runner calls these.
-  void set_clock(const Clock* clock) { clock_ = clock; }
+  void begin(Observer& observer) {
+    clock_ = &observer.stage().clock();
+    if (listener_ != nullptr) listener_->begin(observer);
+  }
+  void end() {
+    if (listener_ != nullptr) listener_->end();
+  }
+  void close() { clock_ = nullptr; }
   void end_setup() { start_ = start_.value_or(clock_->now()); }
   void add(decltype(Entry::what) what) {
     entries_.push_back({now(), !start_, std::move(what)});

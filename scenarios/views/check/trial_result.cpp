@@ -1,13 +1,7 @@
 #include "scenarios/views/check/trial_result.h"
 
-#include "broker/base/topic_name.h"
-#include "broker/controller/controller_events.h"
-#include "broker/coordinators/coordinator_events.h"
-#include "broker/partition/partition_events.h"
-#include "scenarios/engine/ledger/wire_events.h"
-#include "scenarios/engine/runner/program_events.h"
 #include "scenarios/engine/verdict/claims.h"
-#include "scenarios/views/story/step.h"
+#include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
 namespace {
@@ -62,21 +56,16 @@ std::pair<std::string, std::string> repair_for(const std::string& kind, const st
       "double-charge"};
 }
 
-// Whether the event is about the record. Nothing if it belongs in no story.
-std::optional<bool> is_about(const Event& event, const std::string& label,
-                             const LabelFinder& find) {
-  const TopicPartition* partition = event.body->partition();
-  if (partition != nullptr && is_internal_topic(partition->topic)) return std::nullopt;
-  if (event.is<WireBatchSent, WireBatchStored, WireBatchFailed, ProgramFed, ProgramFetched,
-               ProgramWorked, Appended>()) {
-    const auto has_it = [&](const Bytes& value) { return contains(find(value), label); };
-    return std::ranges::any_of(event.body->records(), has_it) ? std::optional(true) : std::nullopt;
-  }
-  if (event.is<WireOffsetsStored, WireEndReported, OffsetsRefused, ProgramExited, LeaderElected,
-               FrameDropped, FrameRejected>()) {
-    return false;
-  }
-  return std::nullopt;
+// What the program did or was told, what a leader did with the record, and what the script broke.
+bool belongs_in_story(const Step& step, const Run& run, bool names_record) {
+  if (!step.event)
+    return step.fault && run.story[step.entry].as<Line>()->as<action::Arm>() == nullptr;
+  if (!step.is_news || step.about() == Subject::replication) return false;
+  const bool of_program = step.event->node == program_name;
+  if (names_record && (of_program || broker_named(step.event->node).known())) return true;
+  if (step.fault || step.about() == Subject::election) return true;
+  return (of_program || step.about() == Subject::offsets) && step.records.empty() &&
+         step.event->body->importance() >= Importance::notable;
 }
 
 // The steps about the record, with the faults, commits and exits among them. A record that is
@@ -84,28 +73,17 @@ std::optional<bool> is_about(const Event& event, const std::string& label,
 std::vector<Breach::Step> story_of(const Run& run, const std::string& label, bool is_missing) {
   constexpr std::size_t most_steps = 14;
   const LabelFinder find = label_finder(run.script);
+  const auto has_it = [&](const Bytes& value) { return contains(find(value), label); };
   std::vector<Breach::Step> steps;
-  std::optional<std::size_t> first;
   std::size_t end = 0;
-  for (const Entry& entry : run.story) {
-    if (const auto* line = entry.as<Line>()) {
-      const std::optional<Step> step = step_of(*line, entry.time);
-      if (!step || !step->fault || line->as<action::Arm>() != nullptr) continue;
-      first = first.value_or(steps.size());
-      steps.push_back({step->time, step->who, step->text, true});
-    }
-    const Event* event = entry.as<Event>();
-    const std::optional<bool> about =
-        event != nullptr ? is_about(*event, label, find) : std::nullopt;
-    if (!about) continue;
-    if (*about) first = first.value_or(steps.size());
-    steps.push_back({entry.time, node_title(event->node), printable(event->body->sentence({})),
-                     event->is<FrameDropped, FrameRejected>()});
-    if (*about) end = steps.size();
+  for (const Step& step : all_steps(run, Focus{})) {
+    const bool names_record = !step.fault && std::ranges::any_of(step.records, has_it);
+    if (!belongs_in_story(step, run, names_record)) continue;
+    if (steps.empty() && step.event && !names_record) continue;
+    steps.push_back({step.time, step.who, step.text, step.fault});
+    if (names_record) end = steps.size();
   }
   steps.resize(std::min(steps.size(), is_missing ? end + 6 : end));
-  steps.erase(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(
-                                                 std::min(first.value_or(0), steps.size())));
   if (steps.size() > most_steps) {
     steps.erase(steps.begin() + most_steps / 2 + 1, steps.end() - most_steps / 2);
     steps[most_steps / 2].who = steps[most_steps / 2].text = "...";

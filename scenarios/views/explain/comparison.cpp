@@ -102,12 +102,11 @@ std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
   }
   for (Step& step : steps_of(run)) {
     if (step.kind != Step::Kind::event || (begun && step.entry < place)) continue;
-    const Event* event = run.story[step.first_entry].as<Event>();
     // Brokers that start together come in by chance.
-    if (event != nullptr && event->is<BrokerUnfenced, BrokerRegistered>()) continue;
+    if (step.is<BrokerUnfenced, BrokerRegistered>()) continue;
     std::string key = step.who + " " + step.text;
-    if (event != nullptr && event->is<BatchSent, Appended>()) {
-      key = step.who + " " + join(event->body->records(), " ");
+    if (step.is<BatchSent, Appended>()) {
+      key = step.who + " " + join(step.records, " ");
     }
     steps.push_back({std::move(step), std::move(key)});
   }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "scenarios/engine/runner/story.h"
+#include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
 
@@ -34,6 +35,7 @@ class Experiments {
   Experiments(const Run& run, Labels labels, std::function<void()> on_trial = [] {});
 
   [[nodiscard]] const Run& run() const { return run_; }
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   [[nodiscard]] const LineNumbers& faults() const { return faults_; }
 
   // Each set of faults is played once, however many records are explained.
@@ -47,6 +49,7 @@ class Experiments {
   [[nodiscard]] Trial trial_of(const Run& played) const;
 
   const Run& run_;
+  std::vector<Step> steps_ = all_steps(run_, focus_of(run_.script));
   Labels labels_;
   std::function<void()> on_trial_;
   Script script_;  // As far as the run came.

@@ -15,12 +15,9 @@ namespace minikafka {
 namespace {
 
 // The line that decided a step. The file is empty for a line of the script.
-std::pair<std::string, int> source_of_step(const Run& run, const Step& step) {
-  const Entry& entry = run.story[step.first_entry];
-  const auto* event = entry.as<Event>();
-  if (event == nullptr) return {"", entry.as<Line>()->number};
-  if (const std::optional<int> line = fault_line_of(*event)) return {"", *line};
-  return {event->file, event->line};
+std::pair<std::string, int> source_of_step(const Step& step) {
+  if (step.line != 0 || !step.event) return {"", step.line};
+  return {step.event->file, step.event->line};
 }
 
 void print_causes(const RecordVerdict& record, const std::vector<Line>& causes, TextPage& page) {
@@ -84,9 +81,9 @@ Explanation explain(Experiments& experiments, const RecordVerdict& record) {
         return again != nullptr && fares_the_same(record, *again);
       });
   const Run& run = experiments.run();
-  Explanation explanation{
-      .steps = story_of(run, record, causes, experiments.with_only(causes).kinds),
-      .conclusion = conclusion_of(record)};
+  Explanation explanation{.steps = story_of(run, experiments.steps(), record, causes,
+                                            experiments.with_only(causes).kinds),
+                          .conclusion = conclusion_of(record)};
   for (const Line& line : run.script.lines) {
     if (contains(causes, line.number)) explanation.causes.push_back(line);
   }
@@ -102,7 +99,7 @@ void print_explanation(const Run& run, const RecordVerdict& record, const Explan
   page.gap();
   for (const Step& step : explanation.steps) {
     print_step(step, page);
-    const auto [file, line] = source_of_step(run, step);
+    const auto [file, line] = source_of_step(step);
     page.paragraph(pad("", 22),
                    fmt::format("({}{})", file.empty() ? "the script's line " : file + ":", line),
                    TextPage::Style::faint);
@@ -146,7 +143,7 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   print_further_test(explore_flags(run, record, explanation.causes, repairs.found[0]), page);
 }
 
-std::string explanation_json(const Run& run, const RecordVerdict& record,
+std::string explanation_json(const Run& /*run*/, const RecordVerdict& record,
                              const Explanation& explanation, const Repairs& repairs) {
   namespace json = boost::json;
   json::array causes;
@@ -163,7 +160,7 @@ std::string explanation_json(const Run& run, const RecordVerdict& record,
   }
   json::array steps;
   for (const Step& step : explanation.steps) {
-    const auto [file, line] = source_of_step(run, step);
+    const auto [file, line] = source_of_step(step);
     steps.push_back(json::object{{"ms", to_millis(step.time)},
                                  {"who", step.who},
                                  {"text", step.text},

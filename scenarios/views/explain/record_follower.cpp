@@ -26,13 +26,8 @@ std::string partner_of(const RecordVerdict& record) {
 // What follows from other steps, or happens in any run.
 bool is_background(const Event& event) {
   if (const auto* sink = event.as<SinkStepped>()) return sink->step < SinkStep::recommitted;
-  return event.is<PartitionCreated, BecameLeader, BecameFollower, LeaderLearned, IsrChanged,
-                  IsrShrinkProposed, IsrExpandProposed, IsrChangeRefused, LogLoaded, LogSynced,
-                  LogRestarted, SegmentDeleted, LogCompacted, Replicated, Truncated, AckDecided,
-                  WatermarkMoved, WatermarkFrozen, MarkerWritten, StableOffsetHeld,
-                  StableOffsetMoved, ProducerIdAssigned, ProducerInitialized, TransactionBegun,
-                  TransactionAdopted, TransactionEndRequested, PartitionsAssigned,
-                  PartitionsRevoked, PointReached, BarrierSent, BarrierArrived, StatementRun>();
+  return event.body->importance() <= Importance::background ||
+         event.body->about() == Subject::waiting;
 }
 
 }  // namespace
@@ -59,6 +54,13 @@ RecordFollower::RecordFollower(const Run& run, const RecordVerdict& record, cons
       if (meant && partition.topic == record.topic) places_.try_emplace(partition);
     }
   }
+  for (const Entry& entry : run.story) {
+    const Event* event = entry.as<Event>();
+    if (event == nullptr || !clients_.contains(event->node)) continue;
+    if (const auto* assigned = event->as<PartitionsAssigned>()) ids_.insert(assigned->group);
+    if (const auto* started = event->as<ProducerInitialized>())
+      ids_.insert(started->transactional_id);
+  }
 }
 
 bool RecordFollower::may_concern(const Event& event) const {
@@ -69,12 +71,7 @@ bool RecordFollower::may_concern(const Event& event) const {
 }
 
 Part RecordFollower::follow(const Event& event, const Labels& named) {
-  if (clients_.contains(event.node)) {
-    if (const auto* assigned = event.as<PartitionsAssigned>()) ids_.insert(assigned->group);
-    if (const auto* started = event.as<ProducerInitialized>()) {
-      ids_.insert(started->transactional_id);
-    }
-  }
+  if (!may_concern(event)) return Part::none;
   if (contains(named, record_.label)) {
     note_place(event);
     return of_record(event);

@@ -13,9 +13,7 @@ class RecordFollower {
  public:
   RecordFollower(const Run& run, const RecordVerdict& record, const Focus& focus);
 
-  // False for an event in a topic to which the record cannot come.
-  [[nodiscard]] bool may_concern(const Event& event) const;
-  // Give it each of the other events in turn, with the records that the event names.
+  // Give it each event in turn, with the records that the event names.
   [[nodiscard]] Part follow(const Event& event, const Labels& named);
 
  private:
@@ -27,6 +25,8 @@ class RecordFollower {
     bool held_back = false;      // By an open transaction.
   };
 
+  // False for an event in a topic to which the record cannot come.
+  [[nodiscard]] bool may_concern(const Event& event) const;
   void note_place(const Event& event);
   [[nodiscard]] Part of_record(const Event& event);
   [[nodiscard]] std::optional<Part> of_transaction(const Event& event);

@@ -7,7 +7,7 @@
 #include "scenarios/engine/faults/frame_events.h"
 #include "scenarios/views/explain/outcome.h"
 #include "scenarios/views/explain/record_follower.h"
-#include "scenarios/views/story/event_steps.h"
+#include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
 namespace {
@@ -30,46 +30,36 @@ Part part_of_line(const Run& run, const Line& line, const Step& step, const Line
   return line.as<action::Arm>() != nullptr && fired ? Part::none : Part::own;
 }
 
-std::vector<Candidate> candidates_in(const Run& run, const RecordVerdict& record,
-                                     const LineNumbers& causes,
+std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& steps,
+                                     const RecordVerdict& record, const LineNumbers& causes,
                                      const std::set<std::string>& kinds) {
   const Focus focus = focus_of(run.script);
   RecordFollower follower(run, record, focus);
-  KnownLogs logs;
   std::vector<Candidate> all;
   std::size_t gap = 0;
-  for (std::size_t place = 0; place < run.story.size(); ++place) {
-    const Entry& entry = run.story[place];
-    Candidate next{.gap = gap};
-    if (const auto* event = entry.as<Event>()) {
-      if (const std::optional<int> line = fault_line_of(*event)) {
-        next.part = contains(causes, *line) ? Part::own : Part::none;
-      } else if (follower.may_concern(*event)) {
-        logs.learn(*event);
-        next.part = follower.follow(*event, logs.records_in(*event));
-      }
-      if (next.part == Part::none) continue;
-      next.kind = kind_of(*event);
-      if (next.part == Part::turn && !kinds.contains(next.kind)) continue;
-      next.step = logs.step_of(*event, entry.time, focus);
-      if (event->is<LogLoaded, SegmentDeleted>()) {
-        next.step.text += ", and " + record.label + " is gone";
-      }
-      if (event->is<RecordQueued>() && next.part == Part::own) {
-        next.step.text += ": the application has sent it again";
-      }
-      // That it is read or charged for a second time is the point. A retry is only counted.
-      const bool of_retry =
-          event->body->error() != ErrorCode::none || event->is<DuplicateSkipped, FrameDropped>();
-      if (next.part == Part::own && !of_retry) next.most_told = 2;
-    } else if (const auto* line = entry.as<Line>()) {
-      const std::optional<Step> step = step_of(*line, entry.time);
-      if (!step || (gap == 0 && !line->is_fault())) continue;
-      next = {*step, part_of_line(run, *line, *step, causes), line->text, gap};
+  for (const Step& step : steps) {
+    const Line* line = run.story[step.entry].as<Line>();
+    Part part = Part::none;
+    if (step.event && step.line != 0) {
+      part = contains(causes, step.line) ? Part::own : Part::none;
+    } else if (step.event) {
+      part = follower.follow(*step.event, step.records);
+    } else if (step.kind == Step::Kind::event && (gap > 0 || line->is_fault())) {
+      part = part_of_line(run, *line, step, causes);
     }
-    if (next.part == Part::none || entry.during_setup) continue;
-    next.step.first_entry = next.step.entry = place;
-    if (next.part == Part::own) ++gap;
+    if (part == Part::none) continue;
+    Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
+    if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
+    if (step.is<LogLoaded, SegmentDeleted>())
+      next.step.text += ", and " + record.label + " is gone";
+    if (part == Part::own) {
+      ++gap;
+      if (step.is<RecordQueued>()) next.step.text += ": the application has sent it again";
+      // That it is read or charged for a second time is the point. A retry is only counted.
+      const bool of_retry = step.is<DuplicateSkipped, FrameDropped>() ||
+                            (step.event && step.event->body->error() != ErrorCode::none);
+      if (!of_retry) next.most_told = 2;
+    }
     all.push_back(std::move(next));
   }
   return all;
@@ -84,18 +74,18 @@ bool is_missing_somewhere(const RecordVerdict& record) {
 }
 
 // Of each kind in a gap, the turn that is nearest to the own step which it may explain.
-void thin_out_turns(std::vector<Candidate>& all, const Run& run, const RecordVerdict& record) {
+void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
   const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
   std::map<std::pair<std::size_t, std::string>, std::size_t> chosen;
   for (const Candidate& each : all) {
     if (each.part != Part::turn) continue;
-    const Event* event = run.story[each.step.entry].as<Event>();
+    const std::optional<Event>& event = each.step.event;
     if (each.gap < last_gap) {
       // What happened to a partition before the record came to it is over.
       if (each.gap > 0 || event->body->partition() == nullptr) {
         chosen[{each.gap, each.kind}] = each.step.entry;
       }
-    } else if (event != nullptr && is_missing_somewhere(record)) {
+    } else if (event && is_missing_somewhere(record)) {
       chosen.try_emplace({each.gap, each.kind}, each.step.entry);
     }
   }
@@ -106,14 +96,12 @@ void thin_out_turns(std::vector<Candidate>& all, const Run& run, const RecordVer
 }
 
 // The same words are not told again and again. Each cause is told, even in another's words.
-void fold_repeats(std::vector<Candidate>& all, const Run& run) {
+void fold_repeats(std::vector<Candidate>& all) {
   std::map<std::tuple<std::string, std::string, int>, std::vector<Candidate*>> alike;
   for (Candidate& each : all) {
-    const Event* event = run.story[each.step.entry].as<Event>();
-    if (event == nullptr) continue;
+    if (!each.step.event) continue;
     const bool routine = each.part == Part::routine;
-    alike[{routine ? "" : each.step.who, routine ? each.kind : each.step.text,
-           fault_line_of(*event).value_or(0)}]
+    alike[{routine ? "" : each.step.who, routine ? each.kind : each.step.text, each.step.line}]
         .push_back(&each);
   }
   for (const auto& [words, same] : alike) {
@@ -129,20 +117,13 @@ void fold_repeats(std::vector<Candidate>& all, const Run& run) {
 
 }  // namespace
 
-std::optional<int> fault_line_of(const Event& event) {
-  if (const auto* dropped = event.as<FrameDropped>()) return dropped->frame.caught_by;
-  if (const auto* held = event.as<FrameHeld>()) return held->frame.caught_by;
-  if (const auto* released = event.as<FrameReleased>()) return released->frame.caught_by;
-  if (const auto* rejected = event.as<FrameRejected>()) return rejected->frame.caught_by;
-  return std::nullopt;
-}
-
-std::vector<Step> story_of(const Run& run, const RecordVerdict& record, const LineNumbers& causes,
+std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,
+                           const RecordVerdict& record, const LineNumbers& causes,
                            const std::set<std::string>& kinds) {
   constexpr std::size_t short_story = 5;
-  std::vector<Candidate> all = candidates_in(run, record, causes, kinds);
-  thin_out_turns(all, run, record);
-  fold_repeats(all, run);
+  std::vector<Candidate> all = candidates_in(run, all_steps, record, causes, kinds);
+  thin_out_turns(all, record);
+  fold_repeats(all);
 
   std::size_t size = all.size();
   std::vector<Step> steps;

@@ -10,8 +10,8 @@
 // of harmless faults stay out. Between two own steps, one turn of each kind is enough. After the
 // last, turns are told only if the record is missing somewhere.
 //
-// An event that this file does not know is an own step if it names the record. If not, it is a turn
-// if it is about one of those partitions or comes from one of those clients.
+// A new event is an own step if it names the record. If not, it is a turn if it is about one of
+// those partitions or comes from one of those clients, unless it says that it is only background.
 #pragma once
 
 #include "scenarios/views/explain/experiments.h"
@@ -20,11 +20,8 @@
 namespace minikafka {
 
 // `kinds` are those of the trial that has only the causes.
-[[nodiscard]] std::vector<Step> story_of(const Run& run, const RecordVerdict& record,
-                                         const LineNumbers& causes,
+[[nodiscard]] std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,
+                                         const RecordVerdict& record, const LineNumbers& causes,
                                          const std::set<std::string>& kinds);
-
-// If the event is a fault catching or releasing a frame: the fault's line.
-[[nodiscard]] std::optional<int> fault_line_of(const Event& event);
 
 }  // namespace minikafka

@@ -13,7 +13,6 @@ namespace {
 
 // Of all the runs of a page together. They keep it to a few megabytes.
 constexpr std::size_t most_steps = 1500;
-constexpr std::size_t most_frames = 3000;
 constexpr std::size_t most_script_lines = 2000;
 
 json::value verdict_json(const Run& run, const VerdictTable& table) {
@@ -142,7 +141,7 @@ RunSummary LessonJson::add(const std::string& name, const std::vector<Override>&
                            const Recording& recording) {
   RunSummary summary = add(name, recording);
   json::object& run = lesson_["runs"].as_array().back().as_object();
-  Messages messages = messages_json(recording.run.script, most_frames / runs_, summary);
+  Messages messages = messages_json(recording.frames, Frames::most_kept / runs_, summary);
   run["messages"] = std::move(messages.rows);
   run["more_messages"] = messages.more;
   run["explanations"] =

@@ -1,7 +1,4 @@
-// messages_json.h: the frames of one run that are worth a row in a sequence diagram.
-//
-// A story with every frame would be long, so the script is simulated again to see them. Polls that
-// bring nothing new are left out.
+// The frames of one run, as the rows of a sequence diagram.
 #pragma once
 
 #include "scenarios/views/pages/steps_json.h"
@@ -13,8 +10,8 @@ struct Messages {
   bool more = false;  // Those after the first `most` are left out.
 };
 
-// `summary` is of the same script's steps. Each row names the step that it follows.
-[[nodiscard]] Messages messages_json(const Script& script, std::size_t most,
+// `summary` is of the same run's steps. Each row names the step that it follows.
+[[nodiscard]] Messages messages_json(const Frames& frames, std::size_t most,
                                      const RunSummary& summary);
 
 }  // namespace minikafka::page

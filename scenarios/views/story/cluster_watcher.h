@@ -35,7 +35,7 @@ struct Moment {
 
 class ClusterWatcher {
  public:
-  explicit ClusterWatcher(Stage& stage) : stage_(stage), observer_(stage) {}
+  explicit ClusterWatcher(Observer& observer) : stage_(observer.stage()), observer_(observer) {}
 
   // Takes each entry of a story as it is added.
   void hear(const Entry& entry);
@@ -47,7 +47,7 @@ class ClusterWatcher {
   void find_missing(const Snapshot& cluster);
 
   Stage& stage_;
-  Observer observer_;
+  Observer& observer_;
   std::size_t entries_ = 0;
   std::map<TopicPartition, PartitionState> decided_;
   std::map<TopicPartition, BrokerBelief> latest_leaders_;

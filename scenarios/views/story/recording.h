@@ -1,8 +1,13 @@
-// A simulated run with a snapshot of the cluster for each step, so that a view can also go back.
+// recording.h: a run with a snapshot of the cluster for each step, so that a view can also go back.
+//
+// The recorder builds the steps while the run goes on, and looks at the cluster whenever an entry
+// has made or changed one. An event comes after its change, so that look is taken at once. A line
+// enters the story before it acts, so its look waits until time passes or the next line comes.
 #pragma once
 
 #include "scenarios/views/story/cluster_watcher.h"
-#include "scenarios/views/story/step.h"
+#include "scenarios/views/story/frames.h"
+#include "scenarios/views/story/step_builder.h"
 
 namespace minikafka {
 
@@ -15,22 +20,40 @@ struct Recording {
   Run run;
   std::vector<RecordedStep> steps;
   Moment ending;
+  Frames frames;  // Only from the simulator.
 };
 
-[[nodiscard]] Recording record_steps(const Script& script);
-
-// A run in real time cannot be played twice, so this looks at the cluster after every entry. The
-// stage must have its nodes in this process, and the story must have every detail.
-class LiveRecorder {
+// The stage must have its nodes in this process, and the story must have every detail.
+class Recorder : public StoryListener {
  public:
-  explicit LiveRecorder(Stage& stage) : watcher_(stage) {}
+  // A total under load changes with each record, and only its last entry needs a look. `totals`
+  // names those entries. Without it, there is a look at each change.
+  explicit Recorder(const Script& script, std::optional<std::set<std::size_t>> totals = {})
+      : builder_(focus_of(script)), totals_(std::move(totals)) {}
 
-  void hear(const Entry& entry);
-  [[nodiscard]] Recording finish(const Run& run) const;
+  void begin(Observer& observer) override { watcher_.emplace(observer); }
+  void hear(const Entry& entry) override;
+  void time_passes(Duration now) override;
+  void end() override;
+
+  // A step that has had no look is added to `missed`.
+  [[nodiscard]] Recording finish(Run run, std::set<std::size_t>* missed = nullptr);
 
  private:
-  ClusterWatcher watcher_;
-  std::vector<Moment> moments_;
+  void look();
+
+  StepBuilder builder_;
+  std::optional<std::set<std::size_t>> totals_;
+  std::optional<ClusterWatcher> watcher_;
+  std::size_t entries_ = 0;
+  bool line_acts_ = false;
+  std::vector<std::size_t> due_;  // The entries whose look is still to be taken.
+  std::map<std::size_t, Moment> moments_;
+  std::optional<Duration> open_at_;  // The time of the last look, if no other entry has come since.
+  Moment ending_;
 };
+
+// In the simulator.
+[[nodiscard]] Recording record_steps(const Script& script);
 
 }  // namespace minikafka

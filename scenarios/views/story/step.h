@@ -1,10 +1,13 @@
 // step.h: the unit that every view shows, and the steps that a script's own lines make.
 //
-// A run leaves a story: its events and its script's lines, in order. The views are built like this:
+// A run leaves a story: its events and its script's lines, in order. step_maker.h makes a step of
+// each, and every story that is told is a filter of those steps:
 //
-//   story --> event_steps.h --> step_builder.h --> narrator.h    text, while the run goes on
-//             which events      joins and counts   recording.h   each step with a snapshot,
-//             to tell, in words                                  for `run --step` and the page
+//   a lesson's story, and the live feed    step_builder.h
+//   one record's story                     explain/record_story.h
+//   a breach's story                       check/trial_result.cpp
+//
+// The filters go by what an event says of itself (common/events/event.h), and not by its type.
 #pragma once
 
 #include "scenarios/engine/script/script.h"
@@ -24,6 +27,18 @@ struct Step {
   // The first and the last entry that it tells, as places in Run::story.
   std::size_t first_entry = 0;
   std::size_t entry = 0;
+
+  std::optional<Event> event;  // The first that it tells, if it tells any.
+  int line = 0;         // Of the script, if it tells a line, or a frame that a line has caught.
+  Labels records;       // Those that it is about.
+  bool is_news = true;  // False if the reader knows it from other steps.
+  bool lowers_watermark = false;
+
+  template <class... Whats>
+  [[nodiscard]] bool is() const {
+    return event && event->is<Whats...>();
+  }
+  [[nodiscard]] Subject about() const { return event ? event->body->about() : Subject::other; }
 };
 
 // What a script's line does, in words. Nothing for one that only waits, looks or speaks.

@@ -2,7 +2,6 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
-#include "broker/membership.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
@@ -17,38 +16,6 @@ namespace {
 // Steps further apart than this are never joined.
 constexpr Duration join_window = 20ms;
 
-Step frame_step(const FrameInfo& frame, Duration time) {
-  const Api* api = find_api(frame.api_key);
-  const bool request = frame.direction == Direction::request;
-  Step step{
-      time, node_title(frame.from),
-      fmt::format("-> {}: {} {} v{}", node_title(frame.to), api != nullptr ? api->name : "unknown",
-                  request ? "request" : "response", frame.version)};
-  if (api != nullptr) {
-    step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
-  }
-  return step;
-}
-
-// A caption is said beside the story, and has no actor.
-std::optional<Step> caption_in(const Entry& entry) {
-  const auto caption = [&](Step::Kind kind, std::string text) {
-    return Step{.time = entry.time, .text = std::move(text), .kind = kind};
-  };
-  if (const auto* remark = entry.as<Remark>()) return caption(Step::Kind::warning, remark->text);
-  if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
-    return caption(Step::Kind::failure, check->failure());
-  }
-  const Line* line = entry.as<Line>();
-  if (line == nullptr) return {};
-  if (const auto* say = line->as<action::Say>()) return caption(Step::Kind::say, say->text);
-  if (const auto* note = line->as<action::Note>()) return caption(Step::Kind::note, note->text);
-  if (const auto* ask = line->as<action::Ask>()) return caption(Step::Kind::ask, ask->text);
-  if (!line->is_setup() || !entry.during_setup) return {};
-  const Introduction added = introduction(*line);
-  return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
-}
-
 }  // namespace
 
 std::vector<Step> steps_of(const Run& run) {
@@ -57,23 +24,17 @@ std::vector<Step> steps_of(const Run& run) {
   return builder.take_all();
 }
 
-void StepBuilder::hear(const Entry& entry) {
-  if (const std::optional<Step> caption = caption_in(entry)) {
-    add(placed(*caption));
-  } else if (const auto* event = entry.as<Event>()) {
-    hear(*event, entry);
-  } else if (const auto* line = entry.as<Line>()) {
-    hear(*line, entry.time);
-  }
-  ++place_;
+StepBuilder::Use StepBuilder::hear(const Entry& entry) {
+  std::optional<Step> step = maker_.make(entry);
+  if (const auto* line = entry.as<Line>()) remember(*line);
+  if (!step) return Use::dropped;
+  if (step->event && !step->is<FramePassed>()) return hear_event(std::move(*step));
+  if (!step->event && step->kind == Step::Kind::event) told_.clear();
+  add(std::move(*step));
+  return Use::told;
 }
 
-Step StepBuilder::placed(Step step) const {
-  step.first_entry = step.entry = place_;
-  return step;
-}
-
-void StepBuilder::hear(const Line& line, Duration time) {
+void StepBuilder::remember(const Line& line) {
   const auto* send = line.as<action::Send>();
   if (send != nullptr && send->labels.size() > most_records_told) {
     load_.insert(send->labels.begin(), send->labels.end());
@@ -82,51 +43,52 @@ void StepBuilder::hear(const Line& line, Duration time) {
   if (fault != nullptr && fault->kind == action::NodeFault::Kind::start) {
     for (const NodeRef& node : fault->nodes) restarted_.insert(node.name);
   }
-  if (std::optional<Step> step = step_of(line, time)) {
-    told_.clear();
-    add(placed(std::move(*step)));
-  }
 }
 
 // Drop, count, fold or join, in this order. What is left gets a step of its own.
-void StepBuilder::hear(const Event& event, const Entry& entry) {
-  if (const auto* passed = event.as<FramePassed>(); passed != nullptr && !entry.during_setup) {
-    return add(placed(frame_step(passed->frame, entry.time)));
-  }
-  logs_.learn(event);
-  if (!filter_.is_worth_telling(event, logs_) || entry.during_setup || event.node == runner_name) {
-    return;
-  }
+StepBuilder::Use StepBuilder::hear_event(Step step) {
+  if (!step.is_news || is_beside_focus(step)) return Use::dropped;
+  const bool load = is_load(step.records);
+  if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>()))
+    return Use::dropped;
 
-  const Labels labels = logs_.records_in(event);
-  const bool load = is_load(labels);
-  if (load &&
-      event.is<RecordQueued, BatchSent, Appended, Replicated, LogSynced, WatermarkMoved>()) {
-    return;
-  }
-  Step step = placed(logs_.step_of(event, entry.time, focus_));
-  const auto* removed = event.as<MemberRemoved>();
+  const auto* removed = step.event->as<MemberRemoved>();
   if (removed != nullptr && removed->reason != RemovalReason::left &&
       restarted_.contains(removed->member)) {
     MemberRemoved old = *removed;
     old.member = "the old " + old.member;
     step.text = printable(old.sentence({}));
   }
-  if (event.is<PartitionsAssigned>()) restarted_.erase(event.node);
-  const bool with_each_record = event.is<TransactionBegun, OffsetsSent, TransactionChanged,
-                                         TransactionEndReported, MarkerWritten, PendingOffsetsEnded,
-                                         CommitAnswered, StableOffsetHeld, StableOffsetMoved>();
-  if (load || (with_each_record && !load_.empty() && !focus_.applications.empty())) {
-    return count_load(event, step, labels);
-  }
-  if (fold_repeat(event, step) || join_with_last(event, step)) return;
+  if (step.is<PartitionsAssigned>()) restarted_.erase(step.event->node);
 
+  // An application does these for each record.
+  const bool commits =
+      contains(std::array{Subject::transaction, Subject::offsets, Subject::polling}, step.about());
+  if (load || (commits && !load_.empty() && !focus_.applications.empty())) return count_load(step);
+  if (fold_repeat(step) || join_with_last(step)) return Use::told;
   add(step);
-  if (event.is<RecordQueued, Replicated, WatermarkMoved>()) {
-    last_ = event;
-    last_labels_ = labels;
-    last_brokers_ = {broker_named(event.node)};
+  may_join_ = true;
+  last_brokers_ = {broker_named(step.event->node)};
+  return Use::told;
+}
+
+// A lesson on replication follows each copy of a record, and one on transactions leaves all that
+// out.
+bool StepBuilder::is_beside_focus(const Step& step) const {
+  const Event& event = *step.event;
+  if (step.is<StableOffsetHeld, StableOffsetMoved>()) {
+    return !focus_.read_committed.contains(event.body->partition()->topic);
   }
+  if (const auto* changed = event.as<TransactionChanged>();
+      changed != nullptr && changed->opens()) {
+    return !focus_.applications.empty();
+  }
+  // An application says in its own words what its clients do for it.
+  if (const auto own = focus_.applications.find(event.node); own != focus_.applications.end()) {
+    if (step.is<BatchAcked, ProducerIdAssigned, TransactionEndRequested>()) return true;
+    if (own->second == Role::job && step.about() == Subject::transaction) return true;
+  }
+  return step.about() == Subject::replication && !focus_.on_replication && !step.lowers_watermark;
 }
 
 bool StepBuilder::is_load(const Labels& labels) const {
@@ -135,20 +97,22 @@ bool StepBuilder::is_load(const Labels& labels) const {
   });
 }
 
-void StepBuilder::count_load(const Event& event, const Step& step, const Labels& labels) {
-  const ErrorCode error = event.body->error();
-  if (!event.is<BatchAcked, BatchFailed, RecordRefused, RecordsConsumed>()) {
+StepBuilder::Use StepBuilder::count_load(const Step& step) {
+  const ErrorCode error = step.event->body->error();
+  if (step.about() != Subject::outcome) {
     // One example of each kind stands for the rest.
-    const std::string kind = fmt::format("{} {} {}", step.who, event.body->type().name(), error);
-    if (told_.insert(kind).second) add(step);
-    return;
+    const std::string kind =
+        fmt::format("{} {} {}", step.who, step.event->body->type().name(), error);
+    if (!told_.insert(kind).second) return Use::dropped;
+    add(step);
+    return Use::told;
   }
   Total total{step};
-  total.step.text = "reports success for ";
-  if (event.is<RecordsConsumed>()) total.step.text = "reads ";
+  total.step.records.clear();
+  total.step.text = step.is<RecordsConsumed>() ? "reads " : "reports success for ";
   if (error != ErrorCode::none) {
     total.step.text = "reports failure for ";
-    const auto* refused = event.as<RecordRefused>();
+    const auto* refused = step.event->as<RecordRefused>();
     total.ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
   }
   auto same = std::ranges::find_if(totals_, [&](const Total& other) {
@@ -156,23 +120,19 @@ void StepBuilder::count_load(const Event& event, const Step& step, const Labels&
   });
   if (same == totals_.end()) same = totals_.insert(same, total);
   same->step.time = step.time;
-  same->step.entry = place_;
-  same->labels.insert(same->labels.end(), labels.begin(), labels.end());
+  same->step.entry = step.entry;
+  std::ranges::copy(step.records, std::back_inserter(same->step.records));
+  return Use::counted;
 }
 
 // An attempt whose steps have all been told before is held back. If it ends in another retry, it is
 // only counted. If anything new happens, close_counts() tells it after all.
-bool StepBuilder::fold_repeat(const Event& event, const Step& step) {
-  if (event.is<Appended, IsrChanged>()) told_.clear();
-  const bool of_attempt = event.is<BatchSent, DuplicateSkipped, AppendRefused, AckDecided,
-                                   FrameDropped, FrameRejected, BatchWillRetry>();
-  const bool still_waiting = event.is<RegistrationRefused, ControllerUnreachable, WatermarkFrozen,
-                                      IsrShrinkProposed, IsrChangeRefused>();
-  if ((!of_attempt && !still_waiting) || told_.insert(step.who + " " + step.text).second) {
-    return false;
-  }
-
-  if (event.is<BatchWillRetry>()) {
+bool StepBuilder::fold_repeat(const Step& step) {
+  if (step.is<Appended, IsrChanged>()) told_.clear();
+  const bool of_attempt = step.about() == Subject::attempt || step.about() == Subject::fault;
+  if (!of_attempt && step.about() != Subject::waiting) return false;
+  if (told_.insert(step.who + " " + step.text).second) return false;
+  if (step.is<BatchWillRetry>()) {
     attempt_.clear();
     retries_[step.who] = {step, retries_[step.who].second + 1};
   } else if (of_attempt) {
@@ -181,43 +141,34 @@ bool StepBuilder::fold_repeat(const Event& event, const Step& step) {
   return true;
 }
 
-bool StepBuilder::join_with_last(const Event& event, const Step& step) {
-  if (!last_ || step.time - steps_.back().time > join_window) return false;
+bool StepBuilder::join_with_last(const Step& step) {
+  if (!may_join_ || step.time - steps_.back().time > join_window) return false;
   Step& last = steps_.back();
-  const Wording words{focus_.name_partitions};
+  const TopicPartition* partition = step.event->body->partition();
+  const TopicPartition* last_partition = last.event->body->partition();
+  if (partition == nullptr || last_partition == nullptr || *partition != *last_partition)
+    return false;
 
-  const auto* queued = event.as<RecordQueued>();
-  const auto* queued_before = last_->as<RecordQueued>();
-  if (queued != nullptr && queued_before != nullptr && step.who == last.who &&
-      queued->partition == queued_before->partition) {
-    last_labels_.push_back(queued->value);
-    last.entry = place_;
-    last.text = fmt::format("puts {} in its accumulator{}", name_values(last_labels_),
-                            words.place("for", queued->partition));
-    return true;
-  }
-  const auto* copied = event.as<Replicated>();
-  const auto* copied_before = last_->as<Replicated>();
-  if (copied != nullptr && copied_before != nullptr && copied->batches == copied_before->batches &&
-      copied->partition == copied_before->partition) {
-    last_brokers_.push_back(broker_named(event.node));
+  const Wording words{focus_.name_partitions};
+  const auto* copied = step.event->as<Replicated>();
+  if (step.is<RecordQueued>() && last.is<RecordQueued>() && step.who == last.who) {
+    last.records.push_back(step.records.at(0));
+    last.text = fmt::format("puts {} in its accumulator{}", name_values(last.records),
+                            words.place("for", *partition));
+  } else if (copied != nullptr && last.is<Replicated>() &&
+             copied->batches == last.event->as<Replicated>()->batches) {
+    last_brokers_.push_back(broker_named(step.event->node));
     std::ranges::sort(last_brokers_);
-    last.entry = place_;
     last.who = "brokers " + comma_list(last_brokers_);
     last.text = fmt::format("copy {}{} from broker {}", batch_text(copied->batches),
-                            words.place("of", copied->partition), copied->leader);
-    return true;
+                            words.place("of", *partition), copied->leader);
+  } else if (step.is<StableOffsetMoved>() && last.is<WatermarkMoved>() && step.who == last.who) {
+    last.text += "; " + step.text;  // These two move at once, so no picture could show one alone.
+  } else {
+    return false;
   }
-  // These two move at once, so no picture could show one without the other.
-  const auto* stable = event.as<StableOffsetMoved>();
-  const auto* moved_before = last_->as<WatermarkMoved>();
-  if (stable != nullptr && moved_before != nullptr && step.who == last.who &&
-      stable->partition == moved_before->partition) {
-    last.entry = place_;
-    last.text += "; " + step.text;
-    return true;
-  }
-  return false;
+  last.entry = step.entry;
+  return true;
 }
 
 void StepBuilder::add(Step step) {
@@ -234,17 +185,17 @@ void StepBuilder::close_counts() {
     closed.push_back(step);
   }
   for (Total& total : std::exchange(totals_, {})) {
-    total.step.text += name_values(total.labels) + total.ending;
+    total.step.text += name_values(total.step.records) + total.ending;
     closed.push_back(total.step);
   }
   std::ranges::stable_sort(closed, {}, &Step::entry);
   steps_.insert(steps_.end(), closed.begin(), closed.end());
-  last_.reset();
+  may_join_ = false;
 }
 
 std::vector<Step> StepBuilder::take_finished(Duration now) {
   if (steps_.empty() || now - steps_.back().time <= join_window) return {};
-  last_.reset();
+  may_join_ = false;
   return std::exchange(steps_, {});
 }
 

@@ -1,8 +1,9 @@
-// step_builder.h: from a story to the steps that a person wants to read.
+// step_builder.h: the story of a lesson, or of a live cluster: the steps that a person wants to
+// read.
 //
 // A run has far more events than that. So the builder
 //
-//   drops    those that the EventFilter refuses;
+//   drops    those that are no news, or are beside what the script is about;
 //   counts   those of a large `send`:    "reports success for m1..m500"
 //   folds    retries that end alike:     "has tried 7 more times, with the same result"
 //   joins    those that belong together: "brokers 2,3 copy A"
@@ -13,17 +14,19 @@
 #include <unordered_set>
 
 #include "scenarios/engine/runner/story.h"
-#include "scenarios/views/story/event_steps.h"
 #include "scenarios/views/story/step.h"
+#include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
 
 class StepBuilder {
  public:
-  explicit StepBuilder(const Focus& focus) : focus_(focus), filter_(focus) {}
+  explicit StepBuilder(const Focus& focus) : focus_(focus), maker_(focus) {}
+
+  enum class Use : std::uint8_t { dropped, counted, told };
 
   // Takes each entry of a story in turn.
-  void hear(const Entry& entry);
+  Use hear(const Entry& entry);
 
   // The steps that nothing after `now` can be joined to.
   [[nodiscard]] std::vector<Step> take_finished(Duration now);
@@ -34,33 +37,29 @@ class StepBuilder {
   [[nodiscard]] std::vector<Step> take_all();
 
  private:
-  // A run of outcomes under load, such as "reports success for" and the records.
+  // A run of outcomes under load: "reports success for", its records, and an ending.
   struct Total {
     Step step;
     std::string ending;
-    Labels labels;
   };
 
-  void hear(const Line& line, Duration time);
-  void hear(const Event& event, const Entry& entry);
-  [[nodiscard]] Step placed(Step step) const;
+  void remember(const Line& line);
+  Use hear_event(Step step);
+  [[nodiscard]] bool is_beside_focus(const Step& step) const;
   [[nodiscard]] bool is_load(const Labels& labels) const;
-  void count_load(const Event& event, const Step& step, const Labels& labels);
-  [[nodiscard]] bool fold_repeat(const Event& event, const Step& step);
-  [[nodiscard]] bool join_with_last(const Event& event, const Step& step);
+  Use count_load(const Step& step);
+  [[nodiscard]] bool fold_repeat(const Step& step);
+  [[nodiscard]] bool join_with_last(const Step& step);
   void add(Step step);
   void close_counts();
 
   Focus focus_;
-  EventFilter filter_;
-  std::size_t place_ = 0;  // Of the entry being heard.
-  KnownLogs logs_;
+  StepMaker maker_;
   std::unordered_set<std::string> load_;
   std::set<NodeName> restarted_;  // Those whose earlier process may still be in a group.
 
   std::vector<Step> steps_;
-  std::optional<Event> last_;  // The event behind the last step, if more may join it.
-  Labels last_labels_;
+  bool may_join_ = false;  // Whether more may join the last step.
   BrokerIds last_brokers_;
 
   std::set<std::string> told_;  // What would be a repeat.
