@@ -55,7 +55,7 @@ harm() {
 
 for brokers in 1 3; do
   make_sound_copy $brokers
-  assert_equal "the log has three segments" 3 "$(find "$data/broker-1" -name '*.log' | wc -l)"
+  assert_equal "the log has three segments" 3 "$(find "$data/broker-1/orders-0" -name '*.log' | wc -l)"
   refusals=0
   for path in $(cd "$work/sound" && find ./* ! -name .lock | cut -c 3- | sort); do
     for how in remove empty cut_short; do

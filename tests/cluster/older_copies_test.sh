@@ -75,7 +75,8 @@ rm -r "$data/controller"
 refused "a cluster without the controller's folder is refused" "write node=controller in the copy"
 mkdir -p "$data/controller"
 sed 's/^node=.*/node=controller/' "$data/broker-1/meta.properties" >"$data/controller/meta.properties"
-cp -R "$data/broker-1/metadata" "$data/$log"
+largest=$(for copy in "$data"/broker-*/metadata; do echo "$(cat "$copy"/*.log | wc -c) $copy"; done | sort -n | tail -1)
+cp -R "${largest#* }" "$data/$log"
 goes_on "A B C D E F"
 
 for path in broker-1 broker-1/orders-0; do
