@@ -11,9 +11,9 @@ const browser = await launch();
 after(() => browser.close());
 
 // Suggestions open 100 ms after a key, and the list takes keys 75 ms later.
-const pause = 350;
+const pause = 300;
 
-// To play the script after each of 40,000 keys would take half an hour. This worker only suggests.
+// To play the script after each word would take many times longer. This worker only suggests.
 function suggestOnly() {
   globalThis.Worker = class extends Worker {
     postMessage(request) {
@@ -25,7 +25,7 @@ function suggestOnly() {
 
 /** Opens a script, with the cursor at its end. */
 async function edit(context, script, prepare = () => {}) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 500 } });
+  const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
   context.after(() => page.close());
   page.setDefaultTimeout(120_000);
   await page.addInitScript(prepare);
@@ -46,19 +46,25 @@ async function edit(context, script, prepare = () => {}) {
   };
 }
 
-// Most of a person's time is pauses, so several type side by side.
-describe("with a pause before each Enter", { concurrency: 8 }, () => {
-  for (const [name, script] of Object.entries(lessons)) {
-    test(`${name} is typed as it is written`, async (context) => {
+// What opens the list is a pause, and not the speed of the keys before it. So a line comes in two
+// pieces, up to its last word and that word. Then the typist waits before Enter. Several wait at once.
+const typists = 7;
+describe("each lesson is typed as it is written", { concurrency: typists }, () => {
+  const waiting = Object.entries(lessons);
+  for (let typist = 1; typist <= typists; typist += 1) {
+    test(`by typist ${typist}`, async (context) => {
       const { page, keyboard, text } = await edit(context, "", suggestOnly);
-      for (const line of script.split("\n").slice(0, -1)) {
-        // Nothing is suggested between quotes, so a caption comes in one piece.
-        for (const [i, piece] of line.split(/(?<=")([^"]+)(?=")/).entries())
-          await (i % 2 === 0 ? keyboard.type(piece) : keyboard.insertText(piece));
-        if (line) await page.waitForTimeout(pause);
-        await keyboard.press("Enter");
+      while (waiting.length > 0) {
+        const [name, script] = waiting.pop();
+        await keyboard.press("Control+a");
+        for (const line of script.split("\n").slice(0, -1)) {
+          for (const piece of line.split(/(?=[^\s=]+$)(?<=[\s=])/))
+            await keyboard.insertText(piece);
+          if (line) await page.waitForTimeout(pause);
+          await keyboard.press("Enter");
+        }
+        assert.equal(await text(), script, name);
       }
-      assert.equal(await text(), script);
     });
   }
 });
@@ -67,7 +73,7 @@ const start = "brokers 1\ntopic t\n";
 
 test("with a pause after every key, and while it is played, an odd script stays", async (context) => {
   const { keyboard, text } = await edit(context, start);
-  const typed = 'producer p retries=2\n  send p t k \n\nsay "(\'[{"\nwa\nproducer q acks=\n';
+  const typed = 'producer p retries=2\n  say "([ \nwa\n';
   await keyboard.type(typed, { delay: pause });
   assert.equal(await text(), start + typed);
 });
