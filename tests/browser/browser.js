@@ -15,7 +15,8 @@ export const minikafka = (...words) =>
   execFileSync(binary, words, { encoding: "utf8", maxBuffer: 1 << 28 });
 
 /** The names of the course's lessons, in order. */
-export const courseLessons = () => readFileSync("scenarios/lessons/course.txt", "utf8").match(/^\w.*/gm);
+export const courseLessons = () =>
+  readFileSync("scenarios/lessons/course.txt", "utf8").match(/^\w.*/gm);
 
 const onPath = (program) =>
   execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
@@ -94,11 +95,11 @@ export function walkThrough({ views, smallest, runs }, inspect = () => []) {
       if (!caption.textContent.trim()) blame("no caption");
       if (/undefined|NaN|\[object/.test(panel.textContent + caption.textContent))
         blame("a value is missing");
-      for (const label of panel.querySelectorAll("button.chip .label")) {
-        if (label.scrollWidth > label.clientWidth + 1) blame(`${label.textContent} is cut`);
+      for (const part of panel.querySelectorAll(".chip, .chip .label")) {
+        if (part.scrollWidth > part.clientWidth + 1) blame(`${part.textContent} is cut`);
       }
       for (const label of panel.querySelectorAll(".pointer > span")) {
-        const [box, frame] = [label, label.closest(".card, .cluster")].map((element) =>
+        const [box, frame] = [label, label.closest(".logs")].map((element) =>
           element.getBoundingClientRect(),
         );
         if (box.left < frame.left || box.right > frame.right)
@@ -108,8 +109,11 @@ export function walkThrough({ views, smallest, runs }, inspect = () => []) {
       if (smallest > 0) {
         for (const box of [document.documentElement, panel, caption]) {
           if (spills(box)) blame(`.${box.className} needs scrolling`);
-          const size = parseFloat(getComputedStyle(box).fontSize);
-          if (size < smallest) faults.add(`run ${run}: .${box.className} has type of ${size}px`);
+        }
+        for (const part of [...panel.querySelectorAll("*"), ...caption.querySelectorAll("*")]) {
+          const size = parseFloat(getComputedStyle(part).fontSize);
+          if (size < smallest) faults.add(`run ${run}: .${part.className} has type of ${size}px`);
+          if (part.matches(".clipped") && spills(part)) blame(`${part.textContent} is cut`);
         }
       }
       inspect().forEach(blame);

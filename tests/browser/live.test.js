@@ -56,9 +56,9 @@ test("each fault in force is listed, and can be ended alone", async () => {
     "reject 2 produce request with CORRUPT_MESSAGE",
   );
   await press("Pause broker 3");
-  await sees(".broker-head", "paused");
+  await sees(".broker .head", "paused");
   await press("Cut broker 3");
-  await sees(".broker-head", "cut off");
+  await sees(".broker .head", "cut off");
   const faults = [
     "broker 3 is paused",
     "isolate 3",

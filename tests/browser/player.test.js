@@ -71,7 +71,7 @@ test("a clicker scrolls through an explanation, and then goes on", async () => {
   assert.ok(await page.$eval("dialog[open]", (dialog) => dialog.scrollTop > 0));
   assert.equal(await step(), 20);
   await page.setViewportSize({ width: 1280, height: 720 });
-  await page.waitForFunction(() => !document.querySelector(".compact"));
+  await page.locator(".scene").waitFor();
   await page.keyboard.press("PageDown");
   assert.equal(await page.locator("dialog[open]").count(), 0);
   assert.equal(await step(), 21);
@@ -127,7 +127,7 @@ test("the picture shows the acknowledged record on the old leader alone", async 
     rows.map((row) => [...row.querySelectorAll(".chip")].map((chip) => chip.ariaLabel).join(" | ")),
   );
   assert.deepEqual(logs, ["A | B", "A | B, missing", "A"]);
-  assert.match(await text(".broker-head >> nth=0"), /down/);
+  assert.match(await text(".broker .head >> nth=0"), /down/);
   assert.match(await text(".decisions"), /leader 2\s+epoch 1/);
   assert.match(await text(".pointer.watermark"), /high watermark 1/);
 });

@@ -68,6 +68,22 @@ test("turning the screen keeps the step, and finds a new layout", async () => {
   assert.match(await count(), /^19 /);
 });
 
+test("the cards hold still while they fill", async () => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  minikafka("run", "poison-pill", "--html", `${work}/filling.html`);
+  await open(`${work}/filling.html`);
+  const places = await page.evaluate(() => {
+    const places = new Set();
+    for (let card; (card = document.querySelector("[data-node=p]"));) {
+      const tallCaption = document.querySelector(".caption").style.height;
+      if (!tallCaption) places.add(JSON.stringify(card.getBoundingClientRect()));
+      dispatchEvent(new KeyboardEvent("keydown", { key: "PageDown" }));
+    }
+    return places.size;
+  });
+  assert.equal(places, 1);
+});
+
 test("a picture that is taller than the screen scrolls to the card that acts", async () => {
   await page.setViewportSize({ width: 390, height: 600 });
   await open(crowded);

@@ -88,7 +88,7 @@ test("a lost record is marked among many answers", async () => {
     send p t b1..b40
   `);
   await page.keyboard.press("PageUp");
-  assert.deepEqual(await page.locator(".chip.gone").allTextContents(), ["✓Xgone"]);
+  assert.deepEqual(await page.locator("[data-node] .chip.gone").allTextContents(), ["✓Xgone"]);
 });
 
 test("the verdict tells cleaning from loss, and lists the faults", async () => {

@@ -4,8 +4,10 @@ import { html, svg } from "./dom.js";
 import { prose } from "./prose.js";
 
 /** @import {Arrow} from "./data.js" */
-/** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
-/** @typedef {[number, number]} Point */
+/** @typedef {DOMRect} Box */
+/** @typedef {{x: number, y: number}} Point */
+
+const point = (/** @type {number} */ x, /** @type {number} */ y) => ({ x, y });
 
 /** @type {Record<string, string>} */
 const arrowSigns = { cut: "✂", lost: "✗", refused: "✗", held: "‖", delay: "◷" };
@@ -22,23 +24,12 @@ const arrowSigns = { cut: "✂", lost: "✗", refused: "✗", held: "‖", delay
 function curve(from, to, em, shift, reach) {
   const [y1, y2] = [from, to].map(({ top, bottom }) => (top + bottom) / 2 + shift);
   if (from.right > to.left && to.right > from.left) {
-    const out =
-      Math.max(from.right, to.right) +
-      Math.min(reach * em, (reach - 4) * em + Math.abs(y1 - y2) / 3);
-    return [
-      [from.right, y1],
-      [out, y1],
-      [out, y2],
-      [to.right, y2],
-    ];
+    const bow = Math.min(reach * em, (reach - 4) * em + Math.abs(y1 - y2) / 3);
+    const out = Math.max(from.right, to.right) + bow;
+    return [point(from.right, y1), point(out, y1), point(out, y2), point(to.right, y2)];
   }
   const [x1, x2] = from.right <= to.left ? [from.right, to.left] : [from.left, to.right];
-  return [
-    [x1, y1],
-    [(x1 + x2) / 2, y1],
-    [(x1 + x2) / 2, y2],
-    [x2, y2],
-  ];
+  return [point(x1, y1), point((x1 + x2) / 2, y1), point((x1 + x2) / 2, y2), point(x2, y2)];
 }
 
 /**
@@ -55,17 +46,9 @@ function detour(from, to, em, shift, margin) {
   /** @type {(box: Box, other: Box) => Point[]} */
   const end = (box, other) => {
     const middle = (box.top + box.bottom) / 2 + shift / 2;
-    if (box.right > margin - 2 * em)
-      return [
-        [box.right, middle],
-        [margin, middle],
-      ];
+    if (box.right > margin - 2 * em) return [point(box.right, middle), point(margin, middle)];
     const [y, way] = other.top >= box.top ? [box.bottom, 0.2 * em] : [box.top, -0.5 * em];
-    return [
-      [box.right - em, y],
-      [box.right - em, y + way],
-      [margin, y + way],
-    ];
+    return [point(box.right - em, y), point(box.right - em, y + way), point(margin, y + way)];
   };
   return [...end(from, to), ...end(to, from).reverse()];
 }
@@ -82,22 +65,19 @@ export function drawArrows(picture, arrows, stacked) {
   const em = parseFloat(getComputedStyle(picture).fontSize);
   /** @type {Map<string | null, Box>} */
   const boxes = new Map();
-  for (const card of picture.querySelectorAll("[data-node]:not(.later)")) {
-    const { left, right, top, bottom } = card.getBoundingClientRect();
-    boxes.set(card.getAttribute("data-node"), {
-      left: left - origin.left,
-      right: right - origin.left,
-      top: top - origin.top,
-      bottom: bottom - origin.top,
-    });
+  for (const card of picture.querySelectorAll("[data-node]")) {
+    const { x, y, width, height } = card.getBoundingClientRect();
+    boxes.set(
+      card.getAttribute("data-node"),
+      new DOMRect(x - origin.x, y - origin.y, width, height),
+    );
   }
 
   const edge = Math.max(...[...boxes.values()].map(({ right }) => right));
   // A stack has no empty space for tags. They lie on the cards, where they hide the least.
   const content = ".chip, h2, .badge, .terms > *, .fact, .role, .pointer > span, .control";
-  const taken = [...(stacked ? picture.querySelectorAll(content) : [])].map((part) =>
-    part.getBoundingClientRect(),
-  );
+  const covered = stacked ? picture.querySelectorAll(`[data-node] :is(${content})`) : [];
+  const taken = [...covered].map((part) => part.getBoundingClientRect());
   for (const arrow of arrows) {
     const [from, to] = [boxes.get(arrow.from), boxes.get(arrow.to)];
     if (!from || !to || from === to) continue;
@@ -108,33 +88,29 @@ export function drawArrows(picture, arrows, stacked) {
       ? detour(from, to, em, shift, edge + (standing ? 0.8 : 1.5) * em)
       : curve(from, to, em, shift, standing ? 5 : 6);
     const [a, b, c, d] = [...points.slice(0, 2), ...points.slice(-2)];
-    const path = svg("path", { d: `M${a} ${bends ? "L" : "C"}${points.slice(1).join(" ")}` });
-    const head = svg("polygon", {
-      points: `0,0 ${0.9 * em},${-em / 2} ${0.9 * em},${em / 2}`,
-      transform: `translate(${d}) rotate(${(Math.atan2(c[1] - d[1], c[0] - d[0]) * 180) / Math.PI})`,
-    });
+    const [start, ...rest] = points.map(({ x, y }) => `${x},${y}`);
+    const path = `M${start} ${bends ? "L" : "C"}${rest.join(" ")}`;
+    const angle = (Math.atan2(c.y - d.y, c.x - d.x) * 180) / Math.PI;
+    const transform = `translate(${rest.at(-1)}) rotate(${angle}) scale(${em})`;
     const arrives = !["cut", "lost", "held"].includes(arrow.kind);
-    lines.append(
-      svg("g", { class: `${arrow.kind} ${standing ? "" : "moving"}` }, path, arrives && head),
-    );
+    const head = arrives && svg("polygon", { points: "0,0 0.9,-0.5 0.9,0.5", transform });
+    const kind = `${arrow.kind} ${standing ? "" : "moving"}`;
+    lines.append(svg("g", { class: kind }, svg("path", { d: path }), head));
 
     const words = [arrowSigns[arrow.kind], arrow.text].filter(Boolean).join("\u00a0");
     if (!words && arrow.items.length === 0) continue;
+    const items = arrow.items.map((item) => chip(item, "", 12));
     const tag = html(
-      `div.tag.${arrow.kind}`,
-      { "--path": `path("${path.getAttribute("d")}")` },
-      words && html("span.words", {}, prose(words)),
-      arrow.items.length > 0 &&
-        html(
-          "span.items",
-          {},
-          arrow.items.map((item) => chip(item, "", 12)),
-        ),
+      `div.tag.row.${arrow.kind}`,
+      { "--path": `path("${path}")` },
+      words && html("span.words", prose(words)),
+      items.length > 0 && html("span.items.row", items),
     );
     // On a short, flat curve the tag would hide which way it points, so it goes above.
-    const flat = (b[0] - a[0]) * (c[0] - d[0]) < 0 && Math.abs(a[1] - d[1]) < 5 * em;
+    const rise = Math.abs(a.y - d.y);
+    const flat = (b.x - a.x) * (c.x - d.x) < 0 && rise < 5 * em;
     if (flat && !standing && !stacked)
-      tag.style.offsetAnchor = `50% calc(100% + ${Math.abs(a[1] - d[1]) / 2 + 0.6 * em}px)`;
+      tag.style.offsetAnchor = `50% calc(100% + ${rise / 2 + 0.6 * em}px)`;
     picture.append(tag);
     taken.push(placeClear(tag, taken, origin.right - 2));
     tag.classList.toggle("moving", !standing);

@@ -26,11 +26,11 @@ export function choiceButtons(step, chosen, choose) {
         disabled: revealed,
         onclick: () => choose(i),
       },
-      html("kbd", {}, right ? "✓" : wrong ? "✗" : `${i + 1}`),
+      html("kbd", right ? "✓" : wrong ? "✗" : `${i + 1}`),
       text
         ? prose(text)
         : html("span", verbatim, names.join(names.some((name) => /[\s…]/.test(name)) ? ", " : " ")),
     );
   });
-  return html("div.choices", { role: "group", "aria-label": "Your prediction" }, buttons);
+  return html("div.choices.row", { role: "group", "aria-label": "Your prediction" }, buttons);
 }

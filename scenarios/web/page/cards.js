@@ -4,7 +4,7 @@ import { isClient } from "./data.js";
 import { html, nodeTitle, verbatim } from "./dom.js";
 import { prose } from "./prose.js";
 
-/** @import {Node} from "./data.js" */
+/** @import {Item, Node, Shelf} from "./data.js" */
 
 /** @type {Record<string, string>} */
 const stateWords = { down: "✗ down", off: "✗ no power", paused: "‖ paused" };
@@ -31,41 +31,59 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     .sort((a, b) => a.name.localeCompare(b.name));
   const term = (/** @type {Node["term_list"][0]} */ { text, setting }) => {
     const matters = ["acks", "isolation.level", ...varied].includes(setting);
-    return html(
-      matters ? "span.varied" : "span",
-      verbatim,
-      text.split(/(?<==)/).map((half) => html("span", {}, half)),
-    );
+    const halves = text.split(/(?<==)/).map((half) => html("span", half));
+    return html(matters ? "b" : "span", verbatim, halves);
   };
-  const traits = [
-    isClient(node) && "client",
-    terms.length < 30 && "plain",
-    actors.includes(name) && "acting",
-  ];
+  const badge = (/** @type {string} */ text, /** @type {number} */ i) =>
+    html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", prose(text));
+  const client = isClient(node);
+  const title = html("span", client && verbatim, nodeTitle(name));
   return html(
-    ["div.card", kind, state, ...traits.filter(Boolean)].join("."),
+    `div.card.${kind}.${state}.${client ? "client" : ""}.${actors.includes(name) ? "acting" : ""}`,
     { "data-node": name },
     html(
-      "div.head",
-      {},
-      html(
-        "h2",
-        { title: name },
-        isClient(node) && html("small", {}, `${kind} `),
-        html("span", isClient(node) ? verbatim : {}, nodeTitle(name)),
-      ),
-      html(
-        "span.badges",
-        {},
-        state in stateWords && html("span.badge.state", {}, stateWords[state]),
-        badges.map((badge, i) =>
-          html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", {}, prose(badge)),
-        ),
-      ),
+      "div.head.row",
+      html("h2.clipped", { title: name }, client && html("small", `${kind} `), title),
+      state in stateWords && html("span.badge.state", stateWords[state]),
+      badges.map(badge),
       controls?.(node),
     ),
-    terms && html("div.terms", {}, node.term_list.map(term)),
     body,
-    html("div.shelves", {}, [...new Set([...sources, ...shelves])].map(shelfRow)),
+    terms && html("small.terms.row", node.term_list.map(term)),
+    shelves.length > 0 && html("div.shelves", [...new Set([...sources, ...shelves])].map(shelfRow)),
   );
+}
+
+/** @template T @param {T[]} all @param {(one: T) => number} measure */
+const largestOf = (all, measure) => all.reduce((a, b) => (measure(b) > measure(a) ? b : a));
+
+/** Roughly, in letters. @param {string[]} texts  Of badges or of chips. */
+const widthOf = (texts) => texts.reduce((sum, text) => sum + text.length + 3, 0);
+
+/** A node with the most records that it ever holds, and the most badges. @param {Node[]} moments */
+export function fullest(moments) {
+  const written = (/** @type {Item} */ { text, mark, missing }) =>
+    `${mark ? "✓" : ""}${text}${missing ? " gone" : ""}`;
+  // A shelf takes a row even when it is empty, so the fullest one counts most.
+  const filling = (/** @type {Shelf} */ { items }) => (5 + widthOf(items.map(written))) ** 2;
+  const node = largestOf(moments, ({ shelves }) =>
+    shelves.reduce((sum, shelf) => sum + filling(shelf), 0),
+  );
+  const { state, badges } = largestOf(moments, (moment) =>
+    widthOf([stateWords[moment.state] ?? "", ...moment.badges]),
+  );
+  return { ...node, state, badges };
+}
+
+/**
+ * A card on top of a hidden one, so that it has the room that it will need. The node may not have
+ * started yet.
+ * @param {Node} largest  See fullest().
+ * @param {import("./picture.js").Moment} moment
+ */
+export function cardInPlace(largest, moment) {
+  const node = moment.scene.nodes.find(({ name }) => name === largest.name);
+  const hidden = card(largest, { scene: moment.scene, varied: moment.varied });
+  hidden.removeAttribute("data-node");
+  return html("div.place", hidden, node && card(node, moment));
 }

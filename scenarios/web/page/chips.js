@@ -30,57 +30,37 @@ export function chip(item, note = "", room = 18) {
     html(
       "span.label",
       verbatim,
-      mark in signs && html("b.sign", {}, signs[mark]),
+      mark in signs && signs[mark],
       (text || "“”").split(/(?<=[:_])/).flatMap((part) => [part, html("wbr")]),
     ),
-    note && html("small", verbatim, note),
+    note && html("small.clipped", verbatim, note),
   ];
   if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);
   const attributes = {
     "--hue": hueOf(item.text),
+    "--letters": Math.max(1, text.length),
     "data-record": item.text,
     "aria-label": [item.text, ...new Set([mark, note].filter(Boolean))].join(", "),
     title: item.text,
   };
-  return html(`button.chip.${mark}.${item.text.length > 8 ? "long" : ""}`, attributes, content);
-}
-
-/**
- * Letters differ in width. A label that is still too wide gets smaller type, since its end may be
- * all that tells it from another.
- * @param {HTMLElement} box  Must be in the document.
- */
-export function fitLabels(box) {
-  const labels = /** @type {HTMLElement[]} */ ([...box.querySelectorAll("button.chip .label")]);
-  const cut = labels
-    .filter((label) => label.scrollWidth > label.clientWidth)
-    .map((label) => {
-      const size = parseFloat(getComputedStyle(label).fontSize);
-      return { label, size: (size * (label.clientWidth - 2)) / label.scrollWidth };
-    });
-  for (const { label, size } of cut) label.style.fontSize = `max(${size}px, var(--least))`;
+  return html(`button.chip.${mark}`, attributes, content);
 }
 
 /** @param {Shelf} shelf */
-export function shelfRow(shelf) {
+export function shelfRow({ name, items, more, more_missing }) {
   const tile = (/** @type {Item} */ item) => {
     const note = item.missing ? "gone" : item.mark === "held" ? "held" : "";
     const made = chip(item, note, note ? 13 : 17);
     made.classList.toggle("gone", note === "gone");
     return made;
   };
-  const count = (/** @type {number} */ number) => number.toLocaleString("en");
+  const counts = [
+    more > 0 && html("small", `${more.toLocaleString("en")} more,`),
+    more_missing > 0 && html("small.bad", `${more_missing.toLocaleString("en")} of them gone,`),
+  ];
   return html(
-    "div.shelf",
-    {},
-    html("span.name", {}, prose(shelf.name)),
-    html(
-      "span.items",
-      {},
-      shelf.more > 0 && html("span.more", {}, `${count(shelf.more)} more,`),
-      shelf.more_missing > 0 &&
-        html("b.more.gone", {}, `${count(shelf.more_missing)} of them gone,`),
-      shelf.items.map(tile),
-    ),
+    "div.shelf.row",
+    html("small.name", prose(name)),
+    html("span.items.row", counts, items.map(tile)),
   );
 }

@@ -3,7 +3,7 @@ import { card } from "./cards.js";
 import { html, nodeTitle, verbatim } from "./dom.js";
 import { Tracks, role } from "./logs.js";
 
-/** @import {Partition, Replica, Scene} from "./data.js" */
+/** @import {Node, Partition, Replica, Scene} from "./data.js" */
 /** @import {Layout} from "./layout.js" */
 /** @import {Moment} from "./picture.js" */
 
@@ -20,9 +20,8 @@ function decided(partition, before) {
   const fact = (/** @type {string} */ name, /** @type {(of: Partition) => string} */ read) =>
     html(
       `span.fact.${read(partition) !== read(earlier) ? "changed" : ""}`,
-      {},
       `${name} `,
-      html("b", {}, read(partition)),
+      html("b", read(partition)),
     );
   return [
     fact("leader", ({ leader }) => leader || "none"),
@@ -39,56 +38,44 @@ function decided(partition, before) {
  */
 export function byBroker(layout, moment) {
   const { scene, before } = moment;
-  const brokers = ofKind(scene, "broker");
   const several = scene.partitions.length > 1;
-  const rows = brokers.flatMap((node, i) => {
-    // The card is the whole row. Its head is a cell of the grid, so that it takes up room there.
-    const row = card(node, moment);
-    row.style.setProperty("--row", `${i + 3}`);
-    return [row, html("div.broker-head", { "--row": i + 3 }, [...row.children])];
-  });
-  const columns = scene.partitions.flatMap((partition, i) => {
-    const tracks = new Tracks(partition, layout, moment);
-    const at = (/** @type {number | string} */ row) => ({ "--row": row, "--column": i + 2 });
-    const rowOf = (/** @type {string} */ broker) =>
-      brokers.findIndex(({ name }) => name === broker) + 3;
-    return [
-      html(
-        "div.partition-name",
-        { ...at(1), ...verbatim },
-        partition.name,
-        html("small", {}, partition.terms),
-      ),
-      html("div.offsets", at(2), tracks.offsets()),
-      ...partition.replicas.map((replica) =>
-        html(
-          "div.replica",
-          at(rowOf(replica.broker)),
-          role(partition, replica),
-          tracks.log(replica),
-        ),
-      ),
-      html("div.pointers", at(`3 / ${brokers.length + 4}`), tracks.pointers()),
-    ];
-  });
-  const decisions = scene.partitions.map((partition) =>
-    html(
-      "div.decision",
-      {},
-      several ? html("span.name", verbatim, partition.name) : html("span"),
-      decided(partition, before),
-    ),
-  );
-  const shape = {
-    "--brokers": brokers.length,
-    "--partitions": Math.max(1, scene.partitions.length),
-    "--lanes": Math.max(0, ...[...layout.rulers.values()].map(({ lanes }) => lanes)),
+  const columns = scene.partitions.map((partition) => new Tracks(partition, layout, moment));
+  /** @param {(tracks: Tracks) => HTMLElement | undefined} cell */
+  const row = (cell) =>
+    columns.map((tracks, i) => html("div", { "--column": i + 2 }, cell(tracks)));
+
+  const brokerCard = (/** @type {Node} */ node) => {
+    const its = (/** @type {Replica} */ { broker }) => broker === node.name;
+    const logs = row((tracks) => {
+      const replica = tracks.partition.replicas.find(its);
+      return replica && html("div.replica", role(tracks.partition, replica), tracks.log(replica));
+    });
+    const made = card(node, moment, ...logs);
+    // A broker with one log has one role, which stands beside its name.
+    if (!several) made.querySelector("h2")?.after(...made.querySelectorAll(".role"));
+    return made;
   };
+  const title = (/** @type {Tracks} */ { partition: { name, terms } }) =>
+    html("div.partition-name.row", verbatim, html("b", name), html("small", terms));
+  // Partitions that are created later have their room from the start.
+  const width = [...layout.rulers.values()].reduce((sum, at) => sum + at.slots * at.width + 0.5, 0);
+  const decisions = scene.partitions.flatMap((partition) => [
+    html("span.clipped", verbatim, several && partition.name),
+    ...decided(partition, before),
+  ]);
   return [
     ...ofKind(scene, "controller").map((node) =>
-      card(node, moment, html("div.decisions", {}, decisions)),
+      card(node, moment, html("div.decisions", decisions)),
     ),
-    html(`div.cluster.${several ? "several" : ""}`, shape, rows, columns),
+    html(
+      `div.logs.${several ? "several" : ""}`,
+      { "--columns": Math.max(1, columns.length), "--logs": width },
+      row(title),
+      columns.length > 0 && html("span.legend", "offset"),
+      row((tracks) => tracks.offsets()),
+      ofKind(scene, "broker").map(brokerCard),
+      row((tracks) => tracks.pointers()),
+    ),
   ];
 }
 
@@ -99,48 +86,31 @@ export function byBroker(layout, moment) {
  */
 export function byPartition(layout, moment) {
   const { scene, before, actors = [], arrows = [] } = moment;
-  const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
   const partitionCard = (/** @type {Partition} */ partition) => {
+    const { name, replicas } = partition;
     const tracks = new Tracks(partition, layout, moment);
-    const leader = partition.replicas.find(({ broker }) => broker === partition.leader);
-    const state = scene.nodes.find(({ name }) => name === partition.leader)?.state ?? "down";
-    const acting =
-      actors.includes(partition.leader) &&
-      arrows.some((arrow) => arrow.partition === partition.name);
-    const labelled = (/** @type {Replica} */ replica) =>
-      html(
-        "div.replica",
-        {},
-        html("span.holder", {}, html("b", {}, nodeTitle(replica.broker)), role(partition, replica)),
-        tracks.log(replica),
-      );
-    const facts = decided(partition, before);
+    const leader = replicas.find(({ broker }) => broker === partition.leader);
+    const state = scene.nodes.find((node) => node.name === partition.leader)?.state ?? "down";
+    const acting = actors.includes(partition.leader) && arrows.some((to) => to.partition === name);
+    const labelled = (/** @type {Replica} */ replica) => [
+      html("b.holder", nodeTitle(replica.broker)),
+      role(partition, replica),
+      tracks.log(replica),
+    ];
+    const logs = layout.replicas
+      ? replicas.map(labelled)
+      : [leader ? tracks.log(leader) : tracks.track("log")];
+    const facts = decided(partition, before).slice(0, layout.replicas ? undefined : 1);
     return html(
-      `div.card.partition.${state}.${acting ? "acting" : ""}`,
-      { "data-node": partition.name, "--lanes": tracks.ruler.lanes },
-      html(
-        "div.about",
-        {},
-        html("h2", { title: partition.name, ...verbatim }, partition.name),
-        layout.replicas ? facts : facts[0],
-      ),
-      html("div.offsets", {}, tracks.offsets()),
-      html(
-        "div.replicas",
-        {},
-        layout.replicas
-          ? partition.replicas.map(labelled)
-          : html("div.replica", {}, leader ? tracks.log(leader) : tracks.track([])),
-      ),
-      html("div.pointers", {}, tracks.pointers()),
+      `div.card.logs.partition.${state}.${acting ? "acting" : ""}`,
+      { "data-node": name },
+      html("div.head.row", html("h2.clipped", { title: name }, verbatim, name), facts),
+      tracks.offsets(),
+      logs.map((log) => html("div.replica", log)),
+      tracks.pointers(),
     );
   };
-  return [
-    html(
-      "div.servers",
-      {},
-      servers.map((node) => card({ ...node, terms: "" }, moment)),
-    ),
-    ...scene.partitions.map(partitionCard),
-  ];
+  const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
+  const serverCards = servers.map((node) => card({ ...node, terms: "" }, moment));
+  return [html("div.servers.row", serverCards), ...scene.partitions.map(partitionCard)];
 }

@@ -1,7 +1,7 @@
 // Runs side by side: how each ended, and the steps at which they first differ.
 import { html, refill, seconds, verbatim } from "./dom.js";
 import { prose, sentence } from "./prose.js";
-import { isCompact, shrinkToFit, tooWide } from "./screen.js";
+import { shrinkToFit, tooWide } from "./screen.js";
 
 /** @import {Column, Comparison, Lesson, Parting} from "./data.js" */
 /** @typedef {(run: number, step: number) => void} Open */
@@ -99,6 +99,6 @@ export function drawComparison(panel, lesson, open, most = 8) {
       said(false),
     ),
   );
-  shrinkToFit(panel, isCompact() ? 1.15 : 1.5, isCompact() ? 0 : 0.95);
-  if (isCompact() && tooWide(panel) && each > 1) drawComparison(panel, lesson, open, each - 1);
+  shrinkToFit(panel, 1.5, 0.95);
+  if (tooWide(panel) && each > 1) drawComparison(panel, lesson, open, each - 1);
 }

@@ -3,6 +3,7 @@ import { keysAndValues } from "./compare.js";
 import { html, refill, verbatim } from "./dom.js";
 import { views } from "./address.js";
 import { bringIntoView } from "./screen.js";
+import { iconButton, tabButton } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
 
@@ -10,15 +11,12 @@ import { bringIntoView } from "./screen.js";
 export function drawTabs(player) {
   /** @type {(run: number, name: string, settings?: string) => HTMLElement} */
   const tab = (run, name, settings = "") =>
-    html(
-      "button",
-      {
-        "aria-pressed": `${run === player.place.run}`,
-        "data-key": `run ${run}`,
-        title: settings,
-        onclick: () => player.go({ run, step: 0 }),
-      },
-      html("b", ["as written", "side by side"].includes(name) ? {} : verbatim, name),
+    tabButton(
+      `run ${run}`,
+      run === player.place.run,
+      () => player.go({ run, step: 0 }),
+      { title: settings },
+      html("b", !["as written", "side by side"].includes(name) && verbatim, name),
       settings && html("small", verbatim, settings),
     );
   const { runs, comparison } = player.lesson;
@@ -38,28 +36,13 @@ export function drawTabs(player) {
 /** @param {Player} player */
 export function drawControls(player) {
   const { place, run, playing } = player;
-  /** @type {(name: string, sign: string, onclick: () => void) => HTMLElement} */
-  const button = (name, sign, onclick) =>
-    html(
-      "button.icon",
-      { "aria-label": name, title: name, "data-key": name.replace("Pause", "Play"), onclick },
-      `${sign}\ufe0e`,
-    );
   const viewButton = (/** @type {string} */ view) =>
-    html(
-      "button",
-      {
-        "aria-pressed": `${view === place.view}`,
-        "data-key": view,
-        onclick: () => player.go({ view }),
-      },
-      view,
-    );
+    tabButton(view, view === place.view, () => player.go({ view }), view);
   refill(
     player.buttons,
-    button("Back", "←", () => player.move(-1)),
-    button(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause()),
-    button("Forward", "→", () => player.move(1)),
+    iconButton("Back", "←", () => player.move(-1)),
+    iconButton(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause(), "Play"),
+    iconButton("Forward", "→", () => player.move(1)),
   );
   player.count.textContent = `${place.step + 1} / ${run.steps.length}`;
   player.timeline.show(run.steps, place.step);

@@ -1,6 +1,7 @@
 // The keyboard, and so a clicker, which sends PageUp and PageDown or arrows. The list of keys is
 // also a menu, for a screen that has none.
 import { html } from "./dom.js";
+import { iconButton, openDialog } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
 
@@ -8,15 +9,25 @@ const clickerKeys = new Map(
   Object.entries({ PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }),
 );
 
+const hints =
+  "Choose a record to see what happened to it, and why. A dashed one is not yet committed. " +
+  "On a touch screen, swipe sideways to step.";
+
 /** @param {Player} player */
 export function listenToKeys(player) {
   const toggle = (/** @type {string} */ view) =>
     player.go({ view: player.place.view === view ? "picture" : view });
   const nextRun = () =>
     player.run && player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
-  const help = /** @type {HTMLDialogElement} */ (
-    html("dialog.keys", { onclick: () => help.close() })
-  );
+  /** @type {HTMLDialogElement | undefined} */
+  let help;
+  const showHelp = () => {
+    help = openDialog(
+      { class: "keys", onclick: () => help?.close() },
+      bindings.map(entry),
+      html("p", hints),
+    );
+  };
 
   /** @type {[string, string, string[], (key: string) => void][]} */
   const bindings = [
@@ -31,34 +42,17 @@ export function listenToKeys(player) {
     ["M", "the messages", ["m"], () => toggle("messages")],
     ["R", "every replica, or only the leaders", ["r"], () => player.toggleReplicas()],
     ["V", "the next variant", ["v"], nextRun],
-    ["?", "these keys", ["?"], () => help.showModal()],
+    ["?", "these keys", ["?"], showHelp],
   ];
   /** @param {(typeof bindings)[0]} binding */
   const entry = ([names, meaning, keys, act]) =>
     html(
       "button.entry",
       { onclick: () => act(keys[0]), disabled: /[1?]/.test(keys[0]) },
-      html("kbd", {}, names),
-      html("span", {}, meaning),
+      html("kbd", names),
+      html("span", meaning),
     );
-  help.append(
-    html("button.icon", { "aria-label": "Close" }, "✕"),
-    ...bindings.map(entry),
-    html(
-      "p",
-      {},
-      "Choose a record to see what happened to it, and why. A dashed one is not yet committed. ",
-      "On a touch screen, swipe sideways to step.",
-    ),
-  );
-  document.body.append(help);
-  player.footer.append(
-    html(
-      "button.icon.help",
-      { "aria-label": "Keys", title: "Keys", onclick: () => help.showModal() },
-      "?",
-    ),
-  );
+  player.footer.append(iconButton("Keys", "?", showHelp));
 
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -71,7 +65,7 @@ export function listenToKeys(player) {
       const from = dialog.scrollTop;
       dialog.scrollBy(0, way * 0.8 * dialog.clientHeight);
       if (dialog.scrollTop !== from) return;
-      help.close();
+      help?.close();
     }
     // Space presses a button that was reached with Tab.
     if (event.key === " " && document.querySelector("button:focus")) return;

@@ -17,7 +17,6 @@ export const isName = (word) => forks.has(word) || ownNames.has(word);
 
 /** @param {Scene[]} scenes @param {string[]} more */
 export function learnLabels(scenes, more = []) {
-  forks.clear();
   const nodes = [...new Set(scenes.flatMap(({ nodes }) => nodes))];
   const partitions = [...new Set(scenes.flatMap(({ partitions }) => partitions))];
   ownNames = new Set([

@@ -4,10 +4,11 @@ import { drawCode } from "./source.js";
 import { learnLabels } from "./labels.js";
 import { livePanel } from "./live_panel.js";
 import { wholeRecord } from "./live_record.js";
-import { fitLayout } from "./layout.js";
+import { layoutFor } from "./layout.js";
 import { drawPicture } from "./picture.js";
 import { sentence } from "./prose.js";
 import { themeButton } from "./theme.js";
+import { iconButton, openDialog, originButton, textButton } from "./widgets.js";
 
 /** @import {Live, Node} from "./data.js" */
 
@@ -22,24 +23,20 @@ export class LivePage {
   // opens takes the release for itself, so the page does not wait long for one.
   stillUntil = 0;
 
-  address = html("code.address");
-  topics = /** @type {HTMLSelectElement} */ (
-    html("select", { "aria-label": "Topic", ...verbatim })
-  );
-  partitions = /** @type {HTMLSelectElement} */ (html("select", { "aria-label": "Partitions" }));
+  address = html("code.address.clipped");
+  topics = html("select.control", { "aria-label": "Topic" }, verbatim);
+  partitions = html("select.control", { "aria-label": "Partitions" });
   picture = html("div.picture");
+  main = html("main", this.picture);
   panel = html("aside");
-  feed = html("ol.feed", { "aria-label": "What has happened" });
+  feed = html("ol.feed.card", { "aria-label": "What has happened" });
   reply = html("output");
-  input = /** @type {HTMLInputElement} */ (
-    html("input", {
-      "aria-label": "A scenario line",
-      placeholder: "Any line, such as: cut 1 from 2 3",
-      spellcheck: "false",
-      autocapitalize: "none",
-      ...verbatim,
-    })
-  );
+  input = html("input.control", verbatim, {
+    "aria-label": "A scenario line",
+    placeholder: "Any line, such as: cut 1 from 2 3",
+    spellcheck: "false",
+    autocapitalize: "none",
+  });
 
   constructor() {
     const onsubmit = async (/** @type {Event} */ event) => {
@@ -52,24 +49,22 @@ export class LivePage {
     // What is chosen stands in the address, and so outlasts a reload.
     this.topics.onchange = () => this.choose(this.topics.value);
     this.partitions.onchange = () => this.choose(`${this.topics.value}/${this.partitions.value}`);
-    const onclick = (/** @type {Event} */ { target }) => this.openRecord(target);
-    this.panel.onclick = onclick;
+    this.main.onclick = this.panel.onclick = ({ target }) => this.openRecord(target);
+    const topic = html("label.links", "topic", this.topics);
     document.body.append(
       html(
         "header.top",
-        {},
-        html("h1", {}, "live cluster"),
+        html("h1", "live cluster"),
         this.address,
-        html("label.links", {}, "topic", this.topics),
+        topic,
         this.partitions,
         themeButton(),
       ),
-      html("main", { onclick }, this.picture),
+      this.main,
       this.panel,
       this.feed,
       html(
         "footer",
-        {},
         this.button("Heal", "heal"),
         this.button("Drop the next ack", "drop produce response"),
         html("form", { onsubmit }, this.input),
@@ -91,11 +86,8 @@ export class LivePage {
 
   /** @param {string} text @param {string} line @param {string} label */
   button(text, line, label = text) {
-    return html(
-      "button.control",
-      { title: line, "aria-label": label, "data-key": line, onclick: () => this.post(line) },
-      text,
-    );
+    const attributes = { title: line, "aria-label": label, "data-key": line };
+    return textButton(text, () => this.post(line), attributes);
   }
 
   /** @param {Node} node */
@@ -104,13 +96,11 @@ export class LivePage {
     const node = server || /^[\w.-]+$/.test(client_id) ? client_id : `"${client_id}"`;
     const act = (/** @type {string} */ text, /** @type {string} */ verb) =>
       this.button(text, `${verb} ${node}`, `${text} ${nodeTitle(name)}`);
+    const power = state === "down" ? act("Start", "start") : act("Crash", "crash");
+    const pause = state === "paused" ? act("Resume", "resume") : act("Pause", "pause");
     return html(
-      "span.controls",
-      {},
-      server && (state === "down" ? act("Start", "start") : act("Crash", "crash")),
-      server &&
-        state !== "down" &&
-        (state === "paused" ? act("Resume", "resume") : act("Pause", "pause")),
+      "span.controls.row",
+      server && [power, state !== "down" && pause],
       act("Cut", "isolate"),
     );
   }
@@ -121,7 +111,7 @@ export class LivePage {
     try {
       const response = await fetch("/line", { method: "POST", body: line });
       const text = (await response.text()).trim();
-      if (response.ok && text) this.open(html("pre", {}, text));
+      if (response.ok && text) openDialog(html("pre", text));
       this.say(response.ok ? `✓ ${line}` : `✗ ${line}\n${text}`, !response.ok);
       return response.status;
     } catch {
@@ -131,31 +121,16 @@ export class LivePage {
 
   /** @param {string} text @param {boolean} bad */
   say(text, bad) {
-    const close = { onclick: () => this.say("", false), "aria-label": "Close" };
-    refill(this.reply, html("span", verbatim, text), bad && html("button.icon", close, "×"));
-    this.reply.classList.toggle("bad", bad);
-  }
-
-  /** @param {HTMLElement} content */
-  open(content) {
-    const dialog = /** @type {HTMLDialogElement} */ (
-      html(
-        "dialog",
-        { onclose: () => dialog.remove() },
-        html("button.icon", { onclick: () => dialog.close(), "aria-label": "Close" }, "✕"),
-        content,
-      )
-    );
-    dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-    document.body.append(dialog);
-    dialog.showModal();
+    const close = bad && iconButton("Close", "✕", () => this.say("", false));
+    refill(this.reply, close, html("span", verbatim, text));
+    this.reply.className = bad ? "alert bad" : "clipped";
   }
 
   /** @param {string} file @param {number} line */
   async openSource(file, line) {
     const text = await (await fetch(`/source/${file}`)).text();
     const panel = html("div.source");
-    this.open(panel);
+    openDialog(panel);
     drawCode(panel, file, text, line);
   }
 
@@ -163,7 +138,7 @@ export class LivePage {
   async openRecord(target) {
     const tile = target instanceof Element && target.closest("[data-record]");
     if (!(tile instanceof HTMLElement) || !this.state) return;
-    this.open(await wholeRecord(tile, this.state.scene));
+    openDialog(await wholeRecord(tile, this.state.scene));
   }
 
   // The next request waits for this one's answer, so a busy cluster is asked less often.
@@ -208,15 +183,8 @@ export class LivePage {
     if (this.hasChanged("panel", markup)) refill(this.panel, panel);
     if (this.hasChanged("scene", scene)) {
       const controls = (/** @type {Node} */ node) => this.controls(node);
-      const options = { replicas: true, fewestSlots: 8 };
-      const scrolled = [this.picture, document.documentElement].map((box) => ({
-        box,
-        top: box.scrollTop,
-      }));
-      const layout = fitLayout(this.picture, [scene], options, { controls });
+      const layout = layoutFor(this.main, [scene], { replicas: true, live: true });
       drawPicture(this.picture, layout, { scene, before, controls });
-      // A layout that was only tried may have been shorter.
-      for (const { box, top } of scrolled) box.scrollTop = top;
     }
     if (this.hasChanged("steps", steps)) this.drawFeed(steps);
   }
@@ -225,15 +193,14 @@ export class LivePage {
   drawChoices({ topics, topic, partitions: { first, at_once, count } }) {
     refill(
       this.topics,
-      topics.map((name) => html("option", { selected: name === topic }, name)),
+      ...topics.map((name) => html("option", { selected: name === topic }, name)),
     );
     const options = [];
     for (let from = 0; from < count; from += at_once) {
       const last = Math.min(from + at_once, count) - 1;
       const range = last > from ? `partitions ${from}–${last}` : `partition ${from}`;
-      options.push(
-        html("option", { value: from, selected: from === first }, `${range} (${count} in all)`),
-      );
+      const attributes = { value: from, selected: from === first };
+      options.push(html("option", attributes, `${range} (${count} in all)`));
     }
     refill(this.partitions, options);
     this.partitions.hidden = count <= at_once;
@@ -243,16 +210,10 @@ export class LivePage {
   drawFeed(steps) {
     const row = (/** @type {Live["steps"][0]} */ { kind, time, who, text, file, line }) =>
       html(
-        `li.${kind}`,
-        {},
-        html("time", {}, seconds(time)),
-        html("span", {}, kind === "fault" && "⚡\ufe0e ", sentence({ who, text })),
-        file &&
-          html(
-            "button.origin",
-            { onclick: () => this.openSource(file, line), ...verbatim },
-            `${file.split("/").at(-1)}:${line}`,
-          ),
+        `li.row.${kind}`,
+        html("time", seconds(time)),
+        html("span", kind === "fault" && "⚡\ufe0e ", sentence({ who, text })),
+        originButton({ file, line }, () => this.openSource(file, line)),
       );
     refill(this.feed, steps.map(row));
     this.feed.scrollTop = this.feed.scrollHeight;

@@ -21,7 +21,7 @@ export async function wholeRecord(tile, scene) {
   // Since the picture was drawn, the log may have been cut back, or have grown far beyond it.
   const whole = read?.epoch === cell?.epoch ? read : undefined;
   const text = (/** @type {string | undefined} */ bytes) =>
-    bytes === undefined ? html("i", {}, "null") : html("pre", {}, bytes);
+    bytes === undefined ? html("i", "null") : html("pre", bytes);
   const facts = {
     key: whole && text(whole.key),
     value: whole && text(whole.value),
@@ -32,7 +32,7 @@ export async function wholeRecord(tile, scene) {
     fate: cell?.duplicated && "duplicated: the topic has this value more than once",
   };
   const rows = Object.entries(facts).flatMap(([name, fact]) =>
-    fact ? [html("dt", {}, name), html("dd", {}, fact)] : [],
+    fact ? [html("dt", name), html("dd", fact)] : [],
   );
-  return html("dl.record", {}, rows);
+  return html("dl.record", rows);
 }

@@ -3,6 +3,7 @@ import { chip } from "./chips.js";
 import { html } from "./dom.js";
 import { prose } from "./prose.js";
 import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
+import { spreadOut } from "./screen.js";
 
 /** @import {Cell, Item, Partition, Replica} from "./data.js" */
 /** @import {Ruler} from "./ruler.js" */
@@ -18,11 +19,11 @@ export const toldMarks = {
 
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
-  if (replica.broker === partition.leader) return html("span.role.leader", {}, "★ leader");
-  if (replica.leads) return html("span.role.zombie", {}, "☆ thinks it leads");
-  if (partition.isr.includes(replica.broker)) return html("span.role.isr", {}, "● in ISR");
-  if (partition.elr.includes(replica.broker)) return html("span.role.out", {}, "◐ in ELR");
-  return html("span.role.out", {}, "○ out of ISR");
+  if (replica.broker === partition.leader) return html("span.role.leader", "★ leader");
+  if (replica.leads) return html("span.role.zombie", "☆ thinks it leads");
+  if (partition.isr.includes(replica.broker)) return html("span.role.isr", "● in ISR");
+  if (partition.elr.includes(replica.broker)) return html("span.role.out", "◐ in ELR");
+  return html("span.role.out", "○ out of ISR");
 }
 
 /** The rows that show one partition. All are as wide, and have each offset in the same place. */
@@ -38,14 +39,16 @@ export class Tracks {
     this.sequences = layout.sequences;
     this.first = Math.max(0, endOf(partition) - this.ruler.slots);
     this.earlier = before?.partitions.find(({ name }) => name === partition.name);
+    this.allPointers = pointersOf(partition, this.ruler.transactions, this.ruler.crowded);
   }
 
-  /** @param {import("./dom.js").Child[]} content */
-  track(content) {
+  /** @param {string} kind @param {import("./dom.js").Part[]} parts */
+  track(kind, ...parts) {
+    const { slots, width, lanes } = this.ruler;
     return html(
-      `div.track.${this.ruler.wordy ? "wordy" : ""}.${this.ruler.wraps ? "wraps" : ""}`,
-      { "--slots": this.ruler.slots, "--slot": `${this.ruler.width}em` },
-      content,
+      `div.track.${kind}`,
+      { "--slots": slots, "--width": width, "--lanes": lanes },
+      ...parts,
     );
   }
 
@@ -57,7 +60,7 @@ export class Tracks {
 
   offsets() {
     const offsets = Array.from({ length: this.ruler.slots }, (_, i) => this.first + i);
-    return this.track(offsets.map((offset) => this.slot(offset, `${offset}`)));
+    return this.track("offsets", ...offsets.map((offset) => this.slot(offset, `${offset}`)));
   }
 
   /** @param {Cell} cell @param {string} broker */
@@ -71,8 +74,8 @@ export class Tracks {
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
     tile.classList.toggle("uncommitted", !committed);
     tile.dataset.place = `${broker}/${partition.name}/${cell.offset}`;
-    if (cell.told) tile.append(html(`i.told.${cell.told}`, {}, toldMarks[cell.told][0]));
-    if (cell.duplicated) tile.append(html("i.duplicated", {}, "dup"));
+    if (cell.told) tile.append(html(`i.told.${cell.told}`, toldMarks[cell.told][0]));
+    if (cell.duplicated) tile.append(html("i.duplicated", "dup"));
     return tile;
   }
 
@@ -89,37 +92,42 @@ export class Tracks {
       this.partition.missing.forEach((item) => outline(item, "missing"));
     for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) outline(cell, "deleted");
     for (const cell of replica.tail) {
-      slots.set(
-        cell.offset,
-        this.slot(
-          cell.offset,
-          this.tile(cell, replica.broker),
-          was && cell.offset >= was.end ? "fresh" : "",
-        ),
-      );
+      const kind = was && cell.offset >= was.end ? "fresh" : "";
+      slots.set(cell.offset, this.slot(cell.offset, this.tile(cell, replica.broker), kind));
     }
     const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
     const behind = this.first > 0 && replica.end <= this.first;
-    return this.track([behind && html("span.behind", {}, `← ends at ${replica.end}`), ...inOrder]);
+    const lines = this.allPointers
+      .filter(({ kind, offset }) => /watermark|stable/.test(kind) && offset >= this.first)
+      .map(({ kind, offset }) => html(`span.through.${kind}`, { "--at": this.place(offset) }));
+    return this.track(
+      "log",
+      behind && html("span.behind", `← ends at ${replica.end}`),
+      inOrder,
+      lines,
+    );
+  }
+
+  /** Where a line before this offset is drawn, in slots. @param {number} offset */
+  place(offset) {
+    return Math.max(0, Math.min(this.ruler.slots, offset - this.first));
   }
 
   pointers() {
-    const { slots, narrow, transactions } = this.ruler;
-    const all = pointersOf(this.partition, transactions, narrow);
-    return this.track(
-      all.map(({ kind, offset, lane, words, behind }) => {
-        const at = Math.min(slots, offset - this.first);
-        const alone = all.filter((other) => other.lane === lane).length === 1;
-        const leftward = (behind && !narrow) || (alone && at > (narrow ? slots / 2 : 2));
-        return html(
-          `span.pointer.${kind}.${leftward ? "leftward" : ""}.${at < 0 ? "beyond" : ""}`,
-          { "--at": Math.max(0, at), "--lane": lane },
-          offset >= 0
-            ? html("span", {}, prose(`${offset < this.first ? "← " : ""}${words} ${offset}`))
-            : this.partition.unanswered && html("span", {}, "high watermark unknown"),
-        );
-      }),
-    );
+    const { slots, crowded } = this.ruler;
+    const drawn = this.allPointers.map(({ kind, offset, lane, words }) => {
+      const [at, beyond] = [this.place(offset), offset < this.first];
+      const alone = this.allPointers.filter((other) => other.lane === lane).length === 1;
+      const behind = !crowded && (kind === "stable" || kind === "committed");
+      const leftward = behind || (alone && at > (crowded ? slots / 2 : 2));
+      const unknown = this.partition.unanswered && "high watermark unknown";
+      return html(
+        `span.pointer.${kind}.${leftward ? "leftward" : ""}.${beyond ? "beyond" : ""}`,
+        { "--at": at, "--lane": lane },
+        html("span", offset >= 0 ? prose(`${beyond ? "← " : ""}${words} ${offset}`) : unknown),
+      );
+    });
+    return this.track("pointers", drawn);
   }
 }
 
@@ -128,23 +136,15 @@ export class Tracks {
  * @param {HTMLElement} picture  Must be in the document.
  */
 export function fitPointers(picture) {
-  for (const pointers of picture.querySelectorAll(".pointers")) {
-    const frame = pointers.closest(".card, .cluster:not(.several)") ?? pointers;
-    const { left, right } = frame.getBoundingClientRect();
-    const margin = 0.3 * parseFloat(getComputedStyle(frame).fontSize);
-    const all = /** @type {HTMLElement[]} */ ([...pointers.querySelectorAll(".pointer > span")])
+  for (const track of picture.querySelectorAll(".pointers")) {
+    const { left, right } = (track.closest(".logs:not(.several)") ?? track).getBoundingClientRect();
+    const labels = [...track.querySelectorAll(".pointer > span")]
       .map((label) => ({ label, box: label.getBoundingClientRect() }))
       .sort((a, b) => a.box.left - b.box.left);
-    const freeFrom = new Map();
-    for (const { label, box } of all) {
-      const lane = Math.round(box.top);
-      const rest = all.filter(
-        (other) => Math.round(other.box.top) === lane && other.box.left >= box.left,
-      );
-      const latest = rest.reduce((edge, other) => edge - other.box.width, right - margin);
-      const start = Math.max(Math.min(box.left, latest), freeFrom.get(lane) ?? left + margin);
-      freeFrom.set(lane, start + box.width);
-      label.style.translate = `${start - box.left}px`;
+    for (const lane of Map.groupBy(labels, ({ box }) => Math.round(box.bottom)).values()) {
+      const boxes = lane.map(({ box }) => box);
+      for (const [i, start] of spreadOut(boxes, left + 4, right - 4).entries())
+        lane[i].label.setAttribute("style", `translate: ${start - boxes[i].left}px`);
     }
   }
 }

@@ -4,7 +4,6 @@ import { readPage } from "./data.js";
 import { listenToKeys } from "./keys.js";
 import { LivePage } from "./live.js";
 import { Player } from "./player.js";
-import { followScreen } from "./screen.js";
 import { listenToSwipes } from "./swipes.js";
 
 /** @type {Player | undefined} */
@@ -24,7 +23,6 @@ function showPage(json) {
   listenToSwipes(lessonPlayer);
 }
 
-followScreen();
 const ownData = document.getElementById("data")?.textContent;
 if (ownData) showPage(ownData);
 // The playground's page is empty, and is sent the data of each run.

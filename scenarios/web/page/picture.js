@@ -1,11 +1,10 @@
 // The picture of a scene: producers at the left, the cluster in the middle, readers at the right.
 // Where that is too wide, they are stacked in the same order, and arrows run down the right side.
 import { drawArrows } from "./arrows.js";
-import { card } from "./cards.js";
-import { fitLabels } from "./chips.js";
+import { card, cardInPlace } from "./cards.js";
 import { byBroker, byPartition } from "./cluster.js";
-import { isClient } from "./data.js";
 import { html, refill } from "./dom.js";
+import { columnGap } from "./layout.js";
 import { fitPointers } from "./logs.js";
 import { bringIntoView, shrinkToFit } from "./screen.js";
 
@@ -54,73 +53,30 @@ function routed(arrow, scene, partitionCards) {
 }
 
 /**
- * Draws a moment without its arrows, and makes the layout's type smaller if that does not fit.
+ * Draws a moment, and makes the layout's type smaller if that does not fit.
  * @param {HTMLElement} picture  Must be in the document.
  * @param {Layout} layout
  * @param {Moment} moment
  */
-export function drawCards(picture, layout, moment) {
-  const { scene } = moment;
-  const { stacked, partitionCards } = layout;
-  const side = stacked ? "div.band" : "div.side";
-  const longLabels = [...layout.rulers.values()].some(({ letters }) => letters > 8);
-  const cards = (/** @type {(node: Node) => boolean} */ wanted) =>
-    layout.nodes.filter(wanted).map((last) => {
-      const node = scene.nodes.find(({ name }) => name === last.name);
-      const made = card(node ?? last, moment);
-      made.classList.toggle("later", !node);
-      return made;
-    });
-  refill(
-    picture,
-    html(
-      stacked
-        ? "div.stack"
-        : `div.scene.${partitionCards ? "leaders" : ""}.${longLabels ? "long-labels" : ""}`,
-      {},
-      html(
-        side,
-        {},
-        cards(({ kind }) => kind === "producer"),
-      ),
-      html(
-        "div.middle",
-        {},
-        (partitionCards ? byPartition : byBroker)(layout, moment),
-        cards(({ kind }) => kind === "coordinator"),
-        scene.unseen && html("p.unseen", {}, scene.unseen),
-      ),
-      html(
-        side,
-        {},
-        cards((node) => isClient(node) && node.kind !== "producer"),
-      ),
-    ),
-  );
-  const growing = /** @type {HTMLElement[]} */ ([
-    ...picture.querySelectorAll(".card:is(.client, .coordinator, .controller)"),
-  ]);
-  for (const each of growing)
-    each.style.minHeight = `${layout.heights.get(each.dataset.node) ?? 0}em`;
-  layout.size = shrinkToFit(picture, layout.size, 0.4);
-  const em = parseFloat(getComputedStyle(picture).fontSize);
-  for (const each of growing)
-    layout.heights.set(each.dataset.node, each.getBoundingClientRect().height / em);
-}
-
-/** @type {typeof drawCards} */
 export function drawPicture(picture, layout, moment) {
   const { scene, arrows = [] } = moment;
-  const { stacked, partitionCards } = layout;
-  drawCards(picture, layout, moment);
-  fitPointers(picture);
-  const all = [...scene.links, ...arrows];
-  drawArrows(
-    picture,
-    all.flatMap((arrow) => routed(arrow, scene, partitionCards)),
-    stacked,
+  const { stacked, partitionCards, producers, readers } = layout;
+  const clientCard = (/** @type {Node} */ node) => (layout.live ? card : cardInPlace)(node, moment);
+  const side = (/** @type {import("./layout.js").Side} */ { nodes, width }) =>
+    html("div.side", { "--side": `${width}em` }, nodes.map(clientCard));
+  const middle = html(
+    `div.middle.${layout.head > 0 ? "" : "heads-above"}`,
+    (partitionCards ? byPartition : byBroker)(layout, moment),
+    layout.coordinators.map(clientCard),
+    scene.unseen && html("p.unseen", scene.unseen),
   );
-  fitLabels(picture);
+  const shape = { "--gap": `${columnGap}em`, "--head": `${layout.head || 0.4}em` };
+  const form = stacked ? "div.stack" : `div.scene.${layout.calls ? "calls" : ""}`;
+  refill(picture, html(form, shape, side(producers), middle, side(readers)));
+  layout.size = shrinkToFit(picture, layout.size);
+  fitPointers(picture);
+  const all = [...scene.links, ...arrows].flatMap((arrow) => routed(arrow, scene, partitionCards));
+  drawArrows(picture, all, stacked);
 }
 
 /** Scrolls to what is happening. If not all of it fits, the later parts here win. @param {HTMLElement} picture */

@@ -9,31 +9,29 @@ import { drawExplanation } from "./explain.js";
 import { learnLabels } from "./labels.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
-import { fitLayout, layoutLike } from "./layout.js";
+import { layoutFor } from "./layout.js";
 import { drawPicture, followAction } from "./picture.js";
 import { themeButton } from "./theme.js";
 import { makeTimeline } from "./timeline.js";
 import { drawVerdict } from "./verdict.js";
+import { pageLink } from "./widgets.js";
 
 /** @import {Place, Votes} from "./address.js" */
-/** @import {Lesson, Run} from "./data.js" */
+/** @import {Lesson, Node} from "./data.js" */
 
 export class Player {
   /** @type {Place} */
   place = { run: 0, step: 0, view: "picture", record: null, ending: false, chapter: null };
-  /** @type {Map<Run, import("./layout.js").Layout>} */
-  layouts = new Map();
+  /** Of the run that is shown. @type {import("./layout.js").Layout | undefined} */
+  layout;
   /** By run. @type {Map<number, Votes>} */
   predictions = new Map();
-  /** What fitted before the last edit. @type {import("./layout.js").Layout | undefined} */
-  earlierLayout;
-  refitting = 0;
   playing = 0;
   replicas = true;
 
   tabs = html("nav.tabs", { "aria-label": "Variants" });
   links = html("nav.links");
-  complaint = html("p.complaint", { role: "alert", onclick: () => this.go({}) });
+  complaint = html("p.alert", { role: "alert", onclick: () => this.go({}) });
   main = html("main", { onclick: (event) => this.explain(event.target) });
   caption = html("section", { "aria-live": "polite" });
   buttons = html("div.buttons");
@@ -41,27 +39,19 @@ export class Player {
   switches = html("div.switches");
   footer = html("footer");
   timeline = makeTimeline((step) => this.go({ step }));
-  explanation = /** @type {HTMLDialogElement} */ (
-    html("dialog.explanation", {
-      onclick: ({ target }) => target === this.explanation && this.go({}),
-      oncancel: () => this.go({}),
-    })
-  );
+  explanation = html("dialog.explanation", {
+    onclick: ({ target }) => target === this.explanation && this.go({}),
+    oncancel: () => this.go({}),
+  });
 
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
     this.footer.append(this.buttons, this.count, this.timeline.element, this.switches);
+    const name = lesson.name.replace(/\.scenario$/, "");
+    const heading = !framed && html("h1.clipped", { title: lesson.title }, verbatim, name);
     document.body.append(
-      html(
-        "header.top",
-        {},
-        !framed &&
-          html("h1", { title: lesson.title, ...verbatim }, lesson.name.replace(/\.scenario$/, "")),
-        this.tabs,
-        this.links,
-        !framed && themeButton(),
-      ),
+      html("header.top", heading, this.tabs, this.links, !framed && themeButton()),
       this.complaint,
       this.main,
       this.caption,
@@ -75,28 +65,18 @@ export class Player {
 
   /** The playground calls this again after each edit. @param {Lesson} lesson */
   load(lesson) {
-    // To fit a layout takes longer than to play the script, so that waits for a pause in the typing.
-    this.earlierLayout = this.layouts.get(this.run);
-    clearTimeout(this.refitting);
-    if (this.earlierLayout) this.refitting = setTimeout(() => this.refitQuietly(), 500);
     this.lesson = lesson;
-    this.layouts.clear();
     this.predictions.clear();
-    const allSteps = lesson.runs.flatMap(({ steps }) => steps);
-    learnLabels(
-      allSteps.map(({ scene }) => scene),
-      [
-        ...allSteps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []),
-        ...lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label)),
-      ],
-    );
+    const steps = lesson.runs.flatMap((run) => run.steps);
+    const scenes = steps.map(({ scene }) => scene);
+    const offered = steps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []);
+    const judged = lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label));
+    learnLabels(scenes, [...offered, ...judged]);
     // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
-    this.replicas = !lesson.runs.some(({ steps }) => {
-      const { nodes, partitions } = steps[steps.length - 1].scene;
-      return (
-        partitions.length > 1 && nodes.some(({ kind }) => kind === "coordinator" || kind === "job")
-      );
-    });
+    const coordinates = (/** @type {Node} */ { kind }) => kind === "coordinator" || kind === "job";
+    this.replicas = !scenes.some(
+      ({ nodes, partitions }) => partitions.length > 1 && nodes.some(coordinates),
+    );
     this.followAddress();
   }
 
@@ -113,14 +93,13 @@ export class Player {
   followAddress() {
     const { place, votes, complaint } = readAddress(this.lesson);
     this.place = place;
+    this.layout = undefined;
     this.predictions.set(place.run, votes);
     // Tour leads back to the chapter that the reader came from.
     const target = (/** @type {string} */ href) =>
       place.chapter ? href.replace(/^tour\.html#.*/, () => `tour.html#${place.chapter}`) : href;
-    refill(
-      this.links,
-      this.lesson.links.map(({ text, href }) => html("a", { href: target(href) }, text)),
-    );
+    const links = this.lesson.links.map(({ text, href }) => pageLink({ text, href: target(href) }));
+    refill(this.links, links);
     this.go(place);
     this.complaint.textContent = complaint;
   }
@@ -133,6 +112,7 @@ export class Player {
     const before = this.place;
     const place = (this.place = { ...before, record: null, ending: false, ...change });
     place.step = Math.max(0, Math.min(place.step, this.run?.steps.length - 1 || 0));
+    if (place.run !== before.run) this.layout = undefined;
     const leavesGrid = before.run < 0 && place.run >= 0;
     writeAddress(place, this.lesson.runs[place.run], this.votes, leavesGrid);
     // Behind an explanation all stays as it is, so that the focus can return to the record.
@@ -147,21 +127,9 @@ export class Player {
     this.refit();
   }
 
-  forgetLayouts() {
-    this.earlierLayout = undefined;
-    this.layouts.clear();
-  }
-
   refit() {
-    this.forgetLayouts();
+    this.layout = undefined;
     this.draw();
-  }
-
-  // A reader who is busy with something else is left alone.
-  refitQuietly() {
-    this.forgetLayouts();
-    const busy = this.explanation.open || this.main.contains(document.activeElement);
-    if (this.main.querySelector(".picture") && !busy) this.draw();
   }
 
   /** @param {number} steps */
@@ -206,27 +174,14 @@ export class Player {
     if (typeof record === "string") this.go({ record });
   }
 
-  /** @param {HTMLElement} picture */
-  layout(picture) {
-    const { run, replicas, lesson } = this;
-    const scenes = run.steps.map(({ scene }) => scene);
-    const options = { replicas, sequences: run.sequences };
-    const layout =
-      this.layouts.get(run) ??
-      (this.earlierLayout
-        ? layoutLike(this.earlierLayout, scenes, options)
-        : fitLayout(picture, scenes, options, { varied: lesson.varied }));
-    this.layouts.set(run, layout);
-    return layout;
-  }
-
   draw() {
     const { lesson, run, place } = this;
     document.body.classList.toggle("comparing", place.run < 0);
     const scrolled = this.main.querySelector(".picture")?.scrollTop ?? 0;
     const panel = (/** @type {string} */ name) => {
-      refill(this.main, html(`div.${name}`));
-      return /** @type {HTMLElement} */ (this.main.firstElementChild);
+      const made = html(`div.${name}`);
+      refill(this.main, made);
+      return made;
     };
     drawTabs(this);
     if (place.run < 0) {
@@ -246,12 +201,17 @@ export class Player {
     if (step.kind === "verdict")
       return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
     const picture = panel("picture");
+    const scenes = run.steps.map(({ scene }) => scene);
+    this.layout ??= layoutFor(this.main, scenes, {
+      replicas: this.replicas,
+      sequences: run.sequences,
+    });
     // A tall caption takes room from this picture only.
-    const layout = this.layout(picture);
-    drawPicture(picture, this.caption.style.height ? { ...layout } : layout, {
+    const layout = this.caption.style.height ? { ...this.layout } : this.layout;
+    drawPicture(picture, layout, {
       ...step,
-      varied: this.lesson.varied,
-      before: run.steps[place.step - 1]?.scene,
+      varied: lesson.varied,
+      before: scenes[place.step - 1],
     });
     picture.scrollTop = scrolled;
     followAction(picture);

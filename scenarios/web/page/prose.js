@@ -21,4 +21,4 @@ export function prose(text) {
 }
 
 /** What somebody does. @param {{who: string, text: string}} step */
-export const sentence = ({ who, text }) => [who && html("b", {}, prose(who), " "), ...prose(text)];
+export const sentence = ({ who, text }) => [who && html("b", prose(who), " "), ...prose(text)];

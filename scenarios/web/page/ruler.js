@@ -1,19 +1,18 @@
 // Measures a partition: how many offsets to show, how wide, and what points into them.
-import { isCompact } from "./screen.js";
 
 /** @import {Cell, Partition} from "./data.js" */
 
 /**
  * @typedef {object} Ruler  The room that a partition takes in every scene, so that nothing jumps.
  * @property {number} slots
- * @property {number} width  Of a slot, in em.
+ * @property {number} width  Of a slot, in em of small type.
  * @property {number} letters  How many of a label a slot has room for.
- * @property {boolean} wordy  Its labels are more than a letter or two.
- * @property {boolean} wraps  They may take two lines.
- * @property {boolean} narrow
+ * @property {boolean} crowded  There is no room for words beside the log.
  * @property {number} lanes  Rows of pointers below the logs.
  * @property {boolean} epochs  Whether replicas ever disagree, so that epochs must tell them apart.
  * @property {boolean} transactions
+ *
+ * @typedef {{kind: string, words: string, offset: number, lane: number}} Pointer
  */
 
 export const isMarker = (/** @type {Cell} */ cell) =>
@@ -35,86 +34,76 @@ export const diverges = (partition, cell) =>
   (leadersCell(partition, cell.offset)?.epoch ?? cell.epoch) !== cell.epoch;
 
 /**
- * What points into a log from below. Two can share a lane if one is always `behind` the other, and
- * has its words on the left. In a narrow column there is no room for that.
+ * What points into a log from below. The last stable offset is never ahead of the watermark, nor a
+ * committed offset of its reader, so each of these pairs shares a lane, unless the log is crowded.
  * @param {Partition} partition
  * @param {boolean} transactions
- * @param {boolean} narrow
+ * @param {boolean} crowded
  */
-export function pointersOf({ watermark, stable, readers, unanswered }, transactions, narrow) {
-  const those = (/** @type {boolean} */ committed) =>
-    readers
-      .filter((reader) => reader.committed === committed)
-      .map(({ name, offset }, i) => ({
-        kind: committed ? "committed" : "reader",
-        words: committed
-          ? `⚑ ${name} ${name === "checkpoint" ? "at" : "committed"}`
-          : `${name} has read to`,
-        offset,
-        lane: i + 1,
-        behind: committed,
-      }));
-  const apart = transactions && !unanswered && stable >= 0 && stable < watermark;
-  const both = transactions && !apart && !narrow && !unanswered;
-  const all = [
-    {
-      kind: `watermark${both ? ".both" : ""}${unanswered ? ".old" : ""}`,
-      words: `high watermark${both ? " = last stable offset" : ""}${unanswered ? " last seen at" : ""}`,
-      offset: watermark,
-      lane: 0,
-      behind: false,
-    },
-    ...(apart
-      ? [{ kind: "stable", words: "last stable offset", offset: stable, lane: 0, behind: true }]
-      : []),
-    ...those(true),
-    ...those(false),
-  ];
-  return narrow ? all.map((pointer, lane) => ({ ...pointer, lane })) : all;
+export function pointersOf({ watermark, stable, readers, unanswered }, transactions, crowded) {
+  /** @type {(kind: string, words: string, offset: number, lane?: number) => Pointer} */
+  const pointer = (kind, words, offset, lane = 0) => ({ kind, words, offset, lane });
+  const all = [pointer("watermark", "high watermark", watermark)];
+  if (unanswered) {
+    all[0] = pointer("watermark.old", "high watermark last seen at", watermark);
+  } else if (transactions && stable >= 0 && stable < watermark) {
+    all.push(pointer("stable", "last stable offset", stable));
+  } else if (transactions && !crowded) {
+    all[0].words += " = last stable offset";
+  }
+  for (const [i, { name, offset }] of readers.filter((one) => one.committed).entries()) {
+    const words = `⚑ ${name} ${name === "checkpoint" ? "at" : "committed"}`;
+    all.push(pointer("committed", words, offset, i + 1));
+  }
+  for (const [i, { name, offset }] of readers.filter((one) => !one.committed).entries())
+    all.push(pointer("reader", `${name} has read to`, offset, i + 1));
+  return crowded ? all.map((each, lane) => ({ ...each, lane })) : all;
+}
+
+// In em of small type. The narrowest slot holds a note such as "epoch 1".
+const [letterWidth, slotMargins, narrowestSlot] = [0.68, 0.7, 4.3];
+const mostSlots = 12;
+
+/**
+ * Shares out the room for a log among the offsets that it wants to show.
+ * @param {number} wanted  Offsets.
+ * @param {number} longest  Of its labels, in letters.
+ * @param {number} room
+ */
+function slotsFor(wanted, longest, room) {
+  const share = room / wanted;
+  // A long label is cut to its share. But under 12 letters it would say too little, so then the
+  // oldest offsets give way.
+  const fitting = Math.floor((share - slotMargins) / letterWidth);
+  const letters = Math.max(3, Math.min(longest, 26, Math.max(12, fitting)));
+  const oneLine = slotMargins + letterWidth * letters;
+  // A label that nearly fits takes two lines, rather than push the start of the log out of the
+  // picture. Any label does so to leave room for a second record.
+  const nearlyFits = share >= 0.7 * oneLine;
+  const width = Math.max(narrowestSlot, Math.min(oneLine, nearlyFits ? share : room / 2));
+  const slots = width <= share ? wanted : Math.floor(room / width);
+  return { slots, width, letters };
 }
 
 /**
  * @param {Partition[]} moments  One partition, through a run.
- * @param {{narrow: boolean, fewestSlots: number, room?: number}} space  It is narrow if it has
- *   others beside it. The room is in em.
+ * @param {{room: number, crowded: boolean, fewestSlots: number}} space  The room is in em.
  * @returns {Ruler}
  */
-export function rulerFor(moments, { narrow, fewestSlots, room }) {
-  const cells = moments.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
+export function rulerFor(moments, { room, crowded, fewestSlots }) {
+  const cellsOf = (/** @type {Partition} */ at) => at.replicas.flatMap(({ tail }) => tail);
+  const cells = moments.flatMap(cellsOf);
   const end = Math.max(...moments.map(endOf));
-  const longest = cells.reduce(
-    (most, cell) => Math.max(most, isMarker(cell) ? 0 : cell.text.length, cell.key.length + 1),
-    `${end}`.length,
-  );
-  // Long labels get more room, in smaller type. The fewer there are, the more of each is shown.
-  room ??= narrow ? 17 : longest > 8 ? 38 : 32;
-  const wanted = Math.max(3, Math.min(Math.max(end, fewestSlots), 12));
-  // A compact page has no such small type, for long labels or for the notes under them.
-  const [perLetter, leastWidth] = isCompact() ? [0.62, 3.95] : [0.5, 3.3];
-  const letters = Math.min(longest, 26, Math.max(12, Math.floor((room / wanted - 1) / perLetter)));
-  const oneLine = Math.max(
-    leastWidth,
-    1 + Math.max(0.66 * Math.min(letters, 8), perLetter * letters),
-  );
-  // Short labels wrap, rather than push the start of a short log out of the picture.
-  const wraps = isCompact() && letters <= 8 && oneLine * wanted > room && oneLine > leastWidth;
-  const width = wraps ? leastWidth : oneLine;
+  const lettersIn = (/** @type {Cell} */ cell) =>
+    isMarker(cell) ? 0 : Math.max(cell.text.length, cell.key.length + 2);
+  const longest = cells.reduce((most, cell) => Math.max(most, lettersIn(cell)), `${end}`.length);
   const transactions = cells.some((cell) => cell.mark !== "");
+  const pointers = moments.flatMap((at) => pointersOf(at, transactions, crowded));
   return {
-    slots: Math.max(isCompact() ? 2 : 3, Math.min(wanted, Math.floor(room / width))),
-    width,
-    letters: Math.max(letters, 3),
-    wordy: longest > 2,
-    wraps,
-    narrow,
-    lanes:
-      1 +
-      Math.max(
-        ...moments.flatMap((at) => pointersOf(at, transactions, narrow).map(({ lane }) => lane)),
-      ),
-    epochs: moments.some((at) =>
-      at.replicas.some(({ tail }) => tail.some((cell) => diverges(at, cell))),
-    ),
+    ...slotsFor(Math.min(Math.max(end, fewestSlots), mostSlots), longest, room),
+    crowded,
+    lanes: 1 + Math.max(...pointers.map(({ lane }) => lane)),
+    epochs: moments.some((at) => cellsOf(at).some((cell) => diverges(at, cell))),
     transactions,
   };
 }

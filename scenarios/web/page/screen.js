@@ -1,23 +1,10 @@
-// A page has two forms. On a projector it all scales with the screen, and nothing scrolls. On a
-// smaller screen it is compact: type has a least size, controls fit a finger, and panels may scroll.
-
-export const isCompact = () => document.documentElement.classList.contains("compact");
-
-/** Call it before anything else listens for a new size. */
-export function followScreen() {
-  const follow = () =>
-    document.documentElement.classList.toggle("compact", innerWidth < 1200 || innerHeight < 600);
-  addEventListener("resize", follow);
-  follow();
-}
+// Fits things onto the screen. A page scales with it, down to the least size of type that base.css
+// sets. What does not fit in that type scrolls.
 
 /** @param {Element} box */
 export const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
 /** @param {Element} box */
-export const tooTall = (box) => box.scrollHeight > box.clientHeight + 1;
-
-/** The least size of a compact panel's main type, in rem. */
-export const compactType = 13 / 16;
+const tooTall = (box) => box.scrollHeight > box.clientHeight + 1;
 
 /**
  * Makes a box's type smaller until its content fits, and returns the size in rem.
@@ -25,12 +12,30 @@ export const compactType = 13 / 16;
  * @param {number} largest
  * @param {number} smallest
  */
-export function shrinkToFit(box, largest, smallest) {
-  const least = Math.max(smallest, isCompact() ? compactType : 0);
-  for (let size = Math.max(least, largest); ; size = Math.max(least, size * 0.95)) {
-    box.style.fontSize = `${size}rem`;
-    if (size === least || !(tooWide(box) || tooTall(box))) return size;
+export function shrinkToFit(box, largest, smallest = 0.875) {
+  for (let size = largest; ; size = Math.max(smallest, size * 0.95)) {
+    box.style.fontSize = `max(${size}rem, var(--least))`;
+    if (size === smallest || !(tooWide(box) || tooTall(box))) return size;
   }
+}
+
+/**
+ * Moves things along a line until they are apart and between its ends. Returns where each starts.
+ * @param {{left: number, width: number}[]} things  From left to right.
+ * @param {number} start
+ * @param {number} end
+ */
+export function spreadOut(things, start, end) {
+  const lefts = things.map(({ left }) => left);
+  for (let i = things.length - 1, limit = end; i >= 0; i -= 1) {
+    lefts[i] = Math.min(lefts[i], limit - things[i].width);
+    limit = lefts[i];
+  }
+  for (let i = 0, limit = start; i < things.length; i += 1) {
+    lefts[i] = Math.max(lefts[i], limit);
+    limit = lefts[i] + things[i].width;
+  }
+  return lefts;
 }
 
 /**

@@ -17,12 +17,8 @@ function stepOf(run, message) {
   return message.after + (kind === "event" && message.time - time <= momentMillis ? 0 : 1);
 }
 
-/** Cuts a line of decoded fields, to set its values in bold type. @param {string} line */
-function pairsIn(line) {
-  return [...line.matchAll(/(\w+)=((?<=values=).*|".*?"(?= \w+=|$)|\(.*?\)|\S*)/g)].map(
-    ([, name, value]) => ({ name, value }),
-  );
-}
+// name=value, in a line of decoded fields.
+const fieldPair = /(\w+)=((?<=values=).*|".*?"(?= \w+=|$)|\(.*?\)|\S*)/g;
 
 /** @param {Message} message */
 function decoded(message) {
@@ -30,22 +26,18 @@ function decoded(message) {
     html(
       "div.struct",
       { "--depth": Math.max(0, text.search(/\S/)) / 2, ...verbatim },
-      html("h3", {}, /^\s+(\w+):/.exec(text)?.[1]),
-      pairsIn(text).map(({ name, value }) =>
-        html("span.pair", {}, `${name} `, html("b", {}, value)),
+      html("h3", /^\s+(\w+):/.exec(text)?.[1]),
+      [...text.matchAll(fieldPair)].map(([, name, value]) =>
+        html("p", `${name} `, html("b", value)),
       ),
     );
   const { api, request, version, from, to, time, fate } = message;
+  const route = prose(`${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`);
   return [
     html("h2", verbatim, `${api} ${request ? "request" : "response"} v${version}`),
-    html(
-      "p",
-      {},
-      prose(`${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`),
-      fate !== "passed" && html("b", {}, `: ${fate}`),
-    ),
-    message.fields.map(line),
-  ].flat();
+    html("p", route, fate !== "passed" && html("b", `: ${fate}`)),
+    ...message.fields.map(line),
+  ];
 }
 
 /** @param {HTMLElement} panel @param {Run} run @param {number} now  The step. */
@@ -57,11 +49,7 @@ export function drawSequence(panel, run, now) {
     .filter(({ name, kind }) => involved.has(name) || kind === "broker")
     .sort((a, b) => rank(a.kind) - rank(b.kind))
     .map(({ name }) => name);
-  const fields = html(
-    "aside.fields",
-    { tabindex: 0 },
-    html("p", {}, "Choose a message to see its fields."),
-  );
+  const fields = html("aside.fields.card", { tabindex: 0 }, "Choose a message to see its fields.");
 
   const arrow = (/** @type {Message} */ message) => {
     const [from, to] = [lanes.indexOf(message.from), lanes.indexOf(message.to)];
@@ -70,14 +58,10 @@ export function drawSequence(panel, run, now) {
       row.setAttribute("aria-current", "true");
       refill(fields, decoded(message));
     };
-    const classes = [
-      message.fate,
-      message.request ? "request" : "response",
-      to < from ? "leftward" : "",
-    ];
+    const way = `${message.request ? "request" : "response"}.${to < from ? "leftward" : ""}`;
     const words = `${message.fate === "passed" ? "" : `${message.fate}: `}${message.summary}`;
     const row = html(
-      `button.message.${classes.join(".")}.${stepOf(run, message) === now ? "now" : ""}`,
+      `button.message.${message.fate}.${way}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },
       html("span.words", verbatim, words),
       html("span.wire"),
@@ -87,47 +71,22 @@ export function drawSequence(panel, run, now) {
 
   const hasLanes = (/** @type {Message} */ { from, to }) =>
     from !== to && lanes.includes(from) && lanes.includes(to);
-  const rows = [
-    ...run.steps.flatMap((step, i) =>
-      step.kind === "fault" && i <= now
-        ? [
-            {
-              order: i,
-              make: () =>
-                html("div.fault-row", {}, html("span", {}, prose(`⚡ ${step.who} ${step.text}`))),
-            },
-          ]
-        : [],
-    ),
-    ...run.messages
-      .filter((message) => stepOf(run, message) <= now && hasLanes(message))
-      .map((message) => ({ order: message.after + 0.5, make: () => arrow(message) })),
-  ]
-    .sort((a, b) => a.order - b.order)
-    .slice(-mostRows)
-    .map(({ make }) => make());
+  const sent = run.messages.filter((message) => stepOf(run, message) <= now && hasLanes(message));
+  const afterStep = Map.groupBy(sent.slice(-mostRows), ({ after }) => after);
+  const rows = run.steps
+    .slice(0, now + 1)
+    .flatMap(({ kind, who, text }, i) => [
+      ...(kind === "fault" ? [html("div.fault-row", prose(`⚡ ${who} ${text}`))] : []),
+      ...(afterStep.get(i) ?? []).map(arrow),
+    ])
+    .slice(-mostRows);
 
   const ended = run.more_messages && now > (run.messages.at(-1)?.after ?? 0);
-  const scroller = html(
-    "div.rows",
-    {},
-    rows,
-    ended && html("p.unseen", {}, "Later frames are left out; run --wire prints them all."),
-  );
-  refill(
-    panel,
-    html(
-      "div.diagram",
-      { "--lanes": Math.max(1, lanes.length) },
-      html(
-        "div.lanes",
-        {},
-        lanes.map((name) => html("h2", { title: name, ...verbatim }, nodeTitle(name))),
-      ),
-      scroller,
-    ),
-    fields,
-  );
+  const rest = ended && html("p.unseen", "Later frames are left out; run --wire prints them all.");
+  const scroller = html("div.rows", rows, rest);
+  const heads = lanes.map((name) => html("h2.card", { title: name }, verbatim, nodeTitle(name)));
+  const shape = { "--lanes": Math.max(1, lanes.length) };
+  refill(panel, html("div.diagram", shape, html("div.lanes", heads), scroller), fields);
   rows.findLast((row) => row.matches("button"))?.click();
   scroller.scrollTop = scroller.scrollHeight;
 }

@@ -59,11 +59,10 @@ export function drawCode(panel, file, text, marked) {
     .split("\n\n");
   const heading = html(
     "header",
-    {},
-    html("h2", {}, html("code", {}, file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
-    /^\S/.test(answer) && html("p", {}, prose(answer)),
+    html("h2", html("code", file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
+    /^\S/.test(answer) && html("p", prose(answer)),
   );
-  drawListing(panel, heading, [...range(0, opening), html("div.gap", {}, "⋮"), ...code]);
+  drawListing(panel, heading, [...range(0, opening), html("div.gap", "⋮"), ...code]);
   const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
   listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
 }
@@ -77,9 +76,5 @@ export function drawCode(panel, file, text, marked) {
 export function drawSource(panel, { name, script, sources }, { file, line }) {
   if (file) return drawCode(panel, file, sources[file] ?? "", line);
   const lines = script.map(({ number, text }) => codeLine(text, number, line));
-  drawListing(
-    panel,
-    html("header", {}, html("h2", {}, "The script: ", html("code", {}, name))),
-    lines,
-  );
+  drawListing(panel, html("header", html("h2", "The script: ", html("code", name))), lines);
 }

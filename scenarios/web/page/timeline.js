@@ -1,5 +1,6 @@
 // The slider over a run's steps, with its faults, questions and captions marked.
 import { html, refill } from "./dom.js";
+import { spreadOut } from "./screen.js";
 
 /** @import {Step} from "./data.js" */
 
@@ -16,14 +17,8 @@ const timelineSigns = {
 
 /** @param {(step: number) => void} go */
 export function makeTimeline(go) {
-  const slider = /** @type {HTMLInputElement} */ (
-    html("input", {
-      type: "range",
-      min: 1,
-      "aria-label": "Step",
-      oninput: () => go(slider.valueAsNumber - 1),
-    })
-  );
+  const slider = html("input", { type: "range", min: 1, "aria-label": "Step" });
+  slider.oninput = () => go(slider.valueAsNumber - 1);
   const marks = html("div.marks");
   /** @type {Step[]} */
   let steps = [];
@@ -39,33 +34,18 @@ export function makeTimeline(go) {
   }
 
   function drawMarks() {
+    const marked = [...steps.entries()].filter(([, { kind }]) => kind in timelineSigns);
     // Marks that would cover each other move apart, if there are few enough to make room.
-    const count = steps.filter(({ kind }) => kind in timelineSigns).length;
-    const apart = count < 30 ? Math.min(Math.max(0.018, 11 / marks.clientWidth), 0.8 / count) : 0;
-    const places = steps.map((_, i) => i / (steps.length - 1));
-    for (let i = steps.length - 1, limit = 1; i >= 0; i -= 1) {
-      if (!(steps[i].kind in timelineSigns)) continue;
-      places[i] = Math.min(places[i], limit);
-      limit = places[i] - apart;
-    }
-    for (let i = 0, limit = 0; i < steps.length; i += 1) {
-      if (!(steps[i].kind in timelineSigns)) continue;
-      places[i] = Math.max(places[i], limit);
-      limit = places[i] + apart;
-    }
-    const mark = (/** @type {Step} */ { kind, who, text }, /** @type {number} */ i) =>
-      kind in timelineSigns &&
-      html(
-        `button.${kind}`,
-        {
-          "--at": places[i],
-          title: kind === "fault" ? `${who} ${text}` : kind,
-          tabindex: -1,
-          onclick: () => go(i),
-        },
-        `${timelineSigns[kind]}\ufe0e`,
-      );
-    refill(marks, steps.map(mark));
+    const wanted = Math.max(0.018, 11 / marks.clientWidth);
+    const width = marked.length < 30 ? Math.min(wanted, 0.8 / marked.length) : 0;
+    const spans = marked.map(([i]) => ({ left: i / (steps.length - 1), width }));
+    const places = spreadOut(spans, 0, 1 + width);
+    const buttons = marked.map(([i, { kind, who, text }], n) => {
+      const title = kind === "fault" ? `${who} ${text}` : kind;
+      const attributes = { "--at": places[n], title, tabindex: -1, onclick: () => go(i) };
+      return html(`button.${kind}`, attributes, `${timelineSigns[kind]}\ufe0e`);
+    });
+    refill(marks, buttons);
   }
-  return { element: html("div.timeline", {}, marks, slider), show };
+  return { element: html("div.timeline", slider, marks), show };
 }

@@ -3,7 +3,7 @@ import { chip } from "./chips.js";
 import { html, refill, verbatim } from "./dom.js";
 import { causeList } from "./explain.js";
 import { prose } from "./prose.js";
-import { isCompact, shrinkToFit } from "./screen.js";
+import { shrinkToFit } from "./screen.js";
 
 /** @import {Run, Verdict} from "./data.js" */
 
@@ -76,5 +76,5 @@ export function drawVerdict(panel, { verdict, explanations }, go) {
         causeList(why.steps, go),
       ),
   );
-  shrinkToFit(panel, isCompact() ? 1.15 : 1.5, 0.85);
+  shrinkToFit(panel, 1.5);
 }

@@ -8,10 +8,8 @@ export class Frame {
 
   /** @param {string} title @param {string} emptyPage @param {() => void} [onMove] */
   constructor(title, emptyPage, onMove) {
-    this.frame = /** @type {HTMLIFrameElement} */ (
-      html("iframe", { sandbox: "allow-scripts", title, srcdoc: emptyPage })
-    );
-    this.element = html("div.frame", {}, this.frame);
+    this.frame = html("iframe", { sandbox: "allow-scripts", title, srcdoc: emptyPage });
+    this.element = html("div.frame", this.frame);
     this.loaded = new Promise((resolve) => (this.frame.onload = resolve));
     if (!onMove) return;
     addEventListener("message", ({ source, data }) => {

@@ -34,7 +34,7 @@ export async function readFile(file, tables) {
 /** @param {Script} script */
 export function saveFile({ name, text }) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  /** @type {HTMLElement} */ (html("a", { href, download: `${name}.scenario` })).click();
+  html("a", { href, download: `${name}.scenario` }).click();
 }
 
 /** @param {Tables} tables @returns {Promise<{script: Script, place: string}>} */

@@ -4,6 +4,7 @@
 //           --> the address follows, so that it is always a link to this script
 import { html, refill, verbatim } from "../page/dom.js";
 import { themeButton } from "../page/theme.js";
+import { pageLink, tabButton, textButton } from "../page/widgets.js";
 import { Editor } from "./editor.js";
 import { Engine, Mistake } from "./engine.js";
 import { Frame } from "./frame.js";
@@ -13,15 +14,12 @@ import { Tool } from "./tool.js";
 
 /** @import {Ending, Script, Tables} from "./engine.js" */
 
-/** @param {string} text @param {() => void} onclick */
-const button = (text, onclick) => html("button.control", { onclick }, text);
-
 class Playground {
   name = "script";
   view = "Run";
   engine = new Engine();
-  title = html("h1", verbatim);
-  tabs = html("nav.views");
+  title = html("h1.clipped", verbatim);
+  tabs = html("nav.views.row");
   notice = html("p.notice", { role: "status", onclick: () => refill(this.notice) });
   status = html("section.status");
   addressing = 0;
@@ -45,29 +43,19 @@ class Playground {
     };
     for (const [name, tool] of Object.entries(this.tools)) this.panels[name] = tool.element;
 
-    const picker = /** @type {HTMLInputElement} */ (html("input", { type: "file", hidden: "" }));
+    const picker = html("input", { type: "file", hidden: "" });
     picker.onchange = () => this.openFile(picker.files?.[0]).then(() => (picker.value = ""));
-    document.body.append(
-      html(
-        "header",
-        {},
-        this.title,
-        this.tabs,
-        html(
-          "nav.files",
-          {},
-          picker,
-          button("Open", () => picker.click()),
-          button("Save", () => saveFile(this.script)),
-          button("Link", () => this.share()),
-          html("a", { href: "index.html" }, "Lessons"),
-          themeButton(),
-        ),
-      ),
-      this.notice,
-      ...Object.values(this.panels),
-      this.status,
+    const files = html(
+      "nav.links",
+      picker,
+      textButton("Open", () => picker.click()),
+      textButton("Save", () => saveFile(this.script)),
+      textButton("Link", () => this.share()),
+      pageLink({ text: "Lessons", href: "index.html" }),
+      themeButton(),
     );
+    const header = html("header.top", this.title, this.tabs, files);
+    document.body.append(header, this.notice, ...Object.values(this.panels), this.status);
     addEventListener("hashchange", () => this.followAddress());
     // A phone shows one panel at a time, and its user has come to edit.
     this.show(matchMedia("(width < 900px)").matches ? "Script" : "Run");
@@ -83,11 +71,7 @@ class Playground {
   show(view) {
     this.view = view;
     const tab = (/** @type {string} */ name) =>
-      html(
-        "button.control",
-        { "data-key": name, "aria-pressed": `${name === view}`, onclick: () => this.show(name) },
-        name,
-      );
+      tabButton(name, name === view, () => this.show(name), name);
     refill(this.tabs, Object.keys(this.panels).map(tab));
     for (const [name, panel] of Object.entries(this.panels))
       panel.classList.toggle("shown", name === view);
@@ -181,21 +165,14 @@ class Playground {
   async play() {
     const script = this.script;
     for (const tool of Object.values(this.tools)) tool.follow(null);
+    const tell = (/** @type {(Element | string)[]} */ ...parts) =>
+      refill(this.status, html("p.working.row", parts));
     const stop = () => {
       this.engine.stop();
-      refill(
-        this.status,
-        html(
-          "p.working",
-          {},
-          "Stopped.",
-          button("Play again", () => this.play()),
-        ),
-      );
+      const again = textButton("Play again", () => this.play());
+      tell("Stopped.", again);
     };
-    this.reportSoon(() =>
-      refill(this.status, html("p.working", {}, html("progress"), button("Stop", stop))),
-    );
+    this.reportSoon(() => tell(html("progress"), textButton("Stop", stop)));
     try {
       const answer = await this.engine.ask("play", script);
       if (!answer) return;
@@ -222,10 +199,8 @@ class Playground {
   /** @param {Mistake} mistake */
   reportMistake({ line, message }) {
     this.editor.mark(line ? [{ line, message, severity: "error" }] : []);
-    refill(
-      this.status,
-      html("p.mistake", { role: "alert" }, line > 0 && this.lineLink(line), ` ${message}`),
-    );
+    const link = line > 0 && this.lineLink(line);
+    refill(this.status, html("p.mistake.bad", { role: "alert" }, link, ` ${message}`));
   }
 
   /** @param {Ending[]} endings */
@@ -238,23 +213,15 @@ class Playground {
       })),
     );
     this.editor.mark(marks);
-    const ending = (/** @type {Ending} */ { variant, summary, harmed }) =>
-      html(
-        harmed ? "p.ending.bad" : "p.ending",
-        {},
-        html("b", verbatim, `${variant || "as written"}: `),
-        summary,
-      );
+    const ending = (/** @type {Ending} */ { variant, summary, harmed }) => {
+      const name = html("b", verbatim, `${variant || "as written"}: `);
+      return html(harmed ? "p.ending.bad" : "p.ending", name, summary);
+    };
+    const [first] = marks;
     const stale = /^\s*note\b/im.test(this.editor.text) && " The notes may be out of date too.";
-    refill(
-      this.status,
-      endings.map(ending),
-      marks
-        .slice(0, 1)
-        .map(({ line, message }) =>
-          html("p.warning", {}, this.lineLink(line), ` ${message}.`, stale),
-        ),
-    );
+    const warning =
+      first && html("p.warning", this.lineLink(first.line), ` ${first.message}.`, stale);
+    refill(this.status, endings.map(ending), warning);
   }
 }
 

@@ -1,15 +1,16 @@
 // What `minikafka compare`, `explain` and `explore` ask, as forms.
 import { html, refill, verbatim } from "../page/dom.js";
+import { textButton } from "../page/widgets.js";
 import { Frame } from "./frame.js";
 
 /** @import {Ending, Paragraph, Script, Tables} from "./engine.js" */
 /** @import {Question} from "./tool.js" */
 
 /** @param {string} text @param {Element} control */
-const field = (text, control) => html("label", {}, `${text} `, control);
+const field = (text, control) => html("label", `${text} `, control);
 
 /** @param {string} name */
-const select = (name) => /** @type {HTMLSelectElement} */ (html("select", { name, ...verbatim }));
+const select = (name) => html("select.control", { name }, verbatim);
 
 /**
  * The user's choice stays, if it is still there.
@@ -19,32 +20,26 @@ const select = (name) => /** @type {HTMLSelectElement} */ (html("select", { name
  */
 function offer(list, values, empty = "") {
   const chosen = list.value;
-  refill(
-    list,
-    values.map((value) => html("option", { value }, value || empty)),
-  );
+  refill(list, ...values.map((value) => html("option", { value }, value || empty)));
   if (values.includes(chosen)) list.value = chosen;
 }
 
 /** @param {HTMLSelectElement} list @param {Ending[]} endings */
-const offerVariants = (list, endings) =>
-  offer(
-    list,
-    endings.map(({ variant }) => variant),
-    "as written",
-  );
+function offerVariants(list, endings) {
+  const names = endings.map(({ variant }) => variant);
+  offer(list, names, "as written");
+}
 
 /** An indented line is part of a script, a command or a table. @param {Paragraph[]} paragraphs */
 function prose(paragraphs) {
-  const code = (/** @type {string} */ text) => html("code", {}, text);
+  const code = (/** @type {string} */ text) => html("code", text);
   const draw = (/** @type {Paragraph} */ { margin, text, style }) =>
     html(
       `p.${style}`,
-      {},
-      margin && html(margin.trim() ? "code" : "code.indent", {}, margin),
-      text.startsWith("  ") ? code(text) : html("span", {}, text),
+      margin && html(margin.trim() ? "code" : "code.indent", margin),
+      text.startsWith("  ") ? code(text) : html("span", text),
     );
-  return html("div.prose", {}, paragraphs.map(draw));
+  return html("div.prose", paragraphs.map(draw));
 }
 
 /** @param {Tables} tables @returns {Question} */
@@ -52,7 +47,9 @@ export function comparing(tables) {
   const hints = { placeholder: "acks=0,1,all", autocapitalize: "off", spellcheck: "false" };
   return {
     verb: "Compare",
-    fields: [field("Its variants, or these values:", html("input", { name: "vary", ...hints }))],
+    fields: [
+      field("Its variants, or these values:", html("input.control", { name: "vary", ...hints })),
+    ],
     async ask(engine, fields) {
       const answer = await engine.ask("compare", fields);
       if (!answer) return null;
@@ -84,13 +81,15 @@ export function explaining() {
 export function exploring(tables, open) {
   const [claim, variant] = [select("claim"), select("variant")];
   offer(claim, ["", ...tables.claims], "all that apply");
-  const runs = html("input", { name: "runs", type: "number", value: 2000, min: 1, required: "" });
+  const runs = html("input.control", {
+    name: "runs",
+    type: "number",
+    value: 2000,
+    min: 1,
+    required: "",
+  });
   const opener = (/** @type {[string, string]} */ [name, text]) =>
-    html(
-      "button.control.first",
-      { onclick: () => open({ name, text }) },
-      `Open ${name} as a lesson`,
-    );
+    textButton(`Open ${name} as a lesson`, () => open({ name, text }), { class: "control first" });
   return {
     verb: "Search",
     slow: true,

@@ -1,5 +1,6 @@
 // A question about the script: a small form, and below it the engine's answer.
 import { html, refill } from "../page/dom.js";
+import { textButton } from "../page/widgets.js";
 import { Engine, Mistake } from "./engine.js";
 
 /** @import {Ending, Script} from "./engine.js" */
@@ -35,15 +36,9 @@ export class Tool {
       question.offer?.(this.endings);
       if (target instanceof HTMLSelectElement) this.ask();
     };
-    this.form = /** @type {HTMLFormElement} */ (
-      html(
-        "form",
-        { onsubmit, onchange },
-        question.fields,
-        html("button.control", {}, question.verb),
-      )
-    );
-    this.element = html("section.tool", {}, this.form, this.output);
+    const submit = html("button.control", question.verb);
+    this.form = html("form.row", { onsubmit, onchange }, question.fields, submit);
+    this.element = html("section.tool", this.form, this.output);
   }
 
   /** @param {Script | null} script @param {Ending[]} endings */
@@ -56,7 +51,7 @@ export class Tool {
 
   /** @param {string} text */
   say(text) {
-    refill(this.output, html("p.hint", {}, text));
+    refill(this.output, html("p.hint", text));
   }
 
   async ask() {
@@ -71,20 +66,17 @@ export class Tool {
       if (typed.runs) bar.setAttribute("value", `${runs}`);
       refill(count, typed.runs ? `${runs} of ${typed.runs} runs` : `run ${runs}`);
     };
-    const onclick = () => {
+    const stop = () => {
       this.engine.stop();
       this.say(count.textContent ? `Stopped at ${count.textContent}.` : "Stopped.");
     };
-    refill(
-      this.output,
-      html("p.working", {}, bar, count, html("button.control", { onclick }, "Stop")),
-    );
+    refill(this.output, html("p.working.row", bar, count, textButton("Stop", stop)));
     try {
       const shown = await this.question.ask(this.engine, { ...this.script, ...typed }, onProgress);
       if (shown) refill(this.output, shown);
     } catch (mistake) {
       if (!(mistake instanceof Mistake)) throw mistake;
-      refill(this.output, html("p.mistake", { role: "alert" }, mistake.message));
+      refill(this.output, html("p.mistake.bad", { role: "alert" }, mistake.message));
     }
   }
 }
