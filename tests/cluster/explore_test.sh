@@ -11,7 +11,7 @@ refutes() {
   assert_exit "$1 is refuted under ${*:3}" 1 "$MINIKAFKA" explore --claim "$1" "${flags[@]}" --out "$found"
   assert_contains "as a claim, and not as a bug" "is a counterexample to $1" "$output"
   assert_contains "the file states the breach" "expect $2" "$(<"$found")"
-  for setting in "${@:3}"; do assert_contains "and has $setting" "$setting" "$(<"$found")"; done
+  for setting in "${@:3}"; do assert_contains "and has $setting" "${setting#*:}" "$(<"$found")"; done
   (($(wc -l <"$found") <= 15)) || fail "it is longer than 15 lines: $(<"$found")"
   assert_exit "and it replays" 0 "$MINIKAFKA" run "$found"
 }
@@ -21,10 +21,14 @@ refutes no-loss lost acks=1
 refutes no-loss lost acks=all min.insync.replicas=1 unclean.leader.election.enable=true
 refutes no-duplicates duplicated enable.idempotence=false
 refutes in-order reordered enable.idempotence=false
-refutes atomic aborted isolation.level=read_uncommitted
+refutes atomic read-aborted isolation.level=read_uncommitted
 faults=crash refutes exactly-once repeated commit=after
 refutes exactly-once skipped commit=before
 refutes effects-once repeated idempotency.key=none
+refutes at-least-once lost acks=1
+refutes at-least-once skipped commit=before
+refutes at-most-once duplicated p:enable.idempotence=false
+faults=crash refutes at-most-once repeated commit=after
 
 assert_exit "a loss of power is outside the default faults, and loses records" 1 \
   "$MINIKAFKA" explore --claim no-loss --set min.insync.replicas=2 --faults power-off

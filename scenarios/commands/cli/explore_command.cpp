@@ -14,7 +14,6 @@
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/lab.h"
-#include "scenarios/engine/search/script_workload.h"
 #include "scenarios/views/reports/search_report.h"
 
 namespace minikafka::searching {
@@ -166,8 +165,9 @@ Command explore_command() {
                  "Change a setting of the script. With no script, topics have three replicas.",
                  true},
                 {"claim", "CLAIM",
-                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once. By "
-                 "default, all that the settings apply to.",
+                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once; by "
+                 "default, all of these that the settings apply to. Or at-least-once or "
+                 "at-most-once, as for `check`.",
                  true},
                 {"faults", "KIND,...",
                  "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "

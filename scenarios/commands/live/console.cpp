@@ -46,9 +46,7 @@ void print_partitions(Stage& stage, TextPage& page) {
 
 ScriptCommands usable_commands() {
   ScriptCommands commands = script_commands();
-  std::erase_if(commands, [](const ScriptCommand& command) {
-    return command.where != ScriptCommand::Where::anywhere;
-  });
+  std::erase_if(commands, [](const ScriptCommand& each) { return each.reach > Reach::in_turn; });
   commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
   commands.push_back({"cancel", "FAULT",
                       "End one cut, isolate, delay, drop, hold or reject, written as `status` "
@@ -118,17 +116,12 @@ std::vector<std::string> bare_words(std::string_view text) {
   return split(bare, ' ');
 }
 
-template <class... Actions>
-bool is_one_of(const Line& line) {
-  return (std::holds_alternative<Actions>(line.action) || ...);
-}
-
 }  // namespace
 
 Console::Console(LocalCluster& cluster, TextPage& narration)
     : cluster_(cluster),
       narrator_(narration),
-      checker_(cluster.options().brokers),
+      reader_(cluster.options().brokers),
       runner_(cluster.stage(), story_,
               fitted_to_brokers(cluster.options().brokers, cluster.options().settings)),
       tap_(cluster.stage().faults(),
@@ -169,26 +162,22 @@ Console::Answer Console::run_line(std::string_view line, std::function<bool()> k
 }
 
 bool Console::must_take_turn(std::string_view text) const {
-  using namespace action;
   if (running_.empty()) return false;
   std::optional<Line> line;
   try {
-    line = Checker(checker_).check(text);
+    line = ScriptReader(reader_).read(text);
   } catch (const InputError&) {
     return false;  // It is a mistake, or one of the console's own commands.
   }
   if (!line) return false;
-  const auto* fault = line->as<NodeFault>();
-  if (fault == nullptr) {
-    return !is_one_of<Cut, Delay, Heal, Arm, Release, Send, Expect, Say, StartCheckpoint, Poison>(
-        *line);
-  }
-  if (fault->kind == NodeFault::Kind::stop) return true;
+  if (line->reach != Reach::at_once || line->as<action::FaultAtPoint>() != nullptr) return true;
+  const auto* fault = line->as<action::NodeFault>();
+  if (fault == nullptr) return false;
   // The waiting line may be in the middle of a call to one of the prompt's own clients.
   const auto is_own = [&](const NodeRef& node) {
-    return checker_.declared().clients.contains(node.name);
+    return reader_.declared().clients.contains(node.name);
   };
-  return fault->kind != NodeFault::Kind::isolate && !running_.front().only_waits &&
+  return fault->kind != action::NodeFault::Kind::isolate && !running_.front().only_waits &&
          std::ranges::any_of(fault->nodes, is_own);
 }
 
@@ -231,8 +220,8 @@ bool Console::dispatch(std::string_view text, TextPage& reply) {
     return cancel(text, reply);
   } else if (command == "quit") {
     told_to_quit_ = true;
-  } else if (const std::optional<Line> line = checker_.check(text)) {
-    running_.back().only_waits = is_one_of<action::Wait, action::WaitUntil>(*line);
+  } else if (const std::optional<Line> line = reader_.read(text)) {
+    running_.back().only_waits = line->purpose == Purpose::waiting;
     return runner_.run(*line);
   }
   return true;
@@ -245,7 +234,7 @@ void Console::catch_up() {
 
 std::vector<std::string> Console::completions(std::string_view before) const {
   if (trim(before).empty() || trim(before) == "help") return live_commands();
-  std::vector<std::string> words = checker_.vocabulary();
+  std::vector<std::string> words = reader_.vocabulary();
   for (const auto& [name, topic] : cluster_.stage().decisions().topics) words.push_back(name);
   return words;
 }

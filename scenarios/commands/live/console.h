@@ -9,7 +9,7 @@
 #include "scenarios/commands/live/local_cluster.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
@@ -60,7 +60,7 @@ class Console final : StoryListener {
   LocalCluster& cluster_;
   Narrator narrator_;
   Story story_{Story::Detail::decisions, this};
-  Checker checker_;
+  ScriptReader reader_;
   Runner runner_;
   Tap tap_;
   WireSends sends_;

@@ -1,9 +1,9 @@
 // database.h: a small database, with PostgreSQL's transactions.
 //
-//   BEGIN --> open --------- COMMIT ----------------------------------> rows that all can see
-//              |  `--------- PREPARE TRANSACTION 'name' --> prepared -- COMMIT PREPARED 'name' --^
-//              `--> gone, when its session ends                `--> gone, by ROLLBACK PREPARED
-//              'name'
+//   BEGIN --> open --+-- COMMIT --> rows that all can see
+//                    +-- its session ends --> gone
+//                    +-- PREPARE TRANSACTION --> prepared --+-- COMMIT PREPARED --> those rows
+//                                                           +-- ROLLBACK PREPARED --> gone
 //
 // An open transaction belongs to its session, and a crash of the client undoes it. A prepared one
 // belongs to its name: it waits, with no time limit, until any session commits it or rolls it back.

@@ -178,8 +178,7 @@ void Job::send_barriers() {
   }
 }
 
-// (2) With the last barrier, the sink has all of this checkpoint's records and none of the next
-// one's.
+// (2) With the last barrier, the sink has all the records of this checkpoint, and no later ones.
 void Job::on_barrier(const TopicPartition& source) {
   const auto missing = static_cast<std::int64_t>(alignment_.barrier_from(source));
   runtime_.events.emit(BarrierArrived{next_.number, source, missing});

@@ -72,8 +72,8 @@ void PaymentService::charge(const ChargeRequest& request, const Reply<ChargeRequ
   runtime_.events.emit(Charged{request.order, PaymentDatabase::price, balance});
   if (together) runtime_.events.emit(KeyRemembered{request.order, *key, true});
 
-  // (3) After a crash here the caller has no answer, and asks again. Only the key on disk stops
-  // (2).
+  // (3) After a crash here the caller has no answer, and asks again. Only the key on disk can then
+  // prevent a second charge.
   hooks_.reach(Point::charged, request.order, [this, request, reply, together, balance] {
     if (request.idempotency_key && !together) {
       write(database_.remember(*request.idempotency_key));

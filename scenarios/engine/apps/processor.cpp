@@ -31,8 +31,7 @@ Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
     subscribe();
     return;
   }
-  // (1) This fences an earlier run and aborts what it left open, so it must come before any
-  // reading.
+  // (1) This fences an earlier run and aborts what it left open, so it comes before any reading.
   until_answered([this](auto done) { producer_.init_transactions(done); },
                  [this](TransactionResult result) {
                    result.error == ErrorCode::none ? subscribe() : stop(result.error);

@@ -25,7 +25,7 @@ namespace minikafka {
 
 class Processor final : public Application {
  public:
-  enum class Commit : std::uint8_t { before, after, transaction, automatic };
+  enum class Commit : std::uint8_t { after, before, transaction, automatic };
   struct Options {
     std::string input;
     std::string output;  // Empty if it writes only to its database.

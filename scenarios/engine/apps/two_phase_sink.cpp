@@ -114,9 +114,6 @@ class FileSink final : public TwoPhaseSink {
     on_done(ErrorCode::none);
   }
 
-  // The number is enough to find the file again.
-  [[nodiscard]] std::string handle() const override { return ""; }
-
   void commit(std::int64_t number, const std::string& /*handle*/, const OnDone& on_done) override {
     const std::string pending = path(number) + pending_suffix;
     // If it is gone, an earlier run has committed it.
@@ -148,7 +145,6 @@ class DatabaseSink final : public TwoPhaseSink {
   [[nodiscard]] std::string name(std::int64_t number) const override {
     return "transaction " + id(number);
   }
-  [[nodiscard]] std::string handle() const override { return ""; }
 
   void begin(std::int64_t number, const OnDone& on_done) override {
     number_ = number;
@@ -193,7 +189,6 @@ class PlainSink final : public TwoPhaseSink {
   explicit PlainSink(DatabaseClient database) : database_(std::move(database)) {}
 
   [[nodiscard]] std::string name(std::int64_t /*number*/) const override { return ""; }
-  [[nodiscard]] std::string handle() const override { return ""; }
   void begin(std::int64_t /*number*/, const OnDone& on_done) override { on_done(ErrorCode::none); }
   void write(const ProducerRecord& record) override { database_.save({record.key, record.value}); }
   void pre_commit(const OnDone& on_done) override { on_done(ErrorCode::none); }

@@ -37,8 +37,8 @@ class TwoPhaseSink {
   virtual void begin(std::int64_t number, const OnDone& on_done) = 0;
   virtual void write(const ProducerRecord& record) = 0;
   virtual void pre_commit(const OnDone& on_done) = 0;
-  // What commit() needs to know of the transaction just pre-committed.
-  [[nodiscard]] virtual std::string handle() const = 0;
+  // What commit() needs to know of the transaction just pre-committed, besides its number.
+  [[nodiscard]] virtual std::string handle() const { return ""; }
 
   virtual void commit(std::int64_t number, const std::string& handle, const OnDone& on_done) = 0;
   // There need not be anything to abort.

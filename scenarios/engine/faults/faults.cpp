@@ -33,6 +33,11 @@ Bytes refusal_frame(const FrameInfo& info, ErrorCode error) {
   return response_frame<Request>(refusal(*request, error), info.version, header->correlation_id);
 }
 
+const std::map<std::int16_t, Bytes (*)(const FrameInfo&, ErrorCode)> rejections{
+    {ProduceRequest::api.key, refusal_frame<ProduceRequest>},
+    {OffsetCommitRequest::api.key, refusal_frame<OffsetCommitRequest>},
+    {EndTxnRequest::api.key, refusal_frame<EndTxnRequest>}};
+
 }  // namespace
 
 BrokerId broker_named(std::string_view name) {
@@ -63,26 +68,23 @@ std::string state_word(NodeState state) {
   return std::array{"down", "running", "paused"}.at(static_cast<std::size_t>(state));
 }
 
-void Faults::cut(const NodeName& a, const NodeName& b) { cuts_.insert(std::minmax(a, b)); }
-
-void Faults::isolate(const NodeName& node) { isolated_.insert(node); }
-
-void Faults::delay(const NodeName& from, const NodeName& to, Duration latency) {
-  delays_[{from, to}] = latency;
+// A second delay of one link replaces the first.
+void Faults::add(const LinkFault& link) {
+  const auto place = [](const LinkFault& one) {
+    return std::tuple(one.command == "delay", one.command, one.from, one.to);
+  };
+  std::erase_if(links_, [&](const LinkFault& other) { return place(other) == place(link); });
+  links_.insert(std::ranges::lower_bound(links_, place(link), {}, place), link);
 }
 
 void Faults::heal() {
-  cuts_.clear();
-  isolated_.clear();
-  delays_.clear();
-  changed();
+  links_.clear();
+  on_change_();
 }
-
-void Faults::arm(MessageFault fault) { armed_.push_back(std::move(fault)); }
 
 void Faults::release(std::optional<std::int16_t> api_key) {
   std::erase_if(held_, [&](const auto& held) { return held.second.may_go(api_key); });
-  changed();
+  on_change_();
 }
 
 void Faults::lose_held_responses(const NodeName& sender) {
@@ -92,25 +94,18 @@ void Faults::lose_held_responses(const NodeName& sender) {
 }
 
 std::vector<MessageFault> Faults::disarm_holds() {
+  const auto is_hold = [](const auto& fault) { return fault.action == MessageFault::Action::hold; };
   std::vector<MessageFault> holds;
-  std::vector<MessageFault> others;
-  for (MessageFault& fault : armed_) {
-    (fault.action == MessageFault::Action::hold ? holds : others).push_back(std::move(fault));
-  }
-  armed_ = std::move(others);
+  std::ranges::copy_if(armed_, std::back_inserter(holds), is_hold);
+  std::erase_if(armed_, is_hold);
   return holds;
 }
 
 void Faults::cancel(const std::string& text) {
   const auto armed = std::ranges::find(armed_, text, &MessageFault::text);
   if (armed != armed_.end()) armed_.erase(armed);
-  for (const LinkFault& link : links()) {
-    if (link.text() != text) continue;
-    if (link.command == "cut") cuts_.erase({link.from, link.to});
-    if (link.command == "isolate") isolated_.erase(link.from);
-    if (link.command == "delay") delays_.erase({link.from, link.to});
-  }
-  changed();
+  std::erase_if(links_, [&](const LinkFault& link) { return link.text() == text; });
+  on_change_();
 }
 
 bool Faults::holds_frame(std::optional<std::int16_t> api_key) const {
@@ -118,16 +113,16 @@ bool Faults::holds_frame(std::optional<std::int16_t> api_key) const {
 }
 
 bool Faults::is_cut(const NodeName& a, const NodeName& b) const {
-  if ((cuts_.empty() && isolated_.empty()) || a == b) return false;
-  return contains(isolated_, a) || contains(isolated_, b) ||
-         std::ranges::any_of(cuts_, [&](const auto& cut) {
-           return (cut.first == a && cut.second == b) || (cut.first == b && cut.second == a);
-         });
+  const auto parts_them = [&](const LinkFault& link) {
+    if (link.command == "isolate") return link.from == a || link.from == b;
+    return link.command == "cut" && link.from == std::min(a, b) && link.to == std::max(a, b);
+  };
+  return std::ranges::any_of(links_, parts_them) && a != b;
 }
 
 Duration Faults::latency(const NodeName& from, const NodeName& to) const {
-  for (const auto& [ends, latency] : delays_) {
-    if (ends.first == from && ends.second == to) return latency;
+  for (const LinkFault& link : links_) {
+    if (link.command == "delay" && link.from == from && link.to == to) return link.latency;
   }
   return 0us;
 }
@@ -135,16 +130,6 @@ Duration Faults::latency(const NodeName& from, const NodeName& to) const {
 std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) const {
   const auto found = requests_.find({from, api_key});
   return found == requests_.end() ? 0 : found->second;
-}
-
-std::vector<LinkFault> Faults::links() const {
-  std::vector<LinkFault> all;
-  for (const auto& [a, b] : cuts_) all.push_back({"cut", a, b});
-  for (const NodeName& node : isolated_) all.push_back({"isolate", node});
-  for (const auto& [ends, latency] : delays_) {
-    all.push_back({"delay", ends.first, ends.second, latency});
-  }
-  return all;
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
@@ -169,21 +154,10 @@ std::int64_t* Faults::request_counter(const NodeName& from, std::int16_t api_key
   return has_room && find_api(api_key) != nullptr ? &requests_[{from, api_key}] : nullptr;
 }
 
-void Faults::changed() {
-  if (on_change_) on_change_();
-}
-
-bool can_reject(std::int16_t api_key) {
-  return api_key == ProduceRequest::api.key || api_key == EndTxnRequest::api.key ||
-         api_key == OffsetCommitRequest::api.key;
-}
+bool can_reject(std::int16_t api_key) { return rejections.contains(api_key); }
 
 Bytes rejection(const FrameInfo& request, ErrorCode error) {
-  switch (request.api_key) {
-    case EndTxnRequest::api.key: return refusal_frame<EndTxnRequest>(request, error);
-    case OffsetCommitRequest::api.key: return refusal_frame<OffsetCommitRequest>(request, error);
-    default: return refusal_frame<ProduceRequest>(request, error);
-  }
+  return rejections.at(request.api_key)(request, error);
 }
 
 // Reads only as far as acks, which follows the transactional id, so as not to copy the records.

@@ -75,13 +75,15 @@ class WireListener {
 
 class Faults {
  public:
-  void cut(const NodeName& a, const NodeName& b);
-  void isolate(const NodeName& node);
-  void delay(const NodeName& from, const NodeName& to, Duration latency);
+  void cut(const NodeName& a, const NodeName& b) { add({"cut", std::min(a, b), std::max(a, b)}); }
+  void isolate(const NodeName& node) { add({"isolate", node}); }
+  void delay(const NodeName& from, const NodeName& to, Duration by) {
+    add({"delay", from, to, by});
+  }
   // Ends all cuts, isolations and delays.
   void heal();
 
-  void arm(MessageFault fault);
+  void arm(MessageFault fault) { armed_.push_back(std::move(fault)); }
   // Lets held frames go: those of one API, or all.
   void release(std::optional<std::int16_t> api_key);
   // A held response dies with its sender. The proxy would find that out by itself, but perhaps not
@@ -102,7 +104,7 @@ class Faults {
   // Those that reached a proxy, whatever became of them there.
   [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
   [[nodiscard]] const auto& requests() const { return requests_; }
-  [[nodiscard]] std::vector<LinkFault> links() const;
+  [[nodiscard]] const std::vector<LinkFault>& links() const { return links_; }
 
   // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;
@@ -126,17 +128,15 @@ class Faults {
   std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
   // Null if such requests are not counted.
   [[nodiscard]] std::int64_t* request_counter(const NodeName& from, std::int16_t api_key);
-  void changed();
+  void add(const LinkFault& link);
 
-  std::set<std::pair<NodeName, NodeName>> cuts_;
-  std::set<NodeName> isolated_;
-  std::map<std::pair<NodeName, NodeName>, Duration> delays_;
+  std::vector<LinkFault> links_;
   std::vector<MessageFault> armed_;
   std::set<int> fired_lines_;
   std::map<std::uint64_t, Held> held_;  // By the id of the hold.
   std::uint64_t next_hold_id_ = 1;
   std::map<std::pair<NodeName, std::int16_t>, std::int64_t> requests_;
-  std::function<void()> on_change_;
+  std::function<void()> on_change_ = [] {};
 };
 
 }  // namespace minikafka

@@ -223,7 +223,9 @@ Proxy::Proxy(Runtime runtime, Network& inner, Faults& faults)
   };
 }
 
-Proxy::~Proxy() { faults_.on_change_ = nullptr; }
+Proxy::~Proxy() {
+  faults_.on_change_ = [] {};
+}
 
 Address Proxy::expose(const NodeName& node, const Address& address) {
   listeners_.push_back(runtime_.network.listen(

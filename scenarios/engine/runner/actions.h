@@ -19,7 +19,8 @@ struct RunContext {
   // Enters the current line in the story, as this action.
   void tell(const auto& action) {
     acted = true;
-    if (story.detail() != Story::Detail::outcome) story.add(Line{line->number, line->text, action});
+    if (story.detail() == Story::Detail::outcome) return;
+    story.add(Line{line->number, line->text, action, line->purpose, line->reach});
   }
   // Of a broker, the controller or one of the script's clients.
   [[nodiscard]] NodeState state(const NodeName& node) const;

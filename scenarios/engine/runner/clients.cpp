@@ -1,6 +1,5 @@
 #include "scenarios/engine/runner/clients.h"
 
-#include "common/base/text.h"
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/apps/job.h"
 #include "scenarios/engine/apps/payment_service.h"
@@ -24,10 +23,9 @@ Settings client_settings(Scope scope, const NodeName& name, const KeyValues& giv
   return settings;
 }
 
-void Activity::reads(std::string from, const KeyValues& settings, Positions reached) {
+void Activity::reads(std::string from, const Settings& consumer, Positions reached) {
   topic = std::move(from);
   positions = std::move(reached);
-  const Settings consumer(Scope::consumer, settings);
   committed_only = consumer.text("isolation.level") == "read_committed";
   group = consumer.text("group.id");
   if (!group.empty()) needs.push_back(offsets_topic_name);
@@ -58,8 +56,7 @@ void ScriptedClient::after_activity(Task note) {
 }
 
 void ScriptedProducer::create() {
-  core_ = std::make_unique<ProducerCore>(
-      host_->runtime(), client_settings(Scope::producer, name_, settings_, stage_));
+  core_ = std::make_unique<ProducerCore>(host_->runtime(), settings_);
   if (transactional()) initialize([] {});
 }
 
@@ -168,9 +165,7 @@ void ScriptedProducer::hand_over(const ProducerRecord& record, int resends) {
   core_->send(shaped, [this, record, resends, note = std::move(note)](const Delivery& delivery) {
     --awaited_;
     note(delivery);
-    if (delivery.error != ErrorCode::none && resends > 0) {
-      hand_over(record, resends - 1);
-    }
+    if (delivery.error != ErrorCode::none && resends > 0) hand_over(record, resends - 1);
   });
 }
 
@@ -195,16 +190,15 @@ Duration ScriptedProducer::work_left() const {
 ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
     : ScriptedClient(declared.name, stage, ledger),
       topic_(declared.topic),
-      settings_(client_settings_of(declared)) {
+      settings_(client_settings(Scope::consumer, name_, client_settings_of(declared), stage)) {
   ledger_.read[name_].topic = topic_;
-  if (in_group()) ledger_.read[name_].group = settings_.at("group.id");
+  ledger_.read[name_].group = settings_.text("group.id");
 }
 
 void ScriptedConsumer::create() {
   failing_ = false;
   joining_ = in_group();
-  core_ = std::make_unique<ConsumerCore>(
-      host_->runtime(), client_settings(Scope::consumer, name_, settings_, stage_));
+  core_ = std::make_unique<ConsumerCore>(host_->runtime(), settings_);
   core_->on_available([this] { poll(); });
   // A reset moves the position, and may bring no record.
   after_activity([this] {
@@ -253,7 +247,7 @@ ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage&
     ledger_.services.insert(name_);
   } else {
     ledger_.read[name_].topic = declared_.input;
-    ledger_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
+    ledger_.read[name_].group = consumer_.text("group.id");
     ledger_.flows[name_] = {declared_.input, declared_.output, declared_.service,
                             declared_.database};
   }
@@ -285,19 +279,12 @@ DatabaseClient::Options ScriptedApplication::database_options() {
 }
 
 std::unique_ptr<Application> ScriptedApplication::make_processor() {
-  using Commit = Processor::Commit;
-  using Key = PaymentClient::Key;
-  const std::string commit = option_of(declared_, "commit");
-  const std::string key = option_of(declared_, "idempotency.key");
   Processor::Options options{.input = declared_.input,
                              .output = declared_.output,
-                             .commit = commit == "before"  ? Commit::before
-                                       : commit == "after" ? Commit::after
-                                       : commit == "auto"  ? Commit::automatic
-                                                           : Commit::transaction,
+                             .commit = choice_of<Processor::Commit>(declared_, "commit"),
                              .rewind = option_of(declared_, "rewind") == "true",
-                             .consumer = settings_for(Scope::consumer),
-                             .producer = settings_for(Scope::producer),
+                             .consumer = consumer_,
+                             .producer = producer_,
                              .outbox = option_of(declared_, "outbox") == "true",
                              .tolerates_poison = option_of(declared_, "errors.tolerance") == "all",
                              .dead_letters = option_of(declared_, dead_letters_option)};
@@ -306,13 +293,10 @@ std::unique_ptr<Application> ScriptedApplication::make_processor() {
     options.payments = {.caller = name_,
                         .service = declared_.service,
                         .address = stage_.expose(declared_.service),
-                        .key = key == "stable"  ? Key::stable
-                               : key == "fresh" ? Key::fresh
-                                                : Key::none,
+                        .key = choice_of<PaymentClient::Key>(declared_, "idempotency.key"),
                         .timeout = options.producer.millis("request.timeout.ms")};
   }
-  return std::make_unique<Processor>(host_->runtime(), static_cast<ApplicationHooks&>(*this),
-                                     options);
+  return std::make_unique<Processor>(host_->runtime(), *this, options);
 }
 
 std::unique_ptr<Application> ScriptedApplication::make_job() {
@@ -323,25 +307,22 @@ std::unique_ptr<Application> ScriptedApplication::make_job() {
                                                        : make_plain_sink(database);
     }
     if (option_of(declared_, "sink") == "file") return make_file_sink(disk_, declared_.output);
-    return make_kafka_sink(host_->runtime(), settings_for(Scope::producer));
+    return make_kafka_sink(host_->runtime(), producer_);
   };
   const auto* input = stage_.decisions().topic(declared_.input);
   const Job::Options options{
       .input = declared_.input,
       .partitions = input != nullptr ? static_cast<std::int32_t>(input->partitions.size()) : 1,
       .output = declared_.output,
-      .consumer = settings_for(Scope::consumer),
+      .consumer = consumer_,
       .make_sink = make_sink,
       .interval = std::stoll(option_of(declared_, "checkpoint.interval.ms")) * 1ms};
-  return std::make_unique<Job>(host_->runtime(), static_cast<ApplicationHooks&>(*this), disk_,
-                               options);
+  return std::make_unique<Job>(host_->runtime(), *this, disk_, options);
 }
 
 std::unique_ptr<Application> ScriptedApplication::make_service() {
-  using Dedupe = PaymentService::Dedupe;
   auto service = std::make_unique<PaymentService>(
-      host_->runtime(), static_cast<ApplicationHooks&>(*this), disk_,
-      option_of(declared_, "dedupe") == "apart" ? Dedupe::apart : Dedupe::together);
+      host_->runtime(), *this, disk_, choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
   stage_.route(name_, service->address());
   return service;
 }
@@ -352,13 +333,11 @@ Activity ScriptedApplication::activity() const {
   const std::optional<Positions> positions = application_->positions();
   if (!positions) return {};
   Activity activity{.busy = application_->busy(), .service = declared_.service};
-  activity.reads(declared_.input, client_settings_of(declared_, Scope::consumer), *positions);
+  activity.reads(declared_.input, consumer_, *positions);
   if (!declared_.output.empty() && option_of(declared_, "sink") != "file") {
     activity.needs.push_back(declared_.output);
   }
-  if (client_settings_of(declared_, Scope::producer).contains("transactional.id")) {
-    activity.needs.push_back(transactions_topic_name);
-  }
+  if (producer_.is_given("transactional.id")) activity.needs.push_back(transactions_topic_name);
   return activity;
 }
 
@@ -372,10 +351,6 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
   host_->runtime().events.emit(PointReached{point_word(point), value}, where);
   host_->pause();
   host_->post(std::move(next));
-}
-
-void ScriptedApplication::note_read(const ConsumerRecord& record) {
-  ledger_.note_read(name_, record);
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {

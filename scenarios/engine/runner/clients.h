@@ -1,6 +1,8 @@
-// A script's clients, each with the little application that drives it. They live in the runner on
-// every stage, on a host that can be frozen, and they write what they are told in the
-// Ledger.
+// clients.h: a script's clients, each with the little application that drives it.
+//
+// They live in the runner on every stage, each on a Host that can be frozen. A crash destroys the
+// client and its host, and `start` makes new ones from the same line. So nothing survives but an
+// application's disk, and what the client has written in the Ledger.
 #pragma once
 
 #include <deque>
@@ -28,7 +30,7 @@ inline const std::string transactions_topic_name{transactions_topic};
 // What a client is doing, as far as `settle` needs to know.
 struct Activity {
   // For one that reads this topic, under these settings.
-  void reads(std::string from, const KeyValues& settings, Positions reached);
+  void reads(std::string from, const Settings& consumer, Positions reached);
 
   bool busy = false;
   std::string topic;  // Empty if it does not read.
@@ -87,7 +89,8 @@ class ScriptedProducer final : public ScriptedClient {
   using Call = action::Transact::Call;
 
   ScriptedProducer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
-      : ScriptedClient(declared.name, stage, ledger), settings_(declared.settings) {}
+      : ScriptedClient(declared.name, stage, ledger),
+        settings_(client_settings(Scope::producer, name_, declared.settings, stage)) {}
 
   void send(const action::Send& line);
   void transact(Call call);
@@ -112,7 +115,7 @@ class ScriptedProducer final : public ScriptedClient {
 
   void create() override;
   void destroy() override;
-  [[nodiscard]] bool transactional() const { return settings_.contains("transactional.id"); }
+  [[nodiscard]] bool transactional() const { return settings_.is_given("transactional.id"); }
 
   void run_waiting_lines();
   void carry_out(const action::Send& line);
@@ -124,7 +127,7 @@ class ScriptedProducer final : public ScriptedClient {
   void hand_over(const ProducerRecord& record, int resends);
   void continue_paced(std::list<PacedSend>::iterator paced);
 
-  KeyValues settings_;
+  Settings settings_;
   std::unique_ptr<ProducerCore> core_;
   std::deque<std::variant<action::Send, Call>> waiting_;
   std::list<PacedSend> paced_;
@@ -147,10 +150,10 @@ class ScriptedConsumer final : public ScriptedClient {
   void create() override;
   void destroy() override { core_.reset(); }
   void poll();
-  [[nodiscard]] bool in_group() const { return settings_.contains("group.id"); }
+  [[nodiscard]] bool in_group() const { return settings_.is_given("group.id"); }
 
   std::string topic_;
-  KeyValues settings_;
+  Settings settings_;
   std::unique_ptr<ConsumerCore> core_;
   bool failing_ = false;
   bool joining_ = false;
@@ -158,7 +161,7 @@ class ScriptedConsumer final : public ScriptedClient {
 
 // A script's processor, job or service: it makes the application from its line, keeps its disk
 // across crashes, and freezes it at the point where the script wants a fault.
-class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
+class ScriptedApplication final : public ScriptedClient, public ApplicationHooks {
  public:
   ScriptedApplication(action::AddApplication declared, Stage& stage, Ledger& ledger);
 
@@ -183,11 +186,13 @@ class ScriptedApplication final : public ScriptedClient, ApplicationHooks {
   bool is_poison(const ConsumerRecord& record) const override {
     return poison_.contains(label_of(record));
   }
-  void note_read(const ConsumerRecord& record) override;
+  void note_read(const ConsumerRecord& record) override { ledger_.note_read(name_, record); }
   void note_error(ErrorCode error) override { ledger_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
 
   action::AddApplication declared_;
+  Settings producer_ = settings_for(Scope::producer);
+  Settings consumer_ = settings_for(Scope::consumer);
   Disk& disk_;
   std::optional<action::FaultAtPoint> freeze_at_;
   std::set<std::string> poison_;

@@ -1,4 +1,9 @@
-// Answers a script's questions and tests its conditions. One that nobody can answer is false.
+// conditions.h: answers a script's questions, and tests its conditions.
+//
+// A question about the cluster goes to the observer, and one about records to a judge of the
+// ledger. `wait until` asks again after each thing that happens, so nothing here may change a run.
+//
+// Invariant: a condition that nobody can answer is false, and so is its opposite.
 #pragma once
 
 #include "scenarios/engine/ledger/judge.h"

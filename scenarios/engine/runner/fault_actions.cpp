@@ -1,25 +1,11 @@
 // The lines that break things, on the stage and among the script's own clients. Each enters the
 // story before it acts, so that a cause comes before its effects.
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "scenarios/engine/runner/actions.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
 namespace {
 
 using Kind = action::NodeFault::Kind;
-
-bool applies_to(Kind kind, NodeState state) {
-  switch (kind) {
-    case Kind::crash: return state != NodeState::down;
-    case Kind::stop:
-    case Kind::pause: return state == NodeState::running;
-    case Kind::start: return state == NodeState::down;
-    case Kind::resume: return state == NodeState::paused;
-    default: return true;
-  }
-}
 
 // A role such as `leader of orders` is looked up when its line runs.
 NodeRef named(RunContext& run, const NodeRef& node) {
@@ -78,17 +64,19 @@ void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
 }  // namespace
 
 void perform(RunContext& run, const action::NodeFault& fault) {
+  const bool suits_any_state =
+      contains(std::array{Kind::power_off, Kind::sync, Kind::isolate}, fault.kind);
   action::NodeFault applied{fault.kind};
   for (const NodeRef& node : named(run, fault.nodes)) {
+    const NodeState state = run.state(node.name);
     const bool adds_instance = fault.kind == Kind::start && node.name == program_name &&
                                run.program != nullptr && run.ledger.flows.contains(program_name) &&
-                               run.state(node.name) == NodeState::paused;
-    if (fault.kind == Kind::isolate || adds_instance ||
-        applies_to(fault.kind, run.state(node.name))) {
+                               state == NodeState::paused;
+    if (suits_any_state || adds_instance || fault.state_after(state) != state) {
       applied.nodes.push_back(node);
     } else {
       run.story.add(Remark{fmt::format("\"{}\" does nothing to {}, which is {}.", run.line->text,
-                                       node_title(node.name), state_word(run.state(node.name)))});
+                                       node_title(node.name), state_word(state))});
     }
   }
   if (applied.nodes.empty()) return;

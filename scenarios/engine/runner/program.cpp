@@ -29,9 +29,8 @@ std::string replace_all(std::string text, std::string_view part, std::string_vie
 
 LabelFinder label_finder(const Script& script) {
   std::set<std::string> sent;
-  for (const Line& line : script.lines) {
-    const auto* send = line.as<action::Send>();
-    if (send != nullptr) sent.insert(send->labels.begin(), send->labels.end());
+  for (const action::Send* send : actions_in<action::Send>(script.lines)) {
+    sent.insert(send->labels.begin(), send->labels.end());
   }
   return [sent = std::move(sent)](BytesView text) {
     Labels found;

@@ -6,8 +6,8 @@
 namespace minikafka {
 
 template <class Request>
-void ProgramWire::listen() {
-  tap.listen<Request>([this](const Tap::Call<Request>& call) {
+void ProgramWire::listen(auto hear) {
+  tap.listen<Request>([hear](const Tap::Call<Request>& call) {
     if (const std::optional<Request> request = call.request()) hear(*request, call);
   });
 }
@@ -26,13 +26,26 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, st
       input_(std::move(input)),
       sends_(tap, ledger, &sink) {
   sends_.most_told_each_second = 1000;
-  listen<ProduceRequest>();
-  listen<FetchRequest>();
-  listen<JoinGroupRequest>();
-  listen<InitProducerIdRequest>();
-  listen<TxnOffsetCommitRequest>();
-  listen<OffsetCommitRequest>();
-  listen<EndTxnRequest>();
+  listen<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
+  listen<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
+  listen<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
+  listen<InitProducerIdRequest>([this](auto& request, auto&) {
+    transactional_id = request.transactional_id.value_or(transactional_id);
+  });
+  listen<TxnOffsetCommitRequest>([this](auto& request, auto&) {
+    seen_.offsets_in_transactions = true;
+    group = request.group_id;
+  });
+  listen<OffsetCommitRequest>([this](auto& request, auto& call) {
+    seen_.commits_offsets = true;
+    group = request.group_id;
+    const std::vector<PartitionPosition> offsets = offsets_in(request);
+    on_commit(call, &offsets);
+  });
+  listen<EndTxnRequest>([this](auto& request, auto& call) {
+    seen_.transactions = true;
+    if (request.commit) on_commit(call, nullptr);
+  });
 }
 
 void ProgramWire::note_new_instance() {
@@ -78,7 +91,7 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call,
   });
 }
 
-void ProgramWire::hear(const ProduceRequest& request, const Tap::Call<ProduceRequest>& /*call*/) {
+void ProgramWire::on_produce(const ProduceRequest& request) {
   last_busy = stage_.clock().now();
   if (!seen_.acks || seen_.acks == Acks::all || request.acks == Acks::none) {
     seen_.acks = request.acks;
@@ -89,7 +102,7 @@ void ProgramWire::hear(const ProduceRequest& request, const Tap::Call<ProduceReq
   });
 }
 
-void ProgramWire::hear(const FetchRequest& request, const Tap::Call<FetchRequest>& call) {
+void ProgramWire::on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call) {
   const auto topic =
       std::ranges::find(request.topics, input_, &Topic<FetchRequest::Partition>::name);
   if (topic == request.topics.end()) return;
@@ -128,7 +141,8 @@ void ProgramWire::on_fetched(const FetchResponse::Partition& answer, Offset aske
   }
 }
 
-void ProgramWire::hear(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call) {
+void ProgramWire::on_join(const JoinGroupRequest& request,
+                          const Tap::Call<JoinGroupRequest>& call) {
   seen_.joins_group = true;
   group = request.group_id;
   last_busy = stage_.clock().now();
@@ -136,30 +150,6 @@ void ProgramWire::hear(const JoinGroupRequest& request, const Tap::Call<JoinGrou
   call.when_answered([this, joined = group](const auto& answer) {
     if (answer && !answer->member_id.empty()) members[joined].insert(answer->member_id);
   });
-}
-
-void ProgramWire::hear(const InitProducerIdRequest& request,
-                       const Tap::Call<InitProducerIdRequest>& /*call*/) {
-  transactional_id = request.transactional_id.value_or(transactional_id);
-}
-
-void ProgramWire::hear(const TxnOffsetCommitRequest& request,
-                       const Tap::Call<TxnOffsetCommitRequest>& /*call*/) {
-  seen_.offsets_in_transactions = true;
-  group = request.group_id;
-}
-
-void ProgramWire::hear(const OffsetCommitRequest& request,
-                       const Tap::Call<OffsetCommitRequest>& call) {
-  seen_.commits_offsets = true;
-  group = request.group_id;
-  const std::vector<PartitionPosition> offsets = offsets_in(request);
-  on_commit(call, &offsets);
-}
-
-void ProgramWire::hear(const EndTxnRequest& request, const Tap::Call<EndTxnRequest>& call) {
-  seen_.transactions = true;
-  if (request.commit) on_commit(call, nullptr);
 }
 
 }  // namespace minikafka

@@ -37,14 +37,10 @@ class ProgramWire {
 
  private:
   template <class Request>
-  void listen();
-  void hear(const ProduceRequest& request, const Tap::Call<ProduceRequest>& call);
-  void hear(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
-  void hear(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call);
-  void hear(const InitProducerIdRequest& request, const Tap::Call<InitProducerIdRequest>& call);
-  void hear(const TxnOffsetCommitRequest& request, const Tap::Call<TxnOffsetCommitRequest>& call);
-  void hear(const OffsetCommitRequest& request, const Tap::Call<OffsetCommitRequest>& call);
-  void hear(const EndTxnRequest& request, const Tap::Call<EndTxnRequest>& call);
+  void listen(auto hear);
+  void on_produce(const ProduceRequest& request);
+  void on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
+  void on_join(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call);
   template <class Request>
   void on_commit(const Tap::Call<Request>& call, const std::vector<PartitionPosition>* offsets);
   void on_fetched(const FetchResponse::Partition& answer, Offset asked_for, const NodeName& broker);

@@ -2,8 +2,7 @@
 //
 //   1. It is started, and is ready at its first fetch.
 //   2. If it exits, it is started again. `start` while it is paused adds a second instance.
-//   3. Each new instance has the old ones taken out of their group, so that no session must run
-//   out.
+//   3. Each new instance has the old ones taken out of their group, so no session must run out.
 //   4. Its work is looked for: in what it prints, in what a query prints, or in its output topic.
 //
 // A record that is missing from the work has been skipped once a later one is there, or once the

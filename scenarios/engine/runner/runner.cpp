@@ -1,17 +1,9 @@
 #include "scenarios/engine/runner/runner.h"
 
-#include <fmt/format.h>
-
-#include "common/base/text.h"
-#include "scenarios/engine/runner/clients.h"
 #include "scenarios/engine/runner/scripted_program.h"
-#include "scenarios/engine/script/checker.h"
 
 namespace minikafka {
 namespace {
-
-template <class Type, class... Types>
-concept OneOf = (std::same_as<Type, Types> || ...);
 
 void perform(RunContext& run, const action::Send& send) {
   if (run.program != nullptr && send.producer == program_name) {
@@ -65,7 +57,7 @@ void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask
   run.tell(caption);
 }
 
-// The checker has dealt with these.
+// parse_script() has dealt with these.
 void perform(RunContext& /*run*/,
              const OneOf<action::Title, action::Seed, action::Variant> auto& /*heading*/) {}
 
@@ -133,7 +125,7 @@ Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
 Runner::~Runner() { run_.story.close(); }
 
 bool Runner::run(const Line& line) {
-  if (!line.is_setup() && !line.is_heading() && run_.launched) run_.story.end_setup();
+  if (!line.is_setup() && line.purpose != Purpose::heading && run_.launched) run_.story.end_setup();
   run_.line = &line;
   run_.acted = false;
   run_.observer.look_for_cleaning();  // A live cluster runs between lines too.
@@ -147,9 +139,10 @@ bool Runner::run(const Line& line) {
 }
 
 Run run_script(Script script, Stage& stage, Story& story, Program* program) {
-  if (const Line* line = first_simulator_line(script); line != nullptr && !stage.controls_power()) {
+  for (const Line& line : script.lines) {
+    if (line.reach != Reach::simulator || stage.controls_power()) continue;
     throw InputError(fmt::format("{}:{}: only the simulator can run \"{}\"", script.name,
-                                 line->number, line->text));
+                                 line.number, line.text));
   }
   Run run{std::move(script)};
   Runner runner(stage, story);
@@ -172,7 +165,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
     if (run.stopped_at != 0) break;
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
-  if (!settled) runner.run({0, "settle", action::Settle{}});
+  if (!settled) runner.run({0, "settle", action::Settle{}, Purpose::repair});
   if (program != nullptr && context.clients.contains(program_name)) {
     dynamic_cast<ScriptedProgram&>(*context.clients.at(program_name)).finish();
   }

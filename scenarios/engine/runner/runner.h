@@ -1,4 +1,4 @@
-// runner.h: runs checked lines on a stage, one at a time.
+// runner.h: runs the lines of a script on a stage, one at a time.
 //
 //   set-up lines --> the other lines --> settle --> answers to `ask` --> verdict
 //

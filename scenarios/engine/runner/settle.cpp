@@ -7,8 +7,6 @@
 //   activities      the script's clients have sent and read all that they can
 //
 // Each step leaves out what cannot happen, such as a watermark that waits for a dead replica.
-#include "common/base/format.h"
-#include "common/base/text.h"
 #include "scenarios/engine/runner/actions.h"
 
 namespace minikafka {
@@ -26,8 +24,7 @@ Unfinished registrations(Observer& observer) {
   return {};
 }
 
-// A broker that has just restarted looks unfenced until its old session ends, but it does not
-// serve.
+// A broker that has just restarted looks unfenced until its old session ends, but does not serve.
 Unfinished beliefs(Observer& observer, const TopicPartition& name, const PartitionState& state) {
   for (const BrokerId broker : observer.stage().decisions().active_brokers()) {
     const std::optional<BrokerBelief> belief = observer.stage().ask(broker, name);
@@ -141,16 +138,15 @@ Unfinished activities(Observer& observer, const ScriptedClients& clients,
   return {};
 }
 
-// The first thing that is still going on. No node may be paused or cut off.
-Unfinished unfinished_work(Observer& observer, const ScriptedClients& clients,
-                           const Settings& broker_settings) {
+// The first thing that is still going on among the nodes. None may be paused or cut off.
+Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, Partitions& working) {
+  working.clear();
   const bool controlled = observer.is_running(controller_name);
   if (Unfinished why = controlled ? registrations(observer) : Unfinished()) return why;
   std::vector<TopicPartition> all = observer.partitions();
   for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
     std::ranges::copy(observer.partitions(topic), std::back_inserter(all));
   }
-  Partitions working;
   for (const TopicPartition& name : all) {
     const std::optional<PartitionState> state = observer.decided(name);
     if (!state) continue;
@@ -158,8 +154,7 @@ Unfinished unfinished_work(Observer& observer, const ScriptedClients& clients,
     if (Unfinished why = controlled ? beliefs(observer, name, *state) : Unfinished()) return why;
     if (Unfinished why = replication(observer, name, *state, needed, working)) return why;
   }
-  if (Unfinished why = markers(observer, working)) return why;
-  return activities(observer, clients, working);
+  return markers(observer, working);
 }
 
 }  // namespace
@@ -175,10 +170,16 @@ void perform(RunContext& run, const action::Settle& settle) {
   Duration sending{};
   for (const auto& [name, client] : run.clients) sending = std::max(sending, client->work_left());
   const Time deadline = run.stage.clock().now() + sending + line_timeout;
+  Unfinished in_nodes;
+  Partitions working;
+  SeenRevision files;
   for (int looks_at_rest = 0; looks_at_rest < looks_needed;) {
     run.wait_for([] { return false; }, interval);
-    const std::optional<std::string> why =
-        unfinished_work(run.observer, run.clients, run.broker_settings);
+    // Nodes that are at rest stay so until one of them writes something.
+    if (files.is_new(run.stage.revision()) || in_nodes) {
+      in_nodes = work_of_nodes(run.observer, run.broker_settings, working);
+    }
+    const Unfinished why = in_nodes ? in_nodes : activities(run.observer, run.clients, working);
     looks_at_rest = why ? 0 : looks_at_rest + 1;
     if (why && run.stage.clock().now() >= deadline) {
       return run.story.add(Remark{fmt::format("The cluster has not settled after {}: {}.",

@@ -1,13 +1,8 @@
 // The set-up lines. Each returns when its subject is ready, so that what follows is not a race.
-#include <fmt/format.h>
-
 #include "client/admin/admin_core.h"
-#include "common/base/text.h"
-#include "scenarios/engine/runner/actions.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/own_defaults.h"
-#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 namespace {
@@ -60,7 +55,7 @@ void create_topic(RunContext& run, const action::CreateTopic& topic) {
     throw GiveUp{fmt::format("{} is past the limit of {} partitions for a script", topic.name,
                              script_limits::partitions)};
   }
-  const int brokers = static_cast<int>(run.stage.bootstrap_servers().size());
+  const int brokers = run.stage.broker_count();
   const int factor = topic.replication_factor.value_or(
       static_cast<int>(run.broker_settings.integer("default.replication.factor")));
   if (topic.replicas.empty() && factor > brokers) {  // So may this.
@@ -137,11 +132,10 @@ void perform(RunContext& run, const action::AddPartitions& more) {
   const std::optional<PartitionState> first = run.observer.decided({more.topic, 0});
   if (!first) throw GiveUp{"there is no topic " + more.topic};
   run.tell(more);
-  const int brokers = static_cast<int>(run.stage.bootstrap_servers().size());
   const int factor = static_cast<int>(first->replicas.size());
   std::vector<CreatePartitionsRequest::Assignment> assignments;
   for (auto i = static_cast<int>(run.observer.partitions(more.topic).size()); i < more.total; ++i) {
-    assignments.push_back({place_replicas(i, factor, brokers)});
+    assignments.push_back({place_replicas(i, factor, run.stage.broker_count())});
   }
   change_topic(run, more.topic, more.total, [&](AdminCore& admin, auto on_done) {
     admin.add_partitions({more.topic, more.total, assignments}, on_done);
@@ -152,12 +146,11 @@ void perform(RunContext& run, const action::AddPartitions& more) {
 // client exists, though down, before anything can fail.
 void perform(RunContext& run, const action::AddClient& declared) {
   run.tell(declared);
+  std::unique_ptr<ScriptedClient>& client = run.clients[declared.name];
   if (declared.kind == Scope::producer) {
-    run.clients[declared.name] =
-        std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
+    client = std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
   } else {
-    run.clients[declared.name] =
-        std::make_unique<ScriptedConsumer>(declared, run.stage, run.ledger);
+    client = std::make_unique<ScriptedConsumer>(declared, run.stage, run.ledger);
   }
   provide_coordinator(run, declared.name, declared.settings);
   start_client(run, declared.name);

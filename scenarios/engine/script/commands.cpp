@@ -1,15 +1,11 @@
 #include "scenarios/engine/script/commands.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "broker/base/topic_name.h"
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "common/records/record.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 namespace {
@@ -24,6 +20,10 @@ Action seed(Parser& line) {
 
 Action variant(Parser& line) {
   action::Variant variant{line.new_name("the variant's name")};
+  if (contains(line.declared.variants, variant.name)) {
+    throw InputError("an earlier line declares the variant " + variant.name);
+  }
+  line.declared.variants.push_back(variant.name);
   do {
     variant.overrides.push_back(parse_override(line.take("a setting").text));
   } while (!line.done());
@@ -33,7 +33,10 @@ Action variant(Parser& line) {
 Action brokers(Parser& line) {
   if (line.declared.brokers > 0) throw InputError("a script has only one \"brokers\" line");
   const std::int64_t count = line.take_number("the number of brokers", 1, script_limits::brokers);
-  return action::Launch{static_cast<int>(count), checked_settings(Scope::broker, line.settings())};
+  action::Launch launch{static_cast<int>(count), checked_settings(Scope::broker, line.settings())};
+  line.declared.brokers = launch.brokers;
+  line.declared.default_partitions = launch.default_partitions();
+  return launch;
 }
 
 BrokerIds assignment(const Parser& line, std::string_view list) {
@@ -48,7 +51,7 @@ BrokerIds assignment(const Parser& line, std::string_view list) {
 }
 
 Action topic(Parser& line) {
-  action::CreateTopic topic{line.new_name("the topic's name")};
+  action::CreateTopic topic{line.new_name("the topic's name", Word::Noun::topic)};
   if (const std::string problem = topic_name_problem(topic.name); !problem.empty()) {
     throw InputError(problem);
   }
@@ -75,6 +78,9 @@ Action topic(Parser& line) {
     throw InputError("give replicas or replication.factor, not both");
   }
   topic.settings = checked_settings(Scope::topic, topic.settings);
+  const int partitions = topic.partitions.value_or(line.declared.default_partitions);
+  line.declared.partitions[topic.name] = partitions;
+  line.declared.size.partitions += partitions;
   return topic;
 }
 
@@ -83,14 +89,19 @@ Action partitions(Parser& line) {
   const int before = line.declared.live ? 1 : line.declared.partitions.at(more.topic);
   more.total = static_cast<int>(
       line.take_number("the new number of partitions", before + 1, script_limits::partitions));
+  line.declared.partitions[more.topic] = more.total;
+  line.declared.size.partitions += more.total - before;
   return more;
 }
 
-template <Scope kind>
+template <Role role>
 Action client(Parser& line) {
-  action::AddClient client{kind, line.new_client()};
-  if (kind == Scope::consumer) client.topic = line.topic();
-  client.settings = checked_settings(kind, line.settings());
+  action::AddClient client{role == Role::producer ? Scope::producer : Scope::consumer,
+                           line.new_client(role)};
+  if (role == Role::consumer) client.topic = line.topic();
+  client.settings = checked_settings(client.kind, line.settings());
+  line.declared.clients.at(client.name).has_coordinator =
+      client.settings.contains("transactional.id") || client.settings.contains("group.id");
   return client;
 }
 
@@ -103,20 +114,24 @@ void take_topics(Parser& line, action::AddApplication& application) {
   if (line.declared.is(application.output, Role::service)) {
     throw InputError(application.output + " is a service; name a topic or a database");
   }
+  line.declared.outputs.insert(application.output);
   if (line.declared.is(application.output, Role::database)) {
     application.database = std::exchange(application.output, "");
     if (application.role != Role::processor || !line.skip("and")) return;
     application.output = line.topic();
+    line.declared.outputs.insert(application.output);
   }
   if (topics_fed_by(application.output, line.declared.flows).contains(application.input)) {
     throw InputError(
         fmt::format("a record would come back to {}, and go round for ever", application.input));
   }
+  line.declared.flows.emplace(application.input, application.output);
 }
 
 template <Role role>
 Action declare(Parser& line) {
-  action::AddApplication application{role, line.new_client()};
+  action::AddApplication application{role, line.new_client(role)};
+  line.declared.clients.at(application.name).has_coordinator = role == Role::processor;
   if (role == Role::processor || role == Role::job) {
     take_topics(line, application);
   } else if (line.declared.partitions.contains(application.name)) {
@@ -142,12 +157,17 @@ Action program(Parser& line) {
   if (added.role == Role::consumer && line.declared.partitions.contains(program_name)) {
     throw InputError("a consumer's work is called program, so no topic can have that name");
   }
-  if (added.role != Role::processor) return added;
-  line.require("to");
-  added.output = line.topic();
+  if (added.role == Role::processor) {
+    line.require("to");
+    added.output = line.topic();
+  }
   if (added.input == added.output) {
     throw InputError("the program must read one topic and write another");
   }
+  line.declared.program = added;
+  line.declared.clients[program_name] = {Role::program, true};
+  if (added.role == Role::producer) return added;
+  line.declared.outputs.insert(added.role == Role::consumer ? program_name : added.output);
   return added;
 }
 
@@ -161,6 +181,10 @@ std::vector<Point> points_of(Role role) {
     case Role::service: return {Point::charged};
     default: return {};
   }
+}
+
+Duration time_limit(Parser& line) {
+  return line.skip("within") ? line.take_duration() : line_timeout;
 }
 
 Action fault_at_point(const action::NodeFault& fault, Parser& line) {
@@ -180,12 +204,12 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   const std::string what =
       fmt::format("a {}'s point ({})", role_word(role), fmt::join(words, ", "));
 
-  action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)], "",
-                                line_timeout};
+  action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)]};
   if (role != Role::job && !line.done() && !line.at("within")) {
-    at_point.label = line.take("a label").text;
+    at_point.label = line.sent_label();
   }
-  if (line.skip("within")) at_point.within = line.take_duration();
+  at_point.within = time_limit(line);
+  client->second.state = fault.state_after(NodeState::running);
   return at_point;
 }
 
@@ -193,48 +217,44 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
 
 using Call = action::Transact::Call;
 
-Action send_to_program(Parser& line) {
-  action::Send send{line.live_client(Role::program), line.topic(), line.labels()};
-  if (line.declared.program->role != Role::producer ||
-      line.declared.program->output != send.topic) {
+Action send(Parser& line) {
+  const bool to_program = line.declared.program && line.at(program_name);
+  action::Send send{line.live_client(to_program ? Role::program : Role::producer), line.topic()};
+  if (to_program && (line.declared.program->role != Role::producer ||
+                     line.declared.program->output != send.topic)) {
     throw InputError("the program is no producer of " + send.topic);
   }
-  for (const auto& [key, value] : line.settings()) {
-    if (key != "every") throw InputError("the program gets only values; the one option is every");
-    send.every = to_duration(value);
-  }
-  return send;
-}
-
-Action send(Parser& line) {
-  if (line.declared.program && line.at(program_name)) return send_to_program(line);
-  action::Send send{line.live_client(Role::producer), line.topic()};
-  send.tombstone = line.skip("none");
+  send.tombstone = !to_program && line.skip("none");
   if (!send.tombstone) send.labels = line.labels();
   for (const auto& [key, value] : line.settings()) {
-    if (key == "key") {
+    if (key == "every") {
+      send.every = to_duration(value);
+    } else if (to_program) {
+      throw InputError("the program gets only values; the one option is every");
+    } else if (key == "key") {
       send.key = value;
     } else if (key == "partition") {
       send.partition = line.to_partition(send.topic, value);
-    } else if (key == "every") {
-      send.every = to_duration(value);
     } else if (key == "resends") {
       send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
     } else {
       throw InputError("send has no option " + in_quotes(key) + did_you_mean(key, send_options));
     }
   }
-  if (!send.tombstone) return send;
-  if (!send.key) {
+  if (send.tombstone && !send.key) {
     throw InputError(R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
   }
-  send.labels = {label_of(RecordView{*send.key})};
+  if (send.tombstone) send.labels = {label_of(RecordView{*send.key})};
+  line.declared.size.records += std::ssize(send.labels);
+  line.declared.size.time += send.every * std::ssize(send.labels);
   return send;
 }
 
 template <bool close>
 Action flush(Parser& line) {
-  return action::Flush{line.running_client(Role::producer), close};
+  const NodeName producer = line.running_client(Role::producer);
+  if (close) line.declared.clients.at(producer).state = NodeState::down;
+  return action::Flush{producer, close};
 }
 
 template <Call call>
@@ -247,19 +267,28 @@ Action transact(Parser& line) {
 }
 
 Action wait(Parser& line) {
-  if (line.at_digit()) return action::Wait{line.take_duration()};
-  line.choose("a duration or \"until\"", {"until"});
-  action::WaitUntil wait{line.condition(), line_timeout};
-  if (line.skip("within")) wait.within = line.take_duration();
+  if (!line.at_digit()) {
+    line.choose("a duration or \"until\"", {"until"});
+    return action::WaitUntil{line.condition(), time_limit(line)};
+  }
+  const action::Wait wait{line.take_duration()};
+  line.declared.size.time += wait.duration;
   return wait;
 }
 
 std::string variant_named(Parser& line) {
   if (line.declared.live || !line.skip("in")) return "";
-  return line.take("a variant's name").text;
+  line.mentions.push_back({Mention::Of::variant, line.take("a variant's name").text});
+  return line.mentions.back().name;
 }
 
-Action settle(Parser& /*line*/) { return action::Settle{}; }
+Action settle(Parser& line) {
+  for (auto& [name, client] : line.declared.clients) {
+    if (client.state == NodeState::paused) client.state = NodeState::running;
+  }
+  return action::Settle{};
+}
+
 Action say(Parser& line) { return action::Say{line.caption()}; }
 Action note(Parser& line) { return action::Note{variant_named(line), line.caption()}; }
 Action ask(Parser& line) { return action::Ask{line.caption(), line.question()}; }
@@ -281,11 +310,13 @@ Action node_fault(Parser& line) {
         node.name.empty() || node.name == controller_name || broker_named(node.name).known();
     if (server || kind == Kind::isolate) continue;
     if (kind == Kind::sync) throw InputError(node.name + " is a client, and has nothing to sync");
-    if (!line.declared.clients.contains(node.name)) {
+    const auto client = line.declared.clients.find(node.name);
+    if (client == line.declared.clients.end()) {
       throw InputError(in_quotes(node.name) +
                        " is not a broker or a client started here; another program's client can "
                        "only be reached through the network, as with \"isolate\"");
     }
+    client->second.state = fault.state_after(client->second.state);
   }
   return fault;
 }
@@ -335,7 +366,7 @@ Action message_fault(Parser& line) {
 }
 
 Action poison(Parser& line) {
-  return action::Poison{line.client({Role::processor}), line.labels()};
+  return action::Poison{line.client({Role::processor}), line.sent_labels()};
 }
 
 Action heal(Parser& /*line*/) { return action::Heal{}; }
@@ -346,77 +377,108 @@ Action release(Parser& line) {
 
 }  // namespace
 
+NodeState action::NodeFault::state_after(NodeState before) const {
+  switch (kind) {
+    case Kind::crash:
+    case Kind::power_off: return NodeState::down;
+    case Kind::stop: return before == NodeState::running ? NodeState::down : before;
+    case Kind::start: return before == NodeState::down ? NodeState::running : before;
+    case Kind::pause: return before == NodeState::running ? NodeState::paused : before;
+    case Kind::resume: return before == NodeState::paused ? NodeState::running : before;
+    case Kind::sync:
+    case Kind::isolate: break;
+  }
+  return before;
+}
+
 const ScriptCommands& script_commands() {
-  constexpr auto in_files = ScriptCommand::Where::in_files;
+  using enum Purpose;
+  using enum Reach;
   static const ScriptCommands table{
-      {"title", "\"TEXT\"", "The lesson's question.", title, in_files},
-      {"seed", "N", "The default for --seed.", seed, in_files},
-      {"variant", "NAME [WHO:]KEY=VALUE...", "The same script under other settings.", variant,
-       in_files},
-      {"brokers", "N [KEY=VALUE]...", "Start the controller and brokers 1 to N.", brokers,
-       in_files},
+      {"title", "\"TEXT\"", "The lesson's question.", heading, files, title},
+      {"seed", "N", "The default for --seed.", heading, files, seed},
+      {"variant", "NAME [WHO:]KEY=VALUE...", "The same script under other settings.", heading,
+       files, variant},
+      {"brokers", "N [KEY=VALUE]...", "Start the controller and brokers 1 to N.", setup, files,
+       brokers},
       {"topic", "NAME [partitions=N] [replicas=1,2,3 | replication.factor=N] [KEY=VALUE]...",
-       "Create a topic.", topic},
-      {"partitions", "TOPIC N", "Add partitions to a topic, so that it has N.", partitions},
-      {"producer", "NAME [KEY=VALUE]...", "Start a producer.", client<Scope::producer>},
-      {"consumer", "NAME TOPIC [KEY=VALUE]...", "Start a consumer, which polls by itself.",
-       client<Scope::consumer>},
+       "Create a topic.", setup, in_turn, topic},
+      {"partitions", "TOPIC N", "Add partitions to a topic, so that it has N.", work, in_turn,
+       partitions},
+      {"producer", "NAME [KEY=VALUE]...", "Start a producer.", setup, in_turn,
+       client<Role::producer>},
+      {"consumer", "NAME TOPIC [KEY=VALUE]...", "Start a consumer, which polls by itself.", setup,
+       in_turn, client<Role::consumer>},
 
       {"processor", "NAME TOPIC to TOPIC|DATABASE [and TOPIC] [charging SERVICE] [KEY=VALUE]...",
-       "Start an application that reads a record, writes one, and commits.",
+       "Start an application that reads a record, writes one, and commits.", setup, in_turn,
        declare<Role::processor>},
       {"job", "NAME TOPIC to TOPIC|DATABASE [KEY=VALUE]...",
-       "Start a job that commits its output at checkpoints.", declare<Role::job>},
-      {"service", "NAME [dedupe=together|apart]", "Start a payment service.",
+       "Start a job that commits its output at checkpoints.", setup, in_turn, declare<Role::job>},
+      {"service", "NAME [dedupe=together|apart]", "Start a payment service.", setup, in_turn,
        declare<Role::service>},
       {"database", "NAME [upsert=false|true]", "Create a database, for a processor or a job.",
-       declare<Role::database>},
+       setup, in_turn, declare<Role::database>},
       {"program", "producer TOPIC | consumer TOPIC | processor TOPIC to TOPIC",
-       "Your own program, whose command follows -- on the command line.", program, in_files},
-      {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", checkpoint},
+       "Your own program, whose command follows -- on the command line.", setup, files, program},
+      {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", work, at_once, checkpoint},
 
       {"send", "PRODUCER TOPIC LABEL...|none [key=K] [partition=N] [every=DURATION] [resends=N]",
-       "Hand records to a producer, and go on at once.", send},
-      {"flush", "PRODUCER", "Wait until each of its records has an outcome.", flush<false>},
-      {"close", "PRODUCER", "Flush a producer, and end it.", flush<true>},
-      {"begin", "PRODUCER [&]", "Open a transaction.", transact<Call::begin>},
-      {"commit", "PRODUCER [&]", "Commit it, and without & wait for the outcome.",
+       "Hand records to a producer, and go on at once.", work, at_once, send},
+      {"flush", "PRODUCER", "Wait until each of its records has an outcome.", work, in_turn,
+       flush<false>},
+      {"close", "PRODUCER", "Flush a producer, and end it.", work, in_turn, flush<true>},
+      {"begin", "PRODUCER [&]", "Open a transaction.", work, in_turn, transact<Call::begin>},
+      {"commit", "PRODUCER [&]", "Commit it, and without & wait for the outcome.", work, in_turn,
        transact<Call::commit>},
-      {"abort", "PRODUCER [&]", "Abort it, likewise.", transact<Call::abort>},
-      {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", wait},
-      {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", settle},
-      {"say", "\"TEXT\"", "A caption about what the script does.", say},
-      {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", note, in_files},
-      {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", ask, in_files},
-      {"expect", "[in VARIANT] CONDITION", "Check a condition now.", expect},
+      {"abort", "PRODUCER [&]", "Abort it, likewise.", work, in_turn, transact<Call::abort>},
+      {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", waiting, in_turn,
+       wait},
+      {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", repair,
+       in_turn, settle},
+      {"say", "\"TEXT\"", "A caption about what the script does.", caption, at_once, say},
+      {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", caption, files, note},
+      {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", caption, files, ask},
+      {"expect", "[in VARIANT] CONDITION", "Check a condition now.", expectation, at_once, expect},
 
       {"crash", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
-       "kill -9: memory is gone, written files survive.", node_fault<Kind::crash>},
+       "kill -9: memory is gone, written files survive.", fault, at_once, node_fault<Kind::crash>},
       {"power-off", "NODE...", "A crash that also loses every byte not synced. Simulator only.",
-       node_fault<Kind::power_off>, in_files},
-      {"sync", "NODE...", "The operating system writes its cache back. Simulator only.",
-       node_fault<Kind::sync>, in_files},
-      {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", node_fault<Kind::stop>},
-      {"start", "NODE...", "Start again from disk, without waiting.", node_fault<Kind::start>},
+       fault, simulator, node_fault<Kind::power_off>},
+      {"sync", "NODE...", "The operating system writes its cache back. Simulator only.", repair,
+       simulator, node_fault<Kind::sync>},
+      {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", fault, in_turn,
+       node_fault<Kind::stop>},
+      {"start", "NODE...", "Start again from disk, without waiting.", repair, at_once,
+       node_fault<Kind::start>},
       {"pause", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
-       "Freeze, as in a long garbage collection.", node_fault<Kind::pause>},
-      {"resume", "NODE...", "Go on after a pause.", node_fault<Kind::resume>},
-      {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", cut},
-      {"isolate", "NODE...", "Silence between a node and all others.", node_fault<Kind::isolate>},
-      {"delay", "NODE to NODE DURATION", "Latency, one way.", delay},
-      {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", poison},
-      {"heal", "", "End all cuts, isolations and delays.", heal},
+       "Freeze, as in a long garbage collection.", fault, at_once, node_fault<Kind::pause>},
+      {"resume", "NODE...", "Go on after a pause.", repair, at_once, node_fault<Kind::resume>},
+      {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", fault,
+       at_once, cut},
+      {"isolate", "NODE...", "Silence between a node and all others.", fault, at_once,
+       node_fault<Kind::isolate>},
+      {"delay", "NODE to NODE DURATION", "Latency, one way.", fault, at_once, delay},
+      {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", fault,
+       at_once, poison},
+      {"heal", "", "End all cuts, isolations and delays.", repair, at_once, heal},
       {"drop", "[N] API request|response [from NODE] [to NODE]",
-       "Swallow the next matching frame, and reset its connection.",
+       "Swallow the next matching frame, and reset its connection.", fault, at_once,
        message_fault<FrameAction::drop>},
       {"hold", "API request|response [from NODE] [to NODE]",
-       "Make the next matching frame wait, with all behind it.", message_fault<FrameAction::hold>},
-      {"release", "[API]", "Let held frames go.", release},
+       "Make the next matching frame wait, with all behind it.", fault, at_once,
+       message_fault<FrameAction::hold>},
+      {"release", "[API]", "Let held frames go.", repair, at_once, release},
       {"reject", "[N] API request [from NODE] [to NODE] with ERROR",
-       "Answer the next matching request with an error, without its reaching the broker.",
-       message_fault<FrameAction::reject>},
+       "Answer the next matching request with an error, without its reaching the broker.", fault,
+       at_once, message_fault<FrameAction::reject>},
   };
   return table;
+}
+
+const ScriptCommand* command_named(std::string_view word) {
+  const auto found = std::ranges::find(script_commands(), word, &ScriptCommand::word);
+  return found != script_commands().end() ? &*found : nullptr;
 }
 
 }  // namespace minikafka

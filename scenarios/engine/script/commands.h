@@ -1,15 +1,15 @@
-// commands.h: the table of the language's commands. The checker, `help` and completion all read it.
+// commands.h: the table of the language's commands.
 //
-// To add a word to the language, take `delay` as your model:
+// A row says all that the rest of the program knows of a word: how it is written, what it is for,
+// and where it can run. So `help`, completion, `explain`, the search, the lab and the live cluster
+// need no list of their own. To add a word, take `delay` as your model:
 //
-//   1. In script.h, add a struct to `namespace action`, and list it in Action.
-//   2. In commands.cpp, add a function that reads the rest of the line, and a row to the table.
-//   3. Declare a `perform` for the struct in runner/actions.h, and define it in that folder.
-//   4. If it declares a name, or starts or ends a client, tell Checker::remember.
-//   5. Give it a sentence in narration/step.cpp, and a row in docs/scenario-language.md.
-//   6. If it is a fault, name it in Line::is_fault and in explore/, and have `heal` end it.
+//   1. Give it a row in commands.cpp, and a function that reads its line and notes what it
+//   declares.
+//   2. If no action fits, add a struct to `namespace action` in script.h, and list it in Action.
+//      The compiler then asks for its `perform` in runner/, and its sentence in story/step.cpp.
 //
-// The compiler notices if step 3 is missing, but not steps 4 to 6.
+// A test asks for its row in docs/scenario-language.md.
 #pragma once
 
 #include "scenarios/engine/script/parser.h"
@@ -17,17 +17,18 @@
 namespace minikafka {
 
 struct ScriptCommand {
-  enum class Where : std::uint8_t { anywhere, in_files };
-
   std::string word;
   std::string usage;  // What follows the word.
   std::string help;
+  Purpose purpose = Purpose::work;
+  Reach reach = Reach::in_turn;
   Action (*parse)(Parser& line) = nullptr;
-  Where where = Where::anywhere;
 };
 using ScriptCommands = std::vector<ScriptCommand>;
 
 [[nodiscard]] const ScriptCommands& script_commands();
+// Null if that is no command's word.
+[[nodiscard]] const ScriptCommand* command_named(std::string_view word);
 
 inline const std::vector<std::string> send_options{"key", "partition", "every", "resends"};
 

@@ -1,12 +1,8 @@
 #include "scenarios/engine/script/configure.h"
 
-#include <fmt/format.h>
-
 #include "client/consumer/consumer_config.h"
 #include "client/producer/producer_config.h"
-#include "common/base/text.h"
 #include "common/settings/left_out.h"
-#include "scenarios/engine/script/words.h"
 
 namespace minikafka {
 namespace {
@@ -18,6 +14,11 @@ struct SettingsOwner {
   KeyValues* settings;
   action::CreateTopic* topic = nullptr;
   const action::AddApplication* application = nullptr;
+
+  // All that its line may set.
+  [[nodiscard]] std::vector<std::string> keys() const {
+    return application != nullptr ? setting_names(*application) : setting_names(scope);
+  }
 };
 
 std::vector<SettingsOwner> owners_in(std::vector<Line>& lines) {
@@ -42,19 +43,9 @@ bool is_setting(std::string_view key) {
   return std::ranges::any_of(all_scopes, is_ours) || is_left_out(key);
 }
 
-// False for an option that means nothing with this application's outputs.
-bool suits(const action::AddApplication& application, std::string_view key) {
-  if (key == "sink") return application.database.empty();
-  if (key == "prepare") return !application.database.empty();
-  return key != "outbox" || (!application.database.empty() && !application.output.empty());
-}
-
 bool takes(const SettingsOwner& owner, const Override& override) {
   if (!override.who.empty() && override.who != owner.name) return false;
-  if (owner.application != nullptr) {
-    return contains(application_setting_names(owner.application->role), override.key) &&
-           suits(*owner.application, override.key);
-  }
+  if (owner.application != nullptr) return contains(owner.keys(), override.key);
   if (override.key == "replication.factor") return owner.scope == Scope::topic;
   // Topics have a compression.type too, but it is theirs only if they are named.
   if (override.who.empty() && find_setting(Scope::producer, override.key) != nullptr) {
@@ -74,11 +65,7 @@ bool takes(const SettingsOwner& owner, const Override& override) {
   for (const SettingsOwner& owner : owners) {
     if (!owner.name.empty()) names.push_back(owner.name);
     if (!override.who.empty() && override.who != owner.name) continue;
-    for (const std::string& key : owner.application != nullptr
-                                      ? application_setting_names(owner.application->role)
-                                      : setting_names(owner.scope)) {
-      if (owner.application == nullptr || suits(*owner.application, key)) keys.push_back(key);
-    }
+    std::ranges::copy(owner.keys(), std::back_inserter(keys));
   }
   if (!override.who.empty() && !contains(names, override.who)) {
     throw InputError("the script has no client or topic " + in_quotes(override.who) +
@@ -153,14 +140,13 @@ std::vector<Override> not_replaced(std::vector<Override> earlier,
 
 void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides) {
   const std::vector<SettingsOwner> owners = owners_in(lines);
-  const auto launch = std::ranges::find_if(lines, &Line::as<action::Launch>);
   for (const Override& override : overrides) {
     bool applied = false;
     for (const SettingsOwner& owner : owners) {
       if (!takes(owner, override)) continue;
       applied = true;
       if (override.key == "replication.factor") {
-        const int brokers = launch->as<action::Launch>()->brokers;
+        const int brokers = actions_in<action::Launch>(lines).front()->brokers;
         owner.topic->replication_factor = to_number(override.key, override.value, 1, brokers);
         owner.topic->replicas.clear();
       } else {
@@ -177,16 +163,12 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
 
 Script configure(Script script, const std::string& variant,
                  const std::vector<Override>& overrides) {
-  std::vector<Override> all;
-  std::vector<std::string> names;
-  for (const action::Variant& known : script.variants) {
-    names.push_back(known.name);
-    if (known.name == variant) all = known.overrides;
-  }
-  if (!variant.empty() && !contains(names, variant)) {
+  const auto chosen = std::ranges::find(script.variants, variant, &action::Variant::name);
+  if (!variant.empty() && chosen == script.variants.end()) {
     throw InputError(fmt::format("{} has no variant {}{}", script.name, in_quotes(variant),
-                                 did_you_mean(variant, names)));
+                                 did_you_mean(variant, names_of(script.variants))));
   }
+  std::vector<Override> all = variant.empty() ? std::vector<Override>() : chosen->overrides;
   all.insert(all.end(), overrides.begin(), overrides.end());
   apply_overrides(script.lines, all);
 
@@ -203,135 +185,6 @@ Script configure(Script script, const std::string& variant,
   return script;
 }
 
-namespace {
-
-// The rest is about applications. An option is a setting of the application itself.
-
-struct Option {
-  Role role;
-  std::string_view name;
-  std::string_view choices;  // The default comes first. With none, it is milliseconds or a name.
-};
-
-constexpr Option options[] = {
-    {Role::processor, "commit", "after|before|transaction|auto"},
-    {Role::processor, "rewind", "true|false"},
-    {Role::processor, "idempotency.key", "none|stable|fresh"},
-    {Role::processor, "outbox", "false|true"},
-    {Role::processor, "errors.tolerance", "none|all"},
-    {Role::processor, dead_letters_option, ""},
-    {Role::job, "sink", "kafka|file"},
-    {Role::job, "prepare", "true|false"},
-    {Role::job, "checkpoint.interval.ms", ""},
-    {Role::service, "dedupe", "together|apart"},
-    {Role::database, "upsert", "false|true"},
-};
-
-const Option* find_option(std::string_view name) {
-  const Option* found = std::ranges::find(options, name, &Option::name);
-  return found == std::end(options) ? nullptr : found;
-}
-
-// How an application reads and commits is its own business. A job joins no group.
-bool is_reserved(Role role, std::string_view name) {
-  constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
-                                                   "max.poll.records"};
-  constexpr std::array<std::string_view, 6> by_jobs{
-      "transactional.id",      "group.id",
-      "group.instance.id",     "session.timeout.ms",
-      "heartbeat.interval.ms", "max.poll.interval.ms"};
-  return role == Role::service || role == Role::database || contains(by_all, name) ||
-         (role == Role::job && contains(by_jobs, name));
-}
-
-std::string checked_option(const Option& option, const std::string& value) {
-  if (option.name == dead_letters_option) return value;
-  if (option.choices.empty()) {
-    return std::to_string(to_number(option.name, value, 0, to_millis(script_limits::time)));
-  }
-  const std::vector<std::string> choices = split(option.choices, '|');
-  if (contains(choices, lower_case(value))) return lower_case(value);
-  throw InputError(fmt::format("{} must be one of {}, not {}", option.name, join(choices, ", "),
-                               in_quotes(value)));
-}
-
-bool is_for_clients(std::string_view name) {
-  return find_setting(Scope::producer, name) != nullptr ||
-         find_setting(Scope::consumer, name) != nullptr;
-}
-
-}  // namespace
-
-const std::vector<std::string>& application_setting_names(Role role) {
-  static const auto lists = [] {
-    std::map<Role, std::vector<std::string>> names;
-    for (const Option& option : options) names[option.role].emplace_back(option.name);
-    for (auto& [whose, list] : names) {
-      for (const Setting& setting : all_settings()) {
-        if (!is_for_clients(setting.name) || is_reserved(whose, setting.name)) continue;
-        list.emplace_back(setting.name);
-      }
-    }
-    return names;
-  }();
-  return lists.at(role);
-}
-
-std::vector<std::string> option_choices(std::string_view name) {
-  const Option* option = find_option(name);
-  return split(option != nullptr ? option->choices : "", '|');
-}
-
-KeyValues checked_settings(const action::AddApplication& application) {
-  const std::vector<std::string>& names = application_setting_names(application.role);
-  action::AddApplication plain = application;
-  for (auto& [key, value] : plain.settings) {
-    if (!contains(names, key)) {
-      throw InputError(fmt::format("a {} has no setting {}{}", role_word(application.role),
-                                   in_quotes(key),
-                                   is_for_clients(key) ? "" : did_you_mean(key, names)));
-    }
-    if (!suits(application, key)) {
-      throw InputError(key == "sink"      ? "a job that writes to a database has no other sink"
-                       : key == "prepare" ? "prepare is for a job that writes to a database"
-                                          : "an outbox needs \"to DATABASE and TOPIC\"");
-    }
-    if (const Option* option = find_option(key)) value = checked_option(*option, value);
-  }
-  if (plain.input.empty()) return plain.settings;
-  if (option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction") {
-    throw InputError("an outbox is relayed outside any transaction; leave out commit=transaction");
-  }
-  if (option_of(plain, dead_letters_option) == plain.input) {
-    throw InputError("a dead letter would come back to " + plain.input + ", and go round for ever");
-  }
-  if (!option_of(plain, dead_letters_option).empty() &&
-      option_of(plain, "errors.tolerance") == "none") {
-    throw InputError("a processor uses its dead-letter topic only with errors.tolerance=all");
-  }
-
-  if (plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction") {
-    throw InputError("a processor uses its transactional.id only with commit=transaction");
-  }
-  if (plain.service.empty() && option_of(plain, "idempotency.key") != "none") {
-    throw InputError("an idempotency.key is for a service; add \"charging SERVICE\"");
-  }
-  for (const Scope scope : {Scope::producer, Scope::consumer}) {
-    for (const auto& [key, value] : checked_settings(scope, client_settings_of(plain, scope))) {
-      if (plain.settings.contains(key)) plain.settings[key] = value;
-    }
-  }
-  return plain.settings;
-}
-
-std::string option_of(const action::AddApplication& application, std::string_view name) {
-  const auto given = application.settings.find(name);
-  if (given != application.settings.end()) return given->second;
-  if (name == dead_letters_option) return "";
-  const std::string_view choices = find_option(name)->choices;
-  return choices.empty() ? "0" : split(choices, '|').front();
-}
-
 std::vector<SettingInScript> settings_in_script(Script script) {
   std::vector<SettingInScript> all;
   for (const SettingsOwner& owner : owners_in(script.lines)) {
@@ -341,12 +194,10 @@ std::vector<SettingInScript> settings_in_script(Script script) {
       if (setting == nullptr || setting->values.kind == Setting::Values::Kind::text) continue;
       all.push_back({owner.scope, owner.name, key, value, std::string(setting->default_value)});
     }
-    for (const Option& option : options) {
-      if (owner.application == nullptr || owner.application->role != option.role) continue;
-      if (!suits(*owner.application, option.name) || option.name == dead_letters_option) continue;
-      all.push_back({owner.scope, owner.name, std::string(option.name),
-                     option_of(*owner.application, option.name), option_of({}, option.name),
-                     split(option.choices, '|')});
+    for (const std::string& key : owner.keys()) {
+      if (!is_option(key) || key == dead_letters_option) continue;
+      all.push_back({owner.scope, owner.name, key, option_of(*owner.application, key),
+                     option_of({}, key), option_choices(key)});
     }
   }
   return all;
@@ -358,9 +209,7 @@ bool would_change(Script script, const Override& override) {
         const auto given = owner.settings->find(override.key);
         if (given != owner.settings->end()) return given->second != override.value;
         if (!takes(owner, override)) return false;
-        if (find_option(override.key) != nullptr) {
-          return option_of({}, override.key) != override.value;
-        }
+        if (is_option(override.key)) return option_of({}, override.key) != override.value;
         const auto setting = std::ranges::find(all_settings(), override.key, &Setting::name);
         return setting == all_settings().end() || setting->default_value != override.value;
       });
@@ -372,28 +221,6 @@ bool would_change(Script script, const Override& override) {
     return false;
   }
   return differs;
-}
-
-KeyValues client_settings_of(const action::AddApplication& application, Scope scope) {
-  const bool processor = application.role == Role::processor;
-  KeyValues values;
-  if (scope == Scope::consumer) {
-    values = {{"auto.offset.reset", "earliest"}, {"isolation.level", "read_committed"}};
-    if (processor) {
-      values.insert(
-          {{"group.id", application.name},
-           {"enable.auto.commit", option_of(application, "commit") == "auto" ? "true" : "false"},
-           {"max.poll.records", "1"}});
-    }
-  } else if (processor
-                 ? option_of(application, "commit") == "transaction"
-                 : application.database.empty() && option_of(application, "sink") == "kafka") {
-    values["transactional.id"] = application.name;
-  }
-  for (const auto& [key, value] : application.settings) {
-    if (find_setting(scope, key) != nullptr) values[key] = value;
-  }
-  return values;
 }
 
 }  // namespace minikafka

@@ -1,9 +1,13 @@
-// Settings in a script: its own, and those that a variant or --set puts in their place.
-// All of these throw InputError.
+// configure.h: settings in a script: its own, and those that a variant or --set puts in their
+// place.
+//
+// An override goes to each set-up line that has a use for its key, or only to the one that it
+// names. Each changed line must then still make sense as a whole.
+//
+// Invariant: an override that changes no line is refused. All of these throw InputError.
 #pragma once
 
-#include "common/base/result.h"
-#include "scenarios/engine/script/script.h"
+#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
 
@@ -50,23 +54,5 @@ struct SettingInScript {
 [[nodiscard]] std::vector<SettingInScript> settings_in_script(Script script);
 // False if the script has no use for the override, or has its value everywhere already.
 [[nodiscard]] bool would_change(Script script, const Override& override);
-
-// An application's line mixes three kinds of settings: its own, its producer's and its consumer's.
-
-// Kafka Connect's name, like errors.tolerance.
-constexpr std::string_view dead_letters_option = "errors.deadletterqueue.topic.name";
-
-// All that its line may set.
-[[nodiscard]] const std::vector<std::string>& application_setting_names(Role role);
-// The values that one of its own can take, the default first. Empty if they are no list.
-[[nodiscard]] std::vector<std::string> option_choices(std::string_view name);
-// The values in their plain form. Throws InputError.
-[[nodiscard]] KeyValues checked_settings(const action::AddApplication& application);
-
-// One of its own, as given or by default.
-[[nodiscard]] std::string option_of(const action::AddApplication& application,
-                                    std::string_view name);
-// What its producer or its consumer is made with, the application's defaults included.
-[[nodiscard]] KeyValues client_settings_of(const action::AddApplication& application, Scope scope);
 
 }  // namespace minikafka

@@ -1,8 +1,5 @@
 #include "scenarios/engine/script/own_defaults.h"
 
-#include <fmt/format.h>
-
-#include "common/base/text.h"
 #include "common/settings/small_cluster.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -79,9 +76,7 @@ std::string own_defaults_text(const Script& script) {
     if (used.contains("group.id")) internal_topics.insert("offsets.topic.");
     if (used.contains("transactional.id")) internal_topics.insert("transaction.state.log.");
   };
-  const action::Launch* launch = nullptr;
   for (const Line& line : script.lines) {
-    if (launch == nullptr) launch = line.as<action::Launch>();
     if (const auto* client = line.as<action::AddClient>()) {
       add(client->name, client->kind, client_settings_of(*client), client->settings);
     }
@@ -96,9 +91,10 @@ std::string own_defaults_text(const Script& script) {
   for (const auto& [defaults, names] : owners) {
     if (!defaults.empty()) parts.push_back(join(defaults, " ") + " for " + join(names, ", "));
   }
-  if (launch == nullptr) return "";
-  const Texts of_brokers = own_defaults(*launch, program_in(script) != nullptr, internal_topics);
-  if (!of_brokers.empty()) parts.push_back(join(of_brokers, " ") + " for the brokers");
+  for (const action::Launch* launch : actions_in<action::Launch>(script.lines)) {
+    const Texts defaults = own_defaults(*launch, program_in(script) != nullptr, internal_topics);
+    if (!defaults.empty()) parts.push_back(join(defaults, " ") + " for the brokers");
+  }
   return parts.empty() ? "" : "Defaults that are not Kafka's: " + join(parts, "; ") + ".";
 }
 

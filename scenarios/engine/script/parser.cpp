@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include "broker/base/topic_name.h"
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "common/protocol/controller.h"
-#include "common/protocol/message.h"
 
 namespace minikafka {
 namespace {
@@ -54,6 +51,13 @@ std::set<std::string> topics_fed_by(const std::string& topic, const Flows& flows
     }
   }
   return topics;
+}
+
+std::vector<NodeName> Declarations::names(std::initializer_list<Role> roles) const {
+  std::vector<NodeName> found = keys_of(clients);
+  std::erase_if(found,
+                [&](const NodeName& name) { return !contains(roles, clients.at(name).role); });
+  return found;
 }
 
 BrokerId Parser::to_broker(std::string_view text) const {
@@ -112,10 +116,7 @@ std::string_view role_word(Role role) {
 NodeName Parser::client(std::initializer_list<Role> roles) {
   const std::string_view role = role_word(*roles.begin());
   const std::string name = take(fmt::format("a {}'s name", role)).text;
-  std::vector<std::string> known;
-  for (const auto& [other, client] : declared.clients) {
-    if (contains(roles, client.role)) known.push_back(other);
-  }
+  const std::vector<NodeName> known = declared.names(roles);
   if (contains(known, name)) return name;
   throw InputError(fmt::format("no earlier line declares a {} {}{}", role, in_quotes(name),
                                did_you_mean(name, known)));
@@ -133,16 +134,16 @@ NodeName Parser::running_client(Role role) {
   throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
 }
 
-std::string Parser::new_name(std::string_view what) {
+std::string Parser::new_name(std::string_view what, Word::Noun noun) {
   if (at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
-  std::string name = take(what).text;
+  std::string name = take(what, noun).text;
   if (name.empty() || name.size() > 249 || name != printable(name)) {
     throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
   }
   return name;
 }
 
-NodeName Parser::new_client() {
+NodeName Parser::new_client(Role role) {
   static const std::vector<std::string> keywords =
       split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
   NodeName name = new_name("the client's name");
@@ -150,21 +151,21 @@ NodeName Parser::new_client() {
       contains(name, ':') || contains(name, ' ')) {
     throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
   }
-  if (declared.clients.contains(name)) {
-    throw InputError("an earlier line declares the client " + name);
-  }
-  return name;
+  if (declared.clients.emplace(name, Declarations::Client{role}).second) return name;
+  throw InputError("an earlier line declares the client " + name);
 }
 
 std::string Parser::destination() {
-  std::string name = take("a topic or a service").text;
+  std::string name = take("a topic or a service", Word::Noun::topic).text;
   return declared.is_place(name) ? name : declared_topic(declared, name);
 }
 
-std::string Parser::topic() { return declared_topic(declared, take("a topic").text); }
+std::string Parser::topic() {
+  return declared_topic(declared, take("a topic", Word::Noun::topic).text);
+}
 
 TopicPartition Parser::partition() {
-  const std::string word = take("a partition").text;
+  const std::string word = take("a partition", Word::Noun::topic).text;
   const std::size_t slash = word.find('/');
   const std::string name = declared_topic(declared, word.substr(0, slash));
   return {name, slash == std::string::npos ? 0 : to_partition(name, word.substr(slash + 1))};
@@ -185,16 +186,14 @@ std::int16_t Parser::api() {
 }
 
 ErrorCode Parser::error() {
-  std::vector<std::string> names;
-  for (const ErrorInfo& known : known_errors()) names.emplace_back(known.name);
-  return known_errors()[choose("one of Kafka's errors", names)].code;
+  return known_errors()[choose("one of Kafka's errors", names_of(known_errors()))].code;
 }
 
 Labels Parser::labels() {
   Labels list;
   while (!done() && !at_setting() && !at("in") && !at("within")) {
     if (at("none")) throw InputError("\"none\" stands alone; a label of that name needs quotes");
-    const Word word = take("a label");
+    const Word word = take("a label", Word::Noun::label);
     if (word.text.empty() || std::ssize(word.text) > script_limits::label_bytes) {
       throw InputError(fmt::format("a label must have 1 to {} bytes", script_limits::label_bytes));
     }
@@ -205,7 +204,19 @@ Labels Parser::labels() {
     }
   }
   if (list.empty()) throw UnfinishedLine("a label, such as A, is missing");
+  declared.size.labels += std::ssize(list);
   return list;
+}
+
+Labels Parser::sent_labels() {
+  Labels list = labels();
+  for (const std::string& label : list) mentions.push_back({Mention::Of::label, label});
+  return list;
+}
+
+std::string Parser::sent_label(Mention::Of of) {
+  mentions.push_back({of, take("a label", Word::Noun::label).text});
+  return mentions.back().name;
 }
 
 KeyValues Parser::settings() {
@@ -218,167 +229,6 @@ KeyValues Parser::settings() {
     if (!values.emplace(key, value).second) throw InputError(in_quotes(key) + " is set twice");
   }
   return values;
-}
-
-namespace {
-
-// The rest reads the conditions of `expect` and `wait until`, and the questions of `ask`.
-
-using About = Question::About;
-using Relation = AnswerIs::Relation;
-
-// In the order of their enum.
-const std::vector<std::string> question_words{
-    "fate",   "error",     "offset",   "log",  "read",           "leader",
-    "isr",    "elr",       "requests", "held", "high-watermark", "last-stable-offset",
-    "output", "committed", "lag"};
-
-std::vector<std::string> state_words() {
-  std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
-                                 "uncommitted", "expired", "compacted"};
-  for (const AnomalyType& type : anomaly_types()) words.push_back(type.word);
-  return words;
-}
-
-Question question_about(About about, Parser& line) {
-  Question question{about};
-  switch (about) {
-    case About::fate:
-    case About::error:
-    case About::offset: question.name = line.take("a label").text; break;
-    case About::read:
-      if (line.declared.live && line.declared.clients.empty()) {
-        throw InputError(
-            "only a consumer started here can say what it has read; the wire shows what another "
-            "program fetched, and not what it was handed");
-      }
-      question.name = line.client({Role::consumer, Role::processor, Role::job, Role::program});
-      break;
-    case About::output: question.name = line.destination(); break;
-    case About::requests:
-      question.api_key = line.api();
-      line.require("from");
-      question.sender = line.node();
-      break;
-    case About::held:
-      if (!line.done() && !line.at("within")) question.api_key = line.api();
-      break;
-    case About::committed:
-    case About::lag:
-      question.name = line.client({Role::consumer, Role::processor, Role::program});
-      if (!line.declared.clients.at(question.name).has_coordinator) {
-        throw InputError(question.name + " commits no offsets; give it a group.id");
-      }
-      [[fallthrough]];
-    default: question.partition = line.partition();
-  }
-  if (about == About::log && line.skip("on")) question.replica = line.broker();
-  return question;
-}
-
-std::vector<std::string> broker_set(Parser& line) {
-  std::set<BrokerId> brokers{line.broker()};
-  while (line.at_number()) brokers.insert(line.broker());
-  std::vector<std::string> names;
-  for (const BrokerId broker : brokers) names.push_back(node_name(broker));
-  return names;
-}
-
-std::vector<std::string> values_for(About about, Parser& line) {
-  const bool always_a_number = about == About::requests || about == About::high_watermark ||
-                               about == About::last_stable_offset;
-  if (!always_a_number && line.skip("none")) return {};
-  switch (about) {
-    case About::error: return {error_name(line.error())};
-    case About::log:
-    case About::output:
-    case About::read: return line.labels();
-    case About::leader: return {node_name(line.broker())};
-    case About::isr:
-    case About::elr: return broker_set(line);
-    default: break;
-  }
-  const std::int64_t least = about == About::offset ? -1 : 0;
-  const std::int64_t number = line.take_number("the number", least, INT32_MAX);
-  if (number < 0) return {};  // Kafka's way to say "no offset".
-  return {std::to_string(number)};
-}
-
-AnswerIs comparison(About about, Parser& line) {
-  AnswerIs statement{question_about(about, line)};
-  if (about == About::held) return {statement.question, Relation::is, {"yes"}};
-  if (statement.question.is_list()) {
-    if (line.choose(R"("is" or "has")", {"is", "has"}) == 1) statement.relation = Relation::has;
-  } else {
-    line.require("is");
-  }
-  if (about == About::leader && line.skip("not")) statement.relation = Relation::is_not;
-  if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
-  statement.values = values_for(about, line);
-  if (statement.relation == Relation::has && statement.values.empty()) {
-    statement.relation = Relation::is;
-  }
-  return statement;
-}
-
-RecordsAre records_are(const std::string& state, Parser& line) {
-  RecordsAre statement{state};
-  if (!line.skip("none")) statement.labels = line.labels();
-  if (!statement.is_about_readers()) {
-    if (line.skip("in")) statement.place = line.topic();
-    return statement;
-  }
-  const std::vector<Anomaly::Where>& places = anomaly_named(state)->places;
-  const bool of_readers = contains(places, Anomaly::Where::reader);
-  const bool of_outputs = contains(places, Anomaly::Where::output);
-  const std::set<std::string>& outputs = line.declared.outputs;
-  std::vector<NodeName> consumers;
-  for (const auto& [name, client] : line.declared.clients) {
-    if (of_readers && client.role == Role::consumer) consumers.push_back(name);
-  }
-  if (outputs.empty() && consumers.empty()) {
-    throw InputError(
-        fmt::format("only {}a processor or a job can leave a record {}; no earlier line has one",
-                    of_readers ? "a consumer, " : "", state));
-  }
-  if (!line.skip("in")) return statement;
-  const auto is_next = [&](const NodeName& name) {
-    return !line.declared.partitions.contains(name) && line.at(lower_case(name));
-  };
-  if (!of_outputs || std::ranges::any_of(consumers, is_next)) {
-    statement.place = line.client({Role::consumer, Role::processor, Role::job, Role::program});
-    return statement;
-  }
-  statement.place = line.destination();
-  if (outputs.contains(statement.place) || line.declared.is(statement.place, Role::service)) {
-    return statement;
-  }
-  throw InputError("no application writes to " + statement.place +
-                   did_you_mean(statement.place, {outputs.begin(), outputs.end()}));
-}
-
-}  // namespace
-
-std::vector<std::string> condition_words() {
-  std::vector<std::string> words = question_words;
-  std::ranges::move(state_words(), std::back_inserter(words));
-  return words;
-}
-
-Question Parser::question() {
-  return question_about(static_cast<About>(choose("a question", question_words)), *this);
-}
-
-Condition Parser::condition() {
-  if (at("stored") || at("absent")) {
-    throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
-  }
-  const std::size_t chosen = choose("a condition", condition_words());
-  if (chosen >= question_words.size()) return records_are(condition_words()[chosen], *this);
-  if (static_cast<About>(chosen) != About::fate) {
-    return comparison(static_cast<About>(chosen), *this);
-  }
-  throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words(), ", "));
 }
 
 }  // namespace minikafka

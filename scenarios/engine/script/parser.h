@@ -1,9 +1,8 @@
 // The nouns of the language: nodes, partitions, labels, settings and conditions. Each is read from
-// a line and checked against what earlier lines have declared. Mistakes throw InputError.
+// a line, and must fit what earlier lines have declared. Mistakes throw InputError.
 #pragma once
 
 #include "scenarios/engine/script/script.h"
-#include "scenarios/engine/script/words.h"
 
 namespace minikafka {
 
@@ -19,6 +18,13 @@ struct Declarations {
     bool has_coordinator = false;
     NodeState state = NodeState::running;
   };
+  // What counts against the limits.
+  struct Size {
+    std::int64_t partitions = 0;
+    std::int64_t records = 0;
+    std::int64_t labels = 0;
+    Duration time{};
+  };
 
   int brokers = 0;
   int default_partitions = 1;
@@ -27,12 +33,16 @@ struct Declarations {
   std::set<std::string> outputs;  // The topics and databases that applications write.
   Flows flows;
   std::optional<action::AddProgram> program;
+  std::vector<std::string> variants;
+  Size size;
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;
 
   [[nodiscard]] bool is(const NodeName& name, Role role) const {
     return clients.contains(name) && clients.at(name).role == role;
   }
+  // Of the clients that have one of these roles.
+  [[nodiscard]] std::vector<NodeName> names(std::initializer_list<Role> roles) const;
   // Whether it shares its name space with the topics.
   [[nodiscard]] bool is_place(const NodeName& name) const {
     return is(name, Role::service) || is(name, Role::database) ||
@@ -40,9 +50,17 @@ struct Declarations {
   }
 };
 
+// A name that a later line may bring in. So only the whole script can show that none does.
+struct Mention {
+  enum class Of : std::uint8_t { label, label_or_client, variant };
+
+  Of of = Of::label;
+  std::string name;
+};
+
 class Parser : public Words {
  public:
-  Parser(std::string_view line, const Declarations& known) : Words(line), declared(known) {}
+  Parser(std::string_view line, Declarations& known) : Words(line), declared(known) {}
 
   BrokerId broker();
   NodeRef node();
@@ -54,8 +72,8 @@ class Parser : public Words {
   NodeName live_client(Role role);
   NodeName running_client(Role role);
   // For something that this line declares.
-  std::string new_name(std::string_view what);
-  NodeName new_client();
+  std::string new_name(std::string_view what, Word::Noun noun = Word::Noun::other);
+  NodeName new_client(Role role);
   std::string topic();
   // A topic, a service or a database.
   std::string destination();
@@ -64,6 +82,9 @@ class Parser : public Words {
   ErrorCode error();
   // At least one, up to the end of the line, a setting, `in` or `within`.
   Labels labels();
+  // The same, and a single one, for records that some line must send.
+  Labels sent_labels();
+  std::string sent_label(Mention::Of of = Mention::Of::label);
   // The rest of the line. The keys are in lower case.
   KeyValues settings();
 
@@ -73,7 +94,8 @@ class Parser : public Words {
   [[nodiscard]] BrokerId to_broker(std::string_view text) const;
   [[nodiscard]] std::int32_t to_partition(const std::string& topic, std::string_view text) const;
 
-  const Declarations& declared;
+  Declarations& declared;  // A command adds what its line declares.
+  std::vector<Mention> mentions;
 };
 
 // The keywords that can start a condition or a question, and the names of the APIs.

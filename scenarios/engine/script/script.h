@@ -1,16 +1,18 @@
 // script.h: a scenario as data.
 //
-//   text --> Words --> Parser --> a command's function --> Checker --> configure() --> Runner
-//            splits    reads      makes the Action         remembers   applies --set
-//            a line    its nouns  (commands.cpp)           names       and a variant
+//   text --> Words --> Parser --> a command's function --> configure() --> Runner
+//            splits    reads      makes the Action, and    applies --set
+//            a line    its nouns  notes what it declares   and a variant
 //
-// Every line is checked before the first one runs, so a mistake never ends a run halfway.
+// A ScriptReader takes each line through the first three steps. Every line is read before the first
+// one runs, so a mistake never ends a run halfway.
 #pragma once
 
 #include <variant>
 
 #include "common/settings/settings.h"
 #include "scenarios/engine/faults/faults.h"
+#include "scenarios/engine/script/words.h"
 #include "scenarios/engine/verdict/anomalies.h"
 
 namespace minikafka {
@@ -174,8 +176,8 @@ struct AddClient {
 struct AddApplication {
   Role role = Role::processor;
   NodeName name;
-  std::string
-      input;  // Topics. Only a processor or a job has an input, and an output or a database.
+  // Topics. Only a processor or a job has an input, and an output or a database.
+  std::string input;
   std::string output;
   NodeName service;    // The one that a processor charges, if any.
   KeyValues settings;  // Its own options, and those of its producer and its consumer.
@@ -241,6 +243,8 @@ struct NodeFault {
 
   Kind kind = Kind::crash;
   std::vector<NodeRef> nodes;
+
+  [[nodiscard]] NodeState state_after(NodeState before) const;
 };
 // A crash or a pause that waits for its moment. The story has it as a NodeFault.
 struct FaultAtPoint {
@@ -283,33 +287,48 @@ using Action =
                  action::Release, action::AddApplication, action::Transact, action::StartCheckpoint,
                  action::FaultAtPoint, action::AddPartitions, action::Poison, action::AddProgram>;
 
+// For a function that treats several kinds of action alike.
+template <class Type, class... Types>
+concept OneOf = (std::same_as<Type, Types> || ...);
+
+// What a line is for. The table of commands says it of each word.
+enum class Purpose : std::uint8_t {
+  heading,      // It is about the script itself.
+  setup,        // It adds something that later lines can name.
+  work,         // It is what a client or an operator does.
+  waiting,      // It only lets time pass.
+  caption,      // It speaks to the class.
+  expectation,  // It only looks.
+  fault,        // It breaks something.
+  repair,       // It ends a fault, or makes one harmless.
+};
+
+// Where a line can run. Each is narrower than the one before.
+enum class Reach : std::uint8_t {
+  at_once,    // Also on a live cluster, even while another line waits there.
+  in_turn,    // Also on a live cluster, but after the lines before it.
+  files,      // Only in a file.
+  simulator,  // Only in a file that the simulator runs.
+};
+
 struct Line {
   int number = 0;
   std::string text;  // Without its comment, and with single spaces between words.
   Action action;
+  Purpose purpose = Purpose::work;
+  Reach reach = Reach::in_turn;
+  std::vector<Word> words;
 
   template <class What>
   [[nodiscard]] const What* as() const {
     return std::get_if<What>(&action);
   }
-  [[nodiscard]] bool is_heading() const {
-    return as<action::Title>() != nullptr || as<action::Seed>() != nullptr ||
-           as<action::Variant>() != nullptr;
-  }
-  // Whether it breaks something. The lines that mend do not, and neither does `sync`.
-  [[nodiscard]] bool is_fault() const {
-    using enum action::NodeFault::Kind;
-    if (const auto* fault = as<action::NodeFault>()) {
-      return fault->kind != start && fault->kind != resume && fault->kind != sync;
-    }
-    return as<action::FaultAtPoint>() != nullptr || as<action::Cut>() != nullptr ||
-           as<action::Delay>() != nullptr || as<action::Arm>() != nullptr ||
-           as<action::Poison>() != nullptr;
-  }
-  [[nodiscard]] bool is_setup() const {
-    return as<action::Launch>() != nullptr || as<action::CreateTopic>() != nullptr ||
-           as<action::AddClient>() != nullptr || as<action::AddApplication>() != nullptr ||
-           as<action::AddProgram>() != nullptr;
+  [[nodiscard]] bool is_setup() const { return purpose == Purpose::setup; }
+  [[nodiscard]] bool is_fault() const { return purpose == Purpose::fault; }
+  // Whether it loses what was not synced to disk, which Kafka does not promise to survive.
+  [[nodiscard]] bool loses_power() const {
+    return as<action::NodeFault>() != nullptr &&
+           as<action::NodeFault>()->kind == action::NodeFault::Kind::power_off;
   }
 };
 
@@ -326,10 +345,20 @@ struct Script {
   int skipped_expectations = 0;
 };
 
+// The actions of one type among these lines, in their order.
+template <class What>
+[[nodiscard]] std::vector<const What*> actions_in(const std::vector<Line>& lines) {
+  std::vector<const What*> found;
+  for (const Line& line : lines) {
+    if (const What* action = line.as<What>()) found.push_back(action);
+  }
+  return found;
+}
+
 // Null if it has none.
 [[nodiscard]] inline const action::AddProgram* program_in(const Script& script) {
-  const auto line = std::ranges::find_if(script.lines, &Line::as<action::AddProgram>);
-  return line != script.lines.end() ? line->as<action::AddProgram>() : nullptr;
+  const auto programs = actions_in<action::AddProgram>(script.lines);
+  return programs.empty() ? nullptr : programs.front();
 }
 
 // How long `wait until`, `settle` and the set-up lines go on before they give up.

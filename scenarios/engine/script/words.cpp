@@ -4,8 +4,6 @@
 
 #include <map>
 
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -129,20 +127,14 @@ Words::Words(std::string_view line) {
   refuse_single_quotes(words_, line);
 }
 
-std::string Words::text_so_far() const {
+std::string text_of(const std::vector<Word>& words) {
   std::vector<std::string> texts;
-  for (std::size_t i = 0; i < next_; ++i) {
-    texts.push_back(words_[i].quoted ? '"' + words_[i].text + '"' : words_[i].text);
-  }
+  for (const Word& word : words) texts.push_back(word.quoted ? '"' + word.text + '"' : word.text);
   return join(texts, " ");
 }
 
 bool Words::at(std::string_view keyword) const {
   return !done() && !words_[next_].quoted && lower_case(words_[next_].text) == keyword;
-}
-
-bool Words::at_setting() const {
-  return !done() && !words_[next_].quoted && contains(words_[next_].text, '=');
 }
 
 bool Words::at_number() const { return !done() && parse_integer(words_[next_].text).has_value(); }
@@ -172,9 +164,10 @@ void Words::finish() const {
   throw InputError(in_quotes(word) + " does not belong here" + did_you_mean(word, sought_));
 }
 
-Word Words::take(std::string_view what) {
+Word Words::take(std::string_view what, Word::Noun noun) {
   if (done()) throw UnfinishedLine(fmt::format("the line ends where {} should follow", what));
   sought_.clear();
+  words_[next_].noun = noun;
   return words_[next_++];
 }
 

@@ -15,21 +15,29 @@ struct UnfinishedLine : InputError {
 };
 
 struct Word {
+  // What it turned out to name, for whoever gives a script other names.
+  enum class Noun : std::uint8_t { other, topic, label };
+
   std::string text;
   bool quoted = false;  // It began with a quote, so it is no keyword, list, range or setting.
+  Noun noun = Noun::other;
+
+  [[nodiscard]] bool is_setting() const { return !quoted && contains(text, '='); }
 };
+
+// As a script writes them.
+[[nodiscard]] std::string text_of(const std::vector<Word>& words);
 
 class Words {
  public:
   explicit Words(std::string_view line);
 
   [[nodiscard]] bool done() const { return next_ == words_.size(); }
-  // The words read so far, as a script would write them.
-  [[nodiscard]] std::string text_so_far() const;
+  [[nodiscard]] const std::vector<Word>& all() const { return words_; }
 
   // Keywords ignore case.
   [[nodiscard]] bool at(std::string_view keyword) const;
-  [[nodiscard]] bool at_setting() const;
+  [[nodiscard]] bool at_setting() const { return !done() && words_[next_].is_setting(); }
   [[nodiscard]] bool at_number() const;
   [[nodiscard]] bool at_digit() const;
   bool skip(std::string_view keyword);
@@ -39,7 +47,7 @@ class Words {
   // Refuses any word that is left. It may be a misspelling of a keyword that skip() looked for.
   void finish() const;
 
-  Word take(std::string_view what);
+  Word take(std::string_view what, Word::Noun noun = Word::Noun::other);
   std::string caption();
   std::int64_t take_number(std::string_view what, std::int64_t least, std::int64_t most);
   Duration take_duration();

@@ -4,8 +4,6 @@
 #include "broker/log/log_events.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
-#include "common/base/format.h"
-#include "common/base/text.h"
 
 namespace minikafka::searching {
 namespace {

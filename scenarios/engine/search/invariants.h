@@ -10,9 +10,12 @@
 // those, agreement is no longer demanded. Under retention it is, from where each log starts.
 #pragma once
 
-#include "scenarios/engine/search/claims.h"
+#include "scenarios/engine/ledger/observer.h"
 
 namespace minikafka::searching {
+
+// Conditions of the scenario language, such as "lost B".
+using ConditionTexts = std::vector<std::string>;
 
 struct Violation {
   std::string name;  // An invariant's, or a claim's.

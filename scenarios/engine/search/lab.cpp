@@ -1,31 +1,18 @@
 #include "scenarios/engine/search/lab.h"
 
-#include <fmt/format.h>
-
-#include "common/base/text.h"
 #include "scenarios/engine/script/embedded.h"
-#include "scenarios/engine/search/script_workload.h"
 
 namespace minikafka::searching {
 namespace {
-
-template <class... Actions>
-bool is_one_of(const Line& line) {
-  return ((line.as<Actions>() != nullptr) || ...);
-}
 
 // Captions change nothing, so they are the student's own.
 std::vector<Line> acting_lines(const Script& script) {
   std::vector<Line> lines = script.lines;
   std::erase_if(lines, [](const Line& line) {
-    return is_one_of<action::Title, action::Say, action::Note, action::Ask, action::Variant>(line);
+    return line.purpose == Purpose::caption ||
+           (line.purpose == Purpose::heading && line.as<action::Seed>() == nullptr);
   });
   return lines;
-}
-
-bool only_waits_or_mends(const Line& line) {
-  return is_one_of<action::NodeFault, action::Heal, action::Release, action::Wait,
-                   action::WaitUntil, action::Settle>(line);
 }
 
 // The last `settle` and the expectations stay at the end: a record that is on its way is not lost.
@@ -38,7 +25,7 @@ std::string rule_for_faults(const std::vector<Line>& start, const Script& answer
       ++next;
     } else if (line.is_fault()) {
       ++faults;
-    } else if (!only_waits_or_mends(line)) {
+    } else if (line.purpose != Purpose::repair && line.purpose != Purpose::waiting) {
       return fmt::format(
           "line {} is new or changed, and only faults, repairs and waits may be added: {}",
           line.number, line.text);
@@ -50,8 +37,9 @@ std::string rule_for_faults(const std::vector<Line>& start, const Script& answer
                           &Line::text, &Line::text)) {
     return "new lines must come before the last \"settle\"";
   }
-  if (const Line* line = first_simulator_line(answer)) {
-    return fmt::format("line {}: in this exercise, every machine has power", line->number);
+  for (const Line& line : lines) {
+    if (line.reach != Reach::simulator) continue;
+    return fmt::format("line {}: in this exercise, every machine has power", line.number);
   }
   if (faults <= most_faults) return "";
   return fmt::format("the answer has {}, and may have {}", count_of(faults, "fault"), most_faults);
@@ -62,7 +50,7 @@ std::string rule_for_settings(const std::vector<Line>& start, const Script& answ
   for (std::size_t i = 0; i < std::min(start.size(), lines.size()); ++i) {
     const std::vector<std::string> given = split(start[i].text, ' ');
     std::vector<std::string> words = split(lines[i].text, ' ');
-    if (lines[i].is_setup() && !is_one_of<action::Launch>(lines[i])) {
+    if (lines[i].is_setup() && lines[i].as<action::Launch>() == nullptr) {
       std::erase_if(words, [&](const std::string& word) {
         return contains(word, '=') && !contains(given, word);
       });
@@ -82,11 +70,7 @@ std::string rule_for_settings(const std::vector<Line>& start, const Script& answ
 }  // namespace
 
 std::string_view LabExercise::text() const {
-  const auto found =
-      std::ranges::find(lab_files(), "scenarios/lab/" + name + (is_program ? ".py" : ".scenario"),
-                        &EmbeddedFile::path);
-  MK_ASSERT(found != lab_files().end(), "each exercise has a starting file");
-  return found->content;
+  return content_of(lab_files(), name + (is_program ? ".py" : ".scenario"));
 }
 
 // A script's title, or the first line of a program's docstring.
@@ -108,12 +92,7 @@ const std::vector<LabExercise>& lab_exercises() {
 }
 
 const LabExercise& lab_exercise_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const LabExercise& exercise : lab_exercises()) {
-    if (exercise.name == name) return exercise;
-    names.push_back(exercise.name);
-  }
-  throw InputError("there is no exercise " + in_quotes(name) + did_you_mean(name, names));
+  return entry_named(lab_exercises(), name, "exercise");
 }
 
 std::string broken_rule(const LabExercise& exercise, const Script& answer) {

@@ -3,6 +3,10 @@
 // Most bugs live in windows of a millisecond, which random times would seldom hit. So a schedule
 // looks at the cluster as it goes, and often waits for a step of the protocol before a fault.
 // Each run draws on only some kinds of fault, because one kind tends to undo what another sets up.
+//
+// Most of a run's cost is the traffic of an idle cluster. A long wait is there to outlast a
+// timeout, so it ends once no timeout is ahead. One run in five waits in full, in case idleness
+// matters.
 #pragma once
 
 #include "common/runtime/random.h"
@@ -23,7 +27,7 @@ class Schedule {
       : run_(run), workload_(workload), random_(random), stuck_(std::move(stuck)) {}
 
   // Plays the set-up, and then the workload with this many faults. Ends with every node started.
-  void play(const std::vector<std::string>& kinds, std::size_t faults);
+  void play(const std::vector<std::string>& kinds, std::size_t rounds);
 
  private:
   // The workload and the passing of time.
@@ -32,11 +36,12 @@ class Schedule {
   void send(std::size_t records, int partition, const std::string& pace = "");
   void end_transaction();
   void wait_a_while();
+  [[nodiscard]] bool is_idle();
   void repair();
 
-  // The faults.
+  // When a fault comes, at which node, and which one. These are in schedule_faults.cpp.
   void await_moment();
-  void await_change(const TopicPartition& partition);
+  [[nodiscard]] std::vector<std::string> changes_due(const TopicPartition& partition);
   void inject_fault();
   void inject_node_fault(const std::string& kind);
   void inject_link_fault(const std::string& kind);
@@ -45,6 +50,7 @@ class Schedule {
   [[nodiscard]] NodeName any_broker();
   [[nodiscard]] TopicPartition any_partition();
   [[nodiscard]] int partitions();
+  [[nodiscard]] const Faults& faults() { return run_.observer().stage().faults(); }
   [[nodiscard]] const NodeName& producer() const { return sender_->producer; }
 
   // The words of a braced list are worked out in order, so every compiler draws the same numbers.
@@ -71,6 +77,7 @@ class Schedule {
   const Workload::Sender* sender_ = &workload_.senders.front();
   int labels_ = 0;
   bool in_transaction_ = false;
+  bool waits_in_full_ = false;
 };
 
 }  // namespace minikafka::searching

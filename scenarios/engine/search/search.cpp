@@ -1,8 +1,5 @@
 #include "scenarios/engine/search/search.h"
 
-#include "common/base/result.h"
-#include "common/base/text.h"
-
 namespace minikafka::searching {
 namespace {
 
@@ -12,9 +9,8 @@ std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
   int labels = 0;
   for (const Workload::Sender& sender : workload.senders) {
     if (sender.transactional) run.play("begin " + sender.producer);
-    run.play(join(
-        {"send", sender.producer, sender.topic, "m" + std::to_string(++labels), sender.options},
-        " "));
+    run.play(
+        fmt::format("send {} {} m{} {}", sender.producer, sender.topic, ++labels, sender.options));
     if (sender.transactional) run.play("commit " + sender.producer);
   }
   run.finish_checkpoints();
@@ -35,7 +31,7 @@ std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
 // Otherwise settings such as max.message.bytes=1 would be reported as a bug.
 void check_without_faults(const Workload& workload) {
   SearchRun run(workload, 1);
-  for (const std::string& line : workload.setup) run.play(line);
+  for (const Line& line : workload.setup) run.play(line.text);
   std::string trouble;
   if (workload.built_in) {
     run.demand_progress();
@@ -56,12 +52,12 @@ Searcher::Searcher(Search search) : search_(std::move(search)) {
   for (const Workload& workload : search_.workloads) check_without_faults(workload);
 }
 
-// The first runs are plain. After them, each variant gets one turn in four.
+// The first runs are plain. After them, each alternative gets one turn in four.
 const Workload& Searcher::workload_of(std::int64_t number) const {
   const Workload& workload = search_.workloads[number % std::ssize(search_.workloads)];
   const std::int64_t turn = number / std::ssize(search_.workloads);
-  if (number < 100 || turn % 4 >= std::ssize(workload.variants)) return workload;
-  return workload.variants[turn % 4];
+  if (number < 100 || turn % 4 >= std::ssize(workload.alternatives)) return workload;
+  return workload.alternatives[turn % 4];
 }
 
 std::optional<std::int64_t> Searcher::next_run() {
@@ -81,7 +77,7 @@ Searcher::Outcome Searcher::play(std::int64_t number) const {
     if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
     run.conclude();
     run.demand_progress();
-    return {run.coverage(), run.finding(), run.cut_short(), run.why_cut_short()};
+    return {run.coverage(), run.finding(), run.why_cut_short()};
   }
 }
 
@@ -95,16 +91,15 @@ void Searcher::report(std::int64_t number, Outcome outcome) {
 }
 
 void Searcher::count(const Outcome& outcome) {
-  if (outcome.cut_short) {
+  if (!outcome.why_cut_short.empty()) {
     ++result_.cut_short;
-    ++result_.reasons[outcome.reason];
+    ++result_.reasons[outcome.why_cut_short];
   } else if (!outcome.finding) {
     result_.survived.add(outcome.coverage);
   } else if (const std::string& name = outcome.finding->known; name.empty()) {
     result_.finding = outcome.finding;
   } else if (result_.known[name].runs++ == 0) {
-    result_.known[name].first = *outcome.finding;
-    first_runs_[name] = result_.runs;
+    result_.known[name] = {1, *outcome.finding, result_.runs};
   }
   ++result_.runs;
 }
@@ -115,7 +110,7 @@ SearchResult Searcher::shrunk_result() {
     return result_;
   }
   for (auto& [name, known] : result_.known) {
-    known.first = shrink(known.first, workload_of(first_runs_.at(name)));
+    known.first = shrink(known.first, workload_of(known.first_run));
   }
   return result_;
 }

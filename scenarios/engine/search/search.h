@@ -23,6 +23,7 @@ struct SearchResult {
   struct Known {
     std::int64_t runs = 0;
     Finding first;
+    std::int64_t first_run = 0;
   };
 
   std::int64_t runs = 0;
@@ -39,8 +40,7 @@ class Searcher {
   struct Outcome {
     Coverage coverage;
     std::optional<Finding> finding;
-    bool cut_short = false;
-    std::string reason;
+    std::string why_cut_short;  // Empty if the run has a verdict.
   };
 
   // Throws InputError if the settings stop a workload even without faults.
@@ -63,8 +63,7 @@ class Searcher {
   Search search_;
   std::int64_t next_ = 0;
   std::int64_t end_ = search_.runs;
-  std::map<std::int64_t, Outcome> early_;           // Finished before some earlier run.
-  std::map<std::string, std::int64_t> first_runs_;  // Of each known fault.
+  std::map<std::int64_t, Outcome> early_;  // Finished before some earlier run.
   SearchResult result_;
 };
 

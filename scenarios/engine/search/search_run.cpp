@@ -2,10 +2,6 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
-#include "broker/partition/partition_events.h"
-#include "client/producer/producer_events.h"
-#include "common/base/format.h"
-#include "common/base/text.h"
 #include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka::searching {
@@ -38,36 +34,55 @@ SearchRun::SearchRun(const Workload& workload, std::uint64_t seed)
 void SearchRun::record(Event event) {
   if (!stage_) return;
   invariants_.hear(event);
-  known_faults_.hear(event, stage_->faults());
+  history_.hear(event, stage_->faults());
   if (const auto* elected = event.as<LeaderElected>()) {
     if (elected->leader.known()) coverage_.elections = 1;
-  } else if (event.as<Truncated>() != nullptr) {
+  } else if (event.is<Truncated>()) {
     coverage_.truncations = 1;
-  } else if (event.as<DuplicateSkipped>() != nullptr) {
+  } else if (event.is<DuplicateSkipped>()) {
     coverage_.skipped_duplicates = 1;
   } else if (const auto* change = event.as<TransactionChanged>()) {
     if (change->to == TransactionState::prepare_abort) coverage_.aborts = 1;
   } else if (const auto* failure = event.as<TransactionFailed>()) {
     if (failure->fatal) given_up_.insert(event.node);
-  } else if (event.as<ApplicationStopped>() != nullptr) {
+  } else if (event.is<ApplicationStopped>()) {
     given_up_.insert(event.node);
   }
 }
 
 NodeState SearchRun::state(const NodeName& node) const {
-  const auto client = checker_.declared().clients.find(node);
-  return client == checker_.declared().clients.end() ? stage_->state(node) : client->second.state;
+  const auto client = reader_.declared().clients.find(node);
+  return client == reader_.declared().clients.end() ? stage_->state(node) : client->second.state;
 }
 
-// The invariants are checked after every line in which time has passed, so a finding ends its draft
-// at the first line that shows it.
+std::vector<NodeName> SearchRun::nodes() const {
+  std::vector<NodeName> all{controller_name};
+  for (int id = 1; id <= reader_.declared().brokers; ++id) all.push_back(std::to_string(id));
+  for (const auto& [name, client] : reader_.declared().clients) {
+    if (client.role != Role::database) all.push_back(name);
+  }
+  return all;
+}
+
+bool SearchRun::has_unsettled_client() {
+  for (const auto& [name, client] : runner_.context().clients) {
+    const auto is_cut_from = [&](const NodeName& node) {
+      return stage_->faults().is_cut(name, node);
+    };
+    if (client->state() != NodeState::down && client->activity().busy) return true;
+    if (!observer_.coordinated.contains(name)) continue;
+    if (client->state() != NodeState::running || std::ranges::any_of(nodes(), is_cut_from))
+      return true;
+  }
+  return false;
+}
+
 void SearchRun::play(const std::string& text) {
   if (over()) return;
-  const Line line = *checker_.check(text);
+  const Line line = *reader_.read(text);
   const Time before = stage_->clock().now();
   const bool finished = runner_.run(line);
   const Duration taken = stage_->clock().now() - before;
-  coverage_.cluster_time += taken;
   not_at_rest_.clear();
   for (const Entry& entry : story_.take()) {
     const auto* remark = entry.as<Remark>();
@@ -76,8 +91,10 @@ void SearchRun::play(const std::string& text) {
 
   if (finished) {
     draft_.lines.push_back(text);
-    account_for(line);
-  } else if (line.as<action::WaitUntil>() != nullptr) {
+    if (line.is_fault()) ++coverage_.faults;
+    if (line.loses_power()) invariants_.note_power_loss();
+    std::erase_if(given_up_, [&](const NodeName& node) { return state(node) == NodeState::down; });
+  } else if (line.purpose == Purpose::waiting) {
     draft_.lines.push_back("wait " + duration_text(taken));
   } else if (line.is_setup()) {
     draft_.lines.push_back(text);
@@ -85,35 +102,34 @@ void SearchRun::play(const std::string& text) {
   } else {
     why_cut_short_ = '`' + text + "` does not finish.";
   }
-  if (taken == 0us) return;
-  if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
+  note_time(taken);
 }
 
-// Keeps the list of nodes, and counts the faults.
-void SearchRun::account_for(const Line& line) {
-  using Kind = action::NodeFault::Kind;
-  if (const auto* launch = line.as<action::Launch>()) {
-    nodes_.push_back(controller_name);
-    for (int id = 1; id <= launch->brokers; ++id) nodes_.push_back(std::to_string(id));
-  } else if (const auto* client = line.as<action::AddClient>()) {
-    nodes_.push_back(client->name);
-  } else if (const auto* application = line.as<action::AddApplication>()) {
-    if (application->role != Role::database) nodes_.push_back(application->name);
-  } else if (const auto* fault = line.as<action::NodeFault>()) {
-    if (fault->kind == Kind::power_off) invariants_.note_power_loss();
-    if (!contains(std::array{Kind::start, Kind::resume, Kind::sync}, fault->kind)) {
-      ++coverage_.faults;
-    }
-  } else if (line.as<action::Cut>() != nullptr || line.as<action::Delay>() != nullptr ||
-             line.as<action::Arm>() != nullptr || line.as<action::FaultAtPoint>() != nullptr) {
-    ++coverage_.faults;
-  }
-  std::erase_if(given_up_, [&](const NodeName& node) { return state(node) == NodeState::down; });
+// To wait in several steps is the same as to wait once, so the draft gets one line.
+void SearchRun::wait(Duration limit, const std::function<bool()>& is_idle) {
+  if (over()) return;
+  observer_.look_for_cleaning();  // As before any line.
+  Duration taken{};
+  do {
+    const Duration step = std::min<Duration>(limit - taken, 1s);
+    runner_.context().wait_for([] { return false; }, step);
+    taken += step;
+  } while (taken < limit && !is_idle());
+  draft_.lines.push_back("wait " + duration_text(taken));
+  note_time(taken);
+}
+
+// The invariants are checked after every line in which time has passed, so a finding ends its draft
+// at the first line that shows it.
+void SearchRun::note_time(Duration taken) {
+  if (taken == 0us) return;
+  coverage_.cluster_time += taken;
+  if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
 }
 
 void SearchRun::restart_nodes() {
   if (!given_up_.empty()) play("crash " + join({given_up_.begin(), given_up_.end()}, " "));
-  std::vector<NodeName> down = nodes_;
+  std::vector<NodeName> down = nodes();
   std::erase_if(down, [&](const NodeName& node) { return state(node) != NodeState::down; });
   if (!down.empty()) play("start " + join(down, " "));
 }
@@ -135,10 +151,11 @@ void SearchRun::conclude() {
   for (const std::string& name : workload_.claims) {
     const Claim& claim = claim_named(name);
     for (const RecordVerdict& record : verdict.records) {
-      const Anomaly* anomaly = claim.violation(record);
-      if (anomaly == nullptr) continue;
-      report({name, claim.question, {anomaly->condition(record.label)}}, false,
-             excuse_for(claim, record));
+      for (const Anomaly& anomaly : record.anomalies) {
+        if (over() || !claim.is_broken_by(anomaly)) continue;
+        report({name, claim.question, {anomaly.condition(record.label)}}, false,
+               known_fault_behind(anomaly, record, history_, observer_));
+      }
     }
   }
 }
@@ -153,8 +170,8 @@ void SearchRun::report(Violation violation, bool is_bug, std::string known) {
 }
 
 bool SearchRun::holds(const std::string& condition) {
-  runner_.run(*checker_.check("expect " + condition));
-  return story_.take().back().as<Check>()->held;
+  const Line line = *reader_.read("expect " + condition);
+  return runner_.context().evaluator.holds(line.as<action::Expect>()->condition);
 }
 
 // The last invariant: once everything is healed and restarted, new records get all the way through.
@@ -164,12 +181,8 @@ void SearchRun::demand_progress() {
   constexpr Duration longest_recovery = 16min;
 
   const std::size_t faults_end = draft_.lines.size();
-  const auto recover = [&] {
-    const std::size_t before = draft_.lines.size();
-    restart_nodes();
-    if (draft_.lines.size() > before) play("settle");
-  };
-  recover();
+  restart_nodes();
+  if (draft_.lines.size() > faults_end) play("settle");
   // A user's settings may well stop all progress, and that is no bug. But work that is still to
   // come could break a claim, so the run has then shown nothing.
   if (!workload_.built_in) {
@@ -180,9 +193,9 @@ void SearchRun::demand_progress() {
   // A new producer with the default settings, since p may be allowed to give up.
   play("producer probe");
   Labels probes;
-  for (int index = 0; !over() && observer_.decided({"orders", index}); ++index) {
+  for (const auto& [topic, index] : observer_.partitions(workload_.senders[0].topic)) {
     probes.push_back(fmt::format("probe{}", index));
-    play(fmt::format("send probe orders {} partition={}", probes.back(), index));
+    play(fmt::format("send probe {} {} partition={}", topic, probes.back(), index));
   }
   play("settle");
 
@@ -205,17 +218,16 @@ void SearchRun::demand_progress() {
 }
 
 std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
-  const bool has_processor = !workload_.applications.empty();
   // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
   // the repair of those to an operator.
   const bool readers_excused =
       (invariants_.may_have_forgotten() || invariants_.records_expired()) &&
-      (workload_.senders[0].transactional || has_processor);
+      (workload_.senders[0].transactional || !workload_.applications.empty());
+  Ledger& ledger = runner_.context().ledger;
   for (const std::string& probe : probes) {
-    if (!holds("acked " + probe)) {
-      return Violation{
-          "progress", "a new record is refused", {"failed " + probe, "pending " + probe}};
-    }
+    if (ledger.records().at(ledger.find(probe).front()).promised()) continue;
+    return Violation{
+        "progress", "a new record is refused", {"failed " + probe, "pending " + probe}};
   }
   if (readers_excused) return {};
 
@@ -228,11 +240,13 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
         {fmt::format("last-stable-offset {} is {}", partition, leader->last_stable_offset),
          fmt::format("high-watermark {} is {}", partition, leader->high_watermark)}};
   }
+  Judge judge(ledger);
   for (const std::string& probe : probes) {
+    const RecordVerdict record = judge.judge(ledger.find(probe).front());
     // That a processor has skipped a record is for a claim to object to.
-    const bool arrived =
-        has_processor ? holds("output out has " + probe) || holds("skipped " + probe + " in out")
-                      : holds("read c has " + probe);
+    const auto is_done = [](const Arrivals& output) { return output.times > 0 || output.passed; };
+    const bool arrived = std::ranges::all_of(record.outputs, is_done) &&
+                         std::ranges::count(record.readings, 0, &Reading::times) == 0;
     if (!arrived) return Violation{"progress", "a new record is never read", {"acked " + probe}};
   }
   if (!not_at_rest_.empty()) {

@@ -7,10 +7,10 @@
 #pragma once
 
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
-#include "scenarios/engine/search/claims.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/engine/search/invariants.h"
 #include "scenarios/engine/search/known_faults.h"
+#include "scenarios/engine/search/workload.h"
 
 namespace minikafka::searching {
 
@@ -52,6 +52,8 @@ class SearchRun final : EventSink {
   // Runs a line and checks the invariants. Once the run is over, these do nothing. They throw
   // InputError for a line that a script could not have.
   void play(const std::string& text);
+  // Plays a `wait`, which ends early at the first whole second after which `is_idle` is true.
+  void wait(Duration limit, const std::function<bool()>& is_idle);
   // Starts whatever is down, and restarts a client that has given up.
   void restart_nodes();
   // Has each job commit what it has read. No job may be down.
@@ -70,15 +72,14 @@ class SearchRun final : EventSink {
   [[nodiscard]] const Draft& draft() const { return draft_; }
 
   [[nodiscard]] Verdict verdict() { return runner_.verdict(); }
-  // The known fault that would explain it if this record broke this claim, or an empty name.
-  [[nodiscard]] std::string excuse_for(const Claim& claim, const RecordVerdict& record) {
-    return known_faults_.explain(claim, record, observer_);
-  }
+  [[nodiscard]] const FaultHistory& history() const { return history_; }
 
   // For whoever chooses the next line.
   [[nodiscard]] Observer& observer() { return observer_; }
-  [[nodiscard]] const std::vector<NodeName>& nodes() const { return nodes_; }
+  [[nodiscard]] std::vector<NodeName> nodes() const;
   [[nodiscard]] NodeState state(const NodeName& node) const;
+  // Whether a client has unfinished work, or a coordinator may be about to time it out.
+  [[nodiscard]] bool has_unsettled_client();
   [[nodiscard]] bool has_given_up(const NodeName& client) const {
     return given_up_.contains(client);
   }
@@ -87,7 +88,7 @@ class SearchRun final : EventSink {
   void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return true; }
 
-  void account_for(const Line& line);
+  void note_time(Duration taken);
   void report(Violation violation, bool is_bug, std::string known = "");
   [[nodiscard]] bool holds(const std::string& condition);
   [[nodiscard]] std::optional<Violation> missing_progress(const Labels& probes);
@@ -97,13 +98,12 @@ class SearchRun final : EventSink {
   std::optional<Finding> finding_;
   Coverage coverage_{.runs = 1};
   Invariants invariants_;
-  KnownFaults known_faults_;
-  std::vector<NodeName> nodes_;
+  FaultHistory history_;
   std::set<NodeName> given_up_;
   std::string why_cut_short_;
   std::string not_at_rest_;  // What the last `settle` said, if it gave up.
 
-  Checker checker_;
+  ScriptReader reader_;
   Story story_{Story::Detail::outcome};
   std::unique_ptr<Stage> stage_;
   Runner runner_{*stage_, story_};

@@ -3,12 +3,12 @@
 //   edit the text --> replay it --> is it simpler, and does it break the same promise? --> keep it
 //
 // It stops when no single edit helps, which it must, since each kept edit lowers complexity(). It
-// knows little of the language: an edit that makes no sense is refused by the parser.
+// edits words, and not actions, so it needs to know little of the language, and nothing of a new
+// word: an edit that makes no sense is refused by the parser.
 //
 // Invariant: every script that it keeps has been replayed and has broken that promise. No edit
 //            touches a setting that the user gave.
-#include "common/base/result.h"
-#include "common/base/text.h"
+#include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/search/search.h"
 #include "scenarios/engine/search/smallest_part.h"
 
@@ -25,9 +25,7 @@ bool is_duration(const std::string& word) {
 }
 
 bool is_setup_line(const LineWords& words) {
-  return contains(
-      split("brokers topic partitions producer consumer processor job service database", ' '),
-      words[0]);
+  return command_named(words[0])->purpose == Purpose::setup;
 }
 
 // Replaces whole words from line `first` on. An empty replacement removes the word.
@@ -205,8 +203,8 @@ class Shrinker {
   }
 
   bool drop_added_settings() {
-    return std::ranges::any_of(workload_.added_settings, [this](const std::string& setting) {
-      return attempt(substituted(best_.draft, {{setting, ""}}));
+    return std::ranges::any_of(workload_.added_settings, [this](const Override& setting) {
+      return attempt(substituted(best_.draft, {{setting.key + "=" + setting.value, ""}}));
     });
   }
 

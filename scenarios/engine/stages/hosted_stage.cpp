@@ -68,8 +68,9 @@ void HostedStage::resume(const NodeName& node) {
 }
 
 std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& partition) {
-  if (state(node_name(id)) != NodeState::running) return std::nullopt;
-  auto& broker = dynamic_cast<Broker&>(*nodes_.at(node_name(id)).node);
+  const auto hosted = nodes_.find(node_name(id));
+  if (hosted == nodes_.end() || !hosted->second.node || hosted->second.host->paused()) return {};
+  auto& broker = static_cast<Broker&>(*hosted->second.node);
   const PartitionState* known = broker.parts().metadata.partition(partition);
   if (!broker.serving() || known == nullptr) return std::nullopt;
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};

@@ -74,8 +74,7 @@ KeyValues Stage::node_settings(const NodeName& node, const Address& listener) co
   return settings;
 }
 
-// The controller may be in the middle of a write, so reading stops before a batch that is not
-// whole.
+// The controller may be in the middle of a write, so reading stops before a partial batch.
 Bytes Stage::new_controller_batches() {
   static const std::string path = log_file_name(metadata_log_folder, Offset(0), ".log");
   const std::unique_ptr<const File> file = node_disk(controller_name).open_to_read(path);

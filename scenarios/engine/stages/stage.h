@@ -35,6 +35,7 @@ class Stage {
   // If the controller cannot start, no broker is started.
   void launch(int brokers, const KeyValues& settings);
   [[nodiscard]] std::vector<Address> bootstrap_servers() const;
+  [[nodiscard]] int broker_count() const { return static_cast<int>(advertised_.size()) - 1; }
 
   // These take the controller or a broker. Of them, only stop() takes time: it begins a controlled
   // shutdown, which is over when the node's state is `down`.
@@ -98,7 +99,6 @@ class Stage {
   [[nodiscard]] const Address& advertised(const NodeName& node) const {
     return advertised_.at(node);
   }
-  [[nodiscard]] int broker_count() const { return static_cast<int>(advertised_.size()) - 1; }
   [[nodiscard]] EventSink* sink() const { return sink_; }
   // The whole batches that the controller has added to its log since the last call.
   [[nodiscard]] Bytes new_controller_batches();

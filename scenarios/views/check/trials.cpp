@@ -3,8 +3,8 @@
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
 #include "common/runtime/random.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/script_reader.h"
 
 namespace minikafka {
 namespace {
@@ -17,23 +17,37 @@ void add_trial_files(std::map<std::string, std::string>& files, Role role) {
   }
 }
 
-std::string in_own_words(std::string_view text, const action::AddProgram& program,
+std::string topic_word(const std::string& topic) { return text_of({{topic, true}}); }
+
+// A processor in a consumer's trial needs a topic to write to.
+std::string own_program(const action::AddProgram& own, const action::AddProgram& written) {
+  const std::string line = fmt::format("program {} ", role_word(own.role));
+  if (own.role != Role::processor) return line + topic_word(own.input + own.output);
+  return (written.output.empty() ? "topic " + topic_word(own.output) + "\n" : "") + line +
+         topic_word(own.input) + " to " + topic_word(own.output);
+}
+
+// The reader says which words are topics and which are labels.
+std::string in_own_words(std::string_view text, const action::AddProgram& own,
                          const std::string& stem) {
-  const auto name = [](const std::string& topic) { return '"' + topic + '"'; };
+  const std::map<std::string, std::string> topics{
+      {"orders", own.role == Role::producer ? own.output : own.input},
+      {"receipts", own.output},
+      {program_name, own.role == Role::processor ? own.output : program_name}};
+  ScriptReader reader;
   std::string result;
   while (!text.empty()) {
-    std::vector<std::string> words = split(take_line(text), ' ');
-    for (std::string& word : words) {
-      if (words[0] == "title" || words[0] == "say" || words[0] == "#") break;
-      if (word == "orders") {
-        word = name(program.role == Role::producer ? program.output : program.input);
-      } else if (word == "receipts") {
-        word = name(program.output);
-      } else if (word.size() > 1 && word[0] == 'm' && parse_integer(word.substr(1, 1))) {
-        word = replace_all(word, "m", stem);
-      }
+    const std::string written(take_line(text));
+    std::optional<Line> line = reader.read(written);
+    if (!line || line->as<action::AddProgram>() != nullptr) {
+      result += (line ? own_program(own, *line->as<action::AddProgram>()) : written) + "\n";
+      continue;
     }
-    result += join(words, " ") + "\n";
+    for (Word& word : line->words) {
+      if (word.noun == Word::Noun::topic) word = {topics.at(word.text), true};
+      if (word.noun == Word::Noun::label) word.text = replace_all(word.text, "m", stem);
+    }
+    result += text_of(line->words) + "\n";
   }
   return result;
 }
@@ -43,11 +57,6 @@ std::string in_own_words(std::string_view text, const action::AddProgram& progra
 std::vector<ProgramTrial> trials_for(const action::AddProgram& program, std::uint64_t seed) {
   std::map<std::string, std::string> files;
   if (program.role == Role::processor) add_trial_files(files, Role::consumer);
-  for (auto& [file, text] : files) {
-    text = replace_all(text, "program consumer orders",
-                       "topic receipts\nprogram processor orders to receipts");
-    text = replace_all(text, "output program", "output receipts");
-  }
   add_trial_files(files, program.role);
 
   // A program may keep its work in a database that outlives the run.

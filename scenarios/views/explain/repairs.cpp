@@ -1,7 +1,6 @@
 #include "scenarios/views/explain/repairs.h"
 
 #include "common/base/text.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
@@ -39,10 +38,10 @@ Overrides safe_and_default_settings(const Script& script) {
   Overrides changes;
   for (const char* text : safe_settings) changes.push_back(parse_override(text));
   // Where a topic is replicated already, this would only move its replicas away from the faults.
-  const bool is_replicated = std::ranges::any_of(script.lines, [](const Line& line) {
-    const auto* topic = line.as<action::CreateTopic>();
-    return topic != nullptr && (topic->replicas.size() > 1 || topic->replication_factor > 1);
-  });
+  const bool is_replicated =
+      std::ranges::any_of(actions_in<action::CreateTopic>(script.lines), [](const auto* topic) {
+        return topic->replicas.size() > 1 || topic->replication_factor > 1;
+      });
   if (!is_replicated) changes.push_back(parse_override("replication.factor=3"));
   for (const SettingInScript& setting : settings_in_script(script)) {
     if (has_key(changes, setting.key) || only_postpones(setting)) continue;
@@ -87,35 +86,40 @@ class RepairSearch {
     if (kept_.insert(values).second) repairs_.found.push_back(*saved_by(least));
   }
 
-  // Nothing unless these settings save the record.
+  // Nothing unless these settings save the record. Each set of settings is played once.
   const std::optional<Repair>& saved_by(const Overrides& settings) {
-    const auto [entry, is_new] = outcomes_.try_emplace(overrides_text(settings));
-    if (!is_new || settings.empty()) return entry->second;
+    const auto [known, is_new] = outcomes_.try_emplace(overrides_text(settings));
     try {
-      const std::vector<Trial> trials = experiments_.with_settings(settings);
-      ++repairs_.tried;
-      if (!is_saved_in(trials.back()) || !meets_all_faults(trials.back())) return entry->second;
-      // A script that gives up early may leave the record unharmed only because it is on its way.
-      const Trial& as_run = trials.front();
-      if (is_saved_in(as_run) &&
-          fares_the_same(*as_run.find(record_), *trials.back().find(record_))) {
-        entry->second = Repair{settings, *as_run.find(record_)};
-        std::ranges::set_difference(as_run.harmed,
-                                    experiments_.with_only(experiments_.faults()).harmed,
-                                    std::back_inserter(entry->second->harms));
-      } else if (settings.size() == 1) {
-        repairs_.unfinished.emplace_back(settings[0], trials.front().stopped_at);
-      }
+      if (is_new && !settings.empty()) known->second = try_out(settings);
     } catch (const InputError&) {
-      entry->second.reset();  // Kafka or the script does not allow these together.
+      known->second.reset();  // Kafka or the script does not allow these together.
     }
-    return entry->second;
+    return known->second;
+  }
+
+  // Under other settings, a `wait until` may give up. So two plays count: the one that went on to
+  // the end must save the record, and the one that `run --set` shows must agree with it.
+  std::optional<Repair> try_out(const Overrides& settings) {
+    const std::vector<Trial> trials = experiments_.with_settings(settings);
+    const Trial& as_run = trials.front();
+    const Trial& to_the_end = trials.back();
+    ++repairs_.tried;
+    if (!is_saved_in(to_the_end) || !meets_all_faults(to_the_end)) return std::nullopt;
+    if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record_), *to_the_end.find(record_))) {
+      if (settings.size() == 1) repairs_.unfinished.emplace_back(settings[0], as_run.stopped_at);
+      return std::nullopt;
+    }
+    Repair repair{settings, *as_run.find(record_)};
+    const Trial& before = experiments_.with_only(experiments_.faults());
+    std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
+    return repair;
   }
 
   [[nodiscard]] bool is_saved_in(const Trial& trial) const {
     const RecordVerdict* record = trial.find(record_);
-    return record != nullptr &&
-           !(record_.went_wrong() ? record->went_wrong() : has_trouble(*record));
+    if (record == nullptr) return false;
+    // A record that was harmed need only be unharmed. Any other must get all the way through.
+    return record_.went_wrong() ? !record->went_wrong() : !has_trouble(*record);
   }
 
   // Settings that only make the script give up before a fault have saved nothing.
@@ -138,7 +142,7 @@ std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
   std::vector<Script> scripts;
   try {
     for (const searching::Workload& workload : searching::workloads_for(claims, settings)) {
-      scripts.push_back(parse_script(join(workload.setup, "\n"), workload.name));
+      scripts.push_back({.lines = workload.setup});
     }
     return scripts;
   } catch (const InputError&) {
@@ -182,11 +186,7 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   }
   for (const Override& setting : settings) flags.push_back("--set " + overrides_text({setting}));
 
-  const bool loses_power = std::ranges::any_of(causes, [](const Line& line) {
-    const auto* fault = line.as<action::NodeFault>();
-    return fault != nullptr && fault->kind == action::NodeFault::Kind::power_off;
-  });
-  if (loses_power) {
+  if (std::ranges::any_of(causes, &Line::loses_power)) {
     flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");
   }
   return flags;

@@ -5,10 +5,10 @@
 #include <sstream>
 
 #include "common/base/result.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/pages/lesson_json.h"
 
 namespace minikafka::page {

@@ -1,4 +1,5 @@
 #include "scenarios/views/playground/playground.h"
+#include "scenarios/engine/search/search.h"
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -8,7 +9,6 @@
 #include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/lessons.h"
-#include "scenarios/engine/search/script_workload.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/explain/outcome.h"
 #include "scenarios/views/pages/pages.h"
@@ -60,7 +60,7 @@ json::object tables(const Request& /*request*/) {
   for (const Claim& claim : all_claims()) claims.emplace_back(claim.name);
   return {{"lessons", std::move(lessons)},
           {"commands", std::move(commands)},
-          {"keywords", page::texts_json(Checker().vocabulary())},
+          {"keywords", page::texts_json(ScriptReader().vocabulary())},
           {"claims", std::move(claims)},
           {"empty_page", page::document("")},
           {"most_bytes", script_limits::file_bytes}};

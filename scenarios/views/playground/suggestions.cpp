@@ -1,9 +1,9 @@
 #include "scenarios/views/playground/suggestions.h"
 
 #include "common/base/text.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 
 namespace minikafka::playground {
 namespace {
@@ -15,9 +15,10 @@ struct Reading {
   std::optional<Action> action;  // If the line could end here.
 };
 
-Reading read(const ScriptCommand& command, const std::string& line, const Checker& checker) {
+Reading read(const ScriptCommand& command, const std::string& line, const ScriptReader& reader) {
   try {
-    Parser parser(line, checker.declared());
+    Declarations declared = reader.declared();
+    Parser parser(line, declared);
     parser.take("the command");
     Action action = command.parse(parser);
     parser.finish();
@@ -30,15 +31,15 @@ Reading read(const ScriptCommand& command, const std::string& line, const Checke
 }
 
 Suggestions words_after(const ScriptCommand& command, const std::string& line,
-                        const Checker& checker) {
+                        const ScriptReader& reader) {
   // Where any word would do, the user is making up a name or a label.
-  if (read(command, line + "unheard-of", checker).fits) return {};
+  if (read(command, line + "unheard-of", reader).fits) return {};
   std::set<std::string> words;
-  for (const std::string& word : checker.vocabulary()) words.insert(word);
+  for (const std::string& word : reader.vocabulary()) words.insert(word);
   for (const ErrorInfo& error : known_errors()) words.emplace(error.name);
   Suggestions found;
   for (const std::string& word : words) {
-    if (read(command, line + word, checker).fits) found.push_back({word});
+    if (read(command, line + word, reader).fits) found.push_back({word});
   }
   return found;
 }
@@ -51,7 +52,7 @@ std::vector<std::string> keys_for(const Action& action) {
     return setting_names(client->kind);
   }
   if (const auto* application = std::get_if<action::AddApplication>(&action)) {
-    return application_setting_names(application->role);
+    return setting_names(*application);
   }
   if (std::holds_alternative<action::Send>(action)) return send_options;
   return {};
@@ -95,11 +96,11 @@ Suggestions values_of(std::string_view key, const Setting* setting) {
 Suggestions suggestions_after(std::string_view text) {
   const std::size_t line_start = text.find_last_of("\r\n") + 1;
   std::string line(text.substr(line_start));
-  Checker checker;
+  ScriptReader reader;
   std::vector<std::string> keys_in_script;
   for (text = text.substr(0, line_start); !text.empty();) {
     try {
-      const std::optional<Line> earlier = checker.check(take_line(text));
+      const std::optional<Line> earlier = reader.read(take_line(text));
       if (!earlier || !earlier->is_setup()) continue;
       for (const std::string& key : keys_for(earlier->action)) {
         if (!contains(keys_in_script, key)) keys_in_script.push_back(key);
@@ -118,20 +119,19 @@ Suggestions suggestions_after(std::string_view text) {
   }
   if (contains(line, '#') || std::ranges::count(line, '"') % 2 == 1) return {};
   std::ranges::replace(line, '\t', ' ');
-  const auto command = std::ranges::find(script_commands(), lower_case(split(line, ' ').front()),
-                                         &ScriptCommand::word);
-  if (command == script_commands().end()) return {};
+  const ScriptCommand* command = command_named(lower_case(split(line, ' ').front()));
+  if (command == nullptr) return {};
   if (line.ends_with('=')) {
     line.pop_back();
     const std::string key = line.substr(line.find_last_of(" :") + 1);
     line.erase(line.rfind(' ') + 1);
-    return values_of(key, setting_called(key, read(*command, line, checker).action));
+    return values_of(key, setting_called(key, read(*command, line, reader).action));
   }
 
   // Some lines are not whole until they have a setting.
-  std::optional<Action> action = read(*command, line, checker).action;
-  if (!action) action = read(*command, line + "key=k", checker).action;
-  found = words_after(*command, line, checker);
+  std::optional<Action> action = read(*command, line, reader).action;
+  if (!action) action = read(*command, line + "key=k", reader).action;
+  found = words_after(*command, line, reader);
   if (!action) return found;
   const bool is_variant = std::holds_alternative<action::Variant>(*action);
   for (const std::string& key : is_variant ? keys_in_script : keys_for(*action)) {

@@ -35,11 +35,10 @@ void print_plan(const Search& search, TextPage& page) {
   page.paragraph("  faults  ", join(search.faults, ", "));
   for (const Workload& workload : search.workloads) {
     page.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
-    std::vector<std::string> variants;
-    for (const Workload& variant : workload.variants) {
-      variants.push_back(join(variant.features, " with "));
-    }
-    if (!variants.empty()) page.paragraph("          ", "in some runs: " + join(variants, "; "));
+    std::vector<std::string> others;
+    for (const Workload& other : workload.alternatives)
+      others.push_back(join(other.features, " with "));
+    if (!others.empty()) page.paragraph("          ", "in some runs: " + join(others, "; "));
   }
   page.gap();
 }

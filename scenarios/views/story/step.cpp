@@ -58,8 +58,7 @@ std::string node_fault_text(const action::NodeFault& fault) {
   return say("is cut off from every other node", "are cut off from every other node");
 }
 
-std::string message_fault_text(const action::Arm& arm) {
-  const MessageFault& fault = arm.fault;
+std::string message_fault_text(const MessageFault& fault) {
   constexpr std::array verbs{"lose", "hold", "reject"};
   return fmt::format(
       "will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
@@ -105,6 +104,88 @@ std::string placement(const action::CreateTopic& topic) {
   return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
 }
 
+Introduction introduce(const action::Launch& launch) {
+  const std::string nodes = count_of(launch.brokers, "broker") + " and a controller";
+  return {"cluster", "", with_settings({Term{nodes}}, launch.settings)};
+}
+
+Introduction introduce(const action::CreateTopic& topic) {
+  return {"topic", topic.name, with_settings({Term{placement(topic)}}, topic.settings)};
+}
+
+Introduction introduce(const action::AddClient& client) {
+  if (client.kind == Scope::producer) {
+    return {"producer", client.name, producer_terms(client.settings)};
+  }
+  return {"consumer", client.name, with_settings({Term{"reads " + client.topic}}, client.settings)};
+}
+
+Introduction introduce(const action::AddApplication& added) {
+  return {std::string(role_word(added.role)), added.name, application_terms(added)};
+}
+
+Introduction introduce(const action::AddProgram& program) {
+  Terms terms;
+  if (!program.input.empty()) terms.push_back({"reads " + program.input});
+  if (!program.output.empty()) terms.push_back({"writes " + program.output});
+  return {std::string(role_word(program.role)), program_name, terms};
+}
+
+// Who does what. Each kind of action must have a tell(), or step_of() does not compile.
+using Sentence = std::pair<std::string, std::string>;
+
+template <class Setup>
+  requires requires(Setup setup) { introduce(setup); }
+Sentence tell(const Setup& setup) {
+  const Introduction added = introduce(setup);
+  return {"script", fmt::format("adds the {} {}", added.kind, added.text())};
+}
+
+// These do nothing to the cluster, or events say what they do.
+Sentence tell(const OneOf<action::Title, action::Seed, action::Variant, action::Say, action::Note,
+                          action::Ask, action::Expect, action::Wait, action::WaitUntil,
+                          action::Settle, action::Transact, action::StartCheckpoint,
+                          action::FaultAtPoint, action::Release> auto& /*action*/) {
+  return {};
+}
+
+Sentence tell(const action::Send& send) {
+  if (send.labels.size() <= most_records_told) return {};
+  const std::string pace = send.every > 0us ? ", one every " + duration_text(send.every) : "";
+  return {send.producer, "is asked to send " + name_values(send.labels) + pace};
+}
+
+Sentence tell(const action::AddPartitions& more) {
+  return {"script",
+          fmt::format("adds partitions to {}, so that it has {}", more.topic, more.total)};
+}
+
+Sentence tell(const action::Poison& poison) {
+  return {poison.processor, "will never be able to handle " + name_values(poison.labels)};
+}
+
+Sentence tell(const action::Flush& flush) {
+  return {flush.close ? flush.producer : "", "is asked to flush and close"};
+}
+
+Sentence tell(const action::NodeFault& fault) {
+  const std::vector<NodeRef>& nodes = fault.nodes;
+  return {nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes), node_fault_text(fault)};
+}
+
+Sentence tell(const action::Cut& cut) {
+  return {"network", fmt::format("cuts {} off from {}", titles(cut.these), titles(cut.those))};
+}
+
+Sentence tell(const action::Delay& delay) {
+  return {"network", fmt::format("delays all that goes from {} to {} by {}", titles({delay.from}),
+                                 titles({delay.to}), duration_text(delay.latency))};
+}
+
+Sentence tell(const action::Arm& arm) { return {"network", message_fault_text(arm.fault)}; }
+
+Sentence tell(const action::Heal& /*heal*/) { return {"network", "has no more cuts or delays"}; }
+
 bool may_be_broker(const NodeRef& node) {
   return node.name.empty() || broker_named(node.name).known();
 }
@@ -136,68 +217,17 @@ std::string terms_text(const Terms& terms) {
 }
 
 Introduction introduction(const Line& line) {
-  if (const auto* launch = line.as<action::Launch>()) {
-    const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
-    return {"cluster", "", with_settings({Term{nodes}}, launch->settings)};
-  }
-  if (const auto* topic = line.as<action::CreateTopic>()) {
-    return {"topic", topic->name, with_settings({Term{placement(*topic)}}, topic->settings)};
-  }
-  if (const auto* program = line.as<action::AddProgram>()) {
-    Terms terms;
-    if (!program->input.empty()) terms.push_back({"reads " + program->input});
-    if (!program->output.empty()) terms.push_back({"writes " + program->output});
-    return {std::string(role_word(program->role)), program_name, terms};
-  }
-  if (const auto* added = line.as<action::AddApplication>()) {
-    return {std::string(role_word(added->role)), added->name, application_terms(*added)};
-  }
-  const auto& client = std::get<action::AddClient>(line.action);
-  return {std::string(scope_name(client.kind)), client.name,
-          client.kind == Scope::producer
-              ? producer_terms(client.settings)
-              : with_settings({Term{"reads " + client.topic}}, client.settings)};
+  const auto of_setup = [](const auto& action) {
+    if constexpr (requires { introduce(action); }) return introduce(action);
+    return Introduction{};
+  };
+  return std::visit(of_setup, line.action);
 }
 
 std::optional<Step> step_of(const Line& line, Duration time) {
-  const auto network = [&](std::string text) {
-    return Step{time, "network", std::move(text), true};
-  };
-  if (line.is_setup()) {
-    const Introduction added = introduction(line);
-    return Step{time, "script", fmt::format("adds the {} {}", added.kind, added.text())};
-  }
-  if (const auto* send = line.as<action::Send>()) {
-    if (send->labels.size() <= most_records_told) return std::nullopt;
-    const std::string pace = send->every > 0us ? ", one every " + duration_text(send->every) : "";
-    return Step{time, send->producer, "is asked to send " + name_values(send->labels) + pace};
-  }
-  if (const auto* more = line.as<action::AddPartitions>()) {
-    return Step{time, "script",
-                fmt::format("adds partitions to {}, so that it has {}", more->topic, more->total)};
-  }
-  if (const auto* poison = line.as<action::Poison>()) {
-    return Step{time, poison->processor,
-                "will never be able to handle " + name_values(poison->labels), true};
-  }
-  if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
-    return Step{time, flush->producer, "is asked to flush and close"};
-  }
-  if (const auto* fault = line.as<action::NodeFault>()) {
-    const std::vector<NodeRef>& nodes = fault->nodes;
-    return Step{time, nodes.size() == 1 ? node_title(nodes[0].name) : titles(nodes),
-                node_fault_text(*fault), true};
-  }
-  if (const auto* cut = line.as<action::Cut>()) {
-    return network(fmt::format("cuts {} off from {}", titles(cut->these), titles(cut->those)));
-  }
-  if (const auto* delay = line.as<action::Delay>()) {
-    return network(fmt::format("delays all that goes from {} to {} by {}", titles({delay->from}),
-                               titles({delay->to}), duration_text(delay->latency)));
-  }
-  if (const auto* arm = line.as<action::Arm>()) return network(message_fault_text(*arm));
-  if (line.as<action::Heal>() != nullptr) return network("has no more cuts or delays");
-  return std::nullopt;
+  const auto [who, text] = std::visit([](const auto& action) { return tell(action); }, line.action);
+  if (who.empty()) return std::nullopt;
+  return Step{time, who, text, line.is_fault() || line.purpose == Purpose::repair};
 }
 
 Focus focus_of(const Script& script) {

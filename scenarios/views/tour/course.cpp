@@ -1,7 +1,7 @@
 #include "scenarios/views/tour/course.h"
 
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/tour/tour.h"
 

@@ -98,8 +98,8 @@ TEST_CASE("on a live cluster, an application whose line gave up can be started l
   const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Runner runner(*stage, story);
   REQUIRE(runner.run({1, "brokers 1", action::Launch{1}}));
-  Checker checker(1);
-  const auto type = [&](std::string_view text) { return runner.run(*checker.check(text)); };
+  ScriptReader reader(1);
+  const auto type = [&](std::string_view text) { return runner.run(*reader.read(text)); };
   CHECK_FALSE(type("processor shop in to out"));
   CHECK_FALSE(type("crash coordinator of shop"));
   CHECK_FALSE(type("crash shop at read"));

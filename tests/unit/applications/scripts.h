@@ -4,8 +4,8 @@
 #include <doctest/doctest.h>
 
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 
 namespace minikafka {
 

@@ -4,7 +4,7 @@
 #include "common/simulated/simulated_clock.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/check/check_report.h"
 
 namespace minikafka {

@@ -11,6 +11,7 @@
 #include "client/consumer/consumer_events.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/search/search.h"
 
 namespace minikafka::searching {
@@ -23,7 +24,7 @@ Workload workload_with(const std::string& claim, const std::string& settings = "
 }
 
 void play_all(SearchRun& run, const Workload& workload, const std::string& lines) {
-  for (const std::string& line : workload.setup) run.play(line);
+  for (const Line& line : workload.setup) run.play(line.text);
   for (const std::string& line : split(lines, ';')) run.play(line);
 }
 
@@ -214,8 +215,8 @@ TEST_CASE("a late commit excuses its own transaction's records, and only under t
 
   const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Observer observer(*stage);
-  KnownFaults known;
-  const auto hear = [&](auto what) { known.hear(event_at("p", what), stage->faults()); };
+  FaultHistory history;
+  const auto hear = [&](auto what) { history.hear(event_at("p", what), stage->faults()); };
   for (const std::string label : {"before", "during", "after"}) {
     hear(TransactionBegun{"t"});
     hear(RecordQueued{{"orders", 0}, label});
@@ -226,7 +227,7 @@ TEST_CASE("a late commit excuses its own transaction's records, and only under t
   for (const std::string label : {"before", "during", "after"}) {
     RecordVerdict record;
     record.label = label;
-    CHECK(known.explain(claim_named("atomic"), record, observer) ==
+    CHECK(known_fault_behind({.kind = Anomaly::torn}, record, history, observer) ==
           (label == "during" ? "late-commit" : ""));
   }
 }
@@ -250,12 +251,12 @@ TEST_CASE("a late commit is known also if a send is refused, or the coordinator 
 TEST_CASE("a marker that contradicts a decision excuses only that transaction's records") {
   const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Observer observer(*stage);
-  KnownFaults known;
-  const auto hear = [&](auto what) { known.hear(event_at("p", what), stage->faults()); };
+  FaultHistory history;
+  const auto hear = [&](auto what) { history.hear(event_at("p", what), stage->faults()); };
   const auto cause = [&](const std::string& label) {
     RecordVerdict record;
     record.label = label;
-    return known.explain(claim_named("atomic"), record, observer);
+    return known_fault_behind({.kind = Anomaly::torn}, record, history, observer);
   };
   hear(TransactionBegun{"t"});
   hear(RecordQueued{{"orders", 0}, "decided"});
@@ -329,12 +330,12 @@ TEST_CASE("a committed record that vanishes is a bug, unless the power failed") 
   }
 }
 
-TEST_CASE("a workload has variants with the features that the user's settings leave open") {
+TEST_CASE("a workload has alternatives with the features that the user's settings leave open") {
   const auto features = [](const std::string& claim, const std::string& settings = "") {
     std::vector<std::string> all;
-    for (const Workload& variant : workload_with(claim, settings).variants) {
-      CHECK(variant.claims == std::vector{claim});
-      all.push_back(join(variant.features, " + "));
+    for (const Workload& other : workload_with(claim, settings).alternatives) {
+      CHECK(other.claims == std::vector{claim});
+      all.push_back(join(other.features, " + "));
     }
     return join(all, "; ");
   };
@@ -346,9 +347,64 @@ TEST_CASE("a workload has variants with the features that the user's settings le
   CHECK(features("exactly-once", "group.id=g") == "");
 }
 
+TEST_CASE("each built-in workload is a script that runs, and that a user could have searched") {
+  int workloads = 0;
+  for (const auto& [path, text] : lab_files()) {
+    if (!path.starts_with("scenarios/workloads/")) continue;
+    CAPTURE(path);
+    const Script script = configure(parse_script(text, "mine"));
+    CHECK(simulate(script).verdict.records.at(0).fate == Fate::stored);
+    CHECK(contains(workload_of_script(script, {}, default_fault_kinds()).claims, "no-loss"));
+    ++workloads;
+  }
+  CHECK(workloads == 6);
+}
+
+TEST_CASE("at-least-once and at-most-once are put to each workload that can take the settings") {
+  const auto names = [](const std::string& setting) {
+    return join(names_of(workloads_for({"at-most-once"}, {parse_override(setting)})), "; ");
+  };
+  CHECK(names("acks=1") == "a producer");
+  CHECK(names("commit=after") == "a processor; a processor that charges");
+  CHECK(names("linger.ms=1") ==
+        "a producer; a transactional producer; a processor; a processor that charges");
+  for (const Workload& workload : workloads_for({}, {})) {
+    CHECK(std::ranges::none_of(workload.claims, is_joint));
+  }
+}
+
+TEST_CASE(
+    "under at-most-once, a known fault excuses a duplicate, and not that its work is repeated") {
+  const auto finding_after = [](const std::string& lines) {
+    const Workload workload = workload_with("at-most-once", "commit=after segment.ms=3000");
+    SearchRun run(workload, 1);
+    play_all(run, workload,
+             "hold produce response to p; send p orders m1 m2 m3 every=2s; wait 5s; crash 1 2 3;"
+             "start 1 2 3; settle;" +
+                 lines);
+    run.conclude();
+    REQUIRE(run.finding());
+    return *run.finding();
+  };
+  CHECK(finding_after("").known == "forgotten-batch");
+  const Finding repeated = finding_after("send p orders m4; crash app at halfway; start app");
+  CHECK(repeated.known == "");
+  CHECK(repeated.violation.evidence == ConditionTexts{"repeated m4 in out"});
+}
+
+TEST_CASE("a wait ends once the cluster is idle, and its line says how long it took") {
+  const Workload workload = workload_with("no-loss");
+  SearchRun run(workload, 1);
+  play_all(run, workload, "crash 1");
+  run.wait(50s, [&] { return run.observer().leader({"orders", 0}) == BrokerId(2); });
+  CHECK(contains(split("wait 9s;wait 10s", ';'), run.draft().lines.back()));
+  run.wait(3500ms, [] { return false; });
+  CHECK(run.draft().lines.back() == "wait 3500ms");
+}
+
 TEST_CASE("in a group of two, each member does part of the work") {
-  Workload workload = workload_with("exactly-once").variants.back();
-  workload.setup[1] += " partitions=2";
+  Workload workload = workload_with("exactly-once").alternatives.back();
+  workload.setup[1].text += " partitions=2";
   SearchRun run(workload, 1);
   play_all(run, workload,
            "settle; send p orders m1 partition=0; send p orders m2 partition=1; settle");
@@ -358,7 +414,7 @@ TEST_CASE("in a group of two, each member does part of the work") {
 }
 
 TEST_CASE("retention does not hide a committed record that vanishes") {
-  const Workload workload = workload_with("in-order").variants.front();
+  const Workload workload = workload_with("in-order").alternatives.front();
   SearchRun run(workload, 1);
   play_all(run, workload, "send p orders m1; wait 20s; send p orders m2; flush p");
   REQUIRE(run.verdict().records.front().fate == Fate::expired);
@@ -371,17 +427,18 @@ TEST_CASE("retention does not hide a committed record that vanishes") {
 }
 
 TEST_CASE("a producer whose first batch has expired is not taken for an unknown one") {
-  const Workload workload = workload_with("no-duplicates").variants.front();
+  const Workload workload = workload_with("no-duplicates").alternatives.front();
   SearchRun run(workload, 1);
   play_all(run, workload,
            "send p orders m1; wait 20s; send p orders m2; flush p; send p orders m3; flush p");
   REQUIRE(run.observer().log({"orders", 0}, BrokerId(1)).start() == Offset(1));
-  CHECK(run.excuse_for(claim_named("no-duplicates"), run.verdict().records.back()) == "");
+  CHECK(known_fault_behind({.kind = Anomaly::duplicated}, run.verdict().records.back(),
+                           run.history(), run.observer()) == "");
 }
 
-TEST_CASE("shrinking drops the settings of a variant that the violation does not need") {
+TEST_CASE("shrinking drops the settings of an alternative that the violation does not need") {
   const Workload workload =
-      workload_with("no-duplicates", "enable.idempotence=false").variants.front();
+      workload_with("no-duplicates", "enable.idempotence=false").alternatives.front();
   SearchRun run(workload, 1);
   play_all(run, workload, "drop produce response; send p orders m1");
   run.conclude();
@@ -398,7 +455,7 @@ TEST_CASE("a run whose line cannot finish says so, and a search plays it again t
 
   // This run draws `stop 1 2 app`.
   const Searcher::Outcome outcome = Searcher({.workloads = {workload}}).play(455);
-  CHECK(!outcome.cut_short);
+  CHECK(outcome.why_cut_short.empty());
   CHECK(outcome.coverage.acked_records > 0);
 }
 

@@ -4,9 +4,9 @@
 #include "common/protocol/requests.h"
 #include "common/records/record.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "tests/unit/fuzz/targets.h"
 #include "tests/unit/protocol/filler.h"
 

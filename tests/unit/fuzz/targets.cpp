@@ -16,7 +16,7 @@
 #include "common/simulated/simulated_disk.h"
 #include "scenarios/engine/faults/apis.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/script_reader.h"
 
 using namespace minikafka;
 

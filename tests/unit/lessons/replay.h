@@ -3,8 +3,8 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 

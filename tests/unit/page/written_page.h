@@ -1,8 +1,8 @@
 // The data of a script's page, as the browser gets it.
 #pragma once
 
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/pages/lesson_json.h"
 
 namespace minikafka {

@@ -9,8 +9,8 @@
 #include "common/native/real_disk.h"
 #include "common/protocol/group_offsets.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "tests/unit/client/world.h"
 #include "tests/unit/lessons/replay.h"
 

@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/engine/verdict/claims.h"
 
 namespace minikafka {

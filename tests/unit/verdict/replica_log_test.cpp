@@ -9,8 +9,8 @@
 #include "common/runtime/random.h"
 #include "common/simulated/simulated_disk.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/script_reader.h"
 
 namespace minikafka {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/checker.h"
+#include "scenarios/engine/script/script_reader.h"
 
 namespace minikafka {
 namespace {
@@ -17,7 +17,7 @@ struct JudgedCluster {
   }
 
   void play(const std::string& lines) {
-    for (const std::string& text : split(lines, ';')) REQUIRE(runner.run(*checker.check(text)));
+    for (const std::string& text : split(lines, ';')) REQUIRE(runner.run(*reader.read(text)));
   }
 
   void told(const std::string& label, ErrorCode error = ErrorCode::none) {
@@ -31,7 +31,7 @@ struct JudgedCluster {
     return Judge(ledger).judge(ledger.find(label).at(0));
   }
 
-  Checker checker;
+  ScriptReader reader;
   Story story{Story::Detail::outcome};
   std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Runner runner{*stage, story};

@@ -1,0 +1,167 @@
+#include "scenarios/engine/script/application_settings.h"
+
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka {
+namespace {
+
+struct Option {
+  Role role;
+  std::string_view name;
+  std::string_view choices;  // The default comes first. With none, it is milliseconds or a name.
+};
+
+constexpr Option options[] = {
+    {Role::processor, "commit", "after|before|transaction|auto"},
+    {Role::processor, "rewind", "true|false"},
+    {Role::processor, "idempotency.key", "none|stable|fresh"},
+    {Role::processor, "outbox", "false|true"},
+    {Role::processor, "errors.tolerance", "none|all"},
+    {Role::processor, dead_letters_option, ""},
+    {Role::job, "sink", "kafka|file"},
+    {Role::job, "prepare", "true|false"},
+    {Role::job, "checkpoint.interval.ms", ""},
+    {Role::service, "dedupe", "together|apart"},
+    {Role::database, "upsert", "false|true"},
+};
+
+const Option* find_option(std::string_view name) {
+  const Option* found = std::ranges::find(options, name, &Option::name);
+  return found == std::end(options) ? nullptr : found;
+}
+
+// False for an option that means nothing with this application's outputs.
+bool suits(const action::AddApplication& application, std::string_view key) {
+  if (key == "sink") return application.database.empty();
+  if (key == "prepare") return !application.database.empty();
+  return key != "outbox" || (!application.database.empty() && !application.output.empty());
+}
+
+// How an application reads and commits is its own business. A job joins no group.
+bool is_reserved(Role role, std::string_view name) {
+  constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
+                                                   "max.poll.records"};
+  constexpr std::array<std::string_view, 6> by_jobs{
+      "transactional.id",      "group.id",
+      "group.instance.id",     "session.timeout.ms",
+      "heartbeat.interval.ms", "max.poll.interval.ms"};
+  return role == Role::service || role == Role::database || contains(by_all, name) ||
+         (role == Role::job && contains(by_jobs, name));
+}
+
+std::string checked_option(const Option& option, const std::string& value) {
+  if (option.name == dead_letters_option) return value;
+  if (option.choices.empty()) {
+    return std::to_string(to_number(option.name, value, 0, to_millis(script_limits::time)));
+  }
+  const std::vector<std::string> choices = split(option.choices, '|');
+  if (contains(choices, lower_case(value))) return lower_case(value);
+  throw InputError(fmt::format("{} must be one of {}, not {}", option.name, join(choices, ", "),
+                               in_quotes(value)));
+}
+
+bool is_for_clients(std::string_view name) {
+  return find_setting(Scope::producer, name) != nullptr ||
+         find_setting(Scope::consumer, name) != nullptr;
+}
+
+// Whether it passes this setting on to its producer or its consumer.
+bool is_taken(Role role, std::string_view name) {
+  return is_for_clients(name) && !is_reserved(role, name);
+}
+
+}  // namespace
+
+std::vector<std::string> setting_names(const action::AddApplication& application) {
+  std::vector<std::string> names;
+  for (const Option& option : options) {
+    if (option.role == application.role && suits(application, option.name)) {
+      names.emplace_back(option.name);
+    }
+  }
+  for (const Setting& setting : all_settings()) {
+    if (is_taken(application.role, setting.name)) names.emplace_back(setting.name);
+  }
+  return names;
+}
+
+bool is_option(std::string_view name) { return find_option(name) != nullptr; }
+
+std::vector<std::string> option_choices(std::string_view name) {
+  const Option* option = find_option(name);
+  return split(option != nullptr ? option->choices : "", '|');
+}
+
+KeyValues checked_settings(const action::AddApplication& application) {
+  action::AddApplication plain = application;
+  for (auto& [key, value] : plain.settings) {
+    const Option* option = find_option(key);
+    if (option != nullptr ? option->role != plain.role : !is_taken(plain.role, key)) {
+      throw InputError(
+          fmt::format("a {} has no setting {}{}", role_word(application.role), in_quotes(key),
+                      is_for_clients(key) ? "" : did_you_mean(key, setting_names(plain))));
+    }
+    if (!suits(application, key)) {
+      throw InputError(key == "sink"      ? "a job that writes to a database has no other sink"
+                       : key == "prepare" ? "prepare is for a job that writes to a database"
+                                          : "an outbox needs \"to DATABASE and TOPIC\"");
+    }
+    if (option != nullptr) value = checked_option(*option, value);
+  }
+  if (plain.input.empty()) return plain.settings;
+  if (option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction") {
+    throw InputError("an outbox is relayed outside any transaction; leave out commit=transaction");
+  }
+  if (option_of(plain, dead_letters_option) == plain.input) {
+    throw InputError("a dead letter would come back to " + plain.input + ", and go round for ever");
+  }
+  if (!option_of(plain, dead_letters_option).empty() &&
+      option_of(plain, "errors.tolerance") == "none") {
+    throw InputError("a processor uses its dead-letter topic only with errors.tolerance=all");
+  }
+
+  if (plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction") {
+    throw InputError("a processor uses its transactional.id only with commit=transaction");
+  }
+  if (plain.service.empty() && option_of(plain, "idempotency.key") != "none") {
+    throw InputError("an idempotency.key is for a service; add \"charging SERVICE\"");
+  }
+  for (const Scope scope : {Scope::producer, Scope::consumer}) {
+    for (const auto& [key, value] : checked_settings(scope, client_settings_of(plain, scope))) {
+      if (plain.settings.contains(key)) plain.settings[key] = value;
+    }
+  }
+  return plain.settings;
+}
+
+std::string option_of(const action::AddApplication& application, std::string_view name) {
+  const auto given = application.settings.find(name);
+  if (given != application.settings.end()) return given->second;
+  if (name == dead_letters_option) return "";
+  const std::string_view choices = find_option(name)->choices;
+  return choices.empty() ? "0" : split(choices, '|').front();
+}
+
+KeyValues client_settings_of(const action::AddApplication& application, Scope scope) {
+  const bool processor = application.role == Role::processor;
+  KeyValues values;
+  if (scope == Scope::consumer) {
+    values = {{"auto.offset.reset", "earliest"}, {"isolation.level", "read_committed"}};
+    if (processor) {
+      values.insert(
+          {{"group.id", application.name},
+           {"enable.auto.commit", option_of(application, "commit") == "auto" ? "true" : "false"},
+           {"max.poll.records", "1"}});
+    }
+  } else if (processor
+                 ? option_of(application, "commit") == "transaction"
+                 : application.database.empty() && option_of(application, "sink") == "kafka") {
+    values["transactional.id"] = application.name;
+  }
+  for (const auto& [key, value] : application.settings) {
+    if (find_setting(scope, key) != nullptr) values[key] = value;
+  }
+  return values;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,166 @@
+// Reads the conditions of `expect` and `wait until`, and the questions of `ask`.
+//
+//   a question     leader orders          something that can be observed
+//   a comparison   leader orders is 2     a question, and the answer that it should have
+//   a state        lost A B in orders     what has become of some records
+#include "scenarios/engine/script/parser.h"
+
+namespace minikafka {
+namespace {
+
+using About = Question::About;
+using Relation = AnswerIs::Relation;
+
+// In the order of their enum.
+const std::vector<std::string> question_words{
+    "fate",   "error",     "offset",   "log",  "read",           "leader",
+    "isr",    "elr",       "requests", "held", "high-watermark", "last-stable-offset",
+    "output", "committed", "lag"};
+
+std::vector<std::string> state_words() {
+  std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
+                                 "uncommitted", "expired", "compacted"};
+  for (const AnomalyType& type : anomaly_types()) words.push_back(type.word);
+  return words;
+}
+
+Question question_about(About about, Parser& line) {
+  Question question{about};
+  switch (about) {
+    case About::fate:
+    case About::offset: question.name = line.sent_label(); break;
+    case About::error: question.name = line.sent_label(Mention::Of::label_or_client); break;
+    case About::read:
+      if (line.declared.live && line.declared.clients.empty()) {
+        throw InputError(
+            "only a consumer started here can say what it has read; the wire shows what another "
+            "program fetched, and not what it was handed");
+      }
+      question.name = line.client({Role::consumer, Role::processor, Role::job, Role::program});
+      break;
+    case About::output: question.name = line.destination(); break;
+    case About::requests:
+      question.api_key = line.api();
+      line.require("from");
+      question.sender = line.node();
+      break;
+    case About::held:
+      if (!line.done() && !line.at("within")) question.api_key = line.api();
+      break;
+    case About::committed:
+    case About::lag:
+      question.name = line.client({Role::consumer, Role::processor, Role::program});
+      if (!line.declared.clients.at(question.name).has_coordinator) {
+        throw InputError(question.name + " commits no offsets; give it a group.id");
+      }
+      [[fallthrough]];
+    default: question.partition = line.partition();
+  }
+  if (about == About::log && line.skip("on")) question.replica = line.broker();
+  return question;
+}
+
+std::vector<std::string> broker_set(Parser& line) {
+  std::set<BrokerId> brokers{line.broker()};
+  while (line.at_number()) brokers.insert(line.broker());
+  std::vector<std::string> names;
+  for (const BrokerId broker : brokers) names.push_back(node_name(broker));
+  return names;
+}
+
+std::vector<std::string> values_for(About about, Parser& line) {
+  const bool always_a_number = about == About::requests || about == About::high_watermark ||
+                               about == About::last_stable_offset;
+  if (!always_a_number && line.skip("none")) return {};
+  switch (about) {
+    case About::error: return {error_name(line.error())};
+    case About::log:
+    case About::output:
+    case About::read: return line.labels();
+    case About::leader: return {node_name(line.broker())};
+    case About::isr:
+    case About::elr: return broker_set(line);
+    default: break;
+  }
+  const std::int64_t least = about == About::offset ? -1 : 0;
+  const std::int64_t number = line.take_number("the number", least, INT32_MAX);
+  if (number < 0) return {};  // Kafka's way to say "no offset".
+  return {std::to_string(number)};
+}
+
+AnswerIs comparison(About about, Parser& line) {
+  AnswerIs statement{question_about(about, line)};
+  if (about == About::held) return {statement.question, Relation::is, {"yes"}};
+  if (statement.question.is_list()) {
+    if (line.choose(R"("is" or "has")", {"is", "has"}) == 1) statement.relation = Relation::has;
+  } else {
+    line.require("is");
+  }
+  if (about == About::leader && line.skip("not")) statement.relation = Relation::is_not;
+  if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
+  statement.values = values_for(about, line);
+  if (statement.relation == Relation::has && statement.values.empty()) {
+    statement.relation = Relation::is;
+  }
+  return statement;
+}
+
+RecordsAre records_are(const std::string& state, Parser& line) {
+  RecordsAre statement{state};
+  if (!line.skip("none")) statement.labels = line.sent_labels();
+  if (!statement.is_about_readers()) {
+    if (line.skip("in")) statement.place = line.topic();
+    return statement;
+  }
+  const std::vector<Anomaly::Where>& places = anomaly_named(state)->places;
+  const bool of_readers = contains(places, Anomaly::Where::reader);
+  const bool of_outputs = contains(places, Anomaly::Where::output);
+  const std::set<std::string>& outputs = line.declared.outputs;
+  std::vector<NodeName> consumers = line.declared.names({Role::consumer});
+  if (!of_readers) consumers.clear();
+  if (outputs.empty() && consumers.empty()) {
+    throw InputError(
+        fmt::format("only {}a processor or a job can leave a record {}; no earlier line has one",
+                    of_readers ? "a consumer, " : "", state));
+  }
+  if (!line.skip("in")) return statement;
+  const auto is_next = [&](const NodeName& name) {
+    return !line.declared.partitions.contains(name) && line.at(lower_case(name));
+  };
+  if (!of_outputs || std::ranges::any_of(consumers, is_next)) {
+    statement.place = line.client({Role::consumer, Role::processor, Role::job, Role::program});
+    return statement;
+  }
+  statement.place = line.destination();
+  if (outputs.contains(statement.place) || line.declared.is(statement.place, Role::service)) {
+    return statement;
+  }
+  throw InputError("no application writes to " + statement.place +
+                   did_you_mean(statement.place, {outputs.begin(), outputs.end()}));
+}
+
+}  // namespace
+
+std::vector<std::string> condition_words() {
+  std::vector<std::string> words = question_words;
+  std::ranges::move(state_words(), std::back_inserter(words));
+  return words;
+}
+
+Question Parser::question() {
+  return question_about(static_cast<About>(choose("a question", question_words)), *this);
+}
+
+Condition Parser::condition() {
+  if (at("stored") || at("absent")) {
+    throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
+  }
+  const std::size_t chosen = choose("a condition", condition_words());
+  if (chosen >= question_words.size()) return records_are(condition_words()[chosen], *this);
+  if (static_cast<About>(chosen) != About::fate) {
+    return comparison(static_cast<About>(chosen), *this);
+  }
+  throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words(), ", "));
+}
+
+}  // namespace minikafka

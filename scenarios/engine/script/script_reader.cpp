@@ -1,0 +1,143 @@
+#include "scenarios/engine/script/script_reader.h"
+
+#include "scenarios/engine/script/commands.h"
+#include "scenarios/engine/script/configure.h"
+
+namespace minikafka {
+namespace {
+
+// (1)
+const ScriptCommand& take_command(Parser& line) {
+  const std::string word = line.take("a command").text;
+  const Reach narrowest = line.declared.live ? Reach::in_turn : Reach::simulator;
+  const ScriptCommand* command = command_named(lower_case(word));
+  if (command == nullptr) {
+    std::vector<std::string> words;
+    for (const ScriptCommand& other : script_commands()) {
+      if (other.reach <= narrowest) words.push_back(other.word);
+    }
+    throw InputError("there is no command " + in_quotes(word) + did_you_mean(word, words));
+  }
+  if (command->reach > narrowest) {
+    throw InputError(in_quotes(word) + " belongs in a file, not on a live cluster");
+  }
+  const bool may_come_first =
+      command->purpose == Purpose::heading || command->word == "brokers" || command->word == "say";
+  if (line.declared.brokers > 0 || may_come_first) return *command;
+  throw InputError(in_quotes(word) + " needs a cluster; put a line such as \"brokers 3\" first");
+}
+
+// (3)
+void require_within_limits(const Declarations& declared) {
+  const auto limit = [](std::int64_t found, std::int64_t most, std::string_view noun) {
+    if (found <= most) return;
+    throw InputError(fmt::format("this is past the limit of {} {} for a script", most, noun));
+  };
+  const Declarations::Size& size = declared.size;
+  limit(size.partitions, script_limits::partitions, "partitions");
+  limit(std::ssize(declared.clients), script_limits::clients, "clients");
+  limit(std::ssize(declared.variants), script_limits::variants, "variants");
+  limit(size.records, script_limits::records, "records");
+  limit(size.labels, script_limits::labels, "labels");
+  limit((size.time + 1min - 1us) / 1min, script_limits::time / 1min, "minutes of waiting");
+}
+
+void require_to_exist(const Mention& mention, const std::set<std::string_view>& sent,
+                      const Declarations& declared) {
+  const auto& [of, name] = mention;
+  if (of == Mention::Of::variant) return require_name(declared.variants, name, "variant");
+  if (sent.contains(name)) return;
+  if (of == Mention::Of::label_or_client && declared.clients.contains(name)) return;
+  const Labels some(sent.begin(), std::ranges::next(sent.begin(), 1000, sent.end()));
+  throw InputError("no line sends " + in_quotes(name) + did_you_mean(name, some));
+}
+
+void add(Script& script, Line line) {
+  if (const auto* title = line.as<action::Title>()) {
+    if (!script.title.empty()) throw InputError("a script has only one title");
+    script.title = title->text;
+  }
+  if (const auto* seed = line.as<action::Seed>()) script.seed = seed->value;
+  if (const auto* variant = line.as<action::Variant>()) script.variants.push_back(*variant);
+  script.lines.push_back(std::move(line));
+}
+
+}  // namespace
+
+std::optional<Line> ScriptReader::read(std::string_view text, int number) {
+  // A live cluster goes on after a mistake, so its line is tried on a copy. It has no end either,
+  // so only each line has a limit.
+  std::optional<Declarations> copy;
+  if (declared_.live) copy.emplace(declared_).size = {};
+  Parser parser(text, copy ? *copy : declared_);
+  if (parser.done()) return std::nullopt;
+
+  const ScriptCommand& command = take_command(parser);
+  Line line{.number = number, .purpose = command.purpose, .reach = command.reach};
+  try {
+    line.action = command.parse(parser);  // (2)
+    parser.finish();
+  } catch (const InputError& mistake) {
+    throw InputError(fmt::format("{}\nusage: {} {}", mistake.what(), command.word, command.usage));
+  }
+  require_within_limits(parser.declared);
+  if (copy) declared_ = *copy;
+  mentions_ = std::move(parser.mentions);
+  line.words = parser.all();
+  line.text = text_of(line.words);
+  return line;
+}
+
+std::vector<std::string> ScriptReader::vocabulary() const {
+  std::vector<std::string> words = split(
+      "controller leader coordinator of from to at with request response until within is has "
+      "not none in on and charging",
+      ' ');
+  for (const auto& more : {condition_words(), point_words(), api_words(),
+                           keys_of(declared_.partitions), keys_of(declared_.clients)}) {
+    words.insert(words.end(), more.begin(), more.end());
+  }
+  return words;
+}
+
+Script parse_script(std::string_view text, const std::string& name) {
+  if (std::ssize(text) > script_limits::file_bytes) {
+    throw InputError(fmt::format("{}: this is past the limit of {} MiB for a script", name,
+                                 script_limits::file_bytes >> 20));
+  }
+  Script script{name};
+  ScriptReader reader;
+  std::map<int, std::vector<Mention>> mentions;  // By line.
+  int number = 0;
+  try {
+    while (!text.empty()) {
+      std::optional<Line> line = reader.read(take_line(text), ++number);
+      if (!line) continue;
+      mentions[number] = reader.mentions();
+      add(script, std::move(*line));
+    }
+    number = std::max(number, 1);
+    if (reader.declared().brokers == 0) {
+      throw InputError("the script starts no cluster; it needs a line such as \"brokers 3\"");
+    }
+
+    std::set<std::string_view> sent;
+    for (const action::Send* send : actions_in<action::Send>(script.lines)) {
+      sent.insert(send->labels.begin(), send->labels.end());
+    }
+    for (const Line& line : script.lines) {
+      number = line.number;
+      for (const Mention& each : mentions[number]) require_to_exist(each, sent, reader.declared());
+      if (const auto* variant = line.as<action::Variant>()) {
+        std::vector<Line> setup;
+        std::ranges::copy_if(script.lines, std::back_inserter(setup), &Line::is_setup);
+        apply_overrides(setup, variant->overrides);
+      }
+    }
+  } catch (const InputError& mistake) {
+    throw ScriptMistake(name, number, mistake.what());
+  }
+  return script;
+}
+
+}  // namespace minikafka
