@@ -84,6 +84,9 @@ test("without a leader, no tab draws an uncommitted record as committed", async 
   await run("topic unseen replicas=1,2", "cut 1 from 2");
   write("unseen", "U\n", "-X", "acks=1");
   write("risky", "unsafe\n", "-X", "acks=1");
+  const rightOf = (selector) => page.$eval(selector, (part) => part.getBoundingClientRect().right);
+  await page.locator(".tag.cut").waitFor();
+  assert.ok((await rightOf(".arrows .cut")) < (await rightOf("main")), "the cut is out of sight");
   await press("Crash controller");
   await press("Crash broker 1");
   await sees(".in-force", "broker 1 is down");

@@ -31,7 +31,7 @@ export function screenFaults() {
   for (const box of all(`${boxes}, .stack .card, .code, .switches button`)) {
     if (box.scrollWidth > box.clientWidth + 1) faults.add(`${name(box)} is too wide`);
   }
-  for (const part of all(".tag, button.message .words, .stack .chip")) {
+  for (const part of all(".tag, .arrows path, button.message .words, .stack .chip")) {
     const frame = part.closest(".middle, .card, main > div").getBoundingClientRect();
     const { left, right } = part.getBoundingClientRect();
     if (left < frame.left - 1 || right > frame.right + 1) faults.add(`${name(part)} sticks out`);

@@ -31,7 +31,7 @@ const pictureMargins = 3;
 const narrowestCluster = 27;
 const narrowestCard = 23;
 // A longer log shows only its end: it would make all the type small.
-const longestLog = { alone: 40, live: 48, sideBySide: 22 };
+const longestLog = { alone: 42, sideBySide: 22 };
 // With less room than this for a log that needs it, another arrangement is better.
 const shortestLog = { alone: 22, sideBySide: 13 };
 
@@ -63,9 +63,10 @@ function arrange(width, sides, logs, { replicas, live }) {
   const crowded = columns > 1;
   // A broker's head has its role, if it has only one, and its buttons.
   const head = replicas ? 9.5 + (crowded ? 0 : 3.5) + (live ? 3.5 : 0) : 8;
-  const longest = longestLog[crowded ? "sideBySide" : live ? "live" : "alone"];
+  const standing = crowded ? "sideBySide" : "alone";
+  const longest = longestLog[standing];
   const roomIn = (/** @type {number} */ all) => Math.min(longest, (all - head) / columns - 0.5);
-  const enough = Math.min(Math.max(0, ...logs), shortestLog[crowded ? "sideBySide" : "alone"]);
+  const enough = Math.min(Math.max(0, ...logs), shortestLog[standing]);
 
   const between = width - sides;
   if (!live && between >= narrowestCluster && roomIn(between) >= enough)
