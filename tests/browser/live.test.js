@@ -97,9 +97,9 @@ test("without a leader, no tab draws an uncommitted record as committed", async 
     await tab.getByText("high watermark last seen at 1").waitFor();
     assert.deepEqual(await tab.locator(".chip.uncommitted .label").allTextContents(), ["unsafe"]);
   }
-  // Nobody has seen this one's watermark.
+  // No page has shown this one. Its leader was last asked when it was created.
   await second.getByLabel("Topic", { exact: true }).selectOption("unseen");
-  await second.getByText("high watermark unknown").waitFor();
+  await second.getByText("high watermark last seen at 0").waitFor();
   assert.deepEqual(await second.locator(".chip.uncommitted .label").allTextContents(), ["U"]);
   await second.close();
 });
