@@ -31,6 +31,7 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
   route_group_requests(server_, parts_);
   route_group_offset_requests(server_, parts_);
   route_transaction_requests(server_, parts_);
+  route_marker_requests(server_, parts_);
 }
 
 void Broker::on_metadata() {

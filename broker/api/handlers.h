@@ -22,6 +22,22 @@
 
 namespace minikafka {
 
+// A broker that cannot write must stop, and a node stops by throwing from a callback (node.h). If
+// the handler threw, the producer would get no answer, not even for the batches that were stored.
+// So the handler answers, and the error is thrown from a callback of its own right afterwards.
+class DiskFailure {
+ public:
+  explicit DiskFailure(Clock& clock) : stop_(clock) {}
+
+  void stop_broker_soon(const DiskError& error) {
+    stop_.start(0us, [error] { throw DiskError(error); });
+  }
+  [[nodiscard]] bool has_happened() const { return stop_.waiting(); }
+
+ private:
+  Timer stop_;
+};
+
 struct BrokerParts : BrokerContext {
   BrokerParts(Runtime runtime, Disk& folder, const Settings& settings,
               BrokerEpoch clean_shutdown_epoch)
@@ -34,8 +50,7 @@ struct BrokerParts : BrokerContext {
   Replicas replicas;
   ProducerIds producer_ids;
   Coordinators coordinators;
-  // Waits from a failed write until the answers already given have left, and then stops the broker.
-  Timer disk_failure;
+  DiskFailure disk_failure;
 };
 
 void route_produce_requests(Server& server, BrokerParts& broker);
@@ -45,6 +60,7 @@ void route_topic_requests(Server& server, BrokerParts& broker);
 void route_group_requests(Server& server, BrokerParts& broker);
 void route_group_offset_requests(Server& server, BrokerParts& broker);
 void route_transaction_requests(Server& server, BrokerParts& broker);
+void route_marker_requests(Server& server, BrokerParts& broker);
 
 // A small request that names one thing many times must not get a huge answer.
 template <class Item>

@@ -10,6 +10,7 @@ namespace minikafka {
 
 MK_INSTANTIATE_CODEC(MetadataChange);
 
+// A batch holds one record, and that record is one decision.
 std::vector<MetadataChange> ClusterMetadata::replay(BytesView batches) {
   std::vector<MetadataChange> changes;
   for (const Batch batch : split_batches(batches)) {
@@ -70,6 +71,7 @@ bool ClusterMetadata::has_heard_of(const std::string& name, const Uuid& id) cons
   return id == Uuid{} ? contains(std::views::values(topic_names), name) : topic_names.contains(id);
 }
 
+// Not to be listed is not enough: this copy of the controller's log may be older than the topic.
 bool ClusterMetadata::was_deleted(const std::string& name, const Uuid& id) const {
   const TopicState* living = topic(name);
   if (id == Uuid{}) return living == nullptr && has_heard_of(name, id);

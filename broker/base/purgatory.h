@@ -26,7 +26,7 @@ class Purgatory {
   void wake(const TopicPartition& partition);
 
  private:
-  using Ticket = std::uint64_t;
+  using Ticket = std::uint64_t;  // Names a waiting request. A later one has a higher number.
   struct Waiter {
     explicit Waiter(Clock& clock) : timeout(clock) {}
 
@@ -35,6 +35,7 @@ class Purgatory {
     Timer timeout;
   };
 
+  void retry_woken();
   void retry(Ticket ticket, bool expired);
 
   Clock& clock_;
@@ -44,38 +45,5 @@ class Purgatory {
   std::vector<Ticket> woken_;
   Timer retry_timer_;
 };
-
-inline void Purgatory::park(const std::vector<TopicPartition>& partitions, Duration timeout,
-                            Attempt attempt) {
-  if (attempt(timeout <= 0us)) return;
-  const Ticket ticket = next_ticket_++;
-  Waiter& waiter = waiters_.try_emplace(waiters_.end(), ticket, clock_)->second;
-  waiter.lists.reserve(partitions.size());
-  for (const TopicPartition& partition : partitions) {
-    waiter.lists.emplace_back(&watchers_[partition])->push_back(ticket);
-  }
-  waiter.attempt = std::move(attempt);
-  waiter.timeout.start(timeout, [this, ticket] { retry(ticket, true); });
-}
-
-inline void Purgatory::wake(const TopicPartition& partition) {
-  const auto found = watchers_.find(partition);
-  if (found == watchers_.end() || found->second.empty()) return;
-  woken_.insert(woken_.end(), found->second.begin(), found->second.end());
-  if (retry_timer_.waiting()) return;
-  retry_timer_.start(0us, [this] {
-    std::vector<Ticket> tickets = std::exchange(woken_, {});
-    std::ranges::sort(tickets);
-    tickets.erase(std::unique(tickets.begin(), tickets.end()), tickets.end());
-    for (const Ticket ticket : tickets) retry(ticket, false);
-  });
-}
-
-inline void Purgatory::retry(Ticket ticket, bool expired) {
-  const auto found = waiters_.find(ticket);
-  if (found == waiters_.end() || !found->second.attempt(expired)) return;
-  for (std::vector<Ticket>* list : found->second.lists) std::erase(*list, ticket);
-  waiters_.erase(found);
-}
 
 }  // namespace minikafka

@@ -19,9 +19,7 @@
 
 namespace minikafka {
 
-[[nodiscard]] inline Offset history_end(BytesView history) {
-  return Offset(static_cast<std::int64_t>(history.size() / sizeof(Timestamp)));
-}
+[[nodiscard]] Offset history_end(BytesView history);
 
 struct HistoryCheck {
   enum class Kind : std::uint8_t { agrees, controller_is_older, broker_followed_older };
@@ -30,22 +28,8 @@ struct HistoryCheck {
   Offset shared_end;  // Both have the decisions before it.
 };
 
-// The times are big-endian, so the first byte that differs says which time is earlier.
-[[nodiscard]] inline HistoryCheck check_history(BytesView controller, BytesView broker) {
-  using enum HistoryCheck::Kind;
-  const std::size_t same = std::ranges::mismatch(controller, broker).in1 - controller.begin();
-  const Offset shared_end = history_end(broker.substr(0, same));
-  if (same == broker.size()) return {agrees, shared_end};
-  if (same == controller.size() || broker < controller) return {controller_is_older, shared_end};
-  return {broker_followed_older, shared_end};
-}
+[[nodiscard]] HistoryCheck check_history(BytesView controller, BytesView broker);
 
-[[noreturn]] inline void refuse_older_controller(const Disk& disk, BrokerId broker) {
-  throw DiskError(
-      fmt::format("{} is damaged, cut short or an older copy: it lacks decisions that broker {} "
-                  "has followed. {}",
-                  disk.locate(log_file_name(metadata_log_folder, Offset(0), ".log")), broker,
-                  how_to_replace_metadata_log(fmt::format("broker {}", broker))));
-}
+[[noreturn]] void refuse_older_controller(const Disk& disk, BrokerId broker);
 
 }  // namespace minikafka

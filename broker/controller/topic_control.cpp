@@ -1,3 +1,13 @@
+// topic_control.cpp: how a topic is made, changed or deleted.
+//
+//   (1) plan     Check one topic of the request against the cluster, and work out a MetadataChange.
+//                Nothing has changed yet, so any check may throw a Refusal.
+//   (2) commit   Write that change to the controller's log, unless the request only validates.
+//   (3) Answer, when all topics have been through both steps.
+//
+// A change is one batch of the log, so a crash never leaves half a topic. It can leave the first
+// topics of a request done and the client without an answer. Brokers hear of a change only by
+// reading the log, so the answer to a creation can come before the new leader is ready.
 #include "broker/controller/topic_control.h"
 
 #include <set>
@@ -196,6 +206,7 @@ TopicControl::Assignment TopicControl::place(std::int64_t partitions,
   return assignment;
 }
 
+// A new partition is empty, so each active replica is in sync. The first of them leads.
 void TopicControl::add_partitions(MetadataChange& change, const std::string& topic,
                                   std::int32_t first_index, const Assignment& assignment,
                                   std::size_t replication_factor) const {

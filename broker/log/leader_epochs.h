@@ -18,36 +18,19 @@ namespace minikafka {
 class LeaderEpochs {
  public:
   // Called for each batch, and by a new leader before it has written any.
-  void observe(LeaderEpoch epoch, Offset offset) {
-    if (epoch == latest() || !epoch.known()) return;
-    // A leader that wrote nothing may have marked an epoch that the log then never got.
-    while (!starts_.empty() && (starts_.back().offset >= offset || starts_.back().epoch >= epoch)) {
-      starts_.pop_back();
-    }
-    starts_.push_back({epoch, offset});
-  }
+  void observe(LeaderEpoch epoch, Offset offset);
 
-  void truncate(Offset log_end) {
-    std::erase_if(starts_, [log_end](const Start& start) { return start.offset >= log_end; });
-  }
+  void truncate(Offset log_end);
 
   [[nodiscard]] LeaderEpoch latest() const {
     return starts_.empty() ? LeaderEpoch{} : starts_.back().epoch;
   }
 
-  [[nodiscard]] LeaderEpoch epoch_at(Offset offset) const {
-    const auto later = std::ranges::upper_bound(starts_, offset, {}, &Start::offset);
-    return later == starts_.begin() ? LeaderEpoch{} : std::prev(later)->epoch;
-  }
+  [[nodiscard]] LeaderEpoch epoch_at(Offset offset) const;
 
   // The newest epoch here that is not newer than `asked`, and where it ends. Both are none if
   // `asked` is newer than anything here.
-  [[nodiscard]] EpochEnd end_of(LeaderEpoch asked, Offset log_end) const {
-    if (!asked.known() || asked > latest()) return {};
-    if (asked == latest()) return {asked, log_end};
-    const auto later = std::ranges::upper_bound(starts_, asked, {}, &Start::epoch);
-    return {later == starts_.begin() ? asked : std::prev(later)->epoch, later->offset};
-  }
+  [[nodiscard]] EpochEnd end_of(LeaderEpoch asked, Offset log_end) const;
 
   static void fields(auto& self, auto& field) { field("starts", self.starts_); }
 

@@ -77,6 +77,8 @@ void LogStore::remove_if(
   });
 }
 
+// The topic's id is written before the first segment. A crash in between leaves a folder with no
+// log, which the next start passes over. A log whose id was lost is taken to be this topic's.
 std::unique_ptr<Log> LogStore::take(const TopicPartition& partition, const Uuid& topic_id) {
   const std::string folder = partition_folder(partition);
   if (!untaken_.contains(partition)) open_if_present(partition, false);

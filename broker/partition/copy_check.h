@@ -13,16 +13,7 @@
 
 namespace minikafka {
 
-[[nodiscard]] inline Decision<CopyProblem> check_copy(BytesView batches, Offset log_end,
-                                                      LeaderEpoch leader_epoch) {
-  while (!batches.empty()) {
-    const std::optional<Batch> batch = take_batch(batches);
-    if (!batch || !batch->intact()) return CopyProblem::damaged;
-    if (batch->base_offset() < log_end) return CopyProblem::out_of_order;
-    if (batch->leader_epoch() > leader_epoch) return CopyProblem::later_leader;
-    log_end = batch->end_offset();
-  }
-  return CopyProblem::none;
-}
+[[nodiscard]] Decision<CopyProblem> check_copy(BytesView batches, Offset log_end,
+                                               LeaderEpoch leader_epoch);
 
 }  // namespace minikafka

@@ -1,8 +1,8 @@
 // high_watermark.h: how much of a partition is committed?
 //
 // A record that only the leader holds vanishes if a follower takes over. So consumers, and the
-// answers to acks=all, stop at the high watermark: the first offset that some in-sync replica
-// lacks.
+// answers to acks=all, stop at the high watermark. That is the first offset that some in-sync
+// replica lacks.
 //
 //   leader    [0][1][2][3][4]    log end offset 5
 //   follower  [0][1][2]          log end offset 3
@@ -33,21 +33,8 @@ struct Watermark {
   bool frozen = false;
 };
 
-[[nodiscard]] inline Decision<Watermark> next_high_watermark(
-    Offset current, Offset leader_end, std::span<const FollowerPosition> followers,
-    std::size_t isr_size, std::size_t min_isr) {
-  // "Every in-sync replica has it" promises too little when too few of them remain.
-  if (isr_size < min_isr) return Watermark{current, true};
-
-  Offset everyone_has = leader_end;
-  for (const FollowerPosition& follower : followers) {
-    if (follower.in_maximal_isr || follower.about_to_join) {
-      everyone_has = std::min(everyone_has, follower.log_end);
-    }
-  }
-  // A new leader counts followers that it has not heard from as behind. That must not hide
-  // records which consumers have already seen.
-  return Watermark{std::max(current, everyone_has)};
-}
+[[nodiscard]] Decision<Watermark> next_high_watermark(Offset current, Offset leader_end,
+                                                      std::span<const FollowerPosition> followers,
+                                                      std::size_t isr_size, std::size_t min_isr);
 
 }  // namespace minikafka

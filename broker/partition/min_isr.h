@@ -9,26 +9,19 @@
 // Lessons:   who-is-all, lonely-leader, too-few-replicas, failed-but-stored.
 #pragma once
 
-#include "broker/base/cluster_metadata.h"
 #include "common/events/event.h"
 #include "common/protocol/produce.h"
 
 namespace minikafka {
 
 // After this refusal, nothing has been written. Other acks levels are never refused.
-[[nodiscard]] inline Decision<ErrorCode> check_before_append(Acks acks, std::size_t isr_size,
-                                                             std::size_t min_isr) {
-  if (acks == Acks::all && isr_size < min_isr) return ErrorCode::not_enough_replicas;
-  return ErrorCode::none;
-}
+[[nodiscard]] Decision<ErrorCode> check_before_append(Acks acks, std::size_t isr_size,
+                                                      std::size_t min_isr);
 
 // Nothing means "keep waiting". An error here does not mean "not written": the batch is in the log.
-[[nodiscard]] inline Decision<std::optional<ErrorCode>> check_after_append(
-    Offset batch_end, Offset high_watermark, std::size_t maximal_isr_size, std::size_t min_isr) {
-  using Answer = std::optional<ErrorCode>;
-  if (high_watermark < batch_end) return Answer();
-  if (maximal_isr_size < min_isr) return Answer(ErrorCode::not_enough_replicas_after_append);
-  return Answer(ErrorCode::none);
-}
+[[nodiscard]] Decision<std::optional<ErrorCode>> check_after_append(Offset batch_end,
+                                                                    Offset high_watermark,
+                                                                    std::size_t maximal_isr_size,
+                                                                    std::size_t min_isr);
 
 }  // namespace minikafka

@@ -1,3 +1,15 @@
+// replicas.cpp: how a broker does what the controller has decided.
+//
+// The controller sends no orders. Each time that the broker has read more of the controller's log,
+// it compares all that it holds with what it should hold:
+//
+//   (1) Remove the logs of deleted topics.
+//   (2) Open or create a log for each partition that is assigned to this broker.
+//   (3) Tell each replica its state, so that it leads or follows (replica.cpp).
+//   (4) Keep one fetcher for each broker that leads something that this one follows.
+//
+// No step needs to know what has changed. So a broker that crashes between two of them needs no
+// repair: after its start it makes the same comparison.
 #include "broker/partition/replicas.h"
 
 #include "broker/log/log_events.h"
@@ -27,6 +39,7 @@ Replicas::Replicas(BrokerContext& broker, BrokerEpoch clean_shutdown_epoch)
 
 void Replicas::on_metadata() {
   has_metadata_ = true;
+  // (1) A request that waits for such a partition is woken, and finds that it is gone.
   store_.remove_if(std::bind_front(&ClusterMetadata::was_deleted, &broker_.metadata));
   std::erase_if(replicas_, [this](const auto& entry) {
     const auto& [name, replica] = entry;
@@ -43,13 +56,14 @@ void Replicas::on_metadata() {
       const PartitionState& state = topic.partitions[index];
       if (!contains(state.replicas, broker_.config.id)) continue;
       const TopicPartition name{topic_name, index};
+      // (2) The saved watermark may be behind. It catches up once the replicas have fetched.
       if (!replicas_.contains(name)) {
         std::unique_ptr<Log> log = store_.take(name, topic.id);
         replicas_[name] =
             std::make_unique<Replica>(broker_, name, topic.id, std::move(log),
                                       store_.checkpoints().high_watermark(name), config);
       }
-      replicas_[name]->update(state, config);
+      replicas_[name]->update(state, config);  // (3)
     }
   }
   assign_fetchers();
@@ -64,6 +78,7 @@ std::vector<LogReport> Replicas::logs_to_compare() const {
   return logs;
 }
 
+// (4) A leader that has come back at another address gets a new fetcher.
 void Replicas::assign_fetchers() {
   std::map<BrokerId, std::vector<Replica*>> by_leader;
   for (const auto& [name, replica] : replicas_) {
@@ -101,6 +116,7 @@ Result<Replica*> Replicas::find_leader(PartitionKey partition, LeaderEpoch belie
 }
 
 void Replicas::save_high_watermarks() {
+  // Until then there are no replicas, and an empty list would replace the saved one.
   if (!has_metadata_) return;
   Checkpoints::Watermarks watermarks;
   for (const auto& [name, replica] : replicas_) watermarks[name] = replica->high_watermark();
@@ -119,6 +135,7 @@ void Replicas::clean_logs() {
   }
 }
 
+// One step for one log at a time, so that requests are served in between.
 void Replicas::compact_logs() {
   const bool busy = std::ranges::any_of(
       replicas_, [](const auto& entry) { return entry.second->compact_some(); });
@@ -126,6 +143,8 @@ void Replicas::compact_logs() {
                           [this] { compact_logs(); });
 }
 
+// The logs are synced before the checkpoints say where they end. So a crash in between cannot
+// leave a checkpoint that promises more than the disk has.
 void Replicas::close() {
   fetchers_.clear();
   store_.close_untaken();

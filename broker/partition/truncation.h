@@ -23,18 +23,10 @@
 namespace minikafka {
 
 // On the leader. `leaders` is where its log ends the follower's last epoch, or the one before it.
-[[nodiscard]] inline bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end,
-                                       EpochEnd leaders) {
-  return leaders.epoch < follower_epoch || leaders.end_offset < follower_end;
-}
+[[nodiscard]] bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end, EpochEnd leaders);
 
 // On the follower, with both logs' ends for the epoch that the leader named. If the follower lacks
 // that epoch, the logs may diverge earlier still, and the next fetch finds that out.
-[[nodiscard]] inline Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
-  if (followers.end_offset.known() && followers.end_offset < leaders.end_offset) {
-    return followers.end_offset;
-  }
-  return leaders.end_offset;
-}
+[[nodiscard]] Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers);
 
 }  // namespace minikafka

@@ -50,6 +50,8 @@ void Brokers::close() {
   delays_.cancel();
 }
 
+// Best is a broker that can be tried now, that the cluster still lists, and that is not being
+// avoided. Among those, the shortest wait wins, and equals take turns.
 Channel* Brokers::best_except(const std::vector<const Channel*>& excluded) {
   const auto rank = [&](const Channel* channel) {
     return std::tuple(channel->backing_off(), !contains(listed_, channel), channel == avoided_,
@@ -65,6 +67,8 @@ Channel* Brokers::best_except(const std::vector<const Channel*>& excluded) {
   return best;
 }
 
+// A silent broker is not given up. After a moment another is asked too, and the first
+// answer counts.
 void Brokers::ask_next(const std::shared_ptr<AnyBrokerCall>& call) {
   Channel* channel = best_except(call->asked);
   if (channel == nullptr) return;

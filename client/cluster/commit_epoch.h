@@ -15,12 +15,7 @@
 namespace minikafka {
 
 // None for an offset beyond what was read, since a later leader may have written up to it.
-[[nodiscard]] inline LeaderEpoch commit_epoch(const ReadMarks& read,
-                                              const TopicPartition& partition,
-                                              std::int64_t offset) {
-  const auto mark = read.find(partition);
-  if (mark == read.end() || offset > mark->second.offset) return {};
-  return LeaderEpoch(mark->second.leader_epoch);
-}
+[[nodiscard]] LeaderEpoch commit_epoch(const ReadMarks& read, const TopicPartition& partition,
+                                       std::int64_t offset);
 
 }  // namespace minikafka

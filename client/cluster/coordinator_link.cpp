@@ -23,6 +23,7 @@ CoordinatorLink::CoordinatorLink(Runtime runtime, const ClientConfig& config, Br
         return pause_after(error, config_.retry_backoff.first);
       }) {}
 
+// If the coordinator is not known, the first caller asks for it, and the others wait with it.
 void CoordinatorLink::with_coordinator(OnCoordinator on_coordinator) {
   delays_.after(0us, [this, on_coordinator = std::move(on_coordinator)] {
     if (coordinator_ != nullptr) return on_coordinator(coordinator_);
@@ -51,6 +52,7 @@ void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
   }
 }
 
+// These errors say that the role may have moved, so the next call looks for it again.
 void CoordinatorLink::on_outcome(ErrorCode error) {
   switch (error) {
     case ErrorCode::not_coordinator:

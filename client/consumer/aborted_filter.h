@@ -19,20 +19,10 @@ class AbortedFilter {
  public:
   using Aborted = FetchResponse::AbortedTransaction;
 
-  explicit AbortedFilter(std::vector<Aborted> aborted) : ahead_(std::move(aborted)) {
-    std::ranges::sort(ahead_, std::greater(), &Aborted::first_offset);
-  }
+  explicit AbortedFilter(std::vector<Aborted> aborted);
 
   // Ask about each batch of the response, in order.
-  [[nodiscard]] bool hides(Batch batch) {
-    for (; !ahead_.empty() && ahead_.back().first_offset <= batch.last_offset();
-         ahead_.pop_back()) {
-      aborting_.insert(ahead_.back().producer_id);
-    }
-    // A producer has one transaction at a time, so its next marker is the one that aborted it.
-    if (batch.is_control()) aborting_.erase(batch.producer_id());
-    return batch.is_transactional() && aborting_.contains(batch.producer_id());
-  }
+  [[nodiscard]] bool hides(Batch batch);
 
  private:
   std::vector<Aborted> ahead_;  // The nearest is last.

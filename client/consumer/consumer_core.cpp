@@ -1,3 +1,12 @@
+// consumer_core.cpp: how records reach the application.
+//
+//   (1) The consumer gets partitions: by name, as all those of a topic, or from its group.
+//   (2) The fetcher finds a position in each, and fetches from there without being asked.
+//   (3) When records, an error or a rebalance wait, on_available tells the application.
+//   (4) The application polls. The group does its work first, which may take partitions away. Only
+//       then are records handed over, and the positions move past them.
+//
+// Positions are only in memory. After a crash, the next consumer starts from the last commit.
 #include "client/consumer/consumer_core.h"
 
 namespace minikafka {
@@ -40,6 +49,7 @@ void ConsumerCore::subscribe(std::vector<std::string> topics, RebalanceListener 
   group_->subscribe(std::move(topics), std::move(listener));
 }
 
+// (1) A topic can grow, and assign_topic() then covers its new partitions too.
 void ConsumerCore::on_metadata() {
   fetcher_.wake();
   if (group_) group_->on_metadata();
@@ -76,6 +86,7 @@ void ConsumerCore::on_available(Task task) {
   notify_available();
 }
 
+// (3) Never from inside a call, and only once for all that has gathered by then.
 void ConsumerCore::notify_available() {
   if (!on_available_ || std::exchange(notified_, true)) return;
   callbacks_.add([this] {
@@ -85,6 +96,7 @@ void ConsumerCore::notify_available() {
   });
 }
 
+// (4)
 Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
   if (error_ != ErrorCode::none) return std::exchange(error_, ErrorCode::none);
   if (group_ && group_->is_fenced()) return ErrorCode::fenced_instance_id;
@@ -108,6 +120,7 @@ GroupMembership ConsumerCore::membership() const {
   return membership;
 }
 
+// A member first takes leave of its group. If that is not answered in time, it closes anyway.
 void ConsumerCore::close(Task on_closed) {
   on_available_ = nullptr;
   whole_topic_.reset();

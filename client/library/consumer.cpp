@@ -1,3 +1,5 @@
+// The public consumer. Each call takes the lock of its IoThread and calls the core, which never
+// blocks. A call that must wait gives the lock up meanwhile, so that fetches and heartbeats go on.
 #include "minikafka/consumer.h"
 
 #include "client/consumer/consumer_core.h"
@@ -27,6 +29,7 @@ struct Consumer::Shell {
     throw InputError(fmt::format("{} is not assigned to this consumer", partition));
   }
 
+  // A listener runs without the lock, so that it may call the consumer.
   auto unlocking(const decltype(RebalanceListener::on_assigned)& callback) {
     return [this, callback](const std::vector<TopicPartition>& partitions) {
       try {

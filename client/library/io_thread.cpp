@@ -10,6 +10,7 @@ thread_local const IoThread* running_here = nullptr;
 
 }  // namespace
 
+// Takes the lock around each callback of a socket, so that the core sees only one thread at a time.
 class IoThread::LockingConnection final : public Connection {
  public:
   LockingConnection(IoThread& owner, std::unique_ptr<Connection> inner)
@@ -50,6 +51,8 @@ void IoThread::stop() {
 
 bool IoThread::is_this_thread() const { return running_here == this; }
 
+// Each turn runs the timers that are due, under the lock. It then lets waiting threads look at what
+// has changed, and sleeps without the lock until the next timer or until a socket has news.
 void IoThread::run() {
   running_here = this;
   while (!stopping_) {
@@ -64,6 +67,7 @@ void IoThread::run() {
   }
 }
 
+// An application's thread that sets an earlier timer than this thread sleeps for must wake it.
 void IoThread::schedule(Timer& timer, Duration delay) {
   const Time when = now() + delay;
   if (when < asleep_until_ && !is_this_thread()) {

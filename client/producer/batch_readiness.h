@@ -26,22 +26,10 @@ struct SendTime {
   SendReason reason;
 };
 
-[[nodiscard]] inline Decision<SendTime> when_to_send(const WaitingBatch& batch, Duration linger) {
-  if (batch.retry_at) {
-    // The backoff protects a broker that is in trouble. A new leader is another broker.
-    if (batch.leader_changed) return SendTime{batch.created, SendReason::retry};
-    return SendTime{*batch.retry_at, SendReason::retry};
-  }
-  if (batch.full) return SendTime{batch.created, SendReason::full};
-  if (batch.flushing) return SendTime{batch.created, SendReason::flushed};
-  if (batch.out_of_memory) return SendTime{batch.created, SendReason::out_of_memory};
-  return SendTime{batch.created + linger, SendReason::lingered};
-}
+[[nodiscard]] Decision<SendTime> when_to_send(const WaitingBatch& batch, Duration linger);
 
 // Once one batch is due, the request to its broker takes the next batch of every partition there.
 // That cuts linger.ms short, but never a backoff.
-[[nodiscard]] inline bool may_send_early(const SendTime& time) {
-  return time.reason != SendReason::retry;
-}
+[[nodiscard]] bool may_send_early(const SendTime& time);
 
 }  // namespace minikafka

@@ -12,8 +12,7 @@
 //                   has failed
 //
 //   * Only under transactions v1. Under v2, the broker that gets a write adds its partition, and
-//   the
-//     answer to (5) always brings a new epoch. The cluster says which version it has.
+//     the answer to (5) always brings a new epoch. The cluster says which version it has.
 //
 //   uninitialized -> initializing -> ready -> in_transaction -> committing -> ready
 //                                                |      |           |

@@ -23,8 +23,8 @@
 //   partition                       the partition that it is about
 //   error                           what went wrong
 //   batch, batches, value, values   the records that it is about (or a function, records())
-//   about                           its subject, by which a story keeps it, leaves it out or folds
-//   it importance                      a constant: how much it matters, if it is not simply notable
+//   about                           its subject, by which a story keeps, omits or folds it
+//   importance                      a constant: how much it matters, if it is not simply notable
 //   is_news()                       false if other events say as much, so that a story need not
 //   script_line()                   the line of a script that has caused it
 #pragma once

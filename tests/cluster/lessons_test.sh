@@ -80,7 +80,7 @@ for words in --help --version --completion "run --help" lessons tour "run mine" 
 done
 
 assert_exit "explain tells a record's fate" 0 "$MINIKAFKA" explain leader-crash B
-assert_contains "with the source of each decision" "broker/controller/election.h:" "$output"
+assert_contains "with the source of each decision" "broker/controller/election.cpp:" "$output"
 assert_contains "and the search that tests its repair" "explore --claim no-loss --set acks=all" "$output"
 assert_exit "explain has JSON" 0 "$MINIKAFKA" explain leader-crash B --json
 assert_contains "with the repair" '"repairs":[{"settings":["acks=all"],"record":{' "$output"
