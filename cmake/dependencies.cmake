@@ -14,8 +14,3 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS program_options json)
 find_package(spdlog CONFIG REQUIRED)
 find_package(mimalloc CONFIG REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
-
-find_program(CCACHE ccache)
-if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-endif()

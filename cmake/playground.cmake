@@ -10,7 +10,7 @@ foreach(header boost/json.hpp fmt/format.h)
 endforeach()
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/include)
 include_directories(common/include client/include)
-# Today's clang rejects the way in which fmt 9 checks its formats. The native build checks them.
+# Today's clang rejects the way in which fmt 9 checks its formats. The debug build checks them.
 add_compile_definitions(FMT_HEADER_ONLY FMT_CONSTEVAL=)
 add_compile_options(-fwasm-exceptions -Os)
 # Above -O1, Emscripten gives wasm-opt flags that conda-forge's version does not know.
@@ -19,8 +19,9 @@ add_link_options(-fwasm-exceptions -O1 -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -s
 set(wasm scenarios/commands/wasm)
 minikafka_library(core UNITS 3
   FOLDERS common broker client/cluster client/producer client/consumer client/admin
-  EXCEPT /native/ common/records/compression.cpp common/records/checksum.cpp)
-minikafka_library(views UNITS 3 FOLDERS ${engine} scenarios/views EXCEPT /check/ /tour/)
+  EXCEPT common/native broker/native common/records/compression.cpp common/records/checksum.cpp)
+minikafka_library(views UNITS 3 FOLDERS scenarios/engine scenarios/views
+  EXCEPT scenarios/views/check scenarios/views/tour)
 target_compile_options(views PRIVATE -Oz)  # With -Os, the page is at its limit of 1.5 MB.
 add_library(libraries STATIC ${wasm}/libraries.cpp)
 minikafka_compile_options(libraries)

@@ -4,14 +4,14 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 # The program has no use for the playground, so only its tests compile it natively.
 file(GLOB playground CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/views/playground/*.cpp)
 add_executable(unit_tests ${unit_sources} ${playground})
-minikafka_compile_as_units(unit_tests 4)
+minikafka_compile_as_units(unit_tests 4 ${CMAKE_CURRENT_SOURCE_DIR}/unit/main.cpp)
 # It must be the first to include doctest.h.
 set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 minikafka_compile_options(unit_tests)
 target_compile_options(unit_tests PRIVATE -O0)  # The code under test is optimised; tests need not be.
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE minikafka_frontend doctest::doctest)
+target_link_libraries(unit_tests PRIVATE minikafka_commands minikafka_client_commands doctest::doctest)
 
 # One test for each folder of unit/.
 file(GLOB unit_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
@@ -48,4 +48,4 @@ target_link_libraries(bench_producer PRIVATE minikafka_client)
 # Needs the `fuzz` preset. tests/full/fuzz.sh runs it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp unit/fuzz/targets.cpp unit/fuzz/seeds.cpp)
 minikafka_compile_options(fuzzer)
-target_link_libraries(fuzzer PRIVATE minikafka_scenarios -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE minikafka_engine -fsanitize=fuzzer)

@@ -1,0 +1,31 @@
+# The rules. Each is compiled alone, so that an edit to one takes seconds to build, and so that
+# another file can be compiled and linked in its place.
+set(broker_rules
+  broker/controller/election.cpp
+  broker/controller/eligible_replicas.cpp
+  broker/controller/history_check.cpp
+  broker/controller/isr_change.cpp
+  broker/controller/lost_logs.cpp
+  broker/groups/offset_expiry.cpp
+  broker/log/compaction.cpp
+  broker/log/last_stable_offset.cpp
+  broker/log/leader_epochs.cpp
+  broker/log/retention.cpp
+  broker/partition/batch_check.cpp
+  broker/partition/copy_check.cpp
+  broker/partition/duplicate_check.cpp
+  broker/partition/high_watermark.cpp
+  broker/partition/in_sync.cpp
+  broker/partition/min_isr.cpp
+  broker/partition/truncation.cpp
+  broker/partition/write_check.cpp
+  broker/transactions/transaction_states.cpp)
+set(client_rules
+  client/cluster/commit_epoch.cpp
+  client/consumer/aborted_filter.cpp
+  client/consumer/range_assignor.cpp
+  client/producer/batch_readiness.cpp
+  client/producer/partitioner.cpp
+  client/producer/retry_rule.cpp
+  client/producer/sequences.cpp
+  client/producer/transaction_errors.cpp)
