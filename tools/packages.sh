@@ -22,7 +22,7 @@ packages_of() {
       ;;
     headers) echo "cmake ninja-build $(boost) libfmt-dev" ;;
     static) echo libbsd-dev libmd-dev libncurses-dev ;;
-    test) echo doctest-dev kcat ;;
+    test) echo doctest-dev kcat procps ;;
     clang) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck ;;
     java) command -v javac mvn | wc -l | grep -q 2 || echo default-jdk-headless maven ;;
