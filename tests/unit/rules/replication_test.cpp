@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "broker/base/cluster_metadata.h"
 #include "broker/log/leader_epochs.h"
 #include "broker/partition/high_watermark.h"
 #include "broker/partition/in_sync.h"
