@@ -184,7 +184,7 @@ class TemporaryCluster {
       : child_({.command = {own_executable(), "cluster", "--processes", "--port", "0",
                             "--control-port", "0"},
                 .log_file = "/dev/null",
-                .pipe_output = true}) {}
+                .output = Pipe::Kind::from_child}) {}
   // After SIGTERM, unlike SIGKILL, it removes its folder.
   ~TemporaryCluster() {
     child_.signal(SIGTERM);

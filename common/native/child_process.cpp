@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,85 +16,110 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <system_error>
 
+#include "common/base/text.h"
+
 namespace minikafka {
-namespace {
 
-[[noreturn]] void become(std::vector<char*>& arguments, const ChildProcess::Options& options,
-                         int output, [[maybe_unused]] pid_t parent) {
-#ifdef __linux__
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() != parent) ::_exit(1);
-#endif
-  ::setpgid(0, 0);  // Ctrl-C reaches only the parent, which decides how its children end.
-  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  if (!options.log_file.empty()) {
-    const int log =
-        ::open(options.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
-    ::dup2(log, STDERR_FILENO);
-    if (!options.pipe_output) output = log;
+ChildProcess::ChildProcess(Options options) : options_(std::move(options)) {
+  if (options_.output) output.emplace(*options_.output);
+  if (options_.own_session) {
+    input.emplace(Pipe::Kind::to_child);
+    errors.emplace(Pipe::Kind::from_child);
   }
-  if (output >= 0) ::dup2(output, STDOUT_FILENO);
-  ::execvp(arguments[0], arguments.data());
-  ::_exit(127);
-}
-
-}  // namespace
-
-ChildProcess::ChildProcess(const Options& options) {
-  std::vector<std::string> words = options.environment;
-  if (!words.empty()) words.insert(words.begin(), "env");
-  words.insert(words.end(), options.command.begin(), options.command.end());
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  int ends[2] = {-1, -1};
-  if (options.pipe_output && ::pipe(ends) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-  }
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
   const pid_t parent = ::getpid();
   pid_ = ::fork();
   if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (pid_ == 0) become(arguments, options, ends[1], parent);
-  output_ = ends[0];
-  if (options.pipe_output) ::close(ends[1]);
+  if (pid_ == 0) become_child(parent);
+  for (std::optional<Pipe>* pipe : {&input, &output, &errors}) {
+    if (*pipe) Pipe::close((*pipe)->childs);
+  }
+}
+
+void ChildProcess::become_child([[maybe_unused]] pid_t parent) {
+#ifdef __linux__
+  ::prctl(PR_SET_PDEATHSIG, options_.function ? SIGTERM : SIGKILL);
+  if (::getppid() != parent) ::_exit(1);
+#endif
+  if (options_.function) {
+    options_.function();
+    ::_exit(0);
+  }
+  if (options_.own_session) {
+    ::setsid();
+    // If we are killed, the terminal hangs up on the whole session.
+    if (output) ::ioctl(output->childs, TIOCSCTTY, 0);
+    for (const int number : {SIGPIPE, SIGXFSZ, SIGHUP}) std::signal(number, SIG_DFL);
+  } else {
+    ::setpgid(0, 0);
+  }
+  connect_streams();
+  for (std::string& variable : options_.environment) ::putenv(variable.data());
+  std::vector<char*> words;
+  for (std::string& word : options_.command) words.push_back(word.data());
+  words.push_back(nullptr);
+  ::execvp(words[0], words.data());
+  ::dprintf(STDERR_FILENO, "cannot run %s: %s\n", words[0], std::strerror(errno));
+  ::_exit(127);
+}
+
+void ChildProcess::connect_streams() const {
+  ::dup2(input ? input->childs : ::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  if (!options_.log_file.empty()) {
+    const int log =
+        ::open(options_.log_file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+    ::dup2(log, STDOUT_FILENO);
+    ::dup2(log, STDERR_FILENO);
+  }
+  if (output) ::dup2(output->childs, STDOUT_FILENO);
+  if (errors) ::dup2(errors->childs, STDERR_FILENO);
 }
 
 ChildProcess::~ChildProcess() {
-  signal(SIGKILL);
+  signal(options_.function ? SIGTERM : SIGKILL);
   wait();
-  if (output_ >= 0) ::close(output_);
+  if (options_.own_session) ::waitpid(pid_, nullptr, 0);
 }
 
 void ChildProcess::signal(int number) {
-  if (!exit_status()) ::kill(pid_, number);
+  if (!options_.own_session) {
+    if (!exit_status()) ::kill(pid_, number);
+    return;
+  }
+  if (::kill(-pid_, number) != 0) ::kill(pid_, number);  // It may have no group yet.
+  std::error_code no_proc;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", no_proc)) {
+    const auto pid =
+        static_cast<pid_t>(parse_integer(entry.path().filename().string()).value_or(0));
+    if (pid > 0 && ::getsid(pid) == pid_ && ::getpgid(pid) != pid_) ::kill(pid, number);
+  }
 }
 
 std::optional<int> ChildProcess::exit_status() {
-  if (!status_) reap(WNOHANG);
+  if (!status_) look_for_exit(WNOHANG);
   return status_;
 }
 
 int ChildProcess::wait() {
-  while (!status_) reap(0);
+  while (!status_) look_for_exit(0);
   return *status_;
 }
 
-void ChildProcess::reap(int flags) {
-  int status = 0;
-  const pid_t ended = ::waitpid(pid_, &status, flags);
-  if (ended == pid_) status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  if (ended < 0 && errno != EINTR) status_ = -1;
+// The leader of a session is not reaped until the end, so that the session's number stays its own.
+void ChildProcess::look_for_exit(int flags) {
+  if (options_.own_session) flags |= WNOWAIT;
+  siginfo_t ended{};
+  if (::waitid(P_PID, pid_, &ended, WEXITED | flags) != 0 && errno != EINTR) status_ = -1;
+  if (ended.si_pid != 0) status_ = ended.si_status + (ended.si_code == CLD_EXITED ? 0 : 128);
 }
 
 std::optional<std::string> ChildProcess::read_line() const {
   std::string line;
-  for (char next = 0; ::read(output_, &next, 1) == 1; line += next) {
+  pollfd end{output->ours, POLLIN, 0};
+  for (char next = 0; ::poll(&end, 1, -1) == 1 && ::read(end.fd, &next, 1) == 1; line += next) {
     if (next == '\n') return line;
   }
   return std::nullopt;

@@ -1,11 +1,20 @@
-// A program run as a child. It is killed when this object goes, and on Linux when this process
-// dies, even by kill -9.
+// child_process.h: every process that minikafka starts.
+//
+//   a command          a node, or a tool     It has a process group of its own, so that Ctrl-C
+//                                            reaches only us, and we decide how it ends.
+//   a user's command   with `own_session`    It may start others. A signal reaches all of them.
+//   a function         a trial of `check`    It runs in a copy of this process.
+//
+// Invariant: a child ends when its object goes, and on Linux when this process dies, even by
+// kill -9. A command is killed. A function gets SIGTERM, so that it can end its own children.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "common/native/pipe.h"
 #include "common/runtime/network.h"
 
 namespace minikafka {
@@ -16,11 +25,13 @@ class ChildProcess {
     std::vector<std::string> command;      // The program is looked up on PATH.
     std::vector<std::string> environment;  // NAME=value, added to ours.
     std::string log_file;                  // If set, takes its standard output and error.
-    bool pipe_output = false;              // If set, its standard output goes to read_line().
+    std::optional<Pipe::Kind> output;      // If set, its standard output comes to us.
+    bool own_session = false;              // Then it has pipes for its input and its errors too.
+    std::function<void()> function;        // In place of a command.
   };
 
   // Call it on the main thread. A program that cannot be run exits with status 127.
-  explicit ChildProcess(const Options& options);
+  explicit ChildProcess(Options options);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
@@ -32,11 +43,17 @@ class ChildProcess {
   // Blocks. Nothing at the end of its output.
   [[nodiscard]] std::optional<std::string> read_line() const;
 
- private:
-  void reap(int flags);
+  std::optional<Pipe> input;
+  std::optional<Pipe> output;
+  std::optional<Pipe> errors;
 
+ private:
+  [[noreturn]] void become_child(int parent);
+  void connect_streams() const;
+  void look_for_exit(int flags);
+
+  Options options_;
   int pid_ = -1;
-  int output_ = -1;
   std::optional<int> status_;
 };
 

@@ -38,7 +38,7 @@ test("outcomes, refusals, and the step where runs first differ", async () => {
     "leader-crash",
     "--vary acks=1,all --vary enable.idempotence=false,true",
   );
-  assert.deepEqual(await texts("td.surprise"), ["⚠\u00a0lost"]);
+  assert.deepEqual(await texts("td.surprising"), ["⚠\u00a0lost"]);
   assert.match(shown, /Refused: acks=1 enable.idempotence=true: .*needs acks=all/);
   for (const [row, step] of (await texts(".partings .step")).entries()) {
     await page.locator(".partings li").nth(row).getByRole("button").last().click();
@@ -47,7 +47,7 @@ test("outcomes, refusals, and the step where runs first differ", async () => {
   }
 });
 
-test("warnings and failed checks", async () => {
+test("warnings and failed expectations", async () => {
   const shown = await compare(
     script(
       "brokers 1\ntopic t\nproducer p\nvariant one acks=1\nsend p t A\ndrop fetch request\nexpect lost A",

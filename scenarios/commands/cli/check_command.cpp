@@ -3,17 +3,13 @@
 //   1. The trial without a fault runs alone. If the program does no work there, that is the end.
 //   2. What the wire has shown of it rules out some trials.
 //   3. The others run side by side. Each has a process of its own, with a whole cluster in it.
-#include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include <csignal>
 #include <fstream>
-#include <sstream>
 
 #include "broker/base/topic_name.h"
+#include "common/base/names.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/commands/stages/program_process.h"
@@ -70,41 +66,13 @@ TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
 // One trial in a process of its own, which leaves its result in a file.
 class TrialProcess {
  public:
-  TrialProcess(const ProgramTrial& trial, const Arguments& arguments) {
-    flush_output();
-    pid_ = ::fork();
-    if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-    if (pid_ > 0) return;
-#ifdef __linux__
-    ::prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-    TrialResult result;
-    try {
-      result = run_trial(trial, arguments, folder_.path());
-    } catch (const std::exception& failure) {
-      result.error = failure.what();
-    }
-    Bytes bytes;
-    Writer writer(bytes);
-    MemberCodec(writer).transfer(result);
-    std::ofstream(folder_.path() + "/result", std::ios::binary) << bytes;
-    ::_exit(0);
-  }
-  TrialProcess(const TrialProcess&) = delete;
-  TrialProcess& operator=(const TrialProcess&) = delete;
-  ~TrialProcess() {
-    if (pid_ > 0) ::kill(pid_, SIGTERM);
-    while (pid_ > 0 && ::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
-    }
-  }
+  TrialProcess(const ProgramTrial& trial, const Arguments& arguments)
+      : child_({.function = [&] { write_result(trial, arguments); }}) {}
 
   // Nothing while it runs.
   std::optional<TrialResult> result() {
-    if (::waitpid(pid_, nullptr, WNOHANG) == 0) return std::nullopt;
-    pid_ = -1;
-    std::ostringstream file;
-    file << std::ifstream(folder_.path() + "/result", std::ios::binary).rdbuf();
-    const Bytes bytes = file.str();
+    if (!child_.exit_status()) return std::nullopt;
+    const Bytes bytes = read_file(RealDisk(folder_.path()), "result").value_or("");
     Reader reader(bytes);
     TrialResult result;
     MemberCodec(reader).transfer(result);
@@ -115,8 +83,22 @@ class TrialProcess {
   }
 
  private:
+  // No exception may leave it, or the child would go on with its parent's work.
+  void write_result(const ProgramTrial& trial, const Arguments& arguments) const {
+    TrialResult result;
+    try {
+      result = run_trial(trial, arguments, folder_.path());
+    } catch (const std::exception& failure) {
+      result.error = failure.what();
+    }
+    Bytes bytes;
+    Writer writer(bytes);
+    MemberCodec(writer).transfer(result);
+    std::ofstream(folder_.path() + "/result", std::ios::binary) << bytes;
+  }
+
   TemporaryFolder folder_;
-  pid_t pid_ = -1;
+  ChildProcess child_;
 };
 
 // (3) Progress goes to standard error.
@@ -139,8 +121,8 @@ void run_trials(std::vector<CheckReport::Row*> waiting, const Arguments& argumen
       if (!result) continue;
       row.result = std::move(*result);
       if (total == 1) continue;
-      std::fprintf(stderr, "  %zu of %zu: %s %s\n", total - waiting.size() - running.size(), total,
-                   row.trial.name.c_str(), std::string(row.result.outcome()).c_str());
+      const std::size_t done = total - waiting.size() - running.size();
+      fmt::print(stderr, "  {} of {}: {} {}\n", done, total, row.trial.name, row.result.outcome());
     }
   }
 }
@@ -202,8 +184,7 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
     throw InputError("--html has nothing to show: that trial is not applicable");
   }
   write_file(path, shown->result.page);
-  std::fprintf(stderr, "Wrote the trial %s to %s\n", shown->trial.name.c_str(),
-               printable(path).c_str());
+  fmt::print(stderr, "Wrote the trial {} to {}\n", shown->trial.name, printable(path));
 }
 
 int run_check(const Arguments& arguments) {
@@ -218,15 +199,13 @@ int run_check(const Arguments& arguments) {
     names.push_back(trial.name);
     if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
   }
-  if (only && !contains(names, *only)) {
-    throw InputError("there is no trial \"" + *only + '"' + did_you_mean(*only, names));
-  }
+  if (only) require_name(names, *only, "trial");
 
   ignore_write_signals();
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     if (number != SIGHUP || !ignores_hangup()) std::signal(number, [](int) { told_to_stop = 1; });
   }
-  std::fprintf(stderr, "Trying the program without a fault\n");
+  fmt::print(stderr, "Trying the program without a fault\n");
   run_trials({&report.rows.front()}, arguments);
   require_work(report.rows.front().result, program);
   report.seen = report.rows.front().result.seen;
@@ -237,16 +216,15 @@ int run_check(const Arguments& arguments) {
     if (row.result.not_applicable.empty()) applicable.push_back(&row);
   }
   if (!applicable.empty()) {
-    std::fprintf(stderr, "Running %s with faults\n",
-                 count_of(std::ssize(applicable), "trial").c_str());
+    fmt::print(stderr, "Running {} with faults\n", count_of(std::ssize(applicable), "trial"));
   }
   run_trials(applicable, arguments);
   if (only && report.rows.size() > 1) report.rows.erase(report.rows.begin());
 
   if (arguments.has("json")) {
-    fmt::print("{}\n", printable_json(report.json()));
+    print_json(report.json());
   } else {
-    std::fprintf(stderr, "\n");
+    fmt::print(stderr, "\n");
     TextPage text = standard_output_page();
     report.print(text);
   }
@@ -257,7 +235,7 @@ int run_check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  std::vector<Flag> flags{
+  const std::vector<Flag> own{
       {"topic", "TOPIC", "The topic that a producer writes, or that the others read."},
       {"to", "TOPIC", "The topic that a processor writes."},
       {"claim", "GUARANTEE",
@@ -267,11 +245,10 @@ Command check_command() {
       {"jobs", "N", "How many trials run at once. All by default, and one with --port."},
       {"html", "FILE", "Also write a page that steps through the first trial that went wrong."},
       {"json", "", "Print the report as one JSON object."}};
-  for (const Flag& flag : program_flags()) flags.push_back(flag);
   return {.name = "check",
           .words = "producer|consumer|processor -- COMMAND...",
           .summary = "Run your own program through faults, and see which guarantee it keeps.",
-          .flags = flags,
+          .flags = flags_of({own, program_flags()}),
           .run = run_check,
           .takes_program = true};
 }

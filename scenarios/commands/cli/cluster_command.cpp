@@ -1,11 +1,8 @@
 // `minikafka cluster`: a live cluster; and `minikafka ctl`, which breaks it from another terminal.
-#include <fmt/format.h>
-
 #include <csignal>
 
 #include "common/base/text.h"
 #include "common/native/child_process.h"
-#include "common/native/command.h"
 #include "common/native/log.h"
 #include "common/native/serving.h"
 #include "common/native/tcp.h"
@@ -14,7 +11,6 @@
 #include "scenarios/commands/live/control_port.h"
 #include "scenarios/commands/live/prompt.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 namespace {
@@ -34,7 +30,7 @@ class LiveLoop {
   bool serve();
   void answer_at_once();
   void answer_gets();
-  void answer_post(HttpExchange& request);
+  void answer_post(HttpRequest& request);
   void run_typed_line(const std::string& line);
 
   EventLoop& loop_;
@@ -88,7 +84,7 @@ bool LiveLoop::serve() {
   console_.catch_up();
   answer_gets();
   if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
-    const std::shared_ptr<HttpExchange> request = std::move(queue.front());
+    const std::shared_ptr<HttpRequest> request = std::move(queue.front());
     queue.pop_front();
     answer_post(*request);
   }
@@ -99,10 +95,10 @@ bool LiveLoop::serve() {
 // lines could queue, they would use those up, and the page would stand still.
 void LiveLoop::answer_at_once() {
   answer_gets();
-  for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.posts, {})) {
-    if (!console_.must_take_turn(trim(request->body()))) {
+  for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.posts, {})) {
+    if (!console_.must_take_turn(trim(request->body))) {
       answer_post(*request);
-    } else if (request->has_origin()) {
+    } else if (request->has_origin) {
       request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
     } else {
       turns_.push_back(request);
@@ -111,26 +107,25 @@ void LiveLoop::answer_at_once() {
 }
 
 void LiveLoop::answer_gets() {
-  for (const std::shared_ptr<HttpExchange>& request : std::exchange(control_.gets, {})) {
+  for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.gets, {})) {
     try {
-      const std::optional<page::Resource> found = console_.page().get(request->target());
-      request->answer(found ? HttpResponse{200, found->body, found->content_type}
-                            : HttpResponse{404, "there is no such page\n"});
+      const std::optional<HttpResponse> found = console_.page().get(request->target);
+      request->answer(found.value_or(HttpResponse{404, "there is no such page\n"}));
     } catch (const DiskError& unreadable) {
       request->answer({500, fmt::format("{}\n", unreadable.what())});
     }
   }
 }
 
-void LiveLoop::answer_post(HttpExchange& request) {
-  if (request.target() != line_route) return request.answer({404, "there is no such route\n"});
-  const Console::Answer answer = console_.run_line(trim(request.body()), [&] {
+void LiveLoop::answer_post(HttpRequest& request) {
+  if (request.target != line_route) return request.answer({404, "there is no such route\n"});
+  const Console::Answer answer = console_.run_line(trim(request.body), [&] {
     answer_at_once();
-    return !signalled_ && !request.abandoned();
+    return !signalled_ && !request.abandoned;
   });
   // The page shows the story already.
   request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
-                  (request.has_origin() ? answer.found : answer.story) + answer.reply});
+                  (request.has_origin ? answer.found : answer.story) + answer.reply});
 }
 
 void LiveLoop::run_typed_line(const std::string& line) {
@@ -157,9 +152,7 @@ int send_line(std::uint16_t control_port, const std::string& line) {
   const bool refused = response.status != http_statuses[0] && response.status != http_statuses[1];
   if (refused) throw InputError(std::string(trim(response.body)));
   for (std::string_view rest = response.body; !rest.empty();) {
-    const std::string_view row = rest.substr(0, rest.find('\n'));
-    fmt::print("{}\n", printable(row));
-    rest.remove_prefix(std::min(rest.size(), row.size() + 1));
+    fmt::print("{}\n", printable(take_line(rest)));
   }
   return response.status == http_statuses[0] ? 0 : 1;
 }
@@ -191,8 +184,7 @@ void announce_ready(LocalCluster& cluster, const ControlPort& control) {
               "This cluster is temporary: its data goes when it ends. --data-dir keeps it.");
   }
   flush_log();
-  std::vector<std::string> servers;
-  for (const Address& each : cluster.stage().bootstrap_servers()) servers.push_back(each.text());
+  const auto servers = transformed(cluster.stage().bootstrap_servers(), &Address::text);
   fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
              control.address().text(), join(servers, ","));
   std::fflush(stdout);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/native/command.h"
+#include "scenarios/commands/cli/output.h"
 #include "scenarios/engine/script/script.h"
-#include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {
 
@@ -18,17 +18,14 @@ namespace minikafka {
 [[nodiscard]] Command cluster_command();
 [[nodiscard]] Command ctl_command();
 
+// A command's flags, from several lists.
+[[nodiscard]] std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists);
+
 // A lesson by its name, or else a file by its path. Throws InputError.
 [[nodiscard]] Script load_script(const std::string& lesson_or_file);
 
-// Standard output, a line at a time, so that a slow stage's story can be watched.
-[[nodiscard]] TextPage standard_output_page();
-// Throws InputError if the file cannot be written.
-void write_file(const std::string& path, const std::string& content);
-
 // For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.
 [[nodiscard]] std::vector<Flag> script_flags();
-[[nodiscard]] Script chosen_script(const Arguments& arguments);
 [[nodiscard]] Script chosen_script(const std::string& name, const Arguments& arguments);
 // Its parts: the one word, the script under --seed alone, and --set.
 [[nodiscard]] const std::string& script_name(const Arguments& arguments);

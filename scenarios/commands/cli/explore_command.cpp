@@ -1,16 +1,10 @@
 // `minikafka explore` and `lab`: they play a search on all cores, and say what it found.
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <future>
 #include <mutex>
 #include <thread>
 
-#include "common/base/result.h"
-#include "common/base/text.h"
+#include "common/base/names.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/lab.h"
@@ -23,14 +17,13 @@ constexpr std::int64_t default_runs = 2000;
 
 void draw_progress(std::int64_t done, std::int64_t runs) {
   constexpr std::int64_t width = 40;
-  if (done % 10 != 0) return;
-  fmt::print(stderr, "\r[{:<{}}] {} of {} runs", std::string(done * width / runs, '#'), width, done,
-             runs);
+  const std::string bar(done * width / runs, '#');
+  if (done % 10 == 0) show_progress(fmt::format("[{:<{}}] {} of {} runs", bar, width, done, runs));
 }
 
 // One thread for each core plays runs. Only the playing happens outside the lock.
-SearchResult search_on_all_cores(const Search& search) {
-  const bool watched = ::isatty(STDERR_FILENO) != 0;
+SearchResult search_on_all_cores(const Search& search, TextPage& page) {
+  print_plan(search, page);
   Searcher searcher(search);
   std::mutex mutex;
   std::int64_t drawn = 0;
@@ -41,19 +34,20 @@ SearchResult search_on_all_cores(const Search& search) {
       Searcher::Outcome outcome = searcher.play(*number);
       lock.lock();
       searcher.report(*number, std::move(outcome));
-      while (watched && drawn < searcher.runs_counted()) draw_progress(++drawn, search.runs);
+      while (drawn < searcher.runs_counted()) draw_progress(++drawn, search.runs);
     }
   };
   std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
   SearchResult result = searcher.shrunk_result();
-  if (watched) fmt::print(stderr, "\r{:<79}\r", "");
+  show_progress("");
+  print_result(result, page);
   return result;
 }
 
 // Before the search, which may be long.
-void check_destination(const std::filesystem::path& path) {
+void require_destination(const std::filesystem::path& path) {
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!path.has_filename() || std::filesystem::is_directory(path)) {
     throw InputError("--out needs the name of a file, not " + in_quotes(path.string()));
@@ -64,16 +58,13 @@ void check_destination(const std::filesystem::path& path) {
 }
 
 void save(const Finding& finding, const std::string& path, TextPage& page) {
-  std::ofstream file(path);
-  file << finding.script() << std::flush;
-  if (!file) throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
+  write_file(path, finding.script());
   page.gap();
   page.line("To replay it: minikafka run " + path);
 }
 
 int run_search(const Arguments& arguments) {
-  std::vector<Override> settings;
-  for (const std::string& text : arguments.all("set")) settings.push_back(parse_override(text));
+  const std::vector<Override> settings = chosen_overrides(arguments);
   std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
   if (claims.empty() && arguments.has("claim")) throw InputError("--claim names no claim");
   Search search;
@@ -87,7 +78,7 @@ int run_search(const Arguments& arguments) {
   search.runs = arguments.integer("runs", 1, INT32_MAX).value_or(default_runs);
   search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
   const std::optional<std::string> out = arguments.text("out");
-  if (out) check_destination(*out);
+  if (out) require_destination(*out);
   std::error_code missing;
   if (out && !arguments.words().empty() &&
       std::filesystem::equivalent(*out, arguments.words()[0], missing)) {
@@ -95,9 +86,7 @@ int run_search(const Arguments& arguments) {
   }
 
   TextPage page = standard_output_page();
-  print_plan(search, page);
-  const SearchResult result = search_on_all_cores(search);
-  print_result(result, page);
+  const SearchResult result = search_on_all_cores(search, page);
   if (out && result.finding) {
     save(*result.finding, *out, page);
   } else if (out && !result.known.empty()) {
@@ -106,15 +95,6 @@ int run_search(const Arguments& arguments) {
     save(commonest->second.first, *out, page);
   }
   return result.finding ? 1 : 0;
-}
-
-// Empty if the answer passes.
-std::string mark_settings(const LabExercise& exercise, const Script& answer, TextPage& page) {
-  const Search search = search_for(exercise, answer);
-  print_plan(search, page);
-  const SearchResult result = search_on_all_cores(search);
-  print_result(result, page);
-  return objection_to(result);
 }
 
 int run_lab(const Arguments& arguments) {
@@ -142,12 +122,13 @@ int run_lab(const Arguments& arguments) {
   const Script answer = configure(load_script(words[1]));
   std::string objection = broken_rule(exercise, answer);
   if (objection.empty()) {
-    objection =
-        exercise.claims.empty() ? unmet_expectation(answer) : mark_settings(exercise, answer, page);
+    objection = exercise.claims.empty()
+                    ? unmet_expectation(answer)
+                    : objection_to(search_on_all_cores(search_for(exercise, answer), page));
   }
   page.gap();
   page.paragraph("", objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
-                 objection.empty() ? TextPage::Style::good : TextPage::Style::bad);
+                 objection.empty() ? Style::good : Style::bad);
   return objection.empty() ? 0 : 1;
 }
 

@@ -1,21 +1,16 @@
 // `minikafka run`: replays a script as text, step by step or as a page, on the stage that --on
 // names.
-#include <fmt/format.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "common/base/text.h"
 #include "common/native/child_process.h"
-#include "common/native/command.h"
 #include "common/native/real_disk.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/commands/stages/program_process.h"
 #include "scenarios/commands/stages/real_stages.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/runner/story.h"
-#include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/lessons.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
@@ -108,13 +103,6 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
   }
 }
 
-std::vector<Flag> stage_flags() {
-  return {{"on", "sim|processes|kafka",
-           "Where it runs: in the simulator (the default), on one minikafka process for each "
-           "node, or on Apache Kafka."},
-          {"kafka-home", "DIR", "For --on kafka: a folder with Kafka's jars in libs/."}};
-}
-
 // Runs the script on the stage that the arguments name. `listener` may be null. A real stage leaves
 // no process and no folder behind, but for Kafka's logs after a failure.
 Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail detail,
@@ -150,7 +138,10 @@ class RawTerminal {
   }
   RawTerminal(const RawTerminal&) = delete;
   RawTerminal& operator=(const RawTerminal&) = delete;
-  ~RawTerminal() { tcsetattr(STDIN_FILENO, TCSANOW, &before_); }
+  ~RawTerminal() {
+    tcsetattr(STDIN_FILENO, TCSANOW, &before_);
+    std::putchar('\n');  // A screen ends without one.
+  }
 
  private:
   termios before_{};
@@ -169,35 +160,28 @@ void step_through(StepViewer& viewer) {
 
   show();
   std::array<char, 4096> buffer{};
-  StepViewer::Key key = StepViewer::Key::other;
-  for (ssize_t size = 0; key != StepViewer::Key::quit &&
-                         (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
-    for (std::string_view typed(buffer.data(), size);
-         !typed.empty() && key != StepViewer::Key::quit;) {
-      key = take_key(typed);
+  for (ssize_t size = 0; (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
+    for (std::string_view typed(buffer.data(), size); !typed.empty();) {
+      using Key = StepViewer::Key;
+      const Key key = take_key(typed);
       // At the end a clicker does nothing more, but piped input such as `yes` must end.
-      if (key == StepViewer::Key::forward && viewer.at_end() && !terminal) {
-        key = StepViewer::Key::quit;
-      }
+      if (key == Key::quit || (key == Key::forward && viewer.at_end() && !terminal)) return;
       viewer.press(key);
-      if (key != StepViewer::Key::other && key != StepViewer::Key::quit) show();
+      if (key != Key::other) show();
     }
   }
-  if (terminal) fmt::print("\n");
 }
 
 // The chapters of the tour that show the code behind a lesson.
 std::vector<std::string> chapter_ids(const Script& script) {
-  std::vector<std::string> ids;
-  for (const Chapter* chapter : chapters_of(script.name)) ids.push_back(chapter->id);
-  return ids;
+  return transformed(chapters_of(script.name), &Chapter::id);
 }
 
 int replay_in_steps(const Arguments& arguments) {
   for (const std::string flag : {"json", "wire", "html", "on"}) {
     if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
   }
-  const Script script = chosen_script(arguments);
+  const Script script = chosen_script(script_name(arguments), arguments);
   StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script));
   step_through(viewer);
   return viewer.run().passed() ? 0 : 1;
@@ -217,11 +201,11 @@ int replay_as_page(const Arguments& arguments) {
       seeded_script(script_name(arguments), arguments), variant, chosen_overrides(arguments),
       [&](const Run& run) { passed |= run.script.variant == variant && run.passed(); });
   write_file(path, page::document(data));
-  fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which a check FAILED");
+  fmt::print("Wrote {}{}\n", printable(path), passed ? "" : ", in which an expectation FAILED");
   return passed ? 0 : 1;
 }
 
-void check_program_flags(const Arguments& arguments) {
+void refuse_misplaced_flags(const Arguments& arguments) {
   if (arguments.program().empty()) {
     for (const Flag& flag : program_flags()) {
       if (arguments.has(flag.name)) {
@@ -235,12 +219,12 @@ void check_program_flags(const Arguments& arguments) {
 }
 
 int replay(const Arguments& arguments) {
-  check_program_flags(arguments);
+  refuse_misplaced_flags(arguments);
   if (arguments.has("step")) return replay_in_steps(arguments);
   if (arguments.has("html")) return replay_as_page(arguments);
   const bool json = arguments.has("json");
   if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
-  Script script = chosen_script(arguments);
+  Script script = chosen_script(script_name(arguments), arguments);
 
   TextPage page = standard_output_page();
   Narrator narrator(page, script);
@@ -248,7 +232,7 @@ int replay(const Arguments& arguments) {
                                       json ? Story::Detail::outcome : Story::Detail::everything,
                                       json ? nullptr : &narrator);
   if (json) {
-    fmt::print("{}\n", printable_json(report_json(run)));
+    print_json(run_json(run));
   } else {
     print_report(run, page, chapter_ids(run.script));
   }
@@ -258,17 +242,19 @@ int replay(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  std::vector<Flag> flags = script_flags();
-  flags.push_back({"step", "", "Show one step at a time, forward and back."});
-  for (const Flag& flag : stage_flags()) flags.push_back(flag);
-  flags.push_back({"html", "FILE", "Write a page to step through, with each variant as a tab."});
-  flags.push_back({"json", "", "Print the outcome as one JSON object, and no story."});
-  flags.push_back({"wire", "", "Also show each frame, decoded."});
-  for (const Flag& flag : program_flags()) flags.push_back(flag);
+  const std::vector<Flag> own{
+      {"step", "", "Show one step at a time, forward and back."},
+      {"on", "sim|processes|kafka",
+       "Where it runs: in the simulator (the default), on one minikafka process for each node, or "
+       "on Apache Kafka."},
+      {"kafka-home", "DIR", "For --on kafka: a folder with Kafka's jars in libs/."},
+      {"html", "FILE", "Write a page to step through, with each variant as a tab."},
+      {"json", "", "Print the outcome as one JSON object, and no story."},
+      {"wire", "", "Also show each frame, decoded."}};
   return {.name = "run",
           .words = "LESSON|FILE [-- COMMAND...]",
           .summary = "Replay a lesson or a scenario file as a story with a verdict.",
-          .flags = flags,
+          .flags = flags_of({script_flags(), own, program_flags()}),
           .run = replay,
           .takes_program = true};
 }

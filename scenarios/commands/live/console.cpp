@@ -1,113 +1,13 @@
 #include "scenarios/commands/live/console.h"
 
-#include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/settings/small_cluster.h"
-#include "scenarios/engine/ledger/observer.h"
-#include "scenarios/engine/runner/faults_in_force.h"
-#include "scenarios/engine/script/commands.h"
+#include "scenarios/commands/live/console_reports.h"
 #include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka {
 namespace {
-
-std::string health(Stage& stage, const NodeName& node) {
-  std::string text = state_word(stage.state(node));
-  if (node == controller_name) return text;
-  if (!stage.decisions().is_active(broker_named(node))) return text + ", fenced";
-  return stage.state(node) == NodeState::running ? text : text + ", not yet fenced";
-}
-
-void print_partitions(Stage& stage, TextPage& page) {
-  constexpr std::size_t most_rows = 60;
-  Observer observer(stage);
-  const std::vector<TopicPartition> partitions = observer.partitions();
-  if (partitions.empty()) return page.line("No topics.");
-
-  const auto row = [](std::string_view name, const auto&... cells) {
-    return fmt::format("{} {:<7} {:<6} {:<12} {:<12} {}", pad(name, 20), cells...);
-  };
-  page.line(row("partition", "leader", "epoch", "replicas", "ISR", "high watermark"),
-            TextPage::Style::faint);
-  for (const TopicPartition& name :
-       std::span(partitions).first(std::min(most_rows, partitions.size()))) {
-    const PartitionState state = observer.decided(name).value_or(PartitionState{});
-    const std::optional<BrokerBelief> belief = observer.ask_leader(name);
-    page.line(row(fmt::format("{}", name), state.leader.known() ? node_name(state.leader) : "none",
-                  state.leader_epoch, comma_list(state.replicas), comma_list(state.isr),
-                  belief ? std::to_string(belief->high_watermark.value) : "unknown"));
-  }
-  if (partitions.size() > most_rows) {
-    page.line(fmt::format("and {} more; `minikafka topics --describe` lists all",
-                          partitions.size() - most_rows));
-  }
-}
-
-ScriptCommands usable_commands() {
-  ScriptCommands commands = script_commands();
-  std::erase_if(commands, [](const ScriptCommand& each) { return each.reach > Reach::in_turn; });
-  commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
-  commands.push_back({"cancel", "FAULT",
-                      "End one cut, isolate, delay, drop, hold or reject, written as `status` "
-                      "lists it. It also ends a line that is waiting."});
-  commands.push_back({"verdict", "", "Show what became of each record that any client has sent."});
-  commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
-  commands.push_back({"quit", "", "Shut the cluster down."});
-  return commands;
-}
-
-std::vector<std::string> live_commands() {
-  std::vector<std::string> words;
-  for (const ScriptCommand& command : usable_commands()) words.push_back(command.word);
-  return words;
-}
-
-// The nodes, the partitions, and the faults in force.
-void print_status(LocalCluster& cluster, TextPage& page) {
-  Stage& stage = cluster.stage();
-  const std::vector<Address> addresses = stage.bootstrap_servers();
-  for (const NodeName& node : cluster.nodes()) {
-    const BrokerId id = broker_named(node);
-    page.line(fmt::format("{:<11} {:<21} {}", id.known() ? "broker " + node : node,
-                          id.known() ? addresses.at(id.value - 1).text() : "",
-                          health(stage, node)));
-    if (const std::string why = stage.failure(node); !why.empty()) {
-      page.line("  because " + printable(why));
-    }
-  }
-  page.gap();
-  print_partitions(stage, page);
-  page.gap();
-
-  const std::vector<FaultInForce> faults = faults_in_force(stage.faults());
-  if (faults.empty()) page.line("No network faults.");
-  for (const FaultInForce& fault : faults) page.paragraph("fault: ", fault.text);
-}
-
-// All commands in brief, or one in full.
-void print_help(const std::string& command, TextPage& page) {
-  if (!command.empty() && !contains(live_commands(), command)) {
-    throw InputError("there is no command " + in_quotes(command) +
-                     did_you_mean(command, live_commands()));
-  }
-  const std::size_t margin = std::ranges::max(live_commands(), {}, display_width).size() + 1;
-  for (const ScriptCommand& each : usable_commands()) {
-    if (command.empty() || each.word == command) {
-      page.paragraph(pad(each.word, margin), each.usage.empty() ? each.help : each.usage);
-    }
-    if (each.word == command && !each.usage.empty()) page.paragraph(pad("", margin), each.help);
-  }
-  if (!command.empty()) return;
-  page.gap();
-  page.paragraph("",
-                 "A NODE is a broker's number, controller, leader of TOPIC/N, or any program's "
-                 "client.id. Try \"drop produce response\", or \"help drop\".");
-}
-
-TextPage page_into(std::string& text) {
-  return {[&text](const std::string& line) { text += line + "\n"; }, false};
-}
 
 // A line as it was listed, or as it was typed again, perhaps through a shell.
 std::vector<std::string> bare_words(std::string_view text) {
@@ -135,8 +35,8 @@ Console::~Console() { cluster_.send_events_to(nullptr); }
 
 Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
   Answer answer;
-  TextPage story = page_into(answer.story);
-  TextPage reply = page_into(answer.reply);
+  TextPage story(answer.story);
+  TextPage reply(answer.reply);
   Narrator line_narrator(story);
   running_.push_back({std::string(line), std::move(keep_waiting), line_narrator, answer});
   page_.waiting_line = running_.front().text;
@@ -181,7 +81,7 @@ bool Console::must_take_turn(std::string_view text) const {
          std::ranges::any_of(fault->nodes, is_own);
 }
 
-bool Console::cancel(std::string_view text, TextPage& reply) {
+bool Console::cancel(std::string_view text, ReportWriter& reply) {
   std::vector<std::string> wanted = bare_words(text);
   wanted.erase(wanted.begin());
   if (wanted.empty()) throw InputError("name a fault, as `status` lists it\nusage: cancel FAULT");
@@ -189,8 +89,7 @@ bool Console::cancel(std::string_view text, TextPage& reply) {
     return running_.front().cancelled = true;
   }
   Faults& faults = cluster_.stage().faults();
-  std::vector<std::string> in_force;
-  for (const LinkFault& link : faults.links()) in_force.push_back(link.text());
+  std::vector<std::string> in_force = transformed(faults.links(), &LinkFault::text);
   for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
   const auto found = std::ranges::find(in_force, wanted, bare_words);
   if (found != in_force.end()) {
@@ -204,7 +103,7 @@ bool Console::cancel(std::string_view text, TextPage& reply) {
   return false;
 }
 
-bool Console::dispatch(std::string_view text, TextPage& reply) {
+bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   const std::vector<std::string> words = split(lower_case(text), ' ');
   const std::string command = words.empty() ? "" : words[0];
   if (command == "help") {
@@ -243,9 +142,9 @@ void Console::hear(const Entry& entry) {
   narrator_.hear(entry);
   page_.hear(entry);
   for (const RunningLine& line : running_) line.narrator.hear(entry);
-  if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
+  if (const auto* expected = entry.as<Expectation>(); expected != nullptr && !expected->held) {
     running_.back().answer.outcome = Answer::Outcome::failed;
-    running_.back().answer.found = "This failed, because " + printable(check->found) + "\n";
+    running_.back().answer.found = "This failed, because " + printable(expected->found) + "\n";
   }
 }
 

@@ -52,8 +52,8 @@ class Console final : StoryListener {
     bool cancelled = false;
   };
 
-  bool dispatch(std::string_view text, TextPage& reply);
-  bool cancel(std::string_view text, TextPage& reply);
+  bool dispatch(std::string_view text, ReportWriter& reply);
+  bool cancel(std::string_view text, ReportWriter& reply);
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
 

@@ -31,7 +31,7 @@ bool is_our_own(const http::fields& request) {
 }
 
 // One connection, which carries one request.
-class HttpCall final : public HttpExchange, public std::enable_shared_from_this<HttpCall> {
+class HttpCall final : public HttpRequest, public std::enable_shared_from_this<HttpCall> {
  public:
   explicit HttpCall(tcp::socket socket) : socket_(std::move(socket)) {
     request_.body_limit(max_body_bytes);
@@ -44,13 +44,6 @@ class HttpCall final : public HttpExchange, public std::enable_shared_from_this<
                        if (!port_lives.expired()) self->admit(port, failure);
                      });
   }
-
-  [[nodiscard]] std::string_view target() const override { return request_.get().target(); }
-  [[nodiscard]] std::string_view body() const override { return request_.get().body(); }
-  [[nodiscard]] bool has_origin() const override {
-    return request_.get().count(http::field::origin) > 0;
-  }
-  [[nodiscard]] bool abandoned() const override { return abandoned_; }
 
   void answer(HttpResponse response) override {
     response_.result(response.status);
@@ -78,9 +71,12 @@ class HttpCall final : public HttpExchange, public std::enable_shared_from_this<
     if (method != http::verb::get && method != http::verb::post) {
       return answer({405, "use GET or POST\n"});
     }
+    target = request_.get().target();
+    body = request_.get().body();
+    has_origin = request_.get().count(http::field::origin) > 0;
     (method == http::verb::get ? port.gets : port.posts).push_back(shared_from_this());
     socket_.async_wait(tcp::socket::wait_read, [weak = weak_from_this()](const Failure&) {
-      if (const auto self = weak.lock()) self->abandoned_ = true;
+      if (const auto self = weak.lock()) self->abandoned = true;
     });
   }
 
@@ -88,7 +84,6 @@ class HttpCall final : public HttpExchange, public std::enable_shared_from_this<
   boost::beast::flat_buffer buffer_;
   http::request_parser<http::string_body> request_;
   http::response<http::string_body> response_;
-  bool abandoned_ = false;
 };
 
 }  // namespace

@@ -18,22 +18,19 @@ struct HttpResponse {
 };
 
 // A request that waits for its answer. Dropping it closes its connection.
-class HttpExchange {
- public:
-  virtual ~HttpExchange() = default;
-
-  [[nodiscard]] virtual std::string_view target() const = 0;
-  [[nodiscard]] virtual std::string_view body() const = 0;
-  // Whether the caller is the page, in a browser.
-  [[nodiscard]] virtual bool has_origin() const = 0;
-  // Whether the caller has hung up.
-  [[nodiscard]] virtual bool abandoned() const = 0;
+struct HttpRequest {
+  virtual ~HttpRequest() = default;
   virtual void answer(HttpResponse response) = 0;
+
+  std::string target;
+  std::string body;
+  bool has_origin = false;  // The caller is the page, in a browser.
+  bool abandoned = false;   // The caller has hung up.
 };
 
 class ControlPort {
  public:
-  using Queue = std::deque<std::shared_ptr<HttpExchange>>;
+  using Queue = std::deque<std::shared_ptr<HttpRequest>>;
 
   // With port 0, any free one. Throws std::runtime_error if the port cannot be had.
   ControlPort(EventLoop& loop, std::uint16_t port);

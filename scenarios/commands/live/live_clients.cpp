@@ -1,7 +1,6 @@
 #include "scenarios/commands/live/live_clients.h"
 
 #include "common/base/text.h"
-#include "common/protocol/fetch.h"
 #include "common/protocol/groups.h"
 #include "scenarios/engine/ledger/wire_events.h"
 
@@ -21,8 +20,7 @@ LiveClients::Use LiveClients::use_of(const auto& of_member, const NodeName& /*br
 LiveClients::Use LiveClients::use_of(const FetchRequest& fetch, const NodeName& broker) {
   Use use{.kind = "consumer", .broker = broker};
   for (const auto& topic : fetch.topics) {
-    for (const auto& partition : topic.partitions)
-      use.partitions.insert({topic.name, partition.index});
+    for (const auto& each : topic.partitions) use.partitions.insert({topic.name, each.index});
   }
   const bool committed = fetch.isolation == Isolation::read_committed;
   use.terms = {{committed ? "read_committed" : "read_uncommitted", "isolation.level"}};

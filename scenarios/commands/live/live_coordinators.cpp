@@ -1,9 +1,5 @@
 #include "scenarios/commands/live/live_coordinators.h"
 
-#include <ranges>
-#include <unordered_set>
-
-#include "common/base/format.h"
 #include "common/base/text.h"
 #include "common/protocol/groups.h"
 #include "scenarios/commands/live/live_clients.h"
@@ -43,23 +39,23 @@ json::array LiveCoordinators::groups_json(const std::string& topic, const Snapsh
       }
       reads_it = reads_it || !owned.empty();
       members.push_back(
-          json::object{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
-                       {"partitions", std::move(owned)}});
+          JsonObject{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
+                     {"partitions", std::move(owned)}});
     }
     json::array offsets;
     for (const Snapshot::Partition& partition : shown.partitions) {
       const auto commit = group.commits.find(partition.name);
       const Offset committed = commit != group.commits.end() ? commit->second : Offset();
-      json::object row{{"partition", partition.name.index}, {"committed", committed.value}};
+      JsonObject row{{"partition", partition.name.index}, {"committed", committed}};
       if (committed.known() && !unanswered.contains(partition.name)) {
         row["lag"] = partition.high_watermark - committed;
       }
       offsets.push_back(std::move(row));
     }
     if (!reads_it || all.size() == most_rows_listed) continue;
-    all.push_back(json::object{{"name", label_json(name)},
-                               {"members", std::move(members)},
-                               {"offsets", std::move(offsets)}});
+    all.push_back(JsonObject{{"name", label_json(name)},
+                             {"members", std::move(members)},
+                             {"offsets", std::move(offsets)}});
   }
   return all;
 }
@@ -71,14 +67,10 @@ json::array LiveCoordinators::transactions_json() const {
     const bool open =
         contains(std::array{ongoing, prepare_commit, prepare_abort}, transaction.state);
     if (!open || all.size() == most_rows_listed) continue;
-    std::vector<std::string> partitions;
-    for (const TopicPartition& name : transaction.partitions) {
-      partitions.push_back(fmt::format("{}", name));
-    }
-    all.push_back(json::object{{"id", label_json(id)},
-                               {"state", state_name(transaction.state)},
-                               {"epoch", transaction.epoch.value},
-                               {"partitions", texts_json(partitions)}});
+    all.push_back(JsonObject{{"id", label_json(id)},
+                             {"state", state_name(transaction.state)},
+                             {"epoch", transaction.epoch},
+                             {"partitions", transaction.partitions}});
   }
   return all;
 }

@@ -22,10 +22,9 @@ std::int64_t bytes_in_leaders_logs(Observer& observer, const std::string& topic)
   return bytes;
 }
 
-json::object last_labels_json(const Labels& labels) {
+JsonObject last_labels_json(const Labels& labels) {
   constexpr std::size_t most = 8;
-  const auto shown = std::span(labels).last(std::min(most, labels.size()));
-  return {{"count", labels.size()}, {"last", texts_json({shown.begin(), shown.end()})}};
+  return {{"count", labels.size()}, {"last", json_array(last_of(labels, most), label_json)}};
 }
 
 // Of a duplicate's copies, only the one whose answer arrived is acked.
@@ -79,7 +78,7 @@ std::string LiveFates::why_not_judged(Judge& judge) const {
 }
 
 void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& record,
-                         json::object& cell) const {
+                         JsonObject& cell) const {
   if (!not_judged_.empty() || record.status >= TransactionStatus::commit_marker) return;
   const SentRecord* sent = ledger_.find(topic_, record.label);
   if (sent == nullptr) return;
@@ -88,8 +87,8 @@ void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& re
       record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
 }
 
-json::object LiveFates::summary_json() const {
-  json::object told;
+JsonObject LiveFates::summary_json() const {
+  JsonObject told;
   for (const auto& [what, count] : told_) told[told_word(what)] = count;
   return {{"not_judged", not_judged_},
           {"told", std::move(told)},

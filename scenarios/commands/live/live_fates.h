@@ -13,9 +13,9 @@ class LiveFates {
 
   // Adds what the record's producer was told, and whether it is duplicated.
   void annotate(const TopicPartition& partition, const ListedRecord& record,
-                json::object& cell) const;
+                JsonObject& cell) const;
   // The Fates of web/page/data.js.
-  [[nodiscard]] json::object summary_json() const;
+  [[nodiscard]] JsonObject summary_json() const;
 
   Acknowledgements lost_sends;
 

@@ -1,21 +1,22 @@
 #include "scenarios/commands/live/live_page.h"
 
-#include <boost/json/serialize.hpp>
-
 #include "common/base/text.h"
 #include "scenarios/commands/live/live_coordinators.h"
 #include "scenarios/commands/live/live_fates.h"
 #include "scenarios/engine/runner/faults_in_force.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/pages.h"
+#include "scenarios/views/pages/steps_json.h"
 
 namespace minikafka::page {
 namespace {
 
 constexpr std::int64_t partitions_side_by_side = 3;
 
-Resource json_resource(const json::object& object) {
-  return {json::serialize(object), "application/json"};
+HttpResponse json_response(JsonObject object) {
+  json::value data(std::move(object));
+  make_printable(data);
+  return {200, json::serialize(data), "application/json"};
 }
 
 }  // namespace
@@ -46,24 +47,23 @@ void LivePage::note_own_clients(const Line& line) {
   }
 }
 
-std::optional<Resource> LivePage::get(std::string_view target) {
+std::optional<HttpResponse> LivePage::get(std::string_view target) {
   target = target.substr(0, target.find('?'));
   std::vector<std::string> parts = split(target, '/');
-  if (parts.empty()) return Resource{document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
+  if (parts.empty()) {
+    return HttpResponse{200, document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
+  }
   if (parts[0] == "state") {
     parts.resize(3);
     return state(parts[1], parse_integer(parts[2]).value_or(0));
   }
   if (parts[0] == "record" && parts.size() == 5) return record(std::span(parts).subspan(1));
-  for (const auto& [path, content] : source_files()) {
-    if (target.starts_with("/source/") && target.substr(8) == path) {
-      return Resource{std::string(content)};
-    }
-  }
+  const std::string source(target.starts_with("/source/") ? source_file(target.substr(8)) : "");
+  if (!source.empty()) return HttpResponse{200, source};
   return std::nullopt;
 }
 
-std::optional<Resource> LivePage::record(std::span<const std::string> place) {
+std::optional<HttpResponse> LivePage::record(std::span<const std::string> place) {
   const BrokerId broker = broker_named(place[0]);
   const TopicPartition name{place[1],
                             static_cast<std::int32_t>(parse_integer(place[2]).value_or(-1))};
@@ -75,10 +75,10 @@ std::optional<Resource> LivePage::record(std::span<const std::string> place) {
     RecordReader reader(batch);
     while (const RecordView* found = reader.next()) {
       if (found->offset != offset) continue;
-      json::object whole{{"epoch", batch.leader_epoch().value}};
-      if (found->key && !batch.is_control()) whole["key"] = text_json(*found->key);
-      if (found->value) whole["value"] = text_json(batch.is_control() ? "" : *found->value);
-      return json_resource(whole);
+      JsonObject whole{{"epoch", batch.leader_epoch()}};
+      if (found->key && !batch.is_control()) whole["key"] = *found->key;
+      if (found->value) whole["value"] = batch.is_control() ? "" : *found->value;
+      return json_response(whole);
     }
   }
   return std::nullopt;
@@ -128,30 +128,13 @@ json::array LivePage::faults_json(const Scene& scene) const {
                       fmt::format("{0} {1}{2}{1}", verb, quote, card.name)});
   }
   std::ranges::move(faults_in_force(run_.stage.faults()), std::back_inserter(faults));
-  json::array all;
-  for (const auto& [text, ended_by] : faults) {
-    all.push_back(json::object{{"text", text_json(text)}, {"ended_by", text_json(ended_by)}});
-  }
-  return all;
-}
-
-json::array LivePage::steps_json() const {
-  json::array steps;
-  for (const Step& step : recent_) {
-    const bool warns = step.kind == Step::Kind::warning || step.kind == Step::Kind::failure;
-    const std::string_view kind = step.fault ? "fault" : "event";
-    steps.push_back(json::object{{"kind", warns ? "warning" : kind},
-                                 {"time", to_millis(step.time)},
-                                 {"who", text_json(step.who)},
-                                 {"text", text_json(step.text)},
-                                 {"file", step.event ? step.event->file : ""},
-                                 {"line", step.event ? step.event->line : 0}});
-  }
-  return steps;
+  return json_array(faults, [](const FaultInForce& fault) {
+    return JsonObject{{"text", fault.text}, {"ended_by", fault.ended_by}};
+  });
 }
 
 // Only the partitions that are shown are read, from `first` on, and only their ends.
-Resource LivePage::state(std::string topic, std::int64_t first) {
+HttpResponse LivePage::state(std::string topic, std::int64_t first) {
   std::vector<std::string> topics;
   for (const TopicPartition& partition : run_.observer.partitions()) {
     if (partition.index == 0) topics.push_back(partition.topic);
@@ -173,30 +156,26 @@ Resource LivePage::state(std::string topic, std::int64_t first) {
   Scene scene = nodes();
   scene.annotate = std::bind_front(&LiveFates::annotate, &fates);
   coordinators.add_commits(scene);
-  json::object picture = scene_json(moment, scene);
+  JsonObject picture = scene_json(moment, scene);
   for (std::size_t i = 0; i < moment.cluster.partitions.size(); ++i) {
     picture["partitions"].at(i).as_object()["unanswered"] =
         unanswered.contains(moment.cluster.partitions[i].name);
   }
 
-  std::vector<std::string> servers;
-  for (const Address& address : run_.stage.bootstrap_servers()) servers.push_back(address.text());
-  std::vector<std::string> armed;
-  for (const MessageFault& fault : run_.stage.faults().armed()) armed.push_back(fault.text);
-  return json_resource({{"servers", texts_json(servers)},
-                        {"topics", texts_json(topics)},
+  const JsonObject shown{
+      {"first", first}, {"at_once", partitions_side_by_side}, {"count", partitions.size()}};
+  return json_response({{"servers", json_array(run_.stage.bootstrap_servers(), &Address::text)},
+                        {"topics", topics},
                         {"topic", topic},
-                        {"partitions", json::object{{"first", first},
-                                                    {"at_once", partitions_side_by_side},
-                                                    {"count", partitions.size()}}},
-                        {"armed", texts_json(armed)},
+                        {"partitions", shown},
+                        {"armed", json_array(run_.stage.faults().armed(), &MessageFault::text)},
                         {"faults", faults_json(scene)},
-                        {"waiting", text_json(waiting_line)},
+                        {"waiting", waiting_line},
                         {"fates", fates.summary_json()},
                         {"groups", coordinators.groups_json(topic, moment.cluster, unanswered)},
                         {"transactions", coordinators.transactions_json()},
                         {"coordinators_answer", coordinators.all_answered},
-                        {"steps", steps_json()},
+                        {"steps", json_array(recent_, caption_json)},
                         {"scene", std::move(picture)}});
 }
 

@@ -8,16 +8,12 @@
 //   GET /source/PATH                           a file of the embedded source
 #pragma once
 
+#include "scenarios/commands/live/control_port.h"
 #include "scenarios/commands/live/live_clients.h"
 #include "scenarios/engine/runner/actions.h"
 #include "scenarios/views/story/step_builder.h"
 
 namespace minikafka::page {
-
-struct Resource {
-  std::string body;
-  std::string content_type = "text/plain; charset=utf-8";
-};
 
 class LivePage final : public StoryListener {
  public:
@@ -26,19 +22,18 @@ class LivePage final : public StoryListener {
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
   // Nothing if there is no such page. It observes, so do not call it from a callback.
-  [[nodiscard]] std::optional<Resource> get(std::string_view target);
+  [[nodiscard]] std::optional<HttpResponse> get(std::string_view target);
 
   std::string waiting_line;
 
  private:
   void note_own_clients(const Line& line);
-  [[nodiscard]] Resource state(std::string topic, std::int64_t first);
-  [[nodiscard]] std::optional<Resource> record(std::span<const std::string> place);
+  [[nodiscard]] HttpResponse state(std::string topic, std::int64_t first);
+  [[nodiscard]] std::optional<HttpResponse> record(std::span<const std::string> place);
   [[nodiscard]] Snapshot::Partition look(const TopicPartition& name,
                                          std::set<TopicPartition>& unanswered);
   [[nodiscard]] Scene nodes();
   [[nodiscard]] json::array faults_json(const Scene& scene) const;
-  [[nodiscard]] json::array steps_json() const;
 
   RunContext& run_;
   LiveClients outside_clients_;

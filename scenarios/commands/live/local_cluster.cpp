@@ -1,7 +1,5 @@
 #include "scenarios/commands/live/local_cluster.h"
 
-#include <fmt/format.h>
-
 #include "broker/base/node.h"
 #include "broker/controller/history_check.h"
 #include "broker/log/log_events.h"
@@ -12,7 +10,6 @@
 #include "common/native/log.h"
 #include "common/protocol/controller.h"
 #include "common/rpc/channel.h"
-#include "scenarios/engine/stages/stage.h"
 
 namespace minikafka {
 
@@ -45,7 +42,7 @@ void LocalCluster::check_folder() {
   for (const NodeName& node : nodes()) {
     RealDisk disk(folder_ + "/" + node_folder(node));
     try {
-      const NodeIdentity identity(disk, node == controller_name ? node : "broker " + node);
+      const NodeIdentity identity(disk, node_title(node));
       const bool joined = !identity.cluster_id().empty();
       if (node == controller_name && !joined) controller_has_data = false;
       if (node != controller_name && joined) broker_has_data = true;

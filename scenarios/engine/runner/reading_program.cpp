@@ -203,7 +203,7 @@ void ReadingProgram::finish() {
     program_.failure = status ? fmt::format("the --effects command exited with status {}: {}",
                                             *status, query_error_)
                               : "the --effects command did not end";
-    run_.story.add(Check{0, "--effects", false, program_.failure});
+    run_.story.add(Expectation{0, "--effects", false, program_.failure});
   }
   look_at_work();
 }

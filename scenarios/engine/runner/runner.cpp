@@ -48,8 +48,8 @@ void perform(RunContext& run, const action::WaitUntil& wait) {
 
 void perform(RunContext& run, const action::Expect& expect) {
   const bool held = run.evaluator.holds(expect.condition);
-  run.story.add(Check{run.line->number, run.line->text, held,
-                      held ? "" : run.evaluator.describe(expect.condition)});
+  run.story.add(Expectation{run.line->number, run.line->text, held,
+                            held ? "" : run.evaluator.describe(expect.condition)});
 }
 
 void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask> auto& caption) {
@@ -133,7 +133,7 @@ bool Runner::run(const Line& line) {
     std::visit([this](const auto& action) { perform(run_, action); }, line.action);
     return true;
   } catch (const GiveUp& stuck) {
-    run_.story.add(Check{line.number, line.text, false, stuck.found});
+    run_.story.add(Expectation{line.number, line.text, false, stuck.found});
     return false;
   }
 }
@@ -188,7 +188,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   story.end();
   run.story = story.take();
   for (const Entry& entry : run.story) {
-    if (const auto* check = entry.as<Check>()) run.checks.push_back(*check);
+    if (const auto* expected = entry.as<Expectation>()) run.expectations.push_back(*expected);
     if (const auto* remark = entry.as<Remark>()) run.remarks.push_back(remark->text);
   }
   return run;

@@ -9,8 +9,8 @@
 
 namespace minikafka {
 
-// The outcome of an `expect`, or a line that gave up.
-struct Check {
+// How an `expect` came out. A line that gives up counts as one that did not hold.
+struct Expectation {
   int line = 0;
   std::string text;
   bool held = false;
@@ -33,7 +33,7 @@ struct Entry {
   bool during_setup = false;
   // A Line is entered as it starts, with its roles replaced by the nodes that had them. A Snapshot
   // comes before each caption and at the end.
-  std::variant<Event, Line, Snapshot, Check, Remark> what;
+  std::variant<Event, Line, Snapshot, Expectation, Remark> what;
 
   template <class What>
   [[nodiscard]] const What* as() const {
@@ -57,7 +57,7 @@ class StoryListener {
 class Story final : public EventSink {
  public:
   enum class Detail : std::uint8_t {
-    outcome,    // Only checks and remarks.
+    outcome,    // Only expectations and remarks.
     decisions,  // Also lines, and the events that are not routine.
     everything,
   };
@@ -130,7 +130,7 @@ struct FaultOutcome {
 struct Run {
   Script script;
   std::deque<Entry> story;
-  std::vector<Check> checks;
+  std::vector<Expectation> expectations;
   std::vector<std::string> remarks;
   std::vector<Prediction> predictions;
   Verdict verdict;
@@ -138,7 +138,14 @@ struct Run {
   std::map<int, Duration> waits;  // How long each `wait until` took, by its line.
   int stopped_at = 0;             // The line that gave up, if any.
 
-  [[nodiscard]] bool passed() const { return std::ranges::all_of(checks, &Check::held); }
+  [[nodiscard]] bool passed() const {
+    return std::ranges::all_of(expectations, &Expectation::held);
+  }
+  [[nodiscard]] std::vector<Expectation> failures() const {
+    std::vector<Expectation> failed = expectations;
+    std::erase_if(failed, std::mem_fn(&Expectation::held));
+    return failed;
+  }
 };
 
 }  // namespace minikafka

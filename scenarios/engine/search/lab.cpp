@@ -102,7 +102,7 @@ std::string broken_rule(const LabExercise& exercise, const Script& answer) {
 }
 
 std::string unmet_expectation(const Script& answer) {
-  for (const Check& check : simulate(answer).checks) {
+  for (const Expectation& check : simulate(answer).expectations) {
     if (!check.held) return fmt::format("line {}: {}", check.line, check.failure());
   }
   return "";

@@ -1,12 +1,8 @@
 #include "scenarios/views/check/check_report.h"
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
-
 #include "common/records/summary.h"
 #include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/engine/script/own_defaults.h"
-#include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
 namespace {
@@ -41,55 +37,46 @@ std::string finding(const TrialResult& result) {
   return "did not store " + name_values(result.given_up) + ", and did not promise to";
 }
 
-void print_details(const CheckReport::Row& row, TextPage& page) {
+void print_details(const CheckReport::Row& row, ReportWriter& out) {
   if (row.result.breaches.empty() && row.result.stalled.empty()) return;
-  page.gap();
-  page.paragraph("", row.trial.name + ": " + row.trial.script.title, TextPage::Style::strong);
+  out.gap();
+  out.paragraph("", row.trial.name + ": " + row.trial.script.title, Style::strong);
   for (const Breach& breach : row.result.breaches) {
-    page.line(fmt::format("  How {} was {}:", breach.labels.front(), breach.kind));
-    for (const auto& [time, who, text, fault] : breach.story) {
-      print_step({time, who, text, fault}, page);
-    }
-    page.paragraph("  Repair: ", breach.repair);
-    page.paragraph("  Lesson: ", "minikafka run " + breach.lesson);
+    out.line(fmt::format("  How {} was {}:", breach.labels.front(), breach.kind));
+    out.steps(transformed(breach.story, [](const auto& step) {
+      return ToldStep{Step{step.time, step.who, step.text, step.fault}};
+    }));
+    out.paragraph("  Repair: ", breach.repair);
+    out.paragraph("  Lesson: ", "minikafka run " + breach.lesson);
   }
   if (row.result.stalled.empty()) return;
-  page.paragraph("  Stalled: ", row.result.stalled, TextPage::Style::bad);
-  if (!row.result.last_output.empty()) page.line("  The end of its output:");
-  for (const std::string& line : row.result.last_output) page.line("    " + printable(line));
+  out.paragraph("  Stalled: ", row.result.stalled, Style::bad);
+  if (!row.result.last_output.empty()) out.line("  The end of its output:");
+  for (const std::string& line : row.result.last_output) out.line("    " + line);
 }
 
-boost::json::value texts_as_json(const std::vector<std::string>& texts) {
-  return boost::json::array(texts.begin(), texts.end());
+JsonObject breach_json(const Breach& breach) {
+  const auto sentence = [](const auto& step) { return step.who + " " + step.text; };
+  return {{"kind", breach.kind},
+          {"story", json_array(breach.story, sentence)},
+          {"repair", breach.repair},
+          {"lesson", breach.lesson}};
 }
 
-boost::json::value text_or_null(std::string_view text) {
-  return text.empty() ? boost::json::value() : boost::json::value(text);
-}
-
-boost::json::value row_json(const CheckReport::Row& row) {
+JsonObject trial_json(const CheckReport::Row& row) {
   const TrialResult& result = row.result;
-  boost::json::object trial{
+  JsonObject trial{
       {"name", row.trial.name},
       {"title", row.trial.script.title},
       {"outcome", result.outcome()},
-      {"why", text_or_null(result.stalled.empty() ? result.not_applicable : result.stalled)}};
+      {"why", null_if_empty(result.stalled.empty() ? result.not_applicable : result.stalled)}};
   for (const char* kind : {"lost", "duplicated", "skipped", "repeated"}) {
     trial[kind].emplace_array();
   }
-  boost::json::array breaches;
-  for (const Breach& breach : result.breaches) {
-    trial[breach.kind] = texts_as_json(breach.labels);
-    std::vector<std::string> story;
-    for (const Breach::Step& step : breach.story) story.push_back(step.who + " " + step.text);
-    breaches.push_back(boost::json::object{{"kind", breach.kind},
-                                           {"story", texts_as_json(story)},
-                                           {"repair", breach.repair},
-                                           {"lesson", breach.lesson}});
-  }
-  trial["not_promised"] = texts_as_json(result.given_up);
-  trial["breaches"] = std::move(breaches);
-  trial["scenario"] = row.trial.text;
+  for (const Breach& breach : result.breaches) trial[breach.kind] = json_of(breach.labels);
+  trial.add({{"not_promised", result.given_up},
+             {"breaches", json_array(result.breaches, breach_json)},
+             {"scenario", row.trial.text}});
   return trial;
 }
 
@@ -119,42 +106,37 @@ std::string CheckReport::objection() const {
   return guarantee().includes(*claim) ? "" : "the trials show " + std::string(guarantee().word());
 }
 
-void CheckReport::print(TextPage& page) const {
-  using Style = TextPage::Style;
-  page.paragraph("", fmt::format("The {} {}.", role_word(role), join(seen_in_words(seen), "; ")));
-  page.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
-  for (const Row& row : rows) print_details(row, page);
+void CheckReport::print(ReportWriter& out) const {
+  out.paragraph("", fmt::format("The {} {}.", role_word(role), join(seen_in_words(seen), "; ")));
+  out.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
+  for (const Row& row : rows) print_details(row, out);
 
-  page.gap();
-  const std::vector<std::size_t> widths{20, 54};
-  page.row("  ", {"trial", "result"}, widths, Style::faint);
+  out.gap();
+  Table table{.margin = "  ", .head = {{{"trial", "result"}, Style::faint}}};
   for (const Row& row : rows) {
     const std::string_view outcome = row.result.outcome();
-    page.row("  ", {row.trial.name, finding(row.result)}, widths,
-             outcome == "passed"           ? Style::plain
-             : outcome == "not-applicable" ? Style::faint
-                                           : Style::bad);
+    const Style unless_passed = outcome == "not-applicable" ? Style::faint : Style::bad;
+    table.body.push_back({{row.trial.name, finding(row.result)},
+                          outcome == "passed" ? Style::plain : unless_passed});
   }
-  page.gap();
-  page.line(fmt::format("Guarantee: {}", guarantee().word()), Style::strong);
-  page.line("This is evidence from these trials, and no proof.");
+  out.table(table);
+  out.gap();
+  out.line(fmt::format("Guarantee: {}", guarantee().word()), Style::strong);
+  out.line("This is evidence from these trials, and no proof.");
   if (!claim) return;
   const std::string why = objection();
-  page.line(fmt::format("The claim {} {}.", claim->word(), why.empty() ? "holds" : "FAILS: " + why),
-            why.empty() ? Style::good : Style::bad);
+  out.line(fmt::format("The claim {} {}.", claim->word(), why.empty() ? "holds" : "FAILS: " + why),
+           why.empty() ? Style::good : Style::bad);
 }
 
-std::string CheckReport::json() const {
-  boost::json::array trials;
-  for (const Row& row : rows) trials.push_back(row_json(row));
-  return boost::json::serialize(
-      boost::json::object{{"format", 1},
-                          {"role", role_word(role)},
-                          {"guarantee", guarantee().word()},
-                          {"claim", text_or_null(claim ? claim->word() : "")},
-                          {"passed", objection().empty()},
-                          {"seen", texts_as_json(seen_in_words(seen))},
-                          {"trials", std::move(trials)}});
+JsonObject CheckReport::json() const {
+  return {{"format", 1},
+          {"role", role_word(role)},
+          {"guarantee", guarantee().word()},
+          {"claim", null_if_empty(claim ? claim->word() : "")},
+          {"passed", objection().empty()},
+          {"seen", seen_in_words(seen)},
+          {"trials", json_array(rows, trial_json)}};
 }
 
 }  // namespace minikafka

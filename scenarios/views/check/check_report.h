@@ -2,7 +2,8 @@
 #pragma once
 
 #include "scenarios/views/check/trial_result.h"
-#include "scenarios/views/reports/text_page.h"
+#include "scenarios/views/reports/json.h"
+#include "scenarios/views/reports/report_writer.h"
 
 namespace minikafka {
 
@@ -21,8 +22,8 @@ struct CheckReport {
   // Why the claim fails. Empty if it holds, or if there is none.
   [[nodiscard]] std::string objection() const;
 
-  void print(TextPage& page) const;
-  [[nodiscard]] std::string json() const;
+  void print(ReportWriter& out) const;
+  [[nodiscard]] JsonObject json() const;
 };
 
 }  // namespace minikafka

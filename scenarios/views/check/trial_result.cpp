@@ -130,7 +130,7 @@ TrialResult judge_trial(const Run& run, const Program& program) {
   }
 
   for (const Entry& entry : run.story) {
-    const auto* check = entry.as<Check>();
+    const auto* check = entry.as<Expectation>();
     const auto* remark = entry.as<Remark>();
     if (!result.stalled.empty()) break;
     if (check != nullptr && !check->held) result.stalled = check->found;

@@ -8,7 +8,6 @@
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/views/reports/verdict_table.h"
 #include "scenarios/views/story/step_builder.h"
 
 namespace minikafka {
@@ -24,9 +23,10 @@ std::vector<std::vector<Override>> combinations(const std::vector<Variation>& va
     }
     for (const std::vector<Override>& earlier : std::exchange(all, {})) {
       for (const Override& value : variation) {
-        if (!earlier.empty() && std::ranges::any_of(earlier, [&](const Override& other) {
-              return other.who == value.who && other.key == value.key;
-            })) {
+        const auto is_same = [&](const Override& other) {
+          return other.who == value.who && other.key == value.key;
+        };
+        if (std::ranges::any_of(earlier, is_same)) {
           throw InputError(value.key + " is varied twice; list its values once, with commas");
         }
         all.push_back(earlier);
@@ -219,8 +219,9 @@ RunComparison compare(const Script& script, const std::vector<Variation>& variat
       if (variant.empty() || name == variant) add({name, not_replaced(overrides, fixed)}, name, {});
     }
   }
-  for (ComparedRun& compared : comparison.runs) {
+  for (std::size_t played = 0; ComparedRun & compared : comparison.runs) {
     if (!compared.refusal.empty()) continue;
+    compared.number = played++;
     compared.run = simulate(compared.run.script, Story::Detail::everything);
     compared.waits = waits_in(compared.run);
     for (const RecordVerdict& record : compared.run.verdict.records) {

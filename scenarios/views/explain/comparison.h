@@ -5,8 +5,8 @@
 #pragma once
 
 #include "scenarios/engine/runner/story.h"
-#include "scenarios/views/reports/text_page.h"
-#include "scenarios/views/story/step.h"
+#include "scenarios/views/reports/json.h"
+#include "scenarios/views/reports/report_writer.h"
 
 namespace minikafka {
 
@@ -19,9 +19,10 @@ using RecordName = std::pair<std::string, std::string>;  // Topic and label.
 
 // One column of a comparison.
 struct ComparedRun {
-  std::string name;                 // A variant's, "as written", or the varied settings.
-  std::vector<Override> overrides;  // How its settings differ.
-  std::string refusal;              // Why Kafka forbids these settings. Then there is no run.
+  std::string name;                   // A variant's, "as written", or the varied settings.
+  std::vector<Override> overrides;    // How its settings differ.
+  std::string refusal;                // Why Kafka forbids these settings. Then there is no run.
+  std::optional<std::size_t> number;  // Its place among those that were not refused.
   Run run;
   // For each record of the verdict, from send() to its first callback.
   std::vector<std::optional<Duration>> waits;
@@ -56,32 +57,10 @@ struct RunComparison {
                                     const std::string& variant = "",
                                     const std::vector<Override>& fixed = {});
 
-// The outcomes as columns of cells: what each row is about, and then one column for each run.
-[[nodiscard]] std::vector<std::vector<std::string>> comparison_columns(
-    const RunComparison& comparison);
-// The rows of those columns in which this run has a surprising fate.
-[[nodiscard]] std::vector<std::size_t> surprising_rows(const RunComparison& comparison,
-                                                       const ComparedRun& compared);
-
-// What is said below the table. The text and the page only lay it out.
-struct ComparisonNotes {
-  // A step of the first run, and then what other runs do in its place. Each has one or more runs.
-  struct Parting {
-    std::vector<const ComparedRun*> runs;
-    std::optional<Step> step;  // Nothing if they have ended.
-  };
-  struct Remark {
-    std::string margin;
-    std::string text;
-    bool bad = false;
-  };
-  std::string partings_title;
-  std::vector<Parting> partings;
-  std::vector<Remark> remarks;
-};
-[[nodiscard]] ComparisonNotes comparison_notes(const RunComparison& comparison);
-
-void print_comparison(const RunComparison& comparison, TextPage& page);
-[[nodiscard]] std::string comparison_json(const RunComparison& comparison);
+// The table of outcomes, with a column for each run.
+[[nodiscard]] Table comparison_table(const RunComparison& comparison);
+// That table, the steps at which the runs first differ, and what went wrong with any of them.
+void print_comparison(const RunComparison& comparison, ReportWriter& out);
+[[nodiscard]] JsonObject comparison_json(const RunComparison& comparison);
 
 }  // namespace minikafka

@@ -3,7 +3,6 @@
 #include "common/base/format.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/views/explain/outcome.h"
 
 namespace minikafka {
 
@@ -12,65 +11,65 @@ std::string kind_of(const Event& event) {
   return event.body->type().name() + (partition != nullptr ? fmt::format(" {}", *partition) : "");
 }
 
-const RecordVerdict* Trial::find(const RecordVerdict& record) const {
+const RecordVerdict* Rerun::find(const RecordVerdict& record) const {
   const auto found = std::ranges::find_if(records, [&](const RecordVerdict& each) {
     return each.topic == record.topic && each.label == record.label;
   });
   return found != records.end() ? &*found : nullptr;
 }
 
-Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on_trial)
-    : run_(run), labels_(std::move(labels)), on_trial_(std::move(on_trial)), script_(run.script) {
+Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on_rerun)
+    : run_(run), labels_(std::move(labels)), on_rerun_(std::move(on_rerun)), script_(run.script) {
   std::erase_if(script_.lines, [&](const Line& line) {
     return run.stopped_at != 0 && line.number > run.stopped_at;
   });
   for (const Line& line : script_.lines) {
     if (line.is_fault()) faults_.push_back(line.number);
   }
-  trials_[faults_] = trial_of(run);
+  reruns_[faults_] = rerun_of(run);
 }
 
-const Trial& Experiments::with_only(const LineNumbers& faults) {
-  if (!trials_.contains(faults)) {
+const Rerun& Experiments::with_only(const LineNumbers& faults) {
+  if (!reruns_.contains(faults)) {
     Script script = script_;
     std::erase_if(script.lines, [&](const Line& line) {
       return line.is_fault() && !contains(faults, line.number);
     });
-    trials_[faults] = play_to_end(std::move(script)).back();
+    reruns_[faults] = play_to_end(std::move(script)).back();
   }
-  return trials_.at(faults);
+  return reruns_.at(faults);
 }
 
-std::vector<Trial> Experiments::with_settings(const std::vector<Override>& settings) {
+std::vector<Rerun> Experiments::with_settings(const std::vector<Override>& settings) {
   Script script = run_.script;
   apply_overrides(script.lines, settings);
   return play_to_end(std::move(script));
 }
 
-std::vector<Trial> Experiments::play_to_end(Script script) {
-  std::vector<Trial> trials;
+std::vector<Rerun> Experiments::play_to_end(Script script) {
+  std::vector<Rerun> reruns;
   while (true) {
-    on_trial_();
-    trials.push_back(trial_of(simulate(script, Story::Detail::decisions)));
-    const int stop = trials.back().stopped_at;
-    if (stop == run_.stopped_at || !run_.waits.contains(stop)) return trials;
-    // In whole milliseconds, or no script could repeat this trial.
+    on_rerun_();
+    reruns.push_back(rerun_of(simulate(script, Story::Detail::decisions)));
+    const int stop = reruns.back().stopped_at;
+    if (stop == run_.stopped_at || !run_.waits.contains(stop)) return reruns;
+    // In whole milliseconds, or no script could repeat this rerun.
     std::ranges::find(script.lines, stop, &Line::number)->action =
         action::Wait{std::chrono::floor<std::chrono::milliseconds>(run_.waits.at(stop))};
   }
 }
 
-Trial Experiments::trial_of(const Run& played) const {
-  Trial trial{.stopped_at = played.stopped_at};
+Rerun Experiments::rerun_of(const Run& played) const {
+  Rerun rerun{.stopped_at = played.stopped_at};
   for (const RecordVerdict& record : played.verdict.records) {
-    if (contains(labels_, record.label)) trial.records.push_back(record);
-    if (record.went_wrong()) trial.harmed.insert(record.label);
+    if (contains(labels_, record.label)) rerun.records.push_back(record);
+    if (record.went_wrong()) rerun.harmed.insert(record.label);
   }
   for (const Entry& entry : played.story) {
     const Event* event = entry.as<Event>();
-    if (event != nullptr && !entry.during_setup) trial.kinds.insert(kind_of(*event));
+    if (event != nullptr && !entry.during_setup) rerun.kinds.insert(kind_of(*event));
   }
-  return trial;
+  return rerun;
 }
 
 }  // namespace minikafka

@@ -5,7 +5,7 @@
 // the missing fault would look like the cause of all that follows. So that line becomes a plain
 // `wait`, as long as it took in the run as written, and the script is played once more.
 //
-// Invariant: if no line gives up, a trial is what `minikafka run` does with the edited script.
+// Invariant: if no line gives up, a rerun is what `minikafka run` does with the edited script.
 #pragma once
 
 #include "scenarios/engine/runner/story.h"
@@ -18,7 +18,7 @@ using LineNumbers = std::vector<int>;
 // What kind of event it is, and in which partition.
 [[nodiscard]] std::string kind_of(const Event& event);
 
-struct Trial {
+struct Rerun {
   // Null if this run never sent it.
   [[nodiscard]] const RecordVerdict* find(const RecordVerdict& record) const;
 
@@ -30,31 +30,31 @@ struct Trial {
 
 class Experiments {
  public:
-  // The run must have Story::Detail::everything, and outlive this. Trials keep only the records
-  // with these labels. `on_trial` is called before each is played.
-  Experiments(const Run& run, Labels labels, std::function<void()> on_trial = [] {});
+  // The run must have Story::Detail::everything, and outlive this. Reruns keep only the records
+  // with these labels. `on_rerun` is called before each is played.
+  Experiments(const Run& run, Labels labels, std::function<void()> on_rerun = [] {});
 
   [[nodiscard]] const Run& run() const { return run_; }
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   [[nodiscard]] const LineNumbers& faults() const { return faults_; }
 
   // Each set of faults is played once, however many records are explained.
-  [[nodiscard]] const Trial& with_only(const LineNumbers& faults);
+  [[nodiscard]] const Rerun& with_only(const LineNumbers& faults);
   // The first is the script as `run --set` plays it. The last is the one that went on to the end.
   // Throws InputError if the script cannot have these settings.
-  [[nodiscard]] std::vector<Trial> with_settings(const std::vector<Override>& settings);
+  [[nodiscard]] std::vector<Rerun> with_settings(const std::vector<Override>& settings);
 
  private:
-  [[nodiscard]] std::vector<Trial> play_to_end(Script script);
-  [[nodiscard]] Trial trial_of(const Run& played) const;
+  [[nodiscard]] std::vector<Rerun> play_to_end(Script script);
+  [[nodiscard]] Rerun rerun_of(const Run& played) const;
 
   const Run& run_;
   std::vector<Step> steps_ = all_steps(run_, focus_of(run_.script));
   Labels labels_;
-  std::function<void()> on_trial_;
+  std::function<void()> on_rerun_;
   Script script_;  // As far as the run came.
   LineNumbers faults_;
-  std::map<LineNumbers, Trial> trials_;
+  std::map<LineNumbers, Rerun> reruns_;
 };
 
 }  // namespace minikafka

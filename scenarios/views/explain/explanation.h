@@ -9,8 +9,8 @@
 #pragma once
 
 #include "scenarios/views/explain/repairs.h"
-#include "scenarios/views/reports/text_page.h"
-#include "scenarios/views/story/step.h"
+#include "scenarios/views/reports/json.h"
+#include "scenarios/views/reports/report_writer.h"
 
 namespace minikafka {
 
@@ -23,11 +23,15 @@ struct Explanation {
 // The record is one of the run's, and one that the experiments keep.
 [[nodiscard]] Explanation explain(Experiments& experiments, const RecordVerdict& record);
 
+// Several topics may have one with this label. Throws InputError if none has.
+[[nodiscard]] std::vector<const RecordVerdict*> records_labelled(const Run& run,
+                                                                 const std::string& label);
+
 void print_explanation(const Run& run, const RecordVerdict& record, const Explanation& explanation,
-                       TextPage& page);
+                       ReportWriter& out);
 void print_repairs(const Run& run, const RecordVerdict& record, const Explanation& explanation,
-                   const Repairs& repairs, TextPage& page);
-[[nodiscard]] std::string explanation_json(const Run& run, const RecordVerdict& record,
-                                           const Explanation& explanation, const Repairs& repairs);
+                   const Repairs& repairs, ReportWriter& out);
+[[nodiscard]] JsonObject explanation_json(const RecordVerdict& record,
+                                          const Explanation& explanation, const Repairs& repairs);
 
 }  // namespace minikafka

@@ -2,7 +2,6 @@
 
 #include "common/base/format.h"
 #include "common/base/text.h"
-#include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka {
 

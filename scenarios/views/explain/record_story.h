@@ -19,7 +19,7 @@
 
 namespace minikafka {
 
-// `kinds` are those of the trial that has only the causes.
+// `kinds` are those of the rerun that has only the causes.
 [[nodiscard]] std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,
                                          const RecordVerdict& record, const LineNumbers& causes,
                                          const std::set<std::string>& kinds);

@@ -100,9 +100,9 @@ class RepairSearch {
   // Under other settings, a `wait until` may give up. So two plays count: the one that went on to
   // the end must save the record, and the one that `run --set` shows must agree with it.
   std::optional<Repair> try_out(const Overrides& settings) {
-    const std::vector<Trial> trials = experiments_.with_settings(settings);
-    const Trial& as_run = trials.front();
-    const Trial& to_the_end = trials.back();
+    const std::vector<Rerun> reruns = experiments_.with_settings(settings);
+    const Rerun& as_run = reruns.front();
+    const Rerun& to_the_end = reruns.back();
     ++repairs_.tried;
     if (!is_saved_in(to_the_end) || !meets_all_faults(to_the_end)) return std::nullopt;
     if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record_), *to_the_end.find(record_))) {
@@ -110,23 +110,23 @@ class RepairSearch {
       return std::nullopt;
     }
     Repair repair{settings, *as_run.find(record_)};
-    const Trial& before = experiments_.with_only(experiments_.faults());
+    const Rerun& before = experiments_.with_only(experiments_.faults());
     std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
     return repair;
   }
 
-  [[nodiscard]] bool is_saved_in(const Trial& trial) const {
-    const RecordVerdict* record = trial.find(record_);
+  [[nodiscard]] bool is_saved_in(const Rerun& rerun) const {
+    const RecordVerdict* record = rerun.find(record_);
     if (record == nullptr) return false;
     // A record that was harmed need only be unharmed. Any other must get all the way through.
     return record_.went_wrong() ? !record->went_wrong() : !has_trouble(*record);
   }
 
   // Settings that only make the script give up before a fault have saved nothing.
-  [[nodiscard]] bool meets_all_faults(const Trial& trial) const {
+  [[nodiscard]] bool meets_all_faults(const Rerun& rerun) const {
     const LineNumbers& faults = experiments_.faults();
-    return trial.stopped_at == 0 || trial.stopped_at == experiments_.run().stopped_at ||
-           faults.empty() || trial.stopped_at > faults.back();
+    return rerun.stopped_at == 0 || rerun.stopped_at == experiments_.run().stopped_at ||
+           faults.empty() || rerun.stopped_at > faults.back();
   }
 
   Experiments& experiments_;

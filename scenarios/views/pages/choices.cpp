@@ -1,9 +1,9 @@
 #include "scenarios/views/pages/choices.h"
 
-#include <unordered_set>
-
 #include "common/base/format.h"
 #include "common/base/text.h"
+
+#include <unordered_set>
 
 namespace minikafka::page {
 namespace {
@@ -123,7 +123,7 @@ Choice length_choice(std::size_t length, std::size_t sent) {
 
 }  // namespace
 
-void Ballots::add(const Recording& recording) {
+void ChoiceMaker::add(const Recording& recording) {
   runs_.push_back(recording.run.predictions);
   for (const Line& line : recording.run.script.lines) {
     if (!line.is_setup()) continue;
@@ -139,14 +139,14 @@ void Ballots::add(const Recording& recording) {
   }
 }
 
-bool Ballots::sets(std::string_view words) const {
+bool ChoiceMaker::sets(std::string_view words) const {
   return std::ranges::any_of(settings_, [&](const std::string& setting) {
     return setting.find(words) != std::string::npos;
   });
 }
 
 // A fate is offered if the script has what it takes, whether or not any record meets it.
-Choices Ballots::fates() const {
+Choices ChoiceMaker::fates() const {
   const bool transactional = sets("transactional.id=");
   const std::vector<std::tuple<Fate, bool, std::string>> all{
       {Fate::stored, true, "One copy is in the log."},
@@ -167,7 +167,7 @@ Choices Ballots::fates() const {
   return choices;
 }
 
-Choices Ballots::errors(const Question& question) const {
+Choices ChoiceMaker::errors(const Question& question) const {
   using enum ErrorCode;
   std::vector codes{not_enough_replicas, not_leader_or_follower, request_timed_out};
   for (const Line& line : script_.lines) {
@@ -188,7 +188,7 @@ Choices Ballots::errors(const Question& question) const {
 }
 
 // Each replica alone. For a set, also every other set, or of many replicas each but one.
-Choices Ballots::brokers(const Question& question) const {
+Choices ChoiceMaker::brokers(const Question& question) const {
   std::vector<std::string> all;
   if (replicas_.contains(question.partition)) {
     BrokerIds ids = replicas_.at(question.partition);
@@ -211,7 +211,7 @@ Choices Ballots::brokers(const Question& question) const {
 }
 
 // Those that could be in the list, each once, in the order of the script.
-Labels Ballots::records_for(const Question& question, const Choices& answers) const {
+Labels ChoiceMaker::records_for(const Question& question, const Choices& answers) const {
   const std::vector<std::string> topics = topics_behind(question, script_);
   const bool one_of_several =
       question.about == Asked::log && replicas_.contains({question.partition.topic, 1});
@@ -232,7 +232,7 @@ Labels Ballots::records_for(const Question& question, const Choices& answers) co
   return labels;
 }
 
-Ballot Ballots::at(int line) const {
+MultipleChoice ChoiceMaker::at(int line) const {
   const Question& question =
       std::ranges::find(script_.lines, line, &Line::number)->as<action::Ask>()->question;
   std::vector<std::size_t> runs;
@@ -290,12 +290,12 @@ Ballot Ballots::at(int line) const {
   if (contains(std::array{Asked::error, Asked::isr, Asked::elr}, question.about)) {
     std::ranges::sort(choices, {}, &Choice::text);  // Or an unusual answer would be the last.
   }
-  Ballot ballot{choices};
+  MultipleChoice offered{choices};
   for (std::size_t i = 0; i < answers.size(); ++i) {
     const auto right = std::ranges::find_if(choices, std::bind_front(&Choice::is, answers[i]));
-    ballot.right[runs[i]] = right - choices.begin();
+    offered.right[runs[i]] = right - choices.begin();
   }
-  return ballot;
+  return offered;
 }
 
 }  // namespace minikafka::page

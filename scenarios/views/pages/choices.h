@@ -19,20 +19,20 @@ struct Choice {
   }
 };
 
-struct Ballot {
+struct MultipleChoice {
   std::vector<Choice> choices;
   std::map<std::size_t, std::size_t> right;  // By run, if it came to the question: its answer.
 };
 
-class Ballots {
+class ChoiceMaker {
  public:
-  explicit Ballots(const Script& script) : script_(script) {}
+  explicit ChoiceMaker(const Script& script) : script_(script) {}
 
   // Takes each run of the script.
   void add(const Recording& recording);
 
   // For the `ask` on this line, which some run must have come to.
-  [[nodiscard]] Ballot at(int line) const;
+  [[nodiscard]] MultipleChoice at(int line) const;
 
  private:
   [[nodiscard]] std::vector<Choice> fates() const;

@@ -1,11 +1,16 @@
 #include "scenarios/views/pages/lesson_json.h"
 
+#include <ranges>
+
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/explain/explanation.h"
-#include "scenarios/views/pages/messages_json.h"
+#include "scenarios/views/pages/excerpt.h"
+#include "scenarios/views/pages/message_json.h"
+#include "scenarios/views/pages/report_json.h"
+#include "scenarios/views/reports/narrator.h"
+#include "scenarios/views/reports/report.h"
 #include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka::page {
@@ -15,122 +20,85 @@ namespace {
 constexpr std::size_t most_steps = 1500;
 constexpr std::size_t most_script_lines = 2000;
 
-json::value verdict_json(const Run& run, const VerdictTable& table) {
-  json::array rows;
-  for (const VerdictTable::Row& row : table.rows) {
-    rows.push_back(json::object{{"cells", texts_json(row.cells)},
-                                {"label", label_json(row.record->label)},
-                                {"single", row.single},
-                                {"surprise", row.surprise},
-                                {"surprising_cells", json::array(row.surprising_cells.begin(),
-                                                                 row.surprising_cells.end())}});
+JsonObject verdict_json(const Run& run) {
+  ReportJson report;
+  print_fates(run.verdict, report);
+  const std::vector<Expectation> failures = run.failures();
+  for (const Expectation& failed : first_of(failures, most_records_told)) {
+    report.paragraph("✗ ", fmt::format("Line {}: {}", failed.line, failed.failure()), Style::bad);
   }
-  std::vector<std::string> failures;
-  for (const Check& check : run.checks) {
-    if (check.held || failures.size() == most_records_told) continue;
-    failures.push_back(fmt::format("Line {}: {}", check.line, check.failure()));
-  }
-  json::array faults;
-  for (const auto& [line, text, fired] : run.faults) {
-    if (faults.size() == most_records_told) break;
-    faults.push_back(
-        json::object{{"line", line}, {"text", text_json(shorten(text, 80))}, {"fired", fired}});
-  }
-  const std::size_t more_faults = run.faults.size() - faults.size();
-  return json::object{{"head", texts_json(table.head)},
-                      {"record_column", VerdictTable::record_column},
-                      {"fate_column", VerdictTable::fate_column},
-                      {"rows", std::move(rows)},
-                      {"more_rows", table.more_rows},
-                      {"meanings", texts_json(table.meanings)},
-                      {"faults", std::move(faults)},
-                      {"more_faults", more_faults},
-                      {"failures", texts_json(failures)}};
+  const std::vector<const RecordVerdict*> records = records_in_table(run.verdict);
+  const auto label = [](const RecordVerdict* record) { return label_json(record->label); };
+  const auto surprise = std::ranges::find_if(records, &RecordVerdict::went_wrong);
+  const auto fault_json = [](FaultOutcome fault) {
+    fault.text = shorten(fault.text, 80);
+    return fault;
+  };
+  return {{"report", std::move(report.blocks)},
+          {"labels", json_array(records, label)},
+          {"surprise", surprise != records.end() ? json::value(label(*surprise)) : nullptr},
+          {"meanings", meanings_of(run.verdict)},
+          {"faults", json_array(first_of(run.faults, most_records_told), fault_json)},
+          {"more_faults", run.faults.size() - std::min(run.faults.size(), most_records_told)}};
 }
 
 // Each explanation reads the whole story, so a long one gets few: the surprises, then one record of
 // each row, and then the last records, which are those in the last picture.
-json::array explanations_json(const Run& run, const VerdictTable& table,
-                              const RunSummary& summary) {
+json::array explanations_json(const Run& run, const RunSummary& summary) {
   const std::size_t most = std::clamp<std::size_t>(1'000'000 / run.story.size(), 4, 100);
-  std::vector<const RecordVerdict*> chosen;
-  const auto choose = [&](const RecordVerdict* record) {
-    if (chosen.size() < most && !contains(chosen, record)) chosen.push_back(record);
-  };
-  for (const VerdictTable::Row& row : table.rows) {
-    if (row.surprise) choose(row.record);
+  std::vector<const RecordVerdict*> chosen = records_in_table(run.verdict);
+  std::ranges::stable_partition(chosen, &RecordVerdict::went_wrong);
+  for (const RecordVerdict& record : last_of(run.verdict.records, most) | std::views::reverse) {
+    if (!contains(chosen, &record)) chosen.push_back(&record);
   }
-  for (const VerdictTable::Row& row : table.rows) choose(row.record);
-  for (auto record = run.verdict.records.rbegin(); record != run.verdict.records.rend(); ++record) {
-    choose(&*record);
-  }
+  chosen.resize(std::min(chosen.size(), most));
 
-  Labels labels;
-  for (const RecordVerdict* record : chosen) labels.push_back(record->label);
-  Experiments experiments(run, labels);
-  json::array explanations;
-  for (const RecordVerdict* record : chosen) {
+  Experiments experiments(run, transformed(chosen, &RecordVerdict::label));
+  return json_array(chosen, [&](const RecordVerdict* record) -> JsonObject {
     const Explanation explanation = explain(experiments, *record);
-    json::array causes;
-    for (const Step& step : explanation.steps) {
-      causes.push_back(json::object{{"step", summary.showing(step.entry)},
-                                    {"time", to_millis(step.time)},
-                                    {"who", text_json(step.who)},
-                                    {"text", text_json(step.text)}});
-    }
-    explanations.push_back(json::object{{"label", label_json(record->label)},
-                                        {"fate", text_json(explanation.conclusion)},
-                                        {"steps", std::move(causes)}});
-  }
-  return explanations;
+    ReportJson report({summary});
+    report.steps(transformed(explanation.steps, [](const Step& step) { return ToldStep{step}; }));
+    return {{"label", label_json(record->label)},
+            {"fate", explanation.conclusion},
+            {"steps", std::move(report.blocks[0].at("steps"))}};
+  });
 }
 
-json::array choices_json(const std::vector<Choice>& choices) {
-  json::array all;
-  for (const Choice& choice : choices) {
-    json::array labels;
-    for (const std::string& label : choice.labels) labels.push_back(label_json(label));
-    all.push_back(json::object{
-        {"text", choice.text}, {"labels", std::move(labels)}, {"meaning", choice.meaning}});
-  }
-  return all;
+JsonObject choice_json(const Choice& choice) {
+  return {{"text", choice.text},
+          {"labels", json_array(choice.labels, label_json)},
+          {"meaning", choice.meaning}};
 }
 
 }  // namespace
 
-json::array overrides_json(const std::vector<Override>& overrides) {
-  json::array texts;
-  for (const Override& one : overrides) texts.push_back(text_json(overrides_text({one})));
-  return texts;
-}
-
-LessonJson::LessonJson(const Script& script, std::size_t runs) : ballots_(script), runs_(runs) {
+LessonJson::LessonJson(const Script& script, std::size_t runs)
+    : choice_maker_(script), runs_(runs) {
   json::array lines;
   for (const Line& line : script.lines) {
     // These would show the outcome too early.
     if (line.as<action::Expect>() != nullptr || line.as<action::Note>() != nullptr) continue;
     if (lines.size() == most_script_lines) break;
-    lines.push_back(
-        json::object{{"number", line.number}, {"text", text_json(shorten(line.text, 300))}});
+    lines.push_back(JsonObject{{"number", line.number}, {"text", shorten(line.text, 300)}});
   }
-  lesson_ = {{"kind", "lesson"},
-             {"name", text_json(script.name.substr(script.name.rfind('/') + 1))},
-             {"title", text_json(script.title)},
-             {"script", std::move(lines)},
-             {"varied", json::array()},
-             {"runs", json::array()},
-             {"shown", 0},
-             {"links", json::array()}};
+  lesson_.add({{"kind", "lesson"},
+               {"name", script.name.substr(script.name.rfind('/') + 1)},
+               {"title", script.title},
+               {"script", std::move(lines)},
+               {"varied", json::array()},
+               {"runs", json::array()},
+               {"shown", 0},
+               {"links", json::array()}});
 }
 
 RunSummary LessonJson::add(const std::string& name, const Recording& recording) {
-  ballots_.add(recording);
+  choice_maker_.add(recording);
   Steps steps = steps_json(recording, std::max<std::size_t>(most_steps / runs_, 60), shared_);
-  json::object run{{"name", text_json(name)},
-                   {"settings", ""},
-                   {"sequences", steps.sequences_mattered},
-                   {"more_messages", false},
-                   {"verdict", verdict_json(recording.run, verdict_table(recording.run.verdict))}};
+  JsonObject run{{"name", name},
+                 {"settings", ""},
+                 {"sequences", steps.sequences_mattered},
+                 {"more_messages", false},
+                 {"verdict", verdict_json(recording.run)}};
   for (const char* list : {"overrides", "explanations", "messages"}) run[list].emplace_array();
   run["steps"] = std::move(steps.steps);
   lesson_["runs"].as_array().push_back(std::move(run));
@@ -140,45 +108,43 @@ RunSummary LessonJson::add(const std::string& name, const Recording& recording) 
 RunSummary LessonJson::add(const std::string& name, const std::vector<Override>& overrides,
                            const Recording& recording) {
   RunSummary summary = add(name, recording);
-  json::object& run = lesson_["runs"].as_array().back().as_object();
-  Messages messages = messages_json(recording.frames, Frames::most_kept / runs_, summary);
-  run["messages"] = std::move(messages.rows);
-  run["more_messages"] = messages.more;
-  run["explanations"] =
-      explanations_json(recording.run, verdict_table(recording.run.verdict), summary);
-
+  const Frames& frames = recording.frames;
+  const auto shown = first_of(frames.kept, Frames::most_kept / runs_);
   const std::string settings = overrides_text(overrides);
-  run["settings"] = text_json(settings == name ? "" : settings);
-  run["overrides"] = overrides_json(overrides);
-  for (const Override& one : overrides) lesson_["varied"].as_array().push_back(text_json(one.key));
+  json::object& run = lesson_["runs"].as_array().back().as_object();
+  run["messages"] =
+      json_array(shown, [&](const auto& frame) { return message_json(frame, summary); });
+  run["more_messages"] = frames.more || shown.size() < frames.kept.size();
+  run["explanations"] = explanations_json(recording.run, summary);
+  run["settings"] = settings == name ? "" : settings;
+  run["overrides"] = json_of(override_texts(overrides));
+  for (const Override& one : overrides) lesson_["varied"].as_array().emplace_back(one.key);
   return summary;
 }
 
 // The choices depend on the answers of all the runs, so they are added last.
 void LessonJson::add_choices() {
-  std::map<std::int64_t, Ballot> ballots;
+  std::map<int, MultipleChoice> questions;
   std::size_t number = 0;
   for (json::value& run : lesson_["runs"].as_array()) {
     for (json::value& step : run.at("steps").as_array()) {
       json::value* ask = step.as_object().if_contains("ask");
       if (ask == nullptr) continue;
-      const std::int64_t line = step.at("line").as_int64();
-      if (!ballots.contains(line)) ballots[line] = ballots_.at(static_cast<int>(line));
-      ask->as_object()["choices"] = choices_json(ballots[line].choices);
-      ask->as_object()["right"] = ballots[line].right.at(number);
+      const int line = step.at("line").to_number<int>();
+      if (!questions.contains(line)) questions[line] = choice_maker_.at(line);
+      ask->as_object()["choices"] = json_array(questions[line].choices, choice_json);
+      ask->as_object()["right"] = questions[line].right.at(number);
     }
     ++number;
   }
 }
 
-json::object LessonJson::finish() {
+JsonObject LessonJson::finish() {
   add_choices();
-  json::object sources;
-  for (const auto& [path, content] : source_files()) {
-    if (shared_.source_files.contains(std::string(path))) sources[path] = content;
-  }
-  lesson_["sources"] = std::move(sources);
   lesson_["parts"] = std::move(shared_.parts);
+  for (json::key_value_pair& member : lesson_) make_printable(member.value());
+  json::object& sources = lesson_["sources"].emplace_object();  // These keep their line breaks.
+  for (const std::string& path : shared_.source_files) sources[path] = source_file(path);
   return std::move(lesson_);
 }
 

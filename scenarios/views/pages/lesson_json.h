@@ -20,18 +20,15 @@ class LessonJson {
   RunSummary add(const std::string& name, const Recording& recording);
 
   // A Lesson, as web/page/data.js describes it.
-  [[nodiscard]] json::object finish();
+  [[nodiscard]] JsonObject finish();
 
  private:
   void add_choices();
 
-  json::object lesson_;
-  Ballots ballots_;
+  JsonObject lesson_;
+  ChoiceMaker choice_maker_;
   SharedParts shared_;
   std::size_t runs_;
 };
-
-// Each as a command line has it: "p:acks=1".
-[[nodiscard]] json::array overrides_json(const std::vector<Override>& overrides);
 
 }  // namespace minikafka::page

@@ -4,10 +4,10 @@
 // what is in it, and the JavaScript only draws it. web/page/data.js describes each member.
 #pragma once
 
-#include <boost/json/value.hpp>
 #include <deque>
 #include <map>
 
+#include "scenarios/views/reports/json.h"
 #include "scenarios/views/story/cluster_watcher.h"
 #include "scenarios/views/story/step.h"
 
@@ -24,9 +24,9 @@ struct Item {
 
 // A named row of items on a card, in the order of their arrival. An accumulator under load has
 // 100,000 to take from.
-class Shelf {
+class ItemList {
  public:
-  explicit Shelf(std::string title) : name(std::move(title)) {}
+  explicit ItemList(std::string title) : name(std::move(title)) {}
 
   void put(Item item) {
     places_.emplace(item.text, next_);
@@ -34,6 +34,9 @@ class Shelf {
   }
   void put(const Labels& labels, const std::string& mark = "") {
     for (const std::string& label : labels) put(Item{label, mark});
+  }
+  void put_marking_repeats(const Labels& labels) {
+    for (const std::string& label : labels) put(Item{label, has(label) ? "again" : ""});
   }
   void take(const Labels& labels) {
     for (const std::string& label : labels) {
@@ -77,6 +80,7 @@ struct Badge {
   std::string text;
   bool bad = false;
 };
+BOOST_DESCRIBE_STRUCT(Badge, (), (text, bad))
 
 // What the page shows of one node.
 struct Card {
@@ -86,16 +90,16 @@ struct Card {
   NodeState state = NodeState::running;  // Unless the Moment has it, as it has a server's.
   bool has_power = true;
   std::map<std::string, Badge> badges;  // By what each is about, so that a new one replaces it.
-  std::vector<Shelf> shelves;
+  std::vector<ItemList> lists;
   NodeName client_id;  // On the live page, where several cards may have the same one.
 
-  [[nodiscard]] Shelf& shelf(const std::string& title) {
-    const auto found = std::ranges::find(shelves, title, &Shelf::name);
-    return found != shelves.end() ? *found : shelves.emplace_back(title);
+  [[nodiscard]] ItemList& list(const std::string& title) {
+    const auto found = std::ranges::find(lists, title, &ItemList::name);
+    return found != lists.end() ? *found : lists.emplace_back(title);
   }
-  Shelf& show(const std::string& title) {
-    shelf(title).shown = true;
-    return shelf(title);
+  ItemList& show(const std::string& title) {
+    list(title).shown = true;
+    return list(title);
   }
 };
 
@@ -113,31 +117,30 @@ struct Arrow {
 
 // All of a picture that a Moment does not have.
 struct Scene {
-  // How far each consumer has read, and each group has committed, which is `true`.
-  using Readers = std::map<std::pair<bool, std::string>, Offset>;
+  // A consumer that has read up to some offset, or with `true` a group that has committed it.
+  using Reader = std::pair<bool, std::string>;
+  using Readers = std::map<Reader, Offset>;
 
   std::deque<Card> cards;
   std::map<std::string, std::string> topic_terms;
   std::map<TopicPartition, Readers> readers;
   std::vector<Arrow> held;  // Frames that a `hold` has caught.
   // On the live page: adds to a cell what is known of its record.
-  std::function<void(const TopicPartition&, const ListedRecord&, boost::json::object&)> annotate;
+  std::function<void(const TopicPartition&, const ListedRecord&, JsonObject&)> annotate;
 };
-
-namespace json = boost::json;
 
 // What fits on a projector.
 constexpr std::size_t most_partitions_shown = 6;
 constexpr std::size_t most_cells_shown = 12;
 
-// Text that JSON can hold and a reader can see, whatever bytes it was.
-[[nodiscard]] json::string text_json(std::string_view text);
-[[nodiscard]] json::array texts_json(const std::vector<std::string>& texts);
+// Makes each string in it one that JSON can hold and a reader can see, whatever bytes it was. All
+// data passes through this on its way to a page.
+void make_printable(json::value& data);
 // A record's value. A very long one is cut, and ends in a checksum that tells it from others.
 [[nodiscard]] json::string label_json(std::string_view label);
 
-[[nodiscard]] json::value arrow_json(const Arrow& arrow);
+[[nodiscard]] JsonObject arrow_json(const Arrow& arrow);
 // Both together make the Scene that web/page/data.js describes.
-[[nodiscard]] json::object scene_json(const Moment& moment, const Scene& scene);
+[[nodiscard]] JsonObject scene_json(const Moment& moment, const Scene& scene);
 
 }  // namespace minikafka::page

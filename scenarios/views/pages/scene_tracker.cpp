@@ -13,13 +13,12 @@
 #include "common/protocol/frame.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/faults/frame_events.h"
-#include "scenarios/views/story/step.h"
 
 namespace minikafka::page {
 namespace {
 
-// The shelves that each kind of card has from the start, so that it does not grow later.
-const std::vector<std::pair<std::string, std::string>> first_shelves{
+// The lists that each kind of card has from the start, so that it does not grow later.
+const std::vector<std::pair<std::string, std::string>> first_lists{
     {"producer", "accumulator"}, {"producer", "in flight"},      {"producer", "was told"},
     {"consumer", "has read"},    {"processor", "has read"},      {"processor", "has written"},
     {"job", "sink: written"},    {"job", "sink: pre-committed"}, {"job", "sink: committed"},
@@ -118,13 +117,13 @@ void SceneTracker::apply_setup(const Line& line) {
   }
   const Introduction node = introduction(line);
   Card& added = scene.cards.emplace_back(Card{node.name, node.kind, node.terms});
-  for (const auto& [kind, shelf] : first_shelves) {
-    if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(shelf);
+  for (const auto& [kind, list] : first_lists) {
+    if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(list);
   }
   // What goes only to a database is on that database's card.
   const auto* application = line.as<action::AddApplication>();
   if (application != nullptr && application->output.empty()) {
-    added.shelf("has written").shown = false;
+    added.list("has written").shown = false;
   }
 }
 
@@ -154,9 +153,9 @@ void SceneTracker::apply_fault(const action::NodeFault& fault) {
 // What a client was told, has read or has made durable stays on its card, because the reader must
 // see what the application believed.
 void SceneTracker::wipe_memory(Card& client) {
-  for (Shelf& shelf : client.shelves) {
+  for (ItemList& list : client.lists) {
     const std::array<std::string_view, 3> in_memory{"accumulator", "in flight", "sink: written"};
-    if (shelf.is_source || contains(in_memory, shelf.name)) shelf.clear();
+    if (list.is_source || contains(in_memory, list.name)) list.clear();
   }
 }
 
@@ -223,52 +222,44 @@ void SceneTracker::apply_frame(const Event& event) {
 }
 
 void SceneTracker::apply_producer(const Event& event) {
-  const auto add_refusal = [&](BytesView batch, std::string why) {
-    const Labels labels = record_values(batch);
+  const Labels labels = event.body->records();
+  Card& client = card(event.node);
+  const auto add_refusal = [&](std::string why) {
     if (labels.empty()) return;
     const Arrow& sent = last_sent_[labels[0]];
     arrows.push_back({sent.from, event.node, std::move(why), labels, "refused", sent.partition});
   };
 
   if (const auto* queued = event.as<RecordQueued>()) {
-    card(event.node).shelf("accumulator").put(Item{queued->value});
+    client.list("accumulator").put(Item{queued->value});
   } else if (const auto* sent = event.as<BatchSent>()) {
-    const Labels labels = record_values(sent->batch);
-    card(event.node).shelf("accumulator").take(labels);
-    card(event.node).shelf("in flight").put(labels);
-    arrows.push_back({event.node, node_name(sent->broker), "", labels, "message", sent->partition});
-    if (!labels.empty()) {
-      last_sent_[labels[0]] = {
-          .from = event.node, .to = node_name(sent->broker), .partition = sent->partition};
-    }
-  } else if (const auto* appended = event.as<Appended>()) {
-    const Labels labels = record_values(appended->batch);
+    client.list("accumulator").take(labels);
+    client.list("in flight").put(labels);
+    send_batch({event.node, node_name(sent->broker), "", labels, "message", sent->partition});
+  } else if (event.is<Appended>()) {
     if (!labels.empty()) arrows.push_back(last_sent_[labels[0]]);
-  } else if (const auto* skipped = event.as<DuplicateSkipped>()) {
+  } else if (event.is<DuplicateSkipped>()) {
     sequences_mattered = true;
-    add_refusal(skipped->batch, "duplicate");
+    add_refusal("duplicate");
   } else if (const auto* refused = event.as<AppendRefused>()) {
     sequences_mattered |= refused->error == ErrorCode::out_of_order_sequence_number;
-    add_refusal(refused->batch, "refused");
+    add_refusal("refused");
   } else if (const auto* retry = event.as<BatchWillRetry>()) {
-    const Labels labels = record_values(retry->batch);
     apply_outcome(event, labels, retry->error);
-    card(event.node).shelf("accumulator").put(labels, "again");
+    client.list("accumulator").put(labels, "again");
   } else if (const auto* failed = event.as<BatchFailed>()) {
-    const Labels labels = record_values(failed->batch);
-    if (!labels.empty() && !card(event.node).shelf("in flight").has(labels[0])) {
-      card(event.node).shelf("accumulator").take(labels);
+    if (!labels.empty() && !client.list("in flight").has(labels[0])) {
+      client.list("accumulator").take(labels);
     }
     apply_outcome(event, labels, failed->error);
-    card(event.node).shelf("was told").put(labels, "failed");
+    client.list("was told").put(labels, "failed");
   } else if (const auto* unqueued = event.as<RecordRefused>()) {
-    card(event.node).shelf("was told").put(Item{unqueued->value, "failed"});
+    client.list("was told").put(Item{unqueued->value, "failed"});
   } else if (const auto* acked = event.as<BatchAcked>()) {
-    const Labels labels = record_values(acked->batch);
     apply_outcome(event, labels, ErrorCode::none);
     if (acked->acks == Acks::none) arrows.clear();
-    if (card(event.node).kind == "processor") card(event.node).shelf("has written").put(labels);
-    Shelf& told = card(event.node).shelf("was told");
+    if (client.kind == "processor") client.list("has written").put(labels);
+    ItemList& told = client.list("was told");
     for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
       const Offset offset = acked->base_offset.known() ? acked->base_offset + i : Offset();
       told.put(Item{labels[i], "acked", false, acked->partition, offset});
@@ -278,7 +269,7 @@ void SceneTracker::apply_producer(const Event& event) {
 
 // A batch is no longer in flight. If a broker has answered, that is the arrow.
 void SceneTracker::apply_outcome(const Event& event, const Labels& labels, ErrorCode error) {
-  Shelf& in_flight = card(event.node).shelf("in flight");
+  ItemList& in_flight = card(event.node).list("in flight");
   if (labels.empty() || !in_flight.has(labels[0])) return;
   in_flight.take(labels);
   const Arrow& sent = last_sent_[labels[0]];
@@ -291,15 +282,24 @@ void SceneTracker::apply_outcome(const Event& event, const Labels& labels, Error
   }
 }
 
+void SceneTracker::move_reader(const Scene::Reader& reader,
+                               const std::vector<PartitionPosition>& to) {
+  for (const auto& [partition, offset] : to) scene.readers[partition][reader] = offset;
+}
+
+// The arrow is kept, so that the broker's answer can go back along it.
+void SceneTracker::send_batch(Arrow arrow) {
+  arrows.push_back(arrow);
+  const Labels labels = std::exchange(arrow.labels, {});
+  if (!labels.empty()) last_sent_[labels[0]] = std::move(arrow);
+}
+
 void SceneTracker::apply_consumer(const Event& event) {
   const auto move_to = [&](const TopicPartition& partition, Offset position) {
-    scene.readers[partition][{false, event.node}] = position;
+    move_reader({false, event.node}, {{partition, position}});
   };
   if (const auto* consumed = event.as<RecordsConsumed>()) {
-    Shelf& read = card(event.node).shelf("has read");
-    for (const std::string& label : consumed->values) {
-      read.put(Item{label, read.has(label) ? "again" : ""});
-    }
+    card(event.node).list("has read").put_marking_repeats(consumed->values);
     arrows.push_back(
         {from_leader, event.node, "", consumed->values, "message", consumed->partition});
     move_to(consumed->partition, consumed->position);
@@ -307,6 +307,8 @@ void SceneTracker::apply_consumer(const Event& event) {
     move_to(reset->partition, reset->new_position);
   } else if (const auto* noticed = event.as<TruncationNoticed>()) {
     move_to(noticed->partition, noticed->new_position);
+  } else if (const auto* resumed = event.as<StartedAtCommit>()) {
+    move_to(resumed->partition, resumed->offset);
   }
 }
 
@@ -318,15 +320,15 @@ void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
     scene.cards.push_back({coordinator, "coordinator"});
   }
   Card& shown = card(coordinator);
-  Shelf& row = shown.show(id);
+  ItemList& row = shown.show(id);
   row.clear();
   for (const std::string& fact : facts) row.put(Item{fact, "", true});
-  if (shown.shelves.size() > most_rows) shown.shelves.erase(shown.shelves.begin());
+  if (shown.lists.size() > most_rows) shown.lists.erase(shown.lists.begin());
 }
 
 void SceneTracker::apply_transactions(const Event& event) {
   const NodeName& node = event.node;
-  // A job's card has its own shelves for its many transactions.
+  // A job's card has its own lists for its many transactions.
   const auto believe = [&](const std::string& subject, Badge belief) {
     if (card(node).kind != "job") card(node).badges[subject] = std::move(belief);
   };
@@ -338,12 +340,8 @@ void SceneTracker::apply_transactions(const Event& event) {
   } else if (event.is<TransactionRefused, DecisionRecovered>()) {
     actor = transactions_card;
   } else if (const auto* marker = event.as<MarkerWritten>()) {
-    arrows.push_back({transactions_card,
-                      node,
-                      marker->commit ? "commit" : "abort",
-                      {},
-                      "message",
-                      marker->partition});
+    const std::string word = marker->commit ? "commit" : "abort";
+    arrows.push_back({transactions_card, node, word, {}, "message", marker->partition});
   } else if (const auto* initialized = event.as<ProducerInitialized>()) {
     believe("epoch", {fmt::format("epoch {}", initialized->epoch)});
   } else if (event.as<TransactionBegun>() != nullptr) {
@@ -367,11 +365,6 @@ void SceneTracker::apply_transactions(const Event& event) {
 
 void SceneTracker::apply_groups(const Event& event) {
   const NodeName& node = event.node;
-  const auto commit = [&](const std::string& group, const std::vector<PartitionPosition>& offsets) {
-    for (const auto& [partition, offset] : offsets) {
-      scene.readers[partition][{true, group}] = offset;
-    }
-  };
   if (const auto* started = event.as<GenerationStarted>()) {
     set_row(groups_card, started->group,
             {started->members.empty() ? "no members" : shorten(join(started->members, ", "), 30),
@@ -383,12 +376,12 @@ void SceneTracker::apply_groups(const Event& event) {
     arrows.push_back({removed->member, groups_card, "no contact", {}, "lost"});
   } else if (const auto* stored = event.as<OffsetsStored>();
              stored != nullptr && !stored->offsets.empty()) {
-    if (!stored->pending) commit(stored->group, stored->offsets);
+    if (!stored->pending) move_reader({true, stored->group}, stored->offsets);
     actor = groups_card;
     arrows.push_back(
         {stored->member, groups_card, fmt::format("offset {}", stored->offsets[0].offset)});
   } else if (const auto* ended = event.as<PendingOffsetsEnded>()) {
-    if (ended->commit) commit(ended->group, ended->offsets);
+    if (ended->commit) move_reader({true, ended->group}, ended->offsets);
     actor = groups_card;
   } else if (const auto* expired = event.as<OffsetsExpired>()) {
     for (const TopicPartition& partition : expired->partitions) {
@@ -406,8 +399,6 @@ void SceneTracker::apply_groups(const Event& event) {
     for (const TopicPartition& partition : revoked->partitions) {
       scene.readers[partition].erase({false, node});
     }
-  } else if (const auto* resumed = event.as<StartedAtCommit>()) {
-    scene.readers[resumed->partition][{false, node}] = resumed->offset;
   }
 }
 

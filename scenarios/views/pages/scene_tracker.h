@@ -2,7 +2,7 @@
 //
 // The logs, the ISR and the watermarks are not its concern: cluster_watcher.h reads those from the
 // nodes. Each event changes the cards a little. For example, a record moves along its producer's
-// shelves:
+// lists:
 //
 //   RecordQueued        BatchSent          BatchAcked or BatchFailed
 //   ---> accumulator -----------> in flight -----------> was told
@@ -36,6 +36,8 @@ class SceneTracker {
   void apply_producer(const Event& event);
   void apply_consumer(const Event& event);
   void apply_outcome(const Event& event, const Labels& labels, ErrorCode error);
+  void send_batch(Arrow arrow);
+  void move_reader(const Scene::Reader& reader, const std::vector<PartitionPosition>& to);
   void apply_transactions(const Event& event);
   void apply_groups(const Event& event);
   void set_row(const NodeName& coordinator, const std::string& id,

@@ -1,11 +1,11 @@
 #include "scenarios/views/pages/steps_json.h"
 
-#include <boost/json/serialize.hpp>
 #include <numeric>
 
 #include "common/base/format.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/own_defaults.h"
+#include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {
@@ -47,121 +47,109 @@ class StepWriter {
   StepWriter(const Run& run, SharedParts& shared) : run_(run), shared_(shared) {}
 
   void write(const RecordedStep& recorded, std::int64_t left_out) {
-    const Step& step = recorded.step;
-    json::object shown = blank(kind_of(step), step.time, step.text);
+    Step step = recorded.step;
+    if (left_out > 0) step.text += fmt::format(" (after {} not shown)", count_of(left_out, "step"));
+    if (step.event) shared_.source_files.insert(step.event->file);
+    JsonObject shown = caption_json(step);
     advance_to(step, recorded.moment, shown);
-    shown["scene"] = scene_;
-    shown["who"] = text_json(step.who);
-    if (left_out > 0) {
-      shown["text"] =
-          text_json(fmt::format("{} (after {} not shown)", step.text, count_of(left_out, "step")));
-    }
-
-    const Entry& origin = run_.story[step.first_entry];
-    if (const auto* event = origin.as<Event>()) {
-      shown["file"] = event->file;
-      shown["line"] = event->line;
-      shared_.source_files.insert(event->file);
-    }
-    if (const auto* check = origin.as<Check>()) {
-      shown["text"] = text_json("This check failed: " + step.text);
-      shown["line"] = check->line;
-    }
-    if (const auto* line = origin.as<Line>()) shown["line"] = line->number;
-    if (step.kind == Step::Kind::ask) ask(*origin.as<Line>(), shown);
-    if (step.kind == Step::Kind::introduction) {
-      shown["who"] = "";
-      shown["text"] = text_json(run_.script.title.empty() ? run_.script.name : run_.script.title);
-      shown["defaults"] = text_json(own_defaults_text(run_.script));
+    if (step.kind == Step::Kind::ask) ask(step.line, shown);
+    if (const Script& script = run_.script; step.kind == Step::Kind::introduction) {
+      shown.add({{"who", ""},
+                 {"text", script.title.empty() ? script.name : script.title},
+                 {"defaults", own_defaults_text(script)}});
     }
     add(std::move(shown));
   }
 
   // The last steps are the answers to the predictions, and then the verdict.
   Steps finish(const Moment& ending) {
-    Step end{.first_entry = run_.story.size(), .entry = ending.entry};
-    json::object verdict = blank("verdict", run_.story.back().time, "");
+    const Step end{
+        .time = run_.story.back().time, .first_entry = run_.story.size(), .entry = ending.entry};
+    JsonObject verdict = caption_json(end);
+    verdict["kind"] = "verdict";
     advance_to(end, ending, verdict);
-    for (json::object& reveal : reveals_) {
-      reveal["scene"] = scene_;
-      reveal["time"] = verdict["time"];
+    for (JsonObject& reveal : reveals_) {
+      reveal.add({{"kind", "reveal"}, {"scene", verdict["scene"]}, {"time", verdict["time"]}});
       add(std::move(reveal));
     }
-    verdict["scene"] = scene_;
     add(std::move(verdict));
     result_.sequences_mattered = tracker_.sequences_mattered;
     return std::move(result_);
   }
 
  private:
-  static json::object blank(const std::string& kind, Duration time, const std::string& text) {
-    return {{"kind", kind},
-            {"time", to_millis(time)},
-            {"who", ""},
-            {"text", text_json(text)},
-            {"file", ""},
-            {"line", 0},
-            {"actors", json::array()},
-            {"arrows", json::array()}};
-  }
-
-  void add(json::object step) {
+  void add(JsonObject step) {
     result_.steps.push_back(std::move(step));
     result_.summary.entries.push_back(applied_ - 1);
   }
 
   // Brings the scene up to a step, and notes who acts in it. A total of many entries has no arrow.
-  void advance_to(const Step& step, const Moment& moment, json::object& shown) {
+  void advance_to(const Step& step, const Moment& moment, JsonObject& shown) {
     constexpr std::size_t most_joined = 24;
     const bool total = step.entry > step.first_entry + most_joined;
+    json::array actors;
+    std::vector<Arrow> arrows;
     for (; applied_ <= step.entry; ++applied_) {
       const Entry& entry = run_.story[applied_];
       tracker_.apply(entry, moment.cluster);
       if (applied_ < (total ? step.entry : step.first_entry)) continue;
       const Event* event = entry.as<Event>();
-      const Event* first = run_.story[step.first_entry].as<Event>();
-      if (event != nullptr && first != nullptr && event->body->type() == first->body->type()) {
-        if (!step.fault) shown["actors"].as_array().push_back(text_json(tracker_.actor));
-        for (const Arrow& arrow : tracker_.arrows) {
-          if (!total) shown["arrows"].as_array().push_back(arrow_json(arrow));
-        }
-      }
+      if (event == nullptr || !step.event) continue;
+      if (event->body->type() != step.event->body->type()) continue;
+      if (!step.fault) actors.emplace_back(tracker_.actor);
+      if (!total) arrows.insert(arrows.end(), tracker_.arrows.begin(), tracker_.arrows.end());
     }
-    update_scene(moment);
+    shown.add({{"actors", actors},
+               {"arrows", json_array(arrows, arrow_json)},
+               {"scene", shared_scene(moment)}});
   }
 
   // A scene names its nodes, partitions and links by their places in the shared parts.
-  void update_scene(const Moment& moment) {
-    scene_ = scene_json(moment, tracker_.scene);
+  JsonObject shared_scene(const Moment& moment) {
+    JsonObject scene = scene_json(moment, tracker_.scene);
     for (const std::string_view key : {"nodes", "partitions", "links"}) {
-      for (json::value& part : scene_[key].as_array()) {
+      for (json::value& part : scene[key].as_array()) {
         const auto [place, is_new] =
             shared_.places.try_emplace(json::serialize(part), shared_.parts.size());
         if (is_new) shared_.parts.push_back(part);
         part = place->second;
       }
     }
+    return scene;
   }
 
-  void ask(const Line& line, json::object& shown) {
-    const auto prediction = std::ranges::find(run_.predictions, line.number, &Prediction::line);
+  void ask(int line, JsonObject& shown) {
+    const auto prediction = std::ranges::find(run_.predictions, line, &Prediction::line);
     if (prediction == run_.predictions.end()) return;
-    shown["ask"] = json::object{{"value", text_json(prediction->value)},
-                                {"answer", text_json(prediction->answer)}};
+    shown["ask"] = JsonObject{{"value", prediction->value}, {"answer", prediction->answer}};
     reveals_.push_back(shown);
-    reveals_.back()["kind"] = "reveal";
   }
 
   const Run& run_;
   SharedParts& shared_;
   SceneTracker tracker_;
   std::size_t applied_ = 0;
-  json::object scene_;
-  std::vector<json::object> reveals_;
+  std::vector<JsonObject> reveals_;
   Steps result_;
 };
 
 }  // namespace
+
+JsonObject caption_json(const Step& step) {
+  JsonObject caption{{"kind", kind_of(step)},
+                     {"time", to_millis(step.time)},
+                     {"who", step.who},
+                     {"text", step.text},
+                     {"file", step.event ? step.event->file : ""},
+                     {"line", step.event ? step.event->line : step.line}};
+  if (!step.event) return caption;
+  static std::map<std::string, SourceLines> files;  // The live page asks several times a second.
+  SourceLines& lines = files[step.event->file];
+  if (lines.empty()) lines = lines_in(source_file(step.event->file));
+  if (lines.empty()) return caption;  // The binary does not have that file.
+  caption["definition"] = json_of(definition_around(lines, step.event->line - 1));
+  return caption;
+}
 
 Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
   const std::vector<RecordedStep>& steps = recording.steps;

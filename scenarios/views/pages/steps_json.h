@@ -29,6 +29,9 @@ struct Steps {
   bool sequences_mattered = false;
 };
 
+// What a lesson's page and the live page both show of a step.
+[[nodiscard]] JsonObject caption_json(const Step& step);
+
 // A run of more than `most` steps keeps those nearest to its ends, its faults and its captions.
 [[nodiscard]] Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shared);
 

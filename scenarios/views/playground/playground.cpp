@@ -2,9 +2,8 @@
 #include "scenarios/engine/search/search.h"
 
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 
-#include "common/base/text.h"
+#include "common/base/names.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
@@ -12,15 +11,12 @@
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/explain/outcome.h"
 #include "scenarios/views/pages/pages.h"
-#include "scenarios/views/pages/scene.h"
+#include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/playground/suggestions.h"
 #include "scenarios/views/reports/search_report.h"
 
 namespace minikafka::playground {
 namespace {
-
-namespace json = boost::json;
-using page::text_json;
 
 struct Request {
   json::object fields;
@@ -43,39 +39,32 @@ struct Request {
   [[nodiscard]] Script variant() const { return configure(script(), text("variant")); }
 };
 
-TextPage page_into(json::array& paragraphs) {
-  return TextPage([&](const std::string& margin, const std::string& text, TextPage::Style style) {
-    constexpr std::array names{"plain", "strong", "faint", "good", "bad", "question"};
-    paragraphs.push_back(json::object{
-        {"margin", margin}, {"text", text}, {"style", names.at(static_cast<int>(style))}});
-  });
+json::value printable_blocks(page::ReportJson& report) {
+  json::value blocks(std::move(report.blocks));
+  page::make_printable(blocks);
+  return blocks;
 }
 
-json::object tables(const Request& /*request*/) {
+JsonObject tables(const Request& /*request*/) {
   json::object lessons;
   for (const Lesson& lesson : all_lessons()) lessons[lesson.name] = lesson.text;
-  json::array commands;
-  for (const ScriptCommand& command : script_commands()) commands.emplace_back(command.word);
-  json::array claims;
-  for (const Claim& claim : all_claims()) claims.emplace_back(claim.name);
-  return {{"lessons", std::move(lessons)},
-          {"commands", std::move(commands)},
-          {"keywords", page::texts_json(ScriptReader().vocabulary())},
-          {"claims", std::move(claims)},
+  return {{"lessons", lessons},
+          {"commands", json_array(script_commands(), &ScriptCommand::word)},
+          {"keywords", ScriptReader().vocabulary()},
+          {"claims", names_of(all_claims())},
           {"empty_page", page::document("")},
           {"most_bytes", script_limits::file_bytes}};
 }
 
-json::object suggest(const Request& request) {
-  json::array options;
-  for (const auto& [word, detail, help] : suggestions_after(request.text("text"))) {
-    options.push_back(json::object{{"label", word}, {"detail", detail}, {"info", help}});
-  }
-  return {{"options", std::move(options)}};
+JsonObject suggest(const Request& request) {
+  const auto option = [](const Suggestion& each) {
+    return JsonObject{{"label", each.word}, {"detail", each.detail}, {"info", each.help}};
+  };
+  return {{"options", json_array(suggestions_after(request.text("text")), option)}};
 }
 
 // How one variant ends, in a few words, and the records that one could ask about.
-json::object ending_of(const Run& run) {
+JsonObject ending_of(const Run& run) {
   constexpr std::size_t most_labels = 100;
   std::vector<const RecordVerdict*> records;
   for (const RecordVerdict& record : run.verdict.records) records.push_back(&record);
@@ -94,52 +83,44 @@ json::object ending_of(const Run& run) {
   }
   const std::ptrdiff_t count = others.begin() - records.begin();
   if (count > 1) summary += " In all, " + std::to_string(count) + " records are harmed.";
-  json::array failures;
-  for (const Check& check : run.checks) {
-    if (check.held) continue;
-    failures.push_back(json::object{{"line", check.line}, {"text", text_json(check.failure())}});
-  }
+  const auto failure = [](const Expectation& failed) {
+    return JsonObject{{"line", failed.line}, {"text", printable(failed.failure())}};
+  };
   return {{"variant", run.script.variant},
-          {"summary", text_json(summary)},
+          {"summary", printable(summary)},
           {"harmed", count > 0},
-          {"labels", json::array(labels.begin(), labels.end())},
-          {"failures", std::move(failures)}};
+          {"labels", labels},
+          {"failures", json_array(run.failures(), failure)}};
 }
 
-json::object play(const Request& request) {
+JsonObject play(const Request& request) {
   json::array endings;
   const std::string data = page::lesson_data(
       request.script(), "", {}, [&](const Run& run) { endings.push_back(ending_of(run)); });
   return {{"data", data}, {"endings", std::move(endings)}};
 }
 
-json::object compare_runs(const Request& request) {
+JsonObject compare_runs(const Request& request) {
   const Script script = request.script();
-  std::vector<Variation> variations;
-  for (const std::string& text : split(request.text("vary"), ' ')) {
-    variations.push_back(parse_variation(text));
-  }
+  const auto variations = transformed(split(request.text("vary"), ' '), parse_variation);
   return {{"data", page::comparison_data(script, compare(script, variations))}};
 }
 
-json::object explain_record(const Request& request) {
+JsonObject explain_record(const Request& request) {
   const std::string label = request.text("label");
   const Run run = simulate(request.variant(), Story::Detail::everything);
-  std::int64_t trials = 0;
-  Experiments experiments(run, {label}, [&] { request.progress(++trials); });
-  json::array paragraphs;
-  TextPage page = page_into(paragraphs);
-  for (const RecordVerdict& record : run.verdict.records) {
-    if (record.label != label) continue;
-    const Explanation explanation = explain(experiments, record);
-    print_explanation(run, record, explanation, page);
-    print_repairs(run, record, explanation, find_repairs(experiments, record), page);
+  std::int64_t reruns = 0;
+  Experiments experiments(run, {label}, [&] { request.progress(++reruns); });
+  page::ReportJson report;
+  for (const RecordVerdict* record : records_labelled(run, label)) {
+    const Explanation explanation = explain(experiments, *record);
+    print_explanation(run, *record, explanation, report);
+    print_repairs(run, *record, explanation, find_repairs(experiments, *record), report);
   }
-  if (paragraphs.empty()) throw InputError("this run sends no record " + in_quotes(label));
-  return {{"paragraphs", std::move(paragraphs)}};
+  return {{"report", printable_blocks(report)}};
 }
 
-json::object explore(const Request& request) {
+JsonObject explore(const Request& request) {
   using namespace searching;
   Search search{.runs = to_number("the number of runs", request.text("runs"), 1, INT32_MAX)};
   search.workloads = {
@@ -150,23 +131,22 @@ json::object explore(const Request& request) {
     request.progress(searcher.runs_counted());
   }
   const SearchResult result = searcher.shrunk_result();
-  json::array paragraphs;
-  TextPage page = page_into(paragraphs);
-  print_plan(search, page);
-  print_result(result, page);
+  page::ReportJson report;
+  print_plan(search, report);
+  print_result(result, report);
   json::object found;
   if (result.finding) {
     found["counterexample"] = result.finding->script();
   } else {
     for (const auto& [name, known] : result.known) found[name] = known.first.script();
   }
-  return {{"paragraphs", std::move(paragraphs)}, {"found", std::move(found)}};
+  return {{"report", printable_blocks(report)}, {"found", std::move(found)}};
 }
 
 }  // namespace
 
 std::string answer(std::string_view request, const Progress& progress) {
-  static const std::map<std::string, json::object (*)(const Request&)> actions{
+  static const std::map<std::string, JsonObject (*)(const Request&)> actions{
       {"tables", tables},        {"suggest", suggest},        {"play", play},
       {"compare", compare_runs}, {"explain", explain_record}, {"explore", explore}};
   json::object reply;

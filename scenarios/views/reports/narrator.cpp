@@ -8,34 +8,6 @@
 #include "scenarios/views/reports/drawing.h"
 
 namespace minikafka {
-namespace {
-
-using Style = TextPage::Style;
-
-void print_event(const Step& step, TextPage& page) {
-  constexpr std::size_t who_width = 11;
-  const std::string who = printable(step.who);
-  const std::string when =
-      fmt::format("{:>7} {} ", seconds_text(step.time), step.fault ? '!' : ' ');
-  const Style style = step.fault ? Style::bad : Style::plain;
-  if (display_width(who) <= who_width) {
-    page.paragraph(when + pad(who, who_width + 1), step.text, style);
-  } else {
-    page.paragraph(when, who + " " + step.text, style);
-  }
-  for (const std::string& fields : step.detail) {
-    const std::size_t depth = std::min(fields.find_first_not_of(' '), fields.size());
-    page.paragraph(std::string(12 + depth, ' '), trim(fields), Style::faint);
-  }
-}
-
-void print_caption(std::string_view margin, const Step& step, Style style, TextPage& page) {
-  page.gap();
-  page.paragraph(margin, step.text, style);
-  page.gap();
-}
-
-}  // namespace
 
 std::string changed_settings(const Script& script) {
   std::vector<std::string> parts;
@@ -48,20 +20,8 @@ std::string changed_settings(const Script& script) {
   return join(parts, " ");
 }
 
-std::string seconds_text(Duration time) {
-  return fmt::format("{}.{:03}", to_millis(time) / 1000, to_millis(time) % 1000);
-}
-
-void print_step(const Step& step, TextPage& page) {
-  switch (step.kind) {
-    case Step::Kind::event: return print_event(step, page);
-    case Step::Kind::introduction: return page.paragraph(pad("    " + step.who, 14), step.text);
-    case Step::Kind::say: return print_caption("", step, Style::strong, page);
-    case Step::Kind::note: return print_caption("=> ", step, Style::strong, page);
-    case Step::Kind::ask: return print_caption("Predict: ", step, Style::question, page);
-    case Step::Kind::warning: return print_caption("Warning: ", step, Style::bad, page);
-    case Step::Kind::failure: return print_caption("FAILED: ", step, Style::bad, page);
-  }
+std::vector<std::string> override_texts(const std::vector<Override>& overrides) {
+  return transformed(overrides, [](const Override& one) { return overrides_text({one}); });
 }
 
 Narrator::Narrator(TextPage& page, const Script& script)
@@ -94,7 +54,7 @@ void Narrator::print(const std::vector<Step>& steps) {
       page_.line("seconds   who         what and why  (! marks what the script breaks or repairs)",
                  Style::faint);
     }
-    print_step(step, page_);
+    page_.step(step);
   }
 }
 

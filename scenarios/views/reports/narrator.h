@@ -33,8 +33,7 @@ class Narrator final : public StoryListener {
 
 // "Variant safe: acks=all." Empty for a script as it was written.
 [[nodiscard]] std::string changed_settings(const Script& script);
-// "9.014"
-[[nodiscard]] std::string seconds_text(Duration time);
-void print_step(const Step& step, TextPage& page);
+// Each as a command line has it: "p:acks=1".
+[[nodiscard]] std::vector<std::string> override_texts(const std::vector<Override>& overrides);
 
 }  // namespace minikafka

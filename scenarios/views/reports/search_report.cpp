@@ -7,69 +7,70 @@
 namespace minikafka::searching {
 namespace {
 
-void print_coverage(const Coverage& survived, TextPage& page) {
+void print_coverage(const Coverage& survived, ReportWriter& out) {
   if (survived.runs == 0) return;
-  page.paragraph(
+  out.paragraph(
       "", fmt::format("{} broke nothing, with {} and {} in {}s of cluster time. Of those runs:",
                       count_of(survived.runs, "run"), count_of(survived.faults, "fault"),
                       count_of(survived.acked_records, "acknowledged record"),
                       survived.cluster_time / 1s));
-  page.line(fmt::format("{:>9} had an election", survived.elections));
-  page.line(fmt::format("{:>9} had a truncation", survived.truncations));
-  page.line(fmt::format("{:>9} had a skipped duplicate", survived.skipped_duplicates));
-  page.line(fmt::format("{:>9} had an aborted transaction", survived.aborts));
-  page.gap();
+  out.line(fmt::format("{:>9} had an election", survived.elections));
+  out.line(fmt::format("{:>9} had a truncation", survived.truncations));
+  out.line(fmt::format("{:>9} had a skipped duplicate", survived.skipped_duplicates));
+  out.line(fmt::format("{:>9} had an aborted transaction", survived.aborts));
+  out.gap();
 }
 
-void print_script(const Finding& finding, TextPage& page) {
-  page.gap();
-  for (const std::string& line : split(finding.script(), '\n')) page.line("    " + line);
-  page.gap();
+void print_script(const Finding& finding, ReportWriter& out) {
+  out.gap();
+  for (const std::string& line : split(finding.script(), '\n')) out.line("    " + line);
+  out.gap();
 }
 
 }  // namespace
 
-void print_plan(const Search& search, TextPage& page) {
-  page.paragraph("", fmt::format("Searching up to {} from seed {}.", count_of(search.runs, "run"),
-                                 search.seed));
-  page.paragraph("  faults  ", join(search.faults, ", "));
+void print_plan(const Search& search, ReportWriter& out) {
+  out.paragraph("", fmt::format("Searching up to {} from seed {}.", count_of(search.runs, "run"),
+                                search.seed));
+  out.paragraph("  faults  ", join(search.faults, ", "));
   for (const Workload& workload : search.workloads) {
-    page.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
+    out.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
     std::vector<std::string> others;
-    for (const Workload& other : workload.alternatives)
+    for (const Workload& other : workload.alternatives) {
       others.push_back(join(other.features, " with "));
-    if (!others.empty()) page.paragraph("          ", "in some runs: " + join(others, "; "));
+    }
+    if (!others.empty()) out.paragraph("          ", "in some runs: " + join(others, "; "));
   }
-  page.gap();
+  out.gap();
 }
 
-void print_result(const SearchResult& result, TextPage& page) {
+void print_result(const SearchResult& result, ReportWriter& out) {
   for (const auto& [name, known] : result.known) {
-    page.paragraph("", fmt::format("{} met {}, a known fault that Kafka has too: {}",
-                                   count_of(known.runs, "run"), name, known_fault_summary(name)));
-    if (!result.finding) print_script(known.first, page);
+    out.paragraph("", fmt::format("{} met {}, a known fault that Kafka has too: {}",
+                                  count_of(known.runs, "run"), name, known_fault_summary(name)));
+    if (!result.finding) print_script(known.first, out);
   }
-  page.gap();
+  out.gap();
   if (!result.finding) {
-    print_coverage(result.survived, page);
+    print_coverage(result.survived, out);
     for (const auto& [reason, runs] : result.reasons) {
-      page.paragraph("", count_of(runs, "run") + " had no verdict. " + reason);
+      out.paragraph("", count_of(runs, "run") + " had no verdict. " + reason);
     }
-    return page.paragraph(
+    return out.paragraph(
         "",
         fmt::format("No {}counterexample in {}. That is evidence about these faults, not proof.",
                     result.known.empty() ? "" : "other ", count_of(result.runs, "run")));
   }
   const Violation& violation = result.finding->violation;
-  page.paragraph("",
-                 result.finding->is_bug
-                     ? fmt::format("Run {} breaks the invariant {}. That is a bug in minikafka, "
-                                   "whatever the settings. Shrunk, it is:",
-                                   result.runs, violation.name)
-                     : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
-                                   violation.name),
-                 TextPage::Style::bad);
-  print_script(*result.finding, page);
+  out.paragraph("",
+                result.finding->is_bug
+                    ? fmt::format("Run {} breaks the invariant {}. That is a bug in minikafka, "
+                                  "whatever the settings. Shrunk, it is:",
+                                  result.runs, violation.name)
+                    : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
+                                  violation.name),
+                Style::bad);
+  print_script(*result.finding, out);
 }
 
 }  // namespace minikafka::searching

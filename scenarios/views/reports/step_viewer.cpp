@@ -1,7 +1,5 @@
 #include "scenarios/views/reports/step_viewer.h"
 
-#include <fmt/format.h>
-#include "broker/controller/controller_events.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/own_defaults.h"
 #include "scenarios/views/reports/drawing.h"
@@ -43,7 +41,7 @@ const RecordedStep* StepViewer::current() const {
 // The picture, as many earlier steps as there is room for, and under a line the step itself.
 StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) const {
   const auto lines_of = [&](const Step& step) {
-    return lay_out(colour_, [&](TextPage& page) { print_step(step, page); });
+    return lay_out(colour_, [&](TextPage& page) { page.step(step); });
   };
   Lines now = lines_of(shown.step);
   if (shown.step.kind == Step::Kind::ask) {
@@ -51,7 +49,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   }
   if (shown.step.kind == Step::Kind::introduction) {
     const Lines defaults = lay_out(colour_, [&](TextPage& page) {
-      page.paragraph("", own_defaults_text(recording_.run.script), TextPage::Style::faint);
+      page.paragraph("", own_defaults_text(recording_.run.script), Style::faint);
     });
     now.insert(now.end(), defaults.begin(), defaults.end());
   } else {
@@ -82,7 +80,7 @@ std::vector<std::string> StepViewer::screen() const {
     const auto fit = [](const std::string& text) {
       return shorten(printable(text), TextPage::width);
     };
-    page.line(fit(script.title.empty() ? script.name : script.title), TextPage::Style::strong);
+    page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
     page.line(fit(changed_settings(script)));
   });
   const Lines middle = current() != nullptr ? body(*current(), height - frame_rows)
@@ -92,7 +90,7 @@ std::vector<std::string> StepViewer::screen() const {
   lines.push_back(lay_out(colour_, [&](TextPage& page) {
     page.line(fmt::format("{}/{}   space: next   b: back   c: next caption   g, G: ends   q: quit",
                           place_ + 1, count()),
-              TextPage::Style::faint);
+              Style::faint);
   })[0]);
   return lines;
 }

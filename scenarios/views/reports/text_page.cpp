@@ -1,12 +1,39 @@
 #include "scenarios/views/reports/text_page.h"
 
-#include <fmt/format.h>
-
-#include <utility>
-
+#include "common/base/format.h"
 #include "common/base/text.h"
 
 namespace minikafka {
+namespace {
+
+// "  9.014 ! broker 1    crashes"
+void print_event(const Step& step, TextPage& page) {
+  constexpr std::size_t who_width = 11;
+  const std::string who = printable(step.who);
+  const std::int64_t millis = to_millis(step.time);
+  const std::string when =
+      fmt::format("{:>3}.{:03} {} ", millis / 1000, millis % 1000, step.fault ? '!' : ' ');
+  const Style style = step.fault ? Style::bad : Style::plain;
+  if (display_width(who) <= who_width) {
+    page.paragraph(when + pad(who, who_width + 1), step.text, style);
+  } else {
+    page.paragraph(when, who + " " + step.text, style);
+  }
+  for (const std::string& fields : step.detail) {
+    const std::size_t depth = std::min(fields.find_first_not_of(' '), fields.size());
+    page.paragraph(std::string(12 + depth, ' '), trim(fields), Style::faint);
+  }
+}
+
+}  // namespace
+
+void TextPage::line(std::string_view text, Style style) {
+  constexpr std::array codes{"", "1", "2", "32", "1;31", "1;36"};  // For each Style.
+  if (std::exchange(gap_wanted_, false)) write_("");
+  started_ = true;
+  if (!colour_ || style == Style::plain) return write_(printable(text));
+  write_(fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<int>(style)), printable(text)));
+}
 
 void TextPage::paragraph(std::string_view margin, std::string_view text, Style style) {
   std::string lead = printable(margin);
@@ -18,39 +45,36 @@ void TextPage::paragraph(std::string_view margin, std::string_view text, Style s
   for (std::size_t at = 0; (at = spaced.find(no_break_space, at)) != std::string::npos;) {
     spaced.replace(at, no_break_space.size(), " ");
   }
-  const std::size_t room = flow_ ? SIZE_MAX : width - std::min(indent, width / 2);
-  for (const std::string& part : wrap(printable(spaced), room)) {
-    put(pad(std::exchange(lead, ""), indent), part, style);
+  for (const std::string& part : wrap(printable(spaced), width - std::min(indent, width / 2))) {
+    line(pad(std::exchange(lead, ""), indent) + part, style);
   }
 }
 
-void TextPage::row(std::string_view margin, const std::vector<std::string>& cells,
-                   const std::vector<std::size_t>& widths, Style style) {
-  std::vector<std::vector<std::string>> wrapped;
-  std::size_t height = 1;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string cell = printable(cells[i]);
-    wrapped.push_back(display_width(cell) <= widths[i] ? std::vector{cell} : wrap(cell, widths[i]));
-    height = std::max(height, wrapped.back().size());
-  }
-  for (std::size_t level = 0; level < height; ++level) {
-    std::string text(margin);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      text += pad(level < wrapped[i].size() ? wrapped[i][level] : "", widths[i] + 2);
-    }
-    line(text.erase(text.find_last_not_of(' ') + 1), style);
+void TextPage::step(const Step& step) {
+  const auto caption = [&](std::string_view margin, Style style) {
+    gap();
+    paragraph(margin, step.text, style);
+    gap();
+  };
+  switch (step.kind) {
+    case Step::Kind::event: return print_event(step, *this);
+    case Step::Kind::introduction: return paragraph(pad("    " + step.who, 14), step.text);
+    case Step::Kind::say: return caption("", Style::strong);
+    case Step::Kind::note: return caption("=> ", Style::strong);
+    case Step::Kind::ask: return caption("Predict: ", Style::question);
+    case Step::Kind::warning: return caption("Warning: ", Style::bad);
+    case Step::Kind::failure: return caption("FAILED: ", Style::bad);
   }
 }
 
-void TextPage::line(std::string_view text, Style style) { put("", printable(text), style); }
-
-void TextPage::put(const std::string& margin, const std::string& text, Style style) {
-  constexpr std::array codes{"", "1", "2", "32", "1;31", "1;36"};
-  if (std::exchange(gap_wanted_, false)) put("", "", Style::plain);
-  started_ = true;
-  if (flow_) return flow_(margin, text, style);
-  if (!colour_ || style == Style::plain) return write_(margin + text);
-  write_(fmt::format("\x1b[{}m{}{}\x1b[0m", codes.at(static_cast<int>(style)), margin, text));
+// Each step of the first run starts a group, with what other runs do in its place.
+void TextPage::steps(const std::vector<ToldStep>& steps) {
+  for (const ToldStep& told : steps) {
+    if (!told.runs.empty() && told.runs.front().run == 0) gap();
+    for (const ToldStep::InRun& run : told.runs) paragraph("  ", run.name + ":", Style::faint);
+    told.step ? step(*told.step) : line("          nothing more happens");
+    if (!told.origin.empty()) paragraph(pad("", 22), "(" + told.origin + ")", Style::faint);
+  }
 }
 
 }  // namespace minikafka

@@ -4,20 +4,9 @@
 #include "common/base/text.h"
 #include "common/records/summary.h"
 #include "scenarios/engine/apps/payment_service.h"
-#include "scenarios/views/story/step.h"
 
 namespace minikafka {
 namespace {
-
-using Style = TextPage::Style;
-
-constexpr std::size_t most_rows = 40;
-
-// One record, or in a long table all those of a topic that had the same outcome.
-struct Row {
-  const RecordVerdict* first;
-  Labels labels;
-};
 
 std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
   std::vector<std::string> texts;
@@ -33,10 +22,6 @@ std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
     }
   }
   return texts;
-}
-
-std::string fate_text(const RecordVerdict& record) {
-  return std::string(fate_word(record.fate)) + record.besides_fate();
 }
 
 std::string copies_text(const RecordVerdict& record) {
@@ -64,50 +49,14 @@ std::string reads_text(const RecordVerdict& record) {
   return readers.empty() ? "-" : join(readers, ", ");
 }
 
-// In a long table, records share a row if all their cells would be the same.
-std::vector<Row> rows_of(const Verdict& verdict) {
-  const bool fold = verdict.records.size() > most_records_told;
-  std::vector<Row> rows;
-  std::map<std::vector<std::string>, std::size_t> places;
-  for (const RecordVerdict& record : verdict.records) {
+// Records share a row if all their cells would be the same.
+std::vector<RecordGroup> verdict_groups(const Verdict& verdict) {
+  return group_records(verdict, [](const RecordVerdict& record) {
     std::vector<std::string> outcome = told(record, false);
-    outcome.insert(outcome.end(),
-                   {record.topic, copies_text(record), record.meaning(), fate_text(record),
-                    reads_text(record), fold ? "" : record.label});
+    outcome.insert(outcome.end(), {copies_text(record), record.meaning(), reads_text(record)});
     for (const Arrivals& output : record.outputs) outcome.push_back(count_text(output));
-    const auto [place, is_new] = places.try_emplace(std::move(outcome), rows.size());
-    if (is_new) rows.push_back({&record});
-    rows[place->second].labels.push_back(record.label);
-  }
-  return rows;
-}
-
-// The column that has most to spare gives way until the table fits. Its cells then take more lines,
-// and no word is broken while another column can avoid that.
-std::vector<std::size_t> column_widths(const std::vector<std::vector<std::string>>& cells) {
-  std::vector<std::size_t> widths(cells.front().size());
-  std::vector<std::size_t> longest_words(widths.size());
-  std::size_t total = 2;
-  for (std::size_t i = 0; i < widths.size(); ++i) {
-    for (const auto& row : cells) {
-      widths[i] = std::max(widths[i], display_width(row[i]));
-      for (const std::string& word : split(row[i], ' ')) {
-        longest_words[i] = std::max(longest_words[i], display_width(word));
-      }
-    }
-    total += widths[i] + 2;
-  }
-  for (; total > TextPage::width && std::ranges::max(widths) > 6; --total) {
-    std::size_t chosen = std::ranges::max_element(widths) - widths.begin();
-    std::size_t most_to_spare = 0;
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      if (widths[i] <= longest_words[i] + most_to_spare) continue;
-      most_to_spare = widths[i] - longest_words[i];
-      chosen = i;
-    }
-    --widths[chosen];
-  }
-  return widths;
+    return outcome;
+  });
 }
 
 // One for each topic that applications write, and for each service.
@@ -137,113 +86,120 @@ std::string balances_text(const NodeName& service, const std::map<std::string, s
       accounts.push_back(fmt::format("and {} more", all.size() - most_records_told));
       break;
     }
-    accounts.push_back(fmt::format("{} {}", printable(account), amount));
+    accounts.push_back(fmt::format("{} {}", account, amount));
   }
   return fmt::format("Balances at {}, each of which began at {}: {}.", service,
                      PaymentDatabase::opening_balance, join(accounts, ", "));
 }
 
-void add_row(const Row& row, bool consumed, const std::vector<Arrivals>& columns,
-             VerdictTable& table) {
-  const RecordVerdict& record = *row.first;
-  const auto add = [&](std::vector<std::string> cells, std::vector<std::size_t> surprising) {
-    cells.resize(table.head.size());
-    table.rows.push_back({std::move(cells), &record, record.went_wrong(), std::move(surprising)});
+// `columns` are those of the outputs.
+void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrivals>& columns,
+              Table& table) {
+  const RecordVerdict& record = *group.first;
+  const auto anomaly_in = [&](const auto& place, auto member) {
+    return std::ranges::count(record.anomalies, place, member) > 0;
   };
-  const auto has_anomaly_in = [&](Anomaly::Where where) {
-    return std::ranges::count(record.anomalies, where, &Anomaly::where) > 0;
-  };
-  std::vector<std::size_t> surprising;
-  if (has_anomaly_in(Anomaly::Where::log)) surprising.push_back(VerdictTable::fate_column);
-  const std::vector<std::string> sends = told(record, row.labels.size() == 1 && columns.empty());
-  std::vector<std::string> cells{record.topic, name_values(row.labels), sends[0],
-                                 copies_text(record), fate_text(record)};
-  if (row.labels.size() == 1 && record.key && !record.tombstone) {
-    cells[VerdictTable::record_column] += " (key " + name_values({*record.key}) + ")";
+  const bool single = group.labels.size() == 1;
+  Table::Cell subject(name_values(group.labels));
+  subject.kind = "subject";
+  if (single) subject.record = record.label;
+  if (single && record.key && !record.tombstone) {
+    subject.text += " (key " + name_values({*record.key}) + ")";
   }
-  if (has_anomaly_in(Anomaly::Where::reader)) surprising.push_back(cells.size());
-  if (consumed) cells.push_back(printable(reads_text(record)));
+  Table::Cell fate(std::string(fate_word(record.fate)) + record.besides_fate(),
+                   anomaly_in(Anomaly::Where::log, &Anomaly::where));
+  fate.kind = "fate";
+  const std::vector<std::string> sends = told(record, single && columns.empty());
+  std::vector<Table::Cell> cells{record.topic, subject, sends[0], copies_text(record), fate};
+  if (consumed) {
+    cells.emplace_back(reads_text(record), anomaly_in(Anomaly::Where::reader, &Anomaly::where));
+  }
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
-    const bool found = output != record.outputs.end();
-    if (std::ranges::count(record.anomalies, column.place, &Anomaly::place) > 0) {
-      surprising.push_back(cells.size());
-    }
-    cells.push_back(found ? count_text(*output) : "-");
+    cells.emplace_back(output != record.outputs.end() ? count_text(*output) : "-",
+                       anomaly_in(column.place, &Anomaly::place));
   }
-  add(std::move(cells), std::move(surprising));
-  table.rows.back().single = row.labels.size() == 1;
-  for (std::size_t again = 1; again < std::min(sends.size(), most_records_told); ++again) {
-    add({"", "(again)", sends[again]}, {});
-  }
-}
 
-std::vector<std::string> meanings_of(const std::vector<Row>& rows) {
-  std::vector<std::pair<std::string, Labels>> meanings;
-  for (const Row& row : rows) {
-    const std::string text = row.first->meaning();
-    if (text.empty()) continue;
-    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
-    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
-    same->second.insert(same->second.end(), row.labels.begin(), row.labels.end());
-  }
-  std::vector<std::string> sentences;
-  for (const auto& [text, labels] : meanings) {
-    sentences.push_back((labels.size() > 1 ? "Each of " : "") + name_values(labels) + ": " + text);
-  }
-  return sentences;
-}
-
-void print_table(const VerdictTable& table, TextPage& page) {
-  std::vector<std::vector<std::string>> cells{table.head};
-  std::vector<Style> styles{Style::faint};
-  for (const VerdictTable::Row& row : table.rows) {
-    cells.push_back(row.cells);
-    styles.push_back(row.surprise ? Style::bad : Style::plain);
-  }
-  const std::vector<std::size_t> widths = column_widths(cells);
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    page.row("    ", cells[row], widths, styles[row]);
-  }
-  if (table.more_rows > 0) {
-    page.line(fmt::format("    ({} more rows: see --json)", table.more_rows));
+  const Style style = record.went_wrong() ? Style::bad : Style::plain;
+  table.body.push_back({cells, style});
+  for (const std::string& again : first_of(sends, most_records_told).subspan(1)) {
+    table.body.push_back({{"", "(again)", again}, style});
+    table.body.back().cells.resize(cells.size(), "");
+    table.body.back().cells[1].kind = subject.kind;
   }
 }
 
 }  // namespace
 
-VerdictTable verdict_table(const Verdict& verdict) {
-  const std::vector<Row> rows = rows_of(verdict);
-  VerdictTable table{.head = {"topic", "record", "producer was told", "copies", "fate"},
-                     .more_rows = rows.size() - std::min(rows.size(), most_rows),
-                     .meanings = meanings_of(rows)};
-  const bool consumed =
-      std::ranges::any_of(rows, [](auto& row) { return !row.first->reads.empty(); });
-  if (consumed) table.head.emplace_back("read by");
-  const std::vector<Arrivals> columns = output_columns(verdict);
-  if (!columns.empty()) table.head[2] = "told";  // The room is needed, and so offsets go too.
-  for (const Arrivals& column : columns) table.head.push_back(output_heading(column, columns));
-  for (std::size_t i = 0; i < rows.size() - table.more_rows; ++i) {
-    add_row(rows[i], consumed, columns, table);
+std::vector<RecordGroup> group_records(const Verdict& verdict, const RecordOutcome& outcome_of) {
+  const bool many = verdict.records.size() > most_records_told;
+  std::vector<RecordGroup> groups;
+  std::map<std::vector<std::string>, std::size_t> places;
+  for (const RecordVerdict& record : verdict.records) {
+    std::vector<std::string> outcome = outcome_of(record);
+    outcome.insert(outcome.end(), {record.topic, many ? "" : record.label});
+    const auto [place, is_new] = places.try_emplace(std::move(outcome), groups.size());
+    if (is_new) groups.push_back({&record});
+    groups[place->second].labels.push_back(record.label);
   }
-  for (const auto& [service, balances] : verdict.balances) {
-    if (!balances.empty()) table.meanings.push_back(balances_text(service, balances));
-  }
-  return table;
+  return groups;
 }
 
-void print_verdict(const Verdict& verdict, TextPage& page) {
-  page.gap();
-  const bool none_sent = verdict.records.empty() && verdict.left_out.empty();
-  page.line(none_sent ? "Verdict: no record was sent." : "Verdict", Style::strong);
+std::vector<const RecordVerdict*> records_in_table(const Verdict& verdict) {
+  return transformed(first_of(verdict_groups(verdict), most_groups_shown), &RecordGroup::first);
+}
+
+void print_fates(const Verdict& verdict, ReportWriter& out) {
   for (const std::string& why : verdict.left_out) {
-    page.paragraph("    ", "Some records cannot be judged: " + why + ".", Style::bad);
+    out.paragraph("    ", "Some records cannot be judged: " + why + ".", Style::bad);
   }
   if (verdict.records.empty()) return;
-  const VerdictTable table = verdict_table(verdict);
-  print_table(table, page);
-  page.gap();
-  for (const std::string& sentence : table.meanings) page.paragraph("    ", sentence);
+  const bool consumed = std::ranges::any_of(
+      verdict.records, [](const RecordVerdict& record) { return !record.reads.empty(); });
+  const std::vector<Arrivals> columns = output_columns(verdict);
+  std::vector<Table::Cell> head{"topic", "record", "producer was told", "copies", "fate"};
+  if (!columns.empty()) head[2] = "told";  // The room is needed, and so offsets go too.
+  if (consumed) head.emplace_back("read by");
+  for (const Arrivals& column : columns) head.emplace_back(output_heading(column, columns));
+
+  Table table{.margin = "    ", .head = {{head, Style::faint}}};
+  const std::vector<RecordGroup> groups = verdict_groups(verdict);
+  for (const RecordGroup& group : first_of(groups, most_groups_shown)) {
+    add_rows(group, consumed, columns, table);
+  }
+  out.table(table);
+  if (groups.size() <= most_groups_shown) return;
+  out.paragraph("    ",
+                fmt::format("({} more rows: see --json)", groups.size() - most_groups_shown));
+}
+
+std::vector<std::string> meanings_of(const Verdict& verdict) {
+  std::vector<std::pair<std::string, Labels>> meanings;
+  for (const auto& [first, labels] : verdict_groups(verdict)) {
+    const std::string text = first->meaning();
+    if (text.empty()) continue;
+    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
+    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
+    same->second.insert(same->second.end(), labels.begin(), labels.end());
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [text, labels] : meanings) {
+    sentences.push_back((labels.size() > 1 ? "Each of " : "") + name_values(labels) + ": " + text);
+  }
+  for (const auto& [service, balances] : verdict.balances) {
+    if (!balances.empty()) sentences.push_back(balances_text(service, balances));
+  }
+  return sentences;
+}
+
+void print_verdict(const Verdict& verdict, ReportWriter& out) {
+  out.gap();
+  const bool none_sent = verdict.records.empty() && verdict.left_out.empty();
+  out.line(none_sent ? "Verdict: no record was sent." : "Verdict", Style::strong);
+  print_fates(verdict, out);
+  if (verdict.records.empty()) return;
+  out.gap();
+  for (const std::string& sentence : meanings_of(verdict)) out.paragraph("    ", sentence);
 }
 
 }  // namespace minikafka

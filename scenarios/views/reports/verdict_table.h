@@ -1,30 +1,29 @@
 // The verdict for people: a table with a row for each record, and a sentence on each surprise.
 #pragma once
 
-#include "scenarios/engine/ledger/judge.h"
-#include "scenarios/views/reports/text_page.h"
+#include "scenarios/engine/verdict/verdict.h"
+#include "scenarios/views/reports/report_writer.h"
 
 namespace minikafka {
 
-// The table of fates, and a sentence on each kind of surprise in it.
-struct VerdictTable {
-  struct Row {
-    std::vector<std::string> cells;
-    const RecordVerdict* record = nullptr;  // The first of those that the row stands for.
-    bool surprise = false;
-    std::vector<std::size_t> surprising_cells;
-    bool single = false;  // It stands for that record alone.
-  };
-  static constexpr std::size_t record_column = 1;
-  static constexpr std::size_t fate_column = 4;
+void print_verdict(const Verdict& verdict, ReportWriter& out);
 
-  std::vector<std::string> head;
-  std::vector<Row> rows;
-  std::size_t more_rows = 0;  // Those left out of a very long table.
-  std::vector<std::string> meanings;
+// Its parts, which a page shows in different places: the table, and the sentences below it.
+void print_fates(const Verdict& verdict, ReportWriter& out);
+[[nodiscard]] std::vector<std::string> meanings_of(const Verdict& verdict);
+
+// The first record of each row of that table.
+[[nodiscard]] std::vector<const RecordVerdict*> records_in_table(const Verdict& verdict);
+
+// The records that share a row of a table.
+struct RecordGroup {
+  const RecordVerdict* first;
+  Labels labels;
 };
-
-[[nodiscard]] VerdictTable verdict_table(const Verdict& verdict);
-void print_verdict(const Verdict& verdict, TextPage& page);
+using RecordOutcome = std::function<std::vector<std::string>(const RecordVerdict&)>;
+// Of a few records, each is a group. Of many, those of a topic with the same outcome are one.
+[[nodiscard]] std::vector<RecordGroup> group_records(const Verdict& verdict,
+                                                     const RecordOutcome& outcome_of);
+constexpr std::size_t most_groups_shown = 40;
 
 }  // namespace minikafka

@@ -78,9 +78,10 @@ std::optional<Step> StepMaker::make(const Entry& entry) {
     if (step) step->line = line->number;
   } else if (const auto* remark = entry.as<Remark>()) {
     step = caption(Step::Kind::warning, remark->text);
-  } else if (const auto* check = entry.as<Check>(); check != nullptr && !check->held) {
-    step = caption(Step::Kind::failure, check->failure());
-    step->line = check->line;
+  } else if (const auto* expected = entry.as<Expectation>();
+             expected != nullptr && !expected->held) {
+    step = caption(Step::Kind::failure, expected->failure());
+    step->line = expected->line;
   }
   const std::size_t place = entries_++;
   if (!step) return step;

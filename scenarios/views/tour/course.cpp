@@ -1,5 +1,6 @@
 #include "scenarios/views/tour/course.h"
 
+#include "common/base/names.h"
 #include "scenarios/engine/script/lessons.h"
 #include "scenarios/engine/script/script_reader.h"
 #include "scenarios/views/pages/pages.h"
@@ -10,6 +11,7 @@ namespace minikafka {
 std::map<std::string, std::string> course_pages(bool playground) {
   std::map<std::string, std::string> pages{{"tour.html", tour_html(true)}};
   const std::vector<Lesson>& lessons = all_lessons();
+  json::array index;
   for (std::size_t i = 0; i < lessons.size(); ++i) {
     const std::string& name = lessons[i].name;
     page::Links links{{"All lessons", "index.html"}};
@@ -19,11 +21,18 @@ std::map<std::string, std::string> course_pages(bool playground) {
     if (playground) links.push_back({"Edit", "playground.html#lesson=" + name});
     if (i > 0) links.push_back({"Previous", lessons[i - 1].name + ".html"});
     if (i + 1 < lessons.size()) links.push_back({"Next", lessons[i + 1].name + ".html"});
-    pages[name + ".html"] = page::linked_lesson_page(parse_script(lessons[i].text, name), links);
+    const Script script = parse_script(lessons[i].text, name);
+    pages[name + ".html"] =
+        page::document(page::lesson_data(script, "", {}, [](const Run&) {}, links));
+    index.push_back(JsonObject{{"name", name},
+                               {"part", lessons[i].part},
+                               {"title", script.title},
+                               {"variants", names_of(script.variants)}});
   }
   page::Links links{{"Read the source", "tour.html"}};
   if (playground) links.push_back({"Playground", "playground.html"});
-  pages["index.html"] = page::course_index_page(links);
+  const JsonObject course{{"kind", "course"}, {"lessons", index}, {"links", links}};
+  pages["index.html"] = page::document(json::serialize(course));
   return pages;
 }
 

@@ -1,13 +1,7 @@
 #include "scenarios/views/tour/tour.h"
 
-#include <fmt/format.h>
-
-#include <map>
-#include <set>
-
 #include "common/base/result.h"
 #include "common/base/text.h"
-#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {
 namespace {
@@ -75,26 +69,28 @@ std::vector<Chapter> with_exercises(std::vector<Chapter> chapters, std::string_v
 }  // namespace
 
 Quotation quote(const Stop& stop) {
-  const auto file = std::ranges::find(source_files(), stop.path, &EmbeddedFile::path);
-  if (file == source_files().end()) throw std::logic_error("the tour finds no file " + stop.path);
-  if (!stop.line_with.empty()) return {.passages = {quote_line(file->content, stop.line_with)}};
+  const std::string_view source = source_file(stop.path);
+  if (source.empty()) throw std::logic_error("the tour finds no file " + stop.path);
+  if (!stop.line_with.empty()) return {.passages = {quote_line(source, stop.line_with)}};
   Quotation quotation;
-  if (stop.first_visit) quotation.opening = quote_opening(file->content);
+  if (stop.first_visit) quotation.opening = quote_opening(source);
   Passages& passages = quotation.passages;
   if (contains(stop.names, "-")) return quotation;
-  if (stop.names.empty()) passages = quote_body(file->content);
+  if (stop.names.empty()) passages = quote_body(source);
   for (const std::string& name : stop.names) {
     if (!passages.empty()) passages.back().code.emplace_back();
-    for (Passage& passage : quote_definition(file->content, name)) {
-      passages.push_back(std::move(passage));
-    }
+    std::ranges::move(quote_definition(source, name), std::back_inserter(passages));
   }
   return quotation;
 }
 
-std::string_view tour_file(std::string_view name) {
-  const auto is_it = [&](const EmbeddedFile& file) { return file.path.ends_with(name); };
-  return std::ranges::find_if(tour_files(), is_it)->content;
+std::string tour_file(const std::string& name) {
+  for (const auto files : {tour_files(), page_files()}) {
+    for (const auto& [path, content] : files) {
+      if (path.ends_with("/" + name)) return std::string(content);
+    }
+  }
+  throw std::logic_error("the tour finds no file " + name);
 }
 
 const std::vector<Chapter>& tour_chapters() {
@@ -114,7 +110,7 @@ std::vector<const Chapter*> chapters_of(const std::string& lesson) {
 }
 
 void print_contents(TextPage& page) {
-  page.line("A tour of minikafka's source", TextPage::Style::strong);
+  page.line("A tour of minikafka's source", Style::strong);
   page.gap();
   int number = 0;
   for (const Chapter& chapter : tour_chapters()) {
@@ -125,7 +121,6 @@ void print_contents(TextPage& page) {
 }
 
 void print_chapter(const Chapter& chapter, TextPage& page) {
-  using Style = TextPage::Style;
   page.gap();
   page.line(std::string(TextPage::width, '='));
   page.line(fmt::format("{}. {}", &chapter - tour_chapters().data() + 1, chapter.title),

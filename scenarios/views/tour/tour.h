@@ -2,8 +2,8 @@
 // exercises.txt holds the exercises that end its chapters.
 #pragma once
 
+#include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/reports/text_page.h"
-#include "scenarios/views/tour/excerpt.h"
 
 namespace minikafka {
 
@@ -32,8 +32,8 @@ struct Chapter {
   std::vector<Stop> stops;
 };
 
-// One of the files beside this header: tour.txt, exercises.txt, tour.html or tour.css.
-[[nodiscard]] std::string_view tour_file(std::string_view name);
+// One of the tour's own files, or one that it shares with the lessons' pages.
+[[nodiscard]] std::string tour_file(const std::string& name);
 
 // Throws std::logic_error if the file or a definition is not there.
 [[nodiscard]] Quotation quote(const Stop& stop);

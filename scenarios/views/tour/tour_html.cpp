@@ -1,8 +1,6 @@
 // The tour as one page, with each comment beside its code.
-#include <fmt/format.h>
 
 #include "common/base/text.h"
-#include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
@@ -116,12 +114,6 @@ std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) 
   return fmt::format("{}{}</section>\n", html, exercise_end);
 }
 
-// One that the tour shares with the lessons' pages.
-std::string page_file(const std::string& name) {
-  const auto is_named = [&](const EmbeddedFile& file) { return file.path.ends_with("/" + name); };
-  return std::string(std::ranges::find_if(page_files(), is_named)->content);
-}
-
 }  // namespace
 
 std::string tour_html(bool link_lessons) {
@@ -133,9 +125,8 @@ std::string tour_html(bool link_lessons) {
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
     chapters += chapter_html(chapter, ++number, link_lessons);
   }
-  const std::string style =
-      page_file("theme.css") + page_file("code.css") + std::string(tour_file("tour.css"));
-  const std::string script = page_file("theme.js") + page_file("code.js");
+  const std::string style = tour_file("theme.css") + tour_file("code.css") + tour_file("tour.css");
+  const std::string script = tour_file("theme.js") + tour_file("code.js");
   return fmt::format(fmt::runtime(tour_file("tour.html")),
                      fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
                      fmt::arg("style", style), fmt::arg("contents", contents),

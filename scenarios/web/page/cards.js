@@ -1,10 +1,10 @@
 // A node's card: its name, its state, its settings and what it holds.
-import { shelfRow } from "./chips.js";
+import { listRow } from "./chips.js";
 import { isClient } from "./data.js";
 import { html, nodeTitle, verbatim } from "./dom.js";
 import { prose } from "./prose.js";
 
-/** @import {Item, Node, Shelf} from "./data.js" */
+/** @import {Item, Node, ItemList} from "./data.js" */
 
 /** @type {Record<string, string>} */
 const stateWords = { down: "✗ down", off: "✗ no power", paused: "‖ paused" };
@@ -15,27 +15,25 @@ const stateWords = { down: "✗ down", off: "✗ no power", paused: "‖ paused"
  * @param {import("./dom.js").Child[]} body
  */
 export function card(node, { before, actors = [], varied = [], controls }, ...body) {
-  const { name, kind, state, terms, badges, bad_badges } = node;
+  const { name, kind, state, terms, badges } = node;
   // At the moment of a crash, what was only in memory is shown crossed out.
   const earlier = before?.nodes.find((other) => other.name === name);
   const justDown = ["down", "off"].includes(state) && earlier?.state !== state;
-  const shelves = node.shelves.map((shelf, i) => {
-    const wiped = justDown && shelf.items.length === 0 && earlier?.shelves[i];
+  const lists = node.lists.map((list, i) => {
+    const wiped = justDown && list.items.length === 0 && earlier?.lists[i];
     return wiped
       ? { ...wiped, items: wiped.items.map((item) => ({ ...item, mark: "deleted" })) }
-      : shelf;
+      : list;
   });
   // A job's records flow from its sources down to its sink.
-  const sources = shelves
-    .filter((shelf) => shelf.source)
-    .sort((a, b) => a.name.localeCompare(b.name));
+  const sources = lists.filter((list) => list.source).sort((a, b) => a.name.localeCompare(b.name));
   const term = (/** @type {Node["term_list"][0]} */ { text, setting }) => {
     const matters = ["acks", "isolation.level", ...varied].includes(setting);
     const halves = text.split(/(?<==)/).map((half) => html("span", half));
     return html(matters ? "b" : "span", verbatim, halves);
   };
-  const badge = (/** @type {string} */ text, /** @type {number} */ i) =>
-    html(bad_badges.includes(i) ? "span.badge.bad" : "span.badge", prose(text));
+  const badge = (/** @type {Node["badges"][0]} */ { text, bad }) =>
+    html(bad ? "span.badge.bad" : "span.badge", prose(text));
   const client = isClient(node);
   const title = html("span", client && verbatim, nodeTitle(name));
   return html(
@@ -50,7 +48,7 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     ),
     body,
     terms && html("small.terms.row", node.term_list.map(term)),
-    shelves.length > 0 && html("div.shelves", [...new Set([...sources, ...shelves])].map(shelfRow)),
+    lists.length > 0 && html("div.lists", [...new Set([...sources, ...lists])].map(listRow)),
   );
 }
 
@@ -64,13 +62,13 @@ const widthOf = (texts) => texts.reduce((sum, text) => sum + text.length + 3, 0)
 export function fullest(moments) {
   const written = (/** @type {Item} */ { text, mark, missing }) =>
     `${mark ? "✓" : ""}${text}${missing ? " gone" : ""}`;
-  // A shelf takes a row even when it is empty, so the fullest one counts most.
-  const filling = (/** @type {Shelf} */ { items }) => (5 + widthOf(items.map(written))) ** 2;
-  const node = largestOf(moments, ({ shelves }) =>
-    shelves.reduce((sum, shelf) => sum + filling(shelf), 0),
+  // A list takes a row even when it is empty, so the fullest one counts most.
+  const filling = (/** @type {ItemList} */ { items }) => (5 + widthOf(items.map(written))) ** 2;
+  const node = largestOf(moments, ({ lists }) =>
+    lists.reduce((sum, list) => sum + filling(list), 0),
   );
   const { state, badges } = largestOf(moments, (moment) =>
-    widthOf([stateWords[moment.state] ?? "", ...moment.badges]),
+    widthOf([stateWords[moment.state] ?? "", ...moment.badges.map(({ text }) => text)]),
   );
   return { ...node, state, badges };
 }

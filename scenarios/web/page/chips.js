@@ -3,7 +3,7 @@ import { html, verbatim } from "./dom.js";
 import { shortLabel } from "./labels.js";
 import { prose } from "./prose.js";
 
-/** @import {Item, Shelf} from "./data.js" */
+/** @import {Item, ItemList} from "./data.js" */
 
 const hues = [250, 65, 155, 320, 200, 100, 20, 285];
 
@@ -46,8 +46,8 @@ export function chip(item, note = "", room = 18) {
   return html(`button.chip.${mark}`, attributes, content);
 }
 
-/** @param {Shelf} shelf */
-export function shelfRow({ name, items, more, more_missing }) {
+/** @param {ItemList} list */
+export function listRow({ name, items, more, more_missing }) {
   const tile = (/** @type {Item} */ item) => {
     const note = item.missing ? "gone" : item.mark === "held" ? "held" : "";
     const made = chip(item, note, note ? 13 : 17);
@@ -59,7 +59,7 @@ export function shelfRow({ name, items, more, more_missing }) {
     more_missing > 0 && html("small.bad", `${more_missing.toLocaleString("en")} of them gone,`),
   ];
   return html(
-    "div.shelf.row",
+    "div.list.row",
     html("small.name", prose(name)),
     html("span.items.row", counts, items.map(tile)),
   );

@@ -9,7 +9,7 @@
  * @property {number} [offset]
  * @property {boolean} [missing]  It is not there.
  *
- * @typedef {object} Shelf  A named row of items on a node's card.
+ * @typedef {object} ItemList  A named row of items on a node's card.
  * @property {string} name
  * @property {boolean} source  It holds what a job has read from one partition.
  * @property {Item[]} items  The last few, and some that are missing.
@@ -23,9 +23,8 @@
  * @property {string} state  "running", "paused", "down" or "off".
  * @property {string} terms  Its settings.
  * @property {{text: string, setting: string}[]} term_list  The same, one by one.
- * @property {string[]} badges
- * @property {number[]} bad_badges  Those that tell of a failure, by their places.
- * @property {Shelf[]} shelves
+ * @property {{text: string, bad: boolean}[]} badges
+ * @property {ItemList[]} lists
  * @property {string} [client_id]  Of somebody else's program. Several may have the same.
  *
  * @typedef {object} Cell  One offset of a log.
@@ -89,6 +88,7 @@
  * @property {Arrow[]} arrows
  * @property {string} file  Empty for the script.
  * @property {number} line
+ * @property {number[]} [definition]  The lines of the function around it: its first, and its end.
  * @property {string} [defaults]  At the start: a sentence on those that are not Kafka's.
  * @property {Ask} [ask]
  * @property {Scene} scene
@@ -105,28 +105,41 @@
  * @property {string} summary  What it says, in a few words.
  * @property {string[]} fields
  *
+ * @typedef {object} TableCell
+ * @property {string} text
+ * @property {boolean} surprising
+ * @property {string} kind  "", "subject", "fate" or "refused".
+ * @property {string | null} record  The label of the one record that it stands for.
+ * @property {number | null} run  Of a heading: the run below it.
+ * @property {string} note
+ *
+ * @typedef {{cells: TableCell[], style: string}} TableRow
+ * @typedef {{kind: "table", head: TableRow[], body: TableRow[], side_by_side: boolean}} Table
+ *
+ * @typedef {object} ToldStep  A step in a report.
+ * @property {number | null} time  None if its runs have ended.
+ * @property {string} who
+ * @property {string} text
+ * @property {boolean} fault
+ * @property {string} origin
+ * @property {number | null} step  Its picture, in a report on one run of a page.
+ * @property {{name: string, run: number, step: number}[]} runs  In a report on several.
+ *
+ * @typedef {{kind: "paragraph" | "line", margin?: string, text: string, style: string}} Paragraph
+ * @typedef {Paragraph | Table | {kind: "steps", steps: ToldStep[]} | {kind: "gap"}} Block
+ *
  * @typedef {object} Explanation
  * @property {string} label
  * @property {string} fate
- * @property {{step: number, time: number, who: string, text: string}[]} steps
- *
- * @typedef {object} Row  Of the verdict.
- * @property {string[]} cells
- * @property {string} label  Of its first record.
- * @property {boolean} single  That is its only one.
- * @property {boolean} surprise
- * @property {number[]} surprising_cells
+ * @property {ToldStep[]} steps
  *
  * @typedef {object} Verdict
- * @property {string[]} head
- * @property {number} record_column
- * @property {number} fate_column
- * @property {Row[]} rows
- * @property {number} more_rows
+ * @property {Block[]} report  The table of fates, and the expectations that failed.
+ * @property {string[]} labels  Of the first record of each row.
+ * @property {string | null} surprise  The first of those that went wrong.
  * @property {string[]} meanings
  * @property {{line: number, text: string, fired: boolean}[]} faults
  * @property {number} more_faults
- * @property {string[]} failures
  *
  * @typedef {object} Run
  * @property {string} name
@@ -139,27 +152,6 @@
  * @property {Explanation[]} explanations
  * @property {Verdict} verdict
  *
- * @typedef {object} Column  One side of a comparison.
- * @property {string} name  A variant's, or else its overrides.
- * @property {string[]} overrides
- * @property {number} run  -1 if Kafka forbids these settings.
- * @property {string[]} cells
- * @property {number[]} surprises  The rows whose fate is a surprise.
- *
- * @typedef {object} Parting  A step of the first run, or what others do in its place.
- * @property {{run: number, step: number}[]} runs
- * @property {number} time  -1 if they have ended.
- * @property {string} who
- * @property {string} text
- *
- * @typedef {object} Comparison  All that `compare` prints.
- * @property {string[]} conditions
- * @property {string[]} head  What each row is about.
- * @property {Column[]} columns
- * @property {string} partings_title
- * @property {Parting[]} partings
- * @property {{text: string, bad: boolean}[]} remarks
- *
  * @typedef {{text: string, href: string}} Link
  *
  * @typedef {object} Lesson
@@ -171,7 +163,7 @@
  * @property {string[]} varied  The settings that some run overrides.
  * @property {Run[]} runs
  * @property {number} shown  The run to open with.
- * @property {Comparison} [comparison]
+ * @property {Block[]} [comparison]  All that `compare` prints.
  * @property {Link[]} links
  * @property {any[]} parts  The nodes, partitions and links, which scenes name by their place here.
  *
@@ -206,7 +198,7 @@
  * @property {Group[]} groups  Those that read the topic.
  * @property {Transaction[]} transactions  The open ones.
  * @property {boolean} coordinators_answer
- * @property {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line">[]} steps
+ * @property {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line" | "definition">[]} steps
  * @property {Scene} scene
  *
  * @typedef {Lesson | Course | {kind: "live"}} Page
@@ -223,9 +215,9 @@ export function readPage(json) {
     for (const { scene } of run.steps) {
       for (const key of ["nodes", "partitions", "links"]) scene[key] = scene[key].map(part);
     }
-    const { rows, meanings } = run.verdict;
+    const { labels, meanings } = run.verdict;
     const allWell =
-      rows.length > 0
+      labels.length > 0
         ? "Each record is stored once, as its producer was told."
         : "No record was sent.";
     run.steps.at(-1).text = meanings.join("\n") || allWell;

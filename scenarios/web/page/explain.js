@@ -1,25 +1,10 @@
 // Why a record has its fate, in a few steps. Each leads to its moment in the picture.
-import { html, refill, seconds } from "./dom.js";
-import { prose, sentence } from "./prose.js";
+import { html, refill } from "./dom.js";
+import { prose } from "./prose.js";
+import { stepList } from "./report.js";
 
 /** @import {Place} from "./address.js" */
 /** @import {Explanation, Run} from "./data.js" */
-
-/** @param {Explanation["steps"]} steps @param {(step: number) => void} go */
-export function causeList(steps, go) {
-  const item = (/** @type {Explanation["steps"][0]} */ { step, time, who, text }) =>
-    html(
-      "li",
-      {},
-      html(
-        "button",
-        { onclick: () => go(step) },
-        html("span", {}, sentence({ who, text })),
-        html("time", {}, seconds(time)),
-      ),
-    );
-  return html("ol.causes", {}, steps.map(item));
-}
 
 /**
  * Opens, redraws or closes the dialog. While a prediction is open, it tells only what has happened
@@ -38,12 +23,12 @@ export function drawExplanation(dialog, run, { record, ending, step: now }, go) 
   // One label may have been sent to several topics.
   const found = run.explanations.filter(({ label }) => label === record);
   const account = (/** @type {Explanation} */ { fate, steps }) => {
-    const told = steps.filter(({ step }) => whole || step <= now);
+    const told = steps.filter(({ step }) => whole || Number(step) <= now);
     return [
-      html("h2", {}, prose(whole ? fate : `${record}, so far`)),
+      html("h2", prose(whole ? fate : `${record}, so far`)),
       told.length > 0
-        ? causeList(told, (step) => go({ step, view: "picture" }))
-        : html("p", {}, "Nothing important has happened to it yet."),
+        ? stepList(told, ({ step }) => go({ step, view: "picture" }))
+        : html("p", "Nothing important has happened to it yet."),
     ];
   };
   refill(
@@ -53,9 +38,8 @@ export function drawExplanation(dialog, run, { record, ending, step: now }, go) 
     found.length === 0 &&
       html(
         "p",
-        {},
         "A page of so many records explains only some. ",
-        html("code", {}, "minikafka explain"),
+        html("code", "minikafka explain"),
         " can explain any record.",
       ),
     found.length > 0 &&

@@ -24,7 +24,7 @@ export function learnLabels(scenes, more = []) {
     ...partitions.map(({ name }) => name.split("/")[0]),
   ]);
   const items = nodes
-    .flatMap(({ shelves }) => shelves.flatMap(({ items }) => items))
+    .flatMap(({ lists }) => lists.flatMap(({ items }) => items))
     .filter(({ plain }) => !plain);
   const cells = partitions.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
   const labels = new Set([...items, ...cells].map(({ text }) => text).concat(more));

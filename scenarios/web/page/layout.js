@@ -45,8 +45,8 @@ const byName = (all) => [...Map.groupBy(new Set(all), ({ name }) => name).values
 /** Cards that share a side are wide, to save height. @param {Node[]} nodes @returns {Side} */
 function sideOf(nodes) {
   if (nodes.length !== 1) return { nodes, width: nodes.length > 0 ? 19 : 0 };
-  const [{ terms, shelves }] = nodes;
-  const records = shelves.flatMap(({ items }) => items);
+  const [{ terms, lists }] = nodes;
+  const records = lists.flatMap(({ items }) => items);
   if (records.some(({ text }) => text.length > 12)) return { nodes, width: 15.5 };
   return { nodes, width: records.length > 5 || terms.length >= 30 ? 13.5 : 10.5 };
 }

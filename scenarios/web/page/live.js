@@ -126,12 +126,12 @@ export class LivePage {
     this.reply.className = bad ? "alert bad" : "clipped";
   }
 
-  /** @param {string} file @param {number} line */
-  async openSource(file, line) {
-    const text = await (await fetch(`/source/${file}`)).text();
+  /** @param {Live["steps"][0]} step */
+  async openSource(step) {
+    const text = await (await fetch(`/source/${step.file}`)).text();
     const panel = html("div.source");
     openDialog(panel);
-    drawCode(panel, file, text, line);
+    drawCode(panel, step, text);
   }
 
   /** @param {EventTarget | null} target */
@@ -208,12 +208,12 @@ export class LivePage {
 
   /** @param {Live["steps"]} steps */
   drawFeed(steps) {
-    const row = (/** @type {Live["steps"][0]} */ { kind, time, who, text, file, line }) =>
+    const row = (/** @type {Live["steps"][0]} */ step) =>
       html(
-        `li.row.${kind}`,
-        html("time", seconds(time)),
-        html("span", kind === "fault" && "⚡\ufe0e ", sentence({ who, text })),
-        originButton({ file, line }, () => this.openSource(file, line)),
+        `li.row.${step.kind}`,
+        html("time", seconds(step.time)),
+        html("span", step.kind === "fault" && "⚡\ufe0e ", sentence(step)),
+        originButton(step, () => this.openSource(step)),
       );
     refill(this.feed, steps.map(row));
     this.feed.scrollTop = this.feed.scrollHeight;

@@ -70,7 +70,7 @@ export class Player {
     const steps = lesson.runs.flatMap((run) => run.steps);
     const scenes = steps.map(({ scene }) => scene);
     const offered = steps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []);
-    const judged = lesson.runs.flatMap(({ verdict }) => verdict.rows.map(({ label }) => label));
+    const judged = lesson.runs.flatMap(({ verdict }) => verdict.labels);
     learnLabels(scenes, [...offered, ...judged]);
     // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
     const coordinates = (/** @type {Node} */ { kind }) => kind === "coordinator" || kind === "job";
@@ -185,7 +185,7 @@ export class Player {
     };
     drawTabs(this);
     if (place.run < 0) {
-      return drawComparison(panel("comparison"), lesson, (run, step) => this.go({ run, step }));
+      return drawComparison(panel("comparison"), lesson, (to) => this.go(to));
     }
 
     const step = run.steps[place.step];
@@ -198,8 +198,7 @@ export class Player {
 
     if (place.view === "source") return drawSource(panel("source"), lesson, step);
     if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
-    if (step.kind === "verdict")
-      return drawVerdict(panel("verdict"), run, (step) => this.go({ step }));
+    if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (to) => this.go(to));
     const picture = panel("picture");
     const scenes = run.steps.map(({ scene }) => scene);
     this.layout ??= layoutFor(this.main, scenes, {

@@ -5,27 +5,6 @@ import { prose } from "./prose.js";
 
 /** @import {Lesson, Step} from "./data.js" */
 
-/**
- * The lines of the function around one line, with the comment above it. The source is formatted by
- * clang-format, so indentation is enough to go by.
- * @param {string[]} lines
- * @param {number} at  Counted from 0, like the result, whose end is exclusive.
- */
-function functionAround(lines, at) {
-  let first = at;
-  while (first > 0 && !/^[^\s/#}]/.test(lines[first])) first -= 1;
-  let indent = "";
-  if (/^(class|struct) /.test(lines[first])) {
-    indent = "  ";
-    for (first = at; first > 0 && !/^ {2}[^\s/}]/.test(lines[first]);) first -= 1;
-  }
-  let last = at;
-  const oneLine = first === at && lines[at].endsWith("}");
-  while (!oneLine && last < lines.length - 1 && !lines[last].startsWith(`${indent}}`)) last += 1;
-  while (first > 0 && /^\s*(\/\/|template)/.test(lines[first - 1])) first -= 1;
-  return [first, last + 1];
-}
-
 /** @param {string} text @param {number} number @param {number} marked */
 const codeLine = (text, number, marked) =>
   html(number === marked ? "mark" : "div", { "data-line": number, ...verbatim }, text);
@@ -38,10 +17,14 @@ function drawListing(panel, heading, lines) {
   if (marked) listing.scrollTop = marked.offsetTop - listing.clientHeight * 0.7;
 }
 
-/** @param {HTMLElement} panel @param {string} file @param {string} text @param {number} marked */
-export function drawCode(panel, file, text, marked) {
+/**
+ * @param {HTMLElement} panel
+ * @param {Pick<Step, "file" | "line" | "definition">} step
+ * @param {string} text  Of its file.
+ */
+export function drawCode(panel, { file, line: marked, definition = [0, 1] }, text) {
   const lines = text.split("\n");
-  const [first, end] = functionAround(lines, marked - 1);
+  const [first, end] = definition;
   const range = (/** @type {number} */ from, /** @type {number} */ to) =>
     lines.slice(from, to).map((line, i) => highlight(codeLine(line, from + i + 1, marked)));
   const code = range(first, end);
@@ -73,8 +56,8 @@ export function drawCode(panel, file, text, marked) {
  * @param {Lesson} lesson
  * @param {Step} step
  */
-export function drawSource(panel, { name, script, sources }, { file, line }) {
-  if (file) return drawCode(panel, file, sources[file] ?? "", line);
-  const lines = script.map(({ number, text }) => codeLine(text, number, line));
+export function drawSource(panel, { name, script, sources }, step) {
+  if (step.file) return drawCode(panel, step, sources[step.file]);
+  const lines = script.map(({ number, text }) => codeLine(text, number, step.line));
   drawListing(panel, html("header", html("h2", "The script: ", html("code", name))), lines);
 }

@@ -5,7 +5,7 @@ import { unpack } from "./packing.js";
 
 /**
  * @typedef {{name: string, text: string}} Script
- * @typedef {{margin: string, text: string, style: string}} Paragraph
+ * @typedef {import("../page/data.js").Block[]} Report
  *
  * @typedef {object} Tables
  * @property {Record<string, string>} lessons  Their scripts, by name.
@@ -20,15 +20,15 @@ import { unpack } from "./packing.js";
  * @property {string} summary
  * @property {boolean} harmed
  * @property {string[]} labels  Those in trouble come first.
- * @property {{line: number, text: string}[]} failures  The checks that did not hold.
+ * @property {{line: number, text: string}[]} failures  The expectations that did not hold.
  *
  * @typedef {object} Answers  By action.
  * @property {Tables} tables
  * @property {{options: import("@codemirror/autocomplete").Completion[]}} suggest
  * @property {{data: string, endings: Ending[]}} play
  * @property {{data: string}} compare
- * @property {{paragraphs: Paragraph[]}} explain
- * @property {{paragraphs: Paragraph[], found: Record<string, string>}} explore
+ * @property {{report: Report}} explain
+ * @property {{report: Report, found: Record<string, string>}} explore
  */
 
 /** What is wrong with a script, a request, a file or a link. */

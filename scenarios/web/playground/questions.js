@@ -1,9 +1,10 @@
 // What `minikafka compare`, `explain` and `explore` ask, as forms.
 import { html, refill, verbatim } from "../page/dom.js";
+import { drawReport } from "../page/report.js";
 import { textButton } from "../page/widgets.js";
 import { Frame } from "./frame.js";
 
-/** @import {Ending, Paragraph, Script, Tables} from "./engine.js" */
+/** @import {Ending, Script, Tables} from "./engine.js" */
 /** @import {Question} from "./tool.js" */
 
 /** @param {string} text @param {Element} control */
@@ -28,18 +29,6 @@ function offer(list, values, empty = "") {
 function offerVariants(list, endings) {
   const names = endings.map(({ variant }) => variant);
   offer(list, names, "as written");
-}
-
-/** An indented line is part of a script, a command or a table. @param {Paragraph[]} paragraphs */
-function prose(paragraphs) {
-  const code = (/** @type {string} */ text) => html("code", text);
-  const draw = (/** @type {Paragraph} */ { margin, text, style }) =>
-    html(
-      `p.${style}`,
-      margin && html(margin.trim() ? "code" : "code.indent", margin),
-      text.startsWith("  ") ? code(text) : html("span", text),
-    );
-  return html("div.prose", paragraphs.map(draw));
 }
 
 /** @param {Tables} tables @returns {Question} */
@@ -72,7 +61,7 @@ export function explaining() {
     },
     async ask(engine, fields, onProgress) {
       const answer = await engine.ask("explain", fields, onProgress);
-      return answer && [prose(answer.paragraphs)];
+      return answer && [drawReport(answer.report)];
     },
   };
 }
@@ -97,7 +86,7 @@ export function exploring(tables, open) {
     offer: (endings) => offerVariants(variant, endings),
     async ask(engine, fields, onProgress) {
       const answer = await engine.ask("explore", fields, onProgress);
-      return answer && [...Object.entries(answer.found).map(opener), prose(answer.paragraphs)];
+      return answer && [...Object.entries(answer.found).map(opener), drawReport(answer.report)];
     },
   };
 }

@@ -70,7 +70,7 @@ for (const [where, site] of Object.entries({ "a folder": folder, "a server": ser
     await page.getByRole("link", { name: "Edit" }).click();
     await says(".ending", "as written: B is lost");
     await press("Explain");
-    await says(".shown .prose", /cut 1 from 2 3.*crash 1.*smallest repair:\s*acks=all/s);
+    await says(".shown .report", /cut 1 from 2 3.*crash 1.*smallest repair:\s*acks=all/s);
 
     await press("Run");
     await player.getByLabel("Step", { exact: true }).press("End");
@@ -88,7 +88,7 @@ for (const [where, site] of Object.entries({ "a folder": folder, "a server": ser
     await says(".ending.bad", "as written: B is");
     await press("Explore");
     await page.locator("[name=claim]").selectOption("no-loss");
-    await says(".shown .prose", "counterexample to no-loss");
+    await says(".shown .report", "counterexample to no-loss");
     await press("Open counterexample as a lesson");
     await says("h1", "counterexample");
     await says(".ending.bad", "is lost");
@@ -177,7 +177,7 @@ test("a stranger's link stays text, and one that is damaged or huge says so", as
   await player.locator(".picture").waitFor();
   assert.equal(await player.locator("img").count(), 0);
   await press("Explain");
-  await says(".prose", `What happened to ${markup}`);
+  await says(".report", `What happened to ${markup}`);
   assert.equal(await page.locator("img:not(.cm-widgetBuffer)").count(), 0);
 
   for (const [address, complaint] of [
@@ -223,8 +223,8 @@ test("on a phone each view fits, with type of at least 12 px", async () => {
   const { page, says, press } = await visit(playground(), { width: 390, height: 844 });
   await says(".ending", "lost");
   for (const [view, ready] of [
-    ["Explain", ".prose"],
-    ["Explore", ".prose"],
+    ["Explain", ".report"],
+    ["Explore", ".report"],
     ["Compare", "iframe"],
     ["Run", "iframe"],
     ["Script", ".cm-line"],

@@ -47,8 +47,9 @@ TEST_CASE("message faults reach a service, and the verdict counts its charges") 
     expect repeated none in out
     expect requests charge from shop is 4)");
   CHECK(run.verdict.balances.at("bank").at("ann") == 70);
-  CHECK(report_json(run).find(R"("reads":{"shop":1},"outputs":{"out":1},"effects":{"bank":2},)"
-                              R"("skipped":[],"repeated":["bank"])") != std::string::npos);
+  CHECK(json::serialize(run_json(run))
+            .find(R"("reads":{"shop":1},"outputs":{"out":1},"effects":{"bank":2},)"
+                  R"("skipped":[],"repeated":["bank"])") != std::string::npos);
 }
 
 TEST_CASE("a condition on output fails, and says what holds instead") {
@@ -61,10 +62,10 @@ TEST_CASE("a condition on output fails, and says what holds instead") {
     expect skipped none
     expect repeated A
     expect output out has A)");
-  REQUIRE(run.checks.size() == 3);
-  CHECK(run.checks[0].found.ends_with("it is in the output of out 0 times"));
-  CHECK_FALSE(run.checks[1].held);
-  CHECK(run.checks[2].found == "the output of out is empty");
+  REQUIRE(run.expectations.size() == 3);
+  CHECK(run.expectations[0].found.ends_with("it is in the output of out 0 times"));
+  CHECK_FALSE(run.expectations[1].held);
+  CHECK(run.expectations[2].found == "the output of out is empty");
 }
 
 TEST_CASE("an application that is down, or waits for a dead service, has skipped nothing") {

@@ -32,7 +32,7 @@ TEST_CASE("a long output that is wrong is blamed on a record, and not on its ord
   const Run run = run_lines(
       "processor app in to out\nsend p in m11..m20\nsend p in m1..m10\nsettle\n"
       "expect output out is m1..m19\n");
-  CHECK(run.checks.at(0).found.ends_with("it has an extra m20"));
+  CHECK(run.expectations.at(0).found.ends_with("it has an extra m20"));
 }
 
 TEST_CASE("a paused client cannot be stopped, and goes on when it is resumed") {

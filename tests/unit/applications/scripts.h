@@ -24,7 +24,7 @@ inline Run run_lines(const std::string& lines, const std::vector<Override>& sett
 // Every expectation holds, and the runner has nothing to warn of.
 inline Run check_lines(const std::string& lines, const std::vector<Override>& settings = {}) {
   Run run = run_lines(lines, settings);
-  for (const Check& check : run.checks) CHECK_MESSAGE(check.held, check.text, ": ", check.found);
+  for (const Expectation& each : run.expectations) CHECK_MESSAGE(each.held, each.failure());
   for (const std::string& remark : run.remarks) FAIL_CHECK(remark);
   return run;
 }

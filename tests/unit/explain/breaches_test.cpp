@@ -87,8 +87,7 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
   }
 
   const Repairs repairs = find_repairs(experiments, *record);
-  const boost::json::value told =
-      boost::json::parse(explanation_json(run, *record, explanation, repairs));
+  const boost::json::value told = explanation_json(*record, explanation, repairs);
   std::set<int> faults_told;
   for (const boost::json::value& step : told.at("steps").as_array()) {
     if (step.at("fault").as_bool()) faults_told.insert(step.at("line").to_number<int>());

@@ -30,8 +30,8 @@ void play_all(SearchRun& run, const Workload& workload, const std::string& lines
 
 bool replays(const std::string& text) {
   const Run run = simulate(configure(parse_script(text, "found")));
-  for (const Check& check : run.checks) CHECK_MESSAGE(check.held, check.text, ": ", check.found);
-  return !run.checks.empty() && run.passed();
+  for (const Expectation& each : run.expectations) CHECK_MESSAGE(each.held, each.failure());
+  return !run.expectations.empty() && run.passed();
 }
 
 template <class What>

@@ -96,7 +96,7 @@ TEST_CASE("every lesson and variant passes, and can be told, explained and stepp
       }
       if (!script.variant.empty()) continue;
       StepViewer viewer(record_steps(script), false);
-      CHECK(report_json(viewer.run()) == report_json(told.run));
+      CHECK(json::serialize(run_json(viewer.run())) == json::serialize(run_json(told.run)));
       for (; !viewer.at_end(); viewer.press(StepViewer::Key::forward)) {
         CHECK(viewer.screen().size() == StepViewer::height);
         check_fits_80_columns(viewer.screen());

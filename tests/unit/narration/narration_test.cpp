@@ -82,9 +82,11 @@ TEST_CASE("a comparison calls runs alike only if no word of their steps differs"
   REQUIRE(comparison.runs[2].name == "acks=all min.insync.replicas=1");
   REQUIRE(comparison.runs[2].difference);
   CHECK(comparison.runs[2].difference->in_first_run->text.find("acks=1") != std::string::npos);
-  for (const auto& remark : comparison_notes(comparison).remarks) {
-    CHECK_FALSE(remark.text.starts_with("No step differs"));
-  }
+  std::string text;
+  TextPage page(text);
+  print_comparison(comparison, page);
+  CHECK(text.find("Where the runs first differ") != std::string::npos);
+  CHECK(text.find("No step differs") == std::string::npos);
 }
 
 TEST_CASE("without a leader, neither the table nor an answer gives a number of copies") {
@@ -105,18 +107,18 @@ TEST_CASE("a comparison matches records by name, in whatever order each run sent
       compare(script, {parse_variation("p:request.timeout.ms=1000,3000")});
   REQUIRE(comparison.runs[0].run.verdict.records[1].label == "B");
   REQUIRE(comparison.runs[1].run.verdict.records[1].label == "C");
-  const auto columns = comparison_columns(comparison);
-  CHECK(columns[0][2].starts_with("B"));
-  CHECK(columns[1][3] == "aborted");
-  CHECK(columns[2][3] == "aborted");
+  const auto rows = comparison_table(comparison).body;
+  CHECK(rows[2].cells[0].text.starts_with("B"));
+  CHECK(rows[3].cells[1].text == "aborted");
+  CHECK(rows[3].cells[2].text == "aborted");
 }
 
 TEST_CASE("a comparison has rows for consumers, and marks aborted records") {
-  const auto columns = comparison_columns(compare(load_script("open-transaction"), {}));
-  CHECK(columns[0][5].ends_with("consumer c"));
-  CHECK(columns[1][5] == "not read");
-  CHECK(columns[2][5] == "read");
-  CHECK(columns[1].back() == "A, [B aborted], C");
+  const auto rows = comparison_table(compare(load_script("open-transaction"), {})).body;
+  CHECK(rows[5].cells[0].text.ends_with("consumer c"));
+  CHECK(rows[5].cells[1].text == "not read");
+  CHECK(rows[5].cells[2].text == "read");
+  CHECK(rows.back().cells[1].text == "A, [B aborted], C");
 }
 
 TEST_CASE("a comparison refuses what Kafka forbids, and runs the rest") {

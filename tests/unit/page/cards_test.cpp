@@ -9,13 +9,13 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// The items on those of a card's shelves whose names start so. One that is missing ends in "!".
-std::string shelved(const WrittenPage& written, std::size_t step, const NodeName& node,
-                    std::string_view shelves) {
+// The items on those of a card's lists whose names start so. One that is missing ends in "!".
+std::string listed(const WrittenPage& written, std::size_t step, const NodeName& node,
+                   std::string_view lists) {
   Texts texts;
-  for (const auto& shelf : written.part(step, "nodes", node)->at("shelves").as_array()) {
-    if (!shelf.at("name").as_string().starts_with(shelves)) continue;
-    for (const auto& item : shelf.at("items").as_array()) {
+  for (const auto& list : written.part(step, "nodes", node)->at("lists").as_array()) {
+    if (!list.at("name").as_string().starts_with(lists)) continue;
+    for (const auto& item : list.at("items").as_array()) {
       texts.emplace_back(item.at("text").as_string());
       if (item.as_object().contains("missing")) texts.back() += "!";
     }
@@ -34,16 +34,16 @@ TEST_CASE("a job that crashes loses its barriers, and keeps what it has pre-comm
                                checkpoint j
                                crash j at pre-committed)");
   const std::size_t crash = written.saying("crashes");
-  CHECK(shelved(written, crash - 1, "j", "source") == "A barrier 1");
-  CHECK(shelved(written, crash, "j", "source") == "");
-  CHECK(shelved(written, crash, "j", "sink: pre-committed") == "A");
+  CHECK(listed(written, crash - 1, "j", "source") == "A barrier 1");
+  CHECK(listed(written, crash, "j", "source") == "");
+  CHECK(listed(written, crash, "j", "sink: pre-committed") == "A");
 }
 
 TEST_CASE("a producer that is shutting down still runs, and has its records") {
   const WrittenPage written(
       "brokers 1\ntopic t\nproducer p linger.ms=5000\nsend p t A\nwait 1s\nstop p");
   const std::size_t sent = written.saying("sends A");
-  CHECK(shelved(written, sent - 1, "p", "accumulator") == "A");
+  CHECK(listed(written, sent - 1, "p", "accumulator") == "A");
   CHECK(written.part(sent, "nodes", "p")->at("state") == "running");
   CHECK(written.part(written.steps().size() - 1, "nodes", "p")->at("state") == "down");
 }
@@ -60,9 +60,9 @@ TEST_CASE("a lost record is marked, however many answers come before and after i
                                crash 1
                                wait until leader t is 2
                                send p t b1..b40)");
-  CHECK(shelved(written, written.saying("crashes"), "p", "was told") == "a10 X");
-  CHECK(shelved(written, written.saying("elects"), "p", "was told") == "a10 X!");
-  CHECK(shelved(written, written.steps().size() - 1, "p", "was told") == "X! b39 b40");
+  CHECK(listed(written, written.saying("crashes"), "p", "was told") == "a10 X");
+  CHECK(listed(written, written.saying("elects"), "p", "was told") == "a10 X!");
+  CHECK(listed(written, written.steps().size() - 1, "p", "was told") == "X! b39 b40");
 }
 
 TEST_CASE("labels that differ only in their last byte stay apart") {

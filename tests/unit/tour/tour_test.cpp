@@ -40,6 +40,23 @@ TEST_CASE("a definition is quoted with its comments and its line numbers") {
   CHECK(quote_opening(sample_source) == std::vector<std::string>{"// The opening."});
 }
 
+TEST_CASE("a line is shown in its function, and in a class that is the member") {
+  using Range = std::array<std::size_t, 2>;
+  CHECK(definition_around(lines_in(sample_source), 8) == Range{5, 10});
+  const SourceLines lines = lines_in(R"(class Counter {
+ public:
+  int one() { return 1; }
+  // Above.
+  int two() {
+    return 2;
+  }
+};
+)");
+  CHECK(definition_around(lines, 0) == Range{0, 8});
+  CHECK(definition_around(lines, 2) == Range{2, 3});
+  CHECK(definition_around(lines, 5) == Range{3, 7});
+}
+
 TEST_CASE("a name that is missing or ambiguous is an error") {
   CHECK_THROWS_AS((void)quote_definition(sample_source, "thrice"), std::logic_error);
   CHECK_THROWS_AS((void)quote_definition(sample_source, "add"), std::logic_error);

@@ -60,9 +60,9 @@ TEST_CASE("an aborted record that a consumer has read has gone wrong, and is a c
     expect read-aborted none)",
                                         "test"));
   CHECK(run.verdict.records.at(0).went_wrong());
-  CHECK(run.checks.at(0).held);
-  CHECK(run.checks.at(1).held);
-  CHECK_FALSE(run.checks.at(2).held);
+  CHECK(run.expectations.at(0).held);
+  CHECK(run.expectations.at(1).held);
+  CHECK_FALSE(run.expectations.at(2).held);
 }
 
 TEST_CASE("no condition on an anomaly holds where nobody can tell") {
@@ -82,8 +82,8 @@ TEST_CASE("no condition on an anomaly holds where nobody can tell") {
     expect read-aborted none
     expect skipped none)",
                                         "test"));
-  REQUIRE(run.checks.size() == 6);
-  for (const Check& check : run.checks) CHECK_MESSAGE(!check.held, check.text);
+  REQUIRE(run.expectations.size() == 6);
+  for (const Expectation& check : run.expectations) CHECK_MESSAGE(!check.held, check.text);
 }
 
 }  // namespace minikafka

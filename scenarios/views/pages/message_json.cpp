@@ -1,4 +1,4 @@
-#include "scenarios/views/pages/frame_summary.h"
+#include "scenarios/views/pages/message_json.h"
 
 #include "common/base/text.h"
 #include "common/protocol/requests.h"
@@ -54,8 +54,7 @@ void gather_facts(const FrameInfo& frame, FrameFacts& facts) {
   }
 }
 
-}  // namespace
-
+// "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER". Internal topics are left out.
 std::string frame_summary(const FrameInfo& frame) {
   FrameFacts facts;
 #define MK_GATHER(Request) gather_facts<Request>(frame, facts)
@@ -74,6 +73,31 @@ std::string frame_summary(const FrameInfo& frame) {
     return "metadata: leader " + join(facts.leaders, ", ");
   }
   return records.empty() ? api + ": ok" : records;
+}
+
+}  // namespace
+
+JsonObject message_json(const RecordedFrame& frame, const RunSummary& summary) {
+  constexpr std::size_t most_fields = 24;
+  const FrameInfo& info = frame.info;
+  const Api& api = *find_api(info.api_key);
+  std::vector<std::string> fields = describe_frame(info.frame, info.direction, api, info.version);
+  if (fields.size() > most_fields) {
+    fields[most_fields] = fmt::format("  more_lines={}", fields.size() - most_fields);
+    fields.resize(most_fields + 1);
+  }
+  const auto before =
+      std::ranges::lower_bound(summary.entries, frame.entry) - summary.entries.begin();
+  return {{"after", std::max<std::ptrdiff_t>(before - 1, 0)},
+          {"time", to_millis(frame.time)},
+          {"from", info.from},
+          {"to", info.to},
+          {"api", api.name},
+          {"version", info.version},
+          {"request", info.direction == Direction::request},
+          {"fate", frame.fate},
+          {"summary", shorten(frame_summary(info), 200)},
+          {"fields", fields}};
 }
 
 }  // namespace minikafka::page

@@ -1,13 +1,13 @@
-// Quotes the source by name, so that a quotation cannot drift from the code.
+// excerpt.h: quotes the source, for the tour by name and for a step of a page by its line.
+//
+// It parses no C++, and relies on the layout that clang-format keeps: a definition starts at the
+// left margin, and ends at the next brace there. So a quotation cannot drift from the code.
 #pragma once
 
 #include <fmt/format.h>
 
-#include <sstream>
-#include <string>
-#include <vector>
-
 #include "common/base/text.h"
+#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {
 
@@ -20,14 +20,18 @@ struct Passage {
 
 using Passages = std::vector<Passage>;
 
-// This relies on the layout that clang-format keeps, and parses no C++.
 using SourceLines = std::vector<std::string>;
 
 inline SourceLines lines_in(std::string_view source) {
   SourceLines lines;
-  std::istringstream stream{std::string(source)};
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  while (!source.empty()) lines.emplace_back(take_line(source));
   return lines;
+}
+
+// Empty unless the binary has this file.
+inline std::string_view source_file(std::string_view path) {
+  const auto file = std::ranges::find(source_files(), path, &EmbeddedFile::path);
+  return file != source_files().end() ? file->content : "";
 }
 
 inline bool is_comment(std::string_view line) { return trim(line).starts_with("//"); }
@@ -45,6 +49,33 @@ inline bool defines(const std::string& line, std::string_view name) {
   const bool has_parameters = name.find('(') != std::string_view::npos;
   const std::size_t at = (" " + line).find(fmt::format(" {}{}", name, has_parameters ? "" : "("));
   return at < line.find('(');
+}
+
+// The lines of the definition that has line `at`, with the comment above it. Inside a class, that
+// is the member. Lines count from 0, and the second is the one after its end.
+inline std::array<std::size_t, 2> definition_around(const SourceLines& lines, std::size_t at) {
+  const auto start_at_depth = [&](std::size_t depth) {
+    const auto starts = [&](const std::string& line) {
+      return line.find_first_not_of(' ') == depth &&
+             !contains(std::array{'/', '#', '}'}, line[depth]);
+    };
+    std::size_t start = at;
+    while (start > 0 && !starts(lines[start])) --start;
+    return start;
+  };
+  const std::string& outer = lines[start_at_depth(0)];
+  const bool is_member =
+      start_at_depth(0) < at && (outer.starts_with("class ") || outer.starts_with("struct "));
+  std::size_t first = start_at_depth(is_member ? 2 : 0);
+  std::size_t last = at;
+  if (first < at || !lines[at].ends_with('}')) {
+    while (last + 1 < lines.size() && !lines[last].starts_with(is_member ? "  }" : "}")) ++last;
+  }
+  while (first > 0 &&
+         (is_comment(lines[first - 1]) || trim(lines[first - 1]).starts_with("template"))) {
+    --first;
+  }
+  return {first, last + 1};
 }
 
 // Each comment starts a passage. So does each definition, lest it be read under the last comment.
@@ -77,39 +108,34 @@ inline Passages passages_of(const SourceLines& lines, std::size_t from, std::siz
   return {lines.begin(), std::ranges::find_if_not(lines, is_comment)};
 }
 
-// The rest of the file, without its includes and namespaces.
+// All below that comment, without its includes and namespaces.
 [[nodiscard]] inline Passages quote_body(std::string_view source) {
   const SourceLines lines = lines_in(source);
   return passages_of(lines, quote_opening(source).size(), lines.size());
 }
 
-// A function or a type that starts at the left margin. To tell overloads apart, `name` may go on
-// into the parameters. Throws std::logic_error unless exactly one has that name.
-[[nodiscard]] inline Passages quote_definition(std::string_view source, std::string_view name) {
-  const SourceLines lines = lines_in(source);
-  const auto is_it = [&](const std::string& line) { return defines(line, name); };
+// Throws std::logic_error unless there is exactly one.
+inline std::size_t only_line(const SourceLines& lines, const std::string& what, auto is_it) {
   if (const auto count = std::ranges::count_if(lines, is_it); count != 1) {
-    throw std::logic_error(fmt::format("the tour finds {1} definitions of {0}", name, count));
+    throw std::logic_error(fmt::format("the tour finds {} lines that {}", count, what));
   }
-  std::size_t first = std::ranges::find_if(lines, is_it) - lines.begin();
-  std::size_t last = first;
-  const bool one_line = lines[first].ends_with('}');
-  while (!one_line && !lines.at(last).starts_with('}')) ++last;
-  while (first > 0 && (is_comment(lines[first - 1]) || lines[first - 1].starts_with("template"))) {
-    --first;
-  }
-  return passages_of(lines, first, last + 1);
+  return std::ranges::find_if(lines, is_it) - lines.begin();
 }
 
-// Throws std::logic_error unless exactly one line has that text.
-[[nodiscard]] inline Passage quote_line(std::string_view source, std::string_view text) {
+// A function or a type that starts at the left margin. To tell overloads apart, `name` may go on
+// into the parameters.
+[[nodiscard]] inline Passages quote_definition(std::string_view source, const std::string& name) {
+  const SourceLines lines = lines_in(source);
+  const auto is_it = [&](const std::string& line) { return defines(line, name); };
+  const auto [first, end] = definition_around(lines, only_line(lines, "define " + name, is_it));
+  return passages_of(lines, first, end);
+}
+
+[[nodiscard]] inline Passage quote_line(std::string_view source, const std::string& text) {
   const SourceLines lines = lines_in(source);
   const auto has_it = [&](const std::string& line) { return line.find(text) != std::string::npos; };
-  if (std::ranges::count_if(lines, has_it) != 1) {
-    throw std::logic_error(fmt::format("the tour does not find exactly one line with {}", text));
-  }
-  const auto found = std::ranges::find_if(lines, has_it);
-  return {.code = {*found}, .line = static_cast<std::size_t>(found - lines.begin()) + 1};
+  const std::size_t at = only_line(lines, "have " + text, has_it);
+  return {.code = {lines[at]}, .line = at + 1};
 }
 
 }  // namespace minikafka

@@ -1,0 +1,35 @@
+#include "scenarios/commands/cli/output.h"
+
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "common/base/text.h"
+#include "common/native/command.h"
+
+namespace minikafka {
+
+TextPage standard_output_page() {
+  const auto write = [](const std::string& line) {
+    fmt::print("{}\n", line);
+    flush_output();
+  };
+  return {write, use_colour()};
+}
+
+void write_file(const std::string& path, const std::string& content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content << std::flush;
+  if (!file) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
+
+void print_json(const json::object& object) {
+  fmt::print("{}\n", printable_json(json::serialize(object)));
+}
+
+void show_progress(std::string_view text) {
+  if (::isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r{:<79}\r", text);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,93 @@
+// How a command finds its script, and the settings to run it under.
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "common/base/names.h"
+#include "scenarios/commands/cli/commands.h"
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/script_reader.h"
+
+namespace minikafka {
+namespace {
+
+// Stops just past the limit, which is enough for the parser to refuse it.
+std::string read_script(std::ifstream& file, const std::string& path) {
+  std::string text;
+  std::array<char, 65536> block;
+  while (file && std::ssize(text) <= script_limits::file_bytes) {
+    file.read(block.data(), block.size());
+    text.append(block.data(), file.gcount());
+  }
+  if (file.bad()) throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  return text;
+}
+
+}  // namespace
+
+Script load_script(const std::string& lesson_or_file) {
+  const auto lesson = std::ranges::find(all_lessons(), lesson_or_file, &Lesson::name);
+  if (lesson != all_lessons().end()) return parse_script(lesson->text, lesson->name);
+  std::ifstream file(lesson_or_file, std::ios::binary);
+  if (file) return parse_script(read_script(file, lesson_or_file), lesson_or_file);
+  if (lesson_or_file.find_first_of("/.") != std::string::npos) {
+    throw InputError(fmt::format("cannot read {}: {}", lesson_or_file, std::strerror(errno)));
+  }
+  throw InputError(fmt::format("there is no lesson or file {}{}", in_quotes(lesson_or_file),
+                               did_you_mean(lesson_or_file, names_of(all_lessons()))));
+}
+
+std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists) {
+  std::vector<Flag> all;
+  for (const std::vector<Flag>& flags : lists) all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
+
+std::vector<Flag> script_flags() {
+  return {
+      {"variant", "NAME", "Use the settings of one of the script's variants."},
+      {"set", "[WHO:]KEY=VALUE",
+       "Change a setting wherever it applies, or for one client or topic. The script's "
+       "expectations are then skipped.",
+       true},
+      {"seed", "N", "The simulator's seed. The same seed gives the same run."},
+  };
+}
+
+const std::string& script_name(const Arguments& arguments) {
+  if (arguments.words().size() == 1) return arguments.words()[0];
+  throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
+}
+
+Script seeded_script(const std::string& name, const Arguments& arguments) {
+  Script script = load_script(name);
+  script.seed = arguments.integer("seed", 0, INT64_MAX).value_or(script.seed);
+  return script;
+}
+
+std::vector<Override> chosen_overrides(const Arguments& arguments) {
+  return transformed(arguments.all("set"), parse_override);
+}
+
+std::optional<std::string> page_path(const Arguments& arguments) {
+  namespace fs = std::filesystem;
+  std::optional<std::string> path = arguments.text("html");
+  if (!path) return path;
+  std::error_code missing;
+  // The shell turns `--html *.scenario` into a line that would write one script over another.
+  bool is_script = path->ends_with(".scenario") && fs::exists(*path, missing);
+  for (const std::string& input : arguments.words()) {
+    const bool built_in = std::ranges::count(all_lessons(), input, &Lesson::name) > 0;
+    is_script |= !built_in && fs::equivalent(input, *path, missing);
+  }
+  if (!is_script) return path;
+  throw InputError("--html would replace the script " + *path + "; give the page another name");
+}
+
+Script chosen_script(const std::string& name, const Arguments& arguments) {
+  return configure(seeded_script(name, arguments), arguments.text("variant").value_or(""),
+                   chosen_overrides(arguments));
+}
+
+}  // namespace minikafka

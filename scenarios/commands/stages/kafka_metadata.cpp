@@ -1,0 +1,147 @@
+#include "scenarios/commands/stages/kafka_metadata.h"
+
+#include "common/protocol/codec.h"
+#include "common/records/record.h"
+
+namespace minikafka {
+namespace {
+
+// Takes one record's fields in order. We need few of them, so most are only stepped over.
+class Fields {
+ public:
+  Fields(BytesView bytes, Version version) : reader_(bytes), version_(version) {}
+
+  template <class Value>
+  Value next() {
+    Value value{};
+    Decoder(reader_, {version_}).take(value);
+    return value;
+  }
+  template <class... Values>
+  void skip() {
+    (next<Values>(), ...);
+  }
+  std::uint64_t count() { return reader_.unsigned_varint(); }
+
+  std::map<std::uint64_t, Fields> tagged() {
+    std::map<std::uint64_t, Fields> tags;
+    for (std::uint64_t left = count(); left > 0 && reader_.ok(); --left) {
+      const std::uint64_t tag = count();
+      tags.try_emplace(tag, reader_.bytes(count()), version_);
+    }
+    return tags;
+  }
+
+  [[nodiscard]] Version version() const { return version_; }
+
+ private:
+  Reader reader_;
+  Version version_;
+};
+
+// A broker always registers fenced.
+void register_broker(Fields& record, ClusterMetadata& cluster) {
+  const auto id = record.next<BrokerId>();
+  if (record.version() >= 2) record.skip<bool>();
+  const auto incarnation = record.next<Uuid>();
+  cluster.brokers[id] = {id, record.next<BrokerEpoch>(), incarnation};
+}
+
+void change_broker(Fields& record, ClusterMetadata& cluster) {
+  BrokerRegistration& broker = cluster.brokers[record.next<BrokerId>()];
+  record.skip<BrokerEpoch>();
+  for (auto& [tag, field] : record.tagged()) {
+    if (tag == 0) broker.fenced = field.next<std::int8_t>() > 0;
+    if (tag == 1) broker.shutting_down = field.next<std::int8_t>() > 0;
+  }
+}
+
+void add_topic(Fields& record, ClusterMetadata& cluster) {
+  auto& topic = cluster.topics[record.next<std::string>()];
+  topic.id = record.next<Uuid>();
+}
+
+// Most records name their topic by its id.
+std::string topic_named_by(Uuid id, const ClusterMetadata& cluster) {
+  const auto has_id = [&](const auto& topic) { return topic.second.id == id; };
+  const auto found = std::ranges::find_if(cluster.topics, has_id);
+  return found != cluster.topics.end() ? found->first : "";
+}
+
+void set_config(Fields& record, ClusterMetadata& cluster) {
+  constexpr std::int8_t of_a_topic = 2;
+  if (record.next<std::int8_t>() != of_a_topic) return;
+  KeyValues& configs = cluster.topics[record.next<std::string>()].configs;
+  const auto key = record.next<std::string>();
+  configs.erase(key);
+  if (const auto value = record.next<NullableString>()) configs[key] = *value;
+}
+
+PartitionState& named_partition(Fields& record, ClusterMetadata& cluster) {
+  const auto index = record.next<std::int32_t>();
+  auto& all = cluster.topics[topic_named_by(record.next<Uuid>(), cluster)].partitions;
+  if (index >= std::ssize(all)) all.resize(index + 1);
+  return all.at(index);
+}
+
+void add_partition(Fields& record, ClusterMetadata& cluster) {
+  PartitionState& partition = named_partition(record, cluster);
+  partition.replicas = record.next<BrokerIds>();
+  partition.isr = record.next<BrokerIds>();
+  record.skip<BrokerIds, BrokerIds>();  // For reassignment.
+  partition.leader = record.next<BrokerId>();
+  partition.leader_epoch = record.next<LeaderEpoch>();
+  partition.partition_epoch = record.next<PartitionEpoch>();
+}
+
+void change_partition(Fields& record, ClusterMetadata& cluster) {
+  PartitionState& partition = named_partition(record, cluster);
+  partition.partition_epoch = partition.partition_epoch + 1;
+  for (auto& [tag, field] : record.tagged()) {
+    if (tag == 0) partition.isr = field.next<BrokerIds>();
+    if (tag == 2) partition.replicas = field.next<BrokerIds>();
+    if (tag == 6) partition.elr = field.next<BrokerIds>();
+    if (tag == 1) {
+      partition.leader = field.next<BrokerId>();
+      partition.leader_epoch = partition.leader_epoch + 1;
+    }
+  }
+}
+
+void clear_eligible_replicas(Fields& record, ClusterMetadata& cluster) {
+  const auto only = record.next<std::string>();
+  for (auto& [name, topic] : cluster.topics) {
+    if (!only.empty() && name != only) continue;
+    for (PartitionState& partition : topic.partitions) partition.elr.clear();
+  }
+}
+
+}  // namespace
+
+void replay_kafka_metadata(BytesView batches, ClusterMetadata& cluster) {
+  for (const Batch batch : split_batches(batches)) {
+    cluster.end = batch.end_offset();
+    if (batch.is_control()) continue;
+    RecordReader records(batch);
+    while (const RecordView* record = records.next()) {
+      Reader frame(record->value.value_or(""));
+      frame.unsigned_varint();  // The version of this framing.
+      const std::uint64_t type = frame.unsigned_varint();
+      const auto version = static_cast<Version>(frame.unsigned_varint());
+      Fields fields(frame.rest(), version);
+      switch (type) {
+        case 0: register_broker(fields, cluster); break;
+        case 2: add_topic(fields, cluster); break;
+        case 3: add_partition(fields, cluster); break;
+        case 4: set_config(fields, cluster); break;
+        case 5: change_partition(fields, cluster); break;
+        case 9: cluster.topics.erase(topic_named_by(fields.next<Uuid>(), cluster)); break;
+        case 17: change_broker(fields, cluster); break;
+        case 28: clear_eligible_replicas(fields, cluster); break;
+        default: break;
+      }
+    }
+  }
+}
+
+}  // namespace minikafka

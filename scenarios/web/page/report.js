@@ -1,0 +1,98 @@
+// Draws the paragraphs, tables and steps of any report. views/reports/report_writer.h describes them.
+import { chip } from "./chips.js";
+import { html, seconds, verbatim } from "./dom.js";
+import { prose, sentence } from "./prose.js";
+
+/** @import {Block, Table, TableCell, TableRow, ToldStep} from "./data.js" */
+/** @typedef {(place: {run?: number, step: number}) => void} Jump */
+
+/** @type {Record<string, string>} */
+const rowClasses = { bad: "surprise", strong: "differs" };
+
+/** @param {TableCell} cell @param {string} heading  A phone shows it beside the cell. */
+function tableCell({ text, surprising, kind, record }, heading) {
+  if (kind === "subject")
+    return html("td.subject", verbatim, record === null ? text : chip({ text: record }, "", 28));
+  const sign = surprising ? "⚠\u00a0" : kind === "refused" && "✗ ";
+  const words = prose(text.replace(/ (m?s)$/, "\u00a0$1"));
+  const classes = `${kind}.${surprising ? "surprising" : ""}`;
+  return html(`td.${classes}`, { "data-head": heading }, sign, words);
+}
+
+/** @param {Table} table @param {number[]} columns  Those to draw. @param {Jump} jump */
+function tableOf({ head, body, side_by_side }, columns, jump) {
+  const title = (/** @type {number} */ i) => head.map(({ cells }) => cells[i].text).join("\n");
+  const heading = (/** @type {number} */ i) => {
+    if (!side_by_side) return html("th", prose(title(i)));
+    const { run, note } = head[0].cells[i];
+    const words = [title(i), note && html("small", note.replaceAll(" ", "\n"))];
+    if (run === null) return html("th", verbatim, words);
+    return html("th", verbatim, html("button", { onclick: () => jump({ run, step: 0 }) }, words));
+  };
+  const row = (/** @type {TableRow} */ { cells, style }) => {
+    const cell = (/** @type {number} */ i) =>
+      side_by_side && i === 0 ? html("th", prose(cells[i].text)) : tableCell(cells[i], title(i));
+    return html(`tr.${rowClasses[style] ?? ""}`, columns.map(cell));
+  };
+  const headings = html("thead", html("tr", columns.map(heading)));
+  return html("table", headings, html("tbody", body.map(row)));
+}
+
+/**
+ * More columns than fit side by side go into tables of equal size.
+ * @param {Table} table
+ * @param {Jump} jump
+ * @param {number} most
+ */
+function tablesOf(table, jump, most) {
+  const [names, ...others] = table.head[0].cells.keys();
+  const count = table.side_by_side ? Math.ceil(others.length / most) : 1;
+  const each = Math.ceil(others.length / count);
+  return Array.from({ length: count }, (_, i) =>
+    tableOf(table, [names, ...others.slice(i * each, (i + 1) * each)], jump),
+  );
+}
+
+/** A step leads to its picture, in each run that takes it. @param {ToldStep[]} steps @param {Jump} jump */
+export function stepList(steps, jump) {
+  const link = (/** @type {ToldStep["runs"][0]} */ { name, run, step }) =>
+    html("button", { onclick: () => jump({ run, step }) }, verbatim, name);
+  const item = (/** @type {ToldStep} */ { time, who, text, fault, origin, step, runs }) => {
+    const when = html("time", time !== null && seconds(time));
+    const what = html(
+      "span.step",
+      sentence({ who, text }),
+      origin && html("small", verbatim, origin),
+    );
+    if (runs.length > 0)
+      return html(
+        runs[0].run === 0 ? "li.first" : "li",
+        html("span.runs", runs.map(link)),
+        when,
+        what,
+      );
+    if (step === null) return html("li", html(fault ? "div.bad" : "div", what, when));
+    return html("li", html("button", { onclick: () => jump({ step }) }, what, when));
+  };
+  return html(steps[0]?.runs.length > 0 ? "ol.partings" : "ol.causes", steps.map(item));
+}
+
+/**
+ * @param {Block[]} blocks
+ * @param {Jump} jump
+ * @param {number} most  Columns of runs in one table.
+ */
+export function drawReport(blocks, jump = () => {}, most = 8) {
+  const draw = (/** @type {Block} */ block) => {
+    if (block.kind === "gap") return html("div.space");
+    if (block.kind === "table") return tablesOf(block, jump, most);
+    if (block.kind === "steps") return stepList(block.steps, jump);
+    const { kind, margin = "", text, style } = block;
+    const words = (margin + text).trimStart();
+    const indent = margin.length + text.length - words.length;
+    // An indented line is part of a script, a command or a list.
+    const content = kind === "line" && indent > 0 ? html("code", words) : prose(words);
+    return html(`p.${style}`, { "--indent": indent }, content);
+  };
+  return html("div.report", blocks.flatMap(draw));
+}
