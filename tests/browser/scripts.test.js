@@ -47,7 +47,7 @@ test("labels and captions stay text, whatever they contain", async () => {
   assert.ok((await page.innerText("dialog[open] h2")).startsWith(`${labels[0]} is stored`));
   await page.keyboard.press("Escape");
   await page.keyboard.press("Home");
-  assert.equal(await page.innerText(".caption .words"), caption);
+  assert.equal(await page.innerText(".caption .words p:first-child"), caption);
   assert.equal(await page.locator("u, img").count(), 0);
 });
 
