@@ -80,10 +80,10 @@ std::int64_t add_records(Answer& answer, Log& log, const ReadRange& range, Isola
   auto [batches, end] = log.fetch(range);
   if (isolation == Isolation::read_committed) {
     auto& aborted = answer.aborted_transactions.emplace();
-    if (!batches.empty()) aborted = log.transactions().aborted(range.from, end);
+    if (!batches.bytes.empty()) aborted = log.transactions().aborted(range.from, end);
   }
-  answer.records.bytes = std::move(batches);
-  return std::ssize(answer.records.bytes);
+  answer.records.shared = std::move(batches);
+  return std::ssize(answer.records.shared.bytes);
 }
 
 bool holds_zstd(BytesView batches) {
@@ -115,7 +115,7 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
           urgent |= !backlog;
           available += std::min<std::int64_t>(backlog.value_or(0), wanted.max_bytes);
         }
-        if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.bytes)) {
+        if (reply.version() < first_version_with_zstd && holds_zstd(answer.records.shared.bytes)) {
           answer = {wanted.index, ErrorCode::unsupported_compression_type};
         }
       }

@@ -112,7 +112,7 @@ void Log::start_segment(Offset base) {
 
 Bytes Log::read(const ReadRange& range) const {
   if (range.from >= range.below) return {};
-  return segment_with(range.from).read(range).batches;
+  return Bytes(segment_with(range.from).read(range).batches.bytes);
 }
 
 // A batch's checksum does not cover its leader epoch. The log's own list of epochs confirms that.
@@ -120,7 +120,8 @@ Fetched Log::fetch(const ReadRange& range) const {
   if (range.from >= range.below) return {};
   const Segment& segment = segment_with(range.from);
   Fetched fetched = segment.read(range);
-  for (BytesView rest = fetched.batches; const std::optional<Batch> batch = take_batch(rest);) {
+  for (BytesView rest = fetched.batches.bytes;
+       const std::optional<Batch> batch = take_batch(rest);) {
     const Offset offset = batch->base_offset();
     if (batch->leader_epoch() != state_.epochs.epoch_at(offset)) {
       segment.report_damage(segment.position_of(offset), offset);

@@ -211,8 +211,8 @@ Segment::Stretch Segment::locate(const ReadRange& range) const {
 
 Fetched Segment::read(const ReadRange& range) const {
   const Stretch stretch = locate(range);
-  Bytes bytes = file_->read(stretch.from.position, stretch.size());
-  BytesView rest = bytes;
+  SharedBytes batches = file_->share(stretch.from.position, stretch.size());
+  BytesView rest = batches.bytes;
   for (Place at = stretch.from; at.position < stretch.to.position;) {
     const std::optional<Batch> batch = take_batch(rest);
     // The checksum does not cover a batch's offset. Its neighbours confirm that.
@@ -224,7 +224,7 @@ Fetched Segment::read(const ReadRange& range) const {
     }
     after_read_ = at = {batch->end_offset(), at.position + batch->size()};
   }
-  return {std::move(bytes), stretch.to.offset};
+  return {std::move(batches), stretch.to.offset};
 }
 
 // The time index has no checksum either. An entry is made when the highest time has risen since the

@@ -35,7 +35,7 @@ struct ReadRange {
 };
 
 struct Fetched {
-  Bytes batches;
+  SharedBytes batches;
   Offset end;  // No record among them reaches it.
 };
 

@@ -64,6 +64,14 @@ class RealFile final : public File {
     return bytes;
   }
 
+  // A string would first be filled with zeros.
+  [[nodiscard]] SharedBytes share(std::int64_t position, std::int64_t size) const override {
+    const std::shared_ptr<char[]> room(new char[size]);
+    const ssize_t got = ::pread(descriptor(), room.get(), size, position);
+    if (got < 0) fail("read", path_, last_error());
+    return {{room.get(), static_cast<std::size_t>(got)}, room};
+  }
+
   void append(BytesView bytes) override {
     while (!bytes.empty()) {
       const ssize_t written = ::pwrite(descriptor(), bytes.data(), bytes.size(), size_);

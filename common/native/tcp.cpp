@@ -45,6 +45,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     Error ignored;
     close_on_exec(socket_);
     socket_.set_option(tcp::no_delay(true), ignored);
+    socket_.non_blocking(true, ignored);
     connecting_ = false;
     write_next();
     if (on_frame_) read();
@@ -65,6 +66,15 @@ class Stream : public std::enable_shared_from_this<Stream> {
     has_spoken_ = true;
     outbox_.push_back(std::move(frame));
     if (outbox_.size() == 1 && !connecting_) write_next();
+  }
+
+  // Returns how many bytes the socket has taken, without waiting.
+  std::size_t write_now(std::span<const BytesView> pieces) {
+    if (!outbox_.empty() || connecting_) return 0;
+    std::vector<asio::const_buffer> buffers;
+    for (const BytesView piece : pieces) buffers.push_back(asio::buffer(piece));
+    Error found_again_later;
+    return socket_.write_some(buffers, found_again_later);
   }
 
   void abandon() {
@@ -143,6 +153,10 @@ struct TcpConnection final : Connection {
   void receive(OnFrame on_frame) override { stream->receive(std::move(on_frame)); }
   void send(Bytes frame, std::function<void(bool)> on_sent) override {
     stream->send({std::move(frame), std::move(on_sent)});
+  }
+  // Only what the socket has no room for is copied.
+  void send_pieces(std::span<const BytesView> pieces, std::function<void(bool)> on_sent) override {
+    send(joined(pieces, stream->write_now(pieces)), std::move(on_sent));
   }
 
   std::shared_ptr<Stream> stream;

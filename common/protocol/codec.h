@@ -90,6 +90,11 @@ class Encoder {
     put_length<std::int32_t>(std::ssize(blob.bytes));
     writer_.bytes(blob.bytes);
   }
+  void put(const Records& records) {
+    if (records.shared.bytes.empty()) return put(static_cast<const Blob&>(records));
+    put_length<std::int32_t>(std::ssize(records.shared.bytes));
+    writer_.flush().splice(records.shared.bytes);
+  }
   template <class Item>
   void put(const std::vector<Item>& items) {
     if constexpr (requires { items[0].partitions[0].records; }) reserve_for_records(items);

@@ -86,8 +86,12 @@ Bytes begin_response(const Api& api, Version version, std::int32_t correlation_i
   return frame;
 }
 
-void end_frame(Bytes& frame) {
-  store_big_endian(frame.data(), static_cast<std::int32_t>(frame.size() - frame_size_bytes));
+void end_frame(Bytes& frame, const Splices* splices) {
+  std::size_t size = frame.size() - frame_size_bytes;
+  if (splices != nullptr) {
+    for (const Splice& splice : *splices) size += splice.bytes.size();
+  }
+  store_big_endian(frame.data(), static_cast<std::int32_t>(size));
 }
 
 }  // namespace minikafka

@@ -31,7 +31,7 @@ struct RequestHeader {
 // A frame is begun, its body is encoded onto it, and then its size is filled in.
 [[nodiscard]] Bytes begin_request(const Api& api, const RequestHeader& header);
 [[nodiscard]] Bytes begin_response(const Api& api, Version version, std::int32_t correlation_id);
-void end_frame(Bytes& frame);
+void end_frame(Bytes& frame, const Splices* splices = nullptr);
 
 template <class Request>
 [[nodiscard]] Bytes request_frame(const Request& request, Version version,
@@ -45,11 +45,11 @@ template <class Request>
 
 template <class Request>
 [[nodiscard]] Bytes response_frame(const typename Request::Response& response, Version version,
-                                   std::int32_t correlation_id) {
+                                   std::int32_t correlation_id, Splices* splices = nullptr) {
   Bytes frame = begin_response(Request::api, version, correlation_id);
-  Writer writer(frame);
+  Writer writer(frame, splices);
   encode(writer, response, Request::api.format(version));
-  end_frame(frame);
+  end_frame(frame, splices);
   return frame;
 }
 

@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 
+#include "common/base/shared_bytes.h"
 #include "common/base/types.h"
 #include "common/protocol/wire.h"
 #include "minikafka/error_code.h"
@@ -57,7 +58,9 @@ struct Blob {
 
   bool operator==(const Blob&) const = default;
 };
-struct Records : Blob {};
+struct Records : Blob {
+  SharedBytes shared;  // A broker's answer has its records here, and no other bytes.
+};
 
 // Many requests name partitions in the same way: grouped under their topic.
 template <class Partition>

@@ -34,10 +34,17 @@ void store_big_endian(char* bytes, Integer value) {
   return (static_cast<std::uint64_t>(value) << 1) ^ static_cast<std::uint64_t>(value >> 63);
 }
 
+// Bytes that belong at this place in a buffer, and have not been copied into it.
+struct Splice {
+  std::size_t at = 0;
+  BytesView bytes;
+};
+using Splices = std::vector<Splice>;
+
 // Appends to a buffer.
 class Writer {
  public:
-  explicit Writer(Bytes& out) : out_(out) {}
+  explicit Writer(Bytes& out, Splices* splices = nullptr) : out_(out), splices_(splices) {}
 
   template <std::integral Integer>
   void integer(Integer value) {
@@ -52,10 +59,17 @@ class Writer {
   }
   void varint(std::int64_t value) { unsigned_varint(zigzag(value)); }
   void bytes(BytesView value) { out_.append(value); }
+  // Like bytes(), but if the writer has splices, many bytes stay where they are.
+  void splice(BytesView value) {
+    constexpr std::size_t cheaper_to_copy = 8 << 10;
+    if (splices_ == nullptr || value.size() <= cheaper_to_copy) return bytes(value);
+    splices_->push_back({out_.size(), value});
+  }
   void reserve(std::size_t more) { out_.reserve(out_.size() + more); }
 
  private:
   Bytes& out_;
+  Splices* splices_;
 };
 
 // A Writer that gathers small pieces, because an append costs far more than a store of a few bytes.

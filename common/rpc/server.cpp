@@ -35,8 +35,17 @@ void Session::read_next() {
 }
 
 // (3) Waiting until the answer has left bounds the memory held for a client that never reads.
-void Session::respond(Bytes frame) {
-  connection_->send(std::move(frame), [this](bool sent) { sent ? read_next() : hang_up(); });
+void Session::respond(Bytes frame, const Splices& splices) {
+  const auto on_sent = [this](bool sent) { sent ? read_next() : hang_up(); };
+  if (splices.empty()) return connection_->send(std::move(frame), on_sent);
+  std::vector<BytesView> pieces;
+  std::size_t done = 0;
+  for (const auto& [at, bytes] : splices) {
+    pieces.insert(pieces.end(), {BytesView(frame).substr(done, at - done), bytes});
+    done = at;
+  }
+  pieces.push_back(BytesView(frame).substr(done));
+  connection_->send_pieces(pieces, on_sent);
 }
 
 void Session::hang_up() { server_.sessions_.erase(std::uint64_t{id_}); }

@@ -47,7 +47,7 @@ class Session : public std::enable_shared_from_this<Session> {
       : server_(server), id_(id), connection_(std::move(connection)) {}
 
   void read_next();
-  void respond(Bytes frame);
+  void respond(Bytes frame, const Splices& splices = {});
   void hang_up();
 
   std::string client_id;  // That of the request.
@@ -75,7 +75,9 @@ class Reply {
 
   void operator()(const typename Request::Response& response) const {
     if (const auto session = session_.lock()) {
-      session->respond(response_frame<Request>(response, version_, correlation_id_));
+      Splices splices;
+      Bytes frame = response_frame<Request>(response, version_, correlation_id_, &splices);
+      session->respond(std::move(frame), splices);
     }
   }
   // No answer, as under acks=0.

@@ -8,7 +8,7 @@
 #include <optional>
 #include <utility>
 
-#include "common/base/types.h"
+#include "common/base/shared_bytes.h"
 
 namespace minikafka {
 
@@ -20,6 +20,11 @@ class File {
   [[nodiscard]] virtual std::int64_t size() const = 0;
   // Fewer bytes if the file ends first.
   [[nodiscard]] virtual Bytes read(std::int64_t position, std::int64_t size) const = 0;
+  // The same, for bytes that will be sent on. A real file can give them at less cost.
+  [[nodiscard]] virtual SharedBytes share(std::int64_t position, std::int64_t size) const {
+    const auto copy = std::make_shared<const Bytes>(read(position, size));
+    return {*copy, copy};
+  }
   virtual void append(BytesView bytes) = 0;
   virtual void truncate(std::int64_t size) = 0;
   virtual void sync() = 0;

@@ -5,6 +5,8 @@
 
 #include <memory>
 
+#include <span>
+
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/runtime/clock.h"
@@ -34,6 +36,25 @@ class Connection {
   // `on_sent`, if given, runs once the frame has left this node, which says nothing of its arrival,
   // or with false if the connection broke first.
   virtual void send(Bytes frame, std::function<void(bool sent)> on_sent) = 0;
+  // The same, for a frame in pieces. They need not outlast the call.
+  virtual void send_pieces(std::span<const BytesView> pieces, std::function<void(bool)> on_sent) {
+    send(joined(pieces, 0), std::move(on_sent));
+  }
+
+ protected:
+  // Without the first `skipped` bytes.
+  static Bytes joined(std::span<const BytesView> pieces, std::size_t skipped) {
+    std::size_t size = 0;
+    for (const BytesView piece : pieces) size += piece.size();
+    Bytes rest;
+    rest.reserve(size - skipped);
+    for (const BytesView piece : pieces) {
+      const std::size_t here = std::min(skipped, piece.size());
+      rest += piece.substr(here);
+      skipped -= here;
+    }
+    return rest;
+  }
 };
 
 // Accepts connections for as long as it lives.

@@ -146,7 +146,9 @@ TEST_CASE_FIXTURE(LogOnDisk, "damage that a clean start skips is found before it
 TEST_CASE_FIXTURE(LogOnDisk, "no changed byte is fetched, though its batch was read before") {
   for (int i = 0; i < 3; ++i) append(40);
   const Bytes whole = segment_bytes();
-  const auto fetch = [&](Offset from) { return log->fetch({from, Offset(120), 1 << 20}).batches; };
+  const auto fetch = [&](Offset from) {
+    return Bytes(log->fetch({from, Offset(120), 1 << 20}).batches.bytes);
+  };
   for (std::size_t at = model[0].size(); at < whole.size(); ++at) {
     for (const Offset from : {Offset(0), Offset(40), Offset(50)}) {
       for (const int bit : {0x01, 0x08, 0x10}) {
