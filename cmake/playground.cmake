@@ -21,7 +21,7 @@ minikafka_library(core UNITS 3
   FOLDERS common broker client/cluster client/producer client/consumer client/admin
   EXCEPT common/native broker/native common/records/compression.cpp common/records/checksum.cpp)
 minikafka_library(views UNITS 3 FOLDERS scenarios/engine scenarios/views
-  EXCEPT scenarios/views/check scenarios/views/tour)
+  EXCEPT scenarios/views/tour)
 target_compile_options(views PRIVATE -Oz)  # With -Os, the page is at its limit of 1.5 MB.
 add_library(libraries STATIC ${wasm}/libraries.cpp)
 minikafka_compile_options(libraries)

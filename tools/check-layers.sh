@@ -46,10 +46,10 @@ engine/apps          engine/script client/admin common/simulated
 engine/ledger        engine/apps engine/stages
 engine/runner        engine/ledger
 engine/search        engine/runner
+engine/check         engine/runner
 
-views/story          engine/runner
+views/story          engine/check
 views/reports        views/story engine/search
-views/check          views/reports
 views/explain        views/reports
 views/pages          views/explain
 views/playground     views/pages
@@ -58,7 +58,7 @@ views/tour           views/pages
 commands/wasm*       views/playground views/tour
 commands/stages*     engine/runner common/native
 commands/live*       commands/stages views/pages
-commands/cli*        commands/live views/check views/tour
+commands/cli*        commands/live views/tour
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

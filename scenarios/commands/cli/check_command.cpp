@@ -15,8 +15,9 @@
 #include "scenarios/commands/stages/program_process.h"
 #include "scenarios/commands/stages/real_stages.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/views/check/check_report.h"
 #include "scenarios/views/pages/pages.h"
+#include "scenarios/views/reports/check_report.h"
+#include "scenarios/views/story/breach_story.h"
 
 namespace minikafka {
 namespace {
@@ -59,6 +60,7 @@ TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
       make_in_process_stage({loop, folder, &story, first_broker_address(arguments), 20ms});
   const Run run = run_script(trial.script, *stage, story, &program);
   TrialResult result = judge_trial(run, program);
+  for (Breach& breach : result.breaches) breach.story = story_of(run, breach);
   if (draws) result.page = page::recording_page(recorder.finish(run));
   return result;
 }

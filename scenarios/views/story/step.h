@@ -5,7 +5,7 @@
 //
 //   a lesson's story, and the live feed    step_builder.h
 //   one record's story                     explain/record_story.h
-//   a breach's story                       check/trial_result.cpp
+//   a breach's story                       breach_story.h
 //
 // The filters go by what an event says of itself (common/events/event.h), and not by its type.
 #pragma once

@@ -5,7 +5,7 @@
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/script_reader.h"
-#include "scenarios/views/check/check_report.h"
+#include "scenarios/views/reports/check_report.h"
 
 namespace minikafka {
 namespace {

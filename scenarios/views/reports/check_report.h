@@ -1,7 +1,7 @@
 // What `minikafka check` has found, as text and as JSON.
 #pragma once
 
-#include "scenarios/views/check/trial_result.h"
+#include "scenarios/engine/check/trial_result.h"
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/reports/report_writer.h"
 

@@ -1,4 +1,4 @@
-#include "scenarios/views/check/check_report.h"
+#include "scenarios/views/reports/check_report.h"
 
 #include "common/records/summary.h"
 #include "scenarios/engine/ledger/wire_events.h"

@@ -7,8 +7,8 @@
 // A trial can show that a guarantee does not hold. No number of them can show that it does.
 #pragma once
 
+#include "scenarios/engine/check/trials.h"
 #include "scenarios/engine/runner/story.h"
-#include "scenarios/views/check/trials.h"
 
 namespace minikafka {
 
@@ -21,7 +21,7 @@ struct Breach {
     std::string text;
     bool fault = false;
   };
-  std::vector<Step> story;  // Of the first of those records.
+  std::vector<Step> story;  // A view fills it in.
   std::string repair;
   std::string lesson;
 };

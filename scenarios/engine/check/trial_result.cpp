@@ -1,7 +1,6 @@
-#include "scenarios/views/check/trial_result.h"
+#include "scenarios/engine/check/trial_result.h"
 
 #include "scenarios/engine/verdict/claims.h"
-#include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
 namespace {
@@ -56,41 +55,6 @@ std::pair<std::string, std::string> repair_for(const std::string& kind, const st
       "double-charge"};
 }
 
-// What the program did or was told, what a leader did with the record, and what the script broke.
-bool belongs_in_story(const Step& step, const Run& run, bool names_record) {
-  if (!step.event)
-    return step.fault && run.story[step.entry].as<Line>()->as<action::Arm>() == nullptr;
-  if (!step.is_news || step.about() == Subject::replication) return false;
-  const bool of_program = step.event->node == program_name;
-  if (names_record && (of_program || broker_named(step.event->node).known())) return true;
-  if (step.fault || step.about() == Subject::election) return true;
-  return (of_program || step.about() == Subject::offsets) && step.records.empty() &&
-         step.event->body->importance() >= Importance::notable;
-}
-
-// The steps about the record, with the faults, commits and exits among them. A record that is
-// missing needs some of those that follow too.
-std::vector<Breach::Step> story_of(const Run& run, const std::string& label, bool is_missing) {
-  constexpr std::size_t most_steps = 14;
-  const LabelFinder find = label_finder(run.script);
-  const auto has_it = [&](const Bytes& value) { return contains(find(value), label); };
-  std::vector<Breach::Step> steps;
-  std::size_t end = 0;
-  for (const Step& step : all_steps(run, Focus{})) {
-    const bool names_record = !step.fault && std::ranges::any_of(step.records, has_it);
-    if (!belongs_in_story(step, run, names_record)) continue;
-    if (steps.empty() && step.event && !names_record) continue;
-    steps.push_back({step.time, step.who, step.text, step.fault});
-    if (names_record) end = steps.size();
-  }
-  steps.resize(std::min(steps.size(), is_missing ? end + 6 : end));
-  if (steps.size() > most_steps) {
-    steps.erase(steps.begin() + most_steps / 2 + 1, steps.end() - most_steps / 2);
-    steps[most_steps / 2].who = steps[most_steps / 2].text = "...";
-  }
-  return steps;
-}
-
 }  // namespace
 
 TrialResult judge_trial(const Run& run, const Program& program) {
@@ -124,9 +88,7 @@ TrialResult judge_trial(const Run& run, const Program& program) {
   }
   for (auto& [kind, labels] : breached) {
     const auto [repair, lesson] = repair_for(kind, run.script.name, program.seen);
-    result.breaches.push_back({kind, labels,
-                               story_of(run, labels.front(), breaks(kind, "at-least-once")), repair,
-                               lesson});
+    result.breaches.push_back({.kind = kind, .labels = labels, .repair = repair, .lesson = lesson});
   }
 
   for (const Entry& entry : run.story) {

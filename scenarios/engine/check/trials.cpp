@@ -1,4 +1,4 @@
-#include "scenarios/views/check/trials.h"
+#include "scenarios/engine/check/trials.h"
 
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
