@@ -24,20 +24,21 @@ void ScriptedProgram::destroy() {
   on_closed_ = nullptr;
 }
 
+void ScriptedProgram::signal_all(Process::Signal signal, bool held) {
+  for (Instance& instance : instances_) {
+    instance.process->signal(signal);
+    instance.held = held;
+  }
+}
+
 void ScriptedProgram::pause() {
   ScriptedClient::pause();
-  for (Instance& instance : instances_) {
-    instance.process->signal(Process::Signal::pause);
-    instance.held = true;
-  }
+  signal_all(Process::Signal::pause, true);
 }
 
 void ScriptedProgram::resume() {
   ScriptedClient::resume();
-  for (Instance& instance : instances_) {
-    instance.process->signal(Process::Signal::resume);
-    instance.held = false;
-  }
+  signal_all(Process::Signal::resume, false);
 }
 
 void ScriptedProgram::close(Task on_closed) {
@@ -49,10 +50,7 @@ void ScriptedProgram::close(Task on_closed) {
 bool ScriptedProgram::run_to(const action::FaultAtPoint& fault) {
   wire_.point = fault;
   wire_.on_point = [this, crashes = fault.kind == action::NodeFault::Kind::crash] {
-    for (Instance& instance : instances_) {
-      instance.process->signal(crashes ? Process::Signal::kill : Process::Signal::pause);
-      instance.held = true;
-    }
+    signal_all(crashes ? Process::Signal::kill : Process::Signal::pause, true);
     read_output();
   };
   const bool reached = run_.wait_for([this] { return !wire_.point; }, fault.within);

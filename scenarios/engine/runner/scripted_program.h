@@ -58,6 +58,7 @@ class ScriptedProgram : public ScriptedClient {
   Task on_closed_;
 
  private:
+  void signal_all(Process::Signal signal, bool held);
   void note_coordinator();
 
   Time next_look_;

@@ -77,7 +77,7 @@ Searcher::Outcome Searcher::play(std::int64_t number) const {
     if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
     run.conclude();
     run.demand_progress();
-    return {run.coverage(), run.finding(), run.why_cut_short()};
+    return {run.coverage(), run.finding(), run.why_cut_short(), stuck.size()};
   }
 }
 

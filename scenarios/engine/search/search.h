@@ -40,7 +40,8 @@ class Searcher {
   struct Outcome {
     Coverage coverage;
     std::optional<Finding> finding;
-    std::string why_cut_short;  // Empty if the run has a verdict.
+    std::string why_cut_short;      // Empty if the run has a verdict.
+    std::size_t lines_changed = 0;  // So that they would finish.
   };
 
   // Throws InputError if the settings stop a workload even without faults.

@@ -453,8 +453,12 @@ TEST_CASE("a run whose line cannot finish says so, and a search plays it again t
   play_all(run, workload, "stop 1 2; send p orders m1; wait until read app has m1; stop app");
   CHECK(run.why_cut_short() == "`stop app` does not finish.");
 
-  // This run draws `stop 1 2 app`.
-  const Searcher::Outcome outcome = Searcher({.workloads = {workload}}).play(455);
+  const Searcher searcher({.workloads = {workload}, .faults = {"stop"}});
+  Searcher::Outcome outcome;
+  for (std::int64_t number = 200; outcome.lines_changed == 0; ++number) {
+    REQUIRE(number < 400);
+    outcome = searcher.play(number);
+  }
   CHECK(outcome.why_cut_short.empty());
   CHECK(outcome.coverage.acked_records > 0);
 }
