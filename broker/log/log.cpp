@@ -28,9 +28,10 @@
 namespace minikafka {
 namespace {
 
-// Each holds one decimal number.
+// Each holds one decimal number, and has a twin that holds the same.
 constexpr const char* start_file = "/start.offset";
 constexpr const char* cleaned_end_file = "/cleaned.offset";
+constexpr const char* twin_suffix = ".twin";
 
 }  // namespace
 
@@ -70,13 +71,20 @@ void Log::report_missing(Offset from, Offset below) const {
                                  disk_.locate(folder_), from, below - 1));
 }
 
+// A number that is too high would hide records. So if a digit has changed, the lower one counts.
 Offset Log::load_offset(const char* file) const {
-  return Offset(parse_integer(read_file(disk_, folder_ + file).value_or("")).value_or(-1));
+  const auto number_in = [&](const std::string& name) {
+    return parse_integer(read_file(disk_, folder_ + name).value_or(""));
+  };
+  const std::int64_t first = number_in(file).value_or(-1);
+  return Offset(std::min(first, number_in(std::string(file) + twin_suffix).value_or(first)));
 }
 
 void Log::save_offset(const char* file, Offset offset) {
   if (load_offset(file) == offset) return;
-  replace_file(disk_, folder_ + file, std::to_string(offset.value), Durability::synced);
+  for (const std::string& name : {folder_ + file, folder_ + file + twin_suffix}) {
+    replace_file(disk_, name, std::to_string(offset.value), Durability::synced);
+  }
 }
 
 // This returns once the operating system has the bytes. It waits for the disk only when a segment
@@ -194,6 +202,7 @@ void Log::restart_at(Offset offset) {
   if (cleaned_end_ > offset) set_cleaned_end(offset);
   remove_segments();
   disk_.remove(folder_ + start_file);
+  disk_.remove(folder_ + start_file + twin_suffix);
   disk_.sync_folder_of(folder_ + start_file);
   start_segment(offset);
   state_ = {};

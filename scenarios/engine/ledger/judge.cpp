@@ -3,6 +3,23 @@
 #include "scenarios/engine/apps/payment_service.h"
 
 namespace minikafka {
+namespace {
+
+// A record that was acknowledged twice was meant twice. An earlier copy does not stand in for the
+// later one if that copy is gone, or if the record deletes its key.
+bool lacks_last_send(const SentRecord& record, const Judge::Copies& found) {
+  if (!record.tombstone && !found.in_logs.empty()) return false;
+  if (std::ranges::count_if(record.sends, &SendOutcome::promised) < 2) return false;
+  const SendOutcome& last = record.sends.back();
+  const auto is_of_last = [&](const Copy& copy) {
+    return copy.partition.index == last.partition && copy.offset == last.offset;
+  };
+  return last.promised() && last.offset.known() &&
+         std::ranges::none_of(found.in_logs, is_of_last) &&
+         std::ranges::none_of(found.cleaned, is_of_last);
+}
+
+}  // namespace
 
 const std::vector<const RecordList*>& Judge::leaders_logs(const std::string& topic) {
   const auto [entry, is_new] = logs_.try_emplace(topic);
@@ -64,6 +81,7 @@ Judge::Copies Judge::copies(const SentRecord& record) {
 Fate Judge::fate(const SentRecord& record, const Copies& found) {
   if (found.in_logs.size() > 1) return Fate::duplicated;
   if (!found.known) return Fate::unavailable;
+  if (lacks_last_send(record, found)) return Fate::lost;
   if (!found.in_logs.empty()) {
     const Copy& copy = found.in_logs.front();
     const Offset watermark = high_watermarks(record.topic).at(copy.partition.index);
@@ -105,11 +123,11 @@ void Judge::find_overtaking() {
     const Copies found = copies(record);
     std::map<TopicPartition, Offset> firsts;
     for (const Copy& copy : found.in_logs) firsts.try_emplace(copy.partition, copy.offset);
-    for (auto [partition, first] : firsts) {
-      // The first copy may have been cleaned, and a duplicate left.
-      for (const Copy& gone : found.cleaned) {
-        if (gone.partition == partition) first = std::min(first, gone.offset);
-      }
+    for (const Copy& gone : found.cleaned) {
+      Offset& first = firsts.try_emplace(gone.partition, gone.offset).first->second;
+      first = std::min(first, gone.offset);
+    }
+    for (const auto& [partition, first] : firsts) {
       auto& earlier = rising[{send.producer, send.incarnation, partition}];
       if (const auto later = earlier.upper_bound(first); later != earlier.end()) {
         overtook_->try_emplace(id, later->second);
@@ -168,6 +186,8 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
   verdict.fate = fate(verdict, found);
   verdict.copies = std::ssize(found.in_logs) + found.aborted;
   verdict.aborted_copies = found.aborted;
+  verdict.cleaned_copies = std::ranges::count_if(
+      found.cleaned, [](const Copy& copy) { return copy.status != TransactionStatus::open; });
   verdict.copies_known = found.known;
   if (evidence >= Evidence::other_records) {
     if (!overtook_) find_overtaking();
@@ -177,6 +197,7 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
   if (evidence == Evidence::readers) {
     if (verdict.copies == 0) verdict.only_on = replicas_holding(verdict);
     verdict.readings = readings(verdict);
+    verdict.readers_of_aborted = readers_of_aborted(verdict);
     verdict.outputs = arrivals(verdict);
     for (const auto& [reader, consumed] : ledger_.read) {
       if (consumed.topic != verdict.topic) continue;

@@ -65,6 +65,8 @@ class Judge {
   const Endings& endings(const SentTransaction& transaction);
   std::optional<std::string> torn_from(const SentRecord& record);
 
+  std::set<Offset> aborted_offsets(const SentRecord& record);
+  std::vector<std::string> readers_of_aborted(const SentRecord& record);
   std::vector<Arrivals> arrivals(const SentRecord& record);
   std::vector<Reading> readings(const SentRecord& record);
   std::vector<Copy> places_to_read(const SentRecord& record, bool even_compacted);

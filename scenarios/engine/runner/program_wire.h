@@ -10,6 +10,7 @@
 #pragma once
 
 #include "common/protocol/fetch.h"
+#include "common/protocol/groups.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/program.h"
 

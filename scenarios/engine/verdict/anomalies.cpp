@@ -32,27 +32,36 @@ std::string tell_lost(const RecordVerdict& record) {
     return "lost. The producer reported a commit, but the log has it as aborted.";
   }
   const std::string start = "lost. The producer reported success, but ";
+  if (record.copies > 0) return start + "the leader has only the copy of an earlier send.";
   if (record.only_on.empty()) return start + "no broker has a copy.";
   return fmt::format("{}the leader has no copy; it is only on broker{} {}.", start,
                      record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
 }
 
+// Cleaning does not undo a duplicate. A key may be deleted again, though, once its tombstone is
+// gone.
+std::int64_t copies_written(const RecordVerdict& record) {
+  return record.copies - record.aborted_copies + (record.tombstone ? 0 : record.cleaned_copies);
+}
+
 Anomalies find_duplicated(const RecordVerdict& record) {
-  return in_log_if(record.fate == Fate::duplicated);
+  return in_log_if(copies_written(record) > 1);
 }
 
 std::string tell_duplicated(const RecordVerdict& record) {
-  return fmt::format("duplicated. The application sent it {}, and the log has it {}.",
+  return fmt::format("duplicated. The application sent it {}, and the log {} it {}.",
                      times_text(std::ssize(record.sends)),
-                     times_text(record.copies - record.aborted_copies));
+                     record.cleaned_copies > 0 ? "has had" : "has",
+                     times_text(copies_written(record)));
 }
 
 Anomalies find_reordered(const RecordVerdict& record) {
   return in_log_if(!record.overtook.empty(), record.overtook);
 }
 
-std::string tell_reordered(const RecordVerdict& /*record*/) {
-  return "reordered. It is in the log before a record that was sent earlier.";
+std::string tell_reordered(const RecordVerdict& record) {
+  return fmt::format("reordered. It {} in the log before a record that was sent earlier.",
+                     record.copies > 0 ? "is" : "was");
 }
 
 Anomalies find_torn(const RecordVerdict& record) {
@@ -66,7 +75,10 @@ std::string tell_torn(const RecordVerdict& /*record*/) {
 Anomalies find_read_aborted(const RecordVerdict& record) {
   Anomalies found;
   for (const auto& [reader, times] : record.reads) {
-    if (record.fate == Fate::aborted && times > 0) found.push_back({Where::reader, reader});
+    const bool all_aborted = record.fate == Fate::aborted && times > 0;
+    if (all_aborted || contains(record.readers_of_aborted, reader)) {
+      found.push_back({Where::reader, reader});
+    }
   }
   return found;
 }
@@ -224,6 +236,10 @@ std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyT
     return false;
   }
   if (!record.copies_known) return std::nullopt;
+  // Its commit marker may be on its way, or it may have been lost and never come.
+  if (type.kind == Anomaly::torn && record.promised() && record.fate == Fate::uncommitted) {
+    return std::nullopt;
+  }
   for (const Arrivals& output : record.outputs) {
     if (!output.known && (place.empty() || output.place == place)) return std::nullopt;
   }

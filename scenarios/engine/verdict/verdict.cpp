@@ -61,7 +61,8 @@ std::vector<std::string> RecordVerdict::places_of(Anomaly::Kind kind) const {
 std::string RecordVerdict::besides_fate() const {
   std::string words;
   for (const Anomaly& anomaly : anomalies) {
-    if (anomaly.type().evidence == Evidence::other_records) words += ", " + anomaly.type().word;
+    const std::string& word = anomaly.type().word;
+    if (anomaly.where == Anomaly::Where::log && word != fate_word(fate)) words += ", " + word;
   }
   return words;
 }

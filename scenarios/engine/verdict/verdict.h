@@ -71,6 +71,7 @@ struct RecordVerdict : SentRecord {
   std::int64_t copies = 0;
   Fate fate = Fate::absent;
   std::int64_t aborted_copies = 0;  // They are among `copies`.
+  std::int64_t cleaned_copies = 0;  // They are not. Retention or compaction has removed them.
   bool copies_known = true;         // False if a partition that may hold one has no leader.
   BrokerIds only_on;                // If no leader has a copy: the other replicas that do.
   std::string overtook;             // A record that was sent earlier, and is later in the log.
@@ -78,6 +79,7 @@ struct RecordVerdict : SentRecord {
   // then names a record of that transaction which ended the other way, if there is one.
   std::optional<std::string> torn_from;
   std::vector<std::pair<std::string, std::int64_t>> reads;  // By each reader of its topic.
+  std::vector<std::string> readers_of_aborted;  // Those that were handed an aborted copy.
   std::vector<Arrivals> outputs;
   std::vector<Reading> readings;
   std::vector<Anomaly> anomalies;

@@ -251,6 +251,17 @@ TEST_CASE_FIXTURE(LogOnDisk, "an index that points at the wrong batch is damage,
   CHECK_THROWS_AS(static_cast<void>(log->read({Offset(1), Offset(20), 100})), DiskError);
 }
 
+TEST_CASE_FIXTURE(LogOnDisk, "a changed digit in the start offset hides no record") {
+  for (int i = 0; i < 5; ++i) append(1);
+  log->raise_start(Offset(2));
+  for (const char* file : {"t-0/start.offset", "t-0/start.offset.twin"}) {
+    overwrite(file, "3");
+    reopen(false);
+    CHECK(log->start_offset() == Offset(2));
+    overwrite(file, "2");
+  }
+}
+
 TEST_CASE_FIXTURE(LogOnDisk, "retention deletes whole segments, and only committed ones") {
   config.segment_bytes = 1000;
   for (int i = 0; i < 3; ++i) append(1, 800);

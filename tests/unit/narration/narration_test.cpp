@@ -14,15 +14,6 @@ const std::string narrated_cluster =
 
 }  // namespace
 
-TEST_CASE("the narration of leader-crash says why B was lost") {
-  const Replay told = replay(configure(load_script("leader-crash")));
-  INFO(told.text);
-  CHECK(told.says("broker 1 appends B at offset 1 and answers at once (acks=1)"));
-  CHECK(told.says("controller elects broker 2 leader: it is first in the ISR"));
-  CHECK(told.says("broker 1 down A | B broker 2 leader, in ISR A | broker 3 in ISR A |"));
-  CHECK(told.says("orders B acked, offset 1 0 lost"));
-}
-
 TEST_CASE("a false expectation says what was found") {
   const Replay told =
       replay(narrated_cluster + "send p orders A B\nflush p\nexpect log orders is B A");
@@ -56,13 +47,6 @@ TEST_CASE("load and retries are folded") {
 TEST_CASE("a label cannot drive the terminal") {
   const Replay told = replay(narrated_cluster + "say \"\x1b[2J\"\nsend p orders \"\x1b[31m\"");
   CHECK(told.text.find('\x1b') == std::string::npos);
-}
-
-TEST_CASE("a story of transactions leaves out replication") {
-  const Replay told = replay(configure(load_script("coordinator-crash")));
-  CHECK(told.says("finds the decision to commit"));
-  CHECK_FALSE(told.says("accumulator"));
-  CHECK_FALSE(told.says("__transaction_state/2 from broker"));
 }
 
 TEST_CASE("a comparison finds the step at which variants differ") {

@@ -22,10 +22,12 @@ TEST_CASE("each claim objects to its own kind of harm, and to no other") {
   record.fate = Fate::lost;
   CHECK(broken() == "no-loss: lost A; at-least-once: lost A");
   record.fate = Fate::duplicated;
+  record.copies = 2;
   record.overtook = "B";
   CHECK(broken() ==
         "no-duplicates: duplicated A; in-order: reordered A; at-most-once: duplicated A");
   record.overtook = "";
+  record.copies = 1;
   record.fate = Fate::aborted;
   CHECK(broken() == "");
   record.reads = {{"c", 1}};
