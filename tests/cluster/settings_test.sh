@@ -23,9 +23,9 @@ for id in 1 2; do
 done
 bootstrap=$address
 assert_equal "the controller names the setting that is the brokers'" log.retention.ms \
-  "$(sed -n 's/^no effect on a controller.*: //p' "$work/c.log")"
+  "$(sed -n 's/.* warning  no effect on a controller.*: //p' "$work/c.log")"
 assert_equal "and a broker the one that is the controller's" auto.leader.rebalance.enable \
-  "$(sed -n 's/^no effect on a broker.*: //p' "$work/1.log")"
+  "$(sed -n 's/.* warning  no effect on a broker.*: //p' "$work/1.log")"
 assert_contains "and what only tunes Kafka" "with no effect: num.io.threads" "$(cat "$work/1.log")"
 
 mk produce --topic used <<<A

@@ -2,6 +2,8 @@
 //
 // What did the consumers and the applications make of each record? Output is read back from logs
 // and files. No application is asked.
+#include <ranges>
+
 #include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/apps/two_phase_sink.h"
 #include "scenarios/engine/ledger/judge.h"
@@ -73,14 +75,18 @@ bool Judge::has_passed(const NodeName& application, const SentRecord& record) {
 // the key's last record is gone.
 bool Judge::has_missed_deletion(const ConsumedRecords& consumed, const SentRecord& record) {
   if (!record.tombstone) return false;
-  bool has_value = false;
-  std::string last;
+  std::set<std::string> values;
   for (const auto& [id, other] : ledger_.records()) {
-    if (other.topic != record.topic || other.key != record.key) continue;
-    has_value = has_value || consumed.records.count(other.label) > 0;
-    last = other.label;
+    if (other.topic != record.topic || other.key != record.key || other.tombstone) continue;
+    if (other.sends.back().offset > record.sends.back().offset) return false;
+    values.insert(other.label);
   }
-  return has_value && last == record.label;
+  // A key may be deleted more than once, so what counts is the last thing that was read of it.
+  for (const ListedRecord& read : consumed.records.records() | std::views::reverse) {
+    if (read.label == record.label) return false;
+    if (values.contains(read.label)) return true;
+  }
+  return false;
 }
 
 // A key keeps its order only while it stays in one partition. Empty if the record overtook none.
@@ -113,8 +119,11 @@ std::vector<Reading> Judge::readings(const SentRecord& record) {
       if (other == name || together) reading.times_in_group += theirs.records.count(record.label);
     }
     if (record.key) reading.overtook = overtaken_by(name, record);
-    if (reading.times_in_group > 0) continue;
-    for (const Copy& place : places_to_read(record, has_missed_deletion(consumed, record))) {
+    const bool missed_deletion = has_missed_deletion(consumed, record);
+    const bool others_read_it = reading.times_in_group > reading.times;
+    if (others_read_it || (reading.times > 0 && !missed_deletion)) continue;
+    for (const Copy& place : places_to_read(record, missed_deletion)) {
+      if (missed_deletion && place.offset < record.sends.back().offset) continue;
       reading.passed |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
         return gap.from <= place.offset && place.offset < gap.to &&
                gap.partition == place.partition;

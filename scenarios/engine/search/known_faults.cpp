@@ -204,10 +204,12 @@ std::string known_fault_behind(const Anomaly& anomaly, const RecordVerdict& reco
     if (!observer.leader(partition).known()) continue;
     const ReplicaLog& log = observer.log(partition, observer.leader(partition));
     const std::vector<Batch> batches = batches_of(partition, log, history);
-    if (std::ranges::none_of(batches, [&](Batch batch) { return breach.is_in(batch); })) continue;
+    const auto copies =
+        std::ranges::count_if(batches, [&](Batch batch) { return breach.is_in(batch); });
+    if (copies == 0) continue;
     breach.partition = partition;
     breach.log = batches;
-    breach.is_twice_in_log = log.data().count(record.label) > 1;
+    breach.is_twice_in_log = copies > 1;
     breach.log_has_rolled = log.segment_count() > 1 || log.start() > Offset(0);
   }
   for (const KnownFault& fault : known_faults) {

@@ -223,7 +223,7 @@ TEST_CASE_FIXTURE(LogOnDisk, "a fetch has all the whole batches that its limits 
       expected += batch;
     }
     const auto [batches, end] = log->fetch(range);
-    REQUIRE((batches == expected));
+    REQUIRE((BytesView(batches.bytes) == expected));
     if (expected.empty()) continue;
     const auto last = std::ranges::find(model, split_batches(expected).back().bytes());
     REQUIRE(end == (last + 1 == model.end() ? log->end_offset() : Batch(last[1]).base_offset()));

@@ -184,4 +184,32 @@ TEST_CASE("a transaction whose marker is lost is not called whole") {
     expect torn none)");
 }
 
+TEST_CASE("an earlier tombstone does not stand in for one that a reader misses") {
+  only_last_line_fails(R"(brokers 3 log.cleaner.backoff.ms=1000
+    topic t cleanup.policy=compact segment.ms=1 min.cleanable.dirty.ratio=0 delete.retention.ms=2000
+    producer p
+    consumer c t group.id=g auto.offset.reset=earliest
+    send p t A key=k
+    flush p
+    send p t none key=k
+    flush p
+    send p t A2 key=k
+    flush p
+    settle
+    stop c
+    send p t none key=k
+    flush p
+    wait 10ms
+    send p t B key=z
+    flush p
+    wait 10s
+    send p t D key=z
+    flush p
+    wait 20s
+    start c
+    settle
+    expect skipped k:null
+    expect skipped none)");
+}
+
 }  // namespace minikafka
