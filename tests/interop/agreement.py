@@ -25,7 +25,8 @@ def cases(names):
     files = {file.stem: file for file in ROOT.glob("scenarios/lessons/*/*.scenario")}
     if unknown := set(names) - set(files):
         sys.exit(f"There is no lesson {', '.join(sorted(unknown))}.")
-    course = [word for word in (ROOT / "scenarios/lessons/course.txt").read_text().split() if word in files]
+    words = (ROOT / "scenarios/lessons/course.txt").read_text().split()
+    course = [word for word in words if word in files]
     for name in names or dict.fromkeys(course):
         variants = re.findall(r"^variant (\S+)", files[name].read_text(), re.MULTILINE)
         yield from ((files[name], variant) for variant in ["", *variants])
