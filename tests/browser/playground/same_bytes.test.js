@@ -56,8 +56,11 @@ test("those are all the lessons, and the site's pages differ only by a way to th
 
 const lesson = (name) => ({ name, text: lessons[name] });
 const words = (text) => text.replace(/\s+/g, "");
-const said = ({ paragraphs }) =>
-  words(paragraphs.map(({ margin, text }) => margin + text).join(""));
+const stepText = ({ time, fault, who, text, origin }) =>
+  `${(time / 1000).toFixed(3)} ${fault ? "!" : ""} ${who} ${text} ${origin && `(${origin})`}`;
+const blockText = ({ margin = "", text = "", steps = [] }) =>
+  margin + text + steps.map(stepText).join("");
+const said = ({ report }) => words(report.map(blockText).join(""));
 
 test("a comparison is the same", () => {
   minikafka("compare", "leader-crash", "--vary", "acks=0,1,all", "--html", path);
