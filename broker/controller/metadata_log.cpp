@@ -55,8 +55,9 @@ ClusterMetadata MetadataLog::state_at(Offset end) const {
 
 HistoryCheck MetadataLog::check(BrokerId broker, BytesView history) const {
   const HistoryCheck result = check_history(state_.history, history);
-  if (result.kind == HistoryCheck::Kind::controller_is_older)
+  if (result.kind == HistoryCheck::Kind::controller_is_older) {
     refuse_older_controller(disk_, broker);
+  }
   return result;
 }
 

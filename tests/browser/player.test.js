@@ -168,7 +168,7 @@ test("a record explains its fate, and each cause leads to its step", async () =>
 test("the source panel marks the branch that was taken", async () => {
   await forwardTo(/elects broker 2/);
   await page.keyboard.press("s");
-  assert.match(await text(".source h2"), /election\.h/);
+  assert.match(await text(".source h2"), /election\.cpp/);
   assert.match(await text(".listing mark"), /first_in_isr/);
   assert.match(await text(".source"), /who leads a partition next[^]*Decision<Election> elect\(/);
 });

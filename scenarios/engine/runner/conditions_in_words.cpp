@@ -136,8 +136,9 @@ std::string Evaluator::describe(const RecordsAre& statement) {
     if (!is_so(statement, label, judge)) against.push_back(label);
   }
   for (const auto& [id, record] : ledger_.records()) {
-    if (statement.labels.empty() && !is_not_so(statement, id, judge))
+    if (statement.labels.empty() && !is_not_so(statement, id, judge)) {
       against.push_back(record.label);
+    }
   }
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {

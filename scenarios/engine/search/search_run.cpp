@@ -71,8 +71,9 @@ bool SearchRun::has_unsettled_client() {
     };
     if (client->state() != NodeState::down && client->activity().busy) return true;
     if (!observer_.coordinated.contains(name)) continue;
-    if (client->state() != NodeState::running || std::ranges::any_of(nodes(), is_cut_from))
+    if (client->state() != NodeState::running || std::ranges::any_of(nodes(), is_cut_from)) {
       return true;
+    }
   }
   return false;
 }

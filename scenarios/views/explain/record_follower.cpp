@@ -58,8 +58,9 @@ RecordFollower::RecordFollower(const Run& run, const RecordVerdict& record, cons
     const Event* event = entry.as<Event>();
     if (event == nullptr || !clients_.contains(event->node)) continue;
     if (const auto* assigned = event->as<PartitionsAssigned>()) ids_.insert(assigned->group);
-    if (const auto* started = event->as<ProducerInitialized>())
+    if (const auto* started = event->as<ProducerInitialized>()) {
       ids_.insert(started->transactional_id);
+    }
   }
 }
 

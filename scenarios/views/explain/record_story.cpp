@@ -50,8 +50,9 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
     if (part == Part::none) continue;
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
-    if (step.is<LogLoaded, SegmentDeleted>())
+    if (step.is<LogLoaded, SegmentDeleted>()) {
       next.step.text += ", and " + record.label + " is gone";
+    }
     if (part == Part::own) {
       ++gap;
       if (step.is<RecordQueued>()) next.step.text += ": the application has sent it again";

@@ -144,7 +144,12 @@ JsonObject LessonJson::finish() {
   lesson_["parts"] = std::move(shared_.parts);
   for (json::key_value_pair& member : lesson_) make_printable(member.value());
   json::object& sources = lesson_["sources"].emplace_object();  // These keep their line breaks.
-  for (const std::string& path : shared_.source_files) sources[path] = source_file(path);
+  for (const std::string& path : shared_.source_files) {
+    sources[path] = source_file(path);
+    if (!source_file(path).starts_with("// The rule that ")) continue;
+    const std::string header = path.substr(0, path.rfind('.')) + ".h";  // It explains the rule.
+    sources[header] = source_file(header);
+  }
   return std::move(lesson_);
 }
 

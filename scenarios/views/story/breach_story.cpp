@@ -7,8 +7,9 @@ namespace {
 
 // What the program did or was told, what a leader did with the record, and what the script broke.
 bool belongs_in_story(const Step& step, const Run& run, bool names_record) {
-  if (!step.event)
+  if (!step.event) {
     return step.fault && run.story[step.entry].as<Line>()->as<action::Arm>() == nullptr;
+  }
   if (!step.is_news || step.about() == Subject::replication) return false;
   const bool of_program = step.event->node == program_name;
   if (names_record && (of_program || broker_named(step.event->node).known())) return true;

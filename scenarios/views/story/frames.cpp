@@ -59,8 +59,9 @@ void Frames::hear(const Entry& entry, std::size_t place) {
   };
   const Event& event = *entry.as<Event>();
   const auto* passed = event.as<FramePassed>();
-  if (passed != nullptr && is_worth_showing(passed->frame) && !entry.during_setup)
+  if (passed != nullptr && is_worth_showing(passed->frame) && !entry.during_setup) {
     keep(passed, "passed");
+  }
   keep(event.as<FrameDropped>(), "lost");
   keep(event.as<FrameHeld>(), "held");
   keep(event.as<FrameRejected>(), "refused");

@@ -49,8 +49,9 @@ void StepBuilder::remember(const Line& line) {
 StepBuilder::Use StepBuilder::hear_event(Step step) {
   if (!step.is_news || is_beside_focus(step)) return Use::dropped;
   const bool load = is_load(step.records);
-  if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>()))
+  if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
     return Use::dropped;
+  }
 
   const auto* removed = step.event->as<MemberRemoved>();
   if (removed != nullptr && removed->reason != RemovalReason::left &&
@@ -146,8 +147,9 @@ bool StepBuilder::join_with_last(const Step& step) {
   Step& last = steps_.back();
   const TopicPartition* partition = step.event->body->partition();
   const TopicPartition* last_partition = last.event->body->partition();
-  if (partition == nullptr || last_partition == nullptr || *partition != *last_partition)
+  if (partition == nullptr || last_partition == nullptr || *partition != *last_partition) {
     return false;
+  }
 
   const Wording words{focus_.name_partitions};
   const auto* copied = step.event->as<Replicated>();

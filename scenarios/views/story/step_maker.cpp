@@ -49,8 +49,9 @@ Step frame_step(const FrameInfo& frame) {
             .text = fmt::format("-> {}: {} {} v{}", node_title(frame.to),
                                 api != nullptr ? api->name : "unknown",
                                 request ? "request" : "response", frame.version)};
-  if (api != nullptr)
+  if (api != nullptr) {
     step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
+  }
   return step;
 }
 

@@ -1,6 +1,6 @@
 // The page of a running cluster: the same picture, redrawn as it changes, with buttons to break it.
 import { html, nodeTitle, refill, seconds, verbatim } from "./dom.js";
-import { drawCode } from "./source.js";
+import { drawCode, explainerOf } from "./source.js";
 import { learnLabels } from "./labels.js";
 import { livePanel } from "./live_panel.js";
 import { wholeRecord } from "./live_record.js";
@@ -128,10 +128,12 @@ export class LivePage {
 
   /** @param {Live["steps"][0]} step */
   async openSource(step) {
-    const text = await (await fetch(`/source/${step.file}`)).text();
+    const read = async (/** @type {string} */ file) => (await fetch(`/source/${file}`)).text();
+    const text = await read(step.file);
+    const explainer = await read(explainerOf(step.file, text));
     const panel = html("div.source");
     openDialog(panel);
-    drawCode(panel, step, text);
+    drawCode(panel, step, text, explainer);
   }
 
   /** @param {EventTarget | null} target */

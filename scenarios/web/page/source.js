@@ -18,25 +18,32 @@ function drawListing(panel, heading, lines) {
 }
 
 /**
+ * The file whose opening comment explains this one. For a rule, that is its header.
+ * @param {string} file
+ * @param {string} text
+ */
+export const explainerOf = (file, text) =>
+  text.startsWith("// The rule that ") ? file.replace(/cpp$/, "h") : file;
+
+/**
  * @param {HTMLElement} panel
  * @param {Pick<Step, "file" | "line" | "definition">} step
  * @param {string} text  Of its file.
+ * @param {string} explainer  The text of the file that explains it.
  */
-export function drawCode(panel, { file, line: marked, definition = [0, 1] }, text) {
+export function drawCode(panel, { file, line: marked, definition = [0, 1] }, text, explainer) {
   const lines = text.split("\n");
   const [first, end] = definition;
-  const range = (/** @type {number} */ from, /** @type {number} */ to) =>
-    lines.slice(from, to).map((line, i) => highlight(codeLine(line, from + i + 1, marked)));
-  const code = range(first, end);
+  const code = lines
+    .slice(first, end)
+    .map((line, i) => highlight(codeLine(line, first + i + 1, marked)));
   code[lines.slice(first).findIndex((line) => !/^\s*\/\//.test(line))]?.classList.add("signature");
 
   // A rule's file opens with its question, and a paragraph that answers it. They stay in view.
-  const opening = Math.min(
-    first,
-    lines.findIndex((line) => !line.startsWith("//")),
-  );
-  const [question, answer = ""] = lines
-    .slice(0, opening)
+  const above = explainer === text ? lines.slice(0, first) : explainer.split("\n");
+  const firstOfCode = [...above, ""].findIndex((line) => !line.startsWith("//"));
+  const opening = above.slice(0, firstOfCode);
+  const [question, answer = ""] = opening
     .map((line) => line.slice(3))
     .join("\n")
     .split("\n\n");
@@ -45,7 +52,8 @@ export function drawCode(panel, { file, line: marked, definition = [0, 1] }, tex
     html("h2", html("code", file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
     /^\S/.test(answer) && html("p", prose(answer)),
   );
-  drawListing(panel, heading, [...range(0, opening), html("div.gap", "⋮"), ...code]);
+  const comment = opening.map((line, i) => highlight(codeLine(line, i + 1, 0)));
+  drawListing(panel, heading, [...comment, html("div.gap", "⋮"), ...code]);
   const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
   listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
 }
@@ -57,7 +65,10 @@ export function drawCode(panel, { file, line: marked, definition = [0, 1] }, tex
  * @param {Step} step
  */
 export function drawSource(panel, { name, script, sources }, step) {
-  if (step.file) return drawCode(panel, step, sources[step.file]);
+  if (step.file) {
+    const text = sources[step.file];
+    return drawCode(panel, step, text, sources[explainerOf(step.file, text)]);
+  }
   const lines = script.map(({ number, text }) => codeLine(text, number, step.line));
   drawListing(panel, html("header", html("h2", "The script: ", html("code", name))), lines);
 }
