@@ -37,8 +37,9 @@ std::string verdict_words(const Run& run, const std::string& label) {
   if (record->has(Anomaly::reordered)) words += " reordered";
   if (record->has(Anomaly::torn)) words += " torn";
   for (const std::string& place : record->places_of(Anomaly::skipped)) words += " skipped:" + place;
-  for (const std::string& place : record->places_of(Anomaly::repeated))
+  for (const std::string& place : record->places_of(Anomaly::repeated)) {
     words += " repeated:" + place;
+  }
   if (record->fate == Fate::aborted && record->reads.front().second > 0) words += " read";
   return words;
 }
