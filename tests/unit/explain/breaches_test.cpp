@@ -34,6 +34,7 @@ std::string verdict_words(const Run& run, const std::string& label) {
   const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
   if (record == run.verdict.records.end()) return "never sent";
   std::string words(fate_word(record->fate));
+  if (record->has(Anomaly::duplicated)) words += " duplicated";
   if (record->has(Anomaly::reordered)) words += " reordered";
   if (record->has(Anomaly::torn)) words += " torn";
   for (const std::string& place : record->places_of(Anomaly::skipped)) words += " skipped:" + place;
