@@ -45,8 +45,9 @@ engine/stages        engine/faults broker broker/controller common/simulated
 engine/apps          engine/script client/admin common/simulated
 engine/ledger        engine/apps engine/stages
 engine/runner        engine/ledger
-engine/search        engine/runner
-engine/check         engine/runner
+engine/words         engine/runner
+engine/search        engine/words
+engine/check         engine/words
 
 views/story          engine/check
 views/reports        views/story engine/search

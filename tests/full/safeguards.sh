@@ -2,12 +2,10 @@
 # Does each exercise of the tour: a safeguard is removed, and a search or a lesson must notice.
 #
 # A search that finds nothing means little unless it would find a bug. Give names to try only those.
-# One copy of the source gets all the changes, each behind an environment variable of its own, so it
-# is built once. The copy stays in build-safeguards/, so that a second run compiles little.
+# All the changes go into one program, each behind an environment variable of its own, so that it is
+# built once.
 # shellcheck source=tests/cluster/lib.sh
-MINIKAFKA=$PWD/build-safeguards/copy/build/minikafka
 source tests/cluster/lib.sh
-copy=$root/build-safeguards/copy
 table=$root/scenarios/views/tour/exercises.txt
 mapfile -t names < <(sed -n 's/^# //p' "$table")
 
@@ -18,27 +16,12 @@ field() { sed -n "/^# $1\$/,/^\$/s/^$2: //p" "$table"; }
 add_change() {
   local file text before old after switch
   file=$work/source/$(field "$1" file)
+  [[ -f $file ]] || install -D "$(field "$1" file)" "$file"
   text=$(<"$file")
   IFS='`' read -r before old after < <(field "$1" code)
   [[ $text == *"$before$old$after"* ]] || fail "$1: its file no longer has: $before$old$after"
   switch="(std::getenv(\"WITHOUT_${1//-/_}\") ? ($(field "$1" becomes)) : ($old))"
   printf '%s\n' "${text/"$before$old$after"/"$before$switch$after"}" >"$file"
-}
-
-# Only a file that differs is written, so that the others keep their times.
-build() {
-  local name file
-  mkdir "$work/source"
-  git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$work/source"
-  for name in "${names[@]}"; do add_change "$name"; done
-  mkdir -p "$copy"
-  while IFS= read -r file; do
-    [[ -e $work/source/$file ]] || rm "$copy/$file"
-  done < <(cd "$copy" && find . -path ./build -prune -o -type f -print)
-  while IFS= read -r file; do
-    cmp -s "$work/source/$file" "$copy/$file" || install -D "$work/source/$file" "$copy/$file"
-  done < <(cd "$work/source" && find . -type f)
-  "$copy/tools/build.sh" release minikafka 2>"$work/build.log" || fail "$(tail -30 "$work/build.log")"
 }
 
 # With the change, the command must fail as the table says. Without it, the same must pass.
@@ -57,7 +40,9 @@ try() {
   assert_exit "it passes with the safeguard" 0 "$MINIKAFKA" "${arguments[@]}" ${runs:+--runs "$runs"}
 }
 
-build
+for name in "${names[@]}"; do add_change "$name"; done
+tools/build-with.sh "$work/source"
+MINIKAFKA=$work/source/minikafka
 [[ $# -gt 0 ]] || set -- "${names[@]}"
 missed=()
 for name in "$@"; do

@@ -9,41 +9,21 @@
 #include <fstream>
 
 #include "broker/base/topic_name.h"
-#include "common/base/names.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/commands/stages/program_process.h"
 #include "scenarios/commands/stages/real_stages.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/check_report.h"
-#include "scenarios/views/story/breach_story.h"
 
 namespace minikafka {
 namespace {
 
-// The trials' processes inherit the handler that sets it.
 volatile std::sig_atomic_t told_to_stop = 0;
 
 void throw_if_told_to_stop() {
   if (told_to_stop != 0) throw std::runtime_error("interrupted");
 }
-
-class TrialListener final : public StoryListener {
- public:
-  void hear(const Entry& /*entry*/) override {}
-  void time_passes(Duration /*now*/) override { throw_if_told_to_stop(); }
-};
-
-class TrialRecorder final : public Recorder {
- public:
-  using Recorder::Recorder;
-
-  void time_passes(Duration now) override {
-    throw_if_told_to_stop();
-    Recorder::time_passes(now);
-  }
-};
 
 TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
                       const std::string& folder) {
@@ -51,11 +31,11 @@ TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
   // No fault can excuse a long wait.
   if (trial.name == "no-fault" && !arguments.has("timeout")) program.timeout = 30s;
   EventLoop loop;
-  TrialListener listener;
-  TrialRecorder recorder(trial.script);
+  loop.on_stop_signal([] { throw std::runtime_error("interrupted"); });
+  Recorder recorder(trial.script);
   const bool draws = arguments.has("html");
   Story story(draws ? Story::Detail::everything : Story::Detail::decisions,
-              draws ? static_cast<StoryListener*>(&recorder) : &listener);
+              draws ? &recorder : nullptr);
   const std::unique_ptr<Stage> stage =
       make_in_process_stage({loop, folder, &story, first_broker_address(arguments), 20ms});
   const Run run = run_script(trial.script, *stage, story, &program);

@@ -15,6 +15,9 @@
 namespace minikafka {
 namespace {
 
+constexpr const char* line_route = "/line";
+constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
+
 // The main loop of a live cluster: it serves clients, and takes lines from the prompt and from the
 // control port, until a signal or `quit`.
 //
@@ -22,16 +25,107 @@ namespace {
 //   GET ...      the page: see live/live_page.h.
 class LiveLoop {
  public:
-  LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control);
-  void run();
+  LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
+      : loop_(loop),
+        control_(control),
+        prompt_([this](std::string_view before) { return console_.completions(before); }),
+        // Without a terminal the narration is a log, and standard output is kept for answers.
+        narration_(
+            [this](const std::string& line) {
+              prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
+            },
+            prompt_.on_terminal() && use_colour()),
+        console_(cluster, narration_) {}
+
+  void run() {
+    loop_.on_stop_signal([this] { signalled_ = true; });
+    if (prompt_.on_terminal()) {
+      prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
+    }
+    while (!signalled_ && !console_.told_to_quit()) {
+      const std::optional<std::string> line = prompt_.read([this] { return serve(); });
+      if (!line) break;
+      run_typed_line(*line);
+    }
+    reading_input_ = false;
+    if (prompt_.on_terminal()) return;  // Ctrl-D is `quit`, but the end of a file is not.
+    while (serve()) {
+    }
+  }
 
  private:
   // Runs the cluster for a moment, and answers the control port. False once it is time to end.
-  bool serve();
-  void answer_at_once();
-  void answer_gets();
-  void answer_post(HttpRequest& request);
-  void run_typed_line(const std::string& line);
+  bool serve() {
+    const auto over = [this] { return signalled_ || console_.told_to_quit(); };
+    const Duration interval = reading_input_ ? 25ms : 200ms;
+    const auto has_work = [this] {
+      return !control_.gets.empty() || !control_.posts.empty() || !turns_.empty();
+    };
+    loop_.run_until([&] { return over() || has_work(); }, loop_.now() + interval);
+    console_.catch_up();
+    answer_gets();
+    if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
+      const std::shared_ptr<HttpRequest> request = std::move(queue.front());
+      queue.pop_front();
+      answer_post(*request);
+    }
+    return !over();
+  }
+
+  // While a line waits. A browser opens only a few connections to one port, for all its tabs. If
+  // its lines could queue, they would use those up, and the page would stand still.
+  void answer_at_once() {
+    answer_gets();
+    for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.posts, {})) {
+      if (!console_.must_take_turn(trim(request->body))) {
+        answer_post(*request);
+      } else if (request->has_origin) {
+        request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
+      } else {
+        turns_.push_back(request);
+      }
+    }
+  }
+
+  void answer_gets() {
+    for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.gets, {})) {
+      try {
+        const std::optional<HttpResponse> found = console_.page().get(request->target);
+        request->answer(found.value_or(HttpResponse{404, "there is no such page\n"}));
+      } catch (const DiskError& unreadable) {
+        request->answer({500, fmt::format("{}\n", unreadable.what())});
+      }
+    }
+  }
+
+  void answer_post(HttpRequest& request) {
+    if (request.target != line_route) return request.answer({404, "there is no such route\n"});
+    const Console::Answer answer = console_.run_line(trim(request.body), [&] {
+      answer_at_once();
+      return !signalled_ && !request.abandoned;
+    });
+    // The page shows the story already.
+    request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
+                    (request.has_origin ? answer.found : answer.story) + answer.reply});
+  }
+
+  void run_typed_line(const std::string& line) {
+    const Console::Answer answer = console_.run_line(trim(line), [this] {
+      answer_at_once();
+      if (!signalled_) return true;
+      // At the prompt, Ctrl-C ends only the line that is waiting.
+      signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
+      return false;
+    });
+    const bool done = answer.outcome == Console::Answer::Outcome::done;
+    if (!done) {
+      for (const std::string& why : split(answer.reply, '\n')) write_log(LogLevel::error, why);
+    }
+    if (prompt_.on_terminal() || (done && !answer.reply.empty())) flush_log();
+    if (!done) return;
+    fmt::print("{}", answer.reply);
+    std::fflush(stdout);
+  }
 
   EventLoop& loop_;
   ControlPort& control_;
@@ -42,109 +136,6 @@ class LiveLoop {
   bool reading_input_ = true;
   bool signalled_ = false;
 };
-
-constexpr const char* line_route = "/line";
-constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
-
-LiveLoop::LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
-    : loop_(loop),
-      control_(control),
-      prompt_([this](std::string_view before) { return console_.completions(before); }),
-      // Without a terminal the narration is a log, and standard output is kept for answers.
-      narration_(
-          [this](const std::string& line) {
-            prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
-          },
-          prompt_.on_terminal() && use_colour()),
-      console_(cluster, narration_) {}
-
-void LiveLoop::run() {
-  loop_.on_stop_signal([this] { signalled_ = true; });
-  if (prompt_.on_terminal()) {
-    prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
-  }
-  while (!signalled_ && !console_.told_to_quit()) {
-    const std::optional<std::string> line = prompt_.read([this] { return serve(); });
-    if (!line) break;
-    run_typed_line(*line);
-  }
-  reading_input_ = false;
-  if (prompt_.on_terminal()) return;  // Ctrl-D is `quit`, but the end of a file is not.
-  while (serve()) {
-  }
-}
-
-bool LiveLoop::serve() {
-  const auto over = [this] { return signalled_ || console_.told_to_quit(); };
-  const Duration interval = reading_input_ ? 25ms : 200ms;
-  const auto has_work = [this] {
-    return !control_.gets.empty() || !control_.posts.empty() || !turns_.empty();
-  };
-  loop_.run_until([&] { return over() || has_work(); }, loop_.now() + interval);
-  console_.catch_up();
-  answer_gets();
-  if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
-    const std::shared_ptr<HttpRequest> request = std::move(queue.front());
-    queue.pop_front();
-    answer_post(*request);
-  }
-  return !over();
-}
-
-// While a line waits. A browser opens only a few connections to one port, for all its tabs. If its
-// lines could queue, they would use those up, and the page would stand still.
-void LiveLoop::answer_at_once() {
-  answer_gets();
-  for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.posts, {})) {
-    if (!console_.must_take_turn(trim(request->body))) {
-      answer_post(*request);
-    } else if (request->has_origin) {
-      request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
-    } else {
-      turns_.push_back(request);
-    }
-  }
-}
-
-void LiveLoop::answer_gets() {
-  for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.gets, {})) {
-    try {
-      const std::optional<HttpResponse> found = console_.page().get(request->target);
-      request->answer(found.value_or(HttpResponse{404, "there is no such page\n"}));
-    } catch (const DiskError& unreadable) {
-      request->answer({500, fmt::format("{}\n", unreadable.what())});
-    }
-  }
-}
-
-void LiveLoop::answer_post(HttpRequest& request) {
-  if (request.target != line_route) return request.answer({404, "there is no such route\n"});
-  const Console::Answer answer = console_.run_line(trim(request.body), [&] {
-    answer_at_once();
-    return !signalled_ && !request.abandoned;
-  });
-  // The page shows the story already.
-  request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
-                  (request.has_origin ? answer.found : answer.story) + answer.reply});
-}
-
-void LiveLoop::run_typed_line(const std::string& line) {
-  const Console::Answer answer = console_.run_line(trim(line), [this] {
-    answer_at_once();
-    if (!signalled_) return true;
-    // At the prompt, Ctrl-C ends only the line that is waiting.
-    signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
-    return false;
-  });
-  const bool done = answer.outcome == Console::Answer::Outcome::done;
-  if (!done) {
-    for (const std::string& why : split(answer.reply, '\n')) write_log(LogLevel::error, why);
-  }
-  if (prompt_.on_terminal() || (done && !answer.reply.empty())) flush_log();
-  if (!done) return;
-  fmt::print("{}", answer.reply);
-  std::fflush(stdout);
-}
 
 // `minikafka ctl`: sends one line, prints the answer, and returns the exit status.
 int send_line(std::uint16_t control_port, const std::string& line) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/native/command.h"
-#include "scenarios/commands/cli/output.h"
-#include "scenarios/engine/script/script.h"
+#include "scenarios/views/reports/json.h"
+#include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {
 
@@ -34,5 +34,16 @@ namespace minikafka {
 
 // The file that --html names, if it is given. Throws InputError if a script would be lost.
 [[nodiscard]] std::optional<std::string> page_path(const Arguments& arguments);
+
+// Where the commands put what they have to say.
+//
+// Standard output, a line at a time, so that a slow stage's story can be watched.
+[[nodiscard]] TextPage standard_output_page();
+void print_json(const json::object& object);
+// Throws InputError if the file cannot be written.
+void write_file(const std::string& path, const std::string& content);
+
+// If standard error is a terminal, this replaces its last line. An empty text erases that.
+void show_progress(std::string_view text);
 
 }  // namespace minikafka

@@ -4,11 +4,10 @@
 #include <mutex>
 #include <thread>
 
-#include "common/base/names.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/lab.h"
-#include "scenarios/views/reports/search_report.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {
 namespace {
@@ -57,12 +56,6 @@ void require_destination(const std::filesystem::path& path) {
   }
 }
 
-void save(const Finding& finding, const std::string& path, TextPage& page) {
-  write_file(path, finding.script());
-  page.gap();
-  page.line("To replay it: minikafka run " + path);
-}
-
 int run_search(const Arguments& arguments) {
   const std::vector<Override> settings = chosen_overrides(arguments);
   std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
@@ -87,12 +80,12 @@ int run_search(const Arguments& arguments) {
 
   TextPage page = standard_output_page();
   const SearchResult result = search_on_all_cores(search, page);
-  if (out && result.finding) {
-    save(*result.finding, *out, page);
-  } else if (out && !result.known.empty()) {
+  if (out && (result.finding || !result.known.empty())) {
     const auto commonest = std::ranges::max_element(
         result.known, {}, [](const auto& entry) { return entry.second.runs; });
-    save(commonest->second.first, *out, page);
+    write_file(*out, (result.finding ? *result.finding : commonest->second.first).script());
+    page.gap();
+    page.line("To replay it: minikafka run " + *out);
   }
   return result.finding ? 1 : 0;
 }

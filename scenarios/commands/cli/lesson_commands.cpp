@@ -1,15 +1,11 @@
 // `minikafka lessons`, `compare`, `explain` and `tour`.
 #include <filesystem>
 
-#include "common/base/names.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/lessons.h"
-#include "scenarios/engine/script/script_reader.h"
-#include "scenarios/views/explain/comparison.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/pages/pages.h"
-#include "scenarios/views/tour/course.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
@@ -113,15 +109,13 @@ int give_tour(const Arguments& arguments) {
     write_file(*path, tour_html(false));
     return 0;
   }
-  std::vector<const Chapter*> chosen;
-  for (const std::string& name : arguments.words()) chosen.push_back(&chapter_named(name));
   std::string text;
   TextPage page(text, use_colour());
-  if (chosen.empty()) {
+  for (const std::string& name : arguments.words()) print_chapter(chapter_named(name), page);
+  if (arguments.words().empty()) {
     print_contents(page);
-    for (const Chapter& chapter : tour_chapters()) chosen.push_back(&chapter);
+    for (const Chapter& chapter : tour_chapters()) print_chapter(chapter, page);
   }
-  for (const Chapter* chapter : chosen) print_chapter(*chapter, page);
   print_through_pager(text);
   return 0;
 }

@@ -1,12 +1,10 @@
-#include "scenarios/commands/cli/output.h"
+// Where the commands put what they have to say.
+#include "scenarios/commands/cli/commands.h"
 
 #include <unistd.h>
 
 #include <cstring>
 #include <fstream>
-
-#include "common/base/text.h"
-#include "common/native/command.h"
 
 namespace minikafka {
 

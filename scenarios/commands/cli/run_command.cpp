@@ -3,14 +3,9 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "common/base/text.h"
-#include "common/native/child_process.h"
-#include "common/native/real_disk.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/commands/stages/program_process.h"
 #include "scenarios/commands/stages/real_stages.h"
-#include "scenarios/engine/runner/runner.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
@@ -55,12 +50,6 @@ class WaitingNotice final : public StoryListener {
   Time due_ = since_ + interval;
 };
 
-Run run_on(Stage& stage, const Arguments& arguments, Script script, Story& story,
-           Program* program = nullptr) {
-  stage.faults().show_wire = arguments.has("wire");
-  return run_script(std::move(script), stage, story, program);
-}
-
 Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail,
                  StoryListener* listener) {
   const std::optional<std::string> kafka_home = arguments.text("kafka-home");
@@ -85,13 +74,12 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
   const std::unique_ptr<Stage> stage = kafka_home            ? make_kafka_stage(where, *kafka_home)
                                        : arguments.has("on") ? make_processes_stage(where)
                                                              : make_in_process_stage(where);
+  stage->faults().show_wire = arguments.has("wire");
   try {
-    Run run = run_on(*stage, arguments, std::move(script), story, program ? &*program : nullptr);
+    Run run = run_script(std::move(script), *stage, story, program ? &*program : nullptr);
     if (program && !program->failure.empty()) {
-      fmt::print(stderr, "The end of the program's output:\n");
-      for (const std::string& line : program->last_output) {
-        fmt::print(stderr, "  {}\n", printable(line));
-      }
+      const std::string end = join(transformed(program->last_output, printable), "\n  ");
+      fmt::print(stderr, "The end of the program's output:\n  {}\n", end);
     }
     if (!run.passed()) keep_logs();
     return run;
@@ -118,11 +106,7 @@ Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail
   if (name != "sim" || !arguments.program().empty()) {
     return run_for_real(arguments, std::move(script), detail, listener);
   }
-
-  Story story(detail, listener);
-  EventSink* sink = detail == Story::Detail::outcome ? nullptr : &story;
-  const std::unique_ptr<Stage> stage = make_simulated_stage(script.seed, sink);
-  return run_on(*stage, arguments, std::move(script), story);
+  return simulate(std::move(script), detail, listener, arguments.has("wire"));
 }
 
 // While it lives, keys arrive one by one and unechoed. Ctrl-C is a key too, so that it always ends.
@@ -224,11 +208,11 @@ int replay(const Arguments& arguments) {
   if (arguments.has("html")) return replay_as_page(arguments);
   const bool json = arguments.has("json");
   if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
-  Script script = chosen_script(script_name(arguments), arguments);
+  const Script script = chosen_script(script_name(arguments), arguments);
 
   TextPage page = standard_output_page();
-  Narrator narrator(page, script);
-  const Run run = run_on_chosen_stage(arguments, std::move(script),
+  Narrator narrator(page, &script);
+  const Run run = run_on_chosen_stage(arguments, script,
                                       json ? Story::Detail::outcome : Story::Detail::everything,
                                       json ? nullptr : &narrator);
   if (json) {

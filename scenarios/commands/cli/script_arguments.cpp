@@ -3,11 +3,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "common/base/names.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/lessons.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 namespace {
@@ -40,7 +39,7 @@ Script load_script(const std::string& lesson_or_file) {
 
 std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists) {
   std::vector<Flag> all;
-  for (const std::vector<Flag>& flags : lists) all.insert(all.end(), flags.begin(), flags.end());
+  for (const std::vector<Flag>& flags : lists) add_all(all, flags);
   return all;
 }
 
@@ -78,7 +77,7 @@ std::optional<std::string> page_path(const Arguments& arguments) {
   // The shell turns `--html *.scenario` into a line that would write one script over another.
   bool is_script = path->ends_with(".scenario") && fs::exists(*path, missing);
   for (const std::string& input : arguments.words()) {
-    const bool built_in = std::ranges::count(all_lessons(), input, &Lesson::name) > 0;
+    const bool built_in = any_has(all_lessons(), &Lesson::name, input);
     is_script |= !built_in && fs::equivalent(input, *path, missing);
   }
   if (!is_script) return path;

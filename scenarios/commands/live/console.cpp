@@ -1,10 +1,7 @@
 #include "scenarios/commands/live/console.h"
 
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "common/settings/small_cluster.h"
-#include "scenarios/commands/live/console_reports.h"
-#include "scenarios/views/reports/verdict_table.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka {
 namespace {

@@ -7,9 +7,8 @@
 
 #include "scenarios/commands/live/live_page.h"
 #include "scenarios/commands/live/local_cluster.h"
-#include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
@@ -68,5 +67,13 @@ class Console final : StoryListener {
   bool told_to_quit_ = false;
   std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.
 };
+
+// What the live cluster answers to `status` and `help`.
+//
+// The nodes, the partitions, and the faults in force.
+void print_status(LocalCluster& cluster, ReportWriter& out);
+// All commands in brief, or one in full. Throws InputError if there is no such command.
+void print_help(const std::string& command, ReportWriter& out);
+[[nodiscard]] std::vector<std::string> live_commands();
 
 }  // namespace minikafka

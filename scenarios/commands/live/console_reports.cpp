@@ -1,9 +1,8 @@
-#include "scenarios/commands/live/console_reports.h"
+// What the live cluster answers to `status` and `help`.
+#include "scenarios/commands/live/console.h"
 
-#include "common/base/names.h"
-#include "scenarios/engine/ledger/observer.h"
 #include "scenarios/engine/runner/faults_in_force.h"
-#include "scenarios/engine/script/commands.h"
+#include "scenarios/engine/words/commands.h"
 
 namespace minikafka {
 namespace {

@@ -7,8 +7,6 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
-#include "common/runtime/clock.h"
-
 namespace minikafka {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "scenarios/commands/live/live_clients.h"
 
-#include "common/base/text.h"
 #include "common/protocol/groups.h"
 #include "scenarios/engine/ledger/wire_events.h"
 
@@ -98,7 +97,7 @@ struct LiveClients::Program {
     for (const Use* use : uses) {
       for (const TopicPartition& partition : use->partitions) topics.insert(partition.topic);
       for (const Term& term : use->terms) {
-        if (std::ranges::count(made.terms, term.text, &Term::text) == 0) made.terms.push_back(term);
+        if (!any_has(made.terms, &Term::text, term.text)) made.terms.push_back(term);
       }
     }
     if (topics.empty()) return made;

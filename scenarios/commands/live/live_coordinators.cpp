@@ -1,15 +1,11 @@
 #include "scenarios/commands/live/live_coordinators.h"
 
-#include "common/base/text.h"
 #include "common/protocol/groups.h"
 #include "scenarios/commands/live/live_clients.h"
 
 namespace minikafka::page {
-namespace {
 
 constexpr std::size_t most_rows_listed = 30;
-
-}  // namespace
 
 LiveCoordinators::LiveCoordinators(Observer& observer) {
   for (const std::string& topic : {std::string(offsets_topic), std::string(transactions_topic)}) {

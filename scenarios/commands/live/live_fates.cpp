@@ -28,7 +28,7 @@ JsonObject last_labels_json(const Labels& labels) {
 }
 
 // Of a duplicate's copies, only the one whose answer arrived is acked.
-std::string_view told_of_copy(const SentRecord& record, std::int32_t partition, Offset offset) {
+std::string told_of_copy(const SentRecord& record, std::int32_t partition, Offset offset) {
   for (const SendOutcome& send : record.sends) {
     if (send.told != Told::acked || send.partition != partition) continue;
     if (send.offset == offset) return "acked";

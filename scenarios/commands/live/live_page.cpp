@@ -1,6 +1,5 @@
 #include "scenarios/commands/live/live_page.h"
 
-#include "common/base/text.h"
 #include "scenarios/commands/live/live_coordinators.h"
 #include "scenarios/commands/live/live_fates.h"
 #include "scenarios/engine/runner/faults_in_force.h"
@@ -14,9 +13,7 @@ namespace {
 constexpr std::int64_t partitions_side_by_side = 3;
 
 HttpResponse json_response(JsonObject object) {
-  json::value data(std::move(object));
-  make_printable(data);
-  return {200, json::serialize(data), "application/json"};
+  return {200, json::serialize(printable_data(std::move(object))), "application/json"};
 }
 
 }  // namespace
@@ -34,11 +31,11 @@ void LivePage::time_passes(Duration now) {
 
 void LivePage::note_own_clients(const Line& line) {
   using Kind = action::NodeFault::Kind;
-  if (line.as<action::AddClient>() != nullptr || line.as<action::AddApplication>() != nullptr) {
+  if (line.as<action::AddClient>() != nullptr) {
     const Introduction added = introduction(line);
     own_clients_[added.name] = {added.name, added.kind, added.terms};
-  } else if (const auto* flush = line.as<action::Flush>(); flush != nullptr && flush->close) {
-    ended_clients_.insert(flush->producer);
+  } else if (const auto* close = line.as<action::Close>()) {
+    ended_clients_.insert(close->producer);
   } else if (const auto* fault = line.as<action::NodeFault>()) {
     for (const NodeRef& node : fault->nodes) {
       if (fault->kind == Kind::stop) ended_clients_.insert(node.name);
@@ -104,7 +101,7 @@ Snapshot::Partition LivePage::look(const TopicPartition& name,
 Scene LivePage::nodes() {
   Scene scene;
   scene.cards.push_back({controller_name, "controller"});
-  for (BrokerId id(1); id.value <= std::ssize(run_.stage.bootstrap_servers()); id = id + 1) {
+  for (const BrokerId id : run_.stage.brokers()) {
     scene.cards.push_back({node_name(id), "broker"});
     if (!run_.stage.decisions().is_active(id)) scene.cards.back().badges["fenced"] = {"fenced"};
   }

@@ -5,11 +5,8 @@
 #include "broker/log/log_events.h"
 #include "broker/log/metadata_copy.h"
 #include "broker/log/node_folder.h"
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "common/native/log.h"
 #include "common/protocol/controller.h"
-#include "common/rpc/channel.h"
 
 namespace minikafka {
 
@@ -90,11 +87,8 @@ std::vector<NodeName> LocalCluster::nodes() const {
 }
 
 BrokerIds LocalCluster::brokers_up() const {
-  BrokerIds up;
-  for (BrokerId id(1); id.value <= options_.brokers; id = id + 1) {
-    if (stage_->state(node_name(id)) != NodeState::down) up.push_back(id);
-  }
-  return up;
+  return filtered(stage_->brokers(),
+                  [this](BrokerId id) { return stage_->state(node_name(id)) != NodeState::down; });
 }
 
 void LocalCluster::wait_until_ready(const std::function<bool()>& give_up) {
@@ -118,12 +112,10 @@ std::string LocalCluster::why_refused() const {
     return "the controller cannot start: " + why;
   }
   if (!brokers_up().empty()) return "";
-  std::vector<std::string> causes;
-  for (int id = 1; id <= options_.brokers; ++id) {
-    causes.push_back(
-        fmt::format("broker {} cannot start: {}", id, stage_->failure(std::to_string(id))));
-  }
-  return join(causes, "\n");
+  const auto cause = [this](BrokerId id) {
+    return fmt::format("broker {} cannot start: {}", id, stage_->failure(node_name(id)));
+  };
+  return join(transformed(stage_->brokers(), cause), "\n");
 }
 
 // The brokers that are up have been unfenced since this start and know the leaders, and the

@@ -6,7 +6,6 @@
 // controller is up. A broker that cannot start stays down alone.
 #pragma once
 
-#include "common/native/real_disk.h"
 #include "scenarios/commands/stages/real_stages.h"
 
 namespace minikafka {

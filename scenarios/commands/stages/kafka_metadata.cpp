@@ -1,7 +1,7 @@
-#include "scenarios/commands/stages/kafka_metadata.h"
+// Reads the decisions of Apache Kafka's controller from its log, into our own picture of a cluster.
+#include "scenarios/commands/stages/real_stages.h"
 
 #include "common/protocol/codec.h"
-#include "common/records/record.h"
 
 namespace minikafka {
 namespace {

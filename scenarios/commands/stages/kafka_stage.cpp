@@ -2,8 +2,6 @@
 // proxy and under the same signals as our own processes. Each node's folder holds its data; its
 // settings and its log are beside that, as broker-1.properties and broker-1.log.
 
-#include "common/base/format.h"
-#include "scenarios/commands/stages/kafka_metadata.h"
 #include "scenarios/commands/stages/real_stages.h"
 
 namespace minikafka {
@@ -102,7 +100,7 @@ class KafkaStage final : public ChildStage {
                     "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder(),
                     "-Dorg.apache.logging.log4j.level=INFO", "-cp", home_ + "/libs/*"},
         .log_file = files_.locate(node_folder(node) + ".log")};
-    options.command.insert(options.command.end(), program.begin(), program.end());
+    add_all(options.command, program);
     return options;
   }
 

@@ -1,11 +1,8 @@
-#include "scenarios/commands/stages/program_process.h"
+// The user's program as real processes, and the flags that `check` and `run` share for it.
+#include "scenarios/commands/stages/real_stages.h"
 
 #include <csignal>
 #include <filesystem>
-
-#include "common/base/result.h"
-#include "common/base/text.h"
-#include "common/native/child_process.h"
 
 namespace minikafka {
 namespace {
@@ -14,10 +11,7 @@ class UsersProcess final : public Process {
  public:
   explicit UsersProcess(ChildProcess::Options options) : child_(std::move(options)) {}
 
-  void signal(Signal signal) override {
-    child_.signal(std::array{SIGSTOP, SIGCONT, SIGTERM, SIGKILL}.at(static_cast<int>(signal)));
-    if (signal == Signal::kill) child_.wait();
-  }
+  void signal(Signal signal) override { send_signal(child_, signal); }
   std::optional<int> exit_status() override { return child_.exit_status(); }
   std::vector<std::string> take_output() override { return lines_from(*child_.output); }
   std::vector<std::string> take_errors() override { return lines_from(*child_.errors); }

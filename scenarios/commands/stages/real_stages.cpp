@@ -2,7 +2,6 @@
 
 #include <csignal>
 
-#include "broker/base/node.h"
 #include "common/protocol/controller.h"
 #include "common/simulated/memory_network.h"
 #include "scenarios/engine/stages/hosted_stage.h"
@@ -49,11 +48,9 @@ std::string ChildStage::failure(const NodeName& node) const {
 }
 
 std::vector<NodeName> ChildStage::unexpected_exits() const {
-  std::vector<NodeName> nodes;
-  for (const auto& [node, child] : children_) {
-    if (!child.told_to_end && state(node) == NodeState::down) nodes.push_back(node);
-  }
-  return nodes;
+  return filtered(keys_of(children_), [this](const NodeName& node) {
+    return !children_.at(node).told_to_end && state(node) == NodeState::down;
+  });
 }
 
 void ChildStage::start(const NodeName& node) {
@@ -68,23 +65,18 @@ void ChildStage::start(const NodeName& node) {
   route(node, listener);
 }
 
-void ChildStage::signal(const NodeName& node, int number) {
-  if (state(node) == NodeState::down) return;
-  Child& child = children_.at(node);
-  child.process->signal(number);
-  child.told_to_end |= number == SIGTERM || number == SIGKILL;
-  if (number == SIGSTOP || number == SIGCONT) child.paused = number == SIGSTOP;
+void send_signal(ChildProcess& process, Signal signal) {
+  process.signal(std::array{SIGSTOP, SIGCONT, SIGTERM, SIGKILL}.at(static_cast<int>(signal)));
+  if (signal == Signal::kill) process.wait();
 }
 
-void ChildStage::stop(const NodeName& node) { signal(node, SIGTERM); }
-void ChildStage::pause(const NodeName& node) { signal(node, SIGSTOP); }
-void ChildStage::resume(const NodeName& node) { signal(node, SIGCONT); }
-
-void ChildStage::crash(const NodeName& node) {
+void ChildStage::signal(const NodeName& node, Signal signal) {
   if (state(node) == NodeState::down) return;
-  signal(node, SIGKILL);
-  children_.at(node).process->wait();
-  route(node, std::nullopt);
+  Child& child = children_.at(node);
+  send_signal(*child.process, signal);
+  child.told_to_end |= signal == Signal::terminate || signal == Signal::kill;
+  if (signal == Signal::pause || signal == Signal::resume) child.paused = signal == Signal::pause;
+  if (signal == Signal::kill) route(node, std::nullopt);
 }
 
 template <class Request>

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "common/native/child_process.h"
+#include "common/native/command.h"
 #include "common/native/event_loop.h"
 #include "common/native/real_disk.h"
 #include "common/protocol/fetch.h"
 #include "common/rpc/channel.h"
-#include "scenarios/engine/stages/stage.h"
+#include "scenarios/engine/runner/program.h"
 
 namespace minikafka {
 
@@ -24,6 +25,9 @@ struct RealStageOptions {
 [[nodiscard]] std::unique_ptr<Stage> make_kafka_stage(const RealStageOptions& options,
                                                       const std::string& kafka_home);
 
+// After Signal::kill, it waits for the end of the process.
+void send_signal(ChildProcess& process, Signal signal);
+
 // Stage::run_until in real time: looks at `done` once in each interval.
 bool poll_until(EventLoop& loop, const std::function<bool()>& done, Duration limit,
                 Duration interval);
@@ -35,10 +39,7 @@ class ChildStage : public Stage {
   [[nodiscard]] NodeState state(const NodeName& node) const override;
   [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
-  void stop(const NodeName& node) override;
-  void crash(const NodeName& node) override;
-  void pause(const NodeName& node) override;
-  void resume(const NodeName& node) override;
+  void signal(const NodeName& node, Signal signal) override;
   [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
                                                 const TopicPartition& partition) override;
 
@@ -69,7 +70,6 @@ class ChildStage : public Stage {
     std::string failure;
   };
 
-  void signal(const NodeName& node, int number);
   template <class Request>
   [[nodiscard]] Result<typename Request::Response> call(Channel& observer, Request request);
   [[nodiscard]] Result<FetchResponse::Partition> ask_watermarks(Channel& observer,
@@ -83,5 +83,19 @@ class ChildStage : public Stage {
   std::map<NodeName, ReservedPort> ports_;
   std::map<NodeName, Child> children_;
 };
+
+// The user's program as real processes, and the flags that `check` and `run` share for it.
+[[nodiscard]] std::vector<Flag> program_flags();
+// The program that follows `--`. `folder` becomes its MINIKAFKA_CHECK_DIR. Throws InputError.
+[[nodiscard]] Program chosen_program(const Arguments& arguments, const std::string& folder);
+// Broker 1's address, going by --port.
+[[nodiscard]] Address first_broker_address(const Arguments& arguments);
+
+// Reads the decisions of Apache Kafka's controller from its log, into our own picture of a cluster.
+// The log can be read while the controller is dead, and does not depend on what any broker
+// believes.
+//
+// In Kafka: the schemas in metadata/src/main/resources/common/metadata.
+void replay_kafka_metadata(BytesView batches, ClusterMetadata& cluster);
 
 }  // namespace minikafka

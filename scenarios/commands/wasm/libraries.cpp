@@ -2,9 +2,7 @@
 #include <boost/crc.hpp>
 #include <boost/json/src.hpp>
 
-#include "common/base/result.h"
 #include "common/records/batch.h"
-#include "common/records/compression.h"
 
 namespace minikafka {
 

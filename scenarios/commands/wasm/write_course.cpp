@@ -2,7 +2,7 @@
 // build.
 #include <fstream>
 
-#include "scenarios/views/tour/course.h"
+#include "scenarios/views/tour/tour.h"
 
 int main(int /*argc*/, char** argv) {
   for (const auto& [name, html] : minikafka::course_pages(true)) {

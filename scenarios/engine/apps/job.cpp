@@ -3,15 +3,10 @@
 #include <iomanip>
 #include <sstream>
 
-#include "client/cluster/tasks.h"
-
 namespace minikafka {
-namespace {
 
 // No topic has such a name, so no file sink has such a folder.
 const std::string checkpoint_file = "latest checkpoint";
-
-}  // namespace
 
 Checkpoint Checkpoint::load(const Disk& disk) {
   Checkpoint checkpoint;

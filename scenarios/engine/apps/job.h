@@ -21,13 +21,8 @@
 // Lessons:   checkpoint-sink, checkpoint-timeout, database-sink.
 #pragma once
 
-#include <list>
-
-#include "common/events/wording.h"
-#include "common/runtime/disk.h"
 #include "scenarios/engine/apps/alignment.h"
 #include "scenarios/engine/apps/application.h"
-#include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/apps/two_phase_sink.h"
 
 namespace minikafka {

@@ -1,9 +1,7 @@
 #include "scenarios/engine/apps/payment_client.h"
 
-#include "common/base/format.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 

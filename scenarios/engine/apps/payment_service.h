@@ -8,13 +8,8 @@
 // Lesson:    double-charge.
 #pragma once
 
-#include <map>
-#include <set>
-
 #include "common/rpc/server.h"
-#include "common/runtime/disk.h"
 #include "scenarios/engine/apps/application.h"
-#include "scenarios/engine/faults/apis.h"
 
 namespace minikafka {
 

@@ -11,8 +11,6 @@
 // again. After (4), the coordinator finishes alone, and the successor starts behind the record.
 #include "scenarios/engine/apps/processor.h"
 
-#include "scenarios/engine/apps/application_events.h"
-
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)

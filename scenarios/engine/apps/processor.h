@@ -16,8 +16,6 @@
 //            auto-commit, poison-pill, dual-write.
 #pragma once
 
-#include <deque>
-
 #include "scenarios/engine/apps/outbox.h"
 #include "scenarios/engine/apps/payment_client.h"
 

@@ -3,7 +3,6 @@
 #include <iomanip>
 #include <sstream>
 
-#include "common/base/format.h"
 #include "scenarios/engine/apps/application.h"
 
 namespace minikafka {
@@ -204,12 +203,10 @@ class PlainSink final : public TwoPhaseSink {
 
 }  // namespace
 
-std::unique_ptr<TwoPhaseSink> make_database_sink(DatabaseClient database, std::string job) {
+std::unique_ptr<TwoPhaseSink> make_database_sink(DatabaseClient database, std::string job,
+                                                 bool prepares) {
+  if (!prepares) return std::make_unique<PlainSink>(std::move(database));
   return std::make_unique<DatabaseSink>(std::move(database), std::move(job));
-}
-
-std::unique_ptr<TwoPhaseSink> make_plain_sink(DatabaseClient database) {
-  return std::make_unique<PlainSink>(std::move(database));
 }
 
 std::unique_ptr<TwoPhaseSink> make_kafka_sink(Runtime runtime, Settings producer) {

@@ -16,8 +16,6 @@
 // Lessons:   checkpoint-sink, checkpoint-timeout, database-sink.
 #pragma once
 
-#include "common/runtime/disk.h"
-#include "common/runtime/runtime.h"
 #include "common/settings/settings.h"
 #include "minikafka/types.h"
 #include "scenarios/engine/apps/database_client.h"
@@ -48,10 +46,9 @@ class TwoPhaseSink {
 // Its transactional ids are that of the settings, with a number added.
 [[nodiscard]] std::unique_ptr<TwoPhaseSink> make_kafka_sink(Runtime runtime, Settings producer);
 
-// Its prepared transactions are named after the job. A plain one commits each row at once.
+// Its prepared transactions are named after the job. Without those, it commits each row at once.
 [[nodiscard]] std::unique_ptr<TwoPhaseSink> make_database_sink(DatabaseClient database,
-                                                               std::string job);
-[[nodiscard]] std::unique_ptr<TwoPhaseSink> make_plain_sink(DatabaseClient database);
+                                                               std::string job, bool prepares);
 
 [[nodiscard]] std::unique_ptr<TwoPhaseSink> make_file_sink(Disk& disk, std::string folder);
 // The values in a file sink's committed files, or in those that are not committed.

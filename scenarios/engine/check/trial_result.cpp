@@ -91,13 +91,7 @@ TrialResult judge_trial(const Run& run, const Program& program) {
     result.breaches.push_back({.kind = kind, .labels = labels, .repair = repair, .lesson = lesson});
   }
 
-  for (const Entry& entry : run.story) {
-    const auto* check = entry.as<Expectation>();
-    const auto* remark = entry.as<Remark>();
-    if (!result.stalled.empty()) break;
-    if (check != nullptr && !check->held) result.stalled = check->found;
-    if (remark != nullptr && remark->not_at_rest) result.stalled = remark->text;
-  }
+  result.stalled = run.passed() ? run.not_at_rest : run.failures().front().found;
   if (!run.verdict.left_out.empty()) result.stalled = *run.verdict.left_out.begin();
   const auto unfired = std::ranges::find(run.faults, false, &FaultOutcome::fired);
   if (program.refuses_to_share) {

@@ -2,9 +2,8 @@
 
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
-#include "common/runtime/random.h"
 #include "scenarios/engine/script/embedded.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 namespace {

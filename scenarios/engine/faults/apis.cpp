@@ -12,63 +12,67 @@
 namespace minikafka {
 namespace {
 
-// The third walker of field lists, after codec.h's two. It prints one struct: its plain fields
-// share a line, and the structs and batches inside it follow, indented.
-class Printer {
+// The third walker of field lists, after codec.h's two. It describes one struct.
+class Describer {
  public:
-  explicit Printer(Format format) : format_(format) {}
+  explicit Describer(Format format) : format_(format) {}
 
   template <class Struct>
-  [[nodiscard]] std::vector<std::string> print(const Struct& value) {
+  [[nodiscard]] Field describe(const char* name, const Struct& value) {
     Struct::fields(value, *this);
     if constexpr (requires { Struct::tagged_fields(value, *this); }) {
-      auto show_tagged = [&](unsigned /*tag*/, const char* name, const auto& member) {
-        if (member) show(name, *member);
+      auto add_tagged = [&](unsigned /*tag*/, const char* tagged, const auto& member) {
+        if (member) add(tagged, *member);
       };
-      Struct::tagged_fields(value, show_tagged);
+      Struct::tagged_fields(value, add_tagged);
     }
-    return lines_;
+    return {name, "", std::move(members_)};
   }
 
   void operator()(const char* name, const auto& value, Versions versions = {}) {
-    if (versions.contains(format_.version)) show(name, value);
+    if (versions.contains(format_.version)) add(name, value);
   }
   void unused(const char* /*name*/, const auto& /*value*/, Versions /*versions*/ = {}) {}
 
  private:
   template <class Value>
-  void show(const char* name, const Value& value) {
+  void add(const char* name, const Value& value) {
     if constexpr (requires { Value::fields(value, *this); }) {
-      add_nested(name, Printer(format_).print(value));
+      members_.push_back(Describer(format_).describe(name, value));
     } else {
-      add_plain(name, text(value));
+      add_text(name, text(value));
     }
   }
   template <class Item>
-  void show(const char* name, const std::vector<Item>& items) {
+  void add(const char* name, const std::vector<Item>& items) {
     if constexpr (requires { Item::fields(items[0], *this); }) {
-      for (const Item& item : items) show(name, item);
-      if (items.empty()) add_plain(name, "[]");
+      for (const Item& item : items) add(name, item);
+      if (items.empty()) add_text(name, "[]");
     } else {
-      std::string list;
-      for (const Item& item : items) list += (list.empty() ? "" : ",") + text(item);
-      add_plain(name, "[" + list + "]");
+      add_text(name,
+               "[" + join(transformed(items, [](auto item) { return text(item); }), ",") + "]");
     }
   }
   template <class Value>
-  void show(const char* name, const std::optional<Value>& value) {
-    value ? show(name, *value) : add_plain(name, "null");
+  void add(const char* name, const std::optional<Value>& value) {
+    value ? add(name, *value) : add_text(name, "null");
   }
-  void show(const char* name, const Records& records) {
-    if (records.bytes.empty()) return add_plain(name, "[]");
+  void add(const char* name, const Records& records) {
+    if (records.bytes.empty()) return add_text(name, "[]");
     for (const Batch batch : split_batches(records.bytes)) {
-      add_nested("batch",
-                 {fmt::format("base_offset={} leader_epoch={} producer_id={} "
-                              "producer_epoch={} sequence={} count={} values=[{}]",
-                              batch.base_offset(), batch.leader_epoch(), batch.producer_id(),
-                              batch.producer_epoch(), batch.first_sequence(), batch.record_count(),
-                              name_records(batch.bytes()))});
+      members_.push_back({"batch",
+                          "",
+                          {{"base_offset", text(batch.base_offset())},
+                           {"leader_epoch", text(batch.leader_epoch())},
+                           {"producer_id", text(batch.producer_id())},
+                           {"producer_epoch", text(batch.producer_epoch())},
+                           {"sequence", text(batch.first_sequence())},
+                           {"count", text(batch.record_count())},
+                           {"values", "[" + name_records(batch.bytes()) + "]"}}});
     }
+  }
+  void add_text(const char* name, std::string value) {
+    members_.push_back({name, std::move(value)});
   }
 
   template <class Value>
@@ -86,29 +90,21 @@ class Printer {
   static std::string text(const Blob& blob) { return fmt::format("({} bytes)", blob.bytes.size()); }
   static std::string text(const Uuid& uuid) { return fmt::format("{:02x}", fmt::join(uuid, "")); }
 
-  void add_plain(const char* name, const std::string& value) {
-    lines_[0] += fmt::format("{}{}={}", lines_[0].empty() ? "" : " ", name, value);
-  }
-  void add_nested(const char* name, const std::vector<std::string>& lines) {
-    lines_.push_back(fmt::format("  {}: {}", name, lines[0]));
-    for (std::size_t i = 1; i < lines.size(); ++i) lines_.push_back("  " + lines[i]);
-  }
-
   Format format_;
-  std::vector<std::string> lines_{""};
+  std::vector<Field> members_;
 };
 
 template <class Message>
-std::vector<std::string> describe(Reader& body, Format format) {
+Field describe(Reader& body, Format format) {
   Message message;
   decode(body, message, format);
-  if (!body.ok()) return {"(malformed)"};
-  return Printer(format).print(message);
+  if (!body.ok()) return {.text = "(malformed)"};
+  return Describer(format).describe("", message);
 }
 
 }  // namespace
 
-std::span<const Api> all_apis() {
+const std::vector<Api>& all_apis() {
   static const std::vector<Api> apis = [] {
     std::vector<Api> list;
 #define MK_LIST(Request) list.push_back(Request::api)
@@ -119,16 +115,25 @@ std::span<const Api> all_apis() {
   return apis;
 }
 
-const Api* find_api(std::int16_t key) {
-  for (const Api& api : all_apis()) {
-    if (api.key == key) return &api;
+const Api* find_api(std::int16_t key) { return find_by(all_apis(), &Api::key, key); }
+
+std::vector<std::string> Field::lines() const {
+  std::vector<std::string> all{text};
+  for (const Field& member : members) {
+    if (!member.text.empty()) {
+      all[0] += fmt::format("{}{}={}", all[0].empty() ? "" : " ", member.name, member.text);
+      continue;
+    }
+    std::string lead = "  " + member.name + ": ";
+    for (const std::string& line : member.lines()) all.push_back(std::exchange(lead, "  ") + line);
   }
-  return nullptr;
+  return all;
 }
 
-std::vector<std::string> describe_frame(BytesView frame, Direction direction, const Api& api,
-                                        Version version) {
-  if (!api.versions.contains(version)) return {"(a version that minikafka does not speak)"};
+Field describe_frame(BytesView frame, Direction direction, std::int16_t api_key, Version version) {
+  if (find_api(api_key) == nullptr) return {};
+  const Api& api = *find_api(api_key);
+  if (!api.versions.contains(version)) return {.text = "(a version that minikafka does not speak)"};
   const bool request = direction == Direction::request;
   Reader body = request ? request_body(frame, api) : response_body(frame, api, version);
   const Format format = api.format(version);

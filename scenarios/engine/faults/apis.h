@@ -1,8 +1,7 @@
 // The APIs that a script can name and a view can show: Kafka's, and one of our own.
 #pragma once
 
-#include <span>
-
+#include "common/base/lists.h"
 #include "common/protocol/message.h"
 
 namespace minikafka {
@@ -28,13 +27,23 @@ struct ChargeRequest {
   }
 };
 
-[[nodiscard]] std::span<const Api> all_apis();
+[[nodiscard]] const std::vector<Api>& all_apis();
 [[nodiscard]] const Api* find_api(std::int16_t key);
 
 enum class Direction : std::uint8_t { request, response };
 
-// A whole frame's fields as text: a line for each struct, indented by its depth.
-[[nodiscard]] std::vector<std::string> describe_frame(BytesView frame, Direction direction,
-                                                      const Api& api, Version version);
+// A message, or a part of one, for people to read. A struct or a batch has members, and no text.
+struct Field {
+  std::string name;
+  std::string text;
+  std::vector<Field> members;
+
+  // A struct's plain fields share a line, and the structs inside it follow, indented.
+  [[nodiscard]] std::vector<std::string> lines() const;
+};
+
+// Its text says why not, if the frame cannot be read.
+[[nodiscard]] Field describe_frame(BytesView frame, Direction direction, std::int16_t api_key,
+                                   Version version);
 
 }  // namespace minikafka

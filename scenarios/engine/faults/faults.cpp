@@ -1,9 +1,6 @@
 #include "scenarios/engine/faults/faults.h"
 
-#include "common/base/text.h"
-#include "common/protocol/frame.h"
 #include "common/protocol/group_offsets.h"
-#include "common/protocol/produce.h"
 #include "common/protocol/transactions.h"
 
 namespace minikafka {
@@ -95,8 +92,7 @@ void Faults::lose_held_responses(const NodeName& sender) {
 
 std::vector<MessageFault> Faults::disarm_holds() {
   const auto is_hold = [](const auto& fault) { return fault.action == MessageFault::Action::hold; };
-  std::vector<MessageFault> holds;
-  std::ranges::copy_if(armed_, std::back_inserter(holds), is_hold);
+  std::vector<MessageFault> holds = filtered(armed_, is_hold);
   std::erase_if(armed_, is_hold);
   return holds;
 }

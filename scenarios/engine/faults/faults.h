@@ -2,7 +2,6 @@
 // listener consults it about every frame.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 
@@ -17,6 +16,9 @@ inline const NodeName controller_name = "controller";
 [[nodiscard]] inline NodeName node_name(BrokerId broker) { return std::to_string(broker.value); }
 // None if the name is not a broker's.
 [[nodiscard]] BrokerId broker_named(std::string_view name);
+[[nodiscard]] inline bool is_server(const NodeName& node) {
+  return node == controller_name || broker_named(node).known();
+}
 // Who opened a connection, going by the client id of its requests.
 [[nodiscard]] NodeName sender_named(std::string_view client_id);
 
@@ -56,22 +58,7 @@ struct LinkFault {
 // False only for a write with acks=0.
 [[nodiscard]] bool expects_response(const FrameInfo& request);
 
-// Hears the frames of the connections that it picks. It must not observe the stage.
-class WireListener {
- public:
-  using ConnectionId = std::uint64_t;
-
-  virtual ~WireListener() = default;
-
-  // Asked at a connection's first request. It may give the caller another name. 0 ignores it.
-  virtual ConnectionId opened(NodeName& caller) = 0;
-  // A request has reached the proxy, or a response has. No fault has seen it yet.
-  virtual void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) = 0;
-  // A response has passed all faults, and goes to the caller.
-  virtual void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) = 0;
-  // The caller will hear no more. Until the connection is `finished`, a node may still answer.
-  virtual void closed(ConnectionId id, bool finished) = 0;
-};
+class Tap;
 
 class Faults {
  public:
@@ -108,7 +95,7 @@ class Faults {
 
   // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;
-  WireListener* listener = nullptr;
+  Tap* listener = nullptr;
 
  private:
   friend class Link;

@@ -1,14 +1,9 @@
 #include "scenarios/engine/faults/proxy.h"
 
-#include "common/protocol/frame.h"
-
 namespace minikafka {
-namespace {
 
 // Beyond this, the sender is made to wait.
 constexpr std::size_t most_bytes_per_way = 1 << 20;
-
-}  // namespace
 
 Link::Link(Runtime runtime, Faults& faults, NodeName callee, std::unique_ptr<Connection> to_caller,
            std::unique_ptr<Connection> to_callee, Task on_finished)
@@ -108,7 +103,7 @@ bool Link::hold_or_pass(OneWay& way) {
     return true;
   }
   const bool released = first.hold_id != 0;
-  if (released) runtime_.events.emit(FrameReleased{for_event(first.info)});
+  if (released) runtime_.events.emit(caught(FrameCaught::released, first.info));
 
   const std::optional<MessageFault> fault = faults_.catch_frame(first.info, !released);
   if (fault) first.info.caught_by = fault->line;
@@ -116,7 +111,7 @@ bool Link::hold_or_pass(OneWay& way) {
     first.hold_id = faults_.next_hold_id_++;
     const bool response = way.direction == Direction::response;
     faults_.held_[first.hold_id] = {first.info.api_key, response ? first.info.from : ""};
-    runtime_.events.emit(FrameHeld{for_event(first.info)});
+    runtime_.events.emit(caught(FrameCaught::held, first.info));
     return false;
   }
   if (!fault) {
@@ -129,7 +124,7 @@ bool Link::hold_or_pass(OneWay& way) {
   if (fault->action == MessageFault::Action::reject) {
     reject(queued, fault->error);
   } else {
-    runtime_.events.emit(FrameDropped{for_event(queued.info)});
+    runtime_.events.emit(caught(FrameCaught::lost, queued.info));
     discard(way);  // What is behind a dropped frame must not arrive either.
     way.ended = true;
   }
@@ -156,7 +151,7 @@ void Link::forward(OneWay& way) {
 }
 
 void Link::reject(const QueuedFrame& request, ErrorCode error) {
-  runtime_.events.emit(FrameRejected{for_event(request.info), error});
+  runtime_.events.emit(caught(FrameCaught::refused, request.info, error));
   Bytes answer = expects_response(request.info) ? rejection(request.info, error) : Bytes();
   if (answer.empty()) {  // A broker refuses an acks=0 write by hanging up.
     discard(requests_);
@@ -210,10 +205,9 @@ void Link::finish() {
   finish_timer_.start(0us, on_finished_);
 }
 
-FrameInfo Link::for_event(const FrameInfo& info) const {
-  return {info.from,     info.to,        info.api_key,
-          info.version,  info.direction, runtime_.events.keep(info.frame),
-          info.caught_by};
+FrameCaught Link::caught(FrameCaught::Fate fate, FrameInfo info, ErrorCode error) const {
+  info.frame = runtime_.events.keep(info.frame);
+  return {fate, std::move(info), error};
 }
 
 Proxy::Proxy(Runtime runtime, Network& inner, Faults& faults)

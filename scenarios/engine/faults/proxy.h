@@ -14,7 +14,7 @@
 
 #include "common/base/queue.h"
 #include "common/runtime/runtime.h"
-#include "scenarios/engine/faults/faults.h"
+#include "scenarios/engine/faults/tap.h"
 
 namespace minikafka {
 
@@ -73,13 +73,14 @@ class Link {
 
   [[nodiscard]] bool is_cut() const { return caller_ && faults_.is_cut(*caller_, callee_); }
   [[nodiscard]] bool is_heard() const { return heard_as_ > 0U && faults_.listener != nullptr; }
-  [[nodiscard]] FrameInfo for_event(const FrameInfo& info) const;
+  [[nodiscard]] FrameCaught caught(FrameCaught::Fate fate, FrameInfo info,
+                                   ErrorCode error = ErrorCode::none) const;
 
   Runtime runtime_;
   Faults& faults_;
   std::optional<NodeName> caller_;  // Known from its first request.
   NodeName callee_;
-  std::optional<WireListener::ConnectionId> heard_as_;  // Once a listener has been asked.
+  std::optional<Tap::ConnectionId> heard_as_;  // Once a listener has been asked.
   std::int16_t counted_api_ = -1;  // That of the last request, and where such are counted.
   std::int64_t* counter_ = nullptr;
   OneWay requests_;

@@ -50,14 +50,15 @@ Judge::Copies Judge::copies(const SentRecord& record) {
   bool offline = false;
   for (std::int32_t index = 0; index < std::ssize(logs); ++index) {
     if (logs[index] == nullptr) {
-      offline |= record.was_told(Told::pending) ||
-                 std::ranges::count(record.sends, index, &SendOutcome::partition) > 0;
+      offline |=
+          record.was_told(Told::pending) || any_has(record.sends, &SendOutcome::partition, index);
       continue;
     }
     for (const std::size_t place : logs[index]->places_of(record.label)) {
       const ListedRecord& listed = logs[index]->records()[place];
       if (listed.status == TransactionStatus::aborted) {
         ++found.aborted;
+        found.aborted_offsets.insert(listed.offset);
       } else {
         found.in_logs.push_back({{record.topic, index}, listed.offset, listed.status});
       }
@@ -68,6 +69,7 @@ Judge::Copies Judge::copies(const SentRecord& record) {
         copy.partition.index < std::ssize(logs) ? logs[copy.partition.index] : nullptr;
     const ListedRecord* kept = log != nullptr ? log->at(copy.offset) : nullptr;
     const bool is_kept = kept != nullptr && kept->label == record.label;
+    if (copy.status == TransactionStatus::aborted) found.aborted_offsets.insert(copy.offset);
     if (!is_kept && copy.status != TransactionStatus::aborted) found.cleaned.push_back(copy);
   }
   // One send goes to one partition, so a copy elsewhere shows that it was not the offline one.
@@ -143,7 +145,7 @@ TransactionStatus Judge::status(const SentRecord& record, const SendOutcome& sen
   Copies found = copies(record);
   if (!found.known) return TransactionStatus::open;
   std::vector<Copy>& all = found.cleaned;
-  all.insert(all.end(), found.in_logs.begin(), found.in_logs.end());
+  add_all(all, found.in_logs);
   if (all.empty()) return TransactionStatus::aborted;
   // Without an offset, a copy can be this send's for certain only if there was no other send.
   if (!send.offset.known()) {
@@ -239,12 +241,7 @@ Verdict Judge::verdict() {
   Verdict verdict = verdict_on_records();
   for (const TopicPartition& partition : observer_.partitions()) {
     const RecordList* log = leaders_logs(partition.topic).at(partition.index);
-    verdict.logs[partition] = log != nullptr ? std::optional(log->labels()) : std::nullopt;
-    for (std::size_t i = 0; log != nullptr && i < log->records().size(); ++i) {
-      if (log->records()[i].status == TransactionStatus::aborted) {
-        verdict.aborted[partition].insert(i);
-      }
-    }
+    verdict.logs[partition] = log != nullptr ? std::optional(log->records()) : std::nullopt;
   }
   for (const NodeName& service : ledger_.services) {
     verdict.balances[service] = PaymentDatabase::read(ledger_.disks.at(service)).balances;

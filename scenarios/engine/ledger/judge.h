@@ -29,7 +29,8 @@ class Judge {
     std::vector<Copy> in_logs;
     std::vector<Copy> cleaned;
     std::int64_t aborted = 0;
-    bool known = true;  // False if a partition that may hold one has no leader.
+    std::set<Offset> aborted_offsets;  // Also of those that were cleaned.
+    bool known = true;                 // False if a partition that may hold one has no leader.
   };
 
   explicit Judge(Ledger& ledger) : ledger_(ledger), observer_(ledger.observer) {
@@ -65,7 +66,6 @@ class Judge {
   const Endings& endings(const SentTransaction& transaction);
   std::optional<std::string> torn_from(const SentRecord& record);
 
-  std::set<Offset> aborted_offsets(const SentRecord& record);
   std::vector<std::string> readers_of_aborted(const SentRecord& record);
   std::vector<Arrivals> arrivals(const SentRecord& record);
   std::vector<Reading> readings(const SentRecord& record);

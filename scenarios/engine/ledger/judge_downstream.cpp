@@ -133,30 +133,14 @@ std::vector<Reading> Judge::readings(const SentRecord& record) {
   return all;
 }
 
-// Where aborted copies were, also if they have left the log. A read is noted without its partition,
-// so an offset at which another copy counts is left out.
-std::set<Offset> Judge::aborted_offsets(const SentRecord& record) {
-  std::set<Offset> offsets;
-  for (const SendOutcome& send : record.sends) {
-    if (send.transaction && send.transaction->told == Ending::aborted) offsets.insert(send.offset);
-  }
-  for (const Copy& copy : observer_.cleaned(record.topic, record.label)) {
-    if (copy.status == TransactionStatus::aborted) offsets.insert(copy.offset);
-  }
-  for (const RecordList* log : leaders_logs(record.topic)) {
-    if (log == nullptr) continue;
-    for (const std::size_t place : log->places_of(record.label)) {
-      const ListedRecord& listed = log->records()[place];
-      if (listed.status == TransactionStatus::aborted) offsets.insert(listed.offset);
-    }
-  }
-  for (const Copy& copy : places_to_read(record, true)) offsets.erase(copy.offset);
-  offsets.erase(Offset());
-  return offsets;
-}
-
+// A read is noted without its partition, so an offset at which another copy counts is left out.
 std::vector<std::string> Judge::readers_of_aborted(const SentRecord& record) {
-  const std::set<Offset> aborted = aborted_offsets(record);
+  std::set<Offset> aborted = copies(record).aborted_offsets;
+  for (const SendOutcome& send : record.sends) {
+    if (send.transaction && send.transaction->told == Ending::aborted) aborted.insert(send.offset);
+  }
+  for (const Copy& copy : places_to_read(record, true)) aborted.erase(copy.offset);
+  aborted.erase(Offset());
   std::vector<std::string> readers;
   for (const auto& [name, consumed] : ledger_.read) {
     const RecordList& read = consumed.records;

@@ -21,6 +21,7 @@ SendIdentity Ledger::add_send(const std::string& topic, const RecordView& sent,
   std::vector<SendOutcome>& sends = records_.at(record).sends;
   const SendIdentity id{record, sends.size()};
   if (outcome.transaction) outcome.transaction->sends.push_back(id);
+  outcome.sent_at = observer.stage().clock().now();
   sends.push_back(std::move(outcome));
   return id;
 }
@@ -37,6 +38,7 @@ void Ledger::tell(SendIdentity send, std::int32_t partition, Offset offset, Erro
   told->partition = partition;
   told->offset = offset;
   told->error = error;
+  told->waited = observer.stage().clock().now() - told->sent_at;
   if (error != ErrorCode::none) last_error[told->producer] = error;
 }
 

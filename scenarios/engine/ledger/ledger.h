@@ -16,7 +16,6 @@
 // Invariant: nothing in it comes from an event, or from a broker's opinion of itself.
 #pragma once
 
-#include "common/records/record.h"
 #include "common/simulated/simulated_disk.h"
 #include "minikafka/types.h"
 #include "scenarios/engine/apps/database.h"

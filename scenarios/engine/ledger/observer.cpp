@@ -7,8 +7,7 @@ namespace minikafka {
 std::vector<TopicPartition> Observer::partitions() {
   std::vector<TopicPartition> all;
   for (const auto& [name, topic] : stage_.decisions().topics) {
-    if (is_internal_topic(name)) continue;
-    for (std::int32_t i = 0; i < std::ssize(topic.partitions); ++i) all.push_back({name, i});
+    if (!is_internal_topic(name)) add_all(all, partitions(name));
   }
   return all;
 }
@@ -97,7 +96,8 @@ std::optional<Offset> Observer::committed(const std::string& group,
 }
 
 Snapshot Observer::snapshot() {
-  Snapshot all{.controller = stage_.state(controller_name), .links = stage_.faults().links()};
+  Snapshot all{.links = stage_.faults().links()};
+  for (const NodeName& node : stage_.servers()) all.servers[node] = stage_.state(node);
   for (const TopicPartition& name : partitions()) {
     all.partitions.push_back(snapshot(name, ReplicaLog::Extent::whole));
   }

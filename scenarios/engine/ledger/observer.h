@@ -35,7 +35,7 @@ struct Snapshot {
   };
 
   std::vector<Partition> partitions;
-  NodeState controller = NodeState::running;
+  std::map<NodeName, NodeState> servers;
   std::vector<LinkFault> links;
 };
 

@@ -4,8 +4,6 @@
 
 #include "broker/base/topic_name.h"
 #include "broker/log/log_store.h"
-#include "common/records/marker.h"
-#include "common/records/record.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {

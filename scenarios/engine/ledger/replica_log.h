@@ -16,7 +16,7 @@
 
 #include "common/records/batch.h"
 #include "common/runtime/disk.h"
-#include "scenarios/engine/ledger/record_list.h"
+#include "scenarios/engine/verdict/record_list.h"
 
 namespace minikafka {
 

@@ -1,29 +1,11 @@
 #include "scenarios/engine/ledger/wire_sends.h"
 
-#include "common/protocol/topics.h"
 #include "scenarios/engine/ledger/wire_events.h"
 
 namespace minikafka {
 
 bool is_outside(const NodeName& caller, const Ledger& ledger) {
-  return !broker_named(caller).known() && caller != controller_name && caller != runner_name &&
-         !ledger.starts.contains(caller);
-}
-
-void for_each_batch(const ProduceRequest& request,
-                    const std::function<void(const TopicPartition&, Batch)>& visit) {
-  for (const auto& topic : request.topics) {
-    for (const auto& partition : topic.partitions) {
-      BytesView bytes = partition.records.bytes;
-      if (const auto batch = take_batch(bytes)) visit({topic.name, partition.index}, *batch);
-    }
-  }
-}
-
-std::vector<std::string> WireSends::WireBatch::labels() const {
-  std::vector<std::string> all;
-  for (const WireSend& send : sends) all.push_back(send.label);
-  return all;
+  return !is_server(caller) && caller != runner_name && !ledger.starts.contains(caller);
 }
 
 void WireSends::narrate(const NodeName& node, auto what, std::source_location where) {

@@ -17,7 +17,6 @@
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
 #include "scenarios/engine/ledger/ledger.h"
-#include "scenarios/engine/ledger/tap.h"
 
 namespace minikafka {
 
@@ -34,10 +33,6 @@ namespace minikafka {
   }
   return offsets;
 }
-
-// Shows `visit` the partition and the batch of each part of the request that has a whole one.
-void for_each_batch(const ProduceRequest& request,
-                    const std::function<void(const TopicPartition&, Batch)>& visit);
 
 class WireSends {
  public:
@@ -65,7 +60,9 @@ class WireSends {
     bool again = false;
     std::vector<WireSend> sends;
 
-    [[nodiscard]] std::vector<std::string> labels() const;
+    [[nodiscard]] std::vector<std::string> labels() const {
+      return transformed(sends, &WireSend::label);
+    }
   };
   using Produce = Tap::Call<ProduceRequest>;
 

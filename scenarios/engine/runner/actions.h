@@ -1,6 +1,5 @@
-// What each kind of line does. A `perform` returns when its line is done, and throws GiveUp if the
-// line cannot finish. Runner::run picks one by the type of the line's action, so an action without
-// a `perform` does not compile.
+// What the lines of a script act on. A line returns when it is done, and throws GiveUp if it cannot
+// finish.
 #pragma once
 
 #include "scenarios/engine/runner/clients.h"
@@ -16,13 +15,13 @@ struct GiveUp {
 
 // All that the lines of one run share.
 struct RunContext {
-  // Enters the current line in the story, as this action.
-  void tell(const auto& action) {
-    acted = true;
-    if (story.detail() == Story::Detail::outcome) return;
-    story.add(Line{line->number, line->text, action, line->purpose, line->reach});
-  }
-  // Of a broker, the controller or one of the script's clients.
+  // Enters the current line in the story: who does what, and any facts that it has found out.
+  void tell(std::string who = "", std::string does = "", std::any facts = {});
+  // Looks up a role such as `leader of orders`. In a list, each node comes once.
+  [[nodiscard]] NodeName named(const NodeRef& node);
+  [[nodiscard]] std::vector<NodeName> named(const std::vector<NodeRef>& nodes);
+  // The controller, the brokers and the script's clients.
+  [[nodiscard]] std::vector<NodeName> nodes() const;
   [[nodiscard]] NodeState state(const NodeName& node) const;
   template <class Client>
   Client& live(const NodeName& name) {
@@ -49,34 +48,31 @@ struct RunContext {
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.
   bool acted = false;                                // Whether that line has done anything.
+  std::string not_at_rest;                           // Why the last `settle` gave up, if it did.
   bool launched = false;
   Program* program = nullptr;  // The user's own, if the script has one.
 };
 
-// In setup_actions.cpp.
+// In setup.cpp.
 void perform(RunContext& run, const action::Launch& launch);
 void perform(RunContext& run, const action::CreateTopic& topic);
 void perform(RunContext& run, const action::AddPartitions& more);
 void perform(RunContext& run, const action::AddClient& declared);
-void perform(RunContext& run, const action::AddApplication& declared);
 void perform(RunContext& run, const action::AddProgram& declared);
 
-// In fault_actions.cpp.
+// In node_faults.cpp.
 void perform(RunContext& run, const action::NodeFault& fault);
 void perform(RunContext& run, const action::FaultAtPoint& fault);
-void perform(RunContext& run, const action::Cut& cut);
-void perform(RunContext& run, const action::Delay& delay);
-void perform(RunContext& run, const action::Poison& poison);
-void perform(RunContext& run, const action::Heal& heal);
-void perform(RunContext& run, const action::Arm& arm);
-void perform(RunContext& run, const action::Release& release);
 void apply_to_client(RunContext& run, action::NodeFault::Kind kind, ScriptedClient& client);
-// Heals, resumes and releases. Nodes that are down stay down.
-void undo_faults(RunContext& run);
+// "brokers 1,2 and the controller"
+[[nodiscard]] std::string titles(const std::vector<NodeName>& nodes);
+
+// In settle.cpp.
+void perform(RunContext& run, const action::Wait& wait);
+void heal_links(RunContext& run);
+void release_frames(RunContext& run, std::optional<std::int16_t> api_key);
 // Says that these message faults are still waiting for a frame.
 void report_unfired(RunContext& run, const std::vector<MessageFault>& faults);
-
-// In settle.cpp. The other lines are in runner.cpp.
-void perform(RunContext& run, const action::Settle& settle);
+void settle(RunContext& run);
 
 }  // namespace minikafka

@@ -1,18 +1,14 @@
 #include "scenarios/engine/runner/clients.h"
 
-#include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/apps/job.h"
 #include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/apps/processor.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/own_defaults.h"
 
 namespace minikafka {
 
 std::string bootstrap_text(const Stage& stage) {
-  std::vector<std::string> servers;
-  for (const Address& address : stage.bootstrap_servers()) servers.push_back(address.text());
-  return join(servers, ",");
+  return join(transformed(stage.bootstrap_servers(), &Address::text), ",");
 }
 
 Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
@@ -29,6 +25,29 @@ void Activity::reads(std::string from, const Settings& consumer, Positions reach
   committed_only = consumer.text("isolation.level") == "read_committed";
   group = consumer.text("group.id");
   if (!group.empty()) needs.push_back(offsets_topic_name);
+}
+
+std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared, Stage& stage,
+                                            Ledger& ledger) {
+  if (declared.role == Role::producer)
+    return std::make_unique<ScriptedProducer>(declared, stage, ledger);
+  if (declared.role == Role::consumer)
+    return std::make_unique<ScriptedConsumer>(declared, stage, ledger);
+  return std::make_unique<ScriptedApplication>(declared, stage, ledger);
+}
+
+ScriptedClient::ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger)
+    : declared_(std::move(declared)), stage_(stage), ledger_(ledger) {
+  if (declared_.role == Role::service) ledger_.services.insert(name_);
+  if (declared_.input.empty()) return;
+  ledger_.read[name_].topic = declared_.input;
+  ledger_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
+  if (!declared_.is_application()) return;
+  ledger_.flows[name_] = {declared_.input, declared_.output, declared_.service, declared_.database};
+}
+
+Settings ScriptedClient::settings_for(Scope scope) const {
+  return client_settings(scope, name_, client_settings_of(declared_, scope), stage_);
 }
 
 NodeState ScriptedClient::state() const {
@@ -69,13 +88,8 @@ void ScriptedProducer::destroy() {
   calling_ = initialized_ = false;
 }
 
-void ScriptedProducer::send(const action::Send& line) {
-  waiting_.emplace_back(line);
-  run_waiting_lines();
-}
-
-void ScriptedProducer::transact(Call call) {
-  waiting_.emplace_back(call);
+void ScriptedProducer::add_line(Work line) {
+  waiting_.push_back(std::move(line));
   run_waiting_lines();
 }
 
@@ -187,14 +201,6 @@ Duration ScriptedProducer::work_left() const {
   return left;
 }
 
-ScriptedConsumer::ScriptedConsumer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
-    : ScriptedClient(declared.name, stage, ledger),
-      topic_(declared.topic),
-      settings_(client_settings(Scope::consumer, name_, client_settings_of(declared), stage)) {
-  ledger_.read[name_].topic = topic_;
-  ledger_.read[name_].group = settings_.text("group.id");
-}
-
 void ScriptedConsumer::create() {
   failing_ = false;
   joining_ = in_group();
@@ -206,9 +212,10 @@ void ScriptedConsumer::create() {
       ledger_.read[name_].reach(partition, offset, false);
     }
   });
-  if (!in_group()) return core_->assign_topic(topic_);
-  core_->subscribe({topic_}, {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
-                              .on_revoked = [this](const auto&) { joining_ = true; }});
+  if (!in_group()) return core_->assign_topic(declared_.input);
+  core_->subscribe({declared_.input},
+                   {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
+                    .on_revoked = [this](const auto&) { joining_ = true; }});
 }
 
 void ScriptedConsumer::poll() {
@@ -234,23 +241,8 @@ bool ScriptedConsumer::ready() const {
 Activity ScriptedConsumer::activity() const {
   if (failing_) return {};
   Activity activity{.busy = joining_};
-  activity.reads(topic_, settings_, core_->positions());
+  activity.reads(declared_.input, settings_, core_->positions());
   return activity;
-}
-
-ScriptedApplication::ScriptedApplication(action::AddApplication declared, Stage& stage,
-                                         Ledger& ledger)
-    : ScriptedClient(declared.name, stage, ledger),
-      declared_(std::move(declared)),
-      disk_(ledger.disks[name_]) {
-  if (declared_.role == Role::service) {
-    ledger_.services.insert(name_);
-  } else {
-    ledger_.read[name_].topic = declared_.input;
-    ledger_.read[name_].group = consumer_.text("group.id");
-    ledger_.flows[name_] = {declared_.input, declared_.output, declared_.service,
-                            declared_.database};
-  }
 }
 
 void ScriptedApplication::create() {
@@ -267,10 +259,6 @@ void ScriptedApplication::create() {
 void ScriptedApplication::destroy() {
   application_.reset();
   if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
-}
-
-Settings ScriptedApplication::settings_for(Scope scope) const {
-  return client_settings(scope, name_, client_settings_of(declared_, scope), stage_);
 }
 
 DatabaseClient::Options ScriptedApplication::database_options() {
@@ -303,8 +291,7 @@ std::unique_ptr<Application> ScriptedApplication::make_job() {
   const auto make_sink = [this] {
     if (!declared_.database.empty()) {
       const DatabaseClient database(host_->runtime(), database_options());
-      return option_of(declared_, "prepare") == "true" ? make_database_sink(database, name_)
-                                                       : make_plain_sink(database);
+      return make_database_sink(database, name_, option_of(declared_, "prepare") == "true");
     }
     if (option_of(declared_, "sink") == "file") return make_file_sink(disk_, declared_.output);
     return make_kafka_sink(host_->runtime(), producer_);

@@ -5,17 +5,9 @@
 // application's disk, and what the client has written in the Ledger.
 #pragma once
 
-#include <deque>
-#include <list>
-
-#include "client/consumer/consumer_core.h"
-#include "client/producer/producer_core.h"
-#include "common/protocol/coordination.h"
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/database_client.h"
 #include "scenarios/engine/ledger/ledger.h"
-#include "scenarios/engine/script/script.h"
-#include "scenarios/engine/stages/stage.h"
 
 namespace minikafka {
 
@@ -44,8 +36,7 @@ struct Activity {
 
 class ScriptedClient {
  public:
-  ScriptedClient(NodeName name, Stage& stage, Ledger& ledger)
-      : name_(std::move(name)), stage_(stage), ledger_(ledger) {}
+  ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger);
   virtual ~ScriptedClient() = default;
 
   [[nodiscard]] NodeState state() const;
@@ -71,7 +62,11 @@ class ScriptedClient {
   // Runs `note` a little after the client has done something, unless it is down by then.
   void after_activity(Task note);
 
-  const NodeName name_;
+  // With the defaults of its kind, and what every client of this stage needs.
+  [[nodiscard]] Settings settings_for(Scope scope) const;
+
+  const action::AddClient declared_;
+  const NodeName name_ = declared_.name;
   Stage& stage_;
   Ledger& ledger_;
   std::unique_ptr<Host> host_;
@@ -80,20 +75,21 @@ class ScriptedClient {
   Timer note_timer_{stage_.clock()};
 };
 
+[[nodiscard]] std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared,
+                                                          Stage& stage, Ledger& ledger);
+
 using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;
 
 // A script's producer. Like the one thread of an application, it carries out its lines in turn:
 // what follows `commit p &` waits until that commit has an outcome.
 class ScriptedProducer final : public ScriptedClient {
  public:
-  using Call = action::Transact::Call;
+  enum class Call : std::uint8_t { begin, commit, abort };
+  using Work = std::variant<action::Send, Call>;
 
-  ScriptedProducer(const action::AddClient& declared, Stage& stage, Ledger& ledger)
-      : ScriptedClient(declared.name, stage, ledger),
-        settings_(client_settings(Scope::producer, name_, declared.settings, stage)) {}
+  using ScriptedClient::ScriptedClient;
 
-  void send(const action::Send& line);
-  void transact(Call call);
+  void add_line(Work line);
   void flush(Task on_flushed) { core_->flush(std::move(on_flushed)); }
 
   void resume() override;
@@ -127,9 +123,9 @@ class ScriptedProducer final : public ScriptedClient {
   void hand_over(const ProducerRecord& record, int resends);
   void continue_paced(std::list<PacedSend>::iterator paced);
 
-  Settings settings_;
+  Settings settings_ = settings_for(Scope::producer);
   std::unique_ptr<ProducerCore> core_;
-  std::deque<std::variant<action::Send, Call>> waiting_;
+  std::deque<Work> waiting_;
   std::list<PacedSend> paced_;
   std::int64_t awaited_ = 0;
   bool calling_ = false;
@@ -140,7 +136,7 @@ class ScriptedProducer final : public ScriptedClient {
 // A script's consumer, which polls whenever there is a reason to.
 class ScriptedConsumer final : public ScriptedClient {
  public:
-  ScriptedConsumer(const action::AddClient& declared, Stage& stage, Ledger& ledger);
+  using ScriptedClient::ScriptedClient;
 
   void close(Task on_closed) override { core_->close(std::move(on_closed)); }
   [[nodiscard]] bool ready() const override;
@@ -152,8 +148,7 @@ class ScriptedConsumer final : public ScriptedClient {
   void poll();
   [[nodiscard]] bool in_group() const { return settings_.is_given("group.id"); }
 
-  std::string topic_;
-  Settings settings_;
+  Settings settings_ = settings_for(Scope::consumer);
   std::unique_ptr<ConsumerCore> core_;
   bool failing_ = false;
   bool joining_ = false;
@@ -163,7 +158,7 @@ class ScriptedConsumer final : public ScriptedClient {
 // across crashes, and freezes it at the point where the script wants a fault.
 class ScriptedApplication final : public ScriptedClient, public ApplicationHooks {
  public:
-  ScriptedApplication(action::AddApplication declared, Stage& stage, Ledger& ledger);
+  using ScriptedClient::ScriptedClient;
 
   void freeze_at(std::optional<action::FaultAtPoint> fault) { freeze_at_ = std::move(fault); }
   void poison(const Labels& labels) { poison_.insert(labels.begin(), labels.end()); }
@@ -179,7 +174,6 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   [[nodiscard]] std::unique_ptr<Application> make_processor();
   [[nodiscard]] std::unique_ptr<Application> make_job();
   [[nodiscard]] std::unique_ptr<Application> make_service();
-  [[nodiscard]] Settings settings_for(Scope scope) const;
   [[nodiscard]] DatabaseClient::Options database_options();
 
   void reach(Point point, const std::string& value, Task next, std::source_location where) override;
@@ -190,10 +184,9 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   void note_error(ErrorCode error) override { ledger_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
 
-  action::AddApplication declared_;
   Settings producer_ = settings_for(Scope::producer);
   Settings consumer_ = settings_for(Scope::consumer);
-  Disk& disk_;
+  Disk& disk_ = ledger_.disks[name_];
   std::optional<action::FaultAtPoint> freeze_at_;
   std::set<std::string> poison_;
   std::unique_ptr<Application> application_;

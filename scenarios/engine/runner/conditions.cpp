@@ -9,11 +9,7 @@ using Values = std::vector<std::string>;
 
 Values broker_set(BrokerIds brokers) {
   std::ranges::sort(brokers);
-  Values names;
-  for (const BrokerId broker : brokers) {
-    if (broker.known()) names.push_back(node_name(broker));
-  }
-  return names;
+  return transformed(without(brokers, BrokerId()), node_name);
 }
 
 Values value_of(Offset offset) {
@@ -22,11 +18,6 @@ Values value_of(Offset offset) {
 
 Values value_of(ErrorCode error) {
   return error != ErrorCode::none ? Values{error_name(error)} : Values{};
-}
-
-Values sorted_labels(Values labels) {
-  std::ranges::sort(labels);
-  return labels;
 }
 
 }  // namespace
@@ -129,7 +120,9 @@ bool Evaluator::holds(const AnswerIs& statement) {
   }
   // Output may span partitions, which have no order among them.
   if (statement.question.about == About::output) {
-    return sorted_labels(found->labels()) == sorted_labels(wanted);
+    const Labels labels = found->labels();
+    return std::multiset(labels.begin(), labels.end()) ==
+           std::multiset(wanted.begin(), wanted.end());
   }
   return found->records().size() == wanted.size() &&
          all_pass(wanted.size(), [&](auto i) { return found->records()[i].label == wanted[i]; });

@@ -1,9 +1,4 @@
 // conditions_in_words.cpp: what a question finds, and what holds instead of a false condition.
-#include <fmt/ranges.h>
-
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "scenarios/engine/faults/apis.h"
 #include "scenarios/engine/runner/conditions.h"
 
 namespace minikafka {
@@ -19,40 +14,17 @@ std::string listed(const std::vector<std::string>& values, std::string_view if_n
 }
 
 std::string subject(const Question& question) {
-  switch (question.about) {
-    case About::error: return "the error of " + question.name;
-    case About::offset: return "the offset reported for " + question.name;
-    case About::read: return "what " + question.name + " has read";
-    case About::output: return "the output of " + question.name;
-    case About::log:
-      if (!question.replica.known()) return fmt::format("the log of {}", question.partition);
-      return fmt::format("the log of {} on broker {}", question.partition, question.replica);
-    case About::leader: return fmt::format("the leader of {}", question.partition);
-    case About::isr: return fmt::format("the ISR of {}", question.partition);
-    case About::elr: return fmt::format("the ELR of {}", question.partition);
-    case About::requests:
-      return fmt::format("the number of {} requests", find_api(*question.api_key)->name);
-    case About::high_watermark: return fmt::format("the high watermark of {}", question.partition);
-    case About::committed:
-      return fmt::format("the committed offset of {} in {}", question.name, question.partition);
-    case About::lag: return fmt::format("the lag of {} in {}", question.name, question.partition);
-    default: return fmt::format("the last stable offset of {}", question.partition);
-  }
+  const std::string on =
+      question.replica.known() ? fmt::format(" on broker {}", question.replica) : "";
+  return fmt::format(fmt::runtime(question.type().subject), fmt::arg("name", question.name),
+                     fmt::arg("partition", question.partition), fmt::arg("on", on),
+                     fmt::arg("api", find_api(question.api_key.value_or(0))->name));
 }
 
-// "; 2 times in the output of receipts; charged 2 times by bank"
+// "; bank has charged for it 2 times; c has skipped it"
 std::string describe_outputs(const RecordVerdict& record) {
   std::string text;
-  for (const Arrivals& output : record.outputs) {
-    const std::string times = times_text(output.times);
-    if (!output.known) {
-      text += "; nobody can tell how often it is in " + output.place;
-    } else if (output.is_service) {
-      text += fmt::format("; {} has charged for it {}", output.place, times);
-    } else {
-      text += fmt::format("; it is in the output of {} {}", output.place, times);
-    }
-  }
+  for (const Arrivals& output : record.outputs) text += "; " + output.fact();
   for (const Reading& reading : record.readings) {
     if (reading.passed) text += "; " + reading.consumer + " has skipped it";
   }
@@ -61,11 +33,9 @@ std::string describe_outputs(const RecordVerdict& record) {
 
 // "B is lost (told: acked; copies: 0)"
 std::string describe_record(const RecordVerdict& record, bool name_topic) {
-  std::vector<std::string_view> told;
-  for (const SendOutcome& send : record.sends) told.push_back(told_word(send.told));
   return fmt::format("{}{} is {}{} (told: {}; copies: {}){}", record.label,
                      name_topic ? " in " + record.topic : "", fate_word(record.fate),
-                     record.besides_fate(), fmt::join(told, ", "),
+                     record.besides_fate(), record.told_words(),
                      record.can_count_copies() ? std::to_string(record.copies) : "unknown",
                      describe_outputs(record));
 }
@@ -109,10 +79,8 @@ std::string Evaluator::describe(const Question& question) {
   if (question.about == About::output && ledger_.services.contains(question.name)) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }
-  const bool single =
-      contains(std::array{About::leader, About::error, About::offset, About::committed, About::lag},
-               question.about);
-  return subject(question) + " is " + listed(*found, single ? "none" : "empty");
+  const bool is_set = question.is_list() || question.type().values == Question::Values::brokers;
+  return subject(question) + " is " + listed(*found, is_set ? "empty" : "none");
 }
 
 std::string Evaluator::value(const Question& question) {

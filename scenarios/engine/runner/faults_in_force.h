@@ -1,7 +1,6 @@
 // The network's faults that are in force now, each with the line that ends it on a live cluster.
 #pragma once
 
-#include "common/base/text.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {

@@ -20,13 +20,6 @@ bool has_label(std::string_view text, std::string_view label) {
 
 }  // namespace
 
-std::string replace_all(std::string text, std::string_view part, std::string_view by) {
-  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += by.size()) {
-    text.replace(at, part.size(), by);
-  }
-  return text;
-}
-
 LabelFinder label_finder(const Script& script) {
   std::set<std::string> sent;
   for (const action::Send* send : actions_in<action::Send>(script.lines)) {

@@ -1,9 +1,7 @@
 // The user's own program, as the runner knows it. The command line makes one; no script can.
 #pragma once
 
-#include <deque>
-
-#include "scenarios/engine/ledger/replica_log.h"
+#include "scenarios/engine/ledger/observer.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -11,8 +9,6 @@ namespace minikafka {
 // One run of a command, with all the processes that it starts. They end when this object goes.
 class Process {
  public:
-  enum class Signal : std::uint8_t { pause, resume, terminate, kill };
-
   virtual ~Process() = default;
 
   virtual void signal(Signal signal) = 0;
@@ -52,8 +48,6 @@ struct Program {
   bool refuses_to_share = false;  // That was only a second instance, which would not start.
   std::deque<std::string> last_output;
 };
-
-[[nodiscard]] std::string replace_all(std::string text, std::string_view part, std::string_view by);
 
 // Finds the labels that a script sends, in any text. A number must be whole, and so must a label of
 // up to four bytes: "m1" is not in "m12", and "A" is not in "Added".

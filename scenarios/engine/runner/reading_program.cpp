@@ -7,7 +7,6 @@
 //
 // A record that is missing from the work has been skipped once a later one is there, or once the
 // group's offset is past it.
-#include "client/cluster/coordinator_link.h"
 #include "scenarios/engine/runner/program_events.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
@@ -28,9 +27,8 @@ struct ReadingProgram::Eviction {
 
 ReadingProgram::ReadingProgram(const action::AddProgram& declared, RunContext& run)
     : ScriptedProgram(declared, run) {
-  ledger_.flows[name_] = {declared.input, declared.output.empty() ? name_ : declared.output};
   ledger_.disks.try_emplace(name_);
-  if (declared.output.empty()) ledger_.printed.try_emplace(name_);
+  if (role_ == Role::consumer) ledger_.printed.try_emplace(name_);
 }
 
 void ReadingProgram::start() { state() == NodeState::paused ? create() : ScriptedProgram::start(); }
@@ -94,7 +92,7 @@ void ReadingProgram::advance() {
 
 // (4)
 void ReadingProgram::on_line(const std::string& printed) {
-  if (program_.list_effects || !declared_.output.empty()) return;
+  if (program_.list_effects || role_ == Role::processor) return;
   const Labels labels = run_.observer.find_labels(printed);
   for (const std::string& label : labels) ledger_.printed[name_].add({.label = label});
   if (!labels.empty()) note_work(ledger_.printed[name_], "");
@@ -145,7 +143,7 @@ void ReadingProgram::note_work(const RecordList& work, const std::string& place)
 }
 
 void ReadingProgram::look_at_work() {
-  if (!declared_.output.empty()) {
+  if (role_ == Role::processor) {
     Judge judge(ledger_);
     note_work(judge.output(declared_.output).committed,
               "the committed records of " + declared_.output);

@@ -5,62 +5,6 @@
 namespace minikafka {
 namespace {
 
-void perform(RunContext& run, const action::Send& send) {
-  if (run.program != nullptr && send.producer == program_name) {
-    return run.live<ProducingProgram>(program_name).send(send);
-  }
-  auto& client = run.live<ScriptedProducer>(send.producer);
-  run.tell(send);
-  client.send(send);
-}
-
-void perform(RunContext& run, const action::Flush& flush) {
-  auto& client = run.live<ScriptedProducer>(flush.producer);
-  run.tell(flush);
-  if (flush.close) return apply_to_client(run, action::NodeFault::Kind::stop, client);
-  run.finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
-}
-
-void perform(RunContext& run, const action::Transact& transact) {
-  auto& client = run.live<ScriptedProducer>(transact.producer);
-  run.tell(transact);
-  client.transact(transact.call);
-  if (transact.waits) run.finish_lines(client);
-}
-
-void perform(RunContext& run, const action::StartCheckpoint& checkpoint) {
-  auto& job = run.live<ScriptedApplication>(checkpoint.job);
-  run.tell(checkpoint);
-  job.checkpoint();
-}
-
-void perform(RunContext& run, const action::Wait& wait) {
-  run.tell(wait);
-  run.wait_for([] { return false; }, wait.duration);
-}
-
-void perform(RunContext& run, const action::WaitUntil& wait) {
-  run.tell(wait);
-  if (run.wait_for([&] { return run.evaluator.holds(wait.condition); }, wait.within)) return;
-  throw GiveUp{fmt::format("after {}, {}", duration_text(wait.within),
-                           run.evaluator.describe(wait.condition))};
-}
-
-void perform(RunContext& run, const action::Expect& expect) {
-  const bool held = run.evaluator.holds(expect.condition);
-  run.story.add(Expectation{run.line->number, run.line->text, held,
-                            held ? "" : run.evaluator.describe(expect.condition)});
-}
-
-void perform(RunContext& run, const OneOf<action::Say, action::Note, action::Ask> auto& caption) {
-  if (run.story.wants_routine() && run.launched) run.story.add(run.observer.snapshot());
-  run.tell(caption);
-}
-
-// parse_script() has dealt with these.
-void perform(RunContext& /*run*/,
-             const OneOf<action::Title, action::Seed, action::Variant> auto& /*heading*/) {}
-
 void admit_program(RunContext& run, const Script& script, Program* program) {
   if ((program_in(script) != nullptr) != (program != nullptr)) {
     throw InputError(program == nullptr
@@ -76,6 +20,40 @@ void admit_program(RunContext& run, const Script& script, Program* program) {
 }
 
 }  // namespace
+
+void RunContext::tell(std::string who, std::string does, std::any facts) {
+  acted = true;
+  if (story.detail() == Story::Detail::outcome) return;
+  Line told = *line;
+  told.who = std::move(who);
+  told.does = std::move(does);
+  if (facts.has_value()) told.action.facts = std::move(facts);
+  story.add(std::move(told));
+}
+
+NodeName RunContext::named(const NodeRef& node) {
+  NodeName name = resolve(node, observer);
+  if (name.empty() && node.leader_of)
+    throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  if (name.empty() && !node.coordinator_of.empty()) {
+    throw GiveUp{node.coordinator_of + " has no coordinator now"};
+  }
+  return name;
+}
+
+std::vector<NodeName> RunContext::named(const std::vector<NodeRef>& nodes) {
+  std::vector<NodeName> names;
+  for (const NodeRef& node : nodes) {
+    if (const NodeName name = named(node); !contains(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<NodeName> RunContext::nodes() const {
+  std::vector<NodeName> all = stage.servers();
+  add_all(all, keys_of(clients));
+  return all;
+}
 
 NodeState RunContext::state(const NodeName& node) const {
   const auto client = clients.find(node);
@@ -130,7 +108,7 @@ bool Runner::run(const Line& line) {
   run_.acted = false;
   run_.observer.look_for_cleaning();  // A live cluster runs between lines too.
   try {
-    std::visit([this](const auto& action) { perform(run_, action); }, line.action);
+    line.action.perform(run_, line.action.facts);
     return true;
   } catch (const GiveUp& stuck) {
     run_.story.add(Expectation{line.number, line.text, false, stuck.found});
@@ -139,10 +117,10 @@ bool Runner::run(const Line& line) {
 }
 
 Run run_script(Script script, Stage& stage, Story& story, Program* program) {
-  for (const Line& line : script.lines) {
-    if (line.reach != Reach::simulator || stage.controls_power()) continue;
+  const Line* narrow = find_by(script.lines, &Line::reach, Reach::simulator);
+  if (narrow != nullptr && !stage.controls_power()) {
     throw InputError(fmt::format("{}:{}: only the simulator can run \"{}\"", script.name,
-                                 line.number, line.text));
+                                 narrow->number, narrow->text));
   }
   Run run{std::move(script)};
   Runner runner(stage, story);
@@ -153,19 +131,17 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   bool settled = false;
   for (const Line& line : run.script.lines) {
     if (line.as<action::Ask>() != nullptr) asked.push_back(&line);
-    const bool only_looks = line.as<action::Expect>() != nullptr ||
-                            line.as<action::Note>() != nullptr || line.as<action::Say>() != nullptr;
-    if (!only_looks) settled = line.as<action::Settle>() != nullptr;
+    const bool only_looks =
+        line.purpose == Purpose::expectation || line.purpose == Purpose::caption;
+    if (!only_looks) settled = line.word() == "settle";
     const Time before = stage.clock().now();
     if (!runner.run(line)) run.stopped_at = line.number;
     if (context.acted) acted.insert(line.number);
-    if (line.as<action::WaitUntil>() != nullptr) {
-      run.waits[line.number] = stage.clock().now() - before;
-    }
+    if (line.purpose == Purpose::waiting) run.waits[line.number] = stage.clock().now() - before;
     if (run.stopped_at != 0) break;
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
-  if (!settled) runner.run({0, "settle", action::Settle{}, Purpose::repair});
+  if (!settled) runner.run({0, "settle", &settle, Purpose::repair});
   if (program != nullptr && context.clients.contains(program_name)) {
     dynamic_cast<ScriptedProgram&>(*context.clients.at(program_name)).finish();
   }
@@ -184,6 +160,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
                                context.evaluator.value(ask.question),
                                context.evaluator.answer(ask.question)});
   }
+  run.not_at_rest = context.not_at_rest;
   run.verdict = runner.verdict();
   story.end();
   run.story = story.take();
@@ -194,10 +171,11 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   return run;
 }
 
-Run simulate(Script script, Story::Detail detail, StoryListener* listener) {
+Run simulate(Script script, Story::Detail detail, StoryListener* listener, bool show_wire) {
   Story story(detail, listener);
   const std::unique_ptr<Stage> stage =
       make_simulated_stage(script.seed, detail == Story::Detail::outcome ? nullptr : &story);
+  stage->faults().show_wire = show_wire;
   return run_script(std::move(script), *stage, story);
 }
 

@@ -10,7 +10,6 @@
 //            simulator, on real processes and on Apache Kafka.
 #pragma once
 
-#include "common/base/result.h"
 #include "scenarios/engine/runner/actions.h"
 
 namespace minikafka {
@@ -39,6 +38,6 @@ class Runner {
 [[nodiscard]] Run run_script(Script script, Stage& stage, Story& story, Program* program = nullptr);
 // The same in the simulator, with the script's seed.
 [[nodiscard]] Run simulate(Script script, Story::Detail detail = Story::Detail::outcome,
-                           StoryListener* listener = nullptr);
+                           StoryListener* listener = nullptr, bool show_wire = false);
 
 }  // namespace minikafka

@@ -3,8 +3,10 @@
 namespace minikafka {
 
 ScriptedProgram::ScriptedProgram(const action::AddProgram& declared, RunContext& run)
-    : ScriptedClient(program_name, run.stage, run.ledger),
-      declared_(declared),
+    : ScriptedClient({Role::program, program_name, declared.input,
+                      declared.role == Role::consumer ? program_name : declared.output},
+                     run.stage, run.ledger),
+      role_(declared.role),
       run_(run),
       program_(*run.program),
       events_(program_name, &run.story),
@@ -18,13 +20,13 @@ void ScriptedProgram::add_instance() {
 }
 
 void ScriptedProgram::destroy() {
-  for (Instance& instance : instances_) instance.process->signal(Process::Signal::kill);
+  for (Instance& instance : instances_) instance.process->signal(Signal::kill);
   read_output();
   instances_.clear();
   on_closed_ = nullptr;
 }
 
-void ScriptedProgram::signal_all(Process::Signal signal, bool held) {
+void ScriptedProgram::signal_all(Signal signal, bool held) {
   for (Instance& instance : instances_) {
     instance.process->signal(signal);
     instance.held = held;
@@ -33,16 +35,16 @@ void ScriptedProgram::signal_all(Process::Signal signal, bool held) {
 
 void ScriptedProgram::pause() {
   ScriptedClient::pause();
-  signal_all(Process::Signal::pause, true);
+  signal_all(Signal::pause, true);
 }
 
 void ScriptedProgram::resume() {
   ScriptedClient::resume();
-  signal_all(Process::Signal::resume, false);
+  signal_all(Signal::resume, false);
 }
 
 void ScriptedProgram::close(Task on_closed) {
-  for (Instance& instance : instances_) instance.process->signal(Process::Signal::terminate);
+  for (Instance& instance : instances_) instance.process->signal(Signal::terminate);
   on_closed_ = std::move(on_closed);
 }
 
@@ -50,7 +52,7 @@ void ScriptedProgram::close(Task on_closed) {
 bool ScriptedProgram::run_to(const action::FaultAtPoint& fault) {
   wire_.point = fault;
   wire_.on_point = [this, crashes = fault.kind == action::NodeFault::Kind::crash] {
-    signal_all(crashes ? Process::Signal::kill : Process::Signal::pause, true);
+    signal_all(crashes ? Signal::kill : Signal::pause, true);
     read_output();
   };
   const bool reached = run_.wait_for([this] { return !wire_.point; }, fault.within);

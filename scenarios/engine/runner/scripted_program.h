@@ -48,7 +48,7 @@ class ScriptedProgram : public ScriptedClient {
   // What it has yet to do, such as "has not connected". Empty if nothing is expected of it.
   [[nodiscard]] virtual std::string unfinished() const = 0;
 
-  const action::AddProgram declared_;
+  const Role role_;
   RunContext& run_;
   Program& program_;
   Events events_;
@@ -58,7 +58,7 @@ class ScriptedProgram : public ScriptedClient {
   Task on_closed_;
 
  private:
-  void signal_all(Process::Signal signal, bool held);
+  void signal_all(Signal signal, bool held);
   void note_coordinator();
 
   Time next_look_;

@@ -145,7 +145,7 @@ Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, Pa
   if (Unfinished why = controlled ? registrations(observer) : Unfinished()) return why;
   std::vector<TopicPartition> all = observer.partitions();
   for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
-    std::ranges::copy(observer.partitions(topic), std::back_inserter(all));
+    add_all(all, observer.partitions(topic));
   }
   for (const TopicPartition& name : all) {
     const std::optional<PartitionState> state = observer.decided(name);
@@ -157,15 +157,55 @@ Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, Pa
   return markers(observer, working);
 }
 
+// Heals, resumes and releases. Nodes that are down stay down.
+void undo_faults(RunContext& run) {
+  Faults& faults = run.stage.faults();
+  report_unfired(run, faults.disarm_holds());
+  if (!faults.links().empty()) heal_links(run);
+  action::NodeFault resume{action::NodeFault::Kind::resume};
+  for (const NodeName& node : run.nodes()) {
+    if (run.state(node) == NodeState::paused) resume.nodes.push_back({node});
+  }
+  perform(run, resume);
+  if (faults.holds_frame(std::nullopt)) release_frames(run, std::nullopt);
+}
+
 }  // namespace
 
-void perform(RunContext& run, const action::Settle& settle) {
+void perform(RunContext& run, const action::Wait& wait) {
+  run.tell();
+  run.wait_for([] { return false; }, wait.duration);
+}
+
+void heal_links(RunContext& run) {
+  run.tell("network", "has no more cuts or delays");
+  run.stage.faults().heal();
+}
+
+void release_frames(RunContext& run, std::optional<std::int16_t> api_key) {
+  if (!run.stage.faults().holds_frame(api_key)) {
+    run.story.add(Remark{fmt::format("\"{}\" finds no frame that is held.", run.line->text)});
+  }
+  run.tell();
+  run.stage.faults().release(api_key);
+}
+
+void report_unfired(RunContext& run, const std::vector<MessageFault>& faults) {
+  for (const MessageFault& fault : faults) {
+    const std::int64_t fired = run.armed_counts[fault.text] - fault.count;
+    run.story.add(Remark{fired > 0 ? fmt::format("\"{}\" caught only {}.", fault.text, fired)
+                                   : fmt::format("\"{}\" caught no frame.", fault.text)});
+  }
+}
+
+void settle(RunContext& run) {
   // Nothing shows a frame that is on its way, such as a record sent with acks=0. So the cluster
   // must look settled several times in a row.
   constexpr Duration interval = 100ms;
   constexpr int looks_needed = 5;
 
-  run.tell(settle);
+  run.tell();
+  run.not_at_rest.clear();
   undo_faults(run);
   Duration sending{};
   for (const auto& [name, client] : run.clients) sending = std::max(sending, client->work_left());
@@ -182,9 +222,9 @@ void perform(RunContext& run, const action::Settle& settle) {
     const Unfinished why = in_nodes ? in_nodes : activities(run.observer, run.clients, working);
     looks_at_rest = why ? 0 : looks_at_rest + 1;
     if (why && run.stage.clock().now() >= deadline) {
-      return run.story.add(Remark{fmt::format("The cluster has not settled after {}: {}.",
-                                              duration_text(line_timeout), *why),
-                                  true});
+      run.not_at_rest = fmt::format("The cluster has not settled after {}: {}.",
+                                    duration_text(line_timeout), *why);
+      return run.story.add(Remark{run.not_at_rest});
     }
   }
 }

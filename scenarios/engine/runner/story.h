@@ -1,9 +1,6 @@
 // A run as data: everything that happened, in order, and how it ended. Views are made from this.
 #pragma once
 
-#include <deque>
-
-#include "common/base/text.h"
 #include "scenarios/engine/ledger/judge.h"
 #include "scenarios/engine/script/script.h"
 
@@ -25,7 +22,6 @@ struct Expectation {
 // Something that the runner has to say for itself, such as that a fault never fired.
 struct Remark {
   std::string text;
-  bool not_at_rest = false;  // It says why `settle` gave up.
 };
 
 struct Entry {
@@ -132,19 +128,18 @@ struct Run {
   std::deque<Entry> story;
   std::vector<Expectation> expectations;
   std::vector<std::string> remarks;
+  std::string not_at_rest;  // Why the last `settle` gave up, if it did.
   std::vector<Prediction> predictions;
   Verdict verdict;
   std::vector<FaultOutcome> faults;
-  std::map<int, Duration> waits;  // How long each `wait until` took, by its line.
+  std::map<int, Duration> waits;  // How long each `wait` took, by its line.
   int stopped_at = 0;             // The line that gave up, if any.
 
   [[nodiscard]] bool passed() const {
     return std::ranges::all_of(expectations, &Expectation::held);
   }
   [[nodiscard]] std::vector<Expectation> failures() const {
-    std::vector<Expectation> failed = expectations;
-    std::erase_if(failed, std::mem_fn(&Expectation::held));
-    return failed;
+    return filtered(expectations, std::not_fn(&Expectation::held));
   }
 };
 

@@ -25,13 +25,10 @@ constexpr Option options[] = {
     {Role::database, "upsert", "false|true"},
 };
 
-const Option* find_option(std::string_view name) {
-  const Option* found = std::ranges::find(options, name, &Option::name);
-  return found == std::end(options) ? nullptr : found;
-}
+const Option* find_option(std::string_view name) { return find_by(options, &Option::name, name); }
 
 // False for an option that means nothing with this application's outputs.
-bool suits(const action::AddApplication& application, std::string_view key) {
+bool suits(const action::AddClient& application, std::string_view key) {
   if (key == "sink") return application.database.empty();
   if (key == "prepare") return !application.database.empty();
   return key != "outbox" || (!application.database.empty() && !application.output.empty());
@@ -72,7 +69,8 @@ bool is_taken(Role role, std::string_view name) {
 
 }  // namespace
 
-std::vector<std::string> setting_names(const action::AddApplication& application) {
+std::vector<std::string> setting_names(const action::AddClient& application) {
+  if (!application.is_application()) return setting_names(application.scope());
   std::vector<std::string> names;
   for (const Option& option : options) {
     if (option.role == application.role && suits(application, option.name)) {
@@ -92,8 +90,10 @@ std::vector<std::string> option_choices(std::string_view name) {
   return split(option != nullptr ? option->choices : "", '|');
 }
 
-KeyValues checked_settings(const action::AddApplication& application) {
-  action::AddApplication plain = application;
+KeyValues checked_settings(const action::AddClient& application) {
+  if (!application.is_application())
+    return checked_settings(application.scope(), application.settings);
+  action::AddClient plain = application;
   for (auto& [key, value] : plain.settings) {
     const Option* option = find_option(key);
     if (option != nullptr ? option->role != plain.role : !is_taken(plain.role, key)) {
@@ -134,7 +134,7 @@ KeyValues checked_settings(const action::AddApplication& application) {
   return plain.settings;
 }
 
-std::string option_of(const action::AddApplication& application, std::string_view name) {
+std::string option_of(const action::AddClient& application, std::string_view name) {
   const auto given = application.settings.find(name);
   if (given != application.settings.end()) return given->second;
   if (name == dead_letters_option) return "";
@@ -142,9 +142,19 @@ std::string option_of(const action::AddApplication& application, std::string_vie
   return choices.empty() ? "0" : split(choices, '|').front();
 }
 
-KeyValues client_settings_of(const action::AddApplication& application, Scope scope) {
+KeyValues client_settings_of(const action::AddClient& application, Scope scope) {
   const bool processor = application.role == Role::processor;
   KeyValues values;
+  if (!application.is_application()) {
+    if (scope == application.scope()) values = application.settings;
+    // A consumer without a group reads from the beginning.
+    if (application.role == Role::consumer && scope == Scope::consumer &&
+        !values.contains("group.id")) {
+      values.try_emplace("auto.offset.reset", "earliest");
+    }
+    return values;
+  }
+  if (application.input.empty()) return values;
   if (scope == Scope::consumer) {
     values = {{"auto.offset.reset", "earliest"}, {"isolation.level", "read_committed"}};
     if (processor) {

@@ -13,7 +13,7 @@ struct SettingsOwner {
   std::string name;
   KeyValues* settings;
   action::CreateTopic* topic = nullptr;
-  const action::AddApplication* application = nullptr;
+  const action::AddClient* application = nullptr;
 
   // All that its line may set.
   [[nodiscard]] std::vector<std::string> keys() const {
@@ -24,14 +24,13 @@ struct SettingsOwner {
 std::vector<SettingsOwner> owners_in(std::vector<Line>& lines) {
   std::vector<SettingsOwner> owners;
   for (Line& line : lines) {
-    if (auto* launch = std::get_if<action::Launch>(&line.action)) {
+    if (auto* launch = std::any_cast<action::Launch>(&line.action.facts)) {
       owners.push_back({Scope::broker, "", &launch->settings});
-    } else if (auto* topic = std::get_if<action::CreateTopic>(&line.action)) {
+    } else if (auto* topic = std::any_cast<action::CreateTopic>(&line.action.facts)) {
       owners.push_back({Scope::topic, topic->name, &topic->settings, topic});
-    } else if (auto* client = std::get_if<action::AddClient>(&line.action)) {
-      owners.push_back({client->kind, client->name, &client->settings});
-    } else if (auto* app = std::get_if<action::AddApplication>(&line.action)) {
-      owners.push_back({Scope::consumer, app->name, &app->settings, nullptr, app});
+    } else if (auto* client = std::any_cast<action::AddClient>(&line.action.facts)) {
+      owners.push_back({client->scope(), client->name, &client->settings, nullptr,
+                        client->is_application() ? client : nullptr});
     }
   }
   return owners;
@@ -65,7 +64,7 @@ bool takes(const SettingsOwner& owner, const Override& override) {
   for (const SettingsOwner& owner : owners) {
     if (!owner.name.empty()) names.push_back(owner.name);
     if (!override.who.empty() && override.who != owner.name) continue;
-    std::ranges::copy(owner.keys(), std::back_inserter(keys));
+    add_all(keys, owner.keys());
   }
   if (!override.who.empty() && !contains(names, override.who)) {
     throw InputError("the script has no client or topic " + in_quotes(override.who) +
@@ -121,11 +120,7 @@ Override parse_override(std::string_view text) {
 }
 
 std::string overrides_text(const std::vector<Override>& overrides) {
-  std::vector<std::string> texts;
-  for (const auto& [who, key, value] : overrides) {
-    texts.push_back(fmt::format("{}{}{}={}", who, who.empty() ? "" : ":", key, value));
-  }
-  return join(texts, " ");
+  return join(transformed(overrides, &Override::text), " ");
 }
 
 std::vector<Override> not_replaced(std::vector<Override> earlier,
@@ -169,7 +164,7 @@ Script configure(Script script, const std::string& variant,
                                  did_you_mean(variant, names_of(script.variants))));
   }
   std::vector<Override> all = variant.empty() ? std::vector<Override>() : chosen->overrides;
-  all.insert(all.end(), overrides.begin(), overrides.end());
+  add_all(all, overrides);
   apply_overrides(script.lines, all);
 
   std::erase_if(script.lines, [&](const Line& line) {

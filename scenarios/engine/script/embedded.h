@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <span>
-#include <string>
+#include <vector>
 
 #include "common/base/result.h"
 
@@ -33,5 +33,15 @@ struct EmbeddedFile {
   MK_ASSERT(found != files.end(), "each file that the program names is built into it");
   return found->content;
 }
+
+// The course, which is built into the binary.
+struct Lesson {
+  std::string name;
+  std::string part;  // The heading that it comes under.
+  std::string_view text;
+};
+
+// In the order in which they are taught, which scenarios/lessons/course.txt gives.
+[[nodiscard]] const std::vector<Lesson>& all_lessons();
 
 }  // namespace minikafka

@@ -1,5 +1,5 @@
-#include "scenarios/engine/script/lessons.h"
 
+#include "common/base/text.h"
 #include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {

@@ -1,4 +1,3 @@
-#include "scenarios/engine/script/own_defaults.h"
 
 #include "common/settings/small_cluster.h"
 #include "scenarios/engine/script/configure.h"
@@ -45,14 +44,6 @@ Texts own_defaults(const action::Launch& launch, bool for_program,
 
 }  // namespace
 
-KeyValues client_settings_of(const action::AddClient& client) {
-  KeyValues values = client.settings;
-  if (client.kind == Scope::consumer && !values.contains("group.id")) {
-    values.try_emplace("auto.offset.reset", "earliest");
-  }
-  return values;
-}
-
 KeyValues broker_settings_of(const action::Launch& launch, bool for_program) {
   KeyValues values = fitted_to_brokers(launch.brokers, launch.settings);
   if (!for_program) return values;
@@ -70,20 +61,12 @@ KeyValues broker_settings_of(const action::Launch& launch, bool for_program) {
 std::string own_defaults_text(const Script& script) {
   std::map<Texts, Texts> owners;          // Of each list of defaults, so that it is told once.
   std::set<std::string> internal_topics;  // Those in use, as their settings begin.
-  const auto add = [&](const NodeName& name, Scope scope, const KeyValues& used,
-                       const KeyValues& given) {
-    owners[own_defaults(scope, used, given)].push_back(name);
-    if (used.contains("group.id")) internal_topics.insert("offsets.topic.");
-    if (used.contains("transactional.id")) internal_topics.insert("transaction.state.log.");
-  };
-  for (const Line& line : script.lines) {
-    if (const auto* client = line.as<action::AddClient>()) {
-      add(client->name, client->kind, client_settings_of(*client), client->settings);
-    }
-    const auto* application = line.as<action::AddApplication>();
-    if (application == nullptr || application->input.empty()) continue;
+  for (const action::AddClient* client : actions_in<action::AddClient>(script.lines)) {
     for (const Scope scope : {Scope::producer, Scope::consumer}) {
-      add(application->name, scope, client_settings_of(*application, scope), application->settings);
+      const KeyValues used = client_settings_of(*client, scope);
+      owners[own_defaults(scope, used, client->settings)].push_back(client->name);
+      if (used.contains("group.id")) internal_topics.insert("offsets.topic.");
+      if (used.contains("transactional.id")) internal_topics.insert("transaction.state.log.");
     }
   }
 

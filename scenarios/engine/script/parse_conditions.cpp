@@ -11,11 +11,26 @@ namespace {
 using About = Question::About;
 using Relation = AnswerIs::Relation;
 
+using Gives = Question::Values;
+
 // In the order of their enum.
-const std::vector<std::string> question_words{
-    "fate",   "error",     "offset",   "log",  "read",           "leader",
-    "isr",    "elr",       "requests", "held", "high-watermark", "last-stable-offset",
-    "output", "committed", "lag"};
+const std::vector<Question::Type> question_types{
+    {"fate", Gives::fate},
+    {"error", Gives::error, "the error of {name}"},
+    {"offset", Gives::number_or_none, "the offset reported for {name}"},
+    {"log", Gives::labels, "the log of {partition}{on}"},
+    {"read", Gives::labels, "what {name} has read"},
+    {"leader", Gives::broker, "the leader of {partition}"},
+    {"isr", Gives::brokers, "the ISR of {partition}"},
+    {"elr", Gives::brokers, "the ELR of {partition}"},
+    {"requests", Gives::number, "the number of {api} requests"},
+    {"held", Gives::yes_or_no},
+    {"high-watermark", Gives::number, "the high watermark of {partition}"},
+    {"last-stable-offset", Gives::number, "the last stable offset of {partition}"},
+    {"output", Gives::labels, "the output of {name}"},
+    {"committed", Gives::number_or_none, "the committed offset of {name} in {partition}"},
+    {"lag", Gives::number_or_none, "the lag of {name} in {partition}"}};
+const std::vector<std::string> question_words = transformed(question_types, &Question::Type::word);
 
 std::vector<std::string> state_words() {
   std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
@@ -63,26 +78,19 @@ Question question_about(About about, Parser& line) {
 std::vector<std::string> broker_set(Parser& line) {
   std::set<BrokerId> brokers{line.broker()};
   while (line.at_number()) brokers.insert(line.broker());
-  std::vector<std::string> names;
-  for (const BrokerId broker : brokers) names.push_back(node_name(broker));
-  return names;
+  return transformed(brokers, node_name);
 }
 
-std::vector<std::string> values_for(About about, Parser& line) {
-  const bool always_a_number = about == About::requests || about == About::high_watermark ||
-                               about == About::last_stable_offset;
-  if (!always_a_number && line.skip("none")) return {};
-  switch (about) {
-    case About::error: return {error_name(line.error())};
-    case About::log:
-    case About::output:
-    case About::read: return line.labels();
-    case About::leader: return {node_name(line.broker())};
-    case About::isr:
-    case About::elr: return broker_set(line);
+std::vector<std::string> values_for(const Question& question, Parser& line) {
+  if (question.type().values != Gives::number && line.skip("none")) return {};
+  switch (question.type().values) {
+    case Gives::error: return {error_name(line.error())};
+    case Gives::labels: return line.labels();
+    case Gives::broker: return {node_name(line.broker())};
+    case Gives::brokers: return broker_set(line);
     default: break;
   }
-  const std::int64_t least = about == About::offset ? -1 : 0;
+  const std::int64_t least = question.about == About::offset ? -1 : 0;
   const std::int64_t number = line.take_number("the number", least, INT32_MAX);
   if (number < 0) return {};  // Kafka's way to say "no offset".
   return {std::to_string(number)};
@@ -98,7 +106,7 @@ AnswerIs comparison(About about, Parser& line) {
   }
   if (about == About::leader && line.skip("not")) statement.relation = Relation::is_not;
   if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
-  statement.values = values_for(about, line);
+  statement.values = values_for(statement.question, line);
   if (statement.relation == Relation::has && statement.values.empty()) {
     statement.relation = Relation::is;
   }
@@ -141,9 +149,11 @@ RecordsAre records_are(const std::string& state, Parser& line) {
 
 }  // namespace
 
+const Question::Type& Question::type() const { return question_types.at(static_cast<int>(about)); }
+
 std::vector<std::string> condition_words() {
   std::vector<std::string> words = question_words;
-  std::ranges::move(state_words(), std::back_inserter(words));
+  add_all(words, state_words());
   return words;
 }
 

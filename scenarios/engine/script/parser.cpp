@@ -1,7 +1,5 @@
 #include "scenarios/engine/script/parser.h"
 
-#include <fmt/format.h>
-
 #include "broker/base/topic_name.h"
 #include "common/protocol/controller.h"
 
@@ -43,21 +41,22 @@ void add_range(Labels& labels, std::string_view range) {
 
 }  // namespace
 
-std::set<std::string> topics_fed_by(const std::string& topic, const Flows& flows) {
-  std::set<std::string> topics{topic};
-  for (std::size_t known = 0; std::exchange(known, topics.size()) < topics.size();) {
-    for (const auto& [from, to] : flows) {
-      if (topics.contains(from)) topics.insert(to);
+std::set<std::string> places_fed_by(const std::string& topic,
+                                    const std::vector<const action::AddClient*>& clients) {
+  std::set<std::string> places{topic};
+  for (std::size_t known = 0; std::exchange(known, places.size()) < places.size();) {
+    for (const action::AddClient* client : clients) {
+      if (client->input.empty() || !places.contains(client->input)) continue;
+      places.insert({client->output, client->service, client->database});
     }
   }
-  return topics;
+  places.erase("");
+  return places;
 }
 
 std::vector<NodeName> Declarations::names(std::initializer_list<Role> roles) const {
-  std::vector<NodeName> found = keys_of(clients);
-  std::erase_if(found,
-                [&](const NodeName& name) { return !contains(roles, clients.at(name).role); });
-  return found;
+  return filtered(keys_of(clients),
+                  [&](const NodeName& name) { return contains(roles, clients.at(name).role); });
 }
 
 BrokerId Parser::to_broker(std::string_view text) const {
@@ -105,6 +104,20 @@ std::vector<NodeRef> Parser::nodes() {
   std::vector<NodeRef> list{node()};
   while (!done() && !at("from") && !at("at")) list.push_back(node());
   return list;
+}
+
+NodeState action::NodeFault::state_after(NodeState before) const {
+  switch (kind) {
+    case Kind::crash:
+    case Kind::power_off: return NodeState::down;
+    case Kind::stop: return before == NodeState::running ? NodeState::down : before;
+    case Kind::start: return before == NodeState::down ? NodeState::running : before;
+    case Kind::pause: return before == NodeState::running ? NodeState::paused : before;
+    case Kind::resume: return before == NodeState::paused ? NodeState::running : before;
+    case Kind::sync:
+    case Kind::isolate: break;
+  }
+  return before;
 }
 
 std::string_view role_word(Role role) {
@@ -172,11 +185,8 @@ TopicPartition Parser::partition() {
 }
 
 std::vector<std::string> api_words() {
-  std::vector<std::string> names;
-  for (const Api& api : all_apis()) {
-    if (api.key < controller_api(0, "").key) names.emplace_back(api.name);
-  }
-  return names;
+  const auto is_public = [](const Api& api) { return api.key < controller_api(0, "").key; };
+  return names_of(filtered(all_apis(), is_public));
 }
 
 std::int16_t Parser::api() {

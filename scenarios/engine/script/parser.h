@@ -6,11 +6,6 @@
 
 namespace minikafka {
 
-// Each pair is the input and the output topic of an application.
-using Flows = std::set<std::pair<std::string, std::string>>;
-// The topic itself, and all that its records can reach.
-[[nodiscard]] std::set<std::string> topics_fed_by(const std::string& topic, const Flows& flows);
-
 // What the lines so far have declared.
 struct Declarations {
   struct Client {
@@ -31,9 +26,11 @@ struct Declarations {
   std::map<std::string, int> partitions;  // How many each topic has.
   std::map<NodeName, Client> clients;
   std::set<std::string> outputs;  // The topics and databases that applications write.
-  Flows flows;
+  std::vector<action::AddClient> applications;
   std::optional<action::AddProgram> program;
-  std::vector<std::string> variants;
+  std::string title;
+  std::optional<std::uint64_t> seed;
+  std::vector<action::Variant> variants;
   Size size;
   // On a live cluster, other people's clients and topics may be named without being declared.
   bool live = false;
@@ -88,6 +85,9 @@ class Parser : public Words {
   // The rest of the line. The keys are in lower case.
   KeyValues settings();
 
+  // `within DURATION`, if that follows.
+  Duration time_limit() { return skip("within") ? take_duration() : line_timeout; }
+
   Question question();
   Condition condition();
 
@@ -101,12 +101,5 @@ class Parser : public Words {
 // The keywords that can start a condition or a question, and the names of the APIs.
 [[nodiscard]] std::vector<std::string> condition_words();
 [[nodiscard]] std::vector<std::string> api_words();
-
-template <class Map>
-[[nodiscard]] std::vector<std::string> keys_of(const Map& map) {
-  std::vector<std::string> keys;
-  for (const auto& entry : map) keys.push_back(entry.first);
-  return keys;
-}
 
 }  // namespace minikafka

@@ -4,10 +4,11 @@
 //            splits    reads      makes the Action, and    applies --set
 //            a line    its nouns  notes what it declares   and a variant
 //
-// A ScriptReader takes each line through the first three steps. Every line is read before the first
-// one runs, so a mistake never ends a run halfway.
+// A ScriptReader (in words/) takes each line through the first three steps. Every line is read
+// before the first one runs, so a mistake never ends a run halfway.
 #pragma once
 
+#include <any>
 #include <variant>
 
 #include "common/settings/settings.h"
@@ -99,10 +100,24 @@ struct Question {
   NodeRef sender;
   std::optional<std::int16_t> api_key;
 
-  // Whether its answer is a list of labels.
-  [[nodiscard]] bool is_list() const {
-    return about == About::log || about == About::read || about == About::output;
-  }
+  // What its answer is made of.
+  enum class Values : std::uint8_t {
+    fate,
+    yes_or_no,
+    error,
+    labels,
+    broker,
+    brokers,
+    number,
+    number_or_none
+  };
+  struct Type {
+    std::string word;
+    Values values;
+    std::string subject;  // A format, which may name the members.
+  };
+  [[nodiscard]] const Type& type() const;
+  [[nodiscard]] bool is_list() const { return type().values == Values::labels; }
 };
 
 // As in `leader orders is 2`.
@@ -132,17 +147,15 @@ struct Override {
   std::string who;
   std::string key;
   std::string value;
+
+  // As a command line has them: "p:acks" and "p:acks=1".
+  [[nodiscard]] std::string target() const { return who.empty() ? key : who + ":" + key; }
+  [[nodiscard]] std::string text() const { return target() + "=" + value; }
 };
 
-// What a line does, once it is parsed.
+// What others need to know of some lines, besides running them.
 namespace action {
 
-struct Title {
-  std::string text;
-};
-struct Seed {
-  std::uint64_t value = 0;
-};
 struct Variant {
   std::string name;
   std::vector<Override> overrides;
@@ -168,20 +181,19 @@ struct AddPartitions {
   int total = 0;
 };
 struct AddClient {
-  Scope kind = Scope::producer;
+  Role role = Role::producer;
   NodeName name;
-  std::string topic;  // A consumer's.
-  KeyValues settings;
-};
-struct AddApplication {
-  Role role = Role::processor;
-  NodeName name;
-  // Topics. Only a processor or a job has an input, and an output or a database.
+  // A consumer has an input topic. A processor or a job also has an output topic or a database.
   std::string input;
   std::string output;
   NodeName service;    // The one that a processor charges, if any.
-  KeyValues settings;  // Its own options, and those of its producer and its consumer.
+  KeyValues settings;  // An application has its own options, its producer's and its consumer's.
   NodeName database;
+
+  [[nodiscard]] bool is_application() const { return role > Role::consumer; }
+  [[nodiscard]] Scope scope() const {
+    return role == Role::producer ? Scope::producer : Scope::consumer;
+  }
 };
 struct AddProgram {
   Role role = Role::producer;  // Or a consumer, or a processor.
@@ -199,28 +211,12 @@ struct Send {
   bool tombstone = false;  // Its one record has no value.
   int resends = 0;         // How often a record's callback sends it again after a failure.
 };
-struct Flush {
+struct Close {
   NodeName producer;
-  bool close = false;
-};
-struct Transact {
-  enum class Call : std::uint8_t { begin, commit, abort };
-
-  Call call = Call::begin;
-  NodeName producer;
-  bool waits = true;
-};
-struct StartCheckpoint {
-  NodeName job;
 };
 struct Wait {
   Duration duration{};
 };
-struct WaitUntil {
-  Condition condition;
-  Duration within{};
-};
-struct Settle {};
 
 struct Say {
   std::string text;
@@ -258,38 +254,30 @@ struct Cut {
   std::vector<NodeRef> these;
   std::vector<NodeRef> those;
 };
-struct Delay {
-  NodeRef from;
-  NodeRef to;
-  Duration latency{};
-};
-struct Poison {
-  NodeName processor;
-  Labels labels;
-};
-struct Heal {};
 struct Arm {
   MessageFault fault;  // The runner fills in its two ends and its text.
   NodeRef from;
   NodeRef to;
 };
-struct Release {
-  std::optional<std::int16_t> api_key;
-};
 
 }  // namespace action
 
-using Action =
-    std::variant<action::Title, action::Seed, action::Variant, action::Launch, action::CreateTopic,
-                 action::AddClient, action::Send, action::Flush, action::Wait, action::WaitUntil,
-                 action::Settle, action::Say, action::Note, action::Ask, action::Expect,
-                 action::NodeFault, action::Cut, action::Delay, action::Heal, action::Arm,
-                 action::Release, action::AddApplication, action::Transact, action::StartCheckpoint,
-                 action::FaultAtPoint, action::AddPartitions, action::Poison, action::AddProgram>;
+struct RunContext;
 
-// For a function that treats several kinds of action alike.
-template <class Type, class... Types>
-concept OneOf = (std::same_as<Type, Types> || ...);
+// What a line does. There is no way to make one without saying that.
+struct Action {
+  template <std::invocable<RunContext&> Perform>
+  Action(Perform act) : perform([act](RunContext& run, const std::any&) { act(run); }) {}
+  // With one of the structs above. configure() may change it before the line runs.
+  template <class Facts>
+  Action(Facts given, void (*act)(RunContext&, const Facts&))
+      : facts(std::move(given)), perform([act](RunContext& run, const std::any& now) {
+          act(run, std::any_cast<const Facts&>(now));
+        }) {}
+
+  std::any facts;
+  std::function<void(RunContext&, const std::any&)> perform;
+};
 
 // What a line is for. The table of commands says it of each word.
 enum class Purpose : std::uint8_t {
@@ -318,11 +306,14 @@ struct Line {
   Purpose purpose = Purpose::work;
   Reach reach = Reach::in_turn;
   std::vector<Word> words;
+  std::string who;  // In a story: who does what. Both are empty if events say it.
+  std::string does;
 
   template <class What>
   [[nodiscard]] const What* as() const {
-    return std::get_if<What>(&action);
+    return std::any_cast<What>(&action.facts);
   }
+  [[nodiscard]] std::string word() const { return lower_case(words.at(0).text); }
   [[nodiscard]] bool is_setup() const { return purpose == Purpose::setup; }
   [[nodiscard]] bool is_fault() const { return purpose == Purpose::fault; }
   // Whether it loses what was not synced to disk, which Kafka does not promise to survive.
@@ -360,6 +351,14 @@ template <class What>
   const auto programs = actions_in<action::AddProgram>(script.lines);
   return programs.empty() ? nullptr : programs.front();
 }
+
+// The topic itself, and all the topics, databases and services that applications take its records
+// to.
+[[nodiscard]] std::set<std::string> places_fed_by(
+    const std::string& topic, const std::vector<const action::AddClient*>& clients);
+
+// A `send` of more records than this is load: only its totals and its errors are told.
+constexpr std::size_t most_records_told = 12;
 
 // How long `wait until`, `settle` and the set-up lines go on before they give up.
 constexpr Duration line_timeout = 5min;

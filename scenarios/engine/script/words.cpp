@@ -1,9 +1,5 @@
 #include "scenarios/engine/script/words.h"
 
-#include <fmt/format.h>
-
-#include <map>
-
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {

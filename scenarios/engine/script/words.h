@@ -1,11 +1,7 @@
 // One line of a script, split into words, and read from left to right. Mistakes throw InputError.
 #pragma once
 
-#include <optional>
-
 #include "common/base/names.h"
-#include "common/base/result.h"
-#include "common/base/types.h"
 
 namespace minikafka {
 

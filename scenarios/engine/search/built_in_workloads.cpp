@@ -1,8 +1,8 @@
 // The workloads of a search that is given no script: the files in scenarios/workloads.
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
-#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/engine/search/workload.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka::searching {
 namespace {

@@ -45,8 +45,7 @@ bool is_at_or_behind(Batch batch, const Refusal& refusal) {
 // A producer that is refused writes that batch again under a new epoch, and all behind it. These
 // are their first copies. None unless the record is among them.
 std::vector<Batch> written_again(const Breach& breach, const Refusal& refusal) {
-  std::vector<Batch> behind = breach.log;
-  std::erase_if(behind, [&](Batch batch) { return !is_at_or_behind(batch, refusal); });
+  auto behind = filtered(breach.log, [&](Batch batch) { return is_at_or_behind(batch, refusal); });
   if (std::ranges::none_of(behind, [&](Batch batch) { return breach.is_in(batch); })) return {};
   return behind;
 }
@@ -189,9 +188,7 @@ std::vector<Batch> batches_of(const TopicPartition& partition, const ReplicaLog&
     Batch& place = by_offset.try_emplace(batch.base_offset(), batch).first->second;
     if (place.leader_epoch() <= batch.leader_epoch()) place = batch;
   }
-  std::vector<Batch> batches;
-  for (const auto& [offset, batch] : by_offset) batches.push_back(batch);
-  return batches;
+  return transformed(by_offset, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace

@@ -7,12 +7,10 @@ namespace {
 
 // Captions change nothing, so they are the student's own.
 std::vector<Line> acting_lines(const Script& script) {
-  std::vector<Line> lines = script.lines;
-  std::erase_if(lines, [](const Line& line) {
-    return line.purpose == Purpose::caption ||
-           (line.purpose == Purpose::heading && line.as<action::Seed>() == nullptr);
+  return filtered(script.lines, [](const Line& line) {
+    return line.word() == "seed" ||
+           (line.purpose != Purpose::caption && line.purpose != Purpose::heading);
   });
-  return lines;
 }
 
 // The last `settle` and the expectations stay at the end: a record that is on its way is not lost.
@@ -37,9 +35,8 @@ std::string rule_for_faults(const std::vector<Line>& start, const Script& answer
                           &Line::text, &Line::text)) {
     return "new lines must come before the last \"settle\"";
   }
-  for (const Line& line : lines) {
-    if (line.reach != Reach::simulator) continue;
-    return fmt::format("line {}: in this exercise, every machine has power", line.number);
+  if (const Line* line = find_by(lines, &Line::reach, Reach::simulator)) {
+    return fmt::format("line {}: in this exercise, every machine has power", line->number);
   }
   if (faults <= most_faults) return "";
   return fmt::format("the answer has {}, and may have {}", count_of(faults, "fault"), most_faults);

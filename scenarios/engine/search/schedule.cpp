@@ -12,8 +12,7 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
   const std::vector<std::string> wanted = split(lower_case(list), ',');
   if (wanted.empty()) throw InputError("name some kinds of fault: " + join(kinds, ","));
   for (const std::string& kind : wanted) require_name(kinds, kind, "kind of fault");
-  std::erase_if(kinds, [&](const std::string& kind) { return !contains(wanted, kind); });
-  return kinds;
+  return filtered(kinds, [&](const std::string& kind) { return contains(wanted, kind); });
 }
 
 // A round is one fault, and then by chance some work, some waiting and some repairs. A fault that
@@ -46,7 +45,7 @@ void Schedule::set_up() {
   const bool wants_two = sender_->transactional || workload_.applications.size() > 1;
   const bool two_partitions = workload_.built_in && chance(wants_two ? 70 : 35);
   for (Line line : workload_.setup) {
-    auto* topic = std::get_if<action::CreateTopic>(&line.action);
+    auto* topic = std::any_cast<action::CreateTopic>(&line.action.facts);
     if (two_partitions && topic != nullptr && topic->name == sender_->topic) topic->partitions = 2;
     run_.play(setup_text(line));
   }

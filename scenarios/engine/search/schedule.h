@@ -9,7 +9,6 @@
 // matters.
 #pragma once
 
-#include "common/runtime/random.h"
 #include "scenarios/engine/search/search_run.h"
 
 namespace minikafka::searching {

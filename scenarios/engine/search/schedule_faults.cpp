@@ -75,7 +75,7 @@ void Schedule::inject_node_fault(const std::string& kind) {
 
   // A shutdown that cannot reach whom it needs would only sit there for five minutes.
   const auto is_blocked = [&](const NodeName& node) {
-    if (std::ranges::count(workload_.applications, node, &Workload::Target::name) > 0) {
+    if (any_has(workload_.applications, &Workload::Target::name, node)) {
       return !faults().links().empty() ||
              !std::ranges::all_of(run_.nodes(), [&](auto& other) { return is_running(other); });
     }

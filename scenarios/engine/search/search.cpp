@@ -32,15 +32,10 @@ std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
 void check_without_faults(const Workload& workload) {
   SearchRun run(workload, 1);
   for (const Line& line : workload.setup) run.play(line.text);
-  std::string trouble;
-  if (workload.built_in) {
-    run.demand_progress();
-    if (run.finding() && run.finding()->violation.name == "progress") {
-      trouble = run.finding()->violation.what;
-    }
-  } else {
-    trouble = what_goes_nowhere(run, workload);
-  }
+  if (workload.built_in) run.demand_progress();
+  std::string trouble = workload.built_in ? "" : what_goes_nowhere(run, workload);
+  const std::optional<Finding>& found = run.finding();
+  if (found && found->violation.name == "progress") trouble = found->violation.what;
   if (trouble.empty()) return;
   throw InputError("with these settings, " + workload.name +
                    " is stuck even without faults: " + trouble);

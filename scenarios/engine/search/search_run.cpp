@@ -2,7 +2,6 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
-#include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka::searching {
 
@@ -50,22 +49,8 @@ void SearchRun::record(Event event) {
   }
 }
 
-NodeState SearchRun::state(const NodeName& node) const {
-  const auto client = reader_.declared().clients.find(node);
-  return client == reader_.declared().clients.end() ? stage_->state(node) : client->second.state;
-}
-
-std::vector<NodeName> SearchRun::nodes() const {
-  std::vector<NodeName> all{controller_name};
-  for (int id = 1; id <= reader_.declared().brokers; ++id) all.push_back(std::to_string(id));
-  for (const auto& [name, client] : reader_.declared().clients) {
-    if (client.role != Role::database) all.push_back(name);
-  }
-  return all;
-}
-
 bool SearchRun::has_unsettled_client() {
-  for (const auto& [name, client] : runner_.context().clients) {
+  for (const auto& [name, client] : context_.clients) {
     const auto is_cut_from = [&](const NodeName& node) {
       return stage_->faults().is_cut(name, node);
     };
@@ -84,12 +69,6 @@ void SearchRun::play(const std::string& text) {
   const Time before = stage_->clock().now();
   const bool finished = runner_.run(line);
   const Duration taken = stage_->clock().now() - before;
-  not_at_rest_.clear();
-  for (const Entry& entry : story_.take()) {
-    const auto* remark = entry.as<Remark>();
-    if (remark != nullptr && remark->not_at_rest) not_at_rest_ = remark->text;
-  }
-
   if (finished) {
     draft_.lines.push_back(text);
     if (line.is_fault()) ++coverage_.faults;
@@ -113,7 +92,7 @@ void SearchRun::wait(Duration limit, const std::function<bool()>& is_idle) {
   Duration taken{};
   do {
     const Duration step = std::min<Duration>(limit - taken, 1s);
-    runner_.context().wait_for([] { return false; }, step);
+    context_.wait_for([] { return false; }, step);
     taken += step;
   } while (taken < limit && !is_idle());
   draft_.lines.push_back("wait " + duration_text(taken));
@@ -130,8 +109,7 @@ void SearchRun::note_time(Duration taken) {
 
 void SearchRun::restart_nodes() {
   if (!given_up_.empty()) play("crash " + join({given_up_.begin(), given_up_.end()}, " "));
-  std::vector<NodeName> down = nodes();
-  std::erase_if(down, [&](const NodeName& node) { return state(node) != NodeState::down; });
+  const auto down = filtered(nodes(), [&](auto& node) { return state(node) == NodeState::down; });
   if (!down.empty()) play("start " + join(down, " "));
 }
 
@@ -172,7 +150,7 @@ void SearchRun::report(Violation violation, bool is_bug, std::string known) {
 
 bool SearchRun::holds(const std::string& condition) {
   const Line line = *reader_.read("expect " + condition);
-  return runner_.context().evaluator.holds(line.as<action::Expect>()->condition);
+  return context_.evaluator.holds(line.as<action::Expect>()->condition);
 }
 
 // The last invariant: once everything is healed and restarted, new records get all the way through.
@@ -188,7 +166,7 @@ void SearchRun::demand_progress() {
   // come could break a claim, so the run has then shown nothing.
   if (!workload_.built_in) {
     conclude();
-    if (!cut_short() && !finding_) why_cut_short_ = not_at_rest_;
+    if (!cut_short() && !finding_) why_cut_short_ = context_.not_at_rest;
     return;
   }
   // A new producer with the default settings, since p may be allowed to give up.
@@ -224,7 +202,7 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   const bool readers_excused =
       (invariants_.may_have_forgotten() || invariants_.records_expired()) &&
       (workload_.senders[0].transactional || !workload_.applications.empty());
-  Ledger& ledger = runner_.context().ledger;
+  Ledger& ledger = context_.ledger;
   for (const std::string& probe : probes) {
     if (ledger.records().at(ledger.find(probe).front()).promised()) continue;
     return Violation{
@@ -250,10 +228,8 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
                          std::ranges::count(record.readings, 0, &Reading::times) == 0;
     if (!arrived) return Violation{"progress", "a new record is never read", {"acked " + probe}};
   }
-  if (!not_at_rest_.empty()) {
-    return Violation{"progress", not_at_rest_, {"acked " + join(probes, " ")}};
-  }
-  return {};
+  if (context_.not_at_rest.empty()) return {};
+  return Violation{"progress", context_.not_at_rest, {"acked " + join(probes, " ")}};
 }
 
 }  // namespace minikafka::searching

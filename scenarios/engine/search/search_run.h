@@ -7,10 +7,10 @@
 #pragma once
 
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/engine/search/invariants.h"
 #include "scenarios/engine/search/known_faults.h"
 #include "scenarios/engine/search/workload.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka::searching {
 
@@ -76,8 +76,8 @@ class SearchRun final : EventSink {
 
   // For whoever chooses the next line.
   [[nodiscard]] Observer& observer() { return observer_; }
-  [[nodiscard]] std::vector<NodeName> nodes() const;
-  [[nodiscard]] NodeState state(const NodeName& node) const;
+  [[nodiscard]] std::vector<NodeName> nodes() { return context_.nodes(); }
+  [[nodiscard]] NodeState state(const NodeName& node) { return context_.state(node); }
   // Whether a client has unfinished work, or a coordinator may be about to time it out.
   [[nodiscard]] bool has_unsettled_client();
   [[nodiscard]] bool has_given_up(const NodeName& client) const {
@@ -101,13 +101,13 @@ class SearchRun final : EventSink {
   FaultHistory history_;
   std::set<NodeName> given_up_;
   std::string why_cut_short_;
-  std::string not_at_rest_;  // What the last `settle` said, if it gave up.
 
   ScriptReader reader_;
   Story story_{Story::Detail::outcome};
   std::unique_ptr<Stage> stage_;
   Runner runner_{*stage_, story_};
-  Observer& observer_ = runner_.context().observer;
+  RunContext& context_ = runner_.context();
+  Observer& observer_ = context_.observer;
 };
 
 }  // namespace minikafka::searching

@@ -8,9 +8,9 @@
 //
 // Invariant: every script that it keeps has been replayed and has broken that promise. No edit
 //            touches a setting that the user gave.
-#include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/search/search.h"
 #include "scenarios/engine/search/smallest_part.h"
+#include "scenarios/engine/words/commands.h"
 
 namespace minikafka::searching {
 namespace {

@@ -1,7 +1,6 @@
 #include "scenarios/engine/search/workload.h"
 
 #include "scenarios/engine/ledger/observer.h"
-#include "scenarios/engine/script/parser.h"
 
 namespace minikafka::searching {
 namespace {
@@ -29,8 +28,8 @@ void add_traffic(Workload& workload, std::string_view apis, const NodeName& send
   for (const std::string& api : split(apis, ' ')) workload.traffic.push_back({api, sender});
 }
 
-void add(Workload& workload, const action::AddClient& client) {
-  if (client.kind == Scope::consumer) return add_traffic(workload, "fetch", client.name);
+void add_client(Workload& workload, const action::AddClient& client) {
+  if (client.role == Role::consumer) return add_traffic(workload, "fetch", client.name);
   if (!client.settings.contains("transactional.id")) {
     return add_traffic(workload, "produce produce metadata", client.name);
   }
@@ -38,7 +37,7 @@ void add(Workload& workload, const action::AddClient& client) {
   add_traffic(workload, "add-partitions-to-txn write-txn-markers", "");
 }
 
-void add(Workload& workload, const action::AddApplication& added) {
+void add_application(Workload& workload, const action::AddClient& added) {
   if (added.role == Role::service) workload.services.push_back({added.name, {"charged"}});
   if (added.role == Role::job) {
     workload.applications.push_back({added.name, {"pre-committed", "checkpointed"}, true});
@@ -73,11 +72,7 @@ std::map<std::string, std::string> obstacles(const Workload& workload, const Scr
       {"atomic", "no producer with a transactional.id sends a record"},
       {"exactly-once", "no processor or job reads what it sends"},
       {"effects-once", "no processor charges for what it sends"}};
-  const auto applications = actions_in<action::AddApplication>(script.lines);
-  Flows flows;
-  for (const auto* application : applications) {
-    if (!application->input.empty()) flows.emplace(application->input, application->output);
-  }
+  const auto clients = actions_in<action::AddClient>(script.lines);
   for (const Workload::Sender& sender : workload.senders) {
     const auto& topic = declaration_of<action::CreateTopic>(sender.topic, script);
     const auto& producer = declaration_of<action::AddClient>(sender.producer, script);
@@ -87,11 +82,10 @@ std::map<std::string, std::string> obstacles(const Workload& workload, const Scr
     const bool awaits_no_ack = Settings(Scope::producer, producer.settings).text("acks") == "0";
     if (loses_power || is_replicated || awaits_no_ack) why.erase("no-loss");
     if (sender.transactional) why.erase("atomic");
-    for (const auto* application : applications) {
-      if (application->input.empty()) continue;
-      if (!topics_fed_by(sender.topic, flows).contains(application->input)) continue;
-      why.erase("exactly-once");
-      if (!application->service.empty()) why.erase("effects-once");
+    for (const action::AddClient* client : clients) {
+      if (!places_fed_by(sender.topic, clients).contains(client->input)) continue;
+      if (client->is_application()) why.erase("exactly-once");
+      if (!client->service.empty()) why.erase("effects-once");
     }
   }
   if (why.contains("no-loss") && why.contains("exactly-once")) {
@@ -103,12 +97,11 @@ std::map<std::string, std::string> obstacles(const Workload& workload, const Scr
 }  // namespace
 
 std::string setup_text(const Line& line) {
-  const auto settings_in = [](const auto& action) {
-    if constexpr (requires { action.settings; }) return action.settings;
-    return KeyValues();
-  };
-  KeyValues settings = std::visit(settings_in, line.action);
+  KeyValues settings;
+  if (const auto* launch = line.as<action::Launch>()) settings = launch->settings;
+  if (const auto* client = line.as<action::AddClient>()) settings = client->settings;
   if (const auto* topic = line.as<action::CreateTopic>()) {
+    settings = topic->settings;
     if (topic->partitions) settings["partitions"] = std::to_string(*topic->partitions);
     if (topic->replication_factor) {
       settings["replication.factor"] = std::to_string(*topic->replication_factor);
@@ -116,7 +109,7 @@ std::string setup_text(const Line& line) {
     if (!topic->replicas.empty()) settings["replicas"] = comma_list(topic->replicas);
   }
   std::vector<Word> words(line.words.begin(), std::ranges::find_if(line.words, &Word::is_setting));
-  words[0].text = lower_case(words[0].text);
+  words[0].text = line.word();
   for (const auto& [key, value] : settings) words.push_back({plain_setting(key, value)});
   return text_of(words);
 }
@@ -132,9 +125,7 @@ Workload read_workload(const Script& script) {
     if (const auto* topic = line.as<action::CreateTopic>()) {
       workload.is_cleaned |= may_be_cleaned(TopicConfig(topic->settings, brokers));
     } else if (const auto* client = line.as<action::AddClient>()) {
-      add(workload, *client);
-    } else if (const auto* application = line.as<action::AddApplication>()) {
-      add(workload, *application);
+      client->is_application() ? add_application(workload, *client) : add_client(workload, *client);
     } else if (const auto* send = line.as<action::Send>()) {
       const Workload::Sender sender = sender_of(*send, script);
       if (!contains(workload.senders, sender)) workload.senders.push_back(sender);

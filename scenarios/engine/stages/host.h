@@ -2,7 +2,6 @@
 // frozen. While a host is paused no timer fires and no frame is delivered; they all wait.
 #pragma once
 
-#include "common/runtime/clock.h"
 #include "common/runtime/runtime.h"
 
 namespace minikafka {

@@ -1,6 +1,5 @@
 #include "scenarios/engine/stages/hosted_stage.h"
 
-#include "broker/base/node.h"
 #include "broker/broker.h"
 #include "common/simulated/memory_network.h"
 #include "common/simulated/simulated_clock.h"
@@ -42,10 +41,13 @@ void HostedStage::start(const NodeName& node) {
   }
 }
 
-void HostedStage::stop(const NodeName& node) {
+void HostedStage::signal(const NodeName& node, Signal signal) {
   if (state(node) == NodeState::down) return;
   HostedNode& hosted = nodes_.at(node);
-  // Like a signal, the request waits while the node is paused.
+  if (signal == Signal::kill) return hosted.node.reset();
+  if (signal == Signal::pause) return hosted.host->pause();
+  if (signal == Signal::resume) return hosted.host->resume();
+  // The request to shut down waits while the node is paused.
   hosted.host->post([&hosted] {
     if (!hosted.node) return;
     hosted.node->shut_down([&hosted] {
@@ -53,18 +55,6 @@ void HostedStage::stop(const NodeName& node) {
       hosted.node.reset();
     });
   });
-}
-
-void HostedStage::crash(const NodeName& node) {
-  if (state(node) != NodeState::down) nodes_.at(node).node.reset();
-}
-
-void HostedStage::pause(const NodeName& node) {
-  if (state(node) != NodeState::down) nodes_.at(node).host->pause();
-}
-
-void HostedStage::resume(const NodeName& node) {
-  if (state(node) != NodeState::down) nodes_.at(node).host->resume();
 }
 
 std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& partition) {

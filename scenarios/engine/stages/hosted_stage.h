@@ -12,10 +12,7 @@ class HostedStage : public Stage {
   [[nodiscard]] NodeState state(const NodeName& node) const override;
   [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
-  void stop(const NodeName& node) override;
-  void crash(const NodeName& node) override;
-  void pause(const NodeName& node) override;
-  void resume(const NodeName& node) override;
+  void signal(const NodeName& node, Signal signal) override;
   [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
                                                 const TopicPartition& partition) override;
 

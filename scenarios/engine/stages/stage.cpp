@@ -33,10 +33,20 @@ void Stage::launch(int brokers, const KeyValues& settings) {
   for (int id = 1; id <= brokers; ++id) start(std::to_string(id));
 }
 
+BrokerIds Stage::brokers() const {
+  BrokerIds all;
+  for (int id = 1; id <= broker_count(); ++id) all.emplace_back(id);
+  return all;
+}
+
+std::vector<NodeName> Stage::servers() const {
+  std::vector<NodeName> all{controller_name};
+  add_all(all, transformed(brokers(), node_name));
+  return all;
+}
+
 std::vector<Address> Stage::bootstrap_servers() const {
-  std::vector<Address> addresses;
-  for (int id = 1; id <= broker_count(); ++id) addresses.push_back(advertised(std::to_string(id)));
-  return addresses;
+  return transformed(brokers(), [this](BrokerId id) { return advertised(node_name(id)); });
 }
 
 std::unique_ptr<Host> Stage::make_host(const NodeName& client) {

@@ -8,8 +8,6 @@
 #pragma once
 
 #include "broker/base/cluster_metadata.h"
-#include "common/runtime/disk.h"
-#include "common/runtime/runtime.h"
 #include "scenarios/engine/faults/proxy.h"
 #include "scenarios/engine/stages/host.h"
 
@@ -27,6 +25,9 @@ struct BrokerBelief {
   Offset last_stable_offset;
 };
 
+// What can be done to a process, real or simulated.
+enum class Signal : std::uint8_t { pause, resume, terminate, kill };
+
 class Stage {
  public:
   virtual ~Stage() = default;
@@ -35,6 +36,9 @@ class Stage {
   // If the controller cannot start, no broker is started.
   void launch(int brokers, const KeyValues& settings);
   [[nodiscard]] std::vector<Address> bootstrap_servers() const;
+  [[nodiscard]] BrokerIds brokers() const;
+  // The controller, and then the brokers.
+  [[nodiscard]] std::vector<NodeName> servers() const;
   [[nodiscard]] int broker_count() const { return static_cast<int>(advertised_.size()) - 1; }
 
   // These take the controller or a broker. Of them, only stop() takes time: it begins a controlled
@@ -43,10 +47,10 @@ class Stage {
   // Why a node is down that nobody crashed or stopped. Otherwise empty.
   [[nodiscard]] virtual std::string failure(const NodeName& node) const = 0;
   virtual void start(const NodeName& node) = 0;
-  virtual void stop(const NodeName& node) = 0;
-  virtual void crash(const NodeName& node) = 0;
-  virtual void pause(const NodeName& node) = 0;
-  virtual void resume(const NodeName& node) = 0;
+  void stop(const NodeName& node) { signal(node, Signal::terminate); }
+  void crash(const NodeName& node) { signal(node, Signal::kill); }
+  void pause(const NodeName& node) { signal(node, Signal::pause); }
+  void resume(const NodeName& node) { signal(node, Signal::resume); }
 
   // Only the simulator can do these. A node that loses power must be down already.
   [[nodiscard]] virtual bool controls_power() const { return false; }
@@ -92,6 +96,8 @@ class Stage {
   Stage(Clock& clock, Network& outer, Network& inner, Address first_broker, std::uint64_t seed,
         EventSink* sink);
 
+  // It does nothing to a node that is down.
+  virtual void signal(const NodeName& node, Signal signal) = 0;
   [[nodiscard]] virtual Disk& node_disk(const NodeName& node) = 0;
 
   // The script's settings, and those that tell a node who and where it is.

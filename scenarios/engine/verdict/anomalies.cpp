@@ -1,8 +1,6 @@
 #include "scenarios/engine/verdict/anomalies.h"
 
 #include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/summary.h"
 #include "scenarios/engine/verdict/verdict.h"
 
 namespace minikafka {
@@ -12,17 +10,17 @@ using Anomalies = std::vector<Anomaly>;
 using Where = Anomaly::Where;
 
 Anomalies in_log_if(bool found, const std::string& other_record = "") {
-  return found ? Anomalies{{Where::log, "", other_record}} : Anomalies{};
+  return Anomalies(found ? 1 : 0, {Where::log, "", other_record});
 }
 
 Anomaly in_output(const Arrivals& output) {
   return {output.is_service ? Where::service : Where::output, output.place};
 }
 
-// A fact may start with a client's name, whose case must stay.
-std::string word_and_facts(const std::string& word, std::vector<std::string> facts) {
-  if (facts[0].starts_with("the ")) facts[0][0] = 'T';
-  return word + ". " + join(facts, ", and ") + ".";
+// What is so in each output that has this anomaly.
+std::vector<std::string> output_facts(const RecordVerdict& record, Anomaly::Kind kind) {
+  const auto has_it = [&](const Arrivals& output) { return record.has(kind, output.place); };
+  return transformed(filtered(record.outputs, has_it), &Arrivals::fact);
 }
 
 Anomalies find_lost(const RecordVerdict& record) { return in_log_if(record.fate == Fate::lost); }
@@ -116,14 +114,7 @@ Anomalies find_repeated(const RecordVerdict& record) {
 }
 
 std::string tell_repeated(const RecordVerdict& record) {
-  std::vector<std::string> facts;
-  for (const Arrivals& output : record.outputs) {
-    if (!record.has(Anomaly::repeated, output.place)) continue;
-    facts.push_back(output.is_service
-                        ? fmt::format("{} has charged for it {} times", output.place, output.times)
-                        : fmt::format("{} has it {} times", output.title(), output.times));
-  }
-  return word_and_facts("repeated", facts);
+  return "repeated. " + as_sentence(join(output_facts(record, Anomaly::repeated), ", and ")) + ".";
 }
 
 Anomalies find_skipped(const RecordVerdict& record) {
@@ -138,18 +129,12 @@ Anomalies find_skipped(const RecordVerdict& record) {
 }
 
 std::string tell_skipped(const RecordVerdict& record) {
-  std::vector<std::string> facts;
-  for (const Arrivals& output : record.outputs) {
-    if (!record.has(Anomaly::skipped, output.place)) continue;
-    if (facts.empty()) facts.emplace_back("the application has moved past it");
-    facts.push_back(output.is_service ? output.place + " has not charged for it"
-                                      : output.title() + " lacks it");
+  std::vector<std::string> facts = output_facts(record, Anomaly::skipped);
+  if (!facts.empty()) facts.insert(facts.begin(), "the application has moved past it");
+  for (const Reading& reading : record.readings) {
+    if (reading.passed) facts.push_back(reading.consumer + " has moved past it without reading it");
   }
-  for (const Anomaly& anomaly : find_skipped(record)) {
-    if (anomaly.where != Where::reader) continue;
-    facts.push_back(anomaly.place + " has moved past it without reading it");
-  }
-  return word_and_facts("skipped", facts);
+  return "skipped. " + as_sentence(join(facts, ", and ")) + ".";
 }
 
 }  // namespace
@@ -202,8 +187,7 @@ const std::vector<AnomalyType>& anomaly_types() {
 }
 
 const AnomalyType* anomaly_named(std::string_view word) {
-  const auto found = std::ranges::find(anomaly_types(), word, &AnomalyType::word);
-  return found != anomaly_types().end() ? &*found : nullptr;
+  return find_by(anomaly_types(), &AnomalyType::word, word);
 }
 
 const AnomalyType& Anomaly::type() const {
@@ -230,11 +214,8 @@ std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyT
   if (record.has(type.kind, place)) return true;
   // Whatever an offline partition holds, these two need a promise and a transaction.
   if (type.kind == Anomaly::lost && !record.promised()) return false;
-  if (type.kind == Anomaly::torn && std::ranges::none_of(record.sends, [](const SendOutcome& send) {
-        return send.transaction != nullptr;
-      })) {
-    return false;
-  }
+  const auto is_plain = [](const SendOutcome& send) { return send.transaction == nullptr; };
+  if (type.kind == Anomaly::torn && std::ranges::all_of(record.sends, is_plain)) return false;
   if (!record.copies_known) return std::nullopt;
   // Its commit marker may be on its way, or it may have been lost and never come.
   if (type.kind == Anomaly::torn && record.promised() && record.fate == Fate::uncommitted) {

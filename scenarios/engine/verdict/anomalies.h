@@ -9,6 +9,7 @@
 
 #include <optional>
 
+#include "common/base/lists.h"
 #include "common/base/types.h"
 
 namespace minikafka {

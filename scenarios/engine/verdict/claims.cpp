@@ -20,7 +20,7 @@ const std::vector<Claim>& all_claims() {
   return claims;
 }
 
-const Claim& claim_named(const std::string& name) {
+const Claim& claim_named(std::string_view name) {
   return entry_named(all_claims(), lower_case(name), "claim");
 }
 
@@ -28,11 +28,8 @@ bool Claim::is_broken_by(const Anomaly& anomaly) const {
   return contains(anomaly.type().breaks, name) && contains(places, anomaly.where);
 }
 
-const Anomaly* Claim::violation(const RecordVerdict& record) const {
-  for (const Anomaly& anomaly : record.anomalies) {
-    if (is_broken_by(anomaly)) return &anomaly;
-  }
-  return nullptr;
+bool Claim::is_broken_for(const RecordVerdict& record) const {
+  return std::ranges::any_of(record.anomalies, std::bind_front(&Claim::is_broken_by, this));
 }
 
 }  // namespace minikafka

@@ -14,12 +14,11 @@ struct Claim {
   std::vector<Anomaly::Where> places;  // An anomaly breaks it only in one of these.
 
   [[nodiscard]] bool is_broken_by(const Anomaly& anomaly) const;
-  // The first anomaly of this record that breaks it, or null.
-  [[nodiscard]] const Anomaly* violation(const RecordVerdict& record) const;
+  [[nodiscard]] bool is_broken_for(const RecordVerdict& record) const;
 };
 
 [[nodiscard]] const std::vector<Claim>& all_claims();
 // Throws InputError.
-[[nodiscard]] const Claim& claim_named(const std::string& name);
+[[nodiscard]] const Claim& claim_named(std::string_view name);
 
 }  // namespace minikafka

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "common/base/types.h"
+#include "common/base/lists.h"
+#include "common/base/text.h"
 #include "minikafka/error_code.h"
 
 namespace minikafka {
@@ -24,7 +24,7 @@ enum class Told : std::uint8_t { pending, acked, failed };
 // What a producer was last told of a transaction. After `failed`, it may have ended either way.
 enum class Ending : std::uint8_t { open, committed, aborted, failed };
 
-[[nodiscard]] inline std::string_view told_word(Told told) {
+[[nodiscard]] inline std::string told_word(Told told) {
   return std::array{"pending", "acked", "failed"}.at(static_cast<std::size_t>(told));
 }
 
@@ -47,6 +47,8 @@ struct SendOutcome {
   std::shared_ptr<SentTransaction> transaction;
   // A producer promises an order only among the sends that share this number. A restart changes it.
   int incarnation = 0;
+  Time sent_at;
+  Duration waited{};  // Until it was told.
 
   // In a transaction, an ack promises nothing until the commit has succeeded too.
   [[nodiscard]] bool promised() const {
@@ -63,8 +65,10 @@ struct SentRecord {
   bool tombstone = false;
   bool vouched_for = false;  // The program that was given it has exited with status 0.
 
-  [[nodiscard]] bool was_told(Told told) const {
-    return std::ranges::find(sends, told, &SendOutcome::told) != sends.end();
+  [[nodiscard]] bool was_told(Told told) const { return any_has(sends, &SendOutcome::told, told); }
+  // "failed, acked"
+  [[nodiscard]] std::string told_words() const {
+    return join(transformed(sends, [](auto& send) { return told_word(send.told); }), ", ");
   }
   [[nodiscard]] bool promised() const {
     return vouched_for || std::ranges::any_of(sends, &SendOutcome::promised);

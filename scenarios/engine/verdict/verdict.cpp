@@ -1,7 +1,5 @@
 #include "scenarios/engine/verdict/verdict.h"
 
-#include "common/base/text.h"
-
 namespace minikafka {
 namespace {
 
@@ -40,8 +38,19 @@ std::string_view fate_word(Fate fate) {
 
 std::string times_text(std::int64_t times) { return times == 1 ? "once" : count_of(times, "time"); }
 
-std::string Arrivals::title() const {
-  return place == "program" ? "the program's work" : "the committed output in " + place;
+std::string as_sentence(std::string fact) {
+  if (fact.starts_with("the ")) fact[0] = 'T';
+  return fact;
+}
+
+std::string Arrivals::fact() const {
+  if (!known) return "nobody can tell how often it is in " + place;
+  if (is_service)
+    return place +
+           (times > 0 ? " has charged for it " + times_text(times) : " has not charged for it");
+  const std::string title =
+      place == "program" ? "the program's work" : "the committed output in " + place;
+  return title + (times > 0 ? " has it " + times_text(times) : " lacks it");
 }
 
 bool RecordVerdict::has(Anomaly::Kind kind, std::string_view place) const {
@@ -51,11 +60,8 @@ bool RecordVerdict::has(Anomaly::Kind kind, std::string_view place) const {
 }
 
 std::vector<std::string> RecordVerdict::places_of(Anomaly::Kind kind) const {
-  std::vector<std::string> places;
-  for (const Anomaly& anomaly : anomalies) {
-    if (anomaly.kind == kind) places.push_back(anomaly.place);
-  }
-  return places;
+  return transformed(filtered(anomalies, [&](const Anomaly& each) { return each.kind == kind; }),
+                     &Anomaly::place);
 }
 
 std::string RecordVerdict::besides_fate() const {

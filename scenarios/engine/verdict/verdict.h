@@ -22,8 +22,8 @@
 #include <map>
 #include <set>
 
-#include "minikafka/topic_partition.h"
 #include "scenarios/engine/verdict/anomalies.h"
+#include "scenarios/engine/verdict/record_list.h"
 #include "scenarios/engine/verdict/sent_record.h"
 
 namespace minikafka {
@@ -41,6 +41,8 @@ enum class Fate : std::uint8_t {
 };
 
 [[nodiscard]] std::string_view fate_word(Fate fate);
+// "The output", from "the output". A client's name keeps its case.
+[[nodiscard]] std::string as_sentence(std::string fact);
 // "once", "2 times".
 [[nodiscard]] std::string times_text(std::int64_t times);
 
@@ -53,8 +55,8 @@ struct Arrivals {
   std::int64_t inputs = 0;  // How often the input holds it, or held it before cleaning.
   bool passed = false;      // It is not there or on its way, yet the application has moved past it.
 
-  // "the committed output in receipts"
-  [[nodiscard]] std::string title() const;
+  // "the committed output in receipts has it 2 times", or "bank has not charged for it".
+  [[nodiscard]] std::string fact() const;
 };
 
 // What a consumer that is no application made of a record.
@@ -100,8 +102,7 @@ struct Verdict {
   std::vector<RecordVerdict> records;
   std::set<std::string> left_out;  // The reasons why other records cannot be judged.
   // Each leader's data records, or nothing where there is no leader.
-  std::map<TopicPartition, std::optional<std::vector<std::string>>> logs;
-  std::map<TopicPartition, std::set<std::size_t>> aborted;              // Places in those lists.
+  std::map<TopicPartition, std::optional<std::vector<ListedRecord>>> logs;
   std::map<std::string, std::map<std::string, std::int64_t>> balances;  // By service and account.
 };
 

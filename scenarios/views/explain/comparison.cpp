@@ -1,13 +1,9 @@
 #include "scenarios/views/explain/comparison.h"
 
 #include "broker/controller/controller_events.h"
-#include "broker/partition/partition_events.h"
-#include "client/producer/producer_events.h"
-#include "common/base/format.h"
-#include "common/base/result.h"
-#include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/views/explain/experiments.h"
 #include "scenarios/views/story/step_builder.h"
 
 namespace minikafka {
@@ -37,44 +33,14 @@ std::vector<std::vector<Override>> combinations(const std::vector<Variation>& va
   return all;
 }
 
-std::vector<std::optional<Duration>> waits_in(const Run& run) {
-  std::map<RecordName, Duration> sent;
-  std::map<RecordName, Duration> answered;
-  for (const Entry& entry : run.story) {
-    const Event* event = entry.as<Event>();
-    if (event == nullptr) continue;
-    const auto note = [&](std::map<RecordName, Duration>& times, const auto* what) {
-      if (what == nullptr) return;
-      for (std::string& label : event->body->records()) {
-        times.try_emplace({what->partition.topic, std::move(label)}, entry.time);
-      }
-    };
-    note(sent, event->as<RecordQueued>());
-    note(answered, event->as<BatchAcked>());
-    note(answered, event->as<BatchFailed>());
-  }
-  std::vector<std::optional<Duration>> waits;
-  for (const RecordVerdict& record : run.verdict.records) {
-    const RecordName key{record.topic, record.label};
-    waits.push_back(answered.contains(key) ? std::optional(answered[key] - sent[key])
-                                           : std::nullopt);
-  }
-  return waits;
-}
-
-bool same_outcome(const RecordVerdict& one, const RecordVerdict& other) {
-  return one.fate == other.fate && one.anomalies == other.anomalies && one.reads == other.reads &&
-         std::ranges::equal(one.outputs, other.outputs, {}, &Arrivals::times, &Arrivals::times) &&
-         std::ranges::equal(one.sends, other.sends, {}, &SendOutcome::told, &SendOutcome::told);
-}
-
 // One that is a surprise in some run comes before the rest.
 std::string first_to_differ(const std::vector<ComparedRun>& runs, const ComparedRun& baseline) {
   std::string first;
   for (const RecordVerdict& record : baseline.run.verdict.records) {
     for (const ComparedRun& compared : runs) {
       const RecordVerdict* other = compared.record({record.topic, record.label});
-      if (other == nullptr || same_outcome(record, *other)) continue;
+      if (other == nullptr || (fares_the_same(record, *other) && record.reads == other->reads))
+        continue;
       if (record.went_wrong() || other->went_wrong()) return record.label;
       if (first.empty()) first = record.label;
     }
@@ -93,21 +59,17 @@ struct ComparedStep {
 
 std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
   std::vector<ComparedStep> steps;
-  bool begun = label.empty();
-  std::size_t place = 0;
-  for (; !begun && place < run.story.size(); ++place) {
-    const Event* event = run.story[place].as<Event>();
-    const auto* queued = event != nullptr ? event->as<RecordQueued>() : nullptr;
-    begun = queued != nullptr && queued->value == label;
-  }
+  const auto sending = std::ranges::find_if(run.story, [&](const Entry& entry) {
+    const Event* event = entry.as<Event>();
+    return event != nullptr && event->is<RecordQueued>() && event->body->records()[0] == label;
+  });
+  const std::size_t first = sending == run.story.end() ? 0 : sending - run.story.begin() + 1;
   for (Step& step : steps_of(run)) {
-    if (step.kind != Step::Kind::event || (begun && step.entry < place)) continue;
+    if (step.kind != Step::Kind::event || step.entry < first) continue;
     // Brokers that start together come in by chance.
     if (step.is<BrokerUnfenced, BrokerRegistered>()) continue;
     std::string key = step.who + " " + step.text;
-    if (step.is<BatchSent, Appended>()) {
-      key = step.who + " " + join(step.records, " ");
-    }
+    if (step.is<BatchSent, Appended>()) key = step.who + " " + join(step.records, " ");
     steps.push_back({std::move(step), std::move(key)});
   }
   return steps;
@@ -151,7 +113,7 @@ std::vector<std::string> conditions_of(const Script& script, const std::string& 
   }
   std::vector<std::string> applied;
   for (const Override& one : fixed) {
-    std::string text = overrides_text({one});
+    std::string text = one.text();
     if (not_replaced({one}, varied).empty()) {
       conditions.push_back("Not applied, since --vary sets it too: " + text);
       continue;
@@ -183,8 +145,7 @@ const RecordVerdict* ComparedRun::record(const RecordName& sought) const {
 }
 
 const ComparedRun* RunComparison::baseline() const {
-  const auto first = std::ranges::find(runs, "", &ComparedRun::refusal);
-  return first != runs.end() ? &*first : nullptr;
+  return find_by(runs, &ComparedRun::refusal, "");
 }
 
 bool RunComparison::passed() const {
@@ -223,7 +184,6 @@ RunComparison compare(const Script& script, const std::vector<Variation>& variat
     if (!compared.refusal.empty()) continue;
     compared.number = played++;
     compared.run = simulate(compared.run.script, Story::Detail::everything);
-    compared.waits = waits_in(compared.run);
     for (const RecordVerdict& record : compared.run.verdict.records) {
       compared.places.emplace(RecordName{record.topic, record.label}, compared.places.size());
     }

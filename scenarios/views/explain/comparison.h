@@ -24,8 +24,6 @@ struct ComparedRun {
   std::string refusal;                // Why Kafka forbids these settings. Then there is no run.
   std::optional<std::size_t> number;  // Its place among those that were not refused.
   Run run;
-  // For each record of the verdict, from send() to its first callback.
-  std::vector<std::optional<Duration>> waits;
   // Where each record is in the verdict, whose order can differ from run to run.
   std::map<RecordName, std::size_t> places;
 

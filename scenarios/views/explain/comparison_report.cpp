@@ -1,7 +1,4 @@
 // A comparison as a report, and as JSON.
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/summary.h"
 #include "scenarios/views/explain/comparison.h"
 #include "scenarios/views/reports/report.h"
 
@@ -62,14 +59,13 @@ void print_differences(const RunComparison& comparison, ReportWriter& out) {
 
 JsonObject compared_json(const ComparedRun& compared) {
   JsonObject object = compared.number ? run_json(compared.run) : JsonObject();
-  for (std::size_t i = 0; i < compared.waits.size(); ++i) {
-    json::value& wait = object["records"].at(i).as_object()["ms_to_callback"];
-    if (compared.waits[i]) wait = to_millis(*compared.waits[i]);
+  for (const auto& [name, place] : compared.places) {
+    const SendOutcome& first = compared.record(name)->sends.front();
+    object["records"].at(place).as_object()["ms_to_callback"] =
+        null_unless(first.told != Told::pending, to_millis(first.waited));
   }
   JsonObject settings;
-  for (const auto& [who, key, value] : compared.overrides) {
-    settings[who.empty() ? key : who + ":" + key] = value;
-  }
+  for (const Override& one : compared.overrides) settings[one.target()] = one.value;
   const auto step = [](const std::optional<Step>& own) {
     return own ? json::value(step_json(*own)) : nullptr;
   };

@@ -1,18 +1,11 @@
 // The outcomes of several runs side by side. Each group of records has a row for what its producer
 // was told, one for its fate and one for each consumer. Below them, each log has a row.
-#include "common/base/text.h"
-#include "common/records/summary.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/views/explain/comparison.h"
-#include "scenarios/views/reports/verdict_table.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka {
 namespace {
-
-std::string told_cell(const RecordVerdict& record) {
-  const auto word = [](const SendOutcome& send) { return std::string(told_word(send.told)); };
-  return join(transformed(record.sends, word), ", ");
-}
 
 std::string fate_cell(const RecordVerdict& record) {
   const std::int64_t copies = record.copies - record.aborted_copies;
@@ -42,9 +35,9 @@ std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
   const auto found = verdict.logs.find(partition);
   if (found == verdict.logs.end()) return "";
   if (!found->second) return "no leader";
-  const Labels& log = *found->second;
-  const auto is_aborted = [&](std::size_t place) {
-    return verdict.aborted.contains(partition) && verdict.aborted.at(partition).contains(place);
+  const std::vector<ListedRecord>& log = *found->second;
+  const auto is_aborted = [&](std::size_t i) {
+    return log[i].status == TransactionStatus::aborted;
   };
   constexpr std::size_t most_stretches = 8;
   std::vector<std::string> stretches;
@@ -54,7 +47,7 @@ std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
     }
     const bool aborted = is_aborted(next);
     Labels labels;
-    while (next < log.size() && is_aborted(next) == aborted) labels.push_back(log[next++]);
+    while (next < log.size() && is_aborted(next) == aborted) labels.push_back(log[next++].label);
     stretches.push_back(aborted ? "[" + name_values(labels) + " aborted]" : name_values(labels));
   }
   return log.empty() ? "empty" : join(stretches, ", ");
@@ -63,7 +56,8 @@ std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
 std::string wait_cell(const ComparedRun& compared, const RecordGroup& group) {
   std::optional<Duration> longest;
   for (const std::string& label : group.labels) {
-    longest = std::max(longest, compared.waits[compared.places.at({group.first->topic, label})]);
+    const SendOutcome& first = compared.record({group.first->topic, label})->sends.front();
+    if (first.told != Told::pending && longest < first.waited) longest = first.waited;
   }
   if (!longest) return "";
   const std::string time = *longest < 1s ? fmt::format("{} ms", to_millis(*longest))
@@ -79,7 +73,7 @@ std::vector<RecordGroup> compared_groups(const RunComparison& comparison) {
     std::vector<std::string> outcome;
     for (const ComparedRun& compared : comparison.runs) {
       const RecordVerdict* record = compared.record({own.topic, own.label});
-      outcome.push_back(record != nullptr ? told_cell(*record) + fate_cell(*record) : "");
+      outcome.push_back(record != nullptr ? record->told_words() + fate_cell(*record) : "");
       for (const Reading& reading : own.readings) {
         outcome.push_back(record != nullptr ? read_cell(*record, reading.consumer) : "");
       }
@@ -94,8 +88,7 @@ std::vector<RecordGroup> compared_groups(const RunComparison& comparison) {
 std::vector<Table::Row> heading_rows(const std::vector<ComparedRun>& runs) {
   std::vector<Table::Row> rows;
   for (const Override& varied : runs.front().overrides) {
-    rows.push_back(
-        {{varied.who.empty() ? varied.key : varied.who + ":" + varied.key}, Style::strong});
+    rows.push_back({{varied.target()}, Style::strong});
   }
   const bool of_variants = rows.empty();
   if (of_variants) rows.push_back({{""}, Style::strong});
@@ -133,7 +126,7 @@ void add_group(const std::vector<ComparedRun>& runs, const RecordGroup& group,
     }));
   };
   add(name + "  told, after", "not sent", [&](const ComparedRun& run, const RecordVerdict& record) {
-    return Table::Cell(told_cell(record) + wait_cell(run, group));
+    return Table::Cell(record.told_words() + wait_cell(run, group));
   });
   add(indent + "fate", "", [](const ComparedRun&, const RecordVerdict& record) {
     return Table::Cell(fate_cell(record), record.went_wrong());

@@ -1,6 +1,5 @@
 #include "scenarios/views/explain/experiments.h"
 
-#include "common/base/format.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -12,10 +11,8 @@ std::string kind_of(const Event& event) {
 }
 
 const RecordVerdict* Rerun::find(const RecordVerdict& record) const {
-  const auto found = std::ranges::find_if(records, [&](const RecordVerdict& each) {
-    return each.topic == record.topic && each.label == record.label;
-  });
-  return found != records.end() ? &*found : nullptr;
+  const auto name = [](const RecordVerdict& each) { return std::tie(each.topic, each.label); };
+  return find_by(records, name, name(record));
 }
 
 Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on_rerun)
@@ -23,9 +20,7 @@ Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on
   std::erase_if(script_.lines, [&](const Line& line) {
     return run.stopped_at != 0 && line.number > run.stopped_at;
   });
-  for (const Line& line : script_.lines) {
-    if (line.is_fault()) faults_.push_back(line.number);
-  }
+  faults_ = transformed(filtered(script_.lines, &Line::is_fault), &Line::number);
   reruns_[faults_] = rerun_of(run);
 }
 
@@ -54,8 +49,8 @@ std::vector<Rerun> Experiments::play_to_end(Script script) {
     const int stop = reruns.back().stopped_at;
     if (stop == run_.stopped_at || !run_.waits.contains(stop)) return reruns;
     // In whole milliseconds, or no script could repeat this rerun.
-    std::ranges::find(script.lines, stop, &Line::number)->action =
-        action::Wait{std::chrono::floor<std::chrono::milliseconds>(run_.waits.at(stop))};
+    const action::Wait wait{std::chrono::floor<std::chrono::milliseconds>(run_.waits.at(stop))};
+    find_by(script.lines, &Line::number, stop)->action = {wait, perform};
   }
 }
 

@@ -8,7 +8,6 @@
 // Invariant: if no line gives up, a rerun is what `minikafka run` does with the edited script.
 #pragma once
 
-#include "scenarios/engine/runner/story.h"
 #include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
@@ -56,5 +55,19 @@ class Experiments {
   LineNumbers faults_;
   std::map<LineNumbers, Rerun> reruns_;
 };
+
+// How a record has fared. It has trouble if it went wrong, or has not got all the way through.
+//
+// It is not simply in its log once, with its producer told so.
+[[nodiscard]] bool has_trouble_in_log(const RecordVerdict& record);
+// The consumers and applications that did not read it, or put it out, exactly once.
+[[nodiscard]] std::set<NodeName> readers_in_trouble(const RecordVerdict& record);
+[[nodiscard]] bool has_trouble(const RecordVerdict& record);
+// Of a record that went wrong, only its fate and its anomalies count.
+// Of any other, so do what its producer was told and how often it was read and put out.
+[[nodiscard]] bool fares_the_same(const RecordVerdict& one, const RecordVerdict& other);
+
+// "B is lost. The producer reported success, yet..."
+[[nodiscard]] std::string conclusion_of(const RecordVerdict& record);
 
 }  // namespace minikafka

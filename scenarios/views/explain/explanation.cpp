@@ -1,10 +1,7 @@
 #include "scenarios/views/explain/explanation.h"
 
-#include "common/base/format.h"
-#include "common/base/names.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/smallest_part.h"
-#include "scenarios/views/explain/outcome.h"
 #include "scenarios/views/explain/record_story.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
@@ -80,13 +77,10 @@ Explanation explain(Experiments& experiments, const RecordVerdict& record) {
         return again != nullptr && fares_the_same(record, *again);
       });
   const Run& run = experiments.run();
-  Explanation explanation{.steps = story_of(run, experiments.steps(), record, causes,
-                                            experiments.with_only(causes).kinds),
-                          .conclusion = conclusion_of(record)};
-  for (const Line& line : run.script.lines) {
-    if (contains(causes, line.number)) explanation.causes.push_back(line);
-  }
-  return explanation;
+  return {
+      filtered(run.script.lines, [&](const Line& line) { return contains(causes, line.number); }),
+      story_of(run, experiments.steps(), record, causes, experiments.with_only(causes).kinds),
+      conclusion_of(record)};
 }
 
 std::vector<const RecordVerdict*> records_labelled(const Run& run, const std::string& label) {
@@ -125,7 +119,7 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   for (const auto& [setting, line] : repairs.unfinished) {
     out.paragraph("", fmt::format("{} would save {}, but the script then gives up at line {}. Make "
                                   "that line a plain wait to see it.",
-                                  overrides_text({setting}), record.label, line));
+                                  setting.text(), record.label, line));
   }
   if (repairs.found.empty()) {
     return out.paragraph(
@@ -150,7 +144,7 @@ JsonObject explanation_json(const RecordVerdict& record, const Explanation& expl
     return JsonObject{{"line", line.number}, {"text", line.text}};
   };
   const auto repair = [](const Repair& found) {
-    return JsonObject{{"settings", override_texts(found.settings)},
+    return JsonObject{{"settings", transformed(found.settings, &Override::text)},
                       {"record", record_json(found.record)}};
   };
   const auto step = [](const Step& told) {

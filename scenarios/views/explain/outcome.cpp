@@ -1,13 +1,11 @@
-#include "scenarios/views/explain/outcome.h"
-
-#include "common/base/format.h"
-#include "common/base/text.h"
+// How a record has fared. It has trouble if it went wrong, or has not got all the way through.
+#include "scenarios/views/explain/experiments.h"
 
 namespace minikafka {
 
 bool has_trouble_in_log(const RecordVerdict& record) {
   return record.fate != Fate::stored ||
-         std::ranges::count(record.anomalies, Anomaly::Where::log, &Anomaly::where) > 0 ||
+         any_has(record.anomalies, &Anomaly::where, Anomaly::Where::log) ||
          !std::ranges::all_of(record.sends, &SendOutcome::promised);
 }
 
@@ -65,14 +63,8 @@ std::string conclusion_of(const RecordVerdict& record) {
 
   for (const Arrivals& output : record.outputs) {
     if (!output.known || output.passed || record.has(Anomaly::repeated, output.place)) continue;
-    if (output.times == 0) {
-      text += output.is_service ? " " + output.place + " has not charged for it yet."
-                                : " The committed output in " + output.place + " lacks it so far.";
-    } else {
-      text += output.is_service ? " " + output.place + " has charged for it "
-                                : " The committed output in " + output.place + " has it ";
-      text += times_text(output.times) + ".";
-    }
+    const char* for_now = output.is_service ? " yet." : " so far.";
+    text += " " + as_sentence(output.fact()) + (output.times == 0 ? for_now : ".");
   }
   for (const Reading& reading : record.readings) {
     if (reading.passed || reading.times_in_group == 1) continue;

@@ -1,5 +1,4 @@
-#include "scenarios/views/explain/record_follower.h"
-
+// Follows one record through a run's events, and says which part each has in its story.
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
@@ -9,8 +8,7 @@
 #include "client/producer/producer_events.h"
 #include "common/records/batch.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/faults/frame_events.h"
-#include "scenarios/views/explain/outcome.h"
+#include "scenarios/views/explain/record_story.h"
 
 namespace minikafka {
 namespace {
@@ -30,233 +28,265 @@ bool is_background(const Event& event) {
          event.body->about() == Subject::waiting;
 }
 
-}  // namespace
-
-RecordFollower::RecordFollower(const Run& run, const RecordVerdict& record, const Focus& focus)
-    : record_(record),
-      focus_(focus),
-      partner_(partner_of(record)),
-      topics_{record.topic},
-      readers_(readers_in_trouble(record)),
-      clients_(readers_) {
-  for (std::size_t known = 0; std::exchange(known, topics_.size()) < topics_.size();) {
-    for (const Line& line : run.script.lines) {
-      const auto* added = line.as<action::AddApplication>();
-      if (added != nullptr && topics_.contains(added->input)) topics_.insert(added->output);
+class RecordFollower {
+ public:
+  RecordFollower(const Run& run, const RecordVerdict& record)
+      : record_(record),
+        focus_(focus_of(run.script)),
+        partner_(partner_of(record)),
+        topics_(places_fed_by(record.topic, actions_in<action::AddClient>(run.script.lines))),
+        readers_(readers_in_trouble(record)),
+        clients_(readers_) {
+    for (const SendOutcome& send : record.sends) {
+      if (has_trouble_in_log(record)) clients_.insert(send.producer);
+      // A record that found no broker has no partition, and any of its topic's may be the reason.
+      for (const auto& [partition, log] : run.verdict.logs) {
+        const bool meant =
+            send.partition < 0 ? record.copies == 0 : send.partition == partition.index;
+        if (meant && partition.topic == record.topic) places_.try_emplace(partition);
+      }
+    }
+    for (const Entry& entry : run.story) {
+      const Event* event = entry.as<Event>();
+      if (event == nullptr || !clients_.contains(event->node)) continue;
+      if (const auto* assigned = event->as<PartitionsAssigned>()) ids_.insert(assigned->group);
+      if (const auto* started = event->as<ProducerInitialized>()) {
+        ids_.insert(started->transactional_id);
+      }
     }
   }
-  for (const SendOutcome& send : record.sends) {
-    if (has_trouble_in_log(record)) clients_.insert(send.producer);
-    // A record that found no broker has no partition, and any of its topic's may be the reason.
-    for (const auto& [partition, log] : run.verdict.logs) {
-      const bool meant =
-          send.partition < 0 ? record.copies == 0 : send.partition == partition.index;
-      if (meant && partition.topic == record.topic) places_.try_emplace(partition);
+
+  [[nodiscard]] Part follow(const Event& event, const Labels& named) {
+    if (!may_concern(event)) return Part::none;
+    if (contains(named, record_.label)) {
+      note_place(event);
+      return of_record(event);
     }
-  }
-  for (const Entry& entry : run.story) {
-    const Event* event = entry.as<Event>();
-    if (event == nullptr || !clients_.contains(event->node)) continue;
-    if (const auto* assigned = event->as<PartitionsAssigned>()) ids_.insert(assigned->group);
-    if (const auto* started = event->as<ProducerInitialized>()) {
-      ids_.insert(started->transactional_id);
+    if (const auto* appended = event.as<Appended>();
+        appended != nullptr && contains(named, partner_)) {
+      if (record_.has(Anomaly::torn)) undecided_[Batch(appended->batch).producer_id()] = Part::own;
+      return Part::own;
     }
+    if (event.is<RecordsConsumed>() && contains(named, partner_) && readers_.contains(event.node)) {
+      return Part::own;
+    }
+    if (const std::optional<Part> part = of_transaction(event)) return *part;
+    // Of what happens to other records, only a failure can matter: it may keep this one waiting.
+    if (!named.empty()) {
+      const bool failed = event.body->error() != ErrorCode::none;
+      if (failed && contains(named, partner_)) return Part::own;
+      const bool unread =
+          std::ranges::count(record_.reads, std::pair(event.node, std::int64_t{0})) > 0;
+      return failed && unread && readers_.contains(event.node) ? Part::turn : Part::none;
+    }
+    if (const TopicPartition* partition = event.body->partition()) {
+      return of_partition(event, *partition);
+    }
+    return clients_.contains(event.node) ? of_client(event) : of_coordinator(event);
   }
-}
 
-bool RecordFollower::may_concern(const Event& event) const {
-  if (const auto* refused = event.as<RecordRefused>()) return topics_.contains(refused->topic);
-  if (const auto* full = event.as<BufferFull>()) return topics_.contains(full->topic);
-  const TopicPartition* partition = event.body->partition();
-  return partition != nullptr ? topics_.contains(partition->topic) : !event.is<FramePassed>();
-}
-
-Part RecordFollower::follow(const Event& event, const Labels& named) {
-  if (!may_concern(event)) return Part::none;
-  if (contains(named, record_.label)) {
-    note_place(event);
-    return of_record(event);
-  }
-  if (const auto* appended = event.as<Appended>();
-      appended != nullptr && contains(named, partner_)) {
-    if (record_.has(Anomaly::torn)) undecided_[Batch(appended->batch).producer_id()] = Part::own;
-    return Part::own;
-  }
-  if (event.is<RecordsConsumed>() && contains(named, partner_) && readers_.contains(event.node)) {
-    return Part::own;
-  }
-  if (const std::optional<Part> part = of_transaction(event)) return *part;
-  // Of what happens to other records, only a failure can matter: it may keep this one waiting.
-  if (!named.empty()) {
-    const bool failed = event.body->error() != ErrorCode::none;
-    if (failed && contains(named, partner_)) return Part::own;
-    const bool unread =
-        std::ranges::count(record_.reads, std::pair(event.node, std::int64_t{0})) > 0;
-    return failed && unread && readers_.contains(event.node) ? Part::turn : Part::none;
-  }
-  if (const TopicPartition* partition = event.body->partition()) {
-    return of_partition(event, *partition);
-  }
-  return clients_.contains(event.node) ? of_client(event) : of_coordinator(event);
-}
-
-void RecordFollower::note_place(const Event& event) {
-  if (event.is<RecordsConsumed, WorkAbandoned>()) committed_past_.erase(event.node);
-  const TopicPartition* partition = event.body->partition();
-  if (partition == nullptr) return;
-  Place& place = places_[*partition];
-  if (event.is<RecordQueued>()) {
-    place.awaited = true;
-    unreported_[event.node] =
-        partition->topic == record_.topic ? part_in(record_.topic) : Part::none;
-  }
-  if (event.is<BatchAcked, BatchFailed>()) place.awaited = false;
-  if (event.is<Appended, Replicated>()) place.holders.insert(event.node);
-  if (event.is<Truncated>()) place.holders.erase(event.node);
-  if (const auto* appended = event.as<Appended>()) {
-    const Batch batch(appended->batch);
-    const Labels labels = event.body->records();
-    place.offset =
-        batch.base_offset() + (std::ranges::find(labels, record_.label) - labels.begin());
-    if (batch.is_transactional()) undecided_[batch.producer_id()] = part_in(partition->topic);
-  }
-}
-
-Part RecordFollower::part_in(const std::string& topic) const {
-  const auto is_wrong = [](const Arrivals& output) {
-    return !output.is_service && output.times != 1;
+ private:
+  // Where the record is in one partition.
+  struct Place {
+    Offset offset;               // Of its latest copy.
+    std::set<NodeName> holders;  // The brokers that have it.
+    bool awaited = false;        // Its producer is waiting for the outcome.
+    bool held_back = false;      // By an open transaction.
   };
-  const auto has_missed_it = [&](const auto& read) {
-    return read.second == 0 && readers_.contains(read.first);
-  };
-  const bool matters =
-      topic == record_.topic
-          ? has_trouble_in_log(record_) || !partner_.empty() ||
-                (readers_.empty() && record_.outputs.empty()) ||
-                std::ranges::any_of(record_.reads, has_missed_it)
-          : !has_trouble(record_) || std::ranges::any_of(record_.outputs, is_wrong);
-  return matters ? Part::own : Part::routine;
-}
 
-Part RecordFollower::of_record(const Event& event) {
-  if (event.is<AckDecided, PointReached>()) return Part::none;
-  if (event.is<BatchSent, Replicated, WatermarkMoved, LogSynced>()) return Part::routine;
-  if (const auto* request = event.as<ChargeRequested>()) {
-    return request->again ? Part::own : Part::routine;
+  // False for an event in a topic to which the record cannot come.
+  [[nodiscard]] bool may_concern(const Event& event) const {
+    if (const auto* refused = event.as<RecordRefused>()) return topics_.contains(refused->topic);
+    if (const auto* full = event.as<BufferFull>()) return topics_.contains(full->topic);
+    const TopicPartition* partition = event.body->partition();
+    return partition != nullptr ? topics_.contains(partition->topic) : !event.is<FramePassed>();
   }
-  // Each replica cleans its own log, and one stands for all.
-  if (event.is<LogCompacted>() && std::exchange(cleaned_, true)) return Part::none;
-  const TopicPartition* partition = event.body->partition();
-  if (partition == nullptr) return Part::own;
-  const bool in_input = partition->topic == record_.topic;
-  if (event.is<RecordQueued>()) {
-    return in_input && std::exchange(sent_, true) ? Part::own : Part::routine;
+
+  void note_place(const Event& event) {
+    if (event.is<RecordsConsumed, WorkAbandoned>()) committed_past_.erase(event.node);
+    const TopicPartition* partition = event.body->partition();
+    if (partition == nullptr) return;
+    Place& place = places_[*partition];
+    if (event.is<RecordQueued>()) {
+      place.awaited = true;
+      unreported_[event.node] =
+          partition->topic == record_.topic ? part_in(record_.topic) : Part::none;
+    }
+    if (event.is<BatchAcked, BatchFailed>()) place.awaited = false;
+    if (event.is<Appended, Replicated>()) place.holders.insert(event.node);
+    if (event.is<Truncated>()) place.holders.erase(event.node);
+    if (const auto* appended = event.as<Appended>()) {
+      const Batch batch(appended->batch);
+      const Labels labels = event.body->records();
+      place.offset =
+          batch.base_offset() + (std::ranges::find(labels, record_.label) - labels.begin());
+      if (batch.is_transactional()) undecided_[batch.producer_id()] = part_in(partition->topic);
+    }
   }
-  // In a transaction an ack promises nothing, and an application keeps its acks to itself.
-  if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction)) {
-    return Part::routine;
+
+  [[nodiscard]] Part of_record(const Event& event) {
+    if (event.is<AckDecided, PointReached>()) return Part::none;
+    if (event.is<BatchSent, Replicated, WatermarkMoved, LogSynced>()) return Part::routine;
+    if (const auto* request = event.as<ChargeRequested>()) {
+      return request->again ? Part::own : Part::routine;
+    }
+    // Each replica cleans its own log, and one stands for all.
+    if (event.is<LogCompacted>() && std::exchange(cleaned_, true)) return Part::none;
+    const TopicPartition* partition = event.body->partition();
+    if (partition == nullptr) return Part::own;
+    const bool in_input = partition->topic == record_.topic;
+    if (event.is<RecordQueued>()) {
+      return in_input && std::exchange(sent_, true) ? Part::own : Part::routine;
+    }
+    // In a transaction an ack promises nothing, and an application keeps its acks to itself.
+    if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction)) {
+      return Part::routine;
+    }
+    // Further along a chain, what an application writes shows that it has read.
+    if (event.is<RecordsConsumed>() && !in_input && focus_.applications.contains(event.node)) {
+      return Part::routine;
+    }
+    if (event.is<RecordsConsumed, AbortedBatchSkipped>()) {
+      const bool matters =
+          readers_.contains(event.node) || focus_.applications.contains(event.node) ||
+          (in_input && (has_trouble_in_log(record_) || places_[*partition].held_back));
+      return matters ? Part::own : Part::routine;
+    }
+    return part_in(partition->topic);
   }
-  // Further along a chain, what an application writes shows that it has read.
-  if (event.is<RecordsConsumed>() && !in_input && focus_.applications.contains(event.node)) {
-    return Part::routine;
+
+  // Nothing if the event is not about the end of a transaction.
+  [[nodiscard]] std::optional<Part> of_transaction(const Event& event) {
+    const auto take = [](auto& parts, const auto& key) {
+      const auto entry = parts.extract(key);
+      return entry ? entry.mapped() : Part::none;
+    };
+    if (event.is<TransactionBegun>()) unreported_.erase(event.node);
+    if (event.is<TransactionEndReported, TransactionFailed>()) return take(unreported_, event.node);
+    if (const auto* found = event.as<DecisionRecovered>()) {
+      return take(incomplete_, found->transactional_id);
+    }
+    const auto* changed = event.as<TransactionChanged>();
+    if (changed == nullptr) return std::nullopt;
+    if (changed->to != TransactionState::prepare_commit &&
+        changed->to != TransactionState::prepare_abort) {
+      incomplete_.erase(changed->transactional_id);
+      return Part::none;
+    }
+    return incomplete_[changed->transactional_id] = take(undecided_, changed->producer_id);
   }
-  if (event.is<RecordsConsumed, AbortedBatchSkipped>()) {
+
+  [[nodiscard]] Part of_partition(const Event& event, const TopicPartition& partition) {
+    if (!places_.contains(partition)) return Part::none;
+    Place& place = places_.at(partition);
+    const bool written = place.offset.known();
+    if (const auto* loaded = event.as<LogLoaded>();
+        loaded != nullptr && loaded->log_end <= place.offset) {
+      return place.holders.erase(event.node) > 0 ? part_in(partition.topic) : Part::none;
+    }
+    if (const auto* deleted = event.as<SegmentDeleted>()) {
+      const bool takes_it = record_.fate == Fate::expired && partition.topic == record_.topic &&
+                            place.holders.contains(event.node) && deleted->new_start > place.offset;
+      return takes_it && !std::exchange(cleaned_, true) ? Part::own : Part::none;
+    }
+    if (const auto* held = event.as<StableOffsetHeld>()) {
+      // That its own transaction holds it back is no news, unless that never ends.
+      const bool holds_it = held->last_stable_offset <= place.offset &&
+                            (undecided_.empty() || record_.fate == Fate::uncommitted);
+      const bool minded =
+          focus_.read_committed.contains(partition.topic) || !record_.outputs.empty();
+      return holds_it && minded && !std::exchange(place.held_back, true) ? Part::own : Part::none;
+    }
+    if (const auto* moved = event.as<StableOffsetMoved>()) {
+      const bool passes = moved->from <= place.offset && place.offset < moved->to;
+      return place.held_back && passes ? Part::own : Part::none;
+    }
+    if (event.is<PositionReset, StartedAtCommit>() && !written) return Part::none;
+    if (event.is<ProducerIdExpired>() && !place.awaited) return Part::none;
+    if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted)
+      return Part::own;
+    if (event.is<IsrChanged>() && place.awaited) return Part::routine;
+    if (const auto* elected = event.as<LeaderElected>()) {
+      if (!elected->leader.known() && written && record_.fate != Fate::unavailable)
+        return Part::none;
+      return place.awaited ? part_in(partition.topic) : Part::turn;
+    }
+    const bool of_server = is_server(event.node);
+    return !is_background(event) && (of_server || clients_.contains(event.node)) ? Part::turn
+                                                                                 : Part::none;
+  }
+
+  [[nodiscard]] Part of_client(const Event& event) {
+    if (const auto* commit = event.as<CommitAnswered>()) return of_commit(event, commit->positions);
+    if (const auto* sent = event.as<OffsetsSent>()) return of_commit(event, sent->positions);
+    if (const auto* stored = event.as<CheckpointCompleted>()) {
+      return of_commit(event, stored->sources);
+    }
+    return is_background(event) ? Part::none : Part::turn;
+  }
+
+  // Only the commit that first moves past the record is about it.
+  [[nodiscard]] Part of_commit(const Event& event,
+                               const std::vector<PartitionPosition>& positions) {
+    const bool passes = std::ranges::any_of(positions, [&](const PartitionPosition& position) {
+      const auto place = places_.find(position.partition);
+      return place != places_.end() && place->second.offset.known() &&
+             place->second.offset < position.offset;
+    });
+    if (!passes || committed_past_.contains(event.node)) return Part::none;
+    if (event.body->error() == ErrorCode::none) committed_past_.insert(event.node);
+    return Part::turn;
+  }
+
+  [[nodiscard]] Part of_coordinator(const Event& event) const {
+    std::string id;
+    if (const auto* removed = event.as<MemberRemoved>()) id = removed->group;
+    if (const auto* expired = event.as<OffsetsExpired>()) id = expired->group;
+    if (const auto* deleted = event.as<OffsetsDeleted>()) id = deleted->group;
+    if (const auto* forgot = event.as<TransactionalIdExpired>()) id = forgot->transactional_id;
+    if (const auto* refused = event.as<TransactionRefused>()) id = refused->transactional_id;
+    return ids_.contains(id) ? Part::turn : Part::none;
+  }
+
+  // Own where the trouble is, and routine in a topic where all went well.
+  [[nodiscard]] Part part_in(const std::string& topic) const {
+    const auto is_wrong = [](const Arrivals& output) {
+      return !output.is_service && output.times != 1;
+    };
+    const auto has_missed_it = [&](const auto& read) {
+      return read.second == 0 && readers_.contains(read.first);
+    };
     const bool matters =
-        readers_.contains(event.node) || focus_.applications.contains(event.node) ||
-        (in_input && (has_trouble_in_log(record_) || places_[*partition].held_back));
+        topic == record_.topic
+            ? has_trouble_in_log(record_) || !partner_.empty() ||
+                  (readers_.empty() && record_.outputs.empty()) ||
+                  std::ranges::any_of(record_.reads, has_missed_it)
+            : !has_trouble(record_) || std::ranges::any_of(record_.outputs, is_wrong);
     return matters ? Part::own : Part::routine;
   }
-  return part_in(partition->topic);
-}
 
-// Nothing if the event is not about the end of a transaction.
-std::optional<Part> RecordFollower::of_transaction(const Event& event) {
-  const auto take = [](auto& parts, const auto& key) {
-    const auto entry = parts.extract(key);
-    return entry ? entry.mapped() : Part::none;
-  };
-  if (event.is<TransactionBegun>()) unreported_.erase(event.node);
-  if (event.is<TransactionEndReported, TransactionFailed>()) return take(unreported_, event.node);
-  if (const auto* found = event.as<DecisionRecovered>()) {
-    return take(incomplete_, found->transactional_id);
-  }
-  const auto* changed = event.as<TransactionChanged>();
-  if (changed == nullptr) return std::nullopt;
-  if (changed->to != TransactionState::prepare_commit &&
-      changed->to != TransactionState::prepare_abort) {
-    incomplete_.erase(changed->transactional_id);
-    return Part::none;
-  }
-  return incomplete_[changed->transactional_id] = take(undecided_, changed->producer_id);
-}
+  const RecordVerdict& record_;
+  Focus focus_;
+  std::string partner_;           // The record that it overtook, or that its transaction lost.
+  std::set<std::string> topics_;  // Its own, and those that applications carry it to.
+  std::set<NodeName> readers_;    // Those that have trouble with it.
+  std::set<NodeName> clients_;    // Those, and its producers if they have trouble.
+  std::set<std::string> ids_;     // Their groups and transactional ids.
 
-Part RecordFollower::of_partition(const Event& event, const TopicPartition& partition) {
-  if (!places_.contains(partition)) return Part::none;
-  Place& place = places_.at(partition);
-  const bool written = place.offset.known();
-  if (const auto* loaded = event.as<LogLoaded>();
-      loaded != nullptr && loaded->log_end <= place.offset) {
-    return place.holders.erase(event.node) > 0 ? part_in(partition.topic) : Part::none;
-  }
-  if (const auto* deleted = event.as<SegmentDeleted>()) {
-    const bool takes_it = record_.fate == Fate::expired && partition.topic == record_.topic &&
-                          place.holders.contains(event.node) && deleted->new_start > place.offset;
-    return takes_it && !std::exchange(cleaned_, true) ? Part::own : Part::none;
-  }
-  if (const auto* held = event.as<StableOffsetHeld>()) {
-    // That its own transaction holds it back is no news, unless that never ends.
-    const bool holds_it = held->last_stable_offset <= place.offset &&
-                          (undecided_.empty() || record_.fate == Fate::uncommitted);
-    const bool minded = focus_.read_committed.contains(partition.topic) || !record_.outputs.empty();
-    return holds_it && minded && !std::exchange(place.held_back, true) ? Part::own : Part::none;
-  }
-  if (const auto* moved = event.as<StableOffsetMoved>()) {
-    const bool passes = moved->from <= place.offset && place.offset < moved->to;
-    return place.held_back && passes ? Part::own : Part::none;
-  }
-  if (event.is<PositionReset, StartedAtCommit>() && !written) return Part::none;
-  if (event.is<ProducerIdExpired>() && !place.awaited) return Part::none;
-  if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted) return Part::own;
-  if (event.is<IsrChanged>() && place.awaited) return Part::routine;
-  if (const auto* elected = event.as<LeaderElected>()) {
-    if (!elected->leader.known() && written && record_.fate != Fate::unavailable) return Part::none;
-    return place.awaited ? part_in(partition.topic) : Part::turn;
-  }
-  const bool of_server = event.node == controller_name || broker_named(event.node).known();
-  return !is_background(event) && (of_server || clients_.contains(event.node)) ? Part::turn
-                                                                               : Part::none;
-}
+  std::map<TopicPartition, Place> places_;
+  bool sent_ = false;
+  bool cleaned_ = false;
+  std::set<NodeName> committed_past_;  // Since they last had to do with it.
+  // Its transactions: by client, by producer id until the decision, and then by transactional id.
+  std::map<NodeName, Part> unreported_;
+  std::map<ProducerId, Part> undecided_;
+  std::map<std::string, Part> incomplete_;
+};
 
-Part RecordFollower::of_client(const Event& event) {
-  if (const auto* commit = event.as<CommitAnswered>()) return of_commit(event, commit->positions);
-  if (const auto* sent = event.as<OffsetsSent>()) return of_commit(event, sent->positions);
-  if (const auto* stored = event.as<CheckpointCompleted>()) {
-    return of_commit(event, stored->sources);
-  }
-  return is_background(event) ? Part::none : Part::turn;
-}
+}  // namespace
 
-// Only the commit that first moves past the record is about it.
-Part RecordFollower::of_commit(const Event& event,
-                               const std::vector<PartitionPosition>& positions) {
-  const bool passes = std::ranges::any_of(positions, [&](const PartitionPosition& position) {
-    const auto place = places_.find(position.partition);
-    return place != places_.end() && place->second.offset.known() &&
-           place->second.offset < position.offset;
-  });
-  if (!passes || committed_past_.contains(event.node)) return Part::none;
-  if (event.body->error() == ErrorCode::none) committed_past_.insert(event.node);
-  return Part::turn;
-}
-
-Part RecordFollower::of_coordinator(const Event& event) const {
-  std::string id;
-  if (const auto* removed = event.as<MemberRemoved>()) id = removed->group;
-  if (const auto* expired = event.as<OffsetsExpired>()) id = expired->group;
-  if (const auto* deleted = event.as<OffsetsDeleted>()) id = deleted->group;
-  if (const auto* forgot = event.as<TransactionalIdExpired>()) id = forgot->transactional_id;
-  if (const auto* refused = event.as<TransactionRefused>()) id = refused->transactional_id;
-  return ids_.contains(id) ? Part::turn : Part::none;
+Follow follower_of(const Run& run, const RecordVerdict& record) {
+  return std::bind_front(&RecordFollower::follow, RecordFollower(run, record));
 }
 
 }  // namespace minikafka

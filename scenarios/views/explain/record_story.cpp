@@ -1,13 +1,9 @@
-#include "scenarios/views/explain/record_story.h"
 
 #include <ranges>
 
 #include "broker/log/log_events.h"
 #include "client/producer/producer_events.h"
-#include "scenarios/engine/faults/frame_events.h"
-#include "scenarios/views/explain/outcome.h"
-#include "scenarios/views/explain/record_follower.h"
-#include "scenarios/views/story/step_maker.h"
+#include "scenarios/views/explain/record_story.h"
 
 namespace minikafka {
 namespace {
@@ -33,8 +29,7 @@ Part part_of_line(const Run& run, const Line& line, const Step& step, const Line
 std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& steps,
                                      const RecordVerdict& record, const LineNumbers& causes,
                                      const std::set<std::string>& kinds) {
-  const Focus focus = focus_of(run.script);
-  RecordFollower follower(run, record, focus);
+  const Follow follow = follower_of(run, record);
   std::vector<Candidate> all;
   std::size_t gap = 0;
   for (const Step& step : steps) {
@@ -43,7 +38,7 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
     if (step.event && step.line != 0) {
       part = contains(causes, step.line) ? Part::own : Part::none;
     } else if (step.event) {
-      part = follower.follow(*step.event, step.records);
+      part = follow(*step.event, step.records);
     } else if (step.kind == Step::Kind::event && (gap > 0 || line->is_fault())) {
       part = part_of_line(run, *line, step, causes);
     }
@@ -57,7 +52,9 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
       ++gap;
       if (step.is<RecordQueued>()) next.step.text += ": the application has sent it again";
       // That it is read or charged for a second time is the point. A retry is only counted.
-      const bool of_retry = step.is<DuplicateSkipped, FrameDropped>() ||
+      const auto* caught = step.event ? step.event->as<FrameCaught>() : nullptr;
+      const bool of_retry = step.is<DuplicateSkipped>() ||
+                            (caught != nullptr && caught->fate == FrameCaught::lost) ||
                             (step.event && step.event->body->error() != ErrorCode::none);
       if (!of_retry) next.most_told = 2;
     }
@@ -70,8 +67,8 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
 bool is_missing_somewhere(const RecordVerdict& record) {
   if (record.fate == Fate::absent && record.sends.back().told == Told::failed) return false;
   return (record.fate != Fate::stored && record.fate != Fate::duplicated) ||
-         std::ranges::count(record.outputs, 0, &Arrivals::times) > 0 ||
-         std::ranges::count(record.readings, 0, &Reading::times_in_group) > 0;
+         any_has(record.outputs, &Arrivals::times, 0) ||
+         any_has(record.readings, &Reading::times_in_group, 0);
 }
 
 // Of each kind in a gap, the turn that is nearest to the own step which it may explain.

@@ -1,10 +1,8 @@
 #include "scenarios/views/explain/repairs.h"
 
-#include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
-#include "scenarios/views/explain/outcome.h"
 
 namespace minikafka {
 namespace {
@@ -22,10 +20,6 @@ constexpr std::array safe_settings{"acks=all",
                                    "commit=transaction",
                                    "idempotency.key=stable"};
 
-bool has_key(const Overrides& settings, const std::string& key) {
-  return std::ranges::count(settings, key, &Override::key) > 0;
-}
-
 // A setting that only says how often a node looks can put a result off, but cannot prevent it.
 bool only_postpones(const SettingInScript& setting) {
   if (setting.key == "metadata.max.age.ms") return true;
@@ -35,8 +29,7 @@ bool only_postpones(const SettingInScript& setting) {
 
 // At most one value for each key, and only those that change something in this script.
 Overrides safe_and_default_settings(const Script& script) {
-  Overrides changes;
-  for (const char* text : safe_settings) changes.push_back(parse_override(text));
+  Overrides changes = transformed(safe_settings, parse_override);
   // Where a topic is replicated already, this would only move its replicas away from the faults.
   const bool is_replicated =
       std::ranges::any_of(actions_in<action::CreateTopic>(script.lines), [](const auto* topic) {
@@ -44,11 +37,10 @@ Overrides safe_and_default_settings(const Script& script) {
       });
   if (!is_replicated) changes.push_back(parse_override("replication.factor=3"));
   for (const SettingInScript& setting : settings_in_script(script)) {
-    if (has_key(changes, setting.key) || only_postpones(setting)) continue;
+    if (any_has(changes, &Override::key, setting.key) || only_postpones(setting)) continue;
     changes.push_back({"", setting.key, setting.by_default});
   }
-  std::erase_if(changes, [&](const Override& change) { return !would_change(script, change); });
-  return changes;
+  return filtered(changes, [&](const Override& change) { return would_change(script, change); });
 }
 
 class RepairSearch {
@@ -139,12 +131,9 @@ class RepairSearch {
 // The set-up of each workload that takes these settings.
 std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
                                      const Overrides& settings) {
-  std::vector<Script> scripts;
   try {
-    for (const searching::Workload& workload : searching::workloads_for(claims, settings)) {
-      scripts.push_back({.lines = workload.setup});
-    }
-    return scripts;
+    return transformed(searching::workloads_for(claims, settings),
+                       [](const auto& workload) { return Script{.lines = workload.setup}; });
   } catch (const InputError&) {
     return {};
   }
@@ -161,7 +150,7 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   std::vector<std::string> flags;
   std::vector<std::string> claims;
   for (const Claim& claim : all_claims()) {
-    if (!claims.empty() || claim.violation(record) == nullptr) continue;
+    if (!claims.empty() || !claim.is_broken_for(record)) continue;
     claims.push_back(claim.name);
     flags.push_back("--claim " + claim.name);
   }
@@ -173,18 +162,18 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   const auto has_to_do_with_it = [&](const SettingInScript& setting) {
     return setting.scope == Scope::broker || setting.who == record.topic ||
            setting.who == record.sends.front().producer ||
-           std::ranges::count(record.outputs, setting.who, &Arrivals::place) > 0 ||
+           any_has(record.outputs, &Arrivals::place, setting.who) ||
            std::ranges::count(record.reads, setting.who, [](auto& read) { return read.first; }) > 0;
   };
   for (const SettingInScript& setting : settings_in_script(run.script)) {
-    if (has_key(settings, setting.key) || !has_to_do_with_it(setting)) continue;
+    if (any_has(settings, &Override::key, setting.key) || !has_to_do_with_it(setting)) continue;
     const Override same{"", setting.key, setting.value};
     const auto differs = [&](const Script& script) { return would_change(script, same); };
     if (std::ranges::none_of(explored_scripts(claims, settings), differs)) continue;
     settings.push_back(same);
     if (explored_scripts(claims, settings).empty()) settings.pop_back();
   }
-  for (const Override& setting : settings) flags.push_back("--set " + overrides_text({setting}));
+  for (const Override& setting : settings) flags.push_back("--set " + setting.text());
 
   if (std::ranges::any_of(causes, &Line::loses_power)) {
     flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");

@@ -1,22 +1,16 @@
 #include "scenarios/views/pages/choices.h"
 
-#include "common/base/format.h"
-#include "common/base/text.h"
-
-#include <unordered_set>
-
 namespace minikafka::page {
 namespace {
 
 using Asked = Question::About;
+using Gives = Question::Values;
 using Choices = std::vector<Choice>;
 
 constexpr std::size_t most_records_listed = 8;
 
 void offer(Choices& choices, const Choice& choice) {
-  if (std::ranges::none_of(choices, std::bind_front(&Choice::is, choice))) {
-    choices.push_back(choice);
-  }
+  if (!contains(choices, choice)) choices.push_back(choice);
 }
 
 Choice records_choice(Labels labels) {
@@ -34,10 +28,10 @@ Choice answer_choice(const Question& question, const Prediction& answer) {
   }
   if (!answer.values) return {"nobody can tell"};
   if (question.is_list()) return records_choice(*answer.values);
-  if (contains(std::array{Asked::leader, Asked::isr, Asked::elr}, question.about)) {
-    return brokers_choice(question, *answer.values);
-  }
-  return {answer.value};
+  const Gives gives = question.type().values;
+  return gives == Gives::broker || gives == Gives::brokers
+             ? brokers_choice(question, *answer.values)
+             : Choice{answer.value};
 }
 
 // Eight numbers in a row. Where they start says little about the answer.
@@ -50,30 +44,14 @@ Choices numbers_around(const std::vector<Prediction>& answers) {
   for (std::int64_t i = 0; numbers.size() < 8; ++i) {
     if (first + i >= 0) numbers.insert(first + i);
   }
-  Choices choices;
-  for (const std::int64_t number : numbers) choices.push_back({std::to_string(number)});
-  return choices;
+  return transformed(numbers, [](std::int64_t number) { return Choice{std::to_string(number)}; });
 }
 
-// The topic whose records a question lists, and then those that applications copy into it.
-std::vector<std::string> topics_behind(const Question& question, const Script& script) {
-  std::vector<std::string> topics{question.about == Asked::log ? question.partition.topic
-                                                               : question.name};
-  for (std::size_t i = 0; i < topics.size(); ++i) {
-    const std::string name = topics[i];
-    for (const Line& line : script.lines) {
-      const auto* client = line.as<action::AddClient>();
-      const auto* added = line.as<action::AddApplication>();
-      std::string source;
-      if (client != nullptr && client->name == name) source = client->topic;
-      if (added != nullptr &&
-          contains(std::array{added->name, added->output, added->service, added->database}, name)) {
-        source = added->input;
-      }
-      if (!source.empty() && !contains(topics, source)) topics.push_back(source);
-    }
-  }
-  return topics;
+// One without a name if the script has none.
+action::AddClient client_named(const Script& script, const NodeName& name) {
+  const auto clients = actions_in<action::AddClient>(script.lines);
+  const auto* found = find_by(clients, &action::AddClient::name, name);
+  return found != nullptr ? **found : action::AddClient{};
 }
 
 // All the records once; and with one of them missing, twice, late, or the end of all progress.
@@ -134,9 +112,8 @@ void ChoiceMaker::add(const Recording& recording) {
   for (const Snapshot::Partition& partition : recording.ending.cluster.partitions) {
     replicas_[partition.name] = partition.decided.replicas;
   }
-  for (const auto& [name, state] : recording.ending.servers) {
-    leaves_server_down_ |= state == NodeState::down;
-  }
+  leaves_server_down_ |=
+      contains(recording.ending.cluster.servers | std::views::values, NodeState::down);
 }
 
 bool ChoiceMaker::sets(std::string_view words) const {
@@ -170,58 +147,46 @@ Choices ChoiceMaker::fates() const {
 Choices ChoiceMaker::errors(const Question& question) const {
   using enum ErrorCode;
   std::vector codes{not_enough_replicas, not_leader_or_follower, request_timed_out};
-  for (const Line& line : script_.lines) {
-    const auto* client = line.as<action::AddClient>();
-    const auto* added = line.as<action::AddApplication>();
-    const bool is_client = client != nullptr && client->name == question.name;
-    if (!is_client && (added == nullptr || added->name != question.name)) continue;
-    if (sets("transactional.id=")) {
-      codes = {invalid_producer_epoch, invalid_txn_state, producer_fenced};
-    }
-    if (is_client && client->kind == Scope::consumer) {
-      codes = {offset_out_of_range, rebalance_in_progress, unknown_member_id};
-    }
+  const action::AddClient client = client_named(script_, question.name);
+  if (client.role == Role::consumer) {
+    codes = {offset_out_of_range, rebalance_in_progress, unknown_member_id};
+  } else if (!client.name.empty() && sets("transactional.id=")) {
+    codes = {invalid_producer_epoch, invalid_txn_state, producer_fenced};
   }
-  Choices choices;
-  for (const ErrorCode code : codes) choices.push_back({error_name(code)});
-  return choices;
+  return transformed(codes, [](ErrorCode code) { return Choice{error_name(code)}; });
 }
 
 // Each replica alone. For a set, also every other set, or of many replicas each but one.
 Choices ChoiceMaker::brokers(const Question& question) const {
-  std::vector<std::string> all;
-  if (replicas_.contains(question.partition)) {
-    BrokerIds ids = replicas_.at(question.partition);
-    std::ranges::sort(ids);
-    for (const BrokerId id : ids) all.push_back(node_name(id));
-  }
+  BrokerIds ids =
+      replicas_.contains(question.partition) ? replicas_.at(question.partition) : BrokerIds();
+  std::ranges::sort(ids);
+  const std::vector<std::string> all = transformed(ids, node_name);
   Choices choices{brokers_choice(question, {})};
   const bool one = question.about == Asked::leader;
   for (const std::string& name : all) {
     if (one || all.size() <= 3) offer(choices, brokers_choice(question, {name}));
   }
   if (one) return choices;
-  for (const std::string& name : all) {
-    std::vector<std::string> others = all;
-    std::erase(others, name);
-    offer(choices, brokers_choice(question, others));
-  }
+  for (const BrokerId id : ids)
+    offer(choices, brokers_choice(question, transformed(without(ids, id), node_name)));
   offer(choices, brokers_choice(question, all));
   return choices;
 }
 
 // Those that could be in the list, each once, in the order of the script.
 Labels ChoiceMaker::records_for(const Question& question, const Choices& answers) const {
-  const std::vector<std::string> topics = topics_behind(question, script_);
+  const auto clients = actions_in<action::AddClient>(script_.lines);
+  std::string place = question.about == Asked::log ? question.partition.topic : question.name;
+  if (question.about == Asked::read) place = client_named(script_, place).input;
   const bool one_of_several =
       question.about == Asked::log && replicas_.contains({question.partition.topic, 1});
   std::unordered_set<std::string> answered;
   for (const Choice& answer : answers) answered.insert(answer.labels.begin(), answer.labels.end());
   std::unordered_set<std::string> seen;
   Labels labels;
-  for (const Line& line : script_.lines) {
-    const auto* send = line.as<action::Send>();
-    if (send == nullptr || !contains(topics, send->topic)) continue;
+  for (const action::Send* send : actions_in<action::Send>(script_.lines)) {
+    if (!places_fed_by(send->topic, clients).contains(place)) continue;
     const bool goes_there = !one_of_several || send->partition == question.partition.index;
     for (const std::string& label : send->labels) {
       if ((goes_there || answered.contains(label)) && seen.insert(label).second) {
@@ -247,30 +212,15 @@ MultipleChoice ChoiceMaker::at(int line) const {
   }
 
   Choices choices;
-  switch (question.about) {
-    case Asked::fate: choices = fates(); break;
-    case Asked::held: choices = {{"yes"}, {"no"}}; break;
-    case Asked::error:
-      choices = errors(question);
-      choices.push_back({"none"});
-      break;
-    case Asked::leader:
-    case Asked::isr:
-    case Asked::elr: choices = brokers(question); break;
-    case Asked::offset:
-    case Asked::committed:
-    case Asked::lag:
-    case Asked::requests:
-    case Asked::high_watermark:
-    case Asked::last_stable_offset:
-      choices = numbers_around(predictions);
-      if (question.about == Asked::offset || question.about == Asked::committed) {
-        choices.push_back({"none"});
-      }
-      break;
-    case Asked::log:
-    case Asked::read:
-    case Asked::output: {
+  switch (question.type().values) {
+    case Gives::fate: choices = fates(); break;
+    case Gives::yes_or_no: choices = {{"yes"}, {"no"}}; break;
+    case Gives::error: choices = errors(question); break;
+    case Gives::broker:
+    case Gives::brokers: choices = brokers(question); break;
+    case Gives::number:
+    case Gives::number_or_none: choices = numbers_around(predictions); break;
+    case Gives::labels: {
       const Labels all = records_for(question, answers);
       if (all.size() <= most_records_listed) {
         choices = lists_around(all, answers, question.about != Asked::output);
@@ -286,14 +236,16 @@ MultipleChoice ChoiceMaker::at(int line) const {
     }
   }
 
+  if (contains(std::array{Asked::error, Asked::offset, Asked::committed}, question.about)) {
+    choices.push_back({"none"});
+  }
   for (const Choice& answer : answers) offer(choices, answer);
   if (contains(std::array{Asked::error, Asked::isr, Asked::elr}, question.about)) {
     std::ranges::sort(choices, {}, &Choice::text);  // Or an unusual answer would be the last.
   }
   MultipleChoice offered{choices};
   for (std::size_t i = 0; i < answers.size(); ++i) {
-    const auto right = std::ranges::find_if(choices, std::bind_front(&Choice::is, answers[i]));
-    offered.right[runs[i]] = right - choices.begin();
+    offered.right[runs[i]] = std::ranges::find(choices, answers[i]) - choices.begin();
   }
   return offered;
 }

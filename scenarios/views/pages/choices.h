@@ -14,7 +14,7 @@ struct Choice {
   Labels labels;
   std::string meaning;  // Only for a fate.
 
-  [[nodiscard]] bool is(const Choice& other) const {
+  bool operator==(const Choice& other) const {
     return text == other.text && labels == other.labels;
   }
 };

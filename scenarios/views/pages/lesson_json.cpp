@@ -2,16 +2,12 @@
 
 #include <ranges>
 
-#include "common/base/format.h"
-#include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/pages/excerpt.h"
-#include "scenarios/views/pages/message_json.h"
 #include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
-#include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka::page {
 namespace {
@@ -117,7 +113,7 @@ RunSummary LessonJson::add(const std::string& name, const std::vector<Override>&
   run["more_messages"] = frames.more || shown.size() < frames.kept.size();
   run["explanations"] = explanations_json(recording.run, summary);
   run["settings"] = settings == name ? "" : settings;
-  run["overrides"] = json_of(override_texts(overrides));
+  run["overrides"] = json_of(transformed(overrides, &Override::text));
   for (const Override& one : overrides) lesson_["varied"].as_array().emplace_back(one.key);
   return summary;
 }
@@ -142,7 +138,7 @@ void LessonJson::add_choices() {
 JsonObject LessonJson::finish() {
   add_choices();
   lesson_["parts"] = std::move(shared_.parts);
-  for (json::key_value_pair& member : lesson_) make_printable(member.value());
+  for (auto& member : lesson_) member.value() = printable_data(std::move(member.value()));
   json::object& sources = lesson_["sources"].emplace_object();  // These keep their line breaks.
   for (const std::string& path : shared_.source_files) {
     sources[path] = source_file(path);

@@ -1,77 +1,34 @@
-#include "scenarios/views/pages/message_json.h"
-
-#include "common/base/text.h"
-#include "common/protocol/requests.h"
-#include "common/records/batch.h"
-#include "common/records/summary.h"
+// A frame as a row of a sequence diagram: its fields, and the few words that fit on its arrow.
+#include "scenarios/views/pages/steps_json.h"
 
 namespace minikafka::page {
 namespace {
 
-// Walks the field list of any message, and keeps the few fields that a summary names.
-struct FrameFacts {
-  template <class Value>
-  void operator()(std::string_view name, const Value& value, Versions /*versions*/ = {}) {
-    if constexpr (std::same_as<Value, ErrorCode>) {
-      if (error == ErrorCode::none) error = value;
-    } else if constexpr (std::same_as<Value, Offset>) {
-      if (name == "fetch_offset" || name == "base_offset") {
-        offsets.push_back(std::to_string(value.value));
-      }
-    } else if constexpr (std::same_as<Value, BrokerId>) {
-      if (name == "leader") leaders.push_back(value.known() ? node_name(value) : "none");
-    } else if constexpr (std::same_as<Value, Records>) {
-      for (const Batch batch : split_batches(value.bytes)) {
-        records.push_back(batch.is_control() ? "marker" : name_records(batch.bytes()));
-      }
-    } else if constexpr (requires { Value::fields(value, *this); }) {
-      if constexpr (requires { value.name.starts_with("__"); }) {
-        if (value.name.starts_with("__")) return;
-      }
-      if constexpr (requires { value.diverging_epoch; }) {
-        logs_differ |= value.diverging_epoch.has_value();
-      }
-      Value::fields(value, *this);
-    } else if constexpr (requires { Value::value_type::fields(value[0], *this); }) {
-      for (const auto& item : value) (*this)(name, item);
-    }
+// The texts of all the fields with this name, outside the internal topics.
+std::vector<std::string> texts_named(std::string_view name, const Field& field) {
+  if (field.name == name) return {field.text};
+  std::vector<std::string> texts;
+  for (const Field& member : field.members) {
+    if (member.name == "name" && member.text.starts_with("\"__")) return {};
+    add_all(texts, texts_named(name, member));
   }
-  void unused(const char* /*name*/, const auto& /*value*/, Versions /*versions*/ = {}) {}
-
-  ErrorCode error = ErrorCode::none;  // The first.
-  bool logs_differ = false;
-  std::vector<std::string> offsets, leaders, records;
-};
-
-template <class Request>
-void gather_facts(const FrameInfo& frame, FrameFacts& facts) {
-  if (frame.api_key != Request::api.key) return;
-  if (frame.direction == Direction::response) {
-    if (const auto body = parse_response<Request>(frame.frame, frame.version)) facts("", *body);
-  } else if constexpr (std::same_as<Request, ProduceRequest> ||
-                       std::same_as<Request, FetchRequest>) {
-    if (const auto body = parse_request<Request>(frame.frame, frame.version)) facts("", *body);
-  }
+  return texts;
 }
 
-// "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER". Internal topics are left out.
-std::string frame_summary(const FrameInfo& frame) {
-  FrameFacts facts;
-#define MK_GATHER(Request) gather_facts<Request>(frame, facts)
-  MK_FOR_EACH_REQUEST(MK_GATHER);
-
-  const std::string api(find_api(frame.api_key)->name);
-  const std::string offsets = join(facts.offsets, ", ");
-  const std::string records = join(facts.records, ", ");
-  if (frame.direction == Direction::request) {
-    return frame.api_key == FetchRequest::api.key ? "fetch offset " + offsets : api + " " + records;
+// "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER".
+std::string frame_summary(const FrameInfo& frame, const Field& fields) {
+  const auto listed = [&](std::string_view name) { return join(texts_named(name, fields), ", "); };
+  const auto bare = [](const std::string& list) { return list.substr(1, list.size() - 2); };
+  const std::string api = frame.api_name();
+  const std::string records = join(transformed(texts_named("values", fields), bare), ", ");
+  if (frame.is_request())
+    return api == "fetch" ? "fetch offset " + listed("fetch_offset") : api + " " + records;
+  for (const std::string& error : texts_named("error", fields)) {
+    if (error != error_name(ErrorCode::none)) return error;
   }
-  if (facts.error != ErrorCode::none) return error_name(facts.error);
-  if (facts.logs_differ) return "our logs differ";
-  if (frame.api_key == ProduceRequest::api.key) return "ok, offset " + offsets;
-  if (frame.api_key == MetadataRequest::api.key) {
-    return "metadata: leader " + join(facts.leaders, ", ");
-  }
+  if (!texts_named("diverging_epoch", fields).empty()) return "our logs differ";
+  if (api == "produce") return "ok, offset " + listed("base_offset");
+  if (api == "metadata") return "metadata: leader " + replace_all(listed("leader"), "-1", "none");
   return records.empty() ? api + ": ok" : records;
 }
 
@@ -80,8 +37,8 @@ std::string frame_summary(const FrameInfo& frame) {
 JsonObject message_json(const RecordedFrame& frame, const RunSummary& summary) {
   constexpr std::size_t most_fields = 24;
   const FrameInfo& info = frame.info;
-  const Api& api = *find_api(info.api_key);
-  std::vector<std::string> fields = describe_frame(info.frame, info.direction, api, info.version);
+  const Field message = info.fields();
+  std::vector<std::string> fields = message.lines();
   if (fields.size() > most_fields) {
     fields[most_fields] = fmt::format("  more_lines={}", fields.size() - most_fields);
     fields.resize(most_fields + 1);
@@ -92,11 +49,11 @@ JsonObject message_json(const RecordedFrame& frame, const RunSummary& summary) {
           {"time", to_millis(frame.time)},
           {"from", info.from},
           {"to", info.to},
-          {"api", api.name},
+          {"api", info.api_name()},
           {"version", info.version},
-          {"request", info.direction == Direction::request},
+          {"request", info.is_request()},
           {"fate", frame.fate},
-          {"summary", shorten(frame_summary(info), 200)},
+          {"summary", shorten(frame_summary(info, message), 200)},
           {"fields", fields}};
 }
 

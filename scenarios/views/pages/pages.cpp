@@ -1,6 +1,5 @@
 #include "scenarios/views/pages/pages.h"
 
-#include "common/base/result.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/pages/lesson_json.h"
@@ -17,13 +16,6 @@ std::string without_imports(std::string_view module) {
     const std::string line(take_line(module));
     if (!line.starts_with("import ")) text += line + '\n';
   }
-  return text;
-}
-
-// With no "<" in it, no label can end the element that holds the data.
-std::string without_tags(std::string_view json) {
-  std::string text;
-  for (const char letter : json) letter == '<' ? text += "\\u003c" : text += letter;
   return text;
 }
 
@@ -45,7 +37,8 @@ std::string document(std::string_view data) {
   const auto fill = [&](std::string_view tag, const std::string& content) {
     html.insert(html.find(tag) + tag.size(), content);
   };
-  fill(R"(id="data">)", without_tags(data));
+  // With no "<" in it, no label can end the element that holds the data.
+  fill(R"(id="data">)", replace_all(data, "<", "\\u003c"));
   fill(R"(<script type="module">)", script + start);
   fill("<style>", style);
   return html;
@@ -68,7 +61,7 @@ std::string lesson_data(const Script& script, const std::string& chosen,
       continue;  // Another variant conflicts with --set.
     }
     settings = not_replaced(settings, overrides);
-    settings.insert(settings.end(), overrides.begin(), overrides.end());
+    add_all(settings, overrides);
     const Recording recording = record_steps(*configured);
     lesson.add(name.empty() ? "as written" : name, settings, recording);
     on_run(recording.run);
@@ -77,13 +70,13 @@ std::string lesson_data(const Script& script, const std::string& chosen,
   }
   JsonObject data = lesson.finish();
   data.add({{"shown", shown}, {"links", links}});
-  return json::serialize(data);
+  return data.text();
 }
 
 std::string recording_page(const Recording& recording) {
   LessonJson lesson(recording.run.script, 1);
   lesson.add("your program", recording);
-  return document(json::serialize(lesson.finish()));
+  return document(lesson.finish().text());
 }
 
 std::string comparison_data(const Script& script, const RunComparison& comparison) {
@@ -97,8 +90,8 @@ std::string comparison_data(const Script& script, const RunComparison& compariso
   ReportJson report(tabs);
   print_comparison(comparison, report);
   JsonObject data = lesson.finish();
-  make_printable(data["comparison"] = std::move(report.blocks));
-  return json::serialize(data);
+  data["comparison"] = report.finish();
+  return data.text();
 }
 
 }  // namespace minikafka::page

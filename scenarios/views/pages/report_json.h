@@ -17,6 +17,8 @@ class ReportJson final : public ReportWriter {
   void steps(const std::vector<ToldStep>& steps) override;
   void gap() override { blocks.push_back(JsonObject{{"kind", "gap"}}); }
 
+  [[nodiscard]] json::value finish() { return printable_data(std::move(blocks)); }
+
   json::array blocks;
 
  private:

@@ -1,9 +1,5 @@
 #include "scenarios/views/pages/scene.h"
 
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/batch.h"
-
 namespace minikafka {
 
 BOOST_DESCRIBE_STRUCT(Term, (), (text, setting))
@@ -56,8 +52,8 @@ JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& 
 }
 
 std::string state_of(const Card& card, const Moment& moment) {
-  const auto server = moment.servers.find(card.name);
-  const NodeState state = server != moment.servers.end() ? server->second : card.state;
+  const auto server = moment.cluster.servers.find(card.name);
+  const NodeState state = server != moment.cluster.servers.end() ? server->second : card.state;
   return card.has_power ? state_word(state) : "off";
 }
 
@@ -160,14 +156,15 @@ json::array links_json(const Snapshot& snapshot, const Scene& scene) {
 
 }  // namespace
 
-void make_printable(json::value& data) {
-  if (data.is_string()) {
-    data = printable(data.get_string());
-  } else if (data.is_array()) {
-    for (json::value& item : data.get_array()) make_printable(item);
+json::value printable_data(json::value data) {
+  if (data.is_string()) return json::string(printable(data.get_string()));
+  if (data.is_array()) {
+    for (json::value& item : data.get_array()) item = printable_data(std::move(item));
   } else if (data.is_object()) {
-    for (json::key_value_pair& member : data.get_object()) make_printable(member.value());
+    for (auto& member : data.get_object())
+      member.value() = printable_data(std::move(member.value()));
   }
+  return data;
 }
 
 json::string label_json(std::string_view label) {

@@ -4,9 +4,6 @@
 // what is in it, and the JavaScript only draws it. web/page/data.js describes each member.
 #pragma once
 
-#include <deque>
-#include <map>
-
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/story/cluster_watcher.h"
 #include "scenarios/views/story/step.h"
@@ -94,8 +91,8 @@ struct Card {
   NodeName client_id;  // On the live page, where several cards may have the same one.
 
   [[nodiscard]] ItemList& list(const std::string& title) {
-    const auto found = std::ranges::find(lists, title, &ItemList::name);
-    return found != lists.end() ? *found : lists.emplace_back(title);
+    ItemList* found = find_by(lists, &ItemList::name, title);
+    return found != nullptr ? *found : lists.emplace_back(title);
   }
   ItemList& show(const std::string& title) {
     list(title).shown = true;
@@ -111,7 +108,7 @@ struct Arrow {
   Labels labels;
   std::string kind = "message";
   TopicPartition partition;  // The log at the broker's end, if there is one.
-  std::string_view api;      // Only for a frame that a fault caught.
+  std::string api;           // Only for a frame that a fault caught.
   bool is_response = false;
 };
 
@@ -135,7 +132,7 @@ constexpr std::size_t most_cells_shown = 12;
 
 // Makes each string in it one that JSON can hold and a reader can see, whatever bytes it was. All
 // data passes through this on its way to a page.
-void make_printable(json::value& data);
+[[nodiscard]] json::value printable_data(json::value data);
 // A record's value. A very long one is cut, and ends in a checksum that tells it from others.
 [[nodiscard]] json::string label_json(std::string_view label);
 

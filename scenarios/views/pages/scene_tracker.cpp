@@ -5,14 +5,8 @@
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/membership.h"
-#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/protocol/frame.h"
-#include "common/records/summary.h"
-#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka::page {
 namespace {
@@ -26,24 +20,19 @@ const std::vector<std::pair<std::string, std::string>> first_lists{
     {"database", "rows"}};
 
 // A Produce request shows its records. Any other frame shows the name of its API.
-Arrow frame_arrow(const FrameInfo& frame, std::string kind) {
-  const Api* api = find_api(frame.api_key);
-  const bool request = frame.direction == Direction::request;
+Arrow frame_arrow(const FrameCaught& caught) {
+  const FrameInfo& frame = caught.frame;
   Arrow arrow{.from = frame.from,
               .to = frame.to,
-              .kind = std::move(kind),
-              .api = api != nullptr ? api->name : "",
-              .is_response = !request};
-  arrow.text = fmt::format("{}{}", arrow.api, request ? "" : " response");
-  if (!request || frame.api_key != ProduceRequest::api.key) return arrow;
-  const auto produce = parse_request<ProduceRequest>(frame.frame, frame.version);
-  for (const auto& topic : produce.value_or(ProduceRequest{}).topics) {
-    for (const auto& partition : topic.partitions) {
-      std::ranges::move(record_values(partition.records.bytes), std::back_inserter(arrow.labels));
-      arrow.partition = {topic.name, partition.index};
-    }
-  }
-  arrow.text = arrow.kind;
+              .text = frame.is_request() ? frame.api_name() : frame.kind(),
+              .labels = frame.records(),
+              .kind = caught.fate_word(),
+              .api = frame.api_name(),
+              .is_response = !frame.is_request()};
+  for_each_batch(frame.produce(), [&](const TopicPartition& partition, Batch) {
+    arrow.partition = partition;
+    arrow.text = caught.fate == FrameCaught::released ? "" : arrow.kind;
+  });
   return arrow;
 }
 
@@ -55,8 +44,8 @@ const NodeName groups_card = "group coordinator";
 const NodeName from_leader = "the leader";
 
 NodeName leader_in(const Snapshot& cluster, const TopicPartition& name) {
-  const auto found = std::ranges::find(cluster.partitions, name, &Snapshot::Partition::name);
-  return found != cluster.partitions.end() ? node_name(found->decided.leader) : "";
+  const auto* found = find_by(cluster.partitions, &Snapshot::Partition::name, name);
+  return found != nullptr ? node_name(found->decided.leader) : "";
 }
 
 std::string partition_names(const std::vector<TopicPartition>& partitions) {
@@ -77,7 +66,7 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
   if (const auto* event = entry.as<Event>()) {
     actor = event->node;
     apply_cluster(*event);
-    apply_frame(*event);
+    if (const auto* caught = event->as<FrameCaught>()) apply_frame(*caught);
     apply_producer(*event);
     apply_consumer(*event);
     apply_transactions(*event);
@@ -97,9 +86,8 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
   if (line == nullptr) return;
   if (line->is_setup()) apply_setup(*line);
   if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
-  if (const auto* flush = line->as<action::Flush>(); flush != nullptr && flush->close) {
-    card(flush->producer).badges["life"] = {"closed"};
-  }
+  if (const auto* close = line->as<action::Close>())
+    card(close->producer).badges["life"] = {"closed"};
 }
 
 void SceneTracker::apply_setup(const Line& line) {
@@ -121,7 +109,7 @@ void SceneTracker::apply_setup(const Line& line) {
     if (kind == added.kind && line.as<action::AddProgram>() == nullptr) added.show(list);
   }
   // What goes only to a database is on that database's card.
-  const auto* application = line.as<action::AddApplication>();
+  const auto* application = line.as<action::AddClient>();
   if (application != nullptr && application->output.empty()) {
     added.list("has written").shown = false;
   }
@@ -185,7 +173,7 @@ void SceneTracker::apply_cluster(const Event& event) {
     card(node_name(unfenced->broker)).badges.erase("fenced");
   } else if (const auto* registered = event.as<BrokerRegistered>()) {
     arrows.push_back({node_name(registered->broker), node, "I am back"});
-  } else if (event.as<BecameLeader>() != nullptr) {
+  } else if (event.is<BecameLeader>()) {
     arrows.push_back({controller_name, node, "you lead"});
   } else if (const auto* follower = event.as<BecameFollower>()) {
     arrows.push_back({controller_name, node, fmt::format("follow {}", follower->leader)});
@@ -193,7 +181,7 @@ void SceneTracker::apply_cluster(const Event& event) {
     arrows.push_back({node, controller_name, "drop " + comma_list(shrink->lagging)});
   } else if (const auto* expand = event.as<IsrExpandProposed>()) {
     arrows.push_back({node, controller_name, fmt::format("add {}", expand->follower)});
-  } else if (event.as<ControllerUnreachable>() != nullptr) {
+  } else if (event.is<ControllerUnreachable>()) {
     arrows.push_back({node, controller_name, "no answer", {}, "lost"});
   } else if (const auto* copied = event.as<Replicated>()) {
     arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
@@ -202,23 +190,14 @@ void SceneTracker::apply_cluster(const Event& event) {
   }
 }
 
-void SceneTracker::apply_frame(const Event& event) {
-  if (const auto* dropped = event.as<FrameDropped>()) {
-    arrows.push_back(frame_arrow(dropped->frame, "lost"));
-  } else if (const auto* rejected = event.as<FrameRejected>()) {
-    arrows.push_back(frame_arrow(rejected->frame, "refused"));
-  } else if (const auto* caught = event.as<FrameHeld>()) {
-    scene.held.push_back(frame_arrow(caught->frame, "held"));
-  } else if (const auto* released = event.as<FrameReleased>()) {
-    const Arrow was = frame_arrow(released->frame, "held");
-    std::erase_if(scene.held, [&](const Arrow& frame) {
-      return frame.from == was.from && frame.to == was.to && frame.api == was.api &&
-             frame.is_response == was.is_response;
-    });
-    arrows.push_back(was);
-    arrows.back().kind = "message";
-    if (!was.labels.empty()) arrows.back().text = "";
-  }
+void SceneTracker::apply_frame(const FrameCaught& caught) {
+  const Arrow arrow = frame_arrow(caught);
+  (caught.fate == FrameCaught::held ? scene.held : arrows).push_back(arrow);
+  if (caught.fate != FrameCaught::released) return;
+  std::erase_if(scene.held, [&](const Arrow& frame) {
+    return frame.from == arrow.from && frame.to == arrow.to && frame.api == arrow.api &&
+           frame.is_response == arrow.is_response;
+  });
 }
 
 void SceneTracker::apply_producer(const Event& event) {
@@ -316,9 +295,8 @@ void SceneTracker::apply_consumer(const Event& event) {
 void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
                            const std::vector<std::string>& facts) {
   constexpr std::size_t most_rows = 2;
-  if (std::ranges::count(scene.cards, coordinator, &Card::name) == 0) {
+  if (!any_has(scene.cards, &Card::name, coordinator))
     scene.cards.push_back({coordinator, "coordinator"});
-  }
   Card& shown = card(coordinator);
   ItemList& row = shown.show(id);
   row.clear();
@@ -344,7 +322,7 @@ void SceneTracker::apply_transactions(const Event& event) {
     arrows.push_back({transactions_card, node, word, {}, "message", marker->partition});
   } else if (const auto* initialized = event.as<ProducerInitialized>()) {
     believe("epoch", {fmt::format("epoch {}", initialized->epoch)});
-  } else if (event.as<TransactionBegun>() != nullptr) {
+  } else if (event.is<TransactionBegun>()) {
     believe("transaction", {"in a transaction"});
   } else if (const auto* ending = event.as<TransactionEndRequested>()) {
     believe("transaction", {ending->commit ? "committing" : "aborting"});

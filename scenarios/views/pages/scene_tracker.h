@@ -10,7 +10,6 @@
 //                  BatchWillRetry
 #pragma once
 
-#include "scenarios/engine/runner/story.h"
 #include "scenarios/views/pages/scene.h"
 
 namespace minikafka::page {
@@ -32,7 +31,7 @@ class SceneTracker {
   static void wipe_memory(Card& client);
   static Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; }
   void apply_cluster(const Event& event);
-  void apply_frame(const Event& event);
+  void apply_frame(const FrameCaught& caught);
   void apply_producer(const Event& event);
   void apply_consumer(const Event& event);
   void apply_outcome(const Event& event, const Labels& labels, ErrorCode error);

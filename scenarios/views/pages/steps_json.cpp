@@ -2,9 +2,7 @@
 
 #include <numeric>
 
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "scenarios/engine/script/own_defaults.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
@@ -30,16 +28,8 @@ std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::siz
 }
 
 std::string kind_of(const Step& step) {
-  switch (step.kind) {
-    case Step::Kind::introduction: return "start";
-    case Step::Kind::say: return "say";
-    case Step::Kind::note: return "note";
-    case Step::Kind::ask: return "ask";
-    case Step::Kind::warning:
-    case Step::Kind::failure: return "warning";
-    case Step::Kind::event: break;
-  }
-  return step.fault ? "fault" : "event";
+  constexpr std::array words{"event", "start", "say", "note", "ask", "warning", "warning"};
+  return step.fault ? "fault" : words.at(static_cast<int>(step.kind));
 }
 
 class StepWriter {

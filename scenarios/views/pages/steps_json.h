@@ -35,4 +35,9 @@ struct Steps {
 // A run of more than `most` steps keeps those nearest to its ends, its faults and its captions.
 [[nodiscard]] Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shared);
 
+// A frame as a row of a sequence diagram: its fields, and the few words that fit on its arrow.
+//
+// `summary` is of the same run's steps. The row names the step that it follows.
+[[nodiscard]] JsonObject message_json(const RecordedFrame& frame, const RunSummary& summary);
+
 }  // namespace minikafka::page

@@ -1,19 +1,14 @@
 #include "scenarios/views/playground/playground.h"
-#include "scenarios/engine/search/search.h"
 
 #include <boost/json/parse.hpp>
 
-#include "common/base/names.h"
-#include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/words/commands.h"
 #include "scenarios/views/explain/explanation.h"
-#include "scenarios/views/explain/outcome.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/pages/report_json.h"
-#include "scenarios/views/playground/suggestions.h"
-#include "scenarios/views/reports/search_report.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka::playground {
 namespace {
@@ -39,12 +34,6 @@ struct Request {
   [[nodiscard]] Script variant() const { return configure(script(), text("variant")); }
 };
 
-json::value printable_blocks(page::ReportJson& report) {
-  json::value blocks(std::move(report.blocks));
-  page::make_printable(blocks);
-  return blocks;
-}
-
 JsonObject tables(const Request& /*request*/) {
   json::object lessons;
   for (const Lesson& lesson : all_lessons()) lessons[lesson.name] = lesson.text;
@@ -66,8 +55,7 @@ JsonObject suggest(const Request& request) {
 // How one variant ends, in a few words, and the records that one could ask about.
 JsonObject ending_of(const Run& run) {
   constexpr std::size_t most_labels = 100;
-  std::vector<const RecordVerdict*> records;
-  for (const RecordVerdict& record : run.verdict.records) records.push_back(&record);
+  auto records = transformed(run.verdict.records, [](const auto& record) { return &record; });
   const auto harmed = [](const RecordVerdict* record) { return record->went_wrong(); };
   const auto others = std::ranges::stable_partition(records, harmed);
   std::ranges::stable_partition(others, [](const auto* record) { return has_trouble(*record); });
@@ -117,7 +105,7 @@ JsonObject explain_record(const Request& request) {
     print_explanation(run, *record, explanation, report);
     print_repairs(run, *record, explanation, find_repairs(experiments, *record), report);
   }
-  return {{"report", printable_blocks(report)}};
+  return {{"report", report.finish()}};
 }
 
 JsonObject explore(const Request& request) {
@@ -140,7 +128,7 @@ JsonObject explore(const Request& request) {
   } else {
     for (const auto& [name, known] : result.known) found[name] = known.first.script();
   }
-  return {{"report", printable_blocks(report)}, {"found", std::move(found)}};
+  return {{"report", report.finish()}, {"found", std::move(found)}};
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
-#include "scenarios/views/playground/suggestions.h"
+// What may come next in a script, for an editor.
+#include "scenarios/views/playground/playground.h"
 
-#include "common/base/text.h"
-#include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/commands.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka::playground {
 namespace {
@@ -12,7 +12,7 @@ using Suggestions = std::vector<Suggestion>;
 
 struct Reading {
   bool fits = false;
-  std::optional<Action> action;  // If the line could end here.
+  std::any facts;  // If the line could end here.
 };
 
 Reading read(const ScriptCommand& command, const std::string& line, const ScriptReader& reader) {
@@ -20,9 +20,9 @@ Reading read(const ScriptCommand& command, const std::string& line, const Script
     Declarations declared = reader.declared();
     Parser parser(line, declared);
     parser.take("the command");
-    Action action = command.parse(parser);
+    const Action action = command.parse(parser);
     parser.finish();
-    return {true, std::move(action)};
+    return {true, action.facts};
   } catch (const UnfinishedLine&) {
     return {true};
   } catch (const InputError&) {
@@ -45,31 +45,25 @@ Suggestions words_after(const ScriptCommand& command, const std::string& line,
 }
 
 // The settings that a line of this kind takes.
-std::vector<std::string> keys_for(const Action& action) {
-  if (std::holds_alternative<action::Launch>(action)) return setting_names(Scope::broker);
-  if (std::holds_alternative<action::CreateTopic>(action)) return setting_names(Scope::topic);
-  if (const auto* client = std::get_if<action::AddClient>(&action)) {
-    return setting_names(client->kind);
-  }
-  if (const auto* application = std::get_if<action::AddApplication>(&action)) {
-    return setting_names(*application);
-  }
-  if (std::holds_alternative<action::Send>(action)) return send_options;
-  return {};
+std::vector<std::string> keys_for(const std::any& facts) {
+  if (facts.type() == typeid(action::Launch)) return setting_names(Scope::broker);
+  if (facts.type() == typeid(action::CreateTopic)) return setting_names(Scope::topic);
+  if (const auto* client = std::any_cast<action::AddClient>(&facts)) return setting_names(*client);
+  return facts.type() == typeid(action::Send) ? send_options : std::vector<std::string>();
 }
 
-const Setting* setting_called(std::string_view key, const std::optional<Action>& action) {
+const Setting* setting_called(std::string_view key, const std::any& facts) {
   // A topic's compression.type is not a producer's.
-  const bool stored = action && (std::holds_alternative<action::Launch>(*action) ||
-                                 std::holds_alternative<action::CreateTopic>(*action));
+  const bool stored =
+      facts.type() == typeid(action::Launch) || facts.type() == typeid(action::CreateTopic);
   for (const Scope scope : all_scopes) {
     const Setting* setting = find_setting(scope, key);
     if (setting != nullptr && stored == (scope == Scope::broker || scope == Scope::topic)) {
       return setting;
     }
   }
-  const auto any = std::ranges::find(all_settings(), key, &Setting::name);
-  return any == all_settings().end() ? nullptr : &*any;
+  const auto& all = all_settings();
+  return find_by(all, &Setting::name, key);
 }
 
 Suggestion describe(const std::string& key, const Setting* setting) {
@@ -83,12 +77,10 @@ Suggestions values_of(std::string_view key, const Setting* setting) {
     values = split(
         setting->values.choices.empty() ? setting->default_value : setting->values.choices, '|');
   }
-  Suggestions found;
-  for (const std::string& value : values) {
-    found.push_back(
-        {value, setting != nullptr && value == setting->default_value ? "default" : ""});
-  }
-  return found;
+  return transformed(values, [&](const std::string& value) {
+    return Suggestion{value,
+                      setting != nullptr && value == setting->default_value ? "default" : ""};
+  });
 }
 
 }  // namespace
@@ -102,7 +94,7 @@ Suggestions suggestions_after(std::string_view text) {
     try {
       const std::optional<Line> earlier = reader.read(take_line(text));
       if (!earlier || !earlier->is_setup()) continue;
-      for (const std::string& key : keys_for(earlier->action)) {
+      for (const std::string& key : keys_for(earlier->action.facts)) {
         if (!contains(keys_in_script, key)) keys_in_script.push_back(key);
       }
     } catch (const InputError&) {
@@ -110,13 +102,10 @@ Suggestions suggestions_after(std::string_view text) {
     }
   }
 
-  Suggestions found;
-  if (trim(line).empty()) {
-    for (const ScriptCommand& each : script_commands()) {
-      found.push_back({each.word, each.usage, each.help});
-    }
-    return found;
-  }
+  const auto suggest = [](const auto& each) {
+    return Suggestion{each.word, each.usage, each.help};
+  };
+  if (trim(line).empty()) return transformed(script_commands(), suggest);
   if (contains(line, '#') || std::ranges::count(line, '"') % 2 == 1) return {};
   std::ranges::replace(line, '\t', ' ');
   const ScriptCommand* command = command_named(lower_case(split(line, ' ').front()));
@@ -125,17 +114,16 @@ Suggestions suggestions_after(std::string_view text) {
     line.pop_back();
     const std::string key = line.substr(line.find_last_of(" :") + 1);
     line.erase(line.rfind(' ') + 1);
-    return values_of(key, setting_called(key, read(*command, line, reader).action));
+    return values_of(key, setting_called(key, read(*command, line, reader).facts));
   }
 
   // Some lines are not whole until they have a setting.
-  std::optional<Action> action = read(*command, line, reader).action;
-  if (!action) action = read(*command, line + "key=k", reader).action;
-  found = words_after(*command, line, reader);
-  if (!action) return found;
-  const bool is_variant = std::holds_alternative<action::Variant>(*action);
-  for (const std::string& key : is_variant ? keys_in_script : keys_for(*action)) {
-    found.push_back(describe(key, setting_called(key, action)));
+  std::any facts = read(*command, line, reader).facts;
+  if (!facts.has_value()) facts = read(*command, line + "key=k", reader).facts;
+  Suggestions found = words_after(*command, line, reader);
+  const bool is_variant = facts.type() == typeid(action::Variant);
+  for (const std::string& key : is_variant ? keys_in_script : keys_for(facts)) {
+    found.push_back(describe(key, setting_called(key, facts)));
   }
   return found;
 }

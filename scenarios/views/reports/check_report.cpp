@@ -1,8 +1,7 @@
 #include "scenarios/views/reports/check_report.h"
 
-#include "common/records/summary.h"
 #include "scenarios/engine/ledger/wire_events.h"
-#include "scenarios/engine/script/own_defaults.h"
+#include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
 namespace {
@@ -26,10 +25,10 @@ std::vector<std::string> seen_in_words(const SeenSettings& seen) {
 }
 
 std::string finding(const TrialResult& result) {
-  std::vector<std::string> parts;
-  for (const Breach& breach : result.breaches) {
-    parts.push_back(breach.kind + " " + name_values(breach.labels));
-  }
+  const auto in_words = [](const Breach& each) {
+    return each.kind + " " + name_values(each.labels);
+  };
+  std::vector<std::string> parts = transformed(result.breaches, in_words);
   if (!result.stalled.empty()) parts.emplace_back("STALLED");
   if (!parts.empty()) return join(parts, "; ");
   if (!result.not_applicable.empty()) return "not applicable: " + result.not_applicable;

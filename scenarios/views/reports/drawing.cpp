@@ -1,7 +1,5 @@
-#include "scenarios/views/reports/drawing.h"
-
-#include "common/base/format.h"
-#include "common/base/text.h"
+// Draws the replicas' logs, aligned by offset, in 80 columns:
+#include "scenarios/views/reports/narrator.h"
 
 namespace minikafka {
 namespace {
@@ -15,8 +13,7 @@ using Column = std::vector<std::string>;
 
 std::string role(const Snapshot::Replica& replica, const PartitionState& decided) {
   std::vector<std::string> words;
-  if (replica.state == NodeState::down) words.emplace_back("down");
-  if (replica.state == NodeState::paused) words.emplace_back("paused");
+  if (replica.state != NodeState::running) words.push_back(state_word(replica.state));
   if (replica.broker == decided.leader) {
     words.emplace_back("leader");
   } else if (replica.thinks_it_leads) {
@@ -25,11 +22,6 @@ std::string role(const Snapshot::Replica& replica, const PartitionState& decided
   if (contains(decided.isr, replica.broker)) words.emplace_back("in ISR");
   if (contains(decided.elr, replica.broker)) words.emplace_back("in ELR");
   return words.empty() ? "out of ISR" : join(words, ", ");
-}
-
-const ListedRecord* record_at(const Snapshot::Replica& replica, Offset offset) {
-  const auto found = std::ranges::find(replica.tail, offset, &ListedRecord::offset);
-  return found == replica.tail.end() ? nullptr : &*found;
 }
 
 // Where replicas disagree, it is the epochs that tell their records apart.
@@ -81,7 +73,7 @@ std::string legend(const Snapshot& snapshot) {
 Column column_at(const Snapshot::Partition& partition, Offset offset, bool with_epochs) {
   Column column{std::to_string(offset.value)};
   for (const Snapshot::Replica& replica : partition.replicas) {
-    const ListedRecord* record = record_at(replica, offset);
+    const ListedRecord* record = find_by(replica.tail, &ListedRecord::offset, offset);
     column.push_back(record == nullptr ? "" : cell_text(*record));
     if (record != nullptr && with_epochs) column.back() += fmt::format("@{}", record->epoch);
   }
@@ -165,16 +157,16 @@ std::vector<std::string> draw(const Snapshot& snapshot) {
   const std::size_t count = snapshot.partitions.size();
   for (std::size_t i = 0; i < std::min(count, most_partitions); ++i) {
     if (i > 0) lines.emplace_back();
-    for (std::string& row : draw(snapshot.partitions[i])) lines.push_back(std::move(row));
+    add_all(lines, draw(snapshot.partitions[i]));
   }
   if (count > most_partitions) {
     lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));
   }
   if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
-  std::vector<std::string> trouble;
-  for (const LinkFault& link : snapshot.links) trouble.push_back(link.text());
-  if (snapshot.controller == NodeState::down) trouble.emplace_back("the controller is down");
-  if (snapshot.controller == NodeState::paused) trouble.emplace_back("the controller is paused");
+  std::vector<std::string> trouble = transformed(snapshot.links, &LinkFault::text);
+  const NodeState controller = snapshot.servers.at(controller_name);
+  if (controller != NodeState::running)
+    trouble.push_back("the controller is " + state_word(controller));
   if (trouble.empty()) return lines;
   const std::string faults = "faults: " + printable(join(trouble, "; "));
   for (const std::string& line : wrap(faults, page_width - margin.size())) {

@@ -11,7 +11,7 @@
 #include <boost/json/value_from.hpp>
 
 #include "common/base/format.h"
-#include "scenarios/views/reports/lists.h"
+#include "common/base/lists.h"
 
 namespace minikafka {
 
@@ -47,6 +47,9 @@ struct JsonObject : json::object {
 
   JsonObject(std::initializer_list<Member> members = {}) { add(members); }
 
+  [[nodiscard]] std::string text() const {
+    return json::serialize(static_cast<const object&>(*this));
+  }
   // A key that is there already keeps its place, and gets the new value.
   void add(std::initializer_list<Member> members) {
     for (const Member& member : members) (*this)[member.key] = std::move(member.value);

@@ -1,42 +1,24 @@
 #include "scenarios/views/reports/narrator.h"
 
-#include <fmt/format.h>
-
-#include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/own_defaults.h"
-#include "scenarios/views/reports/drawing.h"
 
 namespace minikafka {
 
 std::string changed_settings(const Script& script) {
   std::vector<std::string> parts;
-  for (const action::Variant& variant : script.variants) {
-    if (variant.name != script.variant) continue;
-    parts.push_back(
-        fmt::format("Variant {}: {}.", variant.name, overrides_text(variant.overrides)));
+  if (const auto* variant = find_by(script.variants, &action::Variant::name, script.variant)) {
+    parts.push_back("Variant " + variant->name + ": " + overrides_text(variant->overrides) + ".");
   }
   if (!script.overrides.empty()) parts.push_back("With " + overrides_text(script.overrides) + ".");
   return join(parts, " ");
 }
 
-std::vector<std::string> override_texts(const std::vector<Override>& overrides) {
-  return transformed(overrides, [](const Override& one) { return overrides_text({one}); });
-}
-
-Narrator::Narrator(TextPage& page, const Script& script)
-    : page_(page),
-      builder_(focus_of(script)),
-      title_(script.title),
-      settings_(changed_settings(script)),
-      defaults_(own_defaults_text(script)) {}
-
 // A caption or a drawing ends whatever the builder was joining, so all steps before it are printed.
 void Narrator::hear(const Entry& entry) {
-  if (!title_.empty() || !settings_.empty() || !defaults_.empty()) {
-    page_.paragraph("", std::exchange(title_, ""), Style::strong);
-    page_.paragraph("", std::exchange(settings_, ""));
-    page_.paragraph("", std::exchange(defaults_, ""), Style::faint);
+  if (const Script* script = std::exchange(script_, nullptr)) {
+    page_.paragraph("", script->title, Style::strong);
+    page_.paragraph("", changed_settings(*script));
+    page_.paragraph("", own_defaults_text(*script), Style::faint);
     page_.gap();
   }
   builder_.hear(entry);

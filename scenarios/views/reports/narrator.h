@@ -8,10 +8,9 @@ namespace minikafka {
 
 class Narrator final : public StoryListener {
  public:
-  // For a live cluster.
-  explicit Narrator(TextPage& page) : page_(page), builder_(Focus{}) {}
-  // For a script, whose heading it prints before the first entry.
-  Narrator(TextPage& page, const Script& script);
+  // Without a script, for a live cluster.
+  explicit Narrator(TextPage& page, const Script* script = nullptr)
+      : page_(page), script_(script), builder_(script != nullptr ? focus_of(*script) : Focus{}) {}
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override { print(builder_.take_finished(now)); }
@@ -23,17 +22,21 @@ class Narrator final : public StoryListener {
   void print(const Snapshot& snapshot);
 
   TextPage& page_;
+  const Script* script_;  // Until its heading is printed.
   StepBuilder builder_;
-  std::string title_;
-  std::string settings_;
-  std::string defaults_;
   std::vector<std::string> last_drawing_;
   bool timed_ = false;
 };
 
 // "Variant safe: acks=all." Empty for a script as it was written.
 [[nodiscard]] std::string changed_settings(const Script& script);
-// Each as a command line has it: "p:acks=1".
-[[nodiscard]] std::vector<std::string> override_texts(const std::vector<Override>& overrides);
+
+// Draws the replicas' logs, aligned by offset, in 80 columns:
+//
+//     orders/0         offset:  0  |  1
+//     broker 1  leader, in ISR  A  |  B
+//     broker 2  in ISR          A  |
+//                                  ^ high watermark 1
+[[nodiscard]] std::vector<std::string> draw(const Snapshot& snapshot);
 
 }  // namespace minikafka

@@ -1,9 +1,6 @@
 #include "scenarios/views/reports/report.h"
 
-#include "common/base/format.h"
-#include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/views/reports/verdict_table.h"
 
 namespace minikafka {
 namespace {
@@ -95,8 +92,9 @@ JsonObject step_json(const Step& step) {
 
 JsonObject run_json(const Run& run) {
   JsonObject logs;
-  for (const auto& [name, labels] : run.verdict.logs) {
-    logs[fmt::format("{}", name)] = json_of(labels);
+  for (const auto& [name, log] : run.verdict.logs) {
+    json::value& labels = logs[fmt::format("{}", name)];
+    if (log) labels = json_array(*log, &ListedRecord::label);
   }
   return {{"format", 1},
           {"passed", run.passed()},

@@ -1,7 +1,7 @@
 // How a run ended, as text and as JSON.
 #pragma once
 
-#include "scenarios/engine/runner/story.h"
+#include "scenarios/engine/search/search.h"
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/reports/report_writer.h"
 
@@ -17,5 +17,30 @@ void print_report(const Run& run, ReportWriter& out, const std::vector<std::stri
 
 BOOST_DESCRIBE_STRUCT(FaultOutcome, (), (line, text, fired))
 BOOST_DESCRIBE_STRUCT(Prediction, (), (question, answer))
+
+// What a search is about to try, and what it found.
+void print_plan(const searching::Search& search, ReportWriter& out);
+void print_result(const searching::SearchResult& result, ReportWriter& out);
+
+// The verdict for people: a table with a row for each record, and a sentence on each surprise.
+void print_verdict(const Verdict& verdict, ReportWriter& out);
+
+// Its parts, which a page shows in different places: the table, and the sentences below it.
+void print_fates(const Verdict& verdict, ReportWriter& out);
+[[nodiscard]] std::vector<std::string> meanings_of(const Verdict& verdict);
+
+// The first record of each row of that table.
+[[nodiscard]] std::vector<const RecordVerdict*> records_in_table(const Verdict& verdict);
+
+// The records that share a row of a table.
+struct RecordGroup {
+  const RecordVerdict* first;
+  Labels labels;
+};
+using RecordOutcome = std::function<std::vector<std::string>(const RecordVerdict&)>;
+// Of a few records, each is a group. Of many, those of a topic with the same outcome are one.
+[[nodiscard]] std::vector<RecordGroup> group_records(const Verdict& verdict,
+                                                     const RecordOutcome& outcome_of);
+constexpr std::size_t most_groups_shown = 40;
 
 }  // namespace minikafka

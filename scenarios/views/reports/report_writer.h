@@ -10,7 +10,6 @@
 // Invariant: a report passes users' text on as it is. It is the renderer that makes it safe.
 #pragma once
 
-#include "scenarios/views/reports/lists.h"
 #include "scenarios/views/story/step.h"
 
 namespace minikafka {

@@ -1,13 +1,12 @@
-#include "scenarios/views/reports/search_report.h"
+// What a search is about to try, and what it found.
+#include "scenarios/views/reports/report.h"
 
-#include <fmt/format.h>
-
-#include "common/base/text.h"
-
-namespace minikafka::searching {
+namespace minikafka {
 namespace {
 
-void print_coverage(const Coverage& survived, ReportWriter& out) {
+using searching::Finding;
+
+void print_coverage(const searching::Coverage& survived, ReportWriter& out) {
   if (survived.runs == 0) return;
   out.paragraph(
       "", fmt::format("{} broke nothing, with {} and {} in {}s of cluster time. Of those runs:",
@@ -29,25 +28,24 @@ void print_script(const Finding& finding, ReportWriter& out) {
 
 }  // namespace
 
-void print_plan(const Search& search, ReportWriter& out) {
+void print_plan(const searching::Search& search, ReportWriter& out) {
   out.paragraph("", fmt::format("Searching up to {} from seed {}.", count_of(search.runs, "run"),
                                 search.seed));
   out.paragraph("  faults  ", join(search.faults, ", "));
-  for (const Workload& workload : search.workloads) {
+  for (const auto& workload : search.workloads) {
     out.paragraph("  claims  ", join(workload.claims, ", ") + ", of " + workload.name);
-    std::vector<std::string> others;
-    for (const Workload& other : workload.alternatives) {
-      others.push_back(join(other.features, " with "));
-    }
+    const auto others = transformed(workload.alternatives,
+                                    [](auto& other) { return join(other.features, " with "); });
     if (!others.empty()) out.paragraph("          ", "in some runs: " + join(others, "; "));
   }
   out.gap();
 }
 
-void print_result(const SearchResult& result, ReportWriter& out) {
+void print_result(const searching::SearchResult& result, ReportWriter& out) {
   for (const auto& [name, known] : result.known) {
-    out.paragraph("", fmt::format("{} met {}, a known fault that Kafka has too: {}",
-                                  count_of(known.runs, "run"), name, known_fault_summary(name)));
+    out.paragraph(
+        "", fmt::format("{} met {}, a known fault that Kafka has too: {}",
+                        count_of(known.runs, "run"), name, searching::known_fault_summary(name)));
     if (!result.finding) print_script(known.first, out);
   }
   out.gap();
@@ -61,7 +59,7 @@ void print_result(const SearchResult& result, ReportWriter& out) {
         fmt::format("No {}counterexample in {}. That is evidence about these faults, not proof.",
                     result.known.empty() ? "" : "other ", count_of(result.runs, "run")));
   }
-  const Violation& violation = result.finding->violation;
+  const auto& violation = result.finding->violation;
   out.paragraph("",
                 result.finding->is_bug
                     ? fmt::format("Run {} breaks the invariant {}. That is a bug in minikafka, "
@@ -73,4 +71,4 @@ void print_result(const SearchResult& result, ReportWriter& out) {
   print_script(*result.finding, out);
 }
 
-}  // namespace minikafka::searching
+}  // namespace minikafka

@@ -1,8 +1,6 @@
 #include "scenarios/views/reports/step_viewer.h"
 
-#include "common/base/text.h"
-#include "scenarios/engine/script/own_defaults.h"
-#include "scenarios/views/reports/drawing.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 
@@ -51,7 +49,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
     const Lines defaults = lay_out(colour_, [&](TextPage& page) {
       page.paragraph("", own_defaults_text(recording_.run.script), Style::faint);
     });
-    now.insert(now.end(), defaults.begin(), defaults.end());
+    add_all(now, defaults);
   } else {
     now.insert(now.begin(), std::string(TextPage::width, '-'));
   }
@@ -70,7 +68,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   }
   // The step stays at the bottom of the screen, where the reader last looked.
   if (shown.step.kind != Step::Kind::introduction) lines.resize(room - now.size());
-  lines.insert(lines.end(), now.begin(), now.end());
+  add_all(lines, now);
   return lines;
 }
 
@@ -83,9 +81,8 @@ std::vector<std::string> StepViewer::screen() const {
     page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
     page.line(fit(changed_settings(script)));
   });
-  const Lines middle = current() != nullptr ? body(*current(), height - frame_rows)
-                                            : ending_[opening_ + place_ - recording_.steps.size()];
-  lines.insert(lines.end(), middle.begin(), middle.end());
+  add_all(lines, current() != nullptr ? body(*current(), height - frame_rows)
+                                      : ending_[opening_ + place_ - recording_.steps.size()]);
   lines.resize(height - 1);
   lines.push_back(lay_out(colour_, [&](TextPage& page) {
     page.line(fmt::format("{}/{}   space: next   b: back   c: next caption   g, G: ends   q: quit",

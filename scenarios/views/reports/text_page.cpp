@@ -1,8 +1,5 @@
 #include "scenarios/views/reports/text_page.h"
 
-#include "common/base/format.h"
-#include "common/base/text.h"
-
 namespace minikafka {
 namespace {
 
@@ -38,13 +35,8 @@ void TextPage::line(std::string_view text, Style style) {
 void TextPage::paragraph(std::string_view margin, std::string_view text, Style style) {
   std::string lead = printable(margin);
   const std::size_t indent = display_width(lead);
-  std::string spaced(text);
-  std::ranges::replace(spaced, '\t', ' ');
   // A caption pasted from a web page may have no other spaces to break at.
-  constexpr std::string_view no_break_space = "\u00a0";
-  for (std::size_t at = 0; (at = spaced.find(no_break_space, at)) != std::string::npos;) {
-    spaced.replace(at, no_break_space.size(), " ");
-  }
+  const std::string spaced = replace_all(replace_all(text, "\t", " "), "\u00a0", " ");
   for (const std::string& part : wrap(printable(spaced), width - std::min(indent, width / 2))) {
     line(pad(std::exchange(lead, ""), indent) + part, style);
   }

@@ -1,5 +1,4 @@
 // A table in a terminal. Two spaces part its columns, and a cell that is too wide goes on below.
-#include "common/base/text.h"
 #include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {

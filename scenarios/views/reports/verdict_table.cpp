@@ -1,8 +1,6 @@
-#include "scenarios/views/reports/verdict_table.h"
+// The verdict for people: a table with a row for each record, and a sentence on each surprise.
+#include "scenarios/views/reports/report.h"
 
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/summary.h"
 #include "scenarios/engine/apps/payment_service.h"
 
 namespace minikafka {
@@ -64,9 +62,7 @@ std::vector<Arrivals> output_columns(const Verdict& verdict) {
   std::vector<Arrivals> columns;
   for (const RecordVerdict& record : verdict.records) {
     for (const Arrivals& output : record.outputs) {
-      if (std::ranges::count(columns, output.place, &Arrivals::place) == 0) {
-        columns.push_back(output);
-      }
+      if (!any_has(columns, &Arrivals::place, output.place)) columns.push_back(output);
     }
   }
   return columns;

@@ -1,6 +1,5 @@
-#include "scenarios/views/story/breach_story.h"
-
-#include "scenarios/views/story/step_maker.h"
+// How a trial's breach came about: the few steps of its run that concern the first of its records.
+#include "scenarios/views/story/step_builder.h"
 
 namespace minikafka {
 namespace {

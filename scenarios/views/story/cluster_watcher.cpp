@@ -60,10 +60,6 @@ void ClusterWatcher::ask_leader(BrokerId broker, const TopicPartition& partition
 
 Moment ClusterWatcher::look() {
   Moment moment{entries_ - 1, observer_.snapshot()};
-  moment.servers[controller_name] = moment.cluster.controller;
-  for (std::size_t id = stage_.bootstrap_servers().size(); id > 0; --id) {
-    moment.servers[std::to_string(id)] = stage_.state(std::to_string(id));
-  }
   for (Snapshot::Partition& partition : moment.cluster.partitions) {
     if (decided_.contains(partition.name)) partition.decided = decided_[partition.name];
     partition.high_watermark = latest_leaders_[partition.name].high_watermark;

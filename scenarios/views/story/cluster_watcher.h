@@ -28,7 +28,6 @@ using Acknowledgements = std::vector<std::shared_ptr<const Acknowledged>>;
 struct Moment {
   std::size_t entry = 0;  // The last entry of the story that has had its effect.
   Snapshot cluster;
-  std::map<NodeName, NodeState> servers;  // The controller and the brokers.
   // Those that the leader's log contradicts. While it is down, those that every replica's does.
   Acknowledgements missing;
 };

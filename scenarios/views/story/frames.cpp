@@ -1,4 +1,5 @@
-#include "scenarios/views/story/frames.h"
+// The frames of one run that are worth a row in a sequence diagram. Followers and clients ask the
+#include "scenarios/views/story/recording.h"
 
 #include "common/protocol/fetch.h"
 
@@ -32,39 +33,32 @@ bool brings_something(const FrameInfo& frame) {
 
 bool Frames::is_worth_showing(const FrameInfo& frame) {
   const Api* api = find_api(frame.api_key);
-  const bool request = frame.direction == Direction::request;
+  const bool request = frame.is_request();
   if (api == nullptr || frame.from == runner_name || frame.to == runner_name) return false;
-  for (const std::string_view routine :
-       {"api-versions", "broker-heartbeat", "fetch-metadata", "heartbeat"}) {
-    if (api->name == routine) return false;
-  }
-  if (api->name != "fetch" && api->name != "metadata") return true;
-  if (api->name == "fetch" && !request) return brings_something(frame);
-
-  const Reader body =
-      request ? request_body(frame.frame, *api) : response_body(frame.frame, *api, frame.version);
-  Bytes said(body.rest());
-  if (api->name == "fetch") said = wanted_offsets(frame);
-  // Of metadata, only an answer that differs from the last one, whoever gave it.
-  if (api->name == "metadata" && request) return false;
-  const NodeName& sender = request ? frame.from : "";
-  return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();
+  constexpr std::array routine{"api-versions", "broker-heartbeat", "fetch-metadata", "heartbeat"};
+  if (contains(routine, api->name)) return false;
+  const auto is_new = [&](const NodeName& sender, const Bytes& said) {
+    return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();
+  };
+  if (api->name == "fetch")
+    return request ? is_new(frame.from, wanted_offsets(frame)) : brings_something(frame);
+  if (api->name != "metadata") return true;
+  // Only an answer that differs from the last one, whoever gave it.
+  return !request && is_new("", Bytes(response_body(frame.frame, *api, frame.version).rest()));
 }
 
 void Frames::hear(const Entry& entry, std::size_t place) {
-  const auto keep = [&](const auto* event, const char* fate) {
-    if (event == nullptr) return;
+  const auto keep = [&](const FrameInfo& frame, const std::string& fate) {
     more = kept.size() == most_kept;
-    if (!more) kept.push_back({place, entry.time, event->frame, fate});
+    if (!more) kept.push_back({place, entry.time, frame, fate});
   };
-  const Event& event = *entry.as<Event>();
-  const auto* passed = event.as<FramePassed>();
+  const auto* passed = entry.as<Event>()->as<FramePassed>();
+  const auto* caught = entry.as<Event>()->as<FrameCaught>();
   if (passed != nullptr && is_worth_showing(passed->frame) && !entry.during_setup) {
-    keep(passed, "passed");
+    keep(passed->frame, "passed");
   }
-  keep(event.as<FrameDropped>(), "lost");
-  keep(event.as<FrameHeld>(), "held");
-  keep(event.as<FrameRejected>(), "refused");
+  if (caught != nullptr && caught->fate != FrameCaught::released)
+    keep(caught->frame, caught->fate_word());
 }
 
 }  // namespace minikafka

@@ -1,4 +1,4 @@
-// step.h: the unit that every view shows, and the steps that a script's own lines make.
+// step.h: the unit that every view shows, and what a script's set-up lines say.
 //
 // A run leaves a story: its events and its script's lines, in order. step_maker.h makes a step of
 // each, and every story that is told is a filter of those steps:
@@ -41,9 +41,6 @@ struct Step {
   [[nodiscard]] Subject about() const { return event ? event->body->about() : Subject::other; }
 };
 
-// What a script's line does, in words. Nothing for one that only waits, looks or speaks.
-[[nodiscard]] std::optional<Step> step_of(const Line& line, Duration time);
-
 // One thing that a set-up line says of what it adds: "acks=all", "idempotence on", "reads orders".
 struct Term {
   std::string text;
@@ -64,9 +61,6 @@ struct Introduction {
   }
 };
 [[nodiscard]] Introduction introduction(const Line& line);
-
-// A `send` of more records than this is load: only its totals and its errors are told.
-constexpr std::size_t most_records_told = 12;
 
 // What a script is about, as far as that changes which steps are told.
 struct Focus {

@@ -2,21 +2,13 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
-#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
-#include "common/base/format.h"
-#include "common/base/text.h"
-#include "common/records/summary.h"
-#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
-namespace {
 
 // Steps further apart than this are never joined.
 constexpr Duration join_window = 20ms;
-
-}  // namespace
 
 std::vector<Step> steps_of(const Run& run) {
   StepBuilder builder(focus_of(run.script));
@@ -102,8 +94,9 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
   const ErrorCode error = step.event->body->error();
   if (step.about() != Subject::outcome) {
     // One example of each kind stands for the rest.
-    const std::string kind =
-        fmt::format("{} {} {}", step.who, step.event->body->type().name(), error);
+    const auto* caught = step.event->as<FrameCaught>();
+    const std::string kind = fmt::format("{} {} {} {}", step.who, step.event->body->type().name(),
+                                         error, caught != nullptr ? caught->fate_word() : "");
     if (!told_.insert(kind).second) return Use::dropped;
     add(step);
     return Use::told;
@@ -191,7 +184,7 @@ void StepBuilder::close_counts() {
     closed.push_back(total.step);
   }
   std::ranges::stable_sort(closed, {}, &Step::entry);
-  steps_.insert(steps_.end(), closed.begin(), closed.end());
+  add_all(steps_, closed);
   may_join_ = false;
 }
 

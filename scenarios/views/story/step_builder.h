@@ -13,8 +13,7 @@
 
 #include <unordered_set>
 
-#include "scenarios/engine/runner/story.h"
-#include "scenarios/views/story/step.h"
+#include "scenarios/engine/check/trial_result.h"
 #include "scenarios/views/story/step_maker.h"
 
 namespace minikafka {
@@ -70,5 +69,8 @@ class StepBuilder {
 
 // The steps of a run that was recorded with Story::Detail::everything.
 [[nodiscard]] std::vector<Step> steps_of(const Run& run);
+
+// How a trial's breach came about: the few steps of its run that concern the first of its records.
+[[nodiscard]] std::vector<Breach::Step> story_of(const Run& run, const Breach& breach);
 
 }  // namespace minikafka

@@ -5,9 +5,6 @@
 #include "broker/log/log_events.h"
 #include "broker/membership.h"
 #include "client/cluster/metadata_cache.h"
-#include "common/records/record.h"
-#include "common/records/summary.h"
-#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 namespace {
@@ -43,16 +40,9 @@ Labels between(const Records& log, Offset from, Offset to) {
 }
 
 Step frame_step(const FrameInfo& frame) {
-  const Api* api = find_api(frame.api_key);
-  const bool request = frame.direction == Direction::request;
-  Step step{.who = node_title(frame.from),
-            .text = fmt::format("-> {}: {} {} v{}", node_title(frame.to),
-                                api != nullptr ? api->name : "unknown",
-                                request ? "request" : "response", frame.version)};
-  if (api != nullptr) {
-    step.detail = describe_frame(frame.frame, frame.direction, *api, frame.version);
-  }
-  return step;
+  return {.who = node_title(frame.from),
+          .text = fmt::format("-> {}: {} v{}", node_title(frame.to), frame.kind(), frame.version),
+          .detail = frame.fields().lines()};
 }
 
 // A caption is said beside the story, and has no actor.
@@ -62,8 +52,12 @@ std::optional<Step> line_step(const Line& line, bool during_setup) {
   if (const auto* say = line.as<action::Say>()) return caption(Step::Kind::say, say->text);
   if (const auto* note = line.as<action::Note>()) return caption(Step::Kind::note, note->text);
   if (const auto* ask = line.as<action::Ask>()) return caption(Step::Kind::ask, ask->text);
-  if (!line.is_setup() || !during_setup) return step_of(line, {});
+  const bool fault = line.is_fault() || line.purpose == Purpose::repair;
+  if (!line.who.empty()) return Step{.who = line.who, .text = line.does, .fault = fault};
+  if (!line.is_setup()) return std::nullopt;
   const Introduction added = introduction(line);
+  if (!during_setup)
+    return Step{.who = "script", .text = "adds the " + added.kind + " " + added.text()};
   return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
 }
 

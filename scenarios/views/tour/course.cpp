@@ -1,8 +1,5 @@
-#include "scenarios/views/tour/course.h"
 
-#include "common/base/names.h"
-#include "scenarios/engine/script/lessons.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/tour/tour.h"
 
@@ -32,7 +29,7 @@ std::map<std::string, std::string> course_pages(bool playground) {
   page::Links links{{"Read the source", "tour.html"}};
   if (playground) links.push_back({"Playground", "playground.html"});
   const JsonObject course{{"kind", "course"}, {"lessons", index}, {"links", links}};
-  pages["index.html"] = page::document(json::serialize(course));
+  pages["index.html"] = page::document(course.text());
   return pages;
 }
 

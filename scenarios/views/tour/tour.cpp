@@ -1,8 +1,5 @@
 #include "scenarios/views/tour/tour.h"
 
-#include "common/base/result.h"
-#include "common/base/text.h"
-
 namespace minikafka {
 namespace {
 
@@ -84,18 +81,9 @@ Quotation quote(const Stop& stop) {
   return quotation;
 }
 
-std::string tour_file(const std::string& name) {
-  for (const auto files : {tour_files(), page_files()}) {
-    for (const auto& [path, content] : files) {
-      if (path.ends_with("/" + name)) return std::string(content);
-    }
-  }
-  throw std::logic_error("the tour finds no file " + name);
-}
-
 const std::vector<Chapter>& tour_chapters() {
-  static const std::vector<Chapter> chapters =
-      with_exercises(read_tour(tour_file("tour.txt")), tour_file("exercises.txt"));
+  static const std::vector<Chapter> chapters = with_exercises(
+      read_tour(content_of(tour_files(), "tour.txt")), content_of(tour_files(), "exercises.txt"));
   return chapters;
 }
 

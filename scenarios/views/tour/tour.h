@@ -32,9 +32,6 @@ struct Chapter {
   std::vector<Stop> stops;
 };
 
-// One of the tour's own files, or one that it shares with the lessons' pages.
-[[nodiscard]] std::string tour_file(const std::string& name);
-
 // Throws std::logic_error if the file or a definition is not there.
 [[nodiscard]] Quotation quote(const Stop& stop);
 
@@ -46,5 +43,10 @@ void print_contents(TextPage& page);
 void print_chapter(const Chapter& chapter, TextPage& page);
 // One page that needs no other file. With `link_lessons`, it links to LESSON.html beside it.
 [[nodiscard]] std::string tour_html(bool link_lessons);
+
+// The course as one folder of pages: the lessons, the tour and an index, which link to each other.
+//
+// By the name of each file. With `playground`, they also link to playground.html beside them.
+[[nodiscard]] std::map<std::string, std::string> course_pages(bool playground);
 
 }  // namespace minikafka

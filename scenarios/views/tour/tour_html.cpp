@@ -1,20 +1,12 @@
 // The tour as one page, with each comment beside its code.
 
-#include "common/base/text.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
 namespace {
 
 std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char letter : text) {
-    html += letter == '&'   ? "&amp;"
-            : letter == '<' ? "&lt;"
-            : letter == '>' ? "&gt;"
-                            : std::string(1, letter);
-  }
-  return html;
+  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
 // Such as acks=all, linger.ms or send(). A browser's translation must leave it alone.
@@ -43,13 +35,11 @@ std::string prose_html(std::string_view text) {
 
 // A link names the chapter, so that the lesson can lead back to it.
 std::string lessons_html(const Chapter& chapter, bool link_lessons) {
-  std::vector<std::string> links;
-  for (const std::string& lesson : chapter.lessons) {
-    links.push_back(
-        link_lessons ? fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id)
-                     : fmt::format("<code>minikafka run {}</code>", lesson));
-  }
-  return join(links, ", ");
+  const auto link = [&](const std::string& lesson) {
+    if (!link_lessons) return "<code>minikafka run " + lesson + "</code>";
+    return fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id);
+  };
+  return join(transformed(chapter.lessons, link), ", ");
 }
 
 bool is_fact(std::string_view text) {
@@ -125,9 +115,11 @@ std::string tour_html(bool link_lessons) {
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
     chapters += chapter_html(chapter, ++number, link_lessons);
   }
-  const std::string style = tour_file("theme.css") + tour_file("code.css") + tour_file("tour.css");
-  const std::string script = tour_file("theme.js") + tour_file("code.js");
-  return fmt::format(fmt::runtime(tour_file("tour.html")),
+  const auto shared = [](const char* name) { return std::string(content_of(page_files(), name)); };
+  const std::string style =
+      (shared("theme.css") + shared("code.css")).append(content_of(tour_files(), "tour.css"));
+  const std::string script = shared("theme.js") + shared("code.js");
+  return fmt::format(fmt::runtime(content_of(tour_files(), "tour.html")),
                      fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
                      fmt::arg("style", style), fmt::arg("contents", contents),
                      fmt::arg("chapters", chapters), fmt::arg("script", script));

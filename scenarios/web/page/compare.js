@@ -4,12 +4,6 @@ import { prose } from "./prose.js";
 import { drawReport } from "./report.js";
 import { shrinkToFit, tooWide } from "./screen.js";
 
-/** The keys and the values of "KEY=VALUE" texts. @param {string[]} overrides */
-export const keysAndValues = (overrides) => [
-  overrides.map((text) => text.slice(0, text.indexOf("="))),
-  overrides.map((text) => text.slice(text.indexOf("=") + 1)),
-];
-
 /**
  * @param {HTMLElement} panel
  * @param {import("./data.js").Lesson} lesson

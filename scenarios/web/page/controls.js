@@ -1,5 +1,4 @@
 // The tabs above a lesson, and the buttons below it.
-import { keysAndValues } from "./compare.js";
 import { html, refill, verbatim } from "./dom.js";
 import { views } from "./address.js";
 import { bringIntoView } from "./screen.js";
@@ -27,7 +26,7 @@ export function drawTabs(player) {
     runs.map(({ name, settings, overrides }, i) =>
       settings || overrides.length < 2
         ? tab(i, name, settings)
-        : tab(i, keysAndValues(overrides)[1].join(" · "), name),
+        : tab(i, overrides.map((text) => text.replace(/^.*?=/, "")).join(" · "), name),
     ),
   );
   bringIntoView(player.tabs, player.tabs.children[player.place.run + (comparison ? 1 : 0)]);

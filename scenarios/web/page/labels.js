@@ -32,11 +32,7 @@ export function learnLabels(scenes, more = []) {
   /** @param {string[][]} alike  The letters of labels that are the same before `at`. */
   const split = (alike, at = 0, /** @type {number[]} */ found = []) => {
     if (alike.length === 1) return void forks.set(alike[0].join(""), found);
-    const groups = new Map();
-    for (const letters of alike) {
-      if (!groups.has(letters[at])) groups.set(letters[at], []);
-      groups.get(letters[at]).push(letters);
-    }
+    const groups = Map.groupBy(alike, (letters) => letters[at]);
     for (const group of groups.values())
       split(group, at + 1, groups.size > 1 ? [...found, at] : found);
   };

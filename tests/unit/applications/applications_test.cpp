@@ -47,9 +47,8 @@ TEST_CASE("message faults reach a service, and the verdict counts its charges") 
     expect repeated none in out
     expect requests charge from shop is 4)");
   CHECK(run.verdict.balances.at("bank").at("ann") == 70);
-  CHECK(json::serialize(run_json(run))
-            .find(R"("reads":{"shop":1},"outputs":{"out":1},"effects":{"bank":2},)"
-                  R"("skipped":[],"repeated":["bank"])") != std::string::npos);
+  CHECK(run_json(run).text().find(R"("reads":{"shop":1},"outputs":{"out":1},"effects":{"bank":2},)"
+                                  R"("skipped":[],"repeated":["bank"])") != std::string::npos);
 }
 
 TEST_CASE("a condition on output fails, and says what holds instead") {
@@ -63,7 +62,7 @@ TEST_CASE("a condition on output fails, and says what holds instead") {
     expect repeated A
     expect output out has A)");
   REQUIRE(run.expectations.size() == 3);
-  CHECK(run.expectations[0].found.ends_with("it is in the output of out 0 times"));
+  CHECK(run.expectations[0].found.ends_with("the committed output in out lacks it"));
   CHECK_FALSE(run.expectations[1].held);
   CHECK(run.expectations[2].found == "the output of out is empty");
 }
@@ -98,7 +97,7 @@ TEST_CASE("on a live cluster, an application whose line gave up can be started l
   Story story(Story::Detail::outcome);
   const std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Runner runner(*stage, story);
-  REQUIRE(runner.run({1, "brokers 1", action::Launch{1}}));
+  REQUIRE(runner.run(*ScriptReader().read("brokers 1")));
   ScriptReader reader(1);
   const auto type = [&](std::string_view text) { return runner.run(*reader.read(text)); };
   CHECK_FALSE(type("processor shop in to out"));

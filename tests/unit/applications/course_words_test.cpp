@@ -68,7 +68,7 @@ TEST_CASE("the verdict follows a record and a tombstone along a chain") {
     expect repeated k:null in last
     expect output db is k:null k:null
   )");
-  CHECK(json::serialize(run_json(run)).find(R"("key":"k")") != std::string::npos);
+  CHECK(run_json(run).text().find(R"("key":"k")") != std::string::npos);
 }
 
 TEST_CASE("a record in an outbox or a prepared transaction is on its way, and not skipped") {

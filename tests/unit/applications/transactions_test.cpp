@@ -29,7 +29,7 @@ TEST_CASE("a record's fate follows its transaction") {
   CHECK(resent.copies == 2);
   CHECK(resent.aborted_copies == 1);
   CHECK(run.verdict.records.at(2).fate == Fate::uncommitted);
-  CHECK(json::serialize(run_json(run)).find(R"("transaction":"aborted")") != std::string::npos);
+  CHECK(run_json(run).text().find(R"("transaction":"aborted")") != std::string::npos);
 }
 
 TEST_CASE("a call that fails is recorded, and the script goes on") {

@@ -96,7 +96,7 @@ TEST_CASE("an application's settings go to whichever of its parts has them") {
   const Script script = configure(
       parse_script(small_cluster + "processor shop in to out LINGER.MS=007 group.id=g", "test"), "",
       {parse_override("commit=Transaction"), parse_override("shop:retry.backoff.ms=9")});
-  const auto& shop = *script.lines.back().as<action::AddApplication>();
+  const auto& shop = *script.lines.back().as<action::AddClient>();
   CHECK(option_of(shop, "commit") == "transaction");
   CHECK(option_of(shop, "rewind") == "true");
   CHECK(client_settings_of(shop, Scope::producer) ==

@@ -4,7 +4,7 @@
 #include "common/simulated/simulated_clock.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/reports/check_report.h"
 
 namespace minikafka {
@@ -37,7 +37,7 @@ struct UnnamedWriter {
   Ledger ledger{observer};
   Tap tap{stage->faults(), [](const NodeName& name) { return name == "unnamed"; }};
   WireSends sends_on_wire{tap, ledger, nullptr};
-  WireListener::ConnectionId connection = 0;
+  Tap::ConnectionId connection = 0;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "scenarios/engine/script/commands.h"
+#include "scenarios/engine/words/commands.h"
 
 namespace minikafka {
 

@@ -69,9 +69,8 @@ struct Tally {
 void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
   const std::vector<std::string> lines = split(finding.script(), '\n');
   const Run run = run_text(lines, {}, Story::Detail::everything);
-  const auto record = std::ranges::find_if(run.verdict.records, [&](const RecordVerdict& each) {
-    return claim.violation(each) != nullptr;
-  });
+  const auto record = std::ranges::find_if(
+      run.verdict.records, [&](const RecordVerdict& each) { return claim.is_broken_for(each); });
   INFO(finding.script());
   REQUIRE(record != run.verdict.records.end());
   const std::string& label = record->label;
@@ -99,7 +98,7 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
     const Run repaired = run_text(lines, repair.settings);
     const auto saved = std::ranges::find(repaired.verdict.records, label, &RecordVerdict::label);
     REQUIRE(saved != repaired.verdict.records.end());
-    CHECK_MESSAGE(claim.violation(*saved) == nullptr, overrides_text(repair.settings));
+    CHECK_MESSAGE(!claim.is_broken_for(*saved), overrides_text(repair.settings));
     CHECK(record_json(*saved) == record_json(repair.record));
   }
   tally.faults += run.faults.size();

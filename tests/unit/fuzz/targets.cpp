@@ -16,7 +16,7 @@
 #include "common/simulated/simulated_disk.h"
 #include "scenarios/engine/faults/apis.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 
 using namespace minikafka;
 
@@ -58,7 +58,8 @@ void decode_and_encode(BytesView frame, const RequestHeader& header) {
   if (!request) return;
   const Bytes again = request_frame(*request, header.version, 0, "");
   MK_ASSERT(parse_request<Request>(again, header.version), "what was decoded encodes again");
-  static_cast<void>(describe_frame(frame, Direction::request, Request::api, header.version));
+  static_cast<void>(
+      describe_frame(frame, Direction::request, Request::api.key, header.version).lines());
 }
 
 void fuzz_request(BytesView input) {
@@ -78,7 +79,7 @@ void decode_response(BytesView frame, std::int16_t key, Version version) {
   if (!response) return;
   const Bytes again = response_frame<Request>(*response, version, 0);
   MK_ASSERT(parse_response<Request>(again, version), "what was decoded encodes again");
-  static_cast<void>(describe_frame(frame, Direction::response, Request::api, version));
+  static_cast<void>(describe_frame(frame, Direction::response, Request::api.key, version).lines());
 }
 
 // The key and version of the request that it answers come first.

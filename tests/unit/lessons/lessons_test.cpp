@@ -7,7 +7,6 @@
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
-#include "scenarios/engine/script/lessons.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/reports/step_viewer.h"
 #include "tests/unit/lessons/replay.h"
@@ -96,7 +95,7 @@ TEST_CASE("every lesson and variant passes, and can be told, explained and stepp
       }
       if (!script.variant.empty()) continue;
       StepViewer viewer(record_steps(script), false);
-      CHECK(json::serialize(run_json(viewer.run())) == json::serialize(run_json(told.run)));
+      CHECK(run_json(viewer.run()).text() == run_json(told.run).text());
       for (; !viewer.at_end(); viewer.press(StepViewer::Key::forward)) {
         CHECK(viewer.screen().size() == StepViewer::height);
         check_fits_80_columns(viewer.screen());

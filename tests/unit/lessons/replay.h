@@ -4,7 +4,7 @@
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 
@@ -24,7 +24,7 @@ struct Replay {
 inline Replay replay(const Script& script) {
   Replay told;
   TextPage page([&](const std::string& line) { told.lines.push_back(line); }, false);
-  Narrator narrator(page, script);
+  Narrator narrator(page, &script);
   told.run = simulate(script, Story::Detail::everything, &narrator);
   print_report(told.run, page);
   told.text = join(told.lines, "\n");

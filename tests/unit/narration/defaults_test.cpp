@@ -1,7 +1,7 @@
 // A script has Kafka's defaults, and the heading of its run names those that it has not.
 #include <doctest/doctest.h>
 
-#include "scenarios/engine/script/own_defaults.h"
+#include "scenarios/engine/script/configure.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {

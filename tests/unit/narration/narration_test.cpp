@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/explain/comparison.h"
 #include "scenarios/views/reports/step_viewer.h"
 #include "tests/unit/lessons/replay.h"
@@ -55,8 +55,9 @@ TEST_CASE("a comparison finds the step at which variants differ") {
   REQUIRE(comparison.runs[1].difference);
   CHECK(comparison.runs[1].difference->in_first_run->text.starts_with("does not append B again"));
   CHECK(comparison.runs[1].difference->in_this_run->text.starts_with("appends B at offset 2"));
-  CHECK(comparison.runs[0].waits[0] < 100ms);
-  CHECK(comparison.runs[0].waits[1] > 7s);  // B had to wait for the election.
+  CHECK(comparison.runs[0].run.verdict.records[0].sends[0].waited < 100ms);
+  CHECK(comparison.runs[0].run.verdict.records[1].sends[0].waited >
+        7s);  // B had to wait for the election.
 }
 
 TEST_CASE("a comparison calls runs alike only if no word of their steps differs") {

@@ -35,7 +35,7 @@ TEST_CASE("what a user wrote is only text, in a terminal and in a page") {
 
   page::ReportJson report;
   report.table(table);
-  page::make_printable(report.blocks[0]);
+  report.blocks = report.finish().as_array();
   CHECK(report.blocks[0].at_pointer("/body/0/cells/0/text") == "\\x1b[2J\\xff");
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/pages/lesson_json.h"
 
 namespace minikafka {

@@ -5,9 +5,8 @@
 #include <boost/json.hpp>
 
 #include "common/base/text.h"
-#include "scenarios/engine/script/lessons.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/words.h"
-#include "scenarios/views/playground/suggestions.h"
 
 namespace minikafka::playground {
 namespace {

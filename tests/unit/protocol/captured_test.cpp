@@ -174,7 +174,7 @@ TEST_CASE("Kafka's tagged fields and authorised operations are stepped over") {
 TEST_CASE("a real frame is described by its fields' names") {
   const Bytes frame = captured<ProduceRequest>("kcat").front().response;
   const std::string lines =
-      join(describe_frame(frame, Direction::response, ProduceRequest::api, 7), "\n");
+      join(describe_frame(frame, Direction::response, ProduceRequest::api.key, 7).lines(), "\n");
   CHECK_MESSAGE(lines.find("error=NONE base_offset=0") != std::string::npos, lines);
 }
 

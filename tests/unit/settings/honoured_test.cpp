@@ -10,7 +10,7 @@
 #include "common/protocol/group_offsets.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "tests/unit/client/world.h"
 #include "tests/unit/lessons/replay.h"
 
@@ -52,7 +52,7 @@ std::string deeds(const Script& script) {
 Scope scope_given(const Script& script, const Override& tried) {
   for (const Line& line : script.lines) {
     const auto* client = line.as<action::AddClient>();
-    if (client != nullptr && client->name == tried.who) return client->kind;
+    if (client != nullptr && client->name == tried.who) return client->scope();
   }
   return find_setting(Scope::topic, tried.key) != nullptr ? Scope::topic : Scope::broker;
 }
@@ -62,7 +62,7 @@ Script with_default(const Script& script, const Override& tried) {
   Script changed = configure(script);
   const std::string name(find_setting(Scope::topic, tried.key)->broker_name);
   for (Line& line : changed.lines) {
-    if (auto* launch = std::get_if<action::Launch>(&line.action)) {
+    if (auto* launch = std::any_cast<action::Launch>(&line.action.facts)) {
       launch->settings[name] = tried.value;
     }
   }
@@ -162,7 +162,7 @@ TEST_CASE("every setting on an application's line is refused or reaches one of i
       if (is_refused(text)) continue;
       INFO(text);
       const Script script = configure(parse_script(text, "test"));
-      const auto& application = *script.lines.back().as<action::AddApplication>();
+      const auto& application = *script.lines.back().as<action::AddClient>();
       bool reached = false;
       for (const Scope scope : {Scope::producer, Scope::consumer}) {
         const KeyValues given = client_settings_of(application, scope);

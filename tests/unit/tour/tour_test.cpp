@@ -4,7 +4,6 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/script/embedded.h"
-#include "scenarios/engine/script/lessons.h"
 
 namespace minikafka {
 namespace {

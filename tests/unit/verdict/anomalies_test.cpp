@@ -2,8 +2,8 @@
 
 #include "common/base/text.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/script_reader.h"
 #include "scenarios/engine/verdict/claims.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 
@@ -13,8 +13,10 @@ TEST_CASE("each claim objects to its own kind of harm, and to no other") {
     record.anomalies = find_anomalies(record);
     std::vector<std::string> found;
     for (const Claim& claim : all_claims()) {
-      const Anomaly* anomaly = claim.violation(record);
-      if (anomaly != nullptr) found.push_back(claim.name + ": " + anomaly->condition("A"));
+      const auto anomaly = std::ranges::find_if(
+          record.anomalies, [&](const Anomaly& each) { return claim.is_broken_by(each); });
+      CHECK(claim.is_broken_for(record) == (anomaly != record.anomalies.end()));
+      if (claim.is_broken_for(record)) found.push_back(claim.name + ": " + anomaly->condition("A"));
     }
     return join(found, "; ");
   };

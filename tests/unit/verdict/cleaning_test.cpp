@@ -180,8 +180,8 @@ TEST_CASE("a run says which of its faults fired") {
   std::vector<std::pair<int, bool>> fired;
   for (const FaultOutcome& fault : told.run.faults) fired.emplace_back(fault.line, fault.fired);
   CHECK(fired == decltype(fired){{4, true}, {5, false}, {6, true}, {7, false}, {11, false}});
-  CHECK(json::serialize(run_json(told.run))
-            .find(R"("faults":[{"line":4,"text":"drop produce response","fired":true},)") !=
+  CHECK(run_json(told.run).text().find(
+            R"("faults":[{"line":4,"text":"drop produce response","fired":true},)") !=
         std::string::npos);
 }
 

@@ -10,7 +10,7 @@
 #include "common/simulated/simulated_disk.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 namespace {

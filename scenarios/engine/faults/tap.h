@@ -15,7 +15,7 @@
 
 namespace minikafka {
 
-class Tap final : public WireListener {
+class Tap {
   // What waits for one request's answer. The frame is null if none will come.
   struct Awaited {
     std::vector<std::function<void(const FrameInfo*)>> when_answered;
@@ -23,6 +23,8 @@ class Tap final : public WireListener {
   };
 
  public:
+  using ConnectionId = std::uint64_t;
+
   // One request, while its listener runs.
   template <class Request>
   struct Call {
@@ -51,7 +53,7 @@ class Tap final : public WireListener {
 
   // `picks` says whether to hear a new connection, and may give its caller another name.
   Tap(Faults& faults, std::function<bool(NodeName& caller)> picks);
-  ~Tap() override { faults_.listener = nullptr; }
+  ~Tap() { faults_.listener = nullptr; }
 
   // Listeners are called in the order in which they came. They must not observe the stage.
   template <class Request>
@@ -69,10 +71,15 @@ class Tap final : public WireListener {
 
   Task before_frame = [] {};
 
-  ConnectionId opened(NodeName& caller) override;
-  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
-  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) override;
-  void closed(ConnectionId id, bool finished) override;
+  // The proxy calls the rest. This is at a connection's first request, and 0 ignores the
+  // connection.
+  ConnectionId opened(NodeName& caller);
+  // A request has reached the proxy, or a response has. No fault has seen it yet.
+  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id);
+  // A response has passed all faults, and goes to the caller.
+  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id);
+  // The caller will hear no more. Until the connection is `finished`, a node may still answer.
+  void closed(ConnectionId id, bool finished);
 
  private:
   using Listener = std::function<void(ConnectionId, const FrameInfo&, Awaited&)>;

@@ -2,10 +2,9 @@
 // labels.
 #pragma once
 
-#include <functional>
-#include <span>
 #include <unordered_map>
 
+#include "common/base/lists.h"
 #include "common/records/summary.h"
 
 namespace minikafka {
@@ -70,9 +69,7 @@ class RecordList {
     return std::ssize(places_of(label));
   }
   [[nodiscard]] std::vector<std::string> labels() const {
-    std::vector<std::string> labels;
-    for (const ListedRecord& record : records_) labels.push_back(record.label);
-    return labels;
+    return transformed(records_, &ListedRecord::label);
   }
 
   // The rest is for a list in the order of its offsets, as a log's is.

@@ -2,7 +2,6 @@
 #include "client/admin/admin_core.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/own_defaults.h"
 
 namespace minikafka {
 namespace {
@@ -108,7 +107,7 @@ void start_client(RunContext& run, const NodeName& name) {
 }  // namespace
 
 void perform(RunContext& run, const action::Launch& launch) {
-  run.tell(launch);
+  run.tell();
   const KeyValues settings = broker_settings_of(launch, run.program != nullptr);
   run.broker_settings = Settings(Scope::broker, settings);
   run.stage.launch(launch.brokers, settings);
@@ -121,7 +120,7 @@ void perform(RunContext& run, const action::Launch& launch) {
 void perform(RunContext& run, const action::CreateTopic& topic) {
   action::CreateTopic sized = topic;
   sized.partitions = topic.partitions.value_or(run.broker_settings.integer("num.partitions"));
-  run.tell(sized);
+  run.tell("", "", sized);
   create_topic(run, sized);
   if (may_be_cleaned(TopicConfig(topic.settings, run.broker_settings))) {
     run.observer.watch_cleaning(topic.name);
@@ -131,7 +130,8 @@ void perform(RunContext& run, const action::CreateTopic& topic) {
 void perform(RunContext& run, const action::AddPartitions& more) {
   const std::optional<PartitionState> first = run.observer.decided({more.topic, 0});
   if (!first) throw GiveUp{"there is no topic " + more.topic};
-  run.tell(more);
+  run.tell("script",
+           fmt::format("adds partitions to {}, so that it has {}", more.topic, more.total));
   const int factor = static_cast<int>(first->replicas.size());
   std::vector<CreatePartitionsRequest::Assignment> assignments;
   for (auto i = static_cast<int>(run.observer.partitions(more.topic).size()); i < more.total; ++i) {
@@ -145,40 +145,25 @@ void perform(RunContext& run, const action::AddPartitions& more) {
 // A live cluster goes on after a line that gave up, and later lines may name its client. So the
 // client exists, though down, before anything can fail.
 void perform(RunContext& run, const action::AddClient& declared) {
-  run.tell(declared);
-  std::unique_ptr<ScriptedClient>& client = run.clients[declared.name];
-  if (declared.kind == Scope::producer) {
-    client = std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
-  } else {
-    client = std::make_unique<ScriptedConsumer>(declared, run.stage, run.ledger);
-  }
-  provide_coordinator(run, declared.name, declared.settings);
-  start_client(run, declared.name);
-}
-
-void perform(RunContext& run, const action::AddApplication& declared) {
-  run.tell(declared);
+  run.tell();
   if (declared.role == Role::database) {
     run.ledger.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
     return;
   }
-  run.clients[declared.name] =
-      std::make_unique<ScriptedApplication>(declared, run.stage, run.ledger);
-  if (declared.role != Role::service) {
-    for (const std::string& topic :
-         {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
-      if (!topic.empty() && run.observer.partitions(topic).empty()) {
-        throw GiveUp{"there is no topic " + topic};
-      }
+  run.clients[declared.name] = make_client(declared, run.stage, run.ledger);
+  for (const std::string& topic :
+       {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
+    if (declared.is_application() && !topic.empty() && run.observer.partitions(topic).empty()) {
+      throw GiveUp{"there is no topic " + topic};
     }
-    provide_coordinator(run, declared.name, client_settings_of(declared, Scope::consumer));
-    provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));
   }
+  provide_coordinator(run, declared.name, client_settings_of(declared, Scope::consumer));
+  provide_coordinator(run, declared.name, client_settings_of(declared, Scope::producer));
   start_client(run, declared.name);
 }
 
 void perform(RunContext& run, const action::AddProgram& declared) {
-  run.tell(declared);
+  run.tell();
   provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
   run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
   run.ledger.read[program_name].topic = declared.input;

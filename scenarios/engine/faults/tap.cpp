@@ -1,4 +1,4 @@
-#include "scenarios/engine/ledger/tap.h"
+#include "scenarios/engine/faults/tap.h"
 
 namespace minikafka {
 
@@ -7,7 +7,7 @@ Tap::Tap(Faults& faults, std::function<bool(NodeName& caller)> picks)
   faults_.listener = this;
 }
 
-WireListener::ConnectionId Tap::opened(NodeName& caller) {
+Tap::ConnectionId Tap::opened(NodeName& caller) {
   if (caller.empty()) caller = "unnamed";
   if (!picks_(caller)) return 0;
   callers_[++newest_] = caller;

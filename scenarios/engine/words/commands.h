@@ -2,16 +2,14 @@
 //
 // A row says all that the rest of the program knows of a word: how it is written, what it is for,
 // and where it can run. So `help`, completion, `explain`, the search, the lab and the live cluster
-// need no list of their own. To add a word, take `delay` as your model:
+// need no list of their own.
 //
-//   1. Give it a row in commands.cpp, and a function that reads its line and notes what it
-//   declares.
-//   2. If no action fits, add a struct to `namespace action` in script.h, and list it in Action.
-//      The compiler then asks for its `perform` in runner/, and its sentence in story/step.cpp.
-//
-// A test asks for its row in docs/scenario-language.md.
+// To add a word, take `delay` in fault_words.cpp as your model. Give it a row, and a function that
+// reads its line and returns what the line does. A test asks for its row in
+// docs/scenario-language.md.
 #pragma once
 
+#include "scenarios/engine/runner/actions.h"
 #include "scenarios/engine/script/parser.h"
 
 namespace minikafka {
@@ -26,6 +24,10 @@ struct ScriptCommand {
 };
 using ScriptCommands = std::vector<ScriptCommand>;
 
+[[nodiscard]] ScriptCommands setup_words();
+[[nodiscard]] ScriptCommands work_words();
+[[nodiscard]] ScriptCommands fault_words();
+// All three.
 [[nodiscard]] const ScriptCommands& script_commands();
 // Null if that is no command's word.
 [[nodiscard]] const ScriptCommand* command_named(std::string_view word);

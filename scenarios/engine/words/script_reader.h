@@ -3,7 +3,7 @@
 // It reads a whole file before anything runs, or one line at a time for a cluster that is running
 // already. For each line:
 //
-//   (1) The first word picks a row of the table in commands.cpp.
+//   (1) The first word picks a row of the table of commands.
 //   (2) That row's function reads the rest, and notes what the line declares.
 //   (3) The script so far must be within its limits.
 //

@@ -1,7 +1,7 @@
-#include "scenarios/engine/script/script_reader.h"
+#include "scenarios/engine/words/script_reader.h"
 
-#include "scenarios/engine/script/commands.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/words/commands.h"
 
 namespace minikafka {
 namespace {
@@ -12,10 +12,9 @@ const ScriptCommand& take_command(Parser& line) {
   const Reach narrowest = line.declared.live ? Reach::in_turn : Reach::simulator;
   const ScriptCommand* command = command_named(lower_case(word));
   if (command == nullptr) {
-    std::vector<std::string> words;
-    for (const ScriptCommand& other : script_commands()) {
-      if (other.reach <= narrowest) words.push_back(other.word);
-    }
+    const auto usable =
+        filtered(script_commands(), [&](auto& each) { return each.reach <= narrowest; });
+    const std::vector<std::string> words = transformed(usable, &ScriptCommand::word);
     throw InputError("there is no command " + in_quotes(word) + did_you_mean(word, words));
   }
   if (command->reach > narrowest) {
@@ -25,6 +24,15 @@ const ScriptCommand& take_command(Parser& line) {
       command->purpose == Purpose::heading || command->word == "brokers" || command->word == "say";
   if (line.declared.brokers > 0 || may_come_first) return *command;
   throw InputError(in_quotes(word) + " needs a cluster; put a line such as \"brokers 3\" first");
+}
+
+// (2)
+Action take_action(const ScriptCommand& command, Parser& line) try {
+  Action action = command.parse(line);
+  line.finish();
+  return action;
+} catch (const InputError& mistake) {
+  throw InputError(fmt::format("{}\nusage: {} {}", mistake.what(), command.word, command.usage));
 }
 
 // (3)
@@ -45,24 +53,28 @@ void require_within_limits(const Declarations& declared) {
 void require_to_exist(const Mention& mention, const std::set<std::string_view>& sent,
                       const Declarations& declared) {
   const auto& [of, name] = mention;
-  if (of == Mention::Of::variant) return require_name(declared.variants, name, "variant");
+  if (of == Mention::Of::variant) return require_name(names_of(declared.variants), name, "variant");
   if (sent.contains(name)) return;
   if (of == Mention::Of::label_or_client && declared.clients.contains(name)) return;
   const Labels some(sent.begin(), std::ranges::next(sent.begin(), 1000, sent.end()));
   throw InputError("no line sends " + in_quotes(name) + did_you_mean(name, some));
 }
 
-void add(Script& script, Line line) {
-  if (const auto* title = line.as<action::Title>()) {
-    if (!script.title.empty()) throw InputError("a script has only one title");
-    script.title = title->text;
-  }
-  if (const auto* seed = line.as<action::Seed>()) script.seed = seed->value;
-  if (const auto* variant = line.as<action::Variant>()) script.variants.push_back(*variant);
-  script.lines.push_back(std::move(line));
+}  // namespace
+
+const ScriptCommands& script_commands() {
+  static const ScriptCommands table = [] {
+    ScriptCommands all = setup_words();
+    add_all(all, work_words());
+    add_all(all, fault_words());
+    return all;
+  }();
+  return table;
 }
 
-}  // namespace
+const ScriptCommand* command_named(std::string_view word) {
+  return find_by(script_commands(), &ScriptCommand::word, word);
+}
 
 std::optional<Line> ScriptReader::read(std::string_view text, int number) {
   // A live cluster goes on after a mistake, so its line is tried on a copy. It has no end either,
@@ -73,19 +85,12 @@ std::optional<Line> ScriptReader::read(std::string_view text, int number) {
   if (parser.done()) return std::nullopt;
 
   const ScriptCommand& command = take_command(parser);
-  Line line{.number = number, .purpose = command.purpose, .reach = command.reach};
-  try {
-    line.action = command.parse(parser);  // (2)
-    parser.finish();
-  } catch (const InputError& mistake) {
-    throw InputError(fmt::format("{}\nusage: {} {}", mistake.what(), command.word, command.usage));
-  }
+  Action action = take_action(command, parser);
   require_within_limits(parser.declared);
   if (copy) declared_ = *copy;
   mentions_ = std::move(parser.mentions);
-  line.words = parser.all();
-  line.text = text_of(line.words);
-  return line;
+  return Line{number,          text_of(parser.all()), std::move(action),
+              command.purpose, command.reach,         parser.all()};
 }
 
 std::vector<std::string> ScriptReader::vocabulary() const {
@@ -95,7 +100,7 @@ std::vector<std::string> ScriptReader::vocabulary() const {
       ' ');
   for (const auto& more : {condition_words(), point_words(), api_words(),
                            keys_of(declared_.partitions), keys_of(declared_.clients)}) {
-    words.insert(words.end(), more.begin(), more.end());
+    add_all(words, more);
   }
   return words;
 }
@@ -114,12 +119,16 @@ Script parse_script(std::string_view text, const std::string& name) {
       std::optional<Line> line = reader.read(take_line(text), ++number);
       if (!line) continue;
       mentions[number] = reader.mentions();
-      add(script, std::move(*line));
+      script.lines.push_back(std::move(*line));
     }
     number = std::max(number, 1);
     if (reader.declared().brokers == 0) {
       throw InputError("the script starts no cluster; it needs a line such as \"brokers 3\"");
     }
+
+    script.title = reader.declared().title;
+    script.seed = reader.declared().seed.value_or(script.seed);
+    script.variants = reader.declared().variants;
 
     std::set<std::string_view> sent;
     for (const action::Send* send : actions_in<action::Send>(script.lines)) {

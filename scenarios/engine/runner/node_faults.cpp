@@ -1,0 +1,142 @@
+// Faults of nodes: on the stage, and among the script's own clients. Each enters the story before
+// it acts, so that a cause comes before its effects.
+#include "scenarios/engine/runner/scripted_program.h"
+
+namespace minikafka {
+namespace {
+
+using Kind = action::NodeFault::Kind;
+
+std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes) {
+  const auto say = [&](const char* of_one, const char* of_several) {
+    return nodes.size() == 1 ? of_one : of_several;
+  };
+  switch (kind) {
+    case Kind::crash:
+      if (std::ranges::all_of(nodes, is_server)) {
+        return say("crashes: its memory is gone, its files remain",
+                   "crash: their memory is gone, their files remain");
+      }
+      return say("crashes, and all that it held in memory is gone",
+                 "crash, and all that they held in memory is gone");
+    case Kind::power_off:
+      return say("loses power, and loses all that was not synced to disk",
+                 "lose power, and lose all that was not synced to disk");
+    case Kind::sync:
+      return say("has its files written to disk by the operating system",
+                 "have their files written to disk by the operating system");
+    case Kind::stop: return say("is asked to shut down", "are asked to shut down");
+    case Kind::start:
+      if (nodes == std::vector{program_name}) return "gets a new instance";
+      return say("starts again", "start again");
+    case Kind::pause: return say("is paused", "are paused");
+    case Kind::resume: return say("resumes", "resume");
+    case Kind::isolate: break;
+  }
+  return say("is cut off from every other node", "are cut off from every other node");
+}
+
+bool run_to_point(RunContext& run, const action::FaultAtPoint& fault) {
+  auto& application = run.live<ScriptedApplication>(fault.application);
+  application.freeze_at(fault);
+  bool reached = false;
+  try {
+    reached = run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
+  } catch (...) {
+    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
+    throw;
+  }
+  application.freeze_at(std::nullopt);
+  if (reached) application.resume();  // No time passes before the fault, so it is still there.
+  return reached;
+}
+
+void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
+  switch (kind) {
+    case Kind::crash: return run.stage.crash(node);
+    case Kind::power_off: run.stage.crash(node); return run.stage.lose_power(node);
+    case Kind::sync: return run.stage.sync(node);
+    case Kind::stop:
+      run.stage.stop(node);
+      return run.wait_or_give_up([&] { return run.stage.state(node) == NodeState::down; },
+                                 node_title(node) + " has not finished shutting down");
+    case Kind::start: return run.stage.start(node);
+    case Kind::pause: return run.stage.pause(node);
+    case Kind::resume: return run.stage.resume(node);
+    case Kind::isolate: break;
+  }
+}
+
+}  // namespace
+
+std::string titles(const std::vector<NodeName>& nodes) {
+  const BrokerIds brokers = without(transformed(nodes, broker_named), BrokerId());
+  std::vector<std::string> names;
+  if (!brokers.empty()) names.push_back(brokers_text(brokers));
+  for (const NodeName& node : nodes) {
+    if (!broker_named(node).known())
+      names.push_back(node == controller_name ? "the " + node : node);
+  }
+  return join(names, " and ");
+}
+
+void perform(RunContext& run, const action::NodeFault& fault) {
+  const bool suits_any_state =
+      contains(std::array{Kind::power_off, Kind::sync, Kind::isolate}, fault.kind);
+  std::vector<NodeName> nodes;
+  for (const NodeName& node : run.named(fault.nodes)) {
+    const NodeState state = run.state(node);
+    const bool adds_instance = fault.kind == Kind::start && node == program_name &&
+                               run.program != nullptr && run.ledger.flows.contains(program_name) &&
+                               state == NodeState::paused;
+    if (suits_any_state || adds_instance || fault.state_after(state) != state) {
+      nodes.push_back(node);
+    } else {
+      run.story.add(Remark{fmt::format("\"{}\" does nothing to {}, which is {}.", run.line->text,
+                                       node_title(node), state_word(state))});
+    }
+  }
+  if (nodes.empty()) return;
+
+  const auto named = transformed(nodes, [](const NodeName& node) { return NodeRef{node}; });
+  run.tell(nodes.size() == 1 ? node_title(nodes[0]) : titles(nodes),
+           node_fault_text(fault.kind, nodes), action::NodeFault{fault.kind, named});
+  for (const NodeName& node : nodes) {
+    if (fault.kind == Kind::crash || fault.kind == Kind::power_off) {
+      run.stage.faults().lose_held_responses(node);
+    }
+    if (fault.kind == Kind::isolate) {
+      run.stage.faults().isolate(node);
+    } else if (run.clients.contains(node)) {
+      apply_to_client(run, fault.kind, *run.clients.at(node));
+      if (fault.kind == Kind::power_off) run.ledger.disks[node].lose_power();
+    } else {
+      apply_to_server(run, fault.kind, node);
+    }
+  }
+}
+
+void perform(RunContext& run, const action::FaultAtPoint& fault) {
+  const bool of_program = run.program != nullptr && fault.application == program_name;
+  const bool reached =
+      of_program ? run.live<ScriptedProgram>(program_name).run_to(fault) : run_to_point(run, fault);
+  if (!reached) {
+    run.story.add(
+        Remark{fmt::format("{} has not come to the point \"{}\" within {}.", fault.application,
+                           point_word(fault.point), duration_text(fault.within))});
+  }
+  perform(run, action::NodeFault{fault.kind, {{fault.application}}});
+  if (of_program && !reached) run.acted = false;  // A trial must not count as passed.
+}
+
+void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
+  if (kind == Kind::start) return client.start();
+  if (kind == Kind::pause) return client.pause();
+  if (kind == Kind::resume) return client.resume();
+  if (kind == Kind::stop) {
+    run.finish_work(client, [&](Task on_closed) { client.close(std::move(on_closed)); });
+  }
+  client.crash();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,203 @@
+// The words that break things. Each enters the story before it acts, so that a cause comes before
+// its effects.
+#include "scenarios/engine/words/commands.h"
+
+namespace minikafka {
+namespace {
+
+using Kind = action::NodeFault::Kind;
+using FrameAction = MessageFault::Action;
+
+std::vector<Point> points_of(Role role) {
+  switch (role) {
+    case Role::processor: return {Point::read, Point::halfway, Point::saved, Point::sent};
+    case Role::program: return {Point::read, Point::committing, Point::committed};
+    case Role::job: return {Point::pre_committed, Point::checkpointed};
+    case Role::service: return {Point::charged};
+    default: return {};
+  }
+}
+
+Action fault_at_point(const action::NodeFault& fault, Parser& line) {
+  const NodeName& name = fault.nodes.front().name;
+  const auto client = line.declared.clients.find(name);
+  if (fault.nodes.size() > 1 || client == line.declared.clients.end() ||
+      points_of(client->second.role).empty()) {
+    throw InputError("\"at\" follows the name of one processor, job or service");
+  }
+  if (client->second.state != NodeState::running) {
+    throw InputError(name + " is not running at this point, so it would get nowhere");
+  }
+  const Role role = client->second.role;
+  const std::vector<Point> points = points_of(role);
+  const std::vector<std::string> words = transformed(points, point_word);
+  const std::string what = fmt::format("a {}'s point ({})", role_word(role), join(words, ", "));
+
+  action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)]};
+  if (role != Role::job && !line.done() && !line.at("within")) {
+    at_point.label = line.sent_label();
+  }
+  at_point.within = line.time_limit();
+  client->second.state = fault.state_after(NodeState::running);
+  return {at_point, perform};
+}
+
+template <Kind kind>
+Action node_fault(Parser& line) {
+  action::NodeFault fault{kind, line.nodes()};
+  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at")) {
+    return fault_at_point(fault, line);
+  }
+  for (const NodeRef& node : fault.nodes) {
+    if (node.name.empty() || is_server(node.name) || kind == Kind::isolate) continue;
+    if (kind == Kind::sync) throw InputError(node.name + " is a client, and has nothing to sync");
+    const auto client = line.declared.clients.find(node.name);
+    if (client == line.declared.clients.end()) {
+      throw InputError(in_quotes(node.name) +
+                       " is not a broker or a client started here; another program's client can "
+                       "only be reached through the network, as with \"isolate\"");
+    }
+    client->second.state = fault.state_after(client->second.state);
+  }
+  return {fault, perform};
+}
+
+void cut_links(RunContext& run, const action::Cut& cut) {
+  const std::vector<NodeName> these = run.named(cut.these);
+  const std::vector<NodeName> those = run.named(cut.those);
+  run.tell("network", fmt::format("cuts {} off from {}", titles(these), titles(those)));
+  for (const NodeName& one : these) {
+    for (const NodeName& other : those) {
+      if (one != other) run.stage.faults().cut(one, other);
+    }
+  }
+}
+
+Action cut_off(Parser& line) {
+  action::Cut cut{line.nodes()};
+  line.require("from");
+  cut.those = line.nodes();
+  return {cut, cut_links};
+}
+
+Action delay(Parser& line) {
+  const NodeRef sender = line.node();
+  line.require("to");
+  const NodeRef receiver = line.node();
+  return [=, latency = line.take_duration()](RunContext& run) {
+    const NodeName from = run.named(sender);
+    const NodeName to = run.named(receiver);
+    run.tell("network", fmt::format("delays all that goes from {} to {} by {}", titles({from}),
+                                    titles({to}), duration_text(latency)));
+    run.stage.faults().delay(from, to, latency);
+  };
+}
+
+std::string message_fault_text(const MessageFault& fault) {
+  constexpr std::array verbs{"lose", "hold", "reject"};
+  return fmt::format(
+      "will {} the next {}{} {}{}{}{}", verbs.at(static_cast<int>(fault.action)),
+      fault.count > 1 ? fmt::format("{} ", fault.count) : "", find_api(fault.api_key)->name,
+      fault.direction == Direction::request ? "request" : "response", fault.count > 1 ? "s" : "",
+      fault.from.empty() ? "" : " from " + node_title(fault.from),
+      fault.to.empty() ? "" : " to " + node_title(fault.to));
+}
+
+void arm_fault(RunContext& run, const action::Arm& arm) {
+  MessageFault fault = arm.fault;
+  fault.from = run.named(arm.from);
+  fault.to = run.named(arm.to);
+  fault.text = run.line->text;
+  fault.line = run.line->number;
+  run.armed_counts[fault.text] = fault.count;
+  run.tell("network", message_fault_text(fault));
+  run.stage.faults().arm(fault);
+}
+
+template <FrameAction what>
+Action message_fault(Parser& line) {
+  action::Arm arm{{what}};
+  MessageFault& fault = arm.fault;
+  if (what != FrameAction::hold && line.at_number()) {
+    fault.count = line.take_number("the number of frames", 1, INT32_MAX);
+  }
+  fault.api_key = line.api();
+  if (what == FrameAction::reject) {
+    if (!can_reject(fault.api_key)) {
+      throw InputError("requests of this API cannot be rejected; try \"drop\"");
+    }
+    line.require("request");
+  } else if (line.choose(R"("request" or "response")", {"request", "response"}) == 1) {
+    fault.direction = Direction::response;
+  }
+  const bool from_first = line.skip("from");
+  if (from_first) arm.from = line.node();
+  if (line.skip("to")) arm.to = line.node();
+  if (!from_first && line.skip("from")) arm.from = line.node();
+  if (arm.from.name == controller_name || arm.to.name == controller_name) {
+    throw InputError("message faults never match the controller's traffic; try \"cut\"");
+  }
+  if (what == FrameAction::reject) {
+    line.require("with");
+    fault.error = line.error();
+    if (fault.error == ErrorCode::none) throw InputError("a rejection needs an error, not NONE");
+  }
+  return {arm, arm_fault};
+}
+
+Action poison(Parser& line) {
+  const NodeName name = line.client({Role::processor});
+  return [name, labels = line.sent_labels()](RunContext& run) {
+    run.tell(name, "will never be able to handle " + name_values(labels));
+    dynamic_cast<ScriptedApplication&>(*run.clients.at(name)).poison(labels);
+  };
+}
+
+Action heal(Parser& /*line*/) { return &heal_links; }
+
+Action release(Parser& line) {
+  const auto api_key = line.done() ? std::nullopt : std::optional(line.api());
+  return [api_key](RunContext& run) { release_frames(run, api_key); };
+}
+
+}  // namespace
+
+ScriptCommands fault_words() {
+  using enum Purpose;
+  using enum Reach;
+  return {
+      {"crash", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "kill -9: memory is gone, written files survive.", fault, at_once, node_fault<Kind::crash>},
+      {"power-off", "NODE...", "A crash that also loses every byte not synced. Simulator only.",
+       fault, simulator, node_fault<Kind::power_off>},
+      {"sync", "NODE...", "The operating system writes its cache back. Simulator only.", repair,
+       simulator, node_fault<Kind::sync>},
+      {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", fault, in_turn,
+       node_fault<Kind::stop>},
+      {"start", "NODE...", "Start again from disk, without waiting.", repair, at_once,
+       node_fault<Kind::start>},
+      {"pause", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
+       "Freeze, as in a long garbage collection.", fault, at_once, node_fault<Kind::pause>},
+      {"resume", "NODE...", "Go on after a pause.", repair, at_once, node_fault<Kind::resume>},
+      {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", fault,
+       at_once, cut_off},
+      {"isolate", "NODE...", "Silence between a node and all others.", fault, at_once,
+       node_fault<Kind::isolate>},
+      {"delay", "NODE to NODE DURATION", "Latency, one way.", fault, at_once, delay},
+      {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", fault,
+       at_once, poison},
+      {"heal", "", "End all cuts, isolations and delays.", repair, at_once, heal},
+      {"drop", "[N] API request|response [from NODE] [to NODE]",
+       "Swallow the next matching frame, and reset its connection.", fault, at_once,
+       message_fault<FrameAction::drop>},
+      {"hold", "API request|response [from NODE] [to NODE]",
+       "Make the next matching frame wait, with all behind it.", fault, at_once,
+       message_fault<FrameAction::hold>},
+      {"release", "[API]", "Let held frames go.", repair, at_once, release},
+      {"reject", "[N] API request [from NODE] [to NODE] with ERROR",
+       "Answer the next matching request with an error, without its reaching the broker.", fault,
+       at_once, message_fault<FrameAction::reject>},
+  };
+}
+
+}  // namespace minikafka

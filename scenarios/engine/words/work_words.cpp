@@ -1,0 +1,171 @@
+// The words that send records, let time pass, and speak to the class.
+#include "scenarios/engine/runner/scripted_program.h"
+#include "scenarios/engine/words/commands.h"
+
+namespace minikafka {
+namespace {
+
+using Call = ScriptedProducer::Call;
+
+Action checkpoint(Parser& line) {
+  return [name = line.running_client(Role::job)](RunContext& run) {
+    auto& job = run.live<ScriptedApplication>(name);
+    run.tell();
+    job.checkpoint();
+  };
+}
+
+void hand_over(RunContext& run, const action::Send& send) {
+  if (run.program != nullptr && send.producer == program_name) {
+    return run.live<ProducingProgram>(program_name).send(send);
+  }
+  auto& client = run.live<ScriptedProducer>(send.producer);
+  const std::string pace = send.every > 0us ? ", one every " + duration_text(send.every) : "";
+  const bool is_load = send.labels.size() > most_records_told;
+  run.tell(is_load ? send.producer : "", "is asked to send " + name_values(send.labels) + pace);
+  client.add_line(send);
+}
+
+Action send(Parser& line) {
+  const bool to_program = line.declared.program && line.at(program_name);
+  action::Send send{line.live_client(to_program ? Role::program : Role::producer), line.topic()};
+  if (to_program && (line.declared.program->role != Role::producer ||
+                     line.declared.program->output != send.topic)) {
+    throw InputError("the program is no producer of " + send.topic);
+  }
+  send.tombstone = !to_program && line.skip("none");
+  if (!send.tombstone) send.labels = line.labels();
+  for (const auto& [key, value] : line.settings()) {
+    if (key == "every") {
+      send.every = to_duration(value);
+    } else if (to_program) {
+      throw InputError("the program gets only values; the one option is every");
+    } else if (key == "key") {
+      send.key = value;
+    } else if (key == "partition") {
+      send.partition = line.to_partition(send.topic, value);
+    } else if (key == "resends") {
+      send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
+    } else {
+      throw InputError("send has no option " + in_quotes(key) + did_you_mean(key, send_options));
+    }
+  }
+  if (send.tombstone && !send.key) {
+    throw InputError(R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
+  }
+  if (send.tombstone) send.labels = {label_of(RecordView{*send.key})};
+  line.declared.size.records += std::ssize(send.labels);
+  line.declared.size.time += send.every * std::ssize(send.labels);
+  return {send, hand_over};
+}
+
+Action flush(Parser& line) {
+  return [name = line.running_client(Role::producer)](RunContext& run) {
+    auto& client = run.live<ScriptedProducer>(name);
+    run.tell();
+    run.finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
+  };
+}
+
+Action close_producer(Parser& line) {
+  const NodeName name = line.running_client(Role::producer);
+  line.declared.clients.at(name).state = NodeState::down;
+  return [name](RunContext& run) {
+    auto& client = run.live<ScriptedProducer>(name);
+    run.tell(name, "is asked to flush and close", action::Close{name});
+    apply_to_client(run, action::NodeFault::Kind::stop, client);
+  };
+}
+
+template <Call call>
+Action transact(Parser& line) {
+  const NodeName name = line.running_client(Role::producer);
+  if (!line.declared.clients.at(name).has_coordinator) {
+    throw InputError(name + " has no transactions; give it a transactional.id");
+  }
+  return [name, waits = !line.skip("&")](RunContext& run) {
+    auto& client = run.live<ScriptedProducer>(name);
+    run.tell();
+    client.add_line(call);
+    if (waits) run.finish_lines(client);
+  };
+}
+
+Action wait(Parser& line) {
+  if (line.at_digit()) {
+    const action::Wait wait{line.take_duration()};
+    line.declared.size.time += wait.duration;
+    return {wait, perform};
+  }
+  line.choose("a duration or \"until\"", {"until"});
+  const Condition condition = line.condition();
+  return [condition, within = line.time_limit()](RunContext& run) {
+    run.tell();
+    if (run.wait_for([&] { return run.evaluator.holds(condition); }, within)) return;
+    throw GiveUp{
+        fmt::format("after {}, {}", duration_text(within), run.evaluator.describe(condition))};
+  };
+}
+
+std::string variant_named(Parser& line) {
+  if (line.declared.live || !line.skip("in")) return "";
+  line.mentions.push_back({Mention::Of::variant, line.take("a variant's name").text});
+  return line.mentions.back().name;
+}
+
+Action settle_down(Parser& line) {
+  for (auto& [name, client] : line.declared.clients) {
+    if (client.state == NodeState::paused) client.state = NodeState::running;
+  }
+  return &settle;
+}
+
+template <class Caption>
+void show_caption(RunContext& run, const Caption& /*caption*/) {
+  if (run.story.wants_routine() && run.launched) run.story.add(run.observer.snapshot());
+  run.tell();
+}
+
+void check_now(RunContext& run, const action::Expect& expect) {
+  const bool held = run.evaluator.holds(expect.condition);
+  run.story.add(Expectation{run.line->number, run.line->text, held,
+                            held ? "" : run.evaluator.describe(expect.condition)});
+}
+
+Action say(Parser& line) { return {action::Say{line.caption()}, show_caption}; }
+Action note(Parser& line) {
+  return {action::Note{variant_named(line), line.caption()}, show_caption};
+}
+Action ask(Parser& line) { return {action::Ask{line.caption(), line.question()}, show_caption}; }
+Action expect(Parser& line) {
+  return {action::Expect{variant_named(line), line.condition()}, check_now};
+}
+
+}  // namespace
+
+ScriptCommands work_words() {
+  using enum Purpose;
+  using enum Reach;
+  return {
+      {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", work, at_once, checkpoint},
+
+      {"send", "PRODUCER TOPIC LABEL...|none [key=K] [partition=N] [every=DURATION] [resends=N]",
+       "Hand records to a producer, and go on at once.", work, at_once, send},
+      {"flush", "PRODUCER", "Wait until each of its records has an outcome.", work, in_turn, flush},
+      {"close", "PRODUCER", "Flush a producer, and end it.", work, in_turn, close_producer},
+      {"begin", "PRODUCER [&]", "Open a transaction.", work, in_turn, transact<Call::begin>},
+      {"commit", "PRODUCER [&]", "Commit it, and without & wait for the outcome.", work, in_turn,
+       transact<Call::commit>},
+      {"abort", "PRODUCER [&]", "Abort it, likewise.", work, in_turn, transact<Call::abort>},
+      {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", waiting, in_turn,
+       wait},
+      {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", repair,
+       in_turn, settle_down},
+      {"say", "\"TEXT\"", "A caption about what the script does.", caption, at_once, say},
+      {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", caption, files, note},
+      {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", caption, files, ask},
+      {"expect", "[in VARIANT] CONDITION", "Check a condition now.", expectation, at_once, expect},
+  };
+}
+
+}  // namespace minikafka
