@@ -24,7 +24,8 @@ function(minikafka_embed_engine scripts views)
     client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
     common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
-    scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp)
+    scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp
+    scenarios/engine/runner/program_service.h)
   minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*)
   minikafka_embed(${views} page_files scenarios/web/page/*)
 endfunction()

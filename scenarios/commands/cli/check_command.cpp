@@ -6,12 +6,13 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <fstream>
+#include <list>
 
 #include "broker/base/topic_name.h"
 #include "common/native/serving.h"
-#include "scenarios/commands/cli/commands.h"
-#include "scenarios/commands/stages/real_stages.h"
+#include "scenarios/commands/cli/program_process.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/check_report.h"
@@ -25,13 +26,50 @@ void throw_if_told_to_stop() {
   if (told_to_stop != 0) throw std::runtime_error("interrupted");
 }
 
-TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
-                      const std::string& folder) {
-  Program program = chosen_program(arguments, folder + "/program");
+// One run of one trial.
+struct Job {
+  CheckReport::Row* row = nullptr;
+  ProgramTrial trial;
+  std::uint64_t seed = 0;
+};
+
+std::string command_that_repeats(const Job& job, const Arguments& arguments) {
+  std::vector<std::string> words{"minikafka",    "check",  arguments.words()[0],    "--only",
+                                 job.trial.name, "--seed", std::to_string(job.seed)};
+  for (const Flag& flag :
+       flags_of({{{"topic"}, {"to"}, {"partitions"}, {"claim"}}, program_flags()})) {
+    for (const std::string& value : arguments.all(flag.name))
+      words.push_back("--" + flag.name + "=" + value);
+  }
+  words.emplace_back("--");
+  add_all(words, arguments.program());
+  return join(transformed(words, shell_word), " ") + "\n";
+}
+
+// For --keep: the program has its folder there, beside the script and each instance's output.
+Program program_to_keep(const Job& job, const Arguments& arguments) {
+  const std::string name =
+      job.trial.name + (arguments.has("repeat") ? fmt::format("-{}", job.seed) : "");
+  const std::string kept = std::filesystem::absolute(arguments.required("keep")) / name;
+  std::filesystem::create_directories(kept);
+  write_file(kept + "/trial.scenario", job.trial.text);
+  write_file(kept + "/command.sh", command_that_repeats(job, arguments));
+  Program program = chosen_program(arguments, kept + "/folder");
+  program.keep_output = [kept](int instance, const std::string& line) {
+    std::ofstream(fmt::format("{}/instance-{}.log", kept, instance), std::ios::app) << line << '\n';
+  };
+  return program;
+}
+
+TrialResult run_trial(const Job& job, const Arguments& arguments, const std::string& folder) {
+  const ProgramTrial& trial = job.trial;
+  Program program = arguments.has("keep") ? program_to_keep(job, arguments)
+                                          : chosen_program(arguments, folder + "/program");
   // No fault can excuse a long wait.
   if (trial.name == "no-fault" && !arguments.has("timeout")) program.timeout = 30s;
   EventLoop loop;
   loop.on_stop_signal([] { throw std::runtime_error("interrupted"); });
+  const ProgramPorts ports(loop, program);
   Recorder recorder(trial.script);
   const bool draws = arguments.has("html");
   Story story(draws ? Story::Detail::everything : Story::Detail::decisions,
@@ -48,8 +86,8 @@ TrialResult run_trial(const ProgramTrial& trial, const Arguments& arguments,
 // One trial in a process of its own, which leaves its result in a file.
 class TrialProcess {
  public:
-  TrialProcess(const ProgramTrial& trial, const Arguments& arguments)
-      : child_({.function = [&] { write_result(trial, arguments); }}) {}
+  TrialProcess(Job own, const Arguments& arguments)
+      : job(std::move(own)), child_({.function = [&] { write_result(arguments); }}) {}
 
   // Nothing while it runs.
   std::optional<TrialResult> result() {
@@ -64,12 +102,14 @@ class TrialProcess {
     return result;
   }
 
+  const Job job;
+
  private:
   // No exception may leave it, or the child would go on with its parent's work.
-  void write_result(const ProgramTrial& trial, const Arguments& arguments) const {
+  void write_result(const Arguments& arguments) const {
     TrialResult result;
     try {
-      result = run_trial(trial, arguments, folder_.path());
+      result = run_trial(job, arguments, folder_.path());
     } catch (const std::exception& failure) {
       result.error = failure.what();
     }
@@ -84,28 +124,24 @@ class TrialProcess {
 };
 
 // (3) Progress goes to standard error.
-void run_trials(std::vector<CheckReport::Row*> waiting, const Arguments& arguments) {
-  const std::size_t most = first_broker_address(arguments).port != 0
-                               ? 1
-                               : arguments.integer("jobs", 1, 100).value_or(100);
-  const std::size_t total = waiting.size();
-  std::map<CheckReport::Row*, TrialProcess> running;
-  while (!waiting.empty() || !running.empty()) {
-    for (; !waiting.empty() && running.size() < most; waiting.erase(waiting.begin())) {
-      running.try_emplace(waiting.front(), waiting.front()->trial, arguments);
-    }
+void run_trials(const std::vector<Job>& jobs, const Arguments& arguments) {
+  const bool has_fixed_port = first_broker_address(arguments).port != 0 ||
+                              (arguments.has("feed") && !has_placeholder(arguments, "{port}"));
+  const std::size_t most = has_fixed_port ? 1 : arguments.integer("jobs", 1, 100).value_or(20);
+  std::list<TrialProcess> running;
+  for (std::size_t started = 0, done = 0; done < jobs.size();) {
+    while (started < jobs.size() && running.size() < most)
+      running.emplace_back(jobs[started++], arguments);
     ::usleep(20'000);
     throw_if_told_to_stop();
-    for (auto each = running.begin(); each != running.end();) {
-      CheckReport::Row& row = *each->first;
-      std::optional<TrialResult> result = each->second.result();
-      each = result ? running.erase(each) : std::next(each);
-      if (!result) continue;
-      row.result = std::move(*result);
-      if (total == 1) continue;
-      const std::size_t done = total - waiting.size() - running.size();
-      fmt::print(stderr, "  {} of {}: {} {}\n", done, total, row.trial.name, row.result.outcome());
-    }
+    running.remove_if([&](TrialProcess& process) {
+      const std::optional<TrialResult> result = process.result();
+      if (!result) return false;
+      fmt::print(stderr, "  {} of {}: {} {}\n", ++done, jobs.size(), process.job.trial.name,
+                 result->outcome());
+      process.job.row->add(process.job.trial, *result);
+      return true;
+    });
   }
 }
 
@@ -116,24 +152,43 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
     throw InputError(
         "say producer, consumer or processor, and give the program's command after --");
   }
-  const auto topic = [&](const char* flag) {
-    std::string name = arguments.required(flag);
+  action::AddProgram program{static_cast<Role>(std::ranges::find(roles, word) - roles.begin()),
+                             arguments.all("topic")};
+  (void)arguments.required("topic");
+  for (const auto& [flag, role] : KeyValues{{"to", "processor"},
+                                            {"effects", "consumer"},
+                                            {"work", "consumer"},
+                                            {"feed", "producer"}}) {
+    if (word != role && arguments.has(flag))
+      throw InputError(fmt::format("--{} is for a {}", flag, role));
+  }
+  if (word == "producer" && has_placeholder(arguments, "{service}"))
+    throw InputError("{service} is for a consumer or a processor");
+  std::vector<std::string> names = program.topics;
+  if (word == "processor") names.push_back(program.output = arguments.required("to"));
+  for (const std::string& name : names) {
     if (!topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
     if (name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
-    return name;
-  };
-  if (word != "processor" && arguments.has("to")) throw InputError("--to is for a processor");
-  if (word != "consumer" && arguments.has("effects")) {
-    throw InputError("--effects is for a consumer");
+    if (std::ranges::count(names, name) > 1)
+      throw InputError("--topic and --to name " + name + " twice");
   }
-  if (word == "producer") return {Role::producer, "", topic("topic")};
-  if (word == "consumer") return {Role::consumer, topic("topic"), ""};
-  if (topic("topic") == topic("to")) throw InputError("--topic and --to must be two topics");
-  return {Role::processor, topic("topic"), topic("to")};
+  return program;
 }
 
 // (1)
 void require_work(const TrialResult& result, const action::AddProgram& program) {
+  const bool only_logs = !result.did_work && result.seen.labels_in_errors;
+  if (program.role == Role::consumer && (result.repeats_all || only_logs)) {
+    throw InputError(
+        fmt::format("even without a fault, {}. This looks like logging.\nSay which lines are work "
+                    "with --work REGEX, such as --work '^billed'.",
+                    only_logs ? "the labels are only on standard error"
+                              : "every label is there more than once"));
+  }
+  if (result.repeats_all)
+    throw InputError(
+        "even without a fault, every label is there more than once. This looks like logging.\nLet "
+        "just one output record, and one call of the service, have each label.");
   if (result.did_work && result.stalled.empty()) return;
   std::string why = result.stalled;
   if (why.empty()) {
@@ -145,8 +200,9 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
         "\nIt finds the cluster through {bootstrap} in its arguments, or KAFKA_BOOTSTRAP_SERVERS.";
   } else if (!result.did_work) {
     why += "\nEach input is a label, or what --record makes of it. The label is looked for in " +
-           (program.output.empty() ? "what it prints, or what --effects prints."
-                                   : "the committed values of " + program.output + ".");
+           (program.output.empty()
+                ? "what it prints, what --effects prints, or its calls of {service}."
+                : "the committed values of " + program.output + ".");
   }
   if (!result.last_output.empty()) {
     why += "\nThe end of its output:\n" + join(result.last_output, "\n");
@@ -160,7 +216,7 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
   for (const CheckReport::Row& row : report.rows) {
     if (row.result.page.empty()) continue;
     shown = &row;
-    if (!row.result.breaches.empty() || !row.result.stalled.empty()) break;
+    if (row.result.went_wrong()) break;
   }
   if (shown == nullptr) {
     throw InputError("--html has nothing to show: that trial is not applicable");
@@ -172,12 +228,23 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
 int run_check(const Arguments& arguments) {
   const action::AddProgram program = role_and_topics(arguments);
   (void)chosen_program(arguments, "");
-  CheckReport report{program.role};
+  const int partitions = static_cast<int>(arguments.integer("partitions", 1, 7).value_or(3));
+  const std::int64_t repeats = arguments.integer("repeat", 1, 1000).value_or(1);
+  const std::string kept = arguments.text("keep").value_or("");
+  if (std::filesystem::exists(kept) &&
+      !(std::filesystem::is_directory(kept) && std::filesystem::is_empty(kept))) {
+    throw InputError("--keep needs a folder that is new or empty, and " + in_quotes(kept) +
+                     " is neither");
+  }
+  if (const auto junit = arguments.text("junit"))
+    write_file(*junit, "");  // No old result may stay.
+  CheckReport report{.role = program.role, .is_partial = arguments.has("only")};
+  report.seed = arguments.integer("seed", 0, INT64_MAX).value_or(seed_from_system() % 1'000'000);
   if (const auto claim = arguments.text("claim")) report.claim = guarantee_named(*claim);
   const std::optional<std::string> page = page_path(arguments);
   const std::optional<std::string> only = arguments.text("only");
   std::vector<std::string> names;
-  for (ProgramTrial& trial : trials_for(program, seed_from_system())) {
+  for (ProgramTrial& trial : trials_for(program, partitions, report.seed)) {
     names.push_back(trial.name);
     if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
   }
@@ -188,19 +255,24 @@ int run_check(const Arguments& arguments) {
     if (number != SIGHUP || !ignores_hangup()) std::signal(number, [](int) { told_to_stop = 1; });
   }
   fmt::print(stderr, "Trying the program without a fault\n");
-  run_trials({&report.rows.front()}, arguments);
+  run_trials({{&report.rows.front(), report.rows.front().trial, report.seed}}, arguments);
   require_work(report.rows.front().result, program);
   report.seen = report.rows.front().result.seen;
 
-  std::vector<CheckReport::Row*> applicable;
-  for (CheckReport::Row& row : std::span(report.rows).subspan(1)) {  // (2)
-    row.result.not_applicable = why_not_applicable(row.trial.script, report.seen);
-    if (row.result.not_applicable.empty()) applicable.push_back(&row);
+  std::vector<Job> jobs;
+  for (std::uint64_t seed = report.seed; seed < report.seed + repeats; ++seed) {
+    for (const ProgramTrial& trial : trials_for(program, partitions, seed)) {
+      const auto row =
+          std::ranges::find(report.rows, trial.name, [](auto& each) { return each.trial.name; });
+      if (row == report.rows.end() || row == report.rows.begin()) continue;
+      row->result.not_applicable =
+          why_not_applicable(trial.script, report.seen, arguments.has("effects"));  // (2)
+      if (row->result.not_applicable.empty()) jobs.push_back({&*row, trial, seed});
+    }
   }
-  if (!applicable.empty()) {
-    fmt::print(stderr, "Running {} with faults\n", count_of(std::ssize(applicable), "trial"));
-  }
-  run_trials(applicable, arguments);
+  if (!jobs.empty())
+    fmt::print(stderr, "Running {} with faults\n", count_of(std::ssize(jobs), "trial"));
+  run_trials(jobs, arguments);
   if (only && report.rows.size() > 1) report.rows.erase(report.rows.begin());
 
   if (arguments.has("json")) {
@@ -210,6 +282,7 @@ int run_check(const Arguments& arguments) {
     TextPage text = standard_output_page();
     report.print(text);
   }
+  if (const auto junit = arguments.text("junit")) write_file(*junit, report.junit());
   if (page) write_trial_page(report, *page);
   return report.objection().empty() ? 0 : 1;
 }
@@ -218,13 +291,18 @@ int run_check(const Arguments& arguments) {
 
 Command check_command() {
   const std::vector<Flag> own{
-      {"topic", "TOPIC", "The topic that a producer writes, or that the others read."},
+      {"topic", "TOPIC", "A topic that a producer writes, or that the others read.", true},
       {"to", "TOPIC", "The topic that a processor writes."},
+      {"partitions", "N", "How many partitions each topic has. 3 by default."},
       {"claim", "GUARANTEE",
        "Exit with 1 unless this holds: exactly-once, at-least-once or at-most-once. The names "
        "effects-once, no-loss and no-duplicates mean the same."},
-      {"only", "TRIAL", "Run and report one trial."},
-      {"jobs", "N", "How many trials run at once. All by default, and one with --port."},
+      {"only", "TRIAL", "Run one trial. That can refute a guarantee, but cannot show one."},
+      {"repeat", "N", "Run each trial with a fault so many times, with one seed after another."},
+      {"seed", "N", "It decides the labels, and the moments of the kills. A new one by default."},
+      {"keep", "DIR", "Save each trial's script, output, folder and command there."},
+      {"junit", "FILE", "Also write the report as JUnit's XML."},
+      {"jobs", "N", "How many trials run at once. 20 by default, and one with a fixed port."},
       {"html", "FILE", "Also write a page that steps through the first trial that went wrong."},
       {"json", "", "Print the report as one JSON object."}};
   return {.name = "check",

@@ -43,6 +43,9 @@ void print_json(const json::object& object);
 // Throws InputError if the file cannot be written.
 void write_file(const std::string& path, const std::string& content);
 
+// The word, in quotes if a shell would read any of it.
+[[nodiscard]] std::string shell_word(const std::string& word);
+
 // If standard error is a terminal, this replaces its last line. An empty text erases that.
 void show_progress(std::string_view text);
 

@@ -16,6 +16,14 @@ TextPage standard_output_page() {
   return {write, use_colour()};
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char each) {
+    return std::isalnum(each) != 0 || contains(std::string_view("-_./=:,"), each);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
 void write_file(const std::string& path, const std::string& content) {
   std::ofstream file(path, std::ios::binary);
   file << content << std::flush;

@@ -5,7 +5,7 @@
 
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/commands/stages/real_stages.h"
+#include "scenarios/commands/cli/program_process.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
@@ -66,8 +66,10 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
   WaitingNotice notice(loop, listener);
   Story story(std::max(detail, Story::Detail::decisions), &notice);
   std::optional<Program> program;
+  std::optional<ProgramPorts> ports;
   if (!arguments.program().empty()) {
     program = chosen_program(arguments, folder.path() + "/program");
+    ports.emplace(loop, *program);
     ignore_write_signals();
   }
   const RealStageOptions where{loop, folder.path(), &story, first_broker_address(arguments), 10ms};

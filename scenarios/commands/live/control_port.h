@@ -24,6 +24,7 @@ struct HttpRequest {
 
   std::string target;
   std::string body;
+  std::string idempotency_key;
   bool has_origin = false;  // The caller is the page, in a browser.
   bool abandoned = false;   // The caller has hung up.
 };
@@ -41,6 +42,8 @@ class ControlPort {
   // Requests only queue up here: answering one may run the loop, which no callback can do.
   Queue gets;
   Queue posts;
+  // If set, it takes every request in their place, as the payment service of `check` does.
+  std::function<void(std::shared_ptr<HttpRequest>)> on_request;
 
  private:
   struct Acceptor;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/native/child_process.h"
-#include "common/native/command.h"
 #include "common/native/event_loop.h"
 #include "common/native/real_disk.h"
 #include "common/protocol/fetch.h"
@@ -83,13 +82,6 @@ class ChildStage : public Stage {
   std::map<NodeName, ReservedPort> ports_;
   std::map<NodeName, Child> children_;
 };
-
-// The user's program as real processes, and the flags that `check` and `run` share for it.
-[[nodiscard]] std::vector<Flag> program_flags();
-// The program that follows `--`. `folder` becomes its MINIKAFKA_CHECK_DIR. Throws InputError.
-[[nodiscard]] Program chosen_program(const Arguments& arguments, const std::string& folder);
-// Broker 1's address, going by --port.
-[[nodiscard]] Address first_broker_address(const Arguments& arguments);
 
 // Reads the decisions of Apache Kafka's controller from its log, into our own picture of a cluster.
 // The log can be read while the controller is dead, and does not depend on what any broker

@@ -5,54 +5,39 @@
 namespace minikafka {
 namespace {
 
-// The usual repair, and the lesson that shows it.
-std::pair<std::string, std::string> repair_for(const std::string& kind, const std::string& trial,
-                                               const SeenSettings& seen) {
-  const bool missing = breaks(kind, "at-least-once");
-  if (missing && seen.acks.value_or(Acks::all) != Acks::all &&
-      (kind == "lost" || trial == "cut-off-leader")) {
-    return {"Set acks=all.", seen.acks == Acks::none ? "fire-and-forget" : "leader-crash"};
+// Where the work for each record was first done: in which list, and at which place in it.
+using Places = std::map<std::string, std::pair<TopicPartition, std::size_t>>;
+
+Places places_of_work(const Run& run, const Program& program) {
+  const action::AddProgram& declared = *program_in(run.script);
+  Places places;
+  for (const std::string& label : program.work)
+    places.try_emplace(label, TopicPartition(), places.size());
+  for (const auto& [partition, log] : run.verdict.logs) {
+    const bool is_work = declared.role == Role::producer || partition.topic == declared.output;
+    if (!is_work || !log) continue;
+    for (const ListedRecord& record : *log) {
+      if (record.status != TransactionStatus::aborted)
+        places.try_emplace(record.label, partition, places.size());
+    }
   }
-  if (kind == "lost") {
-    return {
-        "Wait for the outcome of each send and commit. After a failure, send the records again, "
-        "or exit with a status other than 0.",
-        "atomic-write"};
+  return places;
+}
+
+// Records in two partitions have no order.
+void judge_order(const std::vector<RecordVerdict>& inputs, const Places& places,
+                 TrialResult& result) {
+  std::map<std::pair<std::string, std::string>, std::string> latest;  // By topic and key.
+  for (const RecordVerdict& record : inputs) {
+    if (!record.key || !places.contains(record.label)) continue;
+    const std::string before = std::exchange(latest[{record.topic, *record.key}], record.label);
+    if (before.empty()) continue;
+    result.has_order = true;
+    const auto& [list, place] = places.at(record.label);
+    if (list == places.at(before).first && place > places.at(before).second) continue;
+    result.out_of_order = {record.label, before};
+    return;
   }
-  if (missing && trial == "forced-abort") {
-    return {"After an abort, seek back to the committed offsets.", "abort-without-rewind"};
-  }
-  if (missing) {
-    return {
-        "Commit an offset only after its work is done, and after any output is acknowledged. "
-        "Where there is no commit yet, start with auto.offset.reset=earliest.",
-        "commit-order"};
-  }
-  if (seen.acks && !seen.idempotent && (kind == "duplicated" || trial == "lost-ack")) {
-    return {"Set enable.idempotence=true.", "lost-ack"};
-  }
-  if (kind == "duplicated") {
-    return {
-        "Leave retries to the client. After a commit without an answer, repeat the commit and "
-        "not the records.",
-        "idempotence-limits"};
-  }
-  if (trial == "no-fault") {
-    return {
-        "Each line or output record with an input's label counts as its work. Let just one "
-        "have the label.",
-        "commit-order"};
-  }
-  if (seen.acks) {
-    return {
-        "Write the output and commit the offsets in one transaction. Give that call the "
-        "consumer's group metadata, so that an old instance is refused.",
-        trial == "frozen-instance" ? "zombie-producer" : "consume-transform-produce"};
-  }
-  return {
-      "Make the work safe to repeat, as with a unique key. Or store each offset with its work in "
-      "one database transaction, which fails if that offset is stored already.",
-      "double-charge"};
 }
 
 }  // namespace
@@ -66,9 +51,11 @@ TrialResult judge_trial(const Run& run, const Program& program) {
   const Claim& nothing_missing = claim_named("at-least-once");
   const Claim& nothing_twice = claim_named("at-most-once");
   std::map<std::string, Labels> breached;
-  for (const RecordVerdict& record : run.verdict.records) {
-    if (record.topic != (produces ? declared.output : declared.input)) continue;
-    if (find(record.label).empty()) continue;  // It is the program's own, and no input.
+  const auto inputs = filtered(run.verdict.records, [&](const RecordVerdict& record) {
+    return contains(declared.topics, record.topic) && !find(record.label).empty();
+  });
+  judge_order(inputs, places_of_work(run, program), result);
+  for (const RecordVerdict& record : inputs) {
     for (const Anomaly& anomaly : record.anomalies) {
       // What happens to a reader's input in the log is not its doing.
       const bool is_own = produces || anomaly.where != Anomaly::Where::log;
@@ -87,6 +74,7 @@ TrialResult judge_trial(const Run& run, const Program& program) {
     for (const Arrivals& work : record.outputs) result.did_work |= work.times > 0;
   }
   for (auto& [kind, labels] : breached) {
+    result.repeats_all |= kind == "repeated" && labels.size() == inputs.size();
     const auto [repair, lesson] = repair_for(kind, run.script.name, program.seen);
     result.breaches.push_back({.kind = kind, .labels = labels, .repair = repair, .lesson = lesson});
   }
@@ -99,6 +87,8 @@ TrialResult judge_trial(const Run& run, const Program& program) {
     result.not_applicable = "a second instance does not start";
   } else if (unfired != run.faults.end() && result.stalled.empty()) {
     result.not_applicable = '"' + unfired->text + "\" never fired";
+  } else if (run.script.name == "forced-abort" && !program.seen.aborts) {
+    result.not_applicable = "it did not abort after its write was refused";
   }
   return result;
 }
@@ -108,8 +98,8 @@ bool breaks(const std::string& anomaly, const std::string& claim) {
 }
 
 std::string_view TrialResult::outcome() const {
-  if (!stalled.empty()) return "stalled";
   if (!breaches.empty()) return "breached";
+  if (!stalled.empty()) return "stalled";
   return not_applicable.empty() ? "passed" : "not-applicable";
 }
 

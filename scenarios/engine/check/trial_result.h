@@ -1,10 +1,12 @@
 // trial_result.h: what one trial shows, and which guarantee all of them together show.
 //
-//                               nothing duplicated or repeated    something is
-//   nothing lost or skipped     exactly-once                      at-least-once
-//   something is, or it stalls  at-most-once                      none
+//                               nothing duplicated, repeated    something is
+//                               or done for an aborted record
+//   nothing lost or skipped     exactly-once                    at-least-once
+//   something is                at-most-once                    none
 //
-// A trial can show that a guarantee does not hold. No number of them can show that it does.
+// A trial can show that a guarantee does not hold. No number of them can show that it does. One
+// that stalls shows neither.
 #pragma once
 
 #include "scenarios/engine/check/trials.h"
@@ -24,7 +26,13 @@ struct Breach {
   std::vector<Step> story;  // A view fills it in.
   std::string repair;
   std::string lesson;
+  int runs = 1;  // How many runs of the trial have had a breach of this kind.
 };
+
+// The usual repair for a breach of this kind in this trial, and the lesson that shows it.
+[[nodiscard]] std::pair<std::string, std::string> repair_for(const std::string& kind,
+                                                             const std::string& trial,
+                                                             const SeenSettings& seen);
 
 [[nodiscard]] bool breaks(const std::string& anomaly, const std::string& claim);
 
@@ -35,6 +43,9 @@ struct TrialResult {
   std::string stalled;         // Why, if the trial could not finish.
   Labels given_up;             // A producer's records that it did not promise, and did not store.
   bool did_work = false;
+  bool repeats_all = false;
+  bool has_order = false;  // Some key had two records, and the order of their work is known.
+  Labels out_of_order;     // The first record whose work came early, and the one that it overtook.
   SeenSettings seen;
   std::vector<std::string> last_output;
   std::string page;
@@ -42,6 +53,7 @@ struct TrialResult {
 
   // "passed", "breached", "stalled" or "not-applicable".
   [[nodiscard]] std::string_view outcome() const;
+  [[nodiscard]] bool went_wrong() const { return !breaches.empty() || !stalled.empty(); }
 };
 
 [[nodiscard]] TrialResult judge_trial(const Run& run, const Program& program);

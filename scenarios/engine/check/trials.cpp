@@ -1,7 +1,7 @@
 #include "scenarios/engine/check/trials.h"
 
-#include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
+#include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/words/script_reader.h"
 
@@ -20,40 +20,58 @@ std::string topic_word(const std::string& topic) { return text_of({{topic, true}
 
 // A processor in a consumer's trial needs a topic to write to.
 std::string own_program(const action::AddProgram& own, const action::AddProgram& written) {
-  const std::string line = fmt::format("program {} ", role_word(own.role));
-  if (own.role != Role::processor) return line + topic_word(own.input + own.output);
-  return (written.output.empty() ? "topic " + topic_word(own.output) + "\n" : "") + line +
-         topic_word(own.input) + " to " + topic_word(own.output);
+  const std::string line = fmt::format("program {} {}", role_word(own.role),
+                                       join(transformed(own.topics, topic_word), " "));
+  if (own.role != Role::processor) return line;
+  return (written.output.empty() ? "topic " + topic_word(own.output) + "\n" : "") + line + " to " +
+         topic_word(own.output);
 }
 
 // The reader says which words are topics and which are labels.
-std::string in_own_words(std::string_view text, const action::AddProgram& own,
-                         const std::string& stem) {
-  const std::map<std::string, std::string> topics{
-      {"orders", own.role == Role::producer ? own.output : own.input},
-      {"receipts", own.output},
-      {program_name, own.role == Role::processor ? own.output : program_name}};
+std::string own_line(const Line& line, const action::AddProgram& own, const std::string& stem) {
+  const auto* send = line.as<action::Send>();
+  const auto* topic = line.as<action::CreateTopic>();
+  const bool is_for_each = send != nullptr ? send->producer != program_name
+                                           : topic != nullptr && topic->name == "orders";
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < (is_for_each ? own.topics.size() : 1); ++i) {
+    const std::string own_stem = (i == 0 ? stem : fmt::format("{}t{}", stem, i + 1)) + "-";
+    std::vector<Word> words = line.words;
+    for (Word& word : words) {
+      if (word.noun == Word::Noun::topic)
+        word = {word.text == "orders" ? own.topics[i] : own.output, true};
+      if (word.noun == Word::Noun::label) word.text = replace_all(word.text, "m", own_stem);
+    }
+    lines.push_back(text_of(words));
+  }
+  return join(lines, "\n");
+}
+
+std::string in_own_words(std::string_view text, const action::AddProgram& own, int partitions,
+                         std::uint64_t number) {
   ScriptReader reader;
-  std::string result;
+  std::string result = fmt::format("seed {}\n", number);
   while (!text.empty()) {
     const std::string written(take_line(text));
-    std::optional<Line> line = reader.read(written);
-    if (!line || line->as<action::AddProgram>() != nullptr) {
-      result += (line ? own_program(own, *line->as<action::AddProgram>()) : written) + "\n";
-      continue;
+    const std::optional<Line> line = reader.read(written);
+    if (!line) {
+      result += written;
+    } else if (const auto* program = line->as<action::AddProgram>()) {
+      result += own_program(own, *program);
+    } else {
+      result += own_line(*line, own, fmt::format("K{}", number));
+      if (line->as<action::Launch>() != nullptr)
+        result += fmt::format(" num.partitions={}", partitions);
     }
-    for (Word& word : line->words) {
-      if (word.noun == Word::Noun::topic) word = {topics.at(word.text), true};
-      if (word.noun == Word::Noun::label) word.text = replace_all(word.text, "m", stem);
-    }
-    result += text_of(line->words) + "\n";
+    result += "\n";
   }
   return result;
 }
 
 }  // namespace
 
-std::vector<ProgramTrial> trials_for(const action::AddProgram& program, std::uint64_t seed) {
+std::vector<ProgramTrial> trials_for(const action::AddProgram& program, int partitions,
+                                     std::uint64_t seed) {
   std::map<std::string, std::string> files;
   if (program.role == Role::processor) add_trial_files(files, Role::consumer);
   add_trial_files(files, program.role);
@@ -65,29 +83,33 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, std::uin
     const std::size_t start = file.find('-') + 1;
     ProgramTrial& trial = trials.emplace_back();
     trial.name = file.substr(start, file.rfind('.') - start);
-    trial.text = in_own_words(text, program, fmt::format("K{}-", 100'000 + number++));
+    trial.text = in_own_words(text, program, partitions, 100'000 + number++);
     trial.script = parse_script(trial.text, trial.name);
   }
   return trials;
 }
 
-std::string why_not_applicable(const Script& trial, const SeenSettings& seen) {
+std::string why_not_applicable(const Script& trial, const SeenSettings& seen, bool has_effects) {
+  if (trial.name == "forced-abort" && !seen.transactions) return "it uses no transactions";
+  if (trial.name == "refused-write" && seen.transactions) return "forced-abort refuses its write";
+  if (trial.name == "second-instance" && !seen.joins_group) return "it joins no group";
+  if (trial.name == "held-work" && has_effects)
+    return "work that --effects shows cannot be held up";
   for (const Line& line : trial.lines) {
     const auto* arm = line.as<action::Arm>();
     const auto needs = [&](const Api& api) {
       return arm != nullptr && arm->fault.api_key == api.key;
     };
     if (needs(EndTxnRequest::api) && !seen.transactions) return "it uses no transactions";
-    if (needs(ProduceRequest::api) && arm->fault.direction == Direction::response &&
-        seen.acks == Acks::none) {
-      return "acks=0 gets no answer";
-    }
+    if (needs(ChargeRequest::api) && !seen.calls_service) return "it does not call {service}";
+    const bool needs_answer =
+        needs(ProduceRequest::api) && arm->fault.direction == Direction::response;
+    if (needs_answer && seen.acks == Acks::none) return "acks=0 gets no answer";
     const auto* at_point = line.as<action::FaultAtPoint>();
-    const bool needs_commit = at_point != nullptr && at_point->point != Point::read;
-    if ((needs_commit && !seen.transactions) || needs(OffsetCommitRequest::api)) {
-      if (seen.commits_offsets) continue;
-      return seen.transactions ? "it commits only in transactions" : "no commit was seen";
-    }
+    const bool needs_commit =
+        at_point != nullptr &&
+        contains(std::array{Point::committing, Point::committed}, at_point->point);
+    if (needs_commit && !seen.transactions && !seen.commits_offsets) return "no commit was seen";
   }
   return "";
 }

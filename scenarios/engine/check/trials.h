@@ -2,7 +2,7 @@
 //
 // They are the files in scenarios/trials, with a folder for each role. A processor gets a
 // consumer's trials too. The files speak of the topics orders and receipts, and of the labels m1,
-// m2 and so on.
+// m2 and so on. With several topics, each gets what the script sends to orders.
 #pragma once
 
 #include "scenarios/engine/runner/program.h"
@@ -15,11 +15,12 @@ struct ProgramTrial {
   Script script;
 };
 
-// The first is the one without a fault. A consumer has no `output`, and a producer no `input`.
+// The first is the one without a fault.
 [[nodiscard]] std::vector<ProgramTrial> trials_for(const action::AddProgram& program,
-                                                   std::uint64_t seed);
+                                                   int partitions, std::uint64_t seed);
 
-// Why a program with these settings gives the trial's fault nothing to act on. Empty if it may.
-[[nodiscard]] std::string why_not_applicable(const Script& trial, const SeenSettings& seen);
+// Why such a program gives the trial's fault nothing to act on. Empty if it may.
+[[nodiscard]] std::string why_not_applicable(const Script& trial, const SeenSettings& seen,
+                                             bool has_effects);
 
 }  // namespace minikafka

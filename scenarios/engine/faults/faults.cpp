@@ -1,6 +1,7 @@
 #include "scenarios/engine/faults/faults.h"
 
 #include "common/protocol/group_offsets.h"
+#include "common/protocol/metadata.h"
 #include "common/protocol/transactions.h"
 
 namespace minikafka {
@@ -30,9 +31,11 @@ Bytes refusal_frame(const FrameInfo& info, ErrorCode error) {
   return response_frame<Request>(refusal(*request, error), info.version, header->correlation_id);
 }
 
+// A payment service has no errors to answer with, and hangs up.
 const std::map<std::int16_t, Bytes (*)(const FrameInfo&, ErrorCode)> rejections{
     {ProduceRequest::api.key, refusal_frame<ProduceRequest>},
     {OffsetCommitRequest::api.key, refusal_frame<OffsetCommitRequest>},
+    {ChargeRequest::api.key, [](const FrameInfo&, ErrorCode) { return Bytes(); }},
     {EndTxnRequest::api.key, refusal_frame<EndTxnRequest>}};
 
 }  // namespace
@@ -154,6 +157,17 @@ bool can_reject(std::int16_t api_key) { return rejections.contains(api_key); }
 
 Bytes rejection(const FrameInfo& request, ErrorCode error) {
   return rejections.at(request.api_key)(request, error);
+}
+
+Bytes with_readable_versions(BytesView answer, Version version, std::int32_t correlation_id) {
+  const bool is_known = ApiVersionsRequest::api.versions.contains(version);
+  auto offer = is_known ? parse_response<ApiVersionsRequest>(answer, version) : std::nullopt;
+  if (!offer || offer->error != ErrorCode::none) return Bytes(answer);
+  for (ApiVersionsResponse::Entry& entry : offer->apis) {
+    if (const Api* ours = find_api(entry.key))
+      entry.versions.to = std::min(entry.versions.to, ours->versions.to);
+  }
+  return response_frame<ApiVersionsRequest>(*offer, version, correlation_id);
 }
 
 // Reads only as far as acks, which follows the transactional id, so as not to copy the records.

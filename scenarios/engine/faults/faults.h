@@ -55,6 +55,9 @@ struct LinkFault {
 [[nodiscard]] bool can_reject(std::int16_t api_key);
 // The frame that answers a request with this error. Empty if the request cannot be understood.
 [[nodiscard]] Bytes rejection(const FrameInfo& request, ErrorCode error);
+// An answer to ApiVersions, with no version that is newer than those which we can read.
+[[nodiscard]] Bytes with_readable_versions(BytesView answer, Version version,
+                                           std::int32_t correlation_id);
 // False only for a write with acks=0.
 [[nodiscard]] bool expects_response(const FrameInfo& request);
 
@@ -80,6 +83,9 @@ class Faults {
   std::vector<MessageFault> disarm_holds();
   // Ends one fault: a link's, or one that is armed, by its text.
   void cancel(const std::string& text);
+
+  // The first armed fault that matches, which uses up one of its count.
+  std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
 
   // The faults that have yet to catch all their frames.
   [[nodiscard]] const std::vector<MessageFault>& armed() const { return armed_; }
@@ -111,8 +117,6 @@ class Faults {
     }
   };
 
-  // The first armed fault that matches, which uses up one of its count.
-  std::optional<MessageFault> catch_frame(const FrameInfo& frame, bool may_hold);
   // Null if such requests are not counted.
   [[nodiscard]] std::int64_t* request_counter(const NodeName& from, std::int16_t api_key);
   void add(const LinkFault& link);

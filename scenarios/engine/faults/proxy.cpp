@@ -1,5 +1,7 @@
 #include "scenarios/engine/faults/proxy.h"
 
+#include "common/protocol/metadata.h"
+
 namespace minikafka {
 
 // Beyond this, the sender is made to wait.
@@ -50,8 +52,12 @@ void Link::on_request(BytesView frame) {
 void Link::on_response(BytesView frame) {
   const Unanswered request =
       unanswered_.empty() ? Unanswered{.api_key = -1} : unanswered_.take_front();
+  // Apache Kafka offers versions that the tap could not read.
+  const bool limits = is_heard() && request.api_key == ApiVersionsRequest::api.key;
+  Bytes bytes = limits ? with_readable_versions(frame, request.version, request.correlation_id)
+                       : Bytes(frame);
   enqueue(responses_, {{callee_, caller_.value_or(""), request.api_key, request.version,
-                        Direction::response, Bytes(frame)},
+                        Direction::response, std::move(bytes)},
                        request.correlation_id});
   send_rejections();
 }

@@ -16,6 +16,7 @@ Tap::ConnectionId Tap::opened(NodeName& caller) {
 
 void Tap::arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
   before_frame();
+  current = id;
   if (frame.direction == Direction::request) {
     Awaited awaited;
     for (const Listener& listener : listeners_[frame.api_key]) listener(id, frame, awaited);
@@ -30,11 +31,13 @@ void Tap::arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlat
 void Tap::delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
   const auto awaited = awaited_[id].extract(correlation_id);
   if (!awaited) return;
+  current = id;
   for (const auto& then : awaited.mapped().when_told) then(&frame);
 }
 
 void Tap::closed(ConnectionId id, bool finished) {
   callers_.erase(id);
+  current = id;
   for (auto& [correlation_id, awaited] : awaited_[id]) {
     for (const auto& then : std::exchange(awaited.when_told, {})) then(nullptr);
   }

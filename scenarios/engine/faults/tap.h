@@ -69,7 +69,8 @@ class Tap {
   // Ids only rise. 0 before the first.
   [[nodiscard]] ConnectionId newest_connection() const { return newest_; }
 
-  Task before_frame = [] {};
+  ConnectionId current = 0;  // That of the frame which the listeners are hearing of.
+  std::function<void()> before_frame = [] {};
 
   // The proxy calls the rest. This is at a connection's first request, and 0 ignores the
   // connection.

@@ -202,7 +202,7 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
     verdict.readers_of_aborted = readers_of_aborted(verdict);
     verdict.outputs = arrivals(verdict);
     for (const auto& [reader, consumed] : ledger_.read) {
-      if (consumed.topic != verdict.topic) continue;
+      if (!consumed.reads(verdict.topic)) continue;
       verdict.reads.emplace_back(reader, consumed.records.count(verdict.label));
     }
   }

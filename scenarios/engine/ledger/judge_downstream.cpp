@@ -111,11 +111,11 @@ const std::string& Judge::overtaken_by(const NodeName& consumer, const SentRecor
 std::vector<Reading> Judge::readings(const SentRecord& record) {
   std::vector<Reading> all;
   for (const auto& [name, consumed] : ledger_.read) {
-    if (consumed.topic != record.topic || ledger_.flows.contains(name)) continue;
+    if (!consumed.reads(record.topic) || ledger_.flows.contains(name)) continue;
     Reading& reading = all.emplace_back(Reading{name, consumed.records.count(record.label)});
     for (const auto& [other, theirs] : ledger_.read) {
       const bool together =
-          !theirs.group.empty() && theirs.group == consumed.group && theirs.topic == record.topic;
+          !theirs.group.empty() && theirs.group == consumed.group && theirs.reads(record.topic);
       if (other == name || together) reading.times_in_group += theirs.records.count(record.label);
     }
     if (record.key) reading.overtook = overtaken_by(name, record);
@@ -147,7 +147,7 @@ std::vector<std::string> Judge::readers_of_aborted(const SentRecord& record) {
     const auto is_aborted = [&](std::size_t place) {
       return aborted.contains(read.records()[place].offset);
     };
-    if (consumed.topic != record.topic) continue;
+    if (!consumed.reads(record.topic)) continue;
     if (std::ranges::any_of(read.places_of(record.label), is_aborted)) readers.push_back(name);
   }
   return readers;
@@ -158,7 +158,8 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
   for (const NodeName& name : ledger_.downstream_of(record.topic)) {
     const Flow& flow = ledger_.flows.at(name);
     // What one application of a chain has skipped never comes to the next.
-    const auto before = std::ranges::find(all, flow.input, &Arrivals::place);
+    const std::string& from = ledger_.read.at(name).reads(record.topic) ? record.topic : flow.input;
+    const auto before = std::ranges::find(all, from, &Arrivals::place);
     const bool never_comes = before != all.end() && before->passed;
     for (const std::string& place : {flow.database, flow.output, flow.service}) {
       if (place.empty()) continue;
@@ -166,12 +167,12 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
       if (found == all.end()) found = all.insert(found, {place, place == flow.service});
       const Output& seen = output(place);
       const Copies input = copies(record);
-      found->known = seen.known && input.known;
+      found->known = seen.known && input.known && !flow.undecided.contains(record.label);
       found->inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
       found->times =
           seen.committed.count(record.label) + std::ssize(copies({place, record.label}).cleaned);
       if (!found->known || found->times > 0 || seen.undecided.count(record.label) > 0) continue;
-      found->passed |= never_comes || has_passed(name, {flow.input, record.label});
+      found->passed |= never_comes || has_passed(name, {from, record.label});
     }
   }
   return all;

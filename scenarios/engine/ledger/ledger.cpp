@@ -82,7 +82,7 @@ std::vector<NodeName> Ledger::downstream_of(const std::string& topic) const {
   std::vector<std::string> topics{topic};
   for (std::size_t i = 0; i < topics.size(); ++i) {
     for (const auto& [name, flow] : flows) {
-      if (flow.input != topics[i]) continue;
+      if (!read.at(name).reads(topics[i])) continue;
       names.push_back(name);
       if (!contains(topics, flow.output)) topics.push_back(flow.output);
     }

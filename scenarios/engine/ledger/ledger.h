@@ -43,7 +43,9 @@ struct ConsumedRecords {
     next = offset + (is_record ? 1 : 0);
   }
 
-  std::string topic;
+  [[nodiscard]] bool reads(const std::string& topic) const { return contains(topics, topic); }
+
+  std::vector<std::string> topics;
   RecordList records;
   std::string group;  // Empty without one.
   Positions positions;
@@ -57,6 +59,8 @@ struct Flow {
   std::string service;
   std::string database;
   Positions done;
+  std::set<std::string>
+      undecided;  // The inputs that the user's program may yet do, or may have skipped.
 };
 
 class Ledger {

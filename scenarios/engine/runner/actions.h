@@ -29,6 +29,10 @@ struct RunContext {
     return dynamic_cast<Client&>(*clients.at(name));
   }
 
+  [[nodiscard]] bool has_reading_program() const {
+    return program != nullptr && ledger.flows.contains(program_name);
+  }
+
   // Time passes only in here. Returns false if `limit` passed first.
   bool wait_for(const std::function<bool()>& done, Duration limit);
   // Gives up after `line_timeout`, saying that `otherwise` was found.

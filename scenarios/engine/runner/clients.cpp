@@ -40,7 +40,7 @@ ScriptedClient::ScriptedClient(action::AddClient declared, Stage& stage, Ledger&
     : declared_(std::move(declared)), stage_(stage), ledger_(ledger) {
   if (declared_.role == Role::service) ledger_.services.insert(name_);
   if (declared_.input.empty()) return;
-  ledger_.read[name_].topic = declared_.input;
+  ledger_.read[name_].topics = {declared_.input};
   ledger_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
   if (!declared_.is_application()) return;
   ledger_.flows[name_] = {declared_.input, declared_.output, declared_.service, declared_.database};
@@ -112,7 +112,7 @@ void ScriptedProducer::carry_out(const action::Send& line) {
   if (line.every > 0us) {
     return continue_paced(paced_.emplace(paced_.end(), line, host_->runtime().clock));
   }
-  for (const std::string& label : line.labels) hand_over(line, label);
+  for (std::size_t i = 0; i < line.labels.size(); ++i) hand_over(line, i);
 }
 
 void ScriptedProducer::carry_out(Call call) {
@@ -152,7 +152,7 @@ bool ScriptedProducer::succeeded(TransactionResult result) {
 }
 
 void ScriptedProducer::continue_paced(std::list<PacedSend>::iterator paced) {
-  hand_over(paced->line, paced->line.labels[paced->next++]);
+  hand_over(paced->line, paced->next++);
   if (paced->next == paced->line.labels.size()) {
     paced_.erase(paced);
     return;
@@ -163,9 +163,10 @@ void ScriptedProducer::continue_paced(std::list<PacedSend>::iterator paced) {
   });
 }
 
-void ScriptedProducer::hand_over(const action::Send& line, const std::string& label) {
+void ScriptedProducer::hand_over(const action::Send& line, std::size_t place) {
   ProducerRecord record{.topic = line.topic, .key = line.key, .partition = line.partition};
-  if (!line.tombstone) record.value = label;
+  if (line.keys > 0) record.key = fmt::format("k{}", place % line.keys);
+  if (!line.tombstone) record.value = line.labels[place];
   hand_over(record, line.resends);
 }
 

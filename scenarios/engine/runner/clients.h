@@ -119,7 +119,7 @@ class ScriptedProducer final : public ScriptedClient {
   void initialize(Task then);
   void begin();
   bool succeeded(TransactionResult result);
-  void hand_over(const action::Send& line, const std::string& label);
+  void hand_over(const action::Send& line, std::size_t place);
   void hand_over(const ProducerRecord& record, int resends);
   void continue_paced(std::list<PacedSend>::iterator paced);
 

@@ -132,7 +132,7 @@ bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) 
   const std::string& place = statement.place;
   if (!statement.is_about_readers()) return place.empty() || record.topic == place;
   const auto is_its_reader = [&](const auto& entry) {
-    return entry.second.topic == record.topic && (place.empty() || place == entry.first);
+    return entry.second.reads(record.topic) && (place.empty() || place == entry.first);
   };
   if (std::ranges::any_of(ledger_.read, is_its_reader)) return true;
   return std::ranges::any_of(ledger_.downstream_of(record.topic), [&](const NodeName& name) {

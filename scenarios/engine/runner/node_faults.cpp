@@ -87,8 +87,7 @@ void perform(RunContext& run, const action::NodeFault& fault) {
   for (const NodeName& node : run.named(fault.nodes)) {
     const NodeState state = run.state(node);
     const bool adds_instance = fault.kind == Kind::start && node == program_name &&
-                               run.program != nullptr && run.ledger.flows.contains(program_name) &&
-                               state == NodeState::paused;
+                               run.has_reading_program() && state == NodeState::paused;
     if (suits_any_state || adds_instance || fault.state_after(state) != state) {
       nodes.push_back(node);
     } else {
@@ -120,13 +119,15 @@ void perform(RunContext& run, const action::FaultAtPoint& fault) {
   const bool of_program = run.program != nullptr && fault.application == program_name;
   const bool reached =
       of_program ? run.live<ScriptedProgram>(program_name).run_to(fault) : run_to_point(run, fault);
-  if (!reached) {
+  // A program that never gets ahead of its work is a good one.
+  if (!reached && fault.point != Point::ahead) {
     run.story.add(
         Remark{fmt::format("{} has not come to the point \"{}\" within {}.", fault.application,
                            point_word(fault.point), duration_text(fault.within))});
   }
   perform(run, action::NodeFault{fault.kind, {{fault.application}}});
-  if (of_program && !reached) run.acted = false;  // A trial must not count as passed.
+  // A trial must not count as passed.
+  if (of_program && !reached && fault.point != Point::ahead) run.acted = false;
 }
 
 void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {

@@ -1,30 +1,54 @@
 // producing_program.cpp: a producer that is the user's own program.
 //
-//   1. It is started once for each `send` line, when the one before has ended.
-//   2. It gets the values on its standard input, one to a line, and then the end of that input.
-//   3. A value is promised by an acknowledgement on the wire, or by an exit status of 0.
-#include "scenarios/engine/runner/program_events.h"
+// A value is promised by an acknowledgement on the wire, or by an exit status of 0.
+//
+//   piped   It is started once for each `send` line, when the one before has ended. It gets the
+//           values on its standard input, one to a line, and its own exit status counts.
+//   fed     It is kept running. The --feed command is run for each value, and that one's counts.
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
 
-void ProducingProgram::advance() {
+SentRecord* ProducingProgram::record_of(const std::string& label) {
+  for (const std::string& topic : added_.topics) {
+    if (SentRecord* record = ledger_.find(topic, label)) return record;
+  }
+  return nullptr;
+}
+
+// A success promises all the input, even that which never came to the wire.
+void ProducingProgram::end_run(const Labels& labels, bool succeeded) {
+  for (const std::string& label : labels) {
+    if (record_of(label) == nullptr) {
+      (void)ledger_.add_send(added_.topics[0], {.value = label},
+                             {name_, succeeded ? Told::acked : Told::failed});
+    }
+    record_of(label)->vouched_for |= succeeded;
+  }
+}
+
+void ProducingProgram::destroy() {
+  ScriptedProgram::destroy();
+  waiting_.clear();
+}
+
+void PipedProgram::advance() {
   if (state() != NodeState::running) return;
   // One that is done and does not exit is a service, which would wait for ever.
   if (!instances_.empty() && !waiting_.empty() && unfinished().empty() &&
       now() - wire_.last_busy > 3s) {
     ScriptedProgram::destroy();
-    end_run(false);
+    end_input(false);
   }
-  if (instances_.empty() && !waiting_.empty()) {  // (1)
+  if (instances_.empty() && !waiting_.empty()) {
     running_ = std::move(waiting_.front());
     waiting_.pop_front();
-    events_.emit(ProgramFed{running_.labels});
     add_instance();
+    events_of(started_).emit(ProgramFed{running_.labels});
   }
   if (instances_.empty()) return;
 
-  for (; given_ < running_.labels.size() && now() >= next_line_; ++given_) {  // (2)
+  for (; given_ < running_.labels.size() && now() >= next_line_; ++given_) {
     input_ += ledger_.value_for(running_.labels[given_]) + "\n";
     next_line_ = now() + running_.every;
     last_progress_ = now();
@@ -34,45 +58,107 @@ void ProducingProgram::advance() {
   if (input_.empty() && given_ == running_.labels.size()) process.end_input();
 
   for (; promised_ < given_; ++promised_, last_progress_ = now()) {
-    const SentRecord* record = ledger_.find(declared_.output, running_.labels[promised_]);
+    const SentRecord* record = record_of(running_.labels[promised_]);
     if (record == nullptr || !record->promised()) break;
   }
 }
 
-void ProducingProgram::on_exit(int status, bool /*was_newest*/) {
-  events_.emit(ProgramExited{status});
+void PipedProgram::on_exit(int status, const Instance& ended) {
+  events_of(ended.number).emit(ProgramExited{status});
   last_progress_ = now();
-  end_run(status == 0);
+  end_input(status == 0);
+  if (status == 0) wire_.reach(Point::ahead);
 }
 
-// (3) An exit status of 0 promises all the input, even that which never came to the wire.
-void ProducingProgram::end_run(bool succeeded) {
-  for (const std::string& label : std::exchange(running_, {}).labels) {
-    if (ledger_.find(declared_.output, label) == nullptr) {
-      (void)ledger_.add_send(declared_.output, {.value = label},
-                             {name_, succeeded ? Told::acked : Told::failed});
-    }
-    ledger_.find(declared_.output, label)->vouched_for |= succeeded;
-  }
+void PipedProgram::end_input(bool succeeded) {
+  end_run(std::exchange(running_, {}).labels, succeeded);
   given_ = promised_ = 0;
   input_.clear();
 }
 
-void ProducingProgram::destroy() {
-  ScriptedProgram::destroy();
-  end_run(false);
-  waiting_.clear();
+void PipedProgram::destroy() {
+  ProducingProgram::destroy();
+  end_input(false);
 }
 
-bool ProducingProgram::is_busy() const {
+bool PipedProgram::is_busy() const {
   if (instances_.empty() || !waiting_.empty()) return !waiting_.empty();
   return !unfinished().empty() || now() - wire_.last_busy < 3s;
 }
 
-std::string ProducingProgram::unfinished() const {
+std::string PipedProgram::unfinished() const {
   if (promised_ == running_.labels.size()) return "";
   if (!program_.seen.connects) return "has not connected";
   return "has neither had a success for " + running_.labels[promised_] + " nor exited";
+}
+
+void FedProgram::create() {
+  serves_ = false;
+  add_instance();
+}
+
+// Until the program serves, it is fed a record that no script has.
+void FedProgram::advance() {
+  if (state() != NodeState::running) return;
+  if (instances_.empty() && !on_closed_ && now() >= next_line_) create();
+  if (feeding_) {
+    const std::optional<int> status = feeding_->exit_status();
+    (void)feeding_->take_output();
+    for (const std::string& line : feeding_->take_errors()) feed_error_ = line;
+    if (status) on_fed(status == 0);
+  }
+  // Only a record that has stayed away from the wire for a while is entered without it.
+  if (!is_busy()) end_run(std::exchange(accepted_, {}), true);
+  if (feeding_ || instances_.empty() || now() < next_line_ || (serves_ && waiting_.empty())) return;
+
+  label_ = serves_ ? waiting_.front().labels.front() : "warm-up";
+  next_line_ = now() + (serves_ ? waiting_.front().every : 200ms);
+  if (serves_) waiting_.front().labels.erase(waiting_.front().labels.begin());
+  if (serves_ && waiting_.front().labels.empty()) waiting_.pop_front();
+  feeding_ = start_process(program_.feed, label_);
+  std::string input = ledger_.value_for(label_);
+  feeding_->write(input);
+  feeding_->end_input();
+}
+
+void FedProgram::on_fed(bool succeeded) {
+  feeding_.reset();
+  if (serves_ || succeeded) wire_.last_busy = last_progress_ = now();
+  if (!std::exchange(serves_, serves_ || succeeded)) return;
+  if (!succeeded) return end_run({label_}, false);
+  accepted_.push_back(label_);
+  events_of(started_).emit(ProgramFed{{label_}, true});
+  wire_.reach(Point::ahead);
+}
+
+void FedProgram::on_exit(int status, const Instance& ended) {
+  events_of(ended.number).emit(ProgramExited{status, !on_closed_});
+  if (feeding_) on_fed(feeding_->exit_status() == 0);
+  next_line_ = now() + 500ms;
+  if (started_ < 3 || program_.seen.acks) return;
+  give_up(
+      fmt::format("the program has exited 3 times without writing, last with status {}", status));
+}
+
+void FedProgram::destroy() {
+  ProducingProgram::destroy();
+  if (feeding_) on_fed(feeding_->exit_status() == 0);
+  end_run(std::exchange(accepted_, {}), true);
+}
+
+// A record that was accepted may wait in the program for a retry.
+bool FedProgram::is_busy() const {
+  const auto is_acked = [this](const std::string& label) {
+    return std::ranges::any_of(ledger_.find(label),
+                               [&](RecordId id) { return ledger_.records().at(id).promised(); });
+  };
+  const Duration patience = std::ranges::all_of(accepted_, is_acked) ? 1s : 10s;
+  return !unfinished().empty() || now() - wire_.last_busy < patience;
+}
+
+std::string FedProgram::unfinished() const {
+  if (!serves_) return "has accepted nothing from the --feed command, which says: " + feed_error_;
+  return feeding_ || !waiting_.empty() ? "has not answered the --feed command for " + label_ : "";
 }
 
 }  // namespace minikafka

@@ -7,9 +7,11 @@ namespace minikafka {
 
 struct ProgramFed {
   std::vector<std::string> values;
+  bool by_command = false;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("is run with {} on its standard input", name_values(values));
+    return by_command ? "has accepted " + name_values(values) + ": the --feed command has succeeded"
+                      : "is run with " + name_values(values) + " on its standard input";
   }
 };
 
@@ -35,6 +37,44 @@ struct ProgramWorked {
     const std::string work = name_values(values) + (again ? " again" : "");
     return place.empty() ? "prints " + work : fmt::format("now has {} in {}", work, place);
   }
+};
+
+struct ProgramCalled {
+  std::vector<std::string> values;
+  std::string key;
+  std::string outcome;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("calls the service for {}, {}: {}", name_values(values),
+                       key.empty() ? "with no key" : "under the key " + shorten(key, 40), outcome);
+  }
+};
+
+// It has joined its group, or has been given a producer's epoch.
+struct ProgramAdmitted {
+  std::string what;
+
+  std::string sentence(const Wording&) const { return what; }
+};
+
+// The first commit that is past these records.
+struct ProgramCommitted {
+  std::vector<std::string> values;
+  Generation generation;
+  bool pending = false;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("commits past {}{}{}", name_values(values),
+                       generation.known() ? fmt::format(", in generation {}", generation) : "",
+                       pending ? ", pending until its transaction ends" : "");
+  }
+};
+
+struct ProgramHeld {
+  static constexpr auto about = Subject::fault;
+  std::string where;
+
+  std::string sentence(const Wording&) const { return "can finish no work for now: " + where; }
 };
 
 struct ProgramExited {

@@ -12,68 +12,107 @@ void ProgramWire::listen(auto hear) {
   });
 }
 
-ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, std::string input)
+ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
+                         std::vector<std::string> inputs)
     : tap(ledger.observer.stage().faults(),
           [this](NodeName& caller) {
             if (caller != program_name && !is_outside(caller, ledger_)) return false;
             caller = program_name;
+            owners_[tap.newest_connection() + 1] = only_instance();
             return seen_.connects = true;
           }),
       stage_(ledger.observer.stage()),
       ledger_(ledger),
-      events_(program_name, &sink),
+      sink_(sink),
       seen_(seen),
-      input_(std::move(input)),
-      sends_(tap, ledger, &sink) {
+      inputs_(std::move(inputs)),
+      sends_(tap, ledger, this) {
   sends_.most_told_each_second = 1000;
   listen<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
   listen<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
   listen<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
-  listen<InitProducerIdRequest>([this](auto& request, auto&) {
-    transactional_id = request.transactional_id.value_or(transactional_id);
+  listen<ListOffsetsRequest>([this](auto& request, auto&) {
+    for (const auto& topic : request.topics) {
+      seen_.starts_at_earliest |=
+          any_has(topic.partitions, &ListOffsetsRequest::Partition::timestamp,
+                  ListOffsetsRequest::earliest);
+    }
   });
-  listen<TxnOffsetCommitRequest>([this](auto& request, auto&) {
+  listen<InitProducerIdRequest>([this](auto& request, auto& call) {
+    if (!request.transactional_id) return;
+    transactional_id = *request.transactional_id;
+    call.when_told([this](const auto& answer) {
+      if (error_of(answer) != ErrorCode::none) return;
+      events_.emit(ProgramAdmitted{fmt::format("has the transactional.id {}, with epoch {}",
+                                               transactional_id, answer->producer_epoch)});
+    });
+  });
+  listen<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.offsets_in_transactions = true;
-    group = request.group_id;
+    seen_.names_generation = request.generation.known();
+    on_offsets(request, call);
   });
   listen<OffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.commits_offsets = true;
-    group = request.group_id;
-    const std::vector<PartitionPosition> offsets = offsets_in(request);
-    on_commit(call, &offsets);
+    on_offsets(request, call);
   });
   listen<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
-    if (request.commit) on_commit(call, nullptr);
+    seen_.aborts |= !request.commit;
+    if (!request.commit || (!inputs_.empty() && fetched_.empty())) return;
+    on_commit(call, point && (point->label.empty() || inputs_.empty() ||
+                              fetched_.contains(point->label)));
   });
+}
+
+void ProgramWire::record(Event event) {
+  if (event.node == program_name) event.node = instance_name(owners_[tap.current]);
+  sink_.record(std::move(event));
 }
 
 void ProgramWire::note_new_instance() {
   before_instance_ = tap.newest_connection();
-  is_fetching = false;
+  fetching.clear();
+}
+
+void ProgramWire::await(const action::FaultAtPoint& fault, Task then) {
+  point = fault;
+  on_point_ = std::move(then);
+  held_up_.clear();
 }
 
 bool ProgramWire::reach(Point reached) {
   if (!point || point->point != reached) return false;
-  on_point();
   point.reset();
+  on_point_();
   return true;
 }
 
 // Some clients commit the same offsets every few seconds. So a commit of offsets counts only if it
-// is past a record. `offsets` is null for the end of a transaction.
+// is past a record.
 template <class Request>
-void ProgramWire::on_commit(const Tap::Call<Request>& call,
-                            const std::vector<PartitionPosition>* offsets) {
-  const auto covers = [&](const std::pair<const std::string, PartitionPosition>& record) {
-    return offsets == nullptr || std::ranges::any_of(*offsets, [&](const PartitionPosition& next) {
-             return next.partition == record.second.partition && next.offset > record.second.offset;
-           });
-  };
-  if (!input_.empty() && std::ranges::none_of(fetched_, covers)) return;
-  const auto wanted = point ? fetched_.find(point->label) : fetched_.end();
-  const bool is_wanted = point && (point->label.empty() || input_.empty() ||
-                                   (wanted != fetched_.end() && covers(*wanted)));
+void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& call) {
+  constexpr bool pending = std::same_as<Request, TxnOffsetCommitRequest>;
+  group = request.group_id;
+  Labels past;
+  for (const PartitionPosition& next : offsets_in(request)) {
+    for (const auto& [label, place] : fetched_) {
+      if (place.partition == next.partition && place.offset < next.offset) past.push_back(label);
+    }
+  }
+  if (past.empty()) return;
+  call.when_answered([this, past, generation = request.generation](const auto& answer) {
+    if (error_of(answer) != ErrorCode::none) return;
+    const Labels first = filtered(past, [&](auto& label) { return passed_.insert(label).second; });
+    if (!first.empty()) events_.emit(ProgramCommitted{first, generation, pending});
+    const auto is_held_up = [&](const std::string& label) { return held_up_.contains(label); };
+    if (!pending && std::ranges::any_of(past, is_held_up)) reach(Point::ahead);
+  });
+  if (!pending) on_commit(call, point && (point->label.empty() || contains(past, point->label)));
+}
+
+template <class Request>
+void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
   const auto lose_frame_at = [=, this, broker = call.frame.to](Point here) {
     if (!is_wanted || !reach(here)) return;
     const bool request = here == Point::committing;
@@ -103,22 +142,23 @@ void ProgramWire::on_produce(const ProduceRequest& request) {
 }
 
 void ProgramWire::on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call) {
-  const auto topic =
-      std::ranges::find(request.topics, input_, &Topic<FetchRequest::Partition>::name);
-  if (topic == request.topics.end()) return;
-  seen_.read_committed = request.isolation == Isolation::read_committed;
-  is_fetching = is_fetching || call.connection > before_instance_;
-  call.when_told([this, asked = topic->partitions, broker = call.frame.to](const auto& answer) {
-    for (const FetchRequest::Partition& partition : asked) {
-      on_fetched(entry_for(answer, {input_, partition.index}), partition.fetch_offset, broker);
+  for (const auto& topic : request.topics) {
+    if (!contains(inputs_, topic.name)) continue;
+    seen_.read_committed = request.isolation == Isolation::read_committed;
+    if (fetching.empty()) first_fetch = stage_.clock().now();
+    for (const FetchRequest::Partition& asked : topic.partitions) {
+      if (call.connection > before_instance_) fetching.insert({topic.name, asked.index});
+      call.when_told([this, name = topic.name, asked, broker = call.frame.to](const auto& answer) {
+        on_fetched(name, entry_for(answer, {name, asked.index}), asked.fetch_offset, broker);
+      });
     }
-  });
+  }
 }
 
 // A response has whole batches, so it may begin before the offset that was asked for.
-void ProgramWire::on_fetched(const FetchResponse::Partition& answer, Offset asked_for,
-                             const NodeName& broker) {
-  ProgramFetched fetched{{input_, answer.index}, {}, broker};
+void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Partition& answer,
+                             Offset asked_for, const NodeName& broker) {
+  ProgramFetched fetched{{topic, answer.index}, {}, broker};
   AbortedFilter aborted(
       answer.aborted_transactions.value_or(std::vector<AbortedFilter::Aborted>()));
   for (const Batch batch : split_batches(answer.records.bytes)) {
@@ -128,17 +168,16 @@ void ProgramWire::on_fetched(const FetchResponse::Partition& answer, Offset aske
       if (record->offset < asked_for) continue;
       if (fetched.values.empty()) fetched.from = record->offset;
       fetched.to = record->offset + 1;
-      fetched.values.push_back(ledger_.labels_in(*record).front());
-      fetched_[fetched.values.back()] = {fetched.partition, record->offset};
+      const std::string& label = fetched.values.emplace_back(ledger_.labels_in(*record).front());
+      if (!fetched_.contains(label)) held_up_.insert(label);
+      fetched_[label] = {fetched.partition, record->offset};
       ledger_.note_read(program_name, *record);
     }
   }
   if (fetched.values.empty()) return;
   last_busy = stage_.clock().now();
   events_.emit(fetched);
-  if (point && (point->label.empty() || contains(fetched.values, point->label))) {
-    (void)reach(Point::read);
-  }
+  if (point && (point->label.empty() || contains(fetched.values, point->label))) reach(Point::read);
 }
 
 void ProgramWire::on_join(const JoinGroupRequest& request,
@@ -148,7 +187,10 @@ void ProgramWire::on_join(const JoinGroupRequest& request,
   last_busy = stage_.clock().now();
   ++joins;
   call.when_answered([this, joined = group](const auto& answer) {
-    if (answer && !answer->member_id.empty()) members[joined].insert(answer->member_id);
+    if (answer && !answer->member_id.empty()) members.emplace(joined, answer->member_id);
+    if (error_of(answer) != ErrorCode::none) return;
+    events_.emit(ProgramAdmitted{
+        fmt::format("joins generation {} of group {}", answer->generation, joined)});
   });
 }
 

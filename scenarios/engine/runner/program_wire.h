@@ -7,54 +7,73 @@
 //   read         a Fetch response with the record is about to reach it
 //   committing   it asks to commit an offset past the record, or a transaction; the request is lost
 //   committed    the coordinator has stored that; the response is lost
+//   ahead        the coordinator has stored an offset past a record whose work is held up
 #pragma once
 
 #include "common/protocol/fetch.h"
 #include "common/protocol/groups.h"
+#include "scenarios/engine/faults/tap.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/program.h"
 
 namespace minikafka {
 
-class ProgramWire {
+class ProgramWire final : EventSink {
  public:
-  ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, std::string input);
+  // `inputs` is empty for a producer.
+  ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, std::vector<std::string> inputs);
 
-  // From now on, only a new connection can make `is_fetching` true.
+  // At this point `then` is called, before the frame goes on, and the point is forgotten.
+  void await(const action::FaultAtPoint& fault, Task then);
+  bool reach(Point reached);
+  // From now on, only new connections count for `fetching`.
   void note_new_instance();
 
   Tap tap;
-  // At this point `on_point` is called, before the frame goes on, and the point is forgotten.
   std::optional<action::FaultAtPoint> point;
-  Task on_point;
+  // The one instance that can run, which is the owner of any new connection. 0 if there are more.
+  std::function<int()> only_instance;
 
-  bool is_fetching = false;
+  std::set<TopicPartition> fetching;
+  Time first_fetch;
   bool has_committed = false;
   std::int64_t joins = 0;
   Time last_busy;  // When it last fetched a record, wrote one or joined its group.
   std::string group;
   std::string transactional_id;
-  std::map<std::string, std::set<std::string>> members;  // The ids that it was given, by group.
+  using Members = std::set<std::pair<std::string, std::string>>;  // A group, and an id in it.
+  Members members;
 
  private:
+  // Names the instance, where that is known.
+  void record(Event event) override;
+  [[nodiscard]] bool wants_routine() const override { return sink_.wants_routine(); }
+
   template <class Request>
   void listen(auto hear);
   void on_produce(const ProduceRequest& request);
   void on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
   void on_join(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call);
   template <class Request>
-  void on_commit(const Tap::Call<Request>& call, const std::vector<PartitionPosition>* offsets);
-  void on_fetched(const FetchResponse::Partition& answer, Offset asked_for, const NodeName& broker);
-  [[nodiscard]] bool reach(Point reached);
+  void on_offsets(const Request& request, const Tap::Call<Request>& call);
+  template <class Request>
+  void on_commit(const Tap::Call<Request>& call, bool is_wanted);
+  void on_fetched(const std::string& topic, const FetchResponse::Partition& answer,
+                  Offset asked_for, const NodeName& broker);
 
   Stage& stage_;
   Ledger& ledger_;
-  Events events_;
+  EventSink& sink_;
+  Events events_{program_name, this};
   SeenSettings& seen_;
-  std::string input_;  // Empty for a producer.
+  std::vector<std::string> inputs_;
   WireSends sends_;
+  Task on_point_;
   Tap::ConnectionId before_instance_ = 0;
+  std::map<Tap::ConnectionId, int> owners_;
   std::map<std::string, PartitionPosition> fetched_;  // By label.
+  std::set<std::string> passed_;                      // Those that a commit has been past.
+  std::set<std::string> held_up_;                     // Those first fetched while a point waits.
 };
 
 }  // namespace minikafka

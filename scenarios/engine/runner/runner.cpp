@@ -13,6 +13,7 @@ void admit_program(RunContext& run, const Script& script, Program* program) {
   }
   if (program == nullptr) return;
   run.program = program;
+  program->seed = script.seed;
   run.observer.find_labels = label_finder(script);
   run.ledger.value_for = [program](const std::string& label) {
     return replace_all(program->record, "{label}", label);

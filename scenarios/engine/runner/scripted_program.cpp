@@ -2,21 +2,50 @@
 
 namespace minikafka {
 
+namespace {
+
+const std::string held_write = "the write that was held up";
+
+action::AddClient as_client(const action::AddProgram& program) {
+  if (program.role == Role::producer) return {Role::program, program_name};
+  return {Role::program, program_name, program.topics[0],
+          program.output.empty() ? program_name : program.output};
+}
+
+}  // namespace
+
 ScriptedProgram::ScriptedProgram(const action::AddProgram& declared, RunContext& run)
-    : ScriptedClient({Role::program, program_name, declared.input,
-                      declared.role == Role::consumer ? program_name : declared.output},
-                     run.stage, run.ledger),
-      role_(declared.role),
+    : ScriptedClient(as_client(declared), run.stage, run.ledger),
+      added_(declared),
       run_(run),
       program_(*run.program),
-      events_(program_name, &run.story),
-      wire_(run.ledger, run.story, program_.seen, declared.input) {
+      wire_(run.ledger, run.story, program_.seen,
+            declared.role == Role::producer ? Labels() : declared.topics) {
   wire_.tap.before_frame = [this] { read_output(); };
+  wire_.only_instance = [this] { return only_instance(); };
+}
+
+std::unique_ptr<Process> ScriptedProgram::start_process(const Program::Start& command,
+                                                        const std::string& label) {
+  KeyValues placeholders = program_.placeholders;
+  placeholders["{bootstrap}"] = bootstrap_text(stage_);
+  if (!label.empty()) placeholders["{label}"] = label;
+  return command(placeholders);
 }
 
 void ScriptedProgram::add_instance() {
-  wire_.note_new_instance();
-  instances_.push_back({program_.start(bootstrap_text(stage_))});
+  instances_.push_back({start_process(program_.start), ++started_, wire_.members});
+}
+
+int ScriptedProgram::only_instance() const {
+  const bool is_alone = std::ranges::count(instances_, false, &Instance::held) == 1;
+  return is_alone ? std::ranges::find(instances_, false, &Instance::held)->number : 0;
+}
+
+// As a supervisor does: SIGTERM, and after a while SIGKILL.
+void ScriptedProgram::ask_to_stop(Instance& instance) {
+  instance.process->signal(Signal::terminate);
+  instance.kill_at = now() + 10s;
 }
 
 void ScriptedProgram::destroy() {
@@ -44,34 +73,54 @@ void ScriptedProgram::resume() {
 }
 
 void ScriptedProgram::close(Task on_closed) {
-  for (Instance& instance : instances_) instance.process->signal(Signal::terminate);
+  for (Instance& instance : instances_) ask_to_stop(instance);
   on_closed_ = std::move(on_closed);
+}
+
+void ScriptedProgram::hold_work(bool held, bool is_dead) {
+  if (added_.role == Role::consumer) return;
+  Faults& faults = stage_.faults();
+  MessageFault fault{
+      .api_key = ProduceRequest::api.key, .from = name_, .count = INT64_MAX, .text = held_write};
+  faults.cancel(held_write);
+  if (held) fault.action = MessageFault::Action::hold;
+  if (held || is_dead) faults.arm(fault);
+  if (held) return;
+  faults.release(fault.api_key);
+  faults.cancel(held_write);
 }
 
 // The signal goes out before the frame does. The runner then tells of the fault, and repeats it.
 bool ScriptedProgram::run_to(const action::FaultAtPoint& fault) {
-  wire_.point = fault;
-  wire_.on_point = [this, crashes = fault.kind == action::NodeFault::Kind::crash] {
+  const bool crashes = fault.kind == action::NodeFault::Kind::crash;
+  const Task strike = [=, this] {
     signal_all(crashes ? Signal::kill : Signal::pause, true);
     read_output();
   };
+  wire_.await(fault, strike);
+  if (fault.point == Point::ahead) hold_work(true, false);
   const bool reached = run_.wait_for([this] { return !wire_.point; }, fault.within);
   wire_.point.reset();
+  if (fault.point != Point::ahead) return reached;
+  strike();
+  hold_work(false, crashes);
   return reached;
 }
 
 void ScriptedProgram::read_output() {
   constexpr std::size_t most_kept = 12;
-  const auto keep = [this](const std::string& line) {
-    program_.last_output.push_back(line.substr(0, 400));
-    if (program_.last_output.size() > most_kept) program_.last_output.pop_front();
-  };
   for (Instance& instance : instances_) {
-    for (const std::string& line : instance.process->take_output()) {
-      keep(line);
-      on_line(line);
+    std::vector<std::string> lines = instance.process->take_output();
+    on_lines(lines, instance.number);
+    for (const std::string& line : instance.process->take_errors()) {
+      program_.seen.labels_in_errors |= !run_.observer.find_labels(line).empty();
+      lines.push_back(line);
     }
-    for (const std::string& line : instance.process->take_errors()) keep(line);
+    for (const std::string& line : lines) {
+      program_.keep_output(instance.number, line);
+      program_.last_output.push_back(line.substr(0, 400));
+      if (program_.last_output.size() > most_kept) program_.last_output.pop_front();
+    }
   }
 }
 
@@ -80,12 +129,14 @@ void ScriptedProgram::look() {
   next_look_ = now() + 40ms;
   read_output();
   for (std::size_t i = instances_.size(); i-- > 0;) {
-    const std::optional<int> status = instances_[i].process->exit_status();
+    Process& process = *instances_[i].process;
+    if (now() > instances_[i].kill_at.value_or(Time::max())) process.signal(Signal::kill);
+    const std::optional<int> status = process.exit_status();
     if (!status || instances_[i].held) continue;
     read_output();
-    const bool was_newest = i + 1 == instances_.size();
+    const Instance ended = std::move(instances_[i]);
     instances_.erase(instances_.begin() + static_cast<std::ptrdiff_t>(i));
-    on_exit(*status, was_newest);
+    on_exit(*status, ended);
   }
   if (on_closed_ && instances_.empty()) on_closed_();
   note_coordinator();

@@ -1,14 +1,16 @@
 // scripted_program.h: the user's own program, as one of a script's clients.
 //
 //   ScriptedProgram      its instances, its output, and when to give up on it
-//     ProducingProgram   is run once for each `send`, with the values on its standard input
+//     ProducingProgram   what it has been given, and which of that it has promised
+//       PipedProgram     is run once for each `send`, with the values on its standard input
+//       FedProgram       is kept running, and a command hands it each value
 //     ReadingProgram     a consumer or a processor: is kept running, and its work is looked for
 //
 // Nothing here can ask the program how far it is. All that is known comes from its frames, its
 // output, its exit status and the logs.
 #pragma once
 
-#include "scenarios/engine/runner/actions.h"
+#include "scenarios/engine/runner/program_service.h"
 #include "scenarios/engine/runner/program_wire.h"
 
 namespace minikafka {
@@ -32,96 +34,166 @@ class ScriptedProgram : public ScriptedClient {
  protected:
   struct Instance {
     std::unique_ptr<Process> process;
-    bool held = false;  // The script has paused it, or is about to crash it.
+    int number = 0;
+    ProgramWire::Members earlier_members;  // Of its group, when it was started.
+    bool held = false;                     // The script has paused it, or is about to crash it.
+    std::optional<Time> kill_at;           // Set once it has been asked to stop.
   };
 
   void destroy() override;
   void add_instance();
+  void ask_to_stop(Instance& instance);
+  void signal_all(Signal signal, bool held);
   void read_output();
+  [[nodiscard]] int only_instance() const;
+  [[nodiscard]] Events events_of(int instance) { return {instance_name(instance), &run_.story}; }
+  [[nodiscard]] std::unique_ptr<Process> start_process(const Program::Start& command,
+                                                       const std::string& label = "");
   [[nodiscard]] Time now() const { return stage_.clock().now(); }
   [[noreturn]] void give_up(const std::string& why);
 
-  virtual void on_line(const std::string& /*printed*/) {}
-  virtual void on_exit(int status, bool was_newest) = 0;
+  virtual void on_lines(const std::vector<std::string>& /*printed*/, int /*instance*/) {}
+  // Keeps it from finishing any work, or lets it again. What was held up is then lost, if it is
+  // dead.
+  virtual void hold_work(bool held, bool is_dead);
+  virtual void on_exit(int status, const Instance& ended) = 0;
   virtual void advance() = 0;
   [[nodiscard]] virtual bool is_busy() const = 0;
   // What it has yet to do, such as "has not connected". Empty if nothing is expected of it.
   [[nodiscard]] virtual std::string unfinished() const = 0;
 
-  const Role role_;
+  const action::AddProgram added_;
   RunContext& run_;
   Program& program_;
-  Events events_;
   ProgramWire wire_;
   std::vector<Instance> instances_;  // The oldest first.
   Time last_progress_;
   Task on_closed_;
+  int started_ = 0;  // How many instances.
 
  private:
-  void signal_all(Signal signal, bool held);
   void note_coordinator();
 
   Time next_look_;
   const Line* line_ = nullptr;
 };
 
-class ProducingProgram final : public ScriptedProgram {
+class ProducingProgram : public ScriptedProgram {
  public:
   using ScriptedProgram::ScriptedProgram;
 
   void send(const action::Send& line) { waiting_.push_back(line); }
+
+ protected:
+  void destroy() override;
+  // Null until it has come to the wire, in any of the program's topics.
+  [[nodiscard]] SentRecord* record_of(const std::string& label);
+  void end_run(const Labels& labels, bool succeeded);
+
+  std::deque<action::Send> waiting_;
+  Time next_line_;
+};
+
+class PipedProgram final : public ProducingProgram {
+ public:
+  using ProducingProgram::ProducingProgram;
+
   [[nodiscard]] bool ready() const override { return true; }
 
  private:
   void create() override {}
   void destroy() override;
-  void on_exit(int status, bool was_newest) override;
+  void on_exit(int status, const Instance& ended) override;
   void advance() override;
   [[nodiscard]] bool is_busy() const override;
   [[nodiscard]] std::string unfinished() const override;
-  void end_run(bool succeeded);
+  void end_input(bool succeeded);
 
-  std::deque<action::Send> waiting_;
   action::Send running_;
   std::size_t given_ = 0;     // How many of its labels have been given to it,
   std::size_t promised_ = 0;  // and how many of those it has had a success for.
   std::string input_;
-  Time next_line_;
+};
+
+class FedProgram final : public ProducingProgram {
+ public:
+  using ProducingProgram::ProducingProgram;
+
+  [[nodiscard]] bool ready() const override { return serves_ && now() - wire_.last_busy > 1s; }
+
+ private:
+  void create() override;
+  void destroy() override;
+  void on_exit(int status, const Instance& ended) override;
+  void advance() override;
+  [[nodiscard]] bool is_busy() const override;
+  [[nodiscard]] std::string unfinished() const override;
+  void on_fed(bool succeeded);
+
+  bool serves_ = false;  // Since it was started, the command has succeeded.
+  std::unique_ptr<Process> feeding_;
+  std::string label_;
+  std::string feed_error_;
+  Labels accepted_;
 };
 
 class ReadingProgram final : public ScriptedProgram {
  public:
   ReadingProgram(const action::AddProgram& declared, RunContext& run);
+  ~ReadingProgram() override {
+    program_.on_call = [](const ServiceCall&) {};
+  }
 
   void start() override;
   void resume() override;
   void finish() override;
-  [[nodiscard]] bool ready() const override { return wire_.is_fetching; }
+  [[nodiscard]] bool ready() const override;
+
+  // Each of these lets time pass. The last two return whether they have had any effect.
+  void drain(Duration limit);
+  void come_to_rest();
+  [[nodiscard]] bool scale(std::size_t count);
+  [[nodiscard]] bool crash_loop(Duration duration);
 
  private:
   struct Eviction;
 
   void create() override;
-  void on_line(const std::string& printed) override;
-  void on_exit(int status, bool was_newest) override;
+  void on_exit(int status, const Instance& ended) override;
   void advance() override;
   [[nodiscard]] bool is_busy() const override;
   [[nodiscard]] std::string unfinished() const override;
-  void evict_members();
+  void evict_members(const ProgramWire::Members& kept);
+  [[nodiscard]] Duration quiet() const { return now() - std::max(last_change_, wire_.last_busy); }
+
+  // These are in program_work.cpp.
+  void on_lines(const std::vector<std::string>& printed, int instance) override;
+  void on_call(const ServiceCall& call);
+  void hold_work(bool held, bool is_dead) override;
   std::optional<int> poll_effects();
-  void note_work(const RecordList& work, const std::string& place);
+  void note_list(const RecordList& all_work, const std::string& place);
+  void note_work(const Labels& labels, int instance, const std::optional<std::string>& place);
   void look_at_work();
+  [[nodiscard]] bool prints_work() const;
 
   std::optional<Time> restart_at_;
-  int failed_starts_ = 0;  // Since it last did some work.
+  bool finished_ = false;
+  bool caught_up_ = false;  // It has exited with 0, and is started again when there is more input.
+  int failed_starts_ = 0;   // Since it last did some work.
   std::vector<std::shared_ptr<Eviction>> evictions_;
+  std::optional<std::int64_t> joins_at_wake_;
+  Time last_disconnected_;
+  Random random_{program_.seed};
 
+  Flow& flow_ = ledger_.flows.at(name_);
+  ProgramService service_{run_};
   std::map<std::string, std::int64_t> worked_;  // How often each label is in its work.
-  Labels missing_;                              // The inputs that are not.
+  std::set<std::string> fresh_work_;            // What was first done since its latest start.
+  bool lacks_work_ = false;                     // For some input.
+  Positions passed_;  // How far it had come, some seconds before `decide_at_`.
+  Time decide_at_;
   Time first_work_;
   Time last_change_;
-  Time last_disconnected_;
-  std::optional<std::int64_t> joins_at_wake_;
 
   std::unique_ptr<Process> query_;
   RecordList queried_;

@@ -165,10 +165,12 @@ void perform(RunContext& run, const action::AddClient& declared) {
 void perform(RunContext& run, const action::AddProgram& declared) {
   run.tell();
   provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
+  run.ledger.read.try_emplace(program_name);
   run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
-  run.ledger.read[program_name].topic = declared.input;
-  if (declared.role == Role::producer) {
-    run.clients[program_name] = std::make_unique<ProducingProgram>(declared, run);
+  if (declared.role == Role::producer && run.program->feed) {
+    run.clients[program_name] = std::make_unique<FedProgram>(declared, run);
+  } else if (declared.role == Role::producer) {
+    run.clients[program_name] = std::make_unique<PipedProgram>(declared, run);
   } else {
     run.clients[program_name] = std::make_unique<ReadingProgram>(declared, run);
   }

@@ -60,13 +60,14 @@ enum class Point : std::uint8_t {
   saved,
   sent,
   committing,
-  committed
+  committed,
+  ahead
 };
 
 // As scripts write them, in the same order.
 [[nodiscard]] inline std::vector<std::string> point_words() {
   return {"read",  "halfway", "pre-committed", "checkpointed", "charged",
-          "saved", "sent",    "committing",    "committed"};
+          "saved", "sent",    "committing",    "committed",    "ahead"};
 }
 
 [[nodiscard]] inline std::string point_word(Point point) {
@@ -196,9 +197,9 @@ struct AddClient {
   }
 };
 struct AddProgram {
-  Role role = Role::producer;  // Or a consumer, or a processor.
-  std::string input;           // Topics. A producer has no input, and a consumer no output.
-  std::string output;
+  Role role = Role::producer;       // Or a consumer, or a processor.
+  std::vector<std::string> topics;  // Those that a producer writes, or that the others read.
+  std::string output;               // A processor's.
 };
 
 struct Send {
@@ -208,6 +209,7 @@ struct Send {
   std::optional<std::string> key;
   std::optional<std::int32_t> partition;
   Duration every{};
+  std::size_t keys = 0;    // With any, the records get the keys k0, k1 and so on, in turn.
   bool tombstone = false;  // Its one record has no value.
   int resends = 0;         // How often a record's callback sends it again after a failure.
 };

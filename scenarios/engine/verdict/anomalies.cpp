@@ -137,6 +137,18 @@ std::string tell_skipped(const RecordVerdict& record) {
   return "skipped. " + as_sentence(join(facts, ", and ")) + ".";
 }
 
+Anomalies find_phantom(const RecordVerdict& record) {
+  const auto has_it = [&](const Arrivals& output) {
+    return record.fate == Fate::aborted && output.times > 0;
+  };
+  return transformed(filtered(record.outputs, has_it), in_output);
+}
+
+std::string tell_phantom(const RecordVerdict& record) {
+  return "a phantom. It was aborted, yet " +
+         join(output_facts(record, Anomaly::phantom), ", and ") + ".";
+}
+
 }  // namespace
 
 const std::vector<AnomalyType>& anomaly_types() {
@@ -182,6 +194,13 @@ const std::vector<AnomalyType>& anomaly_types() {
        find_skipped,
        tell_skipped,
        {"at-least-once", "exactly-once", "effects-once"}},
+      {phantom,
+       "phantom",
+       readers,
+       {output, service},
+       find_phantom,
+       tell_phantom,
+       {"at-most-once", "exactly-once", "effects-once"}},
   };
   return table;
 }

@@ -27,6 +27,7 @@ struct Anomaly {
     read_too_early,
     repeated,
     skipped,
+    phantom,
   };
   enum class Where : std::uint8_t { log, reader, output, service };
 

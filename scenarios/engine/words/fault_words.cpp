@@ -11,7 +11,7 @@ using FrameAction = MessageFault::Action;
 std::vector<Point> points_of(Role role) {
   switch (role) {
     case Role::processor: return {Point::read, Point::halfway, Point::saved, Point::sent};
-    case Role::program: return {Point::read, Point::committing, Point::committed};
+    case Role::program: return {Point::read, Point::committing, Point::committed, Point::ahead};
     case Role::job: return {Point::pre_committed, Point::checkpointed};
     case Role::service: return {Point::charged};
     default: return {};

@@ -148,7 +148,9 @@ Action program(Parser& line) {
   }
   action::AddProgram added{
       static_cast<Role>(line.choose("the program's role", {"producer", "consumer", "processor"}))};
-  (added.role == Role::producer ? added.output : added.input) = line.topic();
+  do {
+    added.topics.push_back(line.topic());
+  } while (!line.done() && !line.at("to"));
   if (added.role == Role::consumer && line.declared.partitions.contains(program_name)) {
     throw InputError("a consumer's work is called program, so no topic can have that name");
   }
@@ -156,7 +158,7 @@ Action program(Parser& line) {
     line.require("to");
     added.output = line.topic();
   }
-  if (added.input == added.output) {
+  if (contains(added.topics, added.output)) {
     throw InputError("the program must read one topic and write another");
   }
   line.declared.program = added;
@@ -196,7 +198,7 @@ ScriptCommands setup_words() {
        declare<Role::service>},
       {"database", "NAME [upsert=false|true]", "Create a database, for a processor or a job.",
        setup, in_turn, declare<Role::database>},
-      {"program", "producer TOPIC | consumer TOPIC | processor TOPIC to TOPIC",
+      {"program", "producer|consumer TOPIC... | processor TOPIC... to TOPIC",
        "Your own program, whose command follows -- on the command line.", setup, files, program},
   };
 }

@@ -30,7 +30,7 @@ Action send(Parser& line) {
   const bool to_program = line.declared.program && line.at(program_name);
   action::Send send{line.live_client(to_program ? Role::program : Role::producer), line.topic()};
   if (to_program && (line.declared.program->role != Role::producer ||
-                     line.declared.program->output != send.topic)) {
+                     !contains(line.declared.program->topics, send.topic))) {
     throw InputError("the program is no producer of " + send.topic);
   }
   send.tombstone = !to_program && line.skip("none");
@@ -42,6 +42,8 @@ Action send(Parser& line) {
       throw InputError("the program gets only values; the one option is every");
     } else if (key == "key") {
       send.key = value;
+    } else if (key == "keys") {
+      send.keys = to_number(key, value, 1, script_limits::records);
     } else if (key == "partition") {
       send.partition = line.to_partition(send.topic, value);
     } else if (key == "resends") {
@@ -50,6 +52,7 @@ Action send(Parser& line) {
       throw InputError("send has no option " + in_quotes(key) + did_you_mean(key, send_options));
     }
   }
+  if (send.key && send.keys > 0) throw InputError("give key or keys, not both");
   if (send.tombstone && !send.key) {
     throw InputError(R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
   }
@@ -107,6 +110,37 @@ Action wait(Parser& line) {
   };
 }
 
+// Throws InputError unless an earlier line has a program that reads.
+void take_reading_program(Parser& line) {
+  line.live_client(Role::program);
+  if (line.declared.program->role != Role::producer) return;
+  throw InputError("this is for a program that is a consumer or a processor");
+}
+
+Action drain(Parser& line) {
+  take_reading_program(line);
+  return [limit = line.skip("for") ? line.take_duration() : script_limits::time](RunContext& run) {
+    run.tell();
+    run.live<ReadingProgram>(program_name).drain(limit);
+  };
+}
+
+Action scale(Parser& line) {
+  take_reading_program(line);
+  return [count = line.take_number("the number of instances", 1, 5)](RunContext& run) {
+    auto& program = run.live<ReadingProgram>(program_name);
+    run.tell(program_name, "is scaled to " + count_of(count, "instance"));
+    run.acted = program.scale(count);
+  };
+}
+
+Action crash_loop(Parser& line) {
+  take_reading_program(line);
+  return [duration = line.take_duration()](RunContext& run) {
+    run.acted = run.live<ReadingProgram>(program_name).crash_loop(duration);
+  };
+}
+
 std::string variant_named(Parser& line) {
   if (line.declared.live || !line.skip("in")) return "";
   line.mentions.push_back({Mention::Of::variant, line.take("a variant's name").text});
@@ -127,6 +161,11 @@ void show_caption(RunContext& run, const Caption& /*caption*/) {
 }
 
 void check_now(RunContext& run, const action::Expect& expect) {
+  // The work of the user's program shows some time after the faults that harm it.
+  const auto* records = std::get_if<RecordsAre>(&expect.condition);
+  if (records != nullptr && records->is_about_readers() && run.has_reading_program()) {
+    dynamic_cast<ReadingProgram&>(*run.clients.at(program_name)).come_to_rest();
+  }
   const bool held = run.evaluator.holds(expect.condition);
   run.story.add(Expectation{run.line->number, run.line->text, held,
                             held ? "" : run.evaluator.describe(expect.condition)});
@@ -149,7 +188,8 @@ ScriptCommands work_words() {
   return {
       {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", work, at_once, checkpoint},
 
-      {"send", "PRODUCER TOPIC LABEL...|none [key=K] [partition=N] [every=DURATION] [resends=N]",
+      {"send",
+       "PRODUCER TOPIC LABEL...|none [key=K|keys=N] [partition=N] [every=DURATION] [resends=N]",
        "Hand records to a producer, and go on at once.", work, at_once, send},
       {"flush", "PRODUCER", "Wait until each of its records has an outcome.", work, in_turn, flush},
       {"close", "PRODUCER", "Flush a producer, and end it.", work, in_turn, close_producer},
@@ -159,6 +199,13 @@ ScriptCommands work_words() {
       {"abort", "PRODUCER [&]", "Abort it, likewise.", work, in_turn, transact<Call::abort>},
       {"wait", "DURATION | until CONDITION [within DURATION]", "Let time pass.", waiting, in_turn,
        wait},
+      {"drain", "program [for DURATION]", "Wait until your program has done or passed each input.",
+       waiting, files, drain},
+      {"scale", "program N", "Start or stop instances of your program, so that N run.", fault,
+       files, scale},
+      {"crash-loop", "program DURATION",
+       "Kill your program again and again, at seeded moments of its work.", fault, files,
+       crash_loop},
       {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", repair,
        in_turn, settle_down},
       {"say", "\"TEXT\"", "A caption about what the script does.", caption, at_once, say},

@@ -7,6 +7,7 @@
 #include "broker/membership.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
+#include "scenarios/engine/runner/program.h"
 
 namespace minikafka::page {
 namespace {
@@ -63,8 +64,10 @@ Card& SceneTracker::card(const NodeName& name) {
 // Each function below knows one family of events, and ignores the others.
 void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
   arrows.clear();
-  if (const auto* event = entry.as<Event>()) {
-    actor = event->node;
+  if (entry.as<Event>() != nullptr) {
+    // All instances of the user's program share a card.
+    std::optional<Event> event = *entry.as<Event>();
+    actor = event->node = without_instance(event->node);
     apply_cluster(*event);
     if (const auto* caught = event->as<FrameCaught>()) apply_frame(*caught);
     apply_producer(*event);

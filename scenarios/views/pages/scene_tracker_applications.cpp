@@ -137,6 +137,8 @@ void SceneTracker::apply_program(const Event& event) {
         {fetched->broker, event.node, "", fetched->values, "message", fetched->partition});
   } else if (const auto* worked = event.as<ProgramWorked>()) {
     program.show("its work").put(worked->values, worked->again ? "again" : "");
+  } else if (const auto* called = event.as<ProgramCalled>()) {
+    program.show("has called for").put_marking_repeats(called->values);
   }
 }
 

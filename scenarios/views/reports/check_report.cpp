@@ -16,6 +16,10 @@ std::vector<std::string> seen_in_words(const SeenSettings& seen) {
     if (seen.offsets_in_transactions) words.emplace_back("commits offsets in its transactions");
     if (words.size() == 1) words.emplace_back("no commit of offsets was seen");
   }
+  if (seen.calls_service) {
+    words.push_back(fmt::format("calls the service {} an Idempotency-Key",
+                                seen.idempotency_keys ? "with" : "without"));
+  }
   if (seen.acks) {
     words.push_back(fmt::format("writes with acks={}, idempotence {}, {}", acks_word(*seen.acks),
                                 seen.idempotent ? "on" : "off",
@@ -24,9 +28,11 @@ std::vector<std::string> seen_in_words(const SeenSettings& seen) {
   return words;
 }
 
-std::string finding(const TrialResult& result) {
-  const auto in_words = [](const Breach& each) {
-    return each.kind + " " + name_values(each.labels);
+std::string finding(const CheckReport::Row& row) {
+  const TrialResult& result = row.result;
+  const auto in_words = [&](const Breach& each) {
+    return each.kind + " " + name_values(each.labels) +
+           (row.runs > 1 ? fmt::format(" (in {} of {} runs)", each.runs, row.runs) : "");
   };
   std::vector<std::string> parts = transformed(result.breaches, in_words);
   if (!result.stalled.empty()) parts.emplace_back("STALLED");
@@ -37,11 +43,12 @@ std::string finding(const TrialResult& result) {
 }
 
 void print_details(const CheckReport::Row& row, ReportWriter& out) {
-  if (row.result.breaches.empty() && row.result.stalled.empty()) return;
+  if (!row.result.went_wrong()) return;
   out.gap();
   out.paragraph("", row.trial.name + ": " + row.trial.script.title, Style::strong);
   for (const Breach& breach : row.result.breaches) {
-    out.line(fmt::format("  How {} was {}:", breach.labels.front(), breach.kind));
+    out.line(fmt::format("  How {} {}:", breach.labels.front(),
+                         breach.kind == "phantom" ? "became a phantom" : "was " + breach.kind));
     out.steps(transformed(breach.story, [](const auto& step) {
       return ToldStep{Step{step.time, step.who, step.text, step.fault}};
     }));
@@ -57,6 +64,7 @@ void print_details(const CheckReport::Row& row, ReportWriter& out) {
 JsonObject breach_json(const Breach& breach) {
   const auto sentence = [](const auto& step) { return step.who + " " + step.text; };
   return {{"kind", breach.kind},
+          {"runs", breach.runs},
           {"story", json_array(breach.story, sentence)},
           {"repair", breach.repair},
           {"lesson", breach.lesson}};
@@ -69,24 +77,92 @@ JsonObject trial_json(const CheckReport::Row& row) {
       {"title", row.trial.script.title},
       {"outcome", result.outcome()},
       {"why", null_if_empty(result.stalled.empty() ? result.not_applicable : result.stalled)}};
-  for (const char* kind : {"lost", "duplicated", "skipped", "repeated"}) {
+  for (const char* kind : {"lost", "duplicated", "skipped", "repeated", "phantom"}) {
     trial[kind].emplace_array();
   }
   for (const Breach& breach : result.breaches) trial[breach.kind] = json_of(breach.labels);
   trial.add({{"not_promised", result.given_up},
+             {"runs", row.runs},
              {"breaches", json_array(result.breaches, breach_json)},
              {"scenario", row.trial.text}});
   return trial;
 }
 
+bool has_stalled(const CheckReport::Row& row) { return !row.result.stalled.empty(); }
+
+bool was_not_tried(const CheckReport::Row& row) { return row.result.outcome() == "not-applicable"; }
+
+std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
+  for (const CheckReport::Row& row : rows) {
+    const Labels& pair = row.result.out_of_order;
+    if (!pair.empty())
+      return fmt::format("not kept. In {}, the work for {} does not follow that for {}.",
+                         row.trial.name, pair[0], pair[1]);
+  }
+  const bool is_known =
+      std::ranges::any_of(rows, [](const auto& row) { return row.result.has_order; });
+  return is_known ? "kept." : "not known.";
+}
+
+std::vector<std::string> not_tried(const CheckReport& report) {
+  std::vector<std::string> all;
+  if (report.is_partial) all.emplace_back("all the other trials");
+  for (const CheckReport::Row& row : filtered(report.rows, was_not_tried))
+    all.push_back(row.trial.name);
+  add_all(all, std::vector<std::string>{"a failure of the program's own database or disk",
+                                        "records that it cannot handle",
+                                        "work that outlasts max.poll.interval.ms",
+                                        "outages of minutes"});
+  return all;
+}
+
+std::string xml_text(const std::string& text) {
+  return replace_all(replace_all(replace_all(printable(text), "&", "&amp;"), "<", "&lt;"), "\"",
+                     "&quot;");
+}
+
+// With a claim, only a breach of that claim is a failure.
+std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
+  const bool fails =
+      !CheckReport{.rows = {row}}.unrefuted().includes(report.claim.value_or(Guarantee()));
+  const char* tag = was_not_tried(row) ? "skipped" : "system-out";
+  if (fails || has_stalled(row)) tag = fails ? "failure" : "error";
+  std::vector<std::string> lines{finding(row)};
+  if (has_stalled(row)) lines.push_back(row.result.stalled);
+  for (const Breach& breach : row.result.breaches) {
+    for (const Breach::Step& step : breach.story) lines.push_back(step.who + " " + step.text);
+    lines.push_back(breach.repair);
+  }
+  return fmt::format(
+      "<testcase classname=\"minikafka.{0}\" name=\"{1}\"><{2}>{3}</{2}></testcase>\n",
+      role_word(report.role), row.trial.name, tag, join(transformed(lines, xml_text), "\n"));
+}
+
 }  // namespace
 
-Guarantee CheckReport::guarantee() const {
-  const bool has_evidence = std::ranges::any_of(
-      rows, [](const Row& row) { return row.result.outcome() != "not-applicable"; });
-  Guarantee held{has_evidence, has_evidence};
+void CheckReport::Row::add(ProgramTrial played, TrialResult found) {
+  const auto badness = [](const TrialResult& each) {
+    return std::tuple(each.breaches.size(), !each.stalled.empty(), !each.out_of_order.empty(),
+                      each.not_applicable.empty());
+  };
+  if (++runs == 1 || badness(found) > badness(result)) {
+    std::swap(result, found);
+    trial = std::move(played);
+  }
+  for (const Breach& breach : found.breaches) {
+    const auto same = std::ranges::find(result.breaches, breach.kind, &Breach::kind);
+    if (same == result.breaches.end()) {
+      result.breaches.push_back(breach);
+    } else {
+      same->runs += breach.runs;
+    }
+  }
+  if (result.stalled.empty()) result.stalled = found.stalled;
+}
+
+Guarantee CheckReport::unrefuted() const {
+  Guarantee held;
   for (const Row& row : rows) {
-    if (!row.result.stalled.empty()) held.at_least_once = false;
     for (const Breach& breach : row.result.breaches) {
       if (breaks(breach.kind, "at-least-once")) held.at_least_once = false;
       if (breaks(breach.kind, "at-most-once")) held.at_most_once = false;
@@ -95,14 +171,16 @@ Guarantee CheckReport::guarantee() const {
   return held;
 }
 
+std::string_view CheckReport::guarantee() const {
+  const bool is_whole = !is_partial && std::ranges::none_of(rows, has_stalled);
+  return is_whole || unrefuted().word() == "none" ? unrefuted().word() : "inconclusive";
+}
+
 std::string CheckReport::objection() const {
   if (!claim) return "";
-  const auto has = [](std::string_view outcome) {
-    return [outcome](const Row& row) { return row.result.outcome() == outcome; };
-  };
-  if (std::ranges::any_of(rows, has("stalled"))) return "a trial stalled";
-  if (std::ranges::all_of(rows, has("not-applicable"))) return "no trial was applicable";
-  return guarantee().includes(*claim) ? "" : "the trials show " + std::string(guarantee().word());
+  if (!unrefuted().includes(*claim)) return "a trial refutes it";
+  if (std::ranges::any_of(rows, has_stalled)) return "a trial stalled";
+  return std::ranges::all_of(rows, was_not_tried) ? "no trial was applicable" : "";
 }
 
 void CheckReport::print(ReportWriter& out) const {
@@ -115,23 +193,45 @@ void CheckReport::print(ReportWriter& out) const {
   for (const Row& row : rows) {
     const std::string_view outcome = row.result.outcome();
     const Style unless_passed = outcome == "not-applicable" ? Style::faint : Style::bad;
-    table.body.push_back({{row.trial.name, finding(row.result)},
-                          outcome == "passed" ? Style::plain : unless_passed});
+    table.body.push_back(
+        {{row.trial.name, finding(row)}, outcome == "passed" ? Style::plain : unless_passed});
   }
   out.table(table);
   out.gap();
-  out.line(fmt::format("Guarantee: {}", guarantee().word()), Style::strong);
-  out.line("This is evidence from these trials, and no proof.");
-  if (!claim) return;
-  const std::string why = objection();
-  out.line(fmt::format("The claim {} {}.", claim->word(), why.empty() ? "holds" : "FAILS: " + why),
-           why.empty() ? Style::good : Style::bad);
+  out.line(fmt::format("Guarantee: {}", guarantee()), Style::strong);
+  if (guarantee() == "inconclusive") {
+    out.paragraph(
+        "", fmt::format("{} The strongest that is not refuted is {}.",
+                        is_partial ? "One trial cannot show a guarantee." : "A trial stalled.",
+                        unrefuted().word()));
+  }
+  out.paragraph("", "Order within a key: " + order_in_words(rows));
+  if (const std::string why = objection(); claim) {
+    const std::string fate = !why.empty() ? "FAILS: " + why
+                             : is_partial ? "is not refuted"
+                                          : "holds";
+    out.line(fmt::format("The claim {} {}.", claim->word(), fate),
+             why.empty() ? Style::good : Style::bad);
+  }
+  out.line(fmt::format("This is evidence from these trials, with --seed {}, and no proof.", seed));
+  out.paragraph("Not tried: ", join(not_tried(*this), "; ") + ".");
+}
+
+std::string CheckReport::junit() const {
+  const auto cases = transformed(rows, [this](const Row& row) { return junit_case(*this, row); });
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"minikafka check\" "
+      "tests=\"{}\">\n{}</testsuite>\n",
+      rows.size(), join(cases, ""));
 }
 
 JsonObject CheckReport::json() const {
   return {{"format", 1},
           {"role", role_word(role)},
-          {"guarantee", guarantee().word()},
+          {"guarantee", guarantee()},
+          {"order", order_in_words(rows)},
+          {"seed", seed},
+          {"not_tried", not_tried(*this)},
           {"claim", null_if_empty(claim ? claim->word() : "")},
           {"passed", objection().empty()},
           {"seen", seen_in_words(seen)},

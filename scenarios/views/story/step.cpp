@@ -80,8 +80,8 @@ Introduction introduction(const Line& line) {
     return {std::string(role_word(client->role)), client->name, client_terms(*client)};
   }
   const action::AddProgram& program = *line.as<action::AddProgram>();
-  Terms terms;
-  if (!program.input.empty()) terms.push_back({"reads " + program.input});
+  Terms terms{Term{(program.role == Role::producer ? "writes " : "reads ") +
+                   join(program.topics, " and ")}};
   if (!program.output.empty()) terms.push_back({"writes " + program.output});
   return {std::string(role_word(program.role)), program_name, terms};
 }

@@ -2,6 +2,7 @@
 
 #include "common/records/record.h"
 #include "common/simulated/simulated_clock.h"
+#include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/words/script_reader.h"
@@ -72,16 +73,17 @@ TEST_CASE("a label is found in a text only where it is whole") {
 
 TEST_CASE("the trials take any topics' names, and share no label") {
   for (const action::AddProgram& program :
-       {action::AddProgram{Role::producer, "", "m1"},
-        action::AddProgram{Role::consumer, "none", ""},
-        action::AddProgram{Role::processor, "receipts", "to"}}) {
-    const std::vector<ProgramTrial> trials = trials_for(program, 7);
+       {action::AddProgram{Role::producer, {"m1"}},
+        action::AddProgram{Role::consumer, {"none", "orders"}},
+        action::AddProgram{Role::processor, {"receipts"}, "to"}}) {
+    const std::vector<ProgramTrial> trials = trials_for(program, 3, 7);
     CHECK(trials.at(0).name == "no-fault");
     std::map<std::string, std::string> owners;
     for (const ProgramTrial& trial : trials) {
-      CHECK(program_in(trial.script)->input == program.input);
+      CHECK(program_in(trial.script)->topics == program.topics);
       CHECK(program_in(trial.script)->output == program.output);
-      CHECK(std::ranges::any_of(trial.script.lines, &Line::is_fault) == (trial.name != "no-fault"));
+      CHECK(std::ranges::any_of(trial.script.lines, &Line::is_fault) ==
+            (trial.name != "no-fault" && trial.name != "aborted-input"));
       for (const Line& line : trial.script.lines) {
         const auto* send = line.as<action::Send>();
         if (send == nullptr) continue;
@@ -110,12 +112,66 @@ TEST_CASE("a claim holds only if no trial speaks against it") {
   CheckReport report{.rows = {{}}, .claim = guarantee_named("at-most-once")};
   CHECK(report.objection().empty());
   report.rows[0].result.breaches = {{"skipped"}};
-  CHECK(report.guarantee().word() == "at-most-once");
+  CHECK(report.guarantee() == "at-most-once");
   CHECK(report.objection().empty());
   report.rows[0].result.stalled = "it hangs";
+  CHECK(report.guarantee() == "inconclusive");
   CHECK(report.objection() == "a trial stalled");
+  report.rows[0].result = {.breaches = {{"phantom"}}};
+  CHECK(report.objection() == "a trial refutes it");
   report.rows[0].result = {.breaches = {{"lost"}, {"duplicated"}}};
-  CHECK(report.objection() == "the trials show none");
+  CHECK(report.guarantee() == "none");
+}
+
+TEST_CASE("one trial can refute a guarantee, but shows none") {
+  CheckReport report{.rows = {{}}, .claim = guarantee_named("at-least-once"), .is_partial = true};
+  CHECK(report.guarantee() == "inconclusive");
+  CHECK(report.objection().empty());
+  report.rows[0].result.breaches = {{"skipped"}};
+  CHECK(report.guarantee() == "inconclusive");
+  CHECK(report.objection() == "a trial refutes it");
+}
+
+TEST_CASE("no breach and no stall is forgotten when a trial is repeated") {
+  CheckReport::Row row;
+  row.add({}, {.stalled = "it hangs"});
+  row.add({}, {.breaches = {{"skipped"}}});
+  row.add({}, {});
+  row.add({}, {.breaches = {{"skipped"}}});
+  row.add({}, {.breaches = {{"repeated"}}});
+  CHECK(transformed(row.result.breaches, &Breach::kind) == Labels{"skipped", "repeated"});
+  CHECK(row.result.stalled == "it hangs");
+  CHECK(row.runs == 5);
+  CHECK(row.result.breaches[0].runs == 2);
+}
+
+TEST_CASE("a repair names a lesson, and nothing that the program does already") {
+  const SeenSettings careful{.acks = Acks::all,
+                             .idempotent = true,
+                             .transactions = true,
+                             .offsets_in_transactions = true,
+                             .names_generation = true,
+                             .starts_at_earliest = true,
+                             .read_committed = true,
+                             .calls_service = true,
+                             .idempotency_keys = true};
+  for (const Role role : {Role::producer, Role::processor}) {
+    for (const ProgramTrial& trial :
+         trials_for({role, {"in"}, role == Role::producer ? "" : "out"}, 3, 1)) {
+      for (const char* kind : {"lost", "duplicated", "skipped", "repeated", "phantom"}) {
+        for (const SeenSettings& seen :
+             {careful, SeenSettings{.acks = Acks::leader, .aborts = true, .commits_offsets = true},
+              SeenSettings()}) {
+          CHECK_NOTHROW((void)load_script(repair_for(kind, trial.name, seen).second));
+        }
+        const std::string advice = repair_for(kind, trial.name, careful).first;
+        for (const char* done :
+             {"Set ", "Send an Idempotency-Key", "group metadata", "in one transaction"}) {
+          CHECK_MESSAGE(advice.find(done) == std::string::npos, advice);
+        }
+      }
+    }
+  }
 }
 
 }  // namespace minikafka

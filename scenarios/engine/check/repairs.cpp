@@ -1,0 +1,95 @@
+// repairs.cpp: what to advise after a breach. The first row that fits is taken, and no row fits a
+// program that has been seen to do what it advises.
+#include "scenarios/engine/check/trial_result.h"
+
+namespace minikafka {
+namespace {
+
+struct Repair {
+  bool fits = false;
+  const char* lesson;
+  const char* advice;
+};
+
+std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
+                                       const SeenSettings& seen) {
+  const bool has_weak_acks = seen.acks.value_or(Acks::all) != Acks::all;
+  const bool is_refused = trial == "refused-write" || trial == "forced-abort";
+  return {
+      {has_weak_acks && (trial == "cut-off-leader" || seen.acks == Acks::none),
+       seen.acks == Acks::none ? "fire-and-forget" : "leader-crash", "Set acks=all."},
+      {lost && trial == "killed-producer", "fire-and-forget",
+       "Report success only after Kafka has acknowledged the record."},
+      {lost, "atomic-write",
+       "Wait for the outcome of each send and commit. After a failure, send the records again, or "
+       "report the failure."},
+      {seen.aborts, "abort-without-rewind",
+       "After an abort, seek back to the committed offsets, in every partition."},
+      {is_refused, "commit-order",
+       "Look at the outcome of each write. If it has failed, write it again, or exit without a "
+       "commit."},
+      {trial.starts_with("service-"), "commit-order",
+       "Take any answer but a success as a failure. Then call again, or exit without a commit."},
+      {trial == "crash-before-first-commit" && !seen.starts_at_earliest, "offset-reset",
+       "Set auto.offset.reset=earliest, for the time before the group's first commit."},
+      {trial == "sigterm" || trial == "second-instance", "rolling-deploy",
+       "When it stops or gives up a partition, it must commit only the work that it has finished. "
+       "An automatic commit includes all that was polled."},
+      {trial == "crash-when-idle", "commit-order",
+       "Commit for each partition the offset that follows its own last finished record."},
+      {trial == "held-work" && seen.commits_offsets, "auto-commit",
+       "Commit an offset only after its work is done. An automatic commit does not wait for that: "
+       "turn it off, or store each offset yourself after the work."},
+      {true, "commit-order",
+       "Let nothing say that a record is done before its work is: no commit, no stored offset, and "
+       "no mark in a database."},
+  };
+}
+
+std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string& trial,
+                                     const SeenSettings& seen) {
+  const bool writes = seen.acks.has_value();
+  return {
+      {kind == "phantom" && seen.read_committed != true, "atomic-write",
+       "Set isolation.level=read_committed."},
+      {seen.calls_service && !seen.idempotency_keys, "double-charge",
+       "Send an Idempotency-Key with each call, made from the record."},
+      {seen.calls_service && (!writes || trial.starts_with("service-")), "double-charge",
+       "Make the Idempotency-Key from the record alone, so that every attempt has the same one."},
+      {writes && !seen.idempotent && (kind == "duplicated" || trial == "lost-ack"), "lost-ack",
+       "Set enable.idempotence=true."},
+      {kind == "duplicated", "idempotence-limits",
+       "Leave retries to the client. After a commit without an answer, repeat the commit and not "
+       "the records."},
+      {trial == "no-fault", "commit-order",
+       "Each line or output record with an input's label counts as its work. Let just one have the "
+       "label."},
+      {trial == "crash-when-idle" && seen.commits_offsets, "commit-order",
+       "Commit for each partition the offset that follows its own last finished record."},
+      {writes && !seen.transactions, "consume-transform-produce",
+       "Write the output and commit the offsets in one transaction."},
+      {writes && !seen.offsets_in_transactions, "consume-transform-produce",
+       "Commit the offsets in the transaction that has the output."},
+      {writes && !seen.names_generation, "zombie-producer",
+       "Send the consumer's group metadata with the offsets, so that an old instance is refused."},
+      {writes, "abort-without-rewind",
+       "Let each transaction commit the offsets of exactly the records that it has output for. "
+       "After an abort or a rebalance, drop the records in hand."},
+      {true, "double-charge",
+       "Make the work safe to repeat, as with a unique key. Or store each offset or mark with its "
+       "work in one database transaction, which fails if that is stored already."},
+  };
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> repair_for(const std::string& kind, const std::string& trial,
+                                               const SeenSettings& seen) {
+  const std::vector<Repair> repairs = breaks(kind, "at-least-once")
+                                          ? repairs_of_missing(kind == "lost", trial, seen)
+                                          : repairs_of_extra(kind, trial, seen);
+  const Repair& first = *find_by(repairs, &Repair::fits, true);
+  return {first.advice, first.lesson};
+}
+
+}  // namespace minikafka

@@ -1,0 +1,144 @@
+// program_work.cpp: the work of a consumer or a processor that is the user's own program.
+//
+// Its work is what it prints, what a query prints, what the service charges for, or what its output
+// topic holds. An input that is missing from the work is undecided at first, since a program may do
+// records out of order. It has been skipped once the program has been past it for some seconds:
+// with its group's offset, or with the work for a later record of that partition.
+#include "scenarios/engine/runner/scripted_program.h"
+
+namespace minikafka {
+
+bool ReadingProgram::prints_work() const {
+  return added_.role == Role::consumer && !program_.list_effects && !program_.has_service;
+}
+
+void ReadingProgram::on_lines(const std::vector<std::string>& printed, int instance) {
+  if (!prints_work()) return;
+  Labels labels;
+  for (const std::string& line : filtered(printed, program_.is_work)) {
+    add_all(labels, run_.observer.find_labels(line));
+  }
+  for (const std::string& label : labels) ledger_.printed[name_].add({.label = label});
+  add_all(program_.work, labels);
+  note_work(labels, instance, "");
+}
+
+void ReadingProgram::on_call(const ServiceCall& call) {
+  const Labels charged = service_.serve(call, instance_name(only_instance()));
+  last_change_ = now();
+  const bool is_consumer = added_.role == Role::consumer;
+  for (const std::string& label : charged) {
+    ledger_.printed[is_consumer ? name_ : service_name].add({.label = label});
+  }
+  if (!is_consumer) return;
+  add_all(program_.work, charged);
+  note_work(charged, 0, std::nullopt);
+}
+
+void ReadingProgram::hold_work(bool held, bool is_dead) {
+  if (program_.list_effects) throw GiveUp{"work that only --effects shows cannot be held up"};
+  ScriptedProgram::hold_work(held, is_dead);
+  for (Instance& instance : instances_) instance.process->hold_output(held && prints_work());
+  if (held) {
+    service_.held.emplace();
+    return events_of(0).emit(ProgramHeld{prints_work() ? "its terminal is stopped"
+                                                       : "its writes and calls are kept back"});
+  }
+  const std::vector<ServiceCall> calls = *std::exchange(service_.held, std::nullopt);
+  for (const ServiceCall& call : is_dead ? std::vector<ServiceCall>() : calls) on_call(call);
+}
+
+// Returns the exit status of a query that has just ended. One may fail while the program runs, as
+// when its table is not there yet.
+std::optional<int> ReadingProgram::poll_effects() {
+  if (!query_ && now() >= next_query_ && program_.seen.connects) {
+    query_ = start_process(program_.list_effects);
+    query_->end_input();
+    query_started_ = now();
+    queried_ = {};
+    query_error_.clear();
+  }
+  if (!query_) return std::nullopt;
+  const std::optional<int> status = query_->exit_status();
+  for (const std::string& line : query_->take_output()) {
+    for (const std::string& label : run_.observer.find_labels(line)) queried_.add({.label = label});
+  }
+  for (const std::string& line : query_->take_errors()) query_error_ = line;
+  if (!status) return status;
+  query_.reset();
+  next_query_ = now() + std::clamp<Duration>(2 * (now() - query_started_), 300ms, 2s);
+  if (status == 0) note_list(ledger_.printed[name_] = std::move(queried_), "its effects");
+  return status;
+}
+
+// Notes what the list has gained since the last look.
+void ReadingProgram::note_list(const RecordList& all_work, const std::string& place) {
+  Labels gained;
+  for (const auto& [label, places] : all_work.by_label()) {
+    if (ledger_.find(label).empty()) continue;
+    gained.insert(gained.end(), std::max<std::int64_t>(std::ssize(places) - worked_[label], 0),
+                  label);
+  }
+  std::ranges::sort(gained, {},
+                    [&](const std::string& label) { return all_work.places_of(label).back(); });
+  note_work(gained, 0, place);
+}
+
+// With no place, another event tells of it.
+void ReadingProgram::note_work(const Labels& labels, int instance,
+                               const std::optional<std::string>& place) {
+  if (labels.empty()) return;
+  if (first_work_ == Time()) first_work_ = now();
+  last_change_ = now();
+  failed_starts_ = 0;
+  Labels first;
+  Labels again;
+  for (const std::string& label : labels) (++worked_[label] > 1 ? again : first).push_back(label);
+  fresh_work_.insert(first.begin(), first.end());
+  if (!first.empty()) last_progress_ = now();
+  if (place && !again.empty()) events_of(instance).emit(ProgramWorked{again, *place, true});
+  if (place && !first.empty()) events_of(instance).emit(ProgramWorked{first, *place, false});
+}
+
+void ReadingProgram::look_at_work() {
+  if (added_.role == Role::processor) {
+    Judge judge(ledger_);
+    note_list(judge.output(added_.output).committed, "the committed records of " + added_.output);
+  }
+  ledger_.read[name_].group = wire_.group;
+  const bool runs =
+      !finished_ && ready() && (caught_up_ || only_instance() > 0 || instances_.size() > 1);
+  if (!runs) decide_at_ = now() + 3s;
+  const bool decides = now() >= decide_at_;
+  if (decides) decide_at_ = now() + 3s;
+  const bool is_still = runs && quiet() >= 3s;
+
+  flow_.undecided.clear();
+  lacks_work_ = false;
+  for (const std::string& topic : added_.topics) {
+    for (const TopicPartition& partition : run_.observer.partitions(topic)) {
+      const BrokerId leader = run_.observer.leader(partition);
+      if (!leader.known()) continue;
+      const std::vector<ListedRecord>& inputs =
+          run_.observer.log(partition, leader).data().records();
+      const Offset committed = run_.observer.committed(wire_.group, partition).value_or(Offset());
+      std::int64_t reached = committed.value;
+      for (const ListedRecord& input : inputs) {
+        const bool counts =
+            is_still ? worked_.contains(input.label) : fresh_work_.contains(input.label);
+        if (counts) reached = std::max(reached, input.offset.value + 1);
+      }
+      std::int64_t& done = flow_.done[partition];
+      if (decides) done = std::max(done, std::exchange(passed_[partition], reached));
+      if (is_still) done = std::max(done, reached);
+      if (state() == NodeState::down && !finished_) done = std::max(done, committed.value);
+      for (const ListedRecord& input : inputs) {
+        if (worked_.contains(input.label) || input.status == TransactionStatus::aborted) continue;
+        lacks_work_ = true;
+        if (input.offset.value >= done) flow_.undecided.insert(input.label);
+      }
+    }
+  }
+}
+
+}  // namespace minikafka
