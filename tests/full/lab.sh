@@ -19,6 +19,7 @@ marked() {
 
 marked "the starting file fails" 1 bill-every-order ''
 marked "an empty file is refused" 2 bill-every-order d
+marked "an asynchronous commit before the work fails" 1 bill-every-order 's/asynchronous=False/asynchronous=True/'
 marked "a commit after the work passes" 0 bill-every-order '/consumer.commit/{h;d}; /yield/G'
 
 offsets='/consumer.commit/d

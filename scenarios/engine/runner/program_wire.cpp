@@ -59,6 +59,9 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
   listen<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
     seen_.aborts |= !request.commit;
+    for (const std::string& label : std::exchange(pending_, {})) {
+      if (!request.commit) passed_.erase(label);
+    }
     if (!request.commit || (!inputs_.empty() && fetched_.empty())) return;
     on_commit(call, point && (point->label.empty() || inputs_.empty() ||
                               fetched_.contains(point->label)));
@@ -105,6 +108,7 @@ void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& c
     if (error_of(answer) != ErrorCode::none) return;
     const Labels first = filtered(past, [&](auto& label) { return passed_.insert(label).second; });
     if (!first.empty()) events_.emit(ProgramCommitted{first, generation, pending});
+    if (pending) add_all(pending_, first);
     const auto is_held_up = [&](const std::string& label) { return held_up_.contains(label); };
     if (!pending && std::ranges::any_of(past, is_held_up)) reach(Point::ahead);
   });

@@ -73,7 +73,8 @@ class ProgramWire final : EventSink {
   std::map<Tap::ConnectionId, int> owners_;
   std::map<std::string, PartitionPosition> fetched_;  // By label.
   std::set<std::string> passed_;                      // Those that a commit has been past.
-  std::set<std::string> held_up_;                     // Those first fetched while a point waits.
+  Labels pending_;                 // Of those, the ones that an open transaction has passed.
+  std::set<std::string> held_up_;  // Those first fetched while a point waits.
 };
 
 }  // namespace minikafka

@@ -43,7 +43,6 @@ std::string finding(const CheckReport::Row& row) {
 }
 
 void print_details(const CheckReport::Row& row, ReportWriter& out) {
-  if (!row.result.went_wrong()) return;
   out.gap();
   out.paragraph("", row.trial.name + ": " + row.trial.script.title, Style::strong);
   for (const Breach& breach : row.result.breaches) {
@@ -121,10 +120,13 @@ std::string xml_text(const std::string& text) {
                      "&quot;");
 }
 
-// With a claim, only a breach of that claim is a failure.
+// Without a claim, any breach counts.
+bool refutes(const CheckReport::Row& row, std::optional<Guarantee> claim) {
+  return !CheckReport{.rows = {row}}.unrefuted().includes(claim.value_or(Guarantee()));
+}
+
 std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
-  const bool fails =
-      !CheckReport{.rows = {row}}.unrefuted().includes(report.claim.value_or(Guarantee()));
+  const bool fails = refutes(row, report.claim);
   const char* tag = was_not_tried(row) ? "skipped" : "system-out";
   if (fails || has_stalled(row)) tag = fails ? "failure" : "error";
   std::vector<std::string> lines{finding(row)};
@@ -186,7 +188,9 @@ std::string CheckReport::objection() const {
 void CheckReport::print(ReportWriter& out) const {
   out.paragraph("", fmt::format("The {} {}.", role_word(role), join(seen_in_words(seen), "; ")));
   out.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
-  for (const Row& row : rows) print_details(row, out);
+  for (const Row& row : rows) {
+    if (refutes(row, claim) || has_stalled(row)) print_details(row, out);
+  }
 
   out.gap();
   Table table{.margin = "  ", .head = {{{"trial", "result"}, Style::faint}}};

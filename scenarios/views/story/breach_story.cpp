@@ -15,8 +15,16 @@ bool belongs_in_story(const Step& step, const Run& run, bool names_record) {
   const bool of_program = without_instance(step.event->node) == program_name;
   if (names_record && (of_program || broker_named(step.event->node).known())) return true;
   if (step.fault || step.about() == Subject::election) return true;
-  return (of_program || step.about() == Subject::offsets) && step.records.empty() &&
+  return of_program && step.records.empty() &&
          step.event->body->importance() >= Importance::notable;
+}
+
+// A long list of records would hide the one that the story is about.
+Step about_one(Step step, const std::string& label) {
+  if (step.records.size() < 2) return step;
+  const std::string few = fmt::format("{} and {} more", label, step.records.size() - 1);
+  step.text = replace_all(step.text, name_values(step.records), few);
+  return step;
 }
 
 }  // namespace
@@ -44,7 +52,7 @@ std::vector<Breach::Step> story_of(const Run& run, const Breach& breach) {
     if (names_record) {
       if (earlier_fault) tell(*std::exchange(earlier_fault, std::nullopt));
       std::ranges::for_each(std::exchange(joins[step.who], {}), tell);
-      tell(step);
+      tell(about_one(step, breach.labels.front()));
       more = steps_after;
       awaits_fault = true;
       end = steps.size();
