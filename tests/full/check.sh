@@ -71,4 +71,16 @@ gives cpp-at-least-once "at-least-once lost-ack" producer -- \
 gives cpp-idempotent exactly-once producer -- xargs -n1 "$examples/idempotent" '{bootstrap}' orders
 gives cpp-transaction exactly-once "${to[@]}" "$examples/consume_transform_produce" '{bootstrap}' orders receipts
 
+if [[ on-kafka =~ ${ONLY-.} ]]; then
+  printf '%s\n' 'brokers 3' 'topic orders partitions=3' 'producer p' 'program consumer orders' 'send p orders m1..m12 keys=7' \
+    'crash program at ahead' 'start program' 'send p orders m21..m27 keys=7' 'expect skipped none' >"$work/held.scenario"
+  on_kafka() {
+    "$MINIKAFKA" run "$work/held.scenario" --on kafka --kafka-home "$("$interop/kafka-home.sh")" -- \
+      "$python" "$programs/mistakes.py" plain-loop "$1"
+  }
+  assert_exit "Apache Kafka confirms a skip" 1 on_kafka broken
+  assert_contains "which is named" "skipped" "$output"
+  assert_contains "and which a commit has made" "commits past" "$output"
+fi
+
 ((wrong == 0)) || fail "$wrong runs gave a wrong answer"

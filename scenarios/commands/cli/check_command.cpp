@@ -41,6 +41,7 @@ std::string command_that_repeats(const Job& job, const Arguments& arguments) {
     for (const std::string& value : arguments.all(flag.name))
       words.push_back("--" + flag.name + "=" + value);
   }
+  if (arguments.has("no-keys")) words.emplace_back("--no-keys");
   words.emplace_back("--");
   add_all(words, arguments.program());
   return join(transformed(words, shell_word), " ") + "\n";
@@ -204,6 +205,11 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
                 ? "what it prints, what --effects prints, or its calls of {service}."
                 : "the committed values of " + program.output + ".");
   }
+  if (result.seen.connects && program.role != Role::producer) {
+    why +=
+        "\nIf it reads only one partition, give --partitions 1. If it cannot read the keys, give "
+        "--no-keys.";
+  }
   if (!result.last_output.empty()) {
     why += "\nThe end of its output:\n" + join(result.last_output, "\n");
   }
@@ -228,7 +234,11 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
 int run_check(const Arguments& arguments) {
   const action::AddProgram program = role_and_topics(arguments);
   (void)chosen_program(arguments, "");
-  const int partitions = static_cast<int>(arguments.integer("partitions", 1, 7).value_or(3));
+  const bool have_keys = !arguments.has("no-keys");
+  const TrialTopics topics{
+      static_cast<int>(
+          arguments.integer("partitions", 1, have_keys ? 7 : 1).value_or(have_keys ? 3 : 1)),
+      have_keys};
   const std::int64_t repeats = arguments.integer("repeat", 1, 1000).value_or(1);
   const std::string kept = arguments.text("keep").value_or("");
   if (std::filesystem::exists(kept) &&
@@ -244,7 +254,7 @@ int run_check(const Arguments& arguments) {
   const std::optional<std::string> page = page_path(arguments);
   const std::optional<std::string> only = arguments.text("only");
   std::vector<std::string> names;
-  for (ProgramTrial& trial : trials_for(program, partitions, report.seed)) {
+  for (ProgramTrial& trial : trials_for(program, topics, report.seed)) {
     names.push_back(trial.name);
     if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
   }
@@ -261,7 +271,7 @@ int run_check(const Arguments& arguments) {
 
   std::vector<Job> jobs;
   for (std::uint64_t seed = report.seed; seed < report.seed + repeats; ++seed) {
-    for (const ProgramTrial& trial : trials_for(program, partitions, seed)) {
+    for (const ProgramTrial& trial : trials_for(program, topics, seed)) {
       const auto row =
           std::ranges::find(report.rows, trial.name, [](auto& each) { return each.trial.name; });
       if (row == report.rows.end() || row == report.rows.begin()) continue;
@@ -294,6 +304,7 @@ Command check_command() {
       {"topic", "TOPIC", "A topic that a producer writes, or that the others read.", true},
       {"to", "TOPIC", "The topic that a processor writes."},
       {"partitions", "N", "How many partitions each topic has. 3 by default."},
+      {"no-keys", "", "Send inputs with no key, to one partition. Keys are k0 to k6 by default."},
       {"claim", "GUARANTEE",
        "Exit with 1 unless this holds: exactly-once, at-least-once or at-most-once. The names "
        "effects-once, no-loss and no-duplicates mean the same."},

@@ -14,6 +14,7 @@ struct Repair {
 std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
                                        const SeenSettings& seen) {
   const bool has_weak_acks = seen.acks.value_or(Acks::all) != Acks::all;
+  const bool commits = seen.commits_offsets || seen.offsets_in_transactions;
   const bool is_refused = trial == "refused-write" || trial == "forced-abort";
   return {
       {has_weak_acks && (trial == "cut-off-leader" || seen.acks == Acks::none),
@@ -23,6 +24,9 @@ std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
       {lost, "atomic-write",
        "Wait for the outcome of each send and commit. After a failure, send the records again, or "
        "report the failure."},
+      {!commits && !seen.starts_at_earliest, "offset-reset",
+       "No commit was seen, so a new instance may start at the end of the log. Keep its position, "
+       "and set auto.offset.reset=earliest."},
       {seen.aborts, "abort-without-rewind",
        "After an abort, seek back to the committed offsets, in every partition."},
       {is_refused, "commit-order",
@@ -32,10 +36,10 @@ std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
        "Take any answer but a success as a failure. Then call again, or exit without a commit."},
       {trial == "crash-before-first-commit" && !seen.starts_at_earliest, "offset-reset",
        "Set auto.offset.reset=earliest, for the time before the group's first commit."},
-      {trial == "sigterm" || trial == "second-instance", "rolling-deploy",
+      {commits && (trial == "sigterm" || trial == "second-instance"), "rolling-deploy",
        "When it stops or gives up a partition, it must commit only the work that it has finished. "
        "An automatic commit includes all that was polled."},
-      {trial == "crash-when-idle", "commit-order",
+      {commits && trial == "crash-when-idle", "commit-order",
        "Commit for each partition the offset that follows its own last finished record."},
       {(trial == "held-work" || trial == "commit-in-backlog") && seen.commits_offsets,
        "auto-commit",
@@ -71,7 +75,10 @@ std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string&
        "Write the output and commit the offsets in one transaction."},
       {writes && !seen.offsets_in_transactions, "consume-transform-produce",
        "Commit the offsets in the transaction that has the output."},
-      {writes && !seen.names_generation, "zombie-producer",
+      {writes && !seen.joins_group, "zombie-producer",
+       "It is in no group, so only its producer's epoch fences an old instance. Initialise "
+       "transactions before it reads anything."},
+      {writes && !seen.names_generation && trial == "frozen-instance", "zombie-producer",
        "Send the consumer's group metadata with the offsets, so that an old instance is refused."},
       {writes, "abort-without-rewind",
        "Let each transaction commit the offsets of exactly the records that it has output for. "

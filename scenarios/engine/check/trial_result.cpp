@@ -35,7 +35,9 @@ void judge_order(const std::vector<RecordVerdict>& inputs, const Places& places,
     result.has_order = true;
     const auto& [list, place] = places.at(record.label);
     if (list == places.at(before).first && place > places.at(before).second) continue;
-    result.out_of_order = {record.label, before};
+    result.out_of_order = fmt::format(
+        "the work for {} {} that for {}", record.label,
+        list == places.at(before).first ? "comes before" : "is in another partition than", before);
     return;
   }
 }

@@ -44,8 +44,8 @@ struct TrialResult {
   Labels given_up;             // A producer's records that it did not promise, and did not store.
   bool did_work = false;
   bool repeats_all = false;
-  bool has_order = false;  // Some key had two records, and the order of their work is known.
-  Labels out_of_order;     // The first record whose work came early, and the one that it overtook.
+  bool has_order = false;    // Some key had two records, and the order of their work is known.
+  std::string out_of_order;  // The first place where that order is not kept, in words.
   SeenSettings seen;
   std::vector<std::string> last_output;
   std::string page;

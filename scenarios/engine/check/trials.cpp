@@ -47,21 +47,23 @@ std::string own_line(const Line& line, const action::AddProgram& own, const std:
   return join(lines, "\n");
 }
 
-std::string in_own_words(std::string_view text, const action::AddProgram& own, int partitions,
+std::string in_own_words(std::string_view text, const action::AddProgram& own, TrialTopics topics,
                          std::uint64_t number) {
   ScriptReader reader;
   std::string result = fmt::format("seed {}\n", number);
   while (!text.empty()) {
     const std::string written(take_line(text));
-    const std::optional<Line> line = reader.read(written);
+    std::optional<Line> line = reader.read(written);
     if (!line) {
       result += written;
     } else if (const auto* program = line->as<action::AddProgram>()) {
       result += own_program(own, *program);
     } else {
+      const auto is_key = [](const Word& word) { return word.text.starts_with("key"); };
+      if (!topics.have_keys) std::erase_if(line->words, is_key);
       result += own_line(*line, own, fmt::format("K{}", number));
       if (line->as<action::Launch>() != nullptr)
-        result += fmt::format(" num.partitions={}", partitions);
+        result += fmt::format(" num.partitions={}", topics.partitions);
     }
     result += "\n";
   }
@@ -70,7 +72,7 @@ std::string in_own_words(std::string_view text, const action::AddProgram& own, i
 
 }  // namespace
 
-std::vector<ProgramTrial> trials_for(const action::AddProgram& program, int partitions,
+std::vector<ProgramTrial> trials_for(const action::AddProgram& program, TrialTopics topics,
                                      std::uint64_t seed) {
   std::map<std::string, std::string> files;
   if (program.role == Role::processor) add_trial_files(files, Role::consumer);
@@ -83,7 +85,7 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, int part
     const std::size_t start = file.find('-') + 1;
     ProgramTrial& trial = trials.emplace_back();
     trial.name = file.substr(start, file.rfind('.') - start);
-    trial.text = in_own_words(text, program, partitions, 100'000 + number++);
+    trial.text = in_own_words(text, program, topics, 100'000 + number++);
     trial.script = parse_script(trial.text, trial.name);
   }
   return trials;
@@ -91,7 +93,6 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, int part
 
 std::string why_not_applicable(const Script& trial, const SeenSettings& seen, bool has_effects) {
   if (trial.name == "forced-abort" && !seen.transactions) return "it uses no transactions";
-  if (trial.name == "refused-write" && seen.transactions) return "forced-abort refuses its write";
   if (trial.name == "second-instance" && !seen.joins_group) return "it joins no group";
   if (trial.name == "held-work" && has_effects)
     return "work that --effects shows cannot be held up";

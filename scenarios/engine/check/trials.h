@@ -15,9 +15,14 @@ struct ProgramTrial {
   Script script;
 };
 
+struct TrialTopics {
+  int partitions = 3;
+  bool have_keys = true;
+};
+
 // The first is the one without a fault.
 [[nodiscard]] std::vector<ProgramTrial> trials_for(const action::AddProgram& program,
-                                                   int partitions, std::uint64_t seed);
+                                                   TrialTopics topics, std::uint64_t seed);
 
 // Why such a program gives the trial's fault nothing to act on. Empty if it may.
 [[nodiscard]] std::string why_not_applicable(const Script& trial, const SeenSettings& seen,

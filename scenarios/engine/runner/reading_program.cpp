@@ -77,9 +77,12 @@ void ReadingProgram::on_exit(int status, const Instance& ended) {
   if (!restarts && (!instances_.empty() || on_closed_)) return;
   restart_at_ = now() + 500ms;
   const bool has_fetched = !wire_.fetching.empty();
-  caught_up_ = status == 0 && has_fetched && instances_.empty();
+  // With no input to do, it may see that before it fetches.
+  const bool is_done =
+      status == 0 && (has_fetched || (program_.seen.connects && flow_.undecided.empty()));
+  caught_up_ = is_done && instances_.empty();
   // Once it has worked, its failures may be the fault's doing, and may pass.
-  const bool failed = worked_.empty() ? status != 0 || !has_fetched : is_second && !has_fetched;
+  const bool failed = worked_.empty() ? !is_done : is_second && !has_fetched;
   if (!failed || ++failed_starts_ < 3) return;
   program_.refuses_to_share = is_second;
   give_up(fmt::format("the program has exited 3 times without doing any work, last with status {}",
@@ -162,12 +165,12 @@ bool ReadingProgram::scale(std::size_t count) {
 }
 
 // No frame shows the gap between two steps of its work. But a backlog is mostly work, and each kill
-// comes 3 to 150 ms after a fetch has brought one.
-bool ReadingProgram::crash_loop(Duration duration) {
+// comes 3 to 150 ms after a fetch has brought one. The kills are counted, so a slow machine has as
+// many.
+bool ReadingProgram::crash_loop(std::int64_t most_kills) {
   using Kind = action::NodeFault::Kind;
-  const Time end = now() + duration;
-  int kills = 0;
-  for (; now() < end; ++kills) {
+  std::int64_t kills = 0;
+  for (; kills < most_kills; ++kills) {
     const auto delay =
         std::llround(3000 * std::pow(50.0, static_cast<double>(random_.below(1000)) / 1000)) * 1us;
     // The line may give up while they are still awaited.
@@ -178,7 +181,11 @@ bool ReadingProgram::crash_loop(Duration duration) {
       *killed = true;
     };
     wire_.await({.point = Point::read}, [timer, delay, kill] { timer->start(delay, kill); });
-    run_.wait_for([&] { return *killed; }, end - now() + delay);
+    last_progress_ = now();
+    const auto is_idle = [this, began = now()] {
+      return wire_.point && ready() && now() - std::max(began, wire_.first_fetch) > 2s;
+    };
+    run_.wait_for([&] { return *killed || is_idle(); }, line_timeout);
     wire_.point.reset();
     timer->cancel();
     if (!*killed) break;

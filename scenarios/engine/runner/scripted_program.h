@@ -153,7 +153,7 @@ class ReadingProgram final : public ScriptedProgram {
   void drain(Duration limit);
   void come_to_rest();
   [[nodiscard]] bool scale(std::size_t count);
-  [[nodiscard]] bool crash_loop(Duration duration);
+  [[nodiscard]] bool crash_loop(std::int64_t most_kills);
 
  private:
   struct Eviction;

@@ -4,7 +4,8 @@
 // conditions of a script, and the claims of `explore` and `check` all go by this list.
 //
 // To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
-// Its word is then a condition too, as in `expect torn none`.
+// Its word is then a condition too, as in `expect torn none`. A record that has it is marked as
+// wrong everywhere, even if it breaks no claim. docs/scenario-language.md has a table of them.
 #pragma once
 
 #include <optional>

@@ -1,12 +1,13 @@
 // commands.h: the table of the language's commands.
 //
-// A row says all that the rest of the program knows of a word: how it is written, what it is for,
-// and where it can run. So `help`, completion, `explain`, the search, the lab and the live cluster
-// need no list of their own.
+// A row says how a word is written, what it is for, and where it can run (Purpose and Reach, in
+// script/script.h). So `help`, completion, `explain`, the lab and the live cluster need no list of
+// their own. The search makes only the faults that search/schedule.cpp lists.
 //
 // To add a word, take `delay` in fault_words.cpp as your model. Give it a row, and a function that
-// reads its line and returns what the line does. A test asks for its row in
-// docs/scenario-language.md.
+// reads its line and returns what the line does. A word that starts or ends a node does that
+// through `perform`, as `node_fault` does, so that the pictures show it. A test asks for the word's
+// row in docs/scenario-language.md.
 #pragma once
 
 #include "scenarios/engine/runner/actions.h"

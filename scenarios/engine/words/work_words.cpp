@@ -136,8 +136,8 @@ Action scale(Parser& line) {
 
 Action crash_loop(Parser& line) {
   take_reading_program(line);
-  return [duration = line.take_duration()](RunContext& run) {
-    run.acted = run.live<ReadingProgram>(program_name).crash_loop(duration);
+  return [kills = line.take_number("the number of kills", 1, 1000)](RunContext& run) {
+    run.acted = run.live<ReadingProgram>(program_name).crash_loop(kills);
   };
 }
 
@@ -203,9 +203,8 @@ ScriptCommands work_words() {
        waiting, files, drain},
       {"scale", "program N", "Start or stop instances of your program, so that N run.", fault,
        files, scale},
-      {"crash-loop", "program DURATION",
-       "Kill your program again and again, at seeded moments of its work.", fault, files,
-       crash_loop},
+      {"crash-loop", "program N", "Kill your program up to N times, at seeded moments of its work.",
+       fault, files, crash_loop},
       {"settle", "", "Heal, resume, release, and wait until the cluster has settled.", repair,
        in_turn, settle_down},
       {"say", "\"TEXT\"", "A caption about what the script does.", caption, at_once, say},

@@ -93,10 +93,8 @@ bool was_not_tried(const CheckReport::Row& row) { return row.result.outcome() ==
 
 std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
   for (const CheckReport::Row& row : rows) {
-    const Labels& pair = row.result.out_of_order;
-    if (!pair.empty())
-      return fmt::format("not kept. In {}, the work for {} does not follow that for {}.",
-                         row.trial.name, pair[0], pair[1]);
+    if (row.result.out_of_order.empty()) continue;
+    return fmt::format("not kept. In {}, {}.", row.trial.name, row.result.out_of_order);
   }
   const bool is_known =
       std::ranges::any_of(rows, [](const auto& row) { return row.result.has_order; });
@@ -108,10 +106,11 @@ std::vector<std::string> not_tried(const CheckReport& report) {
   if (report.is_partial) all.emplace_back("all the other trials");
   for (const CheckReport::Row& row : filtered(report.rows, was_not_tried))
     all.push_back(row.trial.name);
-  add_all(all, std::vector<std::string>{"a failure of the program's own database or disk",
-                                        "records that it cannot handle",
-                                        "work that outlasts max.poll.interval.ms",
-                                        "outages of minutes"});
+  all.emplace_back("a failure of the program's own database or disk");
+  all.emplace_back("outages of minutes");
+  if (report.role == Role::producer) return all;
+  all.emplace_back("records that it cannot handle");
+  all.emplace_back("work that outlasts max.poll.interval.ms");
   return all;
 }
 
@@ -204,10 +203,11 @@ void CheckReport::print(ReportWriter& out) const {
   out.gap();
   out.line(fmt::format("Guarantee: {}", guarantee()), Style::strong);
   if (guarantee() == "inconclusive") {
-    out.paragraph(
-        "", fmt::format("{} The strongest that is not refuted is {}.",
-                        is_partial ? "One trial cannot show a guarantee." : "A trial stalled.",
-                        unrefuted().word()));
+    out.paragraph("", fmt::format("{} The strongest that is not refuted is {}.",
+                                  std::ranges::any_of(rows, has_stalled)
+                                      ? "A trial stalled."
+                                      : "One trial cannot show a guarantee.",
+                                  unrefuted().word()));
   }
   out.paragraph("", "Order within a key: " + order_in_words(rows));
   if (const std::string why = objection(); claim) {

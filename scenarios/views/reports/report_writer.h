@@ -7,6 +7,9 @@
 //   search, check, status and so on                       -->  pages/report_json.h   a page, where
 //                                                                web/page/report.js draws it
 //
+// To add a report, write such a function, as check_report.cpp does. Its command hands it a
+// renderer.
+//
 // Invariant: a report passes users' text on as it is. It is the renderer that makes it safe.
 #pragma once
 

@@ -43,12 +43,14 @@ std::vector<Breach::Step> story_of(const Run& run, const Breach& breach) {
   };
   std::map<NodeName, std::vector<Step>> joins;  // Those of each instance that are not told yet.
   std::optional<Step> earlier_fault;
+  std::vector<Step> faults;
   int more = 0;
   bool awaits_fault = false;
   std::size_t end = 0;
   for (const Step& step : all_steps(run, Focus{})) {
     const bool names_record = std::ranges::any_of(step.records, has_it);
     if (!belongs_in_story(step, run, names_record)) continue;
+    if (step.fault) faults.push_back(step);
     if (names_record) {
       if (earlier_fault) tell(*std::exchange(earlier_fault, std::nullopt));
       std::ranges::for_each(std::exchange(joins[step.who], {}), tell);
@@ -67,6 +69,12 @@ std::vector<Breach::Step> story_of(const Run& run, const Breach& breach) {
     } else if (step.fault) {
       earlier_fault = step;
     }
+  }
+  if (steps.empty()) {
+    std::ranges::for_each(faults, tell);
+    steps.push_back({faults.empty() ? Duration() : faults.back().time, program_name,
+                     "never fetches or writes " + breach.labels.front()});
+    return steps;
   }
   if (!breaks(breach.kind, "at-least-once")) steps.resize(end);
   std::ranges::stable_sort(steps, {}, &Breach::Step::time);

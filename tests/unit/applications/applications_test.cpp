@@ -32,6 +32,31 @@ TEST_CASE("the service's database reads back whatever names are in it") {
   CHECK(read.keys == database.keys);
 }
 
+TEST_CASE("a service that rejects a call charges nothing for it") {
+  check_lines(R"(
+    service bank
+    processor shop in to out charging bank commit=transaction
+    reject charge request with UNKNOWN_SERVER_ERROR
+    send p in A
+    wait until output out is A
+    expect output bank is A
+    expect requests charge from shop is 2)");
+}
+
+TEST_CASE("work for an aborted record is a phantom") {
+  for (const std::string isolation : {"read_uncommitted", "read_committed"}) {
+    const Run run = check_lines("processor shop in to out isolation.level=" + isolation + R"(
+      producer t transactional.id=t
+      begin t
+      send t in A
+      wait 2s
+      abort t
+      settle
+      expect phantom )" + (isolation == "read_committed" ? "none" : "A"));
+    CHECK(run.verdict.records[0].fate == Fate::aborted);
+  }
+}
+
 TEST_CASE("message faults reach a service, and the verdict counts its charges") {
   const Run run = check_lines(R"(
     service bank

@@ -64,7 +64,7 @@ TEST_CASE("a mistake in a line about transactions or applications is named") {
       {"expect output nowhere is none", "no earlier line creates a topic \"nowhere\""},
       {"expect skipped none in in", "no application writes to in"},
       {"expect read bank is none", "no earlier line declares a consumer"},
-      {"reject charge request with INVALID_RECORD", "cannot be rejected"},
+      {"reject fetch request with INVALID_RECORD", "cannot be rejected"},
       {"variant v bank:commit=before", "is not a setting of bank"},
       {"partitions in 2", "the new number of partitions must be a whole number from 3"},
       {"send p in none", "a tombstone, which needs a key"},

@@ -76,7 +76,7 @@ TEST_CASE("the trials take any topics' names, and share no label") {
        {action::AddProgram{Role::producer, {"m1"}},
         action::AddProgram{Role::consumer, {"none", "orders"}},
         action::AddProgram{Role::processor, {"receipts"}, "to"}}) {
-    const std::vector<ProgramTrial> trials = trials_for(program, 3, 7);
+    const std::vector<ProgramTrial> trials = trials_for(program, {}, 7);
     CHECK(trials.at(0).name == "no-fault");
     std::map<std::string, std::string> owners;
     for (const ProgramTrial& trial : trials) {
@@ -89,6 +89,15 @@ TEST_CASE("the trials take any topics' names, and share no label") {
         if (send == nullptr) continue;
         CHECK(owners.try_emplace(send->labels[0], trial.name).first->second == trial.name);
       }
+    }
+  }
+}
+
+TEST_CASE("the trials can do without keys") {
+  for (const ProgramTrial& trial : trials_for({Role::consumer, {"keys"}}, {1, false}, 7)) {
+    for (const action::Send* send : actions_in<action::Send>(trial.script.lines)) {
+      CHECK(send->topic == "keys");
+      CHECK_FALSE((send->key || send->keys > 0));
     }
   }
 }
@@ -157,7 +166,7 @@ TEST_CASE("a repair names a lesson, and nothing that the program does already") 
                              .idempotency_keys = true};
   for (const Role role : {Role::producer, Role::processor}) {
     for (const ProgramTrial& trial :
-         trials_for({role, {"in"}, role == Role::producer ? "" : "out"}, 3, 1)) {
+         trials_for({role, {"in"}, role == Role::producer ? "" : "out"}, {}, 1)) {
       for (const char* kind : {"lost", "duplicated", "skipped", "repeated", "phantom"}) {
         for (const SeenSettings& seen :
              {careful, SeenSettings{.acks = Acks::leader, .aborts = true, .commits_offsets = true},
