@@ -24,9 +24,10 @@ else()
 endif()
 
 # A program that only uses the client needs neither these nor the libraries behind them.
-set(command_line common/native/command.cpp common/native/completion.cpp common/native/log.cpp)
+set(command_line common/native/command.cpp common/native/completion.cpp common/native/log.cpp
+  common/native/properties.cpp)
 
-minikafka_library(minikafka_common UNITS 2 FOLDERS common
+minikafka_library(minikafka_common UNITS 2 FOLDERS common ALONE ${common_rules}
   EXCEPT ${command_line} common/records/checksum.cpp FILES ${checksum})
 target_include_directories(minikafka_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/common/include>)
 target_link_libraries(minikafka_common

@@ -29,6 +29,7 @@ Broker::Broker(Runtime runtime, Disk& disk, const Settings& settings)
   route_delete_records(server_, parts_);
   route_topic_requests(server_, parts_);
   route_group_requests(server_, parts_);
+  route_consumer_group_requests(server_, parts_);
   route_group_offset_requests(server_, parts_);
   route_transaction_requests(server_, parts_);
   route_marker_requests(server_, parts_);

@@ -21,8 +21,9 @@ function(minikafka_embed_engine scripts views)
   minikafka_embed(${scripts} lab_files scenarios/lab/*.scenario scenarios/lab/*.py
     scenarios/workloads/*)
   minikafka_embed(${views} source_files broker/*.h broker/*.cpp client/producer/*
-    client/consumer/* client/cluster/* common/records/* common/events/event.h common/rpc/*
-    common/runtime/* common/protocol/message.h common/protocol/frame.h common/protocol/produce.h
+    client/consumer/* client/cluster/* common/assignors/* common/records/* common/events/event.h
+    common/rpc/* common/runtime/* common/protocol/message.h common/protocol/frame.h
+    common/protocol/produce.h
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
     scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp
     scenarios/engine/runner/program_service.h)

@@ -7,6 +7,7 @@ set(broker_rules
   broker/controller/isr_change.cpp
   broker/controller/lost_logs.cpp
   broker/groups/offset_expiry.cpp
+  broker/groups/reconciliation.cpp
   broker/log/compaction.cpp
   broker/log/last_stable_offset.cpp
   broker/log/leader_epochs.cpp
@@ -20,10 +21,12 @@ set(broker_rules
   broker/partition/truncation.cpp
   broker/partition/write_check.cpp
   broker/transactions/transaction_states.cpp)
+set(common_rules
+  common/assignors/range_assignor.cpp
+  common/assignors/uniform_assignor.cpp)
 set(client_rules
   client/cluster/commit_epoch.cpp
   client/consumer/aborted_filter.cpp
-  client/consumer/range_assignor.cpp
   client/producer/batch_readiness.cpp
   client/producer/partitioner.cpp
   client/producer/retry_rule.cpp

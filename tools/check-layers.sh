@@ -10,6 +10,7 @@ layers='
 common/include
 common/base          common/include
 common/settings      common/base
+common/assignors     common/base
 common/protocol      common/base
 common/records       common/protocol
 common/events        common/records
@@ -23,7 +24,7 @@ broker/log           broker/base
 broker/controller    broker/log
 broker/partition     broker/log
 broker/coordinators  broker/partition
-broker/groups        broker/coordinators
+broker/groups        broker/coordinators common/assignors
 broker/transactions  broker/coordinators
 broker/api           broker/groups broker/transactions
 broker               broker/api
@@ -32,7 +33,7 @@ broker/native*       broker common/native
 client/include*      common/include
 client/cluster       client/include common/rpc
 client/producer      client/cluster
-client/consumer      client/cluster
+client/consumer      client/cluster common/assignors
 client/admin         client/cluster
 client/library*      client/producer client/consumer client/admin common/native
 client/commands*     client/library

@@ -59,8 +59,8 @@ void hand_to_coordinator(BrokerParts& broker, const GroupCoordinator::Commit& co
 
 void serve_offset_commit(BrokerParts& broker, const OffsetCommitRequest& request,
                          const Reply<OffsetCommitRequest>& reply) {
-  const SortedCommit sorted =
-      sort_commit(broker, request, reply.client_id(), request.retention_time_ms);
+  SortedCommit sorted = sort_commit(broker, request, reply.client_id(), request.retention_time_ms);
+  sorted.commit.knows_member_epochs = reply.version() >= request.first_with_member_epoch;
   hand_to_coordinator(broker, sorted.commit,
                       [sorted, reply](ErrorCode error) { reply({sorted.with(error)}); });
 }
@@ -95,19 +95,27 @@ void serve_txn_offset_commit(BrokerParts& broker, const TxnOffsetCommitRequest& 
       });
 }
 
-OffsetFetchResponse read_offsets(const GroupCoordinator::Entry* entry,
-                                 const OffsetFetchRequest& request) {
+OffsetFetchResponse::Group read_offsets(const GroupCoordinator::Entry* entry,
+                                        const OffsetFetchRequest::Group& request,
+                                        bool require_stable) {
+  if (entry != nullptr && entry->consumers && (request.member_id || request.member_epoch.known())) {
+    const ConsumerGroup::Member* member = entry->consumers->find(request.member_id.value_or(""));
+    if (member == nullptr) return {request.group_id, ErrorCode::unknown_member_id};
+    if (member->current.epoch != request.member_epoch) {
+      return {request.group_id, ErrorCode::stale_member_epoch};
+    }
+  }
   const CommittedOffsets none;
   const CommittedOffsets& offsets = entry != nullptr ? entry->offsets : none;
   std::vector<TopicPartition> wanted = flatten(request.topics.value_or(PartitionList{}));
   if (!request.topics) {
     for (const auto& [partition, offset] : offsets.committed()) wanted.push_back(partition);
   }
-  OffsetFetchResponse response;
+  OffsetFetchResponse::Group response{request.group_id};
   for (const TopicPartition& partition : distinct(wanted)) {
     OffsetFetchResponse::Partition answer{partition.index};
     const auto found = offsets.committed().find(partition);
-    if (request.require_stable && offsets.is_pending(partition)) {
+    if (require_stable && offsets.is_pending(partition)) {
       answer.error = ErrorCode::unstable_offset_commit;
     } else if (found != offsets.committed().end()) {
       const StoredOffset& stored = found->second;
@@ -119,25 +127,47 @@ OffsetFetchResponse read_offsets(const GroupCoordinator::Entry* entry,
   return response;
 }
 
-void serve_offset_fetch(BrokerParts& broker, const OffsetFetchRequest& request,
-                        const Reply<OffsetFetchRequest>& reply) {
+void fetch_offsets(BrokerParts& broker, const OffsetFetchRequest::Group& request,
+                   bool require_stable,
+                   const std::function<void(OffsetFetchResponse::Group)>& on_answer) {
   const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(request.group_id);
-  const auto answer = [coordinator, request, reply](ErrorCode error) {
-    if (error == ErrorCode::none) {
-      return reply(read_offsets((*coordinator)->find(request.group_id), request));
-    }
-    OffsetFetchResponse refusal{error};
-    // Version 1 has no place for an error but each partition.
-    for (const TopicPartition& partition : flatten(request.topics.value_or(PartitionList{}))) {
-      if (reply.version() < 2) {
-        add_partition(refusal.topics, partition.topic, {partition.index, error});
-      }
-    }
-    reply(refusal);
+  const auto answer = [=](ErrorCode error) {
+    if (error != ErrorCode::none) return on_answer({request.group_id, error});
+    on_answer(read_offsets((*coordinator)->find(request.group_id), request, require_stable));
   };
-  if (!coordinator || !request.require_stable) return answer(coordinator.error());
+  if (!coordinator || !require_stable) return answer(coordinator.error());
   // A transaction's offsets count as pending even before they have been read back from the log.
   (*coordinator)->await_writes(answer);
+}
+
+// Until version 8, a request is about one group.
+void fetch_offsets_of_one(BrokerParts& broker, const OffsetFetchRequest& request,
+                          const Reply<OffsetFetchRequest>& reply) {
+  const auto answer = [asked = request.topics, reply](OffsetFetchResponse::Group group) {
+    // Version 1 has no place for an error but each partition.
+    if (group.error != ErrorCode::none && reply.version() < 2) {
+      for (const TopicPartition& partition : flatten(asked.value_or(PartitionList{}))) {
+        add_partition(group.topics, partition.topic, {partition.index, group.error});
+      }
+    }
+    reply({group.error, std::move(group.topics)});
+  };
+  fetch_offsets(broker, {request.group_id, request.topics}, request.require_stable, answer);
+}
+
+void serve_offset_fetch(BrokerParts& broker, const OffsetFetchRequest& request,
+                        const Reply<OffsetFetchRequest>& reply) {
+  if (reply.version() < 8) return fetch_offsets_of_one(broker, request, reply);
+  std::map<std::string, const OffsetFetchRequest::Group*> groups;
+  for (const auto& group : request.groups) groups.emplace(group.group_id, &group);
+  if (groups.empty()) return reply({});
+  const auto response = std::make_shared<OffsetFetchResponse>();
+  const auto collect = [response, reply, count = groups.size()](OffsetFetchResponse::Group group) {
+    response->groups.push_back(std::move(group));
+    if (response->groups.size() == count) reply(*response);
+  };
+  for (const auto& [id, group] : groups)
+    fetch_offsets(broker, *group, request.require_stable, collect);
 }
 
 void serve_offset_delete(BrokerParts& broker, const OffsetDeleteRequest& request,
@@ -159,7 +189,8 @@ void serve_offset_delete(BrokerParts& broker, const OffsetDeleteRequest& request
     ErrorCode error = ErrorCode::none;
     if (broker.metadata.partition(partition) == nullptr) {
       error = ErrorCode::unknown_topic_or_partition;
-    } else if (may_be_subscribed(group, partition.topic)) {
+    } else if (entry->consumers ? entry->consumers->is_subscribed(partition.topic)
+                                : may_be_subscribed(group, partition.topic)) {
       error = ErrorCode::group_subscribed_to_topic;
     } else {
       unread.push_back(partition);

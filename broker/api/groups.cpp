@@ -8,19 +8,27 @@ namespace minikafka {
 namespace {
 
 constexpr std::size_t max_protocols = 100;  // Each is compared with each of every other member.
-// Anyone may read, delete and describe a group, and describe and alter its configs.
-constexpr std::int32_t all_group_operations = 1 << 3 | 1 << 6 | 1 << 8 | 1 << 10 | 1 << 11;
 
 void serve_find_coordinator(BrokerParts& broker, const FindCoordinatorRequest& request,
                             const Reply<FindCoordinatorRequest>& reply) {
-  if (request.kind != CoordinatorKind::group && request.kind != CoordinatorKind::transaction) {
-    return reply({ErrorCode::invalid_request});
+  const bool of_group = request.kind == CoordinatorKind::group;
+  const std::string_view topic = of_group ? offsets_topic : transactions_topic;
+  FindCoordinatorResponse response;
+  for (const std::string& key :
+       reply.version() < 4 ? std::set{request.key} : distinct(request.keys)) {
+    const bool is_first = response.coordinators.empty();
+    auto& answer = response.coordinators.emplace_back();
+    answer = {key, ErrorCode::coordinator_not_available};
+    if (!of_group && request.kind != CoordinatorKind::transaction) {
+      answer.error = ErrorCode::invalid_request;
+    } else if (is_first || broker.metadata.topic(topic) != nullptr) {  // One has it created.
+      const BrokerRegistration* found = find_coordinator(broker, topic, key);
+      if (found != nullptr) answer = {key, ErrorCode::none, found->id, found->host, found->port};
+    }
   }
-  const BrokerRegistration* found = find_coordinator(
-      broker, request.kind == CoordinatorKind::group ? offsets_topic : transactions_topic,
-      request.key);
-  if (found == nullptr) return reply({ErrorCode::coordinator_not_available});
-  reply({ErrorCode::none, found->id, found->host, found->port});
+  if (reply.version() >= 4) return reply(response);
+  const FindCoordinatorResponse::Coordinator& only = response.coordinators[0];
+  reply({only.error, only.node_id, only.host, only.port});
 }
 
 // For a request from one who claims to be a member already.
@@ -50,13 +58,14 @@ void serve_join_group(BrokerParts& broker, const JoinGroupRequest& request,
   const Group::JoinContext context{
       reply.client_id(), fmt::format("{}-{:016x}", name.substr(0, 30'000), broker.random.next()),
       reply.version() >= 4, reply.version() >= 9};
-  (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
-    group.join(request, context, reply, now);
-  });
+  (*coordinator)->join(request, context, reply);
 }
 
 void serve_sync_group(BrokerParts& broker, const SyncGroupRequest& request,
                       const Reply<SyncGroupRequest>& reply) {
+  if (reply.version() >= 5 && !(request.protocol_type && request.protocol_name)) {
+    return reply({ErrorCode::inconsistent_group_protocol});
+  }
   const Result<GroupCoordinator*> coordinator = members_coordinator(broker, request.group_id);
   // The rebalance that this request belongs to was lost with the last coordinator.
   if (coordinator.error() == ErrorCode::coordinator_load_in_progress) {
@@ -87,12 +96,7 @@ void serve_leave_group(BrokerParts& broker, const LeaveGroupRequest& request,
     return reply({coordinator.error()});
   }
   const auto leave = [&](const MemberIdentity& who) {
-    ErrorCode error = coordinator.error();
-    if (!coordinator) return error;
-    (*coordinator)->with_group(request.group_id, [&](Group& group, Time now) {
-      error = group.leave(who, now);
-    });
-    return error;
+    return coordinator ? (*coordinator)->leave(request.group_id, who) : coordinator.error();
   };
   if (reply.version() < 3) return reply({leave({request.member_id})});
   LeaveGroupResponse response;
@@ -106,15 +110,18 @@ void serve_list_groups(BrokerParts& broker, const ListGroupsRequest& request,
                        const Reply<ListGroupsRequest>& reply) {
   std::set<std::string> states;
   for (const std::string& state : request.states) states.insert(lower_case(trim(state)));
-  const auto is_classic = [](const std::string& type) { return lower_case(type) == "classic"; };
-  if (!request.types.empty() && std::ranges::none_of(request.types, is_classic)) return reply({});
+  std::set<std::string> types;
+  for (const std::string& type : request.types) types.insert(lower_case(type));
   ListGroupsResponse response;
   for (const GroupCoordinator* coordinator : broker.coordinators.groups.all()) {
     if (!coordinator->loaded()) return reply({ErrorCode::coordinator_load_in_progress});
     for (const auto& [id, entry] : coordinator->entries()) {
-      const std::string state = state_name(entry.group.state());
+      const std::string state = state_name(entry.state());
+      const std::string type = entry.consumers ? "consumer" : "classic";
       if (!states.empty() && !states.contains(lower_case(state))) continue;
-      response.groups.push_back({id, entry.group.protocol_type(), state, "classic"});
+      if (!types.empty() && !types.contains(type)) continue;
+      response.groups.push_back(
+          {id, entry.consumers ? type : entry.group.protocol_type(), state, type});
     }
   }
   reply(response);
@@ -124,7 +131,12 @@ DescribeGroupsResponse::Group describe_group(BrokerParts& broker, const std::str
   const Result<GroupCoordinator*> coordinator = broker.coordinators.groups.find(id);
   if (!coordinator) return {coordinator.error(), id};
   const GroupCoordinator::Entry* entry = (*coordinator)->find(id);
-  if (entry == nullptr) return {ErrorCode::none, id, state_name(GroupState::dead)};
+  if (entry == nullptr || entry->consumers) {
+    return {.group_id = id,
+            .state = state_name(GroupState::dead),
+            .message = fmt::format("Group {} {}.", id.substr(0, 30'000),
+                                   entry == nullptr ? "not found" : "is not a classic group")};
+  }
 
   const Group& group = entry->group;
   const bool stable = group.state() == GroupState::stable;
@@ -147,7 +159,6 @@ void serve_describe_groups(BrokerParts& broker, const DescribeGroupsRequest& req
     auto& group = response.groups.emplace_back(describe_group(broker, id));
     if (reply.version() >= 6 && group.state == state_name(GroupState::dead)) {
       group.error = ErrorCode::group_id_not_found;
-      group.message = fmt::format("Group {} not found.", id.substr(0, 30'000));
     }
     if (request.include_authorized_operations && group.error == ErrorCode::none) {
       group.authorized_operations = all_group_operations;

@@ -58,9 +58,13 @@ void route_fetch_requests(Server& server, BrokerParts& broker);
 void route_delete_records(Server& server, BrokerParts& broker);
 void route_topic_requests(Server& server, BrokerParts& broker);
 void route_group_requests(Server& server, BrokerParts& broker);
+void route_consumer_group_requests(Server& server, BrokerParts& broker);
 void route_group_offset_requests(Server& server, BrokerParts& broker);
 void route_transaction_requests(Server& server, BrokerParts& broker);
 void route_marker_requests(Server& server, BrokerParts& broker);
+
+// Anyone may read, delete and describe a group, and describe and alter its configs.
+constexpr std::int32_t all_group_operations = 1 << 3 | 1 << 6 | 1 << 8 | 1 << 10 | 1 << 11;
 
 // A small request that names one thing many times must not get a huge answer.
 template <class Item>

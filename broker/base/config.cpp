@@ -49,6 +49,11 @@ NodeConfig::NodeConfig(Settings given)
         "replica.fetch.wait.max.ms must not exceed replica.lag.time.max.ms or "
         "replica.socket.timeout.ms");
   }
+  if (settings.integer("group.consumer.heartbeat.interval.ms") >=
+      settings.integer("group.consumer.session.timeout.ms")) {
+    throw InputError(
+        "group.consumer.heartbeat.interval.ms must be below group.consumer.session.timeout.ms");
+  }
 }
 
 Address only_address(const Settings& settings, std::string_view name) {

@@ -243,6 +243,8 @@ enum class RemovalReason : std::uint8_t {
   did_not_rejoin,
   did_not_sync,
   removed_by_tool,
+  consumer_session_expired,  // This and the next are of KIP-848.
+  did_not_revoke,
 };
 struct MemberRemoved {
   std::string group;
@@ -256,6 +258,10 @@ struct MemberRemoved {
     switch (reason) {
       case RemovalReason::session_expired:
         return start + "no heartbeat for " + limit + " (session.timeout.ms)";
+      case RemovalReason::consumer_session_expired:
+        return start + "no heartbeat for " + limit + " (group.consumer.session.timeout.ms)";
+      case RemovalReason::did_not_revoke:
+        return start + "it did not give up its partitions within " + limit;
       case RemovalReason::did_not_rejoin: return start + "it did not join again within " + limit;
       case RemovalReason::did_not_sync:
         return start + "it did not ask for its assignment within " + limit;
@@ -301,12 +307,18 @@ struct OffsetsRefused {
   std::string member;
   ErrorCode error = ErrorCode::none;
   Generation generation;
-  Generation current_generation;
+  Generation current_generation;  // Under KIP-848, these are the epochs of the member.
+  bool by_member_epoch = false;
 
   std::string sentence(const Wording&) const {
     const std::string text =
         fmt::format("refuses {}'s offsets for group {}: {}", member, group, error);
     if (!generation.known() || generation >= current_generation) return text;
+    if (by_member_epoch) {
+      return fmt::format(
+          "{} (they are from epoch {}, and it has not had those partitions ever since)", text,
+          generation);
+    }
     return fmt::format("{} (it is from generation {}, and the group is in {})", text, generation,
                        current_generation);
   }

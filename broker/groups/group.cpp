@@ -114,12 +114,16 @@ void Group::sync(const SyncGroupRequest& request, OnSynced reply, Time now) {
   const ErrorCode error =
       check_member({request.member_id, request.group_instance_id}, request.generation);
   if (error != ErrorCode::none) return reply({error});
+  if (request.protocol_type.value_or(protocol_type_) != protocol_type_ ||
+      request.protocol_name.value_or(protocol_name_) != protocol_name_) {
+    return reply({ErrorCode::inconsistent_group_protocol});
+  }
   if (state_ == GroupState::preparing_rebalance) return reply({ErrorCode::rebalance_in_progress});
 
   ClassicMember& member = *find(request.member_id);
   member.must_sync = false;
   member.last_heard = now;
-  if (state_ == GroupState::stable) return reply({ErrorCode::none, member.assignment});
+  if (state_ == GroupState::stable) return reply(sync_response(member));
 
   member.answer_sync({ErrorCode::rebalance_in_progress});  // On an older connection.
   member.waiting_sync = std::move(reply);
@@ -286,6 +290,10 @@ JoinGroupResponse Group::join_response(const ClassicMember& member) const {
   return response;
 }
 
+SyncGroupResponse Group::sync_response(const ClassicMember& member) const {
+  return {ErrorCode::none, member.assignment, protocol_type_, protocol_name_};
+}
+
 // For a consumer this is max.poll.interval.ms: it joins again only when the application polls.
 Duration Group::rebalance_timeout() const {
   Duration longest{};
@@ -394,7 +402,7 @@ void Group::on_stored(Generation generation, ErrorCode error, Time now) {
   GroupStabilised stable{id_, generation_};
   for (ClassicMember& member : members_) {
     if (member.waiting_sync) member.last_heard = now;
-    member.answer_sync({error, error == ErrorCode::none ? member.assignment : Blob{}});
+    member.answer_sync(error == ErrorCode::none ? sync_response(member) : SyncGroupResponse{error});
     const auto share = protocol_type_ == consumer_protocol_type
                            ? decode_assignment(member.assignment)
                            : std::nullopt;

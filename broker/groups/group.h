@@ -1,4 +1,4 @@
-// group.h: who is in a group, and when are the partitions assigned again?
+// group.h: who is in a classic group, and when are the partitions assigned again?
 //
 //             someone joins,             all have joined,               the leader's assignment
 //             leaves or falls silent     or the time is up              is stored
@@ -148,6 +148,7 @@ class Group {
   [[nodiscard]] Duration rebalance_timeout() const;
   [[nodiscard]] StoredGroup to_store() const;
   [[nodiscard]] JoinGroupResponse join_response(const ClassicMember& member) const;
+  [[nodiscard]] SyncGroupResponse sync_response(const ClassicMember& member) const;
 
   void replace(ClassicMember& member, const JoinGroupRequest& request, const JoinContext& context,
                OnJoined reply, Time now);

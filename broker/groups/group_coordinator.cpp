@@ -11,9 +11,11 @@
 // If the coordinator dies between (2) and (3), the consumer gets an error, and the offset may be
 // stored all the same. In a transaction, (3) only makes it pending: the marker makes it count.
 //
-// Membership is different. A Group changes in memory first, and is stored only when an assignment
-// is ready, a static member is replaced, or the last member has gone. A new coordinator starts from
-// the last stored generation, so a rebalance that was under way starts again.
+// Membership is different. A classic Group changes in memory first, and is stored only when an
+// assignment is ready, a static member is replaced, or the last member has gone. A new coordinator
+// starts from the last stored generation, so a rebalance that was under way starts again. A
+// ConsumerGroup stores every change. group_protocols.cpp says how a group passes from one kind to
+// the other.
 //
 // Invariant: no member gets an assignment or a commit's success that a new coordinator would lack.
 // In Kafka:  GroupCoordinatorShard, OffsetMetadataManager.
@@ -24,13 +26,6 @@
 #include "broker/groups/offset_expiry.h"
 
 namespace minikafka {
-namespace {
-
-bool is_too_large(ErrorCode error) {
-  return error == ErrorCode::message_too_large || error == ErrorCode::record_list_too_large;
-}
-
-}  // namespace
 
 GroupCoordinator::Entry::Entry(const std::string& id, BrokerContext& broker)
     : group(id, broker.events, broker.config.settings.millis("group.initial.rebalance.delay.ms")),
@@ -92,16 +87,18 @@ void GroupCoordinator::store(const std::string& id, Entry& entry, StoredGroup st
 void GroupCoordinator::commit(const Commit& commit, const OnOutcome& reply) {
   const std::string& id = commit.group_id;
   if (!entries_.contains(id) && commit.generation.known()) {
-    return reply(ErrorCode::illegal_generation);
+    return reply(commit.knows_member_epochs ? ErrorCode::group_id_not_found
+                                            : ErrorCode::illegal_generation);
   }
   Entry& entry = entry_for(id);
   const bool in_transaction = commit.producer.transactional;
   // (1) This is what fences a member that was too slow: its generation has ended.
-  const Decision<ErrorCode> check = entry.group.check_commit(commit.member, commit.generation,
-                                                             in_transaction, broker_.clock.now());
+  const Decision<ErrorCode> check = check_commit(entry, commit);
   if (check.value != ErrorCode::none) {
+    const auto* member = entry.consumers ? entry.consumers->find(commit.member.member_id) : nullptr;
+    const Generation current = member != nullptr ? member->current.epoch : entry.group.generation();
     broker_.events.emit(OffsetsRefused{id, commit.client_id, check.value, commit.generation,
-                                       entry.group.generation()},
+                                       current, member != nullptr},
                         check.where);
     return reply(check.value);
   }
@@ -123,6 +120,25 @@ void GroupCoordinator::commit(const Commit& commit, const OnOutcome& reply) {
   });
 }
 
+Decision<ErrorCode> GroupCoordinator::check_commit(Entry& entry, const Commit& commit) {
+  const bool in_transaction = commit.producer.transactional;
+  if (!entry.consumers) {
+    return entry.group.check_commit(commit.member, commit.generation, in_transaction,
+                                    broker_.clock.now());
+  }
+  const bool is_member = entry.consumers->find(commit.member.member_id) != nullptr;
+  if (is_member && !in_transaction && !commit.knows_member_epochs) {
+    return ErrorCode::unsupported_version;
+  }
+  PartitionIds partitions;
+  for (const auto& [partition, offset] : commit.offsets) {
+    const TopicState* topic = broker_.metadata.topic(partition.topic);
+    partitions.insert({topic != nullptr ? topic->id : Uuid{}, partition.index});
+  }
+  return entry.consumers->check_commit(commit.member, commit.generation, partitions,
+                                       in_transaction);
+}
+
 // (3) Offsets change only here. So OffsetFetch never gives one that an election could take back.
 void GroupCoordinator::replay(Batch batch) {
   if (const std::optional<Marker> marker = read_marker(batch)) return replay_marker(*marker);
@@ -133,7 +149,11 @@ void GroupCoordinator::replay(Batch batch) {
     if (const auto* offset = std::get_if<OffsetRecord>(&*record)) {
       replay_offset(*offset, view->offset,
                     batch.is_transactional() ? batch.producer_id() : ProducerId{});
-    } else if (!loaded()) {  // Afterwards, the groups in memory are ahead of their records.
+    } else if (loaded()) {
+      continue;  // From then on, the groups in memory are ahead of their records.
+    } else if (const auto* part = std::get_if<ConsumerGroupRecord>(&*record)) {
+      part->replay(loading_consumers_[part->group_id]);
+    } else {
       const auto& [id, stored] = std::get<GroupRecord>(*record);
       if (stored) {
         loading_[id] = *stored;
@@ -168,6 +188,9 @@ void GroupCoordinator::on_loaded() {
     with_group(entry.first, [&](Group& group, Time now) { group.restore(entry.second, now); });
     entry_for(entry.first).changed = entry.second.changed;
   }
+  for (const auto& [id, stored] : std::exchange(loading_consumers_, {})) {
+    if (stored) add_consumer_group(id, stored);
+  }
   CoordinatorLoaded loaded{log_.name()};
   for (const auto& [id, entry] : entries_) loaded.ids.push_back(id);
   broker_.events.emit(std::move(loaded));
@@ -195,6 +218,7 @@ ErrorCode GroupCoordinator::forget_group(const std::string& id, bool expired) {
   Entry& entry = entry_for(id);
   const std::set<TopicPartition> partitions = entry.offsets.partitions();
   ErrorCode error = forget_offsets(id, entry, {partitions.begin(), partitions.end()});
+  if (error == ErrorCode::none) error = forget_consumer_group(id, entry);
   if (error == ErrorCode::none) error = write(entry, {GroupRecord{id}});
   if (error != ErrorCode::none) return error;
   broker_.events.emit(GroupDeleted{id, expired});
@@ -208,7 +232,7 @@ void GroupCoordinator::remove(const std::string& id, const OnOutcome& reply) {
     if (error != ErrorCode::none) return reply(error);
     const Entry* entry = find(id);
     if (entry == nullptr) return reply(ErrorCode::group_id_not_found);
-    if (entry->group.state() != GroupState::empty) return reply(ErrorCode::non_empty_group);
+    if (entry->state() != GroupState::empty) return reply(ErrorCode::non_empty_group);
     if (entry->written_end > log_.replayed_end()) return remove(id, reply);
     error = forget_group(id, false);
     error == ErrorCode::none ? await_writes(reply) : reply(error);
@@ -236,13 +260,16 @@ void GroupCoordinator::expire_idle() {
     if (entry.written_end > log_.replayed_end()) continue;  // It is more recent than it looks.
     std::vector<TopicPartition> expired;
     for (const auto& [partition, offset] : entry.offsets.committed()) {
+      // A ConsumerGroup's offset is as old as its commit, like that of a blank classic group.
+      if (entry.consumers && entry.consumers->is_subscribed(partition.topic)) continue;
       if (!entry.offsets.is_pending(partition) &&
           has_expired(offset, partition.topic, entry.group, entry.changed, retention_ms, now)) {
         expired.push_back(partition);
       }
     }
     if (forget_offsets(id, entry, expired) != ErrorCode::none) continue;
-    if (entry.group.is_unused() && expired.size() == entry.offsets.partitions().size()) {
+    if (entry.state() == GroupState::empty && entry.group.is_unused() &&
+        expired.size() == entry.offsets.partitions().size()) {
       unused.push_back(id);
     }
     if (!expired.empty()) broker_.events.emit(OffsetsExpired{id, std::move(expired)});

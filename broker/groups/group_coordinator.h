@@ -4,6 +4,7 @@
 
 #include "broker/coordinators/coordinator_log.h"
 #include "broker/groups/committed_offsets.h"
+#include "broker/groups/consumer_group.h"
 #include "broker/groups/group.h"
 #include "common/records/marker.h"
 
@@ -14,7 +15,13 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   struct Entry {
     Entry(const std::string& id, BrokerContext& broker);
 
+    [[nodiscard]] GroupState state() const {
+      return consumers ? consumers->state() : group.state();
+    }
+
+    // A group has one protocol at a time. While there are `consumers`, the classic group is blank.
     Group group;
+    std::optional<ConsumerGroup> consumers;
     CommittedOffsets offsets;
     Timestamp changed = -1;  // When the group was last stored.
     Offset written_end;      // Of its last write to the log.
@@ -30,6 +37,7 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
     std::string client_id;
     ProducerStamp producer;  // If it is part of a transaction.
     std::vector<std::pair<TopicPartition, StoredOffset>> offsets;
+    bool knows_member_epochs = false;  // An OffsetCommit from version 9.
   };
 
   GroupCoordinator(BrokerContext& broker, Replica& replica);
@@ -41,6 +49,12 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
 
   // Lets `act` work on the group, which is created if need be, and then does what it now needs.
   void with_group(const std::string& id, const std::function<void(Group&, Time now)>& act);
+  void join(const JoinGroupRequest& request, const Group::JoinContext& context,
+            const OnJoined& reply);
+  void heartbeat(const ConsumerGroupHeartbeatRequest& request, const std::string& client_id,
+                 const std::function<void(const ConsumerGroupHeartbeatResponse&)>& reply);
+  // The group must exist, and may have either protocol.
+  [[nodiscard]] ErrorCode leave(const std::string& id, const MemberIdentity& who);
   void commit(const Commit& commit, const OnOutcome& reply);
   void remove(const std::string& id, const OnOutcome& reply);
   // The group must exist.
@@ -55,6 +69,10 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   void resign();
 
  private:
+  [[nodiscard]] static bool is_too_large(ErrorCode error) {
+    return error == ErrorCode::message_too_large || error == ErrorCode::record_list_too_large;
+  }
+
   void replay(Batch batch) override;
   void on_loaded() override;
 
@@ -64,6 +82,10 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   [[nodiscard]] ErrorCode write(Entry& entry, const std::vector<InternalRecord>& records,
                                 const ProducerStamp& producer = {});
   void store(const std::string& id, Entry& entry, StoredGroup stored);
+  [[nodiscard]] Decision<ErrorCode> check_commit(Entry& entry, const Commit& commit);
+  void add_consumer_group(const std::string& id, std::optional<StoredConsumerGroup> stored);
+  [[nodiscard]] ErrorCode make_way_for_consumer_group(const std::string& id, Entry& entry);
+  [[nodiscard]] ErrorCode forget_consumer_group(const std::string& id, Entry& entry);
   [[nodiscard]] ErrorCode forget_offsets(const std::string& id, Entry& entry,
                                          const std::vector<TopicPartition>& partitions);
   [[nodiscard]] ErrorCode forget_group(const std::string& id, bool expired);
@@ -73,8 +95,9 @@ class GroupCoordinator final : private CoordinatorLog::Reader {
   CoordinatorLog log_;
   Duration write_timeout_;
   Entries entries_;
-  std::int64_t stores_ = 0;                                  // Numbers the writes of groups.
-  std::map<std::string, StoredGroup> loading_;               // Empty once loaded.
+  std::int64_t stores_ = 0;                     // Numbers the writes of groups.
+  std::map<std::string, StoredGroup> loading_;  // Empty once loaded, like the next.
+  std::map<std::string, std::optional<StoredConsumerGroup>> loading_consumers_;
   std::map<ProducerId, std::set<std::string>> transacting_;  // Groups with offsets pending.
   std::map<std::string, Uuid> topics_;                       // As of the last metadata.
   Timer expiry_timer_;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "broker/base/config.h"
-#include "broker/native/properties.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/properties.h"
 #include "common/settings/left_out.h"
 
 namespace minikafka {
@@ -49,7 +49,8 @@ class NodeSettingsReader {
   void take(const std::string& name, const std::string& value) {
     if (name == "process.roles" && lower_case(value) != role_) {
       throw InputError(fmt::format(
-          "process.roles is {}, and this command starts only a {}: each node has one role",
+          "process.roles is {0}, and this command starts only a {1}: each node has one role; add "
+          "--set process.roles={1}",
           shorten(printable(value), 80), role_));
     }
     const auto* other = std::ranges::find(other_names, name, &OtherName::name);
@@ -60,13 +61,11 @@ class NodeSettingsReader {
       unused_[name] =
           Settings(Scope::broker, {{std::string(other->ours), in_our_unit(*other, value)}})
               .text(other->ours);
-    } else if (!left_out || (!left_out->only_tunes && left_out->true_value.empty())) {
+    } else if (!left_out) {
       settings_.set(name, kafka_spelling(name, value));
-    } else if (left_out->only_tunes || lower_case(value) == lower_case(left_out->true_value)) {
-      unused_[name] = value;
     } else {
-      throw InputError(
-          fmt::format("{} can only be {}: {}", name, left_out->true_value, left_out->reason));
+      if (!left_out->only_tunes) left_out->require_true_value(name, value);
+      unused_[name] = value;
     }
   }
 
@@ -85,7 +84,10 @@ class NodeSettingsReader {
     if (!settings_.is_given("controller.quorum.voters")) return;
     const std::string voter = settings_.text("controller.quorum.voters");  // 1@localhost:9093
     if (contains(voter, ',')) {
-      throw InputError("controller.quorum.voters names several, and minikafka has one controller");
+      throw InputError(
+          "controller.quorum.voters names several, and minikafka has one controller; write "
+          "controller.quorum.voters=" +
+          printable(voter.substr(0, voter.find(','))));
     }
     const std::string address = voter.substr(voter.find('@') + 1);
     constexpr std::string_view servers = "controller.quorum.bootstrap.servers";
@@ -95,15 +97,38 @@ class NodeSettingsReader {
     settings_.set(servers, address);
   }
 
+  // Of a broker's listeners, the one that stays is the one on which the other brokers call it.
+  void refuse_further_listeners() {
+    std::vector<std::string> further;
+    for (const std::string& listener : split(settings_.text("listeners"), ',')) {
+      if (is_own(listener)) further.push_back(listener_name(listener));
+    }
+    const auto chosen = unused_.find("inter.broker.listener.name");
+    const std::string preferred = chosen == unused_.end() ? "PLAINTEXT" : chosen->second;
+    if (further.size() < 2) return;
+    const std::string kept = contains(further, preferred) ? preferred : further[0];
+    if (std::erase(further, kept) > 1) return;  // check_addresses_and_times() refuses that.
+
+    std::vector<std::string> lines;
+    for (const std::string setting : {"listeners", "advertised.listeners"}) {
+      std::vector<std::string> listeners = split(settings_.text(setting), ',');
+      const auto is_further = [&](const auto& each) {
+        return contains(further, listener_name(each));
+      };
+      if (std::erase_if(listeners, is_further) == 0) continue;
+      settings_.set(setting, join(listeners, ","));
+      lines.push_back("  " + setting + "=" + printable(settings_.text(setting)));
+    }
+    throw InputError(
+        fmt::format("a {} has one listener, so it cannot serve {} beside {}; write\n{}", role_,
+                    printable(join(further, ", ")), printable(kept), join(lines, "\n")));
+  }
+
   // The file of a node with both roles lists a listener for each.
   void keep_own_listeners() {
-    const std::vector<std::string> controllers =
-        split(settings_.text("controller.listener.names"), ',');
     for (const char* setting : {"listeners", "advertised.listeners"}) {
       std::vector<std::string> listeners = split(settings_.text(setting), ',');
-      std::erase_if(listeners, [&](const std::string& listener) {
-        return contains(controllers, listener_name(listener)) != (role_ == "controller");
-      });
+      std::erase_if(listeners, [&](const std::string& listener) { return !is_own(listener); });
       if (!listeners.empty()) settings_.set(setting, join(listeners, ","));
     }
   }
@@ -159,6 +184,11 @@ class NodeSettingsReader {
   }
 
  private:
+  [[nodiscard]] bool is_own(const std::string& listener) const {
+    return contains(split(settings_.text("controller.listener.names"), ','),
+                    listener_name(listener)) == (role_ == "controller");
+  }
+
   std::string role_;
   Settings settings_{Scope::broker};
   KeyValues unused_;
@@ -185,8 +215,9 @@ NodeSettings read_node_settings(const std::string& role, const std::optional<std
   for (const auto& [name, value] : overrides) attempt(&NodeSettingsReader::take, name, value);
   for (const auto step :
        {&NodeSettingsReader::use_other_names, &NodeSettingsReader::use_voters,
-        &NodeSettingsReader::keep_own_listeners, &NodeSettingsReader::check_protocols,
-        &NodeSettingsReader::check_folder, &NodeSettingsReader::check_addresses_and_times}) {
+        &NodeSettingsReader::refuse_further_listeners, &NodeSettingsReader::keep_own_listeners,
+        &NodeSettingsReader::check_protocols, &NodeSettingsReader::check_folder,
+        &NodeSettingsReader::check_addresses_and_times}) {
     attempt(step);
   }
   if (!mistakes.empty()) throw InputError(join(mistakes, "\n"));

@@ -7,6 +7,7 @@
 // In Kafka: KafkaAdminClient.
 #include "client/admin/admin_core.h"
 
+#include "common/base/format.h"
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/groups.h"
 #include "common/protocol/inspection.h"
@@ -25,6 +26,14 @@ bool worth_retrying(ErrorCode error) {
   return is_retriable(error) && error != ErrorCode::unknown_topic_or_partition &&
          error != ErrorCode::preferred_leader_not_available &&
          error != ErrorCode::eligible_leaders_not_available;
+}
+
+std::vector<TopicPartition> partitions_in(const ConsumerGroupDescribeResponse::Assignment& share) {
+  std::vector<TopicPartition> partitions;
+  for (const auto& topic : share.topics) {
+    for (const std::int32_t index : topic.partitions) partitions.push_back({topic.name, index});
+  }
+  return partitions;
 }
 
 // A call that runs out of time because the group has no coordinator says so.
@@ -202,8 +211,10 @@ void AdminCore::list_offset(const TopicPartition& partition, Timestamp time, Iso
     find_brokers({{partition.topic}}, [=, this](const Result<MetadataResponse>& metadata) {
       const auto described = entry_for(metadata, partition);
       Channel* leader = brokers_.channel(described.leader);
+      leaderless_.erase(partition);
       if (leader == nullptr) {
         const bool missing = metadata && described.replicas.empty();
+        if (metadata && !missing) leaderless_.insert(partition);
         const ErrorCode error =
             missing ? ErrorCode::unknown_topic_or_partition : ErrorCode::leader_not_available;
         if (finish(error)) on_result(error);
@@ -217,7 +228,19 @@ void AdminCore::list_offset(const TopicPartition& partition, Timestamp time, Iso
       });
     });
   };
-  start(attempt, on_result);
+  start(attempt, [=, this](ErrorCode error) {
+    leaderless_.erase(partition);
+    on_result(error);
+  });
+}
+
+Obstacles AdminCore::obstacles() const {
+  Obstacles found = brokers_.obstacles();
+  for (const auto& [group, link] : coordinators_) found.insert(link.obstacle());
+  for (const TopicPartition& each : leaderless_)
+    found.insert(fmt::format("{} has no leader", each));
+  found.erase("");
+  return found;
 }
 
 CoordinatorLink& AdminCore::coordinator_of(const std::string& group) {
@@ -268,17 +291,41 @@ void AdminCore::find_coordinator(const std::string& group,
   query(FindCoordinatorRequest{group}, unless_failed, std::move(on_result));
 }
 
-void AdminCore::describe_group(const std::string& group,
-                               OnResult<DescribeGroupsResponse::Group> on_result) {
-  const auto on_answer = [=](ErrorCode error, const DescribeGroupsResponse& answer) {
-    if (error != ErrorCode::none) return on_result(error);
-    // That is how an unknown group is described before version 6.
+// DescribeGroups knows only classic groups. Before version 6, it calls any other "Dead".
+void AdminCore::describe_group(const std::string& group, OnResult<GroupDescription> on_result) {
+  const auto on_answer = [=, this](ErrorCode error, const DescribeGroupsResponse& answer) {
+    if (error != ErrorCode::none && error != ErrorCode::group_id_not_found) return on_result(error);
     if (answer.groups.empty() || answer.groups[0].state == "Dead") {
-      return on_result(ErrorCode::group_id_not_found);
+      return describe_consumer_group(group, on_result);
     }
-    on_result(answer.groups[0]);
+    GroupDescription described{answer.groups[0].state, answer.groups[0].protocol_name};
+    for (const auto& member : answer.groups[0].members) {
+      described.members.push_back(
+          {member.member_id, member.group_instance_id, member.client_host, member.client_id,
+           decode_assignment(member.assignment).value_or(std::vector<TopicPartition>())});
+    }
+    on_result(std::move(described));
   };
   ask_coordinator(coordinator_of(group), DescribeGroupsRequest{{group}}, api_timeout_, on_answer);
+}
+
+void AdminCore::describe_consumer_group(const std::string& group,
+                                        OnResult<GroupDescription> on_result) {
+  const auto on_answer = [=](ErrorCode error, const ConsumerGroupDescribeResponse& answer) {
+    if (error != ErrorCode::none && error != ErrorCode::unsupported_version)
+      return on_result(error);
+    if (answer.groups.empty()) return on_result(ErrorCode::group_id_not_found);
+    const ConsumerGroupDescribeResponse::Group& found = answer.groups[0];
+    GroupDescription described{found.state, found.assignor, found.target_epoch};
+    for (const auto& member : found.members) {
+      described.members.push_back({member.member_id, member.instance_id, member.client_host,
+                                   member.client_id, partitions_in(member.assignment), member.epoch,
+                                   partitions_in(member.target)});
+    }
+    on_result(std::move(described));
+  };
+  ask_coordinator(coordinator_of(group), ConsumerGroupDescribeRequest{{group}}, api_timeout_,
+                  on_answer);
 }
 
 void AdminCore::committed_offsets(const std::string& group, OnResult<Positions> on_result) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "client/cluster/coordinator_link.h"
+#include "common/protocol/consumer_groups.h"
 #include "common/protocol/fetch.h"
 #include "common/protocol/inspection.h"
 #include "common/protocol/metadata.h"
@@ -16,6 +17,23 @@ namespace minikafka {
 struct AdminResult {
   ErrorCode error = ErrorCode::none;
   std::string message{};  // The broker's explanation, if it gave one.
+};
+
+// A group with either protocol. Only that of KIP-848 has epochs and targets.
+struct GroupDescription {
+  struct Member {
+    std::string id;
+    NullableString instance_id;
+    std::string host;
+    std::string client_id;
+    std::vector<TopicPartition> partitions;
+    GroupEpoch epoch;
+    std::vector<TopicPartition> target;
+  };
+  std::string state;
+  std::string assignor;
+  GroupEpoch target_epoch;
+  std::vector<Member> members;
 };
 
 class AdminCore {
@@ -50,15 +68,18 @@ class AdminCore {
 
   void list_groups(OnResult<std::vector<std::string>> on_result);
   void find_coordinator(const std::string& group, OnResult<FindCoordinatorResponse> on_result);
-  void describe_group(const std::string& group, OnResult<DescribeGroupsResponse::Group> on_result);
+  void describe_group(const std::string& group, OnResult<GroupDescription> on_result);
   void committed_offsets(const std::string& group, OnResult<Positions> on_result);
   void delete_group(const std::string& group, OnDone on_done);
+
+  [[nodiscard]] Obstacles obstacles() const;
 
  private:
   using Finish = Retries::Finish;
 
   void start(Retries::Attempt attempt, std::function<void(ErrorCode)> on_timeout);
   [[nodiscard]] CoordinatorLink& coordinator_of(const std::string& group);
+  void describe_consumer_group(const std::string& group, OnResult<GroupDescription> on_result);
   void collect_groups(BrokerIds unasked, std::vector<std::string> so_far,
                       OnResult<std::vector<std::string>> on_result);
   void find_brokers(std::vector<TopicName> topics, OnResult<MetadataResponse> on_result);
@@ -75,6 +96,7 @@ class AdminCore {
   Brokers brokers_;
   Retries retries_;
   std::map<std::string, CoordinatorLink> coordinators_;
+  std::set<TopicPartition> leaderless_;  // Those for whose leader a call is waiting.
 };
 
 }  // namespace minikafka

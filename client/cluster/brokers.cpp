@@ -1,5 +1,7 @@
 #include "client/cluster/brokers.h"
 
+#include "common/base/format.h"
+
 namespace minikafka {
 namespace {
 
@@ -43,6 +45,25 @@ void Brokers::learn(const std::vector<MetadataResponse::Broker>& brokers) {
 Channel* Brokers::channel(BrokerId broker) {
   const auto found = by_id_.find(broker);
   return found == by_id_.end() ? nullptr : found->second;
+}
+
+std::string silence_of(BrokerId broker, const Channel& channel) {
+  if (!channel.unanswered()) return "";
+  return fmt::format("broker {} advertises {}, and nobody answers there", broker,
+                     channel.address().text());
+}
+
+std::string Brokers::obstacle(BrokerId broker) const {
+  const auto found = by_id_.find(broker);
+  return found == by_id_.end() ? "" : silence_of(broker, *found->second);
+}
+
+Obstacles Brokers::obstacles() const {
+  Obstacles found;
+  for (const auto& [id, channel] : by_id_) found.insert(silence_of(id, *channel));
+  if (std::ranges::all_of(channels_, &Channel::unanswered)) found.insert("no broker answers");
+  found.erase("");
+  return found;
 }
 
 void Brokers::close() {

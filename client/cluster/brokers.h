@@ -9,8 +9,12 @@
 #include "client/cluster/tasks.h"
 #include "common/protocol/partition_lists.h"
 #include "common/rpc/channel.h"
+#include "minikafka/types.h"
 
 namespace minikafka {
+
+// "broker 1 advertises 127.0.0.1:9099, and nobody answers there", or empty if that is not so.
+[[nodiscard]] std::string silence_of(BrokerId broker, const Channel& channel);
 
 class Brokers {
  public:
@@ -27,6 +31,11 @@ class Brokers {
   [[nodiscard]] Channel& any() { return *best_except({}); }
   // The next ask_any() avoids the broker that answered the last one, whose view may be old.
   void prefer_another_broker() { avoided_ = last_to_answer_; }
+
+  // Empty unless it is trying to connect to that broker, and has not succeeded so far.
+  [[nodiscard]] std::string obstacle(BrokerId broker) const;
+  // The same for every broker.
+  [[nodiscard]] Obstacles obstacles() const;
 
   [[nodiscard]] Channel::Options channel_options() const;
   void close();

@@ -1,5 +1,7 @@
 #include "client/cluster/coordinator_link.h"
 
+#include "common/base/format.h"
+
 namespace minikafka {
 namespace {
 
@@ -39,10 +41,8 @@ void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
   found_none_ = error == ErrorCode::coordinator_not_available;
   Result<Channel*> outcome = nullptr;
   if (error == ErrorCode::none) {
-    const Address address{answer->host, static_cast<std::uint16_t>(answer->port)};
-    outcome = coordinator_ =
-        &channels_.try_emplace(address, runtime_, address, brokers_.channel_options())
-             .first->second;
+    use(answer->node_id, {answer->host, static_cast<std::uint16_t>(answer->port)});
+    outcome = coordinator_;
   } else {
     on_outcome(error);
     outcome = error;
@@ -50,6 +50,16 @@ void CoordinatorLink::on_found(const Result<FindCoordinatorResponse>& answer) {
   for (const OnCoordinator& on_coordinator : std::exchange(waiting_, {})) {
     delays_.after(0us, [=] { on_coordinator(outcome); });
   }
+}
+
+void CoordinatorLink::use(BrokerId broker, const Address& address) {
+  coordinator_ =
+      &channels_.try_emplace(address, runtime_, address, brokers_.channel_options()).first->second;
+  last_found_ = {broker, coordinator_};
+}
+
+void CoordinatorLink::follow(const CoordinatorLink& other) {
+  if (other.coordinator_ != nullptr) use(other.last_found_.first, other.coordinator_->address());
 }
 
 // These errors say that the role may have moved, so the next call looks for it again.
@@ -65,6 +75,18 @@ void CoordinatorLink::on_outcome(ErrorCode error) {
       return;
     default: failures_ = 0;
   }
+}
+
+std::string CoordinatorLink::obstacle() const {
+  const auto& [broker, channel] = last_found_;
+  if (!found_none_) return channel == nullptr ? "" : silence_of(broker, *channel);
+  const bool of_group = find_request_.kind == CoordinatorKind::group;
+  return fmt::format(
+      "{} {} has no coordinator: its partition of {} has no leader, or there are fewer brokers "
+      "than {}.replication.factor",
+      of_group ? "group" : "transactional id", find_request_.key,
+      of_group ? offsets_topic : transactions_topic,
+      of_group ? "offsets.topic" : "transaction.state.log");
 }
 
 void CoordinatorLink::disconnect() {

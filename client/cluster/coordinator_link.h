@@ -57,6 +57,12 @@ class CoordinatorLink {
   [[nodiscard]] TransactionVersion transaction_version() const { return transaction_version_; }
   // Whether the last that it heard is that no broker has the role.
   [[nodiscard]] bool found_none() const { return found_none_; }
+  // Why it cannot reach the coordinator. Empty if nothing says so.
+  [[nodiscard]] std::string obstacle() const;
+
+  [[nodiscard]] bool has_ever_found_one() const { return last_found_.second != nullptr; }
+  // Later calls go to the coordinator that the other link has, if it has one.
+  void follow(const CoordinatorLink& other);
 
   // Forgets all calls: their callbacks never run. A later call connects again.
   void disconnect();
@@ -66,6 +72,7 @@ class CoordinatorLink {
 
   void with_coordinator(OnCoordinator on_coordinator);
   void on_found(const Result<FindCoordinatorResponse>& answer);
+  void use(BrokerId broker, const Address& address);
   void on_outcome(ErrorCode error);
 
   Runtime runtime_;
@@ -74,6 +81,7 @@ class CoordinatorLink {
   FindCoordinatorRequest find_request_;
   std::map<Address, Channel> channels_;
   Channel* coordinator_ = nullptr;
+  std::pair<BrokerId, const Channel*> last_found_{};
   std::vector<OnCoordinator> waiting_;
   TransactionVersion transaction_version_ = TransactionVersion::v1;
   bool asking_ = false;

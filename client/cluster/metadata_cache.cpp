@@ -50,6 +50,23 @@ Channel* MetadataCache::reach(const Leader& leader) {
   return channel->ready() ? channel : nullptr;
 }
 
+Obstacles MetadataCache::obstacles(const std::vector<TopicPartition>& partitions) const {
+  Obstacles found;
+  for (const auto& [name, topic] : topics_) {
+    if (!topic.leaders.empty()) continue;
+    const bool missing = topic.error == ErrorCode::unknown_topic_or_partition;
+    found.insert(missing ? "there is no topic " + name
+                         : "no broker has described the topic " + name);
+  }
+  for (const TopicPartition& partition : partitions) {
+    const BrokerId broker = leader(partition).id;
+    found.insert(broker.known() ? brokers_.obstacle(broker)
+                                : fmt::format("{} has no leader", partition));
+  }
+  found.erase("");
+  return found;
+}
+
 void MetadataCache::refresh() {
   if (asking_ || closed_) return;
   timer_.start_no_later_than(std::max(not_before_ - runtime_.clock.now(), 0us), [this] { ask(); });
@@ -111,6 +128,7 @@ bool MetadataCache::learn(const MetadataResponse::Topic& topic) {
   if (tracked == topics_.end()) return false;
   std::vector<Leader>& leaders = tracked->second.leaders;
   tracked->second.error = topic.error;
+  if (topic.error == ErrorCode::none) tracked->second.id = topic.id;
   if (topic.error == ErrorCode::unknown_topic_or_partition) leaders.clear();
   if (leaders.size() < topic.partitions.size()) leaders.resize(topic.partitions.size());
 

@@ -40,6 +40,7 @@ class MetadataCache {
   struct TopicInfo {
     ErrorCode error = ErrorCode::none;
     std::vector<Leader> leaders;  // By partition. Empty until the topic is known to exist.
+    Uuid id{};
   };
 
   // `on_change` runs after each answer, and whenever a connection changes.
@@ -53,6 +54,9 @@ class MetadataCache {
   [[nodiscard]] Leader leader(const TopicPartition& partition) const;
   // The ready connection to the leader. If there is none, starts to get one and returns null.
   [[nodiscard]] Channel* reach(const Leader& leader);
+
+  // The topics that it cannot find, and why it cannot reach the leaders of these partitions.
+  [[nodiscard]] Obstacles obstacles(const std::vector<TopicPartition>& partitions) const;
 
   void refresh();
   // Refreshes, if the error suggests that the partition has another leader.

@@ -7,7 +7,9 @@
 
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/native/properties.h"
 #include "common/native/serving.h"
+#include "common/settings/left_out.h"
 #include "minikafka/admin.h"
 
 namespace minikafka {
@@ -20,26 +22,68 @@ void on_signal(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
+// One file often serves a team's producers, consumers and tools, and was written for Java.
+bool has_no_effect(Scope scope, const std::string& name) {
+  if (find_setting(scope, name) != nullptr) return false;
+  if (const std::optional<LeftOut> left_out = find_left_out(scope, name)) {
+    return left_out->only_tunes;
+  }
+  return std::ranges::any_of(std::array{Scope::producer, Scope::consumer}, [&](Scope other) {
+    return find_setting(other, name) != nullptr || find_left_out(other, name);
+  });
+}
+
+// What the flags give is not read from the file, so that a flag can mend a line of it.
+void add_from_file(Properties& properties, const std::string& path, Scope scope) {
+  Settings file(scope);
+  std::vector<std::string> unused;
+  const auto take = [&](const std::string& name, const std::string& value) {
+    if (has_no_effect(scope, name)) return unused.push_back(printable(name));
+    if (!properties.contains(name)) file.set(name, kafka_spelling(name, value));
+  };
+  const std::vector<std::string> mistakes = read_properties(path, take);
+  if (!mistakes.empty()) throw InputError(join(mistakes, "\n"));
+  properties.insert(file.given().begin(), file.given().end());
+  if (unused.empty()) return;
+  fmt::print(stderr, "{}: no effect on this {}: {}\n", printable(path), scope_name(scope),
+             join(unused, ", "));
+}
+
 }  // namespace
 
 std::vector<Flag> client_flags(const std::vector<Flag>& own) {
-  std::vector<Flag> flags{{"bootstrap-server", "HOST:PORT", "A broker, or several with commas."},
-                          {"set", "KEY=VALUE", "A setting of the client.", true},
-                          {"command-property", "KEY=VALUE", "The same as --set.", true}};
+  std::vector<Flag> flags{
+      {"bootstrap-server", "HOST:PORT", "A broker, or several with commas."},
+      {"set", "KEY=VALUE", "A setting of the client.", true},
+      {"command-property", "KEY=VALUE", "The same as --set.", true},
+      {"command-config", "FILE", "A .properties file of settings. Flags override it."}};
   flags.insert(flags.end(), own.begin(), own.end());
   return flags;
 }
 
-Properties client_properties(const Arguments& arguments, Scope scope) {
+Properties given_properties(const Arguments& arguments, Scope scope) {
   Properties properties = arguments.key_values("set");
   for (const char* flag : {"command-property", "producer-property", "consumer-property"}) {
     for (const auto& [name, value] : arguments.key_values(flag)) {
       set_from_flag(properties, name, value, flag);
     }
   }
-  set_from_flag(properties, "bootstrap.servers", arguments.required("bootstrap-server"),
-                "bootstrap-server");
+  if (const auto servers = arguments.text("bootstrap-server")) {
+    set_from_flag(properties, "bootstrap.servers", *servers, "bootstrap-server");
+  }
+  for (const char* flag : {"producer.config", "consumer.config"}) {
+    if (arguments.has(flag)) refuse_flags(arguments, {"command-config"}, flag);
+  }
+  for (const char* flag : {"command-config", "producer.config", "consumer.config"}) {
+    if (const auto path = arguments.text(flag)) add_from_file(properties, *path, scope);
+  }
   return Settings(scope, properties).given();
+}
+
+Properties client_properties(const Arguments& arguments, Scope scope) {
+  Properties properties = given_properties(arguments, scope);
+  if (!properties.contains("bootstrap.servers")) throw InputError("--bootstrap-server is needed");
+  return properties;
 }
 
 void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,

@@ -15,10 +15,12 @@ namespace minikafka {
 
 // What those commands share.
 
-// --bootstrap-server, --set and its name in Kafka, and then these.
+// --bootstrap-server, --set and its name in Kafka, --command-config, and then these.
 [[nodiscard]] std::vector<Flag> client_flags(const std::vector<Flag>& own);
 
 // The checked settings that those flags give. Throws InputError.
+[[nodiscard]] Properties given_properties(const Arguments& arguments, Scope scope);
+// The same, which must name the cluster.
 [[nodiscard]] Properties client_properties(const Arguments& arguments, Scope scope);
 // Puts a flag's value among the settings. Throws InputError if --set has another.
 void set_from_flag(Properties& properties, const std::string& setting, const std::string& value,

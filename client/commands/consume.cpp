@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client/commands/line_format.h"
+#include "client/commands/watchdog.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -57,14 +58,15 @@ Properties consumer_properties(const Arguments& arguments) {
   return properties;
 }
 
-// A consumer would wait for ever for a coordinator, and say nothing.
+// A consumer would wait for ever for a coordinator.
 void require_coordinator(const Properties& properties) {
   const auto group = properties.find("group.id");
   if (group == properties.end()) return;
   constexpr auto longer_than_a_failover = 15s;
+  Admin admin(probe_properties(properties, longer_than_a_failover));
+  const Watchdog watchdog(admin);
   try {
-    (void)Admin(probe_properties(properties, longer_than_a_failover))
-        .committed_offsets(group->second);
+    (void)admin.committed_offsets(group->second);
   } catch (const KafkaError& failure) {
     if (failure.code() != ErrorCode::coordinator_not_available) return;
     throw KafkaError(failure.code(),
@@ -86,7 +88,9 @@ void start_reading(Consumer& consumer, const Arguments& arguments, const Propert
   }
   const TopicPartition partition{topic, static_cast<std::int32_t>(*index)};
   // A consumer would wait for ever for a partition that does not exist. This throws instead.
-  (void)Admin(probe_properties(properties, 1min)).list_offset(partition, Admin::earliest);
+  Admin admin(probe_properties(properties, 1min));
+  const Watchdog watchdog(admin);
+  (void)admin.list_offset(partition, Admin::earliest);
   consumer.assign({partition});
   if (offset) consumer.seek(partition, *offset);
 }
@@ -108,6 +112,7 @@ int run_consume(const Arguments& arguments) {
   // If `| head` killed a member, its group would wait a whole session for it.
   if (properties.contains("group.id")) std::signal(SIGPIPE, SIG_IGN);
 
+  Watchdog watchdog(consumer);
   steady_clock::time_point last_record = steady_clock::now();
   while (wanted > 0 && !stop_requested()) {
     const std::vector<ConsumerRecord> records = consumer.poll(100ms);
@@ -129,8 +134,13 @@ int run_consume(const Arguments& arguments) {
     if (unprintable) std::rethrow_exception(unprintable);
     wanted -= static_cast<std::int64_t>(count);
     if (!records.empty() || !timeout) continue;
-    if (steady_clock::now() - last_record >= std::chrono::milliseconds(*timeout)) break;
+    const std::chrono::milliseconds silence(*timeout);
+    if (steady_clock::now() - last_record < silence) continue;
+    // A silence says that there is nothing more to read only if the consumer could have read it.
+    watchdog.require_none_for(std::min(silence / 2, Watchdog::patience));
+    return 0;
   }
+  if (wanted > 0) watchdog.require_none_for(Watchdog::patience);
   return 0;
 }
 
@@ -160,6 +170,7 @@ Command consume_command() {
            true},
           {"property", "KEY=VALUE", "The same as --formatter-property.", true},
           {"consumer-property", "KEY=VALUE", "The same as --set.", true},
+          {"consumer.config", "FILE", "The same as --command-config."},
           {"formatter", "CLASS", "Only Kafka's DefaultMessageFormatter, which is the default."},
       }),
       {Scope::consumer},

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "client/commands/reset_offsets.h"
+#include "client/commands/watchdog.h"
 #include "client/library/admin_shell.h"
 #include "common/base/format.h"
 #include "common/base/text.h"
@@ -20,6 +21,7 @@ void print_lag(Admin& admin, const std::string& name) {
     for (const TopicPartition& partition : member.partitions) owners[partition] = member.client_id;
   }
 
+  std::exception_ptr unknown_end;
   TableRows rows{{"", "partition", "committed", "end", "lag", "member"}};
   for (const auto& [partition, owner] : owners) {
     std::vector<std::string> row{"", fmt::format("{}", partition), "-", "-", "-", owner};
@@ -29,14 +31,15 @@ void print_lag(Admin& admin, const std::string& name) {
       const std::int64_t end = admin.list_offset(partition, Admin::latest);
       row[3] = std::to_string(end);
       if (position != committed.end()) row[4] = std::to_string(end - position->second);
-    } catch (const KafkaError& error) {
-      fmt::print(stderr, "{}\n", printable(error.what()));
+    } catch (const KafkaError&) {
+      unknown_end = std::current_exception();
     }
     rows.push_back(row);
   }
   fmt::print("{}: {}, {}\n", printable(name), printable(group.state),
              count_of(std::ssize(group.members), "member"));
   print_table(rows);
+  if (unknown_end) std::rethrow_exception(unknown_end);
 }
 
 // Those tables that Kafka's tool has too keep its headings, and start with an empty line.
@@ -48,13 +51,13 @@ void print_kafka_table(const TableRows& rows) {
 std::string or_dash(const std::string& text) { return text.empty() ? "-" : text; }
 
 void print_state(AdminShell& shell, const std::string& name) {
-  const DescribeGroupsResponse::Group group = shell.describe_group(name);
+  const GroupDescription group = shell.describe_group(name);
   const auto coordinator = shell.query<FindCoordinatorResponse>("find the coordinator of " + name,
                                                                 &AdminCore::find_coordinator, name);
   print_kafka_table(
       {{"GROUP", "COORDINATOR (ID)", "ASSIGNMENT-STRATEGY", "STATE", "#MEMBERS"},
        {name, fmt::format("{}:{}  ({})", coordinator.host, coordinator.port, coordinator.node_id),
-        or_dash(group.protocol_name), group.state, std::to_string(group.members.size())}});
+        or_dash(group.assignor), group.state, std::to_string(group.members.size())}});
 }
 
 // "orders:0,1;prices:0"
@@ -67,18 +70,22 @@ std::string assignment_text(std::vector<TopicPartition> partitions) {
   return or_dash(join(topics, ";"));
 }
 
+std::string epoch_text(GroupEpoch epoch) {
+  return epoch == GroupEpoch() ? "-" : std::to_string(epoch.value);
+}
+
 void print_members(AdminShell& shell, const std::string& name, bool verbose) {
-  const DescribeGroupsResponse::Group group = shell.describe_group(name);
+  const GroupDescription group = shell.describe_group(name);
   // Only the KIP-848 protocol has epochs and targets.
   TableRows rows{{"GROUP", "CONSUMER-ID", "GROUP-INSTANCE-ID", "HOST", "CLIENT-ID", "#PARTITIONS",
                   "CURRENT-EPOCH", "CURRENT-ASSIGNMENT", "TARGET-EPOCH", "TARGET-ASSIGNMENT"}};
   bool any_static = false;
-  for (const DescribeGroupsResponse::Member& member : group.members) {
-    const auto share = decode_assignment(member.assignment).value_or(std::vector<TopicPartition>());
-    rows.push_back({name, member.member_id, member.group_instance_id.value_or(""),
-                    member.client_host, member.client_id, std::to_string(share.size()), "-",
-                    assignment_text(share), "-", "-"});
-    any_static = any_static || member.group_instance_id.has_value();
+  for (const GroupDescription::Member& member : group.members) {
+    rows.push_back({name, member.id, member.instance_id.value_or(""), member.host, member.client_id,
+                    std::to_string(member.partitions.size()), epoch_text(member.epoch),
+                    assignment_text(member.partitions), epoch_text(group.target_epoch),
+                    assignment_text(member.target)});
+    any_static = any_static || member.instance_id.has_value();
   }
   for (std::vector<std::string>& row : rows) {
     if (!verbose) row.resize(6);
@@ -89,8 +96,9 @@ void print_members(AdminShell& shell, const std::string& name, bool verbose) {
 
 // In lower case. No states stand for all.
 std::vector<std::string> states_from(const Arguments& arguments) {
-  const std::vector<std::string> known{"empty", "preparingrebalance", "completingrebalance",
-                                       "stable", "dead"};
+  const std::vector<std::string> known{"empty",     "preparingrebalance", "completingrebalance",
+                                       "assigning", "reconciling",        "stable",
+                                       "dead"};
   std::vector<std::string> states = split(lower_case(join(arguments.words(), ",")), ',');
   if (!arguments.words().empty() && !(arguments.has("list") && arguments.has("state"))) {
     throw InputError(fmt::format("\"{}\" is no flag, and only --list --state takes states",
@@ -162,6 +170,7 @@ int run_groups(const Arguments& arguments) {
   require_cluster(properties);
 
   Admin admin(properties);
+  const Watchdog watchdog(admin);
   if (action == "list" && arguments.has("state")) {
     list_states(admin, states);
     return 0;
@@ -171,6 +180,7 @@ int run_groups(const Arguments& arguments) {
     fmt::print(stderr, "This changes nothing. Add --execute to commit the offsets.\n");
   }
   AdminShell shell(properties);
+  const Watchdog shell_watchdog(shell);
   std::vector<std::string> failures;  // One group's does not stop the others.
   for (const std::string& group : groups) {
     try {

@@ -140,12 +140,10 @@ std::vector<Guarantee> all_guarantees() {
 }
 
 // Each comes with the user's settings added to its own.
-std::vector<Guarantee> chosen_guarantees(const Arguments& arguments) {
-  const Properties given = arguments.key_values("set");
-  for (const std::string name :
-       {"acks", "enable.idempotence", "transactional.id", "bootstrap.servers"}) {
+std::vector<Guarantee> chosen_guarantees(const Arguments& arguments, const Properties& given) {
+  for (const std::string name : {"acks", "enable.idempotence", "transactional.id"}) {
     if (given.contains(name)) {
-      throw InputError("perf sets " + name + " itself; see --only and --bootstrap-server");
+      throw InputError("perf sets " + name + " itself; leave it out, and see --only");
     }
   }
   std::vector<std::string> names;
@@ -224,7 +222,8 @@ PerfResult measure(Admin& admin, const Properties& producer, const PerfReport& r
 }
 
 int run_perf(const Arguments& arguments) {
-  std::vector<Guarantee> guarantees = chosen_guarantees(arguments);
+  const Properties given = given_properties(arguments, Scope::producer);
+  std::vector<Guarantee> guarantees = chosen_guarantees(arguments, given);
   PerfReport report{
       workload_from(arguments),
       static_cast<std::int32_t>(arguments.integer("partitions", 1, 1000).value_or(3))};
@@ -232,9 +231,8 @@ int run_perf(const Arguments& arguments) {
 
   (void)stop_requested();
   std::optional<TemporaryCluster> cluster;
-  const std::string servers = arguments.has("bootstrap-server")
-                                  ? arguments.required("bootstrap-server")
-                                  : cluster.emplace().await_ready();
+  const std::string servers = given.contains("bootstrap.servers") ? given.at("bootstrap.servers")
+                                                                  : cluster.emplace().await_ready();
   const Properties where{{"bootstrap.servers", servers}};
   require_cluster(where);
   Admin admin(where);

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "client/commands/client_commands.h"
+#include "client/commands/watchdog.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -189,6 +190,7 @@ int run_produce(const Arguments& arguments) {
   Producer producer(properties);
   require_cluster(properties);
   check_destination(properties, record);
+  const Watchdog watchdog(producer);
   if (transactional) {
     producer.init_transactions();
     producer.begin_transaction();
@@ -222,6 +224,7 @@ Command produce_command() {
            "How to read a line: parse.key, key.separator (by default a tab), null.marker.", true},
           {"property", "KEY=VALUE", "The same as --reader-property.", true},
           {"producer-property", "KEY=VALUE", "The same as --set.", true},
+          {"producer.config", "FILE", "The same as --command-config."},
       }),
       {Scope::producer},
       run_produce};

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "client/commands/client_commands.h"
+#include "client/commands/watchdog.h"
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
@@ -115,6 +116,7 @@ int run_topics(const Arguments& arguments) {
   const Properties properties = client_properties(arguments, Scope::admin);
   require_cluster(properties);
   Admin admin(properties);
+  const Watchdog watchdog(admin);
   action(admin);
   return 0;
 }

@@ -24,6 +24,7 @@ struct ConsumerConfig : ClientConfig {
         api_timeout(settings.millis("default.api.timeout.ms")),
         auto_commit(settings.is_given("group.id") && settings.flag("enable.auto.commit")),
         auto_commit_interval(settings.millis("auto.commit.interval.ms")),
+        consumer_protocol(settings.text("group.protocol") == "consumer"),
         session_timeout(settings.millis("session.timeout.ms")),
         heartbeat_interval(settings.millis("heartbeat.interval.ms")),
         max_poll_interval(settings.millis("max.poll.interval.ms")) {
@@ -38,6 +39,17 @@ struct ConsumerConfig : ClientConfig {
       if (!is_instance_id(*instance_id)) {
         throw InputError("group.instance.id must be 1 to 249 letters, digits, '.', '_' or '-'");
       }
+    }
+    if (settings.is_given("group.remote.assignor")) {
+      if (!consumer_protocol)
+        throw InputError("group.remote.assignor needs group.protocol=consumer");
+      remote_assignor = settings.text("group.remote.assignor");
+    }
+    for (const std::string name : {"session.timeout.ms", "heartbeat.interval.ms"}) {
+      if (!consumer_protocol || !settings.is_given(name)) continue;
+      throw InputError(
+          name + " cannot be set with group.protocol=consumer; give the brokers group.consumer." +
+          name);
     }
     if (heartbeat_interval >= session_timeout) {
       throw InputError("heartbeat.interval.ms must be below session.timeout.ms");
@@ -55,6 +67,8 @@ struct ConsumerConfig : ClientConfig {
   NullableString instance_id;  // Of a static member.
   bool auto_commit;
   Duration auto_commit_interval;
+  bool consumer_protocol;  // That of KIP-848, and not the classic one.
+  NullableString remote_assignor;
   Duration session_timeout;
   Duration heartbeat_interval;
   Duration max_poll_interval;

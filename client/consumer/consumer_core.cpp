@@ -71,6 +71,13 @@ bool ConsumerCore::ready() const {
   return assigned && positions().size() == partitions;
 }
 
+Obstacles ConsumerCore::obstacles() const {
+  Obstacles found = metadata_.obstacles(assignment());
+  if (group_) found.insert(group_->obstacle());
+  found.erase("");
+  return found;
+}
+
 void ConsumerCore::find_committed(const std::vector<TopicPartition>& partitions,
                                   const OnCommitted& on_found) {
   group_ ? group_->fetch_committed(partitions, on_found) : on_found(Committed());
@@ -99,7 +106,7 @@ void ConsumerCore::notify_available() {
 // (4)
 Result<std::vector<ConsumerRecord>> ConsumerCore::poll() {
   if (error_ != ErrorCode::none) return std::exchange(error_, ErrorCode::none);
-  if (group_ && group_->is_fenced()) return ErrorCode::fenced_instance_id;
+  if (fatal_error() != ErrorCode::none) return fatal_error();
   if (group_ && !group_->on_poll()) return std::vector<ConsumerRecord>();
   auto records = fetcher_.take();
   if (fetcher_.has_available()) notify_available();

@@ -32,6 +32,12 @@ class ConsumerCore {
   // Whether it knows its partitions, and a position in each.
   [[nodiscard]] bool ready() const;
 
+  // After such an error, every poll fails with it.
+  [[nodiscard]] ErrorCode fatal_error() const {
+    return group_ ? group_->fatal_error() : ErrorCode::none;
+  }
+  [[nodiscard]] Obstacles obstacles() const;
+
   // Runs whenever poll() has something new to do: records, an error or a step of a rebalance. It
   // runs again after a poll that leaves some, and often enough to commit and to stay in the group.
   void on_available(Task task);

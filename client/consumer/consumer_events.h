@@ -97,11 +97,15 @@ struct PartitionsAssigned {
   static constexpr auto importance = Importance::background;
   std::string group;
   std::int32_t generation = 0;
-  std::vector<TopicPartition> partitions;
+  std::vector<TopicPartition> partitions;  // All that it has now.
+  bool is_epoch = false;  // Under KIP-848, where it may have had some of them before.
 
+  std::string round() const {
+    return fmt::format("{} {}", is_epoch ? "epoch" : "generation", generation);
+  }
   std::string sentence(const Wording&) const {
-    return fmt::format("is given {} in generation {} of group {}", partition_list(partitions),
-                       generation, group);
+    return fmt::format("{} {} in {} of group {}", is_epoch ? "now has" : "is given",
+                       partition_list(partitions), round(), group);
   }
 };
 
@@ -109,9 +113,11 @@ struct PartitionsRevoked {
   static constexpr auto importance = Importance::background;
   std::vector<TopicPartition> partitions;
   bool lost = false;  // It was out of the group already, so another may have been reading them.
+  std::vector<TopicPartition> kept;
 
   std::string sentence(const Wording&) const {
     const std::string list = partition_list(partitions);
+    if (!kept.empty()) return "stops reading " + list + ", and reads on in " + partition_list(kept);
     return lost ? "stops reading " + list + ", which it had lost already" : "stops reading " + list;
   }
 };
@@ -134,12 +140,14 @@ struct PollOverdue {
 struct MembershipLost {
   std::string group;
   ErrorCode error = ErrorCode::none;
+  bool for_good = false;
 
   std::string sentence(const Wording&) const {
-    if (error == ErrorCode::fenced_instance_id) {
+    if (error == ErrorCode::fenced_instance_id || error == ErrorCode::unreleased_instance_id) {
       return fmt::format("learns that another consumer has its group.instance.id in group {}: {}",
                          group, error);
     }
+    if (for_good) return fmt::format("cannot be a member of group {}: {}", group, error);
     return fmt::format("learns that group {} has continued without it: {}", group, error);
   }
 };

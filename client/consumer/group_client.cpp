@@ -3,6 +3,9 @@
 //   in a poll():       (1) commit, if automatic --> (2) on_revoked --> (3) join
 //   in a later poll(): (4) on_assigned --> (5) fetch the committed offsets --> records
 //
+// That is the classic protocol. Under KIP-848 a member joins only once. After that, one poll takes
+// (1), (2) and (4), and only for the partitions that move.
+//
 // A member gives up its partitions inside poll(), because a call to poll() says that the
 // application has finished with the earlier records. That is also why an automatic commit is made
 // there and not on a timer: it stores the positions that earlier polls reached.
@@ -11,15 +14,29 @@
 // its work, a crash in between skips records. If it commits afterwards, a crash repeats them.
 //
 // Invariant: a member gives up all its partitions before it joins again.
-// In Kafka:  ConsumerCoordinator, with eager rebalancing.
+// In Kafka:  ConsumerCoordinator, with eager rebalancing; AsyncKafkaConsumer.
 // Lessons:   commit-order, auto-commit, slow-consumer.
 #include "client/consumer/group_client.h"
 
 #include "client/cluster/commit_epoch.h"
+#include "client/consumer/classic_group_member.h"
 #include "client/consumer/consumer_events.h"
+#include "client/consumer/consumer_group_member.h"
 #include "common/protocol/group_offsets.h"
 
 namespace minikafka {
+
+namespace {
+
+std::unique_ptr<GroupMember> make_member(Runtime runtime, const ConsumerConfig& config,
+                                         MetadataCache& metadata, MemberHooks hooks) {
+  if (config.consumer_protocol) {
+    return std::make_unique<ConsumerGroupMember>(runtime, config, metadata, std::move(hooks));
+  }
+  return std::make_unique<ClassicGroupMember>(runtime, config, metadata, std::move(hooks));
+}
+
+}  // namespace
 
 GroupClient::GroupClient(Runtime runtime, const ConsumerConfig& config, MetadataCache& metadata,
                          Fetcher& fetcher, MemberHooks hooks)
@@ -27,7 +44,7 @@ GroupClient::GroupClient(Runtime runtime, const ConsumerConfig& config, Metadata
       config_(config),
       fetcher_(fetcher),
       on_available_(hooks.on_available),
-      member_(runtime, config, metadata, std::move(hooks)),
+      member_(make_member(runtime, config, metadata, std::move(hooks))),
       link_(runtime, config, metadata.brokers(), CoordinatorKind::group, *config.group_id),
       membership_{*config.group_id},
       next_commit_(runtime.clock.now() + config.auto_commit_interval),
@@ -36,61 +53,84 @@ GroupClient::GroupClient(Runtime runtime, const ConsumerConfig& config, Metadata
 void GroupClient::subscribe(std::vector<std::string> topics, RebalanceListener listener) {
   if (!subscribed()) fetcher_.assign({});
   listener_ = std::move(listener);
-  member_.set_topics(std::move(topics));
+  member_->set_topics(std::move(topics));
 }
 
 bool GroupClient::unsubscribe() {
   if (!subscribed()) return true;
   if (!revoke()) return false;
-  member_.set_topics({});
+  member_->set_topics({});
   membership_ = {*config_.group_id};
-  after_commits([this] { member_.leave({}); });
+  after_commits([this] { member_->leave({}); });
   return true;
 }
 
 bool GroupClient::on_poll() {
-  member_.on_poll();
+  member_->on_poll();
   ask_for_poll();
   if (subscribed()) {
-    if (const auto partitions = member_.take_assignment()) {
+    if (const auto partitions = member_->take_assignment()) {
       assign(*partitions);
       return false;
     }
-    if (member_.must_join() && !revoke()) return false;
+    if (member_->must_join() && !revoke()) return false;
     // (3) The commits must be answered first: the next owner starts from them.
-    if (member_.must_join()) commits_.empty() ? member_.join() : after_commits(on_available_);
+    if (member_->must_join()) commits_.empty() ? member_->join() : after_commits(on_available_);
     if (!has_assignment_) return false;
+    membership_ = member_->membership();  // Under KIP-848 its epoch rises without a new assignment.
   }
   if (runtime_.clock.now() >= next_commit_ && commits_.empty()) commit_automatically();
   return true;
 }
 
-// (4) Every partition starts again from its committed offset, also one that this member had before.
+// (4) A partition that it does not have just now starts from its committed offset. In a classic
+// group that is each of them, also one that this member had before.
 void GroupClient::assign(const std::vector<TopicPartition>& partitions) {
+  membership_ = member_->membership();
+  // After a quiet time this link may lead to a replaced coordinator, which would answer (5) with
+  // old offsets. The member's has just given an assignment, so it still has the role.
+  if (config_.consumer_protocol || link_.has_ever_found_one()) link_.follow(member_->link());
+  if (!revoke_all_but(partitions)) return;
+  std::vector<TopicPartition> added = partitions;
+  const std::vector<TopicPartition> kept = fetcher_.assignment();
+  std::erase_if(added, [&](const auto& each) { return std::ranges::binary_search(kept, each); });
+  if (!has_assignment_) next_commit_ = runtime_.clock.now() + config_.auto_commit_interval;
   has_assignment_ = true;
-  membership_ = member_.membership();
-  next_commit_ = runtime_.clock.now() + config_.auto_commit_interval;
   fetcher_.assign(partitions);
-  runtime_.events.emit(
-      PartitionsAssigned{membership_.group_id, membership_.generation, partitions});
+  runtime_.events.emit(PartitionsAssigned{membership_.group_id, membership_.generation, partitions,
+                                          config_.consumer_protocol});
+  after_commits([this] { member_->on_assignment_applied(); });
   on_available_();
   const auto on_assigned = listener_.on_assigned;  // It may destroy this consumer.
-  if (on_assigned) on_assigned(partitions);
+  if (on_assigned) on_assigned(added);
 }
 
+bool GroupClient::revoke() { return !std::exchange(has_assignment_, false) || revoke_all_but({}); }
+
 // (1) and (2). A member that was evicted does not commit: its partitions may have another owner.
-bool GroupClient::revoke() {
-  if (!std::exchange(has_assignment_, false)) return true;
-  const std::vector<TopicPartition> partitions = fetcher_.assignment();
-  if (partitions.empty()) return true;
-  if (member_.is_stable()) commit_automatically();
-  runtime_.events.emit(PartitionsRevoked{partitions, !member_.is_stable()});
+bool GroupClient::revoke_all_but(const std::vector<TopicPartition>& wanted) {
+  std::vector<TopicPartition> kept;
+  std::vector<TopicPartition> revoked;
+  for (const TopicPartition& partition : fetcher_.assignment()) {
+    (contains(wanted, partition) ? kept : revoked).push_back(partition);
+  }
+  if (revoked.empty()) return true;
+  if (member_->is_stable()) commit_automatically();
+  runtime_.events.emit(PartitionsRevoked{revoked, !member_->is_stable(), kept});
   const Lifetime::Watch alive = lifetime_.watch();
   const auto on_revoked = listener_.on_revoked;
-  if (on_revoked) on_revoked(partitions);
+  if (on_revoked) on_revoked(revoked);
   if (alive.expired()) return false;
-  fetcher_.assign({});
+  fetcher_.assign(kept);
   return true;
+}
+
+std::string GroupClient::obstacle() const {
+  std::string unreached = (subscribed() ? member_->link() : link_).obstacle();
+  if (!unreached.empty() || !subscribed() || !fetcher_.assignment().empty()) return unreached;
+  return "group " + *config_.group_id +
+         (has_assignment_ ? " has given this consumer no partition"
+                          : " has not finished its rebalance");
 }
 
 void GroupClient::commit_automatically() {
@@ -113,14 +153,14 @@ void GroupClient::ask_for_poll() {
 void GroupClient::close(Task on_left) {
   if (!subscribed()) commit_automatically();
   if (!revoke()) return;
-  member_.set_topics({});
+  member_->set_topics({});
   fetcher_.assign({});
-  after_commits([this, on_left = std::move(on_left)] { member_.leave(on_left); });
+  after_commits([this, on_left = std::move(on_left)] { member_->leave(on_left); });
 }
 
 void GroupClient::disconnect() {
   reminder_.cancel();
-  member_.disconnect();
+  member_->disconnect();
   link_.disconnect();
 }
 
@@ -128,7 +168,7 @@ void GroupClient::disconnect() {
 // overwrite the offset of a partition that has gone to another member.
 void GroupClient::commit(const Positions& positions, std::function<void(ErrorCode)> on_committed) {
   if (positions.empty()) return on_committed ? on_committed(ErrorCode::none) : void();
-  Result<GroupMembership> member = member_.membership_for_commit();
+  Result<GroupMembership> member = member_->membership_for_commit();
   if (!member) return report({positions, {}, std::move(on_committed)}, member.error());
   member->read = fetcher_.read_marks();
   commits_.push_back({positions, *member, std::move(on_committed)});
@@ -153,7 +193,7 @@ void GroupClient::send_next_commit() {
   link_.call_with_retries(std::move(request), config_.api_timeout,
                           [this](ErrorCode error, const auto&) {
                             report(commits_.front(), error);
-                            member_.on_refusal(error, commits_.front().member);
+                            member_->on_refusal(error, commits_.front().member);
                             commits_.pop_front();
                             send_next_commit();
                           });

@@ -14,11 +14,14 @@ class GroupClient {
   void subscribe(std::vector<std::string> topics, RebalanceListener listener);
   // Returns false if the listener has destroyed the consumer.
   [[nodiscard]] bool unsubscribe();
-  [[nodiscard]] bool subscribed() const { return member_.subscribed(); }
-  [[nodiscard]] bool is_fenced() const { return member_.is_fenced(); }
+  [[nodiscard]] bool subscribed() const { return member_->subscribed(); }
+  [[nodiscard]] ErrorCode fatal_error() const { return member_->fatal_error(); }
   [[nodiscard]] bool has_assignment() const { return has_assignment_; }
   // Who it was when it got its partitions. An evicted member must give its old id, to be refused.
   [[nodiscard]] const GroupMembership& membership() const { return membership_; }
+
+  // Why it has no partition, or cannot reach its coordinator. Empty if all is well.
+  [[nodiscard]] std::string obstacle() const;
 
   // Without a callback, it is an automatic commit.
   void commit(const Positions& positions, std::function<void(ErrorCode)> on_committed);
@@ -26,7 +29,7 @@ class GroupClient {
 
   // Returns whether this poll may go on to return records.
   [[nodiscard]] bool on_poll();
-  void on_metadata() { member_.on_metadata(); }
+  void on_metadata() { member_->on_metadata(); }
 
   void close(Task on_left);
   void disconnect();
@@ -39,8 +42,10 @@ class GroupClient {
   };
 
   void assign(const std::vector<TopicPartition>& partitions);
-  // Returns false if the listener has destroyed the consumer.
+  // Gives up all its partitions. This and the next return false if the listener has destroyed the
+  // consumer.
   [[nodiscard]] bool revoke();
+  [[nodiscard]] bool revoke_all_but(const std::vector<TopicPartition>& wanted);
   void commit_automatically();
   void ask_for_poll();
   void send_next_commit();
@@ -52,7 +57,7 @@ class GroupClient {
   const ConsumerConfig& config_;
   Fetcher& fetcher_;
   Task on_available_;
-  GroupMember member_;
+  std::unique_ptr<GroupMember> member_;
   CoordinatorLink link_;  // Not the member's, on which a JoinGroup may wait for minutes.
   RebalanceListener listener_;
   GroupMembership membership_;

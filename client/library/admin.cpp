@@ -99,12 +99,10 @@ std::vector<std::string> Admin::list_groups() {
 }
 
 Admin::Group Admin::describe_group(const std::string& group) {
-  const DescribeGroupsResponse::Group answer = shell_->describe_group(group);
+  const GroupDescription answer = shell_->describe_group(group);
   Group described{answer.state, {}};
-  for (const DescribeGroupsResponse::Member& member : answer.members) {
-    described.members.push_back(
-        {member.member_id, member.client_id,
-         decode_assignment(member.assignment).value_or(std::vector<TopicPartition>())});
+  for (const GroupDescription::Member& member : answer.members) {
+    described.members.push_back({member.id, member.client_id, member.partitions});
   }
   return described;
 }
@@ -113,6 +111,8 @@ Positions Admin::committed_offsets(const std::string& group) {
   return shell_->query<Positions>("read the offsets of group " + group,
                                   &AdminCore::committed_offsets, group);
 }
+
+Obstacles Admin::obstacles() const { return shell_->obstacles(); }
 
 void Admin::delete_group(const std::string& group) {
   shell_->change("delete group " + group, &AdminCore::delete_group, group);

@@ -28,9 +28,13 @@ struct AdminShell {
     return std::move(*result);
   }
 
-  DescribeGroupsResponse::Group describe_group(const std::string& group) {
-    return query<DescribeGroupsResponse::Group>("describe group " + group,
-                                                &AdminCore::describe_group, group);
+  GroupDescription describe_group(const std::string& group) {
+    return query<GroupDescription>("describe group " + group, &AdminCore::describe_group, group);
+  }
+
+  Obstacles obstacles() {
+    const IoThread::Lock lock = thread.lock();
+    return core.obstacles();
   }
 
   IoThread thread;

@@ -10,6 +10,24 @@ namespace minikafka {
 
 using std::chrono::steady_clock;
 
+namespace {
+
+std::string why_poll_failed(ErrorCode error) {
+  switch (error) {
+    case ErrorCode::fenced_instance_id:
+      return "another consumer has joined with this group.instance.id";
+    case ErrorCode::unreleased_instance_id:
+      return "a member with this group.instance.id is running, or has crashed within its session";
+    case ErrorCode::group_id_not_found:
+      return "the group has members with group.protocol=classic, or is gone";
+    case ErrorCode::inconsistent_group_protocol:
+      return "the group's members have another group.protocol, or another assignor";
+    default: return "cannot read";
+  }
+}
+
+}  // namespace
+
 struct Consumer::Shell {
   explicit Shell(const Properties& properties)
       : core(thread.runtime(), Settings(Scope::consumer, properties)) {
@@ -86,10 +104,7 @@ std::vector<ConsumerRecord> Consumer::poll(std::chrono::milliseconds timeout) {
     shell_->available = false;
     Result<std::vector<ConsumerRecord>> records = shell_->core.poll();
     shell_->rethrow();
-    if (records.error() == ErrorCode::fenced_instance_id) {
-      throw KafkaError(records.error(), "another consumer has joined with this group.instance.id");
-    }
-    if (!records) throw KafkaError(records.error(), "cannot read");
+    if (!records) throw KafkaError(records.error(), why_poll_failed(records.error()));
     if (!records->empty()) return std::move(*records);
   } while (shell_->thread.wait_until(lock, deadline, [&] { return shell_->available; }));
   return {};
@@ -136,6 +151,11 @@ void Consumer::commit(const Positions& positions) {
 GroupMembership Consumer::membership() const {
   const IoThread::Lock lock = shell_->lock();
   return shell_->core.membership();
+}
+
+Obstacles Consumer::obstacles() const {
+  const IoThread::Lock lock = shell_->thread.lock();
+  return shell_->core.obstacles();
 }
 
 void Consumer::close() {

@@ -57,6 +57,11 @@ std::future<Delivery> Producer::send(const ProducerRecord& record) {
   return future;
 }
 
+Obstacles Producer::obstacles() const {
+  const IoThread::Lock lock = shell_->thread.lock();
+  return shell_->core.obstacles();
+}
+
 void Producer::flush() {
   shell_->thread.await_task([&](const Task& done) { shell_->core.flush(done); });
 }

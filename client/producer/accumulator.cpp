@@ -319,4 +319,12 @@ void Accumulator::report_flushes() {
   }
 }
 
+std::vector<TopicPartition> Accumulator::waiting_partitions() const {
+  std::vector<TopicPartition> partitions;
+  for (const PartitionQueue& queue : queues_) {
+    if (!queue.batches.empty()) partitions.push_back(queue.partition);
+  }
+  return partitions;
+}
+
 }  // namespace minikafka

@@ -82,6 +82,8 @@ class Accumulator {
   [[nodiscard]] bool empty() const { return blocked_.empty() && batch_count_ == 0; }
   [[nodiscard]] bool flushing() const { return !flushes_.empty(); }
   [[nodiscard]] bool out_of_memory() const { return out_of_memory_; }
+  // Those with a batch that has no outcome yet.
+  [[nodiscard]] std::vector<TopicPartition> waiting_partitions() const;
   // Each partition that was ever written to, in the order of first use.
   [[nodiscard]] std::deque<PartitionQueue>& queues() { return queues_; }
 

@@ -43,6 +43,13 @@ class ProducerCore {
   }
   [[nodiscard]] bool is_blocked(SendId id) const { return accumulator_.is_blocked(id); }
 
+  [[nodiscard]] Obstacles obstacles() const {
+    Obstacles found = metadata_.obstacles(accumulator_.waiting_partitions());
+    found.insert(transactions_.obstacle());
+    found.erase("");
+    return found;
+  }
+
   // Ends all lingering, and reports when each record sent so far has had its callback.
   void flush(Task on_flushed) {
     accumulator_.flush([this, on_flushed = std::move(on_flushed)] { callbacks_.add(on_flushed); });

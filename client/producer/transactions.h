@@ -33,6 +33,7 @@ class Transactions {
   void commit(OnTransactionResult on_result);
   void abort(OnTransactionResult on_result);
   void close(Task on_closed);
+  [[nodiscard]] std::string obstacle() const { return coordinator_.obstacle(); }
 
   // The sender's calls. In each of its rounds, advance() sends the request that the state needs.
   void advance();

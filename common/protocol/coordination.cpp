@@ -36,6 +36,8 @@ std::string state_name(GroupState state) {
     case GroupState::empty: return "Empty";
     case GroupState::preparing_rebalance: return "PreparingRebalance";
     case GroupState::completing_rebalance: return "CompletingRebalance";
+    case GroupState::assigning: return "Assigning";
+    case GroupState::reconciling: return "Reconciling";
     case GroupState::stable: return "Stable";
     case GroupState::dead: break;
   }

@@ -19,6 +19,8 @@ enum class GroupState : std::uint8_t {
   empty,
   preparing_rebalance,
   completing_rebalance,
+  assigning,  // This and the next are the states of a rebalance under KIP-848.
+  reconciling,
   stable,
   dead,
 };

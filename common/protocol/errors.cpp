@@ -85,6 +85,10 @@ constexpr ErrorInfo errors[] = {
     {inconsistent_cluster_id, "INCONSISTENT_CLUSTER_ID"},
     {transactional_id_not_found, "TRANSACTIONAL_ID_NOT_FOUND"},
     {ineligible_replica, "INELIGIBLE_REPLICA"},
+    {fenced_member_epoch, "FENCED_MEMBER_EPOCH"},
+    {unreleased_instance_id, "UNRELEASED_INSTANCE_ID"},
+    {unsupported_assignor, "UNSUPPORTED_ASSIGNOR"},
+    {stale_member_epoch, "STALE_MEMBER_EPOCH"},
     {transaction_abortable, "TRANSACTION_ABORTABLE"},
 };
 

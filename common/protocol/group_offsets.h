@@ -19,8 +19,9 @@ struct OffsetCommitResponse {
 // replicated in __consumer_offsets. The generation and the member id fence an evicted member.
 struct OffsetCommitRequest {
   static constexpr Api api{
-      .key = 8, .name = "offset-commit", .versions = {2, 7}, .first_flexible = 8};
+      .key = 8, .name = "offset-commit", .versions = {2, 9}, .first_flexible = 8};
   using Response = OffsetCommitResponse;
+  static constexpr Version first_with_member_epoch = 9;  // In place of the generation (KIP-848).
 
   struct Partition {
     std::int32_t index = 0;
@@ -123,13 +124,26 @@ struct OffsetFetchResponse {
       field("error", self.error);
     }
   };
+  struct Group {
+    std::string group_id;
+    ErrorCode error = ErrorCode::none;
+    std::vector<Topic<Partition>> topics;
+
+    static void fields(auto& self, auto& field) {
+      field("group_id", self.group_id);
+      field("topics", self.topics);
+      field("error", self.error);
+    }
+  };
   ErrorCode error = ErrorCode::none;
   std::vector<Topic<Partition>> topics;
+  std::vector<Group> groups;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0}, since(3));
-    field("topics", self.topics);
-    field("error", self.error, since(2));
+    field("topics", self.topics, until(7));
+    field("error", self.error, Versions{2, 7});
+    field("groups", self.groups, since(8));
   }
 };
 
@@ -137,16 +151,31 @@ struct OffsetFetchResponse {
 // that an open transaction is about to move, and process those records a second time.
 struct OffsetFetchRequest {
   static constexpr Api api{
-      .key = 9, .name = "offset-fetch", .versions = {1, 7}, .first_flexible = 6};
+      .key = 9, .name = "offset-fetch", .versions = {1, 9}, .first_flexible = 6, .newest_sent = 7};
   using Response = OffsetFetchResponse;
 
+  struct Group {
+    std::string group_id;
+    std::optional<PartitionList> topics;
+    NullableString member_id;  // A member under KIP-848 may name itself, to have its epoch checked.
+    Generation member_epoch;
+
+    static void fields(auto& self, auto& field) {
+      field("group_id", self.group_id);
+      field("member_id", self.member_id, since(9));
+      field("member_epoch", self.member_epoch, since(9));
+      field("topics", self.topics);
+    }
+  };
   std::string group_id;
   std::optional<PartitionList> topics;  // Null asks for all.
   bool require_stable = false;          // Asks for UNSTABLE_OFFSET_COMMIT in that case.
+  std::vector<Group> groups;            // Later versions ask about many at once.
 
   static void fields(auto& self, auto& field) {
-    field("group_id", self.group_id);
-    field("topics", self.topics);
+    field("group_id", self.group_id, until(7));
+    field("topics", self.topics, until(7));
+    field("groups", self.groups, since(8));
     field("require_stable", self.require_stable, since(7));
   }
 };

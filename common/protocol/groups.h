@@ -18,34 +18,57 @@ namespace minikafka {
 enum class CoordinatorKind : std::int8_t { group = 0, transaction = 1 };
 
 struct FindCoordinatorResponse {
+  struct Coordinator {
+    std::string key;
+    ErrorCode error = ErrorCode::none;
+    BrokerId node_id;
+    std::string host;
+    std::int32_t port = -1;
+
+    static void fields(auto& self, auto& field) {
+      field("key", self.key);
+      field("node_id", self.node_id);
+      field("host", self.host);
+      field("port", self.port);
+      field("error", self.error);
+      field.unused("message", NullableString{});
+    }
+  };
   ErrorCode error = ErrorCode::none;
   BrokerId node_id;
   std::string host;
   std::int32_t port = -1;
   NullableString message;
+  std::vector<Coordinator> coordinators;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0}, since(1));
-    field("error", self.error);
-    field("message", self.message, since(1));
-    field("node_id", self.node_id);
-    field("host", self.host);
-    field("port", self.port);
+    field("error", self.error, until(3));
+    field("message", self.message, Versions{1, 3});
+    field("node_id", self.node_id, until(3));
+    field("host", self.host, until(3));
+    field("port", self.port, until(3));
+    field("coordinators", self.coordinators, since(4));
   }
 };
 
 // Asks any broker who leads the key's partition of __consumer_offsets or __transaction_state.
 struct FindCoordinatorRequest {
-  static constexpr Api api{
-      .key = 10, .name = "find-coordinator", .versions = {0, 2}, .first_flexible = 3};
+  static constexpr Api api{.key = 10,
+                           .name = "find-coordinator",
+                           .versions = {0, 5},
+                           .first_flexible = 3,
+                           .newest_sent = 3};
   using Response = FindCoordinatorResponse;
 
   std::string key;  // A group id or a transactional id.
   CoordinatorKind kind = CoordinatorKind::group;
+  std::vector<std::string> keys;  // Later versions ask about many at once.
 
   static void fields(auto& self, auto& field) {
-    field("key", self.key);
+    field("key", self.key, until(3));
     field("key_type", self.kind, since(1));
+    field("keys", self.keys, since(4));
   }
 };
 
@@ -123,10 +146,14 @@ struct JoinGroupRequest {
 struct SyncGroupResponse {
   ErrorCode error = ErrorCode::none;
   Blob assignment;
+  NullableString protocol_type;
+  NullableString protocol_name;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0}, since(1));
     field("error", self.error);
+    field("protocol_type", self.protocol_type, since(5));
+    field("protocol_name", self.protocol_name, since(5));
     field("assignment", self.assignment);
   }
 };
@@ -134,7 +161,7 @@ struct SyncGroupResponse {
 // The group's leader sends everyone's partitions, and each member is answered with its own.
 struct SyncGroupRequest {
   static constexpr Api api{
-      .key = 14, .name = "sync-group", .versions = {0, 3}, .first_flexible = 4};
+      .key = 14, .name = "sync-group", .versions = {0, 5}, .first_flexible = 4};
   using Response = SyncGroupResponse;
 
   struct Assignment {
@@ -151,12 +178,16 @@ struct SyncGroupRequest {
   std::string member_id;
   std::vector<Assignment> assignments;  // Only from the group's leader.
   NullableString group_instance_id;
+  NullableString protocol_type;  // If these two are given, they must be the group's.
+  NullableString protocol_name;
 
   static void fields(auto& self, auto& field) {
     field("group_id", self.group_id);
     field("generation", self.generation);
     field("member_id", self.member_id);
     field("group_instance_id", self.group_instance_id, since(3));
+    field("protocol_type", self.protocol_type, since(5));
+    field("protocol_name", self.protocol_name, since(5));
     field("assignments", self.assignments);
   }
 };
@@ -172,7 +203,7 @@ struct HeartbeatResponse {
 
 // Keeps a member's session alive. The answer's error is how a member hears of a rebalance.
 struct HeartbeatRequest {
-  static constexpr Api api{.key = 12, .name = "heartbeat", .versions = {0, 3}, .first_flexible = 4};
+  static constexpr Api api{.key = 12, .name = "heartbeat", .versions = {0, 4}, .first_flexible = 4};
   using Response = HeartbeatResponse;
 
   std::string group_id;
@@ -214,7 +245,7 @@ struct LeaveGroupResponse {
 // A static member does not send it. A tool can remove one, by its instance id and no member id.
 struct LeaveGroupRequest {
   static constexpr Api api{
-      .key = 13, .name = "leave-group", .versions = {0, 3}, .first_flexible = 4};
+      .key = 13, .name = "leave-group", .versions = {0, 5}, .first_flexible = 4};
   using Response = LeaveGroupResponse;
 
   struct Member {
@@ -224,6 +255,7 @@ struct LeaveGroupRequest {
     static void fields(auto& self, auto& field) {
       field("member_id", self.member_id);
       field("group_instance_id", self.group_instance_id);
+      field.unused("reason", NullableString{}, since(5));
     }
   };
   std::string group_id;

@@ -37,7 +37,7 @@ struct ListGroupsRequest {
   using Response = ListGroupsResponse;
 
   std::vector<std::string> states;  // Empty asks for all.
-  std::vector<std::string> types;   // Likewise. Every group of ours is "classic".
+  std::vector<std::string> types;   // Likewise. A group is "classic" or "consumer".
 
   static void fields(auto& self, auto& field) {
     field("states", self.states, since(4));
@@ -128,7 +128,7 @@ struct DeleteGroupsResponse {
 // Removes groups that have no members, with their committed offsets.
 struct DeleteGroupsRequest {
   static constexpr Api api{
-      .key = 42, .name = "delete-groups", .versions = {0, 1}, .first_flexible = 2};
+      .key = 42, .name = "delete-groups", .versions = {0, 2}, .first_flexible = 2};
   using Response = DeleteGroupsResponse;
 
   std::vector<std::string> groups;

@@ -44,6 +44,8 @@ struct Api {
   Version first_flexible;
   // Our producer sends nothing newer to a cluster whose transaction.version is 1.
   Version newest_under_v1 = INT16_MAX;
+  // Our clients send nothing newer. Later versions are served, for clients that know no others.
+  Version newest_sent = versions.to;
 
   [[nodiscard]] constexpr Format format(Version version) const {
     return {version, version >= first_flexible};

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/protocol/configs.h"
+#include "common/protocol/consumer_groups.h"
 #include "common/protocol/controller.h"
 #include "common/protocol/delete_records.h"
 #include "common/protocol/fetch.h"
@@ -39,6 +40,8 @@
   apply(SyncGroupRequest);               \
   apply(HeartbeatRequest);               \
   apply(LeaveGroupRequest);              \
+  apply(ConsumerGroupHeartbeatRequest);  \
+  apply(ConsumerGroupDescribeRequest);   \
   apply(OffsetCommitRequest);            \
   apply(OffsetFetchRequest);             \
   apply(OffsetDeleteRequest);            \

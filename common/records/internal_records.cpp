@@ -8,7 +8,7 @@
 namespace minikafka {
 namespace {
 
-// Types 0 and 1 of __consumer_offsets are offsets, and type 2 is a group.
+// Types 0 and 1 of __consumer_offsets are offsets, and type 2 is a classic group.
 struct OffsetsKey {
   std::string group_id;
   TopicPartition partition;
@@ -107,6 +107,8 @@ KeyAndValue lay_out(const GroupRecord& record) {
   return {key, versioned(GroupValue{*record.value}, 3)};
 }
 
+KeyAndValue lay_out(const ConsumerGroupRecord& record) { return {record.key(), record.value}; }
+
 KeyAndValue lay_out(const TransactionRecord& record) {
   const Bytes key = versioned(TransactionKey{record.transactional_id}, 0);
   if (!record.value) return {key};
@@ -129,7 +131,7 @@ std::optional<InternalRecord> read_transaction_record(BytesView key_bytes, Nulla
 
 std::optional<InternalRecord> read_offsets_record(BytesView key_bytes, NullableBytes bytes) {
   const auto key = read_versioned<OffsetsKey>(key_bytes);
-  if (!key) return std::nullopt;
+  if (!key) return ConsumerGroupRecord::read(key_bytes, bytes);
   if (from_bytes<Version>(key_bytes) == OffsetsKey::group) {
     const auto value = bytes ? read_versioned<GroupValue>(*bytes) : std::nullopt;
     if (bytes && !value) return std::nullopt;
@@ -150,6 +152,8 @@ std::string put_in_words(const GroupRecord& record) {
   return fmt::format("{} generation {}, {}", record.group_id, record.value->generation,
                      count_of(std::ssize(record.value->members), "member"));
 }
+
+std::string put_in_words(const ConsumerGroupRecord& record) { return record.in_words(); }
 
 std::string put_in_words(const TransactionRecord& record) {
   if (!record.value) return record.transactional_id + " deleted";

@@ -12,6 +12,7 @@
 
 #include "common/protocol/coordination.h"
 #include "common/protocol/message.h"
+#include "common/records/consumer_group_records.h"
 #include "common/records/record.h"
 
 namespace minikafka {
@@ -26,7 +27,7 @@ struct StoredOffset {
   bool operator==(const StoredOffset&) const = default;
 };
 
-// A group as it was after its last completed rebalance.
+// A classic group as it was after its last completed rebalance.
 struct StoredGroup {
   struct Member {
     std::string member_id;
@@ -96,7 +97,8 @@ struct TransactionRecord {
 
   bool operator==(const TransactionRecord&) const = default;
 };
-using InternalRecord = std::variant<OffsetRecord, GroupRecord, TransactionRecord>;
+using InternalRecord =
+    std::variant<OffsetRecord, GroupRecord, ConsumerGroupRecord, TransactionRecord>;
 
 void add_internal_record(BatchBuilder& batch, const InternalRecord& record, Timestamp timestamp);
 

@@ -10,7 +10,7 @@ constexpr Version handshake_version = 3;
 Version common_version(const Api& api, const std::vector<ApiVersionsResponse::Entry>& peer_apis) {
   const auto peer = std::ranges::find(peer_apis, api.key, &ApiVersionsResponse::Entry::key);
   if (peer == peer_apis.end()) return -1;
-  const Version newest = std::min(api.versions.to, peer->versions.to);
+  const Version newest = std::min(api.newest_sent, peer->versions.to);
   return newest >= std::max(api.versions.from, peer->versions.from) ? newest : Version{-1};
 }
 
@@ -32,6 +32,12 @@ Channel::Channel(Runtime runtime, Address address, Options options, Task on_chan
       on_change_(std::move(on_change)),
       state_timer_(runtime.clock),
       deadline_timer_(runtime.clock) {}
+
+// A caller that keeps trying leaves the channel closed for a moment between two tries.
+bool Channel::unanswered() const {
+  if (state_ != State::closed) return !ready();
+  return failures_ > 0 && runtime_.clock.now() < last_failure_ + 2s;
+}
 
 void Channel::open() {
   if (state_ != State::closed) return;
@@ -131,9 +137,10 @@ void Channel::watch_deadlines() {
 
 // No request is sent again from here. Only its caller knows whether that is safe.
 void Channel::fail(ErrorCode error) {
-  const std::deque<Call> unanswered = std::move(calls_);
+  const std::deque<Call> failed = std::move(calls_);
   close();
   state_ = State::backing_off;
+  last_failure_ = runtime_.clock.now();
   state_timer_.start(options_.reconnect.after(++failures_, runtime_.random), [this] {
     state_ = State::closed;
     if (!calls_.empty()) open();
@@ -141,7 +148,7 @@ void Channel::fail(ErrorCode error) {
   });
 
   const Lifetime::Watch watch = lifetime_.watch();
-  for (const Call& call : unanswered) {
+  for (const Call& call : failed) {
     call.on_outcome(error, call.version);
     if (watch.expired()) return;
   }

@@ -47,6 +47,8 @@ class Channel {
   [[nodiscard]] bool ready() const { return state_ == State::ready; }
   [[nodiscard]] bool connecting() const { return state_ == State::connecting; }
   [[nodiscard]] bool backing_off() const { return state_ == State::backing_off; }
+  // It is trying to connect, and has not succeeded so far.
+  [[nodiscard]] bool unanswered() const;
   [[nodiscard]] std::size_t in_flight() const { return calls_.size(); }
   // That of the peer's cluster, once the channel is ready.
   [[nodiscard]] TransactionVersion transaction_version() const { return transaction_version_; }
@@ -123,6 +125,7 @@ class Channel {
   std::deque<Call> calls_;
   std::int32_t next_correlation_id_ = 1;
   std::int64_t failures_ = 0;
+  Time last_failure_{};
   Timer state_timer_;  // The handshake's time limit, or the end of the backoff.
   Timer deadline_timer_;
   Lifetime lifetime_;

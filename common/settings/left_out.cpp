@@ -1,5 +1,6 @@
 #include "common/settings/left_out.h"
 
+#include "common/base/result.h"
 #include "common/base/text.h"
 
 namespace minikafka {
@@ -11,7 +12,7 @@ struct LeftOutGroup {
   std::vector<Scope> scopes;
   Effect effect;
   std::string_view reason;
-  // With spaces between. "a.*" is each name that starts so, and "a=1" gives the true value.
+  // With spaces between. "a.*" is each name that starts so, and "a=1|2" gives the true values.
   std::string_view names;
 };
 
@@ -29,7 +30,7 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "sasl.* delegation.token.* connections.max.reauth.ms "
      "connection.failed.authentication.delay.ms"},
     {all, matters, "minikafka has no TLS or SASL",
-     "security.protocol security.inter.broker.protocol=PLAINTEXT security.providers "
+     "security.protocol=PLAINTEXT security.inter.broker.protocol=PLAINTEXT security.providers "
      "listener.name.*"},
     {{broker}, matters, "minikafka has no ACLs",
      "authorizer.class.name super.users allow.everyone.if.no.acl.found"},
@@ -40,9 +41,12 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "alter.config.policy.class.name create.topic.policy.class.name client.quota.callback.class "
      "principal.builder.class config.providers interceptor.classes partitioner.class"},
     {clients, matters, "minikafka's keys and values are plain bytes",
-     "key.serializer value.serializer key.deserializer value.deserializer"},
+     "key.serializer=StringSerializer|ByteArraySerializer "
+     "value.serializer=StringSerializer|ByteArraySerializer "
+     "key.deserializer=StringDeserializer|ByteArrayDeserializer "
+     "value.deserializer=StringDeserializer|ByteArrayDeserializer"},
     {all, matters, "minikafka has no racks",
-     "broker.rack client.rack replica.selector.class partitioner.rack.aware"},
+     "broker.rack client.rack replica.selector.class partitioner.rack.aware=false"},
     {{broker, topic}, matters, "minikafka has no tiered storage",
      "remote.log.storage.system.enable=false remote.storage.enable"},
     {{broker, topic}, matters, "minikafka has no quotas",
@@ -51,8 +55,6 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "metadata.log.dir cordoned.log.dirs"},
     {all, matters, "minikafka's transactions cannot be part of an outside two-phase commit",
      "transaction.two.phase.commit.enable=false"},
-    {{consumer}, matters, "minikafka has only the classic group protocol",
-     "group.protocol group.remote.assignor"},
     {{broker, topic}, matters, "minikafka syncs by the count of records, and not by time",
      "flush.ms log.flush.interval.ms log.flush.scheduler.interval.ms"},
     {{broker, topic}, matters, "minikafka rolls and compacts by no such deadline",
@@ -73,9 +75,9 @@ const std::vector<LeftOutGroup>& left_out_groups() {
     {all, matters, "it is meant for Kafka's own developers",
      "internal.* unstable.* controller.performance.*"},
     {clients, matters, "minikafka's client offers no choice in that",
-     "partition.assignment.strategy partitioner.* check.crcs exclude.internal.topics "
-     "client.dns.lookup metadata.recovery.* metadata.cluster.check.enable "
-     "bootstrap.controllers"},
+     "partition.assignment.strategy=RangeAssignor partitioner.ignore.keys=false partitioner.* "
+     "check.crcs=true exclude.internal.topics client.dns.lookup=use_all_dns_ips "
+     "metadata.recovery.* metadata.cluster.check.enable bootstrap.controllers"},
     {{admin}, matters, "minikafka's admin client tries until default.api.timeout.ms", "retries"},
 
     // A node reads these itself, in node_settings.cpp. A script or a cluster does not.
@@ -107,7 +109,7 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "compression.gzip.level compression.lz4.level compression.zstd.level"},
     {all, tunes, "minikafka has no metrics",
      "metrics.* metric.reporters kafka.metrics.* telemetry.max.bytes enable.metrics.push"},
-    {all, tunes, "minikafka has only classic groups",
+    {all, tunes, "minikafka's groups do not have that",
      "share.* group.share.* group.consumer.* group.streams.* errors.deadletterqueue.*"},
     {{broker}, tunes, "minikafka has one controller, which keeps its whole log",
      "controller.quorum.append.* controller.quorum.auto.* controller.quorum.election.* "
@@ -137,10 +139,22 @@ std::optional<LeftOut> find_left_out(Scope scope, std::string_view name) {
       const std::string start = entry.substr(0, end);
       if (entry.ends_with('*') ? !name.starts_with(start) : name != start) continue;
       return LeftOut{std::string(group.reason), group.effect == LeftOutGroup::Effect::tunes,
-                     end == std::string::npos ? "" : entry.substr(end + 1)};
+                     split(end == std::string::npos ? "" : entry.substr(end + 1), '|')};
     }
   }
   return std::nullopt;
+}
+
+// A Java class of Kafka's is known by the last part of its name.
+void LeftOut::require_true_value(std::string_view name, std::string_view value) const {
+  const bool is_class = value.starts_with("org.apache.kafka.") && !contains(value, ',');
+  const std::string given = lower_case(is_class ? value.substr(value.rfind('.') + 1) : value);
+  for (const std::string& each : true_values) {
+    if (lower_case(each) == given) return;
+  }
+  const std::string allowed =
+      true_values.empty() ? "cannot be set" : "can only be " + join(true_values, " or ");
+  throw InputError(shorten(printable(name), 80) + " " + allowed + ": " + reason);
 }
 
 bool is_left_out(std::string_view name) {

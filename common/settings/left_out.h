@@ -9,8 +9,11 @@ namespace minikafka {
 
 struct LeftOut {
   std::string reason;
-  bool only_tunes = false;  // No value of it changes what a client can rely on.
-  std::string true_value;   // If not empty, the one value that describes what minikafka does.
+  bool only_tunes = false;               // No value of it changes what a client can rely on.
+  std::vector<std::string> true_values;  // Those that describe what minikafka does anyway.
+
+  // Throws InputError, with the reason, unless the value is one of those.
+  void require_true_value(std::string_view name, std::string_view value) const;
 };
 
 // Nothing if Kafka has no such setting either. Ask only about names that find_setting() lacks.

@@ -55,8 +55,9 @@ std::string checked_value(std::string_view name, const Setting::Values& values,
   }
   if (values.kind == Setting::Values::Kind::choice) {
     const std::vector<std::string> choices = split(values.choices, '|');
-    // As in Kafka, only true and false may be written in capitals.
-    std::string choice = contains(choices, "true") ? lower_case(value) : std::string(value);
+    // As in Kafka, only these may be written in capitals.
+    const bool any_case = contains(choices, "true") || name == "group.protocol";
+    std::string choice = any_case ? lower_case(value) : std::string(value);
     if (contains(choices, choice)) return choice;
     throw refusal("one of " + join(choices, ", "));
   }
@@ -142,6 +143,10 @@ Settings::Settings(Scope scope, const KeyValues& values) : scope_(scope) {
 
 void Settings::set(std::string_view name, std::string_view value) {
   const Setting* setting = find_setting(scope_, name);
+  if (setting == nullptr && scope_ != Scope::broker && scope_ != Scope::topic) {
+    const std::optional<LeftOut> left_out = find_left_out(scope_, name);
+    if (left_out) return left_out->require_true_value(name, trim(value));
+  }
   if (setting == nullptr) refuse_name(scope_, name);
   given_[std::string(name)] = checked_value(name, setting->values, trim(value));
 }

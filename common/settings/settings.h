@@ -54,7 +54,8 @@ using KeyValues = std::map<std::string, std::string, std::less<>>;
 class Settings {
  public:
   // Both throw InputError for a value out of range, and for a name that is not in the table. They
-  // say why it is left out if Kafka has it, and otherwise name the nearest.
+  // say why it is left out if Kafka has it, and otherwise name the nearest. A client also takes
+  // a left-out setting whose value asks for what it does anyway.
   explicit Settings(Scope scope, const KeyValues& values = {});
   void set(std::string_view name, std::string_view value);
 

@@ -196,6 +196,41 @@ check_group_tools() {
   soon "a static member does not leave when it stops" "Stable, 1 member" mk groups --describe --group desks
 }
 
+check_consumer_protocol() {
+  make_topic lanes 2
+  seq 3 | mk produce --topic lanes --partition 1
+  assert_equal "a classic group reads first" 1 "$(first 1 lanes --group lanes)"
+  background "$work/member.log" "$MINIKAFKA" consume --bootstrap-server "$bootstrap" --topic lanes \
+    --group lanes --set group.protocol=consumer --set group.remote.assignor=range --set client.id=driver
+  eventually grep -qx 3 "$work/member.log"
+  assert_equal "a member under KIP-848 goes on from its commit" $'2\n3' "$(grep -x . "$work/member.log")"
+  soon "--state shows its assignor" ") range Stable 1" mk groups --describe --group lanes --state
+  soon "--verbose its epoch and its target" " driver 2 2 lanes:0,1 2 lanes:0,1" \
+    mk groups --describe --group lanes --members --verbose
+  assert_exit "a classic consumer cannot join it" 1 mk consume --topic lanes --group lanes
+  assert_contains "and is told why" "another group.protocol" "$output"
+  kill -TERM "$pid"
+  wait "$pid"
+  soon "a signal makes it commit and leave" "lanes/1 3 3 0 -" mk groups --describe --group lanes
+}
+
+check_settings_files() {
+  make_topic filed 1
+  local file=$work/client.properties
+  printf '%s\r\n' "bootstrap.servers = $bootstrap" security.protocol=PLAINTEXT acks=ALL \
+    send.buffer.bytes=65536 auto.offset.reset=earliest \
+    {key,value}.serializer=org.apache.kafka.common.serialization.StringSerializer >"$file"
+  assert_exit "produce takes Kafka's file" 0 "$MINIKAFKA" produce --topic filed --producer.config "$file" <<<A
+  assert_contains "and names what it does not use" \
+    "no effect on this producer: send.buffer.bytes, auto.offset.reset" "$output"
+  assert_equal "a flag overrides the file" "line 1: filed/0 offset unknown" \
+    "$(mk produce --topic filed --command-config "$file" --set acks=0 --print-offsets <<<B 2>/dev/null)"
+  assert_equal "consume takes the same file" A \
+    "$("$MINIKAFKA" consume --topic filed --max-messages 1 --consumer.config "$file" 2>/dev/null)"
+  assert_contains "and so does topics" filed "$("$MINIKAFKA" topics --list --command-config "$file" 2>/dev/null)"
+  assert_exit "a flag may ask for what is done anyway" 0 mk groups --list --set security.protocol=plaintext
+}
+
 check_transactions() {
   make_topic ledger 1
   local writer=(produce --topic ledger --key-separator : --set transactional.id=clerk)

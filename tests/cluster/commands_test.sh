@@ -11,6 +11,8 @@ check_produce_and_consume
 check_groups
 check_tutorial_lines
 check_group_tools
+check_consumer_protocol
+check_settings_files
 check_transactions
 check_perf
 
@@ -47,6 +49,7 @@ assert_equal "dump-log shows sequences and markers" \
   "$(dump "$(replica ledger-0)" | sed -n 's/producer [0-9]*/producer N/; 2,7p')"
 everything=$(dump "$work/data")
 assert_contains "it reads a coordinator's records" "workers jobs/0=5" "$everything"
+assert_contains "also those of KIP-848" "subscribes to lanes" "$everything"
 assert_contains "it spells out control characters" '"\x1b]0;title\x07\xff\xc2\x9b"' "$everything"
 assert_equal "it can leave records out" 0 "$(dump --batches-only "$work/data" | grep -c '^    ')"
 
@@ -77,6 +80,15 @@ refused "looks like 1:2:3" mk topics --create --topic t --replica-assignment 1:x
 refused "does not go with --delete" mk topics --delete --topic t --partitions 2
 refused 'did you mean "acks"' mk produce --topic t --set ack=1
 refused "needs acks=all" mk produce --topic t --set acks=1 --set enable.idempotence=true
+printf '%s\n' security.protocol=SASL_SSL acks=2 lingre.ms=5 >"$work/wrong.properties"
+refused "wrong.properties:1: security.protocol can only be PLAINTEXT" \
+  mk produce --topic t --producer.config "$work/wrong.properties"
+assert_contains "with every other mistake" 'wrong.properties:3: minikafka has no producer setting "lingre.ms"' "$output"
+refused "cannot read $work/none" mk topics --list --command-config "$work/none"
+refused "can only be StringSerializer or ByteArraySerializer" mk produce --topic t \
+  --set value.serializer=org.apache.kafka.common.serialization.LongSerializer
+refused "give the brokers group.consumer.session.timeout.ms" mk consume --topic t --group g \
+  --set group.protocol=consumer --set session.timeout.ms=6000
 refused "cannot be empty" mk produce --topic t --key-separator ''
 refused "--offset needs --partition" mk consume --topic t --offset 3
 refused "contradicts" mk consume --topic t --from-beginning --set auto.offset.reset=latest

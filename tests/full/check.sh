@@ -52,6 +52,11 @@ gives python-after "at-least-once crash-before-commit frozen-instance" consumer 
 gives python-processor "at-least-once crash-before-commit" "${to[@]}" "$python" "$programs/shop.py" after
 gives python-transaction exactly-once "${to[@]}" "$python" "$programs/shop.py" transaction
 
+kip_848=(env GROUP_PROTOCOL=consumer "$python")
+gives kip-848-after "at-least-once crash-before-commit frozen-instance" consumer -- \
+  "${kip_848[@]}" "$programs/billing.py" after
+gives kip-848-transaction exactly-once "${to[@]}" "${kip_848[@]}" "$programs/shop.py" transaction
+
 ledger=(consumer --record '{"id":"{label}"}' --effects "'$python' '$programs/ledger.py' list" --
   "$python" "$programs/ledger.py")
 gives sqlite-guarded exactly-once "${ledger[@]}" guarded

@@ -14,6 +14,8 @@ check_produce_and_consume
 check_groups
 check_tutorial_lines
 check_group_tools
+check_consumer_protocol
+check_settings_files
 check_transactions
 check_perf
 check_examples

@@ -9,6 +9,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 name=
 client=()
+# The settings that make a group notice a dead member soon. A suite may choose the other protocol.
+membership=(session.timeout.ms=6000 heartbeat.interval.ms=1000)
 
 # Short sessions, so that a crash is noticed in 3 s and not 9.
 start_quick_cluster() {
@@ -142,8 +144,7 @@ check_transactions() {
 
 start_processor() {
   background "$work/processor.log" "${client[@]}" transform "$bootstrap" "$name-input" \
-    "$name-output" "$1" "client.id=$name" "transactional.id=$name" "group.id=$name" \
-    session.timeout.ms=6000 heartbeat.interval.ms=1000
+    "$name-output" "$1" "client.id=$name" "transactional.id=$name" "group.id=$name" "${membership[@]}"
 }
 
 has_committed() { [[ $(read_topic "$1" -X isolation.level=read_committed) == *"$2"* ]]; }

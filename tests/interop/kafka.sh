@@ -30,7 +30,7 @@ ports = filter(is_free, random.sample(range(20000, 32000), 100))
 print(*itertools.islice(ports, int(sys.argv[1])))' "$1"
 }
 
-# Internal topics are set up as in minikafka.
+# Internal topics are set up as in minikafka, and a running group keeps its protocol.
 configure() {
   local node=$1 brokers=$2 roles=broker listeners=PLAINTEXT://127.0.0.1:${ports[$1]}
   if [[ $node -eq 1 ]]; then
@@ -49,6 +49,7 @@ offsets.topic.replication.factor=$((brokers < 3 ? brokers : 3))
 transaction.state.log.num.partitions=3
 transaction.state.log.replication.factor=$((brokers < 3 ? brokers : 3))
 transaction.state.log.min.isr=$((brokers < 2 ? brokers : 2))
+group.consumer.migration.policy=disabled
 log.segment.delete.delay.ms=100
 log.initial.task.delay.ms=100
 log.cleaner.dedupe.buffer.size=2097152

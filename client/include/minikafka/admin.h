@@ -35,7 +35,9 @@ class Admin {
     std::vector<TopicPartition> partitions;
   };
   struct Group {
-    std::string state;  // "Stable", "Empty", "PreparingRebalance" or "CompletingRebalance".
+    // "Stable" or "Empty". In between, "PreparingRebalance" or "CompletingRebalance" in a classic
+    // group, and "Assigning" or "Reconciling" with group.protocol=consumer.
+    std::string state;
     std::vector<Member> members;
   };
   enum class Election : std::uint8_t { preferred, unclean };
@@ -69,6 +71,9 @@ class Admin {
   [[nodiscard]] Group describe_group(const std::string& group);
   [[nodiscard]] Positions committed_offsets(const std::string& group);
   void delete_group(const std::string& group);
+
+  // Why a call on another thread has not returned yet.
+  [[nodiscard]] Obstacles obstacles() const;
 
  private:
   struct Shell;

@@ -38,6 +38,9 @@ class Consumer {
   void commit(const Positions& positions);
   [[nodiscard]] GroupMembership membership() const;
 
+  // Why it cannot read all that it should. Any thread may call this one.
+  [[nodiscard]] Obstacles obstacles() const;
+
   // Commits, if that is automatic, and leaves the group. The destructor does the same.
   void close();
 

@@ -21,6 +21,9 @@ class Producer {
   // The same with a future, which throws KafkaError if the record failed.
   std::future<Delivery> send(const ProducerRecord& record);
 
+  // Why records or a transaction are waiting.
+  [[nodiscard]] Obstacles obstacles() const;
+
   // Waits until each record sent so far has had its callback.
   void flush();
   // Flushes, aborts an open transaction and hangs up. The destructor does the same.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -88,7 +89,12 @@ struct GroupMembership {
   }
 };
 
+// What a client is waiting for just now, each in a sentence, such as "orders/0 has no leader". Most
+// pass in a moment. One that lasts says why a call does not return.
+using Obstacles = std::set<std::string>;
+
 // Both run inside poll(). A commit made in `on_revoked` reaches the group before the rebalance.
+// With group.protocol=consumer they are told only of the partitions that move.
 struct RebalanceListener {
   std::function<void(const std::vector<TopicPartition>&)> on_assigned{};
   std::function<void(const std::vector<TopicPartition>&)> on_revoked{};

@@ -80,6 +80,10 @@ enum class ErrorCode : std::int16_t {
   inconsistent_cluster_id = 104,
   transactional_id_not_found = 105,
   ineligible_replica = 107,
+  fenced_member_epoch = 110,
+  unreleased_instance_id = 111,
+  unsupported_assignor = 112,
+  stale_member_epoch = 113,
   transaction_abortable = 120,
 };
 

@@ -73,6 +73,9 @@ class KafkaStage final : public ChildStage {
         {"offsets.topic.num.partitions", "3"},
         {"transaction.state.log.num.partitions", "3"},
         {"log.initial.task.delay.ms", "1000"},  // Or retention would begin only after 30 seconds.
+        {"group.consumer.migration.policy", "disabled"},
+        {"group.consumer.min.session.timeout.ms", "1"},
+        {"group.consumer.min.heartbeat.interval.ms", "1"},
         {"log.cleaner.dedupe.buffer.size", "2097152"},
     };
   }

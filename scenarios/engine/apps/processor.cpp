@@ -50,7 +50,7 @@ void Processor::poll() {
       options_.commit == Commit::automatic && state_ == State::busy && !on_closed_;
   if (state_ != State::idle && !polls_on) return;
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
-  if (records.error() == ErrorCode::fenced_instance_id && !polls_on) return stop(records.error());
+  if (consumer_.fatal_error() != ErrorCode::none && !polls_on) return stop(consumer_.fatal_error());
   if (!records) return hooks_.note_error(records.error());
   for (const ConsumerRecord& record : *records) {
     hooks_.note_read(record);

@@ -1,6 +1,8 @@
 #include "scenarios/engine/ledger/observer.h"
 
 #include "broker/base/topic_name.h"
+#include "broker/groups/target_assignment.h"
+#include "common/protocol/groups.h"
 
 namespace minikafka {
 
@@ -65,6 +67,7 @@ const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker
 void Observer::read_coordinator(const TopicPartition& partition, const BrokerBelief& leader,
                                 Coordinated& all) {
   const RecordList& list = log(partition, leader.leader).data();
+  std::map<std::string, std::optional<StoredConsumerGroup>> consumer_groups;
   for (const auto& [key, places] : list.by_label()) {
     const auto last = std::find_if(places.rbegin(), places.rend(), [&](std::size_t place) {
       return list.records()[place].is_committed(leader.high_watermark);
@@ -76,8 +79,19 @@ void Observer::read_coordinator(const TopicPartition& partition, const BrokerBel
       all.groups[commit->group_id].commits[commit->partition] = commit->value.value().offset;
     } else if (const auto* group = std::get_if<GroupRecord>(&*record)) {
       all.groups[group->group_id].stored = group->value.value();
+    } else if (const auto* part = std::get_if<ConsumerGroupRecord>(&*record)) {
+      part->replay(consumer_groups[part->group_id]);
     } else if (const auto* transaction = std::get_if<TransactionRecord>(&*record)) {
       all.transactions[transaction->transactional_id] = transaction->value.value();
+    }
+  }
+  // To those who look on, a group under KIP-848 is like a classic one.
+  for (const auto& [id, group] : consumer_groups) {
+    StoredGroup& stored = all.groups[id].stored = {.generation = group->epoch};
+    for (const auto& [member_id, member] : group->members) {
+      const auto owned = partitions_named(ids_in(member.current.assigned), stage_.decisions());
+      stored.members.push_back({member_id, member.client_id});
+      stored.members.back().assignment = encode_assignment(owned);
     }
   }
 }

@@ -1,9 +1,21 @@
 #include "scenarios/engine/runner/program_wire.h"
 
 #include "client/consumer/aborted_filter.h"
+#include "common/protocol/consumer_groups.h"
 #include "scenarios/engine/runner/program_events.h"
 
 namespace minikafka {
+namespace {
+
+ProgramAdmitted admission(const JoinGroupResponse& answer, const std::string& group) {
+  return {fmt::format("joins generation {} of group {}", answer.generation, group)};
+}
+
+ProgramAdmitted admission(const ConsumerGroupHeartbeatResponse& answer, const std::string& group) {
+  return {fmt::format("joins group {}, with member epoch {}", group, answer.member_epoch)};
+}
+
+}  // namespace
 
 template <class Request>
 void ProgramWire::listen(auto hear) {
@@ -37,6 +49,9 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
           any_has(topic.partitions, &ListOffsetsRequest::Partition::timestamp,
                   ListOffsetsRequest::earliest);
     }
+  });
+  listen<ConsumerGroupHeartbeatRequest>([this](auto& request, auto& call) {
+    if (request.member_epoch == joining_epoch) on_join(request, call);
   });
   listen<InitProducerIdRequest>([this](auto& request, auto& call) {
     if (!request.transactional_id) return;
@@ -184,17 +199,15 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
   if (point && (point->label.empty() || contains(fetched.values, point->label))) reach(Point::read);
 }
 
-void ProgramWire::on_join(const JoinGroupRequest& request,
-                          const Tap::Call<JoinGroupRequest>& call) {
+void ProgramWire::on_join(const auto& request, const auto& call) {
   seen_.joins_group = true;
   group = request.group_id;
   last_busy = stage_.clock().now();
   ++joins;
   call.when_answered([this, joined = group](const auto& answer) {
-    if (answer && !answer->member_id.empty()) members.emplace(joined, answer->member_id);
-    if (error_of(answer) != ErrorCode::none) return;
-    events_.emit(ProgramAdmitted{
-        fmt::format("joins generation {} of group {}", answer->generation, joined)});
+    const NullableString id = answer ? NullableString(answer->member_id) : std::nullopt;
+    if (id && !id->empty()) members.emplace(joined, *id);
+    if (error_of(answer) == ErrorCode::none) events_.emit(admission(*answer, joined));
   });
 }
 

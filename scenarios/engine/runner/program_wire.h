@@ -53,7 +53,7 @@ class ProgramWire final : EventSink {
   void listen(auto hear);
   void on_produce(const ProduceRequest& request);
   void on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
-  void on_join(const JoinGroupRequest& request, const Tap::Call<JoinGroupRequest>& call);
+  void on_join(const auto& request, const auto& call);
   template <class Request>
   void on_offsets(const Request& request, const Tap::Call<Request>& call);
   template <class Request>

@@ -38,10 +38,11 @@ bool suits(const action::AddClient& application, std::string_view key) {
 bool is_reserved(Role role, std::string_view name) {
   constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
                                                    "max.poll.records"};
-  constexpr std::array<std::string_view, 6> by_jobs{
+  constexpr std::array<std::string_view, 8> by_jobs{
       "transactional.id",      "group.id",
       "group.instance.id",     "session.timeout.ms",
-      "heartbeat.interval.ms", "max.poll.interval.ms"};
+      "heartbeat.interval.ms", "max.poll.interval.ms",
+      "group.protocol",        "group.remote.assignor"};
   return role == Role::service || role == Role::database || contains(by_all, name) ||
          (role == Role::job && contains(by_jobs, name));
 }

@@ -27,8 +27,9 @@ const std::vector<BuiltIn> built_ins{
 // transactions v1 can be recognised for one transactional client only.
 const std::map<std::string, std::vector<std::string>> deciding_settings{
     {"retention", {"retention", "segment.ms", "roll.ms", "cleanup.policy"}},
-    {"static members", {"group."}},
-    {"a group of two", {"group.", "transactional.id", "transaction.version=1"}},
+    {"static members", {"group.id", "group.instance.id"}},
+    {"a group of two",
+     {"group.id", "group.instance.id", "transactional.id", "transaction.version=1"}},
 };
 
 bool is_left_open(const std::string& feature, const Overrides& settings) {
@@ -37,8 +38,21 @@ bool is_left_open(const std::string& feature, const Overrides& settings) {
   });
 }
 
-Workload with_settings(const Script& script, const action::Variant& variant,
-                       const Overrides& settings) {
+// Under KIP-848 it is the brokers that set the workloads' short session.
+void give_session_to_brokers(Script& script) {
+  for (Line& line : script.lines) {
+    if (auto* client = std::any_cast<action::AddClient>(&line.action.facts)) {
+      client->settings.erase("session.timeout.ms");
+    } else if (auto* launch = std::any_cast<action::Launch>(&line.action.facts)) {
+      launch->settings["group.consumer.session.timeout.ms"] = "6000";
+    }
+  }
+}
+
+Workload with_settings(Script script, const action::Variant& variant, const Overrides& settings) {
+  if (lower_case(overrides_text(settings)).find("group.protocol=consumer") != std::string::npos) {
+    give_session_to_brokers(script);
+  }
   Workload workload = read_workload(configure(script, variant.name, settings));
   if (workload.senders[0].transactional && !read_workload(script).senders[0].transactional) {
     throw InputError("transactional.id is for the claim atomic, or for app alone");

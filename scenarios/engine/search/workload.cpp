@@ -46,9 +46,14 @@ void add_application(Workload& workload, const action::AddClient& added) {
   if (added.role != Role::processor) return;
   const char* points = added.database.empty() ? "read halfway halfway" : "read halfway saved sent";
   workload.applications.push_back({added.name, split(points, ' ')});
+  const bool classic =
+      !contains(added.settings, KeyValues::value_type("group.protocol", "consumer"));
+  const std::string joins =
+      classic ? "join-group sync-group heartbeat" : "consumer-group-heartbeat";
   add_traffic(workload,
-              "produce fetch join-group sync-group heartbeat offset-fetch offset-commit "
-              "txn-offset-commit end-txn add-partitions-to-txn add-offsets-to-txn",
+              "produce fetch " + joins +
+                  " offset-fetch offset-commit "
+                  "txn-offset-commit end-txn add-partitions-to-txn add-offsets-to-txn",
               added.name);
   add_traffic(workload, "add-partitions-to-txn write-txn-markers", "");
   if (!added.service.empty()) add_traffic(workload, "charge charge charge charge", added.name);

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "broker/controller/controller_events.h"
-#include "broker/coordinators/coordinator_events.h"
+#include "broker/groups/consumer_group_events.h"
 #include "broker/membership.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
@@ -351,6 +351,11 @@ void SceneTracker::apply_groups(const Event& event) {
             {started->members.empty() ? "no members" : shorten(join(started->members, ", "), 30),
              fmt::format("generation {}", started->generation), "on broker " + node});
     actor = groups_card;
+  } else if (const auto* computed = event.as<TargetsComputed>()) {
+    set_row(groups_card, computed->group,
+            {computed->shares.empty() ? "no members" : shorten(computed->members(), 30),
+             fmt::format("epoch {}", computed->epoch), "on broker " + node});
+    actor = groups_card;
   } else if (const auto* removed = event.as<MemberRemoved>()) {
     actor = groups_card;
     if (removed->reason == RemovalReason::left) return;
@@ -374,9 +379,9 @@ void SceneTracker::apply_groups(const Event& event) {
     arrows.push_back({refused->member, groups_card, "commit", {}, "refused"});
   } else if (const auto* assigned = event.as<PartitionsAssigned>()) {
     card(node).badges["group"] = {"owns " + partition_names(assigned->partitions)};
-    arrows.push_back({groups_card, node, fmt::format("generation {}", assigned->generation)});
+    arrows.push_back({groups_card, node, assigned->round()});
   } else if (const auto* revoked = event.as<PartitionsRevoked>()) {
-    card(node).badges["group"] = {"owns nothing"};
+    card(node).badges["group"] = {"owns " + partition_names(revoked->kept)};
     for (const TopicPartition& partition : revoked->partitions) {
       scene.readers[partition].erase({false, node});
     }

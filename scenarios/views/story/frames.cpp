@@ -35,7 +35,8 @@ bool Frames::is_worth_showing(const FrameInfo& frame) {
   const Api* api = find_api(frame.api_key);
   const bool request = frame.is_request();
   if (api == nullptr || frame.from == runner_name || frame.to == runner_name) return false;
-  constexpr std::array routine{"api-versions", "broker-heartbeat", "fetch-metadata", "heartbeat"};
+  constexpr std::array routine{"api-versions", "broker-heartbeat", "fetch-metadata", "heartbeat",
+                               "consumer-group-heartbeat"};
   if (contains(routine, api->name)) return false;
   const auto is_new = [&](const NodeName& sender, const Bytes& said) {
     return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();

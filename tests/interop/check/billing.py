@@ -12,6 +12,7 @@ consumer = Consumer(
         "group.id": "billing",
         "auto.offset.reset": "earliest",
         "enable.auto.commit": commit == "auto",
+        "group.protocol": os.environ.get("GROUP_PROTOCOL", "classic"),
     }
 )
 consumer.subscribe(["orders"])

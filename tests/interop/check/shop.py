@@ -8,6 +8,7 @@ from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition
 cluster = {"bootstrap.servers": os.environ["KAFKA_BOOTSTRAP_SERVERS"]}
 in_transaction = sys.argv[1] == "transaction"
 reading = {"group.id": "shop", "auto.offset.reset": "earliest", "enable.auto.commit": False}
+reading["group.protocol"] = os.environ.get("GROUP_PROTOCOL", "classic")
 writing = {"transactional.id": "shop"} if in_transaction else {"enable.idempotence": True}
 consumer = Consumer(cluster | reading)
 producer = Producer(cluster | writing)

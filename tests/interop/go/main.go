@@ -48,6 +48,11 @@ func option(key, value string) []kgo.Opt {
 		}[value])}
 	case "group.id":
 		return []kgo.Opt{kgo.ConsumerGroup(value)}
+	case "group.protocol":
+		if value == "consumer" {
+			return []kgo.Opt{kgo.ServerSideBalancer()}
+		}
+		return nil
 	case "session.timeout.ms":
 		return []kgo.Opt{kgo.SessionTimeout(millis())}
 	case "heartbeat.interval.ms":
@@ -81,9 +86,9 @@ func consume(options []kgo.Opt, topic string, count int) {
 			fmt.Println(string(record.Value))
 			count--
 		}
-	}
-	if client.OptValue(kgo.ConsumerGroup) != "" {
-		check(client.CommitUncommittedOffsets(ctx))
+		if client.OptValue(kgo.ConsumerGroup) != "" {
+			check(client.CommitUncommittedOffsets(ctx))
+		}
 	}
 }
 

@@ -33,13 +33,13 @@ def consume(count: int) -> None:
         consumer.assign([TopicPartition(topic, 0, 0)])
     for _ in range(count):
         print(consumer.poll().value().decode())
-    if "group.id" in settings:
-        consumer.commit(asynchronous=False)
+        if "group.id" in settings:
+            consumer.commit(asynchronous=False)
     consumer.close()
 
 
 def transform(output: str, fatal: int) -> None:
-    for_consumer = {"group.id", "session.timeout.ms", "heartbeat.interval.ms"}
+    for_consumer = {"group.id", "group.protocol", "session.timeout.ms", "heartbeat.interval.ms"}
     producer = Producer({k: v for k, v in settings.items() if k not in for_consumer})
     producer.init_transactions()
     consumer = Consumer(reading | {k: v for k, v in settings.items() if k != "transactional.id"})

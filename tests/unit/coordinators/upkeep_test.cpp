@@ -66,7 +66,8 @@ TEST_CASE("offsets expire when their topic is no longer read, or their group has
                         "",  "consumer", {{"range", encode_subscription({"read"})}}};
   join.member_id = broker.ask(join).member_id;
   const JoinGroupResponse member = broker.ask(join);
-  broker.ask(SyncGroupRequest{"g", member.generation, member.member_id});
+  broker.ask(
+      SyncGroupRequest{"g", member.generation, member.member_id, {}, {}, "consumer", "range"});
   broker.commit("read", 1, member);
   broker.commit("dropped", 2, member);
   broker.wait(2min);

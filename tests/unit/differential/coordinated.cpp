@@ -152,7 +152,7 @@ OffsetCommitRequest GroupProbe::commit_request(std::int64_t offset, const std::s
 
 std::string GroupProbe::commit(std::int64_t offset, const std::string& member,
                                std::int32_t generation) const {
-  return text(kafka.ask(coordinator, commit_request(offset, member, generation)).topics);
+  return text(kafka.ask(coordinator, commit_request(offset, member, generation), 7).topics);
 }
 
 std::string GroupProbe::commit_in(const Transactor& transaction, std::int64_t offset,
@@ -230,11 +230,11 @@ void MemberProbe::send_sync(const std::vector<const MemberProbe*>& assigned) {
   for (const MemberProbe* member : assigned) {
     sync.assignments.push_back({member->id(), {"for " + member->name}});
   }
-  line.send(sync);
+  line.send(sync, 4);  // The next version also names the protocol.
 }
 
 std::string MemberProbe::synced() {
-  const SyncGroupResponse response = line.receive<SyncGroupRequest>().value();
+  const SyncGroupResponse response = line.receive<SyncGroupRequest>(4).value();
   return fmt::format("{} \"{}\"", response.error, response.assignment.bytes);
 }
 

@@ -40,12 +40,12 @@ class Line {
   [[nodiscard]] std::optional<Bytes> receive_frame();
 
   template <class Request>
-  void send(const Request& request, Version version = Request::api.versions.to) {
+  void send(const Request& request, Version version = Request::api.newest_sent) {
     send_frame(request_frame(request, version, ++sent_, "differential"));
   }
   template <class Request>
   [[nodiscard]] std::optional<typename Request::Response> receive(
-      Version version = Request::api.versions.to) {
+      Version version = Request::api.newest_sent) {
     const std::optional<Bytes> frame = receive_frame();
     if (!frame) return std::nullopt;
     auto response = parse_response<Request>(*frame, version);
@@ -78,13 +78,13 @@ class Interview {
   // One request on a connection of its own. Nothing if the broker hangs up.
   template <class Request>
   auto try_ask(BrokerId broker, const Request& request,
-               Version version = Request::api.versions.to) {
+               Version version = Request::api.newest_sent) {
     Line line = connect(broker);
     line.send(request, version);
     return line.receive<Request>(version);
   }
   template <class Request>
-  auto ask(BrokerId broker, const Request& request, Version version = Request::api.versions.to) {
+  auto ask(BrokerId broker, const Request& request, Version version = Request::api.newest_sent) {
     auto response = try_ask(broker, request, version);
     REQUIRE_MESSAGE(response.has_value(), "the broker closed the connection");
     return *response;

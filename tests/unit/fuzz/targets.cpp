@@ -3,10 +3,10 @@
 #include <fstream>
 
 #include "broker/log/log.h"
-#include "broker/native/properties.h"
 #include "broker/partition/batch_check.h"
 #include "common/base/result.h"
 #include "common/native/frame_buffer.h"
+#include "common/native/properties.h"
 #include "common/native/real_disk.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/requests.h"

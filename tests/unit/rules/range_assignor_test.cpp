@@ -1,4 +1,4 @@
-#include "client/consumer/range_assignor.h"
+#include "common/assignors/range_assignor.h"
 
 #include <doctest/doctest.h>
 

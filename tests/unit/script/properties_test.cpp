@@ -1,5 +1,5 @@
 // A .properties file is read as Java reads it, or refused where that would surprise its writer.
-#include "broker/native/properties.h"
+#include "common/native/properties.h"
 
 #include <doctest/doctest.h>
 

@@ -86,8 +86,9 @@ TEST_CASE("node settings: a file for both roles serves either, once a flag names
       node_from(both, {{"process.roles", "controller"}}, "controller").settings.text("listeners") ==
       "CONTROLLER://:2");
   CHECK(refusals_of(both) ==
-        std::vector<std::string>{"1: process.roles is broker,controller, and this command starts "
-                                 "only a broker: each node has one role"});
+        std::vector<std::string>{
+            "1: process.roles is broker,controller, and this command starts "
+            "only a broker: each node has one role; add --set process.roles=broker"});
 }
 
 TEST_CASE("node settings: the rest is refused all at once, each with its reason") {
@@ -98,7 +99,8 @@ TEST_CASE("node settings: the rest is refused all at once, each with its reason"
       R"(4: minikafka has no broker setting "log.retention.hour"; did you mean "log.retention.hours"?)",
       R"(5: minikafka has no broker setting "key.serializer")",
       "broker.rack cannot be set: minikafka has no racks",
-      "controller.quorum.voters names several, and minikafka has one controller",
+      "controller.quorum.voters names several, and minikafka has one controller; write "
+      "controller.quorum.voters=1@a:1",
       "the listener SSL is not plaintext: minikafka has no TLS",
       "log.dirs must name one folder for the data, as in --set log.dirs=data/broker"};
   CHECK(join(refusals_of("ssl.keystore.location=k\ndelete.topic.enable=false\nlog.roll.hours=0\n"
@@ -106,6 +108,19 @@ TEST_CASE("node settings: the rest is refused all at once, each with its reason"
                          "controller.quorum.voters=1@a:1,2@b:1",
                          {{"broker.rack", "a"}}),
              "\n") == join(expected, "\n"));
+}
+
+TEST_CASE("node settings: a second listener is named, with the lines that work") {
+  const std::string start = "inter.broker.listener.name=INSIDE\n";
+  const std::vector<std::string> refusal =
+      refusals_of(start +
+                  "listeners=OUTSIDE://:3,INSIDE://:1,CONTROLLER://:2\n"
+                  "advertised.listeners=INSIDE://a:1,OUTSIDE://b:3");
+  REQUIRE(refusal ==
+          std::vector<std::string>{
+              "a broker has one listener, so it cannot serve OUTSIDE beside INSIDE; write",
+              "listeners=INSIDE://:1,CONTROLLER://:2", "advertised.listeners=INSIDE://a:1"});
+  CHECK(refusals_of(start + refusal[1] + "\n" + refusal[2]).empty());
 }
 
 TEST_CASE("node settings: a listener is judged by its protocol, and not by its name") {

@@ -1,4 +1,4 @@
-#include "broker/native/properties.h"
+#include "common/native/properties.h"
 
 #include <fmt/format.h>
 #include <boost/locale/encoding_utf.hpp>

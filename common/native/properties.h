@@ -1,4 +1,4 @@
-// Reads a node's settings from a file like Kafka's server.properties, as java.util.Properties does.
+// Reads settings from a file like Kafka's server.properties, as java.util.Properties does.
 //
 // It differs in three ways. The file is UTF-8. A comment may follow a value, where Java would take
 // it for more of the value. And a backslash before a letter or digit is refused, where Java would

@@ -1,5 +1,5 @@
 // The rule that range_assignor.h explains.
-#include "client/consumer/range_assignor.h"
+#include "common/assignors/range_assignor.h"
 
 namespace minikafka {
 
