@@ -107,6 +107,16 @@ struct TopicConfigChanged {
   }
 };
 
+struct TopicSettingsUnused {
+  std::string topic;
+  std::vector<std::string> names;
+
+  std::string sentence(const Wording&) const {
+    return fmt::format("accepts settings of {} that have no effect in minikafka: {}", topic,
+                       join(names, ", "));
+  }
+};
+
 enum class ElectionReason : std::uint8_t {
   still_leader,
   preferred_replica,

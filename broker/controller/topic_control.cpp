@@ -18,6 +18,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/settings/left_out.h"
 
 namespace minikafka {
 namespace {
@@ -44,6 +45,16 @@ std::vector<ConfigEntry> checked_configs(const KeyValues& values) {
   } catch (const InputError& wrong) {
     throw Refusal(invalid_config, wrong.what());
   }
+}
+
+void name_unused(const std::string& topic, const auto& configs, Events& events) {
+  TopicSettingsUnused unused{topic};
+  for (const auto& config : configs) {
+    if (config.value && has_no_effect_on_topic(config.name, *config.value)) {
+      unused.names.push_back(config.name);
+    }
+  }
+  if (!unused.names.empty()) events.emit(std::move(unused));
 }
 
 NullableString value_in(const MetadataChange::Topic& topic, std::string_view key) {
@@ -92,6 +103,9 @@ typename Request::Response TopicControl::create(const Request& request) {
       }
       if (request.validate_only) continue;
       log_.commit(change);
+      if constexpr (std::same_as<Request, CreateTopicsRequest>) {
+        name_unused(topic.name, topic.configs, runtime_.events);
+      }
       for (const auto& [name, state] : change.partitions) {
         runtime_.events.emit(PartitionCreated{name, state.replicas, state.isr});
       }
@@ -282,7 +296,9 @@ AlterConfigsResponse TopicControl::serve(const IncrementalAlterConfigsRequest& r
       response.resources.push_back({none, {}, resource.type, resource.name});
       if (request.validate_only) continue;
       log_.commit(change);
+      name_unused(resource.name, resource.configs, runtime_.events);
       for (const auto& config : resource.configs) {
+        if (find_setting(Scope::topic, config.name) == nullptr) continue;
         runtime_.events.emit(TopicConfigChanged{resource.name, config.name,
                                                 value_in(change.topics[0], config.name)});
       }

@@ -6,6 +6,7 @@
 #include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
+#include "common/settings/left_out.h"
 #include "minikafka/admin.h"
 
 namespace minikafka {
@@ -118,6 +119,10 @@ int run_topics(const Arguments& arguments) {
   Admin admin(properties);
   const Watchdog watchdog(admin);
   action(admin);
+  for (const auto& [name, value] : arguments.key_values("config")) {
+    if (!has_no_effect_on_topic(name, value)) continue;
+    fmt::print(stderr, "A minikafka cluster accepts {}, with no effect.\n", printable(name));
+  }
   return 0;
 }
 

@@ -48,7 +48,7 @@ const std::vector<LeftOutGroup>& left_out_groups() {
     {all, matters, "minikafka has no racks",
      "broker.rack client.rack replica.selector.class partitioner.rack.aware=false"},
     {{broker, topic}, matters, "minikafka has no tiered storage",
-     "remote.log.storage.system.enable=false remote.storage.enable"},
+     "remote.log.storage.system.enable=false remote.storage.enable=false"},
     {{broker, topic}, matters, "minikafka has no quotas",
      "leader.replication.throttled.replicas follower.replication.throttled.replicas"},
     {{broker}, matters, "a node keeps all its data in the one folder of log.dirs",
@@ -56,9 +56,10 @@ const std::vector<LeftOutGroup>& left_out_groups() {
     {all, matters, "minikafka's transactions cannot be part of an outside two-phase commit",
      "transaction.two.phase.commit.enable=false"},
     {{broker, topic}, matters, "minikafka syncs by the count of records, and not by time",
-     "flush.ms log.flush.interval.ms log.flush.scheduler.interval.ms"},
+     "flush.ms=9223372036854775807 log.flush.interval.ms log.flush.scheduler.interval.ms"},
     {{broker, topic}, matters, "minikafka rolls and compacts by no such deadline",
-     "max.compaction.lag.ms log.cleaner.max.compaction.lag.ms segment.jitter.ms "
+     "max.compaction.lag.ms=9223372036854775807 log.cleaner.max.compaction.lag.ms "
+     "segment.jitter.ms=0 "
      "log.roll.jitter.ms=0 log.roll.jitter.hours=0"},
     {{broker}, matters, "minikafka cannot switch that off",
      "delete.topic.enable=true controlled.shutdown.enable=true log.cleaner.enable=true"},
@@ -66,8 +67,8 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "socket.request.max.bytes=104857600 max.decompressed.message.bytes=67108864"},
     {all, matters, "minikafka has no such limit",
      "connections.max.idle.ms max.connections.per.ip max.connections.per.ip.overrides "
-     "max.connection.creation.rate group.max.size message.timestamp.before.max.ms "
-     "log.message.timestamp.before.max.ms"},
+     "max.connection.creation.rate group.max.size "
+     "message.timestamp.before.max.ms=9223372036854775807 log.message.timestamp.before.max.ms"},
     {{broker, producer, consumer, admin}, matters, "minikafka has no setting for that time",
      "request.timeout.ms controller.socket.timeout.ms socket.connection.setup.timeout.* "
      "bootstrap.resolve.timeout.ms metadata.max.idle.ms server.max.startup.time.ms "
@@ -155,6 +156,13 @@ void LeftOut::require_true_value(std::string_view name, std::string_view value) 
   const std::string allowed =
       true_values.empty() ? "cannot be set" : "can only be " + join(true_values, " or ");
   throw InputError(shorten(printable(name), 80) + " " + allowed + ": " + reason);
+}
+
+bool has_no_effect_on_topic(std::string_view name, std::string_view value) {
+  if (find_setting(Scope::topic, name) != nullptr) return false;
+  const std::optional<LeftOut> left_out = find_left_out(Scope::topic, name);
+  return left_out &&
+         (left_out->only_tunes || contains(left_out->true_values, lower_case(trim(value))));
 }
 
 bool is_left_out(std::string_view name) {

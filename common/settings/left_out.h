@@ -18,7 +18,9 @@ struct LeftOut {
 
 // Nothing if Kafka has no such setting either. Ask only about names that find_setting() lacks.
 [[nodiscard]] std::optional<LeftOut> find_left_out(Scope scope, std::string_view name);
-// The same, in any scope.
+// Whether a topic may be given this one, although nothing comes of it.
+[[nodiscard]] bool has_no_effect_on_topic(std::string_view name, std::string_view value);
+// Whether it is left out, in any scope.
 [[nodiscard]] bool is_left_out(std::string_view name);
 // For suggesting a spelling. Families such as ssl.* are not among them.
 [[nodiscard]] std::vector<std::string> left_out_names(Scope scope);

@@ -147,6 +147,8 @@ void Settings::set(std::string_view name, std::string_view value) {
     const std::optional<LeftOut> left_out = find_left_out(scope_, name);
     if (left_out) return left_out->require_true_value(name, trim(value));
   }
+  // The controller names these.
+  if (setting == nullptr && scope_ == Scope::topic && has_no_effect_on_topic(name, value)) return;
   if (setting == nullptr) refuse_name(scope_, name);
   given_[std::string(name)] = checked_value(name, setting->values, trim(value));
 }

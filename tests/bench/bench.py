@@ -15,6 +15,7 @@ from pathlib import Path
 
 import classroom
 import limits
+import live
 from clusters import Cluster, Kafka, Minikafka, run
 
 # A name, a record's size, how many are sent in a round, and a batch's size.
@@ -158,6 +159,27 @@ def measure_classroom(rounds: int, table: Table) -> None:
             table[name]["minikafka"].append(value)
 
 
+def measure_live(rounds: int, table: Table) -> None:
+    """The two take turns, until the live cluster has ten million records in one topic."""
+    load = {"records": 1_000_000, "size": 100}
+    with fresh(live.Live) as cluster, fresh(Minikafka) as by_hand:
+        cluster.start()
+        by_hand.start()
+        cluster.load("create", cluster.topic)
+        speeds = table["Throughput, 100 B (MB/s)"]
+        for _ in range(10):
+            speeds[cluster.name].append(cost(cluster, "produce", cluster.topic, **load)[0])
+            with new_topic(by_hand) as topic:
+                speeds["by hand"].append(cost(by_hand, "produce", topic, **load)[0])
+        after = new_table()
+        os.sync()  # Or the kernel would write those records out while acks are timed.
+        for _ in range(min(rounds, 3)):
+            for row, value in live.answers(cluster):
+                after[row][cluster.name].append(value)
+        after["Peak memory (MB)"][cluster.name].append(cluster.peak_megabytes())
+        print_table("After ten million records", after, with_ratio=False)
+
+
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
 
@@ -178,7 +200,7 @@ def print_table(title: str, table: Table, with_ratio: bool) -> None:
 
 
 def main() -> None:
-    known = ["minikafka", "kafka", "producers", "scale", "limits", "classroom"]
+    known = ["minikafka", "kafka", "producers", "scale", "limits", "classroom", "live"]
     parser = argparse.ArgumentParser(prog="tests/bench/run.sh", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(known)}; by default all")
     parser.add_argument("--rounds", type=int, default=5, choices=range(1, 21), metavar="N")
@@ -200,6 +222,7 @@ def main() -> None:
         ("scale", measure_scale),
         ("limits", measure_limits),
         ("classroom", measure_classroom),
+        ("live", measure_live),
     ]:
         if part in parts:
             table = new_table()

@@ -30,9 +30,9 @@ test("the logs fill as another client writes, and its text stays text", async ()
 test("a click shows all of a long key and value", async () => {
   const [key, value] = ["<u>key</u>", "<u>value</u>"].map((text) => `${text.repeat(300)}end`);
   write("orders", `${key}|${value}\n`, "-K|");
-  await page.locator('.chip[data-place="2/orders/0/3"]').click();
-  await sees("dialog", "offset 3 of orders/0 on broker 2");
-  assert.deepEqual(await page.locator("dialog pre").allTextContents(), [key, value]);
+  await page.locator('.chip[data-show="orders/0 3 epoch 0"]').first().click();
+  await sees("dialog", "offset 3 of orders/0 in epoch 0, now on brokers 1,2,3");
+  assert.deepEqual(await page.locator("dialog code").allTextContents(), [key, value]);
   assert.equal(await page.locator("u").count(), 0);
   await page.keyboard.press("Escape");
 });
@@ -203,7 +203,7 @@ test("of a long log, only the tail is sent and shown", async () => {
   write("long", input, "-X", "batch.num.messages=200");
   await counts(tileOf("m199999"), 2);
   await sees(".pointer.watermark", "high watermark 200000");
-  await sees(".records", "Not judged");
+  await sees(".records", "200,000 acked");
   assert.ok((await (await fetch(`${said.control}/state/long`)).text()).length < 30_000);
 });
 

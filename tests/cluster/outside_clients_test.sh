@@ -48,11 +48,24 @@ assert_contains "and is named" "D is lost" "$(words "$output")"
 "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --delete --topic orders >/dev/null
 assert_exit "a deleted topic's records are not judged" 0 ctl expect duplicated none in orders
 
-ctl topic load replicas=2 >/dev/null
-seq -f "$long%g" 2100 | send -t load
-assert_exit "a condition that cannot be judged fails" 1 ctl expect duplicated none in load
-assert_contains "and says why" "cannot be judged: outside clients have sent over" "$(words "$output")"
-assert_contains "so does the verdict" "cannot be judged" "$(ctl verdict)"
+ctl topic paid replicas=2,3 >/dev/null
+printf '%s\n' order1:paid order2:paid order2:paid | send -t paid -K:
+assert_exit "equal values are separate records" 0 ctl expect duplicated none in paid
+assert_contains "the prompt finds one by its key" "paid/0 0 epoch 0 order1 paid stored" \
+  "$(words "$(ctl find paid with order1)")"
+assert_contains "and tells who has sent it" "rdkafka sends it to broker 2 with acks=all" \
+  "$(words "$(ctl show paid/0 0)")"
+for line in "find nothing" "find paid/1" "find paid from x" "show paid/0 3" "traffic paid many"; do
+  assert_exit "$line is refused" 2 ctl "$line"
+done
+
+ctl topic load replicas=2,3 >/dev/null
+seq -f '{"n": %.0f}' 300000 | send -t load
+assert_exit "a long log is judged" 0 ctl expect duplicated none in load
+assert_contains "and counted" "load 300000 records acked 1 stored" "$(words "$(ctl verdict)")"
+assert_contains "a search reaches its end" "load/0 299998" "$(ctl find load with '{"n": 299999}')"
+assert_exit "a condition on all of its labels fails" 1 ctl expect log load has first
+assert_contains "and says why" "only its end is looked at" "$(words "$output")"
 stop_cluster
 
 start_cluster --processes
@@ -66,3 +79,39 @@ for _ in {1..20}; do
   [[ $output != *lost* ]] || fail "a record that comes during the verdict is called lost: $output"
 done
 echo "ok: records that come during a verdict are not called lost"
+
+wait $!
+broker=$(pgrep -P "$cluster_pid" -f 'node.id=3')
+kill -KILL "$broker"
+page_says() {
+  exec 3<>"/dev/tcp/127.0.0.1/$control_port"
+  printf '%s\r\n' "GET /state HTTP/1.1" "Host: localhost" "" >&3
+  [[ $(cat <&3) == *"$1"* ]]
+}
+eventually page_says "broker 3 is down, because its process ended"
+echo "ok: the page says that a process has died by itself"
+stop_cluster
+
+# Nothing answers at this name, so the nodes must not need it to reach each other.
+start_cluster --advertise kafka.invalid
+assert_contains "clients are told the advertised host" "kafka.invalid:" "$bootstrap"
+for line in "topic orders replication.factor=3" "producer p" "send p orders A" "wait until acked A"; do
+  ctl "$line" >/dev/null
+done
+exec 3<>"/dev/tcp/127.0.0.1/${bootstrap##*:}"
+printf '\0\0\0\x0f\0\3\0\0\0\0\0\1\0\1t\0\0\0\0' >&3 # A Metadata request from the client t.
+assert_equal "also in the metadata" 3 "$(head -c 81 <&3 | grep -ao kafka.invalid | wc -l | xargs)"
+stop_cluster
+
+start_cluster --advertise localhost
+echo A | send -t orders
+assert_equal "a group works through it" A \
+  "$(kcat -b "$bootstrap" -G g -X auto.offset.reset=earliest -c 1 -q orders)"
+create() { "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --create --topic "$@"; }
+assert_exit "a topic may have settings that only tune Kafka" 0 create tuned \
+  --config segment.index.bytes=10485760 --config remote.storage.enable=false
+assert_narrated "and they are named" "no effect in minikafka: remote.storage.enable, segment.index.bytes"
+assert_exit "also at the prompt" 0 ctl topic typed preallocate=true
+assert_contains "where they are named too" "no effect in minikafka: preallocate" "$(words "$output")"
+assert_exit "one that would change what happens is refused" 1 create tiered \
+  --config remote.storage.enable=true

@@ -92,6 +92,8 @@ class LiveLoop {
       try {
         const std::optional<HttpResponse> found = console_.page().get(request->target);
         request->answer(found.value_or(HttpResponse{404, "there is no such page\n"}));
+      } catch (const InputError& mistake) {
+        request->answer({400, printable(mistake.what()) + "\n"});
       } catch (const DiskError& unreadable) {
         request->answer({500, fmt::format("{}\n", unreadable.what())});
       }
@@ -156,17 +158,23 @@ LocalCluster::Options cluster_options(const Arguments& arguments) {
   const auto brokers = arguments.integer("brokers", 1, script_limits::brokers).value_or(3);
   const auto port = arguments.integer("port", 0, UINT16_MAX + 1 - brokers).value_or(9092);
   const std::string host = arguments.text("host").value_or("127.0.0.1");
-  if (means_every_interface(host)) {
+  const std::optional<std::string> advertised = arguments.text("advertise");
+  if (means_every_interface(advertised.value_or(host))) {
     throw InputError(fmt::format(
-        "clients are told to connect to the --host, and none can connect to \"{}\"; give the "
+        "clients are told to connect to \"{}\", and none can; with --advertise, give the "
         "address by which others reach this machine (`hostname -I` lists them on Linux)",
-        host));
+        advertised.value_or(host)));
+  }
+  if (advertised && (std::ranges::count(*advertised, ':') == 1 || advertised->size() > 253 ||
+                     advertised->find_first_of("/, ") != std::string::npos)) {
+    throw InputError("--advertise takes one host, with no port: each broker's own port is added");
   }
   return {.brokers = static_cast<int>(brokers),
           .first_broker = {host, static_cast<std::uint16_t>(port)},
           .data_dir = arguments.text("data-dir"),
           .processes = arguments.has("processes"),
-          .settings = checked_settings(Scope::broker, arguments.key_values("set"))};
+          .settings = checked_settings(Scope::broker, arguments.key_values("set")),
+          .advertised_host = advertised};
 }
 
 void announce_ready(LocalCluster& cluster, const ControlPort& control) {
@@ -175,9 +183,8 @@ void announce_ready(LocalCluster& cluster, const ControlPort& control) {
               "This cluster is temporary: its data goes when it ends. --data-dir keeps it.");
   }
   flush_log();
-  const auto servers = transformed(cluster.stage().bootstrap_servers(), &Address::text);
   fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
-             control.address().text(), join(servers, ","));
+             control.address().text(), join(cluster.addresses(), ","));
   std::fflush(stdout);
 }
 
@@ -220,20 +227,21 @@ int run_ctl(const Arguments& arguments) {
 }  // namespace
 
 Command cluster_command() {
-  return {.name = "cluster",
-          .summary = "Run a cluster that any Kafka client can use, and that you can break.",
-          .flags = {{"brokers", "N", "How many brokers. 3 by default."},
-                    {"port", "PORT",
-                     "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
-                    {"host", "ADDRESS",
-                     "Where the brokers listen, and clients connect. 127.0.0.1 by default."},
-                    {"control-port", "PORT",
-                     "For `ctl` and the page, on loopback. 9080 by default; 0 picks a free one."},
-                    {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},
-                    {"processes", "", "Run each node as a process of its own."},
-                    {"set", "KEY=VALUE", "A setting for all nodes.", true}},
-          .settings = {Scope::broker},
-          .run = run_cluster};
+  return {
+      .name = "cluster",
+      .summary = "Run a cluster that any Kafka client can use, and that you can break.",
+      .flags = {{"brokers", "N", "How many brokers. 3 by default."},
+                {"port", "PORT",
+                 "Broker 1's port; the others follow. 9092 by default; 0 picks free ones."},
+                {"host", "ADDRESS", "Where the brokers listen. 127.0.0.1 by default."},
+                {"advertise", "HOST", "Where clients are told to connect. The --host by default."},
+                {"control-port", "PORT",
+                 "For `ctl` and the page, on loopback. 9080 by default; 0 picks a free one."},
+                {"data-dir", "DIR", "Keep the data here. Without it the cluster is temporary."},
+                {"processes", "", "Run each node as a process of its own."},
+                {"set", "KEY=VALUE", "A setting for all nodes.", true}},
+      .settings = {Scope::broker},
+      .run = run_cluster};
 }
 
 Command ctl_command() {

@@ -1,6 +1,8 @@
 #include "scenarios/commands/live/console.h"
 
+#include "broker/base/topic_name.h"
 #include "common/settings/small_cluster.h"
+#include "scenarios/commands/live/live_fates.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka {
@@ -21,14 +23,32 @@ Console::Console(LocalCluster& cluster, TextPage& narration)
       reader_(cluster.options().brokers),
       runner_(cluster.stage(), story_,
               fitted_to_brokers(cluster.options().brokers, cluster.options().settings)),
+      records_(runner_.context().ledger),
       tap_(cluster.stage().faults(),
-           [this](const NodeName& caller) { return is_outside(caller, runner_.context().ledger); }),
+           [](const NodeName& caller) { return !is_server(caller) && caller != runner_name; }),
       sends_(tap_, runner_.context().ledger, &story_),
-      page_(runner_.context(), tap_) {
+      steady_(runner_.context()),
+      page_(runner_.context(), tap_, steady_, cluster.addresses()) {
   cluster_.send_events_to(&story_);
+  const Ledger& ledger = runner_.context().ledger;
+  // An application's work is judged by labels, and so from whole logs.
+  ledger.observer.is_endless = [&ledger](const std::string& topic) {
+    return !is_internal_topic(topic) && std::ranges::none_of(ledger.flows, [&](const auto& flow) {
+      return flow.second.input == topic || flow.second.output == topic;
+    });
+  };
+  if (!cluster.options().advertised_host) return;
+  cluster.stage().faults().rewrite = [this, &ledger](FrameInfo& response) {
+    if (is_outside(response.to, ledger) && !SteadyClients::is_one(response.to)) {
+      cluster_.advertise(response);
+    }
+  };
 }
 
-Console::~Console() { cluster_.send_events_to(nullptr); }
+Console::~Console() {
+  cluster_.stage().faults().rewrite = nullptr;
+  cluster_.send_events_to(nullptr);
+}
 
 Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
   Answer answer;
@@ -103,6 +123,7 @@ bool Console::cancel(std::string_view text, ReportWriter& reply) {
 bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   const std::vector<std::string> words = split(lower_case(text), ' ');
   const std::string command = words.empty() ? "" : words[0];
+  const std::string_view rest = text.substr(std::min(command.size(), text.size()));
   if (command == "help") {
     print_help(words.size() > 1 ? words[1] : "", reply);
   } else if ((command == "status" || command == "verdict" || command == "quit") &&
@@ -112,6 +133,11 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
     print_status(cluster_, reply);
   } else if (command == "verdict") {
     print_verdict(Judge(runner_.context().ledger).verdict_on_records(), reply);
+  } else if (command == "find" || command == "show") {
+    (command == "find" ? page::find_records : page::show_record)(runner_.context().ledger, rest,
+                                                                 reply);
+  } else if (command == "traffic" || command == "members") {
+    command == "traffic" ? steady_.set_traffic(rest) : steady_.set_members(rest);
   } else if (command == "cancel") {
     return cancel(text, reply);
   } else if (command == "quit") {
@@ -123,10 +149,7 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   return true;
 }
 
-void Console::catch_up() {
-  story_.time_passes();
-  static_cast<void>(story_.take());  // A live story has no end, so none of it is kept.
-}
+void Console::catch_up() { story_.time_passes(); }
 
 std::vector<std::string> Console::completions(std::string_view before) const {
   if (trim(before).empty() || trim(before) == "help") return live_commands();
@@ -146,8 +169,13 @@ void Console::hear(const Entry& entry) {
 }
 
 void Console::time_passes(Duration now) {
+  static_cast<void>(story_.take());  // A live story has no end, so none of it is kept.
   narrator_.time_passes(now);
-  page_.time_passes(now);
+  try {
+    records_.keep_up();
+    page_.time_passes(now);
+  } catch (const DiskError&) {  // NOLINT(bugprone-empty-catch): whoever asks about it is told.
+  }
   if (running_.size() != 1) return;
   const RunningLine& line = running_.front();
   if (!line.keep_waiting() || line.cancelled || told_to_quit_) throw Interrupted{};

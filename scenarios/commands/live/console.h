@@ -7,6 +7,7 @@
 
 #include "scenarios/commands/live/live_page.h"
 #include "scenarios/commands/live/local_cluster.h"
+#include "scenarios/engine/ledger/live_records.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/reports/narrator.h"
@@ -61,8 +62,10 @@ class Console final : StoryListener {
   Story story_{Story::Detail::decisions, this};
   ScriptReader reader_;
   Runner runner_;
+  LiveRecords records_;
   Tap tap_;
   WireSends sends_;
+  SteadyClients steady_;
   page::LivePage page_;
   bool told_to_quit_ = false;
   std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.

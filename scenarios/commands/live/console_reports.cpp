@@ -46,7 +46,17 @@ ScriptCommands usable_commands() {
   commands.push_back({"cancel", "FAULT",
                       "End one cut, isolate, delay, drop, hold or reject, written as `status` "
                       "lists it. It also ends a line that is waiting."});
-  commands.push_back({"verdict", "", "Show what became of each record that any client has sent."});
+  commands.push_back(
+      {"verdict", "",
+       "Show what became of each record that any client has sent. `find` lists them."});
+  commands.push_back({"find", "TOPIC[/N] [lost|duplicated] [from OFFSET] [with TEXT]",
+                      "List a log, or the records that have gone wrong. TEXT is the rest of the "
+                      "line, and is looked for in keys and values."});
+  commands.push_back({"show", "TOPIC/N OFFSET [epoch E]", "Show one record, and tell its story."});
+  commands.push_back({"traffic", "TOPIC RATE [acks=all|1|0]",
+                      "Write that many records a second, until the rate is set to 0."});
+  commands.push_back(
+      {"members", "TOPIC COUNT", "Keep that many consumers in a group that reads it."});
   commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
   commands.push_back({"quit", "", "Shut the cluster down."});
   return commands;
@@ -60,11 +70,11 @@ std::vector<std::string> live_commands() {
 
 void print_status(LocalCluster& cluster, ReportWriter& out) {
   Stage& stage = cluster.stage();
-  const std::vector<Address> addresses = stage.bootstrap_servers();
+  const std::vector<std::string> addresses = cluster.addresses();
   for (const NodeName& node : cluster.nodes()) {
     const BrokerId id = broker_named(node);
     out.line(fmt::format("{:<11} {:<21} {}", node_title(node),
-                         id.known() ? addresses.at(id.value - 1).text() : "", health(stage, node)));
+                         id.known() ? addresses.at(id.value - 1) : "", health(stage, node)));
     if (const std::string why = stage.failure(node); !why.empty()) out.line("  because " + why);
   }
   out.gap();

@@ -7,7 +7,21 @@ namespace minikafka::page {
 
 constexpr std::size_t most_rows_listed = 30;
 
-LiveCoordinators::LiveCoordinators(Observer& observer) {
+std::vector<std::int32_t> owned_by(const StoredGroup::Member& member, const std::string& topic) {
+  const auto all = decode_assignment(member.assignment).value_or(std::vector<TopicPartition>{});
+  return transformed(filtered(all, [&](const auto& each) { return each.topic == topic; }),
+                     &TopicPartition::index);
+}
+
+bool reads(const Coordinated::Group& group, const std::string& topic) {
+  return std::ranges::any_of(group.commits,
+                             [&](auto& each) { return each.first.topic == topic; }) ||
+         std::ranges::any_of(group.stored.members,
+                             [&](auto& member) { return !owned_by(member, topic).empty(); });
+}
+
+LiveCoordinators::LiveCoordinators(Ledger& ledger) : ledger_(ledger) {
+  Observer& observer = ledger.observer;
   for (const std::string& topic : {std::string(offsets_topic), std::string(transactions_topic)}) {
     for (const TopicPartition& name : observer.partitions(topic)) {
       // Most of these partitions are empty, and to ask a broker costs more than to look.
@@ -20,36 +34,55 @@ LiveCoordinators::LiveCoordinators(Observer& observer) {
   }
 }
 
+// As of the ledger's last look at these partitions.
+Lag LiveCoordinators::lag(const Coordinated::Group& group,
+                          const std::vector<TopicPartition>& partitions) const {
+  Lag sum;
+  for (const TopicPartition& name : partitions) {
+    const LiveRecords::Partition& log = ledger_.live->partitions[name];
+    if (!log.high_watermark.known()) return {-1};
+    const bool committed = group.commits.contains(name);
+    // After an unclean election, a commit may be beyond the watermark.
+    sum.records += std::max<std::int64_t>(
+        log.high_watermark - (committed ? group.commits.at(name) : log.start), 0);
+    sum.exact = sum.exact && committed;
+  }
+  return sum;
+}
+
+std::int64_t LiveCoordinators::most_lag(const std::string& topic) const {
+  std::int64_t most = -1;
+  for (const auto& [name, group] : stored_.groups) {
+    if (!reads(group, topic)) continue;
+    if (most < 0) ledger_.live->catch_up(topic);
+    most = std::max(most, lag(group, ledger_.observer.partitions(topic)).records);
+  }
+  return most;
+}
+
 json::array LiveCoordinators::groups_json(const std::string& topic, const Snapshot& shown,
-                                          const std::set<TopicPartition>& unanswered) const {
+                                          const States& rebalancing) const {
   json::array all;
   for (const auto& [name, group] : stored_.groups) {
-    bool reads_it = std::ranges::any_of(
-        group.commits, [&](const auto& commit) { return commit.first.topic == topic; });
+    if (!reads(group, topic) || all.size() == most_rows_listed) continue;
     json::array members;
     for (const StoredGroup::Member& member : group.stored.members) {
-      json::array owned;
-      for (const TopicPartition& partition :
-           decode_assignment(member.assignment).value_or(std::vector<TopicPartition>{})) {
-        if (partition.topic == topic) owned.push_back(partition.index);
-      }
-      reads_it = reads_it || !owned.empty();
       members.push_back(
           JsonObject{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
-                     {"partitions", std::move(owned)}});
+                     {"partitions", owned_by(member, topic)}});
     }
     json::array offsets;
     for (const Snapshot::Partition& partition : shown.partitions) {
       const auto commit = group.commits.find(partition.name);
-      const Offset committed = commit != group.commits.end() ? commit->second : Offset();
-      JsonObject row{{"partition", partition.name.index}, {"committed", committed}};
-      if (committed.known() && !unanswered.contains(partition.name)) {
-        row["lag"] = partition.high_watermark - committed;
-      }
-      offsets.push_back(std::move(row));
+      offsets.push_back(
+          JsonObject{{"partition", partition.name.index},
+                     {"committed", commit != group.commits.end() ? commit->second : Offset()},
+                     {"lag", lag(group, {partition.name})}});
     }
-    if (!reads_it || all.size() == most_rows_listed) continue;
+    const std::string at_rest = members.empty() ? "Empty" : "Stable";
     all.push_back(JsonObject{{"name", label_json(name)},
+                             {"state", rebalancing.contains(name) ? rebalancing.at(name) : at_rest},
+                             {"lag", lag(group, ledger_.observer.partitions(topic))},
                              {"members", std::move(members)},
                              {"offsets", std::move(offsets)}});
   }
@@ -71,12 +104,13 @@ json::array LiveCoordinators::transactions_json() const {
   return all;
 }
 
-void LiveCoordinators::add_commits(Scene& scene) const {
+void LiveCoordinators::add_commits(Scene& scene, std::size_t letters_per_name) const {
   constexpr std::size_t most_pointers = 2;
   for (const auto& [name, group] : stored_.groups) {
     for (const auto& [partition, offset] : group.commits) {
       Scene::Readers& readers = scene.readers[partition];
-      if (readers.size() < most_pointers) readers[{true, shorten(printable(name), 16)}] = offset;
+      if (readers.size() < most_pointers)
+        readers[{true, shorten(printable(name), letters_per_name)}] = offset;
     }
   }
 }

@@ -1,99 +1,141 @@
 #include "scenarios/commands/live/live_fates.h"
 
-#include "broker/log/log_store.h"
-
-#include <ranges>
-
 namespace minikafka::page {
 namespace {
 
-std::int64_t bytes_in_leaders_logs(Observer& observer, const std::string& topic) {
-  std::int64_t bytes = 0;
-  for (const TopicPartition& partition : observer.partitions(topic)) {
-    const BrokerId leader = observer.leader(partition);
-    if (!leader.known()) continue;
-    const Disk& disk = observer.stage().disk(leader);
-    const std::string folder = partition_folder(partition) + "/";
-    for (const std::string& name : disk.list(partition_folder(partition))) {
-      const auto file = name.ends_with(".log") ? disk.open_to_read(folder + name) : nullptr;
-      if (file) bytes += file->size();
-    }
-  }
-  return bytes;
-}
-
-JsonObject last_labels_json(const Labels& labels) {
-  constexpr std::size_t most = 8;
-  return {{"count", labels.size()}, {"last", json_array(last_of(labels, most), label_json)}};
-}
-
-// Of a duplicate's copies, only the one whose answer arrived is acked.
-std::string told_of_copy(const SentRecord& record, std::int32_t partition, Offset offset) {
-  for (const SendOutcome& send : record.sends) {
+// Of a record's copies, only the one whose answer arrived is acked. If two leaders have put it at
+// that offset, the answer is the later one's.
+std::string told_of_copy(const LiveFates::Record& record, std::int32_t partition, Offset offset,
+                         LeaderEpoch epoch) {
+  const Offset first = offset - record.index;
+  const bool replaced = std::ranges::any_of(record.entry->trace->places, [&](const Place& place) {
+    return place.partition == partition && place.offset == first && place.epoch > epoch;
+  });
+  for (const SendOutcome& send : record.entry->sends) {
     if (send.told != Told::acked || send.partition != partition) continue;
-    if (send.offset == offset) return "acked";
+    if (send.offset == first && !replaced) return "acked";
     if (!send.offset.known()) return "unasked";
   }
-  const Told last = record.sends.back().told;
+  const Told last = record.entry->sends.back().told;
   return last == Told::acked ? "unanswered" : told_word(last);
 }
 
 }  // namespace
 
-// It asks no broker, so no time passes, and the ledger and the logs are of one moment.
-LiveFates::LiveFates(Ledger& ledger, const std::string& topic) : ledger_(ledger), topic_(topic) {
+const Trace::Name* LiveFates::Record::name() const {
+  const bool kept = entry != nullptr && index < std::ssize(entry->trace->names);
+  return kept ? &entry->trace->names[index] : nullptr;
+}
+
+std::string LiveFates::Record::words() const {
+  const std::vector<Place>& places = entry->trace->places;
+  if (places.empty() || !places.back().epoch.known()) {
+    return fmt::format("{} send {}", entry->topic, name()->id);
+  }
+  const Place& last = places.back();
+  return fmt::format("{}/{} {} epoch {}", entry->topic, last.partition, last.offset + index,
+                     last.epoch);
+}
+
+LiveFates::LiveFates(Ledger& ledger, const std::string& topic) {
   if (topic.empty()) return;
-  Judge judge(ledger);
-  not_judged_ = why_not_judged(judge);
-  if (!not_judged_.empty()) return;
-  ledger.observer.look_for_cleaning();
+  ledger.live->catch_up(topic);
+  Judge judge(ledger, Judge::When::last_look);
   for (const auto& [id, record] : ledger.records()) {
-    if (record.topic != topic) continue;
-    ++told_[record.was_told(Told::acked) ? Told::acked : record.sends.back().told];
-    if (judge.copies(record).in_logs.size() == 1) continue;
-    const RecordVerdict verdict = judge.judge(id, Evidence::own_copies);
-    if (verdict.has(Anomaly::duplicated)) duplicated_.push_back(record.label);
-    if (!verdict.has(Anomaly::lost)) continue;
-    lost_.push_back(record.label);
-    for (const SendOutcome& send : record.sends) {
-      if (!send.promised() || !send.offset.known()) continue;
-      lost_sends.push_back(std::make_shared<Acknowledged>(
-          Acknowledged{send.producer, {topic, send.partition}, send.offset, record.label}));
+    if (record.topic != topic || !record.trace) continue;
+    entries_.push_back(judge.judge(id, Evidence::other_records));
+  }
+  std::ranges::stable_sort(entries_, {}, [](const RecordVerdict& entry) {
+    return std::pair(entry.sends[0].partition, entry.sends[0].offset);
+  });
+  for (const TopicPartition& name : ledger.observer.partitions(topic)) {
+    if (ledger.live->partitions[name].high_watermark.known() || doubts_.size() == 3) continue;
+    doubts_.push_back(fmt::format("{} cannot be judged now, because no leader answers", name));
+  }
+  if (ledger.live->doubts.contains(topic)) doubts_.push_back(ledger.live->doubts.at(topic));
+}
+
+// An entry with gaps lies across other entries, so the narrowest one is the record's own.
+LiveFates::Record LiveFates::at(std::int32_t partition, Offset offset, LeaderEpoch epoch) const {
+  Record found;
+  std::int64_t narrowest = INT64_MAX;
+  for (const RecordVerdict& entry : entries_) {
+    for (const Place& place : entry.trace->places) {
+      if (place.partition != partition || place.epoch != epoch || offset < place.offset ||
+          offset >= place.end || place.compacted || place.end - place.offset >= narrowest) {
+        continue;
+      }
+      narrowest = place.end - place.offset;
+      found = {&entry, offset - place.offset};
+    }
+  }
+  return found;
+}
+
+void LiveFates::each_named(const std::function<bool(const RecordVerdict&)>& wanted,
+                           const std::function<bool(const Record&)>& visit) const {
+  for (const RecordVerdict& entry : entries_) {
+    for (Record record{&entry}; wanted(entry) && record.name() != nullptr; ++record.index) {
+      if (!visit(record)) return;
     }
   }
 }
 
-std::string LiveFates::why_not_judged(Judge& judge) const {
-  constexpr std::int64_t most_records = 10'000;
-  constexpr std::int64_t most_bytes = 4 << 20;
-  if (ledger_.outside_topics.contains(topic_) && !ledger_.incomplete.empty()) {
-    return ledger_.incomplete;
-  }
-  if (std::ranges::count(ledger_.records() | std::views::values, topic_, &SentRecord::topic) >
-          most_records ||
-      bytes_in_leaders_logs(ledger_.observer, topic_) > most_bytes) {
-    return "the topic is too large to judge all the time; type verdict";
-  }
-  return judge.obstacle(topic_);
+std::int64_t LiveFates::count(const std::function<bool(const RecordVerdict&)>& wanted) const {
+  std::int64_t sum = 0;
+  for (const RecordVerdict& entry : entries_) sum += wanted(entry) ? entry.count : 0;
+  return sum;
 }
 
 void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& record,
                          JsonObject& cell) const {
-  if (!not_judged_.empty() || record.status >= TransactionStatus::commit_marker) return;
-  const SentRecord* sent = ledger_.find(topic_, record.label);
-  if (sent == nullptr) return;
-  cell["told"] = told_of_copy(*sent, partition.index, record.offset);
+  const Record sent = at(partition.index, record.offset, record.epoch);
+  if (sent.entry == nullptr || record.status >= TransactionStatus::commit_marker) return;
+  cell["told"] = told_of_copy(sent, partition.index, record.offset, record.epoch);
   cell["duplicated"] =
-      record.status != TransactionStatus::aborted && contains(duplicated_, record.label);
+      record.status != TransactionStatus::aborted && sent.entry->has(Anomaly::duplicated);
+}
+
+Acknowledgements LiveFates::missing(const Snapshot& shown) const {
+  Acknowledgements all;
+  for (const Snapshot::Partition& partition : shown.partitions) {
+    const Offset end = std::ranges::max(transformed(partition.replicas, &Snapshot::Replica::end));
+    const auto is_lost = [&](const RecordVerdict& entry) {
+      return entry.fate == Fate::lost && entry.sends.back().partition == partition.name.index;
+    };
+    each_named(is_lost, [&](const Record& record) {
+      const SendOutcome& send = record.entry->sends.back();
+      const Offset offset = send.offset + record.index;
+      if (send.offset.known() && std::abs(offset - end) <= std::int64_t{most_cells_shown}) {
+        all.push_back(std::make_shared<Acknowledged>(
+            Acknowledged{send.producer, partition.name, offset, record.name()->label}));
+      }
+      return true;
+    });
+  }
+  return all;
 }
 
 JsonObject LiveFates::summary_json() const {
-  JsonObject told;
-  for (const auto& [what, count] : told_) told[told_word(what)] = count;
-  return {{"not_judged", not_judged_},
-          {"told", std::move(told)},
-          {"lost", last_labels_json(lost_)},
-          {"duplicated", last_labels_json(duplicated_)}};
+  constexpr std::size_t most_named = 3;
+  std::map<std::string, std::int64_t> told;
+  for (const RecordVerdict& entry : entries_) {
+    told[told_word(entry.was_told(Told::acked) ? Told::acked : entry.sends.back().told)] +=
+        entry.count;
+  }
+  json::array wrong;
+  for (const AnomalyType& type : anomaly_types()) {
+    const auto has_it = [&](const RecordVerdict& entry) { return entry.has(type.kind); };
+    if (count(has_it) == 0) continue;
+    json::array first;
+    each_named(has_it, [&](const Record& record) {
+      first.push_back(
+          JsonObject{{"text", label_json(record.name()->label)}, {"words", record.words()}});
+      return first.size() < most_named;
+    });
+    wrong.push_back(JsonObject{{"word", type.word}, {"count", count(has_it)}, {"first", first}});
+  }
+  return {{"told", told}, {"wrong", std::move(wrong)}, {"doubts", doubts_}};
 }
 
 }  // namespace minikafka::page

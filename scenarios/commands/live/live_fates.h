@@ -1,33 +1,53 @@
-// What became of one topic's records, for the live page. It is the verdict's own Judge that
-// decides. That reads whole logs, and the page asks several times a second, so a large topic is
-// left out.
+// What has become of one topic's records, as the verdict's own Judge says, for the page and for
+// `find` and `show`. Let no time pass while you use it.
 #pragma once
 
+#include "scenarios/engine/ledger/live_records.h"
 #include "scenarios/views/pages/scene.h"
+#include "scenarios/views/reports/report_writer.h"
 
 namespace minikafka::page {
 
 class LiveFates {
  public:
+  // One of the records that an entry of the ledger stands for.
+  struct Record {
+    const RecordVerdict* entry = nullptr;
+    std::int64_t index = 0;
+
+    // Null if it is not kept.
+    [[nodiscard]] const Trace::Name* name() const;
+    // The words that name it after `show`.
+    [[nodiscard]] std::string words() const;
+  };
+
   LiveFates(Ledger& ledger, const std::string& topic);
+
+  // Its entry is null if no record that is known has been there.
+  [[nodiscard]] Record at(std::int32_t partition, Offset offset, LeaderEpoch epoch) const;
+  // Shows `visit` each record of these entries whose name is kept, until it returns false.
+  void each_named(const std::function<bool(const RecordVerdict&)>& wanted,
+                  const std::function<bool(const Record&)>& visit) const;
+  [[nodiscard]] std::int64_t count(const std::function<bool(const RecordVerdict&)>& wanted) const;
 
   // Adds what the record's producer was told, and whether it is duplicated.
   void annotate(const TopicPartition& partition, const ListedRecord& record,
                 JsonObject& cell) const;
+  // The lost records that were acknowledged near the ends of these logs.
+  [[nodiscard]] Acknowledgements missing(const Snapshot& shown) const;
   // The Fates of web/page/data.js.
   [[nodiscard]] JsonObject summary_json() const;
 
-  Acknowledgements lost_sends;
-
  private:
-  [[nodiscard]] std::string why_not_judged(Judge& judge) const;
-
-  Ledger& ledger_;
-  std::string topic_;
-  std::string not_judged_;
-  std::map<Told, std::int64_t> told_;
-  Labels lost_;
-  Labels duplicated_;
+  std::vector<RecordVerdict> entries_;  // By partition and offset.
+  std::vector<std::string> doubts_;
 };
+
+// All of a topic, or the one that `orders/2` names. Throws InputError.
+[[nodiscard]] std::vector<TopicPartition> partitions_named(const std::string& word,
+                                                           Observer& observer);
+// The lines `find` and `show`, without their first word. Both throw InputError.
+void find_records(Ledger& ledger, std::string_view line, ReportWriter& out);
+void show_record(Ledger& ledger, std::string_view line, ReportWriter& out);
 
 }  // namespace minikafka::page

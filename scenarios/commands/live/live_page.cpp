@@ -5,12 +5,23 @@
 #include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/pages.h"
+#include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/pages/steps_json.h"
 
 namespace minikafka::page {
 namespace {
 
 constexpr std::int64_t partitions_side_by_side = 3;
+
+std::string from_url(const std::string& part) {
+  std::string text;
+  for (std::size_t i = 0; i < part.size(); i += part[i] == '%' ? 3 : 1) {
+    text += part[i] != '%'
+                ? part[i]
+                : static_cast<char>(std::strtol(part.substr(i + 1, 2).c_str(), nullptr, 16));
+  }
+  return text;
+}
 
 HttpResponse json_response(JsonObject object) {
   return {200, json::serialize(printable_data(std::move(object))), "application/json"};
@@ -20,13 +31,7 @@ HttpResponse json_response(JsonObject object) {
 
 void LivePage::hear(const Entry& entry) {
   if (const auto* line = entry.as<Line>()) note_own_clients(*line);
-  builder_.hear(entry);
-}
-
-void LivePage::time_passes(Duration now) {
-  constexpr std::size_t most_recent = 50;
-  std::ranges::move(builder_.take_finished(now), std::back_inserter(recent_));
-  while (recent_.size() > most_recent) recent_.pop_front();
+  history_.hear(entry);
 }
 
 void LivePage::note_own_clients(const Line& line) {
@@ -54,30 +59,16 @@ std::optional<HttpResponse> LivePage::get(std::string_view target) {
     parts.resize(3);
     return state(parts[1], parse_integer(parts[2]).value_or(0));
   }
-  if (parts[0] == "record" && parts.size() == 5) return record(std::span(parts).subspan(1));
+  if (parts[0] == "feed") return json_response({{"steps", history_.feed_json()}});
+  if (parts[0] == "report" && parts.size() == 2) {
+    const std::string line = from_url(parts[1]);
+    if (!line.starts_with("find ") && !line.starts_with("show ")) return std::nullopt;
+    ReportJson report;
+    (line.starts_with("find") ? find_records : show_record)(run_.ledger, line.substr(4), report);
+    return json_response({{"blocks", std::move(report.blocks)}});
+  }
   const std::string source(target.starts_with("/source/") ? source_file(target.substr(8)) : "");
   if (!source.empty()) return HttpResponse{200, source};
-  return std::nullopt;
-}
-
-std::optional<HttpResponse> LivePage::record(std::span<const std::string> place) {
-  const BrokerId broker = broker_named(place[0]);
-  const TopicPartition name{place[1],
-                            static_cast<std::int32_t>(parse_integer(place[2]).value_or(-1))};
-  const Offset offset(parse_integer(place[3]).value_or(-1));
-  if (!contains(run_.observer.decided(name).value_or(PartitionState{}).replicas, broker)) return {};
-  const Bytes bytes = run_.observer.log(name, broker, ReplicaLog::Extent::tail).batch_at(offset);
-  for (const Batch batch : split_batches(bytes)) {
-    if (!batch.intact()) break;
-    RecordReader reader(batch);
-    while (const RecordView* found = reader.next()) {
-      if (found->offset != offset) continue;
-      JsonObject whole{{"epoch", batch.leader_epoch()}};
-      if (found->key && !batch.is_control()) whole["key"] = *found->key;
-      if (found->value) whole["value"] = batch.is_control() ? "" : *found->value;
-      return json_response(whole);
-    }
-  }
   return std::nullopt;
 }
 
@@ -111,7 +102,9 @@ Scene LivePage::nodes() {
     if (!gone) scene.cards.push_back(card);
   }
   for (Card& card : scene.cards) card.state = run_.state(card.name);
-  std::ranges::move(outside_clients_.cards(), std::back_inserter(scene.cards));
+  for (const Card& card : outside_clients_.cards()) {
+    if (!run_.clients.contains(card.client_id)) scene.cards.push_back(card);
+  }
   return scene;
 }
 
@@ -121,7 +114,9 @@ json::array LivePage::faults_json(const Scene& scene) const {
     if (card.state == NodeState::running) continue;
     const std::string verb = card.state == NodeState::down ? "start" : "resume";
     const std::string quote = own_clients_.contains(card.name) ? "\"" : "";
-    faults.push_back({fmt::format("{} is {}", node_title(card.name), state_word(card.state)),
+    const std::string why = run_.stage.failure(card.name);
+    faults.push_back({fmt::format("{} is {}{}{}", node_title(card.name), state_word(card.state),
+                                  why.empty() ? "" : ", because ", why),
                       fmt::format("{0} {1}{2}{1}", verb, quote, card.name)});
   }
   std::ranges::move(faults_in_force(run_.stage.faults()), std::back_inserter(faults));
@@ -147,33 +142,48 @@ HttpResponse LivePage::state(std::string topic, std::int64_t first) {
     moment.cluster.partitions.push_back(look(partitions[i], unanswered));
   }
   moment.cluster.links = run_.stage.faults().links();
-  const LiveCoordinators coordinators(run_.observer);
+  const LiveCoordinators coordinators(run_.ledger);
   const LiveFates fates(run_.ledger, topic);
-  moment.missing = fates.lost_sends;
+  moment.missing = fates.missing(moment.cluster);
   Scene scene = nodes();
   scene.annotate = std::bind_front(&LiveFates::annotate, &fates);
-  coordinators.add_commits(scene);
+  coordinators.add_commits(scene, moment.cluster.partitions.size() > 2 ? 6 : 16);
   JsonObject picture = scene_json(moment, scene);
   for (std::size_t i = 0; i < moment.cluster.partitions.size(); ++i) {
     picture["partitions"].at(i).as_object()["unanswered"] =
         unanswered.contains(moment.cluster.partitions[i].name);
   }
 
+  std::int64_t under_replicated = 0;
+  std::int64_t offline = 0;
+  for (const auto& [name, state] : run_.stage.decisions().topics) {
+    for (const PartitionState& each : state.partitions) {
+      offline += each.leader.known() ? 0 : 1;
+      under_replicated += each.leader.known() && each.isr.size() < each.replicas.size() ? 1 : 0;
+    }
+  }
   const JsonObject shown{
       {"first", first}, {"at_once", partitions_side_by_side}, {"count", partitions.size()}};
-  return json_response({{"servers", json_array(run_.stage.bootstrap_servers(), &Address::text)},
-                        {"topics", topics},
-                        {"topic", topic},
-                        {"partitions", shown},
-                        {"armed", json_array(run_.stage.faults().armed(), &MessageFault::text)},
-                        {"faults", faults_json(scene)},
-                        {"waiting", waiting_line},
-                        {"fates", fates.summary_json()},
-                        {"groups", coordinators.groups_json(topic, moment.cluster, unanswered)},
-                        {"transactions", coordinators.transactions_json()},
-                        {"coordinators_answer", coordinators.all_answered},
-                        {"steps", json_array(recent_, caption_json)},
-                        {"scene", std::move(picture)}});
+  return json_response(
+      {{"servers", servers_},
+       {"topics", topics},
+       {"topic", topic},
+       {"partitions", shown},
+       {"armed", json_array(run_.stage.faults().armed(), &MessageFault::text)},
+       {"faults", faults_json(scene)},
+       {"waiting", waiting_line},
+       {"fates", fates.summary_json()},
+       {"groups", coordinators.groups_json(topic, moment.cluster, history_.rebalancing)},
+       {"transactions", coordinators.transactions_json()},
+       {"coordinators_answer", coordinators.all_answered},
+       {"under_replicated", under_replicated},
+       {"offline", offline},
+       {"traffic",
+        steady_.rates.contains(topic) ? steady_.rates.at(topic) : SteadyClients::Rates()},
+       {"members", steady_.members.contains(topic) ? steady_.members.at(topic) : 0},
+       {"history", history_.samples[topic]},
+       {"steps_told", history_.steps_told},
+       {"scene", std::move(picture)}});
 }
 
 }  // namespace minikafka::page

@@ -7,6 +7,7 @@
 #include "broker/log/node_folder.h"
 #include "common/native/log.h"
 #include "common/protocol/controller.h"
+#include "common/protocol/groups.h"
 
 namespace minikafka {
 
@@ -14,7 +15,7 @@ LocalCluster::LocalCluster(EventLoop& loop, Options options)
     : options_(std::move(options)),
       folder_(options_.data_dir ? *options_.data_dir : temporary_.emplace().path()),
       lock_(folder_) {
-  const RealStageOptions where{loop, folder_, this, options_.first_broker};
+  const RealStageOptions where{loop, folder_, this, options_.first_broker, 5ms};
   stage_ = options_.processes ? make_processes_stage(where) : make_in_process_stage(where);
   check_folder();
   const ClusterMetadata& earlier = stage_->decisions();
@@ -84,6 +85,30 @@ std::vector<NodeName> LocalCluster::nodes() const {
   for (int id = 1; id <= options_.brokers; ++id) names.push_back(std::to_string(id));
   names.push_back(controller_name);
   return names;
+}
+
+std::vector<std::string> LocalCluster::addresses() const {
+  return transformed(stage_->bootstrap_servers(), [this](const Address& address) {
+    return Address{options_.advertised_host.value_or(address.host), address.port}.text();
+  });
+}
+
+// Kafka would need a second listener, so that its own nodes need not reach that host.
+void LocalCluster::advertise(FrameInfo& response) const {
+  const auto change = [&]<class Request>(const Request&, const auto& set_host) {
+    if (response.api_key != Request::api.key || !options_.advertised_host) return;
+    auto parsed = parse_response<Request>(response.frame, response.version);
+    if (!parsed) return;
+    set_host(*parsed);
+    response.frame =
+        response_frame<Request>(*parsed, response.version, response_correlation_id(response.frame));
+  };
+  change(MetadataRequest{}, [this](MetadataResponse& metadata) {
+    for (auto& broker : metadata.brokers) broker.host = *options_.advertised_host;
+  });
+  change(FindCoordinatorRequest{}, [this](FindCoordinatorResponse& coordinator) {
+    if (!coordinator.host.empty()) coordinator.host = *options_.advertised_host;
+  });
 }
 
 BrokerIds LocalCluster::brokers_up() const {

@@ -18,6 +18,7 @@ class LocalCluster final : EventSink {
     std::optional<std::string> data_dir;  // Without one, the cluster is temporary.
     bool processes = false;
     KeyValues settings;
+    std::optional<std::string> advertised_host;  // For other programs, if not where it listens.
   };
 
   // Starts the nodes. Throws if the folder or a port cannot be used.
@@ -27,6 +28,11 @@ class LocalCluster final : EventSink {
   [[nodiscard]] Stage& stage() { return *stage_; }
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] std::vector<NodeName> nodes() const;
+
+  // As other programs are to reach them.
+  [[nodiscard]] std::vector<std::string> addresses() const;
+  // Puts the advertised host into a response that says where brokers are.
+  void advertise(FrameInfo& response) const;
 
   // Lets time pass until every broker that can start is serving, or `give_up` says so. Throws if
   // the controller cannot start, or no broker can.

@@ -102,6 +102,8 @@ class Faults {
   // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;
   Tap* listener = nullptr;
+  // If set, it may change each response, before any fault or listener sees that.
+  std::function<void(FrameInfo& response)> rewrite;
 
  private:
   friend class Link;

@@ -75,6 +75,7 @@ void Link::on_close(OneWay& way) {
 // (1) A cut loses the frame in silence. Neither side knows until a timeout, or until the cut heals.
 void Link::enqueue(OneWay& way, QueuedFrame&& queued) {
   const FrameInfo& info = queued.info;
+  if (faults_.rewrite && !info.is_request()) faults_.rewrite(queued.info);
   if (is_heard()) faults_.listener->arrived(*heard_as_, info, queued.correlation_id);
   if (is_cut()) {
     lost_bytes_ = true;

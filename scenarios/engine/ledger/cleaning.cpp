@@ -31,6 +31,7 @@ void Observer::look_for_cleaning() {
   constexpr std::int64_t files_per_millisecond = 32;
   std::int64_t files = 0;
   for (const std::string& topic : watched_) {
+    if (is_endless(topic)) continue;
     for (const TopicPartition& name : partitions(topic)) {
       const PartitionState state = decided(name).value_or(PartitionState{});
       for (const BrokerId broker : state.replicas) files += log(name, broker).segment_count();

@@ -1,6 +1,7 @@
 #include "scenarios/engine/ledger/judge.h"
 
 #include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/ledger/live_records.h"
 
 namespace minikafka {
 namespace {
@@ -20,6 +21,11 @@ bool lacks_last_send(const SentRecord& record, const Judge::Copies& found) {
 }
 
 }  // namespace
+
+Judge::Judge(Ledger& ledger, When when) : ledger_(ledger), observer_(ledger.observer) {
+  if (ledger.live != nullptr && when == When::now) ledger.live->catch_up();
+  ledger.take_out_forgotten();
+}
 
 const std::vector<const RecordList*>& Judge::leaders_logs(const std::string& topic) {
   const auto [entry, is_new] = logs_.try_emplace(topic);
@@ -45,6 +51,7 @@ const std::vector<Offset>& Judge::high_watermarks(const std::string& topic) {
 
 // (1)
 Judge::Copies Judge::copies(const SentRecord& record) {
+  if (ledger_.live != nullptr && !record.sends.empty()) return ledger_.live->copies(record);
   const std::vector<const RecordList*>& logs = leaders_logs(record.topic);
   Copies found;
   bool offline = false;
@@ -86,7 +93,9 @@ Fate Judge::fate(const SentRecord& record, const Copies& found) {
   if (lacks_last_send(record, found)) return Fate::lost;
   if (!found.in_logs.empty()) {
     const Copy& copy = found.in_logs.front();
-    const Offset watermark = high_watermarks(record.topic).at(copy.partition.index);
+    const Offset watermark = ledger_.live != nullptr
+                                 ? ledger_.live->partitions[copy.partition].high_watermark
+                                 : high_watermarks(record.topic).at(copy.partition.index);
     if (!watermark.known()) return Fate::unavailable;
     const bool committed = copy.status != TransactionStatus::open && copy.offset < watermark;
     return committed ? Fate::stored : Fate::uncommitted;
@@ -99,6 +108,10 @@ Fate Judge::fate(const SentRecord& record, const Copies& found) {
 }
 
 BrokerIds Judge::replicas_holding(const SentRecord& record) {
+  if (ledger_.live != nullptr) {
+    if (!record.trace || record.trace->places.empty()) return {};
+    return ledger_.live->replicas_holding(record.topic, record.trace->places.back());
+  }
   const auto [logs, is_new] = replicas_.try_emplace(record.topic);
   for (TopicPartition name{record.topic, 0}; is_new && observer_.decided(name); ++name.index) {
     const PartitionState state = observer_.decided(name).value_or(PartitionState{});
@@ -119,6 +132,7 @@ void Judge::find_overtaking() {
   // For each producer and partition: the records so far that each reached a new highest offset.
   std::map<std::tuple<std::string_view, int, TopicPartition>, std::map<Offset, std::string>> rising;
   for (const auto& [id, record] : ledger_.records()) {
+    if (record.trace && record.trace->folded) continue;  // It has no order any more.
     const SendOutcome& send = record.sends.front();
     // An application that sends a record again after an abort has chosen its new place itself.
     if (!obstacle(record.topic).empty() || (record.sends.size() > 1 && send.transaction)) continue;
@@ -193,14 +207,22 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
   verdict.copies_known = found.known;
   if (evidence >= Evidence::other_records) {
     if (!overtook_) find_overtaking();
+    if (verdict.trace) verdict.overtook = verdict.trace->overtook;
     if (overtook_->contains(id)) verdict.overtook = overtook_->at(id);
     verdict.torn_from = torn_from(verdict);
   }
-  if (evidence == Evidence::readers) {
-    if (verdict.copies == 0) verdict.only_on = replicas_holding(verdict);
+  if (evidence == Evidence::readers && verdict.copies == 0) {
+    verdict.only_on = replicas_holding(verdict);
+  }
+  if (evidence == Evidence::readers && verdict.is_labelled()) {
     verdict.readings = readings(verdict);
     verdict.readers_of_aborted = readers_of_aborted(verdict);
     verdict.outputs = arrivals(verdict);
+    for (Arrivals& output : verdict.outputs) {
+      if (!verdict.trace) break;  // Otherwise other records may have its label, and so its output.
+      const Copies alike = copies({verdict.topic, verdict.label});
+      output.inputs = std::max<std::int64_t>(output.inputs, std::ssize(alike.in_logs));
+    }
     for (const auto& [reader, consumed] : ledger_.read) {
       if (!consumed.reads(verdict.topic)) continue;
       verdict.reads.emplace_back(reader, consumed.records.count(verdict.label));
@@ -214,7 +236,6 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
 const std::string& Judge::obstacle(const std::string& topic) {
   const auto [entry, is_new] = obstacles_.try_emplace(topic);
   if (!is_new || !ledger_.outside_topics.contains(topic)) return entry->second;
-  if (!ledger_.incomplete.empty()) return entry->second = ledger_.incomplete;
   for (const TopicPartition& name : observer_.partitions(topic)) {
     const BrokerId leader = observer_.leader(name);
     if (!leader.known() || !observer_.log(name, leader).is_cleaned()) continue;
@@ -227,6 +248,11 @@ Verdict Judge::verdict_on_records() {
   observer_.look_for_cleaning();
   Verdict verdict;
   if (!ledger_.incomplete.empty()) verdict.left_out.insert(ledger_.incomplete);
+  if (ledger_.live != nullptr) {
+    for (const auto& [topic, why] : ledger_.live->doubts) {
+      verdict.left_out.insert("in " + topic + ", " + why);
+    }
+  }
   for (const auto& [id, record] : ledger_.records()) {
     if (const std::string& why = obstacle(record.topic); !why.empty()) {
       verdict.left_out.insert(why);

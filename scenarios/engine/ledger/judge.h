@@ -33,16 +33,16 @@ class Judge {
     bool known = true;                 // False if a partition that may hold one has no leader.
   };
 
-  explicit Judge(Ledger& ledger) : ledger_(ledger), observer_(ledger.observer) {
-    ledger.take_out_forgotten();
-  }
+  // On a live cluster, `now` asks the leaders and reads their logs. Ids may change meanwhile.
+  enum class When : std::uint8_t { now, last_look };
+  explicit Judge(Ledger& ledger, When when = When::now);
 
   // It takes only the steps that this evidence needs.
   [[nodiscard]] RecordVerdict judge(RecordId id, Evidence evidence = Evidence::readers);
   [[nodiscard]] Verdict verdict();
   // Only its first two members, so that it reads no log that nobody has written to.
   [[nodiscard]] Verdict verdict_on_records();
-  // Why a topic's logs cannot show what became of outside clients' records. Empty if they can.
+  // Why a topic's logs cannot show what became of the program's records. Empty if they can.
   [[nodiscard]] const std::string& obstacle(const std::string& topic);
 
   // It asks no broker, so no time passes.

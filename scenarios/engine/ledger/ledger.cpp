@@ -1,5 +1,7 @@
 #include "scenarios/engine/ledger/ledger.h"
 
+#include "scenarios/engine/ledger/live_records.h"
+
 namespace minikafka {
 
 // Sends are the same record if they have the same topic and label.
@@ -54,9 +56,10 @@ OnDelivery Ledger::note_send(const NodeName& producer, const ProducerRecord& sen
 
 void Ledger::forget(const std::string& topic) {
   outside_topics.erase(topic);
+  if (live != nullptr) live->forget(topic);
   for (const auto& [id, record] : records_) {
     if (record.topic != topic) continue;
-    std::erase(by_label_[record.label], id);
+    if (by_label_.contains(record.label)) std::erase(by_label_[record.label], id);
     forgotten_.push_back(id);
   }
 }
@@ -68,6 +71,10 @@ void Ledger::take_out_forgotten() {
 std::vector<RecordId> Ledger::find(const std::string& label) const {
   const auto found = by_label_.find(label);
   return found != by_label_.end() ? found->second : std::vector<RecordId>();
+}
+
+std::vector<RecordId> Ledger::named(const std::string& label) const {
+  return live != nullptr && find(label).empty() ? live->find(label) : find(label);
 }
 
 SentRecord* Ledger::find(const std::string& topic, const std::string& label) {

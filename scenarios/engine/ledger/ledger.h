@@ -11,7 +11,7 @@
 //
 // A record and each of its sends have an id that never changes and is never used again. So a record
 // can be taken out at any time, and whoever still holds its id does no harm. Only record_for()
-// decides which sends are the same record.
+// and WireSends decide which sends are the same record.
 //
 // Invariant: nothing in it comes from an event, or from a broker's opinion of itself.
 #pragma once
@@ -63,6 +63,8 @@ struct Flow {
       undecided;  // The inputs that the user's program may yet do, or may have skipped.
 };
 
+class LiveRecords;
+
 class Ledger {
  public:
   explicit Ledger(Observer& logs) : observer(logs) {}
@@ -85,9 +87,10 @@ class Ledger {
 
   // In the order of their first sends.
   [[nodiscard]] const std::map<RecordId, SentRecord>& records() const { return records_; }
-  [[nodiscard]] std::size_t ids_given() const { return last_id_.value + 1; }
   // Those with this label: one for each topic that it was sent to.
   [[nodiscard]] std::vector<RecordId> find(const std::string& label) const;
+  // The same; or if there are none, other programs' last records with this value.
+  [[nodiscard]] std::vector<RecordId> named(const std::string& label) const;
   // Null if it has not been sent there.
   [[nodiscard]] SentRecord* find(const std::string& topic, const std::string& label);
   [[nodiscard]] std::vector<std::string> labels_in(const auto& record) const {
@@ -97,13 +100,14 @@ class Ledger {
   [[nodiscard]] std::vector<NodeName> downstream_of(const std::string& topic) const;
 
   Observer& observer;
+  LiveRecords* live = nullptr;  // On a live cluster, where it finds copies by their places.
 
   std::map<NodeName, ConsumedRecords> read;
   std::map<NodeName, ErrorCode> last_error;  // Each client's last failed call.
   std::map<NodeName, int> starts;            // How often each client has been started.
 
-  std::set<std::string> outside_topics;  // Those that other people's programs have written to.
-  std::string incomplete;                // Why some of their records are missing here, if any are.
+  std::set<std::string> outside_topics;  // Those that the user's program has written to.
+  std::string incomplete;                // Why an anomaly may have been missed, if one may.
 
   // With the user's program in the script: the value that holds a label.
   std::function<std::string(const std::string& label)> value_for;
@@ -118,6 +122,8 @@ class Ledger {
   std::map<NodeName, SimulatedDisk> disks;  // One for each application, on every stage.
 
  private:
+  friend class LiveRecords;
+
   [[nodiscard]] RecordId record_for(const std::string& topic, const RecordView& sent);
 
   std::map<RecordId, SentRecord> records_;

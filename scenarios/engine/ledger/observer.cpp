@@ -55,7 +55,7 @@ const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker
                 .first;
   }
   Replica& replica = known->second;
-  if (watched_.contains(partition.topic)) {
+  if (watched_.contains(partition.topic) && !is_endless(partition.topic)) {
     note_cleaning(partition, broker, replica);
   } else {
     replica.log.refresh(extent);

@@ -89,6 +89,11 @@ class Observer {
   // The reference lasts as long as the observer.
   const ReplicaLog& log(const TopicPartition& partition, BrokerId broker,
                         ReplicaLog::Extent extent = ReplicaLog::Extent::whole);
+  // The same, but only its tail if the topic is endless.
+  const ReplicaLog& log_end(const TopicPartition& partition, BrokerId broker) {
+    using enum ReplicaLog::Extent;
+    return log(partition, broker, is_endless(partition.topic) ? tail : whole);
+  }
 
   // Adds what one partition of an internal topic holds below this leader's high watermark.
   void read_coordinator(const TopicPartition& partition, const BrokerBelief& leader,
@@ -112,6 +117,8 @@ class Observer {
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;
   LabelFinder find_labels;
+  // On a live cluster, most topics may be too long to read. LiveRecords follows those.
+  std::function<bool(const std::string& topic)> is_endless = [](const auto&) { return false; };
 
  private:
   struct Replica {

@@ -4,6 +4,7 @@
 
 #include "broker/base/topic_name.h"
 #include "broker/log/log_store.h"
+#include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
@@ -18,14 +19,6 @@ std::optional<Bytes> header_at(const File& file, std::int64_t position) {
   const std::int64_t size = Batch(header).size();
   if (size < std::ssize(header) || size > file.size() - position) return std::nullopt;
   return header;
-}
-
-// A position in a segment with a tail's worth of batches after it, or else its start.
-std::int64_t position_near_end(const File* index) {
-  constexpr std::int64_t entry_bytes = 8;  // A relative offset, and a position.
-  const std::int64_t entry = index != nullptr ? index->size() / entry_bytes - records_in_tail : -1;
-  const Bytes position = entry >= 0 ? index->read(entry * entry_bytes + 4, 4) : "";
-  return position.size() == 4 ? load_big_endian<std::int32_t>(position.data()) : 0;
 }
 
 }  // namespace
@@ -138,24 +131,11 @@ bool ReplicaLog::is_far_behind() const {
 // Forgets all, and returns where the tail starts. Only headers are read on the way there.
 ReplicaLog::Place ReplicaLog::fold() {
   forget_all();
-  std::int64_t wanted = records_in_tail;
-  for (const Offset segment : segments_ | std::views::reverse) {
-    const std::unique_ptr<const File> file = open(segment);
-    const auto index = disk_.open_to_read(log_file_name(folder_, segment, ".index"));
-    std::vector<KnownBatch> last;
-    for (Place place{segment, position_near_end(index.get())}; file; place = last.back().after()) {
-      std::optional<Bytes> header = header_at(*file, place.position);
-      if (!header) break;
-      last.push_back({place, std::move(*header)});
-    }
-    for (const KnownBatch& known : last | std::views::reverse) {
-      wanted -= known.batch().record_count();
-      if (wanted > 0) continue;
-      folded_below_ = known.batch().base_offset() - wanted;
-      return known.place;
-    }
-  }
-  return {};
+  LogFiles files(disk_, folder_);
+  const Offset first = files.end() - records_in_tail;
+  if (first <= Offset(0) || !files.header_from(first)) return {};
+  folded_below_ = first;
+  return {files.segment, files.position};
 }
 
 // (3) Stops at the first batch that is not sound. Returns false if a file has gone.
@@ -234,13 +214,6 @@ std::vector<ListedRecord> ReplicaLog::tail(std::size_t size) const {
   std::ranges::merge(last(data_.records()), last(markers_.records()), std::back_inserter(both), {},
                      &ListedRecord::offset, &ListedRecord::offset);
   return {last(both).begin(), last(both).end()};
-}
-
-Bytes ReplicaLog::batch_at(Offset offset) const {
-  const auto known = std::ranges::upper_bound(
-      batches_, offset, {}, [](const KnownBatch& each) { return each.batch().end_offset(); });
-  const auto file = known != batches_.end() ? open(known->place.segment) : nullptr;
-  return file ? file->read(known->place.position, known->batch().size()) : Bytes();
 }
 
 }  // namespace minikafka

@@ -35,8 +35,6 @@ class ReplicaLog {
   [[nodiscard]] bool has_marker_at(Offset offset) const { return markers_.at(offset) != nullptr; }
   // The last few records and markers.
   [[nodiscard]] std::vector<ListedRecord> tail(std::size_t size) const;
-  // The batch that holds this offset, from its file. Empty if it is gone.
-  [[nodiscard]] Bytes batch_at(Offset offset) const;
   [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
   [[nodiscard]] Offset start() const { return start_; }
   [[nodiscard]] Offset end() const { return end_; }

@@ -96,10 +96,19 @@ struct WireEndReported {
   }
 };
 
-struct WireTooBusy {
-  std::string why;
+// In place of the others, when they are too many.
+struct WireCounted {
+  static constexpr auto about = Subject::polling;
+  Duration period{};
+  std::int64_t record_count = 0;
+  std::int64_t batch_count = 0;
+  std::int64_t failed = 0;
 
-  std::string sentence(const Wording&) const { return why; }
+  std::string sentence(const Wording&) const {
+    return fmt::format("carries {} in {} batches in {}{}, which is too much to tell step by step",
+                       count_of(record_count, "record"), batch_count, duration_text(period),
+                       failed > 0 ? fmt::format(" ({} of the batches fail)", failed) : "");
+  }
 };
 
 }  // namespace minikafka

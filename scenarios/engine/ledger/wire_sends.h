@@ -10,13 +10,12 @@
 //   the answer go to the client, or acks=0           acked, or failed
 //   the connection end before the answer             failed, with NETWORK_EXCEPTION
 //   the answer to EndTxn go to the client            the end of the send's transaction
-//
-// A record's label is its value. A retry is known by its partition, label and timestamp.
 #pragma once
 
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
 #include "scenarios/engine/ledger/ledger.h"
+#include "scenarios/engine/ledger/wire_events.h"
 
 namespace minikafka {
 
@@ -34,20 +33,21 @@ namespace minikafka {
   return offsets;
 }
 
+struct Try;
+
 class WireSends {
  public:
-  // It stops at either, so that a cluster under load stays small and quick.
-  static constexpr std::int64_t most_records = 100'000;
-  static constexpr std::int64_t most_label_bytes = 2'000'000;
-
   WireSends(Tap& tap, Ledger& ledger, EventSink* sink);
 
-  std::int64_t most_told_each_second = 40;
+  std::int64_t most_told_each_second = 6;  // On average. Beyond that, it only counts.
 
  private:
+  // What a retry has in common with its earlier try.
+  using Content = std::tuple<TopicPartition, NodeName, std::string>;
+  using Likeness = std::tuple<Content, std::pair<ProducerId, ProducerEpoch>, Sequence>;
   struct WireSend {
     std::string label;
-    Timestamp timestamp = -1;
+    Likeness likeness;
     std::int64_t place_in_batch = 0;
     SendIdentity id;
     Offset stored_at;  // Where a leader has said that it is, whether or not the client heard.
@@ -59,34 +59,51 @@ class WireSends {
     bool idempotent = false;
     bool again = false;
     std::vector<WireSend> sends;
+    std::shared_ptr<Try> tried;  // On a live cluster.
+    Bytes unopened;              // The whole batch, while one entry stands for all its records.
 
     [[nodiscard]] std::vector<std::string> labels() const {
       return transformed(sends, &WireSend::label);
     }
   };
+  using Failed = std::multimap<Likeness, WireSend>;
   using Produce = Tap::Call<ProduceRequest>;
 
-  void on_batch(const Produce& call, Acks acks, const TopicPartition& partition, Batch batch);
+  // These are in wire_retries.cpp.
   void add_sends(WireBatch& noted, Batch batch, Tap::ConnectionId connection);
+  [[nodiscard]] bool must_open(const WireBatch& noted, Batch batch);
+  [[nodiscard]] WireSend send_of(const WireBatch& noted, Batch batch, const RecordView& record,
+                                 std::string label, std::int64_t place) const;
+  [[nodiscard]] Failed::iterator earlier_try(const Likeness& likeness);
+  [[nodiscard]] bool may_be_retried(const WireSend& send) const;
+  void open_failed(WireBatch& batch);
+
+  void on_batch(const Produce& call, Acks acks, const TopicPartition& partition, Batch batch);
   void on_stored(WireBatch& batch, Offset offset);
-  void tell(const WireBatch& batch, ErrorCode error, Offset offset);
+  void tell(WireBatch& batch, ErrorCode error, Offset offset);
   template <class Request>
   void on_commit(const Tap::Call<Request>& call);
   void on_end(const Tap::Call<EndTxnRequest>& call);
   void narrate(const NodeName& node, auto what,
                std::source_location where = std::source_location::current());
+  void end_period();
+  // A live cluster's own clients tell of themselves. Only their copies must be found.
+  [[nodiscard]] bool is_own(const NodeName& client) const {
+    return ledger_.live != nullptr && !is_outside(client, ledger_);
+  }
 
   Ledger& ledger_;
   EventSink* sink_;
   // The sends whose last try has failed.
-  std::multimap<std::tuple<TopicPartition, std::string, Timestamp>, WireSend> failed_;
+  Failed failed_;
   // Each producer's transaction, until it has been told the end.
   std::map<ProducerIdAndEpoch, std::shared_ptr<SentTransaction>> transactions_;
   std::map<std::pair<std::string, TopicPartition>, Offset> commits_;  // By group and partition.
-  std::int64_t records_ = 0;
-  std::int64_t label_bytes_ = 0;
-  Time second_ends_;
-  std::int64_t told_this_second_ = 0;
+  Time opened_until_ = Time::min();
+  Timer period_{ledger_.observer.stage().clock()};
+  WireCounted counted_;     // In this period.
+  std::int64_t steps_ = 0;  // Likewise.
+  bool only_counts_ = false;
 };
 
 }  // namespace minikafka

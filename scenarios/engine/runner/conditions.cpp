@@ -1,5 +1,8 @@
 #include "scenarios/engine/runner/conditions.h"
 
+#include "broker/log/log_store.h"
+#include "scenarios/engine/ledger/live_records.h"
+
 namespace minikafka {
 namespace {
 
@@ -36,29 +39,50 @@ const RecordList* Evaluator::list(const Question& question) {
     const Judge::Output& output = judge.output(question.name);
     return output.known ? &(output_ = output.committed) : nullptr;
   }
-  const BrokerId broker =
-      question.replica.known() ? question.replica : observer_.leader(question.partition);
-  return broker.known() ? &observer_.log(question.partition, broker).data() : nullptr;
+  using enum ReplicaLog::Extent;
+  const BrokerId broker = asked(question);
+  if (!broker.known()) return nullptr;
+  return &observer_.log(question.partition, broker, is_too_long(question) ? tail : whole).data();
 }
 
-// Null until that send has an outcome.
-const SendOutcome* Evaluator::last_send(const std::string& label) const {
-  if (ledger_.find(label).empty()) return nullptr;
-  const SendOutcome& send = ledger_.records().at(ledger_.find(label).back()).sends.back();
-  return send.told == Told::pending ? nullptr : &send;
+BrokerId Evaluator::asked(const Question& question) {
+  return question.replica.known() ? question.replica : observer_.leader(question.partition);
+}
+
+// A live cluster would stand still while it read such a log.
+bool Evaluator::is_too_long(const Question& question) {
+  constexpr std::int64_t most_records = 20'000;
+  if (question.about != About::log || !observer_.is_endless(question.partition.topic) ||
+      !asked(question).known()) {
+    return false;
+  }
+  LogFiles files(observer_.stage().disk(asked(question)), partition_folder(question.partition));
+  return files.end() - files.start() > most_records;
+}
+
+// Nothing until that send has an outcome.
+std::optional<SendOutcome> Evaluator::last_send(const std::string& label) const {
+  const std::vector<RecordId> ids = ledger_.named(label);
+  if (ids.empty()) return std::nullopt;
+  const SentRecord& record = ledger_.records().at(ids.back());
+  SendOutcome send = record.sends.back();
+  for (std::int64_t i = 0; record.count > 1 && send.offset.known() && i < record.count; ++i) {
+    if (record.trace->names[i].label == label) send.offset = record.sends.back().offset + i;
+  }
+  return send.told == Told::pending ? std::nullopt : std::optional(send);
 }
 
 Evaluator::Answer Evaluator::answer(const Question& question) {
   const Faults& faults = observer_.stage().faults();
   switch (question.about) {
     case About::error:
-      if (ledger_.find(question.name).empty() && ledger_.last_error.contains(question.name)) {
+      if (ledger_.named(question.name).empty() && ledger_.last_error.contains(question.name)) {
         return value_of(ledger_.last_error.at(question.name));
       }
       [[fallthrough]];
     case About::offset: {
-      const SendOutcome* send = last_send(question.name);
-      if (send == nullptr) return {};
+      const std::optional<SendOutcome> send = last_send(question.name);
+      if (!send) return {};
       return question.about == About::error ? value_of(send->error) : value_of(send->offset);
     }
     case About::log:
@@ -118,6 +142,7 @@ bool Evaluator::holds(const AnswerIs& statement) {
   if (statement.relation == Relation::has) {
     return all_pass(wanted.size(), [&](auto i) { return found->count(wanted[i]) > 0; });
   }
+  if (is_too_long(statement.question)) return false;
   // Output may span partitions, which have no order among them.
   if (statement.question.about == About::output) {
     const Labels labels = found->labels();
@@ -160,7 +185,7 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, J
 
 bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {
   bool sent = false;
-  for (const RecordId id : ledger_.find(label)) {
+  for (const RecordId id : ledger_.named(label)) {
     if (!concerns(statement, ledger_.records().at(id))) continue;
     if (is_so(statement, id, judge) != true) return false;
     sent = true;
@@ -178,10 +203,14 @@ bool Evaluator::holds(const RecordsAre& statement) {
     return all_pass(statement.labels.size(),
                     [&](auto i) { return is_so(statement, statement.labels[i], judge); });
   }
-  return ledger_.incomplete.empty() && all_pass(ledger_.ids_given(), [&](auto i) {
-           return !ledger_.records().contains(RecordId(i)) ||
-                  is_not_so(statement, RecordId(i), judge);
-         });
+  // Like all_pass(), but most ids are not in use.
+  const std::map<RecordId, SentRecord>& records = ledger_.records();
+  auto next = records.lower_bound(last_against_);
+  for (std::size_t left = records.size(); left > 0; --left, ++next) {
+    if (next == records.end()) next = records.begin();
+    if (!is_not_so(statement, last_against_ = next->first, judge)) return false;
+  }
+  return ledger_.incomplete.empty();
 }
 
 }  // namespace minikafka

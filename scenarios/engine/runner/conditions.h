@@ -32,7 +32,9 @@ class Evaluator {
 
  private:
   [[nodiscard]] const RecordList* list(const Question& question);
-  [[nodiscard]] const SendOutcome* last_send(const std::string& label) const;
+  [[nodiscard]] BrokerId asked(const Question& question);
+  [[nodiscard]] bool is_too_long(const Question& question);
+  [[nodiscard]] std::optional<SendOutcome> last_send(const std::string& label) const;
   [[nodiscard]] bool holds(const AnswerIs& statement);
   [[nodiscard]] bool holds(const RecordsAre& statement);
   [[nodiscard]] bool concerns(const RecordsAre& statement, const SentRecord& record) const;
@@ -54,6 +56,7 @@ class Evaluator {
   Ledger& ledger_;
   RecordList output_;  // The last that list() returned.
   std::size_t last_failed_ = 0;
+  RecordId last_against_;
 };
 
 }  // namespace minikafka

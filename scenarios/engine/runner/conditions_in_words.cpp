@@ -33,25 +33,30 @@ std::string describe_outputs(const RecordVerdict& record) {
 
 // "B is lost (told: acked; copies: 0)"
 std::string describe_record(const RecordVerdict& record, bool name_topic) {
-  return fmt::format("{}{} is {}{} (told: {}; copies: {}){}", record.label,
-                     name_topic ? " in " + record.topic : "", fate_word(record.fate),
-                     record.besides_fate(), record.told_words(),
-                     record.can_count_copies() ? std::to_string(record.copies) : "unknown",
-                     describe_outputs(record));
+  return fmt::format(
+      "{}{}{} is {}{} (told: {}; copies: {}){}", record.label,
+      record.count > 1 ? fmt::format(", like {} more that are counted with it,", record.count - 1)
+                       : "",
+      name_topic ? " in " + record.topic : "", fate_word(record.fate), record.besides_fate(),
+      record.told_words(), record.can_count_copies() ? std::to_string(record.copies) : "unknown",
+      describe_outputs(record));
 }
 
 std::string describe_record(const std::string& label, const Ledger& ledger, Judge& judge) {
   std::vector<std::string> parts;
-  for (const RecordId id : ledger.find(label)) {
+  const std::vector<RecordId> ids = ledger.named(label);
+  for (const RecordId id : ids) {
     const std::string& obstacle = judge.obstacle(ledger.records().at(id).topic);
-    parts.push_back(obstacle.empty()
-                        ? describe_record(judge.judge(id), ledger.find(label).size() > 1)
-                        : label + " cannot be judged: " + obstacle);
+    RecordVerdict record = judge.judge(id);
+    record.label = label;
+    parts.push_back(obstacle.empty() ? describe_record(record, ids.size() > 1)
+                                     : label + " cannot be judged: " + obstacle);
   }
-  if (parts.empty() && !ledger.incomplete.empty()) {
-    return label + " cannot be judged: " + ledger.incomplete;
-  }
-  return parts.empty() ? label + " has not been sent" : join(parts, "; ");
+  if (!parts.empty()) return join(parts, "; ");
+  const auto is_unnamed = [](const auto& each) { return each.second.label == unnamed_label; };
+  return label + (std::ranges::any_of(ledger.records(), is_unnamed)
+                      ? " is not among the records whose names are kept; use find"
+                      : " has not been sent");
 }
 
 }  // namespace
@@ -85,9 +90,10 @@ std::string Evaluator::describe(const Question& question) {
 
 std::string Evaluator::value(const Question& question) {
   if (question.about == About::fate) {
-    const std::vector<RecordId> ids = ledger_.find(question.name);
+    Judge judge(ledger_);
+    const std::vector<RecordId> ids = ledger_.named(question.name);
     if (ids.empty()) return "unknown";
-    return std::string(fate_word(Judge(ledger_).judge(ids.back(), Evidence::own_copies).fate));
+    return std::string(fate_word(judge.judge(ids.back(), Evidence::own_copies).fate));
   }
   const Answer found = answer(question);
   return found ? listed(*found, "none") : "unknown";
@@ -99,28 +105,32 @@ std::string Evaluator::describe(const RecordsAre& statement) {
   }
   constexpr std::size_t most_named = 3;
   Judge judge(ledger_);
-  Labels against;
-  for (const std::string& label : statement.labels) {
-    if (!is_so(statement, label, judge)) against.push_back(label);
-  }
-  for (const auto& [id, record] : ledger_.records()) {
-    if (statement.labels.empty() && !is_not_so(statement, id, judge)) {
-      against.push_back(record.label);
-    }
-  }
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < std::min(against.size(), most_named); ++i) {
-    parts.push_back(describe_record(against[i], ledger_, judge));
+  std::int64_t more = 0;
+  const auto add = [&](std::int64_t count, const auto& text) {
+    parts.size() < most_named ? parts.push_back(text()) : void(more += count);
+  };
+  for (const std::string& label : statement.labels) {
+    if (is_so(statement, label, judge)) continue;
+    add(1, [&] { return describe_record(label, ledger_, judge); });
   }
-  if (against.size() > most_named) {
-    parts.push_back(fmt::format("and {} more", against.size() - most_named));
+  for (const auto& entry : ledger_.records()) {
+    if (!statement.labels.empty() || is_not_so(statement, entry.first, judge)) continue;
+    add(entry.second.count, [&] {
+      return entry.second.trace ? describe_record(judge.judge(entry.first), false)
+                                : describe_record(entry.second.label, ledger_, judge);
+    });
   }
+  if (more > 0) parts.push_back(fmt::format("and {} more", more));
   return join(parts, "; ");
 }
 
 std::string Evaluator::describe(const Condition& condition) {
   if (const auto* records = std::get_if<RecordsAre>(&condition)) return describe(*records);
   const auto& statement = std::get<AnswerIs>(condition);
+  if (is_too_long(statement.question)) {
+    return subject(statement.question) + " is so long that only its end is looked at; use find";
+  }
   std::string text = describe(statement.question);
   const Answer found = answer(statement.question);
   if (!found || std::max(found->size(), statement.values.size()) <= 12) return text;

@@ -14,6 +14,24 @@ namespace {
 
 using Unfinished = std::optional<std::string>;  // Nothing, or what is still going on.
 using Partitions = std::set<TopicPartition>;
+using Ends = std::map<TopicPartition, Offset>;
+
+std::vector<TopicPartition> all_partitions(Observer& observer) {
+  std::vector<TopicPartition> all = observer.partitions();
+  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
+    add_all(all, observer.partitions(topic));
+  }
+  return all;
+}
+
+Ends leaders_ends(Observer& observer) {
+  Ends ends;
+  for (const TopicPartition& name : all_partitions(observer)) {
+    const BrokerId leader = observer.leader(name);
+    if (leader.known()) ends[name] = observer.log_end(name, leader).end();
+  }
+  return ends;
+}
 
 Unfinished registrations(Observer& observer) {
   for (const auto& [id, broker] : observer.stage().decisions().brokers) {
@@ -52,23 +70,26 @@ bool follows(Observer& observer, BrokerId broker, const TopicPartition& name, Br
   return belief && belief->leader == leader;
 }
 
-// Adds the partition to `working` if what is written to it can be committed.
+// Adds the partition to `working` if what is written to it can be committed. Others may go on
+// writing to a live cluster, so there it is enough to reach where the log has ended `earlier`.
 Unfinished replication(Observer& observer, const TopicPartition& name, const PartitionState& state,
-                       std::size_t min_insync_replicas, Partitions& working) {
+                       std::size_t min_insync_replicas, const Ends& earlier, Partitions& working) {
   const std::optional<BrokerBelief> leader = observer.ask_leader(name);
   if (!leader) return {};
-  const ReplicaLog& log = observer.log(name, state.leader);
+  const ReplicaLog& log = observer.log_end(name, state.leader);
+  const Offset goal = earlier.contains(name) ? std::min(earlier.at(name), log.end()) : log.end();
   bool watermark_can_move =
       state.isr.size() >= std::min(min_insync_replicas, state.replicas.size());
   for (const BrokerId broker : without(state.replicas, state.leader)) {
     if (!follows(observer, broker, name, state.leader)) {
       watermark_can_move = watermark_can_move && !contains(state.isr, broker);
-    } else if (!observer.log(name, broker).matches(log)) {
+    } else if (const ReplicaLog& copy = observer.log_end(name, broker);
+               goal < log.end() ? copy.end() < goal : !copy.matches(log)) {
       return fmt::format("broker {}'s log of {} differs from the leader's", broker, name);
     }
   }
   if (!watermark_can_move) return {};
-  if (leader->high_watermark < log.end()) {
+  if (leader->high_watermark < goal) {
     return fmt::format("the high watermark of {} has not moved yet", name);
   }
   working.insert(name);
@@ -85,7 +106,7 @@ Unfinished markers(Observer& observer, const Partitions& working) {
   for (const auto& [id, transaction] : stored.transactions) {
     if (transaction.state != prepare_commit && transaction.state != prepare_abort) continue;
     for (const TopicPartition& name : working) {
-      const ReplicaLog& log = observer.log(name, observer.leader(name));
+      const ReplicaLog& log = observer.log_end(name, observer.leader(name));
       if (!log.has_open_transaction(transaction.producer_id)) continue;
       return fmt::format("{} lacks the marker of a transaction that is decided", name);
     }
@@ -116,7 +137,7 @@ bool have_read_all(Observer& observer, const std::vector<Activity>& readers) {
         const Offset limit =
             owner.committed_only ? leader->last_stable_offset : leader->high_watermark;
         // Beyond the leader's log, it has yet to notice a truncation.
-        return limit <= position && position <= observer.log(name, leader->leader).end();
+        return limit <= position && position <= observer.log_end(name, leader->leader).end();
       });
 }
 
@@ -139,20 +160,17 @@ Unfinished activities(Observer& observer, const ScriptedClients& clients,
 }
 
 // The first thing that is still going on among the nodes. None may be paused or cut off.
-Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, Partitions& working) {
+Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, const Ends& earlier,
+                         Partitions& working) {
   working.clear();
   const bool controlled = observer.is_running(controller_name);
   if (Unfinished why = controlled ? registrations(observer) : Unfinished()) return why;
-  std::vector<TopicPartition> all = observer.partitions();
-  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
-    add_all(all, observer.partitions(topic));
-  }
-  for (const TopicPartition& name : all) {
+  for (const TopicPartition& name : all_partitions(observer)) {
     const std::optional<PartitionState> state = observer.decided(name);
     if (!state) continue;
     const std::size_t needed = min_isr(observer, name, broker_settings);
     if (Unfinished why = controlled ? beliefs(observer, name, *state) : Unfinished()) return why;
-    if (Unfinished why = replication(observer, name, *state, needed, working)) return why;
+    if (Unfinished why = replication(observer, name, *state, needed, earlier, working)) return why;
   }
   return markers(observer, working);
 }
@@ -214,10 +232,11 @@ void settle(RunContext& run) {
   Partitions working;
   SeenRevision files;
   for (int looks_at_rest = 0; looks_at_rest < looks_needed;) {
+    const Ends earlier = run.ledger.live != nullptr ? leaders_ends(run.observer) : Ends();
     run.wait_for([] { return false; }, interval);
     // Nodes that are at rest stay so until one of them writes something.
     if (files.is_new(run.stage.revision()) || in_nodes) {
-      in_nodes = work_of_nodes(run.observer, run.broker_settings, working);
+      in_nodes = work_of_nodes(run.observer, run.broker_settings, earlier, working);
     }
     const Unfinished why = in_nodes ? in_nodes : activities(run.observer, run.clients, working);
     looks_at_rest = why ? 0 : looks_at_rest + 1;

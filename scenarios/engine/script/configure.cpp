@@ -109,7 +109,9 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
   } catch (const InputError& conflict) {
     throw ForbiddenSettings(conflict.what());
   }
-  return settings.given();
+  KeyValues checked = settings.given();
+  checked.insert(values.begin(), values.end());  // Those of a topic that have no effect here.
+  return checked;
 }
 
 Override parse_override(std::string_view text) {

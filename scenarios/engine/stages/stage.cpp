@@ -25,7 +25,10 @@ void Stage::launch(int brokers, const KeyValues& settings) {
   for (int id = 1; id <= brokers; ++id) {
     Address address = first_broker_;
     if (address.port != 0) address.port += id - 1;
-    advertised_[std::to_string(id)] = proxy_.expose(std::to_string(id), address);
+    Address& reached = advertised_[std::to_string(id)] = proxy_.expose(std::to_string(id), address);
+    // Nobody can connect to "every interface".
+    if (reached.host == "0.0.0.0") reached.host = "127.0.0.1";
+    if (reached.host == "::") reached.host = "::1";
   }
   advertised_[controller_name] = proxy_.expose(controller_name, {"127.0.0.1", 0});
   start(controller_name);

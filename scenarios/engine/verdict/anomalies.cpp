@@ -31,6 +31,10 @@ std::string tell_lost(const RecordVerdict& record) {
   }
   const std::string start = "lost. The producer reported success, but ";
   if (record.copies > 0) return start + "the leader has only the copy of an earlier send.";
+  // With acks=0, a live cluster does not learn where a deposed leader has put it.
+  if (record.trace && !record.sends.back().offset.known() && record.only_on.empty()) {
+    return start + "the leader has no copy.";
+  }
   if (record.only_on.empty()) return start + "no broker has a copy.";
   return fmt::format("{}the leader has no copy; it is only on broker{} {}.", start,
                      record.only_on.size() > 1 ? "s" : "", comma_list(record.only_on));
@@ -236,6 +240,7 @@ std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyT
   const auto is_plain = [](const SendOutcome& send) { return send.transaction == nullptr; };
   if (type.kind == Anomaly::torn && std::ranges::all_of(record.sends, is_plain)) return false;
   if (!record.copies_known) return std::nullopt;
+  if (type.evidence == Evidence::readers && !record.is_labelled()) return std::nullopt;
   // Its commit marker may be on its way, or it may have been lost and never come.
   if (type.kind == Anomaly::torn && record.promised() && record.fate == Fate::uncommitted) {
     return std::nullopt;

@@ -56,7 +56,10 @@ struct SendOutcome {
   }
 };
 
-// One application message.
+struct Trace;
+constexpr std::string_view unnamed_label = "(not named)";
+
+// One application message. On a live cluster, it may stand for more that have fared alike.
 struct SentRecord {
   std::string topic;
   std::string label;
@@ -64,7 +67,11 @@ struct SentRecord {
   std::optional<std::string> key;  // Of its first send.
   bool tombstone = false;
   bool vouched_for = false;  // The program that was given it has exited with status 0.
+  std::int64_t count = 1;
+  std::shared_ptr<Trace> trace;  // Only on a live cluster: see ledger/live_records.h.
 
+  // Readers know a record by its label, so only of such a one can they be asked.
+  [[nodiscard]] bool is_labelled() const { return count == 1 && label != unnamed_label; }
   [[nodiscard]] bool was_told(Told told) const { return any_has(sends, &SendOutcome::told, told); }
   // "failed, acked"
   [[nodiscard]] std::string told_words() const {

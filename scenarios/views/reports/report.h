@@ -36,6 +36,12 @@ void print_fates(const Verdict& verdict, ReportWriter& out);
 struct RecordGroup {
   const RecordVerdict* first;
   Labels labels;
+  std::int64_t count = 0;  // On a live cluster, one label may stand for many records.
+
+  [[nodiscard]] std::string name() const {
+    const bool all_named = count == std::ssize(labels) && !contains(labels, unnamed_label);
+    return all_named ? name_values(labels) : count_of(count, "record");
+  }
 };
 using RecordOutcome = std::function<std::vector<std::string>(const RecordVerdict&)>;
 // Of a few records, each is a group. Of many, those of a topic with the same outcome are one.

@@ -95,8 +95,8 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
   const auto anomaly_in = [&](const auto& place, auto member) {
     return std::ranges::count(record.anomalies, place, member) > 0;
   };
-  const bool single = group.labels.size() == 1;
-  Table::Cell subject(name_values(group.labels));
+  const bool single = group.count == 1;
+  Table::Cell subject(group.name());
   subject.kind = "subject";
   if (single) subject.record = record.label;
   if (single && record.key && !record.tombstone) {
@@ -128,7 +128,8 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
 }  // namespace
 
 std::vector<RecordGroup> group_records(const Verdict& verdict, const RecordOutcome& outcome_of) {
-  const bool many = verdict.records.size() > most_records_told;
+  const bool many = verdict.records.size() > most_records_told ||
+                    !std::ranges::all_of(verdict.records, &SentRecord::is_labelled);
   std::vector<RecordGroup> groups;
   std::map<std::vector<std::string>, std::size_t> places;
   for (const RecordVerdict& record : verdict.records) {
@@ -137,6 +138,7 @@ std::vector<RecordGroup> group_records(const Verdict& verdict, const RecordOutco
     const auto [place, is_new] = places.try_emplace(std::move(outcome), groups.size());
     if (is_new) groups.push_back({&record});
     groups[place->second].labels.push_back(record.label);
+    groups[place->second].count += record.count;
   }
   return groups;
 }
@@ -170,17 +172,18 @@ void print_fates(const Verdict& verdict, ReportWriter& out) {
 }
 
 std::vector<std::string> meanings_of(const Verdict& verdict) {
-  std::vector<std::pair<std::string, Labels>> meanings;
-  for (const auto& [first, labels] : verdict_groups(verdict)) {
+  std::vector<std::pair<std::string, RecordGroup>> meanings;
+  for (const auto& [first, labels, count] : verdict_groups(verdict)) {
     const std::string text = first->meaning();
     if (text.empty()) continue;
     auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
     if (same == meanings.end()) same = meanings.insert(same, {text, {}});
-    same->second.insert(same->second.end(), labels.begin(), labels.end());
+    add_all(same->second.labels, labels);
+    same->second.count += count;
   }
   std::vector<std::string> sentences;
-  for (const auto& [text, labels] : meanings) {
-    sentences.push_back((labels.size() > 1 ? "Each of " : "") + name_values(labels) + ": " + text);
+  for (const auto& [text, group] : meanings) {
+    sentences.push_back((group.count > 1 ? "Each of " : "") + group.name() + ": " + text);
   }
   for (const auto& [service, balances] : verdict.balances) {
     if (!balances.empty()) sentences.push_back(balances_text(service, balances));

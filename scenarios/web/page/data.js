@@ -173,18 +173,23 @@
  * @property {Link[]} links
  *
  * @typedef {object} Fates  Of one topic's records.
- * @property {string} not_judged  Why not, if they are not.
  * @property {Record<string, number>} told  How many were acked, have failed or are pending.
- * @property {{count: number, last: string[]}} lost
- * @property {{count: number, last: string[]}} duplicated
+ * @property {{word: string, count: number, first: {text: string, words: string}[]}[]} wrong  For each
+ *   anomaly, with the words that `show` takes for its first records.
+ * @property {string[]} doubts  What cannot be judged, or not exactly.
+ *
+ * @typedef {{records: number, exact: boolean}} Lag  -1 if nobody can say.
  *
  * @typedef {object} Group
  * @property {string} name
+ * @property {string} state  As Kafka names it.
+ * @property {Lag} lag  In all of the topic.
  * @property {{name: string, partitions: number[]}[]} members  As of its last rebalance.
- * @property {{partition: number, committed: number, lag?: number}[]} offsets  -1 without a commit.
+ * @property {{partition: number, committed: number, lag: Lag}[]} offsets  -1 without a commit.
  *
  * @typedef {{id: string, state: string, epoch: number, partitions: string[]}} Transaction
- * @typedef {{key?: string, value?: string, epoch: number}} WholeRecord
+ * @typedef {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line" | "definition">
+ *   & {marked: boolean}} FeedStep  A fault or an election is marked in the charts.
  *
  * @typedef {object} Live  The state of a running cluster.
  * @property {string[]} servers
@@ -198,7 +203,12 @@
  * @property {Group[]} groups  Those that read the topic.
  * @property {Transaction[]} transactions  The open ones.
  * @property {boolean} coordinators_answer
- * @property {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line" | "definition">[]} steps
+ * @property {number} under_replicated  Partitions, of the whole cluster.
+ * @property {number} offline
+ * @property {Record<string, number>} traffic  Steady records a second, by their acks.
+ * @property {number} members  Steady ones.
+ * @property {number[][]} history  For each second its time, and what live_charts.js draws, or -1.
+ * @property {number} steps_told  It changes when the feed has.
  * @property {Scene} scene
  *
  * @typedef {Lesson | Course | {kind: "live"}} Page

@@ -2,17 +2,19 @@
 import { html, nodeTitle, refill, seconds, verbatim } from "./dom.js";
 import { drawCode, explainerOf } from "./source.js";
 import { learnLabels } from "./labels.js";
+import { drawCharts } from "./live_charts.js";
 import { livePanel } from "./live_panel.js";
-import { wholeRecord } from "./live_record.js";
+import { openFinder, openReport } from "./live_record.js";
 import { layoutFor } from "./layout.js";
 import { drawPicture } from "./picture.js";
 import { sentence } from "./prose.js";
 import { themeButton } from "./theme.js";
 import { iconButton, openDialog, originButton, textButton } from "./widgets.js";
 
-/** @import {Live, Node} from "./data.js" */
+/** @import {FeedStep, Live, Node} from "./data.js" */
 
 const pollMillis = 300;
+const silenceMillis = 3000;
 
 export class LivePage {
   /** @type {Live | undefined} */
@@ -22,6 +24,10 @@ export class LivePage {
   // Redrawing between the press and the release would lose a click. But a menu or a list that
   // opens takes the release for itself, so the page does not wait long for one.
   stillUntil = 0;
+  frozen = false;
+  feedTop = 0; // Where the page itself has last scrolled the feed to.
+  /** @type {FeedStep[]} */
+  steps = [];
 
   address = html("code.address.clipped");
   topics = html("select.control", { "aria-label": "Topic" }, verbatim);
@@ -29,6 +35,8 @@ export class LivePage {
   picture = html("div.picture");
   main = html("main", this.picture);
   panel = html("aside");
+  charts = html("div.charts");
+  freeze = textButton("Freeze", () => this.toggleFreeze(), { "aria-pressed": "false" });
   feed = html("ol.feed.card", { "aria-label": "What has happened" });
   reply = html("output");
   input = html("input.control", verbatim, {
@@ -43,6 +51,7 @@ export class LivePage {
       event.preventDefault();
       const line = this.input.value;
       this.input.value = "";
+      if (/^(find|show) /.test(line)) return openReport(line);
       // A line that is refused comes back, to be corrected.
       if ((await this.post(line)) === 400 && !this.input.value) this.input.value = line;
     };
@@ -58,9 +67,12 @@ export class LivePage {
         this.address,
         topic,
         this.partitions,
+        this.freeze,
+        textButton("Find a record", () => this.state?.topic && openFinder(this.state)),
         themeButton(),
       ),
       this.main,
+      this.charts,
       this.panel,
       this.feed,
       html(
@@ -82,12 +94,20 @@ export class LivePage {
   choose(place) {
     history.replaceState(null, "", `#${place}`);
     this.stillUntil = 0;
+    if (this.frozen) this.toggleFreeze();
+  }
+
+  toggleFreeze() {
+    this.frozen = !this.frozen;
+    this.freeze.ariaPressed = `${this.frozen}`;
   }
 
   /** @param {string} text @param {string} line @param {string} label */
   button(text, line, label = text) {
     const attributes = { title: line, "aria-label": label, "data-key": line };
-    return textButton(text, () => this.post(line), attributes);
+    // The second half of a double click would hit the button that has taken this one's place.
+    const onclick = (/** @type {MouseEvent} */ { detail }) => detail > 1 || this.post(line);
+    return html("button.control", { onclick }, text, attributes);
   }
 
   /** @param {Node} node */
@@ -126,7 +146,7 @@ export class LivePage {
     this.reply.className = bad ? "alert bad" : "clipped";
   }
 
-  /** @param {Live["steps"][0]} step */
+  /** @param {FeedStep} step */
   async openSource(step) {
     const read = async (/** @type {string} */ file) => (await fetch(`/source/${file}`)).text();
     const text = await read(step.file);
@@ -137,26 +157,37 @@ export class LivePage {
   }
 
   /** @param {EventTarget | null} target */
-  async openRecord(target) {
-    const tile = target instanceof Element && target.closest("[data-record]");
-    if (!(tile instanceof HTMLElement) || !this.state) return;
-    openDialog(await wholeRecord(tile, this.state.scene));
+  openRecord(target) {
+    const part = target instanceof Element && target.closest("[data-show], [data-list]");
+    if (!(part instanceof HTMLElement) || !this.state) return;
+    const { show, list } = part.dataset;
+    show ? openReport(`show ${show}`) : openFinder(this.state, list);
+  }
+
+  /** @param {string} why */
+  showGone(why) {
+    document.body.classList.add("gone");
+    this.address.textContent = `✗ ${why || "The cluster does not answer."}`;
+    this.drawn.clear();
   }
 
   // The next request waits for this one's answer, so a busy cluster is asked less often.
   async poll() {
     const chosen = location.hash;
+    const silence = setTimeout(() => this.showGone(""), silenceMillis);
     const response = await fetch(`/state/${chosen.slice(1)}`).catch(() => undefined);
     const text = (await response?.text().catch(() => "")) ?? "";
-    const answered = Boolean(response?.ok && text);
-    setTimeout(() => this.poll(), answered ? pollMillis : 5 * pollMillis);
-    document.body.classList.toggle("gone", !answered);
-    if (!answered) {
-      this.address.textContent = `✗ ${text || "The cluster does not answer."}`;
-      this.drawn.clear();
-    } else if (chosen === location.hash && performance.now() >= this.stillUntil) {
-      this.draw(JSON.parse(text));
+    /** @type {Live | undefined} */
+    const state = response?.ok && text ? JSON.parse(text) : undefined;
+    if (state && this.hasChanged("steps", state.steps_told)) {
+      const feed = fetch("/feed").then((answer) => answer.json());
+      this.steps = (await feed.catch(() => this)).steps;
     }
+    clearTimeout(silence);
+    setTimeout(() => this.poll(), state ? pollMillis : 5 * pollMillis);
+    if (!state) return this.showGone(text);
+    document.body.classList.remove("gone");
+    if (chosen === location.hash && performance.now() >= this.stillUntil) this.draw(state);
   }
 
   /**
@@ -173,22 +204,33 @@ export class LivePage {
 
   /** @param {Live} state */
   draw(state) {
-    const { scene, servers, topics, topic, partitions, steps } = state;
+    const { scene, servers, topics, topic, partitions, history: samples } = state;
     const before = this.state?.scene;
     this.state = state;
     if (topic && !location.hash) this.choose(topic);
     if (this.hasChanged("servers", servers)) this.address.textContent = servers.join(",");
     if (this.hasChanged("choices", [topics, topic, partitions])) this.drawChoices(state);
-    learnLabels([scene], [...state.fates.lost.last, ...state.fates.duplicated.last]);
+    if (this.frozen) return;
+    const named = state.fates.wrong.flatMap(({ first }) => first.map(({ text }) => text));
+    learnLabels([scene], named);
     const panel = livePanel(state, (text, line, label) => this.button(text, line, label));
-    const markup = panel.map((part) => part && part.outerHTML);
-    if (this.hasChanged("panel", markup)) refill(this.panel, panel);
-    if (this.hasChanged("scene", scene)) {
+    // Under traffic some part always changes. The others stay, with the button under the pointer.
+    const shown = new Map([...this.panel.children].map((part) => [part.outerHTML, part]));
+    const markup = panel.map((part) => (part ? part.outerHTML : ""));
+    const parts = panel.map((part, i) => shown.get(markup[i]) ?? part);
+    if (this.hasChanged("panel", markup)) refill(this.panel, parts);
+    if (this.hasChanged("charts", [samples, state.steps_told]))
+      refill(this.charts, samples.length > 0 && drawCharts(samples, this.steps));
+    if (this.hasChanged("scene", [scene, samples.length > 0])) {
       const controls = (/** @type {Node} */ node) => this.controls(node);
       const layout = layoutFor(this.main, [scene], { replicas: true, live: true });
       drawPicture(this.picture, layout, { scene, before, controls });
     }
-    if (this.hasChanged("steps", steps)) this.drawFeed(steps);
+    // The feed holds still for a person who has scrolled back in it.
+    const { scrollTop, scrollHeight, clientHeight } = this.feed;
+    const isRead = scrollTop + clientHeight < scrollHeight - 4 && scrollTop !== this.feedTop;
+    this.feed.classList.toggle("held", isRead);
+    if (!isRead && this.hasChanged("feed", state.steps_told)) this.drawFeed(this.steps);
   }
 
   /** @param {Live} state */
@@ -208,9 +250,9 @@ export class LivePage {
     this.partitions.hidden = count <= at_once;
   }
 
-  /** @param {Live["steps"]} steps */
+  /** @param {FeedStep[]} steps */
   drawFeed(steps) {
-    const row = (/** @type {Live["steps"][0]} */ step) =>
+    const row = (/** @type {FeedStep} */ step) =>
       html(
         `li.row.${step.kind}`,
         html("time", seconds(step.time)),
@@ -219,5 +261,6 @@ export class LivePage {
       );
     refill(this.feed, steps.map(row));
     this.feed.scrollTop = this.feed.scrollHeight;
+    this.feedTop = this.feed.scrollTop;
   }
 }

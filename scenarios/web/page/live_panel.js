@@ -1,6 +1,7 @@
-// Beside the live picture: first steps, the faults in force, the records' fates, groups and
-// transactions. A part with nothing to show is left out.
+// Beside the live picture: first steps, the faults in force, the records' fates, steady
+// traffic, groups and transactions. A part with nothing to show is left out.
 import { chip } from "./chips.js";
+import { isClient } from "./data.js";
 import { html, verbatim } from "./dom.js";
 import { prose } from "./prose.js";
 
@@ -19,7 +20,10 @@ function firstSteps({ servers, topic, scene }, button) {
   const words = produce.split(" ").flatMap((word) => [html("span", word), " "]);
   const steps = [
     !topic && ["No topics yet. ", button("Create the topic orders", create)],
-    ["Write a few lines, with any Kafka client, or with:", html("code", words)],
+    [
+      "Start steady traffic. Or write a few lines, with any Kafka client, or with:",
+      html("code", words),
+    ],
     ["Break something with a button, and write again."],
   ];
   const items = steps.map((step) => step && html("li", step));
@@ -38,34 +42,73 @@ function faultsInForce({ faults, waiting }, button) {
   ];
 }
 
+/** @param {number} number */
+const inDigits = (number) => number.toLocaleString("en");
+
 /** @param {Fates} fates */
-function recordFates({ not_judged, told, lost, duplicated }) {
-  if (not_judged) return panelPart("records", "Records", html("p", `Not judged: ${not_judged}.`));
-  const counts = Object.entries(told).map(([word, count]) => `${count} ${word}`);
-  const list = (/** @type {string} */ fate, /** @type {Fates["lost"]} */ { count, last }) =>
-    count > 0 &&
+function recordFates({ told, wrong, doubts }) {
+  const counts = Object.entries(told).map(([word, count]) => `${inDigits(count)} ${word}`);
+  const tile = (/** @type {Fates["wrong"][0]["first"][0]} */ { text, words }) => {
+    const made = chip({ text }, "", 10);
+    made.dataset.show = words;
+    return made;
+  };
+  const list = (/** @type {Fates["wrong"][0]} */ { word, count, first }) =>
     html(
-      `p.items.row.${fate}`,
-      html("b.bad", `${count} ${fate}:`),
-      count > last.length && "…",
-      last.map((text) => chip({ text }, "", 12)),
+      `p.items.row.${word}`,
+      html("b.bad", `${inDigits(count)} ${word}:`),
+      first.map(tile),
+      html("button.control", { "data-list": word, "aria-label": `List the ${word}` }, "List"),
     );
   const signs = "✓ acked, ✗ failed, … pending, ? no answer. Dashed: not known to be committed.";
-  return (
-    counts.length > 0 &&
-    panelPart(
-      "records",
-      "Records",
-      html("p", counts.join(", ")),
-      list("lost", lost),
-      list("duplicated", duplicated),
-      html("small", `${signs} Click a record to read it.`),
-    )
+  const facts = [
+    html("p", counts.join(", ")),
+    ...doubts.map((doubt) => html("p.bad", prose(`${doubt}.`))),
+    html("small", `${signs} Click a record for its story.`),
+  ];
+  return [
+    wrong.length > 0 && html("section.card.records.wrong", wrong.map(list)),
+    counts.length + doubts.length > 0 && panelPart("records", "Records", facts),
+  ];
+}
+
+/** @param {Live} state */
+function partitionHealth({ under_replicated, offline }) {
+  const count = (/** @type {string} */ name, /** @type {number} */ number) =>
+    html(number > 0 ? "b.bad" : "span", `${number} ${name}`);
+  const counts = [count("under-replicated", under_replicated), ", ", count("offline", offline)];
+  return html("small.health", "Partitions: ", counts);
+}
+
+/** @param {Live} state @param {LineButton} button */
+function steadyClients({ topic, traffic, members, scene }, button) {
+  const producer = (/** @type {string} */ acks) => {
+    const line = `traffic ${topic} ${traffic[acks] ? 0 : 100} acks=${acks}`;
+    const made = button(`acks=${acks}`, line, `Traffic with acks=${acks}`);
+    made.ariaPressed = `${acks in traffic}`;
+    return made;
+  };
+  // Cut off from its clients too, a leader could acknowledge nothing.
+  const { name, leader } = scene.partitions[0];
+  const others = scene.nodes
+    .filter((node) => !isClient(node) && node.name !== leader)
+    .map((node) => node.name);
+  return panelPart(
+    "steady",
+    "Steady traffic",
+    html("p.row", ["all", "1", "0"].map(producer)),
+    html(
+      "p.row",
+      html("span", `Group members: ${members}`),
+      members > 0 && button("−", `members ${topic} ${members - 1}`, "Remove a member"),
+      button("+", `members ${topic} ${members + 1}`, "Add a member"),
+    ),
+    leader && button("Cut the leader off", `cut leader of ${name} from ${others.join(" ")}`),
   );
 }
 
 /** @param {Group} group */
-function groupTable({ name, members, offsets }) {
+function groupTable({ name, state, lag, members, offsets }) {
   const cells = (/** @type {string} */ tag, /** @type {unknown[]} */ ...texts) =>
     html("tr", ...texts.map((text) => html(tag, `${text}`)));
   const member = (/** @type {Group["members"][0]} */ { name: who, partitions }) =>
@@ -74,14 +117,16 @@ function groupTable({ name, members, offsets }) {
       html("span", verbatim, who),
       ` owns ${partitions.join(", ") || "no partition here"}`,
     );
-  const row = (/** @type {Group["offsets"][0]} */ { partition, committed, lag }) =>
-    committed < 0
-      ? cells("td", partition, "none", "–")
-      : cells("td", partition, committed, lag ?? "?");
+  // Before its first commit, a group may have all of the log to read, or may start at its end.
+  const lagText = (/** @type {Group["lag"]} */ { records, exact }) =>
+    records < 0 ? "?" : `${exact || records === 0 ? "" : "up to "}${inDigits(records)}`;
+  const row = (/** @type {Group["offsets"][0]} */ { partition, committed, lag: behind }) =>
+    cells("td", partition, committed < 0 ? "none" : committed, lagText(behind));
   return panelPart(
     "group",
     ["Group ", html("span", verbatim, name)],
-    members.length > 0 ? members.map(member) : html("p", "no members"),
+    html("p", html("b", verbatim, state), `, total lag ${lagText(lag)}`),
+    /Rebalance/.test(state) ? html("p", "Owners are being chosen.") : members.map(member),
     html("table", cells("th", "partition", "committed", "lag"), offsets.map(row)),
   );
 }
@@ -103,9 +148,11 @@ function openTransactions(transactions) {
 export function livePanel(state, button) {
   const doubt = "A coordinator does not answer. Its groups and transactions may be old or missing.";
   return [
+    state.topic && partitionHealth(state),
+    state.topic && steadyClients(state, button),
     ...faultsInForce(state, button),
     firstSteps(state, button),
-    recordFates(state.fates),
+    ...recordFates(state.fates),
     openTransactions(state.transactions),
     ...state.groups.map(groupTable),
     !state.coordinators_answer && html("small", doubt),

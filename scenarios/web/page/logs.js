@@ -9,7 +9,7 @@ import { spreadOut } from "./screen.js";
 /** @import {Ruler} from "./ruler.js" */
 
 /** What a producer was told of one copy: a sign, and its meaning. @type {Record<string, string[]>} */
-export const toldMarks = {
+const toldMarks = {
   acked: ["✓", "acknowledged"],
   failed: ["✗", "its producer was told that it failed, and may try again"],
   pending: ["…", "its producer waits for the answer"],
@@ -63,8 +63,8 @@ export class Tracks {
     return this.track("offsets", ...offsets.map((offset) => this.slot(offset, `${offset}`)));
   }
 
-  /** @param {Cell} cell @param {string} broker */
-  tile(cell, broker) {
+  /** @param {Cell} cell */
+  tile(cell) {
     const { partition, ruler } = this;
     const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
     const note = cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered);
@@ -73,8 +73,11 @@ export class Tracks {
       : chip(cell, note || (cell.key && `key ${cell.key}`), ruler.letters);
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
     tile.classList.toggle("uncommitted", !committed);
-    tile.dataset.place = `${broker}/${partition.name}/${cell.offset}`;
-    if (cell.told) tile.append(html(`i.told.${cell.told}`, toldMarks[cell.told][0]));
+    tile.dataset.show = `${partition.name} ${cell.offset} epoch ${cell.epoch}`;
+    if (cell.told)
+      tile.append(
+        html(`i.told.${cell.told}`, { title: toldMarks[cell.told][1] }, toldMarks[cell.told][0]),
+      );
     if (cell.duplicated) tile.append(html("i.duplicated", "dup"));
     return tile;
   }
@@ -93,7 +96,7 @@ export class Tracks {
     for (const cell of was?.tail ?? []) if (cell.offset >= replica.end) outline(cell, "deleted");
     for (const cell of replica.tail) {
       const kind = was && cell.offset >= was.end ? "fresh" : "";
-      slots.set(cell.offset, this.slot(cell.offset, this.tile(cell, replica.broker), kind));
+      slots.set(cell.offset, this.slot(cell.offset, this.tile(cell), kind));
     }
     const inOrder = [...slots].sort(([a], [b]) => a - b).map(([, slot]) => slot);
     const behind = this.first > 0 && replica.end <= this.first;

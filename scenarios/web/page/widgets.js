@@ -41,7 +41,7 @@ export const pageLink = ({ text, href }) => html("a", { href }, text);
 export function openDialog(...parts) {
   const close = () => dialog.close();
   const dialog = html("dialog", iconButton("Close", "✕", close), ...parts);
-  dialog.onclick = ({ target }) => target === dialog && close();
+  dialog.addEventListener("click", ({ target }) => target === dialog && close());
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();

@@ -27,6 +27,7 @@ var (
 	batch      = flag.Int("batch", 16384, "bytes in a full batch")
 	clients    = flag.Int("clients", 1, "producers in a crowd")
 	rate       = flag.Int("rate", 5000, "records a second, for latency")
+	percentile = flag.Int("percentile", 99, "of the latency")
 
 	ctx = context.Background()
 )
@@ -118,7 +119,7 @@ func sleepUntil(due time.Time) {
 	}
 }
 
-// latency returns the 99th percentile in milliseconds. Each record's clock starts when it is due,
+// latency returns a percentile in milliseconds. Each record's clock starts when it is due,
 // so a stall counts against every record that it delays.
 func latency() float64 {
 	client := connect(kgo.RecordPartitioner(kgo.RoundRobinPartitioner()), kgo.ProducerLinger(0))
@@ -139,7 +140,7 @@ func latency() float64 {
 	}
 	check(client.Flush(ctx))
 	slices.Sort(waits)
-	return waits[len(waits)*99/100].Seconds() * 1000
+	return waits[min(len(waits)**percentile/100, len(waits)-1)].Seconds() * 1000
 }
 
 func main() {

@@ -1,0 +1,106 @@
+// placing.cpp: where has a leader put a batch? These are steps (2) and (3) of live_records.h.
+#include "scenarios/engine/ledger/live_records.h"
+
+namespace minikafka {
+namespace {
+
+// The fields of a header that a leader never changes. They sort by time.
+Bytes fingerprint(Batch header) {
+  return Bytes(header.bytes().substr(Batch::base_timestamp_at, 8))
+      .append(header.bytes().substr(Batch::producer_id_at, 18));
+}
+
+// The checksum tells, unless the leader has set the time or packed the records again.
+bool is_same_batch(Batch sent, Batch stored) {
+  const bool rewritten =
+      sent.attributes() != stored.attributes() || sent.max_timestamp() != stored.max_timestamp();
+  const auto checksum = [](Batch header) { return header.bytes().substr(Batch::crc_at, 4); };
+  return fingerprint(sent) == fingerprint(stored) &&
+         (rewritten || checksum(sent) == checksum(stored));
+}
+
+}  // namespace
+
+void LiveRecords::await(const std::shared_ptr<Try>& tried, Batch batch) {
+  constexpr std::size_t most_tries_kept = 8;
+  for (const std::string& value : record_values(tried->entries.empty() ? batch.bytes() : "")) {
+    RecordId& own = tried->entries.emplace_back();
+    for (const RecordId id : ledger_.find(short_label(value))) {
+      if (entry(id)->topic == tried->partition.topic) own = id;
+    }
+  }
+  partitions[tried->partition].waiting.emplace(fingerprint(Batch(tried->header)), tried);
+  for (const RecordId id : tried->entries) {
+    SentRecord* record = entry(id);
+    if (record == nullptr) continue;
+    if (!record->trace) {
+      record->trace = std::make_shared<Trace>(Trace{.names = {{id, record->key, record->label}}});
+    }
+    Trace::Tries& tries = record->trace->tries;
+    if (tries.size() == most_tries_kept) tries.erase(tries.begin() + most_tries_kept / 2);
+    tries.push_back(tried);
+  }
+}
+
+// (2) Of equal tries, one that is answered has its last chance now, and one that was given up may
+// never arrive.
+void LiveRecords::match(Partition& partition, Batch header) {
+  const auto [first, end] = partition.waiting.equal_range(fingerprint(header));
+  const auto sent = std::ranges::min_element(first, end, {}, [&](const auto& waiting) {
+    const Try& tried = *waiting.second;
+    return std::tuple(!is_same_batch(Batch(tried.header), header), !tried.answer, !!tried.told);
+  });
+  if (sent == end || !is_same_batch(Batch(sent->second->header), header)) return;
+  place(*sent->second, header.base_offset(), header.leader_epoch());
+  sent->second->waiting = false;
+  partition.waiting.erase(sent);
+}
+
+// (3) The answer is from a deposed leader, or names an earlier try's copy, or one that is cleaned.
+void LiveRecords::check_answer(Try& tried, Offset answer, Partition& partition, LogFiles& leader) {
+  if (!answer.known()) return;
+  const std::optional<Batch> there = leader.header_from(answer);
+  const bool is_there = there && there->base_offset() == answer;
+  if (is_there && is_same_batch(Batch(tried.header), *there)) {
+    // With no place so far, it repeats a producer id and sequence whose ack its client missed.
+    for (const RecordId id :
+         there->producer_id().known() ? tried.entries : std::vector<RecordId>()) {
+      const SentRecord* record = entry(id);
+      if (record && record->trace->outside && record->trace->places.empty()) {
+        ledger_.records_.erase(id);
+      }
+    }
+    return place(tried, answer, there->leader_epoch());
+  }
+  next_folding_ = {};  // That broker's log may soon be cut, and it may have their only names.
+  LeaderEpoch epoch;
+  for (const FollowedLog::Election& election : partition.log.elections) {
+    if (node_name(election.leader) == tried.broker) epoch = election.epoch;
+  }
+  const bool is_uncleaned = there && there->base_offset() <= answer &&
+                            there->record_count() == there->last_offset_delta() + 1;
+  place(tried, answer, is_uncleaned && there->leader_epoch() == epoch ? LeaderEpoch() : epoch);
+}
+
+// Without an offset, it only ends the wait of a send with acks=0.
+void LiveRecords::place(Try& tried, Offset offset, LeaderEpoch epoch) {
+  const Batch sent(tried.header);
+  const auto status = sent.is_transactional() ? TransactionStatus::open : TransactionStatus::plain;
+  const std::int32_t index = tried.partition.index;
+  for (const RecordId id : tried.entries) {
+    SentRecord* record = entry(id);
+    const Offset end = offset.known() ? offset + (record != nullptr ? record->count : 1) : offset;
+    const Place found{index, std::exchange(offset, end), end, epoch, sent.producer_id(), status};
+    if (record == nullptr || record->trace->folded) continue;
+    if (tried.acks == Acks::none && record->trace->outside) {
+      ledger_.tell({id}, index, {}, ErrorCode::none);
+    }
+    const auto is_it = [&](const Place& known) {
+      return known.partition == index && known.offset == found.offset && known.epoch == epoch;
+    };
+    std::vector<Place>& places = record->trace->places;
+    if (end.known() && std::ranges::none_of(places, is_it)) places.push_back(found);
+  }
+}
+
+}  // namespace minikafka
