@@ -1,5 +1,6 @@
 #include "scenarios/commands/live/live_clients.h"
 
+#include "common/protocol/consumer_groups.h"
 #include "common/protocol/groups.h"
 #include "scenarios/engine/ledger/wire_events.h"
 
@@ -59,6 +60,7 @@ LiveClients::LiveClients(Clock& clock, Tap& tap) : clock_(clock), tap_(tap) {
   listen<FetchRequest>(FetchRequest::api.key);
   listen<HeartbeatRequest>(HeartbeatRequest::api.key);
   listen<SyncGroupRequest>(HeartbeatRequest::api.key);
+  listen<ConsumerGroupHeartbeatRequest>(HeartbeatRequest::api.key);
   tap.listen<SyncGroupRequest>([this](const auto& call) {
     call.when_answered([this, id = call.connection](const auto& answer) {
       const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;

@@ -9,7 +9,7 @@ bool FollowedLog::has(Offset offset, LeaderEpoch epoch) const {
   return offset < end_ && next != epochs_.begin() && std::prev(next)->second == epoch;
 }
 
-// Two logs that agree at an offset agree at all before it, so a binary search finds where they
+// Two logs that agree at an offset agree at all before it. So a binary search finds where they
 // part.
 void FollowedLog::follow(Election election, LogFiles& files) {
   const auto agrees = [&](std::int64_t offset) {
