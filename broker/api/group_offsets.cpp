@@ -166,8 +166,9 @@ void serve_offset_fetch(BrokerParts& broker, const OffsetFetchRequest& request,
     response->groups.push_back(std::move(group));
     if (response->groups.size() == count) reply(*response);
   };
-  for (const auto& [id, group] : groups)
+  for (const auto& [id, group] : groups) {
     fetch_offsets(broker, *group, request.require_stable, collect);
+  }
 }
 
 void serve_offset_delete(BrokerParts& broker, const OffsetDeleteRequest& request,

@@ -108,8 +108,9 @@ void ConsumerGroup::update_subscription(StoredConsumerGroup& next,
   member.client_id = client_id;
   if (request.instance_id) member.instance_id = request.instance_id;
   if (request.assignor) member.assignor = request.assignor;
-  if (request.rebalance_timeout_ms != -1)
+  if (request.rebalance_timeout_ms != -1) {
     member.rebalance_timeout_ms = request.rebalance_timeout_ms;
+  }
   if (request.topics) {
     const std::set<std::string> topics(request.topics->begin(), request.topics->end());
     member.topics.assign(topics.begin(), topics.end());

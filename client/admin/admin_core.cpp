@@ -237,8 +237,9 @@ void AdminCore::list_offset(const TopicPartition& partition, Timestamp time, Iso
 Obstacles AdminCore::obstacles() const {
   Obstacles found = brokers_.obstacles();
   for (const auto& [group, link] : coordinators_) found.insert(link.obstacle());
-  for (const TopicPartition& each : leaderless_)
+  for (const TopicPartition& each : leaderless_) {
     found.insert(fmt::format("{} has no leader", each));
+  }
   found.erase("");
   return found;
 }
@@ -312,8 +313,9 @@ void AdminCore::describe_group(const std::string& group, OnResult<GroupDescripti
 void AdminCore::describe_consumer_group(const std::string& group,
                                         OnResult<GroupDescription> on_result) {
   const auto on_answer = [=](ErrorCode error, const ConsumerGroupDescribeResponse& answer) {
-    if (error != ErrorCode::none && error != ErrorCode::unsupported_version)
+    if (error != ErrorCode::none && error != ErrorCode::unsupported_version) {
       return on_result(error);
+    }
     if (answer.groups.empty()) return on_result(ErrorCode::group_id_not_found);
     const ConsumerGroupDescribeResponse::Group& found = answer.groups[0];
     GroupDescription described{found.state, found.assignor, found.target_epoch};

@@ -41,8 +41,9 @@ struct ConsumerConfig : ClientConfig {
       }
     }
     if (settings.is_given("group.remote.assignor")) {
-      if (!consumer_protocol)
+      if (!consumer_protocol) {
         throw InputError("group.remote.assignor needs group.protocol=consumer");
+      }
       remote_assignor = settings.text("group.remote.assignor");
     }
     for (const std::string name : {"session.timeout.ms", "heartbeat.interval.ms"}) {

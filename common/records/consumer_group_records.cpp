@@ -120,8 +120,9 @@ Values values_of(const StoredConsumerGroup* group, const StoredConsumerGroup* ot
       {{"", Part::epoch}, write_value(EpochValue{group->epoch, group->topics_hash})},
       {{"", Part::target_epoch}, write_value(EpochValue{group->target_epoch, group->target_time})}};
   for (const auto& [id, member] : group->members) {
-    if (other != nullptr && other->members.contains(id) && other->members.at(id) == member)
+    if (other != nullptr && other->members.contains(id) && other->members.at(id) == member) {
       continue;
+    }
     const auto& [epoch, previous_epoch, state, assigned, revoking] = member.current;
     values[{id, Part::subscription}] = write_value(SubscriptionValue{member});
     values[{id, Part::target}] = write_value(TargetValue{by_topic_id(member.target)});

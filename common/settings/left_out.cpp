@@ -21,6 +21,7 @@ const std::vector<LeftOutGroup>& left_out_groups() {
   using enum Scope;
   using enum LeftOutGroup::Effect;
   const std::vector clients{producer, consumer, admin};
+  const std::vector not_topics{broker, producer, consumer, admin};
   const std::vector all{broker, topic, producer, consumer, admin};
   // clang-format off
   static const std::vector<LeftOutGroup> groups{
@@ -108,9 +109,9 @@ const std::vector<LeftOutGroup>& left_out_groups() {
      "offsets.topic.compression.codec"},
     {all, tunes, "minikafka uses one level of each codec",
      "compression.gzip.level compression.lz4.level compression.zstd.level"},
-    {all, tunes, "minikafka has no metrics",
+    {not_topics, tunes, "minikafka has no metrics",
      "metrics.* metric.reporters kafka.metrics.* telemetry.max.bytes enable.metrics.push"},
-    {all, tunes, "minikafka's groups do not have that",
+    {not_topics, tunes, "minikafka's groups do not have that",
      "share.* group.share.* group.consumer.* group.streams.* errors.deadletterqueue.*"},
     {{broker}, tunes, "minikafka has one controller, which keeps its whole log",
      "controller.quorum.append.* controller.quorum.auto.* controller.quorum.election.* "

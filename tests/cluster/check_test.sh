@@ -9,7 +9,7 @@ check() { "$MINIKAFKA" check "$1" --topic "${topic-orders}" "${@:2}"; }
 says() { assert_contains "$1" "$2" "$(tr -s ' \n' ' ' <<<"$output")"; }
 writer=(kcat -P -b '{bootstrap}' -t orders)
 
-assert_exit "a false claim exits with 1" 1 check producer --claim exactly-once -- "${writer[@]}"
+assert_exit "a false claim exits with 1" 1 check producer --partitions 1 --claim exactly-once -- "${writer[@]}"
 says "kcat's retries make duplicates" "Guarantee: at-least-once"
 says "the story is from the wire" "network loses the produce response from broker 1 to program"
 says "with what it was seen to do" "writes with acks=all, idempotence off"
@@ -59,7 +59,7 @@ assert_contains "the command is kept" "--only held-work --seed 7 --topic=orders 
 assert_contains "and the work for the second topic" "t2-12" "$(cat "$work/kept/held-work/instance-1.log")"
 assert_exit "a folder with files in it is not written to" 2 check consumer --keep "$work/kept" -- true
 
-logger=("${reader[@]}" -f 'got %s\nbilled %s\n' orders)
+logger=("${reader[@]}" -u -f 'got %s\nbilled %s\n' orders)
 assert_exit "a label in every log line stops the check" 2 check consumer -- "${logger[@]}"
 says "which is said" "This looks like logging"
 assert_exit "so do labels on standard error alone" 2 check consumer -- sh -c 'exec "$@" >&2' sh "${logger[@]}"
@@ -82,7 +82,7 @@ wait until repeated A
 END
 assert_exit "a script of one's own runs a program" 0 \
   "$MINIKAFKA" run "$work/mine.scenario" -- kcat -C -b '{bootstrap}' -t orders -q
-says "whose output is seen at once" "program prints A again"
+says "whose output is seen at once" "program #2 prints A again"
 cat >"$work/ahead.scenario" <<'END'
 brokers 3
 topic orders

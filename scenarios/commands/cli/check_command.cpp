@@ -38,8 +38,9 @@ std::string command_that_repeats(const Job& job, const Arguments& arguments) {
                                  job.trial.name, "--seed", std::to_string(job.seed)};
   for (const Flag& flag :
        flags_of({{{"topic"}, {"to"}, {"partitions"}, {"claim"}}, program_flags()})) {
-    for (const std::string& value : arguments.all(flag.name))
+    for (const std::string& value : arguments.all(flag.name)) {
       words.push_back("--" + flag.name + "=" + value);
+    }
   }
   if (arguments.has("no-keys")) words.emplace_back("--no-keys");
   words.emplace_back("--");
@@ -131,8 +132,9 @@ void run_trials(const std::vector<Job>& jobs, const Arguments& arguments) {
   const std::size_t most = has_fixed_port ? 1 : arguments.integer("jobs", 1, 100).value_or(20);
   std::list<TrialProcess> running;
   for (std::size_t started = 0, done = 0; done < jobs.size();) {
-    while (started < jobs.size() && running.size() < most)
+    while (started < jobs.size() && running.size() < most) {
       running.emplace_back(jobs[started++], arguments);
+    }
     ::usleep(20'000);
     throw_if_told_to_stop();
     running.remove_if([&](TrialProcess& process) {
@@ -160,18 +162,21 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
                                             {"effects", "consumer"},
                                             {"work", "consumer"},
                                             {"feed", "producer"}}) {
-    if (word != role && arguments.has(flag))
+    if (word != role && arguments.has(flag)) {
       throw InputError(fmt::format("--{} is for a {}", flag, role));
+    }
   }
-  if (word == "producer" && has_placeholder(arguments, "{service}"))
+  if (word == "producer" && has_placeholder(arguments, "{service}")) {
     throw InputError("{service} is for a consumer or a processor");
+  }
   std::vector<std::string> names = program.topics;
   if (word == "processor") names.push_back(program.output = arguments.required("to"));
   for (const std::string& name : names) {
     if (!topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
     if (name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
-    if (std::ranges::count(names, name) > 1)
+    if (std::ranges::count(names, name) > 1) {
       throw InputError("--topic and --to name " + name + " twice");
+    }
   }
   return program;
 }
@@ -186,10 +191,11 @@ void require_work(const TrialResult& result, const action::AddProgram& program) 
                     only_logs ? "the labels are only on standard error"
                               : "every label is there more than once"));
   }
-  if (result.repeats_all)
+  if (result.repeats_all) {
     throw InputError(
         "even without a fault, every label is there more than once. This looks like logging.\nLet "
         "just one output record, and one call of the service, have each label.");
+  }
   if (result.did_work && result.stalled.empty()) return;
   std::string why = result.stalled;
   if (why.empty()) {
@@ -246,8 +252,9 @@ int run_check(const Arguments& arguments) {
     throw InputError("--keep needs a folder that is new or empty, and " + in_quotes(kept) +
                      " is neither");
   }
-  if (const auto junit = arguments.text("junit"))
+  if (const auto junit = arguments.text("junit")) {
     write_file(*junit, "");  // No old result may stay.
+  }
   CheckReport report{.role = program.role, .is_partial = arguments.has("only")};
   report.seed = arguments.integer("seed", 0, INT64_MAX).value_or(seed_from_system() % 1'000'000);
   if (const auto claim = arguments.text("claim")) report.claim = guarantee_named(*claim);
@@ -280,8 +287,9 @@ int run_check(const Arguments& arguments) {
       if (row->result.not_applicable.empty()) jobs.push_back({&*row, trial, seed});
     }
   }
-  if (!jobs.empty())
+  if (!jobs.empty()) {
     fmt::print(stderr, "Running {} with faults\n", count_of(std::ssize(jobs), "trial"));
+  }
   run_trials(jobs, arguments);
   if (only && report.rows.size() > 1) report.rows.erase(report.rows.begin());
 

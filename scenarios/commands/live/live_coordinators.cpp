@@ -109,8 +109,9 @@ void LiveCoordinators::add_commits(Scene& scene, std::size_t letters_per_name) c
   for (const auto& [name, group] : stored_.groups) {
     for (const auto& [partition, offset] : group.commits) {
       Scene::Readers& readers = scene.readers[partition];
-      if (readers.size() < most_pointers)
+      if (readers.size() < most_pointers) {
         readers[{true, shorten(printable(name), letters_per_name)}] = offset;
+      }
     }
   }
 }

@@ -11,14 +11,16 @@ using Places = std::map<std::string, std::pair<TopicPartition, std::size_t>>;
 Places places_of_work(const Run& run, const Program& program) {
   const action::AddProgram& declared = *program_in(run.script);
   Places places;
-  for (const std::string& label : program.work)
+  for (const std::string& label : program.work) {
     places.try_emplace(label, TopicPartition(), places.size());
+  }
   for (const auto& [partition, log] : run.verdict.logs) {
     const bool is_work = declared.role == Role::producer || partition.topic == declared.output;
     if (!is_work || !log) continue;
     for (const ListedRecord& record : *log) {
-      if (record.status != TransactionStatus::aborted)
+      if (record.status != TransactionStatus::aborted) {
         places.try_emplace(record.label, partition, places.size());
+      }
     }
   }
   return places;

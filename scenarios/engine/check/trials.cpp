@@ -38,8 +38,9 @@ std::string own_line(const Line& line, const action::AddProgram& own, const std:
     const std::string own_stem = (i == 0 ? stem : fmt::format("{}t{}", stem, i + 1)) + "-";
     std::vector<Word> words = line.words;
     for (Word& word : words) {
-      if (word.noun == Word::Noun::topic)
+      if (word.noun == Word::Noun::topic) {
         word = {word.text == "orders" ? own.topics[i] : own.output, true};
+      }
       if (word.noun == Word::Noun::label) word.text = replace_all(word.text, "m", own_stem);
     }
     lines.push_back(text_of(words));
@@ -62,8 +63,9 @@ std::string in_own_words(std::string_view text, const action::AddProgram& own, T
       const auto is_key = [](const Word& word) { return word.text.starts_with("key"); };
       if (!topics.have_keys) std::erase_if(line->words, is_key);
       result += own_line(*line, own, fmt::format("K{}", number));
-      if (line->as<action::Launch>() != nullptr)
+      if (line->as<action::Launch>() != nullptr) {
         result += fmt::format(" num.partitions={}", topics.partitions);
+      }
     }
     result += "\n";
   }
@@ -94,8 +96,9 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, TrialTop
 std::string why_not_applicable(const Script& trial, const SeenSettings& seen, bool has_effects) {
   if (trial.name == "forced-abort" && !seen.transactions) return "it uses no transactions";
   if (trial.name == "second-instance" && !seen.joins_group) return "it joins no group";
-  if (trial.name == "held-work" && has_effects)
+  if (trial.name == "held-work" && has_effects) {
     return "work that --effects shows cannot be held up";
+  }
   for (const Line& line : trial.lines) {
     const auto* arm = line.as<action::Arm>();
     const auto needs = [&](const Api& api) {

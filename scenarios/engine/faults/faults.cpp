@@ -164,8 +164,9 @@ Bytes with_readable_versions(BytesView answer, Version version, std::int32_t cor
   auto offer = is_known ? parse_response<ApiVersionsRequest>(answer, version) : std::nullopt;
   if (!offer || offer->error != ErrorCode::none) return Bytes(answer);
   for (ApiVersionsResponse::Entry& entry : offer->apis) {
-    if (const Api* ours = find_api(entry.key))
+    if (const Api* ours = find_api(entry.key)) {
       entry.versions.to = std::min(entry.versions.to, ours->versions.to);
+    }
   }
   return response_frame<ApiVersionsRequest>(*offer, version, correlation_id);
 }

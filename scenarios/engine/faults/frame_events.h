@@ -14,8 +14,9 @@ void for_each_batch(const ProduceRequest& request, const auto& visit) {
   for (const auto& topic : request.topics) {
     for (const auto& partition : topic.partitions) {
       BytesView bytes = partition.records.bytes;
-      if (const auto batch = take_batch(bytes))
+      if (const auto batch = take_batch(bytes)) {
         visit(TopicPartition{topic.name, partition.index}, *batch);
+      }
     }
   }
 }

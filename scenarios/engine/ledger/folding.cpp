@@ -71,8 +71,9 @@ bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_fail
   const bool can_wait = !trace.places.empty() || age < 3s;
   if (!trace.names.empty() && later_failures < (can_wait ? most_awaiting_retry : 5000)) return true;
   doubts[record.topic] = "so many sends have failed that some retries count as new records";
-  if (!trace.places.empty())
+  if (!trace.places.empty()) {
     ledger_.incomplete = "in " + record.topic + ", " + doubts[record.topic];
+  }
   return false;
 }
 

@@ -106,8 +106,9 @@ bool LiveRecords::look_at(const TopicPartition& name, const std::optional<Broker
     }
     cleaned = std::exchange(partition.start, log.start()) != partition.start;
     const Offset compacted = log.compacted_below();
-    if (std::exchange(partition.compacted_below, compacted) != compacted)
+    if (std::exchange(partition.compacted_below, compacted) != compacted) {
       note_compaction(name, log);
+    }
   }
 
   for (auto next = partition.waiting.begin(); next != partition.waiting.end();) {

@@ -29,10 +29,12 @@ void Activity::reads(std::string from, const Settings& consumer, Positions reach
 
 std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared, Stage& stage,
                                             Ledger& ledger) {
-  if (declared.role == Role::producer)
+  if (declared.role == Role::producer) {
     return std::make_unique<ScriptedProducer>(declared, stage, ledger);
-  if (declared.role == Role::consumer)
+  }
+  if (declared.role == Role::consumer) {
     return std::make_unique<ScriptedConsumer>(declared, stage, ledger);
+  }
   return std::make_unique<ScriptedApplication>(declared, stage, ledger);
 }
 

@@ -74,8 +74,9 @@ std::string titles(const std::vector<NodeName>& nodes) {
   std::vector<std::string> names;
   if (!brokers.empty()) names.push_back(brokers_text(brokers));
   for (const NodeName& node : nodes) {
-    if (!broker_named(node).known())
+    if (!broker_named(node).known()) {
       names.push_back(node == controller_name ? "the " + node : node);
+    }
   }
   return join(names, " and ");
 }

@@ -31,8 +31,9 @@ LabelFinder label_finder(const Script& script) {
         const std::string_view part = text.substr(at, size);
         const auto next = sent.lower_bound(part);
         if (next == sent.end() || !next->starts_with(part)) break;
-        if (*next == part && is_whole(text, at, part) && !contains(found, part))
+        if (*next == part && is_whole(text, at, part) && !contains(found, part)) {
           found.push_back(*next);
+        }
       }
     }
     return found;

@@ -110,7 +110,7 @@ bool ProgramWire::reach(Point reached) {
 // is past a record.
 template <class Request>
 void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& call) {
-  constexpr bool pending = std::same_as<Request, TxnOffsetCommitRequest>;
+  static constexpr bool pending = std::same_as<Request, TxnOffsetCommitRequest>;
   group = request.group_id;
   Labels past;
   for (const PartitionPosition& next : offsets_in(request)) {

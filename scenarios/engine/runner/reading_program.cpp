@@ -56,8 +56,9 @@ void ReadingProgram::create() {
 // It may look up where to start in one partition after another, or may read only some.
 bool ReadingProgram::ready() const {
   std::size_t partitions = 0;
-  for (const std::string& topic : added_.topics)
+  for (const std::string& topic : added_.topics) {
     partitions += run_.observer.partitions(topic).size();
+  }
   if (caught_up_ || wire_.fetching.size() == partitions) return true;
   return !wire_.fetching.empty() && now() - wire_.first_fetch > 3s;
 }
@@ -113,8 +114,9 @@ void ReadingProgram::advance() {
   const Time quiet_since = std::max(last_progress_, wire_.last_busy);
   if (!ready() || flow_.undecided.empty() || wire_.point || now() - quiet_since < 5s) return;
   if (now() - last_disconnected_ < 1s) return;  // It needs the others, to ask again.
-  if (std::exchange(last_disconnected_, now()) < quiet_since)
+  if (std::exchange(last_disconnected_, now()) < quiet_since) {
     events_of(0).emit(ProgramDisconnected{});
+  }
   stage_.close_idle_connection(name_);
 }
 

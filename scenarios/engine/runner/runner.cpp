@@ -34,8 +34,9 @@ void RunContext::tell(std::string who, std::string does, std::any facts) {
 
 NodeName RunContext::named(const NodeRef& node) {
   NodeName name = resolve(node, observer);
-  if (name.empty() && node.leader_of)
+  if (name.empty() && node.leader_of) {
     throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  }
   if (name.empty() && !node.coordinator_of.empty()) {
     throw GiveUp{node.coordinator_of + " has no coordinator now"};
   }

@@ -92,8 +92,9 @@ std::vector<std::string> option_choices(std::string_view name) {
 }
 
 KeyValues checked_settings(const action::AddClient& application) {
-  if (!application.is_application())
+  if (!application.is_application()) {
     return checked_settings(application.scope(), application.settings);
+  }
   action::AddClient plain = application;
   for (auto& [key, value] : plain.settings) {
     const Option* option = find_option(key);

@@ -39,8 +39,9 @@ std::string first_to_differ(const std::vector<ComparedRun>& runs, const Compared
   for (const RecordVerdict& record : baseline.run.verdict.records) {
     for (const ComparedRun& compared : runs) {
       const RecordVerdict* other = compared.record({record.topic, record.label});
-      if (other == nullptr || (fares_the_same(record, *other) && record.reads == other->reads))
+      if (other == nullptr || (fares_the_same(record, *other) && record.reads == other->reads)) {
         continue;
+      }
       if (record.went_wrong() || other->went_wrong()) return record.label;
       if (first.empty()) first = record.label;
     }

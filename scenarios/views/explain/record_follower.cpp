@@ -203,12 +203,14 @@ class RecordFollower {
     }
     if (event.is<PositionReset, StartedAtCommit>() && !written) return Part::none;
     if (event.is<ProducerIdExpired>() && !place.awaited) return Part::none;
-    if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted)
+    if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted) {
       return Part::own;
+    }
     if (event.is<IsrChanged>() && place.awaited) return Part::routine;
     if (const auto* elected = event.as<LeaderElected>()) {
-      if (!elected->leader.known() && written && record_.fate != Fate::unavailable)
+      if (!elected->leader.known() && written && record_.fate != Fate::unavailable) {
         return Part::none;
+      }
       return place.awaited ? part_in(partition.topic) : Part::turn;
     }
     const bool of_server = is_server(event.node);

@@ -168,8 +168,9 @@ Choices ChoiceMaker::brokers(const Question& question) const {
     if (one || all.size() <= 3) offer(choices, brokers_choice(question, {name}));
   }
   if (one) return choices;
-  for (const BrokerId id : ids)
+  for (const BrokerId id : ids) {
     offer(choices, brokers_choice(question, transformed(without(ids, id), node_name)));
+  }
   offer(choices, brokers_choice(question, all));
   return choices;
 }

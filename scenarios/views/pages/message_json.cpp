@@ -21,8 +21,9 @@ std::string frame_summary(const FrameInfo& frame, const Field& fields) {
   const auto bare = [](const std::string& list) { return list.substr(1, list.size() - 2); };
   const std::string api = frame.api_name();
   const std::string records = join(transformed(texts_named("values", fields), bare), ", ");
-  if (frame.is_request())
+  if (frame.is_request()) {
     return api == "fetch" ? "fetch offset " + listed("fetch_offset") : api + " " + records;
+  }
   for (const std::string& error : texts_named("error", fields)) {
     if (error != error_name(ErrorCode::none)) return error;
   }

@@ -161,8 +161,9 @@ json::value printable_data(json::value data) {
   if (data.is_array()) {
     for (json::value& item : data.get_array()) item = printable_data(std::move(item));
   } else if (data.is_object()) {
-    for (auto& member : data.get_object())
+    for (auto& member : data.get_object()) {
       member.value() = printable_data(std::move(member.value()));
+    }
   }
   return data;
 }

@@ -89,8 +89,9 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
   if (line == nullptr) return;
   if (line->is_setup()) apply_setup(*line);
   if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
-  if (const auto* close = line->as<action::Close>())
+  if (const auto* close = line->as<action::Close>()) {
     card(close->producer).badges["life"] = {"closed"};
+  }
 }
 
 void SceneTracker::apply_setup(const Line& line) {
@@ -298,8 +299,9 @@ void SceneTracker::apply_consumer(const Event& event) {
 void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
                            const std::vector<std::string>& facts) {
   constexpr std::size_t most_rows = 2;
-  if (!any_has(scene.cards, &Card::name, coordinator))
+  if (!any_has(scene.cards, &Card::name, coordinator)) {
     scene.cards.push_back({coordinator, "coordinator"});
+  }
   Card& shown = card(coordinator);
   ItemList& row = shown.show(id);
   row.clear();

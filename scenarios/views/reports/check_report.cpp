@@ -104,8 +104,9 @@ std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
 std::vector<std::string> not_tried(const CheckReport& report) {
   std::vector<std::string> all;
   if (report.is_partial) all.emplace_back("all the other trials");
-  for (const CheckReport::Row& row : filtered(report.rows, was_not_tried))
+  for (const CheckReport::Row& row : filtered(report.rows, was_not_tried)) {
     all.push_back(row.trial.name);
+  }
   all.emplace_back("a failure of the program's own database or disk");
   all.emplace_back("outages of minutes");
   if (report.role == Role::producer) return all;

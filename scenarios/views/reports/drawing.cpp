@@ -165,8 +165,9 @@ std::vector<std::string> draw(const Snapshot& snapshot) {
   if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
   std::vector<std::string> trouble = transformed(snapshot.links, &LinkFault::text);
   const NodeState controller = snapshot.servers.at(controller_name);
-  if (controller != NodeState::running)
+  if (controller != NodeState::running) {
     trouble.push_back("the controller is " + state_word(controller));
+  }
   if (trouble.empty()) return lines;
   const std::string faults = "faults: " + printable(join(trouble, "; "));
   for (const std::string& line : wrap(faults, page_width - margin.size())) {

@@ -41,8 +41,9 @@ bool Frames::is_worth_showing(const FrameInfo& frame) {
   const auto is_new = [&](const NodeName& sender, const Bytes& said) {
     return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();
   };
-  if (api->name == "fetch")
+  if (api->name == "fetch") {
     return request ? is_new(frame.from, wanted_offsets(frame)) : brings_something(frame);
+  }
   if (api->name != "metadata") return true;
   // Only an answer that differs from the last one, whoever gave it.
   return !request && is_new("", Bytes(response_body(frame.frame, *api, frame.version).rest()));
@@ -58,8 +59,9 @@ void Frames::hear(const Entry& entry, std::size_t place) {
   if (passed != nullptr && is_worth_showing(passed->frame) && !entry.during_setup) {
     keep(passed->frame, "passed");
   }
-  if (caught != nullptr && caught->fate != FrameCaught::released)
+  if (caught != nullptr && caught->fate != FrameCaught::released) {
     keep(caught->frame, caught->fate_word());
+  }
 }
 
 }  // namespace minikafka

@@ -21,8 +21,9 @@ Terms producer_terms(KeyValues settings) {
 Terms client_terms(const action::AddClient& application) {
   KeyValues settings = application.settings;
   if (application.role == Role::producer) return producer_terms(settings);
-  if (application.role == Role::consumer)
+  if (application.role == Role::consumer) {
     return with_settings({Term{"reads " + application.input}}, settings);
+  }
   if (application.role == Role::service) return with_settings({Term{"takes payments"}}, settings);
   if (application.role == Role::database) return with_settings({Term{"keeps rows"}}, settings);
   const std::string option = application.role != Role::job  ? "commit"

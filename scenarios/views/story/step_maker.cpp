@@ -56,8 +56,9 @@ std::optional<Step> line_step(const Line& line, bool during_setup) {
   if (!line.who.empty()) return Step{.who = line.who, .text = line.does, .fault = fault};
   if (!line.is_setup()) return std::nullopt;
   const Introduction added = introduction(line);
-  if (!during_setup)
+  if (!during_setup) {
     return Step{.who = "script", .text = "adds the " + added.kind + " " + added.text()};
+  }
   return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
 }
 

@@ -99,8 +99,8 @@ TEST_CASE("node settings: the rest is refused all at once, each with its reason"
       R"(4: minikafka has no broker setting "log.retention.hour"; did you mean "log.retention.hours"?)",
       R"(5: minikafka has no broker setting "key.serializer")",
       "broker.rack cannot be set: minikafka has no racks",
-      "controller.quorum.voters names several, and minikafka has one controller; write "
-      "controller.quorum.voters=1@a:1",
+      ("controller.quorum.voters names several, and minikafka has one controller; write "
+       "controller.quorum.voters=1@a:1"),
       "the listener SSL is not plaintext: minikafka has no TLS",
       "log.dirs must name one folder for the data, as in --set log.dirs=data/broker"};
   CHECK(join(refusals_of("ssl.keystore.location=k\ndelete.topic.enable=false\nlog.roll.hours=0\n"
