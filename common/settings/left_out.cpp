@@ -112,7 +112,8 @@ const std::vector<LeftOutGroup>& left_out_groups() {
     {not_topics, tunes, "minikafka has no metrics",
      "metrics.* metric.reporters kafka.metrics.* telemetry.max.bytes enable.metrics.push"},
     {not_topics, tunes, "minikafka's groups do not have that",
-     "share.* group.share.* group.consumer.* group.streams.* errors.deadletterqueue.*"},
+     "share.* group.share.* group.consumer.* group.streams.*"},
+    {all, tunes, "minikafka's groups do not have that", "errors.deadletterqueue.*"},
     {{broker}, tunes, "minikafka has one controller, which keeps its whole log",
      "controller.quorum.append.* controller.quorum.auto.* controller.quorum.election.* "
      "controller.quorum.fetch.* controller.quorum.request.* controller.quorum.retry.* "
