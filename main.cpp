@@ -8,26 +8,12 @@
 int main(int argc, char** argv) {
   using namespace minikafka;
   occupy_standard_descriptors();
-  return run_command_line(
-      {
-          lessons_command(),
-          run_command(),
-          check_command(),
-          compare_command(),
-          explain_command(),
-          explore_command(),
-          lab_command(),
-          tour_command(),
-          cluster_command(),
-          ctl_command(),
-          broker_command(),
-          controller_command(),
-          topics_command(),
-          produce_command(),
-          consume_command(),
-          groups_command(),
-          perf_command(),
-          dump_log_command(),
-      },
-      {argv + 1, argv + argc});
+  const std::vector<Command> commands{
+      lessons_command(),    help_command(),    run_command(),      check_command(),
+      compare_command(),    explain_command(), explore_command(),  lab_command(),
+      tour_command(),       cluster_command(), ctl_command(),      broker_command(),
+      controller_command(), topics_command(),  produce_command(),  consume_command(),
+      groups_command(),     perf_command(),    dump_log_command(),
+  };
+  return run_command_line(commands, with_help_resolved(commands, {argv + 1, argv + argc}));
 }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::int64_t max_response_bytes = 55 << 20;  // The broker's fetch.max.bytes.
 constexpr Version first_version_with_zstd = 10;
+constexpr Version first_version_with_topic_ids = 13;
 constexpr Version first_version_with_max_timestamp = 7;
 
 using Wanted = FetchRequest::Partition;
@@ -34,6 +35,7 @@ FetchPlan locate(BrokerParts& broker, const FetchRequest& request, const std::st
   const auto refuse = [&answer](ErrorCode error) {
     return FetchPlan{{.index = answer.index, .error = error}};
   };
+  if (topic.empty() && wanted.topic_id) return refuse(ErrorCode::unknown_topic_id);
   const Result<Replica*> leader =
       broker.replicas.find_leader({topic, wanted.index}, wanted.current_leader_epoch);
   if (!leader) return refuse(leader.error());
@@ -120,7 +122,9 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
         }
       }
       urgent |= answer.error != ErrorCode::none || answer.diverging_epoch.has_value();
-      add_partition(response.topics, topic.name, std::move(answer));
+      if (&wanted == &topic.partitions.front())
+        response.topics.push_back({topic.name, {}, topic.id});
+      response.topics.back().partitions.push_back(std::move(answer));
     }
   }
   if (!urgent && std::max(bytes, available) < enough) return false;
@@ -128,9 +132,21 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
   return true;
 }
 
+// A topic that does not exist is left without a name.
+void look_up_ids(const ClusterMetadata& metadata, FetchRequest& request) {
+  for (auto& topic : request.topics) {
+    const auto named = metadata.topic_names.find(topic.id);
+    if (named != metadata.topic_names.end() && !metadata.was_deleted(named->second, topic.id)) {
+      topic.name = named->second;
+    }
+    for (Wanted& wanted : topic.partitions) wanted.topic_id = topic.id;
+  }
+}
+
 void serve_fetch(BrokerParts& broker, FetchRequest request, const Reply<FetchRequest>& reply) {
   // We grant no fetch sessions, so a request that continues one cannot be understood.
   if (request.session_epoch > 0) return reply({ErrorCode::fetch_session_id_not_found});
+  if (reply.version() >= first_version_with_topic_ids) look_up_ids(broker.metadata, request);
 
   std::vector<TopicPartition> watched;
   watched.reserve(request.topics.size());

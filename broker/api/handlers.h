@@ -9,7 +9,7 @@
 //   2. Write its handler here, like serve_heartbeat in groups.cpp.
 //   3. Add one route() at the end of that file. A new file needs its own route_..._requests,
 //      declared below and called in broker.cpp.
-//   4. Renew the table in docs/apis.md, as that page says.
+//   4. Renew the table in docs/differences.md, as that page says.
 // If the controller must answer, route forward_to_controller in topics.cpp instead, and put the
 // handler in controller.cpp.
 //

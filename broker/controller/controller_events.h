@@ -65,7 +65,7 @@ struct BrokerFenced {
     if (reason == FenceReason::shut_down) {
       return fmt::format("fences broker {}: it has shut down", broker);
     }
-    return fmt::format("fences broker {} (counts it as down): no heartbeat for {}", broker,
+    return fmt::format("fences broker {}: it has sent no heartbeat for {}", broker,
                        duration_text(session_timeout));
   }
 };
@@ -134,6 +134,7 @@ struct LeaderElected {
   LeaderEpoch epoch;
   ElectionReason reason = ElectionReason::first_in_isr;
 
+  bool is_warning() const { return reason == ElectionReason::unclean; }
   std::string sentence(const Wording& words) const {
     if (!leader.known()) {
       return fmt::format("leaves {} without a leader: {}", partition, why());

@@ -73,13 +73,17 @@ struct TransactionChanged {
   Duration timeout{};
   bool new_epoch = false;
 
+  bool is_warning() const {
+    return cause == TransactionCause::fenced || cause == TransactionCause::timed_out;
+  }
   bool opens() const { return to == TransactionState::ongoing && from != to; }
   bool is_news() const {
     return opens() || to == TransactionState::prepare_commit ||
            to == TransactionState::prepare_abort;
   }
-  std::string sentence(const Wording&) const {
+  std::string sentence(const Wording& words) const {
     const std::string& id = transactional_id;
+    const std::string raises = words.number(fmt::format(" and raises the epoch to {}", epoch));
     switch (cause) {
       case TransactionCause::initialised:
         return fmt::format("gives transactional id {} epoch {} (producer id {})", id, epoch,
@@ -90,14 +94,14 @@ struct TransactionChanged {
                                  first_few(partitions))
                    : fmt::format("opens a transaction for {} on {}", id, first_few(partitions));
       case TransactionCause::ended:
-        return fmt::format("logs its decision to {} {}'s transaction: nothing can change it now{}",
-                           outcome_word(to == TransactionState::prepare_commit), id,
-                           new_epoch ? fmt::format(", and the epoch rises to {}", epoch) : "");
+        return fmt::format(
+            "logs its decision to {} {}'s transaction: nothing can change it now{}",
+            outcome_word(to == TransactionState::prepare_commit), id,
+            new_epoch ? words.number(fmt::format(", and the epoch rises to {}", epoch)) : "");
       case TransactionCause::fenced:
         return fmt::format(
-            "aborts {}'s open transaction and raises the epoch to {}: a producer is starting "
-            "again under that id",
-            id, epoch);
+            "aborts {}'s open transaction{}: a new producer has taken its transactional.id", id,
+            raises);
       case TransactionCause::timed_out:
         return fmt::format(
             "aborts {}'s transaction and raises the epoch to {}: it has been open for over {} "
@@ -155,6 +159,7 @@ struct TransactionalIdExpired {
 enum class RebalanceCause : std::uint8_t { joined, rejoined, member_removed, not_stored };
 // The group is in PreparingRebalance: every member must join again.
 struct RebalanceStarted {
+  static constexpr auto about = Subject::membership;
   std::string group;
   RebalanceCause cause = RebalanceCause::joined;
   std::string member;
@@ -257,9 +262,10 @@ struct MemberRemoved {
     const std::string limit = duration_text(timeout);
     switch (reason) {
       case RemovalReason::session_expired:
-        return start + "no heartbeat for " + limit + " (session.timeout.ms)";
+        return start + "it has sent no heartbeat for " + limit + " (session.timeout.ms)";
       case RemovalReason::consumer_session_expired:
-        return start + "no heartbeat for " + limit + " (group.consumer.session.timeout.ms)";
+        return start + "it has sent no heartbeat for " + limit +
+               " (group.consumer.session.timeout.ms)";
       case RemovalReason::did_not_revoke:
         return start + "it did not give up its partitions within " + limit;
       case RemovalReason::did_not_rejoin: return start + "it did not join again within " + limit;

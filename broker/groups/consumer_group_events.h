@@ -7,6 +7,7 @@
 namespace minikafka {
 
 struct MemberJoined {
+  static constexpr auto about = Subject::membership;
   std::string group;
   std::string member;
   bool is_back = false;  // It has taken the place of a static member that was away.
@@ -31,6 +32,7 @@ struct StaticMemberAway {
 };
 
 struct TargetsComputed {
+  static constexpr auto about = Subject::membership;
   std::string group;
   GroupEpoch epoch;
   std::string assignor;
@@ -42,8 +44,9 @@ struct TargetsComputed {
     return join(names, ", ");
   }
   bool is_news() const { return shares.size() > 1; }
-  std::string sentence(const Wording&) const {
-    const std::string start = fmt::format("starts epoch {} of group {}", epoch, group);
+  std::string sentence(const Wording& words) const {
+    const std::string start =
+        "makes a new plan for group " + group + words.number(fmt::format(" in epoch {}", epoch));
     if (shares.empty()) return start + ", which is empty";
     std::vector<std::string> targets;
     for (const auto& [member, partitions] : shares) {
@@ -55,6 +58,7 @@ struct TargetsComputed {
 
 // A heartbeat has taken a member nearer to its target.
 struct MemberReconciled {
+  static constexpr auto about = Subject::membership;
   std::string group;
   std::string member;
   GroupEpoch epoch;
@@ -63,7 +67,7 @@ struct MemberReconciled {
   std::vector<TopicPartition> given;
 
   bool is_news() const { return !released.empty() || !to_revoke.empty(); }
-  std::string sentence(const Wording&) const {
+  std::string sentence(const Wording& words) const {
     std::vector<std::string> steps;
     if (!released.empty()) {
       steps.push_back(fmt::format("hears that {} has given up {}", member, first_few(released)));
@@ -72,7 +76,8 @@ struct MemberReconciled {
       steps.push_back(fmt::format("tells {} to give up {}", member, first_few(to_revoke)));
     }
     if (!given.empty()) {
-      steps.push_back(fmt::format("gives {} {} in epoch {}", member, first_few(given), epoch));
+      steps.push_back(fmt::format("gives {} {}{}", member, first_few(given),
+                                  words.number(fmt::format(" in epoch {}", epoch))));
     }
     return join(steps, ", and ");
   }

@@ -13,6 +13,7 @@ struct LogLoaded {
   Offset log_end;
   bool clean_shutdown = false;
 
+  bool removes(Offset offset) const { return offset >= log_end; }
   std::string sentence(const Wording& words) const {
     return fmt::format("{} its log{} from disk: it {}", clean_shutdown ? "loads" : "recovers",
                        words.place("of", partition), words.log_ending(partition, log_end));
@@ -40,6 +41,7 @@ struct SegmentDeleted {
   Offset new_start;
   RetentionReason reason = RetentionReason::too_old;
 
+  bool removes(Offset offset) const { return offset < new_start; }
   std::string sentence(const Wording& words) const {
     if (reason == RetentionReason::before_start) {
       return fmt::format("deletes a segment file{}: the log now starts after it",
@@ -56,6 +58,7 @@ struct RecordsDeleted {
   TopicPartition partition;
   Offset new_start;
 
+  bool removes(Offset offset) const { return offset < new_start; }
   std::string sentence(const Wording& words) const {
     return fmt::format("deletes the records{} before offset {}: a client has asked for that",
                        words.place("of", partition), new_start);

@@ -61,7 +61,8 @@ struct Appended {
     if (!words.tell_acks) return start;
     if (acks == Acks::none) return start + "; acks=0 gets no answer";
     if (acks == Acks::leader) return start + " and answers at once (acks=1)";
-    if (isr.size() == 1) return start + "; acks=all, but the ISR is only itself";
+    if (isr.size() == 1)
+      return start + "; acks=all waits for nobody, because no other replica is in the ISR";
     return fmt::format("{}; acks=all waits for the ISR ({})", start, isr_text(isr));
   }
 };
@@ -166,9 +167,11 @@ struct WatermarkMoved {
   BrokerIds isr;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("commits {}{}: the whole ISR ({}) has {}; high watermark {}",
-                       words.records(partition, from, to), words.place("of", partition),
-                       isr_text(isr), to - from > 1 ? "them" : "it", to);
+    const std::string names = words.records(partition, from, to);
+    return fmt::format("commits the record{} {}{}{}: the whole ISR ({}) has {}{}",
+                       to - from > 1 ? "s" : "", names.starts_with("offset") ? "at " : "", names,
+                       words.place("of", partition), isr_text(isr), to - from > 1 ? "them" : "it",
+                       words.number(fmt::format(", so the high watermark is {}", to)));
   }
 };
 
@@ -280,8 +283,8 @@ struct MarkerWritten {
   bool commit = false;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("appends {} marker{} at offset {}", commit ? "a commit" : "an abort",
-                       words.place("to", partition), offset);
+    return fmt::format("appends the transaction's {} marker{} at offset {}",
+                       commit ? "commit" : "abort", words.place("to", partition), offset);
   }
 };
 

@@ -60,7 +60,6 @@ class CoordinatorLink {
   // Why it cannot reach the coordinator. Empty if nothing says so.
   [[nodiscard]] std::string obstacle() const;
 
-  [[nodiscard]] bool has_ever_found_one() const { return last_found_.second != nullptr; }
   // Later calls go to the coordinator that the other link has, if it has one.
   void follow(const CoordinatorLink& other);
 

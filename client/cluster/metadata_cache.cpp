@@ -130,7 +130,11 @@ bool MetadataCache::learn(const MetadataResponse::Topic& topic) {
   tracked->second.error = topic.error;
   if (topic.error == ErrorCode::none) tracked->second.id = topic.id;
   if (topic.error == ErrorCode::unknown_topic_or_partition) leaders.clear();
-  if (leaders.size() < topic.partitions.size()) leaders.resize(topic.partitions.size());
+  for (const bool was_known = !leaders.empty(); leaders.size() < topic.partitions.size();) {
+    const TopicPartition added{topic.name, static_cast<std::int32_t>(leaders.size())};
+    if (was_known) runtime_.events.emit(PartitionLearned{added, config_.metadata_max_age});
+    leaders.emplace_back();
+  }
 
   bool changed = false;
   for (const MetadataResponse::Partition& partition : topic.partitions) {

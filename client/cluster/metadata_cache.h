@@ -30,6 +30,19 @@ struct LeaderLearned {
   }
 };
 
+// A metadata answer has shown that a topic has grown.
+struct PartitionLearned {
+  TopicPartition partition;
+  Duration max_age{};
+
+  std::string sentence(const Wording&) const {
+    return fmt::format(
+        "learns of the new partition {}; while nothing fails, it asks only every {} "
+        "(metadata.max.age.ms)",
+        partition, duration_text(max_age));
+  }
+};
+
 class MetadataCache {
  public:
   struct Leader {

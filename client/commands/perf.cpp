@@ -8,6 +8,8 @@
 #include "client/commands/client_commands.h"
 #include "client/commands/perf_run.h"
 #include "client/producer/producer_config.h"
+#include "common/base/lists.h"
+#include "common/base/plot.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 #include "common/native/child_process.h"
@@ -28,6 +30,7 @@ struct PerfReport {
   std::int32_t partitions = 0;
   std::int16_t replicas = 0;
   std::int16_t min_insync_replicas = 0;
+  std::int64_t rtt_ms = 0;
   std::vector<Row> rows;
 
   void print_text() const;
@@ -64,32 +67,34 @@ std::string read_back_text(const PerfResult& result) {
 }
 
 void PerfReport::print_text() const {
-  double fastest = 1;
-  double slowest = 0.001;
-  for (const Row& row : rows) {
-    fastest = std::max(fastest, row.result.records_per_second);
-    slowest = std::max(slowest, millis(row.result.percentile(0.5)));
-  }
+  const auto rate_of = [](const Row& row) { return std::max(row.result.records_per_second, 1.0); };
+  const auto latency = [](const Row& row, double share) {
+    return std::max(millis(row.result.percentile(share)), 0.001);
+  };
+  std::vector<double> ends;
+  for (const Row& row : rows) ends.insert(ends.end(), {latency(row, 0.5), latency(row, 0.99)});
+  const LogScale rates(transformed(rows, rate_of), 36);
+  const LogScale latencies(ends, 28);
   fmt::print("{}, {} each, min.insync.replicas={}, records of {} bytes\n",
              count_of(partitions, "partition"), count_of(replicas, "replica"), min_insync_replicas,
              workload.record_size);
+  if (rtt_ms > 0) fmt::print("A round trip between two brokers takes {} ms more.\n", rtt_ms);
 
-  fmt::print("\nThroughput of {}\n{:15}{:>10}{:>9}\n", count_of(workload.records, "record"), "",
-             "records/s", "MB/s");
-  for (const auto& [guarantee, result] : rows) {
-    const double rate = result.records_per_second;
-    fmt::print("  {:13}{:10.0f}{:9.1f}  {}\n", guarantee, rate,
-               rate * static_cast<double>(workload.record_size) / 1e6,
-               trim(bar(rate / fastest, 40)));
+  fmt::print("\nThroughput of {}\n{:15}{:>10}{:>9}  {}\n", count_of(workload.records, "record"), "",
+             "records/s", "MB/s", rates.axis());
+  for (const Row& row : rows) {
+    const double rate = row.result.records_per_second;
+    fmt::print("  {:13}{:10.0f}{:9.1f}  {}\n", row.guarantee, rate,
+               rate * static_cast<double>(workload.record_size) / 1e6, rates.bar(rate_of(row)));
   }
 
-  fmt::print("\nLatency in ms at {} a second\n{:15}{:>10}{:>9}{:>9}\n",
-             count_of(workload.rate, "record"), "", "p50", "p99", "p99.9");
-  for (const auto& [guarantee, result] : rows) {
-    const double median = millis(result.percentile(0.5));
-    fmt::print("  {:13}{:10.2f}{:9.2f}{:9.2f}  {}\n", guarantee, median,
-               millis(result.percentile(0.99)), millis(result.percentile(0.999)),
-               trim(bar(median / slowest, 31)));
+  fmt::print("\nLatency in ms at {} a second (# up to p50, and - up to p99)\n",
+             count_of(workload.rate, "record"));
+  fmt::print("{:15}{:>10}{:>9}{:>9}  {}\n", "", "p50", "p99", "p99.9", latencies.axis());
+  for (const Row& row : rows) {
+    fmt::print("  {:13}{:10.2f}{:9.2f}{:9.2f}  {}\n", row.guarantee, latency(row, 0.5),
+               latency(row, 0.99), latency(row, 0.999),
+               latencies.bar(latency(row, 0.5), latency(row, 0.99)));
   }
 
   fmt::print("\nRead back\n");
@@ -106,11 +111,12 @@ void PerfReport::print_json() const {
         millis(result.percentile(0.99)), millis(result.percentile(0.999)), result.sent,
         result.failed, result.missing, result.duplicates));
   }
-  fmt::print(R"({{"format": 1, "partitions": {}, "replicas": {}, "min_insync_replicas": {}, )"
-             R"("record_size": {}, "records": {}, "rate": {}, "seconds": {}, "rows": [)"
-             "\n{}\n]}}\n",
-             partitions, replicas, min_insync_replicas, workload.record_size, workload.records,
-             workload.rate, workload.seconds, join(objects, ",\n"));
+  fmt::print(
+      R"({{"format": 1, "partitions": {}, "replicas": {}, "min_insync_replicas": {}, )"
+      R"("record_size": {}, "records": {}, "rate": {}, "seconds": {}, "rtt_ms": {}, "rows": [)"
+      "\n{}\n]}}\n",
+      partitions, replicas, min_insync_replicas, workload.record_size, workload.records,
+      workload.rate, workload.seconds, rtt_ms, join(objects, ",\n"));
 }
 
 ProgressBar::~ProgressBar() {
@@ -190,16 +196,33 @@ class TemporaryCluster {
     child_.wait();
   }
 
-  [[nodiscard]] std::string await_ready() const {
+  // Returns its bootstrap servers.
+  [[nodiscard]] std::string await_ready(std::int64_t rtt_ms) const {
+    constexpr std::string_view control = "control: ";
     constexpr std::string_view ready = "ready: ";
+    std::string port;
     while (const std::optional<std::string> line = child_.read_line()) {
-      if (line->starts_with(ready)) return line->substr(ready.size());
+      if (line->starts_with(control)) port = line->substr(line->rfind(':') + 1);
+      if (!line->starts_with(ready)) continue;
+      if (rtt_ms > 0) slow_down(port, rtt_ms);
+      return line->substr(ready.size());
     }
     throw std::runtime_error(
         "the temporary cluster did not start; try `minikafka cluster --processes`");
   }
 
  private:
+  // Each way takes half of the round trip. The clients stay near.
+  static void slow_down(const std::string& control_port, std::int64_t rtt_ms) {
+    for (const auto& [from, to] : {std::pair{1, 2}, {1, 3}, {2, 3}, {2, 1}, {3, 1}, {3, 2}}) {
+      const std::int64_t half = (rtt_ms + (from < to ? 1 : 0)) / 2;
+      ChildProcess ctl({.command = {own_executable(), "ctl", "--control-port", control_port,
+                                    fmt::format("delay {} to {} {}ms", from, to, half)},
+                        .log_file = "/dev/null"});
+      if (ctl.wait() != 0) throw std::runtime_error("the temporary cluster refused a delay");
+    }
+  }
+
   ChildProcess child_;
 };
 
@@ -228,11 +251,16 @@ int run_perf(const Arguments& arguments) {
       workload_from(arguments),
       static_cast<std::int32_t>(arguments.integer("partitions", 1, 1000).value_or(3))};
   const auto replicas = arguments.integer("replication-factor", 1, INT16_MAX);
+  report.rtt_ms = arguments.integer("rtt", 0, 1000).value_or(0);
+  if (arguments.has("rtt") && given.contains("bootstrap.servers")) {
+    throw InputError("--rtt slows only the temporary cluster; leave out --bootstrap-server");
+  }
 
   (void)stop_requested();
   std::optional<TemporaryCluster> cluster;
-  const std::string servers = given.contains("bootstrap.servers") ? given.at("bootstrap.servers")
-                                                                  : cluster.emplace().await_ready();
+  const std::string servers = given.contains("bootstrap.servers")
+                                  ? given.at("bootstrap.servers")
+                                  : cluster.emplace().await_ready(report.rtt_ms);
   const Properties where{{"bootstrap.servers", servers}};
   require_cluster(where);
   Admin admin(where);
@@ -274,6 +302,7 @@ Command perf_command() {
               {"seconds", "N", "How long latency is measured. 2 by default."},
               {"partitions", "N", "3 by default."},
               {"replication-factor", "N", "3 by default, or as many as there are brokers."},
+              {"rtt", "MS", "Add this much to a round trip between two brokers. 0 by default."},
               {"json", "", "Print JSON."},
           }),
           {Scope::producer},

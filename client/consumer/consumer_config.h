@@ -11,7 +11,8 @@ struct ConsumerConfig : ClientConfig {
   // Throws InputError if the settings contradict each other.
   explicit ConsumerConfig(const Settings& settings)
       : ClientConfig(settings),
-        reset_to(reset_target(settings.text("auto.offset.reset"))),
+        reset_policy(settings.text("auto.offset.reset")),
+        reset_to(reset_target(reset_policy)),
         fetch{.max_wait_ms = int32(settings, "fetch.max.wait.ms"),
               .min_bytes = int32(settings, "fetch.min.bytes"),
               .max_bytes = int32(settings, "fetch.max.bytes"),
@@ -57,6 +58,7 @@ struct ConsumerConfig : ClientConfig {
     }
   }
 
+  std::string reset_policy;
   std::optional<Timestamp> reset_to;  // As ListOffsets takes it. Nothing under `none`.
   FetchRequest fetch;                 // With its limits, and no partitions.
   std::int32_t max_partition_fetch_bytes;

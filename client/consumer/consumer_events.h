@@ -49,10 +49,9 @@ struct PositionReset {
   TopicPartition partition;
   Offset old_position;
   Offset new_position;
-  bool to_earliest = false;
+  std::string choice;
 
   std::string sentence(const Wording& words) const {
-    const std::string_view choice = to_earliest ? "earliest" : "latest";
     if (!old_position.known()) {
       return fmt::format(
           "has no committed offset for {}, and starts at offset {} (auto.offset.reset={})",
@@ -94,6 +93,7 @@ inline std::string partition_list(const std::vector<TopicPartition>& partitions)
 }
 
 struct PartitionsAssigned {
+  static constexpr auto about = Subject::membership;
   static constexpr auto importance = Importance::background;
   std::string group;
   std::int32_t generation = 0;
@@ -103,13 +103,14 @@ struct PartitionsAssigned {
   std::string round() const {
     return fmt::format("{} {}", is_epoch ? "epoch" : "generation", generation);
   }
-  std::string sentence(const Wording&) const {
-    return fmt::format("{} {} in {} of group {}", is_epoch ? "now has" : "is given",
-                       partition_list(partitions), round(), group);
+  std::string sentence(const Wording& words) const {
+    return fmt::format("{} {} in {}group {}", is_epoch ? "now has" : "is given",
+                       partition_list(partitions), words.number(round() + " of "), group);
   }
 };
 
 struct PartitionsRevoked {
+  static constexpr auto about = Subject::membership;
   static constexpr auto importance = Importance::background;
   std::vector<TopicPartition> partitions;
   bool lost = false;  // It was out of the group already, so another may have been reading them.
@@ -164,7 +165,8 @@ struct CommitAnswered {
     if (error != ErrorCode::none) {
       return fmt::format("fails to commit {}: {}", list, error);
     }
-    return "commits " + list + (automatic ? " (enable.auto.commit)" : "");
+    const std::string text = "commits " + list + ", the next to read";
+    return automatic ? "automatically " + text + words.number(" (enable.auto.commit)") : text;
   }
 };
 
@@ -172,9 +174,9 @@ struct StartedAtCommit {
   TopicPartition partition;
   Offset offset;
 
-  std::string sentence(const Wording&) const {
-    return fmt::format("starts reading {} at offset {}, which its group has committed", partition,
-                       offset);
+  std::string sentence(const Wording& words) const {
+    return fmt::format("starts reading {}at its group's committed offset, {}",
+                       words.name_partitions ? fmt::format("{} ", partition) : "", offset);
   }
 };
 

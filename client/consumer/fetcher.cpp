@@ -294,20 +294,33 @@ void Fetcher::reset(const TopicPartition& partition, AssignedPartition& state,
   hooks_.on_available();
 }
 
+// by_duration asks twice: for the log's end, and then for the first record that is young enough. If
+// there is none, it starts at that end. In the other order, a record in between would be skipped.
 void Fetcher::list_offsets(BrokerId broker, Channel& channel, const Asked& asked) {
+  const std::optional<Duration> age = reset_age(config_.reset_policy);
   ListOffsetsRequest request{config_.fetch.isolation};
-  for (const auto& [partition, state] : asked) {
-    state.lock()->in_flight = true;
+  for (const auto& [partition, weak] : asked) {
+    AssignedPartition& state = *weak.lock();
+    state.in_flight = true;
+    const Timestamp target =
+        age && state.log_end.known()
+            ? std::max<Timestamp>(runtime_.clock.wall_time() - to_millis(*age), 0)
+            : *config_.reset_to;
     add_partition(request.topics, partition.topic,
-                  {partition.index, metadata_.leader(partition).epoch, *config_.reset_to});
+                  {partition.index, metadata_.leader(partition).epoch, target});
   }
   channel.call(std::move(request), config_.request_timeout, [=, this](const auto& response) {
     finish_request(broker, asked, [&](const TopicPartition& partition, AssignedPartition& state) {
       const auto answer = entry_for(response, partition);
       if (answer.error != ErrorCode::none) return on_error(partition, state, answer.error);
-      runtime_.events.emit(PositionReset{partition, state.position.offset, answer.offset,
-                                         config_.reset_to == ListOffsetsRequest::earliest});
-      state = {Phase::fetching, {answer.offset}, answer.offset};
+      if (age && !state.log_end.known()) {
+        state.log_end = answer.offset;
+        return;
+      }
+      const Offset start = answer.offset.known() ? answer.offset : state.log_end;
+      runtime_.events.emit(
+          PositionReset{partition, state.position.offset, start, config_.reset_policy});
+      state = {Phase::fetching, {start}, start};
     });
   });
 }

@@ -79,6 +79,7 @@ class Fetcher {
     bool in_flight = false;
     std::int64_t failures = 0;
     Time retry_at{};
+    Offset log_end;  // While it resets by_duration, once the leader has said.
 
     [[nodiscard]] FetchPosition mark() const {
       return position.epoch.known() ? position : before_seek;

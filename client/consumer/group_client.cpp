@@ -89,7 +89,7 @@ void GroupClient::assign(const std::vector<TopicPartition>& partitions) {
   membership_ = member_->membership();
   // After a quiet time this link may lead to a replaced coordinator, which would answer (5) with
   // old offsets. The member's has just given an assignment, so it still has the role.
-  if (config_.consumer_protocol || link_.has_ever_found_one()) link_.follow(member_->link());
+  link_.follow(member_->link());
   if (!revoke_all_but(partitions)) return;
   std::vector<TopicPartition> added = partitions;
   const std::vector<TopicPartition> kept = fetcher_.assignment();

@@ -52,15 +52,16 @@ struct BatchSent {
   }
   std::string sentence(const Wording& words) const {
     const Sequence first = batch.empty() ? Sequence() : Batch(batch).first_sequence();
-    return fmt::format("sends {}{}{} to broker {}{}", batch_text(batch),
-                       first.known() ? fmt::format(" (sequence {})", first) : "",
-                       words.place("for", partition), broker, why());
+    return fmt::format(
+        "sends {}{}{} to broker {}{}", batch_text(batch),
+        first.known() && words.tell_sequences ? fmt::format(" (sequence {})", first) : "",
+        words.place("for", partition), broker, why());
   }
   std::string_view why() const {
     switch (reason) {
       case SendReason::full: return ": the batch is full";
       case SendReason::lingered: return ": linger.ms has passed";
-      case SendReason::flushed: return ": it is flushing";
+      case SendReason::flushed: return ": flush() was called";
       case SendReason::out_of_memory: return ": buffer.memory is full";
       case SendReason::with_another_batch: return ", along with another batch";
       case SendReason::retry: break;
@@ -78,11 +79,12 @@ struct BatchAcked {
   Offset base_offset;
   Acks acks = Acks::all;
 
-  std::string sentence(const Wording&) const {
+  std::string sentence(const Wording& words) const {
     const std::string start = "reports success for " + batch_text(batch) + name_keys(batch);
     if (acks == Acks::none) return start + ": with acks=0, sending is enough";
     const Offset end = base_offset + (batch.empty() ? 1 : Batch(batch).record_count());
-    return fmt::format("{}: {}, {}", start, partition, offsets_text(base_offset, end));
+    return fmt::format("{}, at {}{}", start, offsets_text(base_offset, end),
+                       words.place("of", partition));
   }
 };
 
@@ -228,8 +230,8 @@ struct OffsetsSent {
   std::vector<PartitionPosition> positions;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("adds {} to its transaction, for group {}", words.positions(positions),
-                       group);
+    return fmt::format("adds {} to its transaction{}", words.positions(positions),
+                       words.number(", for group " + group));
   }
 };
 
@@ -238,7 +240,7 @@ struct TransactionEndRequested {
   bool commit = false;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("asks its coordinator to {}", commit ? "commit" : "abort");
+    return fmt::format("asks its coordinator to {} the transaction", commit ? "commit" : "abort");
   }
 };
 

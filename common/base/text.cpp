@@ -7,6 +7,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "common/base/lists.h"
+
 namespace minikafka {
 namespace {
 
@@ -56,19 +58,28 @@ std::string_view fitting(std::string_view text, std::size_t width) {
   return text.substr(0, size);
 }
 
+// How many letters must be added, removed, replaced, or swapped with their neighbour.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+  std::vector cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    cost[i][0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      const std::size_t replaced = cost[i - 1][j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
+      cost[i][j] = std::min({replaced, cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+      const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
+      if (swapped) cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
     }
   }
-  return row.back();
+  return cost.back().back();
 }
+
+// Words that people know from elsewhere, each with ours.
+constexpr std::pair<std::string_view, std::string_view> other_names[] = {
+    {"kill", "crash"},    {"sleep", "wait"},    {"restart", "start"}, {"shutdown", "stop"},
+    {"freeze", "pause"},  {"assert", "expect"}, {"produce", "send"},  {"publish", "send"},
+    {"print", "say"},     {"echo", "say"},      {"lose", "drop"},     {"ack", "produce"},
+    {"disconnect", "cut"}};
 
 }  // namespace
 
@@ -192,15 +203,24 @@ std::string duration_text(Duration duration) {
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& words) {
   if (words.empty()) return "";
   const std::string lower = lower_case(typed.substr(0, 100));
-  const auto nearest = std::ranges::min_element(
-      words, {}, [&](const std::string& word) { return edit_distance(lower, lower_case(word)); });
-  const std::string best = lower_case(*nearest);
-  const std::size_t slips = std::max<std::size_t>(lower.size() / 3, 2);  // A swap counts as two.
-  const bool close = best.starts_with(lower) || edit_distance(lower, best) <= slips;
-  // A far-fetched guess misleads, so a list that is short enough to read is given whole.
-  const std::string all = join(words, ", ");
-  if (!close && words.size() > 1 && all.size() <= 400) return "; the choices are " + all;
-  return fmt::format("; did you mean \"{}\"?", *nearest);
+  const auto suggestion = [](std::string_view word) {
+    return fmt::format("; did you mean \"{}\"?", word);
+  };
+  for (const auto& [theirs, ours] : other_names) {
+    if (lower == theirs && contains(words, ours)) return suggestion(ours);
+  }
+  // A word that was only begun is as near as one with a single slip.
+  const auto slips = [&](const std::string& word) {
+    const std::size_t distance = edit_distance(lower, lower_case(word));
+    const bool begun = lower.size() >= 3 && lower_case(word).starts_with(lower);
+    return begun ? std::min<std::size_t>(distance, 1) : distance;
+  };
+  const std::string& nearest = *std::ranges::min_element(words, {}, slips);
+  if (slips(nearest) <= std::max<std::size_t>((lower.size() + 1) / 4, 1))
+    return suggestion(nearest);
+  // A far-fetched guess misleads, and so does a list that is too long to read.
+  if (words.size() == 1) return "; the only choice is " + words.front();
+  return words.size() <= 12 ? "; the choices are " + join(words, ", ") : "";
 }
 
 }  // namespace minikafka

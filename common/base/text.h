@@ -36,7 +36,7 @@ namespace minikafka {
 [[nodiscard]] std::string count_of(std::int64_t count, std::string_view noun);
 // As a script writes it: "500ms", "9s", "2m".
 [[nodiscard]] std::string duration_text(Duration duration);
-// `; did you mean "crash"?` with the nearest word, or `; the choices are ...` if none is near.
+// `; did you mean "crash"?` if a word is near. If not, `; the choices are ...` if they are few.
 [[nodiscard]] std::string did_you_mean(std::string_view typed,
                                        const std::vector<std::string>& words);
 

@@ -21,10 +21,14 @@
 // struct:
 //
 //   partition                       the partition that it is about
+//   group, transactional_id         the group, or the transactions, that it is about
+//   positions                       the offsets from which its node would read after a restart
+//   removes(offset)                 whether the node's log has lost the record at that offset
 //   error                           what went wrong
 //   batch, batches, value, values   the records that it is about (or a function, records())
 //   about                           its subject, by which a story keeps, omits or folds it
 //   importance                      a constant: how much it matters, if it is not simply notable
+//   is_warning()                    true if this time something is wrong, whatever that constant is
 //   is_news()                       false if other events say as much, so that a story need not
 //   script_line()                   the line of a script that has caused it
 #pragma once
@@ -61,10 +65,11 @@ enum class Subject : std::uint8_t {
   attempt,  // One try to write a batch, which may have to be made again.
   outcome,  // A client hands its application a record, or what has become of one.
   transaction,
-  offsets,  // A group's commits.
-  polling,  // What a client or a broker finds each time that it looks.
-  waiting,  // A node tries again and again, and gets nowhere.
-  fault,    // What a script has done to a frame.
+  offsets,     // A group's commits.
+  membership,  // The usual steps by which a group shares out its partitions.
+  polling,     // What a client or a broker finds each time that it looks.
+  waiting,     // A node tries again and again, and gets nowhere.
+  fault,       // What a script has done to a frame.
 };
 
 // How much an event matters.
@@ -91,6 +96,9 @@ class EventBody {
   [[nodiscard]] virtual const std::type_info& type() const = 0;
   [[nodiscard]] virtual std::string sentence(const Wording& words) const = 0;
   [[nodiscard]] virtual const TopicPartition* partition() const = 0;  // Null if it has none.
+  [[nodiscard]] virtual std::string id() const = 0;  // Of its group or transactions, or empty.
+  [[nodiscard]] virtual std::vector<PartitionPosition> positions() const = 0;
+  [[nodiscard]] virtual bool removes(Offset offset) const = 0;
   [[nodiscard]] virtual ErrorCode error() const = 0;
   [[nodiscard]] virtual Subject about() const = 0;
   [[nodiscard]] virtual Importance importance() const = 0;
@@ -115,6 +123,19 @@ class EventBodyOf final : public EventBody {
     if constexpr (requires { what.partition; }) return &what.partition;
     return nullptr;
   }
+  std::string id() const override {
+    if constexpr (requires { what.group; }) return what.group;
+    if constexpr (requires { what.transactional_id; }) return what.transactional_id;
+    return "";
+  }
+  std::vector<PartitionPosition> positions() const override {
+    if constexpr (requires { what.positions; }) return what.positions;
+    return {};
+  }
+  bool removes([[maybe_unused]] Offset offset) const override {
+    if constexpr (requires { what.removes(offset); }) return what.removes(offset);
+    return false;
+  }
   ErrorCode error() const override {
     if constexpr (requires { what.error; }) return what.error;
     return ErrorCode::none;
@@ -124,7 +145,12 @@ class EventBodyOf final : public EventBody {
     if constexpr (requires { what.about(); }) return what.about();
     return Subject::other;
   }
-  Importance importance() const override { return importance_of<What>(); }
+  Importance importance() const override {
+    if constexpr (requires { what.is_warning(); }) {
+      if (what.is_warning()) return Importance::warning;
+    }
+    return importance_of<What>();
+  }
   bool is_news() const override {
     if constexpr (requires { what.is_news(); }) return what.is_news();
     return true;

@@ -20,12 +20,18 @@ struct PartitionPosition {
 struct Wording {
   bool name_partitions = true;  // A story about one partition need not name it in each line.
   bool tell_acks = true;        // Whether an append says what its answer waits for.
+  bool tell_sequences = true;   // Whether a send gives its batch's sequence number.
+  bool tell_numbers = true;     // Whether to give epochs and the like where they decide nothing.
   // The records between two offsets in the log of the event's node, or nothing if they are unknown.
   std::function<std::string(const TopicPartition&, Offset from, Offset to)> name_records;
 
   // " of orders/0", or nothing if partitions are not named.
   [[nodiscard]] std::string place(std::string_view preposition,
                                   const TopicPartition& partition) const;
+  // The text, or nothing if such numbers are left out.
+  [[nodiscard]] std::string number(const std::string& text) const {
+    return tell_numbers ? text : "";
+  }
   // "A, B" if the records are known, or else "offsets 0-1".
   [[nodiscard]] std::string records(const TopicPartition& partition, Offset from, Offset to) const;
   // "is empty", or "ends with B".

@@ -98,6 +98,17 @@ void ChildProcess::signal(int number) {
   }
 }
 
+void ChildProcess::allow_writes([[maybe_unused]] bool allowed) {
+#ifdef __linux__
+  rlimit size{};
+  if (exit_status() || ::prlimit(pid_, RLIMIT_FSIZE, nullptr, &size) != 0) return;
+  size.rlim_cur = allowed ? size.rlim_max : 0;
+  ::prlimit(pid_, RLIMIT_FSIZE, &size, nullptr);
+#else
+  throw std::runtime_error("only Linux can keep another process from writing");
+#endif
+}
+
 std::optional<int> ChildProcess::exit_status() {
   if (!status_) look_for_exit(WNOHANG);
   return status_;

@@ -37,6 +37,8 @@ class ChildProcess {
   ~ChildProcess();
 
   void signal(int number);
+  // While this is false, each of its writes to a file fails.
+  void allow_writes(bool allowed);
   // Nothing while it runs or is paused. A death by signal N gives 128 + N.
   [[nodiscard]] std::optional<int> exit_status();
   int wait();

@@ -37,7 +37,7 @@ void print_entry(const std::string& term, std::string_view meaning, std::size_t 
 void print_commands(const std::vector<Command>& commands) {
   fmt::print("minikafka: a small Kafka whose failures you can replay.\n\nCommands:\n");
   for (const Command& command : commands) print_entry(command.name, command.summary, 14);
-  fmt::print("\nStart with `minikafka run leader-crash`. Each command has a --help.\n");
+  fmt::print("\nStart with `minikafka run 1`. Each command has a --help.\n");
 }
 
 void print_help(const Command& command) {
@@ -107,7 +107,7 @@ Arguments parse(const Command& command, std::vector<std::string> arguments) {
 
 int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& arguments) {
   const std::string name = arguments.empty() ? "--help" : arguments[0];
-  if (name == "--help" || name == "-h" || name == "help") {
+  if (name == "--help" || name == "-h" || (name == "help" && arguments.size() == 1)) {
     print_commands(commands);
     return 0;
   }

@@ -45,7 +45,8 @@ void sync_folder(const fs::path& folder) {
 class RealFile final : public File {
  public:
   RealFile(const Disk& disk, const std::string& path, int access, int opened)
-      : path_(disk.locate(path)),
+      : disk_(disk),
+        path_(disk.locate(path)),
         access_(access),
         size_(::lseek(opened, 0, SEEK_END)),
         folders_to_sync_(1 + std::ranges::count(path, '/')) {
@@ -73,6 +74,7 @@ class RealFile final : public File {
   }
 
   void append(BytesView bytes) override {
+    disk_.require_room(path_.native());
     while (!bytes.empty()) {
       const ssize_t written = ::pwrite(descriptor(), bytes.data(), bytes.size(), size_);
       if (written < 0) fail("write", path_, last_error());
@@ -123,6 +125,7 @@ class RealFile final : public File {
 
   static inline thread_local std::list<const RealFile*> open_files;  // The last used is last.
 
+  const Disk& disk_;
   fs::path path_;
   int access_;
   std::int64_t size_;

@@ -19,6 +19,20 @@ struct EpochEnd {
   }
 };
 
+// From version 13, a fetch knows a topic by its id. So it never reads a new topic of the same name.
+template <class Partition>
+struct FetchTopic {
+  std::string name;
+  std::vector<Partition> partitions;
+  Uuid id{};
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name, until(12));
+    field("topic_id", self.id, since(13));
+    field("partitions", self.partitions);
+  }
+};
+
 struct FetchResponse {
   struct AbortedTransaction {
     ProducerId producer_id;
@@ -57,7 +71,7 @@ struct FetchResponse {
   };
   ErrorCode error = ErrorCode::none;
   std::int32_t session_id = 0;  // 0 declines a fetch session.
-  std::vector<Topic<Partition>> topics;
+  std::vector<FetchTopic<Partition>> topics;
 
   static void fields(auto& self, auto& field) {
     field.unused("throttle_time_ms", std::int32_t{0});
@@ -71,7 +85,8 @@ struct FetchResponse {
 // min_bytes. A follower may read to the log's end, a consumer to the high watermark, and a
 // read_committed consumer to the last stable offset.
 struct FetchRequest {
-  static constexpr Api api{.key = 1, .name = "fetch", .versions = {4, 12}, .first_flexible = 12};
+  static constexpr Api api{
+      .key = 1, .name = "fetch", .versions = {4, 13}, .first_flexible = 12, .newest_sent = 12};
   using Response = FetchResponse;
 
   // Kafka's followers send their broker epoch and the topic's id in versions 13 to 15. Ours send
@@ -106,7 +121,7 @@ struct FetchRequest {
   Isolation isolation = Isolation::read_uncommitted;
   std::int32_t session_id = 0;
   std::int32_t session_epoch = -1;
-  std::vector<Topic<Partition>> topics;
+  std::vector<FetchTopic<Partition>> topics;
   std::optional<BrokerEpoch> replica_epoch;  // Tells this follower from itself before a restart.
 
   static void fields(auto& self, auto& field) {
@@ -118,7 +133,7 @@ struct FetchRequest {
     field("session_id", self.session_id, since(7));
     field("session_epoch", self.session_epoch, since(7));
     field("topics", self.topics);
-    field.unused("forgotten_topics", std::vector<Topic<std::int32_t>>{}, since(7));
+    field.unused("forgotten_topics", std::vector<FetchTopic<std::int32_t>>{}, since(7));
     field.unused("rack_id", std::string{}, since(11));
   }
   static void tagged_fields(auto& self, auto& field) {

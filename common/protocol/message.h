@@ -77,9 +77,9 @@ struct Topic {
 };
 
 // Adds a partition's entry to such a list. Add one topic's partitions one after another.
-template <class Partition>
-void add_partition(std::vector<Topic<Partition>>& topics, const std::string& topic,
-                   std::type_identity_t<Partition> entry) {
+template <class AnyTopic>
+void add_partition(std::vector<AnyTopic>& topics, const std::string& topic,
+                   typename decltype(AnyTopic::partitions)::value_type entry) {
   if (topics.empty() || topics.back().name != topic) topics.emplace_back().name = topic;
   topics.back().partitions.push_back(std::move(entry));
 }

@@ -52,6 +52,12 @@ class Disk {
   [[nodiscard]] virtual std::string locate(const std::string& path) const = 0;
   // Rises with every change of any file. Nothing if the disk cannot tell.
   [[nodiscard]] virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
+
+  // A script's fault: while it is set, no file can grow.
+  bool is_full = false;
+  void require_room(const std::string& path) const {
+    if (is_full) throw DiskError("cannot write " + path + ": No space left on device");
+  }
 };
 
 // Saves a watcher from reading again what cannot have changed.

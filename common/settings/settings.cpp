@@ -59,6 +59,10 @@ std::string checked_value(std::string_view name, const Setting::Values& values,
     const bool any_case = contains(choices, "true") || name == "group.protocol";
     std::string choice = any_case ? lower_case(value) : std::string(value);
     if (contains(choices, choice)) return choice;
+    if (name == "auto.offset.reset") {
+      if (reset_age(value)) return choice;
+      throw refusal("one of " + join(choices, ", ") + ", or an age such as by_duration:PT10M");
+    }
     throw refusal("one of " + join(choices, ", "));
   }
   if (values.kind == Setting::Values::Kind::list) {
@@ -135,6 +139,34 @@ std::string kafka_spelling(std::string_view name, std::string_view value) {
     if (spelled.size() == items.size()) return join(spelled, ",");
   }
   return std::string(value);
+}
+
+// The duration is one of ISO 8601, as Java reads it: days, and after a T, hours, minutes and
+// seconds.
+std::optional<Duration> reset_age(std::string_view value) {
+  constexpr std::string_view prefix = "by_duration:";
+  if (!value.starts_with(prefix)) return std::nullopt;
+  const std::string lower = lower_case(value.substr(prefix.size()));
+  std::string_view rest = lower;
+  if (!rest.starts_with('p') || rest.ends_with('p') || rest.ends_with('t')) return std::nullopt;
+  rest.remove_prefix(1);
+  double seconds = 0;
+  const auto take = [&](char unit, double length, const char* digits) {
+    const std::size_t end = rest.find_first_not_of(digits);
+    if (end == 0 || end == std::string_view::npos || rest[end] != unit) return;
+    seconds += std::strtod(std::string(rest.substr(0, end)).c_str(), nullptr) * length;
+    rest.remove_prefix(end + 1);
+  };
+  take('d', 86'400, "0123456789");
+  if (rest.starts_with('t')) {
+    rest.remove_prefix(1);
+    take('h', 3600, "0123456789");
+    take('m', 60, "0123456789");
+    take('s', 1, "0123456789.");
+  }
+  if (!rest.empty()) return std::nullopt;
+  constexpr double a_century = 100 * 365 * 86'400.0;
+  return Duration(static_cast<std::int64_t>(std::min(seconds, a_century) * 1e6));
 }
 
 Settings::Settings(Scope scope, const KeyValues& values) : scope_(scope) {

@@ -50,6 +50,9 @@ using KeyValues = std::map<std::string, std::string, std::less<>>;
 // other spellings, and so does Settings, which also judges what programs pass in.
 [[nodiscard]] std::string kafka_spelling(std::string_view name, std::string_view value);
 
+// The age in a value such as "by_duration:P1DT2H30M0.5S". Nothing for any other text.
+[[nodiscard]] std::optional<Duration> reset_age(std::string_view value);
+
 // Checked values for one scope. Asking for a name that is not in the table is a bug.
 class Settings {
  public:

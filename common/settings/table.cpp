@@ -210,7 +210,8 @@ constexpr Setting table[] = {
 
   // Consumers.
   {"auto.offset.reset", consumer, "latest", one_of("earliest|latest|none"),
-   "Where to read when there is no position, or the log no longer has it."},
+   "Where to read when there is no position, or the log no longer has it. by_duration:PT10M "
+   "starts at the first record that is at most ten minutes old."},
   {"fetch.min.bytes", consumer, "1", number(0), "A fetch waits until there is this much to read."},
   {"fetch.max.wait.ms", consumer, "500", number(0), "But no longer than this."},
   {"fetch.max.bytes", consumer, "52428800", number(0), "The most that one fetch asks for."},

@@ -46,17 +46,18 @@ class SimulatedDisk final : public Disk {
 
 class SimulatedDisk::OpenFile final : public File {
  public:
-  OpenFile(std::shared_ptr<Content> content, const Clock* clock)
-      : content_(std::move(content)), clock_(clock) {}
+  OpenFile(const SimulatedDisk& disk, std::string path, std::shared_ptr<Content> content)
+      : disk_(disk), path_(std::move(path)), content_(std::move(content)) {}
 
   [[nodiscard]] std::int64_t size() const override { return std::ssize(content_->bytes); }
   [[nodiscard]] Bytes read(std::int64_t position, std::int64_t count) const override {
     return content_->bytes.substr(std::min(position, size()), count);
   }
   void append(BytesView bytes) override {
+    disk_.require_room(path_);
     ++*content_->disk_revision;
     content_->bytes += bytes;
-    if (clock_ != nullptr) content_->modified = clock_->wall_time();
+    if (disk_.clock_ != nullptr) content_->modified = disk_.clock_->wall_time();
   }
   void truncate(std::int64_t new_size) override {
     ++*content_->disk_revision;
@@ -67,21 +68,22 @@ class SimulatedDisk::OpenFile final : public File {
   [[nodiscard]] Timestamp modified() const override { return content_->modified; }
 
  private:
+  const SimulatedDisk& disk_;
+  std::string path_;
   std::shared_ptr<Content> content_;
-  const Clock* clock_;
 };
 
 inline std::unique_ptr<File> SimulatedDisk::open(const std::string& path) {
   std::shared_ptr<Content>& content = files_[path];
   if (!content) content = std::make_shared<Content>(Content{.disk_revision = revision_});
   ++*revision_;
-  return std::make_unique<OpenFile>(content, clock_);
+  return std::make_unique<OpenFile>(*this, path, content);
 }
 
 inline std::unique_ptr<const File> SimulatedDisk::open_to_read(const std::string& path) const {
   const auto found = files_.find(path);
   if (found == files_.end()) return nullptr;
-  return std::make_unique<OpenFile>(found->second, clock_);
+  return std::make_unique<OpenFile>(*this, path, found->second);
 }
 
 inline std::vector<std::string> SimulatedDisk::list(const std::string& folder) const {

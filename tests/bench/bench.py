@@ -1,4 +1,4 @@
-"""Measures minikafka and Apache Kafka in turn, and prints the tables of docs/performance.md."""
+"""Measures minikafka and Apache Kafka in turn, and prints the tables of docs/testing.md."""
 
 import argparse
 import contextlib

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# tests/bench/run.sh [PART]... [--rounds N]: the benchmark of docs/performance.md. Linux only.
+# tests/bench/run.sh [PART]... [--rounds N]: the benchmark of docs/testing.md. Linux only.
 # Set $MINIKAFKA and $OUR_PRODUCER to measure binaries that are already built.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

@@ -27,3 +27,8 @@ assert_equal "perf keeps its cluster quiet" "" "$(cat "$work/errors")"
 assert_contains "perf starts a cluster of its own" "3 replicas each, min.insync.replicas=2" "$output"
 assert_contains "and reads back from it" "1106 sent, each found once" "$output"
 assert_equal "and leaves nothing behind" "" "$(ls "$work/tmp")"
+
+# However fast the machine is, an ack that waits for the followers cannot beat their round trip.
+output=$("$MINIKAFKA" perf --rtt 40 --only acks=all --num-records 100 --rate 10 --seconds 1 --json)
+median=$(sed -n 's/.*"p50_ms": \([0-9]*\).*/\1/p' <<<"$output")
+((median >= 40)) || fail "--rtt delays what the brokers say to each other: $output"

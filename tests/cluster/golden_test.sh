@@ -15,7 +15,7 @@ show() {
 records_to_explain() {
   local verdict
   verdict=$(sed -n '/^Verdict/,$p')
-  sed -nE 's/^    (Each of )?([A-Za-z0-9:-]+)([.,][^:]*)?: [a-z]+[.,: ].*/\2/p' <<<"$verdict" | head -3 | grep . ||
+  sed -nE 's/^    (Each of )?([A-Za-z0-9:-]+)((\.\.|,)[^:]*)?: [a-z]+[.,: ].*/\2/p' <<<"$verdict" | head -3 | grep . ||
     sed -nE '3s/^ +[^ ]+ +([A-Za-z0-9:-]+).*/\1/p' <<<"$verdict"
 }
 

@@ -7,7 +7,7 @@ cd "$work"
 assert_exit "the lessons are listed" 0 "$MINIKAFKA" lessons
 assert_equal "each on a line that starts with its name" "$(find "$root/scenarios" -name '*.scenario' -path '*/[0-9]-*' | wc -l)" \
   "$("$MINIKAFKA" lessons | grep -cE '^  [a-z][a-z0-9-]* +[0-9]+\. ')"
-assert_contains "each with its question" "leader-crash 5. The leader acknowledged a record, and then crashed." \
+assert_contains "each with its question" "leader-crash 8. The leader acknowledged a record, and then crashed." \
   "$(tr -s ' \n' ' ' <<<"$output")"
 
 for lesson in leader-crash rolling-restart; do
@@ -17,6 +17,14 @@ for lesson in leader-crash rolling-restart; do
 done
 [[ $("$MINIKAFKA" run lost-ack --seed 7) != "$("$MINIKAFKA" run lost-ack --seed 8)" ]] ||
   fail "another seed gives another run"
+
+assert_equal "a lesson's number runs it" "$("$MINIKAFKA" run leader-crash)" "$("$MINIKAFKA" run 8)"
+assert_equal "a lesson's script is printed as it is" \
+  "$(cat "$root/scenarios/lessons/1-acks/leader-crash.scenario")" "$("$MINIKAFKA" lessons leader-crash)"
+assert_equal "help has a command's flags" "$("$MINIKAFKA" run --help)" "$("$MINIKAFKA" help run)"
+assert_contains "and a term's meaning" "in-sync replicas" "$("$MINIKAFKA" help isr)"
+assert_exit "a story" 1 grep -q generation <<<"$("$MINIKAFKA" run double-charge)"
+assert_contains "leaves out what --all shows" generation "$("$MINIKAFKA" run double-charge --all)"
 
 assert_exit "--wire replays" 0 "$MINIKAFKA" run lost-ack --wire
 assert_contains "and decodes frames" "produce request" "$output"
@@ -45,6 +53,10 @@ refuses() {
 refuses 'did you mean "leader-crash"' run leader-crush
 refuses 'did you mean "safe"' run leader-crash --variant save
 refuses 'did you mean "acks"' run leader-crash --set ack=0
+refuses "needs its flag: --variant safe" run leader-crash safe
+refuses "needs its flag: --set acks=all" run leader-crash acks=all
+refuses 'there is no lesson or file "99"' run 99
+refuses 'did you mean "ISR"' help IRS
 refuses "cannot read missing.scenario" run missing.scenario
 refuses "cannot read" run .
 refuses "cannot be combined" run leader-crash --step --json

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "common/native/command.h"
+#include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {
 
 [[nodiscard]] Command lessons_command();
+[[nodiscard]] Command help_command();
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command compare_command();
@@ -21,7 +23,13 @@ namespace minikafka {
 // A command's flags, from several lists.
 [[nodiscard]] std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists);
 
-// A lesson by its name, or else a file by its path. Throws InputError.
+// Turns `help run` into `run --help`. A word of the glossary, such as "broker", is left to `help`.
+[[nodiscard]] std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
+                                                          std::vector<std::string> arguments);
+
+// By its name or its number. Null if there is none.
+[[nodiscard]] const Lesson* find_lesson(const std::string& name);
+// A lesson, or else a file by its path. Throws InputError.
 [[nodiscard]] Script load_script(const std::string& lesson_or_file);
 
 // For any command that takes LESSON|FILE: --variant, --set and --seed, and the script under them.

@@ -3,6 +3,8 @@
 
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/glossary.h"
+#include "scenarios/engine/words/commands.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/pages/pages.h"
@@ -19,6 +21,13 @@ void write_course(const std::string& folder) {
 }
 
 int list_lessons(const Arguments& arguments) {
+  if (!arguments.words().empty()) {
+    const std::string& name = script_name(arguments);
+    const Lesson* lesson = find_lesson(name);
+    fmt::print("{}",
+               (lesson != nullptr ? *lesson : entry_named(all_lessons(), name, "lesson")).text);
+    return 0;
+  }
   TextPage page = standard_output_page();
   if (const std::optional<std::string> folder = arguments.text("html")) {
     write_course(*folder);
@@ -43,8 +52,22 @@ int list_lessons(const Arguments& arguments) {
     if (!variants.empty()) page.paragraph(pad("", indent), "variants: " + variants, Style::faint);
   }
   page.gap();
-  page.line("Start with: minikafka run " + all_lessons().front().name);
+  for (const auto& [name, lessons] : all_routes()) page.paragraph(name + ": ", join(lessons, ", "));
+  page.gap();
+  page.line("Start with: minikafka run 1");
   page.line("Replay any with: minikafka run LESSON [--variant NAME]");
+  return 0;
+}
+
+int define_term(const Arguments& arguments) {
+  const std::string asked = join(arguments.words(), " ");
+  const ScriptCommand* word = command_named(asked);
+  TextPage page = standard_output_page();
+  if (word == nullptr || is_in_glossary(asked)) page.paragraph("", glossary_entry(asked).meaning);
+  if (word == nullptr) return 0;
+  page.gap();
+  page.paragraph("In a script: ", word->word + " " + word->usage, Style::strong);
+  page.paragraph("    ", word->help);
   return 0;
 }
 
@@ -124,9 +147,25 @@ int give_tour(const Arguments& arguments) {
 
 Command lessons_command() {
   return {.name = "lessons",
-          .summary = "List the lessons.",
+          .words = "[LESSON]",
+          .summary = "List the lessons, or print the script of one.",
           .flags = {{"html", "DIR", "Write the whole course there as pages, ready to hand out."}},
           .run = list_lessons};
+}
+
+Command help_command() {
+  return {.name = "help",
+          .words = "TERM|COMMAND",
+          .summary = "Say what a term such as ISR means, or how to use a command.",
+          .run = define_term};
+}
+
+std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
+                                            std::vector<std::string> arguments) {
+  const bool of_command = arguments.size() == 2 && arguments[0] == "help" &&
+                          any_has(commands, &Command::name, arguments[1]);
+  if (of_command && !is_in_glossary(arguments[1])) return {arguments[1], "--help"};
+  return arguments;
 }
 
 Command compare_command() {

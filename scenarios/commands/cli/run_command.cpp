@@ -33,6 +33,10 @@ class WaitingNotice final : public StoryListener {
     if (next_ != nullptr) next_->hear(entry);
   }
 
+  void end() override {
+    if (next_ != nullptr) next_->end();
+  }
+
   void time_passes(Duration now) override {
     if (next_ != nullptr) next_->time_passes(now);
     if (clock_.now() < due_) return;
@@ -160,7 +164,7 @@ void step_through(StepViewer& viewer) {
 
 // The chapters of the tour that show the code behind a lesson.
 std::vector<std::string> chapter_ids(const Script& script) {
-  return transformed(chapters_of(script.name), &Chapter::id);
+  return transformed(first_of(chapters_of(script.name), 4), &Chapter::id);
 }
 
 int replay_in_steps(const Arguments& arguments) {
@@ -168,7 +172,7 @@ int replay_in_steps(const Arguments& arguments) {
     if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
   }
   const Script script = chosen_script(script_name(arguments), arguments);
-  StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script));
+  StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script), arguments.has("all"));
   step_through(viewer);
   return viewer.run().passed() ? 0 : 1;
 }
@@ -213,7 +217,7 @@ int replay(const Arguments& arguments) {
   const Script script = chosen_script(script_name(arguments), arguments);
 
   TextPage page = standard_output_page();
-  Narrator narrator(page, &script);
+  Narrator narrator(page, script, arguments.has("all") || arguments.has("wire"));
   const Run run = run_on_chosen_stage(arguments, script,
                                       json ? Story::Detail::outcome : Story::Detail::everything,
                                       json ? nullptr : &narrator);
@@ -229,6 +233,7 @@ int replay(const Arguments& arguments) {
 
 Command run_command() {
   const std::vector<Flag> own{
+      {"all", "", "Also tell the steps and the numbers that decide nothing in this script."},
       {"step", "", "Show one step at a time, forward and back."},
       {"on", "sim|processes|kafka",
        "Where it runs: in the simulator (the default), on one minikafka process for each node, or "
@@ -239,7 +244,7 @@ Command run_command() {
       {"wire", "", "Also show each frame, decoded."}};
   return {.name = "run",
           .words = "LESSON|FILE [-- COMMAND...]",
-          .summary = "Replay a lesson or a scenario file as a story with a verdict.",
+          .summary = "Replay a lesson, by its name or number, or a scenario file, as a story.",
           .flags = flags_of({script_flags(), own, program_flags()}),
           .run = replay,
           .takes_program = true};

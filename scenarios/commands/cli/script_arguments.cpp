@@ -25,16 +25,25 @@ std::string read_script(std::ifstream& file, const std::string& path) {
 
 }  // namespace
 
+const Lesson* find_lesson(const std::string& name) {
+  const std::int64_t number = parse_integer(name).value_or(0);
+  if (number >= 1 && number <= std::ssize(all_lessons()) && !std::filesystem::exists(name)) {
+    return &all_lessons()[number - 1];
+  }
+  return find_by(all_lessons(), &Lesson::name, name);
+}
+
 Script load_script(const std::string& lesson_or_file) {
-  const auto lesson = std::ranges::find(all_lessons(), lesson_or_file, &Lesson::name);
-  if (lesson != all_lessons().end()) return parse_script(lesson->text, lesson->name);
+  if (const Lesson* lesson = find_lesson(lesson_or_file))
+    return parse_script(lesson->text, lesson->name);
   std::ifstream file(lesson_or_file, std::ios::binary);
   if (file) return parse_script(read_script(file, lesson_or_file), lesson_or_file);
   if (lesson_or_file.find_first_of("/.") != std::string::npos) {
     throw InputError(fmt::format("cannot read {}: {}", lesson_or_file, std::strerror(errno)));
   }
-  throw InputError(fmt::format("there is no lesson or file {}{}", in_quotes(lesson_or_file),
-                               did_you_mean(lesson_or_file, names_of(all_lessons()))));
+  throw InputError(fmt::format(
+      "there is no lesson or file {}{}\n`minikafka lessons` lists the lessons.",
+      in_quotes(lesson_or_file), did_you_mean(lesson_or_file, names_of(all_lessons()))));
 }
 
 std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists) {
@@ -55,7 +64,14 @@ std::vector<Flag> script_flags() {
 }
 
 const std::string& script_name(const Arguments& arguments) {
-  if (arguments.words().size() == 1) return arguments.words()[0];
+  const std::vector<std::string>& words = arguments.words();
+  if (words.size() == 1) return words[0];
+  if (words.size() > 1 && contains(words[1], '=')) {
+    throw InputError("a setting needs its flag: --set " + words[1]);
+  }
+  if (words.size() > 1 && contains(names_of(load_script(words[0]).variants), words[1])) {
+    throw InputError("a variant needs its flag: --variant " + words[1]);
+  }
   throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
 }
 

@@ -63,6 +63,16 @@ void ChildStage::start(const NodeName& node) {
       std::make_unique<ChildProcess>(command_for(node, std::move(settings))),
       std::make_unique<Channel>(Runtime{loop_, loop_, random_, no_events_}, listener, observer)};
   route(node, listener);
+  if (faults().full_disks.contains(node)) set_full(node, true);
+}
+
+// The disk is not ours to fill, so the process is forbidden to write. It is expected to die of
+// that.
+void ChildStage::set_full(const NodeName& node, bool full) {
+  Stage::set_full(node, full);
+  node_disk(node).is_full = false;  // The stage itself may have to prepare a start.
+  children_.at(node).process->allow_writes(!full);
+  children_.at(node).told_to_end |= full;
 }
 
 void send_signal(ChildProcess& process, Signal signal) {

@@ -39,6 +39,7 @@ class ChildStage : public Stage {
   [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
   void signal(const NodeName& node, Signal signal) override;
+  void set_full(const NodeName& node, bool full) override;
   [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
                                                 const TopicPartition& partition) override;
 

@@ -22,6 +22,9 @@ class ApplicationHooks {
 
   // These are for the verdict.
   virtual void note_read(const ConsumerRecord& record) = 0;
+  // Its group has given it these partitions, or has taken them.
+  virtual void note_assigned(const std::vector<TopicPartition>& partitions) = 0;
+  virtual void note_revoked(const std::vector<TopicPartition>& partitions) = 0;
   virtual void note_error(ErrorCode error) = 0;
   // The application has finished with all that lies before these offsets.
   virtual void note_progress(const Positions& positions) = 0;
@@ -36,6 +39,7 @@ class Application {
   [[nodiscard]] virtual bool busy() const { return false; }
   // Where it reads. Nothing if it does not, or has given up.
   [[nodiscard]] virtual std::optional<Positions> positions() const { return std::nullopt; }
+  [[nodiscard]] virtual Obstacles obstacles() const { return {}; }
   virtual void close(Task on_closed) { on_closed(); }
 };
 

@@ -120,6 +120,7 @@ struct DatabaseOpened {
   std::vector<Balance> balances;
   std::vector<std::string> keys;
 
+  bool is_news() const { return !keys.empty(); }
   std::string sentence(const Wording&) const {
     return fmt::format("reads its data from disk: {}, and {} in the dedupe table",
                        count_of(std::ssize(balances), "account"),
@@ -208,12 +209,14 @@ struct SinkWrote {
 
 enum class SinkStep : std::uint8_t { begun, pre_committed, committed, recommitted, aborted, lost };
 struct SinkStepped {
+  static constexpr auto importance = Importance::background;
   SinkStep step = SinkStep::begun;
   std::int64_t checkpoint = 0;  // The one that ends this transaction.
   std::string transaction;
   std::vector<Bytes> values;  // Unknown after a restart.
   ErrorCode error = ErrorCode::none;
 
+  bool is_warning() const { return step >= SinkStep::recommitted; }
   std::string sentence(const Wording&) const {
     const std::string& name = transaction;
     const std::string content = values.empty() ? "empty" : name_values(values);
@@ -246,11 +249,11 @@ inline std::string name_positions(const std::vector<PartitionPosition>& sources)
 
 struct CheckpointCompleted {
   std::int64_t checkpoint = 0;
-  std::vector<PartitionPosition> sources;
+  std::vector<PartitionPosition> positions;
   std::string transaction;
 
   std::string sentence(const Wording&) const {
-    return fmt::format("stores checkpoint {} on disk: {}{}", checkpoint, name_positions(sources),
+    return fmt::format("stores checkpoint {} on disk: {}{}", checkpoint, name_positions(positions),
                        transaction.empty() ? "" : ", and " + transaction);
   }
 };

@@ -56,6 +56,7 @@ class Job::Source {
   [[nodiscard]] PartitionPosition position() const {
     return {partition_, consumer_.position(partition_)};
   }
+  [[nodiscard]] Obstacles obstacles() const { return consumer_.obstacles(); }
   [[nodiscard]] bool sending() const { return in_channel_ > 0; }
   void send_barrier() {
     send([this] { receiver_.on_barrier(partition_); });
@@ -235,6 +236,12 @@ bool Job::busy() const {
   if (state_ != State::running) return state_ != State::stopped;
   return std::ranges::any_of(sources_, &Source::sending) ||
          (options_.interval > 0us && !written_.empty());
+}
+
+Obstacles Job::obstacles() const {
+  Obstacles found;
+  for (const Source& source : sources_) found.merge(source.obstacles());
+  return found;
 }
 
 std::optional<Positions> Job::positions() const {

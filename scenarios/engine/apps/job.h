@@ -59,6 +59,7 @@ class Job final : public Application {
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] bool busy() const override;
   [[nodiscard]] std::optional<Positions> positions() const override;
+  [[nodiscard]] Obstacles obstacles() const override;
 
  private:
   class Source;

@@ -37,8 +37,15 @@ Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
 }
 
 void Processor::subscribe() {
-  consumer_.subscribe({options_.input}, {.on_assigned = [this](const auto&) { joined_ = true; },
-                                         .on_revoked = [this](const auto&) { joined_ = false; }});
+  const auto on_assigned = [this](const auto& partitions) {
+    joined_ = true;
+    hooks_.note_assigned(partitions);
+  };
+  const auto on_revoked = [this](const auto& partitions) {
+    joined_ = false;
+    hooks_.note_revoked(partitions);
+  };
+  consumer_.subscribe({options_.input}, {.on_assigned = on_assigned, .on_revoked = on_revoked});
   consumer_.on_available([this] { poll(); });
   finish();
 }
@@ -52,8 +59,11 @@ void Processor::poll() {
   const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
   if (consumer_.fatal_error() != ErrorCode::none && !polls_on) return stop(consumer_.fatal_error());
   if (!records) return hooks_.note_error(records.error());
+  done_.clear();
+  has_committed_ = false;
   for (const ConsumerRecord& record : *records) {
     hooks_.note_read(record);
+    done_[record.partition] = record.offset + 1;
     waiting_.push_back(record);
   }
   if (state_ == State::idle && !waiting_.empty()) take_next();
@@ -63,8 +73,8 @@ void Processor::take_next() {
   state_ = State::busy;
   record_ = std::move(waiting_.front());
   waiting_.pop_front();
-  done_ = {{record_.partition, record_.offset + 1}};
-  hooks_.note_progress({{record_.partition, record_.offset}});  // A reset may have brought it here.
+  // A reset may have brought it here.
+  if (!in_transaction_) hooks_.note_progress({{record_.partition, record_.offset}});
   hooks_.reach(Point::read, label_of(record_), [this] { process(); });
 }
 
@@ -82,7 +92,7 @@ void Processor::process() {
 
 void Processor::take_steps(std::vector<Step> steps) {
   if (steps.empty()) {
-    hooks_.note_progress(done_);
+    if (!in_transaction_) hooks_.note_progress({{record_.partition, record_.offset + 1}});
     return finish();
   }
   const Step first = steps.front();
@@ -93,6 +103,7 @@ void Processor::take_steps(std::vector<Step> steps) {
 void Processor::halfway(const Task& next) { hooks_.reach(Point::halfway, label_of(record_), next); }
 
 void Processor::begin_transaction(const Task& next) {
+  if (std::exchange(in_transaction_, true)) return next();
   unless_failed(next)(producer_.begin_transaction());
 }
 
@@ -101,7 +112,8 @@ void Processor::begin_transaction(const Task& next) {
 void Processor::work(const Task& next) {
   if (hooks_.is_poison(record_)) return handle_poison(next);
   const Task write = [this, next] { database_ ? save(next) : produce(options_.output, next); };
-  payments_ ? payments_->charge(record_, write) : write();
+  const Task charge = [this, write] { payments_ ? payments_->charge(record_, write) : write(); };
+  options_.work_time > 0us ? backoff_.start(options_.work_time, charge) : charge();
 }
 
 // A retry would fail in the same way. An offset says that all before it is done, so it can get past
@@ -131,12 +143,17 @@ void Processor::produce(const std::string& topic, const Task& next) {
 }
 
 void Processor::commit_offset(const Task& next) {
+  const bool is_due = options_.commit == Commit::before ? !has_committed_ : waiting_.empty();
+  if (!is_due) return next();
+  has_committed_ = true;
   consumer_.commit(done_, [this, next](ErrorCode error) { unless_failed(next)({error}); });
 }
 
 // (3) and (4). The offset goes with the consumer's membership, so it is refused if the group has
 // given this partition to another.
 void Processor::commit_transaction(const Task& next) {
+  if (!waiting_.empty()) return next();
+  in_transaction_ = false;
   until_answered([this](auto done) { producer_.send_offsets(done_, consumer_.membership(), done); },
                  unless_failed([this, next] {
                    until_answered([this](auto done) { producer_.commit_transaction(done); },
@@ -168,6 +185,7 @@ void Processor::recover(TransactionResult failure) {
 }
 
 void Processor::abandon(ErrorCode error) {
+  in_transaction_ = false;
   hooks_.note_error(error);
   runtime_.events.emit(WorkAbandoned{label_of(record_), error, options_.rewind});
   // poll() moved the consumer past the record, and no abort moves it back. Unless this does, the
@@ -201,6 +219,13 @@ bool Processor::busy() const {
 bool Processor::ready() const {
   return state_ == State::stopped ||
          (joined_ && producer_.ready() && (consumer_.assignment().empty() || consumer_.ready()));
+}
+
+Obstacles Processor::obstacles() const {
+  if (state_ == State::stopped) return {};
+  Obstacles found = consumer_.obstacles();
+  if (state_ == State::busy) found.merge(producer_.obstacles());
+  return found;
 }
 
 std::optional<Positions> Processor::positions() const {

@@ -7,13 +7,14 @@
 //   transaction   work, [halfway], commit     the output counts only with the commit: exactly once
 //   auto          work, [halfway]             polling goes on, and commits what is not done yet
 //
+// The records of one poll share one commit: it comes before the first, or after the last.
 // The transaction covers what is written to Kafka. It does not cover the service or the database.
 //
 // Invariant: with `transaction`, a record's output and its offset are committed together or not at
 //            all.
 // In Kafka:  the consume-transform-produce loop, as in Kafka Streams' exactly_once_v2.
 // Lessons:   commit-order, slow-consumer, consume-transform-produce, abort-without-rewind,
-//            auto-commit, poison-pill, dual-write.
+//            auto-commit, poison-pill, dual-write, rebalance-storm.
 #pragma once
 
 #include "scenarios/engine/apps/outbox.h"
@@ -29,7 +30,8 @@ class Processor final : public Application {
     std::string output;  // Empty if it writes only to its database.
     Commit commit = Commit::after;
     bool rewind = true;
-    Settings consumer;  // With max.poll.records=1.
+    Duration work_time{};  // For each record.
+    Settings consumer;
     Settings producer;
     std::optional<PaymentClient::Options> payments;
     std::optional<DatabaseClient::Options> database;
@@ -43,6 +45,7 @@ class Processor final : public Application {
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] bool busy() const override;
   [[nodiscard]] std::optional<Positions> positions() const override;
+  [[nodiscard]] Obstacles obstacles() const override;
   // Finishes the records that it has, and leaves the group.
   void close(Task on_closed) override;
 
@@ -84,8 +87,10 @@ class Processor final : public Application {
   std::deque<ConsumerRecord> waiting_;  // Polled, and not begun.
   State state_ = State::busy;
   bool joined_ = false;
-  ConsumerRecord record_;  // The current one,
-  Positions done_;         // and the offset that says it is done.
+  bool in_transaction_ = false;
+  ConsumerRecord record_;       // The current one.
+  Positions done_;              // The offsets that say that the last poll's records are done.
+  bool has_committed_ = false;  // Those offsets.
   Timer backoff_;
   Task on_closed_;
 };

@@ -100,6 +100,7 @@ class Faults {
   [[nodiscard]] const std::vector<LinkFault>& links() const { return links_; }
 
   // Whether each frame is emitted as a FramePassed.
+  std::set<NodeName> full_disks;  // The stage makes them so.
   bool show_wire = false;
   Tap* listener = nullptr;
   // If set, it may change each response, before any fault or listener sees that.

@@ -1,10 +1,21 @@
 #include "scenarios/engine/faults/tap.h"
 
+#include "common/protocol/metadata.h"
+
 namespace minikafka {
 
 Tap::Tap(Faults& faults, std::function<bool(NodeName& caller)> picks)
     : faults_(faults), picks_(std::move(picks)) {
   faults_.listener = this;
+  listen<MetadataRequest>([this](const auto& call) {
+    call.when_answered([this](const Result<MetadataResponse>& answer) {
+      if (!answer) return;
+      for (const MetadataResponse::Topic& topic : answer->topics) {
+        if (topic.id != Uuid{} && topic.error == ErrorCode::none)
+          topic_names_[topic.id] = topic.name;
+      }
+    });
+  });
 }
 
 Tap::ConnectionId Tap::opened(NodeName& caller) {

@@ -11,6 +11,7 @@
 // Invariant: a client was told only what passed every fault. An answer that is lost tells nothing.
 #pragma once
 
+#include "common/protocol/fetch.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {
@@ -33,15 +34,15 @@ class Tap {
 
     // It is decoded only now, since a listener may pass over most requests. Nothing if malformed.
     [[nodiscard]] std::optional<Request> request() const {
-      return parse_request<Request>(frame.frame, frame.version);
+      return tap.with_names(parse_request<Request>(frame.frame, frame.version));
     }
     void when_answered(OnAnswer then) const { awaited.when_answered.push_back(decoding(then)); }
     void when_told(OnAnswer then) const { awaited.when_told.push_back(decoding(then)); }
 
-    static auto decoding(const OnAnswer& then) {
-      return [then](const FrameInfo* answer) {
+    auto decoding(const OnAnswer& then) const {
+      return [then, &owner = tap](const FrameInfo* answer) {
         if (answer == nullptr) return then(ErrorCode::network_exception);
-        auto response = parse_response<Request>(answer->frame, answer->version);
+        auto response = owner.with_names(parse_response<Request>(answer->frame, answer->version));
         then(response ? Answer(std::move(*response)) : Answer(ErrorCode::unknown_server_error));
       };
     }
@@ -49,6 +50,7 @@ class Tap {
     ConnectionId connection;
     const FrameInfo& frame;  // It names the client and the node.
     Awaited& awaited;
+    Tap& tap;
   };
 
   // `picks` says whether to hear a new connection, and may give its caller another name.
@@ -59,8 +61,8 @@ class Tap {
   template <class Request>
   void listen(std::function<void(const Call<Request>&)> listener) {
     listeners_[Request::api.key].push_back(
-        [listener](ConnectionId id, const FrameInfo& frame, Awaited& awaited) {
-          listener({id, frame, awaited});
+        [listener, this](ConnectionId id, const FrameInfo& frame, Awaited& awaited) {
+          listener({id, frame, awaited, *this});
         });
   }
 
@@ -85,7 +87,20 @@ class Tap {
  private:
   using Listener = std::function<void(ConnectionId, const FrameInfo&, Awaited&)>;
 
+  // A fetch may give only its topics' ids, which its client has from the metadata that passed here.
+  template <class Message>
+  std::optional<Message> with_names(std::optional<Message> message) {
+    if constexpr (std::same_as<Message, FetchRequest> || std::same_as<Message, FetchResponse>) {
+      if (!message) return message;
+      for (auto& topic : message->topics) {
+        if (topic_names_.contains(topic.id)) topic.name = topic_names_.at(topic.id);
+      }
+    }
+    return message;
+  }
+
   Faults& faults_;
+  std::map<Uuid, std::string> topic_names_;
   std::function<bool(NodeName&)> picks_;
   std::map<std::int16_t, std::vector<Listener>> listeners_;  // By API.
   std::map<ConnectionId, NodeName> callers_;

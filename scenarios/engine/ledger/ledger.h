@@ -50,6 +50,8 @@ struct ConsumedRecords {
   std::string group;  // Empty without one.
   Positions positions;
   std::vector<Gap> gaps;
+  std::set<TopicPartition> assigned;  // By its group.
+  std::int64_t rebalances = 0;        // How often the group has given it an assignment.
 };
 
 // Where a processor or a job takes records, and how far it has come.

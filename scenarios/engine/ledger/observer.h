@@ -32,6 +32,7 @@ struct Snapshot {
     Offset high_watermark;  // None if no leader can say.
     std::vector<Replica> replicas;
     Offset last_stable_offset;
+    std::map<std::string, Offset> committed;  // By group. Only the runner adds these.
   };
 
   std::vector<Partition> partitions;

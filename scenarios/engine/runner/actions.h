@@ -2,6 +2,7 @@
 // finish.
 #pragma once
 
+#include "client/admin/admin_core.h"
 #include "scenarios/engine/runner/clients.h"
 #include "scenarios/engine/runner/conditions.h"
 #include "scenarios/engine/runner/program.h"
@@ -23,6 +24,7 @@ struct RunContext {
   // The controller, the brokers and the script's clients.
   [[nodiscard]] std::vector<NodeName> nodes() const;
   [[nodiscard]] NodeState state(const NodeName& node) const;
+  [[nodiscard]] Snapshot snapshot();
   template <class Client>
   Client& live(const NodeName& name) {
     if (state(name) == NodeState::down) throw GiveUp{name + " is down"};
@@ -49,6 +51,7 @@ struct RunContext {
   Ledger ledger{observer};
   Evaluator evaluator{ledger};
   ScriptedClients clients;
+  std::set<NodeName> to_wipe;  // Their disks are emptied as soon as they are down.
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.
   bool acted = false;                                // Whether that line has done anything.
@@ -57,7 +60,9 @@ struct RunContext {
   Program* program = nullptr;  // The user's own, if the script has one.
 };
 
-// In setup.cpp.
+// In setup.cpp. The first makes a call of the admin client, and returns its error, if any.
+using AdminCall = std::function<void(AdminCore&, AdminCore::OnDone)>;
+[[nodiscard]] std::string call_admin(RunContext& run, const AdminCall& call);
 void perform(RunContext& run, const action::Launch& launch);
 void perform(RunContext& run, const action::CreateTopic& topic);
 void perform(RunContext& run, const action::AddPartitions& more);
@@ -73,7 +78,7 @@ void apply_to_client(RunContext& run, action::NodeFault::Kind kind, ScriptedClie
 
 // In settle.cpp.
 void perform(RunContext& run, const action::Wait& wait);
-void heal_links(RunContext& run);
+void heal(RunContext& run);
 void release_frames(RunContext& run, std::optional<std::int16_t> api_key);
 // Says that these message faults are still waiting for a frame.
 void report_unfired(RunContext& run, const std::vector<MessageFault>& faults);

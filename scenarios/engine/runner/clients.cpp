@@ -62,11 +62,34 @@ void ScriptedClient::start() {
   ledger_.last_error.try_emplace(name_, ErrorCode::none);
   ++ledger_.starts[name_];
   create();
+  obstacle_timer_.repeat(1s, [this] { look_for_obstacles(); });
+}
+
+// The controller replaces a dead leader after nine seconds. Until then, to wait is normal.
+void ScriptedClient::look_for_obstacles() {
+  constexpr int looks_of_patience = 11;
+  const Obstacles now = host_->paused() ? Obstacles() : obstacles();
+  std::erase_if(obstacles_, [&](const auto& seen) { return !now.contains(seen.first); });
+  for (const std::string& why : now) {
+    if (++obstacles_[why] == looks_of_patience) host_->runtime().events.emit(ClientStuck{why});
+  }
+}
+
+void ScriptedClient::gain(const std::vector<TopicPartition>& partitions) {
+  ledger_.read[name_].assigned.insert(partitions.begin(), partitions.end());
+  ++ledger_.read[name_].rebalances;
+}
+
+void ScriptedClient::lose(const std::vector<TopicPartition>& partitions) {
+  for (const TopicPartition& partition : partitions) ledger_.read[name_].assigned.erase(partition);
 }
 
 void ScriptedClient::crash() {
   destroy();
   note_timer_.cancel();
+  obstacle_timer_.cancel();
+  obstacles_.clear();
+  if (ledger_.read.contains(name_)) ledger_.read[name_].assigned.clear();
   host_.reset();
 }
 
@@ -125,6 +148,7 @@ void ScriptedProducer::carry_out(Call call) {
     const Ending wanted = call == Call::commit ? Ending::committed : Ending::aborted;
     if (transaction_) {
       transaction_->told = result.error == ErrorCode::none ? wanted : Ending::failed;
+      transaction_->told_at = stage_.clock().now();
     }
     if (succeeded(result)) transaction_.reset();
     calling_ = false;
@@ -169,6 +193,11 @@ void ScriptedProducer::hand_over(const action::Send& line, std::size_t place) {
   ProducerRecord record{.topic = line.topic, .key = line.key, .partition = line.partition};
   if (line.keys > 0) record.key = fmt::format("k{}", place % line.keys);
   if (!line.tombstone) record.value = line.labels[place];
+  const Timestamp now = line.from_now ? host_->runtime().clock.wall_time() : 0;
+  if (line.timestamp) record.timestamp = now + *line.timestamp;
+  // The value stays the label, by which the verdict knows the record.
+  const auto bytes = std::ssize(record.key.value_or("") + record.value.value_or("") + "padding");
+  if (line.size > bytes) record.headers = {{"padding", std::string(line.size - bytes, '.')}};
   hand_over(record, line.resends);
 }
 
@@ -216,9 +245,15 @@ void ScriptedConsumer::create() {
     }
   });
   if (!in_group()) return core_->assign_topic(declared_.input);
-  core_->subscribe({declared_.input},
-                   {.on_assigned = [this](const auto&) { joining_ = failing_ = false; },
-                    .on_revoked = [this](const auto&) { joining_ = true; }});
+  const auto on_assigned = [this](const auto& partitions) {
+    joining_ = failing_ = false;
+    gain(partitions);
+  };
+  const auto on_revoked = [this](const auto& partitions) {
+    joining_ = true;
+    lose(partitions);
+  };
+  core_->subscribe({declared_.input}, {.on_assigned = on_assigned, .on_revoked = on_revoked});
 }
 
 void ScriptedConsumer::poll() {
@@ -274,6 +309,7 @@ std::unique_ptr<Application> ScriptedApplication::make_processor() {
                              .output = declared_.output,
                              .commit = choice_of<Processor::Commit>(declared_, "commit"),
                              .rewind = option_of(declared_, "rewind") == "true",
+                             .work_time = std::stoll(option_of(declared_, "work.ms")) * 1ms,
                              .consumer = consumer_,
                              .producer = producer_,
                              .outbox = option_of(declared_, "outbox") == "true",

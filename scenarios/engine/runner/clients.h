@@ -34,6 +34,13 @@ struct Activity {
   NodeName service;
 };
 
+// Something has kept a client waiting for longer than a failed broker usually does.
+struct ClientStuck {
+  std::string why;
+
+  std::string sentence(const Wording&) const { return "is stuck: " + why; }
+};
+
 class ScriptedClient {
  public:
   ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger);
@@ -52,6 +59,8 @@ class ScriptedClient {
   // These ask about a client that is not down.
   [[nodiscard]] virtual bool ready() const = 0;
   [[nodiscard]] virtual Activity activity() const = 0;
+  // What it is waiting for, other than records.
+  [[nodiscard]] virtual Obstacles obstacles() const { return {}; }
   // Whether it is still carrying out earlier lines, and how long its paced sends will take.
   [[nodiscard]] virtual bool has_lines_left() const { return false; }
   [[nodiscard]] virtual Duration work_left() const { return {}; }
@@ -61,6 +70,8 @@ class ScriptedClient {
   virtual void destroy() = 0;
   // Runs `note` a little after the client has done something, unless it is down by then.
   void after_activity(Task note);
+  void gain(const std::vector<TopicPartition>& partitions);
+  void lose(const std::vector<TopicPartition>& partitions);
 
   // With the defaults of its kind, and what every client of this stage needs.
   [[nodiscard]] Settings settings_for(Scope scope) const;
@@ -72,7 +83,11 @@ class ScriptedClient {
   std::unique_ptr<Host> host_;
 
  private:
+  void look_for_obstacles();
+
   Timer note_timer_{stage_.clock()};
+  Timer obstacle_timer_{stage_.clock()};
+  std::map<std::string, int> obstacles_;  // For how many looks each has lasted.
 };
 
 [[nodiscard]] std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared,
@@ -96,6 +111,9 @@ class ScriptedProducer final : public ScriptedClient {
   void close(Task on_closed) override { core_->close(std::move(on_closed)); }
   [[nodiscard]] bool ready() const override { return transactional() ? !calling_ : core_->ready(); }
   [[nodiscard]] Activity activity() const override { return {has_lines_left() || awaited_ > 0}; }
+  [[nodiscard]] Obstacles obstacles() const override {
+    return calling_ || awaited_ > 0 ? core_->obstacles() : Obstacles();
+  }
   [[nodiscard]] bool has_lines_left() const override;
   [[nodiscard]] Duration work_left() const override;
 
@@ -141,6 +159,7 @@ class ScriptedConsumer final : public ScriptedClient {
   void close(Task on_closed) override { core_->close(std::move(on_closed)); }
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] Activity activity() const override;
+  [[nodiscard]] Obstacles obstacles() const override { return core_->obstacles(); }
 
  private:
   void create() override;
@@ -167,6 +186,7 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   void close(Task on_closed) override { application_->close(std::move(on_closed)); }
   [[nodiscard]] bool ready() const override { return application_->ready(); }
   [[nodiscard]] Activity activity() const override;
+  [[nodiscard]] Obstacles obstacles() const override { return application_->obstacles(); }
 
  private:
   void create() override;
@@ -181,6 +201,8 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
     return poison_.contains(label_of(record));
   }
   void note_read(const ConsumerRecord& record) override { ledger_.note_read(name_, record); }
+  void note_assigned(const std::vector<TopicPartition>& added) override { gain(added); }
+  void note_revoked(const std::vector<TopicPartition>& taken) override { lose(taken); }
   void note_error(ErrorCode error) override { ledger_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
 

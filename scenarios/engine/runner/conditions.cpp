@@ -116,6 +116,11 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
       if (!leader) return {};
       return Values{std::to_string(leader->high_watermark - *committed)};
     }
+    case About::assigned:
+      return transformed(ledger_.read.at(question.name).assigned,
+                         [](const auto& each) { return fmt::format("{}", each); });
+    case About::rebalances:
+      return Values{std::to_string(ledger_.read.at(question.name).rebalances)};
     case About::requests: {
       const NodeName sender = resolve(question.sender, observer_);
       if (sender.empty()) return {};

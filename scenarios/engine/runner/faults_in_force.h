@@ -1,4 +1,4 @@
-// The network's faults that are in force now, each with the line that ends it on a live cluster.
+// The faults that are in force now, each with the line that ends it on a live cluster.
 #pragma once
 
 #include "scenarios/engine/faults/faults.h"
@@ -15,6 +15,7 @@ struct FaultInForce {
   for (const LinkFault& link : faults.links()) {
     all.push_back({link.text(), "cancel " + link.text()});
   }
+  for (const NodeName& node : faults.full_disks) all.push_back({"fill " + node, "heal"});
   for (const MessageFault& fault : faults.armed()) {
     all.push_back({fault.text + " (waiting for " + count_of(fault.count, "frame") + ")",
                    "cancel " + fault.text});

@@ -31,6 +31,10 @@ std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes) {
       return say("starts again", "start again");
     case Kind::pause: return say("is paused", "are paused");
     case Kind::resume: return say("resumes", "resume");
+    case Kind::wipe:
+      return say("loses its disk, and will start with an empty one",
+                 "lose their disks, and will start with empty ones");
+    case Kind::fill: return say("has no more room on its disk", "have no more room on their disks");
     case Kind::isolate: break;
   }
   return say("is cut off from every other node", "are cut off from every other node");
@@ -63,8 +67,14 @@ void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
     case Kind::start: return run.stage.start(node);
     case Kind::pause: return run.stage.pause(node);
     case Kind::resume: return run.stage.resume(node);
+    case Kind::wipe: return void(run.to_wipe.insert(node));
+    case Kind::fill: return run.stage.set_full(node, true);
     case Kind::isolate: break;
   }
+}
+
+void wipe_if_due(RunContext& run, const NodeName& node) {
+  if (run.state(node) == NodeState::down && run.to_wipe.erase(node) > 0) run.stage.wipe(node);
 }
 
 }  // namespace
@@ -82,8 +92,8 @@ std::string titles(const std::vector<NodeName>& nodes) {
 }
 
 void perform(RunContext& run, const action::NodeFault& fault) {
-  const bool suits_any_state =
-      contains(std::array{Kind::power_off, Kind::sync, Kind::isolate}, fault.kind);
+  const bool suits_any_state = contains(
+      std::array{Kind::power_off, Kind::sync, Kind::isolate, Kind::wipe, Kind::fill}, fault.kind);
   std::vector<NodeName> nodes;
   for (const NodeName& node : run.named(fault.nodes)) {
     const NodeState state = run.state(node);
@@ -111,7 +121,9 @@ void perform(RunContext& run, const action::NodeFault& fault) {
       apply_to_client(run, fault.kind, *run.clients.at(node));
       if (fault.kind == Kind::power_off) run.ledger.disks[node].lose_power();
     } else {
+      wipe_if_due(run, node);  // It may have stopped by itself.
       apply_to_server(run, fault.kind, node);
+      wipe_if_due(run, node);
     }
   }
 }

@@ -57,6 +57,18 @@ std::vector<NodeName> RunContext::nodes() const {
   return all;
 }
 
+Snapshot RunContext::snapshot() {
+  Snapshot all = observer.snapshot();
+  for (Snapshot::Partition& partition : all.partitions) {
+    for (const auto& [name, reader] : ledger.read) {
+      if (reader.group.empty() || !reader.reads(partition.name.topic)) continue;
+      const Offset offset = observer.committed(reader.group, partition.name).value_or(Offset());
+      if (offset.known()) partition.committed[reader.group] = offset;
+    }
+  }
+  return all;
+}
+
 NodeState RunContext::state(const NodeName& node) const {
   const auto client = clients.find(node);
   return client != clients.end() ? client->second->state() : stage.state(node);
@@ -118,6 +130,17 @@ bool Runner::run(const Line& line) {
   }
 }
 
+Verdict Runner::verdict() {
+  Verdict verdict = Judge(run_.ledger).verdict();
+  for (const auto& [name, client] : run_.clients) {
+    if (client->state() != NodeState::running) continue;
+    for (const std::string& why : client->obstacles()) {
+      verdict.stuck.push_back(fmt::format("{} is still waiting: {}.", name, why));
+    }
+  }
+  return verdict;
+}
+
 Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   const Line* narrow = find_by(script.lines, &Line::reach, Reach::simulator);
   if (narrow != nullptr && !stage.controls_power()) {
@@ -155,7 +178,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
     run.faults.push_back({line.number, line.text, fired.contains(line.number)});
   }
 
-  if (story.wants_routine()) story.add(context.observer.snapshot());
+  if (story.wants_routine()) story.add(context.snapshot());
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
     run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),

@@ -27,7 +27,7 @@ class Runner {
   bool run(const Line& line);
 
   [[nodiscard]] RunContext& context() { return run_; }
-  [[nodiscard]] Verdict verdict() { return Judge(run_.ledger).verdict(); }
+  [[nodiscard]] Verdict verdict();
 
  private:
   RunContext run_;

@@ -179,7 +179,7 @@ Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, co
 void undo_faults(RunContext& run) {
   Faults& faults = run.stage.faults();
   report_unfired(run, faults.disarm_holds());
-  if (!faults.links().empty()) heal_links(run);
+  if (!faults.links().empty() || !faults.full_disks.empty()) heal(run);
   action::NodeFault resume{action::NodeFault::Kind::resume};
   for (const NodeName& node : run.nodes()) {
     if (run.state(node) == NodeState::paused) resume.nodes.push_back({node});
@@ -195,9 +195,16 @@ void perform(RunContext& run, const action::Wait& wait) {
   run.wait_for([] { return false; }, wait.duration);
 }
 
-void heal_links(RunContext& run) {
-  run.tell("network", "has no more cuts or delays");
-  run.stage.faults().heal();
+void heal(RunContext& run) {
+  Faults& faults = run.stage.faults();
+  if (!faults.links().empty() || faults.full_disks.empty()) {
+    run.tell("network", "has no more cuts or delays");
+  }
+  faults.heal();
+  for (const NodeName& node : std::set(faults.full_disks)) {
+    run.tell(node_title(node), "has room on its disk again");
+    run.stage.set_full(node, false);
+  }
 }
 
 void release_frames(RunContext& run, std::optional<std::int16_t> api_key) {

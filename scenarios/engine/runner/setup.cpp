@@ -32,18 +32,10 @@ bool is_served(RunContext& run, const std::string& topic, int partitions) {
   return true;
 }
 
-// Makes a call of the admin client, and waits until the topic has this many partitions that serve.
+// Waits until the topic has this many partitions that serve.
 void change_topic(RunContext& run, const std::string& topic, int partitions,
-                  const std::function<void(AdminCore&, AdminCore::OnDone)>& call) {
-  const std::unique_ptr<Host> host = run.stage.make_host(runner_name);
-  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, run.stage));
-  std::optional<AdminResult> result;
-  call(admin, [&](const AdminResult& answer) { result = answer; });
-  run.wait_or_give_up([&] { return result.has_value(); }, "no broker has answered");
-  if (result->error != ErrorCode::none) {
-    throw GiveUp{error_name(result->error) + (result->message.empty() ? "" : ": ") +
-                 result->message};
-  }
+                  const AdminCall& call) {
+  if (const std::string error = call_admin(run, call); !error.empty()) throw GiveUp{error};
   run.wait_or_give_up([&] { return is_served(run, topic, partitions); },
                       "some brokers do not know the topic yet");
 }
@@ -105,6 +97,16 @@ void start_client(RunContext& run, const NodeName& name) {
 }
 
 }  // namespace
+
+std::string call_admin(RunContext& run, const AdminCall& call) {
+  const std::unique_ptr<Host> host = run.stage.make_host(runner_name);
+  AdminCore admin(host->runtime(), client_settings(Scope::admin, runner_name, {}, run.stage));
+  std::optional<AdminResult> result;
+  call(admin, [&](const AdminResult& answer) { result = answer; });
+  run.wait_or_give_up([&] { return result.has_value(); }, "no broker has answered");
+  if (result->error == ErrorCode::none) return "";
+  return error_name(result->error) + (result->message.empty() ? "" : ": ") + result->message;
+}
 
 void perform(RunContext& run, const action::Launch& launch) {
   run.tell();

@@ -13,6 +13,7 @@ struct Option {
 
 constexpr Option options[] = {
     {Role::processor, "commit", "after|before|transaction|auto"},
+    {Role::processor, "work.ms", ""},
     {Role::processor, "rewind", "true|false"},
     {Role::processor, "idempotency.key", "none|stable|fresh"},
     {Role::processor, "outbox", "false|true"},
@@ -36,13 +37,13 @@ bool suits(const action::AddClient& application, std::string_view key) {
 
 // How an application reads and commits is its own business. A job joins no group.
 bool is_reserved(Role role, std::string_view name) {
-  constexpr std::array<std::string_view, 3> by_all{"enable.auto.commit", "auto.commit.interval.ms",
-                                                   "max.poll.records"};
-  constexpr std::array<std::string_view, 8> by_jobs{
+  constexpr std::array<std::string_view, 2> by_all{"enable.auto.commit", "auto.commit.interval.ms"};
+  constexpr std::array<std::string_view, 9> by_jobs{
       "transactional.id",      "group.id",
       "group.instance.id",     "session.timeout.ms",
       "heartbeat.interval.ms", "max.poll.interval.ms",
-      "group.protocol",        "group.remote.assignor"};
+      "group.protocol",        "group.remote.assignor",
+      "max.poll.records"};
   return role == Role::service || role == Role::database || contains(by_all, name) ||
          (role == Role::job && contains(by_jobs, name));
 }

@@ -44,4 +44,11 @@ struct Lesson {
 // In the order in which they are taught, which scenarios/lessons/course.txt gives.
 [[nodiscard]] const std::vector<Lesson>& all_lessons();
 
+// A shorter way through the course.
+struct Route {
+  std::string name;
+  std::vector<std::string> lessons;
+};
+[[nodiscard]] std::vector<Route> all_routes();
+
 }  // namespace minikafka

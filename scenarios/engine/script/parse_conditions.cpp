@@ -29,7 +29,9 @@ const std::vector<Question::Type> question_types{
     {"last-stable-offset", Gives::number, "the last stable offset of {partition}"},
     {"output", Gives::labels, "the output of {name}"},
     {"committed", Gives::number_or_none, "the committed offset of {name} in {partition}"},
-    {"lag", Gives::number_or_none, "the lag of {name} in {partition}"}};
+    {"lag", Gives::number_or_none, "the lag of {name} in {partition}"},
+    {"assigned", Gives::partitions, "what the group has given {name}"},
+    {"rebalances", Gives::number, "the number of rebalances that {name} has had"}};
 const std::vector<std::string> question_words = transformed(question_types, &Question::Type::word);
 
 std::vector<std::string> state_words() {
@@ -37,6 +39,11 @@ std::vector<std::string> state_words() {
                                  "uncommitted", "expired", "compacted"};
   for (const AnomalyType& type : anomaly_types()) words.push_back(type.word);
   return words;
+}
+
+NodeName with_group(const NodeName& client, const Parser& line) {
+  if (line.declared.clients.at(client).has_coordinator) return client;
+  throw InputError(client + " is in no group, and commits no offsets; give it a group.id");
 }
 
 Question question_about(About about, Parser& line) {
@@ -62,12 +69,14 @@ Question question_about(About about, Parser& line) {
     case About::held:
       if (!line.done() && !line.at("within")) question.api_key = line.api();
       break;
+    case About::assigned:
+    case About::rebalances:
+      question.name = with_group(line.client({Role::consumer, Role::processor}), line);
+      break;
     case About::committed:
     case About::lag:
-      question.name = line.client({Role::consumer, Role::processor, Role::program});
-      if (!line.declared.clients.at(question.name).has_coordinator) {
-        throw InputError(question.name + " commits no offsets; give it a group.id");
-      }
+      question.name =
+          with_group(line.client({Role::consumer, Role::processor, Role::program}), line);
       [[fallthrough]];
     default: question.partition = line.partition();
   }
@@ -81,6 +90,12 @@ std::vector<std::string> broker_set(Parser& line) {
   return transformed(brokers, node_name);
 }
 
+std::vector<std::string> partition_set(Parser& line) {
+  std::set<TopicPartition> partitions{line.partition()};
+  while (!line.done() && !line.at("within")) partitions.insert(line.partition());
+  return transformed(partitions, [](const auto& each) { return fmt::format("{}", each); });
+}
+
 std::vector<std::string> values_for(const Question& question, Parser& line) {
   if (question.type().values != Gives::number && line.skip("none")) return {};
   switch (question.type().values) {
@@ -88,6 +103,7 @@ std::vector<std::string> values_for(const Question& question, Parser& line) {
     case Gives::labels: return line.labels();
     case Gives::broker: return {node_name(line.broker())};
     case Gives::brokers: return broker_set(line);
+    case Gives::partitions: return partition_set(line);
     default: break;
   }
   const std::int64_t least = question.about == About::offset ? -1 : 0;

@@ -114,10 +114,8 @@ NodeState action::NodeFault::state_after(NodeState before) const {
     case Kind::start: return before == NodeState::down ? NodeState::running : before;
     case Kind::pause: return before == NodeState::running ? NodeState::paused : before;
     case Kind::resume: return before == NodeState::paused ? NodeState::running : before;
-    case Kind::sync:
-    case Kind::isolate: break;
+    default: return before;
   }
-  return before;
 }
 
 std::string_view role_word(Role role) {

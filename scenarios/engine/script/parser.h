@@ -18,6 +18,7 @@ struct Declarations {
     std::int64_t partitions = 0;
     std::int64_t records = 0;
     std::int64_t labels = 0;
+    std::int64_t padded_bytes = 0;
     Duration time{};
   };
 

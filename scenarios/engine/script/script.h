@@ -30,6 +30,7 @@ constexpr std::int64_t records = 500'000;
 constexpr std::int64_t labels = 4 * records;  // Sent, or named in conditions.
 constexpr std::int64_t label_bytes = 1000;
 constexpr std::int64_t resends = 10;
+constexpr std::int64_t padded_bytes = std::int64_t{200} << 20;  // All records with a `size`.
 constexpr Duration time = 6h;  // All waits and paced sends together.
 
 }  // namespace script_limits
@@ -92,6 +93,8 @@ struct Question {
     output,
     committed,
     lag,
+    assigned,
+    rebalances,
   };
 
   About about = About::fate;
@@ -109,6 +112,7 @@ struct Question {
     labels,
     broker,
     brokers,
+    partitions,
     number,
     number_or_none
   };
@@ -162,6 +166,13 @@ struct Variant {
   std::vector<Override> overrides;
 };
 
+// The words of the glossary that the script is the first to use.
+struct Terms {
+  std::vector<std::string> names;
+};
+// The script is for those who have not yet met acks, the ISR or the controller.
+struct Basics {};
+
 struct Launch {
   int brokers = 0;
   KeyValues settings;
@@ -212,6 +223,9 @@ struct Send {
   std::size_t keys = 0;    // With any, the records get the keys k0, k1 and so on, in turn.
   bool tombstone = false;  // Its one record has no value.
   int resends = 0;         // How often a record's callback sends it again after a failure.
+  std::optional<Timestamp> timestamp;
+  bool from_now = false;  // The timestamp counts from the moment of the send, and not from 1970.
+  std::int64_t size = 0;  // A header pads each record to this many bytes.
 };
 struct Close {
   NodeName producer;
@@ -227,6 +241,10 @@ struct Note {
   std::string variant;  // Empty for the script as written.
   std::string text;
 };
+struct Plot {
+  enum class Of : std::uint8_t { latency, throughput } of;
+  std::string topic;
+};
 struct Ask {
   std::string text;
   Question question;
@@ -237,7 +255,18 @@ struct Expect {
 };
 
 struct NodeFault {
-  enum class Kind : std::uint8_t { crash, power_off, sync, stop, start, pause, resume, isolate };
+  enum class Kind : std::uint8_t {
+    crash,
+    power_off,
+    sync,
+    stop,
+    start,
+    pause,
+    resume,
+    isolate,
+    wipe,
+    fill
+  };
 
   Kind kind = Kind::crash;
   std::vector<NodeRef> nodes;
@@ -280,6 +309,10 @@ struct Action {
   std::any facts;
   std::function<void(RunContext&, const std::any&)> perform;
 };
+
+// For a line whose facts are all that it has.
+template <class Facts>
+void only_state(RunContext& /*run*/, const Facts& /*facts*/) {}
 
 // What a line is for. The table of commands says it of each word.
 enum class Purpose : std::uint8_t {

@@ -177,7 +177,9 @@ std::int64_t Words::take_number(std::string_view what, std::int64_t least, std::
   return to_number(what, take(what).text, least, most);
 }
 
-Duration Words::take_duration() { return to_duration(take("a duration").text); }
+Duration Words::take_duration() {
+  return to_duration(take("a duration").text, script_limits::time);
+}
 
 std::int64_t to_number(std::string_view what, std::string_view text, std::int64_t least,
                        std::int64_t most) {
@@ -187,9 +189,9 @@ std::int64_t to_number(std::string_view what, std::string_view text, std::int64_
                                in_quotes(text)));
 }
 
-Duration to_duration(std::string_view text) {
+Duration to_duration(std::string_view text, Duration most) {
   static const std::map<std::string, Duration> units{
-      {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}};
+      {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}, {"d", 24h}};
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const auto unit = units.find(lower_case(text.substr(digits)));
   if (digits == 0 || unit == units.end()) {
@@ -198,9 +200,9 @@ Duration to_duration(std::string_view text) {
         " is not a duration; write a whole number and its unit, as 500ms, 5s, 2m or 1h");
   }
   const std::optional<std::int64_t> count = parse_integer(text.substr(0, digits));
-  if (!count || *count > script_limits::time / unit->second) {
+  if (!count || *count > most / unit->second) {
     throw InputError(fmt::format("{} is past the limit of {} for a script", in_quotes(text),
-                                 duration_text(script_limits::time)));
+                                 duration_text(most)));
   }
   return *count * unit->second;
 }

@@ -56,6 +56,6 @@ class Words {
 
 [[nodiscard]] std::int64_t to_number(std::string_view what, std::string_view text,
                                      std::int64_t least, std::int64_t most);
-[[nodiscard]] Duration to_duration(std::string_view text);
+[[nodiscard]] Duration to_duration(std::string_view text, Duration most);
 
 }  // namespace minikafka

@@ -36,6 +36,19 @@ void Stage::launch(int brokers, const KeyValues& settings) {
   for (int id = 1; id <= brokers; ++id) start(std::to_string(id));
 }
 
+// The lock is not data. A stage may hold it for as long as the cluster runs.
+void Stage::wipe(const NodeName& node) {
+  Disk& disk = node_disk(node);
+  for (const std::string& name : disk.list("")) {
+    if (name != ".lock") disk.remove(name);
+  }
+}
+
+void Stage::set_full(const NodeName& node, bool full) {
+  node_disk(node).is_full = full;
+  full ? void(faults_.full_disks.insert(node)) : void(faults_.full_disks.erase(node));
+}
+
 BrokerIds Stage::brokers() const {
   BrokerIds all;
   for (int id = 1; id <= broker_count(); ++id) all.emplace_back(id);

@@ -52,6 +52,11 @@ class Stage {
   void pause(const NodeName& node) { signal(node, Signal::pause); }
   void resume(const NodeName& node) { signal(node, Signal::resume); }
 
+  // Empties the disk of a node that is down.
+  void wipe(const NodeName& node);
+  // While a node's disk is full, no file on it can grow.
+  virtual void set_full(const NodeName& node, bool full);
+
   // Only the simulator can do these. A node that loses power must be down already.
   [[nodiscard]] virtual bool controls_power() const { return false; }
   virtual void lose_power(const NodeName& /*node*/) {}

@@ -27,7 +27,8 @@ Anomalies find_lost(const RecordVerdict& record) { return in_log_if(record.fate 
 
 std::string tell_lost(const RecordVerdict& record) {
   if (record.aborted_copies > 0) {
-    return "lost. The producer reported a commit, but the log has it as aborted.";
+    return "lost. The producer reported that its transaction committed, but the log has it as "
+           "aborted.";
   }
   const std::string start = "lost. The producer reported success, but ";
   if (record.copies > 0) return start + "the leader has only the copy of an earlier send.";
@@ -138,7 +139,13 @@ std::string tell_skipped(const RecordVerdict& record) {
   for (const Reading& reading : record.readings) {
     if (reading.passed) facts.push_back(reading.consumer + " has moved past it without reading it");
   }
-  return "skipped. " + as_sentence(join(facts, ", and ")) + ".";
+  std::string text = "skipped. " + as_sentence(join(facts, ", and ")) + ".";
+  for (const Arrivals& output : record.outputs) {
+    if (output.taken_by.empty()) continue;
+    return text + " Its partition was given to " + output.taken_by +
+           ", which has the same group.id.";
+  }
+  return text;
 }
 
 Anomalies find_phantom(const RecordVerdict& record) {

@@ -35,6 +35,7 @@ enum class Ending : std::uint8_t { open, committed, aborted, failed };
 struct SentTransaction {
   Ending told = Ending::open;
   std::vector<SendIdentity> sends;
+  Time told_at;
 };
 
 // One call of send(). A producer's own retries are not sends.

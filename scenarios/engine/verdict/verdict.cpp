@@ -8,7 +8,8 @@ std::string fate_meaning(const RecordVerdict& record) {
   const bool in_transaction = record.sends.back().transaction != nullptr;
   switch (record.fate) {
     case Fate::absent:
-      return in_transaction ? "absent. It is not in the log, and nobody was told that it committed."
+      return in_transaction ? "absent. It is not in the log, and nobody was told that its "
+                              "transaction committed."
                             : "absent. It is not in the log, and nobody was told that it is.";
     case Fate::aborted: return "aborted. It is in the log, but read_committed consumers skip it.";
     case Fate::uncommitted:
@@ -22,8 +23,9 @@ std::string fate_meaning(const RecordVerdict& record) {
       return "compacted. It was in the log until a later record with its key replaced it.";
     case Fate::stored:
       if (record.promised() || record.has(Anomaly::reordered)) return "";
-      return in_transaction ? "stored, although the producer never reported a commit."
-                            : "stored, although the producer never reported success.";
+      return in_transaction
+                 ? "stored, although the producer never reported that its transaction committed."
+                 : "stored, although the producer never reported success.";
     default: return "";
   }
 }
@@ -49,8 +51,7 @@ std::string Arrivals::fact() const {
     return place +
            (times > 0 ? " has charged for it " + times_text(times) : " has not charged for it");
   }
-  const std::string title =
-      place == "program" ? "the program's work" : "the committed output in " + place;
+  const std::string title = place == "program" ? "the program's work" : "the output in " + place;
   return title + (times > 0 ? " has it " + times_text(times) : " lacks it");
 }
 

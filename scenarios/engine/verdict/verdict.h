@@ -54,8 +54,9 @@ struct Arrivals {
   std::int64_t times = 0;
   std::int64_t inputs = 0;  // How often the input holds it, or held it before cleaning.
   bool passed = false;      // It is not there or on its way, yet the application has moved past it.
+  std::string taken_by;     // Then, an application with another output that has read it instead.
 
-  // "the committed output in receipts has it 2 times", or "bank has not charged for it".
+  // "the output in receipts has it 2 times", or "bank has not charged for it".
   [[nodiscard]] std::string fact() const;
 };
 
@@ -104,6 +105,7 @@ struct Verdict {
   // Each leader's data records, or nothing where there is no leader.
   std::map<TopicPartition, std::optional<std::vector<ListedRecord>>> logs;
   std::map<std::string, std::map<std::string, std::int64_t>> balances;  // By service and account.
+  std::vector<std::string> stuck;  // What each client is still waiting for, as sentences.
 };
 
 }  // namespace minikafka

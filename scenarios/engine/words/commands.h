@@ -33,6 +33,7 @@ using ScriptCommands = std::vector<ScriptCommand>;
 // Null if that is no command's word.
 [[nodiscard]] const ScriptCommand* command_named(std::string_view word);
 
-inline const std::vector<std::string> send_options{"key", "keys", "partition", "every", "resends"};
+inline const std::vector<std::string> send_options{"key",     "keys",      "partition", "every",
+                                                   "resends", "timestamp", "size"};
 
 }  // namespace minikafka

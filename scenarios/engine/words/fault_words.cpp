@@ -1,5 +1,6 @@
 // The words that break things. Each enters the story before it acts, so that a cause comes before
 // its effects.
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {
@@ -49,8 +50,13 @@ Action node_fault(Parser& line) {
     return fault_at_point(fault, line);
   }
   for (const NodeRef& node : fault.nodes) {
+    if (kind == Kind::wipe && node.name == controller_name) {
+      throw InputError("there is only one controller, so no other could give its log back");
+    }
     if (node.name.empty() || is_server(node.name) || kind == Kind::isolate) continue;
-    if (kind == Kind::sync) throw InputError(node.name + " is a client, and has nothing to sync");
+    if (kind == Kind::sync || kind == Kind::wipe || kind == Kind::fill) {
+      throw InputError(node.name + " is a client, and has nothing to " + line.all()[0].text);
+    }
     const auto client = line.declared.clients.find(node.name);
     if (client == line.declared.clients.end()) {
       throw InputError(in_quotes(node.name) +
@@ -153,7 +159,40 @@ Action poison(Parser& line) {
   };
 }
 
-Action heal(Parser& /*line*/) { return &heal_links; }
+// An operator's request may be refused. The script goes on, as the operator would.
+void ask_cluster(RunContext& run, const std::string& does, const AdminCall& call) {
+  run.tell("operator", does);
+  const std::string error = call_admin(run, call);
+  if (!error.empty()) run.story.add(Remark{fmt::format("\"{}\" got {}.", run.line->text, error)});
+  run.wait_for([] { return false; }, 200ms);  // The brokers hear of it after the operator.
+}
+
+Action alter(Parser& line) {
+  const std::string topic = line.topic();
+  const KeyValues settings = checked_settings(Scope::topic, line.settings());
+  if (settings.empty()) throw UnfinishedLine("the line ends where a setting should follow");
+  return [=](RunContext& run) {
+    run.observer.watch_cleaning(topic);
+    run.observer.look_for_cleaning();
+    ask_cluster(run, "changes the settings of the topic " + topic,
+                [&](AdminCore& admin, auto on_done) {
+                  admin.alter_configs(topic, {settings.begin(), settings.end()}, on_done);
+                });
+  };
+}
+
+Action elect(Parser& line) {
+  using enum ElectLeadersRequest::Type;
+  const TopicPartition partition = line.partition();
+  return [partition, type = line.skip("unclean") ? unclean : preferred](RunContext& run) {
+    const char* wish = type == unclean ? "any running replica" : "the preferred replica";
+    ask_cluster(
+        run, fmt::format("asks that {} lead {}", wish, partition),
+        [&](AdminCore& admin, auto on_done) { admin.elect_leader(partition, type, on_done); });
+  };
+}
+
+Action heal_all(Parser& /*line*/) { return &heal; }
 
 Action release(Parser& line) {
   const auto api_key = line.done() ? std::nullopt : std::optional(line.api());
@@ -172,6 +211,14 @@ ScriptCommands fault_words() {
        fault, simulator, node_fault<Kind::power_off>},
       {"sync", "NODE...", "The operating system writes its cache back. Simulator only.", repair,
        simulator, node_fault<Kind::sync>},
+      {"wipe", "NODE...", "A broker's disk is empty at its next start.", fault, at_once,
+       node_fault<Kind::wipe>},
+      {"fill", "NODE...", "A broker's or the controller's disk is full, until heal.", fault,
+       at_once, node_fault<Kind::fill>},
+      {"alter", "TOPIC KEY=VALUE...", "Change a topic's settings.", fault, in_turn, alter},
+      {"elect", "PARTITION [unclean]",
+       "Elect the preferred replica; or, if there is no leader, any that runs.", fault, in_turn,
+       elect},
       {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", fault, in_turn,
        node_fault<Kind::stop>},
       {"start", "NODE...", "Start again from disk, without waiting.", repair, at_once,
@@ -186,7 +233,7 @@ ScriptCommands fault_words() {
       {"delay", "NODE to NODE DURATION", "Latency, one way.", fault, at_once, delay},
       {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", fault,
        at_once, poison},
-      {"heal", "", "End all cuts, isolations and delays.", repair, at_once, heal},
+      {"heal", "", "End all cuts, isolations, delays and full disks.", repair, at_once, heal_all},
       {"drop", "[N] API request|response [from NODE] [to NODE]",
        "Swallow the next matching frame, and reset its connection.", fault, at_once,
        message_fault<FrameAction::drop>},

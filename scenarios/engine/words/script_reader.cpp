@@ -46,6 +46,7 @@ void require_within_limits(const Declarations& declared) {
   limit(std::ssize(declared.clients), script_limits::clients, "clients");
   limit(std::ssize(declared.variants), script_limits::variants, "variants");
   limit(size.records, script_limits::records, "records");
+  limit(size.padded_bytes, script_limits::padded_bytes, "bytes in records with a size");
   limit(size.labels, script_limits::labels, "labels");
   limit((size.time + 1min - 1us) / 1min, script_limits::time / 1min, "minutes of waiting");
 }

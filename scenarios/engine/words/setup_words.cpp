@@ -1,6 +1,7 @@
 // The words that say what a scenario is made of. runner/setup.cpp carries them out.
 #include "broker/base/topic_name.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/glossary.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {
@@ -30,8 +31,18 @@ Action variant(Parser& line) {
     variant.overrides.push_back(parse_override(line.take("a setting").text));
   } while (!line.done());
   line.declared.variants.push_back(variant);
-  return {variant, +[](RunContext&, const action::Variant&) {}};
+  return {variant, only_state};
 }
+
+Action terms(Parser& line) {
+  action::Terms terms;
+  do {
+    terms.names.push_back(glossary_entry(line.take("a term").text).name);
+  } while (!line.done());
+  return {terms, only_state};
+}
+
+Action basics(Parser& /*line*/) { return {action::Basics{}, only_state}; }
 
 Action brokers(Parser& line) {
   if (line.declared.brokers > 0) throw InputError("a script has only one \"brokers\" line");
@@ -178,6 +189,10 @@ ScriptCommands setup_words() {
       {"seed", "N", "The default for --seed.", heading, files, seed},
       {"variant", "NAME [WHO:]KEY=VALUE...", "The same script under other settings.", heading,
        files, variant},
+      {"terms", "TERM...", "Define these words of the glossary under the story.", heading, files,
+       terms},
+      {"basics", "", "Tell the story without acks, the ISR and the controller.", heading, files,
+       basics},
       {"brokers", "N [KEY=VALUE]...", "Start the controller and brokers 1 to N.", setup, files,
        brokers},
       {"topic", "NAME [partitions=N] [replicas=1,2,3 | replication.factor=N] [KEY=VALUE]...",

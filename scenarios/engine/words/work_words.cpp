@@ -15,14 +15,36 @@ Action checkpoint(Parser& line) {
   };
 }
 
+// "1700000000" counts milliseconds from 1970. "-2h" and "+5m" count from the send.
+void take_timestamp(const std::string& value, action::Send& send) {
+  send.from_now = value.starts_with('-') || value.starts_with('+');
+  send.timestamp = send.from_now ? to_millis(to_duration(value.substr(1), 24h * 3650))
+                                 : to_number("timestamp", value, 0, std::int64_t{1} << 46);
+  if (value.starts_with('-')) send.timestamp = -*send.timestamp;
+}
+
+std::string date_text(const action::Send& send) {
+  if (!send.timestamp) return "";
+  const std::chrono::milliseconds time(*send.timestamp);
+  if (send.from_now) {
+    return fmt::format(", with a timestamp that is {} {}", duration_text(abs(time)),
+                       time < 0ms ? "old" : "in the future");
+  }
+  const std::chrono::year_month_day date{std::chrono::sys_days(floor<std::chrono::days>(time))};
+  return fmt::format(", with the timestamp {}, which is in the year {}", time.count(),
+                     static_cast<int>(date.year()));
+}
+
 void hand_over(RunContext& run, const action::Send& send) {
   if (run.program != nullptr && send.producer == program_name) {
     return run.live<ProducingProgram>(program_name).send(send);
   }
   auto& client = run.live<ScriptedProducer>(send.producer);
   const std::string pace = send.every > 0us ? ", one every " + duration_text(send.every) : "";
-  const bool is_load = send.labels.size() > most_records_told;
-  run.tell(is_load ? send.producer : "", "is asked to send " + name_values(send.labels) + pace);
+  const bool is_news = send.labels.size() > most_records_told || send.timestamp;
+  run.tell(is_news ? send.producer : "",
+           "is asked to send " + name_values(send.labels) + pace + date_text(send));
+  if (send.timestamp) run.observer.watch_cleaning(send.topic);
   client.add_line(send);
 }
 
@@ -37,7 +59,7 @@ Action send(Parser& line) {
   if (!send.tombstone) send.labels = line.labels();
   for (const auto& [key, value] : line.settings()) {
     if (key == "every") {
-      send.every = to_duration(value);
+      send.every = to_duration(value, script_limits::time);
     } else if (to_program) {
       throw InputError("the program gets only values; the one option is every");
     } else if (key == "key") {
@@ -46,6 +68,10 @@ Action send(Parser& line) {
       send.keys = to_number(key, value, 1, script_limits::records);
     } else if (key == "partition") {
       send.partition = line.to_partition(send.topic, value);
+    } else if (key == "timestamp") {
+      take_timestamp(value, send);
+    } else if (key == "size") {
+      send.size = to_number(key, value, 1, script_limits::padded_bytes);
     } else if (key == "resends") {
       send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
     } else {
@@ -58,6 +84,7 @@ Action send(Parser& line) {
   }
   if (send.tombstone) send.labels = {label_of(RecordView{*send.key})};
   line.declared.size.records += std::ssize(send.labels);
+  line.declared.size.padded_bytes += send.size * std::ssize(send.labels);
   line.declared.size.time += send.every * std::ssize(send.labels);
   return {send, hand_over};
 }
@@ -156,7 +183,7 @@ Action settle_down(Parser& line) {
 
 template <class Caption>
 void show_caption(RunContext& run, const Caption& /*caption*/) {
-  if (run.story.wants_routine() && run.launched) run.story.add(run.observer.snapshot());
+  if (run.story.wants_routine() && run.launched) run.story.add(run.snapshot());
   run.tell();
 }
 
@@ -176,6 +203,10 @@ Action note(Parser& line) {
   return {action::Note{variant_named(line), line.caption()}, show_caption};
 }
 Action ask(Parser& line) { return {action::Ask{line.caption(), line.question()}, show_caption}; }
+Action plot(Parser& line) {
+  const auto of = line.choose(R"("latency" or "throughput")", {"latency", "throughput"});
+  return {action::Plot{static_cast<action::Plot::Of>(of), line.topic()}, only_state};
+}
 Action expect(Parser& line) {
   return {action::Expect{variant_named(line), line.condition()}, check_now};
 }
@@ -189,7 +220,8 @@ ScriptCommands work_words() {
       {"checkpoint", "JOB", "Start a checkpoint, and go on at once.", work, at_once, checkpoint},
 
       {"send",
-       "PRODUCER TOPIC LABEL...|none [key=K|keys=N] [partition=N] [every=DURATION] [resends=N]",
+       "PRODUCER TOPIC LABEL...|none [key=K|keys=N] [partition=N] [every=DURATION] [resends=N] "
+       "[timestamp=MS|-DURATION] [size=BYTES]",
        "Hand records to a producer, and go on at once.", work, at_once, send},
       {"flush", "PRODUCER", "Wait until each of its records has an outcome.", work, in_turn, flush},
       {"close", "PRODUCER", "Flush a producer, and end it.", work, in_turn, close_producer},
@@ -210,6 +242,8 @@ ScriptCommands work_words() {
       {"say", "\"TEXT\"", "A caption about what the script does.", caption, at_once, say},
       {"note", "[in VARIANT] \"TEXT\"", "A caption about an outcome.", caption, files, note},
       {"ask", "\"TEXT\" QUESTION", "A prediction, answered at the end.", caption, files, ask},
+      {"plot", "latency|throughput TOPIC", "At the end, compare the producers of a topic.", caption,
+       files, plot},
       {"expect", "[in VARIANT] CONDITION", "Check a condition now.", expectation, at_once, expect},
   };
 }

@@ -20,6 +20,9 @@ Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on
   std::erase_if(script_.lines, [&](const Line& line) {
     return run.stopped_at != 0 && line.number > run.stopped_at;
   });
+  Focus focus = focus_of(run.script);
+  focus.on_numbers = focus.on_retries = true;
+  steps_ = all_steps(run, focus);
   faults_ = transformed(filtered(script_.lines, &Line::is_fault), &Line::number);
   reruns_[faults_] = rerun_of(run);
 }

@@ -48,7 +48,7 @@ class Experiments {
   [[nodiscard]] Rerun rerun_of(const Run& played) const;
 
   const Run& run_;
-  std::vector<Step> steps_ = all_steps(run_, focus_of(run_.script));
+  std::vector<Step> steps_;
   Labels labels_;
   std::function<void()> on_rerun_;
   Script script_;  // As far as the run came.

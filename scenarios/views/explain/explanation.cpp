@@ -66,6 +66,12 @@ void print_further_test(const std::vector<std::string>& flags, ReportWriter& out
     line += " " + flag;
   }
   out.line(line);
+  for (const std::string& flag : flags) {
+    const std::string setting = flag.substr(flag.find(' ') + 1);
+    if (cost_of(setting).empty()) continue;
+    out.paragraph("", fmt::format("It may find a counterexample, because the script has {}: {}.",
+                                  setting, cost_of(setting)));
+  }
 }
 
 }  // namespace
@@ -103,6 +109,7 @@ void print_explanation(const Run& run, const RecordVerdict& record, const Explan
   out.steps(transformed(explanation.steps, with_origin));
   out.gap();
   out.paragraph("", explanation.conclusion, Style::strong);
+  if (has_trouble(record)) out.paragraph("", join(run.verdict.stuck, " "));
   if (run.stopped_at != 0) {
     out.paragraph("", fmt::format("The script gave up at line {}, and its later lines did not run.",
                                   run.stopped_at));
@@ -130,10 +137,14 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   for (const Repair& repair : repairs.found) {
     out.paragraph("    ", overrides_text(repair.settings), Style::good);
     out.paragraph("        ", conclusion_of(repair.record));
+    for (const std::string& cost : repair.costs) {
+      out.paragraph("        ", "But this gives up a guarantee: " + cost + ".", Style::bad);
+    }
     if (repair.harms.empty()) continue;
     out.paragraph("        ", "But this harms " + name_values(repair.harms) + " instead.",
                   Style::bad);
   }
+  if (!repairs.found[0].costs.empty()) return;  // A search would only find that cost.
   out.gap();
   print_further_test(explore_flags(run, record, explanation.causes, repairs.found[0]), out);
 }
@@ -145,7 +156,8 @@ JsonObject explanation_json(const RecordVerdict& record, const Explanation& expl
   };
   const auto repair = [](const Repair& found) {
     return JsonObject{{"settings", transformed(found.settings, &Override::text)},
-                      {"record", record_json(found.record)}};
+                      {"record", record_json(found.record)},
+                      {"costs", found.costs}};
   };
   const auto step = [](const Step& told) {
     const auto [file, line] = source_of_step(told);

@@ -1,4 +1,8 @@
 // Follows one record through a run's events, and says which part each has in its story.
+//
+// It goes by what the record depends on: the partitions that it is written to, its transaction, the
+// clients that have trouble with it, and their groups and transactional ids. An event says which of
+// these it is about (common/events/event.h), so a new one needs no entry here.
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
@@ -8,6 +12,7 @@
 #include "client/producer/producer_events.h"
 #include "common/records/batch.h"
 #include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/views/explain/record_story.h"
 
 namespace minikafka {
@@ -22,10 +27,11 @@ std::string partner_of(const RecordVerdict& record) {
 }
 
 // What follows from other steps, or happens in any run.
-bool is_background(const Event& event) {
-  if (const auto* sink = event.as<SinkStepped>()) return sink->step < SinkStep::recommitted;
-  return event.body->importance() <= Importance::background ||
-         event.body->about() == Subject::waiting;
+bool is_background(const EventBody& event) {
+  if (event.about() == Subject::waiting) return true;
+  if (event.importance() == Importance::warning || event.error() != ErrorCode::none) return false;
+  return event.importance() <= Importance::background || !event.is_news() ||
+         event.about() == Subject::membership || event.about() == Subject::transaction;
 }
 
 class RecordFollower {
@@ -33,6 +39,7 @@ class RecordFollower {
   RecordFollower(const Run& run, const RecordVerdict& record)
       : record_(record),
         focus_(focus_of(run.script)),
+        only_own_clients_(program_in(run.script) == nullptr),
         partner_(partner_of(record)),
         topics_(places_fed_by(record.topic, actions_in<action::AddClient>(run.script.lines))),
         readers_(readers_in_trouble(record)),
@@ -46,13 +53,16 @@ class RecordFollower {
         if (meant && partition.topic == record.topic) places_.try_emplace(partition);
       }
     }
+    for (const action::AddClient* client : actions_in<action::AddClient>(run.script.lines)) {
+      if (!clients_.contains(client->name)) continue;
+      ids_.insert({client_settings_of(*client, Scope::consumer)["group.id"],
+                   client_settings_of(*client, Scope::producer)["transactional.id"]});
+    }
+    ids_.erase("");
     for (const Entry& entry : run.story) {
       const Event* event = entry.as<Event>();
-      if (event == nullptr || !clients_.contains(event->node)) continue;
-      if (const auto* assigned = event->as<PartitionsAssigned>()) ids_.insert(assigned->group);
-      if (const auto* started = event->as<ProducerInitialized>()) {
-        ids_.insert(started->transactional_id);
-      }
+      const auto* leads = event != nullptr ? event->as<BecameLeader>() : nullptr;
+      if (leads != nullptr) led_.emplace(leads->partition, leads->epoch);
     }
   }
 
@@ -82,7 +92,14 @@ class RecordFollower {
     if (const TopicPartition* partition = event.body->partition()) {
       return of_partition(event, *partition);
     }
-    return clients_.contains(event.node) ? of_client(event) : of_coordinator(event);
+    if (!clients_.contains(event.node) && !ids_.contains(event.body->id())) return Part::none;
+    if (!event.body->positions().empty()) return of_commit(event);
+    // One of our own clients has already said why it leaves.
+    const auto* removed = event.as<MemberRemoved>();
+    if (removed != nullptr && removed->reason == RemovalReason::left && only_own_clients_) {
+      return Part::none;
+    }
+    return is_background(*event.body) ? Part::none : Part::turn;
   }
 
  private:
@@ -126,7 +143,10 @@ class RecordFollower {
 
   [[nodiscard]] Part of_record(const Event& event) {
     if (event.is<AckDecided, PointReached>()) return Part::none;
-    if (event.is<BatchSent, Replicated, WatermarkMoved, LogSynced>()) return Part::routine;
+    if (event.is<RecordQueued>() && event.body->partition()->topic == record_.topic) {
+      if (std::exchange(sent_, true)) return Part::own;
+    }
+    if (event.body->about() == Subject::replication || event.is<BatchSent>()) return Part::routine;
     if (const auto* request = event.as<ChargeRequested>()) {
       return request->again ? Part::own : Part::routine;
     }
@@ -135,9 +155,6 @@ class RecordFollower {
     const TopicPartition* partition = event.body->partition();
     if (partition == nullptr) return Part::own;
     const bool in_input = partition->topic == record_.topic;
-    if (event.is<RecordQueued>()) {
-      return in_input && std::exchange(sent_, true) ? Part::own : Part::routine;
-    }
     // In a transaction an ack promises nothing, and an application keeps its acks to itself.
     if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction)) {
       return Part::routine;
@@ -155,38 +172,32 @@ class RecordFollower {
     return part_in(partition->topic);
   }
 
-  // Nothing if the event is not about the end of a transaction.
+  // Nothing unless the event tells how the record's own transaction ends.
   [[nodiscard]] std::optional<Part> of_transaction(const Event& event) {
     const auto take = [](auto& parts, const auto& key) {
       const auto entry = parts.extract(key);
-      return entry ? entry.mapped() : Part::none;
+      return entry ? std::optional(entry.mapped()) : std::nullopt;
     };
     if (event.is<TransactionBegun>()) unreported_.erase(event.node);
     if (event.is<TransactionEndReported, TransactionFailed>()) return take(unreported_, event.node);
-    if (const auto* found = event.as<DecisionRecovered>()) {
-      return take(incomplete_, found->transactional_id);
-    }
+    if (event.is<DecisionRecovered>())
+      return take(incomplete_, event.body->id()).value_or(Part::none);
     const auto* changed = event.as<TransactionChanged>();
     if (changed == nullptr) return std::nullopt;
-    if (changed->to != TransactionState::prepare_commit &&
-        changed->to != TransactionState::prepare_abort) {
-      incomplete_.erase(changed->transactional_id);
-      return Part::none;
-    }
-    return incomplete_[changed->transactional_id] = take(undecided_, changed->producer_id);
+    incomplete_.erase(changed->transactional_id);
+    if (!changed->is_news() || changed->opens()) return Part::none;
+    const std::optional<Part> part = take(undecided_, changed->producer_id);
+    if (part) incomplete_[changed->transactional_id] = *part;
+    return part;
   }
 
   [[nodiscard]] Part of_partition(const Event& event, const TopicPartition& partition) {
     if (!places_.contains(partition)) return Part::none;
     Place& place = places_.at(partition);
     const bool written = place.offset.known();
-    if (const auto* loaded = event.as<LogLoaded>();
-        loaded != nullptr && loaded->log_end <= place.offset) {
-      return place.holders.erase(event.node) > 0 ? part_in(partition.topic) : Part::none;
-    }
-    if (const auto* deleted = event.as<SegmentDeleted>()) {
-      const bool takes_it = record_.fate == Fate::expired && partition.topic == record_.topic &&
-                            place.holders.contains(event.node) && deleted->new_start > place.offset;
+    if (event.body->removes(place.offset) && place.holders.erase(event.node) > 0) {
+      if (event.is<LogLoaded>()) return part_in(partition.topic);
+      const bool takes_it = record_.fate == Fate::expired && partition.topic == record_.topic;
       return takes_it && !std::exchange(cleaned_, true) ? Part::own : Part::none;
     }
     if (const auto* held = event.as<StableOffsetHeld>()) {
@@ -206,31 +217,26 @@ class RecordFollower {
     if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted) {
       return Part::own;
     }
-    if (event.is<IsrChanged>() && place.awaited) return Part::routine;
+    // Those that have left the ISR by the time of its ack need not have the record.
+    if (const auto* changed = event.as<IsrChanged>()) {
+      const bool shrinks = changed->isr.size() < changed->old_isr.size();
+      const bool acked_later = (place.awaited || !written) && record_.fate != Fate::duplicated;
+      return shrinks && acked_later && has_trouble_in_log(record_) ? Part::turn : Part::none;
+    }
     if (const auto* elected = event.as<LeaderElected>()) {
-      if (!elected->leader.known() && written && record_.fate != Fate::unavailable) {
-        return Part::none;
-      }
-      return place.awaited ? part_in(partition.topic) : Part::turn;
+      // The winner may be dead already. And a time without a leader matters only while it lasts.
+      const bool has_effect = elected->leader.known()
+                                  ? led_.contains({partition, elected->epoch})
+                                  : !written || record_.fate == Fate::unavailable;
+      return !has_effect ? Part::none : place.awaited ? part_in(partition.topic) : Part::turn;
     }
-    const bool of_server = is_server(event.node);
-    return !is_background(event) && (of_server || clients_.contains(event.node)) ? Part::turn
-                                                                                 : Part::none;
-  }
-
-  [[nodiscard]] Part of_client(const Event& event) {
-    if (const auto* commit = event.as<CommitAnswered>()) return of_commit(event, commit->positions);
-    if (const auto* sent = event.as<OffsetsSent>()) return of_commit(event, sent->positions);
-    if (const auto* stored = event.as<CheckpointCompleted>()) {
-      return of_commit(event, stored->sources);
-    }
-    return is_background(event) ? Part::none : Part::turn;
+    const bool concerned = is_server(event.node) || clients_.contains(event.node);
+    return concerned && !is_background(*event.body) ? Part::turn : Part::none;
   }
 
   // Only the commit that first moves past the record is about it.
-  [[nodiscard]] Part of_commit(const Event& event,
-                               const std::vector<PartitionPosition>& positions) {
-    const bool passes = std::ranges::any_of(positions, [&](const PartitionPosition& position) {
+  [[nodiscard]] Part of_commit(const Event& event) {
+    const bool passes = std::ranges::any_of(event.body->positions(), [&](const auto& position) {
       const auto place = places_.find(position.partition);
       return place != places_.end() && place->second.offset.known() &&
              place->second.offset < position.offset;
@@ -238,16 +244,6 @@ class RecordFollower {
     if (!passes || committed_past_.contains(event.node)) return Part::none;
     if (event.body->error() == ErrorCode::none) committed_past_.insert(event.node);
     return Part::turn;
-  }
-
-  [[nodiscard]] Part of_coordinator(const Event& event) const {
-    std::string id;
-    if (const auto* removed = event.as<MemberRemoved>()) id = removed->group;
-    if (const auto* expired = event.as<OffsetsExpired>()) id = expired->group;
-    if (const auto* deleted = event.as<OffsetsDeleted>()) id = deleted->group;
-    if (const auto* forgot = event.as<TransactionalIdExpired>()) id = forgot->transactional_id;
-    if (const auto* refused = event.as<TransactionRefused>()) id = refused->transactional_id;
-    return ids_.contains(id) ? Part::turn : Part::none;
   }
 
   // Own where the trouble is, and routine in a topic where all went well.
@@ -269,6 +265,7 @@ class RecordFollower {
 
   const RecordVerdict& record_;
   Focus focus_;
+  bool only_own_clients_;
   std::string partner_;           // The record that it overtook, or that its transaction lost.
   std::set<std::string> topics_;  // Its own, and those that applications carry it to.
   std::set<NodeName> readers_;    // Those that have trouble with it.
@@ -276,6 +273,7 @@ class RecordFollower {
   std::set<std::string> ids_;     // Their groups and transactional ids.
 
   std::map<TopicPartition, Place> places_;
+  std::set<std::pair<TopicPartition, LeaderEpoch>> led_;  // The epochs that had a leader at work.
   bool sent_ = false;
   bool cleaned_ = false;
   std::set<NodeName> committed_past_;  // Since they last had to do with it.

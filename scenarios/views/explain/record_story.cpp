@@ -17,9 +17,13 @@ struct Candidate {
 };
 
 // A line of the script that breaks nothing is a turn, if it has words: it may add a client.
-Part part_of_line(const Run& run, const Line& line, const Step& step, const LineNumbers& causes) {
+Part part_of_line(const Run& run, const Line& line, const RecordVerdict& record,
+                  const LineNumbers& causes) {
+  if (const auto* send = line.as<action::Send>()) {
+    return send->timestamp && contains(send->labels, record.label) ? Part::own : Part::none;
+  }
   if (!contains(causes, line.number)) {
-    return step.fault || line.as<action::Send>() != nullptr ? Part::none : Part::turn;
+    return line.is_fault() || line.purpose == Purpose::repair ? Part::none : Part::turn;
   }
   // The frames that it catches tell more than the line that arms it.
   const bool fired = std::ranges::find(run.faults, line.number, &FaultOutcome::line)->fired;
@@ -39,13 +43,15 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
       part = contains(causes, step.line) ? Part::own : Part::none;
     } else if (step.event) {
       part = follow(*step.event, step.records);
-    } else if (step.kind == Step::Kind::event && (gap > 0 || line->is_fault())) {
-      part = part_of_line(run, *line, step, causes);
+    } else if (step.kind == Step::Kind::event) {
+      part = part_of_line(run, *line, record, causes);
     }
-    if (part == Part::none) continue;
+    // If faults are its causes, its story starts with the first of them, or when it is sent.
+    const bool too_early = part == Part::turn && all.empty() && !causes.empty();
+    if (part == Part::none || too_early) continue;
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
-    if (step.is<LogLoaded, SegmentDeleted>()) {
+    if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
     }
     if (part == Part::own) {
@@ -71,42 +77,51 @@ bool is_missing_somewhere(const RecordVerdict& record) {
          any_has(record.readings, &Reading::times_in_group, 0);
 }
 
-// Of each kind in a gap, the turn that is nearest to the own step which it may explain.
+// Of each kind in a gap, the gravest turn. Among equals, the one that is nearest to the own step
+// which it may explain.
 void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
   const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
-  std::map<std::pair<std::size_t, std::string>, std::size_t> chosen;
+  const auto weight = [&](const Step& step, std::size_t gap) {
+    const auto place = static_cast<std::int64_t>(step.entry);
+    return std::pair(step.importance(), gap < last_gap ? place : -place);
+  };
+  std::map<std::pair<std::size_t, std::string>, Step> chosen;
   for (const Candidate& each : all) {
-    if (each.part != Part::turn) continue;
-    const std::optional<Event>& event = each.step.event;
-    if (each.gap < last_gap) {
-      // What happened to a partition before the record came to it is over.
-      if (each.gap > 0 || event->body->partition() == nullptr) {
-        chosen[{each.gap, each.kind}] = each.step.entry;
-      }
-    } else if (event && is_missing_somewhere(record)) {
-      chosen.try_emplace({each.gap, each.kind}, each.step.entry);
-    }
+    const bool may_explain =
+        each.gap < last_gap || (each.step.event && is_missing_somewhere(record));
+    if (each.part != Part::turn || !may_explain) continue;
+    Step& best = chosen.try_emplace({each.gap, each.kind}, each.step).first->second;
+    if (weight(best, each.gap) < weight(each.step, each.gap)) best = each.step;
   }
   std::erase_if(all, [&](const Candidate& each) {
     const auto found = chosen.find({each.gap, each.kind});
-    return each.part == Part::turn && (found == chosen.end() || found->second != each.step.entry);
+    return each.part == Part::turn &&
+           (found == chosen.end() || found->second.entry != each.step.entry);
   });
 }
 
 // The same words are not told again and again. Each cause is told, even in another's words.
 void fold_repeats(std::vector<Candidate>& all) {
   std::map<std::tuple<std::string, std::string, int>, std::vector<Candidate*>> alike;
+  std::map<std::pair<std::string, Labels>, int> copies;
   for (Candidate& each : all) {
     if (!each.step.event) continue;
     const bool routine = each.part == Part::routine;
-    alike[{routine ? "" : each.step.who, routine ? each.kind : each.step.text, each.step.line}]
-        .push_back(&each);
+    // After the second, one more copy in a log is nothing new, although it has another offset.
+    const bool is_further =
+        each.step.is<Appended>() && ++copies[{each.kind, each.step.records}] > 2;
+    if (is_further) each.most_told = 1;
+    const std::string& words = routine || is_further ? each.kind : each.step.text;
+    alike[{routine ? "" : each.step.who, words, each.step.line}].push_back(&each);
   }
   for (const auto& [words, same] : alike) {
     const std::size_t told = std::min(same.size(), same[0]->most_told);
     if (told == 2) same[1]->step.text += ", a second time";
     if (told < same.size() && same[0]->part == Part::own) {
-      same[told - 1]->step.text += fmt::format(" ({} times in all)", same.size());
+      same[told - 1]->step.text +=
+          same[0]->step.is<Appended>()
+              ? fmt::format(", and {} more", times_text(std::ssize(same) - 1))
+              : fmt::format(" ({} times in all)", same.size());
     }
     for (Candidate* extra : same | std::views::drop(told)) extra->part = Part::none;
   }

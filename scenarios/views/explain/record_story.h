@@ -9,8 +9,10 @@ namespace minikafka {
 //
 //   own steps   the faults that are its causes, the events that name it, the end of its
 //               transaction, and the removal of its offset from a log
-//   turns       what else happens to its partitions, and to the clients that have trouble with it:
-//               an election, a commit past its offset, a reset, offsets that expire
+//   turns       what else happens to its partitions, to the clients that have trouble with it, and
+//   to
+//               their groups and transactional ids: an election, a commit past its offset, a
+//               timeout
 //   routine     its ordinary way, such as being copied; told only to fill a very short story
 //
 // A turn is told only if its kind also happens when the causes are the only faults, so the effects
@@ -18,7 +20,8 @@ namespace minikafka {
 // last, turns are told only if the record is missing somewhere.
 //
 // A new event is an own step if it names the record. If not, it is a turn if it is about one of
-// those partitions or comes from one of those clients, unless it says that it is only background.
+// those partitions or ids, or comes from one of those clients, unless it says that it is only
+// background.
 //
 // `kinds` are those of the rerun that has only the causes.
 [[nodiscard]] std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,

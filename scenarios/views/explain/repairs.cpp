@@ -1,5 +1,6 @@
 #include "scenarios/views/explain/repairs.h"
 
+#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
@@ -20,6 +21,51 @@ constexpr std::array safe_settings{"acks=all",
                                    "commit=transaction",
                                    "idempotency.key=stable"};
 
+// These may save one record, but give up a guarantee for others.
+constexpr std::pair<std::string_view, std::string_view> costs[] = {
+    {"commit=before", "a crash can then skip a record"},
+    {"commit=auto", "a crash can then skip a record, or repeat it"},
+    {"commit=after", "a crash can then repeat a record"},
+    {"rewind=false", "a failure can then skip a record"},
+    {"outbox=false", "a crash can then leave a row without its event"},
+    {"prepare=false", "a crash can then repeat a row"},
+    {"errors.tolerance=all", "a record that cannot be handled is then left out"},
+    {"idempotency.key=none", "a retry can then charge twice"},
+    {"idempotency.key=fresh", "a retry can then charge twice"},
+    {"dedupe=apart", "a crash of the service can then charge twice"},
+    {"acks=0", "an acknowledged record can then be lost"},
+    {"acks=1", "an acknowledged record can then be lost"},
+    {"min.insync.replicas=1", "an acknowledged record can then be lost"},
+    {"unclean.leader.election.enable=true", "an acknowledged record can then be lost"},
+    {"enable.idempotence=false", "a retry can then store a record twice"},
+    {"retries=0", "any short fault then fails a record"},
+    {"isolation.level=read_uncommitted", "aborted records are then read too"},
+    {"auto.offset.reset=latest", "a consumer without an offset then skips records"}};
+
+std::vector<std::string> costs_of(const Overrides& settings) {
+  const auto cost = [](const Override& one) { return cost_of(one.key + "=" + one.value); };
+  return filtered(transformed(settings, cost),
+                  [](const std::string& each) { return !each.empty(); });
+}
+
+// Members of one group share the records. Those that do different work each need all of them.
+Overrides own_groups(const Script& script) {
+  Overrides changes;
+  const auto clients = actions_in<action::AddClient>(script.lines);
+  for (const action::AddClient* one : clients) {
+    const auto shares_with = [&](const action::AddClient* other) {
+      return other->settings.contains("group.id") &&
+             other->settings.at("group.id") ==
+                 client_settings_of(*one, Scope::consumer)["group.id"] &&
+             (other->output != one->output || other->database != one->database);
+    };
+    if (std::ranges::any_of(clients, shares_with)) {
+      changes.push_back({one->name, "group.id", one->name + "-alone"});
+    }
+  }
+  return changes;
+}
+
 // A setting that only says how often a node looks can put a result off, but cannot prevent it.
 bool only_postpones(const SettingInScript& setting) {
   if (setting.key == "metadata.max.age.ms") return true;
@@ -36,9 +82,15 @@ Overrides safe_and_default_settings(const Script& script) {
         return topic->replicas.size() > 1 || topic->replication_factor > 1;
       });
   if (!is_replicated) changes.push_back(parse_override("replication.factor=3"));
+  if (std::ranges::any_of(actions_in<action::Send>(script.lines),
+                          [](auto* send) { return send->timestamp.has_value(); })) {
+    changes.push_back(parse_override("message.timestamp.type=LogAppendTime"));
+  }
   for (const SettingInScript& setting : settings_in_script(script)) {
     if (any_has(changes, &Override::key, setting.key) || only_postpones(setting)) continue;
-    changes.push_back({"", setting.key, setting.by_default});
+    if (setting.key == "work.ms") continue;  // It is a fact, and nobody's choice.
+    changes.push_back(
+        {"", setting.key, setting.key == "max.poll.records" ? "1" : setting.by_default});
   }
   return filtered(changes, [&](const Override& change) { return would_change(script, change); });
 }
@@ -57,13 +109,21 @@ class RepairSearch {
         if (choice != setting.value) keep_if_it_saves({{"", setting.key, choice}});
       }
     }
+    for (const Override& change : own_groups(script)) keep_if_it_saves({change});
     for (const action::Variant& variant : script.variants) {  // (2)
       if (variant.name != script.variant) keep_if_it_saves(variant.overrides);
     }
     if (repairs_.found.empty()) keep_if_it_saves(safe);  // (3)
     std::ranges::stable_sort(repairs_.found, {}, [](const Repair& repair) {
-      return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.settings.size());
+      return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.costs.size(),
+                        repair.settings.size());
     });
+    // The same settings with other values, or for another client, are no other repair.
+    std::set<std::set<std::string>> offered;
+    for (Repair& repair : std::exchange(repairs_.found, {})) {
+      const std::vector<std::string> keys = transformed(repair.settings, &Override::key);
+      if (offered.emplace(keys.begin(), keys.end()).second) repairs_.found.push_back(repair);
+    }
     return repairs_;
   }
 
@@ -72,10 +132,7 @@ class RepairSearch {
     if (!saved_by(settings)) return;
     const Overrides least = searching::smallest_part(
         settings, [&](const Overrides& part) { return saved_by(part).has_value(); });
-    // The same for one client or topic is no other repair.
-    std::set<std::string> values;
-    for (const Override& setting : least) values.insert(setting.key + "=" + setting.value);
-    if (kept_.insert(values).second) repairs_.found.push_back(*saved_by(least));
+    repairs_.found.push_back(*saved_by(least));
   }
 
   // Nothing unless these settings save the record. Each set of settings is played once.
@@ -101,7 +158,7 @@ class RepairSearch {
       if (settings.size() == 1) repairs_.unfinished.emplace_back(settings[0], as_run.stopped_at);
       return std::nullopt;
     }
-    Repair repair{settings, *as_run.find(record_)};
+    Repair repair{settings, *as_run.find(record_), costs_of(settings)};
     const Rerun& before = experiments_.with_only(experiments_.faults());
     std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
     return repair;
@@ -124,7 +181,6 @@ class RepairSearch {
   Experiments& experiments_;
   const RecordVerdict& record_;
   std::map<std::string, std::optional<Repair>> outcomes_;
-  std::set<std::set<std::string>> kept_;
   Repairs repairs_;
 };
 
@@ -140,6 +196,11 @@ std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
 }
 
 }  // namespace
+
+std::string cost_of(std::string_view setting) {
+  const auto* found = find_by(costs, [](const auto& each) { return each.first; }, setting);
+  return std::string(found != nullptr ? found->second : "");
+}
 
 Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
   return has_trouble(record) ? RepairSearch(experiments, record).run() : Repairs{};
@@ -157,9 +218,13 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   // A workload has its own names for clients and topics.
   Overrides settings;
   for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
+  if (any_has(settings, &Override::key, "group.id")) return {};
   if (explored_scripts(claims, settings).empty()) return {};
 
   const auto has_to_do_with_it = [&](const SettingInScript& setting) {
+    if (setting.key == "work.ms") return false;
+    if (setting.key == "idempotency.key")
+      return any_has(record.outputs, &Arrivals::is_service, true);
     return setting.scope == Scope::broker || setting.who == record.topic ||
            setting.who == record.sends.front().producer ||
            any_has(record.outputs, &Arrivals::place, setting.who) ||

@@ -1,7 +1,8 @@
 // repairs.h: which changes of settings save a record, under all the faults of its script?
 //
 //   (1) Try each alone: the usual safe settings, each of the script's own settings back at its
-//       default, and each other choice of an application's options.
+//       default, each other choice of an application's options, and a group of its own for a
+//       client.
 //   (2) Try each of the script's variants, and shrink one that works.
 //   (3) If nothing has worked, try the safe settings and the defaults all at once, and shrink that.
 //
@@ -15,16 +16,20 @@ namespace minikafka {
 
 struct Repair {
   std::vector<Override> settings;
-  RecordVerdict record;  // Under them.
-  Labels harms;          // Other records, which only these settings harm.
+  RecordVerdict record;            // Under them.
+  std::vector<std::string> costs;  // The guarantees that they give up.
+  Labels harms;                    // Other records, which only these settings harm.
 };
 
 struct Repairs {
-  std::vector<Repair> found;  // Those under which it gets all the way through come first.
+  std::vector<Repair> found;  // The best come first.
   std::int64_t tried = 0;
   // Single changes that `run --set` cannot show to work, by the `wait until` that then gives up.
   std::vector<std::pair<Override, int>> unfinished;
 };
+
+// What a setting such as "commit=before" gives up. Empty if it gives up no guarantee.
+[[nodiscard]] std::string cost_of(std::string_view setting);
 
 // Tries nothing for a record that has no trouble.
 [[nodiscard]] Repairs find_repairs(Experiments& experiments, const RecordVerdict& record);

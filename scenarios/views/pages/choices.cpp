@@ -175,6 +175,17 @@ Choices ChoiceMaker::brokers(const Question& question) const {
   return choices;
 }
 
+// No partition, each alone, and all of them.
+Choices ChoiceMaker::shares(const std::string& topic) const {
+  Choices choices{{"none"}};
+  std::vector<std::string> all;
+  for (TopicPartition name{topic, 0}; replicas_.contains(name) && name.index < 6; ++name.index) {
+    choices.push_back({all.emplace_back(fmt::format("{}", name))});
+  }
+  offer(choices, {join(all, " ")});
+  return choices;
+}
+
 // Those that could be in the list, each once, in the order of the script.
 Labels ChoiceMaker::records_for(const Question& question, const Choices& answers) const {
   const auto clients = actions_in<action::AddClient>(script_.lines);
@@ -219,6 +230,7 @@ MultipleChoice ChoiceMaker::at(int line) const {
     case Gives::error: choices = errors(question); break;
     case Gives::broker:
     case Gives::brokers: choices = brokers(question); break;
+    case Gives::partitions: choices = shares(client_named(script_, question.name).input); break;
     case Gives::number:
     case Gives::number_or_none: choices = numbers_around(predictions); break;
     case Gives::labels: {

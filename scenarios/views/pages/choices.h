@@ -38,6 +38,7 @@ class ChoiceMaker {
   [[nodiscard]] std::vector<Choice> fates() const;
   [[nodiscard]] std::vector<Choice> errors(const Question& question) const;
   [[nodiscard]] std::vector<Choice> brokers(const Question& question) const;
+  [[nodiscard]] std::vector<Choice> shares(const std::string& topic) const;
   [[nodiscard]] Labels records_for(const Question& question,
                                    const std::vector<Choice>& answers) const;
   [[nodiscard]] bool sets(std::string_view words) const;

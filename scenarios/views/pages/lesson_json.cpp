@@ -19,6 +19,7 @@ constexpr std::size_t most_script_lines = 2000;
 JsonObject verdict_json(const Run& run) {
   ReportJson report;
   print_fates(run.verdict, report);
+  print_plots(run, report);
   const std::vector<Expectation> failures = run.failures();
   for (const Expectation& failed : first_of(failures, most_records_told)) {
     report.paragraph("✗ ", fmt::format("Line {}: {}", failed.line, failed.failure()), Style::bad);
@@ -77,9 +78,13 @@ LessonJson::LessonJson(const Script& script, std::size_t runs)
     if (lines.size() == most_script_lines) break;
     lines.push_back(JsonObject{{"number", line.number}, {"text", shorten(line.text, 300)}});
   }
+  std::vector<std::string> terms;
+  for (const auto* more : actions_in<action::Terms>(script.lines)) add_all(terms, more->names);
   lesson_.add({{"kind", "lesson"},
                {"name", script.name.substr(script.name.rfind('/') + 1)},
                {"title", script.title},
+               {"basics", focus_of(script).basics},
+               {"terms", terms},
                {"script", std::move(lines)},
                {"varied", json::array()},
                {"runs", json::array()},

@@ -2,6 +2,7 @@
 
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/glossary.h"
 #include "scenarios/views/pages/lesson_json.h"
 #include "scenarios/views/pages/report_json.h"
 
@@ -21,6 +22,14 @@ std::string without_imports(std::string_view module) {
 
 }  // namespace
 
+std::string glossary_element() {
+  const json::array entries = json_array(glossary(), [](const GlossaryEntry& entry) {
+    return JsonObject{{"forms", entry.forms}, {"meaning", entry.meaning}};
+  });
+  return R"(<script type="application/json" id="glossary">)" + json::serialize(entries) +
+         "</script>\n";
+}
+
 std::string document(std::string_view data) {
   std::string html;
   std::string style;
@@ -38,6 +47,7 @@ std::string document(std::string_view data) {
     html.insert(html.find(tag) + tag.size(), content);
   };
   // With no "<" in it, no label can end the element that holds the data.
+  html.insert(html.rfind("</body>"), glossary_element());
   fill(R"(id="data">)", replace_all(data, "<", "\\u003c"));
   fill(R"(<script type="module">)", script + start);
   fill("<style>", style);

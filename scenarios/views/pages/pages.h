@@ -11,6 +11,8 @@ namespace minikafka::page {
 
 // `data` is JSON: a Page, as web/page/data.js describes it.
 [[nodiscard]] std::string document(std::string_view data);
+// The glossary, as web/page/glossary.js reads it.
+[[nodiscard]] std::string glossary_element();
 
 // At the top of a page of the course.
 struct PageLink {

@@ -136,8 +136,7 @@ void SceneTracker::apply_fault(const action::NodeFault& fault) {
         break;
       case Kind::power_off: affected.has_power = false; [[fallthrough]];
       case Kind::crash: take_down(affected); break;
-      case Kind::sync:
-      case Kind::isolate: break;
+      default: break;
     }
   }
 }

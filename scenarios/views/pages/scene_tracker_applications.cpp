@@ -95,7 +95,7 @@ void SceneTracker::apply_job(const Event& event) {
     move_reader({false, event.node}, restored->sources);
   } else if (const auto* completed = event.as<CheckpointCompleted>()) {
     stored(completed->checkpoint);
-    move_reader({true, "checkpoint"}, completed->sources);
+    move_reader({true, "checkpoint"}, completed->positions);
   } else if (const auto* consumed = event.as<RecordsConsumed>()) {
     source(consumed->partition).put(consumed->values);
   } else if (const auto* sent = event.as<BarrierSent>()) {

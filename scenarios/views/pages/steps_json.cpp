@@ -130,6 +130,8 @@ JsonObject caption_json(const Step& step) {
                      {"time", to_millis(step.time)},
                      {"who", step.who},
                      {"text", step.text},
+                     {"minor", step.minor},
+                     {"full_text", step.full_text},
                      {"file", step.event ? step.event->file : ""},
                      {"line", step.event ? step.event->line : step.line}};
   if (!step.event) return caption;

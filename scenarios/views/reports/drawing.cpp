@@ -11,17 +11,29 @@ constexpr std::string_view margin = "    ";
 // One offset: its number, and then what each replica has there.
 using Column = std::vector<std::string>;
 
-std::string role(const Snapshot::Replica& replica, const PartitionState& decided) {
+std::string role(const Snapshot::Replica& replica, const PartitionState& decided,
+                 const Focus& focus) {
   std::vector<std::string> words;
   if (replica.state != NodeState::running) words.push_back(state_word(replica.state));
   if (replica.broker == decided.leader) {
-    words.emplace_back("leader");
+    if (focus.on_replication || decided.replicas.size() > 1) words.emplace_back("leader");
   } else if (replica.thinks_it_leads) {
     words.emplace_back("thinks it leads");
+  } else if (focus.basics) {
+    words.emplace_back("follower");
   }
+  if (!focus.on_replication) return join(words, ", ");
   if (contains(decided.isr, replica.broker)) words.emplace_back("in ISR");
   if (contains(decided.elr, replica.broker)) words.emplace_back("in ELR");
   return words.empty() ? "out of ISR" : join(words, ", ");
+}
+
+// "^ text", with the mark in that column. If there is no room after it, the text comes first.
+std::string pointer(std::size_t column, const std::string& text) {
+  if (column + text.size() + 2 <= page_width || column <= text.size()) {
+    return pad("", column) + "^ " + text;
+  }
+  return pad("", column - text.size() - 1) + text + " ^";
 }
 
 // Where replicas disagree, it is the epochs that tell their records apart.
@@ -91,13 +103,18 @@ void append(std::vector<std::string>& rows, const Column& column, std::size_t ga
 
 // Builds all rows from left to right, a column at a time: the names, the roles, and then the
 // offsets, with a bar at the high watermark.
-std::vector<std::string> draw(const Snapshot::Partition& partition) {
-  Column names{shorten(fmt::format("{}", partition.name), 24)};
+std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus) {
+  if (!focus.on_replication && !focus.basics && partition.decided.leader.known()) {
+    std::erase_if(partition.replicas,
+                  [&](auto& each) { return each.broker != partition.decided.leader; });
+  }
+  const bool by_topic = focus.basics && !focus.name_partitions;
+  Column names{shorten(by_topic ? partition.name.topic : fmt::format("{}", partition.name), 24)};
   Column roles{"offset:"};
   Offset end{0};
   for (const Snapshot::Replica& replica : partition.replicas) {
     names.push_back(fmt::format("broker {}", replica.broker));
-    roles.push_back(role(replica, partition.decided));
+    roles.push_back(role(replica, partition.decided, focus));
     end = std::max(end, replica.end);
   }
   roles[0] = end > Offset(0) ? std::string(width_of(roles) - 7, ' ') + roles[0] : "(empty)";
@@ -118,15 +135,18 @@ std::vector<std::string> draw(const Snapshot::Partition& partition) {
   if (first > Offset(0)) append(rows, Column(rows.size(), "..."), 1);
 
   const Offset watermark = partition.high_watermark;
-  std::string footer = watermark.known() ? fmt::format("high watermark {}", watermark) : "";
-  std::size_t footer_at = margin.size();
+  const bool with_watermark = focus.on_replication || watermark < end;
+  std::vector<std::string> footers;
   for (Offset offset = first; offset <= end && end > Offset(0); offset = offset + 1) {
-    if (offset == watermark) {
-      const std::size_t at = display_width(rows[0]);
-      const bool fits_after = at + footer.size() + 2 <= page_width;
-      footer_at = fits_after ? at : at - footer.size() - 1;
-      footer = fits_after ? "^ " + footer : footer + " ^";
+    if (offset == watermark && with_watermark) {
+      footers.push_back(pointer(display_width(rows[0]), fmt::format("high watermark {}", offset)));
       append(rows, Column(rows.size(), "|"), 2);
+    }
+    for (const auto& [group, committed] : partition.committed) {
+      if (std::clamp(committed, first, end) != offset) continue;
+      const std::string name = shorten(printable(group), 12);
+      footers.push_back(pointer(display_width(rows[0]),
+                                fmt::format("{}'s committed offset {}", name, committed)));
     }
     if (offset < end) append(rows, columns[offset - first], 2);
   }
@@ -137,10 +157,12 @@ std::vector<std::string> draw(const Snapshot::Partition& partition) {
                           pad(roles[i], width_of(roles) + 2), own_end);
   }
 
-  if (!partition.decided.leader.known()) footer = "no leader: the partition is offline";
-  if (!footer.empty() && (end > Offset(0) || !watermark.known())) {
-    rows.push_back(std::string(footer_at, ' ') + footer);
+  if (!partition.decided.leader.known()) {
+    rows.push_back(fmt::format("{}no leader: the partition is offline", margin));
+  } else if (watermark.known() && watermark < first) {
+    rows.push_back(fmt::format("{}high watermark {}", margin, watermark));
   }
+  add_all(rows, footers);
   if (partition.last_stable_offset.known() && partition.last_stable_offset < watermark) {
     rows.push_back(fmt::format("{}last stable offset {}: read_committed consumers stop there",
                                margin, partition.last_stable_offset));
@@ -152,12 +174,12 @@ std::vector<std::string> draw(const Snapshot::Partition& partition) {
 
 }  // namespace
 
-std::vector<std::string> draw(const Snapshot& snapshot) {
+std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus) {
   std::vector<std::string> lines;
   const std::size_t count = snapshot.partitions.size();
   for (std::size_t i = 0; i < std::min(count, most_partitions); ++i) {
-    if (i > 0) lines.emplace_back();
-    add_all(lines, draw(snapshot.partitions[i]));
+    if (i > 0 && focus.on_replication) lines.emplace_back();
+    add_all(lines, draw(snapshot.partitions[i], focus));
   }
   if (count > most_partitions) {
     lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));

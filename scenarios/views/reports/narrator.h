@@ -1,4 +1,4 @@
-// Prints a story as text while it happens: its steps, and a drawing at each snapshot.
+// Prints a story as text while it happens: its steps, and drawings of the logs.
 #pragma once
 
 #include "scenarios/views/reports/text_page.h"
@@ -8,23 +8,30 @@ namespace minikafka {
 
 class Narrator final : public StoryListener {
  public:
-  // Without a script, for a live cluster.
-  explicit Narrator(TextPage& page, const Script* script = nullptr)
-      : page_(page), script_(script), builder_(script != nullptr ? focus_of(*script) : Focus{}) {}
+  // For a live cluster.
+  explicit Narrator(TextPage& page) : page_(page) {}
+  // With `all`, it also tells what decides nothing in this script.
+  Narrator(TextPage& page, const Script& script, bool all)
+      : page_(page), script_(&script), all_(all), focus_(focus_of(script)) {}
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override { print(builder_.take_finished(now)); }
+  void end() override { draw_waiting(); }
   // Prints all that is being held back.
   void flush() { print(builder_.take_all()); }
 
  private:
   void print(const std::vector<Step>& steps);
-  void print(const Snapshot& snapshot);
+  void draw_waiting();
 
   TextPage& page_;
-  const Script* script_;  // Until its heading is printed.
-  StepBuilder builder_;
-  std::vector<std::string> last_drawing_;
+  const Script* script_ = nullptr;  // Until its heading is printed.
+  bool all_ = true;
+  Focus focus_;
+  StepBuilder builder_{focus_};
+  std::optional<Snapshot> waiting_;  // Until it is known which caption follows.
+  std::map<TopicPartition, std::vector<std::string>> drawn_;
+  bool has_new_fault_ = false;  // Since the last drawing.
   bool timed_ = false;
 };
 
@@ -37,6 +44,6 @@ class Narrator final : public StoryListener {
 //     broker 1  leader, in ISR  A  |  B
 //     broker 2  in ISR          A  |
 //                                  ^ high watermark 1
-[[nodiscard]] std::vector<std::string> draw(const Snapshot& snapshot);
+[[nodiscard]] std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus = {});
 
 }  // namespace minikafka

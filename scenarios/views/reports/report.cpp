@@ -1,6 +1,7 @@
 #include "scenarios/views/reports/report.h"
 
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/glossary.h"
 
 namespace minikafka {
 namespace {
@@ -43,19 +44,33 @@ JsonObject expectation_json(const Expectation& expectation) {
 
 }  // namespace
 
+void print_terms(const Script& script, ReportWriter& out) {
+  for (const action::Terms* terms : actions_in<action::Terms>(script.lines)) {
+    out.gap();
+    out.line("New words", Style::strong);
+    for (const std::string& name : terms->names)
+      out.paragraph("    ", glossary_entry(name).in_short());
+  }
+}
+
 void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters) {
+  print_terms(run.script, out);
   print_verdict(run.verdict, out);
+  print_plots(run, out);
   for (const Prediction& prediction : run.predictions) {
     out.gap();
-    out.paragraph("Predict: ", prediction.question, Style::question);
+    if (run.predictions.size() > 1)
+      out.paragraph("Predict: ", prediction.question, Style::question);
     out.paragraph("Answer:  ", prediction.answer);
   }
-  out.gap();
+  if (run.predictions.empty() || !run.passed()) out.gap();
   print_expectations(run, out);
-  for (const action::Variant& variant : run.script.variants) {
-    if (variant.name == run.script.variant) continue;
-    out.paragraph(
-        "Try ", fmt::format("--variant {} ({})", variant.name, overrides_text(variant.overrides)));
+  const auto others =
+      filtered(run.script.variants, [&](auto& each) { return each.name != run.script.variant; });
+  if (!others.empty()) {
+    const std::string settings =
+        others.size() == 1 ? " (" + overrides_text(others[0].overrides) + ")" : "";
+    out.paragraph("Try --variant ", join(names_of(others), ", or ") + settings);
   }
   if (!chapters.empty()) out.paragraph("Read the code: ", "minikafka tour " + join(chapters, " "));
 }
@@ -108,7 +123,8 @@ JsonObject run_json(const Run& run) {
           {"faults", run.faults},
           {"checks", json_array(run.expectations, expectation_json)},
           {"skipped", run.script.skipped_expectations},
-          {"warnings", run.remarks}};
+          {"warnings", run.remarks},
+          {"stuck", run.verdict.stuck}};
 }
 
 }  // namespace minikafka

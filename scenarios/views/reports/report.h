@@ -10,6 +10,10 @@ namespace minikafka {
 // The verdict, the answers to the predictions, the expectations, and what to try and read next.
 void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters = {});
 
+// The glossary's sentence for each term that the script names, and the plots that it asks for.
+void print_terms(const Script& script, ReportWriter& out);
+void print_plots(const Run& run, ReportWriter& out);
+
 // What --json prints. docs/scenario-language.md describes it.
 [[nodiscard]] JsonObject run_json(const Run& run);
 [[nodiscard]] JsonObject record_json(const RecordVerdict& record);

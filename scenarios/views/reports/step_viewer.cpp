@@ -18,8 +18,14 @@ std::vector<std::string> lay_out(bool colour, const std::function<void(TextPage&
 
 }  // namespace
 
-StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters)
-    : recording_(std::move(recording)), colour_(colour) {
+StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters,
+                       bool all)
+    : recording_(std::move(recording)),
+      colour_(colour),
+      focus_(all ? Focus{} : focus_of(run().script)) {
+  std::erase_if(recording_.steps,
+                [&](const RecordedStep& each) { return each.step.minor && !all; });
+  for (RecordedStep& each : recording_.steps) each.step = steps_shown({each.step}, all).front();
   while (opening_ + 1 < recording_.steps.size() &&
          recording_.steps[opening_ + 1].step.kind == Step::Kind::introduction) {
     ++opening_;
@@ -55,7 +61,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   }
   now.resize(std::min(now.size(), room / 2));
 
-  Lines lines = draw(shown.moment.cluster);
+  Lines lines = draw(shown.moment.cluster, focus_);
   if (const std::size_t most = room - now.size() - 1; lines.size() > most) {
     lines.resize(most);
     lines.back() = "    ...";

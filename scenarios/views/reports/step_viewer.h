@@ -13,7 +13,8 @@ class StepViewer {
   enum class Key : std::uint8_t { other, forward, back, next_caption, first, last, quit };
 
   // The last screens are the report, with these chapters of the tour.
-  StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters = {});
+  StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters = {},
+             bool all = false);
 
   // At most `height` lines. Nothing on it tells of a later step.
   [[nodiscard]] std::vector<std::string> screen() const;
@@ -32,6 +33,7 @@ class StepViewer {
 
   Recording recording_;
   bool colour_;
+  Focus focus_;
   std::size_t opening_ = 0;  // The set-up lines share one screen. This is the last of them.
   std::vector<Lines> ending_;
   std::size_t place_ = 0;

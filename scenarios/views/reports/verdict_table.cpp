@@ -188,6 +188,7 @@ std::vector<std::string> meanings_of(const Verdict& verdict) {
   for (const auto& [service, balances] : verdict.balances) {
     if (!balances.empty()) sentences.push_back(balances_text(service, balances));
   }
+  add_all(sentences, verdict.stuck);
   return sentences;
 }
 
@@ -196,7 +197,6 @@ void print_verdict(const Verdict& verdict, ReportWriter& out) {
   const bool none_sent = verdict.records.empty() && verdict.left_out.empty();
   out.line(none_sent ? "Verdict: no record was sent." : "Verdict", Style::strong);
   print_fates(verdict, out);
-  if (verdict.records.empty()) return;
   out.gap();
   for (const std::string& sentence : meanings_of(verdict)) out.paragraph("    ", sentence);
 }

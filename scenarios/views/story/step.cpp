@@ -46,20 +46,6 @@ std::string placement(const action::CreateTopic& topic) {
   return fmt::format("{}, replication.factor={}", text, *topic.replication_factor);
 }
 
-bool hinders_replication(const Line& line) {
-  using enum action::NodeFault::Kind;
-  const auto any_broker = [](const std::vector<NodeRef>& nodes) {
-    return std::ranges::any_of(
-        nodes, [](auto& node) { return node.name.empty() || broker_named(node.name).known(); });
-  };
-  if (const auto* cut = line.as<action::Cut>()) {
-    return any_broker(cut->these) && any_broker(cut->those);
-  }
-  const auto* fault = line.as<action::NodeFault>();
-  return fault != nullptr && any_broker(fault->nodes) &&
-         (fault->kind == isolate || fault->kind == pause || fault->kind == power_off);
-}
-
 }  // namespace
 
 Terms with_settings(Terms terms, const KeyValues& settings) {
@@ -69,15 +55,20 @@ Terms with_settings(Terms terms, const KeyValues& settings) {
 
 std::string terms_text(const Terms& terms) { return join(transformed(terms, &Term::text), ", "); }
 
-Introduction introduction(const Line& line) {
+Introduction introduction(const Line& line, bool basics) {
   if (const auto* launch = line.as<action::Launch>()) {
-    const std::string nodes = count_of(launch->brokers, "broker") + " and a controller";
+    const std::string nodes =
+        count_of(launch->brokers, "broker") + (basics ? "" : " and a controller");
     return {"cluster", "", with_settings({Term{nodes}}, launch->settings)};
   }
   if (const auto* topic = line.as<action::CreateTopic>()) {
+    if (basics && placement(*topic) == "1 partition")
+      return {"topic", topic->name, {Term{"keeps records"}}};
     return {"topic", topic->name, with_settings({Term{placement(*topic)}}, topic->settings)};
   }
   if (const auto* client = line.as<action::AddClient>()) {
+    if (basics && client->role == Role::producer)
+      return {"producer", client->name, {Term{"sends records"}}};
     return {std::string(role_word(client->role)), client->name, client_terms(*client)};
   }
   const action::AddProgram& program = *line.as<action::AddProgram>();
@@ -85,33 +76,6 @@ Introduction introduction(const Line& line) {
                    join(program.topics, " and ")}};
   if (!program.output.empty()) terms.push_back({"writes " + program.output});
   return {std::string(role_word(program.role)), program_name, terms};
-}
-
-Focus focus_of(const Script& script) {
-  Focus focus;
-  std::int64_t partitions = 0;
-  int by_default = 1;
-  bool coordinated = program_in(script) != nullptr;
-  for (const Line& line : script.lines) {
-    if (const auto* launch = line.as<action::Launch>()) by_default = launch->default_partitions();
-    if (const auto* topic = line.as<action::CreateTopic>()) {
-      partitions += topic->partitions.value_or(by_default);
-    }
-    if (const auto* more = line.as<action::AddPartitions>()) partitions += more->total;
-    const auto* client = line.as<action::AddClient>();
-    if (client == nullptr) continue;
-    KeyValues settings = client->settings;
-    coordinated |= client->is_application() || settings.contains("transactional.id") ||
-                   settings.contains("group.id");
-    if (client->is_application()) {
-      focus.applications[client->name] = client->role;
-    } else if (settings["isolation.level"] == "read_committed") {
-      focus.read_committed.insert(client->input);
-    }
-  }
-  focus.name_partitions = partitions > 1;
-  focus.on_replication = !coordinated || std::ranges::any_of(script.lines, hinders_replication);
-  return focus;
 }
 
 }  // namespace minikafka

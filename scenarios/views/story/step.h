@@ -11,6 +11,7 @@
 #pragma once
 
 #include "scenarios/engine/script/script.h"
+#include "scenarios/views/story/focus.h"
 
 namespace minikafka {
 
@@ -32,13 +33,18 @@ struct Step {
   int line = 0;         // Of the script, if it tells a line, or a frame that a line has caught.
   Labels records;       // Those that it is about.
   bool is_news = true;  // False if the reader knows it from other steps.
-  bool lowers_watermark = false;
+  // It decides nothing in this script, so it is shown only to those who ask for all steps.
+  bool minor = false;
+  std::string full_text;  // For them, if it differs: with epochs, generations and the like.
 
   template <class... Whats>
   [[nodiscard]] bool is() const {
     return event && event->is<Whats...>();
   }
   [[nodiscard]] Subject about() const { return event ? event->body->about() : Subject::other; }
+  [[nodiscard]] Importance importance() const {
+    return event ? event->body->importance() : Importance::notable;
+  }
 };
 
 // One thing that a set-up line says of what it adds: "acks=all", "idempotence on", "reads orders".
@@ -60,17 +66,6 @@ struct Introduction {
     return (name.empty() ? "" : name + ": ") + terms_text(terms);
   }
 };
-[[nodiscard]] Introduction introduction(const Line& line);
-
-// What a script is about, as far as that changes which steps are told.
-struct Focus {
-  bool name_partitions = true;  // A story about one partition need not name it in each line.
-  // False for one about transactions or groups, unless it also hinders replication.
-  bool on_replication = true;
-  std::map<NodeName, Role> applications;
-  std::set<std::string> read_committed;  // The topics that some consumer reads so.
-};
-
-[[nodiscard]] Focus focus_of(const Script& script);
+[[nodiscard]] Introduction introduction(const Line& line, bool basics = false);
 
 }  // namespace minikafka

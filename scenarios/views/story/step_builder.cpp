@@ -13,7 +13,14 @@ constexpr Duration join_window = 20ms;
 std::vector<Step> steps_of(const Run& run) {
   StepBuilder builder(focus_of(run.script));
   for (const Entry& entry : run.story) builder.hear(entry);
-  return builder.take_all();
+  return steps_shown(builder.take_all(), false);
+}
+
+std::vector<Step> steps_shown(std::vector<Step> steps, bool all) {
+  for (Step& step : steps) {
+    if (all && !step.full_text.empty()) step.text = step.full_text;
+  }
+  return filtered(std::move(steps), [&](const Step& step) { return all || !step.minor; });
 }
 
 StepBuilder::Use StepBuilder::hear(const Entry& entry) {
@@ -39,7 +46,7 @@ void StepBuilder::remember(const Line& line) {
 
 // Drop, count, fold or join, in this order. What is left gets a step of its own.
 StepBuilder::Use StepBuilder::hear_event(Step step) {
-  if (!step.is_news || is_beside_focus(step)) return Use::dropped;
+  if (!step.is_news || (step.minor && !load_.empty())) return Use::dropped;
   const bool load = is_load(step.records);
   if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
     return Use::dropped;
@@ -63,25 +70,6 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   may_join_ = true;
   last_brokers_ = {broker_named(step.event->node)};
   return Use::told;
-}
-
-// A lesson on replication follows each copy of a record, and one on transactions leaves all that
-// out.
-bool StepBuilder::is_beside_focus(const Step& step) const {
-  const Event& event = *step.event;
-  if (step.is<StableOffsetHeld, StableOffsetMoved>()) {
-    return !focus_.read_committed.contains(event.body->partition()->topic);
-  }
-  if (const auto* changed = event.as<TransactionChanged>();
-      changed != nullptr && changed->opens()) {
-    return !focus_.applications.empty();
-  }
-  // An application says in its own words what its clients do for it.
-  if (const auto own = focus_.applications.find(event.node); own != focus_.applications.end()) {
-    if (step.is<BatchAcked, ProducerIdAssigned, TransactionEndRequested>()) return true;
-    if (own->second == Role::job && step.about() == Subject::transaction) return true;
-  }
-  return step.about() == Subject::replication && !focus_.on_replication && !step.lowers_watermark;
 }
 
 bool StepBuilder::is_load(const Labels& labels) const {
@@ -146,7 +134,19 @@ bool StepBuilder::join_with_last(const Step& step) {
 
   const Wording words{focus_.name_partitions};
   const auto* copied = step.event->as<Replicated>();
-  if (step.is<RecordQueued>() && last.is<RecordQueued>() && step.who == last.who) {
+  if (step.is<StableOffsetMoved>() && last.is<WatermarkMoved>() && step.who == last.who) {
+    // These two move at once, so no picture could show one alone.
+    const std::string both =
+        (last.full_text.empty() ? last.text : last.full_text) + "; " + step.text;
+    if (last.minor && !step.minor) {
+      last = step;
+    } else if (last.minor == step.minor) {
+      last.text += "; " + step.text;
+    }
+    last.full_text = both;
+  } else if (last.minor != step.minor) {
+    return false;
+  } else if (step.is<RecordQueued>() && last.is<RecordQueued>() && step.who == last.who) {
     last.records.push_back(step.records.at(0));
     last.text = fmt::format("puts {} in its accumulator{}", name_values(last.records),
                             words.place("for", *partition));
@@ -157,8 +157,6 @@ bool StepBuilder::join_with_last(const Step& step) {
     last.who = "brokers " + comma_list(last_brokers_);
     last.text = fmt::format("copy {}{} from broker {}", batch_text(copied->batches),
                             words.place("of", *partition), copied->leader);
-  } else if (step.is<StableOffsetMoved>() && last.is<WatermarkMoved>() && step.who == last.who) {
-    last.text += "; " + step.text;  // These two move at once, so no picture could show one alone.
   } else {
     return false;
   }

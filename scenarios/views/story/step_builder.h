@@ -3,7 +3,7 @@
 //
 // A run has far more events than that. So the builder
 //
-//   drops    those that are no news, or are beside what the script is about;
+//   drops    those that are no news;
 //   counts   those of a large `send`:    "reports success for m1..m500"
 //   folds    retries that end alike:     "has tried 7 more times, with the same result"
 //   joins    those that belong together: "brokers 2,3 copy A"
@@ -44,7 +44,6 @@ class StepBuilder {
 
   void remember(const Line& line);
   Use hear_event(Step step);
-  [[nodiscard]] bool is_beside_focus(const Step& step) const;
   [[nodiscard]] bool is_load(const Labels& labels) const;
   Use count_load(const Step& step);
   [[nodiscard]] bool fold_repeat(const Step& step);
@@ -69,6 +68,8 @@ class StepBuilder {
 
 // The steps of a run that was recorded with Story::Detail::everything.
 [[nodiscard]] std::vector<Step> steps_of(const Run& run);
+// All of them in their full words, or only those that are not minor.
+[[nodiscard]] std::vector<Step> steps_shown(std::vector<Step> steps, bool all);
 
 // How a trial's breach came about: the few steps of its run that concern the first of its records.
 [[nodiscard]] std::vector<Breach::Step> story_of(const Run& run, const Breach& breach);

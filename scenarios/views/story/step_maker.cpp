@@ -48,14 +48,14 @@ Step frame_step(const FrameInfo& frame) {
 // A caption is said beside the story, and has no actor.
 Step caption(Step::Kind kind, std::string text) { return {.text = std::move(text), .kind = kind}; }
 
-std::optional<Step> line_step(const Line& line, bool during_setup) {
+std::optional<Step> line_step(const Line& line, bool during_setup, bool basics) {
   if (const auto* say = line.as<action::Say>()) return caption(Step::Kind::say, say->text);
   if (const auto* note = line.as<action::Note>()) return caption(Step::Kind::note, note->text);
   if (const auto* ask = line.as<action::Ask>()) return caption(Step::Kind::ask, ask->text);
   const bool fault = line.is_fault() || line.purpose == Purpose::repair;
   if (!line.who.empty()) return Step{.who = line.who, .text = line.does, .fault = fault};
   if (!line.is_setup()) return std::nullopt;
-  const Introduction added = introduction(line);
+  const Introduction added = introduction(line, basics);
   if (!during_setup) {
     return Step{.who = "script", .text = "adds the " + added.kind + " " + added.text()};
   }
@@ -70,7 +70,7 @@ std::optional<Step> StepMaker::make(const Entry& entry) {
     step = step_of(*event);
     if (entry.during_setup) step.reset();
   } else if (const auto* line = entry.as<Line>()) {
-    step = line_step(*line, entry.during_setup);
+    step = line_step(*line, entry.during_setup, focus_.basics);
     if (step) step->line = line->number;
   } else if (const auto* remark = entry.as<Remark>()) {
     step = caption(Step::Kind::warning, remark->text);
@@ -91,7 +91,8 @@ Wording StepMaker::wording(const NodeName& broker) {
                                            Offset to) {
     return name_values(between(known_[{broker, partition}].log, from, to));
   };
-  return {focus_.name_partitions, focus_.on_replication, name_records};
+  return {focus_.name_partitions, focus_.on_replication && !focus_.basics, focus_.on_retries,
+          focus_.on_numbers, name_records};
 }
 
 Step StepMaker::step_of(const Event& event) {
@@ -100,7 +101,13 @@ Step StepMaker::step_of(const Event& event) {
   step.event = event;
   if (passed != nullptr) return step;
 
-  step.text = printable(event.body->sentence(wording(event.node)));
+  Wording words = wording(event.node);
+  step.text = printable(event.body->sentence(words));
+  words.tell_acks |= focus_.replicated;
+  words.tell_sequences = words.tell_numbers = true;
+  step.full_text = printable(event.body->sentence(words));
+  if (step.full_text == step.text) step.full_text.clear();
+  step.minor = focus_.is_minor(step);
   // Its address is for an operator's log.
   if (event.is<ControllerUnreachable>()) step.text = "gets no answer from the controller";
   step.fault = event.body->about() == Subject::fault;
@@ -144,7 +151,8 @@ void StepMaker::learn(const Event& event, Known& known, Step& step) {
     const Records& committed = committed_[frozen->partition];
     const auto same =
         known.log.empty() ? committed.end() : committed.find(known.log.rbegin()->first);
-    step.is_news = same == committed.end() || *same != *known.log.rbegin();
+    step.is_news = same == committed.end() || *same != *known.log.rbegin() ||
+                   frozen->high_watermark < leaders_[frozen->partition].inherited;
   } else if (const auto* leads = event.as<BecameLeader>()) {
     known.may_think_it_leads = true;
     on_leader(event.node, *leads, step);
@@ -162,12 +170,12 @@ void StepMaker::on_leader(const NodeName& broker, const BecameLeader& became, St
   if (became.epoch < latest.epoch) return;
   const Offset before = latest.high_watermark;
   latest = {broker, became.epoch, became.high_watermark, std::min(before, became.log_end)};
+  step.minor = !focus_.on_numbers && became.log_end >= before;
   if (became.high_watermark >= before) return;
-  step.lowers_watermark = true;
   step.text +=
       fmt::format("; the high watermark falls from {} to {}: {}", before, became.high_watermark,
                   became.log_end < before ? "this log lacks committed records"
-                                          : "that is the last one that it had heard of, or saved");
+                                          : "this broker did not know yet that it had risen");
 }
 
 // It is news if no earlier leader has committed these records, or if it undoes such a fall.
@@ -184,6 +192,8 @@ void StepMaker::on_commit(const NodeName& broker, const WatermarkMoved& moved, S
   if (moved.to > latest.inherited) return;
   const Wording words = wording(broker);
   step.is_news = true;
+  step.minor = !focus_.on_numbers;
+  step.full_text.clear();
   step.text =
       printable(fmt::format("raises the high watermark{} to {} again: the whole ISR ({}) has {}",
                             words.place("of", moved.partition), moved.to, isr_text(moved.isr),

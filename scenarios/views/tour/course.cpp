@@ -18,6 +18,12 @@ std::map<std::string, std::string> course_pages(bool playground) {
     if (playground) links.push_back({"Edit", "playground.html#lesson=" + name});
     if (i > 0) links.push_back({"Previous", lessons[i - 1].name + ".html"});
     if (i + 1 < lessons.size()) links.push_back({"Next", lessons[i + 1].name + ".html"});
+    for (const auto& [route, names] : all_routes()) {
+      const auto place = std::ranges::find(names, name);
+      if (place != names.end() && place + 1 != names.end() && place[1] != lessons.at(i + 1).name) {
+        links.push_back({"Next in " + lower_case(route), place[1] + ".html"});
+      }
+    }
     const Script script = parse_script(lessons[i].text, name);
     pages[name + ".html"] =
         page::document(page::lesson_data(script, "", {}, [](const Run&) {}, links));
@@ -28,7 +34,13 @@ std::map<std::string, std::string> course_pages(bool playground) {
   }
   page::Links links{{"Read the source", "tour.html"}};
   if (playground) links.push_back({"Playground", "playground.html"});
-  const JsonObject course{{"kind", "course"}, {"lessons", index}, {"links", links}};
+  const auto route_json = [](const Route& route) {
+    return JsonObject{{"name", route.name}, {"lessons", route.lessons}};
+  };
+  const JsonObject course{{"kind", "course"},
+                          {"lessons", index},
+                          {"routes", json_array(all_routes(), route_json)},
+                          {"links", links}};
   pages["index.html"] = page::document(course.text());
   return pages;
 }

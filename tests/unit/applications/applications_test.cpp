@@ -87,7 +87,7 @@ TEST_CASE("a condition on output fails, and says what holds instead") {
     expect repeated A
     expect output out has A)");
   REQUIRE(run.expectations.size() == 3);
-  CHECK(run.expectations[0].found.ends_with("the committed output in out lacks it"));
+  CHECK(run.expectations[0].found.ends_with("the output in out lacks it"));
   CHECK_FALSE(run.expectations[1].held);
   CHECK(run.expectations[2].found == "the output of out is empty");
 }

@@ -69,7 +69,7 @@ TEST_CASE("a mistake in a line about transactions or applications is named") {
       {"partitions in 2", "the new number of partitions must be a whole number from 3"},
       {"send p in none", "a tombstone, which needs a key"},
       {"send p in none A key=k", "is not a setting"},
-      {"consumer c in\nexpect lag c in is 0", "c commits no offsets"},
+      {"consumer c in\nexpect lag c in is 0", "c is in no group, and commits no offsets"},
       {"expect committed j in is 0", "no earlier line declares a consumer"},
       {"poison shop A", "no line sends \"A\""},
       {"database d\ncrash d", "d is a database"},

@@ -36,11 +36,11 @@ std::string partition_text(const FetchResponse::Partition& partition) {
 }
 
 // The order of partitions in a response is the broker's choice.
-template <class Partition>
-std::string each_partition(const std::vector<Topic<Partition>>& topics, auto describe) {
+template <class Topic>
+std::string each_partition(const std::vector<Topic>& topics, auto describe) {
   std::map<TopicPartition, std::string> sorted;
   for (const auto& topic : topics) {
-    for (const Partition& each : topic.partitions) {
+    for (const auto& each : topic.partitions) {
       sorted[{topic.name, each.index}] = describe(each);
     }
   }
@@ -90,7 +90,7 @@ std::string text(const std::optional<FetchResponse>& response) {
 
 std::string text(const MetadataResponse::Topic& topic) {
   if (topic.error != ErrorCode::none) return error_name(topic.error);
-  return each_partition<MetadataResponse::Partition>(
+  return each_partition<Topic<MetadataResponse::Partition>>(
       {{topic.name, topic.partitions}}, [](MetadataResponse::Partition each) {
         std::ranges::sort(each.isr);
         return fmt::format("{} leader {} epoch {} replicas {} isr {} offline {}", each.error,

@@ -13,11 +13,29 @@ Replica filled(Interview& kafka, const std::string& topic) {
   return leader;
 }
 
+TEST_CASE("differential: fetch by a topic's id") {
+  Interview kafka("fetch-by-id");
+  const Replica leader = filled(kafka, "by-id");
+  const auto fetch = [&](const std::string& question, const Uuid& id, std::int32_t index) {
+    FetchRequest request = fetch_request({"", index}, 4);
+    request.topics[0].id = id;
+    const FetchResponse response = kafka.ask(one, request, 13);
+    CHECK(response.topics.at(0).id == id);
+    kafka.note(question, text(response));
+  };
+  const Uuid id = kafka.describe(leader.partition.topic).id;
+  fetch("a topic that exists", id, 0);
+  fetch("a partition that it does not have", id, 3);
+  Uuid other = id;
+  other.back() ^= 1U;
+  fetch("an id that no topic has", other, 0);
+}
+
 TEST_CASE("differential: fetch") {
   Interview kafka("fetch");
   const Replica leader = filled(kafka, "fetch");
   const auto fetch = [&](const std::string& question, std::int64_t offset, auto change,
-                         Version version = FetchRequest::api.versions.to) {
+                         Version version = FetchRequest::api.newest_sent) {
     FetchRequest request = fetch_request(leader.partition, offset);
     change(request, request.topics[0].partitions[0]);
     kafka.note(question, text(kafka.try_ask(one, request, version)));

@@ -31,7 +31,8 @@ void try_each_version(Subject& cluster, const std::map<std::int16_t, Versions>& 
   const std::int16_t key = Request::api.key;
   if (!advertised.contains(key)) return;
   auto [from, to] = advertised.at(key);
-  if (key == ProduceRequest::api.key) from = Request::api.versions.from;  // docs/apis.md says why.
+  if (key == ProduceRequest::api.key)
+    from = Request::api.versions.from;  // docs/differences.md says why.
   for (Version version = from; version <= to; ++version) {
     Line line(cluster, one);
     line.send(Request{}, version);
@@ -41,7 +42,8 @@ void try_each_version(Subject& cluster, const std::map<std::int16_t, Versions>& 
                           from == to ? std::to_string(to) : fmt::format("{} to {}", from, to));
 }
 
-TEST_CASE("docs/apis.md lists what a broker advertises and answers; REWRITE_DOCS=1 renews it") {
+TEST_CASE(
+    "docs/differences.md lists what a broker advertises and answers; REWRITE_DOCS=1 renews it") {
   const std::unique_ptr<Subject> cluster = simulated_subject();
   const auto advertised = advertised_by(*cluster);
   std::map<std::int16_t, std::string> rows;
@@ -51,14 +53,14 @@ TEST_CASE("docs/apis.md lists what a broker advertises and answers; REWRITE_DOCS
   CHECK(rows.size() == advertised.size());
 
   RealDisk docs(SOURCE_DIR "/docs");
-  const std::string page = read_file(docs, "apis.md").value_or("");
+  const std::string page = read_file(docs, "differences.md").value_or("");
   std::string current = page.substr(0, page.find("| Key |"));
   current += "| Key | API | Versions |\n|--:|---|---|\n";
   for (const auto& [key, row] : rows) current += row;
   if (std::getenv("REWRITE_DOCS") != nullptr) {
-    replace_file(docs, "apis.md", current, Durability::cached);
+    replace_file(docs, "differences.md", current, Durability::cached);
   }
-  CHECK(read_file(docs, "apis.md").value_or("") == current);
+  CHECK(read_file(docs, "differences.md").value_or("") == current);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <boost/json.hpp>
 
+#include "broker/coordinators/coordinator_events.h"
 #include "common/base/text.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/search.h"
@@ -47,16 +48,55 @@ std::string verdict_words(const Run& run, const std::string& label) {
 
 // Edits the text as a person would: the other faults go, and a `wait until` that then gives up
 // becomes a plain wait.
-std::string with_only(std::vector<std::string> lines, const Run& run, const LineNumbers& faults,
-                      const std::string& label) {
+Run play_with_only(std::vector<std::string>& lines, const Run& run, const LineNumbers& faults,
+                   Story::Detail detail) {
   for (const FaultOutcome& fault : run.faults) {
     if (!contains(faults, fault.line)) lines[fault.line - 1] = "";
   }
   while (true) {
-    const Run again = run_text(lines);
-    if (!run.waits.contains(again.stopped_at)) return verdict_words(again, label);
+    Run again = run_text(lines, {}, detail);
+    if (!run.waits.contains(again.stopped_at)) return again;
     lines[again.stopped_at - 1] = "wait " + duration_text(run.waits.at(again.stopped_at));
   }
+}
+
+std::string with_only(std::vector<std::string> lines, const Run& run, const LineNumbers& faults,
+                      const std::string& label) {
+  return verdict_words(play_with_only(lines, run, faults, Story::Detail::outcome), label);
+}
+
+// What is done with the record, or to it, in the order of a run: by whom, what, and with what
+// error. This shares no code with the choice of steps.
+std::vector<std::pair<std::string, std::size_t>> course_of(const Run& run,
+                                                           const std::string& label) {
+  std::vector<std::pair<std::string, std::size_t>> course;
+  std::map<TopicPartition, Offset> places;
+  std::set<ProducerId> open;
+  std::set<NodeName> has_passed;
+  for (std::size_t i = 0; i < run.story.size(); ++i) {
+    const Event* event = run.story[i].as<Event>();
+    if (event == nullptr) continue;
+    const Labels named = event->body->records();
+    const auto own = std::ranges::find(named, label);
+    bool counts = own != named.end() &&
+                  event->is<Appended, DuplicateSkipped, Truncated, BatchAcked, BatchFailed,
+                            RecordsConsumed, AbortedBatchSkipped, Charged, ChargeDeduplicated>();
+    if (const auto* appended = event->as<Appended>(); appended != nullptr && counts) {
+      places[appended->partition] = Batch(appended->batch).base_offset() + (own - named.begin());
+      open.insert(Batch(appended->batch).producer_id());
+    } else if (const auto* changed = event->as<TransactionChanged>()) {
+      counts = changed->is_news() && !changed->opens() && open.erase(changed->producer_id) > 0;
+    } else if (const auto* commit = event->as<CommitAnswered>()) {
+      for (const auto& [partition, offset] : commit->positions) {
+        counts |= places.contains(partition) && places.at(partition) < offset &&
+                  has_passed.insert(event->node).second;
+      }
+    }
+    const std::string who = is_server(event->node) ? "a broker" : event->node;
+    if (counts)
+      course.emplace_back(who + event->body->type().name() + error_name(event->body->error()), i);
+  }
+  return course;
 }
 
 struct Tally {
@@ -64,7 +104,29 @@ struct Tally {
   std::size_t causes = 0;
   std::size_t steps = 0;
   std::size_t repaired = 0;
+  std::size_t compared = 0;
 };
+
+// Harmless faults would make two runs differ by chance, so they are left out first.
+void check_first_difference(std::vector<std::string> lines, const Run& whole,
+                            const LineNumbers& causes, const std::string& label, Tally& tally) {
+  const Run run = play_with_only(lines, whole, causes, Story::Detail::everything);
+  const RecordVerdict& record = *records_labelled(run, label).front();
+  Experiments experiments(run, {label});
+  const Explanation explanation = explain(experiments, record);
+  const Repairs repairs = find_repairs(experiments, record);
+  if (repairs.found.empty()) return;
+  const auto ours = course_of(run, label);
+  const auto theirs =
+      course_of(run_text(lines, repairs.found[0].settings, Story::Detail::everything), label);
+  const auto what = [](const auto& each) { return each.first; };
+  const auto differs = std::ranges::mismatch(ours, theirs, {}, what, what).in1;
+  if (differs == ours.end()) return;  // The repaired run only does more.
+  ++tally.compared;
+  INFO(join(lines, "\n"), "\n", overrides_text(repairs.found[0].settings));
+  CHECK_MESSAGE(any_has(explanation.steps, &Step::entry, differs->second),
+                sentence(*run.story[differs->second].as<Event>()));
+}
 
 void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
   const std::vector<std::string> lines = split(finding.script(), '\n');
@@ -101,6 +163,7 @@ void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
     CHECK_MESSAGE(!claim.is_broken_for(*saved), overrides_text(repair.settings));
     CHECK(record_json(*saved) == record_json(repair.record));
   }
+  if (!repairs.found.empty()) check_first_difference(lines, run, causes, label, tally);
   tally.faults += run.faults.size();
   tally.causes += causes.size();
   tally.steps += explanation.steps.size();
@@ -179,8 +242,11 @@ TEST_CASE("the causes and repairs of unshrunk breaches hold when the script is r
       ++found;
     }
     if (asked == nullptr) continue;
-    fmt::print("{} with {}: {} breaches, {} faults, {} causes, {} steps, {} with a repair\n", claim,
-               setting, share, tally.faults, tally.causes, tally.steps, tally.repaired);
+    fmt::print(
+        "{} with {}: {} breaches, {} faults, {} causes, {} steps, {} with a repair, {} compared "
+        "with it\n",
+        claim, setting, share, tally.faults, tally.causes, tally.steps, tally.repaired,
+        tally.compared);
   }
 }
 

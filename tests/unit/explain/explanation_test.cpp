@@ -74,7 +74,8 @@ TEST_CASE("an explanation keeps the causes and drops the routine") {
 TEST_CASE("an explanation follows a record into transactions and applications") {
   explained("open-transaction", "B").has_in_order({"appends B", "open for over"});
   explained("open-transaction", "C").has_in_order({"an open transaction", "c reads C"});
-  explained("zombie-producer", "A").has_in_order({"starting again", "sent it again"});
+  explained("zombie-producer", "A")
+      .has_in_order({"has taken its transactional.id", "sent it again"});
   explained("commit-order", "B")
       .has_in_order({"reads B", "commits offset 2", "shop crashes", "starts reading"});
   explained("double-charge", "A")
@@ -99,7 +100,7 @@ TEST_CASE("the lessons on keys, consumers, cleaning and databases have their cau
       {"auto-commit",
        "B",
        "cut shop from bank; crash shop",
-       "commit=after",
+       "commit=transaction",
        {"reads B", "enable.auto.commit", "crashes"}},
       {"offset-reset",
        "C",
@@ -127,6 +128,62 @@ TEST_CASE("the lessons on keys, consumers, cleaning and databases have their cau
   }
   CHECK(
       explained("offset-reset", "C").printed.says("offsets.retention.minutes=10080 would save C"));
+}
+
+TEST_CASE("the steps are those on which the record depends") {
+  const Explained sites = explained(
+      "brokers 4\ntopic t replicas=1,2,3,4 min.insync.replicas=2 "
+      "unclean.leader.election.enable=true\n"
+      "producer p\nsend p t A\nsettle\ncut 1 2 from 3 4\nsend p t B\nwait 1m\ncrash 1 2",
+      "B");
+  sites.has_only({"network cuts", "broker 1 appends B", "p will retry B", "broker 1 does not",
+                  "controller removes brokers 3,4 from the ISR", "p reports success",
+                  "brokers 1,2 crash", "controller elects broker 3 leader: it may lack"});
+
+  const Explained fenced = explained(
+      "brokers 1\ntopic in\ntopic out\nproducer p\n"
+      "processor shop in to out commit=transaction transaction.timeout.ms=10000\n"
+      "send p in A\npause shop at sent A\nwait 25s\nresume shop\nsend p in B",
+      "B");
+  fenced.has_in_order({"shop is paused", "transaction.timeout.ms", "PRODUCER_FENCED"});
+  CHECK(fenced.repairs == "transaction.timeout.ms=60000; commit=after");
+  CHECK(fenced.printed.says("gives up a guarantee: a crash can then repeat a record"));
+
+  explained(
+      "brokers 1\ntopic t\nproducer p metadata.max.age.ms=1000\nconsumer c t group.id=g\n"
+      "partitions t 2\nwait 3s\nsend p t B partition=1\nwait 6m",
+      "B")
+      .has_in_order({"adds partitions", "appends B", "c learns of the new partition t/1",
+                     "metadata.max.age.ms", "auto.offset.reset=latest"});
+
+  const Script outbox = configure(load_script("dual-write"), "outbox");
+  const Run run = simulate(outbox, Story::Detail::everything);
+  Experiments experiments(run, {"B"});
+  const Explanation twice = explain(experiments, *records_labelled(run, "B").front());
+  CHECK(twice.steps.front().records == Labels{"B"});
+}
+
+TEST_CASE("the words for incidents have their causes and repairs") {
+  const Explained slow = explained("rebalance-storm", "A");
+  CHECK(slow.repairs == "max.poll.interval.ms=300000; max.poll.records=1; commit=before");
+  CHECK(slow.printed.says("gives up a guarantee: a crash can then skip a record"));
+  slow.has_in_order({"reads A", "max.poll.interval.ms", "UNKNOWN_MEMBER_ID"});
+
+  const Explained old = explained("old-timestamps", "A");
+  old.has_in_order({"the year 1970", "appends A", "A is gone"});
+  CHECK(old.repairs == "message.timestamp.type=LogAppendTime");
+
+  CHECK(explained("offline-partition", "D").causes.ends_with("elect clicks unclean"));
+  CHECK(
+      explained("brokers 1\ntopic t\nproducer p\nsend p t A\nalter t retention.ms=1\nwait 6m", "A")
+          .causes == "alter t retention.ms=1");
+
+  const Explained shared = explained(
+      "brokers 1\ntopic in\ntopic bills\ntopic mails\nproducer p\n"
+      "processor a in to bills group.id=shop\nprocessor b in to mails group.id=shop\nsend p in A",
+      "A");
+  CHECK(shared.printed.says("Its partition was given to a, which has the same group.id"));
+  CHECK(shared.repairs == "a:group.id=a-alone");
 }
 
 TEST_CASE("a repair that harms another record says so") {

@@ -21,18 +21,18 @@ struct Replay {
   }
 };
 
-inline Replay replay(const Script& script) {
+inline Replay replay(const Script& script, bool all = false) {
   Replay told;
   TextPage page([&](const std::string& line) { told.lines.push_back(line); }, false);
-  Narrator narrator(page, &script);
+  Narrator narrator(page, script, all);
   told.run = simulate(script, Story::Detail::everything, &narrator);
   print_report(told.run, page);
   told.text = join(told.lines, "\n");
   return told;
 }
 
-inline Replay replay(std::string_view text) {
-  return replay(configure(parse_script(text, "test")));
+inline Replay replay(std::string_view text, bool all = false) {
+  return replay(configure(parse_script(text, "test")), all);
 }
 
 }  // namespace minikafka

@@ -73,7 +73,7 @@ TEST_CASE("the verdict cuts no cell, and says each word once") {
       "brokers 1\ntopic orders\ntopic out\nproducer p\nservice bank\n"
       "processor shop orders to out charging bank session.timeout.ms=6000\nsend p orders A\n"
       "crash shop at halfway\nstart shop",
-      {"A: repeated. The committed output in out has it 2 times, and bank has charged for it 2 "
+      {"A: repeated. The output in out has it 2 times, and bank has charged for it 2 "
        "times."});
 }
 

@@ -55,7 +55,8 @@ TEST_CASE("settings and their values are those of the line's owner") {
   CHECK(suggests("processor b orders to out ", "commit="));
   CHECK(suggests("variant v ", "isolation.level="));
   CHECK(suggests("variant v p:", "acks="));
-  CHECK(suggested_after("send p orders A ") == "key= keys= partition= every= resends=");
+  CHECK(suggested_after("send p orders A ") ==
+        "key= keys= partition= every= resends= timestamp= size=");
   CHECK(suggested_after("service s dedupe=") == "together apart");
   CHECK(suggests("variant v p:acks=", "all"));
   CHECK(suggests("topic t compression.type=", "producer"));

@@ -48,7 +48,7 @@ TEST_CASE("a misspelt word gets the nearest valid one") {
 
 TEST_CASE("a line that cannot mean anything names the cause") {
   check_fourth_lines({
-      {"kill 1", "the choices are title, "},
+      {"kill 1", R"(did you mean "crash")"},
       {"expect stored A", "ask the log instead"},
       {"expect log orders is not A", "only a leader"},
       {"crash 4", "from 1 to 3"},
@@ -121,8 +121,8 @@ TEST_CASE("a word keeps its # and its apostrophes") {
 }
 
 TEST_CASE("a duration may be in hours") {
-  CHECK(to_duration("1h") == 60min);
-  CHECK(to_duration("6H") == 360min);
+  CHECK(to_duration("1h", 6h) == 60min);
+  CHECK(to_duration("6H", 6h) == 360min);
 }
 
 TEST_CASE("a setting's choices ignore case, wherever a script is given them") {
