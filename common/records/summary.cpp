@@ -1,5 +1,7 @@
 #include "common/records/summary.h"
 
+#include <fmt/format.h>
+
 #include "common/base/text.h"
 #include "common/records/record.h"
 
@@ -18,13 +20,13 @@ bool follows_in_range(std::string_view value, std::string_view before) {
   return stem(value) == stem(before) && number(value) && number(before) == *number(value) - 1;
 }
 
-// A long value keeps its end too, since values often differ only there.
+// Values may differ anywhere, so one that is too long to be given whole ends in its checksum.
 std::string short_name(std::string_view value) {
   std::string text = printable(value);
-  if (display_width(text) <= 24) return text;
+  if (display_width(text) <= 48) return text;
   std::size_t end = text.size() - 8;
   while ((text[end] & 0xc0) == 0x80) ++end;  // Not in the middle of a character.
-  return shorten(text, 16) + text.substr(end);
+  return fmt::format("{}{} #{:04x}", shorten(text, 16), text.substr(end), crc32c(value) >> 16);
 }
 
 }  // namespace

@@ -74,13 +74,26 @@ export async function projector(browser, allowed = "file:", device = {}) {
 /**
  * Runs in the page. Steps through each run of a lesson, and returns how many steps it saw and what
  * was wrong with them.
- * @param {{views: string[], smallest: number, runs?: number}} demands  The smallest type is in pixels.
+ * @param {{views: string[], smallest: number, runs?: number, scrolls?: boolean}} demands  The
+ *   smallest type is in pixels.
  * @param {() => string[]} inspect  Finds more faults in what is on the screen.
  */
-export function walkThrough({ views, smallest, runs }, inspect = () => []) {
+export function walkThrough({ views, smallest, runs, scrolls }, inspect = () => []) {
   const press = (key) => dispatchEvent(new KeyboardEvent("keydown", { key }));
   const spills = (box) =>
     box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+  const brokenWords = (box) => {
+    const [broken, range] = [[], new Range()];
+    const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode());) {
+      for (const { 0: word, index } of text.data.matchAll(/\p{L}{2,}/gu)) {
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        if (range.getClientRects().length > 1) broken.push(word);
+      }
+    }
+    return broken;
+  };
   const faults = new Set();
   let steps = 0;
   runs ??= document.querySelectorAll(".tabs button").length;
@@ -106,16 +119,18 @@ export function walkThrough({ views, smallest, runs }, inspect = () => []) {
           blame(`${label.textContent} sticks out`);
       }
       if (caption.querySelector(".choice") && spills(caption)) blame("a choice is hidden");
-      if (smallest > 0) {
+      if (smallest > 0 && !scrolls) {
         for (const box of [document.documentElement, panel, caption]) {
           if (spills(box)) blame(`.${box.className} needs scrolling`);
         }
-        for (const part of [...panel.querySelectorAll("*"), ...caption.querySelectorAll("*")]) {
-          const size = parseFloat(getComputedStyle(part).fontSize);
-          if (size < smallest) faults.add(`run ${run}: .${part.className} has type of ${size}px`);
-          if (part.matches(".clipped") && spills(part)) blame(`${part.textContent} is cut`);
-        }
       }
+      for (const part of smallest > 0 ? document.querySelectorAll("body *") : []) {
+        const size = parseFloat(getComputedStyle(part).fontSize);
+        if (size < smallest) faults.add(`run ${run}: .${part.className} has type of ${size}px`);
+        const holdsWords = part.matches(".clipped, .tabs, .tabs *, .card h2, .chip small");
+        if (holdsWords && spills(part)) blame(`${part.textContent} is cut`);
+      }
+      if (smallest > 0) brokenWords(panel).forEach((word) => blame(`${word} is on two lines`));
       inspect().forEach(blame);
       for (const view of views) {
         press(view);

@@ -91,7 +91,7 @@ test("twelve runs can be told apart", async () => {
 
 test("every run is refused", async () => {
   await compare("lost-ack", "--set enable.idempotence=true --vary acks=0,1");
-  assert.deepEqual(await texts("td.refused"), ["✗ refused", "✗ refused"]);
+  assert.deepEqual(await texts("td.refused"), ["✗\u00a0refused", "✗\u00a0refused"]);
   for (const key of ["ArrowRight", "End", "Home", "n", "p", "v", "s", "m", "r", "1"]) {
     await page.keyboard.press(key);
   }

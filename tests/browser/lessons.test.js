@@ -24,6 +24,8 @@ test("the index links to every lesson, in order", async () => {
 for (const lesson of lessons) {
   test(`${lesson} can be read at every step, with no error and no network`, async () => {
     await open(`${work}/${lesson}.html`);
+    // Debian's own font is one of the widest.
+    await page.addStyleTag({ content: "body { font-family: DejaVu Sans }" });
     const { steps, faults } = await page.evaluate(walkThrough, { views: [], smallest: 14 });
     assert.ok(steps > 4);
     assert.deepEqual([...faults, ...troubles.splice(0)], []);
@@ -50,6 +52,22 @@ for (const lesson of lessons) {
     assert.deepEqual([...faults, ...small.troubles.splice(0)], []);
   });
 }
+
+test("wherever a caption commits an offset, the picture has it at that step", async () => {
+  let commits = 0;
+  for (const lesson of lessons) {
+    const data = /id="data">(.*)<\/script>/.exec(readFileSync(`${work}/${lesson}.html`, "utf8"))[1];
+    const [{ steps }] = JSON.parse(data).runs;
+    const said = ({ kind, text }) => kind === "event" && /^commits .*?offset (\d+)/.exec(text)?.[1];
+    const step = steps.findLastIndex(said);
+    if (step < 0) continue;
+    commits += 1;
+    await open(`${work}/${lesson}.html`, `step=${step + 1}`);
+    const drawn = await page.locator(".pointer.committed").allInnerTexts();
+    assert.match(drawn.join("\n"), RegExp(`committed ${said(steps[step])}$`, "m"), lesson);
+  }
+  assert.ok(commits > 8);
+});
 
 test("on a phone, labels wrap so that a short log is seen from its start", async () => {
   await small.open(`${work}/compaction.html`, "step=999");

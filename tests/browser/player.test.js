@@ -61,7 +61,17 @@ test("the address holds the vote, the answer, and an ending that was asked for",
   await forwardTo(/Answer/);
   await page.waitForURL(RegExp(`step=${await step()}&vote=2$`));
   await page.reload();
-  assert.deepEqual(await texts(".choice.right, .choice.wrong"), ["✗duplicated", "✓lost"]);
+  assert.deepEqual(await texts(".choice.good, .choice.bad"), ["✗duplicated", "✓lost"]);
+});
+
+test("the address keeps the view of the replicas", async () => {
+  await page.keyboard.press("r");
+  await page.waitForURL(/logs=leaders/);
+  await page.reload();
+  assert.equal(await page.locator(".replica").count(), 1);
+  await page.keyboard.press("r");
+  await page.waitForURL(/logs=all/);
+  assert.equal(await page.locator(".replica").count(), 3);
 });
 
 test("a clicker scrolls through an explanation, and then goes on", async () => {
@@ -150,7 +160,7 @@ test("playing stops at a question, whose outcome stays hidden until the reveal",
   await page.keyboard.press("Escape");
   await page.keyboard.press("1");
   await forwardTo(/Answer/);
-  assert.deepEqual(await texts(".choice.right, .choice.wrong"), ["✗stored", "✓lost"]);
+  assert.deepEqual(await texts(".choice.good, .choice.bad"), ["✗stored", "✓lost"]);
 });
 
 test("a record explains its fate, and each cause leads to its step", async () => {
@@ -189,8 +199,8 @@ test("text that looks like a field is not taken for one", async () => {
   minikafka("run", `${work}/fields.scenario`, "--html", `${work}/fields.html`);
   await open(`${work}/fields.html`, "step=999&view=messages");
   assert.match(
-    (await texts(".message")).join("\n"),
-    /produce producer_id=1 x~nce=-1 y\nok, offset 0/,
+    (await texts(".message .words")).join("\n"),
+    /produce producer_id=1 x sequence=-1 y\nok, offset 0/,
   );
 });
 

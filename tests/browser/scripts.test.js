@@ -1,8 +1,9 @@
 // Pages of scripts that are no lessons: odd text, and great size.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { statSync, writeFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { launch, minikafka, projector, walkThrough, work } from "./browser.js";
+import { binary, launch, minikafka, projector, walkThrough, work } from "./browser.js";
 
 const browser = await launch();
 const { page, troubles, open } = await projector(browser);
@@ -72,6 +73,57 @@ test("long labels can be told apart, wherever they differ", async () => {
   for (const place of [".replica", '[data-node="p"]', '[data-node="c"]']) {
     assert.equal(await different(`${place} .chip .label`), labels.length, place);
   }
+});
+
+const readable = { views: [], smallest: 14, scrolls: true };
+
+test("long names are whole, and captions tell similar labels apart", async () => {
+  const label = (number) => `shipment-confirmed-no-${number}-by-the-warehouse`;
+  await show(`brokers 3
+    topic shipment-notices partitions=3 replication.factor=3
+    producer warehouse
+    consumer dispatcher-1 shipment-notices group.id=dispatch
+    settle
+    ${[0, 1, 2].map((i) => `send warehouse shipment-notices ${label(i)} partition=${i}`).join("\n")}
+  `);
+  assert.deepEqual((await page.evaluate(walkThrough, readable)).faults, []);
+  await page.keyboard.press("PageUp");
+  assert.deepEqual(
+    await page.locator(".partition h2").allInnerTexts(),
+    [0, 1, 2].map((i) => `shipment-notices/${i}`),
+  );
+  const captions = await page.evaluate(() =>
+    JSON.parse(document.getElementById("data").textContent).runs[0].steps.map(({ text }) => text),
+  );
+  for (const i of [0, 1, 2]) assert.ok(captions.some((text) => text.includes(`ds ${label(i)}`)));
+});
+
+test("a run that is too large for the screen scrolls, and its type stays", async () => {
+  const consumers = [..."abcdef"].map((name) => `consumer ${name} t`).join("\n");
+  await show(
+    `brokers 9\ntopic t partitions=6 replication.factor=3\nproducer p\n${consumers}\nsend p t A`,
+    [],
+  );
+  assert.deepEqual((await page.evaluate(walkThrough, readable)).faults, []);
+  await page.keyboard.press("PageUp");
+  assert.ok(await page.$eval(".picture", (box) => box.scrollHeight > box.clientHeight));
+});
+
+test("the verdict has each record's key", async () => {
+  await show("brokers 1\ntopic t\nproducer p\nsend p t A key=ann\nsend p t B");
+  assert.deepEqual(await page.locator("td.subject").allTextContents(), ["A key ann", "B"]);
+});
+
+test("a note of a run that fails its expectations is a warning", async () => {
+  await show('brokers 1\ntopic t\nproducer p\nsend p t A\nsettle\nnote "A is here."');
+  await page.keyboard.press("PageUp");
+  assert.equal(await page.innerText(".caption.note .words"), "A is here.");
+  const failing = `${work}/failing.scenario`;
+  writeFileSync(failing, 'brokers 1\ntopic t\nproducer p\nsend p t A\nexpect lost A\nnote "Lost."');
+  spawnSync(binary, ["run", failing, "--html", `${work}/failing.html`]);
+  await open(`${work}/failing.html`, "step=999");
+  await page.locator(".marks .warning").last().click();
+  assert.equal(await page.innerText(".caption .words"), "This note may no longer hold: Lost.");
 });
 
 test("a lost record is marked among many answers", async () => {

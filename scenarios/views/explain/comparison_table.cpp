@@ -150,7 +150,7 @@ Table comparison_table(const RunComparison& comparison) {
   for (const RecordGroup& group : groups) topics.insert(group.first->topic);
   for (const RecordGroup& group : groups) {
     const std::string topic = topics.size() == 1 ? "" : " in " + group.first->topic;
-    add_group(runs, group, shorten(name_values(group.labels) + topic, 24), table);
+    add_group(runs, group, shorten_label(name_values(group.labels) + topic, 24), table);
   }
 
   std::set<TopicPartition> partitions;

@@ -33,6 +33,7 @@ JsonObject verdict_json(const Run& run) {
   return {{"report", std::move(report.blocks)},
           {"labels", json_array(records, label)},
           {"surprise", surprise != records.end() ? json::value(label(*surprise)) : nullptr},
+          {"passed", run.passed()},
           {"meanings", meanings_of(run.verdict)},
           {"faults", json_array(first_of(run.faults, most_records_told), fault_json)},
           {"more_faults", run.faults.size() - std::min(run.faults.size(), most_records_told)}};

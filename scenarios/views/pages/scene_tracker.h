@@ -25,6 +25,26 @@ class SceneTracker {
   bool sequences_mattered = false;
 
  private:
+  // A client or a broker, a partition, and the label of a batch's first record.
+  using BatchAt = std::tuple<NodeName, TopicPartition, std::string>;
+  struct Senders {
+    std::vector<NodeName> on_their_way;
+    NodeName last_to_arrive;
+  };
+  struct Membership {
+    std::vector<NodeName> members;
+    std::string round;
+  };
+  struct Commit {
+    Duration time;
+    NodeName member;
+    std::string group;
+    std::vector<PartitionPosition> offsets;
+  };
+
+  // A consumer's events do not say which broker has answered it.
+  static constexpr const char* from_leader = "the leader";
+
   void apply_setup(const Line& line);
   void apply_fault(const action::NodeFault& fault);
   void take_down(Card& affected);
@@ -32,13 +52,19 @@ class SceneTracker {
   static Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; }
   void apply_cluster(const Event& event);
   void apply_frame(const FrameCaught& caught);
+  // These are in scene_tracker_clients.cpp.
   void apply_producer(const Event& event);
   void apply_consumer(const Event& event);
   void apply_outcome(const Event& event, const Labels& labels, ErrorCode error);
-  void send_batch(Arrow arrow);
+  void send_batch(const Arrow& arrow);
+  NodeName sender_to(const NodeName& broker, const TopicPartition& partition,
+                     const std::string& label);
   void move_reader(const Scene::Reader& reader, const std::vector<PartitionPosition>& to);
+  // These are in scene_tracker_coordinators.cpp.
   void apply_transactions(const Event& event);
   void apply_groups(const Event& event);
+  void apply_offsets(const Event& event, Duration time);
+  void show_commits(const Entry& entry);
   void set_row(const NodeName& coordinator, const std::string& id,
                const std::vector<std::string>& facts);
   // These are in scene_tracker_applications.cpp.
@@ -52,7 +78,10 @@ class SceneTracker {
 
   Card unseen_card_;
   std::vector<NodeName> stopping_;
-  std::map<std::string, Arrow> last_sent_;  // By the label of the batch's first record.
+  std::map<BatchAt, NodeName> asked_;  // The broker that a producer has last sent it to.
+  std::map<BatchAt, Senders> senders_;
+  std::map<std::string, Membership> groups_;
+  std::vector<Commit> unanswered_;
   std::map<NodeName, Database> databases_;
   std::map<NodeName, Database::Session> sessions_;
   std::map<NodeName, std::set<std::string>> outboxes_;  // The tables, by database.

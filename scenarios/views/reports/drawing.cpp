@@ -1,5 +1,6 @@
 // Draws the replicas' logs, aligned by offset, in 80 columns:
 #include "scenarios/views/reports/narrator.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka {
 namespace {
@@ -38,7 +39,7 @@ bool diverges(const Snapshot::Partition& partition) {
 // A marker is in angle brackets, an aborted record in round ones, and an open one has a question
 // mark.
 std::string cell_text(const ListedRecord& record) {
-  std::string label = shorten(printable(record.label), 12);
+  std::string label = shorten_label(printable(record.label), 12);
   if (record.key && !record.tombstone) label = shorten(printable(*record.key), 8) + ":" + label;
   switch (record.status) {
     case TransactionStatus::commit_marker:
@@ -151,6 +152,17 @@ std::vector<std::string> draw(const Snapshot::Partition& partition) {
 }
 
 }  // namespace
+
+std::string shorten_label(const std::string& label, std::size_t width) {
+  const std::size_t end = label.find_last_of("0123456789") + 1;
+  if (display_width(label.substr(0, end)) < width || display_width(label) <= width) {
+    return shorten(label, width);
+  }
+  const std::size_t digits = end - (label.find_last_not_of("0123456789", end - 1) + 1);
+  const std::size_t kept = std::min(digits, width / 2);
+  const std::string number = label.substr(end - kept, kept) + (end < label.size() ? "~" : "");
+  return shorten(label, width - number.size()) + number;
+}
 
 std::vector<std::string> draw(const Snapshot& snapshot) {
   std::vector<std::string> lines;

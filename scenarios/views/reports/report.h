@@ -49,4 +49,8 @@ using RecordOutcome = std::function<std::vector<std::string>(const RecordVerdict
                                                      const RecordOutcome& outcome_of);
 constexpr std::size_t most_groups_shown = 40;
 
+// For a narrow column. Long labels often differ only in a number, so their last one stays:
+// "paymen~1001~".
+[[nodiscard]] std::string shorten_label(const std::string& label, std::size_t width);
+
 }  // namespace minikafka

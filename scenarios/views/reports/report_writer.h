@@ -29,9 +29,8 @@ struct Table {
     bool surprising;
     std::string kind;  // "subject" and "fate" lead their row on a phone. "refused" has a cross.
     std::optional<std::string> record;  // The label of the one record that it stands for.
-    // For a heading: the run below it, which a page can open, and more about that run.
-    std::optional<std::size_t> run;
-    std::string note;
+    std::optional<std::size_t> run;     // For a heading: the run below it, which a page can open.
+    std::string note;                   // More about that record or that run.
   };
 
   struct Row {

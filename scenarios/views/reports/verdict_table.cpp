@@ -100,7 +100,8 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
   subject.kind = "subject";
   if (single) subject.record = record.label;
   if (single && record.key && !record.tombstone) {
-    subject.text += " (key " + name_values({*record.key}) + ")";
+    subject.note = "key " + name_values({*record.key});
+    subject.text += " (" + subject.note + ")";
   }
   Table::Cell fate(std::string(fate_word(record.fate)) + record.besides_fate(),
                    anomaly_in(Anomaly::Where::log, &Anomaly::where));

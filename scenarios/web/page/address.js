@@ -1,4 +1,5 @@
-// A place in a lesson as an address: #run=safe&step=12&view=source&vote=2&record=B&ending=shown.
+// A place in a lesson as an address:
+// #run=safe&step=12&view=source&logs=leaders&vote=2&record=B&ending=shown.
 
 /** @import {Lesson, Run} from "./data.js" */
 /**
@@ -6,6 +7,7 @@
  * @property {number} run  The comparison is run -1.
  * @property {number} step
  * @property {string} view
+ * @property {string | null} logs  "all" or "leaders", once the reader has chosen.
  * @property {string | null} record  The one whose explanation is open.
  * @property {boolean} ending  Whether that has been asked to give the answer away.
  * @property {string | null} chapter  Of the tour, if the reader came from there.
@@ -37,6 +39,7 @@ export function readAddress({ runs, shown, comparison }) {
     run,
     step: Math.max(1, Math.min(parseInt(number ?? "") || 1, steps)) - 1,
     view: views.find((known) => known === view) ?? "picture",
+    logs: address.get("logs"),
     record: run < 0 ? null : address.get("record"),
     ending: address.has("ending"),
     chapter: address.get("chapter"),
@@ -56,10 +59,11 @@ export function readAddress({ runs, shown, comparison }) {
 }
 
 /** @param {Place} place @param {Run | undefined} run @param {Votes} votes */
-function addressOf({ step, view, record, ending, chapter }, run, votes) {
+function addressOf({ step, view, logs, record, ending, chapter }, run, votes) {
   const choices = questionLines(run).map((line) => (votes.get(line) ?? -1) + 1);
   const address = new URLSearchParams(run && { run: run.name, step: `${step + 1}` });
   if (view !== "picture") address.set("view", view);
+  if (logs) address.set("logs", logs);
   if (choices.some(Boolean)) address.set("vote", choices.join("-"));
   if (record !== null) address.set("record", record);
   if (record !== null && ending) address.set("ending", "shown");

@@ -63,16 +63,12 @@ export function drawArrows(picture, arrows, stacked) {
   picture.append(lines);
   const origin = lines.getBoundingClientRect();
   const em = parseFloat(getComputedStyle(picture).fontSize);
-  /** @type {Map<string | null, Box>} */
-  const boxes = new Map();
-  for (const card of picture.querySelectorAll("[data-node]")) {
+  const boxOf = (/** @type {Element} */ card) => {
     const { x, y, width, height } = card.getBoundingClientRect();
-    boxes.set(
-      card.getAttribute("data-node"),
-      new DOMRect(x - origin.x, y - origin.y, width, height),
-    );
-  }
-
+    return new DOMRect(x - origin.x, y - origin.y, width, height);
+  };
+  const cards = [...picture.querySelectorAll("[data-node]")];
+  const boxes = new Map(cards.map((card) => [card.getAttribute("data-node"), boxOf(card)]));
   const edge = Math.max(...[...boxes.values()].map(({ right }) => right));
   // A stack has no empty space for tags. They lie on the cards, where they hide the least.
   const content = ".chip, h2, .badge, .terms > *, .fact, .role, .pointer > span, .control";
@@ -103,7 +99,7 @@ export function drawArrows(picture, arrows, stacked) {
     const tag = html(
       `div.tag.row.${arrow.kind}`,
       { "--path": `path("${path}")` },
-      words && html("span.words", prose(words)),
+      words && html("b.words.small", prose(words)),
       items.length > 0 && html("span.items.row", items),
     );
     // On a short, flat curve the tag would hide which way it points, so it goes above.

@@ -18,7 +18,7 @@ export function choiceButtons(step, chosen, choose) {
     const wrong = revealed && !right && i === chosen;
     const names = labels.map((label) => shortLabel(label, 14) || "“”");
     return html(
-      `button.choice.${right ? "right" : wrong ? "wrong" : ""}`,
+      `button.control.choice.${right ? "good.filled" : wrong ? "bad" : ""}`,
       {
         "aria-pressed": `${i === chosen}`,
         "data-key": `choice ${i}`,

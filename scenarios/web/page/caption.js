@@ -2,21 +2,10 @@
 import { html, refill, seconds, verbatim } from "./dom.js";
 import { sentence } from "./prose.js";
 import { shrinkToFit } from "./screen.js";
+import { stepKinds } from "./timeline.js";
 import { originButton } from "./widgets.js";
 
 /** @import {Step} from "./data.js" */
-
-/** @type {Record<string, string>} */
-const captionHeadings = {
-  start: "The question",
-  fault: "⚡\ufe0e Fault",
-  say: "Next",
-  note: "Notice",
-  warning: "⚠ Warning",
-  ask: "? Predict",
-  reveal: "! Answer",
-  verdict: "⚑ Verdict",
-};
 
 /**
  * @param {HTMLElement} caption
@@ -27,13 +16,18 @@ export function drawCaption(caption, step, { choices, openSource }) {
   const { kind, time, defaults } = step;
   const smallPrint = defaults && html("small.defaults", verbatim, defaults);
   const words = html("div.words", html("p", sentence(step)), smallPrint, choices);
-  const heading = kind in captionHeadings && html("b", captionHeadings[kind]);
-  caption.className = `caption ${kind}`;
+  const heading = kind in stepKinds && html("b", stepKinds[kind][1]);
+  caption.className = `caption card ${kind}`;
   refill(
     caption,
-    html("div.margin", heading, html("time", seconds(time))),
+    html("div.margin.row", heading, html("time", seconds(time))),
     words,
-    originButton(step, openSource, { "data-key": "origin" }, html("small", "decided in")),
+    originButton(
+      step,
+      openSource,
+      { "data-key": "origin", class: "origin row" },
+      html("small", "decided in"),
+    ),
   );
   // What does not fit in type that a class can read makes the caption taller.
   caption.style.height = "";

@@ -33,22 +33,23 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     return html(matters ? "b" : "span", verbatim, halves);
   };
   const badge = (/** @type {Node["badges"][0]} */ { text, bad }) =>
-    html(bad ? "span.badge.bad" : "span.badge", prose(text));
+    html(`b.badge.small.${bad ? "bad" : ""}`, prose(text));
   const client = isClient(node);
   const title = html("span", client && verbatim, nodeTitle(name));
+  const shape = client ? "client.row" : kind === "broker" ? "" : "row";
   return html(
-    `div.card.${kind}.${state}.${client ? "client" : ""}.${actors.includes(name) ? "acting" : ""}`,
+    `div.card.${kind}.${state}.${shape}.${actors.includes(name) ? "acting" : ""}`,
     { "data-node": name },
     html(
       "div.head.row",
-      html("h2.clipped", { title: name }, client && html("small", `${kind} `), title),
-      state in stateWords && html("span.badge.state", stateWords[state]),
+      html("h2", client && html("small", `${kind} `), title),
+      state in stateWords && html("b.badge.small.state.fault.filled", stateWords[state]),
       badges.map(badge),
       controls?.(node),
     ),
     body,
     terms && html("small.terms.row", node.term_list.map(term)),
-    lists.length > 0 && html("div.lists", [...new Set([...sources, ...lists])].map(listRow)),
+    lists.length > 0 && html("div.lists.row", [...new Set([...sources, ...lists])].map(listRow)),
   );
 }
 

@@ -33,7 +33,7 @@ export function chip(item, note = "", room = 18) {
       mark in signs && signs[mark],
       (text || "“”").split(/(?<=[:_])/).flatMap((part) => [part, html("wbr")]),
     ),
-    note && html("small.clipped", verbatim, note),
+    note && html("small", verbatim, note),
   ];
   if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);
   const attributes = {

@@ -19,7 +19,7 @@ function decided(partition, before) {
   const earlier = before?.partitions.find(({ name }) => name === partition.name) ?? partition;
   const fact = (/** @type {string} */ name, /** @type {(of: Partition) => string} */ read) =>
     html(
-      `span.fact.${read(partition) !== read(earlier) ? "changed" : ""}`,
+      `span.fact.soft.${read(partition) !== read(earlier) ? "changed" : ""}`,
       `${name} `,
       html("b", read(partition)),
     );
@@ -60,7 +60,7 @@ export function byBroker(layout, moment) {
   // Partitions that are created later have their room from the start.
   const width = [...layout.rulers.values()].reduce((sum, at) => sum + at.slots * at.width + 0.5, 0);
   const decisions = scene.partitions.flatMap((partition) => [
-    html("span.clipped", verbatim, several && partition.name),
+    html("span.soft", verbatim, several && partition.name),
     ...decided(partition, before),
   ]);
   return [
@@ -71,7 +71,7 @@ export function byBroker(layout, moment) {
       `div.logs.${several ? "several" : ""}`,
       { "--columns": Math.max(1, columns.length), "--logs": width },
       row(title),
-      columns.length > 0 && html("span.legend", "offset"),
+      columns.length > 0 && html("span.legend.soft", "offset"),
       row((tracks) => tracks.offsets()),
       ofKind(scene, "broker").map(brokerCard),
       row((tracks) => tracks.pointers()),
@@ -93,7 +93,7 @@ export function byPartition(layout, moment) {
     const state = scene.nodes.find((node) => node.name === partition.leader)?.state ?? "down";
     const acting = actors.includes(partition.leader) && arrows.some((to) => to.partition === name);
     const labelled = (/** @type {Replica} */ replica) => [
-      html("b.holder", nodeTitle(replica.broker)),
+      html("b.small", nodeTitle(replica.broker)),
       role(partition, replica),
       tracks.log(replica),
     ];
@@ -104,7 +104,7 @@ export function byPartition(layout, moment) {
     return html(
       `div.card.logs.partition.${state}.${acting ? "acting" : ""}`,
       { "data-node": name },
-      html("div.head.row", html("h2.clipped", { title: name }, verbatim, name), facts),
+      html("div.head.row", html("h2", verbatim, name), facts),
       tracks.offsets(),
       logs.map((log) => html("div.replica", log)),
       tracks.pointers(),
@@ -112,5 +112,5 @@ export function byPartition(layout, moment) {
   };
   const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
   const serverCards = servers.map((node) => card({ ...node, terms: "" }, moment));
-  return [html("div.servers.row", serverCards), ...scene.partitions.map(partitionCard)];
+  return [html("div.servers.row.small", serverCards), ...scene.partitions.map(partitionCard)];
 }

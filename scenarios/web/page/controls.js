@@ -1,7 +1,7 @@
 // The tabs above a lesson, and the buttons below it.
 import { html, refill, verbatim } from "./dom.js";
 import { views } from "./address.js";
-import { bringIntoView } from "./screen.js";
+import { bringIntoView, tooWide } from "./screen.js";
 import { iconButton, tabButton } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
@@ -29,6 +29,9 @@ export function drawTabs(player) {
         : tab(i, overrides.map((text) => text.replace(/^.*?=/, "")).join(" · "), name),
     ),
   );
+  // Without room for all of them, only the open tab has its settings.
+  player.tabs.classList.remove("brief");
+  player.tabs.classList.toggle("brief", tooWide(player.tabs));
   bringIntoView(player.tabs, player.tabs.children[player.place.run + (comparison ? 1 : 0)]);
 }
 
@@ -43,6 +46,7 @@ export function drawControls(player) {
     iconButton(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause(), "Play"),
     iconButton("Forward", "→", () => player.move(1)),
   );
+  player.buttons.lastElementChild?.classList.add("forward", "filled");
   player.count.textContent = `${place.step + 1} / ${run.steps.length}`;
   player.timeline.show(run.steps, place.step);
   refill(player.switches, views.map(viewButton));

@@ -111,7 +111,7 @@
  * @property {string} kind  "", "subject", "fate" or "refused".
  * @property {string | null} record  The label of the one record that it stands for.
  * @property {number | null} run  Of a heading: the run below it.
- * @property {string} note
+ * @property {string} note  More about that record or that run.
  *
  * @typedef {{cells: TableCell[], style: string}} TableRow
  * @typedef {{kind: "table", head: TableRow[], body: TableRow[], side_by_side: boolean}} Table
@@ -137,6 +137,7 @@
  * @property {Block[]} report  The table of fates, and the expectations that failed.
  * @property {string[]} labels  Of the first record of each row.
  * @property {string | null} surprise  The first of those that went wrong.
+ * @property {boolean} passed  Whether all expectations held.
  * @property {string[]} meanings
  * @property {{line: number, text: string, fired: boolean}[]} faults
  * @property {number} more_faults
@@ -225,7 +226,12 @@ export function readPage(json) {
     for (const { scene } of run.steps) {
       for (const key of ["nodes", "partitions", "links"]) scene[key] = scene[key].map(part);
     }
-    const { labels, meanings } = run.verdict;
+    const { labels, meanings, passed } = run.verdict;
+    // Nobody can check a note's words. But this is not the run that it was written for.
+    for (const note of passed ? [] : run.steps) {
+      if (note.kind !== "note") continue;
+      Object.assign(note, { kind: "warning", text: `This note may no longer hold: ${note.text}` });
+    }
     const allWell =
       labels.length > 0
         ? "Each record is stored once, as its producer was told."

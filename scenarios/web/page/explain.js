@@ -1,4 +1,5 @@
 // Why a record has its fate, in a few steps. Each leads to its moment in the picture.
+import { framed } from "./address.js";
 import { html, refill } from "./dom.js";
 import { prose } from "./prose.js";
 import { stepList } from "./report.js";
@@ -31,21 +32,17 @@ export function drawExplanation(dialog, run, { record, ending, step: now }, go) 
         : html("p", "Nothing important has happened to it yet."),
     ];
   };
+  const explainer = framed ? "The button Explain" : html("code", "minikafka explain");
   refill(
     dialog,
     html("button.icon", { onclick: () => go({}), "aria-label": "Close", "data-key": "close" }, "✕"),
     found.flatMap(account),
     found.length === 0 &&
-      html(
-        "p",
-        "A page of so many records explains only some. ",
-        html("code", "minikafka explain"),
-        " can explain any record.",
-      ),
+      html("p", "A page of so many records explains only some. ", explainer, " can explain any."),
     found.length > 0 &&
       !whole &&
       html(
-        "button.show-end",
+        "button.link",
         { onclick: () => go({ record, ending: true }), "data-key": "close" },
         "Show how it ends",
       ),

@@ -1,6 +1,6 @@
 // The keyboard, and so a clicker, which sends PageUp and PageDown or arrows. The list of keys is
 // also a menu, for a screen that has none.
-import { html } from "./dom.js";
+import { html, verbatim } from "./dom.js";
 import { iconButton, openDialog } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
@@ -49,7 +49,7 @@ export function listenToKeys(player) {
     html(
       "button.entry",
       { onclick: () => act(keys[0]), disabled: /[1?]/.test(keys[0]) },
-      html("kbd", names),
+      html("b", verbatim, names),
       html("span", meaning),
     );
   player.footer.append(iconButton("Keys", "?", showHelp));

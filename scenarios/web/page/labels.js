@@ -27,7 +27,8 @@ export function learnLabels(scenes, more = []) {
     .flatMap(({ lists }) => lists.flatMap(({ items }) => items))
     .filter(({ plain }) => !plain);
   const cells = partitions.flatMap(({ replicas }) => replicas.flatMap(({ tail }) => tail));
-  const labels = new Set([...items, ...cells].map(({ text }) => text).concat(more));
+  const texts = [...items, ...cells].map(({ text }) => text);
+  const labels = new Set([...texts, ...cells.map(({ key }) => key), ...more]);
 
   /** @param {string[][]} alike  The letters of labels that are the same before `at`. */
   const split = (alike, at = 0, /** @type {number[]} */ found = []) => {

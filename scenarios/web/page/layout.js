@@ -55,14 +55,15 @@ function sideOf(nodes) {
  * @param {number} width  Of the picture.
  * @param {number} sides  What the clients would take of that.
  * @param {number[]} logs  The width that each partition would like.
+ * @param {number} nameWidth  Of the longest name of a partition.
  * @param {Options} options
  * @returns {Arrangement}
  */
-function arrange(width, sides, logs, { replicas, live }) {
+function arrange(width, sides, logs, nameWidth, { replicas, live }) {
   const columns = replicas ? Math.max(1, logs.length) : 1;
   const crowded = columns > 1;
   // A broker's head has its role, if it has only one, and its buttons.
-  const head = replicas ? 9.5 + (crowded ? 0 : 3.5) + (live ? 3.5 : 0) : 8;
+  const head = replicas ? 9.5 + (crowded ? 0 : 3.5) + (live ? 3.5 : 0) : nameWidth;
   const standing = crowded ? "sideBySide" : "alone";
   const longest = longestLog[standing];
   const roomIn = (/** @type {number} */ all) => Math.min(longest, (all - head) / columns - 0.5);
@@ -103,7 +104,8 @@ export function layoutFor(main, scenes, options) {
     new Map(partitions.map((at) => [at[0].name, rulerFor(at, { ...space, fewestSlots })]));
   const unhindered = rulersIn({ room: longestLog.alone, crowded: false });
   const logs = [...unhindered.values()].map((ruler) => ruler.slots * ruler.width);
-  const arrangement = arrange(width - pictureMargins, sides, logs, options);
+  const nameWidth = Math.min(14, Math.max(8, ...partitions.map(([{ name }]) => 0.8 * name.length)));
+  const arrangement = arrange(width - pictureMargins, sides, logs, nameWidth, options);
 
   const parts = { producers, readers, coordinators, calls, rulers: rulersIn(arrangement) };
   // The size of the type is in rem. It is made smaller until the picture fits.

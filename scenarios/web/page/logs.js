@@ -1,6 +1,7 @@
 // A partition's logs, aligned by offset, with the watermark and the readers' places.
 import { chip } from "./chips.js";
 import { html } from "./dom.js";
+import { shortLabel } from "./labels.js";
 import { prose } from "./prose.js";
 import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
 import { spreadOut } from "./screen.js";
@@ -19,11 +20,11 @@ const toldMarks = {
 
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
-  if (replica.broker === partition.leader) return html("span.role.leader", "★ leader");
-  if (replica.leads) return html("span.role.zombie", "☆ thinks it leads");
-  if (partition.isr.includes(replica.broker)) return html("span.role.isr", "● in ISR");
-  if (partition.elr.includes(replica.broker)) return html("span.role.out", "◐ in ELR");
-  return html("span.role.out", "○ out of ISR");
+  if (replica.broker === partition.leader) return html("b.role.small.leader", "★ leader");
+  if (replica.leads) return html("b.role.small.zombie", "☆ thinks it leads");
+  if (partition.isr.includes(replica.broker)) return html("b.role.small.isr", "● in ISR");
+  if (partition.elr.includes(replica.broker)) return html("b.role.small.out", "◐ in ELR");
+  return html("b.role.small.out", "○ out of ISR");
 }
 
 /** The rows that show one partition. All are as wide, and have each offset in the same place. */
@@ -60,7 +61,7 @@ export class Tracks {
 
   offsets() {
     const offsets = Array.from({ length: this.ruler.slots }, (_, i) => this.first + i);
-    return this.track("offsets", ...offsets.map((offset) => this.slot(offset, `${offset}`)));
+    return this.track("offsets.soft", ...offsets.map((offset) => this.slot(offset, `${offset}`)));
   }
 
   /** @param {Cell} cell */
@@ -70,7 +71,11 @@ export class Tracks {
     const note = cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered);
     const tile = isMarker(cell)
       ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
-      : chip(cell, note || (cell.key && `key ${cell.key}`), ruler.letters);
+      : chip(
+          cell,
+          note || (cell.key && `key ${shortLabel(cell.key, ruler.letters)}`),
+          ruler.letters,
+        );
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
     tile.classList.toggle("uncommitted", !committed);
     tile.dataset.show = `${partition.name} ${cell.offset} epoch ${cell.epoch}`;
@@ -105,7 +110,7 @@ export class Tracks {
       .map(({ kind, offset }) => html(`span.through.${kind}`, { "--at": this.place(offset) }));
     return this.track(
       "log",
-      behind && html("span.behind", `← ends at ${replica.end}`),
+      behind && html("span.behind.soft", `← ends at ${replica.end}`),
       inOrder,
       lines,
     );

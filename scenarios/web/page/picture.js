@@ -33,7 +33,7 @@ function routed(arrow, scene, partitionCards) {
   const markers = api === "write-txn-markers";
   const coordinator = /txn/.test(api)
     ? "transaction coordinator"
-    : /group|offset-|heartbeat/.test(api)
+    : /group|offset-(commit|fetch|delete)|heartbeat/.test(api)
       ? "group coordinator"
       : "";
   const end = (/** @type {"from" | "to"} */ side) => {
@@ -68,7 +68,7 @@ export function drawPicture(picture, layout, moment) {
     `div.middle.${layout.head > 0 ? "" : "heads-above"}`,
     (partitionCards ? byPartition : byBroker)(layout, moment),
     layout.coordinators.map(clientCard),
-    scene.unseen && html("p.unseen", scene.unseen),
+    scene.unseen && html("p.unseen.soft", scene.unseen),
   );
   const shape = { "--gap": `${columnGap}em`, "--head": `${layout.head || 0.4}em` };
   const form = stacked ? "div.stack" : `div.scene.${layout.calls ? "calls" : ""}`;

@@ -20,22 +20,20 @@ import { pageLink } from "./widgets.js";
 /** @import {Lesson, Node} from "./data.js" */
 
 export class Player {
-  /** @type {Place} */
-  place = { run: 0, step: 0, view: "picture", record: null, ending: false, chapter: null };
   /** Of the run that is shown. @type {import("./layout.js").Layout | undefined} */
   layout;
   /** By run. @type {Map<number, Votes>} */
   predictions = new Map();
   playing = 0;
-  replicas = true;
+  usualLogs = "all"; // Until the reader chooses.
 
   tabs = html("nav.tabs", { "aria-label": "Variants" });
   links = html("nav.links");
-  complaint = html("p.alert", { role: "alert", onclick: () => this.go({}) });
+  complaint = html("p.alert.bad", { role: "alert", onclick: () => this.go({}) });
   main = html("main", { onclick: (event) => this.explain(event.target) });
   caption = html("section", { "aria-live": "polite" });
   buttons = html("div.buttons");
-  count = html("span.count");
+  count = html("span.count.soft");
   switches = html("div.switches");
   footer = html("footer");
   timeline = makeTimeline((step) => this.go({ step }));
@@ -47,6 +45,7 @@ export class Player {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
+    this.place = readAddress(lesson).place;
     this.footer.append(this.buttons, this.count, this.timeline.element, this.switches);
     const name = lesson.name.replace(/\.scenario$/, "");
     const heading = !framed && html("h1.clipped", { title: lesson.title }, verbatim, name);
@@ -74,9 +73,8 @@ export class Player {
     learnLabels(scenes, [...offered, ...judged]);
     // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
     const coordinates = (/** @type {Node} */ { kind }) => kind === "coordinator" || kind === "job";
-    this.replicas = !scenes.some(
-      ({ nodes, partitions }) => partitions.length > 1 && nodes.some(coordinates),
-    );
+    const crowded = scenes.some((at) => at.partitions.length > 1 && at.nodes.some(coordinates));
+    this.usualLogs = crowded ? "leaders" : "all";
     this.followAddress();
   }
 
@@ -123,7 +121,7 @@ export class Player {
   }
 
   toggleReplicas() {
-    this.replicas = !this.replicas;
+    this.go({ logs: (this.place.logs ?? this.usualLogs) === "leaders" ? "all" : "leaders" });
     this.refit();
   }
 
@@ -201,17 +199,12 @@ export class Player {
     if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (to) => this.go(to));
     const picture = panel("picture");
     const scenes = run.steps.map(({ scene }) => scene);
-    this.layout ??= layoutFor(this.main, scenes, {
-      replicas: this.replicas,
-      sequences: run.sequences,
-    });
+    const replicas = (place.logs ?? this.usualLogs) !== "leaders";
+    this.layout ??= layoutFor(this.main, scenes, { replicas, sequences: run.sequences });
     // A tall caption takes room from this picture only.
     const layout = this.caption.style.height ? { ...this.layout } : this.layout;
-    drawPicture(picture, layout, {
-      ...step,
-      varied: lesson.varied,
-      before: scenes[place.step - 1],
-    });
+    const before = scenes[place.step - 1];
+    drawPicture(picture, layout, { ...step, varied: lesson.varied, before });
     picture.scrollTop = scrolled;
     followAction(picture);
   }

@@ -6,14 +6,13 @@ import { prose, sentence } from "./prose.js";
 /** @import {Block, Table, TableCell, TableRow, ToldStep} from "./data.js" */
 /** @typedef {(place: {run?: number, step: number}) => void} Jump */
 
-/** @type {Record<string, string>} */
-const rowClasses = { bad: "surprise", strong: "differs" };
-
 /** @param {TableCell} cell @param {string} heading  A phone shows it beside the cell. */
-function tableCell({ text, surprising, kind, record }, heading) {
-  if (kind === "subject")
-    return html("td.subject", verbatim, record === null ? text : chip({ text: record }, "", 28));
-  const sign = surprising ? "⚠\u00a0" : kind === "refused" && "✗ ";
+function tableCell({ text, surprising, kind, record, note }, heading) {
+  if (kind === "subject") {
+    const subject = record === null ? text : chip({ text: record }, "", 28);
+    return html("td.subject", verbatim, subject, note && html("small", ` ${note}`));
+  }
+  const sign = surprising ? "⚠\u00a0" : kind === "refused" && "✗\u00a0";
   const words = prose(text.replace(/ (m?s)$/, "\u00a0$1"));
   const classes = `${kind}.${surprising ? "surprising" : ""}`;
   return html(`td.${classes}`, { "data-head": heading }, sign, words);
@@ -23,16 +22,21 @@ function tableCell({ text, surprising, kind, record }, heading) {
 function tableOf({ head, body, side_by_side }, columns, jump) {
   const title = (/** @type {number} */ i) => head.map(({ cells }) => cells[i].text).join("\n");
   const heading = (/** @type {number} */ i) => {
-    if (!side_by_side) return html("th", prose(title(i)));
+    if (!side_by_side) return html("th", html("small", prose(title(i))));
     const { run, note } = head[0].cells[i];
     const words = [title(i), note && html("small", note.replaceAll(" ", "\n"))];
     if (run === null) return html("th", verbatim, words);
-    return html("th", verbatim, html("button", { onclick: () => jump({ run, step: 0 }) }, words));
+    return html(
+      "th",
+      verbatim,
+      html("button.link", { onclick: () => jump({ run, step: 0 }) }, words),
+    );
   };
   const row = (/** @type {TableRow} */ { cells, style }) => {
     const cell = (/** @type {number} */ i) =>
       side_by_side && i === 0 ? html("th", prose(cells[i].text)) : tableCell(cells[i], title(i));
-    return html(`tr.${rowClasses[style] ?? ""}`, columns.map(cell));
+    const look = style === "bad" ? "tinted" : side_by_side && style === "plain" ? "soft" : style;
+    return html(`tr.${look}`, columns.map(cell));
   };
   const headings = html("thead", html("tr", columns.map(heading)));
   return html("table", headings, html("tbody", body.map(row)));
@@ -56,25 +60,20 @@ function tablesOf(table, jump, most) {
 /** A step leads to its picture, in each run that takes it. @param {ToldStep[]} steps @param {Jump} jump */
 export function stepList(steps, jump) {
   const link = (/** @type {ToldStep["runs"][0]} */ { name, run, step }) =>
-    html("button", { onclick: () => jump({ run, step }) }, verbatim, name);
+    html("button.link", { onclick: () => jump({ run, step }) }, verbatim, name);
   const item = (/** @type {ToldStep} */ { time, who, text, fault, origin, step, runs }) => {
-    const when = html("time", time !== null && seconds(time));
-    const what = html(
-      "span.step",
-      sentence({ who, text }),
-      origin && html("small", verbatim, origin),
-    );
-    if (runs.length > 0)
-      return html(
-        runs[0].run === 0 ? "li.first" : "li",
-        html("span.runs", runs.map(link)),
-        when,
-        what,
-      );
-    if (step === null) return html("li", html(fault ? "div.bad" : "div", what, when));
-    return html("li", html("button", { onclick: () => jump({ step }) }, what, when));
+    const parts = [
+      runs.length > 0 && html("span.runs.row", runs.map(link)),
+      html("span.step", sentence({ who, text }), origin && html("small", verbatim, origin)),
+      html("time.small", time !== null && seconds(time)),
+    ];
+    const row =
+      step === null || runs.length > 0
+        ? html(fault ? "div.bad" : "div", parts)
+        : html("button", { onclick: () => jump({ step }) }, parts);
+    return html(runs[0]?.run === 0 ? "li.first" : "li", row);
   };
-  return html(steps[0]?.runs.length > 0 ? "ol.partings" : "ol.causes", steps.map(item));
+  return html(`ol.steps.${steps[0]?.runs.length > 0 ? "partings" : "causes"}`, steps.map(item));
 }
 
 /**
@@ -92,7 +91,7 @@ export function drawReport(blocks, jump = () => {}, most = 8) {
     const indent = margin.length + text.length - words.length;
     // An indented line is part of a script, a command or a list.
     const content = kind === "line" && indent > 0 ? html("code", words) : prose(words);
-    return html(`p.${style}`, { "--indent": indent }, content);
+    return html(`p.${style === "faint" ? "soft" : style}`, { "--indent": indent }, content);
   };
   return html("div.report", blocks.flatMap(draw));
 }

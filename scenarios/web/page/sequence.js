@@ -6,6 +6,8 @@ import { prose } from "./prose.js";
 
 const mostRows = 120;
 const momentMillis = 5;
+/** @type {Record<string, string>} */
+const arrowHeads = { lost: "✗", held: "‖" };
 
 /**
  * The step that shows a message: the one that set it off, or else the next.
@@ -49,7 +51,11 @@ export function drawSequence(panel, run, now) {
     .filter(({ name, kind }) => involved.has(name) || kind === "broker")
     .sort((a, b) => rank(a.kind) - rank(b.kind))
     .map(({ name }) => name);
-  const fields = html("aside.fields.card", { tabindex: 0 }, "Choose a message to see its fields.");
+  const fields = html(
+    "aside.fields.card.soft",
+    { tabindex: 0 },
+    "Choose a message to see its fields.",
+  );
 
   const arrow = (/** @type {Message} */ message) => {
     const [from, to] = [lanes.indexOf(message.from), lanes.indexOf(message.to)];
@@ -64,7 +70,7 @@ export function drawSequence(panel, run, now) {
       `button.message.${message.fate}.${way}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },
       html("span.words", verbatim, words),
-      html("span.wire"),
+      html("span.wire", { "aria-hidden": "true" }, arrowHeads[message.fate] ?? "▶\ufe0e"),
     );
     return row;
   };
@@ -76,13 +82,14 @@ export function drawSequence(panel, run, now) {
   const rows = run.steps
     .slice(0, now + 1)
     .flatMap(({ kind, who, text }, i) => [
-      ...(kind === "fault" ? [html("div.fault-row", prose(`⚡ ${who} ${text}`))] : []),
+      ...(kind === "fault" ? [html("div.fault-row.bad.tinted", prose(`⚡ ${who} ${text}`))] : []),
       ...(afterStep.get(i) ?? []).map(arrow),
     ])
     .slice(-mostRows);
 
   const ended = run.more_messages && now > (run.messages.at(-1)?.after ?? 0);
-  const rest = ended && html("p.unseen", "Later frames are left out; run --wire prints them all.");
+  const rest =
+    ended && html("p.unseen.soft", "Later frames are left out; run --wire prints them all.");
   const scroller = html("div.rows", rows, rest);
   const heads = lanes.map((name) => html("h2.card", { title: name }, verbatim, nodeTitle(name)));
   const shape = { "--lanes": Math.max(1, lanes.length) };

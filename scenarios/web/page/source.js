@@ -50,10 +50,10 @@ export function drawCode(panel, { file, line: marked, definition = [0, 1] }, tex
   const heading = html(
     "header",
     html("h2", html("code", file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
-    /^\S/.test(answer) && html("p", prose(answer)),
+    /^\S/.test(answer) && html("p.soft", prose(answer)),
   );
   const comment = opening.map((line, i) => highlight(codeLine(line, i + 1, 0)));
-  drawListing(panel, heading, [...comment, html("div.gap", "⋮"), ...code]);
+  drawListing(panel, heading, [...comment, html("pre.soft", "    ⋮"), ...code]);
   const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
   listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
 }

@@ -4,15 +4,16 @@ import { spreadOut } from "./screen.js";
 
 /** @import {Step} from "./data.js" */
 
-/** @type {Record<string, string>} */
-const timelineSigns = {
-  fault: "⚡",
-  ask: "?",
-  reveal: "!",
-  say: "•",
-  note: "•",
-  warning: "⚠",
-  verdict: "⚑",
+/** For all but a plain event: its mark, and its heading. @type {Record<string, string[]>} */
+export const stepKinds = {
+  start: ["•", "The question"],
+  fault: ["⚡", "⚡\ufe0e Fault"],
+  say: ["•", "Next"],
+  note: ["•", "Notice"],
+  warning: ["⚠", "⚠ Warning"],
+  ask: ["?", "? Predict"],
+  reveal: ["!", "! Answer"],
+  verdict: ["⚑", "⚑ Verdict"],
 };
 
 /** @param {(step: number) => void} go */
@@ -34,7 +35,7 @@ export function makeTimeline(go) {
   }
 
   function drawMarks() {
-    const marked = [...steps.entries()].filter(([, { kind }]) => kind in timelineSigns);
+    const marked = [...steps.entries()].filter(([i, { kind }]) => i > 0 && kind in stepKinds);
     // Marks that would cover each other move apart, if there are few enough to make room.
     const wanted = Math.max(0.018, 11 / marks.clientWidth);
     const width = marked.length < 30 ? Math.min(wanted, 0.8 / marked.length) : 0;
@@ -43,7 +44,7 @@ export function makeTimeline(go) {
     const buttons = marked.map(([i, { kind, who, text }], n) => {
       const title = kind === "fault" ? `${who} ${text}` : kind;
       const attributes = { "--at": places[n], title, tabindex: -1, onclick: () => go(i) };
-      return html(`button.${kind}`, attributes, `${timelineSigns[kind]}\ufe0e`);
+      return html(`button.${kind}`, attributes, `${stepKinds[kind][0]}\ufe0e`);
     });
     refill(marks, buttons);
   }

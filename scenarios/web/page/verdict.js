@@ -15,7 +15,11 @@ function faultList({ faults, more_faults }) {
       html("span", verbatim, `⚡\ufe0e\u00a0${text}`),
       !fired && html("b.surprising", " (did not fire)"),
     );
-  return html("p.faults", faults.map(item), more_faults > 0 && `and ${more_faults} more`);
+  return html(
+    "p.faults.row.small.soft",
+    faults.map(item),
+    more_faults > 0 && `and ${more_faults} more`,
+  );
 }
 
 /** @param {HTMLElement} panel @param {Run} run @param {import("./report.js").Jump} jump */

@@ -113,9 +113,81 @@ TEST_CASE("a fate by cleaning is a choice where a topic can be cleaned") {
   CHECK(fates("cleanup.policy=compact") == "[stored] | duplicated | lost | absent | compacted");
 }
 
-TEST_CASE("a caption keeps the end of a long label") {
-  const WrittenPage written("brokers 1\ntopic t\nproducer p\nsend p t command-create-order-1003");
-  CHECK(written.saying("sends command-create-~der-1003") < written.steps().size());
+TEST_CASE("captions tell long labels apart, wherever they differ") {
+  const std::string padding(40, 'x');
+  const Texts labels{"payment-accepted-no-1001-by-bank-card",
+                     "payment-accepted-no-1002-by-bank-card", padding + "1" + padding,
+                     padding + "2" + padding};
+  std::string script = "brokers 1\ntopic t\nproducer p\n";
+  for (const std::string& label : labels) script += "send p t " + label + "\nflush p\n";
+  const WrittenPage written(script);
+  std::set<std::string> names;
+  for (std::size_t step = 0; step < written.steps().size(); ++step) {
+    const std::string caption = written.caption(step);
+    if (caption.starts_with("appends")) names.insert(caption.substr(0, caption.find(" at offset")));
+  }
+  CHECK(names.size() == labels.size());
+  CHECK(names.contains("appends " + labels[0]));
+}
+
+// Those of each step whose caption starts so, as "FROM>TO".
+std::string arrows_of(const WrittenPage& written, std::string_view start) {
+  Texts texts;
+  for (std::size_t step = 0; step < written.steps().size(); ++step) {
+    if (!written.caption(step).starts_with(start)) continue;
+    for (const auto& arrow : written.steps()[step].at("arrows").as_array()) {
+      texts.push_back(arrow.at("from").as_string().c_str() + std::string(">") +
+                      arrow.at("to").as_string().c_str());
+    }
+  }
+  std::ranges::sort(texts);
+  return join(texts, " ");
+}
+
+TEST_CASE("arrows join the nodes of their frame, though records share a label") {
+  const std::string cluster = "brokers 2\ntopic x replicas=1\ntopic y replicas=2\nproducer p\n";
+  const std::string known = "producer q\nsend p x W\nsend p y W\nsend q x V\nsettle\n";
+  const WrittenPage two_topics(cluster + known + "send p x A\nsend p y A");
+  CHECK(arrows_of(two_topics, "appends A") == "p>1 p>2");
+  CHECK(arrows_of(two_topics, "reports success for A") == "1>p 2>p");
+  const WrittenPage two_producers(cluster + known + "send p x A\nsend q x A");
+  CHECK(arrows_of(two_producers, "appends A") == "p>1 q>1");
+  CHECK(arrows_of(two_producers, "reports success for A") == "1>p 1>q");
+}
+
+TEST_CASE("a member is in its group until it leaves, and no longer") {
+  const WrittenPage written(R"(brokers 1
+                               topic t partitions=2
+                               consumer a t group.id=g
+                               consumer b t group.id=g
+                               settle
+                               stop b)");
+  const std::size_t left = written.saying("lets b leave");
+  CHECK(listed(written, left - 1, "group coordinator", "g").starts_with("a, b generation"));
+  CHECK(listed(written, left, "group coordinator", "g").starts_with("a generation"));
+}
+
+// -1 if none is drawn.
+std::int64_t committed_at(const WrittenPage& written, std::size_t step) {
+  for (const auto& reader : written.part(step, "partitions", "t/0")->at("readers").as_array()) {
+    if (reader.at("committed") == true) return reader.at("offset").to_number<std::int64_t>();
+  }
+  return -1;
+}
+
+TEST_CASE("a committed offset moves with its caption, and also if its answer is lost") {
+  const std::string script =
+      "brokers 1\ntopic t\ntopic out\nproducer p\nprocessor app t to out commit=after\n"
+      "consumer c out\nsettle\n";
+  const WrittenPage written(script + "send p t A\nsettle\nsend p t B\nsettle\nsend p t C");
+  for (const int offset : {1, 2, 3}) {
+    const std::size_t step = written.saying(fmt::format("commits offset {}", offset));
+    CHECK(committed_at(written, step - 1) < offset);
+    CHECK(committed_at(written, step) == offset);
+  }
+  const WrittenPage unanswered(script +
+                               "hold offset-commit response\nsend p t A\nwait 1s\ncrash app");
+  CHECK(committed_at(unanswered, unanswered.saying("crashes")) == 1);
 }
 
 TEST_CASE("a label is one record in a choice, whatever it looks like") {
