@@ -20,13 +20,16 @@ set(wasm scenarios/commands/wasm)
 minikafka_library(core UNITS 3
   FOLDERS common broker client/cluster client/producer client/consumer client/admin
   EXCEPT common/native broker/native common/records/compression.cpp common/records/checksum.cpp)
-minikafka_library(views UNITS 3 FOLDERS scenarios/engine scenarios/views
-  EXCEPT scenarios/views/tour)
-target_compile_options(views PRIVATE -Oz)  # With -Os, the page is at its limit of 1.5 MB.
+minikafka_library(runner UNITS 2 FOLDERS scenarios/engine)
+minikafka_library(views UNITS 2 FOLDERS scenarios/views EXCEPT scenarios/views/tour)
+# A run spends its time in the core, so these two can be as small as possible.
+target_compile_options(runner PRIVATE -Oz)
+target_compile_options(views PRIVATE -Oz)
 add_library(libraries STATIC ${wasm}/libraries.cpp)
 minikafka_compile_options(libraries)
-target_link_libraries(views PUBLIC core libraries)
-minikafka_embed_engine(views views)
+target_link_libraries(runner PUBLIC core libraries)
+target_link_libraries(views PUBLIC runner)
+minikafka_embed_engine(runner views)
 
 add_executable(engine ${wasm}/exports.cpp)
 minikafka_compile_options(engine)
@@ -38,7 +41,11 @@ set(features exception-handling bulk-memory sign-ext nontrapping-float-to-int mu
   reference-types multivalue)
 list(TRANSFORM features PREPEND --enable-)
 add_custom_command(TARGET engine POST_BUILD
-  COMMAND ${binaryen}/bin/wasm-opt -O1 --mvp-features ${features} engine.wasm -o engine.wasm)
+  COMMAND ${binaryen}/bin/wasm-opt -O1 --mvp-features ${features} engine.wasm -o engine.wasm
+  COMMAND ${CMAKE_COMMAND} -P pack.cmake)
+# The page carries it as xz, which is more than a quarter smaller than gzip.
+file(CONFIGURE OUTPUT pack.cmake CONTENT
+  "file(ARCHIVE_CREATE OUTPUT engine.wasm.xz PATHS engine.wasm FORMAT raw COMPRESSION XZ)")
 
 minikafka_library(tour UNITS 1 FOLDERS scenarios/views/tour)
 add_executable(write_course ${wasm}/write_course.cpp)

@@ -112,7 +112,7 @@ void print_explanation(const Run& run, const RecordVerdict& record, const Explan
 }
 
 void print_repairs(const Run& run, const RecordVerdict& record, const Explanation& explanation,
-                   const Repairs& repairs, ReportWriter& out) {
+                   const Repairs& repairs, ReportWriter& out, bool with_command) {
   if (!has_trouble(record)) return;
   if (explanation.causes.empty()) print_deciding_steps(explanation, repairs, out);
   out.gap();
@@ -135,6 +135,7 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
                   Style::bad);
   }
   out.gap();
+  if (!with_command) return;
   print_further_test(explore_flags(run, record, explanation.causes, repairs.found[0]), out);
 }
 

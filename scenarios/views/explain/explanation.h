@@ -29,8 +29,9 @@ struct Explanation {
 
 void print_explanation(const Run& run, const RecordVerdict& record, const Explanation& explanation,
                        ReportWriter& out);
+// It ends with the command that tests the first repair further, unless the reader has no terminal.
 void print_repairs(const Run& run, const RecordVerdict& record, const Explanation& explanation,
-                   const Repairs& repairs, ReportWriter& out);
+                   const Repairs& repairs, ReportWriter& out, bool with_command = true);
 [[nodiscard]] JsonObject explanation_json(const RecordVerdict& record,
                                           const Explanation& explanation, const Repairs& repairs);
 

@@ -1,16 +1,27 @@
 #include "scenarios/views/playground/playground.h"
 
+#include <boost/describe/enum.hpp>
 #include <boost/json/parse.hpp>
 
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/words/commands.h"
+#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/reports/report.h"
 
-namespace minikafka::playground {
+namespace minikafka {
+
+BOOST_DESCRIBE_ENUM(Purpose, heading, setup, work, waiting, caption, expectation, fault, repair)
+BOOST_DESCRIBE_STRUCT(ScriptCommand, (), (word, usage, help, purpose))
+
+namespace playground {
+
+BOOST_DESCRIBE_STRUCT(Mark, (), (line, message, before, word, fix))
+BOOST_DESCRIBE_STRUCT(Suggestion, (), (word, detail, help))
+
 namespace {
 
 struct Request {
@@ -21,35 +32,34 @@ struct Request {
     return fields.contains(key) ? std::string(fields.at(key).as_string()) : "";
   }
 
-  [[nodiscard]] Script script() const {
-    Script parsed = parse_script(text("text"), text("name"));
-    for (const Line& line : parsed.lines) {
-      if (line.as<action::AddProgram>() == nullptr) continue;
-      throw ScriptMistake(parsed.name, line.number,
-                          "a browser cannot start your program; save this script, and use "
-                          "\"minikafka run FILE -- COMMAND\"");
-    }
-    return parsed;
+  [[nodiscard]] Script script() const { return playable_script(text("text"), text("name")); }
+  [[nodiscard]] Script variant() const {
+    const auto overrides = transformed(split(text("set"), ' '), parse_override);
+    return configure(script(), text("variant"), overrides);
   }
-  [[nodiscard]] Script variant() const { return configure(script(), text("variant")); }
 };
 
 JsonObject tables(const Request& /*request*/) {
   json::object lessons;
   for (const Lesson& lesson : all_lessons()) lessons[lesson.name] = lesson.text;
   return {{"lessons", lessons},
-          {"commands", json_array(script_commands(), &ScriptCommand::word)},
+          {"commands", script_commands()},
           {"keywords", ScriptReader().vocabulary()},
           {"claims", names_of(all_claims())},
           {"empty_page", page::document("")},
           {"most_bytes", script_limits::file_bytes}};
 }
 
+// With the options comes the one that a misspelt word is nearest to.
 JsonObject suggest(const Request& request) {
-  const auto option = [](const Suggestion& each) {
-    return JsonObject{{"label", each.word}, {"detail", each.detail}, {"info", each.help}};
-  };
-  return {{"options", json_array(suggestions_after(request.text("text")), option)}};
+  const std::string word = request.text("word");
+  const std::vector<Suggestion> options = suggestions_after(request.text("text"));
+  const auto name = [](const Suggestion& each) { return each.word.substr(0, each.word.find('=')); };
+  std::string meant = meant_in(did_you_mean(word, transformed(options, name)));
+  if (any_has(options, &Suggestion::word, script_commands()[0].word)) {
+    meant = mistakes_in(word).at(0).fix;  // What the reader itself offers for a command.
+  }
+  return {{"options", options}, {"meant", meant}};
 }
 
 // How one variant ends, in a few words, and the records that one could ask about.
@@ -71,26 +81,50 @@ JsonObject ending_of(const Run& run) {
   }
   const std::ptrdiff_t count = others.begin() - records.begin();
   if (count > 1) summary += " In all, " + std::to_string(count) + " records are harmed.";
-  const auto failure = [](const Expectation& failed) {
-    return JsonObject{{"line", failed.line}, {"text", printable(failed.failure())}};
-  };
   return {{"variant", run.script.variant},
           {"summary", printable(summary)},
           {"harmed", count > 0},
-          {"labels", labels},
-          {"failures", json_array(run.failures(), failure)}};
+          {"labels", labels}};
+}
+
+// The lines that did not do what they say. Nobody can check a note's words, but a run that
+// contradicts its expectations is not the one that the note was written for.
+void add_warnings(const Run& run, std::vector<Mark>& marks) {
+  const auto warn = [&](int line, const std::string& text) {
+    const auto is_said = [&](const Mark& mark) {
+      return mark.line == line && mark.message == text;
+    };
+    if (std::ranges::any_of(marks, is_said)) return;
+    const std::string& variant = run.script.variant;
+    marks.push_back({line, variant.empty() ? text : "in " + variant + ", " + text});
+  };
+  for (const Expectation& failed : run.failures()) warn(failed.line, printable(failed.failure()));
+  for (const FaultOutcome& fault : run.faults) {
+    if (!fault.fired) warn(fault.line, in_quotes(fault.text) + " never fired");
+  }
+  for (const Line& line : run.script.lines) {
+    if (line.as<action::Note>() == nullptr || run.passed()) continue;
+    warn(line.number,
+         fmt::format("this note may no longer hold, since line {} failed", run.failures()[0].line));
+  }
 }
 
 JsonObject play(const Request& request) {
   json::array endings;
-  const std::string data = page::lesson_data(
-      request.script(), "", {}, [&](const Run& run) { endings.push_back(ending_of(run)); });
-  return {{"data", data}, {"endings", std::move(endings)}};
+  std::vector<Mark> warnings;
+  const std::string data = page::lesson_data(request.script(), "", {}, [&](const Run& run) {
+    endings.push_back(ending_of(run));
+    add_warnings(run, warnings);
+  });
+  return {{"data", data}, {"endings", std::move(endings)}, {"warnings", warnings}};
 }
 
 JsonObject compare_runs(const Request& request) {
   const Script script = request.script();
   const auto variations = transformed(split(request.text("vary"), ' '), parse_variation);
+  if (variations.empty() && script.variants.empty()) {
+    throw InputError("This script has no variants. Type values above, such as acks=0,1,all.");
+  }
   return {{"data", page::comparison_data(script, compare(script, variations))}};
 }
 
@@ -100,12 +134,15 @@ JsonObject explain_record(const Request& request) {
   std::int64_t reruns = 0;
   Experiments experiments(run, {label}, [&] { request.progress(++reruns); });
   page::ReportJson report;
+  std::string repair;
   for (const RecordVerdict* record : records_labelled(run, label)) {
     const Explanation explanation = explain(experiments, *record);
     print_explanation(run, *record, explanation, report);
-    print_repairs(run, *record, explanation, find_repairs(experiments, *record), report);
+    const Repairs repairs = find_repairs(experiments, *record);
+    print_repairs(run, *record, explanation, repairs, report, false);
+    if (!repairs.found.empty()) repair = overrides_text(repairs.found[0].settings);
   }
-  return {{"report", report.finish()}};
+  return {{"report", report.finish()}, {"repair", repair}};
 }
 
 JsonObject explore(const Request& request) {
@@ -133,16 +170,28 @@ JsonObject explore(const Request& request) {
 
 }  // namespace
 
+Script playable_script(std::string_view text, const std::string& name) {
+  Script script = parse_script(text, name);
+  for (const Line& line : script.lines) {
+    if (line.as<action::AddProgram>() == nullptr) continue;
+    throw ScriptMistake(name, line.number,
+                        "a browser cannot start your program; save this script, and use "
+                        "\"minikafka run FILE -- COMMAND\"");
+  }
+  return script;
+}
+
 std::string answer(std::string_view request, const Progress& progress) {
   static const std::map<std::string, JsonObject (*)(const Request&)> actions{
       {"tables", tables},        {"suggest", suggest},        {"play", play},
       {"compare", compare_runs}, {"explain", explain_record}, {"explore", explore}};
-  json::object reply;
+  Request parsed{{}, progress};
+  JsonObject reply;
   try {
-    const Request parsed{json::parse(request).as_object(), progress};
+    parsed.fields = json::parse(request).as_object();
     reply = actions.at(parsed.text("action"))(parsed);
   } catch (const ScriptMistake& mistake) {
-    reply = {{"error", mistake.reason}, {"line", mistake.line}};
+    reply = {{"error", mistake.reason}, {"mistakes", mistakes_in(parsed.text("text"))}};
   } catch (const std::bad_alloc&) {
     reply = {{"error",
               "this script needs more memory than the playground has; save it, and use \"minikafka "
@@ -150,7 +199,8 @@ std::string answer(std::string_view request, const Progress& progress) {
   } catch (const std::exception& error) {
     reply = {{"error", error.what()}};
   }
-  return json::serialize(reply);
+  return reply.text();
 }
 
-}  // namespace minikafka::playground
+}  // namespace playground
+}  // namespace minikafka

@@ -13,6 +13,8 @@
 #include <functional>
 #include <string>
 
+#include "scenarios/engine/script/script.h"
+
 namespace minikafka::playground {
 
 // Told how many runs a search or an explanation has played.
@@ -20,6 +22,23 @@ using Progress = std::function<void(std::int64_t runs)>;
 
 // Whatever is wrong with the request or its script is an answer too.
 [[nodiscard]] std::string answer(std::string_view request, const Progress& progress);
+
+// A script that a browser can play. Throws ScriptMistake.
+[[nodiscard]] Script playable_script(std::string_view text, const std::string& name);
+
+// What an editor underlines.
+struct Mark {
+  int line = 0;
+  std::string message;
+  std::string before;  // On its line, up to its word.
+  std::string word;    // Empty for the whole line.
+  std::string fix;     // The word that was probably meant.
+};
+
+// All of a script's mistakes, in the order of its lines.
+[[nodiscard]] std::vector<Mark> mistakes_in(std::string_view text);
+// The word that a message offers with "did you mean", if it offers one.
+[[nodiscard]] std::string meant_in(std::string_view message);
 
 // What may come next in a script, for an editor.
 //

@@ -6,11 +6,7 @@ declare module "built:engine.js" {
     _answer(request: number): number;
   }>;
 }
-declare module "built:engine.wasm" {
-  const gzippedBase64: string;
-  export default gzippedBase64;
-}
-declare module "built:worker.js" {
-  const source: string;
-  export default source;
+declare module "*.txt" {
+  const text: string;
+  export default text;
 }

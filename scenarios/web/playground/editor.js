@@ -8,14 +8,22 @@ import {
   moveCompletionSelection,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, insertNewline } from "@codemirror/commands";
-import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
+import { tags } from "@lezer/highlight";
 
-/** @import {Engine, Tables} from "./engine.js" */
-/** @typedef {{line: number, message: string, severity: "error" | "warning"}} Mark */
+/** @import {Engine, Mark, Tables} from "./engine.js" */
+
+const palette = HighlightStyle.define([
+  { tag: tags.keyword, color: "var(--accent)", fontWeight: 700 },
+  { tag: tags.operator, color: "var(--accent)" },
+  { tag: tags.string, color: "var(--good)" },
+  { tag: tags.propertyName, color: "var(--ask)" },
+  { tag: tags.literal, color: "var(--bad)" },
+  { tag: tags.comment, color: "var(--soft)" },
+]);
 
 /** @param {Tables} tables */
 function colours({ commands, keywords }) {
@@ -28,7 +36,7 @@ function colours({ commands, keywords }) {
       stream.match(/^[^\s",]+/);
       const word = stream.current().toLowerCase();
       const before = stream.string.slice(0, stream.start);
-      if (before.trim() === "") return commands.includes(word) ? "keyword" : null;
+      if (!before.trim()) return commands.some((each) => each.word === word) ? "keyword" : null;
       if (before.endsWith("=") || /^\d/.test(word)) return "literal";
       return keywords.includes(word) ? "operator" : null;
     },
@@ -36,16 +44,32 @@ function colours({ commands, keywords }) {
   });
 }
 
-/** @param {Engine} engine @returns {import("@codemirror/autocomplete").CompletionSource} */
+/**
+ * A suggestion replaces the whole word that the cursor is in.
+ * @param {Engine} engine
+ * @returns {import("@codemirror/autocomplete").CompletionSource}
+ */
 const suggestions = (engine) => async (context) => {
-  const { from, text: word } = context.matchBefore(/[^\s=:,]*/) ?? { from: context.pos, text: "" };
-  const text = context.state.sliceDoc(0, from);
-  if (!word && !context.explicit && !text.endsWith("=")) return null;
-  const options = (await engine.ask("suggest", { text }))?.options ?? [];
+  const { state, pos, explicit } = context;
+  const from = context.matchBefore(/[^\s=:,]*/)?.from ?? pos;
+  const [, word, equals] =
+    /([^\s=:,]*)(=?)/.exec(state.sliceDoc(from, state.doc.lineAt(pos).to)) ?? [];
+  const [text, to] = [state.sliceDoc(0, from), from + word.length];
+  if (!word && !explicit && !text.endsWith("=")) return null;
+  const answer = await engine.ask("suggest", { text, word });
+  if ("error" in answer) return null;
+  const options = answer.options.map(({ word: whole, detail, help: info }) => {
+    return { label: equals ? whole.replace(/=$/, "") : whole, detail, info };
+  });
   // An open list takes the keys Up and Down, so it closes after a whole word or a number.
   const unfinished = (/** @type {string} */ typed) =>
     !/^\d|[\s=:,]/.test(typed) && !options.some(({ label }) => label === typed);
-  return context.explicit || unfinished(word) ? { from, options, validFor: unfinished } : null;
+  const begun = (/** @type {string} */ typed) => options.some(({ label }) => label.includes(typed));
+  if (!explicit && !unfinished(word)) return null;
+  const meant = options.find(({ label }) => label.split("=")[0] === answer.meant);
+  if (meant && word.length > 2 && !begun(word))
+    return { from, to, filter: false, options: [{ ...meant, detail: "did you mean this?" }] };
+  return { from, to, options, validFor: (typed) => unfinished(typed) && begun(typed) };
 };
 
 /** The one that was chosen with Up and Down, or else the first. @param {EditorView} view */
@@ -64,7 +88,7 @@ export class Editor {
       highlightSpecialChars(),
       EditorView.lineWrapping,
       colours(tables),
-      syntaxHighlighting(classHighlighter),
+      syntaxHighlighting(palette),
       autocompletion({
         override: [suggestions(engine)],
         icons: false,
@@ -91,18 +115,19 @@ export class Editor {
     this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
   }
 
-  /** A message that quotes a word of its line marks only that word. @param {Mark[]} marks */
-  mark(marks) {
+  /** @param {Mark[]} marks @param {"error" | "warning"} severity */
+  mark(marks, severity) {
     const { state } = this.view;
-    const placed = marks.map(({ line, message, severity }) => {
-      const { from, to, text } = state.doc.line(Math.min(line, state.doc.lines));
-      const quoted = Array.from(message.split(";")[0].matchAll(/"([^"]+)"/g), ([, word]) => word);
-      const word = severity === "error" && quoted.findLast((each) => text.includes(each));
-      if (!word) return { from, to, message, severity };
-      const start = from + text.lastIndexOf(word);
-      return { from: start, to: start + word.length, message, severity };
+    const placed = marks.map(({ line, message, before, word, fix }) => {
+      const whole = state.doc.line(Math.min(line, state.doc.lines));
+      const from = whole.from + before.length;
+      /** @type {import("@codemirror/lint").Action["apply"]} */
+      const apply = (view, from, to) => view.dispatch({ changes: { from, to, insert: fix } });
+      const actions = fix ? [{ name: `Write ${fix}`, apply }] : [];
+      return { from, to: word ? from + word.length : whole.to, message, severity, actions };
     });
-    this.view.dispatch(setDiagnostics(state, placed));
+    // The list of marks takes room from the editor, and must not hide the cursor.
+    this.view.dispatch(setDiagnostics(state, placed), { scrollIntoView: this.view.hasFocus });
   }
 
   /** @param {number} line */

@@ -1,15 +1,16 @@
 // The C++ engine, in a worker. views/playground/playground.cpp answers these requests.
-import packedEngine from "built:engine.wasm";
-import workerSource from "built:worker.js";
-import { unpack } from "./packing.js";
+import packedEngine from "built:engine.txt";
+import workerSource from "built:worker.txt";
+import { XzReadableStream } from "xz-decompress";
 
 /**
  * @typedef {{name: string, text: string}} Script
  * @typedef {import("../page/data.js").Block[]} Report
+ * @typedef {{word: string, usage: string, help: string, purpose: string}} Command
  *
  * @typedef {object} Tables
  * @property {Record<string, string>} lessons  Their scripts, by name.
- * @property {string[]} commands
+ * @property {Command[]} commands
  * @property {string[]} keywords
  * @property {string[]} claims
  * @property {string} empty_page  The player, which waits for its data.
@@ -20,65 +21,58 @@ import { unpack } from "./packing.js";
  * @property {string} summary
  * @property {boolean} harmed
  * @property {string[]} labels  Those in trouble come first.
- * @property {{line: number, text: string}[]} failures  The expectations that did not hold.
+ *
+ * @typedef {object} Mark  What the editor underlines.
+ * @property {number} line
+ * @property {string} message
+ * @property {string} before  On its line, up to its word.
+ * @property {string} word  Empty for the whole line.
+ * @property {string} fix  The word that was probably meant.
  *
  * @typedef {object} Answers  By action.
  * @property {Tables} tables
- * @property {{options: import("@codemirror/autocomplete").Completion[]}} suggest
- * @property {{data: string, endings: Ending[]}} play
+ * @property {{options: {word: string, detail: string, help: string}[], meant: string}} suggest
+ * @property {{data: string, endings: Ending[], warnings: Mark[]}} play
  * @property {{data: string}} compare
- * @property {{report: Report}} explain
+ * @property {{report: Report, repair: string}} explain
  * @property {{report: Report, found: Record<string, string>}} explore
+ *
+ * @typedef {{error: string, mistakes?: Mark[]}} Refusal
  */
 
-/** What is wrong with a script, a request, a file or a link. */
-export class Mistake extends Error {
-  /** @param {string} message */
-  constructor(message, line = 0) {
-    super(message);
-    this.line = line;
-  }
-}
-
-const compiled = unpack(packedEngine)
-  .then((blob) => blob.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+const packed = await (await fetch(`data:;base64,${packedEngine}`)).blob();
+const unpacked = new Response(new XzReadableStream(packed.stream()));
+const compiled = await WebAssembly.compile(await unpacked.arrayBuffer());
 const workerAddress = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
 
 /** It works on one request at a time. */
 export class Engine {
   /** @type {Worker | null} */
   worker = null;
-  /** Ends the request that is under way. @type {(() => void) | null} */
-  abandon = null;
+  busy = false;
 
   /**
-   * Stops an earlier request, whose answer is then null. Throws a Mistake.
+   * Stops an earlier request, which then never gets an answer.
    * @template {keyof Answers} Action
    * @param {Action} action
    * @param {Record<string, string>} fields
    * @param {(runs: number) => void} onProgress
-   * @returns {Promise<Answers[Action] | null>}
+   * @returns {Promise<Answers[Action] | Refusal>}
    */
-  async ask(action, fields = {}, onProgress = () => {}) {
-    const module = await compiled;
+  ask(action, fields = {}, onProgress = () => {}) {
     this.stop();
-    if (!this.worker) {
-      this.worker = new Worker(workerAddress);
-      this.worker.postMessage(module);
-    }
+    if (!this.worker) (this.worker = new Worker(workerAddress)).postMessage(compiled);
     const worker = this.worker;
-    worker.postMessage({ action, ...fields });
-    return new Promise((resolve, reject) => {
-      this.abandon = () => resolve(null);
+    worker.postMessage({ ...fields, action });
+    this.busy = true;
+    return new Promise((resolve) => {
       worker.onmessage = ({ data }) => {
         if ("progress" in data) return onProgress(data.progress);
-        this.abandon = null;
-        if ("error" in data) reject(new Mistake(data.error, data.line));
-        else resolve(data);
+        this.busy = false;
+        resolve(data);
       };
       worker.onerror = ({ message }) => {
-        reject(new Mistake(`the engine has stopped: ${message}`));
+        resolve({ error: `the engine has stopped: ${message}` });
         this.stop();
       };
     });
@@ -86,10 +80,9 @@ export class Engine {
 
   // The engine never looks up from its work, so its worker is replaced.
   stop() {
-    if (!this.abandon) return;
+    if (!this.busy) return;
     this.worker?.terminate();
     this.worker = null;
-    this.abandon();
-    this.abandon = null;
+    this.busy = false;
   }
 }

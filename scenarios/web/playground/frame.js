@@ -3,31 +3,19 @@
 import { html } from "../page/dom.js";
 
 export class Frame {
-  /** The player's address, which it starts from and reports. */
-  place = "";
-
-  /** @param {string} title @param {string} emptyPage @param {() => void} [onMove] */
+  /** @param {string} title @param {string} emptyPage @param {(place: string) => void} onMove */
   constructor(title, emptyPage, onMove) {
-    this.frame = html("iframe", { sandbox: "allow-scripts", title, srcdoc: emptyPage });
-    this.element = html("div.frame", this.frame);
-    this.loaded = new Promise((resolve) => (this.frame.onload = resolve));
-    if (!onMove) return;
+    this.element = html("iframe.frame", { sandbox: "allow-scripts", title, srcdoc: emptyPage });
+    this.loaded = new Promise((resolve) => (this.element.onload = resolve));
     addEventListener("message", ({ source, data }) => {
-      if (source !== this.frame.contentWindow) return;
-      this.place = `${data}`.slice(1);
-      onMove();
+      if (source === this.element.contentWindow) onMove(`${data}`.slice(1));
     });
   }
 
-  /** @param {string} json */
-  async show(json) {
+  /** @param {string} json @param {string} place  The player's address. */
+  async show(json, place) {
     this.element.classList.remove("stale");
     await this.loaded;
-    this.frame.contentWindow?.postMessage({ json, address: `#${this.place}` }, "*");
-  }
-
-  // What it shows is no longer the run of the script in the editor.
-  outdate() {
-    this.element.classList.add("stale");
+    this.element.contentWindow?.postMessage({ json, address: `#${place}` }, "*");
   }
 }

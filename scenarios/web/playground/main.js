@@ -1,24 +1,29 @@
 // The playground: an editor, and beside it the run of whatever the editor holds.
 //
-//   an edit --> the engine plays the script --> a mistake is marked, or the new page is shown
+//   an edit --> the engine plays the script --> its mistakes are marked, or the new page is shown
 //           --> the address follows, so that it is always a link to this script
 import { html, refill, verbatim } from "../page/dom.js";
 import { themeButton } from "../page/theme.js";
 import { pageLink, tabButton, textButton } from "../page/widgets.js";
 import { Editor } from "./editor.js";
-import { Engine, Mistake } from "./engine.js";
+import { Engine } from "./engine.js";
 import { Frame } from "./frame.js";
+import { drawReference, offerTemplates } from "./help.js";
 import { hashOf, keepDraft, readAddress, readFile, saveFile } from "./keeping.js";
 import { comparing, explaining, exploring } from "./questions.js";
 import { Tool } from "./tool.js";
 
-/** @import {Ending, Script, Tables} from "./engine.js" */
+/** @import {Ending, Mark, Script, Tables} from "./engine.js" */
 
-class Playground {
-  name = "script";
-  view = "Run";
+export class Playground {
+  /** The player's address. */
+  place = "";
+  /** The panel that is shown, and what the user has set in the forms. @type {Record<string, string>} */
+  chosen = {};
+  /** Empty while the editor's script has no run. @type {Ending[]} */
+  endings = [];
   engine = new Engine();
-  title = html("h1.clipped", verbatim);
+  name = html("input.control", verbatim, { "aria-label": "Name", oninput: () => this.edited() });
   tabs = html("nav.views.row");
   notice = html("p.notice", { role: "status", onclick: () => refill(this.notice) });
   status = html("section.status");
@@ -28,85 +33,98 @@ class Playground {
   /** @param {Tables} tables @param {Engine} helper  For suggestions, which never wait for a run. */
   constructor(tables, helper) {
     this.tables = tables;
-    this.player = new Frame("The run", tables.empty_page, () => this.updateAddressSoon());
+    this.player = new Frame("The run", tables.empty_page, (place) => {
+      this.place = place;
+      this.updateAddressSoon();
+    });
     this.editor = new Editor(tables, helper, () => this.edited());
     /** @type {Record<string, Tool>} */
     this.tools = {
-      Compare: new Tool(comparing(tables)),
-      Explain: new Tool(explaining()),
-      Explore: new Tool(exploring(tables, (script) => this.open(script))),
+      Compare: new Tool(comparing, this),
+      Explain: new Tool(explaining, this),
+      Explore: new Tool(exploring, this),
     };
-    /** @type {Record<string, Element>} */
-    this.panels = {
-      Script: html("section.script", verbatim, this.editor.view.dom),
-      Run: this.player.element,
-    };
-    for (const [name, tool] of Object.entries(this.tools)) this.panels[name] = tool.element;
+    /** @type {Map<string, Element>} */
+    this.panels = new Map();
+    this.panels.set("Script", html("section.script", verbatim, this.editor.view.dom));
+    this.panels.set("Run", this.player.element);
+    for (const [name, tool] of Object.entries(this.tools)) this.panels.set(name, tool.element);
+    this.panels.set("Reference", drawReference(tables.commands));
 
     const picker = html("input", { type: "file", hidden: "" });
     picker.onchange = () => this.openFile(picker.files?.[0]).then(() => (picker.value = ""));
     const files = html(
       "nav.links",
       picker,
+      textButton("New", () => offerTemplates((script) => this.open(script, "Script"))),
       textButton("Open", () => picker.click()),
       textButton("Save", () => saveFile(this.script)),
       textButton("Link", () => this.share()),
       pageLink({ text: "Lessons", href: "index.html" }),
       themeButton(),
     );
-    const header = html("header.top", this.title, this.tabs, files);
-    document.body.append(header, this.notice, ...Object.values(this.panels), this.status);
+    const header = html("header.top", this.name, this.tabs, files);
+    document.body.append(header, this.notice, ...this.panels.values(), this.status);
     addEventListener("hashchange", () => this.followAddress());
-    // A phone shows one panel at a time, and its user has come to edit.
-    this.show(matchMedia("(width < 900px)").matches ? "Script" : "Run");
     this.followAddress();
   }
 
   /** @returns {Script} */
   get script() {
-    return { name: this.name, text: this.editor.text };
+    return { name: this.name.value.trim() || "script", text: this.editor.text };
   }
 
-  /** @param {string} view */
-  show(view) {
-    this.view = view;
+  /** @param {Record<string, string>} change */
+  choose(change) {
+    Object.assign(this.chosen, change);
+    this.updateAddressSoon();
+  }
+
+  /** @param {string} wanted @param {Record<string, string>} change */
+  show(wanted, change = {}) {
+    // A phone shows one panel at a time, and its user has come to edit.
+    const first = matchMedia("(width < 900px)").matches ? "Script" : "Run";
+    const panel = this.panels.has(wanted) && wanted !== "Script" ? wanted : first;
+    this.choose({ ...change, panel });
     const tab = (/** @type {string} */ name) =>
-      tabButton(name, name === view, () => this.show(name), name);
-    refill(this.tabs, Object.keys(this.panels).map(tab));
-    for (const [name, panel] of Object.entries(this.panels))
-      panel.classList.toggle("shown", name === view);
-    if (this.tools[view]?.asked === false) this.tools[view].ask();
+      tabButton(name, name === panel, () => this.show(name), name);
+    refill(this.tabs, [...this.panels.keys()].map(tab));
+    for (const [name, element] of this.panels) {
+      element.classList.add("panel");
+      element.classList.toggle("shown", name === panel);
+    }
+    this.tools[panel]?.open();
   }
 
-  /** @param {Script} script @param {string} place */
-  load({ name, text }, place) {
-    this.name = name;
-    document.title = `${name} · minikafka playground`;
-    refill(this.title, name);
+  /** @param {Script} script @param {import("./keeping.js").View} view */
+  async load({ name, text }, { place, chosen }) {
+    this.name.value = name;
     refill(this.notice);
     this.editor.replace(text);
-    this.player.place = place;
-    this.play();
+    Object.assign(this, { place, chosen });
+    const played = this.play();
+    this.show(chosen.panel);
+    await played;
+    this.tools[this.chosen.panel]?.open();
   }
 
   async followAddress() {
     clearTimeout(this.addressing);
     try {
-      const { script, place } = await readAddress(this.tables);
-      this.load(script, place);
+      const { script, ...view } = await readAddress(this.tables);
+      this.load(script, view);
     } catch (mistake) {
-      if (!(mistake instanceof Mistake)) throw mistake;
-      if (!this.editor.text) this.load(this.script, "");
-      refill(this.notice, `This link cannot be opened: ${mistake.message}.`);
+      if (!this.editor.text) this.load(this.script, { place: "", chosen: {} });
+      this.refuse("This link", mistake);
     }
   }
 
   /** Back returns to the script that it replaces. @param {Script} script */
-  async open(script) {
+  async open(script, panel = "Run") {
     await this.updateAddress();
-    history.pushState(null, "", await hashOf(script, "", this.tables));
-    this.show("Run");
-    this.load(script, "");
+    const view = { place: "", chosen: { panel } };
+    history.pushState(null, "", await hashOf(script, view, this.tables));
+    this.load(script, view);
   }
 
   /** @param {File} [file] */
@@ -114,9 +132,13 @@ class Playground {
     try {
       if (file) await this.open(await readFile(file, this.tables));
     } catch (mistake) {
-      if (!(mistake instanceof Mistake)) throw mistake;
-      refill(this.notice, `${file?.name} cannot be opened: ${mistake.message}.`);
+      this.refuse(`${file?.name}`, mistake);
     }
+  }
+
+  /** @param {string} what @param {any} mistake */
+  refuse(what, { message }) {
+    refill(this.notice, `${what} cannot be opened: ${message}.`);
   }
 
   async share() {
@@ -146,9 +168,9 @@ class Playground {
   }
 
   async updateAddress() {
-    const [{ text }, before] = [this.script, location.hash];
-    const hash = await hashOf(this.script, this.player.place, this.tables);
-    if (text !== this.editor.text || before !== location.hash) return;
+    const [before, script] = [location.hash, JSON.stringify(this.script)];
+    const hash = await hashOf(this.script, this, this.tables);
+    if (script !== JSON.stringify(this.script) || before !== location.hash) return;
     history.replaceState(null, "", hash);
     keepDraft(null);
   }
@@ -157,14 +179,15 @@ class Playground {
   reportSoon(report) {
     clearTimeout(this.reporting);
     this.reporting = setTimeout(() => {
-      this.player.outdate();
+      this.player.element.classList.add("stale");
       report();
     }, 400);
   }
 
   async play() {
-    const script = this.script;
-    for (const tool of Object.values(this.tools)) tool.follow(null);
+    document.title = `${this.script.name} · minikafka playground`;
+    this.endings = [];
+    for (const tool of Object.values(this.tools)) tool.reset("First, the script must run.");
     const tell = (/** @type {(Element | string)[]} */ ...parts) =>
       refill(this.status, html("p.working.row", parts));
     const stop = () => {
@@ -173,55 +196,39 @@ class Playground {
       tell("Stopped.", again);
     };
     this.reportSoon(() => tell(html("progress"), textButton("Stop", stop)));
-    try {
-      const answer = await this.engine.ask("play", script);
-      if (!answer) return;
-      clearTimeout(this.reporting);
-      this.player.show(answer.data);
-      this.reportEndings(answer.endings);
-      for (const tool of Object.values(this.tools)) tool.follow(script, answer.endings);
-      if (!this.tools[this.view]?.question.slow) this.tools[this.view]?.ask();
-    } catch (mistake) {
-      if (!(mistake instanceof Mistake)) throw mistake;
-      this.reportSoon(() => this.reportMistake(mistake));
+    const answer = await this.engine.ask("play", this.script);
+    if ("error" in answer) {
+      const { error, mistakes = [] } = answer;
+      const said = mistakes.length === 0 && html("p.bad", { role: "alert" }, error);
+      return this.reportSoon(() => refill(this.status, said, this.mark(mistakes, "error")));
     }
-  }
-
-  /** @param {number} line */
-  lineLink(line) {
-    const onclick = () => {
-      if (!this.editor.view.dom.checkVisibility({ visibilityProperty: true })) this.show("Script");
-      this.editor.goTo(line);
-    };
-    return html("button.line", { onclick }, `Line ${line}:`);
-  }
-
-  /** @param {Mistake} mistake */
-  reportMistake({ line, message }) {
-    this.editor.mark(line ? [{ line, message, severity: "error" }] : []);
-    const link = line > 0 && this.lineLink(line);
-    refill(this.status, html("p.mistake.bad", { role: "alert" }, link, ` ${message}`));
-  }
-
-  /** @param {Ending[]} endings */
-  reportEndings(endings) {
-    const marks = endings.flatMap(({ variant, failures }) =>
-      failures.map(({ line, text }) => ({
-        line,
-        message: `${variant && `In ${variant}, `}${text}`,
-        severity: /** @type {const} */ ("warning"),
-      })),
-    );
-    this.editor.mark(marks);
+    clearTimeout(this.reporting);
+    this.endings = answer.endings;
+    this.player.show(answer.data, this.place);
     const ending = (/** @type {Ending} */ { variant, summary, harmed }) => {
       const name = html("b", verbatim, `${variant || "as written"}: `);
       return html(harmed ? "p.ending.bad" : "p.ending", name, summary);
     };
-    const [first] = marks;
-    const stale = /^\s*note\b/im.test(this.editor.text) && " The notes may be out of date too.";
-    const warning =
-      first && html("p.warning", this.lineLink(first.line), ` ${first.message}.`, stale);
-    refill(this.status, endings.map(ending), warning);
+    refill(this.status, answer.endings.map(ending), this.mark(answer.warnings, "warning"));
+    // A search is slow, so an edit does not start it.
+    this.tools.Explore.reset("Press Search.");
+    this.tools[this.chosen.panel]?.open(this.chosen.panel !== "Explore");
+  }
+
+  /** Marks the editor, and returns the same as a list. @param {Mark[]} marks @param {"error" | "warning"} severity */
+  mark(marks, severity) {
+    this.editor.mark(marks, severity);
+    return marks.map(({ line, message }) => {
+      const onclick = () => {
+        if (!this.editor.view.dom.checkVisibility({ visibilityProperty: true }))
+          this.show("Script");
+        this.editor.goTo(line);
+      };
+      const parts = [html("button.link", { onclick }, `Line ${line}:`), ` ${message}`];
+      return severity === "error"
+        ? html("p.bad", { role: "alert" }, parts)
+        : html("p.warning", parts);
+    });
   }
 }
 

@@ -1,5 +1,4 @@
-// Bytes as short text and back: gzip, and then the Base64 of addresses. Links carry a script this
-// way, and the page carries the engine.
+// Bytes as short text and back: gzip, and then the Base64 of addresses. Links carry a script so.
 
 /** @param {string} text */
 export async function pack(text) {
@@ -13,17 +12,15 @@ export async function pack(text) {
  * A few bytes can unpack to gigabytes, so this stops soon after `limit`. It throws if `packed` is
  * damaged.
  * @param {string} packed
+ * @param {number} limit
  */
-export async function unpack(packed, limit = Infinity) {
+export async function unpack(packed, limit) {
   const letters = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+  const bytes = Uint8Array.from(letters, (letter) => letter.charCodeAt(0));
   let start = 0;
   const pieces = new ReadableStream({
-    pull(stream) {
-      const bytes = new Uint8Array(Math.min(16384, letters.length - start));
-      for (let i = 0; i < bytes.length; i += 1) bytes[i] = letters.charCodeAt(start++);
-      if (bytes.length > 0) stream.enqueue(bytes);
-      else stream.close();
-    },
+    pull: (to) =>
+      start < bytes.length ? to.enqueue(bytes.slice(start, (start += 16384))) : to.close(),
   });
   const reader = pieces.pipeThrough(new DecompressionStream("gzip")).getReader();
   const parts = [];

@@ -1,92 +1,88 @@
-// What `minikafka compare`, `explain` and `explore` ask, as forms.
-import { html, refill, verbatim } from "../page/dom.js";
+// What `minikafka compare`, `explain` and `explore` ask, as forms. What the user has chosen in them
+// is in the address. Where nothing is chosen, a form starts on what is in trouble.
+import { html, verbatim } from "../page/dom.js";
 import { drawReport } from "../page/report.js";
 import { textButton } from "../page/widgets.js";
 import { Frame } from "./frame.js";
 
-/** @import {Ending, Script, Tables} from "./engine.js" */
+/** @import {Playground} from "./main.js" */
 /** @import {Question} from "./tool.js" */
 
-/** @param {string} text @param {Element} control */
-const field = (text, control) => html("label", `${text} `, control);
-
-/** @param {string} name */
-const select = (name) => html("select.control", { name }, verbatim);
+/** @param {string} text @param {string} name @param {Record<string, string | number>} attributes */
+function textBox(text, name, attributes) {
+  const plain = { name, "data-key": name, autocapitalize: "off", spellcheck: "false" };
+  return html("label", `${text} `, html("input.control", plain, attributes));
+}
 
 /**
- * The user's choice stays, if it is still there.
- * @param {HTMLSelectElement} list
+ * @param {string} text
+ * @param {string} name
  * @param {string[]} values
+ * @param {string | undefined} chosen
  * @param {string} empty  Is shown for "".
  */
-function offer(list, values, empty = "") {
-  const chosen = list.value;
-  refill(list, ...values.map((value) => html("option", { value }, value || empty)));
-  if (values.includes(chosen)) list.value = chosen;
+function listBox(text, name, values, chosen, empty = "") {
+  const option = (/** @type {string} */ value) =>
+    html("option", { value, selected: value === chosen }, value || empty);
+  const list = html("select.control", { name, "data-key": name }, verbatim, values.map(option));
+  return html("label", `${text} `, list);
 }
 
-/** @param {HTMLSelectElement} list @param {Ending[]} endings */
-function offerVariants(list, endings) {
-  const names = endings.map(({ variant }) => variant);
-  offer(list, names, "as written");
+/** @param {Playground} page */
+const chosenEnding = ({ endings, chosen }) =>
+  endings.find(({ variant }) => variant === chosen.variant) ??
+  endings.find(({ harmed }) => harmed) ??
+  endings[0];
+
+/** @param {Playground} page */
+function variantBox(page) {
+  const names = page.endings.map(({ variant }) => variant);
+  return listBox("Variant", "variant", names, chosenEnding(page)?.variant, "as written");
 }
 
-/** @param {Tables} tables @returns {Question} */
-export function comparing(tables) {
-  const hints = { placeholder: "acks=0,1,all", autocapitalize: "off", spellcheck: "false" };
-  return {
-    verb: "Compare",
-    fields: [
-      field("Its variants, or these values:", html("input.control", { name: "vary", ...hints })),
-    ],
-    async ask(engine, fields) {
-      const answer = await engine.ask("compare", fields);
-      if (!answer) return null;
-      const frame = new Frame("The comparison", tables.empty_page);
-      frame.show(answer.data);
-      return [frame.element];
-    },
-  };
-}
+/** @type {Question} */
+export const comparing = {
+  action: "compare",
+  verb: "Compare",
+  fields: ({ chosen: { vary: value = "" } }) => [
+    textBox("Its variants, or these values:", "vary", { value, placeholder: "acks=0,1,all" }),
+  ],
+  show({ data }, page) {
+    const frame = new Frame("Comparison", page.tables.empty_page, (grid) => page.choose({ grid }));
+    frame.show(data, page.chosen.grid ?? "");
+    return [frame.element];
+  },
+};
 
-/** @returns {Question} */
-export function explaining() {
-  const [label, variant] = [select("label"), select("variant")];
-  return {
-    verb: "Explain",
-    fields: [field("Record", label), field("Variant", variant)],
-    offer(endings) {
-      offerVariants(variant, endings);
-      offer(label, endings[variant.selectedIndex]?.labels ?? []);
-    },
-    async ask(engine, fields, onProgress) {
-      const answer = await engine.ask("explain", fields, onProgress);
-      return answer && [drawReport(answer.report)];
-    },
-  };
-}
+/** @type {Question} */
+export const explaining = {
+  action: "explain",
+  verb: "Explain",
+  fields: (page) => [
+    listBox("Record", "label", chosenEnding(page)?.labels ?? [], page.chosen.label),
+    variantBox(page),
+  ],
+  show({ report, repair }, page) {
+    const explore = () => page.show("Explore", { set: repair });
+    const limit = "That holds for this run, with its faults and its seed. Explore tries others.";
+    const offer = [html("p", limit), textButton(`Explore with ${repair}`, explore)];
+    return [drawReport(report), ...(repair ? offer : [])];
+  },
+};
 
-/** @param {Tables} tables @param {(script: Script) => void} open @returns {Question} */
-export function exploring(tables, open) {
-  const [claim, variant] = [select("claim"), select("variant")];
-  offer(claim, ["", ...tables.claims], "all that apply");
-  const runs = html("input.control", {
-    name: "runs",
-    type: "number",
-    value: 2000,
-    min: 1,
-    required: "",
-  });
-  const opener = (/** @type {[string, string]} */ [name, text]) =>
-    textButton(`Open ${name} as a lesson`, () => open({ name, text }), { class: "control first" });
-  return {
-    verb: "Search",
-    slow: true,
-    fields: [field("Claim", claim), field("Variant", variant), field("Runs", runs)],
-    offer: (endings) => offerVariants(variant, endings),
-    async ask(engine, fields, onProgress) {
-      const answer = await engine.ask("explore", fields, onProgress);
-      return answer && [...Object.entries(answer.found).map(opener), drawReport(answer.report)];
-    },
-  };
-}
+/** @type {Question} */
+export const exploring = {
+  action: "explore",
+  verb: "Search",
+  fields: (page) => [
+    listBox("Claim", "claim", ["", ...page.tables.claims], page.chosen.claim, "all that apply"),
+    variantBox(page),
+    textBox("Settings", "set", { value: page.chosen.set ?? "", placeholder: "as written" }),
+    textBox("Runs", "runs", { value: page.chosen.runs ?? 2000, type: "number", min: 1 }),
+  ],
+  show({ report, found }, page) {
+    const opener = (/** @type {[string, string]} */ [name, text]) =>
+      html("button.control.filled", { onclick: () => page.open({ name, text }) }, `Open ${name}`);
+    return [...Object.entries(found).map(opener), drawReport(report)];
+  },
+};

@@ -1,82 +1,75 @@
 // A question about the script: a small form, and below it the engine's answer.
 import { html, refill } from "../page/dom.js";
 import { textButton } from "../page/widgets.js";
-import { Engine, Mistake } from "./engine.js";
+import { Engine } from "./engine.js";
 
-/** @import {Ending, Script} from "./engine.js" */
+/** @import {Playground} from "./main.js" */
 
 /**
  * @typedef {object} Question
+ * @property {"compare" | "explain" | "explore"} action
  * @property {string} verb
- * @property {Element[]} fields  Each control's name is a field of the request.
- * @property {(endings: Ending[]) => void} [offer]  Fills its lists for this script.
- * @property {boolean} [slow]  An edit does not ask it again.
- * @property {(engine: Engine, fields: Record<string, string>, onProgress: (runs: number) => void)
- *   => Promise<Element[] | null>} ask  What to show, or null if it was stopped.
+ * @property {(page: Playground) => Element[]} fields  Each control's name is a field of the request.
+ * @property {(answer: any, page: Playground) => import("../page/dom.js").Child[]} show
  */
 
 export class Tool {
   engine = new Engine();
-  /** Null while the editor's script has no run. @type {Script | null} */
-  script = null;
-  /** @type {Ending[]} */
-  endings = [];
-  /** Whether the output is about this script. */
-  asked = false;
+  /** The request that the output is about. */
+  asked = "";
+  form = html("form.row");
   output = html("div.output");
+  element = html("section", this.form, this.output);
 
-  /** @param {Question} question */
-  constructor(question) {
+  /** @param {Question} question @param {Playground} page */
+  constructor(question, page) {
     this.question = question;
-    const onsubmit = (/** @type {Event} */ event) => {
+    this.page = page;
+    this.form.onsubmit = (event) => {
       event.preventDefault();
       this.ask();
     };
-    const onchange = (/** @type {Event} */ { target }) => {
-      question.offer?.(this.endings);
-      if (target instanceof HTMLSelectElement) this.ask();
+    this.form.oninput = ({ target }) => {
+      const { name, value, localName } = /** @type {HTMLInputElement} */ (target);
+      if (name === "vary") delete page.chosen.grid; // It names a run of the old comparison.
+      page.choose({ [name]: value });
+      if (localName === "select") this.open();
     };
-    const submit = html("button.control", question.verb);
-    this.form = html("form.row", { onsubmit, onchange }, question.fields, submit);
-    this.element = html("section.tool", this.form, this.output);
   }
 
-  /** @param {Script | null} script @param {Ending[]} endings */
-  follow(script, endings = this.endings) {
+  get request() {
+    const typed = Object.fromEntries(new FormData(this.form));
+    return /** @type {Record<string, string>} */ ({ ...this.page.script, ...typed });
+  }
+
+  /** Drops the answer, which is about another script. @param {string} hint */
+  reset(hint) {
     this.engine.stop();
-    Object.assign(this, { script, endings, asked: false });
-    this.question.offer?.(endings);
-    this.say(script ? `Press ${this.question.verb}.` : "First, the script must run.");
+    this.asked = "";
+    refill(this.output, html("p.hint.soft", hint));
   }
 
-  /** @param {string} text */
-  say(text) {
-    refill(this.output, html("p.hint", text));
+  /** Fills the form for the script that was played, and asks unless it has that answer. */
+  open(asks = true) {
+    const submit = html("button.control", { "data-key": "ask" }, this.question.verb);
+    refill(this.form, this.question.fields(this.page), submit);
+    if (asks && this.asked !== JSON.stringify(this.request)) this.ask();
   }
 
   async ask() {
-    if (!this.script) return;
-    this.asked = true;
-    const typed = /** @type {Record<string, string>} */ (
-      Object.fromEntries(new FormData(this.form))
-    );
-    const bar = html("progress", typed.runs ? { max: typed.runs, value: 0 } : {});
+    if (this.page.endings.length === 0) return;
+    const request = this.request;
+    this.asked = JSON.stringify(request);
+    const bar = html("progress", request.runs ? { max: request.runs, value: 0 } : {});
     const count = html("span");
     const onProgress = (/** @type {number} */ runs) => {
-      if (typed.runs) bar.setAttribute("value", `${runs}`);
-      refill(count, typed.runs ? `${runs} of ${typed.runs} runs` : `run ${runs}`);
+      if (request.runs) bar.value = runs;
+      refill(count, request.runs ? `${runs} of ${request.runs} runs` : `run ${runs}`);
     };
-    const stop = () => {
-      this.engine.stop();
-      this.say(count.textContent ? `Stopped at ${count.textContent}.` : "Stopped.");
-    };
+    const stop = () => this.reset(`Stopped${count.textContent && " at "}${count.textContent}.`);
     refill(this.output, html("p.working.row", bar, count, textButton("Stop", stop)));
-    try {
-      const shown = await this.question.ask(this.engine, { ...this.script, ...typed }, onProgress);
-      if (shown) refill(this.output, shown);
-    } catch (mistake) {
-      if (!(mistake instanceof Mistake)) throw mistake;
-      refill(this.output, html("p.mistake.bad", { role: "alert" }, mistake.message));
-    }
+    const answer = await this.engine.ask(this.question.action, request, onProgress);
+    if ("error" in answer) refill(this.output, html("p.bad", { role: "alert" }, answer.error));
+    else refill(this.output, this.question.show(answer, this.page));
   }
 }

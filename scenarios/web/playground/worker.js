@@ -12,15 +12,11 @@ function onProgress(runs) {
 
 onmessage = ({ data: compiled }) => {
   /** @param {WebAssembly.Imports} imports @param {(made: WebAssembly.Instance) => void} done */
-  const instantiateWasm = (imports, done) =>
-    WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (compiled), imports).then(
-      done,
-      reportError,
-    );
+  const instantiateWasm = (imports, done) => done(new WebAssembly.Instance(compiled, imports));
   const loading = load({ instantiateWasm, onProgress });
   onmessage = async ({ data: request }) => {
-    const engine = await loading;
     try {
+      const engine = await loading;
       const answer = engine._answer(engine.stringToNewUTF8(JSON.stringify(request)));
       postMessage(JSON.parse(engine.UTF8ToString(answer)));
     } catch (failure) {

@@ -21,7 +21,7 @@ const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
 const rows = [];
 for (const lesson of Object.keys(ask("tables").lessons)) {
   await page.goto(`${pathToFileURL("build-web/site/playground.html")}#lesson=${lesson}`);
-  await page.locator("h1", { hasText: lesson }).waitFor();
+  await page.waitForFunction((name) => document.title.startsWith(`${name} `), lesson);
   await page.locator(".cm-content").focus();
   await page.waitForTimeout(1000); // For the first run, and the compiler.
   const [edits, runs] = [[], []];

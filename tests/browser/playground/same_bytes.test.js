@@ -32,7 +32,9 @@ for (const [lesson, written] of Object.entries(lessons)) {
       const script = { name: join(work, `${lesson}-${seed}`), text: `${written}seed ${seed}\n` };
       writeFileSync(script.name, script.text);
       minikafka("run", script.name, "--html", path);
-      assertSame(pageOf(ask("play", script)), readFileSync(path, "utf8"), `seed ${seed}`);
+      const answer = ask("play", script);
+      assertSame(pageOf(answer), readFileSync(path, "utf8"), `seed ${seed}`);
+      if (seed === 1) assert.deepEqual(answer.warnings, []);
     }
   });
 }
@@ -76,7 +78,8 @@ test("explanations and searches have the same words", () => {
   ]) {
     assertSame(
       said(ask("explain", { ...lesson(name), label })),
-      words(minikafka("explain", name, label)),
+      // In place of the command for a further test, the playground has a button.
+      words(minikafka("explain", name, label).split("That holds for this run")[0]),
       name,
     );
     const { stdout } = spawnSync(binary, ["explore", name, "--runs", "200"], { encoding: "utf8" });

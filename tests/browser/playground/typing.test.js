@@ -18,7 +18,7 @@ function suggestOnly() {
   globalThis.Worker = class extends Worker {
     postMessage(request) {
       if (request.action !== "play") return super.postMessage(request);
-      queueMicrotask(() => this.onmessage({ data: { error: "not played", line: 0 } }));
+      queueMicrotask(() => this.onmessage({ data: { error: "not played" } }));
     }
   };
 }
@@ -108,10 +108,27 @@ test("Tab takes the first suggestion, and Enter one that was chosen", async (con
   assert.equal(await text(), `${start}producer p enable.idempotence=false`);
 });
 
+test("a suggestion replaces the whole word, and a misspelt one is offered what was meant", async (context) => {
+  for (const [typed, back, offered, result] of [
+    ["producer p ack=all", 4, "acks", "producer p acks=all"],
+    ["producer p lingr.ms=5", 7, "linger.ms", "producer p linger.ms=5"],
+    ["producer p lniger.ms", 0, "linger.ms=", "producer p linger.ms="],
+    ["carsh 1", 2, "crash", "crash 1"],
+  ]) {
+    const { page, keyboard, suggested, text } = await edit(context, start + typed);
+    for (let i = 0; i < back; i += 1) await keyboard.press("ArrowLeft");
+    await keyboard.press("Control+Space");
+    await suggested(offered);
+    await page.waitForTimeout(pause);
+    await keyboard.press("Tab");
+    assert.equal(await text(), start + result);
+  }
+});
+
 test("after a click on the player, keys go to the player", async (context) => {
   const script = `${start}producer p\nsend p t A`;
   const { page, keyboard, text } = await edit(context, script);
-  const player = page.frameLocator("body > .frame iframe");
+  const player = page.frameLocator("body > iframe");
   for (const part of ["[aria-label=Forward]", ".tabs button", ".marks .verdict", ".caption time"]) {
     await page.locator(".cm-content").press("Control+End");
     await player.locator(part).first().click({ force: true });
