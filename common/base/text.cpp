@@ -216,8 +216,8 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
     return begun ? std::min<std::size_t>(distance, 1) : distance;
   };
   const std::string& nearest = *std::ranges::min_element(words, {}, slips);
-  if (slips(nearest) <= std::max<std::size_t>((lower.size() + 1) / 4, 1))
-    return suggestion(nearest);
+  const std::size_t most_slips = std::max<std::size_t>((lower.size() + 1) / 4, 1);
+  if (slips(nearest) <= most_slips && slips(nearest) < lower.size()) return suggestion(nearest);
   // A far-fetched guess misleads, and so does a list that is too long to read.
   if (words.size() == 1) return "; the only choice is " + words.front();
   return words.size() <= 12 ? "; the choices are " + join(words, ", ") : "";

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "common/base/result.h"
 #include "common/base/shared_bytes.h"
 
 namespace minikafka {

@@ -96,6 +96,7 @@ export function walkThrough({ views, smallest, runs, scrolls }, inspect = () => 
   };
   const faults = new Set();
   let steps = 0;
+  if (!document.querySelector('[data-key="all"][aria-pressed="true"]')) press("a");
   runs ??= document.querySelectorAll(".tabs button").length;
   for (let run = 0; run < runs; run += 1) {
     document.querySelectorAll(".tabs button")[run].click();

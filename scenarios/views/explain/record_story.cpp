@@ -112,7 +112,9 @@ void fold_repeats(std::vector<Candidate>& all) {
         each.step.is<Appended>() && ++copies[{each.kind, each.step.records}] > 2;
     if (is_further) each.most_told = 1;
     const std::string& words = routine || is_further ? each.kind : each.step.text;
-    alike[{routine ? "" : each.step.who, words, each.step.line}].push_back(&each);
+    // If several clients take the same turn, as a group's members do, the first stands for all.
+    const bool in_turn = each.part == Part::turn && !is_server(each.step.event->node);
+    alike[{routine || in_turn ? "" : each.step.who, words, each.step.line}].push_back(&each);
   }
   for (const auto& [words, same] : alike) {
     const std::size_t told = std::min(same.size(), same[0]->most_told);

@@ -7,6 +7,7 @@
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/reports/narrator.h"
+#include "scenarios/views/reports/plots.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka::page {
@@ -16,10 +17,17 @@ namespace {
 constexpr std::size_t most_steps = 1500;
 constexpr std::size_t most_script_lines = 2000;
 
+JsonObject plot_json(const Plot& plot) {
+  const auto row_json = [](const Plot::Row& row) {
+    return JsonObject{{"name", row.producer}, {"values", row.values}};
+  };
+  return {
+      {"title", plot.title}, {"bars", plot.has_bars}, {"rows", json_array(plot.rows, row_json)}};
+}
+
 JsonObject verdict_json(const Run& run) {
   ReportJson report;
   print_fates(run.verdict, report);
-  print_plots(run, report);
   const std::vector<Expectation> failures = run.failures();
   for (const Expectation& failed : first_of(failures, most_records_told)) {
     report.paragraph("✗ ", fmt::format("Line {}: {}", failed.line, failed.failure()), Style::bad);
@@ -35,6 +43,7 @@ JsonObject verdict_json(const Run& run) {
           {"labels", json_array(records, label)},
           {"surprise", surprise != records.end() ? json::value(label(*surprise)) : nullptr},
           {"passed", run.passed()},
+          {"plots", json_array(plots_of(run), plot_json)},
           {"meanings", meanings_of(run.verdict)},
           {"faults", json_array(first_of(run.faults, most_records_told), fault_json)},
           {"more_faults", run.faults.size() - std::min(run.faults.size(), most_records_told)}};

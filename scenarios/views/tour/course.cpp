@@ -18,10 +18,11 @@ std::map<std::string, std::string> course_pages(bool playground) {
     if (playground) links.push_back({"Edit", "playground.html#lesson=" + name});
     if (i > 0) links.push_back({"Previous", lessons[i - 1].name + ".html"});
     if (i + 1 < lessons.size()) links.push_back({"Next", lessons[i + 1].name + ".html"});
+    // On a route, the page puts its link in the place of Next.
     for (const auto& [route, names] : all_routes()) {
       const auto place = std::ranges::find(names, name);
-      if (place != names.end() && place + 1 != names.end() && place[1] != lessons.at(i + 1).name) {
-        links.push_back({"Next in " + lower_case(route), place[1] + ".html"});
+      if (place != names.end() && place + 1 != names.end()) {
+        links.push_back({route, place[1] + ".html#route=" + route});
       }
     }
     const Script script = parse_script(lessons[i].text, name);

@@ -1,5 +1,6 @@
 // The tour as one page, with each comment beside its code.
 
+#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
@@ -116,13 +117,14 @@ std::string tour_html(bool link_lessons) {
     chapters += chapter_html(chapter, ++number, link_lessons);
   }
   const auto shared = [](const char* name) { return std::string(content_of(page_files(), name)); };
-  const std::string style =
-      (shared("theme.css") + shared("code.css")).append(content_of(tour_files(), "tour.css"));
-  const std::string script = shared("theme.js") + shared("code.js");
+  const std::string style = (shared("theme.css") + shared("code.css") + shared("glossary.css"))
+                                .append(content_of(tour_files(), "tour.css"));
+  const std::string script = shared("theme.js") + shared("code.js") + shared("glossary.js");
   return fmt::format(fmt::runtime(content_of(tour_files(), "tour.html")),
                      fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
                      fmt::arg("style", style), fmt::arg("contents", contents),
-                     fmt::arg("chapters", chapters), fmt::arg("script", script));
+                     fmt::arg("chapters", chapters), fmt::arg("script", script),
+                     fmt::arg("glossary", page::glossary_element()));
 }
 
 }  // namespace minikafka

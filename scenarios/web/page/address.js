@@ -1,5 +1,5 @@
 // A place in a lesson as an address:
-// #run=safe&step=12&view=source&logs=leaders&vote=2&record=B&ending=shown.
+// #run=safe&step=12&view=source&logs=leaders&steps=all&vote=2&record=B&ending=shown.
 
 /** @import {Lesson, Run} from "./data.js" */
 /**
@@ -8,9 +8,11 @@
  * @property {number} step
  * @property {string} view
  * @property {string | null} logs  "all" or "leaders", once the reader has chosen.
+ * @property {boolean} all  Whether the steps that decide nothing are shown too.
  * @property {string | null} record  The one whose explanation is open.
  * @property {boolean} ending  Whether that has been asked to give the answer away.
  * @property {string | null} chapter  Of the tour, if the reader came from there.
+ * @property {string | null} route  Through the course, if the reader follows one.
  *
  * @typedef {Map<number, number>} Votes  For a question's line, the choice that was predicted.
  */
@@ -40,9 +42,11 @@ export function readAddress({ runs, shown, comparison }) {
     step: Math.max(1, Math.min(parseInt(number ?? "") || 1, steps)) - 1,
     view: views.find((known) => known === view) ?? "picture",
     logs: address.get("logs"),
+    all: address.get("steps") === "all",
     record: run < 0 ? null : address.get("record"),
     ending: address.has("ending"),
     chapter: address.get("chapter"),
+    route: address.get("route"),
   };
   const choices = (address.get("vote") ?? "").split("-").map(Number);
   /** @type {Votes} */
@@ -59,15 +63,17 @@ export function readAddress({ runs, shown, comparison }) {
 }
 
 /** @param {Place} place @param {Run | undefined} run @param {Votes} votes */
-function addressOf({ step, view, logs, record, ending, chapter }, run, votes) {
+function addressOf({ step, view, logs, all, record, ending, chapter, route }, run, votes) {
   const choices = questionLines(run).map((line) => (votes.get(line) ?? -1) + 1);
   const address = new URLSearchParams(run && { run: run.name, step: `${step + 1}` });
   if (view !== "picture") address.set("view", view);
   if (logs) address.set("logs", logs);
+  if (all) address.set("steps", "all");
   if (choices.some(Boolean)) address.set("vote", choices.join("-"));
   if (record !== null) address.set("record", record);
   if (record !== null && ending) address.set("ending", "shown");
   if (chapter) address.set("chapter", chapter);
+  if (route) address.set("route", route);
   return `#${address}`;
 }
 

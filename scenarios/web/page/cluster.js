@@ -25,7 +25,7 @@ function decided(partition, before) {
     );
   return [
     fact("leader", ({ leader }) => leader || "none"),
-    fact("epoch", ({ epoch }) => `${epoch}`),
+    partition.epoch > 0 ? fact("epoch", ({ epoch }) => `${epoch}`) : html("span"),
     fact("ISR", ({ isr }) => isr.toSorted((a, b) => Number(a) - Number(b)).join(",") || "empty"),
     partition.elr.length > 0 ? fact("ELR", ({ elr }) => elr.join(",")) : html("span"),
   ];

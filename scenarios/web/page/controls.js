@@ -1,8 +1,8 @@
-// The tabs above a lesson, and the buttons below it.
+// The tabs and links above a lesson, and the buttons below it.
 import { html, refill, verbatim } from "./dom.js";
 import { views } from "./address.js";
 import { bringIntoView, tooWide } from "./screen.js";
-import { iconButton, tabButton } from "./widgets.js";
+import { iconButton, pageLink, tabButton } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
 
@@ -35,9 +35,22 @@ export function drawTabs(player) {
   bringIntoView(player.tabs, player.tabs.children[player.place.run + (comparison ? 1 : 0)]);
 }
 
+/**
+ * Tour leads back to the chapter that the reader came from, and Next keeps to their route.
+ * @param {Player} player
+ */
+export function drawLinks({ lesson, links, place: { chapter, route } }) {
+  const onRoute = lesson.links.find(({ text }) => text === route);
+  const link = (/** @type {import("./data.js").Link} */ { text, href }) => {
+    if (text === "Tour" && chapter) return pageLink({ text, href: `tour.html#${chapter}` });
+    return pageLink({ text, href: text === "Next" && onRoute ? onRoute.href : href });
+  };
+  refill(links, lesson.links.filter(({ href }) => !href.includes("#route=")).map(link));
+}
+
 /** @param {Player} player */
 export function drawControls(player) {
-  const { place, run, playing } = player;
+  const { place, run, playing, stops } = player;
   const viewButton = (/** @type {string} */ view) =>
     tabButton(view, view === place.view, () => player.go({ view }), view);
   refill(
@@ -47,7 +60,8 @@ export function drawControls(player) {
     iconButton("Forward", "→", () => player.move(1)),
   );
   player.buttons.lastElementChild?.classList.add("forward", "filled");
-  player.count.textContent = `${place.step + 1} / ${run.steps.length}`;
+  player.count.textContent = `${stops.indexOf(place.step) + 1} / ${stops.length}`;
   player.timeline.show(run.steps, place.step);
-  refill(player.switches, views.map(viewButton));
+  const all = tabButton("all", place.all, () => player.toggleSteps(), "all steps");
+  refill(player.switches, views.map(viewButton), all);
 }

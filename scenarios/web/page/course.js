@@ -1,22 +1,13 @@
 // The index of the whole course.
 import { html, verbatim } from "./dom.js";
+import { glossary } from "./glossary.js";
 import { prose } from "./prose.js";
+import { termList } from "./terms.js";
 import { themeButton } from "./theme.js";
 import { pageLink } from "./widgets.js";
 
-// The shortest route of docs/teaching.md.
-const oneHour = [
-  "first-record",
-  "leader-crash",
-  "lost-ack",
-  "commit-order",
-  "consume-transform-produce",
-  "double-charge",
-  "keys-and-order",
-];
-
 /** @param {import("./data.js").Course} course */
-export function drawCourse({ lessons, links }) {
+export function drawCourse({ lessons, routes, links }) {
   const numberOf = (/** @type {string} */ name) =>
     lessons.findIndex((lesson) => lesson.name === name) + 1;
   const entry = (/** @type {(typeof lessons)[0]} */ { name, title, variants }) => {
@@ -28,6 +19,16 @@ export function drawCourse({ lessons, links }) {
     const details = html("small", html("code", name), others);
     return html("li", html("a.card", { href: `${name}.html` }, heading, details));
   };
+  const route = (/** @type {(typeof routes)[0]} */ { name, lessons: its }) => {
+    const link = (/** @type {string} */ lesson) =>
+      html(
+        "a.control",
+        { href: `${lesson}.html#route=${name}`, title: lesson },
+        `${numberOf(lesson)}`,
+      );
+    return html("p.row.route", html("b", `${name}:`), its.map(link));
+  };
+  const allTerms = glossary.map(({ forms }) => forms[0]).sort((a, b) => a.localeCompare(b));
   const parts = [...Map.groupBy(lessons, ({ part }) => part)];
   document.body.append(
     html(
@@ -40,16 +41,23 @@ export function drawCourse({ lessons, links }) {
       "article",
       html(
         "p",
-        "What does Kafka promise about a record, and when does the promise break? ",
-        "Each lesson is a recorded run of a real broker and client. Step through it with the ",
-        "arrow keys or a swipe, predict the outcome, and open the line of code that decided it.",
+        "Kafka is a service that stores messages, called records, and passes them from the ",
+        "programs that write them to the programs that read them. When something fails, a record ",
+        "can be lost or repeated. This course shows how that happens, and which settings prevent it.",
       ),
       html(
         "p",
-        "Start with lesson 1, and go on in order. ",
-        `With only an hour, take lessons ${oneHour.map(numberOf).join(", ")}.`,
+        "Each lesson is a recorded run of real code. Step through it with the arrows or a ",
+        "swipe, and predict the outcome. Then choose a tab at the top, to see the same run with ",
+        "other settings. Point at an underlined word, or tap it, to see what it means.",
       ),
+      html(
+        "p",
+        "Start with lesson 1, and go on in order. With less time, take a shorter route: Next then keeps to it.",
+      ),
+      routes.map(route),
       parts.map(([part, its]) => html("section", html("h2", part), html("ol", its.map(entry)))),
+      html("section", html("h2", "Glossary"), termList(allTerms)),
     ),
   );
 }

@@ -84,6 +84,8 @@
  * @property {number} time  In milliseconds.
  * @property {string} who
  * @property {string} text
+ * @property {boolean} minor  It decides nothing in this script.
+ * @property {string} full_text  With the numbers that decide nothing.
  * @property {string[]} actors  The nodes that act in it.
  * @property {Arrow[]} arrows
  * @property {string} file  Empty for the script.
@@ -133,11 +135,14 @@
  * @property {string} fate
  * @property {ToldStep[]} steps
  *
+ * @typedef {{title: string, bars: boolean, rows: {name: string, values: number[]}[]}} Plot
+ *
  * @typedef {object} Verdict
  * @property {Block[]} report  The table of fates, and the expectations that failed.
  * @property {string[]} labels  Of the first record of each row.
  * @property {string | null} surprise  The first of those that went wrong.
  * @property {boolean} passed  Whether all expectations held.
+ * @property {Plot[]} plots
  * @property {string[]} meanings
  * @property {{line: number, text: string, fired: boolean}[]} faults
  * @property {number} more_faults
@@ -159,6 +164,8 @@
  * @property {"lesson"} kind
  * @property {string} name
  * @property {string} title
+ * @property {boolean} basics  Its reader has not yet met the controller, the ISR or acks.
+ * @property {string[]} terms  Those of the glossary that are new in it.
  * @property {{number: number, text: string}[]} script
  * @property {Record<string, string>} sources
  * @property {string[]} varied  The settings that some run overrides.
@@ -171,6 +178,7 @@
  * @typedef {object} Course
  * @property {"course"} kind
  * @property {{name: string, part: string, title: string, variants: string[]}[]} lessons
+ * @property {{name: string, lessons: string[]}[]} routes
  * @property {Link[]} links
  *
  * @typedef {object} Fates  Of one topic's records.

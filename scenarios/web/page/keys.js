@@ -11,6 +11,7 @@ const clickerKeys = new Map(
 
 const hints =
   "Choose a record to see what happened to it, and why. A dashed one is not yet committed. " +
+  "Point at an underlined word, or tap it, to see what it means. " +
   "On a touch screen, swipe sideways to step.";
 
 /** @param {Player} player */
@@ -41,6 +42,7 @@ export function listenToKeys(player) {
     ["S", "the source of this step", ["s"], () => toggle("source")],
     ["M", "the messages", ["m"], () => toggle("messages")],
     ["R", "every replica, or only the leaders", ["r"], () => player.toggleReplicas()],
+    ["A", "all steps, or those that decide something", ["a"], () => player.toggleSteps()],
     ["V", "the next variant", ["v"], nextRun],
     ["?", "these keys", ["?"], showHelp],
   ];

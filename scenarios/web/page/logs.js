@@ -20,7 +20,8 @@ const toldMarks = {
 
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
-  if (replica.broker === partition.leader) return html("b.role.small.leader", "★ leader");
+  const alone = partition.replicas.length === 1 ? "alone" : "";
+  if (replica.broker === partition.leader) return html(`b.role.small.leader.${alone}`, "★ leader");
   if (replica.leads) return html("b.role.small.zombie", "☆ thinks it leads");
   if (partition.isr.includes(replica.broker)) return html("b.role.small.isr", "● in ISR");
   if (partition.elr.includes(replica.broker)) return html("b.role.small.out", "◐ in ELR");

@@ -1,6 +1,7 @@
 // Starts whichever page this is. The binary joins all these files into one script, this one last.
 import { drawCourse } from "./course.js";
 import { readPage } from "./data.js";
+import { explainTerms } from "./glossary.js";
 import { listenToKeys } from "./keys.js";
 import { LivePage } from "./live.js";
 import { Player } from "./player.js";
@@ -25,6 +26,7 @@ function showPage(json) {
 
 const ownData = document.getElementById("data")?.textContent;
 if (ownData) showPage(ownData);
+explainTerms();
 // The playground's page is empty, and is sent the data of each run.
 addEventListener("message", ({ source, data }) => {
   if (ownData || source !== parent) return;

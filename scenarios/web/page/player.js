@@ -3,18 +3,19 @@ import { framed, readAddress, writeAddress } from "./address.js";
 import { choiceButtons } from "./ask.js";
 import { drawCaption } from "./caption.js";
 import { drawComparison } from "./compare.js";
-import { drawControls, drawTabs } from "./controls.js";
+import { drawControls, drawLinks, drawTabs } from "./controls.js";
 import { html, refill, verbatim } from "./dom.js";
 import { drawExplanation } from "./explain.js";
 import { learnLabels } from "./labels.js";
+import { plainScenes } from "./plain.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
 import { layoutFor } from "./layout.js";
 import { drawPicture, followAction } from "./picture.js";
 import { themeButton } from "./theme.js";
+import { drawTerms } from "./terms.js";
 import { makeTimeline } from "./timeline.js";
 import { drawVerdict } from "./verdict.js";
-import { pageLink } from "./widgets.js";
 
 /** @import {Place, Votes} from "./address.js" */
 /** @import {Lesson, Node} from "./data.js" */
@@ -36,7 +37,7 @@ export class Player {
   count = html("span.count.soft");
   switches = html("div.switches");
   footer = html("footer");
-  timeline = makeTimeline((step) => this.go({ step }));
+  timeline = makeTimeline((step) => this.go({ step: this.stops.find((stop) => stop >= step) }));
   explanation = html("dialog.explanation", {
     onclick: ({ target }) => target === this.explanation && this.go({}),
     oncancel: () => this.go({}),
@@ -82,6 +83,12 @@ export class Player {
     return this.lesson.runs[Math.max(0, this.place.run)];
   }
 
+  /** The places of the steps that the arrows stop at. A link may lead to any other. */
+  get stops() {
+    const { all, step } = this.place;
+    return [...this.run.steps.keys()].filter((i) => all || i === step || !this.run.steps[i].minor);
+  }
+
   get votes() {
     const votes = this.predictions.get(this.place.run) ?? new Map();
     this.predictions.set(this.place.run, votes);
@@ -93,11 +100,7 @@ export class Player {
     this.place = place;
     this.layout = undefined;
     this.predictions.set(place.run, votes);
-    // Tour leads back to the chapter that the reader came from.
-    const target = (/** @type {string} */ href) =>
-      place.chapter ? href.replace(/^tour\.html#.*/, () => `tour.html#${place.chapter}`) : href;
-    const links = this.lesson.links.map(({ text, href }) => pageLink({ text, href: target(href) }));
-    refill(this.links, links);
+    drawLinks(this);
     this.go(place);
     this.complaint.textContent = complaint;
   }
@@ -125,17 +128,22 @@ export class Player {
     this.refit();
   }
 
+  toggleSteps() {
+    this.go({ all: !this.place.all });
+    this.refit();
+  }
+
   refit() {
     this.layout = undefined;
     this.draw();
   }
 
-  /** @param {number} steps */
-  move(steps) {
+  /** @param {number} way  1 or -1. */
+  move(way) {
     const { run, step } = this.place;
-    if (step + steps < 0 && this.lesson.comparison) this.go({ run: -1 });
-    else if (run >= 0) this.go({ step: step + steps });
-    else if (steps > 0 && this.run) this.go({ run: 0, step: 0 });
+    if (step + way < 0 && this.lesson.comparison) this.go({ run: -1 });
+    else if (run >= 0) this.go({ step: this.stops[this.stops.indexOf(step) + way] ?? step });
+    else if (way > 0 && this.run) this.go({ run: 0, step: 0 });
   }
 
   // To the next fault, caption or question.
@@ -188,23 +196,31 @@ export class Player {
 
     const step = run.steps[place.step];
     const chosen = this.votes.get(step.line);
-    drawCaption(this.caption, step, {
-      choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
-      openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
-    });
+    const basics = lesson.basics && !place.all;
+    const text = (place.all && step.full_text) || step.text;
+    drawCaption(
+      this.caption,
+      { ...step, text, defaults: basics ? "" : step.defaults },
+      {
+        choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
+        openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
+      },
+    );
     drawControls(this);
 
     if (place.view === "source") return drawSource(panel("source"), lesson, step);
     if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
+    if (step.kind === "start" && lesson.terms.length > 0)
+      return drawTerms(panel("new-terms"), lesson.terms);
     if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (to) => this.go(to));
-    const picture = panel("picture");
-    const scenes = run.steps.map(({ scene }) => scene);
+    const picture = panel(basics ? "picture.basics" : "picture");
+    const scenes = place.all ? run.steps.map(({ scene }) => scene) : plainScenes(run, basics);
     const replicas = (place.logs ?? this.usualLogs) !== "leaders";
     this.layout ??= layoutFor(this.main, scenes, { replicas, sequences: run.sequences });
     // A tall caption takes room from this picture only.
     const layout = this.caption.style.height ? { ...this.layout } : this.layout;
-    const before = scenes[place.step - 1];
-    drawPicture(picture, layout, { ...step, varied: lesson.varied, before });
+    const before = scenes[this.stops[this.stops.indexOf(place.step) - 1]];
+    drawPicture(picture, layout, { ...step, scene: scenes[place.step], varied: lesson.varied, before });
     picture.scrollTop = scrolled;
     followAction(picture);
   }

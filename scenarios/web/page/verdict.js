@@ -1,6 +1,7 @@
 // How a run ended: the table of fates, and beside it why the first surprise came about.
 import { chip } from "./chips.js";
 import { html, refill, verbatim } from "./dom.js";
+import { drawPlot } from "./plot.js";
 import { drawReport, stepList } from "./report.js";
 import { shrinkToFit } from "./screen.js";
 
@@ -30,6 +31,7 @@ export function drawVerdict(panel, { verdict, explanations }, jump) {
     panel,
     html("div.fates", drawReport(verdict.report), faultList(verdict)),
     why && html("div.why", title, stepList(why.steps, jump)),
+    verdict.plots.length > 0 && html("div", verdict.plots.map(drawPlot)),
   );
   shrinkToFit(panel, 1.5);
 }
