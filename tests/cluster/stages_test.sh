@@ -11,6 +11,25 @@ for lesson in lost-ack reordering leader-crash; do
     "$("$MINIKAFKA" run $lesson --on processes | sed -n '/^Verdict/,$p')"
 done
 
+cat >"$work/full.scenario" <<'END'
+brokers 3 broker.session.timeout.ms=2000 broker.heartbeat.interval.ms=300
+topic t replicas=1,2,3
+producer p
+send p t A
+flush p
+fill 1
+send p t B
+flush p
+expect leader t is 2
+expect log t on 1 is A
+heal
+start 1
+settle
+expect log t on 1 is A B
+END
+assert_exit "a process with a full disk stops, and catches up once it has room" 0 \
+  "$MINIKAFKA" run "$work/full.scenario" --on processes
+
 assert_exit "processes cannot lose power" 2 "$MINIKAFKA" run power-loss --on processes
 assert_contains "and the line is named" 'only the simulator can run "' "$output"
 assert_exit "Kafka needs a home" 2 "$MINIKAFKA" run lost-ack --on kafka
