@@ -21,9 +21,9 @@ std::map<std::string, std::string> course_pages(bool playground) {
     // On a route, the page puts its link in the place of Next.
     for (const auto& [route, names] : all_routes()) {
       const auto place = std::ranges::find(names, name);
-      if (place != names.end() && place + 1 != names.end()) {
-        links.push_back({route, place[1] + ".html#route=" + route});
-      }
+      if (place == names.end()) continue;
+      const std::string next = place + 1 == names.end() ? "index" : place[1];
+      links.push_back({route, next + ".html#route=" + route});
     }
     const Script script = parse_script(lessons[i].text, name);
     pages[name + ".html"] =

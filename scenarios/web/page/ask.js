@@ -26,7 +26,9 @@ export function choiceButtons(step, chosen, choose) {
         disabled: revealed,
         onclick: () => choose(i),
       },
-      html("kbd", right ? "✓" : wrong ? "✗" : `${i + 1}`),
+      // Beside a number, the number of its key would confuse.
+      (right || wrong || !/^\d+$/.test(text)) &&
+        html("kbd", right ? "✓" : wrong ? "✗" : `${i + 1}`),
       text
         ? prose(text)
         : html("span", verbatim, names.join(names.some((name) => /[\s…]/.test(name)) ? ", " : " ")),

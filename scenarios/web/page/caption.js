@@ -1,6 +1,6 @@
 // The one sentence that goes with a step.
 import { html, refill, seconds, verbatim } from "./dom.js";
-import { sentence } from "./prose.js";
+import { prose, sentence } from "./prose.js";
 import { shrinkToFit } from "./screen.js";
 import { stepKinds } from "./timeline.js";
 import { originButton } from "./widgets.js";
@@ -9,12 +9,12 @@ import { originButton } from "./widgets.js";
 
 /**
  * @param {HTMLElement} caption
- * @param {Step} step
+ * @param {Step & {smallPrint?: string}} step
  * @param {{choices?: HTMLElement, openSource: () => void}} extras
  */
 export function drawCaption(caption, step, { choices, openSource }) {
-  const { kind, time, defaults } = step;
-  const smallPrint = defaults && html("small.defaults", verbatim, defaults);
+  const { kind, time } = step;
+  const smallPrint = step.smallPrint && html("small.defaults", prose(step.smallPrint));
   const words = html("div.words", html("p", sentence(step)), smallPrint, choices);
   const heading = kind in stepKinds && html("b", stepKinds[kind][1]);
   caption.className = `caption card ${kind}`;

@@ -4,11 +4,16 @@
 
 const notYetIntroduced = ["controller", "coordinator", "accumulator", "in flight"];
 
-/** @param {Run} run @param {boolean} basics */
-export function plainScenes({ steps }, basics) {
+/** @param {Run} run @param {{basics: boolean, all: boolean}} reader */
+export function plainScenes({ steps, verdict }, { basics, all }) {
   const unspoken = (/** @type {string} */ word) =>
     steps.every(({ minor, text }) => minor || !text.includes(word));
-  const words = [...["epoch", "generation"].filter(unspoken), ...(basics ? notYetIntroduced : [])];
+  const words = [
+    ...(all ? [] : ["epoch", "generation"].filter(unspoken)),
+    ...(basics ? notYetIntroduced : []),
+    // Where many producers are compared, the plots say what became of their records.
+    ...(verdict.plots.length > 0 ? ["accumulator", "in flight", "was told"] : []),
+  ];
   const stays = (/** @type {string} */ text) => !words.includes(text.replace(/ \d+$/, ""));
   const plainList = (/** @type {Node["lists"][0]} */ list) => ({
     ...list,

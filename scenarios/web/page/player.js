@@ -180,6 +180,16 @@ export class Player {
     if (typeof record === "string") this.go({ record });
   }
 
+  /** @param {import("./data.js").Step} step */
+  smallPrint({ kind, defaults }) {
+    const { lesson, place } = this;
+    const next = !lesson.comparison && lesson.runs[place.run + 1];
+    if (kind === "verdict" && next)
+      return `Now open the tab “${next.name}”, which has other settings.`;
+    if (!defaults || place.all) return defaults;
+    return lesson.basics ? "" : "Some defaults are not Kafka's here. All Steps lists them.";
+  }
+
   draw() {
     const { lesson, run, place } = this;
     document.body.classList.toggle("comparing", place.run < 0);
@@ -200,7 +210,7 @@ export class Player {
     const text = (place.all && step.full_text) || step.text;
     drawCaption(
       this.caption,
-      { ...step, text, defaults: basics ? "" : step.defaults },
+      { ...step, text, smallPrint: this.smallPrint(step) },
       {
         choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
         openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
@@ -214,13 +224,18 @@ export class Player {
       return drawTerms(panel("new-terms"), lesson.terms);
     if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (to) => this.go(to));
     const picture = panel(basics ? "picture.basics" : "picture");
-    const scenes = place.all ? run.steps.map(({ scene }) => scene) : plainScenes(run, basics);
+    const scenes = plainScenes(run, { basics, all: place.all });
     const replicas = (place.logs ?? this.usualLogs) !== "leaders";
     this.layout ??= layoutFor(this.main, scenes, { replicas, sequences: run.sequences });
     // A tall caption takes room from this picture only.
     const layout = this.caption.style.height ? { ...this.layout } : this.layout;
     const before = scenes[this.stops[this.stops.indexOf(place.step) - 1]];
-    drawPicture(picture, layout, { ...step, scene: scenes[place.step], varied: lesson.varied, before });
+    drawPicture(picture, layout, {
+      ...step,
+      scene: scenes[place.step],
+      varied: lesson.varied,
+      before,
+    });
     picture.scrollTop = scrolled;
     followAction(picture);
   }

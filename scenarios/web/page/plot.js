@@ -21,7 +21,7 @@ export function drawPlot({ title, bars, rows }) {
   return html(
     "figure.plot",
     { "--decades": decades },
-    html("p", html("b", title)),
+    html("p", html("b", title), ". Each line is ten times the one before it."),
     [html("span"), html("small", bars ? "" : "median"), html("span.axis", axis)],
     rows.flatMap(row),
   );

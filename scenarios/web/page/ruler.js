@@ -56,7 +56,7 @@ export function pointersOf({ watermark, stable, readers, unanswered }, transacti
     all.push(pointer("committed", words, offset, i + 1));
   }
   for (const [i, { name, offset }] of readers.filter((one) => !one.committed).entries())
-    all.push(pointer("reader", `${name} has read to`, offset, i + 1));
+    all.push(pointer("reader", `${name} reads next at`, offset, i + 1));
   return crowded ? all.map((each, lane) => ({ ...each, lane })) : all;
 }
 

@@ -7,8 +7,8 @@ import { spreadOut } from "./screen.js";
 /** For all but a plain event: its mark, and its heading. @type {Record<string, string[]>} */
 export const stepKinds = {
   start: ["•", "The question"],
-  fault: ["⚡", "⚡\ufe0e Fault"],
-  say: ["•", "Next"],
+  fault: ["⚡", "⚡\ufe0e Fault or repair"],
+  say: ["•", "Now"],
   note: ["•", "Notice"],
   warning: ["⚠", "⚠ Warning"],
   ask: ["?", "? Predict"],
