@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { projector } from "./browser.js";
 import * as live from "./live_cluster.js";
 import { phone, screenFaults } from "./small_screen.js";
 
@@ -84,14 +83,14 @@ test("without a leader, no tab draws an uncommitted record as committed", async 
   await run("topic unseen replicas=1,2", "cut 1 from 2");
   write("unseen", "U\n", "-X", "acks=1");
   write("risky", "unsafe\n", "-X", "acks=1");
-  const rightOf = (selector) => page.$eval(selector, (part) => part.getBoundingClientRect().right);
+  const rightOf = (selector) =>
+    page.evaluate((css) => document.querySelector(css).getBoundingClientRect().right, selector);
   await page.locator(".tag.cut").waitFor();
   assert.ok((await rightOf(".arrows .cut")) < (await rightOf("main")), "the cut is out of sight");
   await press("Crash controller");
   await press("Crash broker 1");
   await sees(".in-force", "broker 1 is down");
-  const { page: second } = await projector(live.browser, said.control);
-  await second.goto(page.url());
+  const { page: second } = await live.openTab("risky");
   await page.reload();
   for (const tab of [page, second]) {
     await tab.getByText("high watermark last seen at 1").waitFor();
@@ -168,20 +167,20 @@ test("every partition can be shown, and a reload keeps the choice", async () => 
 });
 
 test("on a phone, one partition or several can be read, and the buttons work", async () => {
-  const { page: small, troubles } = await projector(live.browser, said.control, {
-    viewport: phone,
-  });
+  const { page: small, troubles } = await live.openTab("wide", { viewport: phone });
   for (const topic of ["wide", "orders"]) {
     await small.goto(`${said.control}/#${topic}`);
     await small.locator(".picture", { hasText: `${topic}/0` }).waitFor();
     assert.equal(await small.locator(".stack .replica").count(), 3);
-    await small.getByLabel("Pause broker 3").click();
+    await press("Pause broker 3", small);
     await small.getByLabel("Resume broker 3").waitFor();
     assert.deepEqual(await small.evaluate(screenFaults), []);
-    await small.getByLabel("Resume broker 3").click();
+    await press("Resume broker 3", small);
   }
   await small.setViewportSize({ width: phone.width, height: 560 });
-  await small.locator(".in-force").waitFor({ state: "detached" });
+  await run("settle"); // A badge that goes would move the page too.
+  await live.caughtUp(small);
+  assert.equal(await small.locator(".in-force").count(), 0);
   await small.evaluate(() => scrollTo(0, 200));
   assert.equal(await small.evaluate(() => scrollY), 200);
   write("orders", "scrolled\n");

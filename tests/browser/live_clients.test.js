@@ -35,6 +35,7 @@ test("a Java producer has a card, and its retry is no duplicate", async () => {
   await counts(`${tileOf("A")} .acked`, 3);
   await sees(".feed", "loses the produce response");
   await counts(".card.producer", 1, /shop.*writes orders.*acks=all.*idempotence on/);
+  await live.caughtUp();
   await counts(".duplicated", 0);
   producer.stdin.end();
   await counts(".card.client", 0);

@@ -15,16 +15,23 @@ export function start(command, words, stdio = ["pipe", "ignore", "ignore"]) {
   return child;
 }
 
-const quick = [
+const settings = [
   "broker.session.timeout.ms=4000",
   "broker.heartbeat.interval.ms=300",
   "group.initial.rebalance.delay.ms=0",
   "offsets.topic.num.partitions=3",
   "transaction.state.log.num.partitions=3",
+  // However long a test takes, only its own faults change an ISR or a leader.
+  "replica.lag.time.max.ms=3600000",
+  "auto.leader.rebalance.enable=false",
 ].flatMap((setting) => ["--set", setting]);
-export const cluster = spawn(binary, ["cluster", "--port", "0", "--control-port", "0", ...quick], {
-  stdio: ["ignore", "pipe", "ignore"],
-});
+export const cluster = spawn(
+  binary,
+  ["cluster", "--port", "0", "--control-port", "0", ...settings],
+  {
+    stdio: ["ignore", "pipe", "ignore"],
+  },
+);
 process.on("exit", () => {
   endAll();
   cluster.kill();
@@ -37,9 +44,14 @@ for await (const line of createInterface(cluster.stdout)) {
 }
 
 export const browser = await launch();
-export const { page, troubles } = await projector(browser, said.control);
-page.setDefaultTimeout(120_000); // It only ends a test that hangs.
-await page.goto(said.control);
+/** @param {string} place  "TOPIC" or "TOPIC/PARTITION". */
+export async function openTab(place = "", device = {}) {
+  const tab = await projector(browser, said.control, device);
+  tab.page.setDefaultTimeout(120_000); // It only ends a test that hangs.
+  await tab.page.goto(`${said.control}/#${place}`);
+  return tab;
+}
+export const { page, troubles } = await openTab();
 afterEach(() => {
   endAll();
   assert.deepEqual(
@@ -57,7 +69,17 @@ export const write = (topic, input, ...flags) =>
   execFileSync("kcat", ["-P", ...kcatFlags(topic, flags)], { input, stdio: "pipe" });
 export const startReader = (topic, ...flags) => start("kcat", ["-C", ...kcatFlags(topic, flags)]);
 
-export const press = (name) => page.getByRole("button", { name, exact: true }).click();
+/** If the button sends a line, this waits until the cluster has done it. */
+export async function press(name, tab = page) {
+  const button = tab.getByRole("button", { name, exact: true });
+  if (!(await button.getAttribute("data-key"))) return button.click();
+  const [request] = await Promise.all([tab.waitForRequest("**/line"), button.click()]);
+  assert.equal((await request.response()).status(), 200, request.postData());
+}
+/** Waits until the page shows all that has happened so far. It draws before it asks again. */
+export async function caughtUp(tab = page) {
+  for (let i = 0; i < 2; i += 1) await tab.waitForRequest(/\/state\//);
+}
 export const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 /** Waits until the page has exactly this many. */
 export async function counts(selector, count, hasText = undefined) {

@@ -5,7 +5,6 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { projector } from "./browser.js";
 import * as live from "./live_cluster.js";
 import { phone, screenFaults } from "./small_screen.js";
 
@@ -96,11 +95,12 @@ test("a log can be opened at an offset, and scrolled both ways", async () => {
 
 test("three partitions of JSON can be read, on a laptop and on a phone", async () => {
   for (const viewport of [{ width: 1280, height: 800 }, phone]) {
-    const { page: other, troubles } = await projector(live.browser, said.control, { viewport });
-    await other.goto(`${said.control}/#orders`);
+    const { page: other, troubles } = await live.openTab("orders", { viewport });
     await other.locator(".replica .chip").first().waitFor();
-    const sizes = await other.$$eval(".picture *", (parts) =>
-      parts.map((part) => parseFloat(getComputedStyle(part).fontSize)),
+    const sizes = await other.evaluate(() =>
+      [...document.querySelectorAll(".picture *")].map((part) =>
+        parseFloat(getComputedStyle(part).fontSize),
+      ),
     );
     assert.ok(Math.min(...sizes) >= 13);
     await other.getByRole("button", { name: "List the lost" }).click();
@@ -154,29 +154,34 @@ test("a frozen picture and a feed that is being read hold still, and the feed co
 test("a group shows that it is rebalancing, and its lag once it has no members", async () => {
   await press("Add a member");
   await sees(".member", "owns 0");
-  await run("hold heartbeat request from steady-mine-1");
+  await run("hold heartbeat request from steady-mine-1", "wait until held heartbeat");
   await press("Add a member");
   await sees(".group", /Rebalance/);
   await counts(".member", 0);
-  await run("release", "members mine 1");
-  await press("Remove a member");
-  await sees(".group", /Empty, total lag \d{3}/);
-  await sees(".charts figure", /consumer lag \d{3}/);
+  await run("release");
+  await counts(".member", 2);
+  // Each press takes one away, although the page still shows two.
+  await press("Freeze");
+  for (let i = 0; i < 2; i += 1) await press("Remove a member");
+  await press("Freeze");
+  await sees(".group", /Empty, total lag [\d,]{3}/);
+  await sees(".charts figure", /consumer lag [\d,]{3}/);
 });
 
 test("a double click on Crash does not start the broker again", async () => {
   await press("Traffic with acks=all");
   await press("Traffic with acks=1");
   await counts(".card.producer", 0);
-  await run("settle", "wait 1s");
-  const button = await page.getByLabel("Crash broker 3").boundingBox();
-  await page.mouse.move(button.x + 9, button.y + 9);
+  await run("settle");
+  await live.caughtUp();
+  await page.getByLabel("Crash broker 3").hover({ position: { x: 9, y: 9 } });
   for (const clickCount of [1, 2]) {
     await page.mouse.down({ clickCount });
     await page.mouse.up({ clickCount });
     await page.getByLabel("Start broker 3").waitFor();
   }
   await run("wait 1s");
+  await live.caughtUp();
   await sees(".in-force", "broker 3 is down");
 });
 

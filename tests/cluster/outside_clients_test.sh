@@ -12,7 +12,7 @@ assert_narrated() {
 words() { tr -s ' \n' ' ' <<<"$1"; }
 
 start_cluster --set broker.session.timeout.ms=3000 --set broker.heartbeat.interval.ms=200 \
-  --set group.initial.rebalance.delay.ms=0
+  --set group.initial.rebalance.delay.ms=0 --set replica.lag.time.max.ms=3600000
 ctl topic orders replicas=1,2,3 min.insync.replicas=2 >/dev/null
 
 echo A | send -t orders
@@ -55,6 +55,9 @@ assert_contains "the prompt finds one by its key" "paid/0 0 epoch 0 order1 paid 
   "$(words "$(ctl find paid with order1)")"
 assert_contains "and tells who has sent it" "rdkafka sends it to broker 2 with acks=all" \
   "$(words "$(ctl show paid/0 0)")"
+{ ctl members paid 8 && ctl members paid -1 && ctl members paid +1; } >/dev/null
+assert_exit "members are added to those that there are, up to eight" 2 ctl members paid +1
+ctl members paid 0 >/dev/null
 for line in "find nothing" "find paid/1" "find paid from x" "show paid/0 3" "traffic paid many"; do
   assert_exit "$line is refused" 2 ctl "$line"
 done
@@ -63,7 +66,10 @@ ctl topic load replicas=2,3 >/dev/null
 seq -f '{"n": %.0f}' 300000 | send -t load
 assert_exit "a long log is judged" 0 ctl expect duplicated none in load
 assert_contains "and counted" "load 300000 records acked 1 stored" "$(words "$(ctl verdict)")"
-assert_contains "a search reaches its end" "load/0 299998" "$(ctl find load with '{"n": 299999}')"
+# A search ends after about a second, with the line that goes on.
+output='More: find load with {"n": 299999}'
+while [[ $output == *"More: "* ]]; do output=$(ctl "${output##*More: }"); done
+assert_contains "a search reaches its end" "load/0 299998" "$output"
 assert_exit "a condition on all of its labels fails" 1 ctl expect log load has first
 assert_contains "and says why" "only its end is looked at" "$(words "$output")"
 stop_cluster

@@ -67,13 +67,17 @@ void SteadyClients::set_members(std::string_view line) {
   Words words(line);
   const std::string topic =
       page::partitions_named(words.take("a topic").text, run_.observer)[0].topic;
-  const std::int64_t wanted = words.take_number("the number of members", 0, most_members);
+  std::int64_t& count = members[topic];
+  const std::int64_t change = words.skip("+1") ? 1 : words.skip("-1") ? -1 : 0;
+  const std::int64_t wanted = change != 0
+                                  ? std::max<std::int64_t>(count + change, 0)
+                                  : words.take_number("the number of members", 0, most_members);
   words.finish();
+  if (wanted > most_members) throw InputError(fmt::format("{} members are the most", count));
 
   const KeyValues settings{{"group.id", topic + "-readers"},
                            {"auto.offset.reset", "earliest"},
                            {"auto.commit.interval.ms", "1000"}};
-  std::int64_t& count = members[topic];
   const auto last_name = [&] { return fmt::format("{}{}-{}", prefix, topic, count); };
   for (; count > wanted; --count) close(last_name());
   while (count < wanted) {

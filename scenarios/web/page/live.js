@@ -25,6 +25,7 @@ export class LivePage {
   // opens takes the release for itself, so the page does not wait long for one.
   stillUntil = 0;
   frozen = false;
+  linesPosted = 0;
   feedTop = 0; // Where the page itself has last scrolled the feed to.
   /** @type {FeedStep[]} */
   steps = [];
@@ -127,12 +128,15 @@ export class LivePage {
 
   /** Returns the status of the answer. @param {string} line */
   async post(line) {
+    const number = ++this.linesPosted;
     this.say(`${line} …`, false);
     try {
       const response = await fetch("/line", { method: "POST", body: line });
       const text = (await response.text()).trim();
       if (response.ok && text) openDialog(html("pre", text));
-      this.say(response.ok ? `✓ ${line}` : `✗ ${line}\n${text}`, !response.ok);
+      if (!response.ok) this.say(`✗ ${line}\n${text}`, true);
+      // A success that comes late must not hide the answer to a later line.
+      else if (number === this.linesPosted) this.say(`✓ ${line}`, false);
       return response.status;
     } catch {
       this.say(`✗ ${line}\nThe cluster does not answer.`, true);

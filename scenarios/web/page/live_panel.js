@@ -80,7 +80,10 @@ function partitionHealth({ under_replicated, offline }) {
   return html("small.health", "Partitions: ", counts);
 }
 
-/** @param {Live} state @param {LineButton} button */
+/**
+ * The page may be frozen, or a moment behind. So no line counts on what it shows being up to date.
+ * @param {Live} state @param {LineButton} button
+ */
 function steadyClients({ topic, traffic, members, scene }, button) {
   const producer = (/** @type {string} */ acks) => {
     const line = `traffic ${topic} ${traffic[acks] ? 0 : 100} acks=${acks}`;
@@ -89,7 +92,7 @@ function steadyClients({ topic, traffic, members, scene }, button) {
     return made;
   };
   // Cut off from its clients too, a leader could acknowledge nothing.
-  const { name, leader } = scene.partitions[0];
+  const { leader } = scene.partitions[0];
   const others = scene.nodes
     .filter((node) => !isClient(node) && node.name !== leader)
     .map((node) => node.name);
@@ -100,10 +103,10 @@ function steadyClients({ topic, traffic, members, scene }, button) {
     html(
       "p.row",
       html("span", `Group members: ${members}`),
-      members > 0 && button("−", `members ${topic} ${members - 1}`, "Remove a member"),
-      button("+", `members ${topic} ${members + 1}`, "Add a member"),
+      members > 0 && button("−", `members ${topic} -1`, "Remove a member"),
+      button("+", `members ${topic} +1`, "Add a member"),
     ),
-    leader && button("Cut the leader off", `cut leader of ${name} from ${others.join(" ")}`),
+    leader && button("Cut the leader off", `cut ${leader} from ${others.join(" ")}`),
   );
 }
 
