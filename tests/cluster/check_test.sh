@@ -14,7 +14,7 @@ says "kcat's retries make duplicates" "Guarantee: at-least-once"
 says "the story is from the wire" "network loses the produce response from broker 1 to program"
 says "with what it was seen to do" "writes with acks=all, idempotence off"
 says "and the repair" "Repair: Set enable.idempotence=true. Lesson: minikafka run lost-ack"
-says "a trial without its fault is not passed" "forced-abort not applicable"
+says "a trial without its fault is not passed" "lost-end-txn not applicable"
 
 # shellcheck disable=SC2016 # The program's own shell reads the variable.
 topic=none assert_exit "a true claim exits with 0" 0 check producer --only lost-ack --claim exactly-once \
@@ -23,12 +23,15 @@ topic=none assert_exit "a true claim exits with 0" 0 check producer --only lost-
 says "one trial shows no guarantee" '{"format":1,"role":"producer","guarantee":"inconclusive"'
 assert_contains "the page has the trial" "its acknowledgement is lost" "$(cat "$work/trial.html")"
 assert_exit "a trial that is not applicable supports no claim" 1 \
-  check producer --only forced-abort --claim at-most-once -- "${writer[@]}"
+  check producer --only lost-end-txn --claim at-most-once -- "${writer[@]}"
 says "and shows no guarantee" "Guarantee: inconclusive"
 
 assert_exit "our transactional example survives an abort" 0 \
   check processor --to receipts --only forced-abort --claim exactly-once -- \
   "$(dirname "$MINIKAFKA")/examples/consume_transform_produce" '{bootstrap}' orders receipts
+
+assert_exit "that trial has a second name" 0 check producer --only refused-write --claim exactly-once -- "${writer[@]}"
+says "and needs no transactions" "forced-abort did not store"
 
 assert_exit "a program that cannot start gives 2" 2 check consumer -- "$work/missing"
 says "with the cause" "cannot run $work/missing: No such file"

@@ -68,7 +68,7 @@ TrialResult run_trial(const Job& job, const Arguments& arguments, const std::str
   Program program = arguments.has("keep") ? program_to_keep(job, arguments)
                                           : chosen_program(arguments, folder + "/program");
   // No fault can excuse a long wait.
-  if (trial.name == "no-fault" && !arguments.has("timeout")) program.timeout = 30s;
+  if (trial.tests("nothing") && !arguments.has("timeout")) program.timeout = 30s;
   EventLoop loop;
   loop.on_stop_signal([] { throw std::runtime_error("interrupted"); });
   const ProgramPorts ports(loop, program);
@@ -79,7 +79,7 @@ TrialResult run_trial(const Job& job, const Arguments& arguments, const std::str
   const std::unique_ptr<Stage> stage =
       make_in_process_stage({loop, folder, &story, first_broker_address(arguments), 20ms});
   const Run run = run_script(trial.script, *stage, story, &program);
-  TrialResult result = judge_trial(run, program);
+  TrialResult result = judge_trial(trial, run, program);
   for (Breach& breach : result.breaches) breach.story = story_of(run, breach);
   if (draws) result.page = page::recording_page(recorder.finish(run));
   return result;
@@ -259,10 +259,11 @@ int run_check(const Arguments& arguments) {
   report.seed = arguments.integer("seed", 0, INT64_MAX).value_or(seed_from_system() % 1'000'000);
   if (const auto claim = arguments.text("claim")) report.claim = guarantee_named(*claim);
   const std::optional<std::string> page = page_path(arguments);
-  const std::optional<std::string> only = arguments.text("only");
+  std::optional<std::string> only = arguments.text("only");
   std::vector<std::string> names;
   for (ProgramTrial& trial : trials_for(program, topics, report.seed)) {
     names.push_back(trial.name);
+    if (only && trial.says("also", *only)) only = trial.name;
     if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
   }
   if (only) require_name(names, *only, "trial");
@@ -283,7 +284,7 @@ int run_check(const Arguments& arguments) {
           std::ranges::find(report.rows, trial.name, [](auto& each) { return each.trial.name; });
       if (row == report.rows.end() || row == report.rows.begin()) continue;
       row->result.not_applicable =
-          why_not_applicable(trial.script, report.seen, arguments.has("effects"));  // (2)
+          why_not_applicable(trial, report.seen, arguments.has("effects"));  // (2)
       if (row->result.not_applicable.empty()) jobs.push_back({&*row, trial, seed});
     }
   }

@@ -11,15 +11,14 @@ struct Repair {
   const char* advice;
 };
 
-std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
+std::vector<Repair> repairs_of_missing(bool lost, const ProgramTrial& trial,
                                        const SeenSettings& seen) {
   const bool has_weak_acks = seen.acks.value_or(Acks::all) != Acks::all;
   const bool commits = seen.commits_offsets || seen.offsets_in_transactions;
-  const bool is_refused = trial == "refused-write" || trial == "forced-abort";
   return {
-      {has_weak_acks && (trial == "cut-off-leader" || seen.acks == Acks::none),
+      {has_weak_acks && (trial.tests("replication") || seen.acks == Acks::none),
        seen.acks == Acks::none ? "fire-and-forget" : "leader-crash", "Set acks=all."},
-      {lost && trial == "killed-producer", "fire-and-forget",
+      {lost && trial.tests("early-success"), "fire-and-forget",
        "Report success only after Kafka has acknowledged the record."},
       {lost, "atomic-write",
        "Wait for the outcome of each send and commit. After a failure, send the records again, or "
@@ -29,20 +28,19 @@ std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
        "and set auto.offset.reset=earliest."},
       {seen.aborts, "abort-without-rewind",
        "After an abort, seek back to the committed offsets, in every partition."},
-      {is_refused, "commit-order",
+      {trial.tests("refusal"), "commit-order",
        "Look at the outcome of each write. If it has failed, write it again, or exit without a "
        "commit."},
-      {trial.starts_with("service-"), "commit-order",
+      {trial.tests("service"), "commit-order",
        "Take any answer but a success as a failure. Then call again, or exit without a commit."},
-      {trial == "crash-before-first-commit" && !seen.starts_at_earliest, "offset-reset",
+      {trial.tests("reset") && !seen.starts_at_earliest, "offset-reset",
        "Set auto.offset.reset=earliest, for the time before the group's first commit."},
-      {commits && (trial == "sigterm" || trial == "second-instance"), "rolling-deploy",
+      {commits && trial.tests("handover"), "rolling-deploy",
        "When it stops or gives up a partition, it must commit only the work that it has finished. "
        "An automatic commit includes all that was polled."},
-      {commits && trial == "crash-when-idle", "commit-order",
+      {commits && trial.tests("offsets"), "commit-order",
        "Commit for each partition the offset that follows its own last finished record."},
-      {(trial == "held-work" || trial == "commit-in-backlog") && seen.commits_offsets,
-       "auto-commit",
+      {trial.tests("early-commit") && seen.commits_offsets, "auto-commit",
        "Commit an offset only after its work is done. An automatic commit does not wait for that: "
        "turn it off, or store each offset yourself after the work."},
       {true, "commit-order",
@@ -51,7 +49,7 @@ std::vector<Repair> repairs_of_missing(bool lost, const std::string& trial,
   };
 }
 
-std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string& trial,
+std::vector<Repair> repairs_of_extra(const std::string& kind, const ProgramTrial& trial,
                                      const SeenSettings& seen) {
   const bool writes = seen.acks.has_value();
   return {
@@ -59,17 +57,17 @@ std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string&
        "Set isolation.level=read_committed."},
       {seen.calls_service && !seen.idempotency_keys, "double-charge",
        "Send an Idempotency-Key with each call, made from the record."},
-      {seen.calls_service && (!writes || trial.starts_with("service-")), "double-charge",
+      {seen.calls_service && (!writes || trial.tests("service")), "double-charge",
        "Make the Idempotency-Key from the record alone, so that every attempt has the same one."},
-      {writes && !seen.idempotent && (kind == "duplicated" || trial == "lost-ack"), "lost-ack",
+      {writes && !seen.idempotent && (kind == "duplicated" || trial.tests("retry")), "lost-ack",
        "Set enable.idempotence=true."},
       {kind == "duplicated", "idempotence-limits",
        "Leave retries to the client. After a commit without an answer, repeat the commit and not "
        "the records."},
-      {trial == "no-fault", "commit-order",
+      {trial.tests("nothing"), "commit-order",
        "Each line or output record with an input's label counts as its work. Let just one have the "
        "label."},
-      {trial == "crash-when-idle" && seen.commits_offsets, "commit-order",
+      {trial.tests("offsets") && seen.commits_offsets, "commit-order",
        "Commit for each partition the offset that follows its own last finished record."},
       {writes && !seen.transactions, "consume-transform-produce",
        "Write the output and commit the offsets in one transaction."},
@@ -78,7 +76,7 @@ std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string&
       {writes && !seen.joins_group, "zombie-producer",
        "It is in no group, so only its producer's epoch fences an old instance. Initialise "
        "transactions before it reads anything."},
-      {writes && !seen.names_generation && trial == "frozen-instance", "zombie-producer",
+      {writes && !seen.names_generation && trial.tests("fencing"), "zombie-producer",
        "Send the consumer's group metadata with the offsets, so that an old instance is refused."},
       {writes, "abort-without-rewind",
        "Let each transaction commit the offsets of exactly the records that it has output for. "
@@ -91,7 +89,7 @@ std::vector<Repair> repairs_of_extra(const std::string& kind, const std::string&
 
 }  // namespace
 
-std::pair<std::string, std::string> repair_for(const std::string& kind, const std::string& trial,
+std::pair<std::string, std::string> repair_for(const std::string& kind, const ProgramTrial& trial,
                                                const SeenSettings& seen) {
   const std::vector<Repair> repairs = breaks(kind, "at-least-once")
                                           ? repairs_of_missing(kind == "lost", trial, seen)

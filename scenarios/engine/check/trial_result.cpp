@@ -46,7 +46,7 @@ void judge_order(const std::vector<RecordVerdict>& inputs, const Places& places,
 
 }  // namespace
 
-TrialResult judge_trial(const Run& run, const Program& program) {
+TrialResult judge_trial(const ProgramTrial& trial, const Run& run, const Program& program) {
   TrialResult result{.seen = program.seen,
                      .last_output = {program.last_output.begin(), program.last_output.end()}};
   const action::AddProgram& declared = *program_in(run.script);
@@ -79,7 +79,7 @@ TrialResult judge_trial(const Run& run, const Program& program) {
   }
   for (auto& [kind, labels] : breached) {
     result.repeats_all |= kind == "repeated" && labels.size() == inputs.size();
-    const auto [repair, lesson] = repair_for(kind, run.script.name, program.seen);
+    const auto [repair, lesson] = repair_for(kind, trial, program.seen);
     result.breaches.push_back({.kind = kind, .labels = labels, .repair = repair, .lesson = lesson});
   }
 
@@ -91,8 +91,6 @@ TrialResult judge_trial(const Run& run, const Program& program) {
     result.not_applicable = "a second instance does not start";
   } else if (unfired != run.faults.end() && result.stalled.empty()) {
     result.not_applicable = '"' + unfired->text + "\" never fired";
-  } else if (run.script.name == "forced-abort" && !program.seen.aborts) {
-    result.not_applicable = "it did not abort after its write was refused";
   }
   return result;
 }

@@ -31,7 +31,7 @@ struct Breach {
 
 // The usual repair for a breach of this kind in this trial, and the lesson that shows it.
 [[nodiscard]] std::pair<std::string, std::string> repair_for(const std::string& kind,
-                                                             const std::string& trial,
+                                                             const ProgramTrial& trial,
                                                              const SeenSettings& seen);
 
 [[nodiscard]] bool breaks(const std::string& anomaly, const std::string& claim);
@@ -56,7 +56,8 @@ struct TrialResult {
   [[nodiscard]] bool went_wrong() const { return !breaches.empty() || !stalled.empty(); }
 };
 
-[[nodiscard]] TrialResult judge_trial(const Run& run, const Program& program);
+[[nodiscard]] TrialResult judge_trial(const ProgramTrial& trial, const Run& run,
+                                      const Program& program);
 
 struct Guarantee {
   bool at_least_once = true;

@@ -1,7 +1,5 @@
 #include "scenarios/engine/check/trials.h"
 
-#include "common/protocol/transactions.h"
-#include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/words/script_reader.h"
 
@@ -93,28 +91,21 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, TrialTop
   return trials;
 }
 
-std::string why_not_applicable(const Script& trial, const SeenSettings& seen, bool has_effects) {
-  if (trial.name == "forced-abort" && !seen.transactions) return "it uses no transactions";
-  if (trial.name == "second-instance" && !seen.joins_group) return "it joins no group";
-  if (trial.name == "held-work" && has_effects) {
-    return "work that --effects shows cannot be held up";
-  }
-  for (const Line& line : trial.lines) {
-    const auto* arm = line.as<action::Arm>();
-    const auto needs = [&](const Api& api) {
-      return arm != nullptr && arm->fault.api_key == api.key;
-    };
-    if (needs(EndTxnRequest::api) && !seen.transactions) return "it uses no transactions";
-    if (needs(ChargeRequest::api) && !seen.calls_service) return "it does not call {service}";
-    const bool needs_answer =
-        needs(ProduceRequest::api) && arm->fault.direction == Direction::response;
-    if (needs_answer && seen.acks == Acks::none) return "acks=0 gets no answer";
-    const auto* at_point = line.as<action::FaultAtPoint>();
-    const bool needs_commit =
-        at_point != nullptr &&
-        contains(std::array{Point::committing, Point::committed}, at_point->point);
-    if (needs_commit && !seen.transactions && !seen.commits_offsets) return "no commit was seen";
-  }
+bool ProgramTrial::says(const std::string& heading, const std::string& word) const {
+  return std::ranges::any_of(split(text, '\n'), [&](const std::string& line) {
+    return line.starts_with("# " + heading + ":") && contains(split(line, ' '), word);
+  });
+}
+
+std::string why_not_applicable(const ProgramTrial& trial, const SeenSettings& seen,
+                               bool has_effects) {
+  const auto needs = [&](const char* word) { return trial.says("needs", word); };
+  if (needs("transactions") && !seen.transactions) return "it uses no transactions";
+  if (needs("commits") && !seen.transactions && !seen.commits_offsets) return "no commit was seen";
+  if (needs("group") && !seen.joins_group) return "it joins no group";
+  if (needs("service") && !seen.calls_service) return "it does not call {service}";
+  if (needs("acks") && seen.acks == Acks::none) return "acks=0 gets no answer";
+  if (needs("seen-work") && has_effects) return "work that --effects shows cannot be held up";
   return "";
 }
 

@@ -3,6 +3,12 @@
 // They are the files in scenarios/trials, with a folder for each role. A processor gets a
 // consumer's trials too. The files speak of the topics orders and receipts, and of the labels m1,
 // m2 and so on. With several topics, each gets what the script sends to orders.
+//
+// A file tells of itself in comments, each with a list of words:
+//
+//   # needs: transactions    what a program must do, or the fault has nothing to act on
+//   # tests: refusal         what a breach here points to, by which repairs.cpp chooses its advice
+//   # also: refused-write    another name for it
 #pragma once
 
 #include "scenarios/engine/runner/program.h"
@@ -13,6 +19,9 @@ struct ProgramTrial {
   std::string name;
   std::string text;  // With the user's topics, and labels that no other run has.
   Script script;
+
+  [[nodiscard]] bool says(const std::string& heading, const std::string& word) const;
+  [[nodiscard]] bool tests(const std::string& word) const { return says("tests", word); }
 };
 
 struct TrialTopics {
@@ -25,7 +34,7 @@ struct TrialTopics {
                                                    TrialTopics topics, std::uint64_t seed);
 
 // Why such a program gives the trial's fault nothing to act on. Empty if it may.
-[[nodiscard]] std::string why_not_applicable(const Script& trial, const SeenSettings& seen,
+[[nodiscard]] std::string why_not_applicable(const ProgramTrial& trial, const SeenSettings& seen,
                                              bool has_effects);
 
 }  // namespace minikafka

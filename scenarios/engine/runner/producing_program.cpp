@@ -9,7 +9,7 @@
 
 namespace minikafka {
 
-SentRecord* ProducingProgram::record_of(const std::string& label) {
+SentRecord* ProducingProgram::record_of(const std::string& label) const {
   for (const std::string& topic : added_.topics) {
     if (SentRecord* record = ledger_.find(topic, label)) return record;
   }
@@ -149,8 +149,7 @@ void FedProgram::destroy() {
 // A record that was accepted may wait in the program for a retry.
 bool FedProgram::is_busy() const {
   const auto is_acked = [this](const std::string& label) {
-    return std::ranges::any_of(ledger_.find(label),
-                               [&](RecordId id) { return ledger_.records().at(id).promised(); });
+    return record_of(label) != nullptr && record_of(label)->promised();
   };
   const Duration patience = std::ranges::all_of(accepted_, is_acked) ? 1s : 10s;
   return !unfinished().empty() || now() - wire_.last_busy < patience;

@@ -74,9 +74,7 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
   listen<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
     seen_.aborts |= !request.commit;
-    for (const std::string& label : std::exchange(pending_, {})) {
-      if (!request.commit) passed_.erase(label);
-    }
+    request.commit ? pending_.clear() : unpassed_.merge(pending_);
     if (!request.commit || (!inputs_.empty() && fetched_.empty())) return;
     on_commit(call, point && (point->label.empty() || inputs_.empty() ||
                               fetched_.contains(point->label)));
@@ -112,22 +110,30 @@ template <class Request>
 void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& call) {
   static constexpr bool pending = std::same_as<Request, TxnOffsetCommitRequest>;
   group = request.group_id;
-  Labels past;
-  for (const PartitionPosition& next : offsets_in(request)) {
-    for (const auto& [label, place] : fetched_) {
-      if (place.partition == next.partition && place.offset < next.offset) past.push_back(label);
-    }
-  }
-  if (past.empty()) return;
-  call.when_answered([this, past, generation = request.generation](const auto& answer) {
+  const std::vector<PartitionPosition> offsets = offsets_in(request);
+  const auto is_passed = [&](const auto& fetched) {
+    const auto* next = find_by(offsets, &PartitionPosition::partition, fetched.second.partition);
+    return next != nullptr && fetched.second.offset < next->offset;
+  };
+  if (std::ranges::none_of(fetched_, is_passed)) return;
+  call.when_answered([this, offsets, generation = request.generation](const auto& answer) {
     if (error_of(answer) != ErrorCode::none) return;
-    const Labels first = filtered(past, [&](auto& label) { return passed_.insert(label).second; });
+    Labels first;
+    for (const auto& [partition, next] : offsets) {
+      const auto from = unpassed_.lower_bound({partition, Offset()});
+      const auto to = unpassed_.lower_bound({partition, std::max(next, Offset())});
+      for (auto each = from; each != to; ++each) first.push_back(each->second);
+      if (pending) pending_.insert(from, to);
+      unpassed_.erase(from, to);
+    }
     if (!first.empty()) events_.emit(ProgramCommitted{first, generation, pending});
-    if (pending) add_all(pending_, first);
     const auto is_held_up = [&](const std::string& label) { return held_up_.contains(label); };
-    if (!pending && std::ranges::any_of(past, is_held_up)) reach(Point::ahead);
+    if (!pending && std::ranges::any_of(first, is_held_up)) reach(Point::ahead);
   });
-  if (!pending) on_commit(call, point && (point->label.empty() || contains(past, point->label)));
+  if (pending) return;
+  const auto wanted = point ? fetched_.find(point->label) : fetched_.end();
+  on_commit(call,
+            point && (point->label.empty() || (wanted != fetched_.end() && is_passed(*wanted))));
 }
 
 template <class Request>
@@ -188,7 +194,10 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
       if (fetched.values.empty()) fetched.from = record->offset;
       fetched.to = record->offset + 1;
       const std::string& label = fetched.values.emplace_back(ledger_.labels_in(*record).front());
-      if (!fetched_.contains(label)) held_up_.insert(label);
+      if (!fetched_.contains(label)) {
+        held_up_.insert(label);
+        unpassed_.insert({{fetched.partition, record->offset}, label});
+      }
       fetched_[label] = {fetched.partition, record->offset};
       ledger_.note_read(program_name, *record);
     }

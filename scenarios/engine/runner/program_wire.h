@@ -72,8 +72,9 @@ class ProgramWire final : EventSink {
   Tap::ConnectionId before_instance_ = 0;
   std::map<Tap::ConnectionId, int> owners_;
   std::map<std::string, PartitionPosition> fetched_;  // By label.
-  std::set<std::string> passed_;                      // Those that a commit has been past.
-  Labels pending_;                 // Of those, the ones that an open transaction has passed.
+  // Their labels, until a commit is past them; and those that only an open transaction has passed.
+  std::multimap<std::pair<TopicPartition, Offset>, std::string> unpassed_;
+  decltype(unpassed_) pending_;
   std::set<std::string> held_up_;  // Those first fetched while a point waits.
 };
 

@@ -18,21 +18,24 @@ void ReadingProgram::on_lines(const std::vector<std::string>& printed, int insta
   for (const std::string& line : filtered(printed, program_.is_work)) {
     add_all(labels, run_.observer.find_labels(line));
   }
-  for (const std::string& label : labels) ledger_.printed[name_].add({.label = label});
-  add_all(program_.work, labels);
-  note_work(labels, instance, "");
+  add_work(labels, instance, "");
 }
 
 void ReadingProgram::on_call(const ServiceCall& call) {
   const Labels charged = service_.serve(call, instance_name(only_instance()));
   last_change_ = now();
-  const bool is_consumer = added_.role == Role::consumer;
-  for (const std::string& label : charged) {
-    ledger_.printed[is_consumer ? name_ : service_name].add({.label = label});
-  }
-  if (!is_consumer) return;
-  add_all(program_.work, charged);
-  note_work(charged, 0, std::nullopt);
+  add_work(charged, 0, std::nullopt);
+}
+
+// A processor's charges are judged too, but its work is its output.
+void ReadingProgram::add_work(const Labels& labels, int instance,
+                              const std::optional<std::string>& place) {
+  const bool is_work = added_.role == Role::consumer;
+  for (const std::string& label : labels)
+    ledger_.printed[is_work ? name_ : service_name].add({.label = label});
+  if (!is_work) return;
+  add_all(program_.work, labels);
+  note_work(labels, instance, place);
 }
 
 void ReadingProgram::hold_work(bool held, bool is_dead) {
@@ -100,8 +103,25 @@ void ReadingProgram::note_work(const Labels& labels, int instance,
   if (place && !first.empty()) events_of(instance).emit(ProgramWorked{first, *place, false});
 }
 
+// Whether its input, its output or its group's offsets may differ from the last look.
+bool ReadingProgram::logs_have_changed() {
+  std::vector<std::tuple<LeaderEpoch, Offset, Offset>> ends;
+  std::vector<std::string> topics = added_.topics;
+  topics.insert(topics.end(), {added_.output, offsets_topic_name});
+  for (const std::string& topic : topics) {
+    for (const TopicPartition& name : run_.observer.partitions(topic)) {
+      const std::optional<BrokerBelief> leader = run_.observer.ask_leader(name);
+      if (!leader) continue;
+      ends.emplace_back(leader->leader_epoch, leader->high_watermark,
+                        run_.observer.log(name, leader->leader).end());
+    }
+  }
+  return std::exchange(log_ends_, ends) != ends;
+}
+
 void ReadingProgram::look_at_work() {
-  if (added_.role == Role::processor) {
+  const bool changed = logs_have_changed();
+  if (changed && added_.role == Role::processor) {
     Judge judge(ledger_);
     note_list(judge.output(added_.output).committed, "the committed records of " + added_.output);
   }
@@ -112,6 +132,8 @@ void ReadingProgram::look_at_work() {
   const bool decides = now() >= decide_at_;
   if (decides) decide_at_ = now() + 3s;
   const bool is_still = runs && quiet() >= 3s;
+  const std::tuple standing(last_change_, started_, state(), finished_, is_still);
+  if (std::exchange(standing_, standing) == standing && !changed && !decides) return;
 
   flow_.undecided.clear();
   lacks_work_ = false;

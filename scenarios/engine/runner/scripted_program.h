@@ -87,7 +87,7 @@ class ProducingProgram : public ScriptedProgram {
  protected:
   void destroy() override;
   // Null until it has come to the wire, in any of the program's topics.
-  [[nodiscard]] SentRecord* record_of(const std::string& label);
+  [[nodiscard]] SentRecord* record_of(const std::string& label) const;
   void end_run(const Labels& labels, bool succeeded);
 
   std::deque<action::Send> waiting_;
@@ -171,8 +171,10 @@ class ReadingProgram final : public ScriptedProgram {
   void on_call(const ServiceCall& call);
   void hold_work(bool held, bool is_dead) override;
   std::optional<int> poll_effects();
+  void add_work(const Labels& labels, int instance, const std::optional<std::string>& place);
   void note_list(const RecordList& all_work, const std::string& place);
   void note_work(const Labels& labels, int instance, const std::optional<std::string>& place);
+  [[nodiscard]] bool logs_have_changed();
   void look_at_work();
   [[nodiscard]] bool prints_work() const;
 
@@ -194,6 +196,9 @@ class ReadingProgram final : public ScriptedProgram {
   Time decide_at_;
   Time first_work_;
   Time last_change_;
+  // As of the last look at its work, which need not be repeated while these stay the same.
+  std::vector<std::tuple<LeaderEpoch, Offset, Offset>> log_ends_;
+  std::tuple<Time, int, NodeState, bool, bool> standing_;
 
   std::unique_ptr<Process> query_;
   RecordList queried_;

@@ -115,11 +115,6 @@ std::vector<std::string> not_tried(const CheckReport& report) {
   return all;
 }
 
-std::string xml_text(const std::string& text) {
-  return replace_all(replace_all(replace_all(printable(text), "&", "&amp;"), "<", "&lt;"), "\"",
-                     "&quot;");
-}
-
 // Without a claim, any breach counts.
 bool refutes(const CheckReport::Row& row, std::optional<Guarantee> claim) {
   return !CheckReport{.rows = {row}}.unrefuted().includes(claim.value_or(Guarantee()));
@@ -137,7 +132,8 @@ std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
   }
   return fmt::format(
       "<testcase classname=\"minikafka.{0}\" name=\"{1}\"><{2}>{3}</{2}></testcase>\n",
-      role_word(report.role), row.trial.name, tag, join(transformed(lines, xml_text), "\n"));
+      role_word(report.role), row.trial.name, tag,
+      escaped(join(transformed(lines, printable), "\n")));
 }
 
 }  // namespace

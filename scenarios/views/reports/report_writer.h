@@ -60,6 +60,11 @@ struct ToldStep {
   std::vector<InRun> runs;   // None in a report on a single run.
 };
 
+// As the text of an element of HTML or XML.
+[[nodiscard]] inline std::string escaped(std::string_view text) {
+  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+}
+
 class ReportWriter {
  public:
   virtual ~ReportWriter() = default;

@@ -1,13 +1,10 @@
 // The tour as one page, with each comment beside its code.
 
+#include "scenarios/views/reports/report_writer.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
 namespace {
-
-std::string escaped(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
 
 // Such as acks=all, linger.ms or send(). A browser's translation must leave it alone.
 bool is_code_word(std::string_view word) {

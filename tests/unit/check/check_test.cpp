@@ -93,6 +93,21 @@ TEST_CASE("the trials take any topics' names, and share no label") {
   }
 }
 
+TEST_CASE("a trial is left out for a program that lacks what it needs") {
+  const auto left_out = [](const SeenSettings& seen, bool has_effects) {
+    Labels names;
+    for (const ProgramTrial& trial : trials_for({Role::processor, {"in"}, "out"}, {}, 7)) {
+      if (!why_not_applicable(trial, seen, has_effects).empty()) names.push_back(trial.name);
+    }
+    return join(names, " ");
+  };
+  CHECK(
+      left_out({.transactions = true, .joins_group = true, .calls_service = true}, false).empty());
+  CHECK(left_out({.acks = Acks::none}, true) ==
+        "lost-ack crash-before-commit crash-after-commit coordinator-crash lost-end-txn held-work "
+        "second-instance service-fails service-loses-answer commit-in-backlog slow-ack");
+}
+
 TEST_CASE("the trials can do without keys") {
   for (const ProgramTrial& trial : trials_for({Role::consumer, {"keys"}}, {1, false}, 7)) {
     for (const action::Send* send : actions_in<action::Send>(trial.script.lines)) {
@@ -171,9 +186,9 @@ TEST_CASE("a repair names a lesson, and nothing that the program does already") 
         for (const SeenSettings& seen :
              {careful, SeenSettings{.acks = Acks::leader, .aborts = true, .commits_offsets = true},
               SeenSettings()}) {
-          CHECK_NOTHROW((void)load_script(repair_for(kind, trial.name, seen).second));
+          CHECK_NOTHROW((void)load_script(repair_for(kind, trial, seen).second));
         }
-        const std::string advice = repair_for(kind, trial.name, careful).first;
+        const std::string advice = repair_for(kind, trial, careful).first;
         for (const char* done :
              {"Set ", "Send an Idempotency-Key", "group metadata", "in one transaction"}) {
           CHECK_MESSAGE(advice.find(done) == std::string::npos, advice);
