@@ -152,7 +152,7 @@ test("an error is shown whole, and without the narration", async () => {
     "✗ expect leader risky is 3\nThis failed, because the leader of risky/0 is broker 2",
   );
   await type("verdict");
-  await sees("dialog pre", "unsafe: lost");
+  await sees("dialog p", "unsafe: lost");
   await page.keyboard.press("Escape");
 });
 

@@ -47,6 +47,7 @@ assert_exit "an acknowledged record is lost with its leader" 1 ctl expect lost n
 assert_contains "and is named" "D is lost" "$(words "$output")"
 "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --delete --topic orders >/dev/null
 assert_exit "a deleted topic's records are not judged" 0 ctl expect duplicated none in orders
+assert_contains "and the verdict says so" "cannot be judged: in topics that were deleted" "$(words "$(ctl verdict)")"
 
 ctl topic paid replicas=2,3 >/dev/null
 printf '%s\n' order1:paid order2:paid order2:paid | send -t paid -K:
@@ -55,8 +56,8 @@ assert_contains "the prompt finds one by its key" "paid/0 0 epoch 0 order1 paid 
   "$(words "$(ctl find paid with order1)")"
 assert_contains "and tells who has sent it" "rdkafka sends it to broker 2 with acks=all" \
   "$(words "$(ctl show paid/0 0)")"
-{ ctl members paid 8 && ctl members paid -1 && ctl members paid +1; } >/dev/null
-assert_exit "members are added to those that there are, up to eight" 2 ctl members paid +1
+for count in 8 fewer more; do ctl members paid $count >/dev/null; done
+assert_exit "members are added to those that there are, up to eight" 2 ctl members paid more
 ctl members paid 0 >/dev/null
 for line in "find nothing" "find paid/1" "find paid from x" "show paid/0 3" "traffic paid many"; do
   assert_exit "$line is refused" 2 ctl "$line"

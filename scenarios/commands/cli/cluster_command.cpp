@@ -11,6 +11,7 @@
 #include "scenarios/commands/live/control_port.h"
 #include "scenarios/commands/live/prompt.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/views/pages/report_json.h"
 
 namespace minikafka {
 namespace {
@@ -21,7 +22,8 @@ constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
 // The main loop of a live cluster: it serves clients, and takes lines from the prompt and from the
 // control port, until a signal or `quit`.
 //
-//   POST /line   the body is one line. 200: done. 409: it failed. 400: it was refused.
+//   POST /line   the body is one line. 200: done. 409: it failed. 400: it was refused. The page
+//                gets what a line that is done has to say as a report's blocks.
 //   GET ...      the page: see live/live_page.h.
 class LiveLoop {
  public:
@@ -58,27 +60,27 @@ class LiveLoop {
   bool serve() {
     const auto over = [this] { return signalled_ || console_.told_to_quit(); };
     const Duration interval = reading_input_ ? 25ms : 200ms;
-    const auto has_work = [this] {
-      return !control_.gets.empty() || !control_.posts.empty() || !turns_.empty();
-    };
-    loop_.run_until([&] { return over() || has_work(); }, loop_.now() + interval);
+    std::ranges::move(turns_ | std::views::reverse, std::front_inserter(control_.requests));
+    turns_.clear();
+    loop_.run_until([&] { return over() || !control_.requests.empty(); }, loop_.now() + interval);
     console_.catch_up();
-    answer_gets();
-    if (ControlPort::Queue& queue = turns_.empty() ? control_.posts : turns_; !queue.empty()) {
-      const std::shared_ptr<HttpRequest> request = std::move(queue.front());
-      queue.pop_front();
-      answer_post(*request);
-    }
+    answer_requests();
     return !over();
   }
 
-  // While a line waits. A browser opens only a few connections to one port, for all its tabs. If
-  // its lines could queue, they would use those up, and the page would stand still.
-  void answer_at_once() {
-    answer_gets();
-    for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.posts, {})) {
-      if (!console_.must_take_turn(trim(request->body))) {
-        answer_post(*request);
+  // Also while a line waits. A browser opens only a few connections to one port, for all its tabs.
+  // If its lines could queue, they would use those up, and the page would stand still.
+  void answer_requests() {
+    ControlPort::Queue& queue = control_.requests;
+    for (std::size_t left = queue.size(); left > 0 && !queue.empty(); --left) {
+      const std::shared_ptr<HttpRequest> request = std::move(queue.front());
+      queue.pop_front();
+      if (request->method == "GET") {
+        request->answer(console_.page().get(request->target));
+      } else if (request->method != "POST" || request->target != line_route) {
+        request->answer({404, "there is no such route\n"});
+      } else if (!console_.must_take_turn(trim(request->body))) {
+        request->answer(run_posted_line(*request));
       } else if (request->has_origin) {
         request->answer({409, "Another line is still waiting. Let it end, or cancel it.\n"});
       } else {
@@ -87,45 +89,35 @@ class LiveLoop {
     }
   }
 
-  void answer_gets() {
-    for (const std::shared_ptr<HttpRequest>& request : std::exchange(control_.gets, {})) {
-      try {
-        const std::optional<HttpResponse> found = console_.page().get(request->target);
-        request->answer(found.value_or(HttpResponse{404, "there is no such page\n"}));
-      } catch (const InputError& mistake) {
-        request->answer({400, printable(mistake.what()) + "\n"});
-      } catch (const DiskError& unreadable) {
-        request->answer({500, fmt::format("{}\n", unreadable.what())});
-      }
-    }
-  }
-
-  void answer_post(HttpRequest& request) {
-    if (request.target != line_route) return request.answer({404, "there is no such route\n"});
-    const Console::Answer answer = console_.run_line(trim(request.body), [&] {
-      answer_at_once();
+  HttpResponse run_posted_line(const HttpRequest& request) {
+    std::string text;
+    TextPage for_ctl(text);
+    page::ReportJson for_page;
+    ReportWriter& reply = request.has_origin ? static_cast<ReportWriter&>(for_page) : for_ctl;
+    const Console::Answer answer = console_.run_line(trim(request.body), reply, [&] {
+      answer_requests();
       return !signalled_ && !request.abandoned;
     });
+    const int status = http_statuses.at(static_cast<int>(answer.outcome));
+    if (!request.has_origin) return {status, answer.story + text + answer.why};
     // The page shows the story already.
-    request.answer({http_statuses.at(static_cast<int>(answer.outcome)),
-                    (request.has_origin ? answer.found : answer.story) + answer.reply});
+    if (status != http_statuses[0]) return {status, answer.found + answer.why};
+    return page::json_response({{"blocks", std::move(for_page.blocks)}});
   }
 
   void run_typed_line(const std::string& line) {
-    const Console::Answer answer = console_.run_line(trim(line), [this] {
-      answer_at_once();
+    std::string text;
+    TextPage reply(text);
+    const Console::Answer answer = console_.run_line(trim(line), reply, [this] {
+      answer_requests();
       if (!signalled_) return true;
       // At the prompt, Ctrl-C ends only the line that is waiting.
       signalled_ = !prompt_.on_terminal() || loop_.last_signal() != SIGINT;
       return false;
     });
-    const bool done = answer.outcome == Console::Answer::Outcome::done;
-    if (!done) {
-      for (const std::string& why : split(answer.reply, '\n')) write_log(LogLevel::error, why);
-    }
-    if (prompt_.on_terminal() || (done && !answer.reply.empty())) flush_log();
-    if (!done) return;
-    fmt::print("{}", answer.reply);
+    for (const std::string& why : split(answer.why, '\n')) write_log(LogLevel::error, why);
+    if (prompt_.on_terminal() || !text.empty()) flush_log();
+    fmt::print("{}", text);
     std::fflush(stdout);
   }
 

@@ -1,6 +1,5 @@
 #include "scenarios/commands/live/console.h"
 
-#include "broker/base/topic_name.h"
 #include "common/settings/small_cluster.h"
 #include "scenarios/commands/live/live_fates.h"
 #include "scenarios/views/reports/report.h"
@@ -30,16 +29,9 @@ Console::Console(LocalCluster& cluster, TextPage& narration)
       steady_(runner_.context()),
       page_(runner_.context(), tap_, steady_, cluster.addresses()) {
   cluster_.send_events_to(&story_);
-  const Ledger& ledger = runner_.context().ledger;
-  // An application's work is judged by labels, and so from whole logs.
-  ledger.observer.is_endless = [&ledger](const std::string& topic) {
-    return !is_internal_topic(topic) && std::ranges::none_of(ledger.flows, [&](const auto& flow) {
-      return flow.second.input == topic || flow.second.output == topic;
-    });
-  };
   if (!cluster.options().advertised_host) return;
-  cluster.stage().faults().rewrite = [this, &ledger](FrameInfo& response) {
-    if (is_outside(response.to, ledger) && !SteadyClients::is_one(response.to)) {
+  cluster.stage().faults().rewrite = [this](FrameInfo& response) {
+    if (is_outside(response.to, runner_.context().ledger) && !SteadyClients::is_one(response.to)) {
       cluster_.advertise(response);
     }
   };
@@ -50,25 +42,27 @@ Console::~Console() {
   cluster_.send_events_to(nullptr);
 }
 
-Console::Answer Console::run_line(std::string_view line, std::function<bool()> keep_waiting) {
+Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
+                                  std::function<bool()> keep_waiting) {
   Answer answer;
   TextPage story(answer.story);
-  TextPage reply(answer.reply);
   Narrator line_narrator(story);
   running_.push_back({std::string(line), std::move(keep_waiting), line_narrator, answer});
   page_.waiting_line = running_.front().text;
   const Line* waiting = runner_.context().line;
+  const auto end_as = [&](Answer::Outcome outcome, std::string_view why) {
+    answer.outcome = outcome;
+    for (std::string_view rest = why; !rest.empty();)
+      answer.why += printable(take_line(rest)) + "\n";
+  };
   try {
-    if (!dispatch(line, reply)) answer.outcome = Answer::Outcome::failed;
+    if (!dispatch(line, reply)) end_as(Answer::Outcome::failed, "");
   } catch (const InputError& mistake) {
-    answer.outcome = Answer::Outcome::refused;
-    for (const std::string& part : split(mistake.what(), '\n')) reply.line(part);
+    end_as(Answer::Outcome::refused, mistake.what());
   } catch (const DiskError& unreadable) {  // We looked into the folder of a damaged broker.
-    answer.outcome = Answer::Outcome::failed;
-    reply.line(unreadable.what());
-  } catch (const Interrupted&) {
-    answer.outcome = Answer::Outcome::failed;
-    reply.line("Gave up waiting.");
+    end_as(Answer::Outcome::failed, unreadable.what());
+  } catch (const Failed& failed) {
+    end_as(Answer::Outcome::failed, failed.why);
   }
   runner_.context().line = waiting;
   running_.pop_back();
@@ -98,26 +92,24 @@ bool Console::must_take_turn(std::string_view text) const {
          std::ranges::any_of(fault->nodes, is_own);
 }
 
-bool Console::cancel(std::string_view text, ReportWriter& reply) {
-  std::vector<std::string> wanted = bare_words(text);
-  wanted.erase(wanted.begin());
+void Console::cancel(std::string_view text) {
+  const std::vector<std::string> wanted = bare_words(text);
   if (wanted.empty()) throw InputError("name a fault, as `status` lists it\nusage: cancel FAULT");
   if (running_.size() > 1 && bare_words(running_.front().text) == wanted) {
-    return running_.front().cancelled = true;
+    running_.front().cancelled = true;
+    return;
   }
   Faults& faults = cluster_.stage().faults();
   std::vector<std::string> in_force = transformed(faults.links(), &LinkFault::text);
   for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
   const auto found = std::ranges::find(in_force, wanted, bare_words);
-  if (found != in_force.end()) {
-    Events("network", &story_).emit(FaultCancelled{*found});
-    faults.cancel(*found);
-    return true;
+  if (in_force.empty()) throw Failed{"There is no fault to cancel."};
+  if (found == in_force.end()) {
+    throw Failed{"No such fault is in force. These lines would end one:\n  cancel " +
+                 join(in_force, "\n  cancel ")};
   }
-  reply.line(in_force.empty() ? "There is no fault to cancel."
-                              : "No such fault is in force. These lines would end one:");
-  for (const std::string& fault : in_force) reply.line("  cancel " + fault);
-  return false;
+  Events("network", &story_).emit(FaultCancelled{*found});
+  faults.cancel(*found);
 }
 
 bool Console::dispatch(std::string_view text, ReportWriter& reply) {
@@ -139,7 +131,7 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   } else if (command == "traffic" || command == "members") {
     command == "traffic" ? steady_.set_traffic(rest) : steady_.set_members(rest);
   } else if (command == "cancel") {
-    return cancel(text, reply);
+    cancel(rest);
   } else if (command == "quit") {
     told_to_quit_ = true;
   } else if (const std::optional<Line> line = reader_.read(text)) {
@@ -154,7 +146,7 @@ void Console::catch_up() { story_.time_passes(); }
 std::vector<std::string> Console::completions(std::string_view before) const {
   if (trim(before).empty() || trim(before) == "help") return live_commands();
   std::vector<std::string> words = reader_.vocabulary();
-  for (const auto& [name, topic] : cluster_.stage().decisions().topics) words.push_back(name);
+  add_all(words, keys_of(cluster_.stage().decisions().topics));
   return words;
 }
 
@@ -171,6 +163,7 @@ void Console::hear(const Entry& entry) {
 void Console::time_passes(Duration now) {
   static_cast<void>(story_.take());  // A live story has no end, so none of it is kept.
   narrator_.time_passes(now);
+  for (const RunningLine& line : running_) line.narrator.time_passes(now);
   try {
     records_.keep_up();
     page_.time_passes(now);
@@ -178,7 +171,7 @@ void Console::time_passes(Duration now) {
   }
   if (running_.size() != 1) return;
   const RunningLine& line = running_.front();
-  if (!line.keep_waiting() || line.cancelled || told_to_quit_) throw Interrupted{};
+  if (!line.keep_waiting() || line.cancelled || told_to_quit_) throw Failed{"Gave up waiting."};
 }
 
 }  // namespace minikafka

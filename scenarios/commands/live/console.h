@@ -21,7 +21,7 @@ class Console final : StoryListener {
 
     Outcome outcome = Outcome::done;
     std::string story;  // What happened meanwhile. It has been narrated already.
-    std::string reply;  // A table, help, or why the line was refused.
+    std::string why;    // Why it has failed or was refused, if the story does not say.
     std::string found;  // What holds instead of what it expected. The story has this too.
   };
 
@@ -31,7 +31,7 @@ class Console final : StoryListener {
 
   // Returns when the line is done, or when `keep_waiting`, which may observe, has said no.
   // Do not call this from a callback. `keep_waiting` may call it, unless must_take_turn().
-  Answer run_line(std::string_view line, std::function<bool()> keep_waiting);
+  Answer run_line(std::string_view line, ReportWriter& reply, std::function<bool()> keep_waiting);
   // Whether this line cannot start before the one that is waiting has ended.
   [[nodiscard]] bool must_take_turn(std::string_view text) const;
   // Narrates what has happened since the last line.
@@ -42,7 +42,9 @@ class Console final : StoryListener {
   [[nodiscard]] std::vector<std::string> completions(std::string_view before) const;
 
  private:
-  struct Interrupted {};
+  struct Failed {
+    std::string why;
+  };
   struct RunningLine {
     std::string text;
     std::function<bool()> keep_waiting;
@@ -53,7 +55,7 @@ class Console final : StoryListener {
   };
 
   bool dispatch(std::string_view text, ReportWriter& reply);
-  bool cancel(std::string_view text, ReportWriter& reply);
+  void cancel(std::string_view text);
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override;
 

@@ -56,7 +56,7 @@ ScriptCommands usable_commands() {
   commands.push_back({"traffic", "TOPIC RATE [acks=all|1|0]",
                       "Write that many records a second, until the rate is set to 0."});
   commands.push_back(
-      {"members", "TOPIC COUNT|+1|-1", "Keep that many consumers in a group that reads it."});
+      {"members", "TOPIC COUNT|more|fewer", "Keep that many consumers in a group that reads it."});
   commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
   commands.push_back({"quit", "", "Shut the cluster down."});
   return commands;

@@ -65,19 +65,15 @@ class HttpCall final : public HttpRequest, public std::enable_shared_from_this<H
     if (!is_our_own(request_.get())) {
       return answer({403, "only this machine's `minikafka ctl` and the cluster's own page may\n"});
     }
-    const http::verb method = request_.get().method();
+    method = request_.get().method_string();
     target = request_.get().target();
     body = request_.get().body();
     idempotency_key = request_.get()["Idempotency-Key"];
-    if (port.on_request) return port.on_request(shared_from_this());
-    if (method != http::verb::get && method != http::verb::post) {
-      return answer({405, "use GET or POST\n"});
-    }
     has_origin = request_.get().count(http::field::origin) > 0;
-    (method == http::verb::get ? port.gets : port.posts).push_back(shared_from_this());
     socket_.async_wait(tcp::socket::wait_read, [weak = weak_from_this()](const Failure&) {
       if (const auto self = weak.lock()) self->abandoned = true;
     });
+    port.on_request(shared_from_this());
   }
 
   tcp::socket socket_;

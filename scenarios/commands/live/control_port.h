@@ -22,6 +22,7 @@ struct HttpRequest {
   virtual ~HttpRequest() = default;
   virtual void answer(HttpResponse response) = 0;
 
+  std::string method;
   std::string target;
   std::string body;
   std::string idempotency_key;
@@ -40,10 +41,10 @@ class ControlPort {
   [[nodiscard]] Address address() const;
 
   // Requests only queue up here: answering one may run the loop, which no callback can do.
-  Queue gets;
-  Queue posts;
-  // If set, it takes every request in their place, as the payment service of `check` does.
-  std::function<void(std::shared_ptr<HttpRequest>)> on_request;
+  Queue requests;
+  // The payment service of `check` replaces this.
+  std::function<void(const std::shared_ptr<HttpRequest>&)> on_request =
+      [this](const auto& request) { requests.push_back(request); };
 
  private:
   struct Acceptor;

@@ -14,8 +14,8 @@ namespace {
 constexpr std::size_t most_rows = 40;
 
 struct Search {
-  std::string subject;  // A topic or a partition, as it was typed.
   std::vector<TopicPartition> partitions;
+  std::string subject;  // A topic or a partition, as it was typed.
   const AnomalyType* anomaly = nullptr;
   std::int32_t from_partition = 0;
   std::optional<std::int64_t> from;  // An offset; or with an anomaly, how many rows to pass over.
@@ -37,8 +37,8 @@ struct Search {
 Search read_search(std::string_view line, Observer& observer) {
   const std::size_t with = std::min(line.find(" with "), line.size());
   Words words(line.substr(0, with));
-  Search search{words.take("a topic").text};
-  search.partitions = partitions_named(search.subject, observer);
+  Search search{take_partitions(words, observer)};
+  search.subject = words.all()[0].text;
   for (const AnomalyType& type : anomaly_types()) {
     if (type.evidence < Evidence::readers && words.skip(type.word)) search.anomaly = &type;
   }
@@ -84,20 +84,18 @@ std::size_t list_wrong(const Search& search, const AnomalyType& type, const Live
   };
   const std::int64_t from = search.from.value_or(0);
   std::vector<Table::Row> rows;
-  std::int64_t named = 0;
   std::int64_t found = 0;
-  fates.each_named(wanted, [&](const LiveFates::Record& record) {
-    ++named;
+  const auto [named, count] = fates.named(wanted);
+  for (const LiveFates::Record& record : named) {
     const Trace::Name& name = *record.name();
     if (search.matches(name.key, name.label) && found++ >= from && rows.size() < most_rows) {
       rows.push_back(record_row(record.words(), name, record.entry));
     }
-    return true;
-  });
+  }
   const std::int64_t next = from + std::ssize(rows);
   print_rows(rows, out);
   if (next < found) search.offer("More", fmt::format("{} from {}", type.word, next), out);
-  if (const std::int64_t others = fates.count(wanted) - named; others > 0 && next >= found) {
+  if (const std::int64_t others = count - std::ssize(named); others > 0 && next >= found) {
     out.paragraph(
         "", fmt::format("Of {} more that are {}, only the number is kept.", others, type.word));
   }
@@ -153,11 +151,10 @@ std::size_t list_logs(const Search& search, Ledger& ledger, ReportWriter& out) {
 
 }  // namespace
 
-std::vector<TopicPartition> partitions_named(const std::string& word, Observer& observer) {
+std::vector<TopicPartition> take_partitions(Words& words, Observer& observer) {
+  const std::string word = words.take("a topic").text;
   const std::string topic = word.substr(0, word.find('/'));
-  require_name(
-      transformed(observer.stage().decisions().topics, [](auto& each) { return each.first; }),
-      topic, "topic");
+  require_name(keys_of(observer.stage().decisions().topics), topic, "topic");
   std::vector<TopicPartition> all = observer.partitions(topic);
   if (topic == word) return all;
   return {all[to_number("the partition", word.substr(topic.size() + 1), 0, std::ssize(all) - 1)]};

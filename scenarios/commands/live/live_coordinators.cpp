@@ -26,7 +26,7 @@ LiveCoordinators::LiveCoordinators(Ledger& ledger) : ledger_(ledger) {
     for (const TopicPartition& name : observer.partitions(topic)) {
       // Most of these partitions are empty, and to ask a broker costs more than to look.
       const BrokerId leader = observer.leader(name);
-      if (leader.known() && observer.log(name, leader).data().records().empty()) continue;
+      if (leader.known() && observer.log(name, leader).end() == Offset(0)) continue;
       all_answered = observer.ask_leader(name).has_value() && all_answered;
       const BrokerBelief last = observer.last_answer(name);
       if (last.leader.known()) observer.read_coordinator(name, last, stored_);

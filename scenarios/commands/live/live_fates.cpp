@@ -72,19 +72,16 @@ LiveFates::Record LiveFates::at(std::int32_t partition, Offset offset, LeaderEpo
   return found;
 }
 
-void LiveFates::each_named(const std::function<bool(const RecordVerdict&)>& wanted,
-                           const std::function<bool(const Record&)>& visit) const {
+std::pair<std::vector<LiveFates::Record>, std::int64_t> LiveFates::named(
+    const std::function<bool(const RecordVerdict&)>& wanted) const {
+  std::vector<Record> records;
+  std::int64_t count = 0;
   for (const RecordVerdict& entry : entries_) {
-    for (Record record{&entry}; wanted(entry) && record.name() != nullptr; ++record.index) {
-      if (!visit(record)) return;
-    }
+    if (!wanted(entry)) continue;
+    count += entry.count;
+    for (Record each{&entry}; each.name() != nullptr; ++each.index) records.push_back(each);
   }
-}
-
-std::int64_t LiveFates::count(const std::function<bool(const RecordVerdict&)>& wanted) const {
-  std::int64_t sum = 0;
-  for (const RecordVerdict& entry : entries_) sum += wanted(entry) ? entry.count : 0;
-  return sum;
+  return {std::move(records), count};
 }
 
 void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& record,
@@ -103,21 +100,22 @@ Acknowledgements LiveFates::missing(const Snapshot& shown) const {
     const auto is_lost = [&](const RecordVerdict& entry) {
       return entry.fate == Fate::lost && entry.sends.back().partition == partition.name.index;
     };
-    each_named(is_lost, [&](const Record& record) {
+    for (const Record& record : named(is_lost).first) {
       const SendOutcome& send = record.entry->sends.back();
       const Offset offset = send.offset + record.index;
       if (send.offset.known() && std::abs(offset - end) <= std::int64_t{most_cells_shown}) {
         all.push_back(std::make_shared<Acknowledged>(
             Acknowledged{send.producer, partition.name, offset, record.name()->label}));
       }
-      return true;
-    });
+    }
   }
   return all;
 }
 
 JsonObject LiveFates::summary_json() const {
-  constexpr std::size_t most_named = 3;
+  const auto tile = [](const Record& record) {
+    return JsonObject{{"text", label_json(record.name()->label)}, {"words", record.words()}};
+  };
   std::map<std::string, std::int64_t> told;
   for (const RecordVerdict& entry : entries_) {
     told[told_word(entry.was_told(Told::acked) ? Told::acked : entry.sends.back().told)] +=
@@ -125,15 +123,10 @@ JsonObject LiveFates::summary_json() const {
   }
   json::array wrong;
   for (const AnomalyType& type : anomaly_types()) {
-    const auto has_it = [&](const RecordVerdict& entry) { return entry.has(type.kind); };
-    if (count(has_it) == 0) continue;
-    json::array first;
-    each_named(has_it, [&](const Record& record) {
-      first.push_back(
-          JsonObject{{"text", label_json(record.name()->label)}, {"words", record.words()}});
-      return first.size() < most_named;
-    });
-    wrong.push_back(JsonObject{{"word", type.word}, {"count", count(has_it)}, {"first", first}});
+    const auto [records, count] = named([&](const auto& entry) { return entry.has(type.kind); });
+    const json::array first = json_array(first_of(records, 3), tile);
+    if (count > 0)
+      wrong.push_back(JsonObject{{"word", type.word}, {"count", count}, {"first", first}});
   }
   return {{"told", told}, {"wrong", std::move(wrong)}, {"doubts", doubts_}};
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scenarios/engine/ledger/live_records.h"
+#include "scenarios/engine/script/words.h"
 #include "scenarios/views/pages/scene.h"
 #include "scenarios/views/reports/report_writer.h"
 
@@ -25,10 +26,9 @@ class LiveFates {
 
   // Its entry is null if no record that is known has been there.
   [[nodiscard]] Record at(std::int32_t partition, Offset offset, LeaderEpoch epoch) const;
-  // Shows `visit` each record of these entries whose name is kept, until it returns false.
-  void each_named(const std::function<bool(const RecordVerdict&)>& wanted,
-                  const std::function<bool(const Record&)>& visit) const;
-  [[nodiscard]] std::int64_t count(const std::function<bool(const RecordVerdict&)>& wanted) const;
+  // The records of these entries whose names are kept, and how many there are in all.
+  [[nodiscard]] std::pair<std::vector<Record>, std::int64_t> named(
+      const std::function<bool(const RecordVerdict&)>& wanted) const;
 
   // Adds what the record's producer was told, and whether it is duplicated.
   void annotate(const TopicPartition& partition, const ListedRecord& record,
@@ -44,8 +44,7 @@ class LiveFates {
 };
 
 // All of a topic, or the one that `orders/2` names. Throws InputError.
-[[nodiscard]] std::vector<TopicPartition> partitions_named(const std::string& word,
-                                                           Observer& observer);
+[[nodiscard]] std::vector<TopicPartition> take_partitions(Words& words, Observer& observer);
 // The lines `find` and `show`, without their first word. Both throw InputError.
 void find_records(Ledger& ledger, std::string_view line, ReportWriter& out);
 void show_record(Ledger& ledger, std::string_view line, ReportWriter& out);

@@ -1,33 +1,18 @@
 #include "scenarios/commands/live/live_page.h"
 
+#include "broker/base/topic_name.h"
 #include "scenarios/commands/live/live_coordinators.h"
 #include "scenarios/commands/live/live_fates.h"
 #include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/pages.h"
-#include "scenarios/views/pages/report_json.h"
 #include "scenarios/views/pages/steps_json.h"
 
 namespace minikafka::page {
-namespace {
-
-constexpr std::int64_t partitions_side_by_side = 3;
-
-std::string from_url(const std::string& part) {
-  std::string text;
-  for (std::size_t i = 0; i < part.size(); i += part[i] == '%' ? 3 : 1) {
-    text += part[i] != '%'
-                ? part[i]
-                : static_cast<char>(std::strtol(part.substr(i + 1, 2).c_str(), nullptr, 16));
-  }
-  return text;
-}
 
 HttpResponse json_response(JsonObject object) {
   return {200, json::serialize(printable_data(std::move(object))), "application/json"};
 }
-
-}  // namespace
 
 void LivePage::hear(const Entry& entry) {
   if (const auto* line = entry.as<Line>()) note_own_clients(*line);
@@ -49,44 +34,30 @@ void LivePage::note_own_clients(const Line& line) {
   }
 }
 
-std::optional<HttpResponse> LivePage::get(std::string_view target) {
+HttpResponse LivePage::get(std::string_view target) try {
   target = target.substr(0, target.find('?'));
   std::vector<std::string> parts = split(target, '/');
-  if (parts.empty()) {
-    return HttpResponse{200, document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
-  }
-  if (parts[0] == "state") {
-    parts.resize(3);
-    return state(parts[1], parse_integer(parts[2]).value_or(0));
-  }
+  parts.resize(3);
+  if (parts[0].empty()) return {200, document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
+  if (parts[0] == "state") return state(parts[1], parse_integer(parts[2]).value_or(0));
   if (parts[0] == "feed") return json_response({{"steps", history_.feed_json()}});
-  if (parts[0] == "report" && parts.size() == 2) {
-    const std::string line = from_url(parts[1]);
-    if (!line.starts_with("find ") && !line.starts_with("show ")) return std::nullopt;
-    ReportJson report;
-    (line.starts_with("find") ? find_records : show_record)(run_.ledger, line.substr(4), report);
-    return json_response({{"blocks", std::move(report.blocks)}});
-  }
   const std::string source(target.starts_with("/source/") ? source_file(target.substr(8)) : "");
-  if (!source.empty()) return HttpResponse{200, source};
-  return std::nullopt;
+  if (source.empty()) return {404, "there is no such page\n"};
+  return {200, source};
+} catch (const DiskError& unreadable) {
+  return {500, fmt::format("{}\n", unreadable.what())};
 }
 
-Snapshot::Partition LivePage::look(const TopicPartition& name,
-                                   std::set<TopicPartition>& unanswered) {
-  Snapshot::Partition partition = run_.observer.snapshot(name, ReplicaLog::Extent::tail);
-  if (partition.high_watermark.known()) return partition;
-  unanswered.insert(name);
-  // An old watermark says nothing of the records that a later leader has put below it.
-  const BrokerBelief last = run_.observer.last_answer(name);
+// An old watermark says nothing of the records that a later leader has put below it.
+void LivePage::use_last_answer(Snapshot::Partition& partition) {
+  const BrokerBelief last = run_.observer.last_answer(partition.name);
   for (const Snapshot::Replica& replica : partition.replicas) {
     for (const ListedRecord& record : replica.tail) {
-      if (record.offset < last.high_watermark && record.epoch > last.leader_epoch) return partition;
+      if (record.offset < last.high_watermark && record.epoch > last.leader_epoch) return;
     }
   }
   partition.high_watermark = last.high_watermark;
   partition.last_stable_offset = last.last_stable_offset;
-  return partition;
 }
 
 Scene LivePage::nodes() {
@@ -127,19 +98,20 @@ json::array LivePage::faults_json(const Scene& scene) const {
 
 // Only the partitions that are shown are read, from `first` on, and only their ends.
 HttpResponse LivePage::state(std::string topic, std::int64_t first) {
-  std::vector<std::string> topics;
-  for (const TopicPartition& partition : run_.observer.partitions()) {
-    if (partition.index == 0) topics.push_back(partition.topic);
-  }
+  constexpr std::int64_t partitions_side_by_side = 3;
+  std::vector<std::string> topics = keys_of(run_.stage.decisions().topics);
+  std::erase_if(topics, is_internal_topic);
   if (!contains(topics, topic)) topic = topics.empty() ? "" : topics.front();
   const std::vector<TopicPartition> partitions = run_.observer.partitions(topic);
   if (first < 0 || first >= std::ssize(partitions)) first = 0;
   first -= first % partitions_side_by_side;
 
   Moment moment;
-  std::set<TopicPartition> unanswered;
+  std::vector<bool> unanswered;
   for (auto i = first; i < std::min(first + partitions_side_by_side, std::ssize(partitions)); ++i) {
-    moment.cluster.partitions.push_back(look(partitions[i], unanswered));
+    auto& shown = moment.cluster.partitions.emplace_back(run_.observer.snapshot(partitions[i]));
+    unanswered.push_back(!shown.high_watermark.known());
+    if (unanswered.back()) use_last_answer(shown);
   }
   moment.cluster.links = run_.stage.faults().links();
   const LiveCoordinators coordinators(run_.ledger);
@@ -149,9 +121,8 @@ HttpResponse LivePage::state(std::string topic, std::int64_t first) {
   scene.annotate = std::bind_front(&LiveFates::annotate, &fates);
   coordinators.add_commits(scene, moment.cluster.partitions.size() > 2 ? 6 : 16);
   JsonObject picture = scene_json(moment, scene);
-  for (std::size_t i = 0; i < moment.cluster.partitions.size(); ++i) {
-    picture["partitions"].at(i).as_object()["unanswered"] =
-        unanswered.contains(moment.cluster.partitions[i].name);
+  for (std::size_t i = 0; i < unanswered.size(); ++i) {
+    picture["partitions"].at(i).as_object()["unanswered"] = static_cast<bool>(unanswered[i]);
   }
 
   std::int64_t under_replicated = 0;
@@ -169,7 +140,6 @@ HttpResponse LivePage::state(std::string topic, std::int64_t first) {
        {"topics", topics},
        {"topic", topic},
        {"partitions", shown},
-       {"armed", json_array(run_.stage.faults().armed(), &MessageFault::text)},
        {"faults", faults_json(scene)},
        {"waiting", waiting_line},
        {"fates", fates.summary_json()},
@@ -178,9 +148,8 @@ HttpResponse LivePage::state(std::string topic, std::int64_t first) {
        {"coordinators_answer", coordinators.all_answered},
        {"under_replicated", under_replicated},
        {"offline", offline},
-       {"traffic",
-        steady_.rates.contains(topic) ? steady_.rates.at(topic) : SteadyClients::Rates()},
-       {"members", steady_.members.contains(topic) ? steady_.members.at(topic) : 0},
+       {"traffic", steady_.rates[topic]},
+       {"members", steady_.members[topic]},
        {"history", history_.samples[topic]},
        {"steps_told", history_.steps_told},
        {"scene", std::move(picture)}});

@@ -5,7 +5,6 @@
 //   GET /                           the page
 //   GET /state[/TOPIC[/PARTITION]]  a Live, as web/page/data.js describes it
 //   GET /feed                       the steps that it keeps
-//   GET /report/LINE                what `find` or `show` answers
 //   GET /source/PATH                a file of the embedded source
 #pragma once
 
@@ -18,9 +17,11 @@
 
 namespace minikafka::page {
 
+[[nodiscard]] HttpResponse json_response(JsonObject object);
+
 class LivePage final : public StoryListener {
  public:
-  LivePage(RunContext& run, Tap& tap, const SteadyClients& steady, std::vector<std::string> servers)
+  LivePage(RunContext& run, Tap& tap, SteadyClients& steady, std::vector<std::string> servers)
       : run_(run),
         steady_(steady),
         servers_(std::move(servers)),
@@ -28,22 +29,20 @@ class LivePage final : public StoryListener {
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override { history_.time_passes(now); }
-  // Nothing if there is no such page. It observes, so do not call it from a callback. Throws
-  // InputError.
-  [[nodiscard]] std::optional<HttpResponse> get(std::string_view target);
+  // It observes, so do not call it from a callback.
+  [[nodiscard]] HttpResponse get(std::string_view target);
 
   std::string waiting_line;
 
  private:
   void note_own_clients(const Line& line);
   [[nodiscard]] HttpResponse state(std::string topic, std::int64_t first);
-  [[nodiscard]] Snapshot::Partition look(const TopicPartition& name,
-                                         std::set<TopicPartition>& unanswered);
+  void use_last_answer(Snapshot::Partition& partition);
   [[nodiscard]] Scene nodes();
   [[nodiscard]] json::array faults_json(const Scene& scene) const;
 
   RunContext& run_;
-  const SteadyClients& steady_;
+  SteadyClients& steady_;
   std::vector<std::string> servers_;
   LiveClients outside_clients_;
   std::map<NodeName, Card> own_clients_;

@@ -7,10 +7,6 @@
 namespace minikafka::page {
 namespace {
 
-ToldStep told_step(Duration time, std::string who, std::string text, bool fault = false) {
-  return {Step{time, std::move(who), std::move(text), fault}};
-}
-
 std::string outcome_of(const Try& tried, std::int64_t place_in_batch) {
   if (tried.acks == Acks::none) return "asks for no answer";
   if (!tried.told) return "waits for the answer";
@@ -31,25 +27,26 @@ std::vector<ToldStep> steps_of(const LiveFates::Record& record, LiveRecords& liv
     const std::vector<RecordId>& carried = tried->entries;
     const auto own = name != nullptr ? std::ranges::find(carried, name->id) : carried.end();
     const std::int64_t place = own != carried.end() ? own - carried.begin() : record.index;
-    steps.push_back(told_step(
+    steps.push_back({Step{
         tried->time, tried->client,
         fmt::format("sends it{} to broker {} with acks={}, and {}", steps.empty() ? "" : " again",
-                    tried->broker, acks_word(tried->acks), outcome_of(*tried, place))));
+                    tried->broker, acks_word(tried->acks), outcome_of(*tried, place))}});
   }
   for (const Place& place : trace.places) {
-    const FollowedLog& log = live.partitions[{record.entry->topic, place.partition}].log;
+    const auto& partition = live.partitions[{record.entry->topic, place.partition}];
+    const FollowedLog& log = partition.log;
     const auto next =
         std::ranges::upper_bound(log.elections, place.epoch, {}, &FollowedLog::Election::epoch);
-    if (log.has(place.offset, place.epoch) || !place.epoch.known()) continue;
+    if (partition.state_of(place, place.offset) || !place.epoch.known()) continue;
     const auto cause = std::find_if(next, log.elections.end(), [&](const auto& election) {
       return election.agrees_below <= place.offset + record.index;
     });
     if (cause == log.elections.end()) continue;
-    steps.push_back(told_step(
+    steps.push_back({Step{
         cause->time, node_title(node_name(cause->leader)),
         fmt::format("is elected leader in epoch {}, and lacks the copy at offset {} from epoch {}",
                     cause->epoch, place.offset + record.index, place.epoch),
-        true));
+        true}});
   }
   std::ranges::stable_sort(steps, {}, [](const ToldStep& told) { return told.step->time; });
   return steps;
@@ -104,7 +101,7 @@ LeaderEpoch print_from_log(const TopicPartition& name, Offset offset, LeaderEpoc
 
 void show_record(Ledger& ledger, std::string_view line, ReportWriter& out) {
   Words words(line);
-  const TopicPartition name = partitions_named(words.take("a partition").text, ledger.observer)[0];
+  const TopicPartition name = take_partitions(words, ledger.observer)[0];
   const bool by_send = words.skip("send");
   const std::int64_t number = words.take_number("an offset", 0, INT64_MAX / 2);
   const LeaderEpoch wanted(words.skip("epoch") ? words.take_number("an epoch", 0, INT32_MAX) : -1);
@@ -114,11 +111,9 @@ void show_record(Ledger& ledger, std::string_view line, ReportWriter& out) {
   LiveFates::Record record;
   LeaderEpoch in_log;
   if (by_send) {
-    fates.each_named([](const RecordVerdict&) { return true; },
-                     [&](const LiveFates::Record& each) {
-                       if (each.name()->id == RecordId(number)) record = each;
-                       return record.entry == nullptr;
-                     });
+    for (const LiveFates::Record& each : fates.named([](const auto&) { return true; }).first) {
+      if (each.name()->id == RecordId(number)) record = each;
+    }
   } else {
     in_log = print_from_log(name, Offset(number), wanted, ledger, out);
     record = fates.at(name.index, Offset(number), in_log.known() ? in_log : wanted);

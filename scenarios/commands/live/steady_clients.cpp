@@ -35,8 +35,7 @@ void SteadyClients::close(const NodeName& name) {
 
 void SteadyClients::set_traffic(std::string_view line) {
   Words words(line);
-  const std::string topic =
-      page::partitions_named(words.take("a topic").text, run_.observer)[0].topic;
+  const std::string topic = page::take_partitions(words, run_.observer)[0].topic;
   const std::int64_t rate = words.take_number("the records a second", 0, 10'000);
   const std::vector<std::string> choices{"acks=all", "acks=1", "acks=0"};
   const std::string acks = choices[words.done() ? 0 : words.choose("acks", choices)].substr(5);
@@ -54,21 +53,19 @@ void SteadyClients::set_traffic(std::string_view line) {
   client.timer.repeat(10ms, [=, this, &client, sent = std::make_shared<std::int64_t>()] {
     const std::int64_t due = (run_.stage.clock().now() - began) * rate / 1s;
     for (*sent = std::max(*sent, due - rate); *sent < due; ++*sent) {
-      ++orders_;
-      client.producer->send({.topic = topic,
-                             .key = fmt::format("c{}", orders_ % 100),
-                             .value = fmt::format(R"({{"order":{}}})", orders_)},
-                            [](const Delivery&) {});
+      const std::string value = fmt::format("s{}", ++orders_);  // It fits on a tile.
+      client.producer->send(
+          {.topic = topic, .key = fmt::format("c{}", orders_ % 100), .value = value},
+          [](const Delivery&) {});
     }
   });
 }
 
 void SteadyClients::set_members(std::string_view line) {
   Words words(line);
-  const std::string topic =
-      page::partitions_named(words.take("a topic").text, run_.observer)[0].topic;
+  const std::string topic = page::take_partitions(words, run_.observer)[0].topic;
   std::int64_t& count = members[topic];
-  const std::int64_t change = words.skip("+1") ? 1 : words.skip("-1") ? -1 : 0;
+  const std::int64_t change = words.skip("more") ? 1 : words.skip("fewer") ? -1 : 0;
   const std::int64_t wanted = change != 0
                                   ? std::max<std::int64_t>(count + change, 0)
                                   : words.take_number("the number of members", 0, most_members);

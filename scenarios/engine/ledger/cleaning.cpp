@@ -52,6 +52,8 @@ void Observer::note_cleaning(const TopicPartition& partition, BrokerId broker, R
   // Each replica cleans its own log. A follower may do so first, and then be elected.
   const RecordList* led = broker != leader ? &log(partition, leader).data() : nullptr;
   for (const ListedRecord& record : gone) {
+    const bool is_early = record.offset.value < 2 * ReplicaLog::newest_kept;
+    if (is_live() && !is_early && !is_asked_for(record.label)) continue;  // As if thinned out.
     const ListedRecord* same = led != nullptr ? led->at(record.offset) : &record;
     if (same == nullptr || same->epoch != record.epoch || record.offset >= replica.log.end() ||
         replica.log.data().at(record.offset) != nullptr) {

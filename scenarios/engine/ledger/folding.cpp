@@ -69,7 +69,8 @@ bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_fail
   const Duration age = now() - trace.tries.back()->time;
   if (record.sends[0].told != Told::failed || age >= 5min) return false;
   const bool can_wait = !trace.places.empty() || age < 3s;
-  if (!trace.names.empty() && later_failures < (can_wait ? most_awaiting_retry : 5000)) return true;
+  const bool has_room = later_failures < (can_wait ? most_awaiting_retry : 5000);
+  if (trace.tries.back()->may_be_retried && has_room) return true;
   doubts[record.topic] = "so many sends have failed that some retries count as new records";
   if (!trace.places.empty()) {
     ledger_.incomplete = "in " + record.topic + ", " + doubts[record.topic];

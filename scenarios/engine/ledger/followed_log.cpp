@@ -45,6 +45,14 @@ void FollowedLog::read_on(LogFiles& files, const std::function<void(Batch header
   if (const Offset start = files.start(); start > end_) reach(end_, start, leader_epoch());
 }
 
+void FollowedLog::expire_below(Offset start) {
+  Offset end = std::min(start, end_);
+  for (const auto& [first, epoch] : epochs_ | std::views::reverse) {
+    if (first < end)
+      expired_below_[epoch] = std::max(expired_below_[epoch], std::exchange(end, first));
+  }
+}
+
 TransactionStatus FollowedLog::status(const Place& place) const {
   using enum TransactionStatus;
   if (place.status != open || !has(place.offset, place.epoch)) return place.status;

@@ -49,6 +49,11 @@ class FollowedLog {
     return elections.empty() ? LeaderEpoch() : elections.back().epoch;
   }
   [[nodiscard]] bool has(Offset offset, LeaderEpoch epoch) const;
+  // Its log now starts here. What was before has expired, whoever leads later.
+  void expire_below(Offset start);
+  [[nodiscard]] bool has_expired(Offset offset, LeaderEpoch epoch) const {
+    return expired_below_.contains(epoch) && offset < expired_below_.at(epoch);
+  }
   [[nodiscard]] TransactionStatus status(const Place& place) const;
 
   // It keeps the markers from here on. The status of an older place must have been noted by now.
@@ -60,6 +65,7 @@ class FollowedLog {
  private:
   std::map<Offset, LeaderEpoch> epochs_;  // By the first offset of each.
   Offset end_;
+  std::map<LeaderEpoch, Offset> expired_below_;
   std::map<std::pair<ProducerId, Offset>, bool> commits_;  // What each marker says.
 };
 

@@ -49,6 +49,14 @@ const std::vector<Offset>& Judge::high_watermarks(const std::string& topic) {
   return entry->second;
 }
 
+void Judge::Copies::add(const Copy& copy) {
+  const bool in_log = copy.state == Copy::State::in_log;
+  if (copy.status != TransactionStatus::aborted)
+    return (in_log ? in_logs : cleaned).push_back(copy);
+  aborted += in_log ? 1 : 0;
+  aborted_offsets.insert(copy.offset);
+}
+
 // (1)
 Judge::Copies Judge::copies(const SentRecord& record) {
   if (ledger_.live != nullptr && !record.sends.empty()) return ledger_.live->copies(record);
@@ -63,21 +71,14 @@ Judge::Copies Judge::copies(const SentRecord& record) {
     }
     for (const std::size_t place : logs[index]->places_of(record.label)) {
       const ListedRecord& listed = logs[index]->records()[place];
-      if (listed.status == TransactionStatus::aborted) {
-        ++found.aborted;
-        found.aborted_offsets.insert(listed.offset);
-      } else {
-        found.in_logs.push_back({{record.topic, index}, listed.offset, listed.status});
-      }
+      found.add({{record.topic, index}, listed.offset, listed.status});
     }
   }
   for (const Copy& copy : observer_.cleaned(record.topic, record.label)) {
     const RecordList* log =
         copy.partition.index < std::ssize(logs) ? logs[copy.partition.index] : nullptr;
     const ListedRecord* kept = log != nullptr ? log->at(copy.offset) : nullptr;
-    const bool is_kept = kept != nullptr && kept->label == record.label;
-    if (copy.status == TransactionStatus::aborted) found.aborted_offsets.insert(copy.offset);
-    if (!is_kept && copy.status != TransactionStatus::aborted) found.cleaned.push_back(copy);
+    if (kept == nullptr || kept->label != record.label) found.add(copy);
   }
   // One send goes to one partition, so a copy elsewhere shows that it was not the offline one.
   const bool has_copy = !found.in_logs.empty() || found.aborted > 0;
@@ -247,6 +248,7 @@ const std::string& Judge::obstacle(const std::string& topic) {
 Verdict Judge::verdict_on_records() {
   observer_.look_for_cleaning();
   Verdict verdict;
+  verdict.records.reserve(ledger_.records().size());
   if (!ledger_.incomplete.empty()) verdict.left_out.insert(ledger_.incomplete);
   if (ledger_.live != nullptr) {
     for (const auto& [topic, why] : ledger_.live->doubts) {

@@ -23,9 +23,12 @@ class Judge {
     RecordList committed;
     RecordList undecided;
     bool known = true;
+    bool is_thinned = false;  // On a live cluster: it may lack other programs' old records.
   };
   // Of one record. Only those that are not aborted count.
   struct Copies {
+    void add(const Copy& copy);
+
     std::vector<Copy> in_logs;
     std::vector<Copy> cleaned;
     std::int64_t aborted = 0;

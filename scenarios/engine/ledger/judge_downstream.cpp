@@ -44,6 +44,8 @@ const Judge::Output& Judge::output(const std::string& place) {
   for (std::size_t index = 0; index < watermarks.size(); ++index) {
     const RecordList* log = watermarks[index].known() ? leaders_logs(place)[index] : nullptr;
     output.known = output.known && log != nullptr;
+    output.is_thinned |=
+        observer_.is_live() && watermarks[index].value >= 2 * ReplicaLog::newest_kept;
     if (log == nullptr) continue;
     for (const ListedRecord& record : log->records()) {
       if (record.status == TransactionStatus::aborted) continue;
@@ -171,6 +173,8 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
       found->inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
       found->times =
           seen.committed.count(record.label) + std::ssize(copies({place, record.label}).cleaned);
+      if (seen.is_thinned && found->times == 0)
+        found->known &= observer_.is_asked_for(record.label);
       if (!found->known || found->times > 0 || seen.undecided.count(record.label) > 0) continue;
       found->passed |= never_comes || has_passed(name, {from, record.label});
     }

@@ -24,13 +24,13 @@ std::int64_t LiveRecords::find_names(RecordId id) {
   SentRecord& record = *entry(id);
   record.trace->searched = true;
   const std::vector<Place>& places = record.trace->places;
-  if (places.empty() || places[0].end - places[0].offset != record.count) return 0;
+  if (places.empty() || places.back().end - places.back().offset != record.count) return 0;
   if (record.count > 2 * most) {
     const std::int64_t middle = record.count - 2 * most;
     const RecordId last = split(split(id, most, most), middle, middle);
     return find_names(id) + find_names(last);
   }
-  const Place& place = places[0];
+  const Place& place = places.back();
   std::vector<Trace::Name>& names = record.trace->names;
   for (const BrokerId broker : replicas_holding(record.topic, place)) {
     LogFiles& log = files({record.topic, place.partition}, broker);

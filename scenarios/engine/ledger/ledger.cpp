@@ -4,12 +4,21 @@
 
 namespace minikafka {
 
+void ConsumedRecords::add(ListedRecord record, const LabelTest& is_asked_for) {
+  constexpr std::int64_t newest = ReplicaLog::newest_kept;
+  records.add(std::move(record));
+  if (!is_asked_for || records.records().size() < 2 * (left_by_thinning + newest)) return;
+  const ListedRecord* first_new = last_of(records.records(), newest).data();
+  records = records.only(
+      [&](const ListedRecord& each) { return &each >= first_new || is_asked_for(each.label); });
+  left_by_thinning = records.records().size() - newest;
+  if (std::ssize(gaps) > newest) gaps.erase(gaps.begin(), gaps.end() - newest);
+}
+
 // Sends are the same record if they have the same topic and label.
 RecordId Ledger::record_for(const std::string& topic, const RecordView& sent) {
   const std::string label = short_label(label_of(sent));
-  for (const RecordId id : find(label)) {
-    if (records_.at(id).topic == topic) return id;
-  }
+  if (const RecordId id = id_of(topic, label); id.known()) return id;
   last_id_ = last_id_ + 1;
   SentRecord& record = records_[last_id_] = {topic, label, {}, {}, sent.key && !sent.value};
   if (sent.key) record.key = short_label(*sent.key);
@@ -28,9 +37,14 @@ SendIdentity Ledger::add_send(const std::string& topic, const RecordView& sent,
   return id;
 }
 
+SentRecord* Ledger::entry(RecordId id) {
+  const auto found = records_.find(id);
+  return found != records_.end() ? &found->second : nullptr;
+}
+
 SendOutcome* Ledger::outcome(SendIdentity send) {
-  const auto record = records_.find(send.record);
-  return record != records_.end() ? &record->second.sends[send.number] : nullptr;
+  SentRecord* record = entry(send.record);
+  return record != nullptr ? &record->sends[send.number] : nullptr;
 }
 
 void Ledger::tell(SendIdentity send, std::int32_t partition, Offset offset, ErrorCode error) {
@@ -77,11 +91,11 @@ std::vector<RecordId> Ledger::named(const std::string& label) const {
   return live != nullptr && find(label).empty() ? live->find(label) : find(label);
 }
 
-SentRecord* Ledger::find(const std::string& topic, const std::string& label) {
+RecordId Ledger::id_of(const std::string& topic, const std::string& label) const {
   for (const RecordId id : find(label)) {
-    if (records_.at(id).topic == topic) return &records_.at(id);
+    if (records_.at(id).topic == topic) return id;
   }
-  return nullptr;
+  return {};
 }
 
 std::vector<NodeName> Ledger::downstream_of(const std::string& topic) const {

@@ -43,6 +43,9 @@ struct ConsumedRecords {
     next = offset + (is_record ? 1 : 0);
   }
 
+  // With a test, as on a live cluster, it keeps only the newest records and those that pass it.
+  void add(ListedRecord record, const LabelTest& is_asked_for);
+
   [[nodiscard]] bool reads(const std::string& topic) const { return contains(topics, topic); }
 
   std::vector<std::string> topics;
@@ -50,6 +53,7 @@ struct ConsumedRecords {
   std::string group;  // Empty without one.
   Positions positions;
   std::vector<Gap> gaps;
+  std::size_t left_by_thinning = 0;
 };
 
 // Where a processor or a job takes records, and how far it has come.
@@ -78,7 +82,7 @@ class Ledger {
   [[nodiscard]] OnDelivery note_send(const NodeName& producer, const ProducerRecord& sent,
                                      const std::shared_ptr<SentTransaction>& transaction = nullptr);
   void note_read(const NodeName& reader, const auto& record) {
-    read[reader].records.add({Offset(record.offset), {}, labels_in(record).front()});
+    read[reader].add({Offset(record.offset), {}, labels_in(record).front()}, observer.is_asked_for);
   }
   // The records of a topic that has been deleted are not judged.
   void forget(const std::string& topic);
@@ -91,8 +95,13 @@ class Ledger {
   [[nodiscard]] std::vector<RecordId> find(const std::string& label) const;
   // The same; or if there are none, other programs' last records with this value.
   [[nodiscard]] std::vector<RecordId> named(const std::string& label) const;
-  // Null if it has not been sent there.
-  [[nodiscard]] SentRecord* find(const std::string& topic, const std::string& label);
+  // None, or null, if it has not been sent there.
+  [[nodiscard]] RecordId id_of(const std::string& topic, const std::string& label) const;
+  [[nodiscard]] SentRecord* find(const std::string& topic, const std::string& label) {
+    return entry(id_of(topic, label));
+  }
+  // Null once it has been taken out.
+  [[nodiscard]] SentRecord* entry(RecordId id);
   [[nodiscard]] std::vector<std::string> labels_in(const auto& record) const {
     return labels_of(record, observer.find_labels);
   }

@@ -7,15 +7,19 @@ namespace minikafka {
 LiveRecords::LiveRecords(Ledger& ledger)
     : ledger_(ledger), start_(ledger.observer.stage().clock().now()) {
   ledger.live = this;
+  ledger.observer.is_asked_for = [&ledger](const std::string& label) {
+    return !ledger.find(label).empty();
+  };
+  // An application's work is judged by labels, and so its topics are read.
+  ledger.observer.is_endless = [&ledger](const std::string& topic) {
+    return std::ranges::none_of(ledger.flows, [&](const auto& flow) {
+      return flow.second.input == topic || flow.second.output == topic;
+    });
+  };
   for (const TopicPartition& name : ledger.observer.partitions()) {
     const BrokerId leader = ledger.observer.leader(name);
     if (leader.known()) partitions[name].log = FollowedLog(files(name, leader).end());
   }
-}
-
-SentRecord* LiveRecords::entry(RecordId id) {
-  const auto found = ledger_.records_.find(id);
-  return found != ledger_.records_.end() ? &found->second : nullptr;
 }
 
 LogFiles& LiveRecords::files(const TopicPartition& partition, BrokerId broker) {
@@ -34,11 +38,11 @@ RecordId LiveRecords::enter(const std::string& topic, const SendOutcome& send, s
   return id;
 }
 
-RecordId LiveRecords::name_first(RecordId id, const RecordView& record) {
+RecordId LiveRecords::take_first(RecordId id, const RecordView* name) {
   SentRecord* first = entry(id);
   if (first == nullptr) return {};
   const RecordId others = first->count > 1 ? split(id, 1, 1) : RecordId();
-  first->trace->names = {Trace::name_of(record, id)};
+  if (name != nullptr) first->trace->names = {Trace::name_of(*name, id)};
   relabel(*first);
   return others;
 }
@@ -54,6 +58,7 @@ void LiveRecords::tell(Try& tried, ErrorCode error) {
 void LiveRecords::forget(const std::string& topic) {
   std::erase_if(partitions, [&](const auto& each) { return each.first.topic == topic; });
   doubts.erase(topic);
+  doubts["topics that were deleted"] = "nothing is left to look at";
 }
 
 void LiveRecords::keep_up() {
@@ -95,20 +100,19 @@ bool LiveRecords::look_at(const TopicPartition& name, const std::optional<Broker
   // Until a new leader knows that it leads, it may still copy records from the old one.
   partition.known = !elected || (leader && leader->leader_epoch == state.leader_epoch);
   partition.high_watermark = leader.value_or(BrokerBelief{}).high_watermark;
-  if (!partition.known) return false;
-  bool cleaned = false;
+  // What the old leader has cleaned since the last look is not lost with it.
+  const std::vector<FollowedLog::Election>& earlier = partition.log.elections;
+  bool cleaned =
+      elected && !earlier.empty() && note_cleaning(name, files(name, earlier.back().leader));
+  if (!partition.known) return cleaned;
   if (state.leader.known()) {
     LogFiles& log = files(name, state.leader);
     if (elected) partition.log.follow({now(), state.leader, state.leader_epoch}, log);
     partition.log.read_on(log, [&](Batch header) { match(partition, header); });
     for (const auto& [key, tried] : partition.waiting) {
-      if (tried->answer) check_answer(*tried, *tried->answer, partition, log);
+      if (tried->answer) check_answer(*tried, *tried->answer, state);
     }
-    cleaned = std::exchange(partition.start, log.start()) != partition.start;
-    const Offset compacted = log.compacted_below();
-    if (std::exchange(partition.compacted_below, compacted) != compacted) {
-      note_compaction(name, log);
-    }
+    cleaned |= note_cleaning(name, log);
   }
 
   for (auto next = partition.waiting.begin(); next != partition.waiting.end();) {
@@ -122,6 +126,13 @@ bool LiveRecords::look_at(const TopicPartition& name, const std::optional<Broker
   return elected || cleaned;
 }
 
+std::optional<Copy::State> LiveRecords::Partition::state_of(const Place& place,
+                                                            Offset offset) const {
+  if (place.compacted) return Copy::State::compacted;
+  if (log.has(offset, place.epoch) && offset >= start) return Copy::State::in_log;
+  return log.has_expired(offset, place.epoch) ? std::optional(Copy::State::expired) : std::nullopt;
+}
+
 Judge::Copies LiveRecords::copies(const SentRecord& record) {
   Judge::Copies found;
   if (!record.trace) return found;
@@ -131,16 +142,9 @@ Judge::Copies LiveRecords::copies(const SentRecord& record) {
   }
   for (const Place& place : record.trace->places) {
     const Partition& partition = partitions[{record.topic, place.partition}];
-    if (!partition.known || !partition.log.has(place.offset, place.epoch)) continue;
-    Copy copy{{record.topic, place.partition}, place.offset, partition.log.status(place)};
-    if (place.offset < partition.start) copy.state = Copy::State::expired;
-    if (place.compacted) copy.state = Copy::State::compacted;
-    if (copy.status == TransactionStatus::aborted) {
-      found.aborted += copy.state == Copy::State::in_log ? 1 : 0;
-      found.aborted_offsets.insert(copy.offset);
-    } else {
-      (copy.state == Copy::State::in_log ? found.in_logs : found.cleaned).push_back(copy);
-    }
+    const std::optional<Copy::State> state = partition.state_of(place, place.offset);
+    if (!partition.known || !state) continue;
+    found.add({{record.topic, place.partition}, place.offset, partition.log.status(place), *state});
   }
   return found;
 }

@@ -31,7 +31,8 @@ struct Try {
   std::vector<RecordId> entries;  // Those of the ledger that it carries, in order.
   std::optional<Offset> answer;   // The broker's, even if it was lost. None for an error.
   std::optional<ErrorCode> told;
-  bool waiting = true;  // It may yet turn up in the log.
+  bool waiting = true;          // It may yet turn up in the log.
+  bool may_be_retried = false;  // It has failed, and a retry of its records would be noticed.
 };
 
 // What a live cluster knows of an entry of the ledger, beyond what its producer was told.
@@ -68,6 +69,9 @@ class LiveRecords {
     Offset start;
     Offset compacted_below;
     std::multimap<Bytes, std::shared_ptr<Try>> waiting;  // The oldest first.
+
+    // Of one of the records in this place. Nothing if an election has taken it away.
+    [[nodiscard]] std::optional<Copy::State> state_of(const Place& place, Offset offset) const;
   };
   struct Acknowledged {
     std::int64_t records = 0;
@@ -84,8 +88,8 @@ class LiveRecords {
   // These are for WireSends, and may be called from a callback.
   [[nodiscard]] RecordId enter(const std::string& topic, const SendOutcome& send,
                                std::int64_t count);
-  // Makes the entry's first record an entry with this name, and returns the entry of the others.
-  RecordId name_first(RecordId id, const RecordView& record);
+  // Makes the entry's first record an entry, and returns that of the others. `name` may be null.
+  RecordId take_first(RecordId id, const RecordView* name);
   // A try without entries is from one of the prompt's clients, which has made them itself.
   void await(const std::shared_ptr<Try>& tried, Batch batch);
   void tell(Try& tried, ErrorCode error);
@@ -111,16 +115,17 @@ class LiveRecords {
  private:
   void look(const std::vector<TopicPartition>& names);
   [[nodiscard]] bool look_at(const TopicPartition& name, const std::optional<BrokerBelief>& leader);
-  [[nodiscard]] SentRecord* entry(RecordId id);
+  [[nodiscard]] SentRecord* entry(RecordId id) { return ledger_.entry(id); }
 
   // In placing.cpp.
   void match(Partition& partition, Batch header);
-  void check_answer(Try& tried, Offset answer, Partition& partition, LogFiles& leader);
+  void check_answer(Try& tried, Offset answer, const PartitionState& state);
   void place(Try& tried, Offset offset, LeaderEpoch epoch);
 
   // In splitting.cpp.
   RecordId split(RecordId id, std::int64_t count, std::int64_t offsets);
   void split_where_fates_differ(RecordId id);
+  [[nodiscard]] bool note_cleaning(const TopicPartition& name, LogFiles& leader);
   void note_compaction(const TopicPartition& name, LogFiles& leader);
 
   // In folding.cpp.

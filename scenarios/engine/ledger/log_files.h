@@ -21,8 +21,16 @@ namespace minikafka {
 
 class LogFiles {
  public:
-  LogFiles(const Disk& disk, std::string folder);
+  struct Position {
+    Offset segment;
+    std::int64_t byte = 0;
+  };
 
+  // With each header it reads that many bytes, so that many small batches take one read.
+  LogFiles(const Disk& disk, std::string folder, std::int64_t read_ahead = 4096);
+
+  // At least one.
+  [[nodiscard]] const std::vector<Offset>& segments() const { return segments_; }
   // DeleteRecords may have put the start in the middle of a segment.
   [[nodiscard]] Offset start() const;
   [[nodiscard]] Offset end();
@@ -30,14 +38,17 @@ class LogFiles {
 
   // The header of the first whole batch that ends after this offset. It lasts until the next call.
   [[nodiscard]] std::optional<Batch> header_from(Offset offset);
+  // All of that batch. Empty if there is none.
+  [[nodiscard]] Bytes batch_from(Offset offset);
+  // Whether a batch is still where it was. If so, the search for the next one starts there.
+  [[nodiscard]] bool go_back_to(Position place, BytesView header);
   // Shows `visit` each record from this offset to the end of that batch, with the batch. Returns
   // the offset after it, or none at the end of the log.
   Offset read_batch(Offset offset, const std::function<void(Batch, const RecordView&)>& visit);
   [[nodiscard]] std::int64_t count_records(Offset from, Offset to);
 
-  // Where that batch is.
-  Offset segment;
-  std::int64_t position = 0;
+  Position position;           // Of that batch.
+  bool missed_a_file = false;  // A broker may delete a segment just as it is read.
 
  private:
   [[nodiscard]] Offset number_in(const std::string& file) const;
@@ -47,11 +58,12 @@ class LogFiles {
 
   const Disk& disk_;
   std::string folder_;
+  std::int64_t read_ahead_;
   std::vector<Offset> segments_;
   std::unique_ptr<const File> file_;
   Offset from_;  // The offsets between these two need no jump.
   Offset to_;
-  Bytes page_;  // Many small batches take one read.
+  Bytes page_;
   std::int64_t page_position_ = 0;
 };
 

@@ -49,16 +49,17 @@ std::pair<Uuid, std::int32_t> Observer::key_of(const TopicPartition& partition) 
 
 const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker,
                                 ReplicaLog::Extent extent) {
-  auto known = replicas_.find({partition, broker});
+  auto known = replicas_.find({partition, broker, extent});
   if (known == replicas_.end()) {
-    known = replicas_.try_emplace({partition, broker}, stage_.disk(broker), partition, find_labels)
-                .first;
+    Replica added{{stage_.disk(broker), partition, find_labels, extent, is_asked_for}};
+    known = replicas_.try_emplace({partition, broker, extent}, std::move(added)).first;
   }
   Replica& replica = known->second;
-  if (watched_.contains(partition.topic) && !is_endless(partition.topic)) {
+  if (extent != ReplicaLog::Extent::tail && watched_.contains(partition.topic) &&
+      !is_endless(partition.topic)) {
     note_cleaning(partition, broker, replica);
   } else {
-    replica.log.refresh(extent);
+    replica.log.refresh();
   }
   return replica.log;
 }
@@ -69,11 +70,9 @@ void Observer::read_coordinator(const TopicPartition& partition, const BrokerBel
   const RecordList& list = log(partition, leader.leader).data();
   std::map<std::string, std::optional<StoredConsumerGroup>> consumer_groups;
   for (const auto& [key, places] : list.by_label()) {
-    const auto last = std::find_if(places.rbegin(), places.rend(), [&](std::size_t place) {
-      return list.records()[place].is_committed(leader.high_watermark);
-    });
-    if (last == places.rend() || list.records()[*last].tombstone) continue;
-    const auto record = read_internal_record(partition.topic, {key, list.records()[*last].value});
+    const ListedRecord* last = list.latest(key, leader.high_watermark);
+    if (last == nullptr) continue;
+    const auto record = read_internal_record(partition.topic, {key, last->value});
     if (!record) continue;
     if (const auto* commit = std::get_if<OffsetRecord>(&*record)) {
       all.groups[commit->group_id].commits[commit->partition] = commit->value.value().offset;
@@ -112,13 +111,11 @@ std::optional<Offset> Observer::committed(const std::string& group,
 Snapshot Observer::snapshot() {
   Snapshot all{.links = stage_.faults().links()};
   for (const NodeName& node : stage_.servers()) all.servers[node] = stage_.state(node);
-  for (const TopicPartition& name : partitions()) {
-    all.partitions.push_back(snapshot(name, ReplicaLog::Extent::whole));
-  }
+  for (const TopicPartition& name : partitions()) all.partitions.push_back(snapshot(name));
   return all;
 }
 
-Snapshot::Partition Observer::snapshot(const TopicPartition& name, ReplicaLog::Extent extent) {
+Snapshot::Partition Observer::snapshot(const TopicPartition& name) {
   constexpr std::size_t tail_size = 16;
   Snapshot::Partition partition{name, decided(name).value_or(PartitionState{})};
   for (const BrokerId broker : partition.decided.replicas) {
@@ -129,7 +126,7 @@ Snapshot::Partition Observer::snapshot(const TopicPartition& name, ReplicaLog::E
       partition.last_stable_offset = belief->last_stable_offset;
       last_answers_[key_of(name)] = *belief;
     }
-    const ReplicaLog& replica = log(name, broker, extent);
+    const ReplicaLog& replica = log_end(name, broker);
     partition.replicas.push_back({broker, stage_.state(node_name(broker)), thinks_it_leads,
                                   replica.end(), replica.tail(tail_size)});
   }

@@ -70,6 +70,7 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
 
   [[nodiscard]] Stage& stage() { return stage_; }
+  [[nodiscard]] bool is_live() const { return is_asked_for != nullptr; }
   [[nodiscard]] bool is_running(const NodeName& node) const {
     return stage_.state(node) == NodeState::running;
   }
@@ -88,11 +89,14 @@ class Observer {
   }
   // The reference lasts as long as the observer.
   const ReplicaLog& log(const TopicPartition& partition, BrokerId broker,
-                        ReplicaLog::Extent extent = ReplicaLog::Extent::whole);
-  // The same, but only its tail if the topic is endless.
+                        ReplicaLog::Extent extent);
+  // In a script these two are whole too.
+  const ReplicaLog& log(const TopicPartition& partition, BrokerId broker) {
+    return log(partition, broker,
+               is_live() ? ReplicaLog::Extent::thinned : ReplicaLog::Extent::whole);
+  }
   const ReplicaLog& log_end(const TopicPartition& partition, BrokerId broker) {
-    using enum ReplicaLog::Extent;
-    return log(partition, broker, is_endless(partition.topic) ? tail : whole);
+    return log(partition, broker, is_live() ? ReplicaLog::Extent::tail : ReplicaLog::Extent::whole);
   }
 
   // Adds what one partition of an internal topic holds below this leader's high watermark.
@@ -103,7 +107,7 @@ class Observer {
                                                 const TopicPartition& partition);
 
   [[nodiscard]] Snapshot snapshot();
-  [[nodiscard]] Snapshot::Partition snapshot(const TopicPartition& name, ReplicaLog::Extent extent);
+  [[nodiscard]] Snapshot::Partition snapshot(const TopicPartition& name);
 
   // These tell cleaning from loss. cleaning.cpp says how.
   void watch_cleaning(const std::string& topic) { watched_.insert(topic); }
@@ -117,14 +121,12 @@ class Observer {
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;
   LabelFinder find_labels;
-  // On a live cluster, most topics may be too long to read. LiveRecords follows those.
+  // LiveRecords sets these two. It follows most topics itself, since they may be too long to read.
+  LabelTest is_asked_for;  // Such a record is never thinned out.
   std::function<bool(const std::string& topic)> is_endless = [](const auto&) { return false; };
 
  private:
   struct Replica {
-    Replica(const Disk& disk, const TopicPartition& partition, const LabelFinder& find)
-        : log(disk, partition, find) {}
-
     ReplicaLog log;
     LeaderEpoch epoch;  // The partition's, at the last look.
   };
@@ -134,7 +136,7 @@ class Observer {
   void note_cleaning(const TopicPartition& partition, BrokerId broker, Replica& replica);
 
   Stage& stage_;
-  std::map<std::pair<TopicPartition, BrokerId>, Replica> replicas_;
+  std::map<std::tuple<TopicPartition, BrokerId, ReplicaLog::Extent>, Replica> replicas_;
   std::map<std::pair<Uuid, std::int32_t>, BrokerBelief> last_answers_;
 
   std::set<std::string> watched_;

@@ -24,10 +24,7 @@ bool is_same_batch(Batch sent, Batch stored) {
 void LiveRecords::await(const std::shared_ptr<Try>& tried, Batch batch) {
   constexpr std::size_t most_tries_kept = 8;
   for (const std::string& value : record_values(tried->entries.empty() ? batch.bytes() : "")) {
-    RecordId& own = tried->entries.emplace_back();
-    for (const RecordId id : ledger_.find(short_label(value))) {
-      if (entry(id)->topic == tried->partition.topic) own = id;
-    }
+    tried->entries.push_back(ledger_.id_of(tried->partition.topic, short_label(value)));
   }
   partitions[tried->partition].waiting.emplace(fingerprint(Batch(tried->header)), tried);
   for (const RecordId id : tried->entries) {
@@ -57,11 +54,15 @@ void LiveRecords::match(Partition& partition, Batch header) {
 }
 
 // (3) The answer is from a deposed leader, or names an earlier try's copy, or one that is cleaned.
-void LiveRecords::check_answer(Try& tried, Offset answer, Partition& partition, LogFiles& leader) {
+void LiveRecords::check_answer(Try& tried, Offset answer, const PartitionState& state) {
   if (!answer.known()) return;
-  const std::optional<Batch> there = leader.header_from(answer);
-  const bool is_there = there && there->base_offset() == answer;
-  if (is_there && is_same_batch(Batch(tried.header), *there)) {
+  const auto stored_on = [&](BrokerId broker) {
+    const std::optional<Batch> header = files(tried.partition, broker).header_from(answer);
+    const bool is_it =
+        header && header->base_offset() == answer && is_same_batch(Batch(tried.header), *header);
+    return is_it ? header : std::nullopt;
+  };
+  if (const std::optional<Batch> there = stored_on(state.leader)) {
     // With no place so far, it repeats a producer id and sequence whose ack its client missed.
     for (const RecordId id :
          there->producer_id().known() ? tried.entries : std::vector<RecordId>()) {
@@ -73,8 +74,13 @@ void LiveRecords::check_answer(Try& tried, Offset answer, Partition& partition, 
     return place(tried, answer, there->leader_epoch());
   }
   next_folding_ = {};  // That broker's log may soon be cut, and it may have their only names.
+  for (const BrokerId broker : state.replicas) {
+    if (const auto there = stored_on(broker)) return place(tried, answer, there->leader_epoch());
+  }
+  // No election can bring it back, so it does not matter if an epoch has passed between two looks.
+  const std::optional<Batch> there = files(tried.partition, state.leader).header_from(answer);
   LeaderEpoch epoch;
-  for (const FollowedLog::Election& election : partition.log.elections) {
+  for (const FollowedLog::Election& election : partitions[tried.partition].log.elections) {
     if (node_name(election.leader) == tried.broker) epoch = election.epoch;
   }
   const bool is_uncleaned = there && there->base_offset() <= answer &&

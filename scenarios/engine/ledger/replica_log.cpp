@@ -4,80 +4,48 @@
 
 #include "broker/base/topic_name.h"
 #include "broker/log/log_store.h"
-#include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {
-namespace {
-
-constexpr std::int64_t records_in_tail = 200;
-
-// Nothing unless a whole batch starts there. The broker may be in the middle of a write.
-std::optional<Bytes> header_at(const File& file, std::int64_t position) {
-  Bytes header = file.read(position, Batch::header_size);
-  if (header.size() < Batch::header_size) return std::nullopt;
-  const std::int64_t size = Batch(header).size();
-  if (size < std::ssize(header) || size > file.size() - position) return std::nullopt;
-  return header;
-}
-
-}  // namespace
 
 std::string short_label(std::string_view label) {
   if (std::ssize(label) <= script_limits::label_bytes) return std::string(label);
   return fmt::format("{}~{:08x}", label.substr(0, script_limits::label_bytes - 9), crc32c(label));
 }
 
-ReplicaLog::ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find)
+ReplicaLog::ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find,
+                       Extent extent, LabelTest is_asked_for)
     : disk_(disk),
       folder_(partition_folder(partition)),
       is_internal_(is_internal_topic(partition.topic)),
-      find_(find) {}
+      find_(find),
+      extent_(extent),
+      is_asked_for_(std::move(is_asked_for)) {}
 
-std::unique_ptr<const File> ReplicaLog::open(Offset segment) const {
-  return disk_.open_to_read(log_file_name(folder_, segment, ".log"));
-}
-
-std::vector<ListedRecord> ReplicaLog::refresh(Extent extent) {
-  const bool whole = extent == Extent::whole;
-  // While somebody also asks for the whole log, it would only have to be read again.
-  const bool is_long =
-      !std::exchange(wanted_whole_, whole) && std::ssize(data_.records()) > 10 * records_in_tail;
-  if (whole && folded_below_.known()) {
-    forget_all();
-  } else if (!seen_.is_new(disk_.revision())) {
-    return {};
+std::vector<ListedRecord> ReplicaLog::refresh() {
+  for (bool look = seen_.is_new(disk_.revision()); look;) {
+    LogFiles files(disk_, folder_, Batch::header_size);
+    segments_ = files.segments();
+    forget_what_is_gone(files);
+    read_on(files);
+    look = files.missed_a_file && LogFiles(disk_, folder_).segments() != segments_;
   }
-  // A real broker may delete a segment just as it is read. The files are then looked at again.
-  std::vector<Offset> listed = log_file_offsets(disk_, folder_, ".log");
-  do {
-    segments_ = listed;
-    forget_what_is_gone();
-    if (read_from(!whole && (is_long || is_far_behind()) ? fold() : next_place())) break;
-    listed = log_file_offsets(disk_, folder_, ".log");
-  } while (listed != segments_);
-
-  start_ = segments_.empty() ? Offset(0) : segments_.front();
-  // The newest segment may be empty. Then the log ends where its name says that it starts.
-  end_ = segments_.empty() ? Offset(0) : segments_.back();
-  if (!batches_.empty()) end_ = std::max(end_, batches_.back().batch().end_offset());
   return std::exchange(forgotten_, {});
 }
 
 void ReplicaLog::forget_all() {
   batches_.clear();
-  data_.keep_only({}, {}, forgotten_);
+  add_all(forgotten_, std::exchange(data_, {}).records());
   markers_ = {};
   open_.clear();
-  folded_below_ = {};
+  kept_from_ = Offset(0);
 }
 
-void ReplicaLog::forget_what_is_gone() {
-  if (segments_.empty()) return forget_all();
+void ReplicaLog::forget_what_is_gone(LogFiles& files) {
   while (!batches_.empty() && batches_.front().place.segment < segments_.front()) {  // (1)
     batches_.pop_front();
   }
-  for (; !batches_.empty() && !is_in_place(batches_.back()); batches_.pop_back()) {  // (2)
+  for (; !batches_.empty() && !batches_.back().is_in(files); batches_.pop_back()) {  // (2)
     const KnownBatch& last = batches_.back();
     const ProducerId producer = last.batch().producer_id();
     if (last.transaction_start.known()) {
@@ -86,84 +54,63 @@ void ReplicaLog::forget_what_is_gone() {
       open_.erase(producer);
     }
   }
-  if (batches_.empty() || was_rewritten()) return forget_all();
-  const Offset end = batches_.back().batch().end_offset();
-  std::vector<ListedRecord> markers_gone;
-  data_.keep_only(segments_.front(), end, forgotten_);
-  markers_.keep_only(segments_.front(), end, markers_gone);
+  if (batches_.empty() || was_rewritten(files)) return forget_all();
+  add_all(forgotten_, data_.keep_only(start(), next_offset()));
+  markers_.keep_only(start(), next_offset());
   std::erase_if(open_, [&](const auto& open) {
-    return open.second < segments_.front() &&
+    return open.second < start() &&
            !contains(data_.records() | std::views::transform(&ListedRecord::producer), open.first);
   });
 }
 
-// Compaction makes an earlier segment shorter, or joins it to the one before.
-bool ReplicaLog::was_rewritten() const {
+// Compaction moves the last batch of an earlier segment, or removes it.
+bool ReplicaLog::was_rewritten(LogFiles& files) const {
   const auto segment_of = [](const KnownBatch& known) { return known.place.segment; };
-  for (auto first = batches_.begin(); segment_of(*first) != segment_of(batches_.back());) {
-    const auto next = std::ranges::upper_bound(batches_, segment_of(*first), {}, segment_of);
-    const std::unique_ptr<const File> file = open(segment_of(*first));
-    if (!file || file->size() != std::prev(next)->after().position) return true;
-    first = next;
+  for (auto next = batches_.begin(); segment_of(*next) != segment_of(batches_.back());) {
+    next = std::ranges::upper_bound(batches_, segment_of(*next), {}, segment_of);
+    if (!std::prev(next)->is_in(files)) return true;
   }
   return false;
 }
 
-bool ReplicaLog::is_in_place(const KnownBatch& known) const {
-  const std::unique_ptr<const File> file = open(known.place.segment);
-  return file && header_at(*file, known.place.position) == known.header;
-}
-
-ReplicaLog::Place ReplicaLog::next_place() const {
-  return batches_.empty() ? Place{} : batches_.back().after();
-}
-
-bool ReplicaLog::is_far_behind() const {
-  constexpr std::int64_t most_unread_bytes = 256 << 10;
-  std::int64_t unread = -next_place().position;
-  for (const Offset segment : segments_) {
-    const auto file = segment >= next_place().segment ? open(segment) : nullptr;
-    if (file) unread += file->size();
+// (3) Stops at the first batch that is not sound.
+void ReplicaLog::read_on(LogFiles& files) {
+  const std::int64_t kept = extent_ == Extent::tail ? 200 : newest_kept;
+  if (extent_ == Extent::tail && files.end() - kept > next_offset()) {
+    forget_all();
+    kept_from_ = files.end() - kept;
   }
-  return unread > most_unread_bytes;
-}
-
-// Forgets all, and returns where the tail starts. Only headers are read on the way there.
-ReplicaLog::Place ReplicaLog::fold() {
-  forget_all();
-  LogFiles files(disk_, folder_);
-  const Offset first = files.end() - records_in_tail;
-  if (first <= Offset(0) || !files.header_from(first)) return {};
-  folded_below_ = first;
-  return {files.segment, files.position};
-}
-
-// (3) Stops at the first batch that is not sound. Returns false if a file has gone.
-bool ReplicaLog::read_from(Place place) {
-  for (const Offset segment : segments_) {
-    if (segment < place.segment) continue;
-    if (segment > place.segment) place = {segment, 0};
-    const std::unique_ptr<const File> file = open(segment);
-    if (!file) return false;
-    for (; place.position < file->size(); place = batches_.back().after()) {
-      std::optional<Bytes> header = header_at(*file, place.position);
-      if (!header) return true;
-      const Bytes bytes = file->read(place.position, Batch(*header).size());
-      // A broker may have cut the file since its header was read.
-      if (!bytes.starts_with(*header) || std::ssize(bytes) < Batch(bytes).size()) return true;
-      if (!Batch(bytes).intact()) return true;
-      batches_.push_back({place, std::move(*header)});
-      Batch(bytes).is_control() ? add_marker(Batch(bytes)) : add_records(Batch(bytes));
-    }
+  if (!batches_.empty() && !batches_.back().is_in(files)) return;
+  while (true) {
+    const Bytes bytes = files.batch_from(next_offset());
+    if (bytes.empty() || !Batch(bytes).intact()) return;
+    batches_.push_back({files.position, bytes.substr(0, Batch::header_size)});
+    Batch(bytes).is_control() ? add_marker(Batch(bytes)) : add_records(Batch(bytes));
+    // The more records would have to be copied, the less often.
+    const bool is_due = next_offset() - kept_from_ > 2 * kept + std::ssize(data_.records()) / 2;
+    if (extent_ != Extent::whole && is_due) thin_out(next_offset() - kept);
   }
-  return true;
+}
+
+// In a coordinator's log, the last record of each key is its whole state.
+void ReplicaLog::thin_out(Offset below) {
+  const auto is_needed = [&](const ListedRecord& record) {
+    if (!is_internal_) return is_asked_for_(record.label);
+    return record.status == TransactionStatus::open || &record == data_.latest(record.label, below);
+  };
+  kept_from_ = below;
+  while (batches_.front().batch().end_offset() <= below) batches_.pop_front();
+  markers_.keep_only(below, next_offset());
+  data_ = data_.only([&](const ListedRecord& record) {
+    return record.offset >= below || (extent_ == Extent::thinned && is_needed(record));
+  });
 }
 
 void ReplicaLog::add_records(Batch batch) {
   if (batch.is_transactional()) open_.try_emplace(batch.producer_id(), batch.base_offset());
   RecordReader reader(batch);
   while (const RecordView* record = reader.next()) {
-    if (record->offset < folded_below_) continue;
+    if (record->offset < kept_from_) continue;
     ListedRecord listed{.offset = record->offset,
                         .epoch = batch.leader_epoch(),
                         .producer = batch.producer_id(),
@@ -207,13 +154,10 @@ void ReplicaLog::set_status(ProducerId producer, Offset from, TransactionStatus 
 }
 
 std::vector<ListedRecord> ReplicaLog::tail(std::size_t size) const {
-  const auto last = [size](const std::vector<ListedRecord>& records) {
-    return std::span(records).last(std::min(size, records.size()));
-  };
   std::vector<ListedRecord> both;
-  std::ranges::merge(last(data_.records()), last(markers_.records()), std::back_inserter(both), {},
-                     &ListedRecord::offset, &ListedRecord::offset);
-  return {last(both).begin(), last(both).end()};
+  std::ranges::merge(last_of(data_.records(), size), last_of(markers_.records(), size),
+                     std::back_inserter(both), {}, &ListedRecord::offset, &ListedRecord::offset);
+  return {last_of(both, size).begin(), last_of(both, size).end()};
 }
 
 }  // namespace minikafka

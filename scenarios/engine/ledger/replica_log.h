@@ -7,8 +7,8 @@
 //   (2) Forget batches from the end, until one is still in its place. Truncation took the others.
 //   (3) Read on from there.
 //
-// Invariant: a byte is read once. Only a file that compaction has rewritten, or a stretch that was
-//            folded away and is then asked for, makes the log start afresh.
+// Invariant: a byte is read once. Only a file that compaction has rewritten, or a truncation of
+//            more than is remembered, makes the log start afresh.
 #pragma once
 
 #include <deque>
@@ -16,31 +16,39 @@
 
 #include "common/records/batch.h"
 #include "common/runtime/disk.h"
+#include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/verdict/record_list.h"
 
 namespace minikafka {
 
 class ReplicaLog {
  public:
-  // A picture needs only the tail. However long a log is and however fast it grows, that costs
-  // about the same, since all before it may be folded away.
-  enum class Extent : std::uint8_t { whole, tail };
+  // How much of it is kept. A live cluster's logs have no end.
+  enum class Extent : std::uint8_t {
+    whole,
+    thinned,  // The newest records. Of the others, those that are asked for, or a coordinator's
+              // state.
+    tail,     // Enough for a picture. What comes before that is not even read.
+  };
+  static constexpr std::int64_t newest_kept = 2000;  // At least, when it is thinned.
 
-  ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find);
+  ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find,
+             Extent extent = Extent::whole, LabelTest is_asked_for = nullptr);
 
-  // Returns the records that it has forgotten. Some of them may have been read again.
-  std::vector<ListedRecord> refresh(Extent extent = Extent::whole);
+  // Returns the records that are gone from the files. Some of them may have been read again.
+  std::vector<ListedRecord> refresh();
 
   [[nodiscard]] const RecordList& data() const { return data_; }
   [[nodiscard]] bool has_marker_at(Offset offset) const { return markers_.at(offset) != nullptr; }
   // The last few records and markers.
   [[nodiscard]] std::vector<ListedRecord> tail(std::size_t size) const;
   [[nodiscard]] bool has_open_transaction(ProducerId id) const { return open_.contains(id); }
-  [[nodiscard]] Offset start() const { return start_; }
-  [[nodiscard]] Offset end() const { return end_; }
+  [[nodiscard]] Offset start() const { return segments_.front(); }
+  // The newest segment may be empty. Then the log ends where its name says that it starts.
+  [[nodiscard]] Offset end() const { return std::max(segments_.back(), next_offset()); }
   // Whether retention or compaction has removed anything.
   [[nodiscard]] bool is_cleaned() const {
-    return std::ssize(data_.records()) + std::ssize(markers_.records()) < end_.value;
+    return std::ssize(data_.records()) + std::ssize(markers_.records()) < end().value;
   }
   [[nodiscard]] std::size_t segment_count() const { return segments_.size(); }
   // Two logs whose last batches have the same offset, epoch and checksum are the same log.
@@ -50,28 +58,23 @@ class ReplicaLog {
   }
 
  private:
-  struct Place {
-    Offset segment;
-    std::int64_t position = 0;
-  };
   struct KnownBatch {
-    Place place;
+    LogFiles::Position place;
     Bytes header;
     Offset transaction_start;  // For a marker: of the transaction that it has ended.
 
     [[nodiscard]] Batch batch() const { return Batch(header); }
-    [[nodiscard]] Place after() const { return {place.segment, place.position + batch().size()}; }
+    [[nodiscard]] bool is_in(LogFiles& files) const { return files.go_back_to(place, header); }
   };
 
-  [[nodiscard]] std::unique_ptr<const File> open(Offset segment) const;
+  [[nodiscard]] Offset next_offset() const {
+    return batches_.empty() ? kept_from_ : batches_.back().batch().end_offset();
+  }
   void forget_all();
-  void forget_what_is_gone();
-  [[nodiscard]] bool was_rewritten() const;
-  [[nodiscard]] bool is_in_place(const KnownBatch& known) const;
-  [[nodiscard]] Place next_place() const;
-  [[nodiscard]] bool is_far_behind() const;
-  [[nodiscard]] Place fold();
-  [[nodiscard]] bool read_from(Place place);
+  void forget_what_is_gone(LogFiles& files);
+  [[nodiscard]] bool was_rewritten(LogFiles& files) const;
+  void read_on(LogFiles& files);
+  void thin_out(Offset below);
   void add_records(Batch batch);
   void add_marker(Batch batch);
   void set_status(ProducerId producer, Offset from, TransactionStatus status);
@@ -80,17 +83,16 @@ class ReplicaLog {
   std::string folder_;
   bool is_internal_;
   const LabelFinder& find_;
+  Extent extent_;
+  LabelTest is_asked_for_;
   SeenRevision seen_;
-  bool wanted_whole_ = false;  // At the last look.
 
-  std::vector<Offset> segments_;
+  std::vector<Offset> segments_{Offset(0)};
   std::deque<KnownBatch> batches_;
   RecordList data_;
   RecordList markers_;
   std::map<ProducerId, Offset> open_;  // Where each open transaction starts.
-  Offset folded_below_;
-  Offset start_{0};
-  Offset end_{0};
+  Offset kept_from_{0};                // From here on, nothing is left out.
   std::vector<ListedRecord> forgotten_;
 };
 

@@ -36,20 +36,30 @@ void LiveRecords::split_where_fates_differ(RecordId id) {
   for (const Place& place : record.trace->places) {
     const Partition& partition = partitions[{record.topic, place.partition}];
     const auto standing = [&](std::int64_t offset) {
-      const bool in_log = partition.log.has(Offset(offset), place.epoch);
-      return std::tuple(in_log, in_log && offset < partition.start.value,
-                        in_log && offset < partition.high_watermark.value);
+      const std::optional<Copy::State> state = partition.state_of(place, Offset(offset));
+      return std::pair(state,
+                       state == Copy::State::in_log && offset < partition.high_watermark.value);
     };
     const std::int64_t from = place.offset.value;
     const std::int64_t span = place.end - place.offset;
     if (record.count == 1 || standing(from) == standing(from + span - 1)) continue;
     const std::int64_t offsets =
         first_failing(0, span, [&](auto i) { return standing(from + i) == standing(from); });
-    if (span != record.count && !place.compacted) {
+    if (span != record.count) {
       doubts[record.topic] = "some counts are estimates, since old records were folded with gaps";
     }
     split(id, std::max<std::int64_t>(1, record.count * offsets / span), offsets);
   }
+}
+
+// Returns whether the log's start has moved.
+bool LiveRecords::note_cleaning(const TopicPartition& name, LogFiles& leader) {
+  Partition& partition = partitions[name];
+  const Offset start = std::exchange(partition.start, leader.start());
+  const Offset compacted = std::exchange(partition.compacted_below, leader.compacted_below());
+  partition.log.expire_below(partition.start);
+  if (compacted != partition.compacted_below) note_compaction(name, leader);
+  return start != partition.start;
 }
 
 // Of many records in one entry, only the number that are left is noted.

@@ -11,48 +11,66 @@
 
 namespace minikafka {
 
+namespace {
+
+// Beyond this many failures, a record that goes wrong gets its name from a log.
+constexpr std::size_t most_named_failures = 10'000;
+
+std::size_t hash_of(const auto& first, const auto& second) {
+  const auto hash = []<class Part>(const Part& part) { return std::hash<Part>()(part); };
+  return 31 * hash(first) + hash(second);
+}
+
+std::size_t route_of(const auto& batch) {
+  return hash_of(batch.client, fmt::format("{}", batch.partition));
+}
+
+}  // namespace
+
 // Under load, a live cluster opens only the batches that hold a retry.
-bool WireSends::must_open(const WireBatch& noted, Batch batch) {
+bool WireSends::has_time_for(Batch batch) {
   constexpr Duration per_record = 500us;
   constexpr std::int64_t most_at_once = 5000;
-  if (ledger_.live == nullptr) return true;
   const Time now = ledger_.observer.stage().clock().now();
   const Time until =
       std::max(opened_until_, now - most_at_once * per_record) + batch.record_count() * per_record;
-  if (until <= now) {
-    opened_until_ = until;
-    return true;
-  }
-  const auto failed = failed_.lower_bound({{noted.partition, noted.client, ""}, {}, {}});
-  if (failed == failed_.end()) return false;
-  const auto& [partition, client, content] = get<Content>(failed->first);
-  if (partition != noted.partition || client != noted.client) return false;
+  if (until <= now) opened_until_ = until;
+  return until <= now;
+}
+
+bool WireSends::holds_retry(const WireBatch& noted, Batch batch) {
+  const auto failed = failed_.lower_bound({{route_of(noted), 0}, {}, {}});
+  if (failed == failed_.end() || get<0>(failed->first).first != route_of(noted)) return false;
+  bool found = false;
+  each_send(noted, batch, [&](const WireSend& send, const RecordView&) {
+    found = found || earlier_try(send.likeness) != failed_.end();
+  });
+  return found;
+}
+
+// A record of the user's program is a send for each label in it.
+void WireSends::each_send(const WireBatch& noted, Batch batch,
+                          const std::function<void(WireSend, const RecordView&)>& visit) const {
+  const bool is_live = ledger_.live != nullptr;
+  const std::size_t route = route_of(noted);
   RecordReader reader(batch);
   for (std::int64_t place = 0; const RecordView* record = reader.next(); ++place) {
-    const WireSend send = send_of(noted, batch, *record, ledger_.labels_in(*record)[0], place);
-    if (earlier_try(send.likeness) != failed_.end()) return true;
+    for (const std::string& label : ledger_.labels_in(*record)) {
+      const std::size_t content =
+          is_live ? hash_of(record->key, record->value) : hash_of(label, record->timestamp);
+      Likeness likeness{{route, content}, {}, {}};
+      if (is_live && noted.idempotent) {
+        get<1>(likeness) = {batch.producer_id(), batch.producer_epoch()};
+        get<Sequence>(likeness) = advance(batch.first_sequence(), place);
+      }
+      visit({{}, label, likeness, place}, *record);
+    }
   }
-  return false;
 }
 
-WireSends::WireSend WireSends::send_of(const WireBatch& noted, Batch batch,
-                                       const RecordView& record, std::string label,
-                                       std::int64_t place) const {
-  const std::string tells_apart = ledger_.live == nullptr ? std::to_string(record.timestamp)
-                                  : record.key            ? std::to_string(crc32c(*record.key))
-                                                          : "";
-  Likeness likeness{{noted.partition, noted.client, tells_apart + " " + label}, {}, {}};
-  if (ledger_.live != nullptr && noted.idempotent) {
-    get<1>(likeness) = {batch.producer_id(), batch.producer_epoch()};
-    get<Sequence>(likeness) = advance(batch.first_sequence(), place);
-  }
-  return {std::move(label), std::move(likeness), place};
-}
-
-bool WireSends::may_be_retried(const WireSend& send) const {
-  const auto record = ledger_.records().find(send.id.record);
-  return record != ledger_.records().end() &&
-         !(record->second.trace && record->second.trace->folded);
+bool WireSends::may_be_retried(const Sent& send) const {
+  const SentRecord* record = ledger_.entry(send.id.record);
+  return record != nullptr && !(record->trace && record->trace->folded);
 }
 
 // Tries that are alike are in the order of their failures.
@@ -80,47 +98,45 @@ void WireSends::add_sends(WireBatch& noted, Batch batch, Tap::ConnectionId conne
   const std::string& topic = noted.partition.topic;
   LiveRecords* const live = ledger_.live;
   if (live == nullptr) ledger_.outside_topics.insert(topic);
-  if (!must_open(noted, batch)) {
+  const bool has_time = live == nullptr || has_time_for(batch);
+  if (!has_time && !holds_retry(noted, batch)) {
     only_counts_ = true;
     noted.unopened = batch.bytes();
-    return noted.sends.push_back({.id = {live->enter(topic, pending, batch.record_count())}});
+    return noted.sends.push_back({{{live->enter(topic, pending, batch.record_count())}}});
   }
-  RecordReader reader(batch);
-  for (std::int64_t place = 0; const RecordView* record = reader.next(); ++place) {
-    for (const std::string& label : ledger_.labels_in(*record)) {
-      WireSend& send = noted.sends.emplace_back(send_of(noted, batch, *record, label, place));
-      const auto earlier = earlier_try(send.likeness);
-      SendOutcome* tried = earlier != failed_.end() ? ledger_.outcome(earlier->second.id) : nullptr;
-      if (tried != nullptr && tried->transaction == pending.transaction) {
-        tried->told = Told::pending;
-        tried->error = ErrorCode::none;
-        send.id = earlier->second.id;
-        send.stored_at = failed_.extract(earlier).mapped().stored_at;
-        noted.again = true;
-      } else if (live != nullptr) {
-        send.id = {live->enter(topic, pending, 1)};
-        live->name_first(send.id.record, *record);
-      } else {
-        const RecordView named{record->key, record->value ? NullableBytes(label) : std::nullopt};
-        send.id = ledger_.add_send(topic, named, pending);
-      }
+  each_send(noted, batch, [&](WireSend send, const RecordView& record) {
+    const auto earlier = earlier_try(send.likeness);
+    SendOutcome* tried = earlier != failed_.end() ? ledger_.outcome(earlier->second.id) : nullptr;
+    if (tried != nullptr && tried->transaction == pending.transaction) {
+      tried->told = Told::pending;
+      tried->error = ErrorCode::none;
+      static_cast<Sent&>(send) = failed_.extract(earlier).mapped();
+      noted.again = true;
+    } else if (live != nullptr) {
+      send.id = {live->enter(topic, pending, 1)};
+      if (has_time || failed_.size() < most_named_failures)
+        live->take_first(send.id.record, &record);
+    } else {
+      const RecordView named{record.key, record.value ? NullableBytes(send.label) : std::nullopt};
+      send.id = ledger_.add_send(topic, named, pending);
     }
-  }
+    noted.sends.push_back(std::move(send));
+  });
 }
 
 // Its client may send its records again in other batches, so each now needs an entry.
 void WireSends::open_failed(WireBatch& noted) {
   const Bytes bytes = std::exchange(noted.unopened, {});
-  const WireSend whole = std::exchange(noted.sends, {}).front();
+  Sent rest = std::exchange(noted.sends, {}).front();
   noted.tried->entries.clear();
-  RecordReader reader{Batch(bytes)};
-  for (RecordId id = whole.id.record; const RecordView* record = reader.next();) {
-    WireSend& send = noted.sends.emplace_back(send_of(
-        noted, Batch(bytes), *record, ledger_.labels_in(*record).front(), std::ssize(noted.sends)));
-    if (whole.stored_at.known()) send.stored_at = whole.stored_at + send.place_in_batch;
-    noted.tried->entries.push_back(send.id.record = id);
-    id = ledger_.live->name_first(id, *record);
-  }
+  each_send(noted, Batch(bytes), [&](WireSend send, const RecordView& record) {
+    static_cast<Sent&>(send) = rest;
+    const bool is_named = failed_.size() + noted.sends.size() < most_named_failures;
+    rest.id.record = ledger_.live->take_first(send.id.record, is_named ? &record : nullptr);
+    if (rest.stored_at.known()) rest.stored_at = rest.stored_at + 1;
+    noted.tried->entries.push_back(send.id.record);
+    noted.sends.push_back(std::move(send));
+  });
 }
 
 }  // namespace minikafka

@@ -118,6 +118,7 @@ void WireSends::tell(WireBatch& batch, ErrorCode error, Offset offset) {
     if (std::ssize(failed_) >= LiveRecords::most_awaiting_retry) return;
     open_failed(batch);
   }
+  if (batch.tried) batch.tried->may_be_retried = error != ErrorCode::none;
   const bool has_offset = error == ErrorCode::none && offset.known();
   for (const WireSend& send : batch.sends) {
     ledger_.tell(send.id, batch.partition.index,

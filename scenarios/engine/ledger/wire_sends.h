@@ -42,15 +42,18 @@ class WireSends {
   std::int64_t most_told_each_second = 6;  // On average. Beyond that, it only counts.
 
  private:
-  // What a retry has in common with its earlier try.
-  using Content = std::tuple<TopicPartition, NodeName, std::string>;
+  // What a retry has in common with its earlier try. Of its client and partition, and of the
+  // record, only hashes are kept, so that a flood of failures takes little memory.
+  using Content = std::pair<std::size_t, std::size_t>;
   using Likeness = std::tuple<Content, std::pair<ProducerId, ProducerEpoch>, Sequence>;
-  struct WireSend {
+  struct Sent {
+    SendIdentity id;
+    Offset stored_at;  // Where a leader has said that it is, whether or not the client heard.
+  };
+  struct WireSend : Sent {
     std::string label;
     Likeness likeness;
     std::int64_t place_in_batch = 0;
-    SendIdentity id;
-    Offset stored_at;  // Where a leader has said that it is, whether or not the client heard.
   };
   struct WireBatch {
     NodeName client;
@@ -66,16 +69,17 @@ class WireSends {
       return transformed(sends, &WireSend::label);
     }
   };
-  using Failed = std::multimap<Likeness, WireSend>;
+  using Failed = std::multimap<Likeness, Sent>;
   using Produce = Tap::Call<ProduceRequest>;
 
   // These are in wire_retries.cpp.
   void add_sends(WireBatch& noted, Batch batch, Tap::ConnectionId connection);
-  [[nodiscard]] bool must_open(const WireBatch& noted, Batch batch);
-  [[nodiscard]] WireSend send_of(const WireBatch& noted, Batch batch, const RecordView& record,
-                                 std::string label, std::int64_t place) const;
+  [[nodiscard]] bool has_time_for(Batch batch);
+  [[nodiscard]] bool holds_retry(const WireBatch& noted, Batch batch);
+  void each_send(const WireBatch& noted, Batch batch,
+                 const std::function<void(WireSend, const RecordView&)>& visit) const;
   [[nodiscard]] Failed::iterator earlier_try(const Likeness& likeness);
-  [[nodiscard]] bool may_be_retried(const WireSend& send) const;
+  [[nodiscard]] bool may_be_retried(const Sent& send) const;
   void open_failed(WireBatch& batch);
 
   void on_batch(const Produce& call, Acks acks, const TopicPartition& partition, Batch batch);

@@ -52,8 +52,7 @@ BrokerId Evaluator::asked(const Question& question) {
 // A live cluster would stand still while it read such a log.
 bool Evaluator::is_too_long(const Question& question) {
   constexpr std::int64_t most_records = 20'000;
-  if (question.about != About::log || !observer_.is_endless(question.partition.topic) ||
-      !asked(question).known()) {
+  if (question.about != About::log || !observer_.is_live() || !asked(question).known()) {
     return false;
   }
   LogFiles files(observer_.stage().disk(asked(question)), partition_folder(question.partition));

@@ -2,6 +2,7 @@
 // labels.
 #pragma once
 
+#include <ranges>
 #include <unordered_map>
 
 #include "common/base/lists.h"
@@ -24,6 +25,8 @@ enum class TransactionStatus : std::uint8_t {
 
 // With the user's program in a script, a label is only a part of a value. Otherwise this is null.
 using LabelFinder = std::function<std::vector<std::string>(BytesView text)>;
+
+using LabelTest = std::function<bool(const std::string& label)>;
 
 // At least one.
 [[nodiscard]] std::vector<std::string> labels_of(const auto& record, const LabelFinder& find) {
@@ -71,6 +74,13 @@ class RecordList {
   [[nodiscard]] std::vector<std::string> labels() const {
     return transformed(records_, &ListedRecord::label);
   }
+  [[nodiscard]] RecordList only(const auto& test) const {
+    RecordList kept;
+    for (const ListedRecord& record : records_) {
+      if (test(record)) kept.add(record);
+    }
+    return kept;
+  }
 
   // The rest is for a list in the order of its offsets, as a log's is.
 
@@ -83,15 +93,21 @@ class RecordList {
     const auto found = std::ranges::lower_bound(records_, offset, {}, &ListedRecord::offset);
     return found != records_.end() && found->offset == offset ? &*found : nullptr;
   }
-  // Moves all that is outside these offsets to `removed`.
-  void keep_only(Offset start, Offset end, std::vector<ListedRecord>& removed) {
-    if (records_.empty() || (start <= records_.front().offset && records_.back().offset < end)) {
-      return;
+  // The last one with this label that is committed below that offset. Null if it is a tombstone.
+  [[nodiscard]] const ListedRecord* latest(const std::string& label, Offset below) const {
+    for (const std::size_t place : places_of(label) | std::views::reverse) {
+      const ListedRecord& record = records_[place];
+      if (record.is_committed(below)) return record.tombstone ? nullptr : &record;
     }
-    for (ListedRecord& record : std::exchange(*this, {}).records_) {
-      const bool stays = start <= record.offset && record.offset < end;
-      stays ? add(std::move(record)) : removed.push_back(std::move(record));
-    }
+    return nullptr;
+  }
+  // Returns all that is outside these offsets.
+  std::vector<ListedRecord> keep_only(Offset start, Offset end) {
+    const auto stays = [&](const ListedRecord& each) {
+      return start <= each.offset && each.offset < end;
+    };
+    if (records_.empty() || (stays(records_.front()) && stays(records_.back()))) return {};
+    return filtered(std::exchange(*this, only(stays)).records_, std::not_fn(stays));
   }
 
  private:

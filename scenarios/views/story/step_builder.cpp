@@ -189,6 +189,12 @@ void StepBuilder::close_counts() {
 }
 
 std::vector<Step> StepBuilder::take_finished(Duration now) {
+  // A busy client never pauses, and only the last step can be joined to.
+  if (steps_.size() > 20) {
+    std::vector<Step> finished = std::exchange(steps_, {steps_.back()});
+    finished.pop_back();
+    return finished;
+  }
   if (steps_.empty() || now - steps_.back().time <= join_window) return {};
   may_join_ = false;
   return std::exchange(steps_, {});

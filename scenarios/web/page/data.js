@@ -196,7 +196,6 @@
  * @property {string[]} topics
  * @property {string} topic  The one that the scene shows.
  * @property {{first: number, at_once: number, count: number}} partitions  Of that topic.
- * @property {string[]} armed  Message faults that wait for a frame.
  * @property {{text: string, ended_by: string}[]} faults  All that are in force, each with a line.
  * @property {string} waiting  The line that is waiting, if any.
  * @property {Fates} fates

@@ -4,7 +4,7 @@ import { drawCode, explainerOf } from "./source.js";
 import { learnLabels } from "./labels.js";
 import { drawCharts } from "./live_charts.js";
 import { livePanel } from "./live_panel.js";
-import { openFinder, openReport } from "./live_record.js";
+import { openFinder, openReport, runLine } from "./live_record.js";
 import { layoutFor } from "./layout.js";
 import { drawPicture } from "./picture.js";
 import { sentence } from "./prose.js";
@@ -52,7 +52,6 @@ export class LivePage {
       event.preventDefault();
       const line = this.input.value;
       this.input.value = "";
-      if (/^(find|show) /.test(line)) return openReport(line);
       // A line that is refused comes back, to be corrected.
       if ((await this.post(line)) === 400 && !this.input.value) this.input.value = line;
     };
@@ -130,17 +129,12 @@ export class LivePage {
   async post(line) {
     const number = ++this.linesPosted;
     this.say(`${line} …`, false);
-    try {
-      const response = await fetch("/line", { method: "POST", body: line });
-      const text = (await response.text()).trim();
-      if (response.ok && text) openDialog(html("pre", text));
-      if (!response.ok) this.say(`✗ ${line}\n${text}`, true);
-      // A success that comes late must not hide the answer to a later line.
-      else if (number === this.linesPosted) this.say(`✓ ${line}`, false);
-      return response.status;
-    } catch {
-      this.say(`✗ ${line}\nThe cluster does not answer.`, true);
-    }
+    const { report, why, status } = await runLine(line);
+    if (status === 200 && report.hasChildNodes()) openReport(line, report);
+    if (status !== 200) this.say(`✗ ${line}\n${why}`, true);
+    // A success that comes late must not hide the answer to a later line.
+    else if (number === this.linesPosted) this.say(`✓ ${line}`, false);
+    return status;
   }
 
   /** @param {string} text @param {boolean} bad */

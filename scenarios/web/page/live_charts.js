@@ -36,14 +36,15 @@ export function drawCharts(samples, steps) {
     return html(
       "figure.card",
       html("figcaption", `${title} `, html("b", last < 0 ? "–" : last.toLocaleString("en"))),
+      html("small", `${top.toLocaleString("en")}\n0`),
       svg(
         "svg",
         { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": title },
         marked.map(mark),
         svg("path", { class: "values", d: points.join("") }),
       ),
-      html("small", `0 to ${top.toLocaleString("en")}, last ${Math.round(span / 1000)} s`),
     );
   };
-  return chartTitles.map(chart);
+  const legend = `The last ${Math.round(span / 1000)} s. A solid line is a fault, and a dotted one an election.`;
+  return [...chartTitles.map(chart), html("p", html("small", legend))];
 }

@@ -103,8 +103,8 @@ function steadyClients({ topic, traffic, members, scene }, button) {
     html(
       "p.row",
       html("span", `Group members: ${members}`),
-      members > 0 && button("−", `members ${topic} -1`, "Remove a member"),
-      button("+", `members ${topic} +1`, "Add a member"),
+      members > 0 && button("−", `members ${topic} fewer`, "Remove a member"),
+      button("+", `members ${topic} more`, "Add a member"),
     ),
     leader && button("Cut the leader off", `cut ${leader} from ${others.join(" ")}`),
   );

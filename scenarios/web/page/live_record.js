@@ -6,15 +6,27 @@ import { openDialog, textButton } from "./widgets.js";
 /** @import {Live} from "./data.js" */
 
 /**
- * What a line answers. Each row opens its record, and a list goes on when its end comes into view.
+ * Has the cluster run a line. It answers with a report, which may be empty, or says why not.
  * @param {string} line
  * @param {string} [joined]  The end at which it joins a list, and so needs no button.
  */
-async function reportOf(line, joined = "") {
-  const response = await fetch(`/report/${encodeURIComponent(line)}`).catch(() => undefined);
-  if (!response?.ok)
-    return html("p.bad", (await response?.text()) ?? "The cluster does not answer.");
-  const report = drawReport((await response.json()).blocks);
+export async function runLine(line, joined = "") {
+  const response = await fetch("/line", { method: "POST", body: line }).catch(() => undefined);
+  const why = response?.ok
+    ? ""
+    : ((await response?.text()) ?? "The cluster does not answer.").trim();
+  const report = response?.ok ? drawReport((await response.json()).blocks) : html("p.bad", why);
+  if (isFind(line)) makeList(report, joined);
+  return { report, why, status: response?.status };
+}
+
+const isFind = (/** @type {string} */ line) => /^\s*find /i.test(line);
+
+/**
+ * Each row opens its record, and the list goes on when its end comes into view.
+ * @param {HTMLElement} report @param {string} joined
+ */
+function makeList(report, joined) {
   for (const row of report.querySelectorAll("tbody tr")) {
     const words = row.children[0].textContent;
     refill(row.children[0], html("button.origin", verbatim, words.replace(/ epoch \d+$/, "")));
@@ -25,19 +37,20 @@ async function reportOf(line, joined = "") {
     if (!next) continue;
     const goOn = async () => {
       button.disabled = true;
-      button.replaceWith(await reportOf(next, way === "More" ? "Earlier" : "More"));
+      button.replaceWith((await runLine(next, way === "More" ? "Earlier" : "More")).report);
     };
     const button = textButton(way, goOn);
     offer.replaceWith(way === joined ? "" : button);
     if (way !== "More") continue;
     new IntersectionObserver(([seen]) => seen.isIntersecting && button.click()).observe(button);
   }
-  return report;
 }
 
-/** @param {string} line */
-export async function openReport(line) {
-  openDialog(html(`div.${line.split(" ")[0]}`, await reportOf(line)));
+/** @param {string} line @param {HTMLElement} [report]  What it has answered, if it has run. */
+export async function openReport(line, report) {
+  openDialog(
+    html(isFind(line) ? "div.find" : "div.show.fates", report ?? (await runLine(line)).report),
+  );
 }
 
 /** @param {Live} state @param {string} wrong  The word of an anomaly, or none for the logs. */
@@ -67,7 +80,7 @@ export function openFinder({ topic, partitions, scene }, wrong = "") {
     const line = `find ${where.value} ${what.value}${start}${text.value && ` with ${text.value}`}`;
     const place = html("div", "…"); // An earlier search that ends later fills its own.
     refill(found, place);
-    refill(place, await reportOf(line));
+    refill(place, (await runLine(line)).report);
   };
   const form = html(
     "form.row",

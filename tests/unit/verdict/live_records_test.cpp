@@ -23,7 +23,9 @@ struct LiveWorld : StoryListener {
     run("topic t " + topic);
   }
   void hear(const Entry& /*entry*/) override {}
-  void time_passes(Duration /*now*/) override { live.keep_up(); }
+  void time_passes(Duration /*now*/) override {
+    if (looks) live.keep_up();
+  }
 
   void run(const std::string& text) { REQUIRE(runner.run(reader.read(text).value())); }
   bool holds(const std::string& condition) {
@@ -78,6 +80,7 @@ struct LiveWorld : StoryListener {
     return found;
   }
 
+  bool looks = true;
   std::unique_ptr<Stage> stage;
   Story story{Story::Detail::outcome, this};
   ScriptReader reader;
@@ -185,6 +188,74 @@ TEST_CASE("live: a record that is cleaned is not lost, and one that is lost stay
     const std::int64_t left = Observer(*world.stage).log({"t", 0}, BrokerId(1)).data().count("v");
     CHECK(left < 10'000);
     CHECK(world.fates() == FateCounts{{"compacted", 28'000 - left}, {"stored", left}});
+  }
+}
+
+TEST_CASE("live: an unclean election does not lose what was cleaned before it") {
+  LiveWorld world("replicas=1,2 unclean.leader.election.enable=true");
+  ProducerCore& shop = world.producer("shop", {});
+  world.send(shop, "first");
+  for (const char* line : {"settle", "stop 2"}) world.run(line);
+  world.send_numbers(shop, 6);
+  world.run("settle");
+  world.delete_records(4);
+  for (const char* line : {"crash 1", "start 2", "settle"}) world.run(line);
+  CHECK(world.fates() == FateCounts{{"stored", 1}, {"expired", 3}, {"lost", 3}});
+  CHECK(world.names_of(Anomaly::lost) == std::set<std::string>{"m4", "m5", "m6"});
+}
+
+TEST_CASE("live: a record comes back although no look has seen the epoch in which it was written") {
+  LiveWorld world("replicas=1,2 unclean.leader.election.enable=true");
+  ProducerCore& shop = world.producer("shop", {});
+  world.send(shop, "first");
+  world.run("settle");
+  world.looks = false;
+  for (const char* line : {"stop 2", "stop 1", "start 1", "settle"}) world.run(line);
+  world.send(shop, "A");
+  for (const char* line : {"settle", "crash 1", "start 2", "settle"}) world.run(line);
+  CHECK(world.fates() == FateCounts{{"stored", 1}, {"lost", 1}});
+  for (const char* line : {"crash 2", "start 1", "settle"}) world.run(line);
+  CHECK(world.fates() == FateCounts{{"stored", 2}});
+}
+
+TEST_CASE("live: a send that only reads like one that has failed is no retry") {
+  LiveWorld world;
+  ProducerCore& shop = world.producer("shop", {{"enable.idempotence", "false"}, {"retries", "0"}});
+  for (const std::optional<std::string>& key : {std::optional<std::string>(), {"k"}}) {
+    world.run("drop produce response");
+    shop.send({.topic = "t", .key = key}, [](const Delivery&) {});
+    world.run("settle");
+    world.send(shop, key ? "k:null" : "null", key);
+    world.run("settle");
+  }
+  CHECK(world.fates() == FateCounts{{"stored", 4}});
+}
+
+TEST_CASE("live: the prompt's readers and the coordinators' logs keep only what can be asked for") {
+  LiveWorld world("replicas=1");
+  for (const char* line :
+       {"topic out replicas=1", "consumer c t", "processor shop t to out linger.ms=0",
+        "consumer early t group.id=g auto.offset.reset=earliest", "producer p", "send p t A B",
+        "settle", "stop early", "crash shop", "start shop"}) {
+    world.run(line);
+  }
+  world.send_numbers(world.producer("other", {}), 20'000);
+  world.run("settle");
+  for (const char* condition : {"read c has A B", "output out has A B", "committed early t is 2",
+                                "committed shop t is 20002"}) {
+    CHECK_MESSAGE(world.holds(condition), condition);
+  }
+  CHECK_FALSE(world.holds("skipped A"));
+  for (const RecordVerdict& record : Judge(world.ledger).verdict_on_records().records) {
+    CHECK_FALSE(record.went_wrong());
+  }
+  Observer& observer = world.ledger.observer;
+  for (const char* reader : {"c", "shop"})
+    CHECK(world.ledger.read.at(reader).records.records().size() < 5000);
+  for (const char* topic : {"t", "out", "__consumer_offsets"}) {
+    for (const TopicPartition& name : observer.partitions(topic)) {
+      CHECK(observer.log(name, observer.leader(name)).data().records().size() < 10'000);
+    }
   }
 }
 

@@ -32,14 +32,21 @@ void check_tail(const std::string& text, Offset expected_end, bool folds) {
 
   const LabelFinder none;
   ReplicaLog whole(stage->disk(BrokerId(1)), {"t", 0}, none);
-  ReplicaLog tail(stage->disk(BrokerId(1)), {"t", 0}, none);
+  ReplicaLog tail(stage->disk(BrokerId(1)), {"t", 0}, none, ReplicaLog::Extent::tail);
   whole.refresh();
-  tail.refresh(ReplicaLog::Extent::tail);
+  tail.refresh();
   CHECK(tail.end().value == expected_end.value);
   CHECK(spelled(tail.tail(150)) == spelled(whole.tail(150)));
   CHECK((tail.data().records().size() < whole.data().records().size()) == folds);
-  tail.refresh();
-  CHECK(tail.data().labels() == whole.data().labels());
+
+  const auto is_first = [](const std::string& label) { return label.ends_with("m1"); };
+  ReplicaLog thinned(stage->disk(BrokerId(1)), {"t", 0}, none, ReplicaLog::Extent::thinned,
+                     is_first);
+  thinned.refresh();
+  CHECK(spelled(thinned.tail(ReplicaLog::newest_kept)) ==
+        spelled(whole.tail(ReplicaLog::newest_kept)));
+  CHECK(thinned.data().count("m1") == whole.data().count("m1"));
+  CHECK(thinned.data().records().size() < 10'000);
 }
 
 // Counts the bytes that are read from it.
