@@ -43,7 +43,7 @@ if ! command -v apt-get >/dev/null; then
   cat >&2 <<END
 This system has no apt. Install its equivalents of these Debian packages:
   ${wanted[*]}
-Only Debian 12 has been tried. docs/installing.md has ways that need no compiler.
+Only Debian 12 has been tried. docs/cluster.md has ways that need no compiler.
 END
   exit 0
 fi
