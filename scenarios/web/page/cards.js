@@ -29,8 +29,8 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
   const sources = lists.filter((list) => list.source).sort((a, b) => a.name.localeCompare(b.name));
   const term = (/** @type {Node["term_list"][0]} */ { text, setting }) => {
     const matters = ["acks", "isolation.level", ...varied].includes(setting);
-    const halves = text.split(/(?<==)/).map((half) => html("span", half));
-    return html(matters ? "b" : "span", verbatim, halves);
+    const parts = text.split(/(?<=[=.])/).map((part) => html("span", part));
+    return html(matters ? "b" : "span", verbatim, parts);
   };
   const badge = (/** @type {Node["badges"][0]} */ { text, bad }) =>
     html(`b.badge.small.${bad ? "bad" : ""}`, prose(text));

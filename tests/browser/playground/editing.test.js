@@ -195,7 +195,8 @@ test("Explain starts on the record in trouble, leads to Explore, and a link keep
 
   await page.locator(".shown [name=label]").selectOption("B");
   await press("Explore with acks=all");
-  await page.locator(".shown [name=runs]").fill("30");
+  await page.locator(".shown [name=runs]").press("Control+a");
+  await page.keyboard.type("30");
   await page.waitForURL(/runs=30/);
   const other = await visit(page.url());
   await other.says(".shown .report", "Searching up to 30 runs");
