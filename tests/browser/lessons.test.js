@@ -16,9 +16,10 @@ const links = () => page.$$eval("a", (all) => all.map((link) => link.getAttribut
 
 test("the index links to every lesson, in order", async () => {
   await open(`${work}/index.html`);
-  assert.deepEqual(await links(), ["tour.html", ...lessons.map((name) => `${name}.html`)]);
+  const inOrder = (await links()).filter((href) => !href.includes("#route="));
+  assert.deepEqual(inOrder, ["tour.html", ...lessons.map((name) => `${name}.html`)]);
   assert.match(await page.locator("li").last().innerText(), RegExp(`^${lessons.length}\\. `));
-  assert.match(await page.locator("article").innerText(), /take lessons 1(, [1-9]\d*){6}\./);
+  assert.match(await page.locator("article").innerText(), /One hour:(\s+[1-9]\d*){13}\s/);
 });
 
 for (const lesson of lessons) {

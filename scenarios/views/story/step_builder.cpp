@@ -46,7 +46,9 @@ void StepBuilder::remember(const Line& line) {
 
 // Drop, count, fold or join, in this order. What is left gets a step of its own.
 StepBuilder::Use StepBuilder::hear_event(Step step) {
-  if (!step.is_news || (step.minor && !load_.empty())) return Use::dropped;
+  // Under load, the minor steps would be thousands. A new leader is rare, and changes the picture.
+  const bool is_noise = step.minor && !load_.empty() && !step.is<BecameLeader>();
+  if (!step.is_news || is_noise) return Use::dropped;
   const bool load = is_load(step.records);
   if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
     return Use::dropped;

@@ -1,5 +1,5 @@
 // The one sentence that goes with a step.
-import { html, refill, seconds, verbatim } from "./dom.js";
+import { html, refill, seconds } from "./dom.js";
 import { prose, sentence } from "./prose.js";
 import { shrinkToFit } from "./screen.js";
 import { stepKinds } from "./timeline.js";
