@@ -122,8 +122,9 @@ bool try_fetch(BrokerParts& broker, const FetchRequest& request, const Reply<Fet
         }
       }
       urgent |= answer.error != ErrorCode::none || answer.diverging_epoch.has_value();
-      if (&wanted == &topic.partitions.front())
+      if (&wanted == &topic.partitions.front()) {
         response.topics.push_back({topic.name, {}, topic.id});
+      }
       response.topics.back().partitions.push_back(std::move(answer));
     }
   }

@@ -38,11 +38,6 @@ struct TargetsComputed {
   std::string assignor;
   std::vector<GroupStabilised::Share> shares;
 
-  std::string members() const {
-    std::vector<std::string> names;
-    for (const auto& share : shares) names.push_back(share.member);
-    return join(names, ", ");
-  }
   bool is_news() const { return shares.size() > 1; }
   std::string sentence(const Wording& words) const {
     const std::string start =

@@ -61,8 +61,9 @@ struct Appended {
     if (!words.tell_acks) return start;
     if (acks == Acks::none) return start + "; acks=0 gets no answer";
     if (acks == Acks::leader) return start + " and answers at once (acks=1)";
-    if (isr.size() == 1)
+    if (isr.size() == 1) {
       return start + "; acks=all waits for nobody, because no other replica is in the ISR";
+    }
     return fmt::format("{}; acks=all waits for the ISR ({})", start, isr_text(isr));
   }
 };

@@ -59,7 +59,8 @@ test("wherever a caption commits an offset, the picture has it at that step", as
   for (const lesson of lessons) {
     const data = /id="data">(.*)<\/script>/.exec(readFileSync(`${work}/${lesson}.html`, "utf8"))[1];
     const [{ steps }] = JSON.parse(data).runs;
-    const said = ({ kind, text }) => kind === "event" && /^commits .*?offset (\d+)/.exec(text)?.[1];
+    const said = ({ kind, text }) =>
+      kind === "event" && /^(?:automatically )?commits .*?offset (\d+)/.exec(text)?.[1];
     const step = steps.findLastIndex(said);
     if (step < 0) continue;
     commits += 1;

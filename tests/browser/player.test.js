@@ -25,6 +25,7 @@ async function forwardTo(words) {
 }
 
 test("a clicker's keys go forward and back, and the address remembers the step", async () => {
+  await page.keyboard.press("a");
   for (const key of ["ArrowRight", "Space", "PageDown", "PageDown", "PageUp", "ArrowLeft"]) {
     await page.keyboard.press(key);
   }
@@ -65,6 +66,7 @@ test("the address holds the vote, the answer, and an ending that was asked for",
 });
 
 test("the address keeps the view of the replicas", async () => {
+  await page.keyboard.press("PageDown");
   await page.keyboard.press("r");
   await page.waitForURL(/logs=leaders/);
   await page.reload();
@@ -76,7 +78,7 @@ test("the address keeps the view of the replicas", async () => {
 
 test("a clicker scrolls through an explanation, and then goes on", async () => {
   await page.setViewportSize({ width: 390, height: 300 });
-  await open(lesson, "step=20&record=B&ending=shown");
+  await open(lesson, "step=20&steps=all&record=B&ending=shown");
   await page.keyboard.press("PageDown");
   assert.ok(await page.$eval("dialog[open]", (dialog) => dialog.scrollTop > 0));
   assert.equal(await step(), 20);
@@ -144,7 +146,7 @@ test("the picture shows the acknowledged record on the old leader alone", async 
 
 test("the picture does not run ahead of the caption", async () => {
   await forwardTo(/fences/);
-  assert.match(await text(".decisions"), /leader 1\s+epoch 0/);
+  assert.match(await text(".decisions"), /^\s*leader 1\s+ISR 1,2,3$/);
 });
 
 test("playing stops at a question, whose outcome stays hidden until the reveal", async () => {

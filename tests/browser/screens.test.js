@@ -61,7 +61,7 @@ test("on a phone, a comparison shows all its runs", async () => {
 });
 
 test("turning the screen keeps the step, and finds a new layout", async () => {
-  await open(simple, "step=19");
+  await open(simple, "step=19&steps=all");
   await page.locator(".stack").waitFor();
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.locator(".scene").waitFor();
@@ -71,7 +71,7 @@ test("turning the screen keeps the step, and finds a new layout", async () => {
 test("the cards hold still while they fill", async () => {
   await page.setViewportSize({ width: 1280, height: 720 });
   minikafka("run", "poison-pill", "--html", `${work}/filling.html`);
-  await open(`${work}/filling.html`);
+  await open(`${work}/filling.html`, "step=2");
   const places = await page.evaluate(() => {
     const places = new Set();
     for (let card; (card = document.querySelector("[data-node=p]"));) {
@@ -134,7 +134,7 @@ test(
       await touch("touchEnd");
       return parseInt(await count());
     };
-    await open(simple, "step=5");
+    await open(simple, "step=5&steps=all");
     const steps = [
       await swipe(-120, 10),
       await swipe(-120, 0),

@@ -34,8 +34,9 @@ const Lesson* find_lesson(const std::string& name) {
 }
 
 Script load_script(const std::string& lesson_or_file) {
-  if (const Lesson* lesson = find_lesson(lesson_or_file))
+  if (const Lesson* lesson = find_lesson(lesson_or_file)) {
     return parse_script(lesson->text, lesson->name);
+  }
   std::ifstream file(lesson_or_file, std::ios::binary);
   if (file) return parse_script(read_script(file, lesson_or_file), lesson_or_file);
   if (lesson_or_file.find_first_of("/.") != std::string::npos) {

@@ -52,8 +52,9 @@ Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
   const Line* waiting = runner_.context().line;
   const auto end_as = [&](Answer::Outcome outcome, std::string_view why) {
     answer.outcome = outcome;
-    for (std::string_view rest = why; !rest.empty();)
+    for (std::string_view rest = why; !rest.empty();) {
       answer.why += printable(take_line(rest)) + "\n";
+    }
   };
   try {
     if (!dispatch(line, reply)) end_as(Answer::Outcome::failed, "");

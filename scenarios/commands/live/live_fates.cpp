@@ -125,8 +125,9 @@ JsonObject LiveFates::summary_json() const {
   for (const AnomalyType& type : anomaly_types()) {
     const auto [records, count] = named([&](const auto& entry) { return entry.has(type.kind); });
     const json::array first = json_array(first_of(records, 3), tile);
-    if (count > 0)
+    if (count > 0) {
       wrong.push_back(JsonObject{{"word", type.word}, {"count", count}, {"first", first}});
+    }
   }
   return {{"told", told}, {"wrong", std::move(wrong)}, {"doubts", doubts_}};
 }

@@ -51,8 +51,9 @@ const std::vector<Offset>& Judge::high_watermarks(const std::string& topic) {
 
 void Judge::Copies::add(const Copy& copy) {
   const bool in_log = copy.state == Copy::State::in_log;
-  if (copy.status != TransactionStatus::aborted)
+  if (copy.status != TransactionStatus::aborted) {
     return (in_log ? in_logs : cleaned).push_back(copy);
+  }
   aborted += in_log ? 1 : 0;
   aborted_offsets.insert(copy.offset);
 }

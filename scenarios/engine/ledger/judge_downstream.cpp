@@ -173,8 +173,9 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
       found->inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
       found->times =
           seen.committed.count(record.label) + std::ssize(copies({place, record.label}).cleaned);
-      if (seen.is_thinned && found->times == 0)
+      if (seen.is_thinned && found->times == 0) {
         found->known &= observer_.is_asked_for(record.label);
+      }
       if (!found->known || found->times > 0 || seen.undecided.count(record.label) > 0) continue;
       found->passed |= never_comes || has_passed(name, {from, record.label});
       // A group gives a record to one member, even if its members do different work.
@@ -182,8 +183,9 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
         const ConsumedRecords& read = ledger_.read.at(other);
         if (read.group.empty() || read.group != ledger_.read.at(name).group) continue;
         if (contains(std::array{theirs.database, theirs.output, theirs.service}, place)) continue;
-        if (read.records.count(record.label) == 0 || !has_passed(other, {from, record.label}))
+        if (read.records.count(record.label) == 0 || !has_passed(other, {from, record.label})) {
           continue;
+        }
         found->passed = true;
         found->taken_by = other;
       }

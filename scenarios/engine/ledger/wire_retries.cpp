@@ -114,8 +114,9 @@ void WireSends::add_sends(WireBatch& noted, Batch batch, Tap::ConnectionId conne
       noted.again = true;
     } else if (live != nullptr) {
       send.id = {live->enter(topic, pending, 1)};
-      if (has_time || failed_.size() < most_named_failures)
+      if (has_time || failed_.size() < most_named_failures) {
         live->take_first(send.id.record, &record);
+      }
     } else {
       const RecordView named{record.key, record.value ? NullableBytes(send.label) : std::nullopt};
       send.id = ledger_.add_send(topic, named, pending);

@@ -31,8 +31,9 @@ void ReadingProgram::on_call(const ServiceCall& call) {
 void ReadingProgram::add_work(const Labels& labels, int instance,
                               const std::optional<std::string>& place) {
   const bool is_work = added_.role == Role::consumer;
-  for (const std::string& label : labels)
+  for (const std::string& label : labels) {
     ledger_.printed[is_work ? name_ : service_name].add({.label = label});
+  }
   if (!is_work) return;
   add_all(program_.work, labels);
   note_work(labels, instance, place);

@@ -180,8 +180,9 @@ class RecordFollower {
     };
     if (event.is<TransactionBegun>()) unreported_.erase(event.node);
     if (event.is<TransactionEndReported, TransactionFailed>()) return take(unreported_, event.node);
-    if (event.is<DecisionRecovered>())
+    if (event.is<DecisionRecovered>()) {
       return take(incomplete_, event.body->id()).value_or(Part::none);
+    }
     const auto* changed = event.as<TransactionChanged>();
     if (changed == nullptr) return std::nullopt;
     incomplete_.erase(changed->transactional_id);

@@ -223,8 +223,9 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
 
   const auto has_to_do_with_it = [&](const SettingInScript& setting) {
     if (setting.key == "work.ms") return false;
-    if (setting.key == "idempotency.key")
+    if (setting.key == "idempotency.key") {
       return any_has(record.outputs, &Arrivals::is_service, true);
+    }
     return setting.scope == Scope::broker || setting.who == record.topic ||
            setting.who == record.sends.front().producer ||
            any_has(record.outputs, &Arrivals::place, setting.who) ||

@@ -48,8 +48,9 @@ void print_terms(const Script& script, ReportWriter& out) {
   for (const action::Terms* terms : actions_in<action::Terms>(script.lines)) {
     out.gap();
     out.line("New words", Style::strong);
-    for (const std::string& name : terms->names)
+    for (const std::string& name : terms->names) {
       out.paragraph("    ", glossary_entry(name).in_short());
+    }
   }
 }
 
@@ -59,8 +60,9 @@ void print_report(const Run& run, ReportWriter& out, const std::vector<std::stri
   print_plots(run, out);
   for (const Prediction& prediction : run.predictions) {
     out.gap();
-    if (run.predictions.size() > 1)
+    if (run.predictions.size() > 1) {
       out.paragraph("Predict: ", prediction.question, Style::question);
+    }
     out.paragraph("Answer:  ", prediction.answer);
   }
   if (run.predictions.empty() || !run.passed()) out.gap();

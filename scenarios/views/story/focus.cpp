@@ -55,8 +55,9 @@ bool add_clients(const Script& script, Focus& focus) {
   bool transactional = false;
   for (const action::AddClient* client : actions_in<action::AddClient>(script.lines)) {
     KeyValues consumer = client_settings_of(*client, Scope::consumer);
-    if (consumer.contains("group.id"))
+    if (consumer.contains("group.id")) {
       focus.on_membership |= !groups.insert(consumer["group.id"]).second;
+    }
     transactional |= client->settings.contains("transactional.id");
     focus.on_batching |= std::ranges::any_of(keys_of(client->settings), shapes_batches);
     focus.has_readers |= !client->input.empty();
@@ -108,8 +109,9 @@ Focus focus_of(const Script& script) {
 
 bool Focus::is_minor(const Step& step) const {
   const Event& event = *step.event;
-  if (step.importance() == Importance::warning || event.body->error() != ErrorCode::none)
+  if (step.importance() == Importance::warning || event.body->error() != ErrorCode::none) {
     return false;
+  }
   if (step.is<RecordQueued>()) return !on_batching;
   if (step.is<BatchSent>() && step.about() != Subject::attempt) return !on_batching && !on_retries;
   if (step.is<Replicated>() && basics) return false;
@@ -122,11 +124,13 @@ bool Focus::is_minor(const Step& step) const {
   if (step.is<PositionReset>()) return basics || on_effects;
   // Its producer's callback decides something only if a fault can reach the record on its way in.
   const bool on_way_in = on_replication || on_retries || on_batching || basics;
-  if (step.is<BatchAcked>())
+  if (step.is<BatchAcked>()) {
     return applications.contains(event.node) || (!on_way_in && has_readers);
+  }
   if (applications.empty()) return false;
-  if (step.is<Appended>())
+  if (step.is<Appended>()) {
     return on_effects || (!on_way_in && !outputs.contains(event.body->partition()->topic));
+  }
   if (on_effects && step.is<MemberRemoved, PointReached>()) return true;
 
   // An application says in its own words what its clients and their coordinators do for it.

@@ -62,13 +62,15 @@ Introduction introduction(const Line& line, bool basics) {
     return {"cluster", "", with_settings({Term{nodes}}, launch->settings)};
   }
   if (const auto* topic = line.as<action::CreateTopic>()) {
-    if (basics && placement(*topic) == "1 partition")
+    if (basics && placement(*topic) == "1 partition") {
       return {"topic", topic->name, {Term{"keeps records"}}};
+    }
     return {"topic", topic->name, with_settings({Term{placement(*topic)}}, topic->settings)};
   }
   if (const auto* client = line.as<action::AddClient>()) {
-    if (basics && client->role == Role::producer)
+    if (basics && client->role == Role::producer) {
       return {"producer", client->name, {Term{"sends records"}}};
+    }
     return {std::string(role_word(client->role)), client->name, client_terms(*client)};
   }
   const action::AddProgram& program = *line.as<action::AddProgram>();

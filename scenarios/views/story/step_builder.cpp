@@ -136,23 +136,22 @@ bool StepBuilder::join_with_last(const Step& step) {
 
   const Wording words{focus_.name_partitions};
   const auto* copied = step.event->as<Replicated>();
+  const bool alike = last.minor == step.minor;
   if (step.is<StableOffsetMoved>() && last.is<WatermarkMoved>() && step.who == last.who) {
     // These two move at once, so no picture could show one alone.
     const std::string both =
         (last.full_text.empty() ? last.text : last.full_text) + "; " + step.text;
     if (last.minor && !step.minor) {
       last = step;
-    } else if (last.minor == step.minor) {
+    } else if (alike) {
       last.text += "; " + step.text;
     }
     last.full_text = both;
-  } else if (last.minor != step.minor) {
-    return false;
-  } else if (step.is<RecordQueued>() && last.is<RecordQueued>() && step.who == last.who) {
+  } else if (alike && step.is<RecordQueued>() && last.is<RecordQueued>() && step.who == last.who) {
     last.records.push_back(step.records.at(0));
     last.text = fmt::format("puts {} in its accumulator{}", name_values(last.records),
                             words.place("for", *partition));
-  } else if (copied != nullptr && last.is<Replicated>() &&
+  } else if (alike && copied != nullptr && last.is<Replicated>() &&
              copied->batches == last.event->as<Replicated>()->batches) {
     last_brokers_.push_back(broker_named(step.event->node));
     std::ranges::sort(last_brokers_);

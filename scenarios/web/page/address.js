@@ -94,8 +94,9 @@ export function writeAddress(place, run, votes, newEntry) {
     framed
       ? parent.postMessage(kept, "*")
       : history[newEntry ? "pushState" : "replaceState"](null, "", address);
+  const before = location.hash; // If Back or Forward changes it meanwhile, that address stays.
   clearTimeout(addressTimer);
   if (newEntry) write();
   // Browsers refuse to change the address as fast as a held key repeats.
-  else addressTimer = setTimeout(write, framed ? 0 : 120);
+  else addressTimer = setTimeout(() => location.hash === before && write(), framed ? 0 : 120);
 }

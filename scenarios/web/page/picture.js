@@ -73,7 +73,9 @@ export function drawPicture(picture, layout, moment) {
   const shape = { "--gap": `${columnGap}em`, "--head": `${layout.head || 0.4}em` };
   const form = stacked ? "div.stack" : `div.scene.${layout.calls ? "calls" : ""}`;
   refill(picture, html(form, shape, side(producers), middle, side(readers)));
+  picture.classList.remove("tight");
   layout.size = shrinkToFit(picture, layout.size);
+  picture.classList.toggle("tight", picture.scrollHeight > picture.clientHeight + 1);
   fitPointers(picture);
   const all = [...scene.links, ...arrows].flatMap((arrow) => routed(arrow, scene, partitionCards));
   drawArrows(picture, all, stacked);

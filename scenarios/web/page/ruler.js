@@ -90,7 +90,7 @@ function slotsFor(wanted, longest, room) {
  * @param {{room: number, crowded: boolean, fewestSlots: number}} space  The room is in em.
  * @returns {Ruler}
  */
-export function rulerFor(moments, { room, crowded, fewestSlots }) {
+export function rulerFor(moments, { room, crowded: narrow, fewestSlots }) {
   const cellsOf = (/** @type {Partition} */ at) => at.replicas.flatMap(({ tail }) => tail);
   const cells = moments.flatMap(cellsOf);
   const end = Math.max(...moments.map(endOf));
@@ -98,6 +98,7 @@ export function rulerFor(moments, { room, crowded, fewestSlots }) {
     isMarker(cell) ? 0 : Math.max(cell.text.length, cell.key.length + 2);
   const longest = cells.reduce((most, cell) => Math.max(most, lettersIn(cell)), `${end}`.length);
   const transactions = cells.some((cell) => cell.mark !== "");
+  const crowded = narrow || (transactions && end >= 1000); // Two long pointers do not share a lane.
   const pointers = moments.flatMap((at) => pointersOf(at, transactions, crowded));
   return {
     ...slotsFor(Math.min(Math.max(end, fewestSlots), mostSlots), longest, room),

@@ -31,8 +31,9 @@ void try_each_version(Subject& cluster, const std::map<std::int16_t, Versions>& 
   const std::int16_t key = Request::api.key;
   if (!advertised.contains(key)) return;
   auto [from, to] = advertised.at(key);
-  if (key == ProduceRequest::api.key)
+  if (key == ProduceRequest::api.key) {
     from = Request::api.versions.from;  // docs/differences.md says why.
+  }
   for (Version version = from; version <= to; ++version) {
     Line line(cluster, one);
     line.send(Request{}, version);

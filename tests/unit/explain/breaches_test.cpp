@@ -93,8 +93,9 @@ std::vector<std::pair<std::string, std::size_t>> course_of(const Run& run,
       }
     }
     const std::string who = is_server(event->node) ? "a broker" : event->node;
-    if (counts)
+    if (counts) {
       course.emplace_back(who + event->body->type().name() + error_name(event->body->error()), i);
+    }
   }
   return course;
 }

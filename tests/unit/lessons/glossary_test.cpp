@@ -38,16 +38,16 @@ std::set<std::string> terms_used(const std::string& text) {
   return used;
 }
 
-struct Told {
+struct TermsTold {
   std::set<std::string> defined;
   std::set<std::string> used;
 };
 
 // The last lines, which name other variants and the tour's chapters, are no part of the story.
-const Told& told_in(const std::string& name) {
-  static std::map<std::string, Told> all;
+const TermsTold& told_in(const std::string& name) {
+  static std::map<std::string, TermsTold> all;
   if (all.contains(name)) return all.at(name);
-  Told& told = all[name];
+  TermsTold& told = all[name];
   const Script script = parse_script(entry_named(all_lessons(), name, "lesson").text, name);
   for (const action::Terms* terms : actions_in<action::Terms>(script.lines)) {
     told.defined.insert(terms->names.begin(), terms->names.end());
@@ -133,8 +133,9 @@ TEST_CASE("docs/glossary.md lists the glossary; REWRITE_DOCS=1 brings it up to d
     CHECK_MESSAGE(entry.in_short().size() <= 76, entry.name);
     for (const std::string& form : entry.forms) CHECK_MESSAGE(forms.insert(form).second, form);
   }
-  if (std::getenv("REWRITE_DOCS") != nullptr)
+  if (std::getenv("REWRITE_DOCS") != nullptr) {
     replace_file(docs, "glossary.md", current, Durability::cached);
+  }
   CHECK(read_file(docs, "glossary.md").value_or("") == current);
 }
 
