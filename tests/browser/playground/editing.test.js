@@ -111,7 +111,7 @@ for (const [where, site] of Object.entries({ "a folder": folder, "a server": ser
 test("a mistake is marked at its word, and suggestions lead out of it", async () => {
   const { page, says, type } = await visit(playground());
   await type("producer p", 0, " lniger.ms=5");
-  await says(".status [role=alert]", /Line 5:.*did you mean "linger.ms"/);
+  await says(".status [role=alert]", /Line 6:.*did you mean "linger.ms"/);
   assert.equal(
     await page
       .locator(".cm-lintRange-error")
