@@ -18,8 +18,7 @@ endfunction()
 # The lessons go into the first target, and what pages are made of into the second.
 function(minikafka_embed_engine scripts views)
   minikafka_embed(${scripts} lesson_files scenarios/lessons/* scenarios/trials/*)
-  minikafka_embed(${scripts} lab_files scenarios/lab/*.scenario scenarios/lab/*.py
-    scenarios/workloads/*)
+  minikafka_embed(${scripts} lab_files scenarios/lab/[0-9]* scenarios/workloads/*)
   minikafka_embed(${views} source_files broker/*.h broker/*.cpp client/producer/*
     client/consumer/* client/cluster/* common/assignors/* common/records/* common/events/event.h
     common/rpc/* common/runtime/* common/protocol/message.h common/protocol/frame.h
@@ -27,7 +26,8 @@ function(minikafka_embed_engine scripts views)
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
     scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp
     scenarios/engine/runner/program_service.h scenarios/engine/runner/clients.cpp)
-  minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*)
+  minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*
+    common/simulated/*)
   minikafka_embed(${views} page_files scenarios/web/page/*)
 endfunction()
 

@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
-# tools/site.sh: builds build-web/site/, which holds the course, the tour and the playground.
+# tools/site.sh [COURSE]: builds build-web/site/, which holds a course, the tour and the playground.
+#
+# COURSE is a folder with a course.txt. Without it, the course is ours.
 set -euo pipefail
+course=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
 
 if ! command -v emcc >/dev/null; then
@@ -25,7 +28,8 @@ ninja -C build-web >&2
 
 web=scenarios/web/playground
 npm ci --silent --prefix "$web"
-mkdir -p build-web/site
-node build-web/write_course.js build-web/site
+rm -rf build-web/site
+mkdir build-web/site
+node build-web/write_course.js build-web/site build-web/own_lessons.json ${course:+"$course"}
 node "$web/bundle.js" build-web build-web/site
 echo "Wrote the site. Open build-web/site/index.html"

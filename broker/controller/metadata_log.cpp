@@ -70,7 +70,7 @@ void MetadataLog::commit(const MetadataChange& change) {
   stamp_leader(batch, log_.end_offset(), LeaderEpoch(0));
   mark_.remove();
   log_.append(batch, config_);
-  log_.sync();
+  log_.sync();  // Only now is it decided.
   state_.replay(batch);
   for (const WaitingFetch& fetch : std::exchange(waiting_, {})) fetch.answer();
 }

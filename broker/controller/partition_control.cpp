@@ -8,7 +8,7 @@
 //
 //   (1) Set the ISR, and remember who stays eligible (eligible_replicas.h).
 //   (2) Take out a broker that may have lost records (lost_logs.h).
-//   (3) Elect (election.h). A new leader means a new leader epoch.
+//   (3) Elect (leader_change.h). A new leader means a new leader epoch.
 //   (4) If anything changed, raise the partition epoch. That makes older proposals fail.
 //
 // The results for one cause are written as one record. So no crash leaves a broker fenced but still
@@ -94,7 +94,7 @@ PartitionState PartitionControl::decide(const TopicPartition& name, const Change
   ElectionPolicy policy{inputs.force_unclean || topic.unclean_leader_election,
                         inputs.prefer_first_replica};
   if (log_ends_.contains(name)) policy.log_ends = log_ends_.at(name);
-  const Decision<Election> election = elect(candidates, inputs.active, policy);
+  const Decision<Election> election = choose_leader(candidates, inputs.active, policy);
   PartitionState after = with_leader(candidates, election.value);
   if (after.isr.size() >= min_isr) after.elr.clear();  // The watermark can move without them.
   if (after.lost_log) {

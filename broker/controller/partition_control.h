@@ -1,7 +1,7 @@
 // Applies the rules for the ISR and for elections. The steps are in partition_control.cpp.
 #pragma once
 
-#include "broker/controller/election.h"
+#include "broker/controller/leader_change.h"
 #include "broker/controller/lost_logs.h"
 #include "broker/controller/metadata_log.h"
 

@@ -3,54 +3,15 @@
 
 namespace minikafka {
 
-void LogTransactions::observe(Batch batch) {
-  if (!batch.is_transactional()) return;
-  const auto open = std::ranges::find(open_, batch.producer_id(), &Span::producer_id);
-  if (!batch.is_control()) {
-    if (open == open_.end()) open_.push_back({batch.producer_id(), batch.base_offset()});
-    return;
+Decision<Offset> last_stable_offset(std::span<const TransactionRange> transactions,
+                                    Offset high_watermark) {
+  Offset stable = high_watermark;
+  for (const auto& [first, marker] : transactions) {
+    // A marker above the high watermark could still be lost, so it has ended nothing yet.
+    const bool has_ended = marker.known() && marker < high_watermark;
+    if (!has_ended) stable = std::min(stable, first);
   }
-  // A marker may come twice, or to a partition that the producer added and never wrote to.
-  const std::optional<Marker> marker = read_marker(batch);
-  if (open == open_.end() || !marker) return;
-  Span ended{open->producer_id, open->first, batch.base_offset()};
-  open_.erase(open);
-  ended.stable_at_end = open_.empty() ? batch.end_offset() : open_.front().first;
-  ending_.push_back(ended);
-  if (!marker->commit) aborted_.push_back(ended);
-}
-
-Decision<const LogTransactions::Span*> LogTransactions::oldest_undecided(
-    Offset high_watermark) const {
-  const Span* oldest = open_.empty() ? nullptr : &open_.front();
-  // A marker above the high watermark could still be lost, so it has ended nothing yet.
-  for (const Span& span : ending_) {
-    if (span.marker < high_watermark) continue;
-    if (oldest == nullptr || span.first < oldest->first) oldest = &span;
-  }
-  if (oldest != nullptr && oldest->first < high_watermark) return oldest;
-  return nullptr;
-}
-
-Offset LogTransactions::last_stable_offset(Offset high_watermark) const {
-  const Span* oldest = oldest_undecided(high_watermark).value;
-  return oldest != nullptr ? oldest->first : high_watermark;
-}
-
-std::vector<FetchResponse::AbortedTransaction> LogTransactions::aborted(Offset from,
-                                                                        Offset to) const {
-  std::vector<FetchResponse::AbortedTransaction> list;
-  for (auto span = std::ranges::lower_bound(aborted_, from, {}, &Span::marker);
-       span != aborted_.end(); ++span) {
-    if (span->first < to) list.push_back({span->producer_id, span->first});
-    if (span->stable_at_end >= to) break;
-  }
-  return list;
-}
-
-Offset LogTransactions::open_since(ProducerId producer) const {
-  const auto open = std::ranges::find(open_, producer, &Span::producer_id);
-  return open == open_.end() ? Offset{} : open->first;
+  return stable;
 }
 
 }  // namespace minikafka

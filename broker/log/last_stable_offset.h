@@ -8,71 +8,25 @@
 //   log        a1    b1    x     abort a  b2    y       a and b are transactions
 //                    ^ last stable offset                ^ high watermark 6
 //
-// Aborted records stay in the log and are sent like any others. With them goes a list of the
-// aborted transactions, here (a, from offset 0), and it is the consumer that drops them.
-//
 // Invariant: every transaction that starts below it has a marker below the high watermark.
-// In Kafka:  ProducerStateManager.firstUnstableOffset, TransactionIndex.
+// In Kafka:  ProducerStateManager.firstUnstableOffset.
 // Lessons:   atomic-write, open-transaction.
 #pragma once
 
-#include <map>
+#include <span>
 
 #include "common/events/event.h"
-#include "common/protocol/fetch.h"
-#include "common/records/marker.h"
 
 namespace minikafka {
 
-// The transactions in one log. All of it is learned from the batches, on followers too.
-class LogTransactions {
- public:
-  struct Span {
-    ProducerId producer_id;
-    Offset first;
-    Offset marker;         // None while it is open.
-    Offset stable_at_end;  // No transaction that ended later starts before this offset.
-
-    static void fields(auto& self, auto& field) {
-      field("producer_id", self.producer_id);
-      field("first", self.first);
-      field("marker", self.marker);
-      field("stable_at_end", self.stable_at_end);
-    }
-  };
-
-  void observe(Batch batch);
-
-  // The transaction that holds the last stable offset below the high watermark, if one does.
-  [[nodiscard]] Decision<const Span*> oldest_undecided(Offset high_watermark) const;
-
-  [[nodiscard]] Offset last_stable_offset(Offset high_watermark) const;
-
-  // The aborted transactions that a reader of the offsets from `from` to below `to` must know of.
-  [[nodiscard]] std::vector<FetchResponse::AbortedTransaction> aborted(Offset from,
-                                                                       Offset to) const;
-
-  // Where this producer's open transaction starts, or none.
-  [[nodiscard]] Offset open_since(ProducerId producer) const;
-
-  void on_high_watermark(Offset offset) { forget_ended_below(ending_, offset); }
-  // Retention or compaction has removed the aborted records below this offset.
-  void on_cleaned(Offset offset) { forget_ended_below(aborted_, offset); }
-
-  static void fields(auto& self, auto& field) {
-    field("open", self.open_);
-    field("ending", self.ending_);
-    field("aborted", self.aborted_);
-  }
-
- private:
-  static void forget_ended_below(std::vector<Span>& spans, Offset offset) {
-    spans.erase(spans.begin(), std::ranges::lower_bound(spans, offset, {}, &Span::marker));
-  }
-
-  std::vector<Span> open_;     // Oldest first.
-  std::vector<Span> ending_;   // Their markers may be above the high watermark. In marker order.
-  std::vector<Span> aborted_;  // In marker order.
+// Where one transaction lies in a log.
+struct TransactionRange {
+  Offset first;   // Its first record.
+  Offset marker;  // The record that says commit or abort. None, which is -1, while it is open.
 };
+
+// `transactions` are in no order. Some that have ended may be among them.
+[[nodiscard]] Decision<Offset> last_stable_offset(std::span<const TransactionRange> transactions,
+                                                  Offset high_watermark);
 
 }  // namespace minikafka

@@ -10,7 +10,7 @@
 
 #include <map>
 
-#include "broker/log/last_stable_offset.h"
+#include "broker/log/log_transactions.h"
 
 namespace minikafka {
 
@@ -26,9 +26,14 @@ struct RememberedBatch {
 // What one partition knows of one producer id.
 struct ProducerState {
   ProducerEpoch epoch;
-  std::vector<RememberedBatch> recent;  // Oldest first.
+  std::vector<RememberedBatch> recent;  // Its last batches of that epoch, oldest first.
   Timestamp last_written = -1;
   LeaderEpoch coordinator_epoch;  // Of its last marker.
+
+  // The one that follows its last batch. Each epoch counts from zero.
+  [[nodiscard]] Sequence next_sequence(ProducerEpoch of) const {
+    return of == epoch && !recent.empty() ? advance(recent.back().last, 1) : Sequence(0);
+  }
 };
 
 // The leader has asked the coordinator about a transaction's first batch. See verifier.h.

@@ -17,9 +17,9 @@ struct SequenceCheck {
   enum class Kind : std::uint8_t { append, duplicate, refuse } kind = Kind::append;
   Offset original_offset;             // Of a duplicate.
   ErrorCode error = ErrorCode::none;  // Of a refusal.
-  Sequence expected;
 };
 
-[[nodiscard]] Decision<SequenceCheck> check_sequence(const ProducerState* producer, Batch batch);
+// For a batch of a producer that this partition knows.
+[[nodiscard]] Decision<SequenceCheck> check_sequence(const ProducerState& producer, Batch batch);
 
 }  // namespace minikafka

@@ -3,21 +3,19 @@
 
 namespace minikafka {
 
-Decision<Watermark> next_high_watermark(Offset current, Offset leader_end,
-                                        std::span<const FollowerPosition> followers,
-                                        std::size_t isr_size, std::size_t min_isr) {
+Decision<Offset> next_high_watermark(Offset current, Offset leader_end,
+                                     std::span<const FollowerPosition> followers,
+                                     std::size_t isr_size, std::size_t min_isr) {
   // "Every in-sync replica has it" promises too little when too few of them remain.
-  if (isr_size < min_isr) return Watermark{current, true};
+  if (isr_size < min_isr) return current;
 
   Offset everyone_has = leader_end;
   for (const FollowerPosition& follower : followers) {
-    if (follower.in_maximal_isr || follower.about_to_join) {
-      everyone_has = std::min(everyone_has, follower.log_end);
-    }
+    if (follower.in_sync) everyone_has = std::min(everyone_has, follower.log_end);
   }
   // A new leader counts followers that it has not heard from as behind. That must not hide
   // records which consumers have already seen.
-  return Watermark{std::max(current, everyone_has)};
+  return std::max(current, everyone_has);
 }
 
 }  // namespace minikafka

@@ -20,21 +20,14 @@
 namespace minikafka {
 
 struct FollowerPosition {
-  Offset log_end;  // None until it has fetched from this leader.
-  // The "maximal" ISR also counts a follower whose admission is only proposed: the controller may
-  // have agreed already, and could elect it.
-  bool in_maximal_isr = false;
-  // Alive and caught up. If the watermark ran ahead of it, it could never get back in.
-  bool about_to_join = false;
+  Offset log_end;        // None, which is -1, until it has fetched from this leader.
+  bool in_sync = false;  // Whether the controller may count on it to have all that is committed.
 };
 
-struct Watermark {
-  Offset offset;
-  bool frozen = false;
-};
-
-[[nodiscard]] Decision<Watermark> next_high_watermark(Offset current, Offset leader_end,
-                                                      std::span<const FollowerPosition> followers,
-                                                      std::size_t isr_size, std::size_t min_isr);
+// The leader asks this after each append, each follower's fetch and each change of the ISR.
+// `isr_size` counts the leader too, and `min_isr` is min.insync.replicas.
+[[nodiscard]] Decision<Offset> next_high_watermark(Offset current, Offset leader_end,
+                                                   std::span<const FollowerPosition> followers,
+                                                   std::size_t isr_size, std::size_t min_isr);
 
 }  // namespace minikafka

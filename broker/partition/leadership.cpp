@@ -61,9 +61,13 @@ AppendOutcome Leadership::append(Bytes batch, Acks acks) {
   if (form->error != ErrorCode::none) return refuse(form.value, form.where);
 
   const Batch view(batch);
-  const auto sequence = check_sequence(log.producers().find(view.producer_id()), view);
+  // Retention may have deleted all that a producer wrote, so an unknown one may start anywhere.
+  // The price is that nothing keeps a producer's very first batches in order.
+  const ProducerState* producer = log.producers().find(view.producer_id());
+  const auto sequence = producer != nullptr ? check_sequence(*producer, view) : SequenceCheck{};
   if (sequence->kind == SequenceCheck::Kind::refuse) {
-    return refuse({sequence->error}, sequence.where, sequence->expected);
+    const Sequence expected = producer->next_sequence(view.producer_epoch());
+    return refuse({sequence->error}, sequence.where, expected);
   }
   if (sequence->kind == SequenceCheck::Kind::duplicate) {
     events.emit(DuplicateSkipped{replica_.name(), events.keep(batch), sequence->original_offset},
@@ -233,21 +237,24 @@ void Leadership::advance_high_watermark() {
   std::vector<FollowerPosition> positions;
   positions.reserve(followers_.size());
   for (const auto& [id, progress] : followers_) {
-    positions.push_back({progress.log_end, in_maximal_isr(id), is_alive(id) && is_caught_up(id)});
+    // If the watermark ran ahead of a follower that is about to join, it could never get back in.
+    const bool about_to_join = is_alive(id) && is_caught_up(id);
+    positions.push_back({progress.log_end, in_maximal_isr(id) || about_to_join});
   }
   const BrokerIds& isr = replica_.state().isr;
   const auto next = next_high_watermark(current, log_end, positions, isr.size(), min_isr());
 
   // That it is frozen is said once for each append, not at every fetch.
-  if (next->frozen && std::exchange(frozen_end_, log_end) != log_end) {
+  const bool frozen = next.value == current && isr.size() < min_isr();
+  if (frozen && std::exchange(frozen_end_, log_end) != log_end) {
     broker_.events.emit(
         WatermarkFrozen{replica_.name(), current, isr, static_cast<std::int32_t>(min_isr())},
         next.where);
   }
-  if (next->offset == current) return;
+  if (next.value == current) return;
   const Offset stable = replica_.last_stable_offset();
-  replica_.set_high_watermark(next->offset);
-  broker_.events.emit(WatermarkMoved{replica_.name(), current, next->offset, isr}, next.where);
+  replica_.set_high_watermark(next.value);
+  broker_.events.emit(WatermarkMoved{replica_.name(), current, next.value, isr}, next.where);
   report_stable_offset(stable, current);
 
   // Writes under acks=all, and the fetches of consumers, are waiting for this.
@@ -257,12 +264,12 @@ void Leadership::advance_high_watermark() {
 // Without transactions it is the high watermark, and needs no event of its own.
 void Leadership::report_stable_offset(Offset before, Offset watermark_before) {
   const Offset watermark = replica_.high_watermark();
-  const auto oldest = replica_.log().transactions().oldest_undecided(watermark);
+  const auto limit = last_stable_offset(replica_.log().transactions().recent(), watermark);
   const Offset stable = replica_.last_stable_offset();
   if (before < watermark_before && stable > before) {
-    broker_.events.emit(StableOffsetMoved{replica_.name(), before, stable}, oldest.where);
-  } else if (oldest.value != nullptr) {
-    broker_.events.emit(StableOffsetHeld{replica_.name(), stable}, oldest.where);
+    broker_.events.emit(StableOffsetMoved{replica_.name(), before, stable}, limit.where);
+  } else if (limit.value < watermark) {
+    broker_.events.emit(StableOffsetHeld{replica_.name(), stable}, limit.where);
   }
 }
 

@@ -168,6 +168,7 @@ struct WatermarkMoved {
   BrokerIds isr;
 
   std::string sentence(const Wording& words) const {
+    if (to < from) return fmt::format("moves the high watermark back from {} to {}", from, to);
     const std::string names = words.records(partition, from, to);
     return fmt::format("commits the record{} {}{}{}: the whole ISR ({}) has {}{}",
                        to - from > 1 ? "s" : "", names.starts_with("offset") ? "at " : "", names,
@@ -214,6 +215,19 @@ struct IsrExpandProposed {
   bool is_news() const { return false; }
   std::string sentence(const Wording& words) const {
     return fmt::format("asks to add broker {} to the ISR{}: it has caught up", follower,
+                       words.place("of", partition));
+  }
+};
+
+// The leader has answered that the logs differ, and the follower has found nothing to cut off.
+struct NothingTruncated {
+  static constexpr auto about = Subject::waiting;
+  static constexpr auto importance = Importance::warning;
+  TopicPartition partition;
+  BrokerId leader;
+
+  std::string sentence(const Wording& words) const {
+    return fmt::format("is told by broker {} that its log{} differs, and deletes nothing", leader,
                        words.place("of", partition));
   }
 };

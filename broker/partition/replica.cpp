@@ -46,10 +46,7 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
     return true;
   }
   if (answer.error != ErrorCode::none) return false;
-  if (answer.diverging_epoch) {
-    truncate(*answer.diverging_epoch);
-    return true;
-  }
+  if (answer.diverging_epoch) return truncate(*answer.diverging_epoch);
 
   const BytesView batches = answer.records.bytes;
   // The leader's log may start in the middle of a batch. An empty log takes that batch whole.
@@ -81,15 +78,23 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
 // The leader has said where an epoch ends in its log. What this log has beyond that was written by
 // an earlier leader and never reached the present one. If it stayed, two replicas would hold
 // different records at one offset.
-void Replica::truncate(EpochEnd leaders) {
+bool Replica::truncate(EpochEnd leaders) {
   const Decision<Offset> cut = truncation_point(leaders, log_->end_of(leaders.epoch));
   const Offset old_end = log_->end_offset();
   const Bytes lost = broker_.events.traced() ? log_->read({cut.value, old_end, 64 << 20}) : Bytes();
+  const LeaderEpoch old_epoch = log_->epochs().latest();
   log_->truncate(std::max(cut.value, Offset(0)));
   high_watermark_ = std::min(high_watermark_, log_->end_offset());
-  if (log_->end_offset() == old_end) return;
-  broker_.events.emit(
-      Truncated{name_, old_end, log_->end_offset(), lost, state_.leader, leaders.epoch}, cut.where);
+  if (log_->end_offset() < old_end) {
+    broker_.events.emit(
+        Truncated{name_, old_end, log_->end_offset(), lost, state_.leader, leaders.epoch},
+        cut.where);
+  } else if (log_->epochs().latest() == old_epoch) {
+    // To ask again at once would only get the same answer.
+    broker_.events.emit(NothingTruncated{name_, state_.leader}, cut.where);
+    return false;
+  }
+  return true;
 }
 
 // By default flush.messages is so large that nothing is synced here.

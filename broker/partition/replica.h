@@ -49,7 +49,7 @@ class Replica {
 
   void sync_if_due();
   void set_high_watermark(Offset offset);
-  void truncate(EpochEnd leaders);
+  [[nodiscard]] bool truncate(EpochEnd leaders);
 
   BrokerContext& broker_;
   TopicPartition name_;

@@ -7,7 +7,7 @@
 // Lesson:   zombie-producer.
 #pragma once
 
-#include "broker/log/last_stable_offset.h"
+#include "broker/log/log_transactions.h"
 #include "broker/log/producer_states.h"
 
 namespace minikafka {

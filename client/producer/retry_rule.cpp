@@ -4,21 +4,12 @@
 namespace minikafka {
 
 Decision<NextStep> after_failed_attempt(const FailedAttempt& attempt) {
-  using enum ErrorCode;
-  if (attempt.error == message_too_large && attempt.record_count > 1) return NextStep::split;
-
-  const bool out_of_order =
-      attempt.has_sequence &&
-      (attempt.error == out_of_order_sequence_number || attempt.error == unknown_producer_id);
-  if (!out_of_order && !is_retriable(attempt.error)) return NextStep::fail_not_retriable;
+  if (!attempt.out_of_order && !is_retriable(attempt.error)) return NextStep::fail_not_retriable;
   if (!attempt.retries_left) return NextStep::fail_no_retries_left;
-  if (!out_of_order) return NextStep::retry;
+  if (!attempt.out_of_order) return NextStep::retry;
 
   // The broker is waiting for an earlier batch, which is still to be retried.
   if (!attempt.oldest) return NextStep::retry;
-  // The broker is past this batch. It may have stored it and forgotten, since it remembers only
-  // five. Under a new number it could be written twice, so it keeps its number until it times out.
-  if (attempt.overtaken) return NextStep::retry;
   // What the broker waits for will never come. A transaction with a gap must not commit.
   if (attempt.transactional) return NextStep::fail_not_retriable;
   // Under a higher epoch, the broker expects sequence 0.

@@ -19,19 +19,16 @@
 namespace minikafka {
 
 struct FailedAttempt {
-  ErrorCode error = ErrorCode::none;
-  std::int32_t record_count = 1;
-  bool retries_left = true;
-  bool has_sequence = false;
-  bool oldest = true;  // No earlier batch for its partition is unfinished.
+  ErrorCode error = ErrorCode::none;  // is_retriable(error) says whether it may go away by itself.
+  bool retries_left = true;           // Going by the setting `retries`.
+  bool out_of_order = false;          // The error is that the broker expects another batch first.
+  bool oldest = true;                 // No earlier batch for its partition is unfinished.
   bool transactional = false;
-  bool overtaken = false;  // A later batch for its partition has been acknowledged.
 };
 
 enum class NextStep : std::uint8_t {
   retry,
-  retry_under_new_epoch,
-  split,
+  retry_under_new_epoch,  // This batch and all behind it are numbered again, from 0.
   fail_not_retriable,
   fail_no_retries_left,
 };

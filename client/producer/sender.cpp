@@ -31,7 +31,6 @@
 #include "client/producer/sender.h"
 
 #include "client/producer/producer_events.h"
-#include "client/producer/retry_rule.h"
 
 namespace minikafka {
 
@@ -182,19 +181,29 @@ void Sender::on_outcome(const Sent& sent, ErrorCode error, Offset base_offset) {
   accumulator_.complete(queue, batch, ErrorCode::none, base_offset);
 }
 
+Decision<NextStep> Sender::next_step(const PartitionQueue& queue, const BatchPointer& batch,
+                                     ErrorCode error) const {
+  const bool retries_left = batch->attempts <= config_.retries;
+  const bool out_of_order =
+      batch->has_sequence() &&
+      (error == ErrorCode::out_of_order_sequence_number || error == ErrorCode::unknown_producer_id);
+  // The broker is past this batch. It may have stored it and forgotten, since it remembers only
+  // five. Under a new number it could be written twice, so it keeps its number until it times out.
+  if (out_of_order && retries_left && queue.sequences.is_overtaken(batch->stamp.first_sequence)) {
+    return NextStep::retry;
+  }
+  return after_failed_attempt({.error = error,
+                               .retries_left = retries_left,
+                               .out_of_order = out_of_order,
+                               .oldest = batch == queue.batches.front(),
+                               .transactional = config_.transactional_id.has_value()});
+}
+
 // (4) The batch never left its queue, so a retry needs only a time. An idempotent producer's batch
 // also keeps its place there, which is the order of the sequence numbers.
 void Sender::on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error) {
-  const bool overtaken =
-      batch->has_sequence() && queue.sequences.is_overtaken(batch->stamp.first_sequence);
-  const Decision<NextStep> step =
-      after_failed_attempt({.error = error,
-                            .record_count = batch->record_count(),
-                            .retries_left = batch->attempts <= config_.retries,
-                            .has_sequence = batch->has_sequence(),
-                            .oldest = batch == queue.batches.front(),
-                            .transactional = config_.transactional_id.has_value(),
-                            .overtaken = overtaken});
+  const bool split = error == ErrorCode::message_too_large && batch->record_count() > 1;
+  const Decision<NextStep> step = split ? NextStep::retry : next_step(queue, batch, error);
   if (step.value == NextStep::fail_not_retriable) {
     return fail(queue, batch, error, FailureReason::not_retriable, step.where);
   }
@@ -202,16 +211,16 @@ void Sender::on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCod
     return fail(queue, batch, error, FailureReason::no_retries_left, step.where);
   }
 
-  runtime_.events.emit(BatchWillRetry{queue.partition, runtime_.events.keep(batch->bytes), error,
-                                      step.value == NextStep::split},
-                       step.where);
+  runtime_.events.emit(
+      BatchWillRetry{queue.partition, runtime_.events.keep(batch->bytes), error, split},
+      step.where);
   batch->retry_at = runtime_.clock.now();
   if (!config_.idempotent) {
     // As in Java, each retry goes to the very front. Two that fail together swap places.
     queue.remove(batch);
     queue.batches.push_front(batch);
   }
-  if (step.value == NextStep::split) return accumulator_.split(queue, batch);
+  if (split) return accumulator_.split(queue, batch);
   // This stops all sending to the partition until (6).
   if (step.value == NextStep::retry_under_new_epoch) queue.sequences.on_gap_reported();
   *batch->retry_at += config_.retry_backoff.after(batch->attempts, runtime_.random);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/producer/batch_readiness.h"
+#include "client/producer/retry_rule.h"
 #include "client/producer/transactions.h"
 
 namespace minikafka {
@@ -34,6 +35,8 @@ class Sender {
   void prepare(PartitionQueue& queue, ProducerBatch& batch);
 
   void on_outcome(const Sent& sent, ErrorCode error, Offset base_offset);
+  [[nodiscard]] Decision<NextStep> next_step(const PartitionQueue& queue, const BatchPointer& batch,
+                                             ErrorCode error) const;
   void on_error(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error);
   void fail(PartitionQueue& queue, const BatchPointer& batch, ErrorCode error, FailureReason reason,
             std::source_location where = std::source_location::current());

@@ -12,18 +12,21 @@ await open(`${work}/tour.html`);
 afterEach(() => assert.deepEqual(troubles.splice(0), []));
 after(() => browser.close());
 
-test("the exercises are set apart", async () => {
-  const exercises = readFileSync("scenarios/views/tour/exercises.txt", "utf8").match(/^run: .*/gm);
-  assert.deepEqual(
-    (await page.locator("section > .exercise > kbd").allTextContents()).sort(),
-    exercises.map((line) => line.replace("run:", "./run.sh")).sort(),
-  );
+test("each exercise has its command, and each rule the run in which it fails", async () => {
+  const outline = readFileSync("scenarios/views/tour/tour.txt", "utf8");
+  const listings = await page.locator("section > .listing").allTextContents();
+  for (const [, command] of outline.matchAll(/^run: (.*)/gm)) {
+    assert.ok(listings.includes(`./run.sh ${command}`), command);
+  }
+  const runs = [...outline.matchAll(/^< (.*)/gm)];
+  assert.equal(runs.length, 7);
+  for (const [, path] of runs) assert.ok(listings.includes(readFileSync(path, "utf8").trimEnd()));
 });
 
 test("deep in a chapter, its title and the contents are in reach", async () => {
   const at = (x, y) =>
     page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x, y]);
-  await page.evaluate(() => document.querySelector("#election .exercise").scrollIntoView());
+  await page.evaluate(() => document.querySelector("#election .listing").scrollIntoView());
   assert.equal(await at(30, 25), "10. The leader dies");
   assert.equal(await at(280, 25), "Contents");
   await page.mouse.click(280, 25);
@@ -39,7 +42,7 @@ test("code is coloured, as in the player", async () => {
 test("code is never translated", async () => {
   assert.equal(await page.getAttribute("html", "lang"), "en");
   const open = await page.$$eval(
-    "pre, code, kbd, figcaption",
+    "pre, code, figcaption",
     (all) => all.filter((part) => part.translate).length,
   );
   assert.equal(open, 0);
@@ -57,7 +60,7 @@ for (const width of [390, 768, 1024, 1280]) {
     await page.setViewportSize({ width, height: 800 });
     assert.deepEqual(await page.evaluate(screenFaults), []);
     // A drawing cannot wrap, so on a phone it scrolls.
-    const parts = `p, figure, figcaption, kbd, ${width > 390 ? "pre" : ".code"}`;
+    const parts = `p, figure, figcaption, ${width > 390 ? "pre" : ".code"}`;
     const cut = await page.$$eval(parts, (all) =>
       all.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent),
     );

@@ -17,10 +17,10 @@ solve() {
   cheat 1 "$3" 's/^brokers 3/brokers 4/'
 }
 
-# cheat STATUS CAUSE SED-SCRIPT: the solution, so edited, does not pass.
+# cheat STATUS CAUSE SED-SCRIPT: the solution, so edited, gets that status.
 cheat() {
   sed "$3" solution >answer
-  assert_exit "$exercise does not pass after $3" "$1" "$MINIKAFKA" lab "$exercise" answer
+  assert_exit "$exercise gets $1 after $3" "$1" "$MINIKAFKA" lab "$exercise" answer
   assert_contains "and says why" "$2" "$(tr -s ' \n' ' ' <<<"$output")"
 }
 
@@ -32,6 +32,9 @@ cheat 1 "new or changed" 's/acks=1/acks=0/'
 cheat 1 "new or changed" 's/^topic.*/& retention.ms=1/'
 cheat 1 "has 2 faults" 's/^cut.*/cut 1 from 2 3/; /^flush p/a crash 1'
 cheat 1 "has power" '/^cut/d; s/^wait until leader.*/power-off 1 2 3\nstart 1 2 3/'
+cheat 1 "new or changed" '/^flush p/a alter orders retention.ms=1'
+cheat 1 "new or changed" 's/ B$/ b/'
+cheat 0 "Passed" 's/^send/Send/; s/^flush/FLUSH/'
 cheat 1 "before the last" '/^settle/a wait 1s'
 
 solve lose-with-acks-all '/^send p orders B/i stop 3
@@ -44,6 +47,8 @@ cheat 1 "the search broke no-loss" 's/replicas=3/replicas=2/'
 cheat 1 "only settings may be added" 's/enable=true/enable=false/'
 cheat 1 "only settings may be added" 's/factor=3/factor=1/'
 cheat 1 "is missing: send" '/^send/d'
+cheat 1 "the search broke no-loss" 's/ min.insync.replicas=3//; s/^producer p/& linger.ms=100000/'
+cheat 2 "is not acknowledged" 's/^producer p/& linger.ms=3600000 delivery.timeout.ms=7200000/'
 cheat 2 "retention or compaction" 's/min.insync.replicas=3/retention.ms=1000/'
 cheat 2 "is not acknowledged" 's/min.insync.replicas=3/max.message.bytes=1/'
 
@@ -51,6 +56,8 @@ solve charge-once 's/^processor.*/& commit=transaction idempotency.key=stable/' 
 cheat 1 "the search broke effects-once" 's/key=stable/key=fresh/'
 cheat 1 "the search broke exactly-once" 's/ commit=transaction//'
 cheat 1 "only settings may be added" 's/ charging bank//; s/ idempotency.key=stable//'
+cheat 1 "the search broke" 's/^processor.*/& rewind=false/'
+cheat 1 "the search broke effects-once" 's/key=stable/key=fresh fetch.min.bytes=1000000 fetch.max.wait.ms=25000/'
 cheat 2 "never reaches" 's/^processor.*/& fetch.min.bytes=1000000 fetch.max.wait.ms=3600000 request.timeout.ms=7200000/'
 
 assert_exit "an unknown exercise is refused" 2 "$MINIKAFKA" lab charge-one

@@ -15,12 +15,20 @@ marked() {
   read -ra command < <(sed -n 's/^minikafka //p' start.py)
   sed "$4" start.py >answer.py
   assert_exit "$3: $1" "$2" "$MINIKAFKA" "${command[@]}"
+  mkdir -p "$3"
+  cp answer.py "$3/$1.py"
+}
+
+# class EXERCISE MARKS: `lab` says the same of those answers, in the order of their names.
+class() {
+  assert_equal "$1 for a class" "$2" "$("$MINIKAFKA" lab "$1" "$1" | grep -oE '^(passed|failed|refused)' | xargs)"
 }
 
 marked "the starting file fails" 1 bill-every-order ''
 marked "an empty file is refused" 2 bill-every-order d
 marked "an asynchronous commit before the work fails" 1 bill-every-order 's/asynchronous=False/asynchronous=True/'
 marked "a commit after the work passes" 0 bill-every-order '/consumer.commit/{h;d}; /yield/G'
+class bill-every-order "passed failed refused failed"
 
 offsets='/consumer.commit/d
 /producer.produce/a\        producer.send_offsets_to_transaction([place(order, 1)], consumer.consumer_group_metadata())'

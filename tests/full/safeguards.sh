@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
-# Does each exercise of the tour: a safeguard is removed, and a search or a lesson must notice.
+# Does each one-line exercise of the tour: a safeguard is removed, and a search or a lesson must notice.
 #
 # A search that finds nothing means little unless it would find a bug. Give names to try only those.
 # All the changes go into one program, each behind an environment variable of its own, so that it is
 # built once.
 # shellcheck source=tests/cluster/lib.sh
 source tests/cluster/lib.sh
-table=$root/scenarios/views/tour/exercises.txt
-mapfile -t names < <(sed -n 's/^# //p' "$table")
+table=$work/table
+cat scenarios/views/tour/tour.txt tests/full/more-safeguards.txt >"$table"
+mapfile -t names < <(sed -n 's/^! //p' "$table")
 
 # field NAME KEY
-field() { sed -n "/^# $1\$/,/^\$/s/^$2: //p" "$table"; }
+field() { sed -n "/^! $1\$/,/^\$/s/^$2: //p" "$table"; }
 
 # Puts the change into the files under $work/source.
 add_change() {

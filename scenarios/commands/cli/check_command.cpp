@@ -45,7 +45,7 @@ std::string command_that_repeats(const Job& job, const Arguments& arguments) {
   if (arguments.has("no-keys")) words.emplace_back("--no-keys");
   words.emplace_back("--");
   add_all(words, arguments.program());
-  return join(transformed(words, shell_word), " ") + "\n";
+  return shell_line(words) + "\n";
 }
 
 // For --keep: the program has its folder there, beside the script and each instance's output.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/native/command.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
+#include "scenarios/engine/search/search.h"
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/reports/text_page.h"
 
@@ -27,6 +28,8 @@ namespace minikafka {
 [[nodiscard]] std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
                                                           std::vector<std::string> arguments);
 
+// Throws InputError, also for a file that is larger than a script may be.
+[[nodiscard]] std::string read_text(const std::string& path);
 // By its name or its number. Null if there is none.
 [[nodiscard]] const Lesson* find_lesson(const std::string& name);
 // A lesson, or else a file by its path. Throws InputError.
@@ -53,8 +56,18 @@ void write_file(const std::string& path, const std::string& content);
 
 // The word, in quotes if a shell would read any of it.
 [[nodiscard]] std::string shell_word(const std::string& word);
+[[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
 
-// If standard error is a terminal, this replaces its last line. An empty text erases that.
+// If standard error is a terminal, this replaces its last line, and an empty text erases that.
+// Anywhere else it adds a line every five seconds, which ends in the mark.
 void show_progress(std::string_view text);
+constexpr std::string_view progress_mark = " ...";
+
+namespace searching {
+
+// Prints the plan and the result too.
+[[nodiscard]] SearchResult search_on_all_cores(const Search& search, TextPage& page);
+
+}  // namespace searching
 
 }  // namespace minikafka

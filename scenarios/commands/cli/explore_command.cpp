@@ -1,4 +1,4 @@
-// `minikafka explore` and `lab`: they play a search on all cores, and say what it found.
+// `minikafka explore`: plays a search on all cores, and says what it found.
 #include <filesystem>
 #include <future>
 #include <mutex>
@@ -6,7 +6,6 @@
 
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/search/lab.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {
@@ -17,32 +16,7 @@ constexpr std::int64_t default_runs = 2000;
 void draw_progress(std::int64_t done, std::int64_t runs) {
   constexpr std::int64_t width = 40;
   const std::string bar(done * width / runs, '#');
-  if (done % 10 == 0) show_progress(fmt::format("[{:<{}}] {} of {} runs", bar, width, done, runs));
-}
-
-// One thread for each core plays runs. Only the playing happens outside the lock.
-SearchResult search_on_all_cores(const Search& search, TextPage& page) {
-  print_plan(search, page);
-  Searcher searcher(search);
-  std::mutex mutex;
-  std::int64_t drawn = 0;
-  const auto work = [&] {
-    std::unique_lock lock(mutex);
-    while (const std::optional<std::int64_t> number = searcher.next_run()) {
-      lock.unlock();
-      Searcher::Outcome outcome = searcher.play(*number);
-      lock.lock();
-      searcher.report(*number, std::move(outcome));
-      while (drawn < searcher.runs_counted()) draw_progress(++drawn, search.runs);
-    }
-  };
-  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
-  SearchResult result = searcher.shrunk_result();
-  show_progress("");
-  print_result(result, page);
-  return result;
+  show_progress(fmt::format("[{:<{}}] {} of {} runs", bar, width, done, runs));
 }
 
 // Before the search, which may be long.
@@ -70,6 +44,7 @@ int run_search(const Arguments& arguments) {
   }
   search.runs = arguments.integer("runs", 1, INT32_MAX).value_or(default_runs);
   search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
+  search.only_claims = arguments.has("only-claims");
   const std::optional<std::string> out = arguments.text("out");
   if (out) require_destination(*out);
   std::error_code missing;
@@ -90,42 +65,33 @@ int run_search(const Arguments& arguments) {
   return result.finding ? 1 : 0;
 }
 
-int run_lab(const Arguments& arguments) {
-  const std::vector<std::string>& words = arguments.words();
-  if (words.size() > 2) throw InputError("name an exercise, and then one file with your answer");
-  TextPage page = standard_output_page();
-  if (words.empty()) {
-    for (const LabExercise& each : lab_exercises()) {
-      page.paragraph(pad("  " + each.name, 22), each.task());
+}  // namespace
+
+// One thread for each core plays runs. Only the playing happens outside the lock.
+SearchResult search_on_all_cores(const Search& search, TextPage& page) {
+  print_plan(search, page);
+  Searcher searcher(search);
+  std::mutex mutex;
+  const auto work = [&] {
+    std::unique_lock lock(mutex);
+    while (const std::optional<std::int64_t> number = searcher.next_run()) {
+      lock.unlock();
+      Searcher::Outcome outcome = searcher.play(*number);
+      lock.lock();
+      searcher.report(*number, std::move(outcome));
+      draw_progress(searcher.runs_counted(), search.runs);
     }
-    page.gap();
-    page.line("Get one with: minikafka lab EXERCISE > FILE");
-    page.line("Each file says how to mark it.");
-    return 0;
-  }
-  const LabExercise& exercise = lab_exercise_named(words[0]);
-  if (words.size() == 1) {
-    fmt::print("{}", exercise.text());
-    return 0;
-  }
-  if (exercise.is_program) {
-    throw InputError(exercise.name +
-                     " is marked by \"minikafka check\"; its starting file has the command");
-  }
-  const Script answer = configure(load_script(words[1]));
-  std::string objection = broken_rule(exercise, answer);
-  if (objection.empty()) {
-    objection = exercise.claims.empty()
-                    ? unmet_expectation(answer)
-                    : objection_to(search_on_all_cores(search_for(exercise, answer), page));
-  }
-  page.gap();
-  page.paragraph("", objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
-                 objection.empty() ? Style::good : Style::bad);
-  return objection.empty() ? 0 : 1;
+  };
+  std::vector<std::future<void>> workers(std::max(std::thread::hardware_concurrency(), 1U));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+  show_progress("Shrinking what was found");
+  SearchResult result = searcher.shrunk_result();
+  show_progress("");
+  print_result(result, page);
+  return result;
 }
 
-}  // namespace
 }  // namespace minikafka::searching
 
 namespace minikafka {
@@ -135,29 +101,24 @@ Command explore_command() {
       .name = "explore",
       .words = "[LESSON|FILE]",
       .summary = "Search faults for a counterexample to a claim, and shrink it to a scenario.",
-      .flags = {{"set", "[WHO:]KEY=VALUE",
-                 "Change a setting of the script. With no script, topics have three replicas.",
-                 true},
-                {"claim", "CLAIM",
-                 "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once; by "
-                 "default, all of these that the settings apply to. Or at-least-once or "
-                 "at-most-once, as for `check`.",
-                 true},
-                {"faults", "KIND,...",
-                 "Of crash, stop, pause, cut, delay, drop, hold and power-off. By default, all "
-                 "but power-off."},
-                {"runs", "N",
-                 fmt::format("Give up after this many. By default, {}.", searching::default_runs)},
-                {"seed", "N", "The same seed gives the same search, on any machine."},
-                {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
+      .flags =
+          {{"set", "[WHO:]KEY=VALUE",
+            "Change a setting of the script. With no script, topics have three replicas.", true},
+           {"claim", "CLAIM",
+            "no-loss, no-duplicates, in-order, atomic, exactly-once or effects-once; by "
+            "default, all of these that the settings apply to. Or at-least-once or "
+            "at-most-once, as for `check`.",
+            true},
+           {"only-claims", "",
+            "Leave out the invariants, so that a bug shows the harm that it does."},
+           {"faults", "KIND,...",
+            "Of crash, stop, pause, cut, delay, drop, hold, reject and power-off. By default, all "
+            "but power-off."},
+           {"runs", "N",
+            fmt::format("Give up after this many. By default, {}.", searching::default_runs)},
+           {"seed", "N", "The same seed gives the same search, on any machine."},
+           {"out", "FILE", "Write the counterexample to this file, for `minikafka run`."}},
       .run = searching::run_search};
-}
-
-Command lab_command() {
-  return {.name = "lab",
-          .words = "[EXERCISE [FILE]]",
-          .summary = "List the lab's exercises, print one's starting file, or mark an answer.",
-          .run = searching::run_lab};
 }
 
 }  // namespace minikafka

@@ -3,6 +3,7 @@
 
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/runner/runner.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/glossary.h"
 #include "scenarios/engine/words/commands.h"
 #include "scenarios/engine/words/script_reader.h"
@@ -13,34 +14,30 @@
 namespace minikafka {
 namespace {
 
-void write_course(const std::string& folder) {
+// A lesson whose expectations fail would teach something false, so the teacher is told.
+int write_course(const Course& course, const std::string& folder, TextPage& page) {
+  std::set<std::string> failed;
+  const auto pages = course_pages(course, false, [&](const Run& run) {
+    if (!run.passed()) failed.insert(run.script.name);
+  });
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError("cannot make the folder " + folder + ": " + error.message());
-  for (const auto& [name, html] : course_pages(false)) write_file(folder + "/" + name, html);
+  for (const auto& [name, html] : pages) write_file(folder + "/" + name, html);
+  page.line("Wrote the course. Open " + folder + "/index.html");
+  for (const std::string& name : failed) page.line("An expectation FAILED in " + name, Style::bad);
+  return failed.empty() ? 0 : 1;
 }
 
-int list_lessons(const Arguments& arguments) {
-  if (!arguments.words().empty()) {
-    const std::string& name = script_name(arguments);
-    const Lesson* lesson = find_lesson(name);
-    fmt::print("{}",
-               (lesson != nullptr ? *lesson : entry_named(all_lessons(), name, "lesson")).text);
-    return 0;
-  }
-  TextPage page = standard_output_page();
-  if (const std::optional<std::string> folder = arguments.text("html")) {
-    write_course(*folder);
-    page.line("Wrote the course. Open " + *folder + "/index.html");
-    return 0;
-  }
+void print_course(const Course& course, TextPage& page) {
   std::size_t indent = 0;
-  for (const Lesson& lesson : all_lessons()) indent = std::max(indent, lesson.name.size() + 7);
+  for (const Lesson& lesson : course.lessons) {
+    indent = std::max(indent, display_width(lesson.name) + 7);
+  }
   std::string part;
   int number = 0;
-  for (const Lesson& lesson : all_lessons()) {
-    if (lesson.part != part) {
-      part = lesson.part;
+  for (const Lesson& lesson : course.lessons) {
+    if (std::exchange(part, lesson.part) != lesson.part) {
       page.gap();
       page.line(part, Style::strong);
     }
@@ -52,10 +49,34 @@ int list_lessons(const Arguments& arguments) {
     if (!variants.empty()) page.paragraph(pad("", indent), "variants: " + variants, Style::faint);
   }
   page.gap();
-  for (const auto& [name, lessons] : all_routes()) page.paragraph(name + ": ", join(lessons, ", "));
+  for (const auto& [name, lessons] : course.routes)
+    page.paragraph(name + ": ", join(lessons, ", "));
   page.gap();
-  page.line("Start with: minikafka run 1");
+}
+
+int list_lessons(const Arguments& arguments) {
+  const std::string word = arguments.words().empty() ? "" : script_name(arguments);
+  const Lesson* lesson = find_lesson(word);
+  const bool is_folder = std::filesystem::is_directory(word) &&
+                         (lesson == nullptr || std::filesystem::exists(word + "/course.txt"));
+  if (!word.empty() && !is_folder) {
+    if (lesson == nullptr) lesson = &entry_named(all_lessons(), word, "lesson or folder");
+    fmt::print("{}", lesson->text);
+    return 0;
+  }
+  const Course course = !is_folder ? built_in_course() : read_course([&](const std::string& name) {
+    const std::string path = word + "/" + name;
+    return std::filesystem::exists(path) ? std::optional(read_text(path)) : std::nullopt;
+  });
+  TextPage page = standard_output_page();
+  if (const auto folder = arguments.text("html")) return write_course(course, *folder, page);
+  print_course(course, page);
+  if (!is_folder) page.line("Start with: minikafka run 1");
   page.line("Replay any with: minikafka run LESSON [--variant NAME]");
+  if (const Lesson* own = find_by(course.lessons, &Lesson::is_own, true)) {
+    page.line("For one of the folder's own, give its file: minikafka run " +
+              shell_word(std::filesystem::path(word) / (own->name + ".scenario")));
+  }
   return 0;
 }
 
@@ -129,7 +150,7 @@ int give_tour(const Arguments& arguments) {
     if (!arguments.words().empty()) {
       throw InputError("--html writes the whole tour; name no chapter");
     }
-    write_file(*path, tour_html(false));
+    write_file(*path, tour_html());
     return 0;
   }
   std::string text;
@@ -147,9 +168,9 @@ int give_tour(const Arguments& arguments) {
 
 Command lessons_command() {
   return {.name = "lessons",
-          .words = "[LESSON]",
-          .summary = "List the lessons, or print the script of one.",
-          .flags = {{"html", "DIR", "Write the whole course there as pages, ready to hand out."}},
+          .words = "[LESSON|DIR]",
+          .summary = "List our lessons or those of a folder, or print the script of one.",
+          .flags = {{"html", "OUT", "Write the whole course there as pages, ready to hand out."}},
           .run = list_lessons};
 }
 

@@ -24,6 +24,10 @@ std::string shell_word(const std::string& word) {
   return "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
+std::string shell_line(const std::vector<std::string>& words) {
+  return join(transformed(words, shell_word), " ");
+}
+
 void write_file(const std::string& path, const std::string& content) {
   std::ofstream file(path, std::ios::binary);
   file << content << std::flush;
@@ -35,7 +39,12 @@ void print_json(const json::object& object) {
 }
 
 void show_progress(std::string_view text) {
-  if (::isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r{:<79}\r", text);
+  if (::isatty(STDERR_FILENO) != 0) return fmt::print(stderr, "\r{:<79}\r", text);
+  const auto now = std::chrono::steady_clock::now();
+  static auto last = now;
+  if (text.empty() || now < last + 5s) return;
+  last = now;
+  fmt::print(stderr, "{}{}\n", text, progress_mark);
 }
 
 }  // namespace minikafka

@@ -5,25 +5,26 @@
 
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
-namespace {
 
-// Stops just past the limit, which is enough for the parser to refuse it.
-std::string read_script(std::ifstream& file, const std::string& path) {
+std::string read_text(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const bool is_open = file.is_open();
   std::string text;
   std::array<char, 65536> block;
   while (file && std::ssize(text) <= script_limits::file_bytes) {
     file.read(block.data(), block.size());
     text.append(block.data(), file.gcount());
   }
-  if (file.bad()) throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  return text;
+  if (!is_open || file.bad())
+    throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  if (std::ssize(text) <= script_limits::file_bytes) return text;
+  throw InputError(fmt::format("{}: this is past the limit of {} MiB for a script", path,
+                               script_limits::file_bytes >> 20));
 }
-
-}  // namespace
 
 const Lesson* find_lesson(const std::string& name) {
   const std::int64_t number = parse_integer(name).value_or(0);
@@ -37,10 +38,9 @@ Script load_script(const std::string& lesson_or_file) {
   if (const Lesson* lesson = find_lesson(lesson_or_file)) {
     return parse_script(lesson->text, lesson->name);
   }
-  std::ifstream file(lesson_or_file, std::ios::binary);
-  if (file) return parse_script(read_script(file, lesson_or_file), lesson_or_file);
-  if (lesson_or_file.find_first_of("/.") != std::string::npos) {
-    throw InputError(fmt::format("cannot read {}: {}", lesson_or_file, std::strerror(errno)));
+  if (std::filesystem::exists(lesson_or_file) ||
+      lesson_or_file.find_first_of("/.") != std::string::npos) {
+    return parse_script(read_text(lesson_or_file), lesson_or_file);
   }
   throw InputError(fmt::format(
       "there is no lesson or file {}{}\n`minikafka lessons` lists the lessons.",

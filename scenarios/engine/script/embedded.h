@@ -34,21 +34,4 @@ struct EmbeddedFile {
   return found->content;
 }
 
-// The course, which is built into the binary.
-struct Lesson {
-  std::string name;
-  std::string part;  // The heading that it comes under.
-  std::string_view text;
-};
-
-// In the order in which they are taught, which scenarios/lessons/course.txt gives.
-[[nodiscard]] const std::vector<Lesson>& all_lessons();
-
-// A shorter way through the course.
-struct Route {
-  std::string name;
-  std::vector<std::string> lessons;
-};
-[[nodiscard]] std::vector<Route> all_routes();
-
 }  // namespace minikafka

@@ -4,6 +4,7 @@
 #include "broker/log/log_events.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 
 namespace minikafka::searching {
 namespace {
@@ -37,6 +38,21 @@ void Invariants::hear(const Event& event) {
   if (const auto* moved = event.as<WatermarkMoved>()) {
     Offset& highest = histories_[moved->partition].highest_watermark;
     highest = std::max(highest, moved->to);
+    if (moved->to >= moved->from) return;
+    heard_ = {"rising-watermark",
+              fmt::format("broker {} moved the high watermark of {} back from {} to {}", event.node,
+                          moved->partition, moved->from, moved->to)};
+  } else if (const auto* appended = event.as<Appended>()) {
+    histories_[appended->partition].written.emplace(Batch(appended->batch).base_offset(),
+                                                    event.body->records());
+  } else if (const auto* acked = event.as<BatchAcked>()) {
+    const auto told = std::pair(acked->base_offset, event.body->records());
+    if (acked->acks == Acks::none || histories_[acked->partition].written.contains(told)) return;
+    heard_ = {
+        "true-offsets",
+        fmt::format("{} was told that {} is at offset {} of {}, where no leader has written it",
+                    event.node, told.second.front(), told.first, acked->partition),
+        {"acked " + told.second.front()}};
   } else if (const auto* read = event.as<RecordsConsumed>()) {
     const Offset highest = histories_[read->partition].highest_watermark;
     if (read->position <= highest || read->values.empty()) return;
@@ -51,6 +67,18 @@ void Invariants::hear(const Event& event) {
               fmt::format("brokers {} and {} both led {} in epoch {}", first->second, event.node,
                           led->partition, led->epoch),
               {fmt::format("leader {} is {}", led->partition, event.node)}};
+  } else if (const auto* cut = event.as<Truncated>(); cut != nullptr && !may_have_forgotten_) {
+    // It may fetch the record again before the next check, but a crash could come first.
+    for (const Batch batch : split_batches(cut->batches)) {
+      const std::span later =
+          records_from(histories_[cut->partition].committed, batch.base_offset());
+      if (later.empty() || later[0].offset != batch.base_offset() ||
+          later[0].epoch != batch.leader_epoch())
+        continue;
+      heard_ = {"agreement",
+                fmt::format("{} was committed at offset {} of {}, and yet broker {} deleted it",
+                            later[0].label, later[0].offset, cut->partition, event.node)};
+    }
   } else if (const auto* elected = event.as<LeaderElected>()) {
     // The last known leader is elected uncleanly too, but only a loss of power makes it forget.
     may_have_forgotten_ = may_have_forgotten_ || elected->reason == ElectionReason::unclean;
@@ -98,8 +126,9 @@ std::optional<Violation> Invariants::check_agreement(Observer& observer,
     if (missing == committed.end()) continue;
     return Violation{
         "agreement",
-        fmt::format("{} was committed at offset {} of {}, and broker {} lacks that copy",
-                    missing->label, missing->offset, partition, broker),
+        fmt::format(
+            "{} was committed at offset {} of {}. Broker {} could be elected, and lacks that copy",
+            missing->label, missing->offset, partition, broker),
         logs_of(observer, partition)};
   }
   return {};

@@ -1,9 +1,12 @@
-// invariants.h: what must hold under any settings. A violation is a bug in minikafka.
+// invariants.h: what must hold under any settings. A violation is a bug in the broker or the
+// client.
 //
 //   one-leader       No two brokers lead a partition in the same epoch.
+//   rising-watermark A leader never moves its high watermark back.
+//   true-offsets     An acknowledgement names the offset at which a leader has written its records.
 //   committed-reads  A consumer is handed nothing above the highest watermark there has been.
 //   agreement        What was once below a leader's watermark is in the log of every replica that
-//                    could be elected cleanly.
+//                    could be elected cleanly, and no replica cuts it off.
 //   progress         With everything healed and restarted, records flow again. SearchRun checks it.
 //
 // An unclean election, a loss of power or compaction may take back committed records. After one of
@@ -41,6 +44,7 @@ class Invariants {
     Offset end{0};
     Offset expired{0};  // How far retention has gone on any replica.
     std::vector<ListedRecord> committed;
+    std::set<std::pair<Offset, std::vector<Bytes>>> written;  // By any leader, a batch each.
   };
 
   [[nodiscard]] std::optional<Violation> check_agreement(Observer& observer,

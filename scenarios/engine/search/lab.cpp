@@ -1,5 +1,7 @@
 #include "scenarios/engine/search/lab.h"
 
+#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/embedded.h"
 
 namespace minikafka::searching {
@@ -13,15 +15,29 @@ std::vector<Line> acting_lines(const Script& script) {
   });
 }
 
-// The last `settle` and the expectations stay at the end: a record that is on its way is not lost.
-std::string rule_for_faults(const std::vector<Line>& start, const Script& answer, int most_faults) {
-  const std::vector<Line> lines = acting_lines(answer);
-  auto next = start.begin();
+// `Send` is `send`, as it is to the parser. But the label b is not B.
+std::vector<std::string> plain_words(const Line& line) {
+  return transformed(line.words, [](const Word& word) {
+    return word.noun == Word::Noun::other ? lower_case(word.text) : word.text;
+  });
+}
+
+// The last `settle` and the expectations behind it.
+std::span<const Line> ending_of(const std::vector<Line>& lines) {
+  const auto last = std::ranges::find(lines | std::views::reverse, "settle", &Line::word).base();
+  return {last == lines.begin() ? lines.end() : last - 1, lines.end()};
+}
+
+// The ending stays at the end: a record that is on its way is not lost.
+std::string rule_for_faults(const LabExercise& exercise, const std::vector<Line>& lines) {
+  auto next = exercise.lines.begin();
   int faults = 0;
   for (const Line& line : lines) {
-    if (next != start.end() && line.text == next->text) {
+    if (next != exercise.lines.end() && plain_words(line) == plain_words(*next)) {
       ++next;
-    } else if (line.is_fault()) {
+    } else if (line.reach == Reach::simulator) {
+      return fmt::format("line {}: in this exercise, every machine has power", line.number);
+    } else if (line.is_fault() && line.word() != "alter") {
       ++faults;
     } else if (line.purpose != Purpose::repair && line.purpose != Purpose::waiting) {
       return fmt::format(
@@ -29,90 +45,124 @@ std::string rule_for_faults(const std::vector<Line>& start, const Script& answer
           line.number, line.text);
     }
   }
-  if (next != start.end()) return "this line of the starting file is missing: " + next->text;
-  const auto ending = std::ranges::count_if(start, &Line::as<action::Expect>) + 1;
-  if (!std::ranges::equal(std::span(lines).last(ending), std::span(start).last(ending), {},
-                          &Line::text, &Line::text)) {
+  if (next != exercise.lines.end()) {
+    return "this line of the starting file is missing: " + next->text;
+  }
+  if (!std::ranges::equal(ending_of(lines), ending_of(exercise.lines), {}, plain_words,
+                          plain_words)) {
     return "new lines must come before the last \"settle\"";
   }
-  if (const Line* line = find_by(lines, &Line::reach, Reach::simulator)) {
-    return fmt::format("line {}: in this exercise, every machine has power", line->number);
-  }
-  if (faults <= most_faults) return "";
-  return fmt::format("the answer has {}, and may have {}", count_of(faults, "fault"), most_faults);
+  if (faults <= exercise.most_faults) return "";
+  return fmt::format("the answer has {}, and may have {}", count_of(faults, "fault"),
+                     exercise.most_faults);
 }
 
-std::string rule_for_settings(const std::vector<Line>& start, const Script& answer) {
-  const std::vector<Line> lines = acting_lines(answer);
-  for (std::size_t i = 0; i < std::min(start.size(), lines.size()); ++i) {
-    const std::vector<std::string> given = split(start[i].text, ' ');
-    std::vector<std::string> words = split(lines[i].text, ' ');
-    if (lines[i].is_setup() && lines[i].as<action::Launch>() == nullptr) {
-      std::erase_if(words, [&](const std::string& word) {
-        return contains(word, '=') && !contains(given, word);
-      });
+std::string rule_for_settings(const LabExercise& exercise, const std::vector<Line>& lines) {
+  const std::vector<Line>& start = exercise.lines;
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    if (i == lines.size()) return "this line of the starting file is missing: " + start[i].text;
+    const bool takes_settings = lines[i].is_setup() && lines[i].as<action::Launch>() == nullptr;
+    const std::vector<std::string> given = plain_words(start[i]);
+    std::vector<std::string> words = plain_words(lines[i]);
+    for (const std::string& word : plain_words(lines[i])) {
+      if (!takes_settings || !contains(word, '=') || contains(given, word)) continue;
+      const std::string key = word.substr(0, word.find('='));
+      if (contains(exercise.kept_settings, key)) return "this exercise does not let you set " + key;
+      std::erase(words, word);
     }
     if (words == given) continue;
     return fmt::format(
         "line {} must be \"{}\"; only settings may be added, and none to the brokers",
         lines[i].number, start[i].text);
   }
-  if (lines.size() < start.size()) {
-    return "this line of the starting file is missing: " + start[lines.size()].text;
-  }
   if (lines.size() == start.size()) return "";
   return fmt::format("line {} is new, and only settings may be added", lines[start.size()].number);
 }
 
+// Takes a comment such as "# faults: 2" into the exercise. False for any other line.
+bool read_rule(std::string_view line, LabExercise& exercise) {
+  const std::vector<std::string> keys{"faults",   "claims",    "runs", "keep",
+                                      "replaces", "must pass", "hint"};
+  line = trim(line);
+  if ((!line.starts_with('#') && !line.starts_with("//")) || !contains(line, ':')) return false;
+  line.remove_prefix(line.find_first_not_of("#/"));
+  const std::string key = lower_case(trim(line.substr(0, line.find(':'))));
+  const std::string value(trim(line.substr(line.find(':') + 1)));
+  const std::vector<std::string> list = split(lower_case(replace_all(value, ",", " ")), ' ');
+  if (did_you_mean(key, keys).starts_with("; did")) require_name(keys, key, "rule");
+
+  if (key == "faults") exercise.most_faults = to_number("faults", value, 1, 100);
+  if (key == "claims") add_all(exercise.claims, list);
+  if (key == "runs") exercise.runs = to_number("runs", value, 1, 1'000'000);
+  if (key == "keep") add_all(exercise.kept_settings, list);
+  if (key == "replaces") exercise.replaces = value;
+  if (key == "must pass" && !value.empty()) exercise.commands.push_back(value);
+  if (key == "hint") exercise.hints.push_back(value);
+  return contains(keys, key);
+}
+
+// An exercise that no answer could fail is refused.
+void require_one_kind(const LabExercise& exercise) {
+  const bool searches = !exercise.claims.empty();
+  const std::array kinds{exercise.most_faults > 0, searches, !exercise.commands.empty()};
+  if (std::ranges::count(kinds, true) != 1 || searches != (exercise.runs > 0)) {
+    throw InputError(R"(an exercise states "faults:", or "claims:" and "runs:", or "must pass:")");
+  }
+  if (kinds[2] && exercise.replaces.empty() &&
+      join(exercise.commands, " ").find("{answer}") == std::string::npos) {
+    throw InputError(R"(no "must pass:" has {answer} in it, and it "replaces:" no file)");
+  }
+}
+
 }  // namespace
 
-std::string_view LabExercise::text() const {
-  return content_of(lab_files(), name + (is_program ? ".py" : ".scenario"));
+LabExercise read_exercise(const std::string& name, std::string_view text) {
+  LabExercise exercise{name};
+  for (const std::string& line : typed_lines(text)) {
+    if (!read_rule(line, exercise)) exercise.start += line + "\n";
+  }
+  require_one_kind(exercise);
+  if (!exercise.commands.empty()) {
+    const std::string first = split(exercise.start + "\n-", '\n').front();
+    exercise.task = first.substr(std::min(first.find_first_not_of("#/\" "), first.size()));
+    return exercise;
+  }
+  const Script script = configure(parse_script(text, name));
+  exercise.task = script.title;
+  exercise.lines = acting_lines(script);
+  if (!exercise.claims.empty()) {
+    (void)workload_of_script(script, exercise.claims, default_fault_kinds());
+  } else if (!any_has(ending_of(exercise.lines), &Line::purpose, Purpose::expectation)) {
+    throw InputError(R"(it must end with "settle", and then "expect" what the faults are to do)");
+  }
+  return exercise;
 }
 
-// A script's title, or the first line of a program's docstring.
-std::string LabExercise::task() const {
-  if (!is_program) return parse_script(text(), name).title;
-  return split(text(), '\n').front().substr(std::string_view(R"(""")").size());
-}
-
-const std::vector<LabExercise>& lab_exercises() {
-  static const std::vector<LabExercise> exercises{
-      {.name = "lose-a-record", .most_faults = 1},
-      {.name = "lose-with-acks-all", .most_faults = 2},
-      {.name = "keep-every-record", .claims = {"no-loss"}, .runs = 1000},
-      {.name = "charge-once", .claims = {"exactly-once", "effects-once"}, .runs = 300},
-      {.name = "bill-every-order", .is_program = true},
-      {.name = "one-receipt", .is_program = true},
-  };
+// A file's name begins with its place in the order.
+std::vector<LabExercise> built_in_exercises() {
+  std::vector<LabExercise> exercises;
+  for (const auto& [path, text] : lab_files()) {
+    if (!path.starts_with("scenarios/lab/")) continue;
+    const std::size_t start = path.find('-') + 1;
+    exercises.push_back(read_exercise(std::string(path, start, path.rfind('.') - start), text));
+  }
   return exercises;
 }
 
-const LabExercise& lab_exercise_named(const std::string& name) {
-  return entry_named(lab_exercises(), name, "exercise");
-}
-
-std::string broken_rule(const LabExercise& exercise, const Script& answer) {
-  const std::vector<Line> start = acting_lines(parse_script(exercise.text(), exercise.name));
-  return exercise.claims.empty() ? rule_for_faults(start, answer, exercise.most_faults)
-                                 : rule_for_settings(start, answer);
-}
-
-std::string unmet_expectation(const Script& answer) {
-  for (const Expectation& check : simulate(answer).expectations) {
-    if (!check.held) return fmt::format("line {}: {}", check.line, check.failure());
+std::string objection_to(const Script& answer, const LabExercise& exercise,
+                         const std::function<SearchResult(const Search&)>& play) {
+  const auto rule = exercise.claims.empty() ? rule_for_faults : rule_for_settings;
+  if (std::string why = rule(exercise, acting_lines(answer)); !why.empty()) return why;
+  if (exercise.claims.empty()) {
+    const std::vector<Expectation> failures = simulate(answer).failures();
+    return failures.empty() ? ""
+                            : fmt::format("line {}: {}", failures[0].line, failures[0].failure());
   }
-  return "";
-}
-
-Search search_for(const LabExercise& exercise, const Script& answer) {
-  return {.workloads = {workload_of_script(answer, exercise.claims, default_fault_kinds())},
-          .runs = exercise.runs};
-}
-
-// Settings under which the work never ends have not survived.
-std::string objection_to(const SearchResult& result) {
+  const SearchResult result =
+      play({.workloads = {workload_of_script(answer, exercise.claims, default_fault_kinds())},
+            .runs = exercise.runs});
   if (result.finding) return "the search broke " + result.finding->violation.name;
+  // Settings under which the work never ends have not survived.
   return result.cut_short * 10 > result.runs ? "more than a tenth of the runs had no verdict" : "";
 }
 

@@ -1,9 +1,13 @@
 // lab.h: exercises that mark themselves.
 //
-//   kind                     the student may add             it passes if
-//   break a guarantee        a few faults, waits, repairs    the starting file's expectations hold
-//   make settings survive    settings                        a search breaks none of its claims
-//   repair a program         anything                        `minikafka check` confirms its claim
+// An exercise is its starting file, with comments that state its rules. The student gets the file
+// without them. Ours are in scenarios/lab, and docs/teaching.md describes the rules.
+//
+//   it states            the student may                   it passes if
+//   faults               add so many, and waits, repairs   the starting file's expectations hold
+//   claims, runs, keep   add settings                      a search breaks none of those claims
+//   must pass            change anything in a program      each of those commands succeeds
+//   replaces, must pass  write that file of our source     they succeed in a minikafka that has it
 //
 // Invariant: a script must keep all of its starting file, so it cannot ask an easier question.
 #pragma once
@@ -13,26 +17,25 @@
 namespace minikafka::searching {
 
 struct LabExercise {
-  std::string name;  // Its starting file is lab/NAME.scenario, or lab/NAME.py.
-  int most_faults = 0;
-  std::vector<std::string> claims;  // With any, it is of the second kind.
+  std::string name;
+  std::string task;
+  std::string start;        // What the student gets.
+  std::vector<Line> lines;  // Of a script, those that must stay.
+  std::int64_t most_faults = 0;
+  std::vector<std::string> claims;
   std::int64_t runs = 0;
-  bool is_program = false;
-
-  [[nodiscard]] std::string_view text() const;
-  [[nodiscard]] std::string task() const;
+  std::vector<std::string> kept_settings;  // They may not be added.
+  std::string replaces;
+  std::vector<std::string> commands;
+  std::vector<std::string> hints;
 };
 
-[[nodiscard]] const std::vector<LabExercise>& lab_exercises();
 // Throws InputError.
-[[nodiscard]] const LabExercise& lab_exercise_named(const std::string& name);
+[[nodiscard]] LabExercise read_exercise(const std::string& name, std::string_view text);
+[[nodiscard]] std::vector<LabExercise> built_in_exercises();
 
-// Each of these three says why an answer does not pass, or is empty.
-[[nodiscard]] std::string broken_rule(const LabExercise& exercise, const Script& answer);
-[[nodiscard]] std::string unmet_expectation(const Script& answer);
-[[nodiscard]] std::string objection_to(const SearchResult& result);
-
-// Throws InputError, as `explore` would.
-[[nodiscard]] Search search_for(const LabExercise& exercise, const Script& answer);
+// Why a script does not pass, or nothing. Throws InputError, as `explore` would.
+[[nodiscard]] std::string objection_to(const Script& answer, const LabExercise& exercise,
+                                       const std::function<SearchResult(const Search&)>& play);
 
 }  // namespace minikafka::searching

@@ -3,7 +3,7 @@
 namespace minikafka::searching {
 
 std::vector<std::string> default_fault_kinds() {
-  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold"};
+  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
 }
 
 std::vector<std::string> fault_kinds_in(const std::string& list) {
@@ -15,16 +15,30 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
   return filtered(kinds, [&](const std::string& kind) { return contains(wanted, kind); });
 }
 
+std::vector<std::string> kinds_for(const Workload& workload, std::vector<std::string> kinds) {
+  if (!any_has(workload.applications, &Workload::Target::can_abort, true))
+    std::erase(kinds, "reject");
+  if (!kinds.empty()) return kinds;
+  throw InputError("reject is for a processor with commit=transaction, and " + workload.name +
+                   " has none");
+}
+
 // A round is one fault, and then by chance some work, some waiting and some repairs. A fault that
 // is not repaired meets the next one.
 void Schedule::play(const std::vector<std::string>& kinds, std::size_t rounds) {
   while (kinds_.empty()) {
-    std::ranges::copy_if(kinds, std::back_inserter(kinds_), [&](auto&) { return chance(50); });
+    std::ranges::copy_if(kinds_for(workload_, kinds), std::back_inserter(kinds_),
+                         [&](auto&) { return chance(50); });
   }
   waits_in_full_ = chance(20);
+  const bool replaces_leaders = contains(kinds_, "cut") && contains(kinds_, "crash") && chance(40);
   set_up();
   for (std::size_t i = 0; i < rounds && !run_.over(); ++i) {
     if (!in_transaction_) sender_ = &one_of(workload_.senders);
+    if (replaces_leaders && chance(80)) {
+      replace_leader();
+      continue;
+    }
     await_moment();
     inject_fault();
     if (chance(60)) work();
@@ -66,11 +80,18 @@ void Schedule::work() {
   }
   const int partition = any_partition().index;
   // Paced records are separate batches, so several are in flight when a fault comes.
-  if (chance(50)) return send(1, partition);
-  const std::size_t records = 2 + random_.below(4);
-  send(records, partition,
-       sender_->transactional ? pick({"", "10ms"}) : pick({"10ms", "10ms", "200ms", "2s"}));
-  if (sender_->transactional) send(1, any_partition().index);
+  if (chance(50)) {
+    send(1, partition);
+  } else {
+    const std::size_t records = 2 + random_.below(4);
+    send(records, partition,
+         sender_->transactional ? pick({"", "10ms"}) : pick({"10ms", "10ms", "200ms", "2s"}));
+    if (sender_->transactional) send(1, any_partition().index);
+  }
+  // Or the faults would be over before slow records have left.
+  if (workload_.slowness > 0s && chance(70)) {
+    play_line({fmt::format("wait until acked m{}", labels_), within(0s)});
+  }
 }
 
 void Schedule::send(std::size_t records, int partition, const std::string& pace) {

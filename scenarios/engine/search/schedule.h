@@ -2,6 +2,7 @@
 //
 // Most bugs live in windows of a millisecond, which random times would seldom hit. So a schedule
 // looks at the cluster as it goes, and often waits for a step of the protocol before a fault.
+// If a workload's records are slow, as under a long linger.ms, it waits that much longer for them.
 // Each run draws on only some kinds of fault, because one kind tends to undo what another sets up.
 //
 // Most of a run's cost is the traffic of an idle cluster. A long wait is there to outlast a
@@ -17,6 +18,10 @@ namespace minikafka::searching {
 [[nodiscard]] std::vector<std::string> fault_kinds_in(const std::string& list);
 // Those that Kafka promises to survive: all but power-off.
 [[nodiscard]] std::vector<std::string> default_fault_kinds();
+
+// Of those, the ones that have something to act on in this workload. Throws InputError if none has.
+[[nodiscard]] std::vector<std::string> kinds_for(const Workload& workload,
+                                                 std::vector<std::string> kinds);
 
 class Schedule {
  public:
@@ -42,9 +47,11 @@ class Schedule {
   void await_moment();
   [[nodiscard]] std::vector<std::string> changes_due(const TopicPartition& partition);
   void inject_fault();
+  void replace_leader();
   void inject_node_fault(const std::string& kind);
   void inject_link_fault(const std::string& kind);
   void inject_message_fault(const std::string& kind);
+  [[nodiscard]] std::string within(Duration usual) const;
   [[nodiscard]] NodeName any_target();
   [[nodiscard]] NodeName any_broker();
   [[nodiscard]] TopicPartition any_partition();

@@ -26,15 +26,15 @@ void Schedule::await_moment() {
     const Workload::Target& target = at_service ? one_of(workload_.services) : reader;
     const bool at_point = (verb == "crash" || verb == "pause") && is_running(target.name);
     if (!at_point || target.is_job) {
-      play_line({"wait until read", reader.name, "has", label, "within 500ms"});
+      play_line({"wait until read", reader.name, "has", label, within(500ms)});
     }
     if (!at_point) return;
     if (target.is_job) play_line({"checkpoint", target.name});
-    return play_line({verb, target.name, "at", one_of(target.points), "within 1s"});
+    return play_line({verb, target.name, "at", one_of(target.points), within(1s)});
   }
-  if (chance(30)) return play_line({"wait until acked", label, "within 500ms"});
+  if (chance(30)) return play_line({"wait until acked", label, within(500ms)});
   play_line(
-      {fmt::format("wait until log {} on", partition), any_broker(), "has", label, "within 100ms"});
+      {fmt::format("wait until log {} on", partition), any_broker(), "has", label, within(100ms)});
 }
 
 // What the controller is due to decide about a broker in trouble, or about one that has recovered.
@@ -62,7 +62,33 @@ void Schedule::inject_fault() {
   const std::string kind = pick(kinds_);
   if (kind == "cut" || kind == "delay") return inject_link_fault(kind);
   if (kind == "drop" || kind == "hold") return inject_message_fault(kind);
-  inject_node_fault(kind);
+  if (kind != "reject") return inject_node_fault(kind);
+  // No retry can mend this error, so the processor's next transaction must abort.
+  const NodeName name = one_of(filtered(workload_.applications, &Workload::Target::can_abort)).name;
+  play_line({"reject produce request from", name, "with INVALID_RECORD"});
+}
+
+// A record may just have missed one round of a slow reader, and so take twice its usual time.
+std::string Schedule::within(Duration usual) const {
+  return "within " + duration_text(usual + 2 * workload_.slowness);
+}
+
+// A leader appends records that only some replicas get, and crashes. Logs differ in the most
+// difficult ways after several such leaders in a row, which single faults would seldom bring about.
+void Schedule::replace_leader() {
+  const TopicPartition partition = any_partition();
+  if (chance(40)) repair();
+  const NodeName one = any_broker();
+  const NodeName other = any_broker();
+  if (one != other) play_line({"cut", one, "from", other});
+  const auto leader = [&] { return run_.observer().leader(partition); };
+  if (leader().known() && !is_running(node_name(leader()))) {
+    play_line({fmt::format("wait until leader {} is not {} within 15s", partition, leader())});
+  }
+  if (is_running(producer())) send(1, partition.index);
+  play_line({"wait", pick({"10ms", "2s"})});
+  if (leader().known() && is_running(node_name(leader())))
+    play_line({"crash", node_name(leader())});
 }
 
 void Schedule::inject_node_fault(const std::string& kind) {
@@ -109,7 +135,7 @@ void Schedule::inject_message_fault(const std::string& kind) {
   if (kind == "drop" || chance(40)) return;
   work();
   if (in_transaction_ && is_running(producer()) && traffic.api != "produce") end_transaction();
-  play_line({"wait until held", traffic.api, "within 1s"});
+  play_line({"wait until held", traffic.api, within(1s)});
 }
 
 // Leaders are chosen more often than their share, since most guarantees rest on them.

@@ -3,19 +3,24 @@
 namespace minikafka::searching {
 namespace {
 
-// Otherwise a script that does nothing would keep every claim. Empty if each kind of record gets
-// all the way through.
-std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
+// One record of each kind. Returns how long they take to get all the way through.
+Duration send_through(SearchRun& run, const Workload& workload, const std::string& stem) {
+  const Duration before = run.coverage().cluster_time;
   int labels = 0;
   for (const Workload::Sender& sender : workload.senders) {
     if (sender.transactional) run.play("begin " + sender.producer);
-    run.play(
-        fmt::format("send {} {} m{} {}", sender.producer, sender.topic, ++labels, sender.options));
+    run.play(fmt::format("send {} {} {}{} {}", sender.producer, sender.topic, stem, ++labels,
+                         sender.options));
     if (sender.transactional) run.play("commit " + sender.producer);
   }
   run.finish_checkpoints();
   run.play("settle");
-  if (run.finding()) return run.finding()->violation.what;
+  return run.coverage().cluster_time - before;
+}
+
+// Otherwise a script that does nothing would keep every claim. Empty if all has got through.
+std::string what_goes_nowhere(SearchRun& run) {
+  if (run.finding()) return "";  // The search will find it again, and shrink it.
   if (run.cut_short()) return "a transaction never ends";
   for (const RecordVerdict& record : run.verdict().records) {
     const std::string whose =
@@ -28,12 +33,16 @@ std::string what_goes_nowhere(SearchRun& run, const Workload& workload) {
   return "";
 }
 
-// Otherwise settings such as max.message.bytes=1 would be reported as a bug.
-void check_without_faults(const Workload& workload) {
+// Measures the workload's slowness. Settings such as max.message.bytes=1 are refused here, or they
+// would be reported as a bug.
+void play_without_faults(Workload& workload) {
   SearchRun run(workload, 1);
   for (const Line& line : workload.setup) run.play(line.text);
-  if (workload.built_in) run.demand_progress();
-  std::string trouble = workload.built_in ? "" : what_goes_nowhere(run, workload);
+  send_through(run, workload, "first");  // These also wait for a group to form.
+  workload.slowness = send_through(run, workload, "second") / 1s * 1s;
+
+  std::string trouble = what_goes_nowhere(run);
+  if (workload.built_in && trouble.empty()) run.demand_progress();
   const std::optional<Finding>& found = run.finding();
   if (found && found->violation.name == "progress") trouble = found->violation.what;
   if (trouble.empty()) return;
@@ -44,7 +53,14 @@ void check_without_faults(const Workload& workload) {
 }  // namespace
 
 Searcher::Searcher(Search search) : search_(std::move(search)) {
-  for (const Workload& workload : search_.workloads) check_without_faults(workload);
+  for (Workload& workload : search_.workloads) {
+    workload.only_claims = search_.only_claims;
+    play_without_faults(workload);
+    for (Workload& alternative : workload.alternatives) {
+      alternative.only_claims = workload.only_claims;
+      alternative.slowness = workload.slowness;
+    }
+  }
 }
 
 // The first runs are plain. After them, each alternative gets one turn in four.
@@ -71,7 +87,7 @@ Searcher::Outcome Searcher::play(std::int64_t number) const {
     Schedule(run, workload_of(number), random, stuck).play(search_.faults, faults);
     if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
     run.conclude();
-    run.demand_progress();
+    if (!search_.only_claims) run.demand_progress();
     return {run.coverage(), run.finding(), run.why_cut_short(), stuck.size()};
   }
 }

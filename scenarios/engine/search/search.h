@@ -17,6 +17,7 @@ struct Search {
   std::vector<std::string> faults = default_fault_kinds();
   std::int64_t runs = 0;
   std::uint64_t seed = 1;
+  bool only_claims = false;
 };
 
 struct SearchResult {

@@ -6,7 +6,8 @@
 namespace minikafka::searching {
 
 std::string Finding::script() const {
-  std::string title = is_bug ? "A bug in minikafka: " + violation.what : violation.what;
+  std::string title = violation.what;
+  if (!recovery.empty()) title = "All is repaired, and yet: " + title;
   if (!known.empty()) title += " (" + known + ")";
   std::string text = "title \"" + title + "\"\n";
   if (draft.seed != Draft().seed) text += fmt::format("seed {}\n", draft.seed);
@@ -104,6 +105,7 @@ void SearchRun::wait(Duration limit, const std::function<bool()>& is_idle) {
 void SearchRun::note_time(Duration taken) {
   if (taken == 0us) return;
   coverage_.cluster_time += taken;
+  if (workload_.only_claims) return;
   if (std::optional<Violation> violation = invariants_.check(observer_)) report(*violation, true);
 }
 
@@ -179,11 +181,11 @@ void SearchRun::demand_progress() {
   play("settle");
 
   const Time deadline = stage_->clock().now() + longest_recovery;
-  while (!over()) {
+  for (Duration pause = 20s; !over(); pause *= 4) {
     const std::optional<Violation> violation = missing_progress(probes);
     if (!violation) return conclude();
     if (stage_->clock().now() > deadline) report(*violation, true);
-    play("wait 20s");
+    play("wait " + duration_text(pause));
     restart_nodes();
     play("settle");
   }

@@ -1,6 +1,7 @@
 #include "scenarios/engine/search/workload.h"
 
 #include "scenarios/engine/ledger/observer.h"
+#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka::searching {
 namespace {
@@ -45,7 +46,8 @@ void add_application(Workload& workload, const action::AddClient& added) {
   }
   if (added.role != Role::processor) return;
   const char* points = added.database.empty() ? "read halfway halfway" : "read halfway saved sent";
-  workload.applications.push_back({added.name, split(points, ' ')});
+  workload.applications.push_back(
+      {added.name, split(points, ' '), false, option_of(added, "commit") == "transaction"});
   const bool classic =
       !contains(added.settings, KeyValues::value_type("group.protocol", "consumer"));
   const std::string joins =

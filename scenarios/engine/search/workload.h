@@ -34,6 +34,7 @@ struct Workload {
     NodeName name;
     std::vector<std::string> points;
     bool is_job = false;
+    bool can_abort = false;  // It is a processor with transactions.
   };
 
   std::string name;
@@ -44,8 +45,10 @@ struct Workload {
   std::vector<Sender> senders;
   std::vector<Target> applications;  // Without the services.
   std::vector<Target> services;
-  bool is_cleaned = false;  // Whether retention or compaction may remove its records.
-  bool built_in = false;    // Then it must make progress, whatever the faults were.
+  bool is_cleaned = false;   // Whether retention or compaction may remove its records.
+  Duration slowness{};       // The whole seconds that a record takes when nothing fails.
+  bool only_claims = false;  // The invariants are left out.
+  bool built_in = false;     // Then it must make progress, whatever the faults were.
 
   // The same workload with more of Kafka's features, which some runs play in its place. With them
   // in every run, retention would remove the evidence of a duplicate.

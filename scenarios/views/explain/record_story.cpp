@@ -51,6 +51,9 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
     if (part == Part::none || too_early) continue;
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
+    // A commit that fails does not stand for one that succeeds.
+    const bool commits = step.event && !step.event->body->positions().empty();
+    if (commits) next.kind += error_name(step.event->body->error());
     if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
     }

@@ -18,8 +18,9 @@ namespace minikafka::page {
 struct PageLink {
   std::string text;
   std::string href;
+  std::string route;  // If it has one, it stands in for the link with its text on that route.
 };
-BOOST_DESCRIBE_STRUCT(PageLink, (), (text, href))
+BOOST_DESCRIBE_STRUCT(PageLink, (), (text, href, route))
 using Links = std::vector<PageLink>;
 
 using OnRun = std::function<void(const Run&)>;

@@ -4,7 +4,7 @@
 #include <boost/json/parse.hpp>
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/commands.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"

@@ -60,14 +60,15 @@ void print_result(const searching::SearchResult& result, ReportWriter& out) {
                     result.known.empty() ? "" : "other ", count_of(result.runs, "run")));
   }
   const auto& violation = result.finding->violation;
-  out.paragraph("",
-                result.finding->is_bug
-                    ? fmt::format("Run {} breaks the invariant {}. That is a bug in minikafka, "
-                                  "whatever the settings. Shrunk, it is:",
-                                  result.runs, violation.name)
-                    : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
-                                  violation.name),
-                Style::bad);
+  out.paragraph(
+      "",
+      result.finding->is_bug
+          ? fmt::format("Run {} breaks the invariant {}. That is a bug in the broker or the "
+                        "client, whatever the settings. Shrunk, it is:",
+                        result.runs, violation.name)
+          : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
+                        violation.name),
+      Style::bad);
   print_script(*result.finding, out);
 }
 

@@ -62,6 +62,18 @@ std::optional<Step> line_step(const Line& line, bool during_setup, bool basics) 
   return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
 }
 
+// A sentence ends in the reason that our rule has. A student's rule, which tools/build-with.sh has
+// put in its place, may have had any other. So its steps only say what was done, and all are told.
+void tell_without_reason(Step& step) {
+  const ErrorCode error = step.event->body->error();
+  step.text =
+      fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
+                  error == ErrorCode::none ? "" : ": " + error_name(error), step.event->line);
+  step.full_text.clear();
+  step.minor = false;
+  step.is_news = true;
+}
+
 }  // namespace
 
 std::optional<Step> StepMaker::make(const Entry& entry) {
@@ -116,6 +128,7 @@ Step StepMaker::step_of(const Event& event) {
   step.is_news = event.body->is_news();
   if (const TopicPartition* partition = event.body->partition()) {
     learn(event, known_[{event.node, *partition}], step);
+    if (event.file.starts_with("yours/")) tell_without_reason(step);
     // The topics in which coordinators keep their state are replicated like any others.
     step.is_news &= !is_internal_topic(partition->topic) || event.is<CoordinatorLoaded>();
   }

@@ -1,35 +1,44 @@
 
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
+namespace {
 
-std::map<std::string, std::string> course_pages(bool playground) {
-  std::map<std::string, std::string> pages{{"tour.html", tour_html(true)}};
-  const std::vector<Lesson>& lessons = all_lessons();
+// Past either end of a route is the index.
+void add_neighbours(page::Links& links, const std::string& name, const Route& route) {
+  const auto place = std::ranges::find(route.lessons, name);
+  if (place == route.lessons.end()) return;
+  const bool is_first = place == route.lessons.begin();
+  const bool is_last = place + 1 == route.lessons.end();
+  if (!is_first || !route.name.empty()) {
+    links.push_back({"Previous", (is_first ? "index" : place[-1]) + ".html", route.name});
+  }
+  if (!is_last || !route.name.empty()) {
+    links.push_back({"Next", (is_last ? "index" : place[1]) + ".html", route.name});
+  }
+}
+
+}  // namespace
+
+std::map<std::string, std::string> course_pages(const Course& course, bool playground,
+                                                const page::OnRun& on_run) {
+  std::map<std::string, std::string> pages{{"tour.html", tour_html(names_of(course.lessons))}};
   json::array index;
-  for (std::size_t i = 0; i < lessons.size(); ++i) {
-    const std::string& name = lessons[i].name;
+  for (const auto& [name, part, text, is_own] : course.lessons) {
     page::Links links{{"All lessons", "index.html"}};
     if (const std::vector<const Chapter*> chapters = chapters_of(name); !chapters.empty()) {
       links.push_back({"Tour", "tour.html#" + chapters.front()->id});
     }
     if (playground) links.push_back({"Edit", "playground.html#lesson=" + name});
-    if (i > 0) links.push_back({"Previous", lessons[i - 1].name + ".html"});
-    if (i + 1 < lessons.size()) links.push_back({"Next", lessons[i + 1].name + ".html"});
-    // On a route, the page puts its link in the place of Next.
-    for (const auto& [route, names] : all_routes()) {
-      const auto place = std::ranges::find(names, name);
-      if (place == names.end()) continue;
-      const std::string next = place + 1 == names.end() ? "index" : place[1];
-      links.push_back({route, next + ".html#route=" + route});
-    }
-    const Script script = parse_script(lessons[i].text, name);
-    pages[name + ".html"] =
-        page::document(page::lesson_data(script, "", {}, [](const Run&) {}, links));
+    add_neighbours(links, name, {"", names_of(course.lessons)});
+    for (const Route& route : course.routes) add_neighbours(links, name, route);
+    const Script script = parse_script(text, name);
+    pages[name + ".html"] = page::document(page::lesson_data(script, "", {}, on_run, links));
     index.push_back(JsonObject{{"name", name},
-                               {"part", lessons[i].part},
+                               {"part", part},
                                {"title", script.title},
                                {"variants", names_of(script.variants)}});
   }
@@ -38,11 +47,11 @@ std::map<std::string, std::string> course_pages(bool playground) {
   const auto route_json = [](const Route& route) {
     return JsonObject{{"name", route.name}, {"lessons", route.lessons}};
   };
-  const JsonObject course{{"kind", "course"},
-                          {"lessons", index},
-                          {"routes", json_array(all_routes(), route_json)},
-                          {"links", links}};
-  pages["index.html"] = page::document(course.text());
+  const JsonObject data{{"kind", "course"},
+                        {"lessons", index},
+                        {"routes", json_array(course.routes, route_json)},
+                        {"links", links}};
+  pages["index.html"] = page::document(data.text());
   return pages;
 }
 

@@ -3,62 +3,61 @@
 namespace minikafka {
 namespace {
 
-// "PATH", for a whole file, or "PATH NAME | NAME".
-Stop visit(const std::string& line, std::set<std::string>& visited) {
-  const std::string path = line.substr(0, line.find(' '));
-  return {"", path, split(line.substr(path.size()), '|'), visited.insert(path).second};
+// Throws std::logic_error if the binary does not have it.
+std::string_view file_at(const std::string& path) {
+  for (const auto files : {source_files(), lab_files(), tour_files()}) {
+    if (const auto* file = find_by(files, &EmbeddedFile::path, path)) return file->content;
+  }
+  throw std::logic_error("the tour finds no file " + path);
 }
 
+// "PATH", for a whole file, or "PATH NAME | NAME". An exercise's opening is for the lab.
+Stop visit(const std::string& line, std::set<std::string>& visited) {
+  const std::string path = line.substr(0, line.find(' '));
+  return {.path = path,
+          .names = split(line.substr(path.size()), '|'),
+          .first_visit = visited.insert(path).second && !path.starts_with("scenarios/lab/")};
+}
+
+// One line to change, and a command that shows what the line was for.
+std::vector<Stop> change_to_try(std::map<std::string, std::string> fields) {
+  std::string code = fields["code:"];
+  const std::string replaced = code.substr(code.find('`'), code.rfind('`') - code.find('`') + 1);
+  std::erase(code, '`');
+  return {
+      {.heading = "Exercise"},
+      {.prose = fmt::format("In this line, replace {} with `{}`.", replaced, fields["becomes:"])},
+      {.path = fields["file:"], .line_with = code},
+      {.listing = {"./run.sh " + fields["run:"]}},
+      {.prose = fmt::format("{} Look for \"{}\" in the output. Then put the line back.",
+                            fields["result:"], fields["prints:"])}};
+}
+
+// The top of tour.txt describes the marks.
 std::vector<Chapter> read_tour(std::string_view outline) {
   std::vector<Chapter> chapters;
   std::set<std::string> visited;
-  for (const std::string& line : split(outline, '\n')) {
-    const std::size_t space = line.find(' ');
-    const std::string mark = line.substr(0, space);
-    const std::string rest = line.substr(space + 1);
+  std::map<std::string, std::string> fields;
+  for (const std::string& line : typed_lines(outline.substr(outline.find("\n# ") + 1))) {
+    const std::string mark = line.substr(0, line.find(' '));
+    const std::string rest = line.substr(std::min(mark.size() + 1, line.size()));
     if (mark == "#") {
       chapters.push_back({rest.substr(0, rest.find(": ")), rest.substr(rest.find(": ") + 2)});
-    } else if (chapters.empty()) {
-      continue;  // The outline's own instructions.
-    } else if (mark == "kafka:") {
-      chapters.back().in_kafka = rest;
-    } else if (mark == "lessons:") {
-      chapters.back().own_lessons = chapters.back().lessons = split(rest, ' ');
-    } else if (mark == "also:") {
-      std::ranges::copy(split(rest, ' '), std::back_inserter(chapters.back().lessons));
-    } else if (mark == ">") {
-      chapters.back().stops.push_back(visit(rest, visited));
-    } else if (mark == "*") {
-      chapters.back().stops.push_back({rest});
-    } else {
-      chapters.back().stops.back().prose += " " + line;
     }
-  }
-  return chapters;
-}
-
-void add_exercise(std::map<std::string, std::string> fields, std::vector<Chapter>& chapters) {
-  const auto chapter = std::ranges::find(chapters, fields["chapter"], &Chapter::id);
-  MK_ASSERT(chapter != chapters.end(), "an exercise names a chapter");
-  std::string code = fields["code"];
-  const std::string replaced = code.substr(code.find('`'), code.rfind('`') - code.find('`') + 1);
-  std::erase(code, '`');
-  chapter->stops.insert(chapter->stops.end(),
-                        {{.prose = fmt::format("Exercise. In this line, replace {} with `{}`.",
-                                               replaced, fields["becomes"]),
-                          .opens_exercise = true},
-                         {.path = fields["file"], .line_with = code},
-                         {.prose = "Then run:", .command = "./run.sh " + fields["run"]},
-                         {fmt::format("{} Look for \"{}\" in the output. Then put the line back.",
-                                      fields["result"], fields["prints"])}});
-}
-
-std::vector<Chapter> with_exercises(std::vector<Chapter> chapters, std::string_view table) {
-  std::map<std::string, std::string> fields;
-  for (const std::string& line : split(table.substr(table.find("\n# ")), '\n')) {
-    const std::size_t colon = line.find(": ");
-    if (colon != std::string::npos) fields[line.substr(0, colon)] = line.substr(colon + 2);
-    if (line.starts_with("result: ")) add_exercise(std::exchange(fields, {}), chapters);
+    Chapter& chapter = chapters.back();
+    std::vector<Stop>& stops = chapter.stops;
+    fields[mark] = rest;
+    if (mark == "kafka:") chapter.in_kafka = rest;
+    if (mark == "lessons:") chapter.own_lessons = split(rest, ' ');
+    if (mark == "lessons:" || mark == "also:") add_all(chapter.lessons, split(rest, ' '));
+    if (mark == "=") stops.push_back({.heading = rest});
+    if (mark == "*") stops.push_back({.prose = rest});
+    if (line.starts_with("  ")) stops.back().prose += line.substr(1);
+    if (mark == ">") stops.push_back(visit(rest, visited));
+    if (mark == "<") stops.push_back({.listing = typed_lines(file_at(rest))});
+    if (mark == "|" && stops.back().listing.empty()) stops.emplace_back();
+    if (mark == "|") stops.back().listing.push_back(rest);
+    if (mark == "result:") add_all(stops, change_to_try(fields));
   }
   return chapters;
 }
@@ -66,8 +65,7 @@ std::vector<Chapter> with_exercises(std::vector<Chapter> chapters, std::string_v
 }  // namespace
 
 Quotation quote(const Stop& stop) {
-  const std::string_view source = source_file(stop.path);
-  if (source.empty()) throw std::logic_error("the tour finds no file " + stop.path);
+  const std::string_view source = file_at(stop.path);
   if (!stop.line_with.empty()) return {.passages = {quote_line(source, stop.line_with)}};
   Quotation quotation;
   if (stop.first_visit) quotation.opening = quote_opening(source);
@@ -82,8 +80,7 @@ Quotation quote(const Stop& stop) {
 }
 
 const std::vector<Chapter>& tour_chapters() {
-  static const std::vector<Chapter> chapters = with_exercises(
-      read_tour(content_of(tour_files(), "tour.txt")), content_of(tour_files(), "exercises.txt"));
+  static const std::vector<Chapter> chapters = read_tour(content_of(tour_files(), "tour.txt"));
   return chapters;
 }
 
@@ -117,8 +114,9 @@ void print_chapter(const Chapter& chapter, TextPage& page) {
   page.paragraph("Lessons:  ", join(chapter.lessons, ", "));
   for (const Stop& stop : chapter.stops) {
     page.gap();
-    page.paragraph("", stop.prose, Style::strong);
-    if (!stop.command.empty()) page.line("    " + stop.command);
+    if (!stop.heading.empty()) page.line("== " + stop.heading + " ==", Style::strong);
+    page.paragraph("", stop.prose);
+    for (const std::string& line : stop.listing) page.line(line, Style::question);
     if (stop.path.empty()) continue;
     page.line(fmt::format("{:-<80}", fmt::format("---- {} ", stop.path)), Style::faint);
     const auto [opening, passages] = quote(stop);

@@ -1,21 +1,22 @@
 // The source as a short book. tour.txt holds its prose, and names the code that it quotes.
-// exercises.txt holds the exercises that end its chapters.
 #pragma once
 
+#include "scenarios/engine/script/course.h"
 #include "scenarios/views/pages/excerpt.h"
+#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/text_page.h"
 
 namespace minikafka {
 
-// One part of a chapter: a paragraph, a quotation, or a command for the reader to run.
+// One part of a chapter. It has one of the first four.
 struct Stop {
+  std::string heading;
   std::string prose;
-  std::string path;
-  std::vector<std::string> names;  // None for the whole file, and "-" for its opening alone.
-  bool first_visit = false;        // To this file.
-  std::string line_with;           // If given, only the line with this text is quoted.
-  std::string command;
-  bool opens_exercise = false;  // That lasts until the next one, or the chapter's end.
+  std::vector<std::string> listing;  // Commands, a picture, or a run.
+  std::string path;                  // Of a file that is quoted.
+  std::vector<std::string> names;    // None for the whole file, and "-" for its opening alone.
+  bool first_visit = false;          // To this file.
+  std::string line_with;             // If given, only the line with this text is quoted.
 };
 
 struct Quotation {
@@ -41,12 +42,13 @@ struct Chapter {
 
 void print_contents(TextPage& page);
 void print_chapter(const Chapter& chapter, TextPage& page);
-// One page that needs no other file. With `link_lessons`, it links to LESSON.html beside it.
-[[nodiscard]] std::string tour_html(bool link_lessons);
+// One page that needs no other file. For these lessons, it links to LESSON.html beside it.
+[[nodiscard]] std::string tour_html(const std::vector<std::string>& lessons = {});
 
 // The course as one folder of pages: the lessons, the tour and an index, which link to each other.
 //
 // By the name of each file. With `playground`, they also link to playground.html beside them.
-[[nodiscard]] std::map<std::string, std::string> course_pages(bool playground);
+[[nodiscard]] std::map<std::string, std::string> course_pages(const Course& course, bool playground,
+                                                              const page::OnRun& on_run);
 
 }  // namespace minikafka

@@ -32,9 +32,9 @@ std::string prose_html(std::string_view text) {
 }
 
 // A link names the chapter, so that the lesson can lead back to it.
-std::string lessons_html(const Chapter& chapter, bool link_lessons) {
+std::string lessons_html(const Chapter& chapter, const std::vector<std::string>& lessons) {
   const auto link = [&](const std::string& lesson) {
-    if (!link_lessons) return "<code>minikafka run " + lesson + "</code>";
+    if (!contains(lessons, lesson)) return "<code>minikafka run " + lesson + "</code>";
     return fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id);
   };
   return join(transformed(chapter.lessons, link), ", ");
@@ -83,45 +83,44 @@ std::string quotation_html(const Stop& stop) {
   return html + "</figure>\n";
 }
 
-std::string chapter_html(const Chapter& chapter, int number, bool link_lessons) {
+std::string chapter_html(const Chapter& chapter, int number,
+                         const std::vector<std::string>& lessons) {
   std::string html = fmt::format(
       "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
       "<b>Lessons:</b> <span translate=no>{}</span></p>\n",
       chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
-      lessons_html(chapter, link_lessons));
-  std::string_view exercise_end;
+      lessons_html(chapter, lessons));
   for (const Stop& stop : chapter.stops) {
-    if (stop.opens_exercise) {
-      html += fmt::format("{}<div class=\"exercise\">", exercise_end);
-      exercise_end = "</div>\n";
-    }
+    if (!stop.heading.empty()) html += "<h3>" + escaped(stop.heading) + "</h3>\n";
     if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
-    if (!stop.command.empty()) html += "<kbd translate=no>" + escaped(stop.command) + "</kbd>\n";
+    if (!stop.listing.empty()) {
+      html += "<pre class=listing translate=no>" + escaped(join(stop.listing, "\n")) + "</pre>\n";
+    }
     if (!stop.path.empty()) html += quotation_html(stop);
   }
-  return fmt::format("{}{}</section>\n", html, exercise_end);
+  return html + "</section>\n";
 }
 
 }  // namespace
 
-std::string tour_html(bool link_lessons) {
+std::string tour_html(const std::vector<std::string>& lessons) {
   std::string contents;
   std::string chapters;
   int number = 0;
   for (const Chapter& chapter : tour_chapters()) {
     contents +=
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
-    chapters += chapter_html(chapter, ++number, link_lessons);
+    chapters += chapter_html(chapter, ++number, lessons);
   }
   const auto shared = [](const char* name) { return std::string(content_of(page_files(), name)); };
   const std::string style = (shared("theme.css") + shared("code.css") + shared("glossary.css"))
                                 .append(content_of(tour_files(), "tour.css"));
   const std::string script = shared("theme.js") + shared("code.js") + shared("glossary.js");
-  return fmt::format(fmt::runtime(content_of(tour_files(), "tour.html")),
-                     fmt::arg("back", link_lessons ? "<a href=\"index.html\">All lessons</a>" : ""),
-                     fmt::arg("style", style), fmt::arg("contents", contents),
-                     fmt::arg("chapters", chapters), fmt::arg("script", script),
-                     fmt::arg("glossary", page::glossary_element()));
+  return fmt::format(
+      fmt::runtime(content_of(tour_files(), "tour.html")),
+      fmt::arg("back", lessons.empty() ? "" : "<a href=\"index.html\">All lessons</a>"),
+      fmt::arg("style", style), fmt::arg("contents", contents), fmt::arg("chapters", chapters),
+      fmt::arg("script", script), fmt::arg("glossary", page::glossary_element()));
 }
 
 }  // namespace minikafka

@@ -36,16 +36,14 @@ export function drawTabs(player) {
 }
 
 /**
- * Tour leads back to the chapter that the reader came from, and Next keeps to their route.
+ * Tour leads back to the chapter that the reader came from, and Previous and Next keep to their route.
  * @param {Player} player
  */
 export function drawLinks({ lesson, links, place: { chapter, route } }) {
-  const onRoute = lesson.links.find(({ text }) => text === route);
-  const link = (/** @type {import("./data.js").Link} */ { text, href }) => {
-    if (text === "Tour" && chapter) return pageLink({ text, href: `tour.html#${chapter}` });
-    return pageLink({ text, href: text === "Next" && onRoute ? onRoute.href : href });
-  };
-  refill(links, lesson.links.filter(({ href }) => !href.includes("#route=")).map(link));
+  const usable = lesson.links.filter((link) => !link.route || link.route === route);
+  const byText = new Map(usable.map((link) => [link.text, link]));
+  if (chapter && byText.has("Tour")) byText.set("Tour", { text: "Tour", href: `tour.html#${chapter}` });
+  refill(links, [...byText.values()].map(pageLink));
 }
 
 /** @param {Player} player */

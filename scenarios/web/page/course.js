@@ -4,7 +4,7 @@ import { glossary } from "./glossary.js";
 import { prose } from "./prose.js";
 import { termList } from "./terms.js";
 import { themeButton } from "./theme.js";
-import { pageLink } from "./widgets.js";
+import { onRoute, pageLink } from "./widgets.js";
 
 /** @param {import("./data.js").Course} course */
 export function drawCourse({ lessons, routes, links }) {
@@ -23,7 +23,7 @@ export function drawCourse({ lessons, routes, links }) {
     const link = (/** @type {string} */ lesson) =>
       html(
         "a.control",
-        { href: `${lesson}.html#route=${name}`, title: lesson },
+        { href: onRoute(`${lesson}.html`, name), title: lesson },
         `${numberOf(lesson)}`,
       );
     return html("p.row.route", html("b", `${name}:`), its.map(link));
@@ -53,7 +53,8 @@ export function drawCourse({ lessons, routes, links }) {
       ),
       html(
         "p",
-        "Start with lesson 1, and go on in order. With less time, take a shorter route: Next then keeps to it.",
+        "Start with lesson 1, and go on in order.",
+        routes.length > 0 && " With less time, take a shorter route: Next then keeps to it.",
       ),
       routes.map(route),
       parts.map(([part, its]) => html("section", html("h2", part), html("ol", its.map(entry)))),

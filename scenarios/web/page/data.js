@@ -158,7 +158,7 @@
  * @property {Explanation[]} explanations
  * @property {Verdict} verdict
  *
- * @typedef {{text: string, href: string}} Link
+ * @typedef {{text: string, href: string, route?: string}} Link
  *
  * @typedef {object} Lesson
  * @property {"lesson"} kind

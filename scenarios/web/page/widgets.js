@@ -35,7 +35,10 @@ export function originButton({ file, line }, onclick, ...parts) {
 }
 
 /** @param {import("./data.js").Link} link */
-export const pageLink = ({ text, href }) => html("a", { href }, text);
+export const pageLink = ({ text, href, route }) => html("a", { href: onRoute(href, route) }, text);
+
+/** @param {string} href @param {string} [route] */
+export const onRoute = (href, route) => (route ? `${href}#route=${encodeURIComponent(route)}` : href);
 
 /** Shows a dialog, until its ✕, Escape or a click beside it. @param {Part[]} parts */
 export function openDialog(...parts) {

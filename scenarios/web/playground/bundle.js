@@ -24,6 +24,7 @@ const worker = await bundle("worker.js", {
   "built:engine.js": { contents: readFileSync(join(built, "engine.js")) },
 });
 const script = await bundle("main.js", {
+  "built:lessons.txt": { contents: readFileSync(join(built, "own_lessons.json")), loader: "text" },
   "built:worker.txt": { contents: worker, loader: "text" },
   "built:engine.txt": { contents: readFileSync(join(built, "engine.wasm.xz")), loader: "base64" },
 });

@@ -2,6 +2,7 @@
 //
 //   an edit --> the engine plays the script --> its mistakes are marked, or the new page is shown
 //           --> the address follows, so that it is always a link to this script
+import ownLessons from "built:lessons.txt";
 import { html, refill, verbatim } from "../page/dom.js";
 import { themeButton } from "../page/theme.js";
 import { pageLink, tabButton, textButton } from "../page/widgets.js";
@@ -233,4 +234,6 @@ export class Playground {
 }
 
 const helper = new Engine();
-new Playground(/** @type {Tables} */ (await helper.ask("tables")), helper);
+const tables = /** @type {Tables} */ (await helper.ask("tables"));
+Object.assign(tables.lessons, JSON.parse(ownLessons));
+new Playground(tables, helper);

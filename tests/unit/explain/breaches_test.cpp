@@ -65,11 +65,11 @@ std::string with_only(std::vector<std::string> lines, const Run& run, const Line
   return verdict_words(play_with_only(lines, run, faults, Story::Detail::outcome), label);
 }
 
-// What is done with the record, or to it, in the order of a run: by whom, what, and with what
-// error. This shares no code with the choice of steps.
-std::vector<std::pair<std::string, std::size_t>> course_of(const Run& run,
-                                                           const std::string& label) {
-  std::vector<std::pair<std::string, std::size_t>> course;
+// What is done with the record, or to it, by whom, and for each of them in order: what, and with
+// what error. This shares no code with the choice of steps.
+using Deeds = std::vector<std::pair<std::string, std::size_t>>;
+std::map<std::string, Deeds> course_of(const Run& run, const std::string& label) {
+  std::map<std::string, Deeds> course;
   std::map<TopicPartition, Offset> places;
   std::set<ProducerId> open;
   std::set<NodeName> has_passed;
@@ -94,7 +94,7 @@ std::vector<std::pair<std::string, std::size_t>> course_of(const Run& run,
     }
     const std::string who = is_server(event->node) ? "a broker" : event->node;
     if (counts) {
-      course.emplace_back(who + event->body->type().name() + error_name(event->body->error()), i);
+      course[who].emplace_back(event->body->type().name() + error_name(event->body->error()), i);
     }
   }
   return course;
@@ -117,16 +117,20 @@ void check_first_difference(std::vector<std::string> lines, const Run& whole,
   const Explanation explanation = explain(experiments, record);
   const Repairs repairs = find_repairs(experiments, record);
   if (repairs.found.empty()) return;
-  const auto ours = course_of(run, label);
-  const auto theirs =
+  auto theirs =
       course_of(run_text(lines, repairs.found[0].settings, Story::Detail::everything), label);
-  const auto what = [](const auto& each) { return each.first; };
-  const auto differs = std::ranges::mismatch(ours, theirs, {}, what, what).in1;
-  if (differs == ours.end()) return;  // The repaired run only does more.
+  // Which of two nodes acts first is chance, as when an ack and a read follow the same commit.
+  std::size_t first = SIZE_MAX;
+  for (const auto& [who, ours] : course_of(run, label)) {
+    const auto what = [](const auto& each) { return each.first; };
+    const auto differs = std::ranges::mismatch(ours, theirs[who], {}, what, what).in1;
+    if (differs != ours.end()) first = std::min(first, differs->second);
+  }
+  if (first == SIZE_MAX) return;  // The repaired run only does more.
   ++tally.compared;
   INFO(join(lines, "\n"), "\n", overrides_text(repairs.found[0].settings));
-  CHECK_MESSAGE(any_has(explanation.steps, &Step::entry, differs->second),
-                sentence(*run.story[differs->second].as<Event>()));
+  CHECK_MESSAGE(any_has(explanation.steps, &Step::entry, first),
+                sentence(*run.story[first].as<Event>()));
 }
 
 void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {

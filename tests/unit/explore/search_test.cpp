@@ -9,7 +9,9 @@
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
 #include "common/base/text.h"
+#include "common/records/record.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/search/search.h"
@@ -302,6 +304,20 @@ TEST_CASE("the invariants object to what a sound cluster never does") {
   SUBCASE("two leaders in one epoch") {
     invariants.hear(event_at("3", BecameLeader{orders, LeaderEpoch(5)}));
     CHECK(violation() == "one-leader");
+  }
+  SUBCASE("a watermark that goes back") {
+    invariants.hear(event_at("2", WatermarkMoved{orders, Offset(1), Offset(0)}));
+    CHECK(violation() == "rising-watermark");
+  }
+  SUBCASE("an acknowledgement with another record's offset") {
+    BatchBuilder builder;
+    builder.add({.value = "A"});
+    const Bytes batch = builder.finish();
+    invariants.hear(event_at("2", Appended{orders, batch}));
+    invariants.hear(event_at("p", BatchAcked{orders, batch, Offset(0)}));
+    CHECK(violation() == "");
+    invariants.hear(event_at("p", BatchAcked{orders, batch, Offset(1)}));
+    CHECK(violation() == "true-offsets");
   }
   SUBCASE("a read above the watermark") {
     invariants.hear(event_at("c", RecordsConsumed{orders, Offset(1), Offset(2), {"B"}}));

@@ -5,7 +5,7 @@
 #include "common/records/record.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "tests/unit/fuzz/targets.h"
 #include "tests/unit/protocol/filler.h"

@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "common/native/real_disk.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "tests/unit/lessons/replay.h"
 
 namespace minikafka {
@@ -76,7 +76,7 @@ std::string undefined_on(const std::vector<std::string>& lessons) {
 
 TEST_CASE("no route, and not the whole course, uses a term before it defines it") {
   CHECK(undefined_on(names_of(all_lessons())) == "");
-  for (const Route& route : all_routes()) {
+  for (const Route& route : built_in_course().routes) {
     INFO(route.name);
     CHECK(undefined_on(route.lessons) == "");
   }

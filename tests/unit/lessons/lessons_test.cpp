@@ -6,6 +6,7 @@
 #include "common/base/text.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/embedded.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/reports/step_viewer.h"

@@ -6,7 +6,7 @@
 #include "broker/controller/controller_events.h"
 #include "broker/partition/partition_events.h"
 #include "scenarios/commands/live/live_page.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/search/schedule.h"
 #include "tests/unit/page/written_page.h"
 

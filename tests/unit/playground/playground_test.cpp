@@ -7,7 +7,7 @@
 
 #include "common/base/lists.h"
 #include "common/base/text.h"
-#include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/words.h"
 
 namespace minikafka::playground {

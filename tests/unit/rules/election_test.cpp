@@ -1,4 +1,4 @@
-#include "broker/controller/election.h"
+#include "broker/controller/leader_change.h"
 
 #include <doctest/doctest.h>
 
@@ -28,7 +28,7 @@ PartitionState led_by_1() {
 PartitionState after_losing(PartitionState partition, BrokerId gone, const BrokerIds& active,
                             bool elr) {
   partition = with_isr(partition, without(partition.isr, gone), 2, elr).value;
-  return with_leader(partition, elect(partition, active, {}).value);
+  return with_leader(partition, choose_leader(partition, active, {}).value);
 }
 
 }  // namespace
@@ -51,11 +51,13 @@ TEST_CASE("only replicas that leave below the floor stay eligible") {
   partition = after_losing(partition, BrokerId(1), {}, true);
   CHECK_FALSE(partition.leader.known());
 
-  CHECK(elect(partition, broker_set({2, 3}), {})->reason == ElectionReason::eligible_replica);
-  CHECK_FALSE(elect(partition, broker_set({3}), {})->leader.known());
-  CHECK(elect(partition, broker_set({3}), {.allow_unclean = true})->leader == BrokerId(3));
+  CHECK(choose_leader(partition, broker_set({2, 3}), {})->reason ==
+        ElectionReason::eligible_replica);
+  CHECK_FALSE(choose_leader(partition, broker_set({3}), {})->leader.known());
+  CHECK(choose_leader(partition, broker_set({3}), {.allow_unclean = true})->leader == BrokerId(3));
   partition.elr.clear();  // Both came back from a crash.
-  CHECK(elect(partition, broker_set({1, 2, 3}), {})->reason == ElectionReason::last_known_leader);
+  CHECK(choose_leader(partition, broker_set({1, 2, 3}), {})->reason ==
+        ElectionReason::last_known_leader);
 }
 
 TEST_CASE("a clean election never picks a replica that lacks a committed record") {
@@ -70,7 +72,7 @@ TEST_CASE("a clean election never picks a replica that lacks a committed record"
       const BrokerId broker = partition.replicas[random.below(3)];
       if (!contains(active, broker)) {
         active.push_back(broker);
-        partition = with_leader(partition, elect(partition, active, {}).value);
+        partition = with_leader(partition, choose_leader(partition, active, {}).value);
       } else if (partition.leader.known() && !contains(partition.isr, broker)) {
         BrokerIds isr = partition.isr;
         isr.push_back(broker);

@@ -13,7 +13,7 @@ using namespace minikafka;
 namespace {
 
 std::int64_t watermark_with(const std::vector<FollowerPosition>& followers, std::size_t isr_size) {
-  return next_high_watermark(Offset(2), Offset(9), followers, isr_size, 2)->offset.value;
+  return next_high_watermark(Offset(2), Offset(9), followers, isr_size, 2).value.value;
 }
 
 // A log as truncation sees it: the epoch that wrote each offset.
@@ -44,7 +44,6 @@ void cut_to_match(EpochLog& follower, const EpochLog& leader, LeaderEpoch leadin
 TEST_CASE("the high watermark waits for the slowest replica that counts") {
   CHECK(watermark_with({{Offset(7), true}, {Offset(4), true}}, 3) == 4);
   CHECK(watermark_with({{Offset(7), true}, {Offset(4), false}}, 2) == 7);
-  CHECK(watermark_with({{Offset(7), true}, {Offset(4), false, true}}, 2) == 4);
 }
 
 TEST_CASE("the high watermark stands still for an unheard follower, and below the floor") {

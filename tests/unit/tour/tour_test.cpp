@@ -3,7 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "common/base/text.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/embedded.h"
+#include "scenarios/engine/search/lab.h"
 
 namespace minikafka {
 namespace {
@@ -59,8 +61,9 @@ TEST_CASE("a line is shown in its function, and in a class that is the member") 
 TEST_CASE("a name that is missing or ambiguous is an error") {
   CHECK_THROWS_AS((void)quote_definition(sample_source, "thrice"), std::logic_error);
   CHECK_THROWS_AS((void)quote_definition(sample_source, "add"), std::logic_error);
-  CHECK_THROWS_AS((void)quote({"", "broker/nowhere.h"}), std::logic_error);
-  CHECK_THROWS_AS((void)quote({"", "broker/controller/election.h", {"vote"}}), std::logic_error);
+  CHECK_THROWS_AS((void)quote({.path = "broker/nowhere.h"}), std::logic_error);
+  CHECK_THROWS_AS((void)quote({.path = "broker/controller/election.h", .names = {"vote"}}),
+                  std::logic_error);
 }
 
 TEST_CASE("all that the tour quotes is there, and chapters and lessons name each other") {
@@ -68,7 +71,7 @@ TEST_CASE("all that the tour quotes is there, and chapters and lessons name each
     INFO(chapter.id);
     CHECK_FALSE(chapter.in_kafka.empty());
     CHECK_FALSE(chapter.lessons.empty());
-    CHECK_MESSAGE(!std::prev(chapter.stops.end(), 2)->command.empty(), "it ends with no exercise");
+    CHECK(any_has(chapter.stops, &Stop::heading, "Exercise"));
     for (const Stop& stop : chapter.stops) {
       INFO(stop.path);
       CHECK((stop.path.empty() || !quote(stop).passages.empty() || !quote(stop).opening.empty()));
@@ -85,6 +88,33 @@ TEST_CASE("all that the tour quotes is there, and chapters and lessons name each
   }
 }
 
+TEST_CASE("each exercise edits code that its chapter shows") {
+  const auto code_of = [](const Stop& stop) {
+    std::string code;
+    for (const Passage& passage : quote(stop).passages) code += join(passage.code, "\n") + "\n";
+    return code;
+  };
+  const auto exercises = searching::built_in_exercises();
+  std::vector<std::string> rules;
+  for (const Chapter& chapter : tour_chapters()) {
+    std::map<std::string, std::string> shown;
+    for (const Stop& stop : chapter.stops) {
+      if (!stop.line_with.empty()) {
+        CHECK_MESSAGE(shown[stop.path].find(stop.line_with) != std::string::npos, stop.line_with);
+      } else if (!stop.path.empty()) {
+        shown[stop.path] += code_of(stop);
+      }
+      for (const searching::LabExercise& exercise : exercises) {
+        if (!contains(stop.listing, "./run.sh lab " + exercise.name + " answer.cpp")) continue;
+        rules.push_back(exercise.name);
+        CHECK(shown[exercise.replaces] == code_of({.path = exercise.replaces}));
+      }
+    }
+  }
+  CHECK(join(rules, " ") ==
+        "high-watermark acks election truncation retry duplicate-check last-stable-offset");
+}
+
 TEST_CASE("the lessons that a file's opening comment names exist") {
   for (const EmbeddedFile& file : source_files()) {
     for (const std::string& line : quote_opening(file.content)) {
@@ -98,10 +128,11 @@ TEST_CASE("the lessons that a file's opening comment names exist") {
 }
 
 TEST_CASE("the page shows code as text") {
-  const std::string html = tour_html(true);
-  CHECK(html.find("Decision&lt;Election&gt; elect(") != std::string::npos);
+  const std::string html = tour_html({"leader-crash"});
+  CHECK(html.find("Decision&lt;BrokerId&gt; elect(") != std::string::npos);
   CHECK(html.find("<a href=\"leader-crash.html#chapter=election\">") != std::string::npos);
-  CHECK(tour_html(false).find(".html") == std::string::npos);
+  CHECK(html.find("lost-ack.html") == std::string::npos);
+  CHECK(tour_html().find(".html") == std::string::npos);
 }
 
 }  // namespace minikafka

@@ -4,6 +4,7 @@ It needs the package confluent-kafka. Mark it:
 minikafka check consumer --topic orders --claim at-least-once -- python3 answer.py
 """
 
+# must pass: check consumer --topic orders --claim at-least-once -- python3 {answer}
 import os
 
 from confluent_kafka import Consumer

@@ -4,6 +4,7 @@ It needs the package confluent-kafka. Mark it:
 minikafka check processor --topic orders --to receipts --claim exactly-once -- python3 answer.py
 """
 
+# must pass: check processor --topic orders --to receipts --claim exactly-once -- python3 {answer}
 import os
 
 from confluent_kafka import Consumer, KafkaException, Producer, TopicPartition

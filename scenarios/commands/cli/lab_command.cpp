@@ -1,0 +1,148 @@
+// `minikafka lab`: hands out exercises, and marks one answer or those of a whole class.
+#include "common/native/child_process.h"
+#include "scenarios/commands/cli/marking.h"
+#include "scenarios/engine/script/embedded.h"
+
+namespace minikafka {
+namespace searching {
+namespace {
+
+// One of ours by its name, or else a teacher's file.
+ChosenExercise exercise_named(const std::string& typed) {
+  const std::vector<LabExercise> ours = built_in_exercises();
+  const std::filesystem::path path(typed);
+  if (any_has(ours, &LabExercise::name, typed) || !(exists(path) || path.has_extension())) {
+    return {entry_named(ours, typed, "exercise"), typed};
+  }
+  const std::string text = read_text(typed);
+  try {
+    return {read_exercise(path.stem(), text), typed, absolute(path).parent_path()};
+  } catch (const InputError& mistake) {
+    throw InputError(fmt::format("in the exercise {}: {}", typed, mistake.what()));
+  }
+}
+
+void prepare_for_rule(ChosenExercise& exercise) {
+  if (exercise.folder.empty()) exercise.folder = checkout() / "scenarios/lab";
+  if (any_has(source_files(), &EmbeddedFile::path, exercise.replaces)) return;
+  throw InputError(in_quotes(exercise.replaces) + " is no file of the broker or the client");
+}
+
+void list_exercises(TextPage& page) {
+  for (const LabExercise& each : built_in_exercises()) {
+    page.paragraph(pad("  " + each.name, 22), each.task);
+  }
+  page.gap();
+  page.line("Get one with: minikafka lab EXERCISE > FILE");
+  page.line("Each file says how to mark it.");
+}
+
+void give_hint(const LabExercise& exercise, const Arguments& arguments, TextPage& page) {
+  if (exercise.hints.empty()) throw InputError(exercise.name + " has no hints");
+  const std::int64_t number = arguments.integer("hint", 1, std::ssize(exercise.hints)).value_or(1);
+  page.paragraph(fmt::format("Hint {} of {}: ", number, exercise.hints.size()),
+                 exercise.hints[number - 1]);
+}
+
+// In a process of its own, so that no answer can stop the others. The last thing that it says is
+// the reason.
+std::vector<std::string> row_for(const ChosenExercise& exercise,
+                                 const std::filesystem::path& file) {
+  Ended ended{2, "", "minikafka: it is not a file"};
+  if (is_regular_file(file)) {
+    ended = run_within_limits({own_executable(), "lab", exercise.typed, file},
+                              exercise.commands.empty() ? 30 + exercise.runs / 20 : 600);
+  }
+  std::string reason = ended.trouble.empty() ? "" : "its marking " + ended.trouble;
+  for (const std::string& line : split(ended.status > 2 ? "" : ended.output, '\n')) {
+    if (line.starts_with("Not passed: ") || line.starts_with("minikafka: ")) {
+      reason = line.substr(line.find(": ") + 2);
+    }
+  }
+  const char* mark = ended.status == 0 ? "passed" : ended.status == 2 ? "refused" : "failed";
+  return {file.filename(), mark, reason, exercise.command_for(file)};
+}
+
+// A spreadsheet would take "=1+1" for a formula, and "007" for a number.
+std::string csv_cell(const std::string& text) {
+  const bool is_no_text =
+      text.find_first_of("=+-@ ") == 0 ||
+      (!text.empty() && text.find_first_not_of("0123456789.,-eE%") == text.npos);
+  return (is_no_text ? "\"'" : "\"") + replace_all(printable(text), "\"", "\"\"") + '"';
+}
+
+void mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextPage& page) {
+  const std::filesystem::path given(arguments.words()[1]);
+  std::set<std::filesystem::path> files;
+  if (is_regular_file(given)) files.insert(given);
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(given, no_folder)) {
+    if (!entry.path().filename().string().starts_with('.')) files.insert(entry.path());
+  }
+  if (files.empty()) throw InputError("there are no answers in " + given.string());
+
+  if (arguments.has("csv")) page.line("name,mark,reason,command");
+  json::array rows;
+  for (const std::filesystem::path& file : files) {
+    show_progress(fmt::format("Marking {} of {}", rows.size() + 1, files.size()));
+    const std::vector<std::string> row = row_for(exercise, file);
+    show_progress("");
+    rows.push_back(
+        JsonObject{{"name", row[0]}, {"mark", row[1]}, {"reason", row[2]}, {"command", row[3]}});
+    if (arguments.has("csv")) {
+      page.line(join(transformed(row, csv_cell), ","));
+    } else if (!arguments.has("json")) {
+      page.paragraph(pad(row[1], 9), row[0] + (row[2].empty() ? "" : ": " + row[2]));
+    }
+  }
+  if (arguments.has("json")) print_json(JsonObject{{"exercise", exercise.name}, {"answers", rows}});
+}
+
+int run_lab(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.words();
+  const bool as_table = arguments.has("csv") || arguments.has("json");
+  if (words.size() > 2 || (words.size() < 2 && (as_table || !arguments.program().empty()))) {
+    throw InputError("name an exercise, and then one file with your answer, or a folder of them");
+  }
+  if (arguments.has("csv") && arguments.has("json")) throw InputError("choose --csv or --json");
+  TextPage page = standard_output_page();
+  if (words.empty()) {
+    list_exercises(page);
+    return 0;
+  }
+  ChosenExercise exercise = exercise_named(words[0]);
+  if (words.size() == 1 || arguments.has("hint")) {
+    arguments.has("hint") ? give_hint(exercise, arguments, page) : fmt::print("{}", exercise.start);
+    return 0;
+  }
+  if (!exercise.replaces.empty()) prepare_for_rule(exercise);
+  if (!arguments.program().empty()) {
+    if (exercise.replaces.empty()) throw InputError("only a rule takes a command after --");
+    return run_with_rule(exercise, words[1], arguments.program());
+  }
+  if (as_table || std::filesystem::is_directory(words[1])) {
+    mark_class(exercise, arguments, page);
+    return 0;
+  }
+  const std::string objection = mark(exercise, words[1], page);
+  page.gap();
+  page.line(objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
+            objection.empty() ? Style::good : Style::bad);
+  return objection.empty() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace searching
+
+Command lab_command() {
+  return {.name = "lab",
+          .words = "[EXERCISE [FILE|DIR] [-- COMMAND...]]",
+          .summary = "List the lab's exercises, print one's starting file, or mark answers.",
+          .flags = {{"hint", "N", "Show the exercise's hint with this number. Begin with 1."},
+                    {"csv", "", "Print a heading, and a row for each answer."},
+                    {"json", "", "Print the same as one JSON object."}},
+          .run = searching::run_lab,
+          .takes_program = true};
+}
+
+}  // namespace minikafka

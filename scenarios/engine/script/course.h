@@ -1,0 +1,44 @@
+// course.h: a course is a folder, whose course.txt puts lessons in order.
+//
+//   # Losing records                 begins a part
+//   leader-crash                     a lesson: the folder's NAME.scenario, or else one of ours
+//   > Short: leader-crash lost-ack   a route, which is a shorter way through the course
+//
+// Our own course is the folder scenarios/lessons, which is built into the binary.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace minikafka {
+
+struct Lesson {
+  std::string name;
+  std::string part;  // The heading that it comes under.
+  std::string text;
+  bool is_own = false;  // It is a file of the folder, and not built in.
+};
+
+struct Route {
+  std::string name;
+  std::vector<std::string> lessons;
+};
+
+struct Course {
+  std::vector<Lesson> lessons;
+  std::vector<Route> routes;
+};
+
+// The content of one of the folder's files, if it has that file.
+using FolderFile = std::function<std::optional<std::string>(const std::string& name)>;
+// Throws InputError.
+[[nodiscard]] Course read_course(const FolderFile& file);
+[[nodiscard]] const Course& built_in_course();
+[[nodiscard]] inline const std::vector<Lesson>& all_lessons() { return built_in_course().lessons; }
+
+// The lines of a file that a teacher has written, with any editor. Throws InputError.
+[[nodiscard]] std::vector<std::string> typed_lines(std::string_view text);
+
+}  // namespace minikafka

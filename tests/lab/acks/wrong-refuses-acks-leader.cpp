@@ -1,0 +1,19 @@
+// It spares only acks=0, so acks=1 is refused too when the ISR is small (point 3).
+#include "broker/partition/min_isr.h"
+
+namespace minikafka {
+
+Decision<ErrorCode> check_before_append(Acks acks, std::size_t isr_size, std::size_t min_isr) {
+  if (acks != Acks::none && isr_size < min_isr) return ErrorCode::not_enough_replicas;
+  return ErrorCode::none;
+}
+
+Decision<std::optional<ErrorCode>> check_after_append(Offset batch_end, Offset high_watermark,
+                                                      std::size_t maximal_isr_size,
+                                                      std::size_t min_isr) {
+  using Answer = std::optional<ErrorCode>;
+  if (high_watermark >= batch_end) return Answer(ErrorCode::none);
+  return Answer();
+}
+
+}  // namespace minikafka

@@ -1,0 +1,25 @@
+// It answers every duplicate with the offset of the latest batch (point 1).
+#include "broker/partition/duplicate_check.h"
+
+namespace minikafka {
+
+Decision<SequenceCheck> check_sequence(const ProducerState& producer, Batch batch) {
+  using enum SequenceCheck::Kind;
+  if (batch.producer_epoch() < producer.epoch) {
+    return SequenceCheck{.kind = refuse, .error = ErrorCode::invalid_producer_epoch};
+  }
+  if (batch.producer_epoch() == producer.epoch) {
+    for (const RememberedBatch& old : producer.recent) {
+      if (old.first == batch.first_sequence() && old.last == batch.last_sequence()) {
+        const Offset latest = producer.recent.back().base_offset;
+        return SequenceCheck{.kind = duplicate, .original_offset = latest};
+      }
+    }
+  }
+  if (batch.first_sequence() == producer.next_sequence(batch.producer_epoch())) {
+    return SequenceCheck{append};
+  }
+  return SequenceCheck{.kind = refuse, .error = ErrorCode::out_of_order_sequence_number};
+}
+
+}  // namespace minikafka

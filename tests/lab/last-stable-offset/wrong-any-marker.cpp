@@ -1,0 +1,16 @@
+// It takes a transaction for ended even if its marker is not committed (point 2).
+#include "broker/log/last_stable_offset.h"
+
+namespace minikafka {
+
+Decision<Offset> last_stable_offset(std::span<const TransactionRange> transactions,
+                                    Offset high_watermark) {
+  Offset stable = high_watermark;
+  for (const TransactionRange& range : transactions) {
+    const bool ended = range.marker.known();
+    if (!ended) stable = std::min(stable, range.first);
+  }
+  return stable;
+}
+
+}  // namespace minikafka

@@ -1,0 +1,16 @@
+// It stops at the first unfinished transaction in the list, not at the oldest (point 2).
+#include "broker/log/last_stable_offset.h"
+
+namespace minikafka {
+
+Decision<Offset> last_stable_offset(std::span<const TransactionRange> transactions,
+                                    Offset high_watermark) {
+  Offset stable = high_watermark;
+  for (const TransactionRange& range : transactions) {
+    const bool ended = range.marker.known() && range.marker < high_watermark;
+    if (!ended) return std::min(stable, range.first);
+  }
+  return stable;
+}
+
+}  // namespace minikafka

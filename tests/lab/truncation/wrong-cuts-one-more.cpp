@@ -1,0 +1,15 @@
+// It also deletes the last record that both logs share (point 2).
+#include "broker/partition/truncation.h"
+
+namespace minikafka {
+
+bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end, EpochEnd leaders) {
+  return leaders.epoch < follower_epoch || leaders.end_offset < follower_end;
+}
+
+Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
+  if (!followers.end_offset.known()) return leaders.end_offset;
+  return std::max(Offset(0), std::min(leaders.end_offset, followers.end_offset) - 1);
+}
+
+}  // namespace minikafka

@@ -1,0 +1,15 @@
+// It deletes the whole log if that has nothing to say of the epoch (point 2).
+#include "broker/partition/truncation.h"
+
+namespace minikafka {
+
+bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end, EpochEnd leaders) {
+  return leaders.epoch < follower_epoch || leaders.end_offset < follower_end;
+}
+
+Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
+  if (!followers.end_offset.known()) return Offset(0);
+  return std::min(leaders.end_offset, followers.end_offset);
+}
+
+}  // namespace minikafka
