@@ -79,7 +79,8 @@ bool Replica::follow(const FetchResponse::Partition& answer) {
 // an earlier leader and never reached the present one. If it stayed, two replicas would hold
 // different records at one offset.
 bool Replica::truncate(EpochEnd leaders) {
-  const Decision<Offset> cut = truncation_point(leaders, log_->end_of(leaders.epoch));
+  const EpochEnd own = log_->end_of(leaders.epoch);
+  const Decision<Offset> cut = truncation_point(leaders, own.end_offset.known() ? own : leaders);
   const Offset old_end = log_->end_offset();
   const Bytes lost = broker_.events.traced() ? log_->read({cut.value, old_end, 64 << 20}) : Bytes();
   const LeaderEpoch old_epoch = log_->epochs().latest();

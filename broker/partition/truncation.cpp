@@ -8,9 +8,8 @@ bool has_diverged(LeaderEpoch follower_epoch, Offset follower_end, EpochEnd lead
 }
 
 Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
-  if (followers.end_offset.known() && followers.end_offset < leaders.end_offset) {
-    return followers.end_offset;
-  }
+  // From there on, the follower has records of an epoch that the leader has never seen.
+  if (followers.end_offset < leaders.end_offset) return followers.end_offset;
   return leaders.end_offset;
 }
 

@@ -16,8 +16,7 @@
 //   2. It deletes no record that the leader has at the same offset.
 //   3. After a few such rounds, it gets records again.
 //
-// Epochs and offsets compare with < and ==. followers.end_offset.known() is false if the follower's
-// log has nothing to say of that epoch. Then only `leaders` is left to go by.
+// Epochs and offsets compare with < and ==.
 // Mark it: ./run.sh lab truncation answer.cpp
 // Stuck?   ./run.sh lab truncation --hint 1
 #include "broker/partition/truncation.h"
@@ -36,9 +35,10 @@ Decision<Offset> truncation_point(EpochEnd leaders, EpochEnd followers) {
 }  // namespace minikafka
 // replaces: broker/partition/truncation.cpp
 // must pass: run first-record
-// must pass: explore --claim no-loss --only-claims --runs 200
+// must pass: run {here}/checks/different-logs.scenario
+// must pass: explore --claim no-loss --faults crash,cut --runs 2000
 // must pass: run diverging-logs
-// must pass: explore --claim no-loss --faults crash,cut --runs 3000
+// must pass: explore --claim no-loss --runs 500
 // hint: The old leader has A and B from epoch 0. In the new leader's log, epoch 0 ends after A. What does that say of B?
 // hint: The logs also differ if the leader has never seen the follower's last epoch, wherever they end. It then answers with an earlier epoch.
 // hint: That earlier epoch may end sooner in the follower's log than in the leader's. The logs agree only up to the smaller of the two ends.

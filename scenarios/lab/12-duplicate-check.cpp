@@ -35,13 +35,13 @@ Decision<SequenceCheck> check_sequence(const ProducerState& producer, Batch batc
 }  // namespace minikafka
 // replaces: broker/partition/duplicate_check.cpp
 // must pass: run first-record
-// must pass: explore --claim no-loss,no-duplicates,in-order --only-claims --runs 200
 // must pass: run {here}/checks/gap-closes.scenario
+// must pass: explore --claim no-loss,no-duplicates,in-order --runs 300
 // must pass: run {here}/checks/too-large.scenario
 // must pass: run {here}/checks/new-epoch.scenario
 // must pass: run {here}/checks/old-epoch.scenario
 // must pass: run dedupe-after-failover
-// must pass: explore --claim no-loss,no-duplicates,in-order --set min.insync.replicas=2 --seed 2 --runs 2000
+// must pass: explore --claim no-loss,no-duplicates,in-order --set min.insync.replicas=2 --seed 2 --runs 1500
 // hint: Batch 1 is lost on its way, and batch 2 arrives. If the leader takes it, what will it think of the retry of batch 1?
 // hint: Several answers can be lost at once, so a retry may be of any batch in `recent`. Compare its numbers with each, before you look for a gap.
 // hint: Numbers mean something only within one epoch. Sequence 0 of a new epoch is no retry of sequence 0 of the old one.

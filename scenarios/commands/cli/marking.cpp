@@ -96,7 +96,11 @@ std::string try_command(const ChosenExercise& exercise, const std::string& answe
     print_output(read_text(found), page);
     print_output(run_within_limits({program, "run", found}, 10).output, page);
   } else {
-    if (own[0] == "run" && fs::is_regular_file(own.at(1))) print_output(read_text(own[1]), page);
+    if (own[0] == "run" && find_lesson(own.at(1)) != nullptr) {
+      page.line("This is a lesson. Its captions tell what happens under a right rule.");
+    } else if (own[0] == "run") {
+      print_output(read_text(own[1]), page);
+    }
     print_output(ended.output, page);
   }
   if (!is_rule) return why;

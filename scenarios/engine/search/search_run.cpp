@@ -7,7 +7,7 @@ namespace minikafka::searching {
 
 std::string Finding::script() const {
   std::string title = violation.what;
-  if (!recovery.empty()) title = "All is repaired, and yet: " + title;
+  if (!recovery.empty()) title = "No progress after the faults: " + title;
   if (!known.empty()) title += " (" + known + ")";
   std::string text = "title \"" + title + "\"\n";
   if (draft.seed != Draft().seed) text += fmt::format("seed {}\n", draft.seed);
