@@ -49,31 +49,25 @@ std::string first_to_differ(const std::vector<ComparedRun>& runs, const Compared
   return first;
 }
 
-// A step, and what of it counts first when two are compared. A send has the same key with a
-// sequence number or without, and an append under any acks: what follows from them says more.
-struct ComparedStep {
-  Step step;
-  std::string key;
+std::string words_of(const Step& step) { return step.who + " " + step.text; }
 
-  [[nodiscard]] std::string words() const { return step.who + " " + step.text; }
-};
+// What counts first when two steps are compared. A send has the same key with a sequence number or
+// without, and an append under any acks: what follows from them says more.
+std::string key_of(const Step& step) {
+  return step.is<BatchSent, Appended>() ? step.who + " " + join(step.records, " ") : words_of(step);
+}
 
-std::vector<ComparedStep> steps_from(const std::string& label, const Run& run) {
-  std::vector<ComparedStep> steps;
+std::vector<Step> steps_from(const std::string& label, const Run& run) {
   const auto sending = std::ranges::find_if(run.story, [&](const Entry& entry) {
     const Event* event = entry.as<Event>();
     return event != nullptr && event->is<RecordQueued>() && event->body->records()[0] == label;
   });
   const std::size_t first = sending == run.story.end() ? 0 : sending - run.story.begin() + 1;
-  for (Step& step : steps_of(run)) {
-    if (step.kind != Step::Kind::event || step.entry < first) continue;
+  return filtered(steps_of(run), [&](const Step& step) {
     // Brokers that start together come in by chance.
-    if (step.is<BrokerUnfenced, BrokerRegistered>()) continue;
-    std::string key = step.who + " " + step.text;
-    if (step.is<BatchSent, Appended>()) key = step.who + " " + join(step.records, " ");
-    steps.push_back({std::move(step), std::move(key)});
-  }
-  return steps;
+    const bool by_chance = step.is<BrokerUnfenced, BrokerRegistered>();
+    return step.kind == Step::Kind::event && step.entry >= first && !by_chance;
+  });
 }
 
 // Compares each run's steps with the first run's, one by one, until two differ. Where no keys do,
@@ -82,21 +76,16 @@ void find_differences(RunComparison& comparison) {
   const ComparedRun* baseline = comparison.baseline();
   if (baseline == nullptr) return;
   comparison.first_to_differ = first_to_differ(comparison.runs, *baseline);
-  const std::vector<ComparedStep> theirs = steps_from(comparison.first_to_differ, baseline->run);
+  const std::vector<Step> theirs = steps_from(comparison.first_to_differ, baseline->run);
   for (ComparedRun& compared : comparison.runs) {
     if (!compared.refusal.empty()) continue;
-    const std::vector<ComparedStep> ours = steps_from(comparison.first_to_differ, compared.run);
-    const auto first_unlike = [&](auto part) {
-      return std::ranges::mismatch(theirs, ours, {}, part, part);
-    };
-    const bool same_keys =
-        std::ranges::equal(theirs, ours, {}, &ComparedStep::key, &ComparedStep::key);
-    const auto [their, our] =
-        same_keys ? first_unlike(&ComparedStep::words) : first_unlike(&ComparedStep::key);
+    const std::vector<Step> ours = steps_from(comparison.first_to_differ, compared.run);
+    const auto part = std::ranges::equal(theirs, ours, {}, key_of, key_of) ? words_of : key_of;
+    const auto [their, our] = std::ranges::mismatch(theirs, ours, {}, part, part);
     if (their == theirs.end() && our == ours.end()) continue;
     compared.difference.emplace();
-    if (their != theirs.end()) compared.difference->in_first_run = their->step;
-    if (our != ours.end()) compared.difference->in_this_run = our->step;
+    if (their != theirs.end()) compared.difference->in_first_run = *their;
+    if (our != ours.end()) compared.difference->in_this_run = *our;
   }
 }
 

@@ -7,13 +7,8 @@
 namespace minikafka {
 namespace {
 
-constexpr std::size_t frame_rows = 4;  // The title, the keys, and a gap beside each.
-
-std::vector<std::string> lay_out(bool colour, const std::function<void(TextPage&)>& write) {
-  std::vector<std::string> lines;
-  TextPage page([&](const std::string& line) { lines.push_back(line); }, colour);
-  write(page);
-  return lines;
+TextPage page_into(std::vector<std::string>& lines, bool colour) {
+  return {[&lines](const std::string& line) { lines.push_back(line); }, colour};
 }
 
 }  // namespace
@@ -30,11 +25,8 @@ StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::
          recording_.steps[opening_ + 1].step.kind == Step::Kind::introduction) {
     ++opening_;
   }
-  for (std::string& line :
-       lay_out(colour, [&](TextPage& page) { print_report(recording_.run, page, chapters); })) {
-    if (ending_.empty() || ending_.back().size() == height - frame_rows) ending_.emplace_back();
-    ending_.back().push_back(std::move(line));
-  }
+  TextPage page = page_into(report_, colour);
+  print_report(run(), page, chapters);
 }
 
 const RecordedStep* StepViewer::current() const {
@@ -43,19 +35,14 @@ const RecordedStep* StepViewer::current() const {
 }
 
 // The picture, as many earlier steps as there is room for, and under a line the step itself.
-StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) const {
-  const auto lines_of = [&](const Step& step) {
-    return lay_out(colour_, [&](TextPage& page) { page.step(step); });
-  };
-  Lines now = lines_of(shown.step);
+StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
+  Lines now;
+  page_into(now, colour_).step(shown.step);
   if (shown.step.kind == Step::Kind::ask) {
     now.emplace_back("         Make your prediction. The answer comes with the verdict.");
   }
   if (shown.step.kind == Step::Kind::introduction) {
-    const Lines defaults = lay_out(colour_, [&](TextPage& page) {
-      page.paragraph("", own_defaults_text(recording_.run.script), Style::faint);
-    });
-    add_all(now, defaults);
+    page_into(now, colour_).paragraph("", own_defaults_text(run().script), Style::faint);
   } else {
     now.insert(now.begin(), std::string(TextPage::width, '-'));
   }
@@ -68,7 +55,8 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
   }
   lines.emplace_back();
   for (std::size_t earlier = opening_ + place_; earlier > 0; --earlier) {
-    const Lines told = lines_of(recording_.steps[earlier - 1].step);
+    Lines told;
+    page_into(told, colour_).step(recording_.steps[earlier - 1].step);
     if (lines.size() + told.size() + now.size() > room) break;
     now.insert(now.begin(), told.begin(), told.end());
   }
@@ -79,22 +67,21 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown, std::size_t room) 
 }
 
 std::vector<std::string> StepViewer::screen() const {
-  const Script& script = recording_.run.script;
-  Lines lines = lay_out(colour_, [&](TextPage& page) {
-    const auto fit = [](const std::string& text) {
-      return shorten(printable(text), TextPage::width);
-    };
-    page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
-    page.line(fit(changed_settings(script)));
-  });
-  add_all(lines, current() != nullptr ? body(*current(), height - frame_rows)
-                                      : ending_[opening_ + place_ - recording_.steps.size()]);
+  const Script& script = run().script;
+  const auto fit = [](std::string_view text) { return shorten(printable(text), TextPage::width); };
+  Lines lines;
+  TextPage page = page_into(lines, colour_);
+  page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
+  page.line(fit(changed_settings(script)));
+  if (current() != nullptr) {
+    add_all(lines, body(*current()));
+  } else {
+    const std::size_t earlier_screens = opening_ + place_ - recording_.steps.size();
+    add_all(lines, first_of(std::span(report_).subspan(earlier_screens * room), room));
+  }
   lines.resize(height - 1);
-  lines.push_back(lay_out(colour_, [&](TextPage& page) {
-    page.line(fmt::format("{}/{}   space: next   b: back   c: next caption   g, G: ends   q: quit",
-                          place_ + 1, count()),
-              Style::faint);
-  })[0]);
+  const char* keys = "space: next   b: back   c: next caption   g, G: ends   q: quit";
+  page.line(fmt::format("{}/{}   {}", place_ + 1, count(), keys), Style::faint);
   return lines;
 }
 

@@ -24,18 +24,19 @@ class StepViewer {
 
  private:
   using Lines = std::vector<std::string>;
+  static constexpr std::size_t room = height - 4;  // Without the heading, the keys and a gap.
 
   [[nodiscard]] std::size_t count() const {
-    return recording_.steps.size() + ending_.size() - opening_;
+    return recording_.steps.size() + ((report_.size() + room - 1) / room) - opening_;
   }
   [[nodiscard]] const RecordedStep* current() const;
-  [[nodiscard]] Lines body(const RecordedStep& shown, std::size_t room) const;
+  [[nodiscard]] Lines body(const RecordedStep& shown) const;
 
   Recording recording_;
   bool colour_;
   Focus focus_;
   std::size_t opening_ = 0;  // The set-up lines share one screen. This is the last of them.
-  std::vector<Lines> ending_;
+  Lines report_;
   std::size_t place_ = 0;
 };
 
