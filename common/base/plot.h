@@ -38,13 +38,6 @@ class LogScale {
     return text;
   }
 
-  // A mark at each value.
-  [[nodiscard]] std::string dots(const std::vector<double>& values) const {
-    std::string text(width(), ' ');
-    for (const double value : values) text[column(value)] = '*';
-    return text.substr(0, text.rfind('*') + 1);
-  }
-
   // "####---": as far as the value, and then as far as the values above it reach.
   [[nodiscard]] std::string bar(double value, double reach = 0) const {
     std::string text(column(value) + 1, '#');
@@ -52,13 +45,14 @@ class LogScale {
     return text;
   }
 
- private:
-  [[nodiscard]] std::size_t width() const {
-    return static_cast<std::size_t>(decades_ * columns_per_decade_) + 1;
-  }
   [[nodiscard]] std::size_t column(double value) const {
     const double place = std::round((std::log10(value) - lowest_) * columns_per_decade_);
     return static_cast<std::size_t>(std::clamp(place, 0.0, static_cast<double>(width() - 1)));
+  }
+
+ private:
+  [[nodiscard]] std::size_t width() const {
+    return static_cast<std::size_t>(decades_ * columns_per_decade_) + 1;
   }
 
   int lowest_ = 0;

@@ -73,6 +73,18 @@ test("on a phone a tap gives it, inside the screen", async () => {
   assert.ok(x >= 0 && x + width <= phone.width);
 });
 
+test("the terms of each new caption are underlined, and those of the last are forgotten", async () => {
+  await open(`${work}/leader-crash.html`, "step=18&steps=all");
+  await page.keyboard.press("PageDown");
+  assert.deepEqual(await page.evaluate(() => [...CSS.highlights.get("term")].map(String)), [
+    "controller",
+    "elects",
+    "broker",
+    "leader",
+    "ISR",
+  ]);
+});
+
 test("a lesson opens with its new words", async () => {
   await open(`${work}/replicas-and-leader.html`);
   const terms = await page.locator("dt").allInnerTexts();

@@ -77,6 +77,18 @@ test("a run that only goes on for longer differs", async () => {
   assert.doesNotMatch(shown, /no step differs/i);
 });
 
+test("a run in which nothing more happens leads to its verdict", async () => {
+  await compare(
+    script(
+      "brokers 1 log.retention.check.interval.ms=1000\ntopic t\nproducer p\nsend p t A\nwait 9s",
+    ),
+    "--vary retention.ms=2000,60000",
+  );
+  await page.locator(".partings li", { hasText: "nothing more" }).getByRole("button").click();
+  assert.match(await page.innerText(".caption"), /Verdict/);
+  assert.deepEqual(await texts("td.fate"), ["stored"]);
+});
+
 test("twelve runs can be told apart", async () => {
   await compare(
     "leader-crash",

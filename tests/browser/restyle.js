@@ -3,12 +3,7 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 
 const web = new URL("../../scenarios/web/page/", import.meta.url);
-const names = [
-  ...readdirSync(web)
-    .filter((name) => name !== "main.js")
-    .sort(),
-  "main.js",
-];
+const names = readdirSync(web).sort();
 const joined = (ending) =>
   names
     .filter((name) => name.endsWith(ending))
@@ -24,7 +19,7 @@ for (const path of process.argv.slice(2)) {
       .replace(/<style>.*?<\/style>/s, () => `<style>${joined(".css")}</style>`)
       .replace(
         /<script type="module">.*?<\/script>/s,
-        () => `<script type="module">${joined(".js")}</script>`,
+        () => `<script type="module">${joined(".js")}start();</script>`,
       ),
   );
 }

@@ -7,7 +7,7 @@ namespace {
 
 // The same step may be at another place in each run's story.
 ToldStep::InRun in_run(const ComparedRun& compared, const std::optional<Step>& step) {
-  return {compared.name, *compared.number, step ? step->entry : SIZE_MAX};
+  return {compared.name, *compared.number, step ? step->entry : compared.run.story.size()};
 }
 
 // A step of the first run, and then what others do in its place. Runs that differ from the first in

@@ -1,5 +1,7 @@
 #include "scenarios/views/pages/choices.h"
 
+#include "scenarios/views/reports/json.h"
+
 namespace minikafka::page {
 namespace {
 
@@ -99,67 +101,47 @@ Choice length_choice(std::size_t length, std::size_t sent) {
   return {fmt::format("{} {}", relation, count_of(static_cast<std::int64_t>(sent), "record"))};
 }
 
-}  // namespace
-
-void ChoiceMaker::add(const Recording& recording) {
-  runs_.push_back(recording.run.predictions);
-  for (const Line& line : recording.run.script.lines) {
-    if (!line.is_setup()) continue;
-    for (const Term& term : introduction(line).terms) {
-      if (!term.setting.empty()) settings_.insert(term.text);
-    }
-  }
-  for (const Snapshot::Partition& partition : recording.ending.cluster.partitions) {
-    replicas_[partition.name] = partition.decided.replicas;
-  }
-  leaves_server_down_ |=
-      contains(recording.ending.cluster.servers | std::views::values, NodeState::down);
-}
-
-bool ChoiceMaker::sets(std::string_view words) const {
-  return std::ranges::any_of(settings_, [&](const std::string& setting) {
-    return setting.find(words) != std::string::npos;
-  });
+bool sets(const Outcomes& outcomes, std::string_view words) {
+  return outcomes.settings.find(words) != std::string::npos;
 }
 
 // A fate is offered if the script has what it takes, whether or not any record meets it.
-Choices ChoiceMaker::fates() const {
-  const bool transactional = sets("transactional.id=");
-  const std::vector<std::tuple<Fate, bool, std::string>> all{
-      {Fate::stored, true, "One copy is in the log."},
-      {Fate::duplicated, true, "More than one copy is in the log."},
-      {Fate::lost, true, "The producer reported success, and there is no copy."},
-      {Fate::absent, true, "There is no copy, and nobody was told that there is one."},
-      {Fate::aborted, transactional, "It is only in an aborted transaction."},
-      {Fate::uncommitted, transactional || leaves_server_down_,
-       "It is only above the high watermark, or in an open transaction."},
-      {Fate::unavailable, leaves_server_down_, "Its partition has no leader."},
-      {Fate::expired, sets("retention.ms=") || sets("retention.bytes="),
-       "Retention has deleted it."},
-      {Fate::compacted, sets("compact"), "Compaction has removed it."}};
+Choices fate_choices(const Outcomes& outcomes) {
   Choices choices;
-  for (const auto& [fate, possible, meaning] : all) {
+  const auto offer_if = [&](bool possible, Fate fate, const char* meaning) {
     if (possible) choices.push_back({std::string(fate_word(fate)), {}, meaning});
-  }
+  };
+  const bool transactional = sets(outcomes, "transactional.id=");
+  const bool expires = sets(outcomes, "retention.ms=") || sets(outcomes, "retention.bytes=");
+  offer_if(true, Fate::stored, "One copy is in the log.");
+  offer_if(true, Fate::duplicated, "More than one copy is in the log.");
+  offer_if(true, Fate::lost, "The producer reported success, and there is no copy.");
+  offer_if(true, Fate::absent, "There is no copy, and nobody was told that there is one.");
+  offer_if(transactional, Fate::aborted, "It is only in an aborted transaction.");
+  offer_if(transactional || outcomes.leave_server_down, Fate::uncommitted,
+           "It is only above the high watermark, or in an open transaction.");
+  offer_if(outcomes.leave_server_down, Fate::unavailable, "Its partition has no leader.");
+  offer_if(expires, Fate::expired, "Retention has deleted it.");
+  offer_if(sets(outcomes, "compact"), Fate::compacted, "Compaction has removed it.");
   return choices;
 }
 
-Choices ChoiceMaker::errors(const Question& question) const {
+Choices error_choices(const Question& question, const Outcomes& outcomes) {
   using enum ErrorCode;
   std::vector codes{not_enough_replicas, not_leader_or_follower, request_timed_out};
-  const action::AddClient client = client_named(script_, question.name);
+  const action::AddClient client = client_named(outcomes.script, question.name);
   if (client.role == Role::consumer) {
     codes = {offset_out_of_range, rebalance_in_progress, unknown_member_id};
-  } else if (!client.name.empty() && sets("transactional.id=")) {
+  } else if (!client.name.empty() && sets(outcomes, "transactional.id=")) {
     codes = {invalid_producer_epoch, invalid_txn_state, producer_fenced};
   }
   return transformed(codes, [](ErrorCode code) { return Choice{error_name(code)}; });
 }
 
 // Each replica alone. For a set, also every other set, or of many replicas each but one.
-Choices ChoiceMaker::brokers(const Question& question) const {
-  BrokerIds ids =
-      replicas_.contains(question.partition) ? replicas_.at(question.partition) : BrokerIds();
+Choices broker_choices(const Question& question, const Outcomes& outcomes) {
+  const auto known = outcomes.replicas.find(question.partition);
+  BrokerIds ids = known != outcomes.replicas.end() ? known->second : BrokerIds();
   std::ranges::sort(ids);
   const std::vector<std::string> all = transformed(ids, node_name);
   Choices choices{brokers_choice(question, {})};
@@ -176,28 +158,29 @@ Choices ChoiceMaker::brokers(const Question& question) const {
 }
 
 // No partition, each alone, and all of them.
-Choices ChoiceMaker::shares(const std::string& topic) const {
+Choices share_choices(const Question& question, const Outcomes& outcomes) {
+  const std::string topic = client_named(outcomes.script, question.name).input;
   Choices choices{{"none"}};
   std::vector<std::string> all;
-  for (TopicPartition name{topic, 0}; replicas_.contains(name) && name.index < 6; ++name.index) {
-    choices.push_back({all.emplace_back(fmt::format("{}", name))});
+  for (int i = 0; i < 6 && outcomes.replicas.contains({topic, i}); ++i) {
+    choices.push_back({all.emplace_back(fmt::format("{}/{}", topic, i))});
   }
   offer(choices, {join(all, " ")});
   return choices;
 }
 
 // Those that could be in the list, each once, in the order of the script.
-Labels ChoiceMaker::records_for(const Question& question, const Choices& answers) const {
-  const auto clients = actions_in<action::AddClient>(script_.lines);
+Labels records_for(const Question& question, const Choices& answers, const Outcomes& outcomes) {
+  const auto clients = actions_in<action::AddClient>(outcomes.script.lines);
   std::string place = question.about == Asked::log ? question.partition.topic : question.name;
-  if (question.about == Asked::read) place = client_named(script_, place).input;
+  if (question.about == Asked::read) place = client_named(outcomes.script, place).input;
   const bool one_of_several =
-      question.about == Asked::log && replicas_.contains({question.partition.topic, 1});
+      question.about == Asked::log && outcomes.replicas.contains({question.partition.topic, 1});
   std::unordered_set<std::string> answered;
   for (const Choice& answer : answers) answered.insert(answer.labels.begin(), answer.labels.end());
   std::unordered_set<std::string> seen;
   Labels labels;
-  for (const action::Send* send : actions_in<action::Send>(script_.lines)) {
+  for (const action::Send* send : actions_in<action::Send>(outcomes.script.lines)) {
     if (!places_fed_by(send->topic, clients).contains(place)) continue;
     const bool goes_there = !one_of_several || send->partition == question.partition.index;
     for (const std::string& label : send->labels) {
@@ -209,32 +192,25 @@ Labels ChoiceMaker::records_for(const Question& question, const Choices& answers
   return labels;
 }
 
-MultipleChoice ChoiceMaker::at(int line) const {
+MultipleChoice question_at(int line, const Outcomes& outcomes) {
   const Question& question =
-      std::ranges::find(script_.lines, line, &Line::number)->as<action::Ask>()->question;
-  std::vector<std::size_t> runs;
-  std::vector<Prediction> predictions;
-  Choices answers;
-  for (std::size_t run = 0; run < runs_.size(); ++run) {
-    const auto found = std::ranges::find(runs_[run], line, &Prediction::line);
-    if (found == runs_[run].end()) continue;
-    runs.push_back(run);
-    predictions.push_back(*found);
-    answers.push_back(answer_choice(question, *found));
-  }
+      find_by(outcomes.script.lines, &Line::number, line)->as<action::Ask>()->question;
+  const auto& by_run = outcomes.answers.at(line);
+  const auto predictions = transformed(by_run, [](const auto& each) { return each.second; });
+  Choices answers = transformed(predictions, std::bind_front(answer_choice, question));
 
   Choices choices;
   switch (question.type().values) {
-    case Gives::fate: choices = fates(); break;
+    case Gives::fate: choices = fate_choices(outcomes); break;
     case Gives::yes_or_no: choices = {{"yes"}, {"no"}}; break;
-    case Gives::error: choices = errors(question); break;
+    case Gives::error: choices = error_choices(question, outcomes); break;
     case Gives::broker:
-    case Gives::brokers: choices = brokers(question); break;
-    case Gives::partitions: choices = shares(client_named(script_, question.name).input); break;
+    case Gives::brokers: choices = broker_choices(question, outcomes); break;
+    case Gives::partitions: choices = share_choices(question, outcomes); break;
     case Gives::number:
     case Gives::number_or_none: choices = numbers_around(predictions); break;
     case Gives::labels: {
-      const Labels all = records_for(question, answers);
+      const Labels all = records_for(question, answers, outcomes);
       if (all.size() <= most_records_listed) {
         choices = lists_around(all, answers, question.about != Asked::output);
         break;
@@ -256,11 +232,32 @@ MultipleChoice ChoiceMaker::at(int line) const {
   if (contains(std::array{Asked::error, Asked::isr, Asked::elr}, question.about)) {
     std::ranges::sort(choices, {}, &Choice::text);  // Or an unusual answer would be the last.
   }
-  MultipleChoice offered{choices};
-  for (std::size_t i = 0; i < answers.size(); ++i) {
-    offered.right[runs[i]] = std::ranges::find(choices, answers[i]) - choices.begin();
+  std::map<std::size_t, std::size_t> right;
+  for (const std::size_t run : by_run | std::views::keys) {
+    right.emplace(run, std::ranges::find(choices, answers[right.size()]) - choices.begin());
   }
-  return offered;
+  for (Choice& choice : choices) choice.labels = transformed(choice.labels, label_json);
+  return {line, choices, right};
+}
+
+}  // namespace
+
+void Outcomes::add(std::size_t run, const Recording& recording) {
+  for (const Prediction& asked : recording.run.predictions) answers[asked.line][run] = asked;
+  for (const Line& line : recording.run.script.lines) {
+    if (!line.is_setup()) continue;
+    for (const Term& term : introduction(line).terms) {
+      if (!term.setting.empty()) settings += term.text + " ";
+    }
+  }
+  const Snapshot& cluster = recording.ending.cluster;
+  for (const auto& each : cluster.partitions) replicas[each.name] = each.decided.replicas;
+  leave_server_down |= contains(cluster.servers | std::views::values, NodeState::down);
+}
+
+std::vector<MultipleChoice> questions_of(const Outcomes& outcomes) {
+  return transformed(outcomes.answers,
+                     [&](auto& each) { return question_at(each.first, outcomes); });
 }
 
 }  // namespace minikafka::page

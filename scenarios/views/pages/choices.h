@@ -20,34 +20,24 @@ struct Choice {
 };
 
 struct MultipleChoice {
+  int line = 0;  // Of its `ask`.
   std::vector<Choice> choices;
   std::map<std::size_t, std::size_t> right;  // By run, if it came to the question: its answer.
 };
 
-class ChoiceMaker {
- public:
-  explicit ChoiceMaker(const Script& script) : script_(script) {}
+// What the runs of a script have shown.
+struct Outcomes {
+  // Takes each run in turn, with its number.
+  void add(std::size_t run, const Recording& recording);
 
-  // Takes each run of the script.
-  void add(const Recording& recording);
-
-  // For the `ask` on this line, which some run must have come to.
-  [[nodiscard]] MultipleChoice at(int line) const;
-
- private:
-  [[nodiscard]] std::vector<Choice> fates() const;
-  [[nodiscard]] std::vector<Choice> errors(const Question& question) const;
-  [[nodiscard]] std::vector<Choice> brokers(const Question& question) const;
-  [[nodiscard]] std::vector<Choice> shares(const std::string& topic) const;
-  [[nodiscard]] Labels records_for(const Question& question,
-                                   const std::vector<Choice>& answers) const;
-  [[nodiscard]] bool sets(std::string_view words) const;
-
-  const Script& script_;
-  std::vector<std::vector<Prediction>> runs_;
-  std::set<std::string> settings_;  // Each KEY=VALUE that a set-up line has in any run.
-  std::map<TopicPartition, BrokerIds> replicas_;
-  bool leaves_server_down_ = false;
+  const Script& script;
+  std::map<int, std::map<std::size_t, Prediction>> answers;  // By line, and then by run.
+  std::string settings;  // Each KEY=VALUE that a set-up line has in any run.
+  std::map<TopicPartition, BrokerIds> replicas;
+  bool leave_server_down = false;
 };
+
+// For each `ask` that some run has come to.
+[[nodiscard]] std::vector<MultipleChoice> questions_of(const Outcomes& outcomes);
 
 }  // namespace minikafka::page

@@ -1,9 +1,8 @@
 #include "scenarios/views/pages/pages.h"
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/embedded.h"
 #include "scenarios/engine/script/glossary.h"
-#include "scenarios/views/pages/lesson_json.h"
+#include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/report_json.h"
 
 namespace minikafka::page {
@@ -11,11 +10,11 @@ namespace {
 
 // A page that is opened from a file can import nothing, and to build one must not need Node. So
 // the modules simply follow one another, and no two of them may define the same name.
-std::string without_imports(std::string_view module) {
+std::string joined_files(std::string_view ending) {
+  const auto stays = [](const std::string& line) { return !line.starts_with("import "); };
   std::string text;
-  while (!module.empty()) {
-    const std::string line(take_line(module));
-    if (!line.starts_with("import ")) text += line + '\n';
+  for (const auto& [path, content] : page_files()) {
+    if (path.ends_with(ending)) text += join(filtered(lines_in(content), stays), "\n") + "\n";
   }
   return text;
 }
@@ -30,28 +29,12 @@ std::string glossary_element() {
          "</script>\n";
 }
 
+// With no "<" in it, no label can end the element that holds the data.
 std::string document(std::string_view data) {
-  std::string html;
-  std::string style;
-  std::string script;
-  std::string start;
-  for (const auto& [path, content] : page_files()) {
-    if (path.ends_with(".html")) html = content;
-    if (path.ends_with(".css")) style += content;
-    if (path.ends_with(".js")) {
-      (path.ends_with("/main.js") ? start : script) += without_imports(content);
-    }
-  }
-  // From the last to the first, so that nothing is sought in what has been put in.
-  const auto fill = [&](std::string_view tag, const std::string& content) {
-    html.insert(html.find(tag) + tag.size(), content);
-  };
-  // With no "<" in it, no label can end the element that holds the data.
-  html.insert(html.rfind("</body>"), glossary_element());
-  fill(R"(id="data">)", replace_all(data, "<", "\\u003c"));
-  fill(R"(<script type="module">)", script + start);
-  fill("<style>", style);
-  return html;
+  return fmt::format(
+      fmt::runtime(content_of(page_files(), "page.html")), fmt::arg("style", joined_files(".css")),
+      fmt::arg("script", joined_files(".js")), fmt::arg("data", replace_all(data, "<", "\\u003c")),
+      fmt::arg("glossary", glossary_element()));
 }
 
 std::string lesson_data(const Script& script, const std::string& chosen,
@@ -60,46 +43,40 @@ std::string lesson_data(const Script& script, const std::string& chosen,
   (void)configure(script, chosen, overrides);  // What is wrong with the chosen run is an error.
   std::vector<action::Variant> variants = script.variants;
   variants.insert(variants.begin(), action::Variant{});
-  LessonJson lesson(script, variants.size());
-  std::size_t tabs = 0;
-  std::size_t shown = 0;
-  for (auto& [name, settings] : variants) {
-    std::optional<Script> configured;
+  std::vector<Tab> tabs;
+  for (const action::Variant& variant : variants) {
     try {
-      configured = configure(script, name, overrides);
+      const auto record = [&on_run, configured = configure(script, variant.name, overrides)] {
+        Recording recording = record_steps(configured);
+        on_run(recording.run);
+        return recording;
+      };
+      const std::string name = variant.name.empty() ? "as written" : variant.name;
+      tabs.push_back({name, not_replaced(variant.overrides, overrides), record});
+      add_all(tabs.back().overrides, overrides);
     } catch (const InputError&) {
       continue;  // Another variant conflicts with --set.
     }
-    settings = not_replaced(settings, overrides);
-    add_all(settings, overrides);
-    const Recording recording = record_steps(*configured);
-    lesson.add(name.empty() ? "as written" : name, settings, recording);
-    on_run(recording.run);
-    if (name == chosen) shown = tabs;
-    ++tabs;
   }
-  JsonObject data = lesson.finish();
-  data.add({{"shown", shown}, {"links", links}});
+  JsonObject data = lesson_json(script, tabs);
+  data.add({{"shown", printable(chosen)}, {"links", links}});
   return data.text();
 }
 
 std::string recording_page(const Recording& recording) {
-  LessonJson lesson(recording.run.script, 1);
-  lesson.add("your program", recording);
-  return document(lesson.finish().text());
+  const Tab only{.name = "your program", .record = [&] { return recording; }};
+  return document(lesson_json(recording.run.script, {only}).text());
 }
 
 std::string comparison_data(const Script& script, const RunComparison& comparison) {
-  LessonJson lesson(script, comparison.runs.size());
-  std::vector<RunSummary> tabs;
-  for (const ComparedRun& compared : comparison.runs) {
-    if (!compared.refusal.empty()) continue;
-    tabs.push_back(
-        lesson.add(compared.name, compared.overrides, record_steps(compared.run.script)));
+  std::vector<Tab> tabs;
+  for (const ComparedRun& each : comparison.runs) {
+    const auto record = [&each] { return record_steps(each.run.script); };
+    if (each.number) tabs.push_back({each.name, each.overrides, record});
   }
-  ReportJson report(tabs);
+  ReportJson report;
   print_comparison(comparison, report);
-  JsonObject data = lesson.finish();
+  JsonObject data = lesson_json(script, tabs);
   data["comparison"] = report.finish();
   return data.text();
 }

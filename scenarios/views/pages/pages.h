@@ -1,7 +1,8 @@
 // pages.h: the pages that a class steps through.
 //
-// Each is one HTML file that works offline: web/page.html, with all the styles and scripts of web/
-// and the page's data as JSON inside it. These functions throw InputError for wrong settings.
+// Each is one HTML file that works offline: web/page/page.html, with all the styles and scripts
+// beside it and the page's data as JSON inside it. These functions throw InputError for wrong
+// settings.
 #pragma once
 
 #include "scenarios/views/explain/comparison.h"
@@ -21,6 +22,15 @@ struct PageLink {
 };
 BOOST_DESCRIBE_STRUCT(PageLink, (), (text, href))
 using Links = std::vector<PageLink>;
+
+// One run of a page. It is recorded when its turn comes, so that only one takes up memory.
+struct Tab {
+  std::string name;
+  std::vector<Override> overrides;
+  std::function<Recording()> record;
+};
+// A Lesson, as web/page/data.js describes it. However many runs it has, they share its room.
+[[nodiscard]] JsonObject lesson_json(const Script& script, const std::vector<Tab>& tabs);
 
 using OnRun = std::function<void(const Run&)>;
 // `script` is as parsed. Each of its variants is a tab, and the page opens with `chosen`.

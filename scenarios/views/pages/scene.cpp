@@ -16,15 +16,12 @@ bool is_shown(BrokerId broker) { return broker.value <= static_cast<int>(most_br
 std::string broker_name(BrokerId broker) { return broker.known() ? node_name(broker) : ""; }
 
 JsonObject item_json(const Item& item) {
-  JsonObject object{{"text", label_json(item.text)}};
-  if (!item.mark.empty()) object["mark"] = item.mark;
-  if (item.plain) object["plain"] = true;
-  if (item.offset.known()) object.add({{"partition", item.partition}, {"offset", item.offset}});
-  return object;
+  return {{"text", label_json(item.text)}, {"mark", item.mark}, {"plain", item.plain}};
 }
 
 // A full list shows its last items, and the first of those that are missing from their log.
-JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& moment) {
+JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& moment,
+                     const Subjects& left_out) {
   constexpr std::ptrdiff_t most_missing_shown = 4;
   std::set<std::int64_t> missing;
   for (const auto& told : moment.missing) {
@@ -41,7 +38,9 @@ JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& 
 
   json::array items;
   for (const std::int64_t place : shown) {
-    items.push_back(item_json(list.items().at(place)));
+    const Item& item = list.items().at(place);
+    if (left_out.contains(item.mark)) continue;
+    items.push_back(item_json(item));
     if (missing.erase(place) > 0) items.back().as_object()["missing"] = true;
   }
   return {{"name", list.name},
@@ -51,32 +50,29 @@ JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& 
           {"items", std::move(items)}};
 }
 
-std::string state_of(const Card& card, const Moment& moment) {
+JsonObject card_json(const Card& card, const Moment& moment, const Subjects& left_out) {
   const auto server = moment.cluster.servers.find(card.name);
   const NodeState state = server != moment.cluster.servers.end() ? server->second : card.state;
-  return card.has_power ? state_word(state) : "off";
-}
-
-JsonObject card_json(const Card& card, const Moment& moment) {
-  std::vector<Badge> badges =
-      transformed(card.badges, [](const auto& each) { return each.second; });
   const NodeName& client_id = card.client_id.empty() ? card.name : card.client_id;
+  std::vector<Badge> badges;
+  for (const auto& [subject, badge] : card.badges) {
+    if (!left_out.contains(subject)) badges.push_back(badge);
+  }
   for (const LinkFault& link : moment.cluster.links) {
     if (link.command == "isolate" && link.from == client_id) badges.push_back({"✂ cut off", true});
   }
   json::array lists;
   for (const ItemList& list : card.lists) {
-    if (list.shown) lists.push_back(list_json(list, card.name, moment));
+    if (!list.shown || left_out.contains(list.name)) continue;
+    lists.push_back(list_json(list, card.name, moment, left_out));
   }
-  JsonObject object{{"name", card.name},
-                    {"kind", card.kind},
-                    {"state", state_of(card, moment)},
-                    {"terms", terms_text(card.terms)},
-                    {"term_list", card.terms},
-                    {"badges", badges},
-                    {"lists", std::move(lists)}};
-  if (!card.client_id.empty()) object["client_id"] = card.client_id;
-  return object;
+  return {{"name", card.name},
+          {"client_id", client_id},
+          {"kind", card.kind},
+          {"state", card.has_power ? state_word(state) : "off"},
+          {"terms", left_out.contains("settings") ? Terms() : card.terms},
+          {"badges", badges},
+          {"lists", std::move(lists)}};
 }
 
 JsonObject replica_json(const TopicPartition& partition, const Snapshot::Replica& replica,
@@ -106,7 +102,7 @@ json::array missing_json(const Snapshot::Partition& partition, const Moment& mom
   json::array items;
   for (const auto& told : moment.missing) {
     if (told->partition != partition.name || std::abs(told->offset - end) > near) continue;
-    items.push_back(item_json({told->label, "", false, told->partition, told->offset}));
+    items.push_back(JsonObject{{"text", label_json(told->label)}, {"offset", told->offset}});
   }
   return items;
 }
@@ -123,15 +119,17 @@ json::array readers_json(const TopicPartition& partition, const Scene& scene) {
 }
 
 JsonObject partition_json(const Snapshot::Partition& partition, const Moment& moment,
-                          const Scene& scene) {
+                          const Scene& scene, const Subjects& left_out) {
   const PartitionState& decided = partition.decided;
   json::array replicas;
   for (const Snapshot::Replica& replica : partition.replicas) {
     if (is_shown(replica.broker)) replicas.push_back(replica_json(partition.name, replica, scene));
   }
-  const auto terms = scene.topic_terms.find(partition.name.topic);
+  const std::string& topic = partition.name.topic;
+  const bool has_terms = scene.topic_terms.contains(topic) && !left_out.contains("settings");
   return {{"name", partition.name},
-          {"terms", terms != scene.topic_terms.end() ? terms->second : ""},
+          {"terms", has_terms ? scene.topic_terms.at(topic) : ""},
+          {"basic", left_out.contains("isr")},
           {"leader", broker_name(decided.leader)},
           {"epoch", decided.leader_epoch},
           {"isr", json_array(decided.isr, broker_name)},
@@ -156,25 +154,6 @@ json::array links_json(const Snapshot& snapshot, const Scene& scene) {
 
 }  // namespace
 
-json::value printable_data(json::value data) {
-  if (data.is_string()) return json::string(printable(data.get_string()));
-  if (data.is_array()) {
-    for (json::value& item : data.get_array()) item = printable_data(std::move(item));
-  } else if (data.is_object()) {
-    for (auto& member : data.get_object()) {
-      member.value() = printable_data(std::move(member.value()));
-    }
-  }
-  return data;
-}
-
-json::string label_json(std::string_view label) {
-  constexpr std::size_t longest = 200;
-  const std::string text = printable(label);
-  const std::string start = shorten(text, longest);
-  return json::string(start == text ? text : fmt::format("{} #{:08x}", start, crc32c(label)));
-}
-
 JsonObject arrow_json(const Arrow& arrow) {
   auto items = transformed(arrow.labels, [](const std::string& label) { return Item{label}; });
   if (items.size() > most_items_shown) items = {{fmt::format("×{}", items.size()), "", true}};
@@ -188,30 +167,28 @@ JsonObject arrow_json(const Arrow& arrow) {
           {"partition", arrow.partition.topic.empty() ? "" : fmt::format("{}", arrow.partition)}};
 }
 
-JsonObject scene_json(const Moment& moment, const Scene& scene) {
+JsonObject scene_json(const Moment& moment, const Scene& scene, const Subjects& left_out) {
   const Snapshot& snapshot = moment.cluster;
   json::array nodes;
   std::size_t clients = 0;
+  std::int64_t more_nodes = 0;
   for (const Card& card : scene.cards) {
     const BrokerId broker = broker_named(card.name);
-    if (broker.known() ? is_shown(broker)
-                       : card.kind == "controller" || card.kind == "coordinator" ||
-                             ++clients <= most_clients_shown) {
-      nodes.push_back(card_json(card, moment));
-    }
+    const bool is_single = card.kind == "controller" || card.kind == "coordinator";
+    const bool fits =
+        broker.known() ? is_shown(broker) : is_single || ++clients <= most_clients_shown;
+    if (!fits) ++more_nodes;
+    if (fits && !left_out.contains(card.kind)) nodes.push_back(card_json(card, moment, left_out));
   }
   json::array partitions;
   for (const auto& partition : first_of(snapshot.partitions, most_partitions_shown)) {
-    partitions.push_back(partition_json(partition, moment, scene));
+    partitions.push_back(partition_json(partition, moment, scene, left_out));
   }
 
+  const auto more_partitions = std::ssize(snapshot.partitions) - std::ssize(partitions);
   std::vector<std::string> unseen;
-  if (const auto more = std::ssize(scene.cards) - std::ssize(nodes)) {
-    unseen.push_back(count_of(more, "more node"));
-  }
-  if (const auto more = std::ssize(snapshot.partitions) - std::ssize(partitions)) {
-    unseen.push_back(count_of(more, "more partition"));
-  }
+  if (more_nodes > 0) unseen.push_back(count_of(more_nodes, "more node"));
+  if (more_partitions > 0) unseen.push_back(count_of(more_partitions, "more partition"));
   return {{"nodes", std::move(nodes)},
           {"partitions", std::move(partitions)},
           {"links", links_json(snapshot, scene)},

@@ -130,14 +130,12 @@ struct Scene {
 constexpr std::size_t most_partitions_shown = 6;
 constexpr std::size_t most_cells_shown = 12;
 
-// Makes each string in it one that JSON can hold and a reader can see, whatever bytes it was. All
-// data passes through this on its way to a page.
-[[nodiscard]] json::value printable_data(json::value data);
-// A record's value. A very long one is cut, and ends in a checksum that tells it from others.
-[[nodiscard]] json::string label_json(std::string_view label);
-
 [[nodiscard]] JsonObject arrow_json(const Arrow& arrow);
+// What parts of a picture are about: a card's kind, a list's name, a badge's key or an item's mark;
+// "settings"; and "isr", which includes the epochs and the watermarks.
+using Subjects = std::set<std::string>;
 // Both together make the Scene that web/page/data.js describes.
-[[nodiscard]] JsonObject scene_json(const Moment& moment, const Scene& scene);
+[[nodiscard]] JsonObject scene_json(const Moment& moment, const Scene& scene,
+                                    const Subjects& left_out = {});
 
 }  // namespace minikafka::page

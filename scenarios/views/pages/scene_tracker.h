@@ -65,8 +65,8 @@ class SceneTracker {
   void apply_groups(const Event& event);
   void apply_offsets(const Event& event, Duration time);
   void show_commits(const Entry& entry);
-  void set_row(const NodeName& coordinator, const std::string& id,
-               const std::vector<std::string>& facts);
+  void set_row(const NodeName& coordinator, const std::string& id, const std::string& state,
+               const std::string& round);
   // These are in scene_tracker_applications.cpp.
   void apply_payments(const Event& event);
   void apply_database(const Event& event);

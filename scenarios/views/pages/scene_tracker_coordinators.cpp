@@ -15,9 +15,10 @@ const NodeName groups_card = "group coordinator";
 
 }  // namespace
 
-// One row of a coordinator's card. Only the latest few ids have one.
+// One row of a coordinator's card, which is then the one that acts. Only the latest few ids have
+// one. `round` is "epoch 3" or "generation 3", and its first word is its subject.
 void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
-                           const std::vector<std::string>& facts) {
+                           const std::string& state, const std::string& round) {
   constexpr std::size_t most_rows = 2;
   if (!any_has(scene.cards, &Card::name, coordinator)) {
     scene.cards.push_back({coordinator, "coordinator"});
@@ -25,7 +26,9 @@ void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
   Card& shown = card(coordinator);
   ItemList& row = shown.show(id);
   row.clear();
-  for (const std::string& fact : facts) row.put(Item{fact, "", true});
+  row.put(Item{state, "", true});
+  row.put(Item{round, round.substr(0, round.find(' ')), true});
+  row.put(Item{"on broker " + std::exchange(actor, coordinator), "", true});
   if (shown.lists.size() > most_rows) shown.lists.erase(shown.lists.begin());
 }
 
@@ -36,10 +39,8 @@ void SceneTracker::apply_transactions(const Event& event) {
     if (card(node).kind != "job") card(node).badges[subject] = std::move(belief);
   };
   if (const auto* changed = event.as<TransactionChanged>()) {
-    set_row(
-        transactions_card, changed->transactional_id,
-        {state_name(changed->to), fmt::format("epoch {}", changed->epoch), "on broker " + node});
-    actor = transactions_card;
+    set_row(transactions_card, changed->transactional_id, state_name(changed->to),
+            fmt::format("epoch {}", changed->epoch));
   } else if (event.is<TransactionRefused, DecisionRecovered>()) {
     actor = transactions_card;
   } else if (const auto* marker = event.as<MarkerWritten>()) {
@@ -70,9 +71,7 @@ void SceneTracker::apply_groups(const Event& event) {
   const NodeName& node = event.node;
   const auto show_group = [&](const std::string& name) {
     const auto& [members, round] = groups_[name];
-    set_row(groups_card, name,
-            {members.empty() ? "no members" : first_few(members), round, "on broker " + node});
-    actor = groups_card;
+    set_row(groups_card, name, members.empty() ? "no members" : first_few(members), round);
   };
   if (const auto* started = event.as<GenerationStarted>()) {
     groups_[started->group] = {started->members, fmt::format("generation {}", started->generation)};

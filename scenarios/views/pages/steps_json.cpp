@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
@@ -27,76 +26,74 @@ std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::siz
   return kept;
 }
 
+// The file whose opening comment explains this one. For a rule, that is its header.
+std::string explainer_of(const std::string& file) {
+  const bool is_rule = source_file(file).starts_with("// The rule that ");
+  return is_rule ? file.substr(0, file.rfind('.')) + ".h" : file;
+}
+
 std::string kind_of(const Step& step) {
   constexpr std::array words{"event", "start", "say", "note", "ask", "warning", "warning"};
   return step.fault ? "fault" : words.at(static_cast<int>(step.kind));
 }
 
+// A picture shows nothing that its reader has not met, unless they ask for `all` steps.
+Subjects left_out_of_pictures(const Recording& recording, bool all) {
+  const Script& script = recording.run.script;
+  Subjects left_out;
+  // Where many producers are compared, the plots say what became of their records.
+  if (!actions_in<action::Plot>(script.lines).empty()) {
+    left_out = {"accumulator", "in flight", "was told"};
+  }
+  if (all) return left_out;
+  if (focus_of(script).basics) {
+    left_out.insert({"controller", "coordinator", "accumulator", "in flight", "settings", "isr"});
+  }
+  for (const char* number : {"epoch", "generation"}) {
+    const auto speaks_of_it = [&](const RecordedStep& each) {
+      return !each.step.minor && each.step.text.find(number) != std::string::npos;
+    };
+    if (std::ranges::none_of(recording.steps, speaks_of_it)) left_out.insert(number);
+  }
+  return left_out;
+}
+
 class StepWriter {
  public:
-  StepWriter(const Run& run, SharedParts& shared) : run_(run), shared_(shared) {}
-
-  void write(const RecordedStep& recorded, std::int64_t left_out) {
-    Step step = recorded.step;
-    if (left_out > 0) step.text += fmt::format(" (after {} not shown)", count_of(left_out, "step"));
-    if (step.event) shared_.source_files.insert(step.event->file);
-    JsonObject shown = caption_json(step);
-    advance_to(step, recorded.moment, shown);
-    if (step.kind == Step::Kind::ask) ask(step.line, shown);
-    if (const Script& script = run_.script; step.kind == Step::Kind::introduction) {
-      shown.add({{"who", ""},
-                 {"text", script.title.empty() ? script.name : script.title},
-                 {"defaults", own_defaults_text(script)}});
-    }
-    add(std::move(shown));
-  }
-
-  // The last steps are the answers to the predictions, and then the verdict.
-  Steps finish(const Moment& ending) {
-    const Step end{
-        .time = run_.story.back().time, .first_entry = run_.story.size(), .entry = ending.entry};
-    JsonObject verdict = caption_json(end);
-    verdict["kind"] = "verdict";
-    advance_to(end, ending, verdict);
-    for (JsonObject& reveal : reveals_) {
-      reveal.add({{"kind", "reveal"}, {"scene", verdict["scene"]}, {"time", verdict["time"]}});
-      add(std::move(reveal));
-    }
-    add(std::move(verdict));
-    result_.sequences_mattered = tracker_.sequences_mattered;
-    return std::move(result_);
-  }
-
- private:
-  void add(JsonObject step) {
-    result_.steps.push_back(std::move(step));
-    result_.summary.entries.push_back(applied_ - 1);
-  }
+  StepWriter(const Recording& recording, SharedParts& shared)
+      : recording_(recording), shared_(shared) {}
 
   // Brings the scene up to a step, and notes who acts in it. A total of many entries has no arrow.
-  void advance_to(const Step& step, const Moment& moment, JsonObject& shown) {
+  JsonObject write(const Step& step, const Moment& moment) {
     constexpr std::size_t most_joined = 24;
     const bool total = step.entry > step.first_entry + most_joined;
-    json::array actors;
+    std::vector<NodeName> actors;
     std::vector<Arrow> arrows;
     for (; applied_ <= step.entry; ++applied_) {
-      const Entry& entry = run_.story[applied_];
-      tracker_.apply(entry, moment.cluster);
+      const Entry& entry = recording_.run.story[applied_];
+      tracker.apply(entry, moment.cluster);
       if (applied_ < (total ? step.entry : step.first_entry)) continue;
       const Event* event = entry.as<Event>();
       if (event == nullptr || !step.event) continue;
       if (event->body->type() != step.event->body->type()) continue;
-      if (!step.fault) actors.emplace_back(tracker_.actor);
-      if (!total) arrows.insert(arrows.end(), tracker_.arrows.begin(), tracker_.arrows.end());
+      if (!step.fault) actors.push_back(tracker.actor);
+      if (!total) add_all(arrows, tracker.arrows);
     }
-    shown.add({{"actors", actors},
+    if (step.event) shared_.source_files.insert({step.event->file, explainer_of(step.event->file)});
+    JsonObject shown = caption_json(step);
+    shown.add({{"entry", applied_ - 1},
+               {"actors", actors},
                {"arrows", json_array(arrows, arrow_json)},
-               {"scene", shared_scene(moment)}});
+               {"scene", share(scene_json(moment, tracker.scene, left_out_))},
+               {"full_scene", share(scene_json(moment, tracker.scene, always_left_out_))}});
+    return shown;
   }
 
+  SceneTracker tracker;
+
+ private:
   // A scene names its nodes, partitions and links by their places in the shared parts.
-  JsonObject shared_scene(const Moment& moment) {
-    JsonObject scene = scene_json(moment, tracker_.scene);
+  JsonObject share(JsonObject scene) {
     for (const std::string_view key : {"nodes", "partitions", "links"}) {
       for (json::value& part : scene[key].as_array()) {
         const auto [place, is_new] =
@@ -108,19 +105,11 @@ class StepWriter {
     return scene;
   }
 
-  void ask(int line, JsonObject& shown) {
-    const auto prediction = std::ranges::find(run_.predictions, line, &Prediction::line);
-    if (prediction == run_.predictions.end()) return;
-    shown["ask"] = JsonObject{{"value", prediction->value}, {"answer", prediction->answer}};
-    reveals_.push_back(shown);
-  }
-
-  const Run& run_;
+  const Recording& recording_;
   SharedParts& shared_;
-  SceneTracker tracker_;
+  Subjects left_out_ = left_out_of_pictures(recording_, false);
+  Subjects always_left_out_ = left_out_of_pictures(recording_, true);
   std::size_t applied_ = 0;
-  std::vector<JsonObject> reveals_;
-  Steps result_;
 };
 
 }  // namespace
@@ -139,28 +128,44 @@ JsonObject caption_json(const Step& step) {
   SourceLines& lines = files[step.event->file];
   if (lines.empty()) lines = lines_in(source_file(step.event->file));
   if (lines.empty()) return caption;  // The binary does not have that file.
-  caption["definition"] = json_of(definition_around(lines, step.event->line - 1));
+  caption.add({{"definition", definition_around(lines, step.event->line - 1)},
+               {"explainer", explainer_of(step.event->file)}});
   return caption;
 }
 
-Steps steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
-  const std::vector<RecordedStep>& steps = recording.steps;
+JsonObject steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
+  const auto& [run, steps, ending, frames] = recording;
   const std::vector<bool> kept = worth_keeping(steps, most);
-  StepWriter writer(recording.run, shared);
-  const auto introduces = [&](std::size_t i) {
-    return i < steps.size() && steps[i].step.kind == Step::Kind::introduction;
-  };
-  std::int64_t left_out = 0;
+  StepWriter writer(recording, shared);
+  json::array written;
+  std::int64_t skipped = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    // The set-up lines share one step, the last of theirs.
-    if (introduces(i) && introduces(i + 1)) continue;
-    if (kept[i]) {
-      writer.write(steps[i], std::exchange(left_out, 0));
-    } else {
-      ++left_out;
+    Step step = steps[i].step;
+    // The set-up lines share one step, the last of theirs. Its caption is the script's title.
+    if (step.kind == Step::Kind::introduction) {
+      if (i + 1 < steps.size() && steps[i + 1].step.kind == step.kind) continue;
+      step.who.clear();
+      step.text = run.script.title.empty() ? run.script.name : run.script.title;
     }
+    // Nobody can check a note's words. But this is not the run that it was written for.
+    if (step.kind == Step::Kind::note && !run.passed()) {
+      step.kind = Step::Kind::warning;
+      step.text = "This note may no longer hold: " + step.text;
+    }
+    if (skipped > 0) step.text += fmt::format(" (after {} not shown)", count_of(skipped, "step"));
+    if (kept[i]) written.push_back(writer.write(step, steps[i].moment));
+    skipped = kept[i] ? 0 : skipped + 1;
   }
-  return writer.finish(recording.ending);
+
+  // The last steps are the answers to the predictions, and then the verdict.
+  JsonObject last = writer.write({.time = run.story.back().time, .entry = ending.entry}, ending);
+  for (const Prediction& asked : run.predictions) {
+    last.add({{"kind", "reveal"}, {"text", asked.question}, {"line", asked.line}});
+    written.push_back(last);
+  }
+  last.add({{"kind", "verdict"}, {"text", ""}, {"line", 0}});
+  written.push_back(std::move(last));
+  return {{"steps", std::move(written)}, {"sequences", writer.tracker.sequences_mattered}};
 }
 
 }  // namespace minikafka::page

@@ -1,6 +1,5 @@
 #include "scenarios/views/playground/playground.h"
 
-#include <boost/describe/enum.hpp>
 #include <boost/json/parse.hpp>
 
 #include "scenarios/engine/script/configure.h"

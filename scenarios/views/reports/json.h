@@ -7,11 +7,14 @@
 #pragma once
 
 #include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 
 #include "common/base/format.h"
 #include "common/base/lists.h"
+#include "common/base/text.h"
+#include "common/records/batch.h"
 
 namespace minikafka {
 
@@ -69,6 +72,27 @@ struct JsonObject : json::object {
 
 [[nodiscard]] inline json::value null_if_empty(std::string_view text) {
   return null_unless(!text.empty(), text);
+}
+
+// Makes each string in it one that JSON can hold and a reader can see, whatever bytes it was. All
+// data passes through this on its way to a page.
+[[nodiscard]] inline json::value printable_data(json::value data) {
+  if (data.is_string()) return json::string(printable(data.get_string()));
+  if (json::array* items = data.if_array()) {
+    for (json::value& item : *items) item = printable_data(std::move(item));
+  } else if (json::object* members = data.if_object()) {
+    for (auto& member : *members) member.value() = printable_data(std::move(member.value()));
+  }
+  return data;
+}
+
+// A record's value, as a page names it. A very long one is cut, and ends in a checksum that tells
+// it from others.
+[[nodiscard]] inline std::string label_json(std::string_view label) {
+  constexpr std::size_t longest = 200;
+  const std::string text = printable(label);
+  const std::string start = shorten(text, longest);
+  return start == text ? text : fmt::format("{} #{:08x}", start, crc32c(label));
 }
 
 }  // namespace minikafka

@@ -10,8 +10,25 @@ namespace minikafka {
 // The verdict, the answers to the predictions, the expectations, and what to try and read next.
 void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters = {});
 
-// The glossary's sentence for each term that the script names, and the plots that it asks for.
+// The glossary's sentence for each term that the script names.
 void print_terms(const Script& script, ReportWriter& out);
+
+// What each producer of a topic has paid for its guarantee, in time. The scale is logarithmic.
+struct Plot {
+  struct Row {
+    std::string producer;
+    double median = 0;
+    std::set<std::size_t> columns;  // Of its values. A bar has one, at which it ends.
+  };
+
+  std::string title;
+  bool has_bars = false;  // Otherwise each value is a dot.
+  std::string axis;       // Each power of ten, at its column.
+  std::vector<Row> rows;
+};
+
+// Those that the script's `plot` lines ask for, about `width` columns wide.
+[[nodiscard]] std::vector<Plot> plots_of(const Run& run, int width);
 void print_plots(const Run& run, ReportWriter& out);
 
 // What --json prints. docs/scenario-language.md describes it.

@@ -77,13 +77,11 @@ std::string output_heading(const Arrivals& column, const std::vector<Arrivals>& 
 
 std::string balances_text(const NodeName& service, const std::map<std::string, std::int64_t>& all) {
   std::vector<std::string> accounts;
-  for (const auto& [account, amount] : all) {
-    if (accounts.size() == most_records_told) {
-      accounts.push_back(fmt::format("and {} more", all.size() - most_records_told));
-      break;
-    }
+  for (const auto& [account, amount] : all | std::views::take(most_records_told)) {
     accounts.push_back(fmt::format("{} {}", account, amount));
   }
+  const std::size_t more = all.size() - accounts.size();
+  if (more > 0) accounts.push_back(fmt::format("and {} more", more));
   return fmt::format("Balances at {}, each of which began at {}: {}.", service,
                      PaymentDatabase::opening_balance, join(accounts, ", "));
 }
@@ -98,7 +96,7 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
   const bool single = group.count == 1;
   Table::Cell subject(group.name());
   subject.kind = "subject";
-  if (single) subject.record = record.label;
+  if (single) subject.record = label_json(record.label);
   if (single && record.key && !record.tombstone) {
     subject.note = "key " + name_values({*record.key});
     subject.text += " (" + subject.note + ")";

@@ -1,35 +1,38 @@
-// The frames of one run that are worth a row in a sequence diagram. Followers and clients ask the
+// Which frames a sequence diagram shows, and the few words that fit on the arrow of each.
 #include "scenarios/views/story/recording.h"
-
-#include "common/protocol/fetch.h"
 
 namespace minikafka {
 namespace {
 
-Bytes wanted_offsets(const FrameInfo& frame) {
-  const auto fetch = parse_request<FetchRequest>(frame.frame, frame.version);
-  Bytes wanted;
-  for (const auto& topic : fetch.value_or(FetchRequest{}).topics) {
-    if (topic.name.starts_with("__")) continue;
-    for (const auto& partition : topic.partitions) {
-      wanted += std::to_string(partition.fetch_offset.value) + " ";
-    }
+// The texts of all the fields with this name, outside the internal topics.
+std::vector<std::string> texts_named(std::string_view name, const Field& field) {
+  if (field.name == name) return {field.text};
+  std::vector<std::string> texts;
+  for (const Field& member : field.members) {
+    if (member.name == "name" && member.text.starts_with("\"__")) return {};
+    add_all(texts, texts_named(name, member));
   }
-  return wanted;
-}
-
-bool brings_something(const FrameInfo& frame) {
-  const auto fetched = parse_response<FetchRequest>(frame.frame, frame.version);
-  for (const auto& topic : fetched.value_or(FetchResponse{}).topics) {
-    if (topic.name.starts_with("__")) continue;
-    for (const auto& partition : topic.partitions) {
-      if (!partition.records.bytes.empty() || partition.diverging_epoch) return true;
-    }
-  }
-  return false;
+  return texts;
 }
 
 }  // namespace
+
+std::string frame_summary(const FrameInfo& frame, const Field& fields) {
+  const auto listed = [&](std::string_view name) { return join(texts_named(name, fields), ", "); };
+  const auto bare = [](const std::string& list) { return list.substr(1, list.size() - 2); };
+  const std::string api = frame.api_name();
+  const std::string records = join(transformed(texts_named("values", fields), bare), ", ");
+  if (frame.is_request()) {
+    return api == "fetch" ? "fetch offset " + listed("fetch_offset") : api + " " + records;
+  }
+  for (const std::string& error : texts_named("error", fields)) {
+    if (error != error_name(ErrorCode::none)) return error;
+  }
+  if (!texts_named("diverging_epoch", fields).empty()) return "our logs differ";
+  if (api == "produce") return "ok, offset " + listed("base_offset");
+  if (api == "metadata") return "metadata: leader " + replace_all(listed("leader"), "-1", "none");
+  return records.empty() ? api + ": ok" : records;
+}
 
 bool Frames::is_worth_showing(const FrameInfo& frame) {
   const Api* api = find_api(frame.api_key);
@@ -42,7 +45,9 @@ bool Frames::is_worth_showing(const FrameInfo& frame) {
     return std::exchange(last_said_[{sender, frame.to}], said) != said && !said.empty();
   };
   if (api->name == "fetch") {
-    return request ? is_new(frame.from, wanted_offsets(frame)) : brings_something(frame);
+    const Field fields = frame.fields();
+    if (request) return is_new(frame.from, join(texts_named("fetch_offset", fields), " "));
+    return !texts_named("batch", fields).empty() || !texts_named("diverging_epoch", fields).empty();
   }
   if (api->name != "metadata") return true;
   // Only an answer that differs from the last one, whoever gave it.

@@ -19,6 +19,9 @@ struct RecordedFrame {
   std::string fate;
 };
 
+// "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER". `fields` are the frame's.
+[[nodiscard]] std::string frame_summary(const FrameInfo& frame, const Field& fields);
+
 class Frames {
  public:
   static constexpr std::size_t most_kept = 3000;

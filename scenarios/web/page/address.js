@@ -3,28 +3,24 @@
 
 /** @import {Lesson, Run} from "./data.js" */
 /**
- * @typedef {object} Place
+ * @typedef {object} Place  All but its first two members are as the address has them.
  * @property {number} run  The comparison is run -1.
  * @property {number} step
- * @property {string} view
- * @property {string | null} logs  "all" or "leaders", once the reader has chosen.
- * @property {boolean} all  Whether the steps that decide nothing are shown too.
- * @property {string | null} record  The one whose explanation is open.
- * @property {boolean} ending  Whether that has been asked to give the answer away.
- * @property {string | null} chapter  Of the tour, if the reader came from there.
- * @property {string | null} route  Through the course, if the reader follows one.
- *
- * @typedef {Map<number, number>} Votes  For a question's line, the choice that was predicted.
+ * @property {string} [view]  Without one, it is the picture.
+ * @property {string} [logs]  "all" or "leaders", once the reader has chosen.
+ * @property {string} [steps]  "all" if the steps that decide nothing are shown too.
+ * @property {string} [vote]  "2-0-1": the choice that was predicted at each question, or 0.
+ * @property {string} [record]  The one whose explanation is open.
+ * @property {string} [ending]  "shown" if that has been asked to give the answer away.
+ * @property {string} [chapter]  Of the tour, if the reader came from there.
+ * @property {string} [route]  Through the course, if the reader follows one.
  */
 
+const placeKeys = "run step view logs steps vote record ending chapter route".split(" ");
 export const views = ["picture", "messages", "source"];
 
 // The playground's frame has no address. It starts from its name, and tells the page around it.
 export const framed = location.protocol === "about:";
-
-const questionLines = (/** @type {Run | undefined} */ run) => [
-  ...new Set(run?.steps.filter(({ ask }) => ask).map(({ line }) => line)),
-];
 
 /**
  * What the address names, or the nearest to it, with a complaint if a name is wrong.
@@ -32,49 +28,23 @@ const questionLines = (/** @type {Run | undefined} */ run) => [
  */
 export function readAddress({ runs, shown, comparison }) {
   const address = new URLSearchParams((framed ? window.name : location.hash).slice(1));
-  const [name, number, view] = ["run", "step", "view"].map((key) => address.get(key));
-  const named = runs.findIndex((run) => run.name === name);
-  const run = named >= 0 ? named : comparison ? -1 : shown;
-  const steps = runs[run]?.steps.length ?? 1;
+  const { run: name, step, view, ...rest } = Object.fromEntries(address);
+  const names = runs.map((run) => run.name);
+  const first = comparison ? -1 : Math.max(0, names.indexOf(shown ?? ""));
+  const run = names.includes(name) ? names.indexOf(name) : first;
   /** @type {Place} */
   const place = {
+    ...rest,
     run,
-    step: Math.max(1, Math.min(parseInt(number ?? "") || 1, steps)) - 1,
-    view: views.find((known) => known === view) ?? "picture",
-    logs: address.get("logs"),
-    all: address.get("steps") === "all",
-    record: run < 0 ? null : address.get("record"),
-    ending: address.has("ending"),
-    chapter: address.get("chapter"),
-    route: address.get("route"),
+    step: parseInt(step) - 1 || 0,
+    view: views.find((v) => v === view),
   };
-  const choices = (address.get("vote") ?? "").split("-").map(Number);
-  /** @type {Votes} */
-  const votes = new Map();
-  for (const [i, line] of questionLines(runs[run]).entries())
-    if (choices[i] > 0) votes.set(line, choices[i] - 1);
-
-  const names = runs.map((each) => `“${each.name}”`).join(", ") || "none";
+  const known = names.map((each) => `“${each}”`).join(", ") || "none";
   const complaints = [
-    name !== null && named < 0 && `There is no run “${name}”. This page has ${names}.`,
-    view !== null && view !== place.view && `There is no view “${view}”. Use ${views.join(", ")}.`,
+    name && !names.includes(name) && `There is no run “${name}”. This page has ${known}.`,
+    view && !place.view && `There is no view “${view}”. Use ${views.join(", ")}.`,
   ];
-  return { place, votes, complaint: complaints.filter(Boolean).join(" ") };
-}
-
-/** @param {Place} place @param {Run | undefined} run @param {Votes} votes */
-function addressOf({ step, view, logs, all, record, ending, chapter, route }, run, votes) {
-  const choices = questionLines(run).map((line) => (votes.get(line) ?? -1) + 1);
-  const address = new URLSearchParams(run && { run: run.name, step: `${step + 1}` });
-  if (view !== "picture") address.set("view", view);
-  if (logs) address.set("logs", logs);
-  if (all) address.set("steps", "all");
-  if (choices.some(Boolean)) address.set("vote", choices.join("-"));
-  if (record !== null) address.set("record", record);
-  if (record !== null && ending) address.set("ending", "shown");
-  if (chapter) address.set("chapter", chapter);
-  if (route) address.set("route", route);
-  return `#${address}`;
+  return { place, complaint: complaints.filter(Boolean).join(" ") };
 }
 
 let addressTimer = 0;
@@ -82,21 +52,20 @@ let addressTimer = 0;
 /**
  * @param {Place} place
  * @param {Run | undefined} run  None for the comparison.
- * @param {Votes} votes
  * @param {boolean} newEntry  Whether the browser's Back should return to the address before it.
  */
-export function writeAddress(place, run, votes, newEntry) {
-  const address = addressOf(place, run, votes);
+export function writeAddress(place, run, newEntry) {
   // An edit changes the number of steps, and whoever is at the verdict wants the new verdict.
-  const atEnd = place.step + 1 === run?.steps.length;
-  const kept = atEnd ? address.replace(/step=\d+/, "step=9999") : address;
-  const write = () =>
-    framed
-      ? parent.postMessage(kept, "*")
-      : history[newEntry ? "pushState" : "replaceState"](null, "", address);
+  const step = framed && place.step + 1 === run?.steps.length ? 9999 : place.step + 1;
+  /** @type {Record<string, any>} */
+  const values = { ...place, run: run?.name, step: run && step };
+  const keys = placeKeys.filter((key) => values[key] !== undefined);
+  const address = `#${new URLSearchParams(keys.map((key) => [key, values[key]]))}`;
   const before = location.hash; // If Back or Forward changes it meanwhile, that address stays.
+  const replace = () => location.hash === before && history.replaceState(null, "", address);
   clearTimeout(addressTimer);
-  if (newEntry) write();
+  if (framed) parent.postMessage(address, "*");
+  else if (newEntry) history.pushState(null, "", address);
   // Browsers refuse to change the address as fast as a held key repeats.
-  else addressTimer = setTimeout(() => location.hash === before && write(), framed ? 0 : 120);
+  else addressTimer = setTimeout(replace, 120);
 }

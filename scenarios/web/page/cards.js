@@ -27,9 +27,9 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
   });
   // A job's records flow from its sources down to its sink.
   const sources = lists.filter((list) => list.source).sort((a, b) => a.name.localeCompare(b.name));
-  const term = (/** @type {Node["term_list"][0]} */ { text, setting }) => {
+  const term = (/** @type {Node["terms"][0]} */ { text, setting }) => {
     const matters = ["acks", "isolation.level", ...varied].includes(setting);
-    const parts = text.split(/(?<=[=.])/).map((part) => html("span", part));
+    const parts = text.split(/(?<=[=.])/).map((part) => html("span.whole", part));
     return html(matters ? "b" : "span", verbatim, parts);
   };
   const badge = (/** @type {Node["badges"][0]} */ { text, bad }) =>
@@ -48,7 +48,7 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
       controls?.(node),
     ),
     body,
-    terms && html("small.terms.row", node.term_list.map(term)),
+    terms.length > 0 && html("small.terms.row", terms.map(term)),
     lists.length > 0 && html("div.lists.row", [...new Set([...sources, ...lists])].map(listRow)),
   );
 }

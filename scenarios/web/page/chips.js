@@ -1,5 +1,5 @@
 // A record as a small tile. It keeps one colour wherever it goes, so that the eye can follow it.
-import { html, verbatim } from "./dom.js";
+import { html, inDigits, verbatim } from "./dom.js";
 import { shortLabel } from "./labels.js";
 import { prose } from "./prose.js";
 
@@ -22,20 +22,15 @@ function hueOf(label) {
  * @param {Item} item
  * @param {string} [note]  Small print under the label.
  * @param {number} [room]  For a record's label, in letters.
+ * @param {import("./dom.js").Part[]} more
  */
-export function chip(item, note = "", room = 18) {
+export function chip(item, note = "", room = 18, ...more) {
   const mark = item.mark ?? "";
   const text = item.plain ? item.text : shortLabel(item.text, room);
-  const content = [
-    html(
-      "span.label",
-      verbatim,
-      mark in signs && signs[mark],
-      (text || "“”").split(/(?<=[:_])/).flatMap((part) => [part, html("wbr")]),
-    ),
-    note && html("small", verbatim, note),
-  ];
-  if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content);
+  const pieces = (text || "“”").split(/(?<=[:_])/).flatMap((part) => [part, html("wbr")]);
+  const label = html("span.label", verbatim, mark in signs && signs[mark], pieces);
+  const content = [label, note && html("small", verbatim, note)];
+  if (item.plain) return html(`span.chip.plain.${mark}`, { title: item.text }, content, ...more);
   const attributes = {
     "--hue": hueOf(item.text),
     "--letters": Math.max(1, text.length),
@@ -43,24 +38,19 @@ export function chip(item, note = "", room = 18) {
     "aria-label": [item.text, ...new Set([mark, note].filter(Boolean))].join(", "),
     title: item.text,
   };
-  return html(`button.chip.${mark}`, attributes, content);
+  return html(`button.chip.${mark}`, attributes, content, ...more);
 }
 
 /** @param {ItemList} list */
 export function listRow({ name, items, more, more_missing }) {
   const tile = (/** @type {Item} */ item) => {
     const note = item.missing ? "gone" : item.mark === "held" ? "held" : "";
-    const made = chip(item, note, note ? 13 : 17);
-    made.classList.toggle("gone", note === "gone");
-    return made;
+    return chip(item, note, note ? 13 : 17, item.missing && { class: "gone" });
   };
   const counts = [
-    more > 0 && html("small", `${more.toLocaleString("en")} more,`),
-    more_missing > 0 && html("small.bad", `${more_missing.toLocaleString("en")} of them gone,`),
+    more > 0 && html("small", `${inDigits(more)} more,`),
+    more_missing > 0 && html("small.bad", `${inDigits(more_missing)} of them gone,`),
   ];
-  return html(
-    "div.list.row",
-    html("small.name", prose(name)),
-    html("span.items.row", counts, items.map(tile)),
-  );
+  const held = html("span.items.row", counts, items.map(tile));
+  return html("div.list.row", html("small.name", prose(name)), held);
 }

@@ -16,13 +16,13 @@ const ofKind = (/** @type {Scene} */ scene, /** @type {string} */ wanted) =>
  * @param {Scene} [before]
  */
 function decided(partition, before) {
+  if (partition.basic) return [];
   const earlier = before?.partitions.find(({ name }) => name === partition.name) ?? partition;
-  const fact = (/** @type {string} */ name, /** @type {(of: Partition) => string} */ read) =>
-    html(
-      `span.fact.soft.${read(partition) !== read(earlier) ? "changed" : ""}`,
-      `${name} `,
-      html("b", read(partition)),
-    );
+  /** @type {(name: string, read: (of: Partition) => string) => HTMLElement} */
+  const fact = (name, read) => {
+    const changed = read(partition) !== read(earlier) ? "changed" : "";
+    return html(`span.fact.soft.${changed}`, `${name} `, html("b", read(partition)));
+  };
   return [
     fact("leader", ({ leader }) => leader || "none"),
     partition.epoch > 0 ? fact("epoch", ({ epoch }) => `${epoch}`) : html("span"),
@@ -63,15 +63,14 @@ export function byBroker(layout, moment) {
     html("span.soft", verbatim, several && partition.name),
     ...decided(partition, before),
   ]);
+  const controller = ofKind(scene, "controller").at(0);
   return [
-    ...ofKind(scene, "controller").map((node) =>
-      card(node, moment, html("div.decisions", decisions)),
-    ),
+    controller && card(controller, moment, html("div.decisions", decisions)),
     html(
       `div.logs.${several ? "several" : ""}`,
       { "--columns": Math.max(1, columns.length), "--logs": width },
       row(title),
-      columns.length > 0 && html("span.legend.soft", "offset"),
+      columns.length > 0 && html("span.legend.soft.right", "offset"),
       row((tracks) => tracks.offsets()),
       ofKind(scene, "broker").map(brokerCard),
       row((tracks) => tracks.pointers()),
@@ -111,6 +110,6 @@ export function byPartition(layout, moment) {
     );
   };
   const servers = [...ofKind(scene, "broker"), ...ofKind(scene, "controller")];
-  const serverCards = servers.map((node) => card({ ...node, terms: "" }, moment));
+  const serverCards = servers.map((node) => card({ ...node, terms: [] }, moment));
   return [html("div.servers.row.small", serverCards), ...scene.partitions.map(partitionCard)];
 }

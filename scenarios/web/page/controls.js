@@ -16,19 +16,16 @@ export function drawTabs(player) {
       () => player.go({ run, step: 0 }),
       { title: settings },
       html("b", !["as written", "side by side"].includes(name) && verbatim, name),
-      settings && html("small", verbatim, settings),
+      settings && html("div.small", verbatim, settings),
     );
   const { runs, comparison } = player.lesson;
-  refill(
-    player.tabs,
-    comparison && tab(-1, "side by side"),
+  const runTabs = runs.map(({ name, overrides }, i) => {
+    if (name !== overrides.join(" ")) return tab(i, name, overrides.join(" "));
     // A run of `compare --vary` is named by its settings, of which only the values differ.
-    runs.map(({ name, settings, overrides }, i) =>
-      settings || overrides.length < 2
-        ? tab(i, name, settings)
-        : tab(i, overrides.map((text) => text.replace(/^.*?=/, "")).join(" · "), name),
-    ),
-  );
+    const values = overrides.map((text) => text.replace(/^.*?=/, "")).join(" · ");
+    return overrides.length < 2 ? tab(i, name) : tab(i, values, name);
+  });
+  refill(player.tabs, comparison && tab(-1, "side by side"), runTabs);
   // Without room for all of them, only the open tab has its settings.
   player.tabs.classList.remove("brief");
   player.tabs.classList.toggle("brief", tooWide(player.tabs));
@@ -50,18 +47,17 @@ export function drawLinks({ lesson, links, place: { chapter, route } }) {
 
 /** @param {Player} player */
 export function drawControls(player) {
-  const { place, run, playing, stops } = player;
+  const { place, playing, stops } = player;
   const viewButton = (/** @type {string} */ view) =>
-    tabButton(view, view === place.view, () => player.go({ view }), view);
+    tabButton(view, view === (place.view ?? "picture"), () => player.go({ view }), view);
+  const play = { "data-key": "play" };
   refill(
     player.buttons,
     iconButton("Back", "←", () => player.move(-1)),
-    iconButton(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause(), "Play"),
-    iconButton("Forward", "→", () => player.move(1)),
+    iconButton(playing ? "Pause" : "Play", playing ? "‖" : "▶", () => player.playOrPause(), play),
+    iconButton("Forward", "→", () => player.move(1), { class: "forward filled" }),
   );
-  player.buttons.lastElementChild?.classList.add("forward", "filled");
   player.count.textContent = `${stops.indexOf(place.step) + 1} / ${stops.length}`;
-  player.timeline.show(run.steps, place.step);
-  const all = tabButton("all", place.all, () => player.toggleSteps(), "all steps");
+  const all = tabButton("all", Boolean(place.steps), () => player.toggleSteps(), "all steps");
   refill(player.switches, views.map(viewButton), all);
 }

@@ -1,13 +1,11 @@
-// What the binary hands to the page. The C++ files one folder up write these shapes.
+// What the binary hands to the page. The C++ files of views/pages write these shapes.
 
 /**
  * @typedef {object} Item  A record, or some other small thing that a node holds.
  * @property {string} text
  * @property {string} [mark]  "acked", "failed", "commit" and so on. Some have a sign in chips.js.
  * @property {boolean} [plain]  It is not a record.
- * @property {string} [partition]  With `offset`: where an acked record is said to be.
- * @property {number} [offset]
- * @property {boolean} [missing]  It is not there.
+ * @property {boolean} [missing]  It was acked, and its log lacks it.
  *
  * @typedef {object} ItemList  A named row of items on a node's card.
  * @property {string} name
@@ -21,11 +19,10 @@
  * @property {string} kind  "controller", "broker", "producer", "consumer", "coordinator" or an
  *   application's.
  * @property {string} state  "running", "paused", "down" or "off".
- * @property {string} terms  Its settings.
- * @property {{text: string, setting: string}[]} term_list  The same, one by one.
+ * @property {{text: string, setting: string}[]} terms  Its settings.
  * @property {{text: string, bad: boolean}[]} badges
  * @property {ItemList[]} lists
- * @property {string} [client_id]  Of somebody else's program. Several may have the same.
+ * @property {string} client_id  On the live page, several may have the same.
  *
  * @typedef {object} Cell  One offset of a log.
  * @property {number} offset
@@ -46,6 +43,7 @@
  * @typedef {object} Partition
  * @property {string} name
  * @property {string} terms
+ * @property {boolean} basic  Its reader has not yet met the ISR, epochs or the watermark.
  * @property {string} leader  Empty if it has none.
  * @property {number} epoch
  * @property {string[]} isr
@@ -54,7 +52,7 @@
  * @property {boolean} [unanswered]  No leader answers, so the watermark is the last that one gave.
  * @property {number} stable  The last stable offset.
  * @property {Replica[]} replicas
- * @property {Item[]} missing  Acked records that it lacks, near the end of its logs.
+ * @property {{text: string, offset: number}[]} missing  Acked records that it lacks, near the end of its logs.
  * @property {{name: string, offset: number, committed: boolean}[]} readers
  *
  * @typedef {object} Arrow  A message on its way, or a fault on a link.
@@ -73,11 +71,10 @@
  * @property {Arrow[]} links
  * @property {string} unseen  What there was no room for.
  *
- * @typedef {object} Ask
+ * @typedef {object} Question
+ * @property {number} line
  * @property {{text: string, labels: string[], meaning: string}[]} choices  Words, or records.
- * @property {number} right  The place of the right one.
- * @property {string} value  The answer, in a word or a list.
- * @property {string} answer  The same in a sentence.
+ * @property {[number, number][]} right  Each run that came to it, and its right choice.
  *
  * @typedef {object} Step
  * @property {string} kind  start, event, fault, say, note, warning, ask, reveal or verdict.
@@ -91,17 +88,18 @@
  * @property {string} file  Empty for the script.
  * @property {number} line
  * @property {number[]} [definition]  The lines of the function around it: its first, and its end.
- * @property {string} [defaults]  At the start: a sentence on those that are not Kafka's.
- * @property {Ask} [ask]
- * @property {Scene} scene
+ * @property {string} [explainer]  The file whose opening comment explains that.
+ * @property {number} entry  The last entry of the run's story that it shows.
+ * @property {Scene} scene  Without what the run's captions never speak of.
+ * @property {Scene} full_scene
  *
  * @typedef {object} Message  A frame on the wire.
- * @property {number} after  The last step before it.
+ * @property {number} entry  How many entries of the story it follows.
+ * @property {number} after  The last step before it. readPage() adds this.
  * @property {number} time
  * @property {string} from
  * @property {string} to
- * @property {string} api
- * @property {number} version
+ * @property {string} title  "produce request v9"
  * @property {boolean} request
  * @property {string} fate  "passed", "lost", "held" or "refused".
  * @property {string} summary  What it says, in a few words.
@@ -116,7 +114,7 @@
  * @property {string} note  More about that record or that run.
  *
  * @typedef {{cells: TableCell[], style: string}} TableRow
- * @typedef {{kind: "table", head: TableRow[], body: TableRow[], side_by_side: boolean}} Table
+ * @typedef {{head: TableRow[], body: TableRow[], side_by_side: boolean}} Table
  *
  * @typedef {object} ToldStep  A step in a report.
  * @property {number | null} time  None if its runs have ended.
@@ -124,24 +122,32 @@
  * @property {string} text
  * @property {boolean} fault
  * @property {string} origin
- * @property {number | null} step  Its picture, in a report on one run of a page.
- * @property {{name: string, run: number, step: number}[]} runs  In a report on several.
+ * @property {number} entry  Of its run's story.
+ * @property {{name: string, run: number, entry: number}[]} runs  In a report on several.
  *
- * @typedef {{kind: "paragraph" | "line", margin?: string, text: string, style: string}} Paragraph
- * @typedef {Paragraph | Table | {kind: "steps", steps: ToldStep[]} | {kind: "gap"}} Block
+ * @typedef {object} Block  It has one of the first five.
+ * @property {string} [paragraph]
+ * @property {string} [line]
+ * @property {Table} [table]
+ * @property {ToldStep[]} [steps]
+ * @property {true} [gap]
+ * @property {string} [style]  Of a paragraph or a line.
  *
  * @typedef {object} Explanation
  * @property {string} label
+ * @property {boolean} surprising  It went wrong. These come first.
  * @property {string} fate
  * @property {ToldStep[]} steps
  *
- * @typedef {{title: string, bars: boolean, rows: {name: string, values: number[]}[]}} Plot
+ * @typedef {object} Plot
+ * @property {string} title
+ * @property {boolean} has_bars
+ * @property {string} axis  Each power of ten, at its column.
+ * @property {{producer: string, median: number, columns: number[]}[]} rows
  *
  * @typedef {object} Verdict
  * @property {Block[]} report  The table of fates, and the expectations that failed.
  * @property {string[]} labels  Of the first record of each row.
- * @property {string | null} surprise  The first of those that went wrong.
- * @property {boolean} passed  Whether all expectations held.
  * @property {Plot[]} plots
  * @property {string[]} meanings
  * @property {{line: number, text: string, fired: boolean}[]} faults
@@ -149,8 +155,8 @@
  *
  * @typedef {object} Run
  * @property {string} name
- * @property {string} settings  Empty if they are its name.
- * @property {string[]} overrides  Its settings, one by one.
+ * @property {string[]} overrides  How its settings differ from the script's.
+ * @property {string} defaults  A sentence on those that are not Kafka's.
  * @property {boolean} sequences  Whether sequence numbers decided anything.
  * @property {Step[]} steps
  * @property {Message[]} messages
@@ -170,7 +176,8 @@
  * @property {Record<string, string>} sources
  * @property {string[]} varied  The settings that some run overrides.
  * @property {Run[]} runs
- * @property {number} shown  The run to open with.
+ * @property {Question[]} questions
+ * @property {string} [shown]  The variant to open with.
  * @property {Block[]} [comparison]  All that `compare` prints.
  * @property {Link[]} links
  * @property {any[]} parts  The nodes, partitions and links, which scenes name by their place here.
@@ -197,7 +204,7 @@
  * @property {{partition: number, committed: number, lag: Lag}[]} offsets  -1 without a commit.
  *
  * @typedef {{id: string, state: string, epoch: number, partitions: string[]}} Transaction
- * @typedef {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line" | "definition">
+ * @typedef {Pick<Step, "kind" | "time" | "who" | "text" | "file" | "line" | "definition" | "explainer">
  *   & {marked: boolean}} FeedStep  A fault or an election is marked in the charts.
  *
  * @typedef {object} Live  The state of a running cluster.
@@ -225,25 +232,23 @@
 export const isClient = (/** @type {Node} */ { kind }) =>
   !["broker", "controller", "coordinator"].includes(kind);
 
+/** The first step that shows this entry, or else the last. @param {Run} run @param {number} entry */
+export const stepShowing = ({ steps }, entry) =>
+  steps.findIndex((step, i) => step.entry >= entry || i + 1 === steps.length);
+
 /** @param {string} json @returns {Page} */
 export function readPage(json) {
   const page = JSON.parse(json);
   const part = (/** @type {number} */ place) => page.parts[place];
   for (const run of page.runs ?? []) {
-    for (const { scene } of run.steps) {
+    for (const scene of run.steps.flatMap((/** @type {Step} */ at) => [at.scene, at.full_scene])) {
       for (const key of ["nodes", "partitions", "links"]) scene[key] = scene[key].map(part);
     }
-    const { labels, meanings, passed } = run.verdict;
-    // Nobody can check a note's words. But this is not the run that it was written for.
-    for (const note of passed ? [] : run.steps) {
-      if (note.kind !== "note") continue;
-      Object.assign(note, { kind: "warning", text: `This note may no longer hold: ${note.text}` });
-    }
-    const allWell =
-      labels.length > 0
-        ? "Each record is stored once, as its producer was told."
-        : "No record was sent.";
-    run.steps.at(-1).text = meanings.join("\n") || allWell;
+    for (const frame of run.messages) frame.after = Math.max(0, stepShowing(run, frame.entry) - 1);
+    const { labels, meanings } = run.verdict;
+    const allWell = "Each record is stored once, as its producer was told.";
+    run.steps.at(-1).text =
+      meanings.join("\n") || (labels.length ? allWell : "No record was sent.");
   }
   return page;
 }

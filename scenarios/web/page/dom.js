@@ -8,7 +8,7 @@
  * @template {Element} E
  * @param {E} element
  * @param {Part[]} parts  Attributes and children. "onclick" and the like take a function, and
- *   "--name" sets a style. What is false or empty is left out.
+ *   "--name" sets a style, and "class" adds to its classes. What is false or empty is left out.
  */
 function fill(element, parts) {
   for (const part of parts.flat()) {
@@ -23,6 +23,8 @@ function fill(element, parts) {
 function setAttribute(element, name, value) {
   if (typeof value === "function") {
     element.addEventListener(name.slice(2), value);
+  } else if (name === "class") {
+    element.classList.add(...(`${value}`.match(/\S+/g) ?? []));
   } else if (name.startsWith("--") && element instanceof HTMLElement) {
     element.style.setProperty(name, String(value));
   } else if (value !== false) {
@@ -48,8 +50,7 @@ export function html(selector, ...parts) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   if (["code", "pre", "kbd"].includes(tag)) element.translate = false;
-  element.classList.add(...classes.filter(Boolean));
-  return /** @type {ElementOf<S>} */ (fill(element, parts));
+  return /** @type {ElementOf<S>} */ (fill(element, [{ class: classes.join(" ") }, ...parts]));
 }
 
 /** @param {string} tag @param {Part[]} parts */
@@ -72,6 +73,9 @@ export function refill(parent, ...children) {
 
 /** @param {number} millis */
 export const seconds = (millis) => `${(millis / 1000).toFixed(3)} s`;
+
+/** @param {number} number */
+export const inDigits = (number) => number.toLocaleString("en");
 
 /** @param {string} node */
 export const nodeTitle = (node) => (/^\d+$/.test(node) ? `broker ${node}` : node);

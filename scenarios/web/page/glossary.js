@@ -32,15 +32,18 @@ function termAt({ clientX: x, clientY: y }) {
   return terms.find(({ range }) => [...range.getClientRects()].some(covers));
 }
 
-// Each paragraph has each of its terms underlined once.
-function underlineTerms() {
-  const ranges = [...document.querySelectorAll("p")].flatMap((paragraph) => {
+const underlined = new Highlight();
+
+/** Each paragraph in it has each of its terms underlined once. @param {Node} added */
+function underlineTerms(added) {
+  if (!(added instanceof Element)) return;
+  for (const paragraph of added.matches("p") ? [added] : added.querySelectorAll("p")) {
     const terms = [];
     const texts = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) terms.push(...termsIn(texts.currentNode));
-    return [...Map.groupBy(terms, ({ entry }) => entry).values()].map(([first]) => first.range);
-  });
-  CSS.highlights.set("term", new Highlight(...ranges));
+    const byEntry = Map.groupBy(terms, ({ entry }) => entry);
+    for (const [first] of byEntry.values()) underlined.add(first.range);
+  }
 }
 
 export function explainTerms() {
@@ -73,6 +76,12 @@ export function explainTerms() {
   });
   for (const type of ["keydown", "wheel", "touchmove"])
     addEventListener(type, () => show(undefined), { passive: true });
-  new MutationObserver(underlineTerms).observe(document.body, { childList: true, subtree: true });
-  underlineTerms();
+  new MutationObserver((changes) => {
+    // A range collapses when its text leaves the page.
+    for (const range of underlined) if (range.collapsed) underlined.delete(range);
+    const added = new Set(changes.flatMap(({ addedNodes }) => [...addedNodes]));
+    for (const node of added) if (node.isConnected) underlineTerms(node);
+  }).observe(document.body, { childList: true, subtree: true });
+  underlineTerms(document.body);
+  CSS.highlights.set("term", underlined);
 }

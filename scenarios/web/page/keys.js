@@ -1,13 +1,12 @@
 // The keyboard, and so a clicker, which sends PageUp and PageDown or arrows. The list of keys is
-// also a menu, for a screen that has none.
-import { html, verbatim } from "./dom.js";
-import { iconButton, openDialog } from "./widgets.js";
+// also a menu, for a screen that has none. There, a finger that sweeps sideways turns the page.
+import { html } from "./dom.js";
+import { iconButton, menuEntry, openMenu } from "./widgets.js";
 
 /** @import {Player} from "./player.js" */
 
-const clickerKeys = new Map(
-  Object.entries({ PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }),
-);
+/** @type {Record<string, number>} */
+const clickerKeys = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
 
 const hints =
   "Choose a record to see what happened to it, and why. A dashed one is not yet committed. " +
@@ -16,19 +15,9 @@ const hints =
 
 /** @param {Player} player */
 export function listenToKeys(player) {
-  const toggle = (/** @type {string} */ view) =>
-    player.go({ view: player.place.view === view ? "picture" : view });
   const nextRun = () =>
     player.run && player.go({ run: (player.place.run + 1) % player.lesson.runs.length, step: 0 });
-  /** @type {HTMLDialogElement | undefined} */
-  let help;
-  const showHelp = () => {
-    help = openDialog(
-      { class: "keys", onclick: () => help?.close() },
-      bindings.map(entry),
-      html("p", hints),
-    );
-  };
+  const showHelp = () => openMenu(bindings.map(entry), html("p", hints));
 
   /** @type {[string, string, string[], (key: string) => void][]} */
   const bindings = [
@@ -39,8 +28,8 @@ export function listenToKeys(player) {
     ["End", "the verdict", ["End"], () => player.go({ step: Infinity })],
     ["P", "play or pause", ["p"], () => player.playOrPause()],
     ["1 to 9", "predict", [..."123456789"], (key) => player.predict(Number(key) - 1)],
-    ["S", "the source of this step", ["s"], () => toggle("source")],
-    ["M", "the messages", ["m"], () => toggle("messages")],
+    ["S", "the source of this step", ["s"], () => player.toggleView("source")],
+    ["M", "the messages", ["m"], () => player.toggleView("messages")],
     ["R", "every replica, or only the leaders", ["r"], () => player.toggleReplicas()],
     ["A", "all steps, or those that decide something", ["a"], () => player.toggleSteps()],
     ["V", "the next variant", ["v"], nextRun],
@@ -48,26 +37,21 @@ export function listenToKeys(player) {
   ];
   /** @param {(typeof bindings)[0]} binding */
   const entry = ([names, meaning, keys, act]) =>
-    html(
-      "button.entry",
-      { onclick: () => act(keys[0]), disabled: /[1?]/.test(keys[0]) },
-      html("b", verbatim, names),
-      html("span", meaning),
-    );
+    menuEntry(names, meaning, !/[1?]/.test(keys[0]) && (() => act(keys[0])));
   player.footer.append(iconButton("Keys", "?", showHelp));
 
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     // A clicker has no Escape. Its keys scroll through a dialog, and then leave it.
-    const dialog = document.querySelector("dialog[open]");
+    const dialog = [...document.querySelectorAll("dialog")].find(({ open }) => open);
     if (dialog) {
-      const way = clickerKeys.get(event.key);
+      const way = clickerKeys[event.key];
       if (!way) return;
       event.preventDefault();
       const from = dialog.scrollTop;
       dialog.scrollBy(0, way * 0.8 * dialog.clientHeight);
       if (dialog.scrollTop !== from) return;
-      help?.close();
+      if (dialog !== player.explanation) dialog.close();
     }
     // Space presses a button that was reached with Tab.
     if (event.key === " " && document.querySelector("button:focus")) return;
@@ -83,4 +67,21 @@ export function listenToKeys(player) {
     window.focus();
     if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
   });
+}
+
+/** @param {Player} player */
+export function listenToSwipes(player) {
+  /** @type {PointerEvent | undefined} */
+  let start;
+  // Where the browser takes the finger for scrolling or zooming, no "pointerup" comes.
+  for (const area of [player.main, player.caption]) {
+    area.addEventListener("pointerdown", (event) => {
+      start = event.pointerType === "touch" && event.isPrimary ? event : undefined;
+    });
+    area.addEventListener("pointerup", ({ clientX, clientY }) => {
+      if (!start) return;
+      const [right, down] = [clientX - start.clientX, clientY - start.clientY];
+      if (Math.abs(right) > Math.max(40, 2 * Math.abs(down))) player.move(-Math.sign(right));
+    });
+  }
 }

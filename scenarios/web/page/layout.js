@@ -46,9 +46,10 @@ const byName = (all) => [...Map.groupBy(new Set(all), ({ name }) => name).values
 function sideOf(nodes) {
   if (nodes.length !== 1) return { nodes, width: nodes.length > 0 ? 19 : 0 };
   const [{ terms, lists }] = nodes;
+  const letters = terms.map(({ text }) => text).join(", ").length;
   const records = lists.flatMap(({ items }) => items);
   if (records.some(({ text }) => text.length > 12)) return { nodes, width: 15.5 };
-  return { nodes, width: records.length > 5 || terms.length >= 30 ? 13.5 : 10.5 };
+  return { nodes, width: records.length > 5 || letters >= 30 ? 13.5 : 10.5 };
 }
 
 /**

@@ -1,6 +1,6 @@
 // The page of a running cluster: the same picture, redrawn as it changes, with buttons to break it.
 import { html, nodeTitle, refill, seconds, verbatim } from "./dom.js";
-import { drawCode, explainerOf } from "./source.js";
+import { drawCode } from "./source.js";
 import { learnLabels } from "./labels.js";
 import { drawCharts } from "./live_charts.js";
 import { livePanel } from "./live_panel.js";
@@ -9,7 +9,7 @@ import { layoutFor } from "./layout.js";
 import { drawPicture } from "./picture.js";
 import { sentence } from "./prose.js";
 import { themeButton } from "./theme.js";
-import { iconButton, openDialog, originButton, textButton } from "./widgets.js";
+import { formOf, iconButton, openDialog, optionsOf, originButton, textButton } from "./widgets.js";
 
 /** @import {FeedStep, Live, Node} from "./data.js" */
 
@@ -30,15 +30,15 @@ export class LivePage {
   /** @type {FeedStep[]} */
   steps = [];
 
-  address = html("code.address.clipped");
+  address = html("code.address.clipped.soft.small");
   topics = html("select.control", { "aria-label": "Topic" }, verbatim);
   partitions = html("select.control", { "aria-label": "Partitions" });
   picture = html("div.picture");
   main = html("main", this.picture);
-  panel = html("aside");
-  charts = html("div.charts");
+  panel = html("aside.column");
+  charts = html("div.charts.least");
   freeze = textButton("Freeze", () => this.toggleFreeze(), { "aria-pressed": "false" });
-  feed = html("ol.feed.card", { "aria-label": "What has happened" });
+  feed = html("ol.feed.card.small", { "aria-label": "What has happened" });
   reply = html("output");
   input = html("input.control", verbatim, {
     "aria-label": "A scenario line",
@@ -48,8 +48,7 @@ export class LivePage {
   });
 
   constructor() {
-    const onsubmit = async (/** @type {Event} */ event) => {
-      event.preventDefault();
+    const submit = async () => {
       const line = this.input.value;
       this.input.value = "";
       // A line that is refused comes back, to be corrected.
@@ -59,30 +58,14 @@ export class LivePage {
     this.topics.onchange = () => this.choose(this.topics.value);
     this.partitions.onchange = () => this.choose(`${this.topics.value}/${this.partitions.value}`);
     this.main.onclick = this.panel.onclick = ({ target }) => this.openRecord(target);
-    const topic = html("label.links", "topic", this.topics);
-    document.body.append(
-      html(
-        "header.top",
-        html("h1", "live cluster"),
-        this.address,
-        topic,
-        this.partitions,
-        this.freeze,
-        textButton("Find a record", () => this.state?.topic && openFinder(this.state)),
-        themeButton(),
-      ),
-      this.main,
-      this.charts,
-      this.panel,
-      this.feed,
-      html(
-        "footer",
-        this.button("Heal", "heal"),
-        this.button("Drop the next ack", "drop produce response"),
-        html("form", { onsubmit }, this.input),
-        this.reply,
-      ),
-    );
+    const topic = html("label.links.soft", "topic", this.topics);
+    const find = textButton("Find a record", () => this.state?.topic && openFinder(this.state));
+    const choices = [topic, this.partitions, this.freeze, find, themeButton()];
+    const top = html("header.top.wide", html("h1", "live cluster"), this.address, choices);
+    const heal = this.button("Heal", "heal");
+    const drop = this.button("Drop the next ack", "drop produce response");
+    const footer = html("footer.wide", heal, drop, formOf(submit, this.input), this.reply);
+    document.body.append(top, this.main, this.charts, this.panel, this.feed, footer);
     addEventListener("pointerdown", () => (this.stillUntil = performance.now() + 1000));
     addEventListener("click", () => (this.stillUntil = 0));
     addEventListener("keydown", ({ key }) => key === "Escape" && this.say("", false));
@@ -111,27 +94,24 @@ export class LivePage {
   }
 
   /** @param {Node} node */
-  controls({ name, kind, state, client_id = name }) {
+  controls({ name, kind, state, client_id }) {
     const server = kind === "broker" || kind === "controller";
     const node = server || /^[\w.-]+$/.test(client_id) ? client_id : `"${client_id}"`;
     const act = (/** @type {string} */ text, /** @type {string} */ verb) =>
       this.button(text, `${verb} ${node}`, `${text} ${nodeTitle(name)}`);
     const power = state === "down" ? act("Start", "start") : act("Crash", "crash");
     const pause = state === "paused" ? act("Resume", "resume") : act("Pause", "pause");
-    return html(
-      "span.controls.row",
-      server && [power, state !== "down" && pause],
-      act("Cut", "isolate"),
-    );
+    const ofServer = server && [power, state !== "down" && pause];
+    return html("span.controls.row.small", ofServer, act("Cut", "isolate"));
   }
 
   /** Returns the status of the answer. @param {string} line */
   async post(line) {
     const number = ++this.linesPosted;
     this.say(`${line} …`, false);
-    const { report, why, status } = await runLine(line);
+    const { report, status } = await runLine(line);
     if (status === 200 && report.hasChildNodes()) openReport(line, report);
-    if (status !== 200) this.say(`✗ ${line}\n${why}`, true);
+    if (status !== 200) this.say(`✗ ${line}\n${report.textContent}`, true);
     // A success that comes late must not hide the answer to a later line.
     else if (number === this.linesPosted) this.say(`✓ ${line}`, false);
     return status;
@@ -141,17 +121,18 @@ export class LivePage {
   say(text, bad) {
     const close = bad && iconButton("Close", "✕", () => this.say("", false));
     refill(this.reply, close, html("span", verbatim, text));
-    this.reply.className = bad ? "alert bad" : "clipped";
+    this.reply.className = bad ? "alert bad" : "clipped soft";
   }
 
   /** @param {FeedStep} step */
   async openSource(step) {
-    const read = async (/** @type {string} */ file) => (await fetch(`/source/${file}`)).text();
-    const text = await read(step.file);
-    const explainer = await read(explainerOf(step.file, text));
+    /** @type {Record<string, string>} */
+    const sources = {};
+    for (const file of [step.file, step.explainer ?? step.file])
+      sources[file] ??= await (await fetch(`/source/${file}`)).text();
     const panel = html("div.source");
     openDialog(panel);
-    drawCode(panel, step, text, explainer);
+    drawCode(panel, step, sources);
   }
 
   /** @param {EventTarget | null} target */
@@ -165,7 +146,7 @@ export class LivePage {
   /** @param {string} why */
   showGone(why) {
     document.body.classList.add("gone");
-    this.address.textContent = `✗ ${why || "The cluster does not answer."}`;
+    refill(this.address, html("b.bad", `✗ ${why || "The cluster does not answer."}`));
     this.drawn.clear();
   }
 
@@ -233,18 +214,14 @@ export class LivePage {
 
   /** @param {Live} state */
   drawChoices({ topics, topic, partitions: { first, at_once, count } }) {
-    refill(
-      this.topics,
-      ...topics.map((name) => html("option", { selected: name === topic }, name)),
-    );
-    const options = [];
+    const ranges = [];
     for (let from = 0; from < count; from += at_once) {
       const last = Math.min(from + at_once, count) - 1;
       const range = last > from ? `partitions ${from}–${last}` : `partition ${from}`;
-      const attributes = { value: from, selected: from === first };
-      options.push(html("option", attributes, `${range} (${count} in all)`));
+      ranges.push([`${from}`, `${range} (${count} in all)`]);
     }
-    refill(this.partitions, options);
+    refill(this.topics, optionsOf(topics, topic));
+    refill(this.partitions, optionsOf(ranges, `${first}`));
     this.partitions.hidden = count <= at_once;
   }
 
@@ -253,7 +230,7 @@ export class LivePage {
     const row = (/** @type {FeedStep} */ step) =>
       html(
         `li.row.${step.kind}`,
-        html("time", seconds(step.time)),
+        html("time.right", seconds(step.time)),
         html("span", step.kind === "fault" && "⚡\ufe0e ", sentence(step)),
         originButton(step, () => this.openSource(step)),
       );

@@ -1,5 +1,5 @@
 // The last minutes of the topic that is shown, with a line at each fault and each election.
-import { html, seconds, svg } from "./dom.js";
+import { html, inDigits, seconds, svg } from "./dom.js";
 
 /** @import {FeedStep, Live} from "./data.js" */
 
@@ -13,16 +13,12 @@ export function drawCharts(samples, steps) {
   const known = end - (samples[0]?.[0] ?? 0);
   const span = Math.min(Math.max(known, 1000 * chartSeconds.fewest), 1000 * chartSeconds.most);
   const across = (/** @type {number} */ time) => 100 - (100 * (end - time)) / span;
-  const mark = (/** @type {FeedStep} */ { time, who, text, kind }) =>
-    svg(
-      "path",
-      {
-        class: kind === "fault" ? "fault" : "election",
-        d: `M${Math.min(100, across(time))} 0v100`,
-      },
-      svg("title", `${seconds(time)}: ${who} ${text}`),
-    );
   const marked = steps.filter((step) => step.marked && across(step.time) >= 0);
+  const mark = (/** @type {FeedStep} */ { time, who, text, kind }) => {
+    const line = { class: kind === "fault" ? "fault" : "election" };
+    const title = svg("title", `${seconds(time)}: ${who} ${text}`);
+    return svg("path", line, { d: `M${Math.min(100, across(time))} 0v100` }, title);
+  };
 
   const chart = (/** @type {string} */ title, /** @type {number} */ index) => {
     const values = samples.map((sample) => sample[index + 1]);
@@ -33,18 +29,15 @@ export function drawCharts(samples, steps) {
       return value < 0 ? "" : values[i - 1] >= 0 ? `L${place}` : `M${place}h0`;
     });
     const [last = -1] = values.slice(-1);
+    const frame = { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" };
+    const line = svg("path", { class: "values", d: points.join("") });
     return html(
       "figure.card",
-      html("figcaption", `${title} `, html("b", last < 0 ? "–" : last.toLocaleString("en"))),
-      html("small", `${top.toLocaleString("en")}\n0`),
-      svg(
-        "svg",
-        { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": title },
-        marked.map(mark),
-        svg("path", { class: "values", d: points.join("") }),
-      ),
+      html("figcaption.wide", `${title} `, html("b", last < 0 ? "–" : inDigits(last))),
+      html("small.right", `${inDigits(top)}\n0`),
+      svg("svg", frame, { "aria-label": title }, marked.map(mark), line),
     );
   };
   const legend = `The last ${Math.round(span / 1000)} s. A solid line is a fault, and a dotted one an election.`;
-  return [...chartTitles.map(chart), html("p", html("small", legend))];
+  return [...chartTitles.map(chart), html("p.wide.soft", legend)];
 }

@@ -2,7 +2,7 @@
 // traffic, groups and transactions. A part with nothing to show is left out.
 import { chip } from "./chips.js";
 import { isClient } from "./data.js";
-import { html, verbatim } from "./dom.js";
+import { html, inDigits, verbatim } from "./dom.js";
 import { prose } from "./prose.js";
 
 /** @import {Fates, Group, Live, Transaction} from "./data.js" */
@@ -10,24 +10,21 @@ import { prose } from "./prose.js";
 
 /** @param {string} name @param {any} title @param {any[]} content */
 const panelPart = (name, title, ...content) =>
-  html(`section.card.${name}`, html("h2", title), ...content);
+  html(`section.card.column.${name}`, html("h2", title), ...content);
 
 /** @param {Live} state @param {LineButton} button */
 function firstSteps({ servers, topic, scene }, button) {
   if (scene.partitions.some(({ replicas }) => replicas.some(({ end }) => end > 0))) return false;
   const create = `topic orders replication.factor=${Math.min(3, servers.length)}`;
   const produce = `minikafka produce --bootstrap-server ${servers[0]} --topic ${topic || "orders"}`;
-  const words = produce.split(" ").flatMap((word) => [html("span", word), " "]);
-  const steps = [
-    !topic && ["No topics yet. ", button("Create the topic orders", create)],
-    [
-      "Start steady traffic. Or write a few lines, with any Kafka client, or with:",
-      html("code", words),
-    ],
-    ["Break something with a button, and write again."],
+  const words = produce.split(" ").flatMap((word) => [html("span.whole", word), " "]);
+  const write = "Start steady traffic. Or write a few lines, with any Kafka client, or with:";
+  const items = [
+    !topic && html("li", "No topics yet. ", button("Create the topic orders", create)),
+    html("li", write, html("p.small", html("code", words))),
+    html("li", "Break something with a button, and write again."),
   ];
-  const items = steps.map((step) => step && html("li", step));
-  return panelPart("first-steps", "First steps", html("ol", items));
+  return panelPart("first-steps", "First steps", html("ol.column", items));
 }
 
 /** @param {Live} state @param {LineButton} button */
@@ -42,22 +39,14 @@ function faultsInForce({ faults, waiting }, button) {
   ];
 }
 
-/** @param {number} number */
-const inDigits = (number) => number.toLocaleString("en");
-
 /** @param {Fates} fates */
 function recordFates({ told, wrong, doubts }) {
   const counts = Object.entries(told).map(([word, count]) => `${inDigits(count)} ${word}`);
-  const tile = (/** @type {Fates["wrong"][0]["first"][0]} */ { text, words }) => {
-    const made = chip({ text }, "", 10);
-    made.dataset.show = words;
-    return made;
-  };
   const list = (/** @type {Fates["wrong"][0]} */ { word, count, first }) =>
     html(
       `p.items.row.${word}`,
       html("b.bad", `${inDigits(count)} ${word}:`),
-      first.map(tile),
+      first.map(({ text, words }) => chip({ text }, "", 10, { "data-show": words })),
       html("button.control", { "data-list": word, "aria-label": `List the ${word}` }, "List"),
     );
   const signs = "✓ acked, ✗ failed, … pending, ? no answer. Dashed: not known to be committed.";
@@ -67,7 +56,7 @@ function recordFates({ told, wrong, doubts }) {
     html("small", `${signs} Click a record for its story.`),
   ];
   return [
-    wrong.length > 0 && html("section.card.records.wrong", wrong.map(list)),
+    wrong.length > 0 && html("section.card.column.records.wrong", wrong.map(list)),
     counts.length + doubts.length > 0 && panelPart("records", "Records", facts),
   ];
 }
@@ -97,7 +86,7 @@ function steadyClients({ topic, traffic, members, scene }, button) {
     .filter((node) => !isClient(node) && node.name !== leader)
     .map((node) => node.name);
   return panelPart(
-    "steady",
+    "steady.least",
     "Steady traffic",
     html("p.row", ["all", "1", "0"].map(producer)),
     html(
@@ -114,12 +103,10 @@ function steadyClients({ topic, traffic, members, scene }, button) {
 function groupTable({ name, state, lag, members, offsets }) {
   const cells = (/** @type {string} */ tag, /** @type {unknown[]} */ ...texts) =>
     html("tr", ...texts.map((text) => html(tag, `${text}`)));
-  const member = (/** @type {Group["members"][0]} */ { name: who, partitions }) =>
-    html(
-      "p.member",
-      html("span", verbatim, who),
-      ` owns ${partitions.join(", ") || "no partition here"}`,
-    );
+  const owners = members.map(({ name: who, partitions }) => {
+    const owned = partitions.join(", ") || "no partition here";
+    return html("p.member", html("span", verbatim, who), ` owns ${owned}`);
+  });
   // Before its first commit, a group may have all of the log to read, or may start at its end.
   const lagText = (/** @type {Group["lag"]} */ { records, exact }) =>
     records < 0 ? "?" : `${exact || records === 0 ? "" : "up to "}${inDigits(records)}`;
@@ -129,22 +116,18 @@ function groupTable({ name, state, lag, members, offsets }) {
     "group",
     ["Group ", html("span", verbatim, name)],
     html("p", html("b", verbatim, state), `, total lag ${lagText(lag)}`),
-    /Rebalance/.test(state) ? html("p", "Owners are being chosen.") : members.map(member),
-    html("table", cells("th", "partition", "committed", "lag"), offsets.map(row)),
+    /Rebalance/.test(state) ? html("p", "Owners are being chosen.") : owners,
+    html("table", cells("th.soft.clipped", "partition", "committed", "lag"), offsets.map(row)),
   );
 }
 
 /** @param {Transaction[]} transactions */
 function openTransactions(transactions) {
-  const row = (/** @type {Transaction} */ { id, state, epoch, partitions }) =>
-    html(
-      "p",
-      html("b", verbatim, id),
-      prose(` ${state}, epoch ${epoch}, in ${partitions.join(", ")}`),
-    );
-  return (
-    transactions.length > 0 && panelPart("transactions", "Open transactions", transactions.map(row))
-  );
+  const rows = transactions.map(({ id, state, epoch, partitions }) => {
+    const facts = prose(` ${state}, epoch ${epoch}, in ${partitions.join(", ")}`);
+    return html("p", html("b", verbatim, id), facts);
+  });
+  return rows.length > 0 && panelPart("transactions", "Open transactions", rows);
 }
 
 /** @param {Live} state @param {LineButton} button @returns {(HTMLElement | false | "")[]} */

@@ -1,7 +1,7 @@
 // Finds and opens the records of a live cluster, by the lines `find` and `show`.
 import { html, refill, verbatim } from "./dom.js";
 import { drawReport } from "./report.js";
-import { openDialog, textButton } from "./widgets.js";
+import { formOf, openDialog, optionsOf, textButton } from "./widgets.js";
 
 /** @import {Live} from "./data.js" */
 
@@ -12,12 +12,10 @@ import { openDialog, textButton } from "./widgets.js";
  */
 export async function runLine(line, joined = "") {
   const response = await fetch("/line", { method: "POST", body: line }).catch(() => undefined);
-  const why = response?.ok
-    ? ""
-    : ((await response?.text()) ?? "The cluster does not answer.").trim();
-  const report = response?.ok ? drawReport((await response.json()).blocks) : html("p.bad", why);
+  const answer = ((await response?.text()) ?? "The cluster does not answer.").trim();
+  const report = response?.ok ? drawReport(JSON.parse(answer).blocks) : html("p.bad", answer);
   if (isFind(line)) makeList(report, joined);
-  return { report, why, status: response?.status };
+  return { report, status: response?.status };
 }
 
 const isFind = (/** @type {string} */ line) => /^\s*find /i.test(line);
@@ -48,33 +46,22 @@ function makeList(report, joined) {
 
 /** @param {string} line @param {HTMLElement} [report]  What it has answered, if it has run. */
 export async function openReport(line, report) {
-  openDialog(
-    html(isFind(line) ? "div.find" : "div.show.fates", report ?? (await runLine(line)).report),
-  );
+  report ??= (await runLine(line)).report;
+  openDialog(html(isFind(line) ? "div.find" : "div.show.fates", report));
 }
 
 /** @param {Live} state @param {string} wrong  The word of an anomaly, or none for the logs. */
 export function openFinder({ topic, partitions, scene }, wrong = "") {
-  const choice = (/** @type {string} */ name, /** @type {string[][]} */ options) =>
-    html(
-      "select.control",
-      { "aria-label": name, onchange: () => form.requestSubmit() },
-      options.map(([value, text]) => html("option", { value }, text ?? value)),
-    );
-  const each = Array.from({ length: partitions.count }, (_, index) => [`${topic}/${index}`]);
-  const where = choice("Where", [[topic, `all of ${topic}`], ...each]);
-  const what = choice("What", [
-    ["", "in the log"],
-    ["lost"],
-    ["duplicated"],
-    ["reordered"],
-    ["torn"],
-  ]);
+  const onchange = () => search();
+  const each = Array.from({ length: partitions.count }, (_, index) => `${topic}/${index}`);
+  const places = optionsOf([[topic, `all of ${topic}`], ...each]);
+  const kinds = optionsOf([["", "in the log"], "lost", "duplicated", "reordered", "torn"], wrong);
+  const where = html("select.control", { "aria-label": "Where", onchange }, places);
+  const what = html("select.control", { "aria-label": "What", onchange }, kinds);
   const from = html("input.control", { type: "number", min: 0, placeholder: "From offset" });
   const text = html("input.control", verbatim, { type: "search", placeholder: "Key or value" });
   const found = html("div.find");
-  const onsubmit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
+  const search = async () => {
     from.disabled = Boolean(what.value);
     const start = from.value && !from.disabled ? ` from ${from.value}` : "";
     const line = `find ${where.value} ${what.value}${start}${text.value && ` with ${text.value}`}`;
@@ -82,22 +69,12 @@ export function openFinder({ topic, partitions, scene }, wrong = "") {
     refill(found, place);
     refill(place, (await runLine(line)).report);
   };
-  const form = html(
-    "form.row",
-    { onsubmit },
-    where,
-    what,
-    from,
-    text,
-    html("button.control", "Find"),
-  );
-  what.value = wrong;
   // It opens at the end of a log. A search starts afresh, and covers the topic.
   if (!wrong) {
     where.value = scene.partitions[0].name;
     from.value = `${Math.max(0, scene.partitions[0].watermark - 30)}`;
     text.addEventListener("input", () => ([where.value, from.value] = [topic, ""]), { once: true });
   }
-  openDialog(form, found);
-  form.requestSubmit();
+  openDialog(formOf(search, where, what, from, text, html("button.control", "Find")), found);
+  search();
 }

@@ -6,7 +6,7 @@ import { prose } from "./prose.js";
 import { diverges, endOf, isMarker, pointersOf } from "./ruler.js";
 import { spreadOut } from "./screen.js";
 
-/** @import {Cell, Item, Partition, Replica} from "./data.js" */
+/** @import {Cell, Partition, Replica} from "./data.js" */
 /** @import {Ruler} from "./ruler.js" */
 
 /** What a producer was told of one copy: a sign, and its meaning. @type {Record<string, string[]>} */
@@ -20,10 +20,13 @@ const toldMarks = {
 
 /** @param {Partition} partition @param {Replica} replica */
 export function role(partition, replica) {
-  const alone = partition.replicas.length === 1 ? "alone" : "";
-  if (replica.broker === partition.leader) return html(`b.role.small.leader.${alone}`, "★ leader");
+  const leads = replica.broker === partition.leader;
+  const inSync = partition.isr.includes(replica.broker);
+  // Before the ISR is introduced, a role is only worth showing beside another.
+  if (partition.basic && (leads ? partition.replicas.length === 1 : inSync)) return null;
+  if (leads) return html("b.role.small.leader", "★ leader");
   if (replica.leads) return html("b.role.small.zombie", "☆ thinks it leads");
-  if (partition.isr.includes(replica.broker)) return html("b.role.small.isr", "● in ISR");
+  if (inSync) return html("b.role.small.isr", "● in ISR");
   if (partition.elr.includes(replica.broker)) return html("b.role.small.out", "◐ in ELR");
   return html("b.role.small.out", "○ out of ISR");
 }
@@ -47,11 +50,8 @@ export class Tracks {
   /** @param {string} kind @param {import("./dom.js").Part[]} parts */
   track(kind, ...parts) {
     const { slots, width, lanes } = this.ruler;
-    return html(
-      `div.track.${kind}`,
-      { "--slots": slots, "--width": width, "--lanes": lanes },
-      ...parts,
-    );
+    const shape = { "--slots": slots, "--width": width, "--lanes": lanes };
+    return html(`div.track.${kind}`, shape, ...parts);
   }
 
   /** @param {number} offset @param {import("./dom.js").Child} content */
@@ -70,22 +70,18 @@ export class Tracks {
     const { partition, ruler } = this;
     const numbered = this.sequences && cell.sequence >= 0 ? `seq ${cell.sequence}` : "";
     const note = cell.mark || (ruler.epochs ? `epoch ${cell.epoch}` : numbered);
-    const tile = isMarker(cell)
-      ? chip({ text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true }, cell.mark)
-      : chip(
-          cell,
-          note || (cell.key && `key ${shortLabel(cell.key, ruler.letters)}`),
-          ruler.letters,
-        );
     const committed = cell.offset < partition.watermark && !diverges(partition, cell);
-    tile.classList.toggle("uncommitted", !committed);
-    tile.dataset.show = `${partition.name} ${cell.offset} epoch ${cell.epoch}`;
-    if (cell.told)
-      tile.append(
-        html(`i.told.${cell.told}`, { title: toldMarks[cell.told][1] }, toldMarks[cell.told][0]),
-      );
-    if (cell.duplicated) tile.append(html("i.duplicated", "dup"));
-    return tile;
+    const [sign, title] = toldMarks[cell.told ?? ""] ?? [];
+    /** @type {import("./dom.js").Part[]} */
+    const more = [
+      { class: committed ? "" : "uncommitted" },
+      { "data-show": `${partition.name} ${cell.offset} epoch ${cell.epoch}` },
+      sign && html(`b.corner.filled.${cell.told}`, { title }, sign),
+      cell.duplicated && html("b.corner.filled.duplicated", "dup"),
+    ];
+    const marker = { text: cell.mark === "commit" ? "✓" : "✗", mark: cell.mark, plain: true };
+    const key = cell.key && `key ${shortLabel(cell.key, ruler.letters)}`;
+    return chip(isMarker(cell) ? marker : cell, note || key, ruler.letters, ...more);
   }
 
   /**
@@ -95,7 +91,8 @@ export class Tracks {
   log(replica) {
     const was = this.earlier?.replicas.find(({ broker }) => broker === replica.broker);
     const slots = new Map();
-    const outline = (/** @type {Item} */ { text, offset = 0 }, /** @type {string} */ mark) =>
+    /** @type {(record: {text: string, offset: number}, mark: string) => void} */
+    const outline = ({ text, offset }, mark) =>
       slots.set(offset, this.slot(offset, chip({ text, mark }, mark, this.ruler.letters)));
     if (replica.broker === this.partition.leader)
       this.partition.missing.forEach((item) => outline(item, "missing"));
@@ -109,12 +106,8 @@ export class Tracks {
     const lines = this.allPointers
       .filter(({ kind, offset }) => /watermark|stable/.test(kind) && offset >= this.first)
       .map(({ kind, offset }) => html(`span.through.${kind}`, { "--at": this.place(offset) }));
-    return this.track(
-      "log",
-      behind && html("span.behind.soft", `← ends at ${replica.end}`),
-      inOrder,
-      lines,
-    );
+    const ending = behind && html("span.behind.soft", `← ends at ${replica.end}`);
+    return this.track("log", ending, inOrder, lines);
   }
 
   /** Where a line before this offset is drawn, in slots. @param {number} offset */

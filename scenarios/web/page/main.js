@@ -1,11 +1,9 @@
-// Starts whichever page this is. The binary joins all these files into one script, this one last.
+// Starts whichever page this is. The binary joins all these files into one script.
 import { drawCourse } from "./course.js";
 import { readPage } from "./data.js";
 import { explainTerms } from "./glossary.js";
-import { listenToKeys } from "./keys.js";
 import { LivePage } from "./live.js";
 import { Player } from "./player.js";
-import { listenToSwipes } from "./swipes.js";
 
 /** @type {Player | undefined} */
 let lessonPlayer;
@@ -17,19 +15,18 @@ function showPage(json) {
   if (page.kind === "course") drawCourse(page);
   if (page.kind === "live") new LivePage();
   if (page.kind !== "lesson") return;
-  document.title = page.title || page.name;
-  if (lessonPlayer) return lessonPlayer.load(page);
-  lessonPlayer = new Player(page);
-  listenToKeys(lessonPlayer);
-  listenToSwipes(lessonPlayer);
+  if (lessonPlayer) lessonPlayer.load(page);
+  else lessonPlayer = new Player(page);
 }
 
-const ownData = document.getElementById("data")?.textContent;
-if (ownData) showPage(ownData);
-explainTerms();
-// The playground's page is empty, and is sent the data of each run.
-addEventListener("message", ({ source, data }) => {
-  if (ownData || source !== parent) return;
-  window.name = data.address;
-  showPage(data.json);
-});
+export function start() {
+  explainTerms();
+  const ownData = document.getElementById("data")?.textContent;
+  if (ownData) return showPage(ownData);
+  // The playground's page is empty, and is sent the data of each run.
+  addEventListener("message", ({ source, data }) => {
+    if (source !== parent) return;
+    window.name = data.address;
+    showPage(data.json);
+  });
+}

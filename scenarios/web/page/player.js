@@ -1,30 +1,30 @@
 // Steps through a lesson. Where it stands is one Place, which the address remembers.
 import { framed, readAddress, writeAddress } from "./address.js";
-import { choiceButtons } from "./ask.js";
 import { drawCaption } from "./caption.js";
-import { drawComparison } from "./compare.js";
 import { drawControls, drawLinks, drawTabs } from "./controls.js";
+import { stepShowing } from "./data.js";
 import { html, refill, verbatim } from "./dom.js";
-import { drawExplanation } from "./explain.js";
+import { listenToKeys, listenToSwipes } from "./keys.js";
 import { learnLabels } from "./labels.js";
-import { plainScenes } from "./plain.js";
+import { layoutFor } from "./layout.js";
+import { drawComparison, drawExplanation, drawVerdict } from "./panels.js";
+import { drawPicture, followAction } from "./picture.js";
 import { drawSequence } from "./sequence.js";
 import { drawSource } from "./source.js";
-import { layoutFor } from "./layout.js";
-import { drawPicture, followAction } from "./picture.js";
-import { themeButton } from "./theme.js";
 import { drawTerms } from "./terms.js";
-import { makeTimeline } from "./timeline.js";
-import { drawVerdict } from "./verdict.js";
+import { themeButton } from "./theme.js";
+import { drawTimeline } from "./timeline.js";
 
-/** @import {Place, Votes} from "./address.js" */
+/** @import {Place} from "./address.js" */
 /** @import {Lesson, Node} from "./data.js" */
 
 export class Player {
+  /** @type {Place} */
+  place = { run: -1, step: 0 };
   /** Of the run that is shown. @type {import("./layout.js").Layout | undefined} */
   layout;
-  /** By run. @type {Map<number, Votes>} */
-  predictions = new Map();
+  /** The `vote` of each run that the reader has left. @type {Record<number, string | undefined>} */
+  earlierVotes = {};
   playing = 0;
   usualLogs = "all"; // Until the reader chooses.
 
@@ -35,41 +35,37 @@ export class Player {
   caption = html("section", { "aria-live": "polite" });
   buttons = html("div.buttons");
   count = html("span.count.soft");
+  slider = html("input", { type: "range", min: 1, "aria-label": "Step" });
+  marks = html("div.marks");
+  timeline = html("div.timeline", this.slider, this.marks);
   switches = html("div.switches");
-  footer = html("footer");
-  timeline = makeTimeline((step) => this.go({ step: this.stops.find((stop) => stop >= step) }));
-  explanation = html("dialog.explanation", {
-    onclick: ({ target }) => target === this.explanation && this.go({}),
-    oncancel: () => this.go({}),
-  });
+  footer = html("footer", this.buttons, this.count, this.timeline, this.switches);
+  explanation = html("dialog", { closedby: "any", oncancel: () => this.go({}) });
 
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
-    this.place = readAddress(lesson).place;
-    this.footer.append(this.buttons, this.count, this.timeline.element, this.switches);
     const name = lesson.name.replace(/\.scenario$/, "");
     const heading = !framed && html("h1.clipped", { title: lesson.title }, verbatim, name);
-    document.body.append(
-      html("header.top", heading, this.tabs, this.links, !framed && themeButton()),
-      this.complaint,
-      this.main,
-      this.caption,
-      this.footer,
-      this.explanation,
-    );
+    const top = html("header.top", heading, this.tabs, this.links, !framed && themeButton());
+    document.body.append(top, this.complaint, this.main, this.caption, this.footer);
+    document.body.append(this.explanation);
+    this.slider.oninput = () =>
+      this.go({ step: this.stops.find((stop) => stop + 1 >= this.slider.valueAsNumber) });
     addEventListener("hashchange", () => this.followAddress());
     addEventListener("resize", () => this.refit());
+    listenToKeys(this);
+    listenToSwipes(this);
     this.load(lesson);
   }
 
   /** The playground calls this again after each edit. @param {Lesson} lesson */
   load(lesson) {
     this.lesson = lesson;
-    this.predictions.clear();
-    const steps = lesson.runs.flatMap((run) => run.steps);
-    const scenes = steps.map(({ scene }) => scene);
-    const offered = steps.flatMap(({ ask }) => ask?.choices.flatMap(({ labels }) => labels) ?? []);
+    this.earlierVotes = {};
+    document.title = lesson.title || lesson.name;
+    const scenes = lesson.runs.flatMap(({ steps }) => steps.map((step) => step.full_scene));
+    const offered = lesson.questions.flatMap(({ choices }) => choices.flatMap((one) => one.labels));
     const judged = lesson.runs.flatMap(({ verdict }) => verdict.labels);
     learnLabels(scenes, [...offered, ...judged]);
     // With a coordinator and several partitions, the followers' logs would leave no room for what matters.
@@ -83,23 +79,31 @@ export class Player {
     return this.lesson.runs[Math.max(0, this.place.run)];
   }
 
+  get step() {
+    return this.run?.steps[this.place.step];
+  }
+
   /** The places of the steps that the arrows stop at. A link may lead to any other. */
   get stops() {
-    const { all, step } = this.place;
+    const { steps: all, step } = this.place;
     return [...this.run.steps.keys()].filter((i) => all || i === step || !this.run.steps[i].minor);
   }
 
+  /** Which of the lesson's questions this step asks or answers, or -1. */
+  get question() {
+    const asks = this.step.kind === "ask" || this.step.kind === "reveal";
+    return this.lesson.questions.findIndex(({ line }) => asks && line === this.step.line);
+  }
+
+  /** For each question, the number of the choice that was predicted, or 0. */
   get votes() {
-    const votes = this.predictions.get(this.place.run) ?? new Map();
-    this.predictions.set(this.place.run, votes);
-    return votes;
+    return this.lesson.questions.map((_, i) => Number(this.place.vote?.split("-")[i]) || 0);
   }
 
   followAddress() {
-    const { place, votes, complaint } = readAddress(this.lesson);
+    const { place, complaint } = readAddress(this.lesson);
     this.place = place;
     this.layout = undefined;
-    this.predictions.set(place.run, votes);
     drawLinks(this);
     this.go(place);
     this.complaint.textContent = complaint;
@@ -111,26 +115,34 @@ export class Player {
     this.playing = 0;
     this.complaint.textContent = "";
     const before = this.place;
-    const place = (this.place = { ...before, record: null, ending: false, ...change });
+    this.earlierVotes[before.run] = before.vote;
+    const vote = this.earlierVotes[change.run ?? before.run];
+    const place = { ...before, vote, record: undefined, ending: undefined, ...change };
+    this.place = place;
     place.step = Math.max(0, Math.min(place.step, this.run?.steps.length - 1 || 0));
-    if (place.run !== before.run) this.layout = undefined;
-    const leavesGrid = before.run < 0 && place.run >= 0;
-    writeAddress(place, this.lesson.runs[place.run], this.votes, leavesGrid);
+    writeAddress(place, this.lesson.runs[place.run], before.run < 0 && place.run >= 0);
+    if (place.run !== before.run || "logs" in change || "steps" in change) this.layout = undefined;
+    if (place.run >= 0) drawControls(this);
     // Behind an explanation all stays as it is, so that the focus can return to the record.
-    const moved = ["run", "step", "view"].some((key) => key in change);
-    if (moved) this.draw();
-    else if (place.run >= 0) drawControls(this);
-    drawExplanation(this.explanation, this.run, place, (change) => this.go(change));
+    if (Object.keys(change).some((key) => key !== "record" && key !== "ending")) this.draw();
+    drawExplanation(this);
+  }
+
+  /** @type {import("./report.js").Jump} */
+  jump = (entry, run = this.place.run) =>
+    this.go({ run, step: stepShowing(this.lesson.runs[run], entry), view: undefined });
+
+  /** To that view, or from it back to the picture. @param {string} view */
+  toggleView(view) {
+    this.go({ view: this.place.view === view ? undefined : view });
   }
 
   toggleReplicas() {
     this.go({ logs: (this.place.logs ?? this.usualLogs) === "leaders" ? "all" : "leaders" });
-    this.refit();
   }
 
   toggleSteps() {
-    this.go({ all: !this.place.all });
-    this.refit();
+    this.go({ steps: this.place.steps ? undefined : "all" });
   }
 
   refit() {
@@ -155,23 +167,21 @@ export class Player {
 
   // Playing stops by itself at a question, and at the end.
   playOrPause() {
-    if (this.playing) return this.go({});
+    if (this.playing || !this.run) return this.go({});
     const advance = () => {
       this.move(1);
-      const { kind, text } = this.run.steps[this.place.step];
-      if (kind !== "ask" && kind !== "verdict")
-        this.playing = setTimeout(advance, 1200 + 25 * text.length);
+      const { kind, text } = this.step;
+      if (kind === "ask" || kind === "verdict") return;
+      this.playing = setTimeout(advance, 1200 + 25 * text.length);
       drawControls(this);
     };
-    if (this.run) advance();
+    advance();
   }
 
   /** @param {number} i  Which of the choices. */
   predict(i) {
-    const step = this.run?.steps[this.place.step];
-    if (step?.kind !== "ask" || !step.ask?.choices[i]) return;
-    this.votes.set(step.line, i);
-    this.go({ step: this.place.step });
+    if (this.step?.kind !== "ask" || !this.lesson.questions[this.question].choices[i]) return;
+    this.go({ vote: this.votes.with(this.question, i + 1).join("-") });
   }
 
   /** @param {Element} clicked */
@@ -180,62 +190,33 @@ export class Player {
     if (typeof record === "string") this.go({ record });
   }
 
-  /** @param {import("./data.js").Step} step */
-  smallPrint({ kind, defaults }) {
-    const { lesson, place } = this;
-    const next = !lesson.comparison && lesson.runs[place.run + 1];
-    if (kind === "verdict" && next)
-      return `Now open the tab “${next.name}”, which has other settings.`;
-    if (!defaults || place.all) return defaults;
-    return lesson.basics ? "" : "Some defaults are not Kafka's here. All Steps lists them.";
-  }
-
   draw() {
-    const { lesson, run, place } = this;
+    const { lesson, run, step, place } = this;
     document.body.classList.toggle("comparing", place.run < 0);
     const scrolled = this.main.querySelector(".picture")?.scrollTop ?? 0;
     const panel = (/** @type {string} */ name) => {
-      const made = html(`div.${name}`);
-      refill(this.main, made);
-      return made;
+      refill(this.main);
+      return this.main.appendChild(html(`div.${name}`));
     };
     drawTabs(this);
-    if (place.run < 0) {
-      return drawComparison(panel("comparison"), lesson, (to) => this.go(to));
-    }
-
-    const step = run.steps[place.step];
-    const chosen = this.votes.get(step.line);
-    const basics = lesson.basics && !place.all;
-    const text = (place.all && step.full_text) || step.text;
-    drawCaption(
-      this.caption,
-      { ...step, text, smallPrint: this.smallPrint(step) },
-      {
-        choices: step.ask && choiceButtons(step, chosen, (choice) => this.predict(choice)),
-        openSource: () => this.go({ view: place.view === "source" ? "picture" : "source" }),
-      },
-    );
-    drawControls(this);
-
-    if (place.view === "source") return drawSource(panel("source"), lesson, step);
+    if (place.run < 0) return drawComparison(panel("comparison"), this);
+    drawTimeline(this);
+    drawCaption(this);
+    if (place.view === "source") return drawSource(panel("source.card"), lesson, step);
     if (place.view === "messages") return drawSequence(panel("sequence"), run, place.step);
     if (step.kind === "start" && lesson.terms.length > 0)
       return drawTerms(panel("new-terms"), lesson.terms);
-    if (step.kind === "verdict") return drawVerdict(panel("verdict"), run, (to) => this.go(to));
-    const picture = panel(basics ? "picture.basics" : "picture");
-    const scenes = plainScenes(run, { basics, all: place.all });
+    if (step.kind === "verdict") return drawVerdict(panel("verdict"), this);
+
+    const picture = panel("picture");
+    const scenes = run.steps.map((each) => (place.steps ? each.full_scene : each.scene));
     const replicas = (place.logs ?? this.usualLogs) !== "leaders";
     this.layout ??= layoutFor(this.main, scenes, { replicas, sequences: run.sequences });
     // A tall caption takes room from this picture only.
     const layout = this.caption.style.height ? { ...this.layout } : this.layout;
     const before = scenes[this.stops[this.stops.indexOf(place.step) - 1]];
-    drawPicture(picture, layout, {
-      ...step,
-      scene: scenes[place.step],
-      varied: lesson.varied,
-      before,
-    });
+    const moment = { ...step, scene: scenes[place.step], before, varied: lesson.varied };
+    drawPicture(picture, layout, moment);
     picture.scrollTop = scrolled;
     followAction(picture);
   }

@@ -2,27 +2,26 @@
 import { html, verbatim } from "./dom.js";
 
 /** @param {import("./data.js").Plot} plot */
-export function drawPlot({ title, bars, rows }) {
-  const decadesOf = rows.flatMap(({ values }) => [values[0], values.at(-1) ?? 1]).map(Math.log10);
-  const lowest = Math.floor(Math.min(...decadesOf));
-  const decades = Math.max(0, Math.floor(Math.max(...decadesOf)) + 1 - lowest);
-  const at = (/** @type {number} */ value) => ({ "--at": (Math.log10(value) - lowest) / decades });
+export function drawPlot({ title, has_bars, axis, rows }) {
+  const powers = axis.split(/ +/).slice(0, -1);
+  const shape = { "--decades": powers.length, "--columns": axis.lastIndexOf(" ") + 1 };
   const number = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-  const row = (/** @type {(typeof rows)[0]} */ { name, values }) => [
-    html("span", verbatim, name),
-    html("b", number.format(values[Math.floor(values.length / 2)])),
-    html(
-      "span.scale",
-      [...new Set(values)].map((value) => html(bars ? "i.bar" : "i", at(value))),
-    ),
-  ];
-  const powers = Array.from({ length: decades }, (_, i) => 10 ** (lowest + i));
-  const axis = powers.map((power) => html("small", number.format(power)));
+  const mark = (/** @type {number} */ at) => html(has_bars ? "i.bar" : "i", { "--at": at });
+  const small = (/** @type {string} */ text) => html("small", text);
+  const lines = rows.flatMap(({ producer, median, columns }) => [
+    html("span", verbatim, producer),
+    html("b.right", number.format(median)),
+    html("span.scale", columns.map(mark)),
+  ]);
+  const about = html("p.wide", html("b", title), ". Each line is ten times the one before it.");
+  const scale = html("span.axis", powers.map(small));
   return html(
     "figure.plot",
-    { "--decades": decades },
-    html("p", html("b", title), ". Each line is ten times the one before it."),
-    [html("span"), html("small", bars ? "" : "median"), html("span.axis", axis)],
-    rows.flatMap(row),
+    shape,
+    about,
+    small(""),
+    small(has_bars ? "" : "median"),
+    scale,
+    lines,
   );
 }

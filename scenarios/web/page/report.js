@@ -4,7 +4,7 @@ import { html, seconds, verbatim } from "./dom.js";
 import { prose, sentence } from "./prose.js";
 
 /** @import {Block, Table, TableCell, TableRow, ToldStep} from "./data.js" */
-/** @typedef {(place: {run?: number, step: number}) => void} Jump */
+/** @typedef {(entry: number, run?: number) => void} Jump  To the picture of a story's entry. */
 
 /** @param {TableCell} cell @param {string} heading  A phone shows it beside the cell. */
 function tableCell({ text, surprising, kind, record, note }, heading) {
@@ -18,23 +18,21 @@ function tableCell({ text, surprising, kind, record, note }, heading) {
   return html(`td.${classes}`, { "data-head": heading }, sign, words);
 }
 
-/** @param {Table} table @param {number[]} columns  Those to draw. @param {Jump} jump */
+/** @param {Table} table @param {number[]} columns  Those to draw. @param {Jump | undefined} jump */
 function tableOf({ head, body, side_by_side }, columns, jump) {
   const title = (/** @type {number} */ i) => head.map(({ cells }) => cells[i].text).join("\n");
   const heading = (/** @type {number} */ i) => {
     if (!side_by_side) return html("th", html("small", prose(title(i))));
     const { run, note } = head[0].cells[i];
-    const words = [title(i), note && html("small", note.replaceAll(" ", "\n"))];
-    if (run === null) return html("th", verbatim, words);
-    return html(
-      "th",
-      verbatim,
-      html("button.link", { onclick: () => jump({ run, step: 0 }) }, words),
-    );
+    const words = [title(i), note && html("div.small.soft", note.replaceAll(" ", "\n"))];
+    const link = run !== null && html("button.link", { onclick: () => jump?.(0, run) }, words);
+    return html("th", verbatim, link || words);
   };
   const row = (/** @type {TableRow} */ { cells, style }) => {
     const cell = (/** @type {number} */ i) =>
-      side_by_side && i === 0 ? html("th", prose(cells[i].text)) : tableCell(cells[i], title(i));
+      side_by_side && i === 0
+        ? html("th.right", prose(cells[i].text))
+        : tableCell(cells[i], title(i));
     const look = style === "bad" ? "tinted" : side_by_side && style === "plain" ? "soft" : style;
     return html(`tr.${look}`, columns.map(cell));
   };
@@ -45,7 +43,7 @@ function tableOf({ head, body, side_by_side }, columns, jump) {
 /**
  * More columns than fit side by side go into tables of equal size.
  * @param {Table} table
- * @param {Jump} jump
+ * @param {Jump | undefined} jump
  * @param {number} most
  */
 function tablesOf(table, jump, most) {
@@ -57,41 +55,43 @@ function tablesOf(table, jump, most) {
   );
 }
 
-/** A step leads to its picture, in each run that takes it. @param {ToldStep[]} steps @param {Jump} jump */
+/**
+ * A step leads to its picture, in each run that takes it, if the page has pictures.
+ * @param {ToldStep[]} steps
+ * @param {Jump} [jump]
+ */
 export function stepList(steps, jump) {
-  const link = (/** @type {ToldStep["runs"][0]} */ { name, run, step }) =>
-    html("button.link", { onclick: () => jump({ run, step }) }, verbatim, name);
-  const item = (/** @type {ToldStep} */ { time, who, text, fault, origin, step, runs }) => {
+  const link = (/** @type {ToldStep["runs"][0]} */ { name, run, entry }) =>
+    html("button.link", { onclick: () => jump?.(entry, run) }, verbatim, name);
+  const items = steps.map(({ time, who, text, fault, origin, entry, runs }) => {
+    const source = origin && html("div.small.soft", verbatim, origin);
     const parts = [
       runs.length > 0 && html("span.runs.row", runs.map(link)),
-      html("span.step", sentence({ who, text }), origin && html("small", verbatim, origin)),
+      html("span.step", sentence({ who, text }), source),
       html("time.small", time !== null && seconds(time)),
     ];
-    const row =
-      step === null || runs.length > 0
-        ? html(fault ? "div.bad" : "div", parts)
-        : html("button", { onclick: () => jump({ step }) }, parts);
+    const button = jump && !runs.length && html("button", { onclick: () => jump(entry) }, parts);
+    const row = button || html(fault ? "div.bad" : "div", parts);
     return html(runs[0]?.run === 0 ? "li.first" : "li", row);
-  };
-  return html(`ol.steps.${steps[0]?.runs.length > 0 ? "partings" : "causes"}`, steps.map(item));
+  });
+  return html(`ol.steps.${steps[0]?.runs.length > 0 ? "partings" : "causes"}`, items);
 }
 
 /**
  * @param {Block[]} blocks
- * @param {Jump} jump
+ * @param {Jump} [jump]
  * @param {number} most  Columns of runs in one table.
  */
-export function drawReport(blocks, jump = () => {}, most = 8) {
-  const draw = (/** @type {Block} */ block) => {
-    if (block.kind === "gap") return html("div.space");
-    if (block.kind === "table") return tablesOf(block, jump, most);
-    if (block.kind === "steps") return stepList(block.steps, jump);
-    const { kind, margin = "", text, style } = block;
-    const words = (margin + text).trimStart();
-    const indent = margin.length + text.length - words.length;
+export function drawReport(blocks, jump, most = 8) {
+  const drawn = blocks.flatMap(({ gap, table, steps, line, paragraph, style }) => {
+    if (gap) return html("div.space");
+    if (table) return tablesOf(table, jump, most);
+    if (steps) return stepList(steps, jump);
+    const text = paragraph ?? line ?? "";
+    const [words, indent] = [text.trimStart(), text.search(/\S|$/)];
     // An indented line is part of a script, a command or a list.
-    const content = kind === "line" && indent > 0 ? html("code", words) : prose(words);
+    const content = line && indent > 0 ? html("code", words) : prose(words);
     return html(`p.${style === "faint" ? "soft" : style}`, { "--indent": indent }, content);
-  };
-  return html("div.report", blocks.flatMap(draw));
+  });
+  return html("div.report", drawn);
 }

@@ -40,7 +40,8 @@ export const diverges = (partition, cell) =>
  * @param {boolean} transactions
  * @param {boolean} crowded
  */
-export function pointersOf({ watermark, stable, readers, unanswered }, transactions, crowded) {
+export function pointersOf(partition, transactions, crowded) {
+  const { watermark, stable, readers, unanswered, basic } = partition;
   /** @type {(kind: string, words: string, offset: number, lane?: number) => Pointer} */
   const pointer = (kind, words, offset, lane = 0) => ({ kind, words, offset, lane });
   const all = [pointer("watermark", "high watermark", watermark)];
@@ -57,6 +58,7 @@ export function pointersOf({ watermark, stable, readers, unanswered }, transacti
   }
   for (const [i, { name, offset }] of readers.filter((one) => !one.committed).entries())
     all.push(pointer("reader", `${name} reads next at`, offset, i + 1));
+  if (basic) all.shift();
   return crowded ? all.map((each, lane) => ({ ...each, lane })) : all;
 }
 
@@ -103,7 +105,7 @@ export function rulerFor(moments, { room, crowded: narrow, fewestSlots }) {
   return {
     ...slotsFor(Math.min(Math.max(end, fewestSlots), mostSlots), longest, room),
     crowded,
-    lanes: 1 + Math.max(...pointers.map(({ lane }) => lane)),
+    lanes: 1 + Math.max(0, ...pointers.map(({ lane }) => lane)),
     epochs: moments.some((at) => cellsOf(at).some((cell) => diverges(at, cell))),
     transactions,
   };

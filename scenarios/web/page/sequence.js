@@ -23,23 +23,17 @@ function stepOf(run, message) {
 const fieldPair = /(\w+)=((?<=values=).*|".*?"(?= \w+=|$)|\(.*?\)|\S*)/g;
 
 /** @param {Message} message */
-function decoded(message) {
-  const line = (/** @type {string} */ text) =>
-    html(
-      "div.struct",
-      { "--depth": Math.max(0, text.search(/\S/)) / 2, ...verbatim },
-      html("h3", /^\s+(\w+):/.exec(text)?.[1]),
-      [...text.matchAll(fieldPair)].map(([, name, value]) =>
-        html("p", `${name} `, html("b", value)),
-      ),
-    );
-  const { api, request, version, from, to, time, fate } = message;
+function decoded({ title, from, to, time, fate, fields }) {
+  const structs = fields.map((text) => {
+    const pairs = [...text.matchAll(fieldPair)];
+    const members = pairs.map(([, name, value]) => html("p", `${name} `, html("b", value)));
+    const depth = { "--depth": Math.max(0, text.search(/\S/)) / 2 };
+    const heading = html("h3.accent", /^\s+(\w+):/.exec(text)?.[1]);
+    return html("div.struct", depth, verbatim, heading, members);
+  });
   const route = prose(`${nodeTitle(from)} → ${nodeTitle(to)}, at ${seconds(time)}`);
-  return [
-    html("h2", verbatim, `${api} ${request ? "request" : "response"} v${version}`),
-    html("p", route, fate !== "passed" && html("b", `: ${fate}`)),
-    ...message.fields.map(line),
-  ];
+  const outcome = fate !== "passed" && html("b", `: ${fate}`);
+  return [html("h2", verbatim, title), html("p", route, outcome), ...structs];
 }
 
 /** @param {HTMLElement} panel @param {Run} run @param {number} now  The step. */
@@ -47,15 +41,12 @@ export function drawSequence(panel, run, now) {
   const rank = (/** @type {string} */ kind) =>
     ["producer", "broker", "controller"].indexOf(kind) + 1 || 4;
   const involved = new Set(run.messages.flatMap(({ from, to }) => [from, to]));
-  const lanes = (run.steps.at(-1)?.scene.nodes ?? [])
+  const lanes = (run.steps.at(-1)?.full_scene.nodes ?? [])
     .filter(({ name, kind }) => involved.has(name) || kind === "broker")
     .sort((a, b) => rank(a.kind) - rank(b.kind))
     .map(({ name }) => name);
-  const fields = html(
-    "aside.fields.card.soft",
-    { tabindex: 0 },
-    "Choose a message to see its fields.",
-  );
+  const hint = "Choose a message to see its fields.";
+  const fields = html("aside.fields.card.soft", { tabindex: 0 }, hint);
 
   const arrow = (/** @type {Message} */ message) => {
     const [from, to] = [lanes.indexOf(message.from), lanes.indexOf(message.to)];

@@ -9,53 +9,40 @@ import { prose } from "./prose.js";
 const codeLine = (text, number, marked) =>
   html(number === marked ? "mark" : "div", { "data-line": number, ...verbatim }, text);
 
-/** @param {HTMLElement} panel @param {HTMLElement} heading @param {HTMLElement[]} lines */
-function drawListing(panel, heading, lines) {
+/**
+ * Scrolls to the marked line, but leaves no line before `first` in view.
+ * @param {HTMLElement} panel
+ * @param {HTMLElement} heading
+ * @param {HTMLElement[]} lines
+ */
+function drawListing(panel, heading, lines, first = lines[0]) {
   const listing = html("div.listing", { tabindex: 0 }, lines);
   refill(panel, heading, listing);
-  const marked = listing.querySelector("mark");
-  if (marked) listing.scrollTop = marked.offsetTop - listing.clientHeight * 0.7;
+  const marked = listing.querySelector("mark")?.offsetTop ?? 0;
+  listing.scrollTop = Math.max(marked - listing.clientHeight * 0.7, first.offsetTop);
 }
 
 /**
- * The file whose opening comment explains this one. For a rule, that is its header.
- * @param {string} file
- * @param {string} text
- */
-export const explainerOf = (file, text) =>
-  text.startsWith("// The rule that ") ? file.replace(/cpp$/, "h") : file;
-
-/**
  * @param {HTMLElement} panel
- * @param {Pick<Step, "file" | "line" | "definition">} step
- * @param {string} text  Of its file.
- * @param {string} explainer  The text of the file that explains it.
+ * @param {Pick<Step, "file" | "line" | "definition" | "explainer">} step
+ * @param {Record<string, string>} sources  The texts of its file and of its explainer.
  */
-export function drawCode(panel, { file, line: marked, definition = [0, 1] }, text, explainer) {
-  const lines = text.split("\n");
+export function drawCode(panel, { file, line: marked, definition = [0, 1], explainer }, sources) {
+  const lines = sources[file].split("\n");
   const [first, end] = definition;
-  const code = lines
-    .slice(first, end)
-    .map((line, i) => highlight(codeLine(line, first + i + 1, marked)));
-  code[lines.slice(first).findIndex((line) => !/^\s*\/\//.test(line))]?.classList.add("signature");
+  const code = lines.slice(first, end).map((line, i) => codeLine(line, first + i + 1, marked));
+  code.find((line) => !/^\s*\/\//.test(line.textContent))?.classList.add("signature");
 
   // A rule's file opens with its question, and a paragraph that answers it. They stay in view.
-  const above = explainer === text ? lines.slice(0, first) : explainer.split("\n");
-  const firstOfCode = [...above, ""].findIndex((line) => !line.startsWith("//"));
-  const opening = above.slice(0, firstOfCode);
-  const [question, answer = ""] = opening
-    .map((line) => line.slice(3))
-    .join("\n")
-    .split("\n\n");
-  const heading = html(
-    "header",
-    html("h2", html("code", file), ` ${question.replace(/^\w+\.\w+: /, "")}`),
-    /^\S/.test(answer) && html("p.soft", prose(answer)),
-  );
-  const comment = opening.map((line, i) => highlight(codeLine(line, i + 1, 0)));
-  drawListing(panel, heading, [...comment, html("pre.soft", "    ⋮"), ...code]);
-  const listing = /** @type {HTMLElement} */ (panel.lastElementChild);
-  listing.scrollTop = Math.max(listing.scrollTop, code[0].offsetTop);
+  const above = explainer === file ? lines.slice(0, first).join("\n") : sources[explainer ?? file];
+  const opening = above.match(/\/\/.*\n?/gy) ?? [];
+  const text = opening.join("").replace(/^\/\/ ?/gm, "");
+  const [question, answer = ""] = text.split("\n\n");
+  const title = html("h2", html("code.accent", file), ` ${question.replace(/^\w+\.\w+: /, "")}`);
+  const heading = html("header", title, /^\S/.test(answer) && html("p.soft", prose(answer)));
+  const comment = opening.map((line, i) => codeLine(line.trimEnd(), i + 1, 0));
+  [...comment, ...code].forEach(highlight);
+  drawListing(panel, heading, [...comment, html("pre.soft", "    ⋮"), ...code], code[0]);
 }
 
 /**
@@ -65,10 +52,7 @@ export function drawCode(panel, { file, line: marked, definition = [0, 1] }, tex
  * @param {Step} step
  */
 export function drawSource(panel, { name, script, sources }, step) {
-  if (step.file) {
-    const text = sources[step.file];
-    return drawCode(panel, step, text, sources[explainerOf(step.file, text)]);
-  }
+  if (step.file) return drawCode(panel, step, sources);
   const lines = script.map(({ number, text }) => codeLine(text, number, step.line));
-  drawListing(panel, html("header", html("h2", "The script: ", html("code", name))), lines);
+  drawListing(panel, html("header", html("h2", "The script: ", html("code.accent", name))), lines);
 }

@@ -5,15 +5,12 @@ import { shrinkToFit } from "./screen.js";
 
 /** @param {string[]} names */
 export function termList(names) {
-  const entry = (/** @type {string} */ name) => [
-    html("dt", name),
-    html("dd", entryOf(name)?.meaning),
-  ];
-  return html("dl", names.flatMap(entry));
+  const entries = names.flatMap((name) => [html("dt", name), html("dd", entryOf(name)?.meaning)]);
+  return html("dl", entries);
 }
 
 /** A lesson opens with these. @param {HTMLElement} panel @param {string[]} names */
 export function drawTerms(panel, names) {
-  panel.append(html("h2", "New words in this lesson"), termList(names));
+  panel.append(html("h2.accent", "New words in this lesson"), termList(names));
   shrinkToFit(panel, 1.5);
 }

@@ -7,10 +7,10 @@ import { html, verbatim } from "./dom.js";
 export const textButton = (text, onclick, ...parts) =>
   html("button.control", { onclick }, text, ...parts);
 
-/** @param {string} name @param {string} sign @param {() => void} onclick */
-export function iconButton(name, sign, onclick, key = name) {
-  const attributes = { "aria-label": name, title: name, "data-key": key, onclick };
-  return html("button.icon", attributes, `${sign}\ufe0e`); // As text, and not as an emoji.
+/** @param {string} name @param {string} sign @param {() => void} onclick @param {Part} [more] */
+export function iconButton(name, sign, onclick, more) {
+  const attributes = { "aria-label": name, title: name, "data-key": name, onclick };
+  return html("button.icon", attributes, more, `${sign}\ufe0e`); // As text, and not as an emoji.
 }
 
 /**
@@ -37,13 +37,35 @@ export function originButton({ file, line }, onclick, ...parts) {
 /** @param {import("./data.js").Link} link */
 export const pageLink = ({ text, href }) => html("a", { href }, text);
 
+/**
+ * The options of a list.
+ * @param {(string | string[])[]} values  Each may be a pair: the value, and the words for it.
+ * @param {string} [chosen]
+ */
+export const optionsOf = (values, chosen) =>
+  values.map((one) => {
+    const [value, text = value] = [one].flat();
+    return new Option(text, value, false, value === chosen);
+  });
+
+/** It acts in the page, and loads no other. @param {() => void} submit @param {Part[]} parts */
+export function formOf(submit, ...parts) {
+  const onsubmit = (/** @type {Event} */ event) => event.preventDefault();
+  return html("form.row", { onsubmit }, { onsubmit: submit }, ...parts);
+}
+
 /** Shows a dialog, until its ✕, Escape or a click beside it. @param {Part[]} parts */
 export function openDialog(...parts) {
-  const close = () => dialog.close();
-  const dialog = html("dialog", iconButton("Close", "✕", close), ...parts);
-  dialog.addEventListener("click", ({ target }) => target === dialog && close());
+  const close = iconButton("Close", "✕", () => dialog.close());
+  const dialog = html("dialog", { closedby: "any" }, close, ...parts);
   dialog.onclose = () => dialog.remove();
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
+  document.body.appendChild(dialog).showModal();
 }
+
+/** A dialog that any click closes. @param {Part[]} parts */
+export const openMenu = (...parts) =>
+  openDialog({ class: "menu", onclick: (event) => event.currentTarget.close() }, ...parts);
+
+/** @param {string} name @param {string} meaning @param {(() => void) | false} onclick */
+export const menuEntry = (name, meaning, onclick) =>
+  html("button.entry", { onclick, disabled: !onclick }, html("b", verbatim, name), meaning);

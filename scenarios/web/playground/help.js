@@ -1,6 +1,6 @@
 // What helps to start from nothing: the templates, and the reference of the language.
-import { html, verbatim } from "../page/dom.js";
-import { openDialog } from "../page/widgets.js";
+import { html } from "../page/dom.js";
+import { menuEntry, openMenu } from "../page/widgets.js";
 import reference from "./reference.txt";
 import templates from "./templates.txt";
 
@@ -8,15 +8,10 @@ import templates from "./templates.txt";
 
 /** Each template starts with a line "== NAME: WHAT IT SHOWS". @param {(script: Script) => void} open */
 export function offerTemplates(open) {
-  const entry = (/** @type {string[]} */ [, name, about, text]) => {
-    const onclick = () => open({ name, text });
-    return html("button.entry", { onclick }, html("b", verbatim, name), html("span", about));
-  };
-  const entries = Array.from(
-    templates.matchAll(/^== (.*?): (.*)\n([^]*?)(?=^== |(?![^]))/gm),
-    entry,
-  );
-  const dialog = openDialog({ onclick: () => dialog.close() }, html("h2", "A new script"), entries);
+  const all = [...templates.matchAll(/^== (.*?): (.*)\n([^]*?)(?=^== |(?![^]))/gm)];
+  const entry = (/** @type {string[]} */ [, name, about, text]) =>
+    menuEntry(name, about, () => open({ name, text }));
+  openMenu(html("h2", "A new script"), all.map(entry));
 }
 
 /**

@@ -25,7 +25,7 @@ export class Playground {
   engine = new Engine();
   name = html("input.control", verbatim, { "aria-label": "Name", oninput: () => this.edited() });
   tabs = html("nav.views.row");
-  notice = html("p.notice", { role: "status", onclick: () => refill(this.notice) });
+  notice = html("p.notice.wide", { role: "status", onclick: () => refill(this.notice) });
   status = html("section.status");
   addressing = 0;
   reporting = 0;
@@ -63,7 +63,7 @@ export class Playground {
       pageLink({ text: "Lessons", href: "index.html" }),
       themeButton(),
     );
-    const header = html("header.top", this.name, this.tabs, files);
+    const header = html("header.top.wide", this.name, this.tabs, files);
     document.body.append(header, this.notice, ...this.panels.values(), this.status);
     addEventListener("hashchange", () => this.followAddress());
     this.followAddress();
@@ -224,10 +224,9 @@ export class Playground {
           this.show("Script");
         this.editor.goTo(line);
       };
-      const parts = [html("button.link", { onclick }, `Line ${line}:`), ` ${message}`];
-      return severity === "error"
-        ? html("p.bad", { role: "alert" }, parts)
-        : html("p.warning", parts);
+      const look = severity === "error" && { class: "bad", role: "alert" };
+      const link = html("button.link", { onclick }, `Line ${line}:`);
+      return html(`p.${severity}`, look, link, ` ${message}`);
     });
   }
 }

@@ -2,7 +2,7 @@
 // is in the address. Where nothing is chosen, a form starts on what is in trouble.
 import { html, verbatim } from "../page/dom.js";
 import { drawReport } from "../page/report.js";
-import { textButton } from "../page/widgets.js";
+import { optionsOf, textButton } from "../page/widgets.js";
 import { Frame } from "./frame.js";
 
 /** @import {Playground} from "./main.js" */
@@ -17,14 +17,12 @@ function textBox(text, name, attributes) {
 /**
  * @param {string} text
  * @param {string} name
- * @param {string[]} values
+ * @param {(string | string[])[]} values  See optionsOf().
  * @param {string | undefined} chosen
- * @param {string} empty  Is shown for "".
  */
-function listBox(text, name, values, chosen, empty = "") {
-  const option = (/** @type {string} */ value) =>
-    html("option", { value, selected: value === chosen }, value || empty);
-  const list = html("select.control", { name, "data-key": name }, verbatim, values.map(option));
+function listBox(text, name, values, chosen) {
+  const list = html("select.control", { name, "data-key": name }, verbatim);
+  list.append(...optionsOf(values, chosen));
   return html("label", `${text} `, list);
 }
 
@@ -36,8 +34,8 @@ const chosenEnding = ({ endings, chosen }) =>
 
 /** @param {Playground} page */
 function variantBox(page) {
-  const names = page.endings.map(({ variant }) => variant);
-  return listBox("Variant", "variant", names, chosenEnding(page)?.variant, "as written");
+  const names = page.endings.map(({ variant }) => [variant, variant || "as written"]);
+  return listBox("Variant", "variant", names, chosenEnding(page)?.variant);
 }
 
 /** @type {Question} */
@@ -75,7 +73,7 @@ export const exploring = {
   action: "explore",
   verb: "Search",
   fields: (page) => [
-    listBox("Claim", "claim", ["", ...page.tables.claims], page.chosen.claim, "all that apply"),
+    listBox("Claim", "claim", [["", "all that apply"], ...page.tables.claims], page.chosen.claim),
     variantBox(page),
     textBox("Settings", "set", { value: page.chosen.set ?? "", placeholder: "as written" }),
     textBox("Runs", "runs", { value: page.chosen.runs ?? 2000, type: "number", min: 1 }),

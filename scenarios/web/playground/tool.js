@@ -1,6 +1,6 @@
 // A question about the script: a small form, and below it the engine's answer.
 import { html, refill } from "../page/dom.js";
-import { textButton } from "../page/widgets.js";
+import { formOf, textButton } from "../page/widgets.js";
 import { Engine } from "./engine.js";
 
 /** @import {Playground} from "./main.js" */
@@ -17,7 +17,7 @@ export class Tool {
   engine = new Engine();
   /** The request that the output is about. */
   asked = "";
-  form = html("form.row");
+  form = formOf(() => this.ask());
   output = html("div.output");
   element = html("section", this.form, this.output);
 
@@ -25,10 +25,6 @@ export class Tool {
   constructor(question, page) {
     this.question = question;
     this.page = page;
-    this.form.onsubmit = (event) => {
-      event.preventDefault();
-      this.ask();
-    };
     this.form.oninput = ({ target }) => {
       const { name, value, localName } = /** @type {HTMLInputElement} */ (target);
       if (name === "vary") delete page.chosen.grid; // It names a run of the old comparison.

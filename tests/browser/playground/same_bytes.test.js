@@ -60,8 +60,8 @@ const lesson = (name) => ({ name, text: lessons[name] });
 const words = (text) => text.replace(/\s+/g, "");
 const stepText = ({ time, fault, who, text, origin }) =>
   `${(time / 1000).toFixed(3)} ${fault ? "!" : ""} ${who} ${text} ${origin && `(${origin})`}`;
-const blockText = ({ margin = "", text = "", steps = [] }) =>
-  margin + text + steps.map(stepText).join("");
+const blockText = ({ paragraph = "", line = "", steps = [] }) =>
+  paragraph + line + steps.map(stepText).join("");
 const said = ({ report }) => words(report.map(blockText).join(""));
 
 test("a comparison is the same", () => {

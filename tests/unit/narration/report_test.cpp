@@ -36,17 +36,17 @@ TEST_CASE("what a user wrote is only text, in a terminal and in a page") {
   page::ReportJson report;
   report.table(table);
   report.blocks = report.finish().as_array();
-  CHECK(report.blocks[0].at_pointer("/body/0/cells/0/text") == "\\x1b[2J\\xff");
+  CHECK(report.blocks[0].at_pointer("/table/body/0/cells/0/text") == "\\x1b[2J\\xff");
 }
 
-TEST_CASE("on a page, a step of a report leads to the first picture that shows it in each run") {
-  page::ReportJson report({{.entries = {3, 7, 9}}, {.entries = {3, 4, 8, 12}}});
+TEST_CASE("on a page, a step of a report names its entry in each run") {
+  page::ReportJson report;
   report.steps(
-      {{.step = Step{}, .runs = {{"one", 0, 7}, {"two", 1, 7}}}, {.runs = {{"two", 1, SIZE_MAX}}}});
+      {{.step = Step{}, .runs = {{"one", 0, 7}, {"two", 1, 8}}}, {.runs = {{"two", 1, 12}}}});
   const json::value& steps = report.blocks[0].at("steps");
-  CHECK(steps.at_pointer("/0/runs/0/step") == 1);
-  CHECK(steps.at_pointer("/0/runs/1/step") == 2);
-  CHECK(steps.at_pointer("/1/runs/0/step") == 3);
+  CHECK(steps.at_pointer("/0/runs/0/entry") == 7);
+  CHECK(steps.at_pointer("/0/runs/1/entry") == 8);
+  CHECK(steps.at_pointer("/1/runs/0/entry") == 12);
   CHECK(steps.at_pointer("/1/time").is_null());
 }
 

@@ -68,20 +68,20 @@ TEST_CASE("a lost record is marked, however many answers come before and after i
 TEST_CASE("labels that differ only in their last byte stay apart") {
   for (const std::size_t length : {70, 999}) {
     const std::string start(length, 'x');
-    CHECK(page::label_json(start + "1") != page::label_json(start + "2"));
-    CHECK(page::label_json(start + "1").size() < 250);
+    CHECK(label_json(start + "1") != label_json(start + "2"));
+    CHECK(label_json(start + "1").size() < 250);
   }
 }
 
 // The choices of a script's question. The right one is in brackets.
 std::string choices_in(const WrittenPage& written) {
-  const auto& ask = written.steps().at(written.steps().size() - 2).at("ask");
+  const auto& ask = written.question();
   Texts texts;
   for (const auto& choice : ask.at("choices").as_array()) {
     Texts words;
     for (const auto& label : choice.at("labels").as_array()) words.emplace_back(label.as_string());
     const std::string text = choice.at("text").as_string().c_str() + join(words, "+");
-    texts.push_back(ask.at("right") == texts.size() ? "[" + text + "]" : text);
+    texts.push_back(ask.at_pointer("/right/0/1") == texts.size() ? "[" + text + "]" : text);
   }
   return join(texts, " | ");
 }
@@ -165,6 +165,19 @@ TEST_CASE("a member is in its group until it leaves, and no longer") {
   const std::size_t left = written.saying("lets b leave");
   CHECK(listed(written, left - 1, "group coordinator", "g").starts_with("a, b generation"));
   CHECK(listed(written, left, "group coordinator", "g").starts_with("a generation"));
+}
+
+TEST_CASE("a first lesson's picture has only what it has introduced, unless all is asked for") {
+  const WrittenPage written("basics\nbrokers 1\ntopic t\nproducer p\nsend p t A");
+  const auto lists_in = [&](std::string_view scene) {
+    return written.part(0, "nodes", "p", scene)->at("lists").as_array().size();
+  };
+  CHECK(lists_in("scene") == 1);
+  CHECK(lists_in("full_scene") == 3);
+  CHECK(written.part(0, "nodes", "controller", "scene") == nullptr);
+  CHECK(written.part(0, "nodes", "controller", "full_scene") != nullptr);
+  CHECK(written.part(0, "partitions", "t/0", "scene")->at("basic") == true);
+  CHECK(written.part(0, "partitions", "t/0", "full_scene")->at("basic") == false);
 }
 
 // -1 if none is drawn.

@@ -3,17 +3,16 @@
 
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/words/script_reader.h"
-#include "scenarios/views/pages/lesson_json.h"
+#include "scenarios/views/pages/pages.h"
 
 namespace minikafka {
 
 class WrittenPage {
  public:
   // `script` is configured.
-  explicit WrittenPage(const Script& script) {
-    page::LessonJson lesson(script, 1);
-    entries = lesson.add("run", {}, record_steps(script)).entries;
-    data_ = lesson.finish();
+  explicit WrittenPage(const Script& script)
+      : data_(page::lesson_json(script, {{"run", {}, [&] { return record_steps(script); }}})) {
+    for (const auto& step : steps()) entries.push_back(step.at("entry").to_number<std::size_t>());
   }
   explicit WrittenPage(std::string_view text)
       : WrittenPage(configure(parse_script(text, "test"))) {}
@@ -21,6 +20,7 @@ class WrittenPage {
   [[nodiscard]] const boost::json::array& steps() const {
     return data_.at("runs").at(0).at("steps").as_array();
   }
+  [[nodiscard]] const boost::json::value& question() const { return data_.at("questions").at(0); }
   [[nodiscard]] std::string caption(std::size_t step) const {
     return std::string(steps().at(step).at("text").as_string());
   }
@@ -32,8 +32,9 @@ class WrittenPage {
   }
   // One of a scene's "nodes" or "partitions". Null if it is not shown.
   [[nodiscard]] const boost::json::value* part(std::size_t step, std::string_view kind,
-                                               std::string_view name) const {
-    for (const boost::json::value& place : steps().at(step).at("scene").at(kind).as_array()) {
+                                               std::string_view name,
+                                               std::string_view scene = "full_scene") const {
+    for (const boost::json::value& place : steps().at(step).at(scene).at(kind).as_array()) {
       const boost::json::value& found = data_.at("parts").at(place.to_number<std::size_t>());
       if (found.at("name").as_string() == name) return &found;
     }
