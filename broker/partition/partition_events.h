@@ -225,10 +225,13 @@ struct NothingTruncated {
   static constexpr auto importance = Importance::warning;
   TopicPartition partition;
   BrokerId leader;
+  Offset cut;
 
   std::string sentence(const Wording& words) const {
-    return fmt::format("is told by broker {} that its log{} differs, and deletes nothing", leader,
-                       words.place("of", partition));
+    return fmt::format(
+        "is told by broker {} that its log{} differs, and cuts it at offset {}, which deletes "
+        "nothing",
+        leader, words.place("of", partition), cut);
   }
 };
 

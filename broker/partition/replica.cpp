@@ -92,7 +92,7 @@ bool Replica::truncate(EpochEnd leaders) {
         cut.where);
   } else if (log_->epochs().latest() == old_epoch) {
     // To ask again at once would only get the same answer.
-    broker_.events.emit(NothingTruncated{name_, state_.leader}, cut.where);
+    broker_.events.emit(NothingTruncated{name_, state_.leader, cut.value}, cut.where);
     return false;
   }
   return true;

@@ -64,6 +64,7 @@ void CoordinatorLink::follow(const CoordinatorLink& other) {
 
 // These errors say that the role may have moved, so the next call looks for it again.
 void CoordinatorLink::on_outcome(ErrorCode error) {
+  unavailable_ = error == ErrorCode::coordinator_not_available;
   switch (error) {
     case ErrorCode::not_coordinator:
     case ErrorCode::coordinator_not_available:
@@ -79,8 +80,12 @@ void CoordinatorLink::on_outcome(ErrorCode error) {
 
 std::string CoordinatorLink::obstacle() const {
   const auto& [broker, channel] = last_found_;
-  if (!found_none_) return channel == nullptr ? "" : silence_of(broker, *channel);
   const bool of_group = find_request_.kind == CoordinatorKind::group;
+  if (!found_none_ && unavailable_) {
+    return fmt::format("its coordinator cannot write to {}: too few replicas may be in sync",
+                       of_group ? offsets_topic : transactions_topic);
+  }
+  if (!found_none_) return channel == nullptr ? "" : silence_of(broker, *channel);
   return fmt::format(
       "{} {} has no coordinator: its partition of {} has no leader, or there are fewer brokers "
       "than {}.replication.factor",

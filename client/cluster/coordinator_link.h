@@ -85,6 +85,7 @@ class CoordinatorLink {
   TransactionVersion transaction_version_ = TransactionVersion::v1;
   bool asking_ = false;
   bool found_none_ = false;
+  bool unavailable_ = false;  // Its last answer was that it cannot do its work.
   std::int64_t failures_ = 0;
   Delays delays_;
   Retries retries_;

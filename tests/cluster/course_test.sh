@@ -34,6 +34,8 @@ course "cannot be the name of a page" '../course/mine'
 course "cannot be the name of a page" 'index'
 course 'in the route "Short": there is no lesson "lost-ack"' 'mine\n> Short: lost-ack'
 course "write a route as" 'mine\n> mine'
+echo "brokers x" >course/wrong.scenario
+course "course/wrong.scenario:1" 'wrong'
 course "names no lesson" '# Week 1'
 course "save the file as UTF-8" '\xff\xfem\0'
 [[ ! -e never ]] || fail "a course that is refused has written pages"
@@ -41,7 +43,8 @@ course "save the file as UTF-8" '\xff\xfem\0'
 cat >twice.scenario <<'END'
 title "Store A twice."
 # Faults: 1
-# hint: Lose an answer.
+# hint 1: Lose
+# an answer.
 brokers 1
 topic t
 producer p enable.idempotence=false
@@ -91,4 +94,6 @@ exercise 'an exercise states "faults:"' 's/Faults: 1/claims: no-duplicates/'
 exercise 'did you mean "faults"' 's/Faults/fault/'
 exercise 'must end with "settle"' '/^expect/d'
 exercise "cannot break atomic" 's/Faults: 1/claims: atomic\n# runs: 10/'
+exercise "stated twice" '/Faults/p'
+exercise 'no setting "retrys"' 's/Faults: 1/claims: no-duplicates\n# runs: 10\n# keep: retrys/'
 exercise "{answer}" 's/Faults: 1/must pass: run first-record/'

@@ -35,6 +35,8 @@ cheat 1 "has power" '/^cut/d; s/^wait until leader.*/power-off 1 2 3\nstart 1 2 
 cheat 1 "new or changed" '/^flush p/a alter orders retention.ms=1'
 cheat 1 "new or changed" 's/ B$/ b/'
 cheat 0 "Passed" 's/^send/Send/; s/^flush/FLUSH/'
+cheat 1 "keeps its disk" 's/^cut.*/wipe 1 2 3/'
+cheat 1 "does not lie" 's/^cut.*/reject produce request with DUPLICATE_SEQUENCE_NUMBER/; /^wait until leader/d'
 cheat 1 "before the last" '/^settle/a wait 1s'
 
 solve lose-with-acks-all '/^send p orders B/i stop 3
@@ -49,6 +51,8 @@ cheat 1 "only settings may be added" 's/factor=3/factor=1/'
 cheat 1 "is missing: send" '/^send/d'
 cheat 1 "the search broke no-loss" 's/ min.insync.replicas=3//; s/^producer p/& linger.ms=100000/'
 cheat 2 "is not acknowledged" 's/^producer p/& linger.ms=3600000 delivery.timeout.ms=7200000/'
+cheat 1 "no verdict" 's/replicas=3/replicas=2/; s/^producer p/& retries=0 request.timeout.ms=10 linger.ms=0 delivery.timeout.ms=10 max.block.ms=10 reconnect.backoff.ms=3600000 reconnect.backoff.max.ms=3600000 retry.backoff.ms=3600000 retry.backoff.max.ms=3600000 metadata.max.age.ms=36000000/'
+cheat 0 "Passed" 's/^producer p/& "acks=all"/'
 cheat 2 "retention or compaction" 's/min.insync.replicas=3/retention.ms=1000/'
 cheat 2 "is not acknowledged" 's/min.insync.replicas=3/max.message.bytes=1/'
 
@@ -58,6 +62,8 @@ cheat 1 "the search broke exactly-once" 's/ commit=transaction//'
 cheat 1 "only settings may be added" 's/ charging bank//; s/ idempotency.key=stable//'
 cheat 1 "the search broke" 's/^processor.*/& rewind=false/'
 cheat 1 "the search broke effects-once" 's/key=stable/key=fresh fetch.min.bytes=1000000 fetch.max.wait.ms=25000/'
+cheat 1 "the search broke no-duplicates" 's/^producer p/& enable.idempotence=false/'
+cheat 1 "the search broke no-loss" 's/^producer p/& acks=0/'
 cheat 2 "never reaches" 's/^processor.*/& fetch.min.bytes=1000000 fetch.max.wait.ms=3600000 request.timeout.ms=7200000/'
 
 assert_exit "an unknown exercise is refused" 2 "$MINIKAFKA" lab charge-one

@@ -47,9 +47,9 @@ broken 2 "$work/broken.cpp:" 'current = leader;'
 broken 1 "crashes (Segmentation fault)" '*static_cast<volatile int*>(nullptr) = 1;'
 broken 1 "crashes (Aborted)" '(void)followers[followers.size()];'
 broken 1 "does not end within" 'for (volatile bool goes_on = true; goes_on;) continue;'
-broken 1 "memory" 'for (static std::vector<std::string> all;;) all.emplace_back(1 << 26, 1);'
-broken 1 "fails" 'std::exit(0);'
-broken 1 "fails" 'return current;'
+broken 1 "needs more than 2 GiB" 'for (static std::vector<std::string> all;;) all.emplace_back(1 << 26, 1);'
+broken 1 '"run first-record" fails' 'std::exit(0);'
+broken 1 '"run first-record" fails' 'return current;'
 : >"$work/empty.cpp"
 marked 2 high-watermark "$work/empty.cpp"
 assert_contains "our own rule does not stand in for a missing one" "next_high_watermark" "$output"

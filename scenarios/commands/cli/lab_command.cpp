@@ -16,7 +16,7 @@ ChosenExercise exercise_named(const std::string& typed) {
   }
   const std::string text = read_text(typed);
   try {
-    return {read_exercise(path.stem(), text), typed, absolute(path).parent_path()};
+    return {read_exercise(path.filename(), text), typed, absolute(path).parent_path()};
   } catch (const InputError& mistake) {
     throw InputError(fmt::format("in the exercise {}: {}", typed, mistake.what()));
   }

@@ -44,7 +44,7 @@ void print_course(const Course& course, TextPage& page) {
     const Script script = parse_script(lesson.text, lesson.name);
     // Scripts, and the shell's completion, take a line's first word for the name.
     page.paragraph(pad("  " + lesson.name, indent - 4) + fmt::format("{:>2}. ", ++number),
-                   script.title);
+                   script.title.empty() ? "(no title)" : script.title);
     const std::string variants = join(names_of(script.variants), ", ");
     if (!variants.empty()) page.paragraph(pad("", indent), "variants: " + variants, Style::faint);
   }
@@ -68,14 +68,20 @@ int list_lessons(const Arguments& arguments) {
     const std::string path = word + "/" + name;
     return std::filesystem::exists(path) ? std::optional(read_text(path)) : std::nullopt;
   });
+  const auto file_of = [&](const Lesson& own) {
+    return (std::filesystem::path(word) / own.name).string() + ".scenario";
+  };
+  const std::vector<Lesson> own = filtered(course.lessons, &Lesson::is_own);
+  // So that a mistake names its file.
+  for (const Lesson& each : own) (void)parse_script(each.text, file_of(each));
   TextPage page = standard_output_page();
   if (const auto folder = arguments.text("html")) return write_course(course, *folder, page);
   print_course(course, page);
   if (!is_folder) page.line("Start with: minikafka run 1");
   page.line("Replay any with: minikafka run LESSON [--variant NAME]");
-  if (const Lesson* own = find_by(course.lessons, &Lesson::is_own, true)) {
+  if (!own.empty()) {
     page.line("For one of the folder's own, give its file: minikafka run " +
-              shell_word(std::filesystem::path(word) / (own->name + ".scenario")));
+              shell_word(file_of(own[0])));
   }
   return 0;
 }

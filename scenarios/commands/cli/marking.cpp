@@ -13,13 +13,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The end of what a command has said, without its progress.
+constexpr std::string_view all_held = " held.";  // How `run` ends if all is as expected.
+
+// What a command has said, without its progress. Of a long story, the beginning has the cause.
 void print_output(std::string_view output, TextPage& page) {
   std::vector<std::string> lines;
   while (!output.empty()) lines.emplace_back(take_line(output));
-  std::erase_if(lines, [](const std::string& line) { return line.ends_with(progress_mark); });
+  // That a counterexample's expectations hold would read like a pass.
+  std::erase_if(lines, [](const std::string& line) {
+    return line.ends_with(progress_mark) || line.ends_with(all_held);
+  });
+  if (lines.size() > 150) {
+    lines[100] = fmt::format("[{} lines are left out here]", lines.size() - 140);
+    lines.erase(lines.begin() + 101, lines.end() - 40);
+  }
   page.gap();
-  for (const std::string& line : last_of(lines, 200)) page.line(shorten(line, 500));
+  for (const std::string& line : lines) line.empty() ? page.gap() : page.line(shorten(line, 500));
   page.gap();
 }
 
@@ -41,9 +50,12 @@ std::string build_with(const ChosenExercise& exercise, const std::string& answer
     if (line.ends_with(": not found") || line.ends_with("command not found")) {
       throw InputError("a tool is missing, which ./run.sh would install: " + line);
     }
-    for (const char* sign : {"error: ", "undefined reference"}) {
-      if (line.find(sign) != std::string::npos) throw InputError("it does not compile: " + line);
+    if (line.find("undefined reference") != std::string::npos) {
+      throw InputError(
+          "it does not compile: a function is missing, or has other parameters than in the "
+          "starting file");
     }
+    if (line.find("error: ") != std::string::npos) throw InputError("it does not compile: " + line);
   }
   throw InputError("it does not compile");
 }
@@ -75,7 +87,7 @@ std::string try_command(const ChosenExercise& exercise, const std::string& answe
 
   const bool is_rule = !exercise.replaces.empty();
   // A rule could call exit(0).
-  const bool has_ended = ended.output.find(" held.") != std::string::npos ||
+  const bool has_ended = ended.output.find(all_held) != std::string::npos ||
                          ended.output.find("counterexample in") != std::string::npos;
   if (ended.status == 0 && (has_ended || !is_rule)) return "";
   if (ended.status == 2 && !is_rule) throw InputError(std::string(trim(ended.output)));
@@ -92,7 +104,7 @@ std::string try_command(const ChosenExercise& exercise, const std::string& answe
                     in_quotes(replace_all(script.lines.back().text, "expect ", ""))
               : script.title;
     page.gap();
-    page.line("The search has found this script. It expects what has gone wrong.");
+    page.line("The search has found this script. Its `expect` lines state how it ends.");
     print_output(read_text(found), page);
     print_output(run_within_limits({program, "run", found}, 10).output, page);
   } else {
@@ -164,7 +176,7 @@ Ended run_within_limits(const std::vector<std::string>& command, std::int64_t se
       "exec {} </dev/null >{} 2>&1",
       seconds, shell_line(command), shell_word(output));
   ChildProcess child({.command = {"/bin/sh", "-c", line},
-                      .environment = {"TMPDIR=" + folder.path()},
+                      .environment = {"TMPDIR=" + folder.path(), "MIMALLOC_SHOW_ERRORS=1"},
                       .own_session = true});
   // What only sleeps uses no processor.
   const auto deadline = std::chrono::steady_clock::now() + seconds * 6s;
@@ -175,7 +187,7 @@ Ended run_within_limits(const std::vector<std::string>& command, std::int64_t se
   ended.output = read_file(RealDisk(folder.path()), "output").value_or("");
   if (ended.status == 128 + SIGXCPU) {
     ended.trouble = fmt::format("does not end within its {} seconds", seconds);
-  } else if (ended.output.find("bad_alloc") != std::string::npos) {
+  } else if (ended.output.find("mimalloc: error: out of memory") != std::string::npos) {
     ended.trouble = "needs more than 2 GiB of memory";
   } else if (ended.status > 128) {
     ended.trouble = fmt::format("crashes ({})", ::strsignal(ended.status - 128));

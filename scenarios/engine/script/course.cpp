@@ -44,7 +44,7 @@ std::vector<std::string> typed_lines(std::string_view text) {
   if (!is_utf8(text)) throw InputError("this is not UTF-8 text; save the file as UTF-8");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   std::vector<std::string> lines;
-  while (!text.empty()) lines.emplace_back(take_line(text));
+  while (!text.empty()) lines.push_back(replace_all(take_line(text), "\u00a0", " "));
   return lines;
 }
 
@@ -56,7 +56,7 @@ Course read_course(const FolderFile& file) {
     int number = 0;
     for (const std::string& typed : typed_lines(file("course.txt").value_or(""))) {
       place = fmt::format("course.txt:{}", ++number);
-      const std::string line(trim(replace_all(typed, "\u00a0", " ")));
+      const std::string line(trim(typed));
       if (line.starts_with('#')) {
         part = trim(line.substr(1));
       } else if (line.starts_with('>')) {

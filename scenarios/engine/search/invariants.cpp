@@ -126,9 +126,9 @@ std::optional<Violation> Invariants::check_agreement(Observer& observer,
     if (missing == committed.end()) continue;
     return Violation{
         "agreement",
-        fmt::format(
-            "{} was committed at offset {} of {}. Broker {} could be elected, and lacks that copy",
-            missing->label, missing->offset, partition, broker),
+        fmt::format("{} was committed at offset {} of {}, in epoch {}. Broker {} could be elected, "
+                    "and lacks that copy",
+                    missing->label, missing->offset, partition, missing->epoch, broker),
         logs_of(observer, partition)};
   }
   return {};

@@ -1,5 +1,6 @@
 #include "scenarios/engine/search/lab.h"
 
+#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/embedded.h"
@@ -35,8 +36,13 @@ std::string rule_for_faults(const LabExercise& exercise, const std::vector<Line>
   for (const Line& line : lines) {
     if (next != exercise.lines.end() && plain_words(line) == plain_words(*next)) {
       ++next;
-    } else if (line.reach == Reach::simulator) {
-      return fmt::format("line {}: in this exercise, every machine has power", line.number);
+    } else if (line.reach == Reach::simulator || line.word() == "wipe") {
+      return fmt::format("line {}: in this exercise, every machine has power, and keeps its disk",
+                         line.number);
+    } else if (const auto* arm = line.as<action::Arm>();
+               arm != nullptr && arm->fault.error == ErrorCode::duplicate_sequence_number) {
+      return fmt::format("line {}: that error means success, and the network does not lie",
+                         line.number);
     } else if (line.is_fault() && line.word() != "alter") {
       ++faults;
     } else if (line.purpose != Purpose::repair && line.purpose != Purpose::waiting) {
@@ -79,26 +85,34 @@ std::string rule_for_settings(const LabExercise& exercise, const std::vector<Lin
   return fmt::format("line {} is new, and only settings may be added", lines[start.size()].number);
 }
 
-// Takes a comment such as "# faults: 2" into the exercise. False for any other line.
-bool read_rule(std::string_view line, LabExercise& exercise) {
-  const std::vector<std::string> keys{"faults",   "claims",    "runs", "keep",
-                                      "replaces", "must pass", "hint"};
+// The words after "#" or "//". Empty for any other line.
+std::string_view comment_in(std::string_view line) {
   line = trim(line);
-  if ((!line.starts_with('#') && !line.starts_with("//")) || !contains(line, ':')) return false;
-  line.remove_prefix(line.find_first_not_of("#/"));
-  const std::string key = lower_case(trim(line.substr(0, line.find(':'))));
-  const std::string value(trim(line.substr(line.find(':') + 1)));
-  const std::vector<std::string> list = split(lower_case(replace_all(value, ",", " ")), ' ');
-  if (did_you_mean(key, keys).starts_with("; did")) require_name(keys, key, "rule");
+  if (!line.starts_with('#') && !line.starts_with("//")) return "";
+  return trim(line.substr(std::min(line.find_first_not_of("#/"), line.size())));
+}
 
-  if (key == "faults") exercise.most_faults = to_number("faults", value, 1, 100);
+// "faults", of the comment "Faults: 2"; and "hint", of "hint 1: ...". Empty if it is no rule.
+std::string rule_in(std::string_view comment) {
+  const std::vector<std::string> keys{"faults", "claims", "keep", "replaces", "must pass", "hint"};
+  if (!contains(comment, ':')) return "";
+  const std::string key = lower_case(trim(comment.substr(0, comment.find_first_of(":123456789"))));
+  if (did_you_mean(key, keys).starts_with("; did")) require_name(keys, key, "rule");
+  return contains(keys, key) || key == "runs" ? key : "";
+}
+
+void add_rule(const std::string& key, const std::string& value, LabExercise& exercise) {
+  const std::vector<std::string> list = split(lower_case(replace_all(value, ",", " ")), ' ');
+  std::int64_t& number = key == "faults" ? exercise.most_faults : exercise.runs;
+  if (key == "faults" || key == "runs") {
+    if (number > 0) throw InputError(in_quotes(key) + " is stated twice");
+    number = to_number(key, value, 1, 1'000'000);
+  }
   if (key == "claims") add_all(exercise.claims, list);
-  if (key == "runs") exercise.runs = to_number("runs", value, 1, 1'000'000);
   if (key == "keep") add_all(exercise.kept_settings, list);
   if (key == "replaces") exercise.replaces = value;
   if (key == "must pass" && !value.empty()) exercise.commands.push_back(value);
   if (key == "hint") exercise.hints.push_back(value);
-  return contains(keys, key);
 }
 
 // An exercise that no answer could fail is refused.
@@ -118,8 +132,16 @@ void require_one_kind(const LabExercise& exercise) {
 
 LabExercise read_exercise(const std::string& name, std::string_view text) {
   LabExercise exercise{name};
+  std::string rule;
   for (const std::string& line : typed_lines(text)) {
-    if (!read_rule(line, exercise)) exercise.start += line + "\n";
+    const std::string comment(comment_in(line));
+    if (rule == "hint" && !comment.empty() && rule_in(comment).empty()) {
+      exercise.hints.back() += " " + comment;
+    } else if (rule = rule_in(comment); !rule.empty()) {
+      add_rule(rule, std::string(trim(comment.substr(comment.find(':') + 1))), exercise);
+    } else {
+      exercise.start += line + "\n";
+    }
   }
   require_one_kind(exercise);
   if (!exercise.commands.empty()) {
@@ -131,6 +153,11 @@ LabExercise read_exercise(const std::string& name, std::string_view text) {
   exercise.task = script.title;
   exercise.lines = acting_lines(script);
   if (!exercise.claims.empty()) {
+    std::vector<std::string> settings = setting_names(Scope::topic);
+    for (const action::AddClient* client : actions_in<action::AddClient>(script.lines)) {
+      add_all(settings, setting_names(*client));
+    }
+    for (const std::string& kept : exercise.kept_settings) require_name(settings, kept, "setting");
     (void)workload_of_script(script, exercise.claims, default_fault_kinds());
   } else if (!any_has(ending_of(exercise.lines), &Line::purpose, Purpose::expectation)) {
     throw InputError(R"(it must end with "settle", and then "expect" what the faults are to do)");

@@ -169,6 +169,7 @@ void SearchRun::demand_progress() {
   if (!workload_.built_in) {
     conclude();
     if (!cut_short() && !finding_) why_cut_short_ = context_.not_at_rest;
+    if (!cut_short() && !finding_) why_cut_short_ = who_writes_no_more();
     return;
   }
   // A new producer with the default settings, since p may be allowed to give up.
@@ -198,6 +199,21 @@ void SearchRun::demand_progress() {
   lines.erase(recovery, lines.end());
 }
 
+// A producer that gives up for good at the first fault has lost nothing, and has shown nothing. It
+// gets two tries, since the first may go to an old leader.
+std::string SearchRun::who_writes_no_more() {
+  int probes = 0;
+  for (const auto& [producer, topic, transactional, options, placed] : workload_.senders) {
+    for (int tries = 0; !transactional && !over(); ++tries) {
+      if (tries == 2) return "With all faults repaired, " + producer + " cannot write.";
+      play(fmt::format("send {} {} probe{} {}", producer, topic, ++probes, options));
+      play("settle");
+      if (holds(fmt::format("acked probe{}", probes))) break;
+    }
+  }
+  return "";
+}
+
 std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
   // the repair of those to an operator.
@@ -208,7 +224,7 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   for (const std::string& probe : probes) {
     if (ledger.records().at(ledger.find(probe).front()).promised()) continue;
     return Violation{
-        "progress", "a new record is refused", {"failed " + probe, "pending " + probe}};
+        "progress", "a new record is not acknowledged", {"failed " + probe, "pending " + probe}};
   }
   if (readers_excused) return {};
 

@@ -91,6 +91,7 @@ class SearchRun final : EventSink {
   void note_time(Duration taken);
   void report(Violation violation, bool is_bug, std::string known = "");
   [[nodiscard]] bool holds(const std::string& condition);
+  [[nodiscard]] std::string who_writes_no_more();
   [[nodiscard]] std::optional<Violation> missing_progress(const Labels& probes);
 
   const Workload& workload_;

@@ -115,7 +115,9 @@ std::string setup_text(const Line& line) {
     }
     if (!topic->replicas.empty()) settings["replicas"] = comma_list(topic->replicas);
   }
-  std::vector<Word> words(line.words.begin(), std::ranges::find_if(line.words, &Word::is_setting));
+  const auto is_setting = [](const Word& word) { return contains(word.text, '='); };
+  std::vector<Word> words(line.words.begin(),
+                          std::ranges::find_if(line.words | std::views::drop(2), is_setting));
   words[0].text = line.word();
   for (const auto& [key, value] : settings) words.push_back({plain_setting(key, value)});
   return text_of(words);

@@ -137,6 +137,9 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   for (const Repair& repair : repairs.found) {
     out.paragraph("    ", overrides_text(repair.settings), Style::good);
     out.paragraph("        ", conclusion_of(repair.record));
+    if (record.promised() && !repair.record.promised()) {
+      out.paragraph("        ", "The price is availability: the write does not succeed.");
+    }
     for (const std::string& cost : repair.costs) {
       out.paragraph("        ", "But this gives up a guarantee: " + cost + ".", Style::bad);
     }

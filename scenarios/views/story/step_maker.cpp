@@ -66,6 +66,7 @@ std::optional<Step> line_step(const Line& line, bool during_setup, bool basics) 
 // put in its place, may have had any other. So its steps only say what was done, and all are told.
 void tell_without_reason(Step& step) {
   const ErrorCode error = step.event->body->error();
+  if (step.is<DuplicateSkipped>()) step.text = "answers that it has " + name_values(step.records);
   step.text =
       fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
                   error == ErrorCode::none ? "" : ": " + error_name(error), step.event->line);
@@ -202,7 +203,7 @@ void StepMaker::on_commit(const NodeName& broker, const WatermarkMoved& moved, S
   LatestLeader& latest = leaders_[moved.partition];
   if (latest.broker != broker) return;
   latest.high_watermark = moved.to;
-  if (moved.to > latest.inherited) return;
+  if (moved.to > latest.inherited || moved.to < moved.from) return;
   const Wording words = wording(broker);
   step.is_news = true;
   step.minor = !focus_.on_numbers;
