@@ -96,7 +96,7 @@ TrialResult judge_trial(const ProgramTrial& trial, const Run& run, const Program
 }
 
 bool breaks(const std::string& anomaly, const std::string& claim) {
-  return contains(anomaly_named(anomaly)->breaks, claim);
+  return contains(claim_named(claim).kinds, anomaly_named(anomaly)->kind);
 }
 
 std::string_view TrialResult::outcome() const {

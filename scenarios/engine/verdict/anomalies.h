@@ -5,7 +5,8 @@
 //
 // To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
 // Its word is then a condition too, as in `expect torn none`. A record that has it is marked as
-// wrong everywhere, even if it breaks no claim. docs/scenario-language.md has a table of them.
+// wrong everywhere, even if no claim in claims.cpp names it. docs/scenario-language.md has a
+// table of them.
 #pragma once
 
 #include <optional>
@@ -55,7 +56,6 @@ struct AnomalyType {
   std::vector<Anomaly> (*find)(const RecordVerdict&);
   // For a record that has it. It reads on from "B is".
   std::string (*sentence)(const RecordVerdict&);
-  std::vector<std::string> breaks;  // Names of claims.
 };
 
 [[nodiscard]] const std::vector<AnomalyType>& anomaly_types();

@@ -5,17 +5,22 @@
 namespace minikafka {
 
 const std::vector<Claim>& all_claims() {
+  using enum Anomaly::Kind;
   using enum Anomaly::Where;
+  static const std::vector missing{lost, skipped};
+  static const std::vector extra{duplicated, repeated, phantom};
+  static const std::vector not_once{repeated, skipped, phantom};
+  static const std::vector anywhere{log, output, service};
   static const std::vector<Claim> claims{
-      {"no-loss", "Can an acknowledged record be lost?", {log}},
-      {"no-duplicates", "Can one send leave two copies?", {log}},
-      {"in-order", "Can a record overtake an earlier one?", {log}},
-      {"atomic", "Is a transaction all or nothing?", {log, reader}},
-      {"exactly-once", "Does each input appear once in the output?", {output}},
-      {"effects-once", "Is each order charged once?", {service}},
+      {"no-loss", "Can an acknowledged record be lost?", {lost}, {log}},
+      {"no-duplicates", "Can one send leave two copies?", {duplicated}, {log}},
+      {"in-order", "Can a record overtake an earlier one?", {reordered}, {log}},
+      {"atomic", "Is a transaction all or nothing?", {torn, read_aborted}, {log, reader}},
+      {"exactly-once", "Does each input appear once in the output?", not_once, {output}},
+      {"effects-once", "Is each order charged once?", not_once, {service}},
       // For a producer alone, these two mean the same as the first two.
-      {"at-least-once", "Can a record be lost, or its work skipped?", {log, output, service}},
-      {"at-most-once", "Can a record be duplicated, or its work repeated?", {log, output, service}},
+      {"at-least-once", "Can a record be lost, or its work skipped?", missing, anywhere},
+      {"at-most-once", "Can a record be duplicated, or its work repeated?", extra, anywhere},
   };
   return claims;
 }
@@ -25,7 +30,7 @@ const Claim& claim_named(std::string_view name) {
 }
 
 bool Claim::is_broken_by(const Anomaly& anomaly) const {
-  return contains(anomaly.type().breaks, name) && contains(places, anomaly.where);
+  return contains(kinds, anomaly.kind) && contains(places, anomaly.where);
 }
 
 bool Claim::is_broken_for(const RecordVerdict& record) const {

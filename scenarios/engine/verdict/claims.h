@@ -1,7 +1,7 @@
 // claims.h: the promises that `explore` and `check` try to break.
 //
-// The table in anomalies.cpp says which anomalies break each claim. So a claim is judged by the
-// verdict, as a lesson is, and a counterexample can be put to Apache Kafka.
+// Each claim names the anomalies that break it. So a claim is judged by the verdict, as a lesson
+// is, and a counterexample can be put to Apache Kafka.
 #pragma once
 
 #include "scenarios/engine/verdict/verdict.h"
@@ -11,7 +11,8 @@ namespace minikafka {
 struct Claim {
   std::string name;
   std::string question;                // The title of a counterexample.
-  std::vector<Anomaly::Where> places;  // An anomaly breaks it only in one of these.
+  std::vector<Anomaly::Kind> kinds;    // These break it,
+  std::vector<Anomaly::Where> places;  // but only in one of these places.
 
   [[nodiscard]] bool is_broken_by(const Anomaly& anomaly) const;
   [[nodiscard]] bool is_broken_for(const RecordVerdict& record) const;

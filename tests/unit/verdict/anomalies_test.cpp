@@ -42,10 +42,9 @@ TEST_CASE("each claim objects to its own kind of harm, and to no other") {
         "at-least-once: skipped A in out; at-most-once: repeated A in bank");
 }
 
-TEST_CASE("an anomaly breaks only claims that exist") {
-  for (const AnomalyType& type : anomaly_types()) {
-    for (const std::string& name : type.breaks) CHECK(claim_named(name).name == name);
-  }
+TEST_CASE("each kind of anomaly finds its own row of the table") {
+  for (const AnomalyType& type : anomaly_types())
+    CHECK(&Anomaly{.kind = type.kind}.type() == &type);
 }
 
 TEST_CASE("an aborted record that a consumer has read has gone wrong, and is a condition") {
