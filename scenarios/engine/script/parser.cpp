@@ -118,12 +118,6 @@ NodeState action::NodeFault::state_after(NodeState before) const {
   }
 }
 
-std::string_view role_word(Role role) {
-  constexpr std::array words{"producer", "consumer", "processor", "job",
-                             "service",  "database", "program"};
-  return words.at(static_cast<std::size_t>(role));
-}
-
 NodeName Parser::client(std::initializer_list<Role> roles) {
   const std::string_view role = role_word(*roles.begin());
   const std::string name = take(fmt::format("a {}'s name", role)).text;

@@ -14,7 +14,7 @@
 #include "common/settings/settings.h"
 #include "scenarios/engine/faults/faults.h"
 #include "scenarios/engine/script/words.h"
-#include "scenarios/engine/verdict/anomalies.h"
+#include "scenarios/engine/verdict/verdict.h"
 
 namespace minikafka {
 
@@ -46,33 +46,17 @@ struct NodeRef {
 
 // What a script's client is. All but the first two are applications. A database does not run by
 // itself: it is a place to which others write.
-enum class Role : std::uint8_t { producer, consumer, processor, job, service, database, program };
-[[nodiscard]] std::string_view role_word(Role role);
+BOOST_DEFINE_FIXED_ENUM_CLASS(Role, std::uint8_t, producer, consumer, processor, job, service,
+                              database, program)
+[[nodiscard]] inline std::string_view role_word(Role role) { return enum_to_string(role, ""); }
 // A script has at most one program, which is the user's own.
 inline const NodeName program_name = "program";
 
 // The places in an application's code at which a script can crash or pause it.
-enum class Point : std::uint8_t {
-  read,
-  halfway,
-  pre_committed,
-  checkpointed,
-  charged,
-  saved,
-  sent,
-  committing,
-  committed,
-  ahead
-};
-
-// As scripts write them, in the same order.
-[[nodiscard]] inline std::vector<std::string> point_words() {
-  return {"read",  "halfway", "pre-committed", "checkpointed", "charged",
-          "saved", "sent",    "committing",    "committed",    "ahead"};
-}
-
+BOOST_DEFINE_FIXED_ENUM_CLASS(Point, std::uint8_t, read, halfway, pre_committed, checkpointed,
+                              charged, saved, sent, committing, committed, ahead)
 [[nodiscard]] inline std::string point_word(Point point) {
-  return point_words().at(static_cast<std::size_t>(point));
+  return replace_all(enum_to_string(point, ""), "_", "-");
 }
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.

@@ -2,6 +2,7 @@
 // logs.
 #pragma once
 
+#include <boost/describe.hpp>
 #include <memory>
 
 #include "common/base/lists.h"
@@ -19,18 +20,14 @@ struct SendIdentity {
   std::size_t number = 0;  // Among the sends of that record.
 };
 
-enum class Told : std::uint8_t { pending, acked, failed };
+// An enum that is defined so knows the names of its values, which then need no second list.
+BOOST_DEFINE_FIXED_ENUM_CLASS(Told, std::uint8_t, pending, acked, failed)
+using boost::describe::enum_to_string;
+[[nodiscard]] inline std::string told_word(Told told) { return enum_to_string(told, ""); }
 
 // What a producer was last told of a transaction. After `failed`, it may have ended either way.
-enum class Ending : std::uint8_t { open, committed, aborted, failed };
-
-[[nodiscard]] inline std::string told_word(Told told) {
-  return std::array{"pending", "acked", "failed"}.at(static_cast<std::size_t>(told));
-}
-
-[[nodiscard]] inline std::string_view ending_word(Ending ending) {
-  return std::array{"open", "committed", "aborted", "failed"}.at(static_cast<std::size_t>(ending));
-}
+BOOST_DEFINE_FIXED_ENUM_CLASS(Ending, std::uint8_t, open, committed, aborted, failed)
+[[nodiscard]] inline std::string_view ending_word(Ending end) { return enum_to_string(end, ""); }
 
 struct SentTransaction {
   Ending told = Ending::open;

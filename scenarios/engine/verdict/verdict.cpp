@@ -32,12 +32,6 @@ std::string fate_meaning(const RecordVerdict& record) {
 
 }  // namespace
 
-std::string_view fate_word(Fate fate) {
-  constexpr std::array words{"stored",      "duplicated",  "lost",    "absent",   "aborted",
-                             "uncommitted", "unavailable", "expired", "compacted"};
-  return words.at(static_cast<std::size_t>(fate));
-}
-
 std::string times_text(std::int64_t times) { return times == 1 ? "once" : count_of(times, "time"); }
 
 std::string as_sentence(std::string fact) {
