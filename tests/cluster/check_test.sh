@@ -30,7 +30,7 @@ assert_exit "our transactional example survives an abort" 0 \
   check processor --to receipts --only forced-abort --claim exactly-once -- \
   "$(dirname "$MINIKAFKA")/examples/consume_transform_produce" '{bootstrap}' orders receipts
 
-assert_exit "that trial has a second name" 0 check producer --only refused-write --claim exactly-once -- "${writer[@]}"
+assert_exit "a producer gets that trial too" 0 check producer --only forced-abort --claim exactly-once -- "${writer[@]}"
 says "and needs no transactions" "forced-abort did not store"
 
 assert_exit "a program that cannot start gives 2" 2 check consumer -- "$work/missing"

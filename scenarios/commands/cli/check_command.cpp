@@ -259,11 +259,10 @@ int run_check(const Arguments& arguments) {
   report.seed = arguments.integer("seed", 0, INT64_MAX).value_or(seed_from_system() % 1'000'000);
   if (const auto claim = arguments.text("claim")) report.claim = guarantee_named(*claim);
   const std::optional<std::string> page = page_path(arguments);
-  std::optional<std::string> only = arguments.text("only");
+  const std::optional<std::string> only = arguments.text("only");
   std::vector<std::string> names;
   for (ProgramTrial& trial : trials_for(program, topics, report.seed)) {
     names.push_back(trial.name);
-    if (only && trial.says("also", *only)) only = trial.name;
     if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
   }
   if (only) require_name(names, *only, "trial");

@@ -8,7 +8,6 @@
 //
 //   # needs: transactions    what a program must do, or the fault has nothing to act on
 //   # tests: refusal         what a breach here points to, by which repairs.cpp chooses its advice
-//   # also: refused-write    another name for it
 #pragma once
 
 #include "scenarios/engine/runner/program.h"
