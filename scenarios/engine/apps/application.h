@@ -1,4 +1,4 @@
-// What the three applications share. Like the clients that they use, they run on one thread, see
+// What the applications share. Like the clients that they use, they run on one thread, see
 // the world only through a Runtime and a Disk, and crash by being destroyed.
 #pragma once
 
@@ -23,8 +23,7 @@ class ApplicationHooks {
   // These are for the verdict.
   virtual void note_read(const ConsumerRecord& record) = 0;
   // Its group has given it these partitions, or has taken them.
-  virtual void note_assigned(const std::vector<TopicPartition>& partitions) = 0;
-  virtual void note_revoked(const std::vector<TopicPartition>& partitions) = 0;
+  virtual void note_rebalance(bool given, const std::vector<TopicPartition>& partitions) = 0;
   virtual void note_error(ErrorCode error) = 0;
   // The application has finished with all that lies before these offsets.
   virtual void note_progress(const Positions& positions) = 0;
@@ -32,15 +31,33 @@ class ApplicationHooks {
 
 class Application {
  public:
+  Application(Runtime runtime, ApplicationHooks& hooks) : runtime_(runtime), hooks_(hooks) {}
   virtual ~Application() = default;
 
   [[nodiscard]] virtual bool ready() const { return true; }
   // Whether it has unfinished work, which it will finish without being told to.
   [[nodiscard]] virtual bool busy() const { return false; }
-  // Where it reads. Nothing if it does not, or has given up.
-  [[nodiscard]] virtual std::optional<Positions> positions() const { return std::nullopt; }
+  // Whether an error keeps it from reading on.
+  [[nodiscard]] virtual bool stopped() const { return false; }
+  // Where it reads.
+  [[nodiscard]] virtual Positions positions() const { return {}; }
   [[nodiscard]] virtual Obstacles obstacles() const { return {}; }
   virtual void close(Task on_closed) { on_closed(); }
+
+ protected:
+  // `on_change` hears whether it has its share of the group's partitions.
+  void join_group(ConsumerCore& consumer, const std::string& topic,
+                  std::function<void(bool joined)> on_change) {
+    const auto note = [this, on_change](bool joined, const auto& partitions) {
+      on_change(joined);
+      hooks_.note_rebalance(joined, partitions);
+    };
+    consumer.subscribe({topic}, {.on_assigned = std::bind_front(note, true),
+                                 .on_revoked = std::bind_front(note, false)});
+  }
+
+  Runtime runtime_;
+  ApplicationHooks& hooks_;
 };
 
 // A record's value is its label, which the verdict follows, so all that this transformation does is

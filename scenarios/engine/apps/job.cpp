@@ -32,22 +32,8 @@ void Checkpoint::store(Disk& disk) const {
 // order, over a channel that takes a while.
 class Job::Source {
  public:
-  // Both run at the sink's end of the channel.
-  struct Receiver {
-    std::function<void(const ConsumerRecord&)> on_record;
-    std::function<void(const TopicPartition&)> on_barrier;
-  };
-
   // Without an offset, it starts where auto.offset.reset says.
-  Source(Runtime runtime, ApplicationHooks& hooks, const Settings& settings,
-         const PartitionPosition& start, Receiver receiver)
-      : hooks_(hooks),
-        partition_(start.partition),
-        // The first source is near and the others are far, so that there is something to align.
-        latency_(partition_.index == 0 ? 1ms : 200ms),
-        receiver_(std::move(receiver)),
-        consumer_(runtime, settings),
-        channel_(runtime.clock) {
+  Source(Job& job, const PartitionPosition& start) : job_(job), partition_(start.partition) {
     consumer_.assign({partition_});
     if (start.offset.known()) consumer_.seek(partition_, start.offset);
     consumer_.on_available([this] { poll(); });
@@ -59,19 +45,20 @@ class Job::Source {
   [[nodiscard]] Obstacles obstacles() const { return consumer_.obstacles(); }
   [[nodiscard]] bool sending() const { return in_channel_ > 0; }
   void send_barrier() {
-    send([this] { receiver_.on_barrier(partition_); });
+    send([this] { job_.on_barrier(partition_); });
   }
 
  private:
   void poll() {
     const Result<std::vector<ConsumerRecord>> records = consumer_.poll();
-    if (!records) return hooks_.note_error(records.error());
+    if (!records) return job_.hooks_.note_error(records.error());
     for (const ConsumerRecord& record : *records) {
-      hooks_.note_read(record);
-      send([this, record] { receiver_.on_record(record); });
+      job_.hooks_.note_read(record);
+      send([this, record] { job_.on_record(record); });
     }
   }
 
+  // `arrive` runs at the sink's end of the channel.
   void send(Task arrive) {
     ++in_channel_;
     channel_.after(latency_, [this, arrive = std::move(arrive)] {
@@ -80,23 +67,17 @@ class Job::Source {
     });
   }
 
-  ApplicationHooks& hooks_;
+  Job& job_;
   TopicPartition partition_;
-  Duration latency_;
-  Receiver receiver_;
-  ConsumerCore consumer_;
-  Delays channel_;
+  // The first source is near and the others are far, so that there is something to align.
+  Duration latency_ = partition_.index == 0 ? 1ms : 200ms;
+  ConsumerCore consumer_{job_.runtime_, job_.options_.consumer};
+  Delays channel_{job_.runtime_.clock};
   std::int64_t in_channel_ = 0;
 };
 
 Job::Job(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Options options)
-    : runtime_(runtime),
-      hooks_(hooks),
-      disk_(disk),
-      options_(std::move(options)),
-      alignment_(options_.partitions),
-      interval_timer_(runtime.clock),
-      retry_timer_(runtime.clock) {
+    : Application(runtime, hooks), disk_(disk), options_(std::move(options)) {
   recover(ErrorCode::none);
   if (options_.interval == 0us) return;
   interval_timer_.repeat(options_.interval, [this] {
@@ -137,13 +118,9 @@ void Job::begin_transaction() {
 }
 
 void Job::start_sources() {
-  const Source::Receiver sink{[this](const ConsumerRecord& record) { on_record(record); },
-                              [this](const TopicPartition& source) { on_barrier(source); }};
   for (std::int32_t i = 0; i < options_.partitions; ++i) {
-    const PartitionPosition start = i < std::ssize(stored_.sources)
-                                        ? stored_.sources[i]
-                                        : PartitionPosition{{options_.input, i}};
-    sources_.emplace_back(runtime_, hooks_, options_.consumer, start, sink);
+    const Offset start = i < std::ssize(stored_.sources) ? stored_.sources[i].offset : Offset();
+    sources_.emplace_back(*this, PartitionPosition{{options_.input, i}, start});
   }
 }
 
@@ -228,9 +205,7 @@ TwoPhaseSink::OnDone Job::or_stop(Task next) {
   };
 }
 
-bool Job::ready() const {
-  return state_ == State::stopped || std::ssize(*positions()) == options_.partitions;
-}
+bool Job::ready() const { return stopped() || std::ssize(positions()) == options_.partitions; }
 
 bool Job::busy() const {
   if (state_ != State::running) return state_ != State::stopped;
@@ -244,8 +219,7 @@ Obstacles Job::obstacles() const {
   return found;
 }
 
-std::optional<Positions> Job::positions() const {
-  if (state_ == State::stopped) return std::nullopt;
+Positions Job::positions() const {
   Positions positions;
   for (const Source& source : sources_) {
     const auto [partition, offset] = source.position();

@@ -58,7 +58,8 @@ class Job final : public Application {
 
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] bool busy() const override;
-  [[nodiscard]] std::optional<Positions> positions() const override;
+  [[nodiscard]] bool stopped() const override { return state_ == State::stopped; }
+  [[nodiscard]] Positions positions() const override;
   [[nodiscard]] Obstacles obstacles() const override;
 
  private:
@@ -77,8 +78,6 @@ class Job final : public Application {
             std::source_location where = std::source_location::current());
   [[nodiscard]] TwoPhaseSink::OnDone or_stop(Task next);
 
-  Runtime runtime_;
-  ApplicationHooks& hooks_;
   Disk& disk_;
   Options options_;
   State state_ = State::recovering;
@@ -86,11 +85,11 @@ class Job final : public Application {
   Checkpoint next_;
   bool requested_ = false;
   std::list<Source> sources_;
-  Alignment alignment_;
+  Alignment alignment_{0};
   std::unique_ptr<TwoPhaseSink> sink_;
   std::vector<Bytes> written_;  // In the open transaction.
-  Timer interval_timer_;
-  Timer retry_timer_;
+  Timer interval_timer_{runtime_.clock};
+  Timer retry_timer_{runtime_.clock};
 };
 
 }  // namespace minikafka

@@ -21,13 +21,9 @@ namespace minikafka {
 
 class Outbox {
  public:
-  Outbox(Runtime runtime, ApplicationHooks& hooks, DatabaseClient& database, ProducerCore& producer,
-         std::string topic)
-      : hooks_(hooks),
-        database_(database),
-        producer_(producer),
-        topic_(std::move(topic)),
-        backoff_(runtime.clock) {}
+  Outbox(Clock& clock, ApplicationHooks& hooks, DatabaseClient& database, ProducerCore& producer,
+         const std::string& topic)
+      : hooks_(hooks), database_(database), producer_(producer), topic_(topic), backoff_(clock) {}
 
   // (1)
   void save(const DatabaseRow& row) {

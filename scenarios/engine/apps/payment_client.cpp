@@ -5,12 +5,6 @@
 
 namespace minikafka {
 
-PaymentClient::PaymentClient(Runtime runtime, Options options)
-    : runtime_(runtime),
-      options_(std::move(options)),
-      channel_(runtime, options_.address, {.client_id = options_.caller}),
-      backoff_(runtime.clock) {}
-
 NullableString PaymentClient::key_for(const ConsumerRecord& order) {
   switch (options_.key) {
     case Key::stable: return fmt::format("{}@{}", order.partition, order.offset);
@@ -24,12 +18,10 @@ void PaymentClient::charge(const ConsumerRecord& order, const Task& on_charged, 
   const ChargeRequest request{order.key.value_or("customer"), label_of(order), key_for(order)};
   runtime_.events.emit(ChargeRequested{request.order, options_.service,
                                        request.idempotency_key.value_or(""), again});
-  channel_.call(request, options_.timeout,
-                [this, order, on_charged](const Result<ChargeRequest::Response>& answer) {
-                  if (answer) return on_charged();
-                  backoff_.start(1s,
-                                 [this, order, on_charged] { charge(order, on_charged, true); });
-                });
+  const Task ask_again = [this, order, on_charged] { charge(order, on_charged, true); };
+  channel_.call(request, options_.timeout, [this, on_charged, ask_again](const auto& answer) {
+    answer ? on_charged() : backoff_.start(1s, ask_again);
+  });
 }
 
 }  // namespace minikafka

@@ -23,7 +23,8 @@ class PaymentClient {
     Duration timeout{};
   };
 
-  PaymentClient(Runtime runtime, Options options);
+  PaymentClient(Runtime runtime, Options options)
+      : runtime_(runtime), options_(std::move(options)) {}
 
   // Asks until the service has said yes.
   void charge(const ConsumerRecord& order, const Task& on_charged, bool again = false);
@@ -33,8 +34,8 @@ class PaymentClient {
 
   Runtime runtime_;
   Options options_;
-  Channel channel_;
-  Timer backoff_;
+  Channel channel_{runtime_, options_.address, {.client_id = options_.caller}};
+  Timer backoff_{runtime_.clock};
 };
 
 }  // namespace minikafka

@@ -39,12 +39,10 @@ std::string PaymentDatabase::remember(const std::string& key) {
 MK_INSTANTIATE_API(ChargeRequest);
 
 PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Dedupe dedupe)
-    : runtime_(runtime),
-      hooks_(hooks),
+    : Application(runtime, hooks),
       dedupe_(dedupe),
       database_(PaymentDatabase::read(disk)),
-      file_(disk.open(PaymentDatabase::file_name)),
-      server_(runtime, {"127.0.0.1", 0}, 1000) {
+      file_(disk.open(PaymentDatabase::file_name)) {
   DatabaseOpened opened{.keys = {database_.keys.begin(), database_.keys.end()}};
   for (const auto& [account, amount] : database_.balances) {
     opened.balances.push_back({account, amount});

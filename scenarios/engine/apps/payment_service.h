@@ -45,12 +45,10 @@ class PaymentService final : public Application {
   void charge(const ChargeRequest& request, const Reply<ChargeRequest>& reply);
   void write(const std::string& lines);
 
-  Runtime runtime_;
-  ApplicationHooks& hooks_;
   Dedupe dedupe_;
   PaymentDatabase database_;
   std::unique_ptr<File> file_;
-  Server server_;
+  Server server_{runtime_, {"127.0.0.1", 0}, 1000};
 };
 
 }  // namespace minikafka

@@ -14,16 +14,11 @@
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
-    : runtime_(runtime),
-      hooks_(hooks),
-      options_(std::move(options)),
-      consumer_(runtime, options_.consumer),
-      producer_(runtime, options_.producer),
-      backoff_(runtime.clock) {
+    : Application(runtime, hooks), options_(std::move(options)) {
   if (options_.payments) payments_.emplace(runtime, *options_.payments);
   if (options_.database) database_.emplace(runtime, *options_.database);
   if (options_.outbox) {
-    outbox_.emplace(runtime, hooks, *database_, producer_, options_.output).relay();
+    outbox_.emplace(runtime.clock, hooks, *database_, producer_, options_.output).relay();
   }
   if (options_.commit != Commit::transaction) {
     subscribe();
@@ -37,15 +32,7 @@ Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
 }
 
 void Processor::subscribe() {
-  const auto on_assigned = [this](const auto& partitions) {
-    joined_ = true;
-    hooks_.note_assigned(partitions);
-  };
-  const auto on_revoked = [this](const auto& partitions) {
-    joined_ = false;
-    hooks_.note_revoked(partitions);
-  };
-  consumer_.subscribe({options_.input}, {.on_assigned = on_assigned, .on_revoked = on_revoked});
+  join_group(consumer_, options_.input, [this](bool joined) { joined_ = joined; });
   consumer_.on_available([this] { poll(); });
   finish();
 }
@@ -226,10 +213,6 @@ Obstacles Processor::obstacles() const {
   Obstacles found = consumer_.obstacles();
   if (state_ == State::busy) found.merge(producer_.obstacles());
   return found;
-}
-
-std::optional<Positions> Processor::positions() const {
-  return state_ == State::stopped ? std::nullopt : std::optional(consumer_.positions());
 }
 
 }  // namespace minikafka

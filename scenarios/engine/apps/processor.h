@@ -44,7 +44,8 @@ class Processor final : public Application {
 
   [[nodiscard]] bool ready() const override;
   [[nodiscard]] bool busy() const override;
-  [[nodiscard]] std::optional<Positions> positions() const override;
+  [[nodiscard]] bool stopped() const override { return state_ == State::stopped; }
+  [[nodiscard]] Positions positions() const override { return consumer_.positions(); }
   [[nodiscard]] Obstacles obstacles() const override;
   // Finishes the records that it has, and leaves the group.
   void close(Task on_closed) override;
@@ -76,11 +77,9 @@ class Processor final : public Application {
   void abandon(ErrorCode error);
   void stop(ErrorCode error);
 
-  Runtime runtime_;
-  ApplicationHooks& hooks_;
   Options options_;
-  ConsumerCore consumer_;
-  ProducerCore producer_;
+  ConsumerCore consumer_{runtime_, options_.consumer};
+  ProducerCore producer_{runtime_, options_.producer};
   std::optional<PaymentClient> payments_;
   std::optional<DatabaseClient> database_;
   std::optional<Outbox> outbox_;
@@ -91,7 +90,7 @@ class Processor final : public Application {
   ConsumerRecord record_;       // The current one.
   Positions done_;              // The offsets that say that the last poll's records are done.
   bool has_committed_ = false;  // Those offsets.
-  Timer backoff_;
+  Timer backoff_{runtime_.clock};
   Task on_closed_;
 };
 

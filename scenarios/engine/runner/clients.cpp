@@ -2,6 +2,7 @@
 
 #include "scenarios/engine/apps/job.h"
 #include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/apps/plain_consumer.h"
 #include "scenarios/engine/apps/processor.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -17,25 +18,6 @@ Settings client_settings(Scope scope, const NodeName& name, const KeyValues& giv
   settings.set("bootstrap.servers", bootstrap_text(stage));
   settings.set("client.id", name);
   return settings;
-}
-
-void Activity::reads(std::string from, const Settings& consumer, Positions reached) {
-  topic = std::move(from);
-  positions = std::move(reached);
-  committed_only = consumer.text("isolation.level") == "read_committed";
-  group = consumer.text("group.id");
-  if (!group.empty()) needs.push_back(offsets_topic_name);
-}
-
-std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared, Stage& stage,
-                                            Ledger& ledger) {
-  if (declared.role == Role::producer) {
-    return std::make_unique<ScriptedProducer>(declared, stage, ledger);
-  }
-  if (declared.role == Role::consumer) {
-    return std::make_unique<ScriptedConsumer>(declared, stage, ledger);
-  }
-  return std::make_unique<ScriptedApplication>(declared, stage, ledger);
 }
 
 ScriptedClient::ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger)
@@ -75,28 +57,12 @@ void ScriptedClient::look_for_obstacles() {
   }
 }
 
-void ScriptedClient::gain(const std::vector<TopicPartition>& partitions) {
-  ledger_.read[name_].assigned.insert(partitions.begin(), partitions.end());
-  ++ledger_.read[name_].rebalances;
-}
-
-void ScriptedClient::lose(const std::vector<TopicPartition>& partitions) {
-  for (const TopicPartition& partition : partitions) ledger_.read[name_].assigned.erase(partition);
-}
-
 void ScriptedClient::crash() {
   destroy();
-  note_timer_.cancel();
   obstacle_timer_.cancel();
   obstacles_.clear();
   if (ledger_.read.contains(name_)) ledger_.read[name_].assigned.clear();
   host_.reset();
-}
-
-void ScriptedClient::after_activity(Task note) {
-  host_->on_activity = [this, note = std::move(note)] {
-    if (!note_timer_.waiting()) note_timer_.start(100ms, note);
-  };
 }
 
 void ScriptedProducer::create() {
@@ -233,69 +199,39 @@ Duration ScriptedProducer::work_left() const {
   return left;
 }
 
-void ScriptedConsumer::create() {
-  failing_ = false;
-  joining_ = in_group();
-  core_ = std::make_unique<ConsumerCore>(host_->runtime(), settings_);
-  core_->on_available([this] { poll(); });
-  // A reset moves the position, and may bring no record.
-  after_activity([this] {
-    for (const auto& [partition, offset] : core_->positions()) {
-      ledger_.read[name_].reach(partition, offset, false);
-    }
-  });
-  if (!in_group()) return core_->assign_topic(declared_.input);
-  const auto on_assigned = [this](const auto& partitions) {
-    joining_ = failing_ = false;
-    gain(partitions);
-  };
-  const auto on_revoked = [this](const auto& partitions) {
-    joining_ = true;
-    lose(partitions);
-  };
-  core_->subscribe({declared_.input}, {.on_assigned = on_assigned, .on_revoked = on_revoked});
-}
-
-void ScriptedConsumer::poll() {
-  const Result<std::vector<ConsumerRecord>> records = core_->poll();
-  if (!records) {
-    failing_ = true;
-    ledger_.last_error[name_] = records.error();
-    return;
-  }
-  for (const ConsumerRecord& record : *records) {
-    failing_ = false;
-    ledger_.read[name_].reach(record.partition, record.offset, true);
-    ledger_.note_read(name_, record);
-  }
-}
-
-bool ScriptedConsumer::ready() const {
-  if (failing_ || joining_) return failing_;
-  // A group may have more members than partitions.
-  return core_->ready() || (in_group() && core_->assignment().empty());
-}
-
-Activity ScriptedConsumer::activity() const {
-  if (failing_) return {};
-  Activity activity{.busy = joining_};
-  activity.reads(declared_.input, settings_, core_->positions());
-  return activity;
-}
-
 void ScriptedApplication::create() {
-  application_ = declared_.role == Role::processor ? make_processor()
-                 : declared_.role == Role::job     ? make_job()
-                                                   : make_service();
-  if (declared_.role != Role::processor) return;
-  // An idle processor will not come back to what lies behind it, whoever committed those offsets.
-  after_activity([this] {
-    if (!application_->busy()) note_progress(application_->positions().value_or(Positions()));
-  });
+  if (declared_.role == Role::job) {
+    application_ = make_job();
+  } else if (declared_.role == Role::service) {
+    auto service = std::make_unique<PaymentService>(
+        host_->runtime(), *this, disk_, choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
+    stage_.route(name_, service->address());
+    application_ = std::move(service);
+  } else {
+    application_ =
+        declared_.role == Role::processor
+            ? make_processor()
+            : std::make_unique<PlainConsumer>(host_->runtime(), *this, consumer_, declared_.input);
+    host_->on_activity = [this] {
+      if (!note_timer_.waiting()) note_timer_.start(100ms, [this] { note_positions(); });
+    };
+  }
+}
+
+// A reset moves a consumer's position, and may bring no record. An idle processor will not come
+// back to what lies behind it, whoever committed those offsets.
+void ScriptedApplication::note_positions() {
+  const Positions positions = application_->positions();
+  if (declared_.role == Role::consumer) {
+    for (const auto& [name, offset] : positions) ledger_.read[name_].reach(name, offset, false);
+  } else if (!application_->busy() && !application_->stopped()) {
+    note_progress(positions);
+  }
 }
 
 void ScriptedApplication::destroy() {
   application_.reset();
+  note_timer_.cancel();
   if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
 }
 
@@ -346,20 +282,17 @@ std::unique_ptr<Application> ScriptedApplication::make_job() {
   return std::make_unique<Job>(host_->runtime(), *this, disk_, options);
 }
 
-std::unique_ptr<Application> ScriptedApplication::make_service() {
-  auto service = std::make_unique<PaymentService>(
-      host_->runtime(), *this, disk_, choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
-  stage_.route(name_, service->address());
-  return service;
-}
-
 void ScriptedApplication::checkpoint() { dynamic_cast<Job&>(*application_).request_checkpoint(); }
 
 Activity ScriptedApplication::activity() const {
-  const std::optional<Positions> positions = application_->positions();
-  if (!positions) return {};
-  Activity activity{.busy = application_->busy(), .service = declared_.service};
-  activity.reads(declared_.input, consumer_, *positions);
+  if (application_->stopped()) return {};
+  Activity activity{.busy = application_->busy(),
+                    .topic = declared_.input,
+                    .group = consumer_.text("group.id"),
+                    .committed_only = consumer_.text("isolation.level") == "read_committed",
+                    .positions = application_->positions(),
+                    .service = declared_.service};
+  if (!activity.group.empty()) activity.needs.push_back(offsets_topic_name);
   if (!declared_.output.empty() && option_of(declared_, "sink") != "file") {
     activity.needs.push_back(declared_.output);
   }
@@ -370,13 +303,26 @@ Activity ScriptedApplication::activity() const {
 // The runner sees the pause, and applies the fault before any time has passed.
 void ScriptedApplication::reach(Point point, const std::string& value, Task next,
                                 std::source_location where) {
-  if (!freeze_at_ || freeze_at_->point != point ||
-      !(freeze_at_->label.empty() || freeze_at_->label == value)) {
+  const std::shared_ptr<action::FaultAtPoint> fault = freeze_at_.lock();
+  if (!fault || fault->point != point || !(fault->label.empty() || fault->label == value)) {
     return next();
   }
   host_->runtime().events.emit(PointReached{point_word(point), value}, where);
   host_->pause();
   host_->post(std::move(next));
+}
+
+void ScriptedApplication::note_read(const ConsumerRecord& record) {
+  if (!declared_.is_application()) ledger_.read[name_].reach(record.partition, record.offset, true);
+  ledger_.note_read(name_, record);
+}
+
+void ScriptedApplication::note_rebalance(bool given,
+                                         const std::vector<TopicPartition>& partitions) {
+  ConsumedRecords& reader = ledger_.read[name_];
+  if (given) ++reader.rebalances;
+  for (const TopicPartition& partition : partitions) reader.assigned.erase(partition);
+  if (given) reader.assigned.insert(partitions.begin(), partitions.end());
 }
 
 void ScriptedApplication::note_progress(const Positions& positions) {

@@ -21,9 +21,6 @@ inline const std::string transactions_topic_name{transactions_topic};
 
 // What a client is doing, as far as `settle` needs to know.
 struct Activity {
-  // For one that reads this topic, under these settings.
-  void reads(std::string from, const Settings& consumer, Positions reached);
-
   bool busy = false;
   std::string topic;  // Empty if it does not read.
   std::string group;
@@ -68,10 +65,6 @@ class ScriptedClient {
  protected:
   virtual void create() = 0;
   virtual void destroy() = 0;
-  // Runs `note` a little after the client has done something, unless it is down by then.
-  void after_activity(Task note);
-  void gain(const std::vector<TopicPartition>& partitions);
-  void lose(const std::vector<TopicPartition>& partitions);
 
   // With the defaults of its kind, and what every client of this stage needs.
   [[nodiscard]] Settings settings_for(Scope scope) const;
@@ -85,13 +78,9 @@ class ScriptedClient {
  private:
   void look_for_obstacles();
 
-  Timer note_timer_{stage_.clock()};
   Timer obstacle_timer_{stage_.clock()};
   std::map<std::string, int> obstacles_;  // For how many looks each has lasted.
 };
-
-[[nodiscard]] std::unique_ptr<ScriptedClient> make_client(const action::AddClient& declared,
-                                                          Stage& stage, Ledger& ledger);
 
 using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;
 
@@ -151,35 +140,14 @@ class ScriptedProducer final : public ScriptedClient {
   std::shared_ptr<SentTransaction> transaction_;  // The open one.
 };
 
-// A script's consumer, which polls whenever there is a reason to.
-class ScriptedConsumer final : public ScriptedClient {
- public:
-  using ScriptedClient::ScriptedClient;
-
-  void close(Task on_closed) override { core_->close(std::move(on_closed)); }
-  [[nodiscard]] bool ready() const override;
-  [[nodiscard]] Activity activity() const override;
-  [[nodiscard]] Obstacles obstacles() const override { return core_->obstacles(); }
-
- private:
-  void create() override;
-  void destroy() override { core_.reset(); }
-  void poll();
-  [[nodiscard]] bool in_group() const { return settings_.is_given("group.id"); }
-
-  Settings settings_ = settings_for(Scope::consumer);
-  std::unique_ptr<ConsumerCore> core_;
-  bool failing_ = false;
-  bool joining_ = false;
-};
-
-// A script's processor, job or service: it makes the application from its line, keeps its disk
-// across crashes, and freezes it at the point where the script wants a fault.
+// A script's consumer, processor, job or service: it makes the application from its line, keeps its
+// disk across crashes, and freezes it at the point where the script wants a fault.
 class ScriptedApplication final : public ScriptedClient, public ApplicationHooks {
  public:
   using ScriptedClient::ScriptedClient;
 
-  void freeze_at(std::optional<action::FaultAtPoint> fault) { freeze_at_ = std::move(fault); }
+  // It holds for as long as the caller keeps the fault.
+  void freeze_at(const std::shared_ptr<action::FaultAtPoint>& fault) { freeze_at_ = fault; }
   void poison(const Labels& labels) { poison_.insert(labels.begin(), labels.end()); }
   void checkpoint();
 
@@ -193,25 +161,25 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   void destroy() override;
   [[nodiscard]] std::unique_ptr<Application> make_processor();
   [[nodiscard]] std::unique_ptr<Application> make_job();
-  [[nodiscard]] std::unique_ptr<Application> make_service();
   [[nodiscard]] DatabaseClient::Options database_options();
+  void note_positions();
 
   void reach(Point point, const std::string& value, Task next, std::source_location where) override;
   bool is_poison(const ConsumerRecord& record) const override {
     return poison_.contains(label_of(record));
   }
-  void note_read(const ConsumerRecord& record) override { ledger_.note_read(name_, record); }
-  void note_assigned(const std::vector<TopicPartition>& added) override { gain(added); }
-  void note_revoked(const std::vector<TopicPartition>& taken) override { lose(taken); }
+  void note_read(const ConsumerRecord& record) override;
+  void note_rebalance(bool given, const std::vector<TopicPartition>& partitions) override;
   void note_error(ErrorCode error) override { ledger_.last_error[name_] = error; }
   void note_progress(const Positions& positions) override;
 
   Settings producer_ = settings_for(Scope::producer);
   Settings consumer_ = settings_for(Scope::consumer);
   Disk& disk_ = ledger_.disks[name_];
-  std::optional<action::FaultAtPoint> freeze_at_;
+  std::weak_ptr<action::FaultAtPoint> freeze_at_;
   std::set<std::string> poison_;
   std::unique_ptr<Application> application_;
+  Timer note_timer_{stage_.clock()};
 };
 
 }  // namespace minikafka

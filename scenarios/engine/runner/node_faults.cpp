@@ -42,15 +42,10 @@ std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes) {
 
 bool run_to_point(RunContext& run, const action::FaultAtPoint& fault) {
   auto& application = run.live<ScriptedApplication>(fault.application);
-  application.freeze_at(fault);
-  bool reached = false;
-  try {
-    reached = run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
-  } catch (...) {
-    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
-    throw;
-  }
-  application.freeze_at(std::nullopt);
+  const auto awaited = std::make_shared<action::FaultAtPoint>(fault);
+  application.freeze_at(awaited);  // Also Ctrl-C ends that, after which a live cluster goes on.
+  const bool reached =
+      run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
   if (reached) application.resume();  // No time passes before the fault, so it is still there.
   return reached;
 }

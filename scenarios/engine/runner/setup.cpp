@@ -152,7 +152,12 @@ void perform(RunContext& run, const action::AddClient& declared) {
     run.ledger.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
     return;
   }
-  run.clients[declared.name] = make_client(declared, run.stage, run.ledger);
+  std::unique_ptr<ScriptedClient>& client = run.clients[declared.name];
+  if (declared.role == Role::producer) {
+    client = std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
+  } else {
+    client = std::make_unique<ScriptedApplication>(declared, run.stage, run.ledger);
+  }
   for (const std::string& topic :
        {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
     if (declared.is_application() && !topic.empty() && run.observer.partitions(topic).empty()) {

@@ -17,8 +17,7 @@ struct CrashingService final : ApplicationHooks {
   }
   bool is_poison(const ConsumerRecord& /*record*/) const override { return false; }
   void note_read(const ConsumerRecord& /*record*/) override {}
-  void note_assigned(const std::vector<TopicPartition>&) override {}
-  void note_revoked(const std::vector<TopicPartition>&) override {}
+  void note_rebalance(bool /*given*/, const std::vector<TopicPartition>&) override {}
   void note_error(ErrorCode /*error*/) override {}
   void note_progress(const Positions& /*positions*/) override {}
 
