@@ -131,6 +131,7 @@ ProgramPorts::ProgramPorts(EventLoop& loop, Program& program) : service_(loop, 0
                        status == 200 ? R"({"status":"charged"})" : R"({"status":"unavailable"})",
                        "application/json"});
     };
+    if (!program.on_call) return;
     program.on_call({request->target + " " + request->body, request->idempotency_key, answer});
   };
 }

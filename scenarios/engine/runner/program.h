@@ -65,7 +65,7 @@ struct Program {
 
   // A run fills in the rest.
   std::uint64_t seed = 1;
-  std::function<void(ServiceCall)> on_call = [](const ServiceCall&) {};
+  std::function<void(ServiceCall)> on_call;  // While a consumer or a processor runs.
   SeenSettings seen;
   Labels work;                    // What it has printed or been charged for, in order.
   std::string failure;            // Why the run gave up on it.

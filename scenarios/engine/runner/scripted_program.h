@@ -23,6 +23,8 @@ class ScriptedProgram : public ScriptedClient {
   void look() override;
   // Waits for the point, and returns whether the program is now held there.
   bool run_to(const action::FaultAtPoint& fault);
+  // Only a producer is given records.
+  virtual void send(const action::Send& /*line*/) {}
   // Ends it, and takes the last look at its work.
   virtual void finish() { destroy(); }
 
@@ -78,71 +80,13 @@ class ScriptedProgram : public ScriptedClient {
   const Line* line_ = nullptr;
 };
 
-class ProducingProgram : public ScriptedProgram {
- public:
-  using ScriptedProgram::ScriptedProgram;
-
-  void send(const action::Send& line) { waiting_.push_back(line); }
-
- protected:
-  void destroy() override;
-  // Null until it has come to the wire, in any of the program's topics.
-  [[nodiscard]] SentRecord* record_of(const std::string& label) const;
-  void end_run(const Labels& labels, bool succeeded);
-
-  std::deque<action::Send> waiting_;
-  Time next_line_;
-};
-
-class PipedProgram final : public ProducingProgram {
- public:
-  using ProducingProgram::ProducingProgram;
-
-  [[nodiscard]] bool ready() const override { return true; }
-
- private:
-  void create() override {}
-  void destroy() override;
-  void on_exit(int status, const Instance& ended) override;
-  void advance() override;
-  [[nodiscard]] bool is_busy() const override;
-  [[nodiscard]] std::string unfinished() const override;
-  void end_input(bool succeeded);
-
-  action::Send running_;
-  std::size_t given_ = 0;     // How many of its labels have been given to it,
-  std::size_t promised_ = 0;  // and how many of those it has had a success for.
-  std::string input_;
-};
-
-class FedProgram final : public ProducingProgram {
- public:
-  using ProducingProgram::ProducingProgram;
-
-  [[nodiscard]] bool ready() const override { return serves_ && now() - wire_.last_busy > 1s; }
-
- private:
-  void create() override;
-  void destroy() override;
-  void on_exit(int status, const Instance& ended) override;
-  void advance() override;
-  [[nodiscard]] bool is_busy() const override;
-  [[nodiscard]] std::string unfinished() const override;
-  void on_fed(bool succeeded);
-
-  bool serves_ = false;  // Since it was started, the command has succeeded.
-  std::unique_ptr<Process> feeding_;
-  std::string label_;
-  std::string feed_error_;
-  Labels accepted_;
-};
+[[nodiscard]] std::unique_ptr<ScriptedProgram> make_producing_program(
+    const action::AddProgram& declared, RunContext& run);
 
 class ReadingProgram final : public ScriptedProgram {
  public:
   ReadingProgram(const action::AddProgram& declared, RunContext& run);
-  ~ReadingProgram() override {
-    program_.on_call = [](const ServiceCall&) {};
-  }
+  ~ReadingProgram() override { program_.on_call = nullptr; }
 
   void start() override;
   void resume() override;

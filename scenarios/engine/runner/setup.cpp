@@ -174,13 +174,9 @@ void perform(RunContext& run, const action::AddProgram& declared) {
   provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
   run.ledger.read.try_emplace(program_name);
   run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
-  if (declared.role == Role::producer && run.program->feed) {
-    run.clients[program_name] = std::make_unique<FedProgram>(declared, run);
-  } else if (declared.role == Role::producer) {
-    run.clients[program_name] = std::make_unique<PipedProgram>(declared, run);
-  } else {
-    run.clients[program_name] = std::make_unique<ReadingProgram>(declared, run);
-  }
+  run.clients[program_name] = declared.role == Role::producer
+                                  ? make_producing_program(declared, run)
+                                  : std::make_unique<ReadingProgram>(declared, run);
   start_client(run, program_name);
 }
 

@@ -37,7 +37,7 @@ std::string date_text(const action::Send& send) {
 
 void hand_over(RunContext& run, const action::Send& send) {
   if (run.program != nullptr && send.producer == program_name) {
-    return run.live<ProducingProgram>(program_name).send(send);
+    return run.live<ScriptedProgram>(program_name).send(send);
   }
   auto& client = run.live<ScriptedProducer>(send.producer);
   const std::string pace = send.every > 0us ? ", one every " + duration_text(send.every) : "";
