@@ -17,10 +17,6 @@ class Fields {
     Decoder(reader_, {version_}).take(value);
     return value;
   }
-  template <class... Values>
-  void skip() {
-    (next<Values>(), ...);
-  }
   std::uint64_t count() { return reader_.unsigned_varint(); }
 
   std::map<std::uint64_t, Fields> tagged() {
@@ -42,30 +38,25 @@ class Fields {
 // A broker always registers fenced.
 void register_broker(Fields& record, ClusterMetadata& cluster) {
   const auto id = record.next<BrokerId>();
-  if (record.version() >= 2) record.skip<bool>();
+  if (record.version() >= 2) record.next<bool>();
   const auto incarnation = record.next<Uuid>();
   cluster.brokers[id] = {id, record.next<BrokerEpoch>(), incarnation};
 }
 
 void change_broker(Fields& record, ClusterMetadata& cluster) {
   BrokerRegistration& broker = cluster.brokers[record.next<BrokerId>()];
-  record.skip<BrokerEpoch>();
+  record.next<BrokerEpoch>();
   for (auto& [tag, field] : record.tagged()) {
     if (tag == 0) broker.fenced = field.next<std::int8_t>() > 0;
     if (tag == 1) broker.shutting_down = field.next<std::int8_t>() > 0;
   }
 }
 
+// Most later records name the topic by its id.
 void add_topic(Fields& record, ClusterMetadata& cluster) {
-  auto& topic = cluster.topics[record.next<std::string>()];
-  topic.id = record.next<Uuid>();
-}
-
-// Most records name their topic by its id.
-std::string topic_named_by(Uuid id, const ClusterMetadata& cluster) {
-  const auto has_id = [&](const auto& topic) { return topic.second.id == id; };
-  const auto found = std::ranges::find_if(cluster.topics, has_id);
-  return found != cluster.topics.end() ? found->first : "";
+  const auto name = record.next<std::string>();
+  const Uuid id = cluster.topics[name].id = record.next<Uuid>();
+  cluster.topic_names[id] = name;
 }
 
 void set_config(Fields& record, ClusterMetadata& cluster) {
@@ -79,7 +70,7 @@ void set_config(Fields& record, ClusterMetadata& cluster) {
 
 PartitionState& named_partition(Fields& record, ClusterMetadata& cluster) {
   const auto index = record.next<std::int32_t>();
-  auto& all = cluster.topics[topic_named_by(record.next<Uuid>(), cluster)].partitions;
+  auto& all = cluster.topics[cluster.topic_names[record.next<Uuid>()]].partitions;
   if (index >= std::ssize(all)) all.resize(index + 1);
   return all.at(index);
 }
@@ -88,7 +79,8 @@ void add_partition(Fields& record, ClusterMetadata& cluster) {
   PartitionState& partition = named_partition(record, cluster);
   partition.replicas = record.next<BrokerIds>();
   partition.isr = record.next<BrokerIds>();
-  record.skip<BrokerIds, BrokerIds>();  // For reassignment.
+  record.next<BrokerIds>();  // These two are for reassignment.
+  record.next<BrokerIds>();
   partition.leader = record.next<BrokerId>();
   partition.leader_epoch = record.next<LeaderEpoch>();
   partition.partition_epoch = record.next<PartitionEpoch>();
@@ -135,7 +127,7 @@ void replay_kafka_metadata(BytesView batches, ClusterMetadata& cluster) {
         case 3: add_partition(fields, cluster); break;
         case 4: set_config(fields, cluster); break;
         case 5: change_partition(fields, cluster); break;
-        case 9: cluster.topics.erase(topic_named_by(fields.next<Uuid>(), cluster)); break;
+        case 9: cluster.topics.erase(cluster.topic_names[fields.next<Uuid>()]); break;
         case 17: change_broker(fields, cluster); break;
         case 28: clear_eligible_replicas(fields, cluster); break;
         default: break;

@@ -37,12 +37,12 @@ class KafkaStage final : public ChildStage {
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
     const auto look = [&] {
-      for (const NodeName& node : unexpected_exits()) {
-        give_up(node_folder(node) + " has exited", node);
+      for (const NodeName& node : servers()) {
+        if (!failure(node).empty()) give_up(node_folder(node) + " has exited", node);
       }
       return done();
     };
-    return poll_until(loop(), look, limit, 20ms);
+    return poll_until(look, limit, 20ms);
   }
 
  private:
@@ -92,7 +92,7 @@ class KafkaStage final : public ChildStage {
                     {"kafka.tools.StorageTool", "format", "--config", files_.locate(properties),
                      "--cluster-id", std::string(kafka_cluster_id)});
     ChildProcess tool(java(node, features));
-    poll_until(loop(), [&] { return tool.exit_status().has_value(); }, 5min, 20ms);
+    poll_until([&] { return tool.exit_status().has_value(); }, 5min, 20ms);
     if (tool.exit_status() != 0) give_up("storage could not be formatted", node);
   }
 
@@ -100,7 +100,7 @@ class KafkaStage final : public ChildStage {
                                            const std::vector<std::string>& program) const {
     ChildProcess::Options options{
         .command = {"java", "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
-                    "-XX:-UsePerfData", "-Djava.io.tmpdir=" + folder(),
+                    "-XX:-UsePerfData", "-Djava.io.tmpdir=" + where.folder,
                     "-Dorg.apache.logging.log4j.level=INFO", "-cp", home_ + "/libs/*"},
         .log_file = files_.locate(node_folder(node) + ".log")};
     add_all(options.command, program);

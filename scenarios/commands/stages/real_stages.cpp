@@ -3,13 +3,26 @@
 #include <csignal>
 
 #include "common/protocol/controller.h"
+#include "common/protocol/fetch.h"
 #include "common/simulated/memory_network.h"
 #include "scenarios/engine/stages/hosted_stage.h"
 
 namespace minikafka {
 
-bool poll_until(EventLoop& loop, const std::function<bool()>& done, Duration limit,
-                Duration interval) {
+template <class Request>
+Result<typename Request::Response> call_and_wait(EventLoop& loop, Channel& observer,
+                                                 Request request) {
+  using Outcome = Result<typename Request::Response>;
+  // Shared, because an exception may leave this function while the request is still out.
+  const auto outcome = std::make_shared<std::optional<Outcome>>();
+  observer.call(std::move(request), 2s,
+                [outcome](Outcome response) { outcome->emplace(std::move(response)); });
+  loop.run_until([&] { return outcome->has_value(); });
+  return std::move(*outcome).value_or(ErrorCode::request_timed_out);
+}
+
+bool Machine::poll_until(const std::function<bool()>& done, Duration limit,
+                         Duration interval) const {
   const Time deadline = loop.now() + limit;
   while (!done()) {
     if (loop.now() >= deadline) return false;
@@ -19,16 +32,9 @@ bool poll_until(EventLoop& loop, const std::function<bool()>& done, Duration lim
 }
 
 ChildStage::ChildStage(const RealStageOptions& options)
-    : Stage(options.loop, options.loop, options.loop, options.first_broker, seed_from_system(),
-            options.sink),
-      loop_(options.loop),
-      folder_(options.folder),
-      random_(seed_from_system()) {
+    : Machine{options},
+      Stage(loop, loop, loop, where.first_broker, seed_from_system(), where.sink) {
   trace_clients();
-}
-
-Disk& ChildStage::node_disk(const NodeName& node) {
-  return disks_.try_emplace(node, folder_ + "/" + node_folder(node)).first->second;
 }
 
 NodeState ChildStage::state(const NodeName& node) const {
@@ -38,31 +44,23 @@ NodeState ChildStage::state(const NodeName& node) const {
 }
 
 std::string ChildStage::failure(const NodeName& node) const {
-  const auto found = children_.find(node);
-  if (found == children_.end()) return "";
-  const Child& child = found->second;
-  if (!child.failure.empty() || child.told_to_end || state(node) != NodeState::down) {
-    return child.failure;
-  }
+  if (failures_.contains(node) || !children_.contains(node)) return Stage::failure(node);
+  const Child& child = children_.at(node);
+  if (child.told_to_end || state(node) != NodeState::down) return "";
   return "its process ended with status " + std::to_string(child.process->wait());
-}
-
-std::vector<NodeName> ChildStage::unexpected_exits() const {
-  return filtered(keys_of(children_), [this](const NodeName& node) {
-    return !children_.at(node).told_to_end && state(node) == NodeState::down;
-  });
 }
 
 void ChildStage::start(const NodeName& node) {
   if (state(node) != NodeState::down) return;
   const Address listener = ports_[node].address();
   KeyValues settings = node_settings(node, listener);
-  settings["log.dirs"] = folder_ + "/" + node_folder(node);
+  settings["log.dirs"] = path(node);
   const Channel::Options observer{"minikafka-observer", {1ms, 1ms}};
   children_[node] = {
       std::make_unique<ChildProcess>(command_for(node, std::move(settings))),
-      std::make_unique<Channel>(Runtime{loop_, loop_, random_, no_events_}, listener, observer)};
-  route(node, listener);
+      std::make_unique<Channel>(Runtime{loop, loop, random_, no_events_}, listener, observer)};
+  failures_.erase(node);
+  proxy().route(node, listener);
   if (faults().full_disks.contains(node)) set_full(node, true);
 }
 
@@ -86,48 +84,19 @@ void ChildStage::signal(const NodeName& node, Signal signal) {
   send_signal(*child.process, signal);
   child.told_to_end |= signal == Signal::terminate || signal == Signal::kill;
   if (signal == Signal::pause || signal == Signal::resume) child.paused = signal == Signal::pause;
-  if (signal == Signal::kill) route(node, std::nullopt);
-}
-
-template <class Request>
-Result<typename Request::Response> ChildStage::call(Channel& observer, Request request) {
-  using Outcome = Result<typename Request::Response>;
-  // Shared, because an exception may leave this function while the request is still out.
-  const auto outcome = std::make_shared<std::optional<Outcome>>();
-  observer.call(std::move(request), 2s,
-                [outcome](Outcome response) { outcome->emplace(std::move(response)); });
-  loop_.run_until([&] { return outcome->has_value(); });
-  return std::move(*outcome).value_or(ErrorCode::request_timed_out);
+  if (signal == Signal::kill) proxy().route(node, std::nullopt);
 }
 
 bool ChildStage::controller_answers() {
-  return static_cast<bool>(call(*children_.at(controller_name).observer, FetchMetadataRequest{}));
-}
-
-// A fetch is the one request that reports the watermark even when a new leader's may be behind.
-Result<FetchResponse::Partition> ChildStage::ask_watermarks(Channel& observer,
-                                                            const TopicPartition& partition) {
-  const auto start = call(
-      observer,
-      ListOffsetsRequest{
-          .topics = {{partition.topic,
-                      {{.index = partition.index, .timestamp = ListOffsetsRequest::earliest}}}}});
-  if (!start) return start.error();
-  const Offset offset = start->topics.at(0).partitions.at(0).offset;
-  const auto fetched = call(
-      observer, FetchRequest{.topics = {{partition.topic,
-                                         {{.index = partition.index, .fetch_offset = offset}}}}});
-  if (!fetched) return fetched.error();
-  const FetchResponse::Partition& answer = fetched->topics.at(0).partitions.at(0);
-  if (answer.error != ErrorCode::none) return answer.error;
-  return answer;
+  return static_cast<bool>(
+      call_and_wait(loop, *children_.at(controller_name).observer, FetchMetadataRequest{}));
 }
 
 std::optional<BrokerBelief> ChildStage::ask(BrokerId broker, const TopicPartition& partition) {
   if (state(node_name(broker)) != NodeState::running) return std::nullopt;
   Channel& observer = *children_.at(node_name(broker)).observer;
-  const auto metadata =
-      call(observer, MetadataRequest{std::vector<TopicName>{{partition.topic}}, false});
+  const auto metadata = call_and_wait(
+      loop, observer, MetadataRequest{std::vector<TopicName>{{partition.topic}}, false});
   if (!metadata || metadata->topics.empty()) return std::nullopt;
   const auto& partitions = metadata->topics[0].partitions;
   const auto known =
@@ -136,10 +105,21 @@ std::optional<BrokerBelief> ChildStage::ask(BrokerId broker, const TopicPartitio
 
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};
   if (belief.leader != broker) return belief;
-  const Result<FetchResponse::Partition> answer = ask_watermarks(observer, partition);
-  if (!answer) return std::nullopt;
-  belief.high_watermark = answer->high_watermark;
-  belief.last_stable_offset = answer->last_stable_offset;
+
+  // A fetch is the one request that reports the watermark even when a new leader's may be behind.
+  const ListOffsetsRequest::Partition first{.index = partition.index,
+                                            .timestamp = ListOffsetsRequest::earliest};
+  const auto start =
+      call_and_wait(loop, observer, ListOffsetsRequest{.topics = {{partition.topic, {first}}}});
+  if (!start) return std::nullopt;
+  const FetchRequest::Partition from{.index = partition.index,
+                                     .fetch_offset = entry_for(start, partition).offset};
+  const auto fetched =
+      call_and_wait(loop, observer, FetchRequest{.topics = {{partition.topic, {from}}}});
+  const FetchResponse::Partition answer = entry_for(fetched, partition);
+  if (answer.error != ErrorCode::none) return std::nullopt;
+  belief.high_watermark = answer.high_watermark;
+  belief.last_stable_offset = answer.last_stable_offset;
   return belief;
 }
 
@@ -149,15 +129,10 @@ namespace {
 // own, and exits if that connection ends.
 class ProcessesStage final : public ChildStage {
  public:
-  explicit ProcessesStage(const RealStageOptions& options)
-      : ChildStage(options),
-        listener_(options.loop.listen({"127.0.0.1", 0}, [this](std::unique_ptr<Connection> child) {
-          reporters_[next_reporter_] = std::move(child);
-          read_event(next_reporter_++);
-        })) {}
+  explicit ProcessesStage(const RealStageOptions& options) : ChildStage(options) {}
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
-    return poll_until(loop(), done, limit, 2ms);
+    return poll_until(done, limit, 2ms);
   }
 
   // Like a controller in this process, it has started or failed when this returns.
@@ -169,7 +144,7 @@ class ProcessesStage final : public ChildStage {
 
  private:
   ChildProcess::Options command_for(const NodeName& node, KeyValues settings) override {
-    const bool routine = sink() != nullptr && sink()->wants_routine();
+    const bool routine = where.sink != nullptr && where.sink->wants_routine();
     ChildProcess::Options options{
         {own_executable(), node == controller_name ? "controller" : "broker"},
         {std::string(routine ? all_events_variable : notable_events_variable) + "=" +
@@ -180,62 +155,46 @@ class ProcessesStage final : public ChildStage {
     return options;
   }
 
-  void hang_up(std::uint64_t id) { reporters_.erase(id); }
-
-  void read_event(std::uint64_t id) {
-    reporters_.at(id)->receive([this, id](std::optional<BytesView> frame) {
+  void read_event(std::list<std::unique_ptr<Connection>>::iterator reporter) {
+    (*reporter)->receive([this, reporter](std::optional<BytesView> frame) {
       std::optional<Event> event = frame ? decode_event(*frame) : std::nullopt;
-      if (!event) return hang_up(id);
-      const auto* failed = event->as<NodeFailed>();
-      if (failed != nullptr) note_failure(event->node, failed->why);
-      EventSink* const next = sink();
-      failed != nullptr ? hang_up(id) : read_event(id);
-      if (next != nullptr) next->record(std::move(*event));
+      const auto* failed = event ? event->as<NodeFailed>() : nullptr;
+      if (failed != nullptr) failures_[event->node] = failed->why;
+      EventSink* const next = where.sink;  // To hang up destroys this callback.
+      event&& failed == nullptr ? read_event(reporter) : void(reporters_.erase(reporter));
+      if (event && next != nullptr) next->record(std::move(*event));
     });
   }
 
-  std::map<std::uint64_t, std::unique_ptr<Connection>> reporters_;
-  std::uint64_t next_reporter_ = 0;
-  std::unique_ptr<Listener> listener_;
+  std::list<std::unique_ptr<Connection>> reporters_;
+  std::unique_ptr<Listener> listener_ = loop.listen({"127.0.0.1", 0}, [this](auto child) {
+    read_event(reporters_.insert(reporters_.end(), std::move(child)));
+  });
 };
 
-// A base class only so that it is made before the stage, and outlives it.
-struct Machine {
-  explicit Machine(const RealStageOptions& options) : loop(options.loop), folder(options.folder) {}
-
-  EventLoop& loop;
-  std::string folder;
+// What nodes in this process need besides.
+struct SharedMachine : Machine {
   MemoryNetwork behind_proxy{loop, [] { return 0us; }};
   std::map<NodeName, FolderLock> locks;
-  std::map<NodeName, RealDisk> disks;
 };
 
 // Every node in this process and on its one thread, with real sockets and files. The proxy owns the
 // sockets and hands frames to the nodes through memory, so faults cost no extra hop.
-class InProcessStage final : Machine, public HostedStage {
+class InProcessStage final : SharedMachine, public HostedStage {
  public:
   explicit InProcessStage(const RealStageOptions& options)
-      : Machine(options),
-        HostedStage(loop, loop, behind_proxy, options.first_broker, seed_from_system(),
-                    options.sink),
-        look_interval_(options.look_interval) {
+      : SharedMachine{{options}},
+        HostedStage(loop, loop, behind_proxy, where.first_broker, seed_from_system(), where.sink) {
     trace_clients();
   }
 
   bool run_until(const std::function<bool()>& done, Duration limit) override {
-    return poll_until(loop, done, limit, look_interval_);
+    return poll_until(done, limit, where.look_interval);
   }
 
  private:
-  [[nodiscard]] std::string path(const NodeName& node) const {
-    return folder + "/" + node_folder(node);
-  }
   void lock_folder(const NodeName& node) override { locks.try_emplace(node, path(node)); }
-  Disk& node_disk(const NodeName& node) override {
-    return disks.try_emplace(node, path(node)).first->second;
-  }
-
-  Duration look_interval_;
+  Disk& node_disk(const NodeName& node) override { return disk_of(node); }
 };
 
 }  // namespace

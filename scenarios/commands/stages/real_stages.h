@@ -4,7 +4,6 @@
 #include "common/native/child_process.h"
 #include "common/native/event_loop.h"
 #include "common/native/real_disk.h"
-#include "common/protocol/fetch.h"
 #include "common/rpc/channel.h"
 #include "scenarios/engine/runner/program.h"
 
@@ -27,13 +26,25 @@ struct RealStageOptions {
 // After Signal::kill, it waits for the end of the process.
 void send_signal(ChildProcess& process, Signal signal);
 
-// Stage::run_until in real time: looks at `done` once in each interval.
-bool poll_until(EventLoop& loop, const std::function<bool()>& done, Duration limit,
-                Duration interval);
+// What every real stage has. A base class, so that it is made before the stage and outlives it.
+struct Machine {
+  // Stage::run_until in real time: looks at `done` once in each interval.
+  bool poll_until(const std::function<bool()>& done, Duration limit, Duration interval) const;
+  [[nodiscard]] std::string path(const NodeName& node) const {
+    return where.folder + "/" + node_folder(node);
+  }
+  RealDisk& disk_of(const NodeName& node) {
+    return disks.try_emplace(node, path(node)).first->second;
+  }
+
+  RealStageOptions where;
+  EventLoop& loop = where.loop;
+  std::map<NodeName, RealDisk> disks;
+};
 
 // A stage whose nodes are child processes: ours, or Apache Kafka's. Node faults are signals, and a
 // broker is observed by asking it, at the port behind the proxy.
-class ChildStage : public Stage {
+class ChildStage : protected Machine, public Stage {
  public:
   [[nodiscard]] NodeState state(const NodeName& node) const override;
   [[nodiscard]] std::string failure(const NodeName& node) const override;
@@ -50,14 +61,7 @@ class ChildStage : public Stage {
   [[nodiscard]] virtual ChildProcess::Options command_for(const NodeName& node,
                                                           KeyValues settings) = 0;
 
-  [[nodiscard]] Disk& node_disk(const NodeName& node) override;
-  [[nodiscard]] EventLoop& loop() const { return loop_; }
-  [[nodiscard]] const std::string& folder() const { return folder_; }
-  // The nodes whose process has ended without being told to.
-  [[nodiscard]] std::vector<NodeName> unexpected_exits() const;
-  void note_failure(const NodeName& node, std::string why) {
-    children_.at(node).failure = std::move(why);
-  }
+  [[nodiscard]] Disk& node_disk(const NodeName& node) override { return disk_of(node); }
   // Only our own controller speaks the request that this sends.
   [[nodiscard]] bool controller_answers();
 
@@ -67,19 +71,10 @@ class ChildStage : public Stage {
     std::unique_ptr<Channel> observer;
     bool paused = false;
     bool told_to_end = false;
-    std::string failure;
   };
 
-  template <class Request>
-  [[nodiscard]] Result<typename Request::Response> call(Channel& observer, Request request);
-  [[nodiscard]] Result<FetchResponse::Partition> ask_watermarks(Channel& observer,
-                                                                const TopicPartition& partition);
-
-  EventLoop& loop_;
-  std::string folder_;
-  Random random_;
+  Random random_{seed_from_system()};
   Events no_events_;
-  std::map<NodeName, RealDisk> disks_;
   std::map<NodeName, ReservedPort> ports_;
   std::map<NodeName, Child> children_;
 };

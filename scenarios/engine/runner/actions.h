@@ -56,8 +56,7 @@ struct RunContext {
   const Line* line = nullptr;                        // The one that is running.
   bool acted = false;                                // Whether that line has done anything.
   std::string not_at_rest;                           // Why the last `settle` gave up, if it did.
-  bool launched = false;
-  Program* program = nullptr;  // The user's own, if the script has one.
+  Program* program = nullptr;                        // The user's own, if the script has one.
 };
 
 // In setup.cpp. The first makes a call of the admin client, and returns its error, if any.

@@ -205,7 +205,7 @@ void ScriptedApplication::create() {
   } else if (declared_.role == Role::service) {
     auto service = std::make_unique<PaymentService>(
         host_->runtime(), *this, disk_, choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
-    stage_.route(name_, service->address());
+    stage_.proxy().route(name_, service->address());
     application_ = std::move(service);
   } else {
     application_ =
@@ -232,7 +232,7 @@ void ScriptedApplication::note_positions() {
 void ScriptedApplication::destroy() {
   application_.reset();
   note_timer_.cancel();
-  if (declared_.role == Role::service) stage_.route(name_, std::nullopt);
+  if (declared_.role == Role::service) stage_.proxy().route(name_, std::nullopt);
 }
 
 DatabaseClient::Options ScriptedApplication::database_options() {

@@ -117,7 +117,7 @@ void ReadingProgram::advance() {
   if (std::exchange(last_disconnected_, now()) < quiet_since) {
     events_of(0).emit(ProgramDisconnected{});
   }
-  stage_.close_idle_connection(name_);
+  stage_.proxy().close_idle(name_);
 }
 
 // Only time can show that it will not commit, or that it is not about to do a record.

@@ -106,18 +106,12 @@ void RunContext::finish_work(ScriptedClient& client, const std::function<void(Ta
 
 Runner::Runner(Stage& stage, Story& story) : run_{stage, story} { story.begin(run_.observer); }
 
-Runner::Runner(Stage& stage, Story& story, const KeyValues& broker_settings)
-    : Runner(stage, story) {
-  run_.broker_settings = Settings(Scope::broker, broker_settings);
-  run_.launched = true;
-  story.end_setup();
-}
-
 // What the nodes do as the stage is taken down is no part of the story.
 Runner::~Runner() { run_.story.close(); }
 
 bool Runner::run(const Line& line) {
-  if (!line.is_setup() && line.purpose != Purpose::heading && run_.launched) run_.story.end_setup();
+  const bool sets_up = line.is_setup() || line.purpose == Purpose::heading;
+  if (!sets_up && run_.stage.is_launched()) run_.story.end_setup();
   run_.line = &line;
   run_.acted = false;
   run_.observer.look_for_cleaning();  // A live cluster runs between lines too.

@@ -16,10 +16,7 @@ namespace minikafka {
 
 class Runner {
  public:
-  // For a stage that a `brokers` line will launch.
   Runner(Stage& stage, Story& story);
-  // For a stage that has been launched already, with these settings.
-  Runner(Stage& stage, Story& story, const KeyValues& broker_settings);
   ~Runner();
 
   // Returns when the line is done: false if it gave up, so that a script cannot go on. What it has

@@ -113,7 +113,6 @@ void perform(RunContext& run, const action::Launch& launch) {
   const KeyValues settings = broker_settings_of(launch, run.program != nullptr);
   run.broker_settings = Settings(Scope::broker, settings);
   run.stage.launch(launch.brokers, settings);
-  run.launched = true;
   run.wait_or_give_up(
       [&] { return std::ssize(run.stage.decisions().active_brokers()) == launch.brokers; },
       "some brokers have not joined the cluster");

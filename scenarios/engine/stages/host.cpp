@@ -52,12 +52,7 @@ class Host::PausableConnection final : public Connection {
 };
 
 Host::Host(Clock& clock, Network& outer, Network& inner, std::uint64_t seed, Events events)
-    : clock_(clock),
-      outer_(outer),
-      inner_(inner),
-      random_(seed),
-      events_(std::move(events)),
-      alarm_(clock) {}
+    : clock_(clock), outer_(outer), inner_(inner), random_(seed), events_(std::move(events)) {}
 
 void Host::resume() {
   paused_ = false;

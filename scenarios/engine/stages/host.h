@@ -42,7 +42,7 @@ class Host final : Clock, Network {
   Random random_;
   Events events_;
   TimerQueue timers_;
-  Timer alarm_;
+  Timer alarm_{clock_};
   Delays posted_{*this};
   bool paused_ = false;
 };

@@ -13,19 +13,14 @@ NodeState HostedStage::state(const NodeName& node) const {
   return found->second.host->paused() ? NodeState::paused : NodeState::running;
 }
 
-std::string HostedStage::failure(const NodeName& node) const {
-  const auto found = nodes_.find(node);
-  return found == nodes_.end() ? "" : found->second.failure;
-}
-
 // A node that throws, now or from a later callback, is destroyed. To the others that is a crash.
 void HostedStage::start(const NodeName& node) {
   HostedNode& hosted = nodes_[node];
   if (hosted.node) return;
-  hosted.failure.clear();
+  failures_.erase(node);
   hosted.host = make_host(node);
-  hosted.host->on_failure = [&hosted](const std::runtime_error& failure) {
-    hosted.failure = failure.what();
+  hosted.host->on_failure = [this, node, &hosted](const std::runtime_error& failure) {
+    failures_[node] = failure.what();
     hosted.host->runtime().events.emit(NodeFailed{failure.what()});
     hosted.node.reset();
   };
@@ -35,7 +30,7 @@ void HostedStage::start(const NodeName& node) {
   try {
     lock_folder(node);
     hosted.node = make(hosted.host->runtime(), node_disk(node), settings);
-    route(node, listener);
+    proxy().route(node, listener);
   } catch (const std::runtime_error& failure) {
     hosted.host->on_failure(failure);
   }
@@ -75,8 +70,6 @@ namespace {
 
 // A base class only so that it is made before the stage, and outlives it.
 struct SimulatedWorld {
-  explicit SimulatedWorld(std::uint64_t seed) : randomness(seed) {}
-
   Random randomness;
   SimulatedClock time;
   MemoryNetwork network{time, [this] { return randomness.between(200us, 800us); }};
@@ -89,7 +82,7 @@ struct SimulatedWorld {
 class SimulatedStage final : SimulatedWorld, public HostedStage {
  public:
   SimulatedStage(std::uint64_t seed, EventSink* sink)
-      : SimulatedWorld(seed),
+      : SimulatedWorld{Random(seed)},
         HostedStage(time, network, behind_proxy, {"localhost", 9092}, randomness.next(), sink) {}
 
   [[nodiscard]] bool controls_power() const override { return true; }

@@ -10,7 +10,6 @@ namespace minikafka {
 class HostedStage : public Stage {
  public:
   [[nodiscard]] NodeState state(const NodeName& node) const override;
-  [[nodiscard]] std::string failure(const NodeName& node) const override;
   void start(const NodeName& node) override;
   void signal(const NodeName& node, Signal signal) override;
   [[nodiscard]] std::optional<BrokerBelief> ask(BrokerId broker,
@@ -26,7 +25,6 @@ class HostedStage : public Stage {
   struct HostedNode {
     std::unique_ptr<Host> host;
     std::unique_ptr<Node> node;  // Null while it is down.
-    std::string failure;
   };
 
   std::map<NodeName, HostedNode> nodes_;

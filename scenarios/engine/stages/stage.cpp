@@ -16,9 +16,7 @@ Stage::Stage(Clock& clock, Network& outer, Network& inner, Address first_broker,
       inner_(inner),
       first_broker_(std::move(first_broker)),
       random_(seed),
-      sink_(sink),
-      events_("network", sink),
-      proxy_({clock, outer, random_, events_}, inner, faults_) {}
+      sink_(sink) {}
 
 void Stage::launch(int brokers, const KeyValues& settings) {
   settings_ = fitted_to_brokers(brokers, settings);
@@ -66,22 +64,8 @@ std::vector<Address> Stage::bootstrap_servers() const {
 }
 
 std::unique_ptr<Host> Stage::make_host(const NodeName& client) {
-  EventSink* sink = client_sink_ && !advertised_.contains(client) ? client_sink_.get() : sink_;
+  EventSink* sink = client_sink_.next && !advertised_.contains(client) ? &client_sink_ : sink_;
   return std::make_unique<Host>(clock_, outer_, inner_, random_.next(), Events(client, sink));
-}
-
-class Stage::RoutineSink final : public EventSink {
- public:
-  explicit RoutineSink(EventSink& next) : next_(next) {}
-  void record(Event event) override { return next_.record(std::move(event)); }
-  [[nodiscard]] bool wants_routine() const override { return true; }
-
- private:
-  EventSink& next_;
-};
-
-void Stage::trace_clients() {
-  if (sink_ != nullptr) client_sink_ = std::make_unique<RoutineSink>(*sink_);
 }
 
 Address Stage::expose(const NodeName& service) {

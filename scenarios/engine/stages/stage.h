@@ -35,6 +35,7 @@ class Stage {
   // Starts the controller and brokers 1 to `brokers`, without waiting for them. Called once.
   // If the controller cannot start, no broker is started.
   void launch(int brokers, const KeyValues& settings);
+  [[nodiscard]] bool is_launched() const { return !advertised_.empty(); }
   [[nodiscard]] std::vector<Address> bootstrap_servers() const;
   [[nodiscard]] BrokerIds brokers() const;
   // The controller, and then the brokers.
@@ -45,7 +46,9 @@ class Stage {
   // shutdown, which is over when the node's state is `down`.
   [[nodiscard]] virtual NodeState state(const NodeName& node) const = 0;
   // Why a node is down that nobody crashed or stopped. Otherwise empty.
-  [[nodiscard]] virtual std::string failure(const NodeName& node) const = 0;
+  [[nodiscard]] virtual std::string failure(const NodeName& node) const {
+    return failures_.contains(node) ? failures_.at(node) : "";
+  }
   virtual void start(const NodeName& node) = 0;
   void stop(const NodeName& node) { signal(node, Signal::terminate); }
   void crash(const NodeName& node) { signal(node, Signal::kill); }
@@ -68,13 +71,10 @@ class Stage {
   // host before the stage.
   [[nodiscard]] std::unique_ptr<Host> make_host(const NodeName& client);
 
-  // For a client that serves others: the address at which they reach it through the faults, and
-  // where it really listens, while it does.
+  // For a client that serves others: the address at which they reach it through the faults. The
+  // proxy must be told where it really listens.
   [[nodiscard]] Address expose(const NodeName& service);
-  void route(const NodeName& node, std::optional<Address> listener) {
-    proxy_.route(node, std::move(listener));
-  }
-  void close_idle_connection(const NodeName& client) { proxy_.close_idle(client); }
+  [[nodiscard]] Proxy& proxy() { return proxy_; }
 
   [[nodiscard]] Clock& clock() { return clock_; }
   // Lets time pass until `done` says so, and returns false if `limit` passed first. In the
@@ -110,15 +110,21 @@ class Stage {
   [[nodiscard]] const Address& advertised(const NodeName& node) const {
     return advertised_.at(node);
   }
-  [[nodiscard]] EventSink* sink() const { return sink_; }
   // The whole batches that the controller has added to its log since the last call.
   [[nodiscard]] Bytes new_controller_batches();
   // Has the script's clients report every record, even to a sink that does not want that of
   // the brokers. A live cluster cannot narrate all its traffic, but must show what `send` did.
-  void trace_clients();
+  void trace_clients() { client_sink_.next = sink_; }
+
+  std::map<NodeName, std::string> failures_;  // Since each node was last started.
 
  private:
-  class RoutineSink;
+  struct RoutineSink final : EventSink {
+    void record(Event event) override { next->record(std::move(event)); }
+    [[nodiscard]] bool wants_routine() const override { return true; }
+
+    EventSink* next = nullptr;
+  };
 
   Clock& clock_;
   Network& outer_;
@@ -126,10 +132,10 @@ class Stage {
   Address first_broker_;
   Random random_;
   EventSink* sink_;
-  std::unique_ptr<EventSink> client_sink_;
-  Events events_;
+  RoutineSink client_sink_;
+  Events events_{"network", sink_};
   Faults faults_;
-  Proxy proxy_;
+  Proxy proxy_{{clock_, outer_, random_, events_}, inner_, faults_};
   KeyValues settings_;
   std::map<NodeName, Address> advertised_;
   std::map<NodeName, Address> services_;

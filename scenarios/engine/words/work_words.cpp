@@ -183,7 +183,7 @@ Action settle_down(Parser& line) {
 
 template <class Caption>
 void show_caption(RunContext& run, const Caption& /*caption*/) {
-  if (run.story.wants_routine() && run.launched) run.story.add(run.snapshot());
+  if (run.story.wants_routine() && run.stage.is_launched()) run.story.add(run.snapshot());
   run.tell();
 }
 
