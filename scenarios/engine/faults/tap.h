@@ -65,6 +65,13 @@ class Tap {
           listener({id, frame, awaited, *this});
         });
   }
+  // For a listener that needs each request decoded. It hears of none that is malformed.
+  template <class Request>
+  void read(std::function<void(const Request&, const Call<Request>&)> listener) {
+    listen<Request>([listener](const Call<Request>& call) {
+      if (const std::optional<Request> request = call.request()) listener(*request, call);
+    });
+  }
 
   // The name of the client on each connection that is open.
   [[nodiscard]] const std::map<ConnectionId, NodeName>& callers() const { return callers_; }

@@ -26,9 +26,8 @@ void WireSends::end_period() {
 }
 
 template <class Request>
-void WireSends::on_commit(const Tap::Call<Request>& call) {
+void WireSends::on_commit(const Request& request, const Tap::Call<Request>& call) {
   if (is_own(call.frame.from)) return;
-  const Request request = call.request().value_or(Request{});
   WireOffsetsStored stored{request.group_id, offsets_in(request), call.frame.from,
                            std::same_as<Request, TxnOffsetCommitRequest>};
   call.when_answered([this, stored, broker = call.frame.to](const auto& answer) mutable {
@@ -43,14 +42,12 @@ void WireSends::on_commit(const Tap::Call<Request>& call) {
 }
 
 WireSends::WireSends(Tap& tap, Ledger& ledger, EventSink* sink) : ledger_(ledger), sink_(sink) {
-  tap.listen<ProduceRequest>([this](const Produce& call) {
-    const auto request = call.request();
-    if (!request) return;
-    for_each_batch(*request, std::bind_front(&WireSends::on_batch, this, call, request->acks));
+  tap.read<ProduceRequest>([this](const ProduceRequest& request, const Produce& call) {
+    for_each_batch(request, std::bind_front(&WireSends::on_batch, this, call, request.acks));
   });
-  tap.listen<OffsetCommitRequest>([this](const auto& call) { on_commit(call); });
-  tap.listen<TxnOffsetCommitRequest>([this](const auto& call) { on_commit(call); });
-  tap.listen<EndTxnRequest>([this](const auto& call) { on_end(call); });
+  tap.read<OffsetCommitRequest>([this](auto& request, auto& call) { on_commit(request, call); });
+  tap.read<TxnOffsetCommitRequest>([this](auto& request, auto& call) { on_commit(request, call); });
+  tap.read<EndTxnRequest>(std::bind_front(&WireSends::on_end, this));
   tap.listen<DeleteTopicsRequest>([this](const auto& call) {
     call.when_answered([this](const auto& deleted) {
       if (!deleted) return;
@@ -128,19 +125,18 @@ void WireSends::tell(WireBatch& batch, ErrorCode error, Offset offset) {
 }
 
 // After an error the client may ask again, so only a success ends the transaction here.
-void WireSends::on_end(const Tap::Call<EndTxnRequest>& call) {
-  const std::optional<EndTxnRequest> end = call.request();
-  if (!end || is_own(call.frame.from)) return;
-  narrate(call.frame.from, WireEndRequested{end->commit});
+void WireSends::on_end(const EndTxnRequest& end, const Tap::Call<EndTxnRequest>& call) {
+  if (is_own(call.frame.from)) return;
+  narrate(call.frame.from, WireEndRequested{end.commit});
   call.when_told([this, end, client = call.frame.from](const auto& answer) {
     const ErrorCode error = error_of(answer);
-    if (answer) narrate(client, WireEndReported{end->commit, error});
+    if (answer) narrate(client, WireEndReported{end.commit, error});
     if (error != ErrorCode::none) ledger_.last_error[client] = error;
-    const auto open = transactions_.find({end->producer_id, end->producer_epoch});
+    const auto open = transactions_.find({end.producer_id, end.producer_epoch});
     if (open == transactions_.end()) return;
     open->second->told = Ending::failed;
     if (error != ErrorCode::none) return;
-    open->second->told = end->commit ? Ending::committed : Ending::aborted;
+    open->second->told = end.commit ? Ending::committed : Ending::aborted;
     transactions_.erase(open);
   });
 }

@@ -86,8 +86,8 @@ class WireSends {
   void on_stored(WireBatch& batch, Offset offset);
   void tell(WireBatch& batch, ErrorCode error, Offset offset);
   template <class Request>
-  void on_commit(const Tap::Call<Request>& call);
-  void on_end(const Tap::Call<EndTxnRequest>& call);
+  void on_commit(const Request& request, const Tap::Call<Request>& call);
+  void on_end(const EndTxnRequest& end, const Tap::Call<EndTxnRequest>& call);
   void narrate(const NodeName& node, auto what,
                std::source_location where = std::source_location::current());
   void end_period();

@@ -17,13 +17,6 @@ ProgramAdmitted admission(const ConsumerGroupHeartbeatResponse& answer, const st
 
 }  // namespace
 
-template <class Request>
-void ProgramWire::listen(auto hear) {
-  tap.listen<Request>([hear](const Tap::Call<Request>& call) {
-    if (const std::optional<Request> request = call.request()) hear(*request, call);
-  });
-}
-
 ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
                          std::vector<std::string> inputs)
     : tap(ledger.observer.stage().faults(),
@@ -33,27 +26,25 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
             owners_[tap.newest_connection() + 1] = only_instance();
             return seen_.connects = true;
           }),
-      stage_(ledger.observer.stage()),
       ledger_(ledger),
       sink_(sink),
       seen_(seen),
-      inputs_(std::move(inputs)),
-      sends_(tap, ledger, this) {
+      inputs_(std::move(inputs)) {
   sends_.most_told_each_second = 1000;
-  listen<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
-  listen<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
-  listen<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
-  listen<ListOffsetsRequest>([this](auto& request, auto&) {
+  tap.read<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
+  tap.read<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
+  tap.read<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
+  tap.read<ListOffsetsRequest>([this](auto& request, auto&) {
     for (const auto& topic : request.topics) {
       seen_.starts_at_earliest |=
           any_has(topic.partitions, &ListOffsetsRequest::Partition::timestamp,
                   ListOffsetsRequest::earliest);
     }
   });
-  listen<ConsumerGroupHeartbeatRequest>([this](auto& request, auto& call) {
+  tap.read<ConsumerGroupHeartbeatRequest>([this](auto& request, auto& call) {
     if (request.member_epoch == joining_epoch) on_join(request, call);
   });
-  listen<InitProducerIdRequest>([this](auto& request, auto& call) {
+  tap.read<InitProducerIdRequest>([this](auto& request, auto& call) {
     if (!request.transactional_id) return;
     transactional_id = *request.transactional_id;
     call.when_told([this](const auto& answer) {
@@ -62,16 +53,16 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
                                                transactional_id, answer->producer_epoch)});
     });
   });
-  listen<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
+  tap.read<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.offsets_in_transactions = true;
     seen_.names_generation = request.generation.known();
     on_offsets(request, call);
   });
-  listen<OffsetCommitRequest>([this](auto& request, auto& call) {
+  tap.read<OffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.commits_offsets = true;
     on_offsets(request, call);
   });
-  listen<EndTxnRequest>([this](auto& request, auto& call) {
+  tap.read<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
     seen_.aborts |= !request.commit;
     request.commit ? pending_.clear() : unpassed_.merge(pending_);

@@ -49,8 +49,6 @@ class ProgramWire final : EventSink {
   void record(Event event) override;
   [[nodiscard]] bool wants_routine() const override { return sink_.wants_routine(); }
 
-  template <class Request>
-  void listen(auto hear);
   void on_produce(const ProduceRequest& request);
   void on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
   void on_join(const auto& request, const auto& call);
@@ -61,13 +59,13 @@ class ProgramWire final : EventSink {
   void on_fetched(const std::string& topic, const FetchResponse::Partition& answer,
                   Offset asked_for, const NodeName& broker);
 
-  Stage& stage_;
   Ledger& ledger_;
+  Stage& stage_ = ledger_.observer.stage();
   EventSink& sink_;
   Events events_{program_name, this};
   SeenSettings& seen_;
   std::vector<std::string> inputs_;
-  WireSends sends_;
+  WireSends sends_{tap, ledger_, this};
   Task on_point_;
   Tap::ConnectionId before_instance_ = 0;
   std::map<Tap::ConnectionId, int> owners_;
