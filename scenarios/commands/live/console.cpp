@@ -17,28 +17,22 @@ std::vector<std::string> bare_words(std::string_view text) {
 }  // namespace
 
 Console::Console(LocalCluster& cluster, TextPage& narration)
-    : cluster_(cluster),
-      narrator_(narration),
-      reader_(cluster.options().brokers),
-      runner_(cluster.stage(), story_,
-              fitted_to_brokers(cluster.options().brokers, cluster.options().settings)),
-      records_(runner_.context().ledger),
-      tap_(cluster.stage().faults(),
-           [](const NodeName& caller) { return !is_server(caller) && caller != runner_name; }),
-      sends_(tap_, runner_.context().ledger, &story_),
-      steady_(runner_.context()),
-      page_(runner_.context(), tap_, steady_, cluster.addresses()) {
+    : cluster_(cluster), narrator_(narration) {
+  const LocalCluster::Options& options = cluster.options();
+  run_.broker_settings =
+      Settings(Scope::broker, fitted_to_brokers(options.brokers, options.settings));
+  story_.end_setup();
   cluster_.send_events_to(&story_);
-  if (!cluster.options().advertised_host) return;
-  cluster.stage().faults().rewrite = [this](FrameInfo& response) {
-    if (is_outside(response.to, runner_.context().ledger) && !SteadyClients::is_one(response.to)) {
+  if (!options.advertised_host) return;
+  run_.stage.faults().rewrite = [this](FrameInfo& response) {
+    if (is_outside(response.to, run_.ledger) && !SteadyClients::is_one(response.to)) {
       cluster_.advertise(response);
     }
   };
 }
 
 Console::~Console() {
-  cluster_.stage().faults().rewrite = nullptr;
+  run_.stage.faults().rewrite = nullptr;
   cluster_.send_events_to(nullptr);
 }
 
@@ -49,7 +43,7 @@ Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
   Narrator line_narrator(story);
   running_.push_back({std::string(line), std::move(keep_waiting), line_narrator, answer});
   page_.waiting_line = running_.front().text;
-  const Line* waiting = runner_.context().line;
+  const Line* waiting = run_.line;
   const auto end_as = [&](Answer::Outcome outcome, std::string_view why) {
     answer.outcome = outcome;
     for (std::string_view rest = why; !rest.empty();) {
@@ -65,7 +59,7 @@ Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
   } catch (const Failed& failed) {
     end_as(Answer::Outcome::failed, failed.why);
   }
-  runner_.context().line = waiting;
+  run_.line = waiting;
   running_.pop_back();
   if (running_.empty()) page_.waiting_line.clear();
   line_narrator.flush();
@@ -100,7 +94,7 @@ void Console::cancel(std::string_view text) {
     running_.front().cancelled = true;
     return;
   }
-  Faults& faults = cluster_.stage().faults();
+  Faults& faults = run_.stage.faults();
   std::vector<std::string> in_force = transformed(faults.links(), &LinkFault::text);
   for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
   const auto found = std::ranges::find(in_force, wanted, bare_words);
@@ -125,10 +119,9 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   } else if (command == "status") {
     print_status(cluster_, reply);
   } else if (command == "verdict") {
-    print_verdict(Judge(runner_.context().ledger).verdict_on_records(), reply);
+    print_verdict(Judge(run_.ledger).verdict_on_records(), reply);
   } else if (command == "find" || command == "show") {
-    (command == "find" ? page::find_records : page::show_record)(runner_.context().ledger, rest,
-                                                                 reply);
+    (command == "find" ? page::find_records : page::show_record)(run_.ledger, rest, reply);
   } else if (command == "traffic" || command == "members") {
     command == "traffic" ? steady_.set_traffic(rest) : steady_.set_members(rest);
   } else if (command == "cancel") {
@@ -142,12 +135,10 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   return true;
 }
 
-void Console::catch_up() { story_.time_passes(); }
-
 std::vector<std::string> Console::completions(std::string_view before) const {
   if (trim(before).empty() || trim(before) == "help") return live_commands();
   std::vector<std::string> words = reader_.vocabulary();
-  add_all(words, keys_of(cluster_.stage().decisions().topics));
+  add_all(words, keys_of(run_.stage.decisions().topics));
   return words;
 }
 

@@ -35,7 +35,7 @@ class Console final : StoryListener {
   // Whether this line cannot start before the one that is waiting has ended.
   [[nodiscard]] bool must_take_turn(std::string_view text) const;
   // Narrates what has happened since the last line.
-  void catch_up();
+  void catch_up() { story_.time_passes(); }
 
   [[nodiscard]] page::LivePage& page() { return page_; }
   [[nodiscard]] bool told_to_quit() const { return told_to_quit_; }
@@ -62,13 +62,14 @@ class Console final : StoryListener {
   LocalCluster& cluster_;
   Narrator narrator_;
   Story story_{Story::Detail::decisions, this};
-  ScriptReader reader_;
-  Runner runner_;
-  LiveRecords records_;
-  Tap tap_;
-  WireSends sends_;
-  SteadyClients steady_;
-  page::LivePage page_;
+  ScriptReader reader_{cluster_.options().brokers};
+  Runner runner_{cluster_.stage(), story_};
+  RunContext& run_ = runner_.context();
+  LiveRecords records_{run_.ledger};
+  Tap tap_{run_.stage.faults(), [](auto& name) { return !is_server(name) && name != runner_name; }};
+  WireSends sends_{tap_, run_.ledger, &story_};
+  SteadyClients steady_{run_};
+  page::LivePage page_{run_, tap_, steady_, cluster_.addresses()};
   bool told_to_quit_ = false;
   std::deque<RunningLine> running_;  // The one that waits, and at most one inside it.
 };

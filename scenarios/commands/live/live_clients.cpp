@@ -10,14 +10,18 @@ std::string member_mark(std::string_view member_id) {
   return "…" + std::string(member_id.substr(std::max<std::size_t>(member_id.size(), 4) - 4));
 }
 
-LiveClients::Use LiveClients::use_of(const auto& of_member, const NodeName& /*broker*/) {
+namespace {
+
+using Use = ConnectionUse;
+
+Use use_of(const auto& of_member, const NodeName& /*broker*/) {
   return {.kind = "consumer",
           .identity = of_member.member_id,
           .terms = {{"group.id=" + shorten(printable(of_member.group_id), 40), "group.id"},
                     {"member " + member_mark(of_member.member_id)}}};
 }
 
-LiveClients::Use LiveClients::use_of(const FetchRequest& fetch, const NodeName& broker) {
+Use use_of(const FetchRequest& fetch, const NodeName& broker) {
   Use use{.kind = "consumer", .broker = broker};
   for (const auto& topic : fetch.topics) {
     for (const auto& each : topic.partitions) use.partitions.insert({topic.name, each.index});
@@ -27,7 +31,7 @@ LiveClients::Use LiveClients::use_of(const FetchRequest& fetch, const NodeName& 
   return use;
 }
 
-LiveClients::Use LiveClients::use_of(const ProduceRequest& produce, const NodeName& broker) {
+Use use_of(const ProduceRequest& produce, const NodeName& broker) {
   Use use{.kind = "producer", .broker = broker};
   for_each_batch(produce, [&](const TopicPartition& partition, Batch batch) {
     use.partitions.insert(partition);
@@ -41,40 +45,7 @@ LiveClients::Use LiveClients::use_of(const ProduceRequest& produce, const NodeNa
   return use;
 }
 
-// A busy connection's requests are all alike, so only one in each second is read.
-template <class Request>
-void LiveClients::listen(std::int16_t use) {
-  tap_.listen<Request>([this, use](const Tap::Call<Request>& call) {
-    if (!callers_.contains(call.connection)) forget_closed_connections();
-    std::map<std::int16_t, Use>& uses = callers_[call.connection].uses;
-    if (uses.contains(use) && clock_.now() < uses.at(use).stale_at) return;
-    if (const std::optional<Request> request = call.request()) {
-      uses[use] = use_of(*request, call.frame.to);
-      uses[use].stale_at = clock_.now() + 1s;
-    }
-  });
-}
-
-LiveClients::LiveClients(Clock& clock, Tap& tap) : clock_(clock), tap_(tap) {
-  listen<ProduceRequest>(ProduceRequest::api.key);
-  listen<FetchRequest>(FetchRequest::api.key);
-  listen<HeartbeatRequest>(HeartbeatRequest::api.key);
-  listen<SyncGroupRequest>(HeartbeatRequest::api.key);
-  listen<ConsumerGroupHeartbeatRequest>(HeartbeatRequest::api.key);
-  tap.listen<SyncGroupRequest>([this](const auto& call) {
-    call.when_answered([this, id = call.connection](const auto& answer) {
-      const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;
-      callers_[id].assigned = assigned.value_or(std::vector<TopicPartition>{});
-    });
-  });
-}
-
-void LiveClients::forget_closed_connections() {
-  std::erase_if(callers_,
-                [&](const auto& caller) { return !tap_.callers().contains(caller.first); });
-}
-
-struct LiveClients::Program {
+struct OutsideProgram {
   NodeName client_id;
   std::vector<TopicPartition> assigned;
   std::vector<const Use*> uses;
@@ -110,21 +81,55 @@ struct LiveClients::Program {
   }
 };
 
+}  // namespace
+
+// A busy connection's requests are all alike, so only one in each second is read.
+template <class Request>
+void LiveClients::listen(std::int16_t use) {
+  tap_.listen<Request>([this, use](const Tap::Call<Request>& call) {
+    if (!callers_.contains(call.connection)) forget_closed_connections();
+    std::map<std::int16_t, Use>& uses = callers_[call.connection].uses;
+    if (uses.contains(use) && clock_.now() < uses.at(use).stale_at) return;
+    if (const std::optional<Request> request = call.request()) {
+      uses[use] = use_of(*request, call.frame.to);
+      uses[use].stale_at = clock_.now() + 1s;
+    }
+  });
+}
+
+LiveClients::LiveClients(Clock& clock, Tap& tap) : clock_(clock), tap_(tap) {
+  listen<ProduceRequest>(ProduceRequest::api.key);
+  listen<FetchRequest>(FetchRequest::api.key);
+  listen<HeartbeatRequest>(HeartbeatRequest::api.key);
+  listen<SyncGroupRequest>(HeartbeatRequest::api.key);
+  listen<ConsumerGroupHeartbeatRequest>(HeartbeatRequest::api.key);
+  tap.listen<SyncGroupRequest>([this](const auto& call) {
+    call.when_answered([this, id = call.connection](const auto& answer) {
+      const auto assigned = answer ? decode_assignment(answer->assignment) : std::nullopt;
+      callers_[id].assigned = assigned.value_or(std::vector<TopicPartition>{});
+    });
+  });
+}
+
+void LiveClients::forget_closed_connections() {
+  std::erase_if(callers_,
+                [&](const auto& caller) { return !tap_.callers().contains(caller.first); });
+}
+
 std::vector<Card> LiveClients::cards() {
   forget_closed_connections();
-  std::map<NodeName, std::vector<Program>> programs;
+  std::map<NodeName, std::vector<OutsideProgram>> programs;
   // Those with an id come first, so that a group's members are there to take the fetches.
   for (const bool with_identity : {true, false}) {
     for (const auto& [id, name] : tap_.callers()) {
       const Caller& caller = callers_[id];
-      std::vector<Program>& alike = programs[name];
+      std::vector<OutsideProgram>& alike = programs[name];
       for (const auto& entry : caller.uses) {
         const Use& use = entry.second;
         if (use.identity.empty() == with_identity) continue;
-        auto owner =
-            std::ranges::find_if(alike, [&](const Program& p) { return p.was_given(use); });
+        auto owner = std::ranges::find_if(alike, [&](const auto& p) { return p.was_given(use); });
         if (owner == alike.end()) {
-          owner = std::ranges::find_if(alike, [&](const Program& p) { return p.could_have(use); });
+          owner = std::ranges::find_if(alike, [&](const auto& p) { return p.could_have(use); });
         }
         if (owner == alike.end()) owner = alike.insert(owner, {name, caller.assigned});
         owner->uses.push_back(&use);

@@ -20,6 +20,16 @@ namespace minikafka::page {
 // Enough of a member id to tell it from the others of its group: "…3f2a".
 [[nodiscard]] std::string member_mark(std::string_view member_id);
 
+// What a connection is used for. One may have several uses.
+struct ConnectionUse {
+  std::string kind;      // "producer" or "consumer".
+  std::string identity;  // A producer id or a member id, if the requests have one.
+  NodeName broker;       // Empty for a member's heartbeats, which go to its coordinator.
+  std::set<TopicPartition> partitions;
+  Terms terms;
+  Time stale_at;
+};
+
 class LiveClients {
  public:
   LiveClients(Clock& clock, Tap& tap);
@@ -28,26 +38,13 @@ class LiveClients {
   [[nodiscard]] std::vector<Card> cards();
 
  private:
-  // What a connection is used for. One may have several uses.
-  struct Use {
-    std::string kind;      // "producer" or "consumer".
-    std::string identity;  // A producer id or a member id, if the requests have one.
-    NodeName broker;       // Empty for a member's heartbeats, which go to its coordinator.
-    std::set<TopicPartition> partitions;
-    Terms terms;
-    Time stale_at;
-  };
   struct Caller {
-    std::map<std::int16_t, Use> uses;  // By API.
+    std::map<std::int16_t, ConnectionUse> uses;  // By API.
     std::vector<TopicPartition> assigned;
   };
-  struct Program;
 
   template <class Request>
   void listen(std::int16_t use);
-  [[nodiscard]] static Use use_of(const ProduceRequest& produce, const NodeName& broker);
-  [[nodiscard]] static Use use_of(const FetchRequest& fetch, const NodeName& broker);
-  [[nodiscard]] static Use use_of(const auto& of_member, const NodeName& broker);
   void forget_closed_connections();
 
   Clock& clock_;

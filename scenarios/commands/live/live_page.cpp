@@ -15,23 +15,11 @@ HttpResponse json_response(JsonObject object) {
 }
 
 void LivePage::hear(const Entry& entry) {
-  if (const auto* line = entry.as<Line>()) note_own_clients(*line);
   history_.hear(entry);
-}
-
-void LivePage::note_own_clients(const Line& line) {
-  using Kind = action::NodeFault::Kind;
-  if (line.as<action::AddClient>() != nullptr) {
-    const Introduction added = introduction(line);
-    own_clients_[added.name] = {added.name, added.kind, added.terms};
-  } else if (const auto* close = line.as<action::Close>()) {
-    ended_clients_.insert(close->producer);
-  } else if (const auto* fault = line.as<action::NodeFault>()) {
-    for (const NodeRef& node : fault->nodes) {
-      if (fault->kind == Kind::stop) ended_clients_.insert(node.name);
-      if (fault->kind == Kind::start) ended_clients_.erase(node.name);
-    }
-  }
+  const Line* line = entry.as<Line>();
+  if (line == nullptr || line->as<action::AddClient>() == nullptr) return;
+  const Introduction added = introduction(*line);
+  own_clients_[added.name] = {added.name, added.kind, added.terms};
 }
 
 HttpResponse LivePage::get(std::string_view target) try {
@@ -69,7 +57,7 @@ Scene LivePage::nodes() {
   }
   for (const auto& [name, card] : own_clients_) {
     if (!run_.clients.contains(name)) continue;  // It is a database.
-    const bool gone = ended_clients_.contains(name) && run_.state(name) == NodeState::down;
+    const bool gone = run_.clients.at(name)->was_stopped && run_.state(name) == NodeState::down;
     if (!gone) scene.cards.push_back(card);
   }
   for (Card& card : scene.cards) card.state = run_.state(card.name);

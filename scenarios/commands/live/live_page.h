@@ -22,10 +22,7 @@ namespace minikafka::page {
 class LivePage final : public StoryListener {
  public:
   LivePage(RunContext& run, Tap& tap, SteadyClients& steady, std::vector<std::string> servers)
-      : run_(run),
-        steady_(steady),
-        servers_(std::move(servers)),
-        outside_clients_(run.stage.clock(), tap) {}
+      : run_(run), tap_(tap), steady_(steady), servers_(std::move(servers)) {}
 
   void hear(const Entry& entry) override;
   void time_passes(Duration now) override { history_.time_passes(now); }
@@ -35,18 +32,17 @@ class LivePage final : public StoryListener {
   std::string waiting_line;
 
  private:
-  void note_own_clients(const Line& line);
   [[nodiscard]] HttpResponse state(std::string topic, std::int64_t first);
   void use_last_answer(Snapshot::Partition& partition);
   [[nodiscard]] Scene nodes();
   [[nodiscard]] json::array faults_json(const Scene& scene) const;
 
   RunContext& run_;
+  Tap& tap_;
   SteadyClients& steady_;
   std::vector<std::string> servers_;
-  LiveClients outside_clients_;
+  LiveClients outside_clients_{run_.stage.clock(), tap_};
   std::map<NodeName, Card> own_clients_;
-  std::set<NodeName> ended_clients_;  // Those of them that were closed or stopped.
   LiveHistory history_{run_.ledger};
 };
 

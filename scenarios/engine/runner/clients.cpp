@@ -43,6 +43,7 @@ void ScriptedClient::start() {
   host_ = stage_.make_host(name_);
   ledger_.last_error.try_emplace(name_, ErrorCode::none);
   ++ledger_.starts[name_];
+  was_stopped = false;
   create();
   obstacle_timer_.repeat(1s, [this] { look_for_obstacles(); });
 }

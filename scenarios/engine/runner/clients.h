@@ -62,6 +62,8 @@ class ScriptedClient {
   [[nodiscard]] virtual bool has_lines_left() const { return false; }
   [[nodiscard]] virtual Duration work_left() const { return {}; }
 
+  bool was_stopped = false;  // Since its last start, a line has stopped or closed it.
+
  protected:
   virtual void create() = 0;
   virtual void destroy() = 0;

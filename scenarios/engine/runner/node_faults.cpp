@@ -143,6 +143,7 @@ void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
   if (kind == Kind::pause) return client.pause();
   if (kind == Kind::resume) return client.resume();
   if (kind == Kind::stop) {
+    client.was_stopped = true;
     run.finish_work(client, [&](Task on_closed) { client.close(std::move(on_closed)); });
   }
   client.crash();
