@@ -308,7 +308,7 @@ void ScriptedApplication::reach(Point point, const std::string& value, Task next
   if (!fault || fault->point != point || !(fault->label.empty() || fault->label == value)) {
     return next();
   }
-  host_->runtime().events.emit(PointReached{point_word(point), value}, where);
+  host_->runtime().events.emit(PointReached{enum_word(point), value}, where);
   host_->pause();
   host_->post(std::move(next));
 }

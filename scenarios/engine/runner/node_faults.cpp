@@ -131,7 +131,7 @@ void perform(RunContext& run, const action::FaultAtPoint& fault) {
   if (!reached && fault.point != Point::ahead) {
     run.story.add(
         Remark{fmt::format("{} has not come to the point \"{}\" within {}.", fault.application,
-                           point_word(fault.point), duration_text(fault.within))});
+                           enum_word(fault.point), duration_text(fault.within))});
   }
   perform(run, action::NodeFault{fault.kind, {{fault.application}}});
   // A trial must not count as passed.

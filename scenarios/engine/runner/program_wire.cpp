@@ -136,7 +136,7 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
                          .direction = request ? Direction::request : Direction::response,
                          .from = request ? program_name : broker,
                          .to = request ? broker : program_name,
-                         .text = "the frame at the point " + point_word(here)});
+                         .text = "the frame at the point " + enum_word(here)});
   };
   lose_frame_at(Point::committing);
   call.when_answered([=, this](const auto& answer) {

@@ -13,26 +13,25 @@ using Relation = AnswerIs::Relation;
 
 using Gives = Question::Values;
 
-// In the order of their enum.
 const std::vector<Question::Type> question_types{
-    {"fate", Gives::fate},
-    {"error", Gives::error, "the error of {name}"},
-    {"offset", Gives::number_or_none, "the offset reported for {name}"},
-    {"log", Gives::labels, "the log of {partition}{on}"},
-    {"read", Gives::labels, "what {name} has read"},
-    {"leader", Gives::broker, "the leader of {partition}"},
-    {"isr", Gives::brokers, "the ISR of {partition}"},
-    {"elr", Gives::brokers, "the ELR of {partition}"},
-    {"requests", Gives::number, "the number of {api} requests"},
-    {"held", Gives::yes_or_no},
-    {"high-watermark", Gives::number, "the high watermark of {partition}"},
-    {"last-stable-offset", Gives::number, "the last stable offset of {partition}"},
-    {"output", Gives::labels, "the output of {name}"},
-    {"committed", Gives::number_or_none, "the committed offset of {name} in {partition}"},
-    {"lag", Gives::number_or_none, "the lag of {name} in {partition}"},
-    {"assigned", Gives::partitions, "what the group has given {name}"},
-    {"rebalances", Gives::number, "the number of rebalances that {name} has had"}};
-const std::vector<std::string> question_words = transformed(question_types, &Question::Type::word);
+    {About::fate, Gives::fate},
+    {About::error, Gives::error, "the error of {name}"},
+    {About::offset, Gives::number_or_none, "the offset reported for {name}"},
+    {About::log, Gives::labels, "the log of {partition}{on}"},
+    {About::read, Gives::labels, "what {name} has read"},
+    {About::leader, Gives::broker, "the leader of {partition}"},
+    {About::isr, Gives::brokers, "the ISR of {partition}"},
+    {About::elr, Gives::brokers, "the ELR of {partition}"},
+    {About::requests, Gives::number, "the number of {api} requests"},
+    {About::held, Gives::yes_or_no},
+    {About::high_watermark, Gives::number, "the high watermark of {partition}"},
+    {About::last_stable_offset, Gives::number, "the last stable offset of {partition}"},
+    {About::output, Gives::labels, "the output of {name}"},
+    {About::committed, Gives::number_or_none, "the committed offset of {name} in {partition}"},
+    {About::lag, Gives::number_or_none, "the lag of {name} in {partition}"},
+    {About::assigned, Gives::partitions, "what the group has given {name}"},
+    {About::rebalances, Gives::number, "the number of rebalances that {name} has had"}};
+const std::vector<std::string> question_words = enum_words<About>();
 
 std::vector<std::string> state_words() {
   std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
@@ -165,7 +164,9 @@ RecordsAre records_are(const std::string& state, Parser& line) {
 
 }  // namespace
 
-const Question::Type& Question::type() const { return question_types.at(static_cast<int>(about)); }
+const Question::Type& Question::type() const {
+  return *find_by(question_types, &Type::about, about);
+}
 
 std::vector<std::string> condition_words() {
   std::vector<std::string> words = question_words;

@@ -14,7 +14,7 @@
 #include "common/settings/settings.h"
 #include "scenarios/engine/faults/faults.h"
 #include "scenarios/engine/script/words.h"
-#include "scenarios/engine/verdict/verdict.h"
+#include "scenarios/engine/verdict/anomalies.h"
 
 namespace minikafka {
 
@@ -55,31 +55,14 @@ inline const NodeName program_name = "program";
 // The places in an application's code at which a script can crash or pause it.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Point, std::uint8_t, read, halfway, pre_committed, checkpointed,
                               charged, saved, sent, committing, committed, ahead)
-[[nodiscard]] inline std::string point_word(Point point) {
-  return replace_all(enum_to_string(point, ""), "_", "-");
-}
+
+BOOST_DEFINE_FIXED_ENUM_CLASS(QuestionKind, std::uint8_t, fate, error, offset, log, read, leader,
+                              isr, elr, requests, held, high_watermark, last_stable_offset, output,
+                              committed, lag, assigned, rebalances)
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.
 struct Question {
-  enum class About : std::uint8_t {
-    fate,
-    error,
-    offset,
-    log,
-    read,
-    leader,
-    isr,
-    elr,
-    requests,
-    held,
-    high_watermark,
-    last_stable_offset,
-    output,
-    committed,
-    lag,
-    assigned,
-    rebalances,
-  };
+  using About = QuestionKind;
 
   About about = About::fate;
   std::string name;  // A label, a client, or the topic or service that has an output.
@@ -101,7 +84,7 @@ struct Question {
     number_or_none
   };
   struct Type {
-    std::string word;
+    About about;
     Values values;
     std::string subject;  // A format, which may name the members.
   };

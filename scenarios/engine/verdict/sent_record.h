@@ -2,12 +2,12 @@
 // logs.
 #pragma once
 
-#include <boost/describe.hpp>
 #include <memory>
 
 #include "common/base/lists.h"
 #include "common/base/text.h"
 #include "minikafka/error_code.h"
+#include "scenarios/engine/verdict/enum_words.h"
 
 namespace minikafka {
 
@@ -20,9 +20,7 @@ struct SendIdentity {
   std::size_t number = 0;  // Among the sends of that record.
 };
 
-// An enum that is defined so knows the names of its values, which then need no second list.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Told, std::uint8_t, pending, acked, failed)
-using boost::describe::enum_to_string;
 [[nodiscard]] inline std::string told_word(Told told) { return enum_to_string(told, ""); }
 
 // What a producer was last told of a transaction. After `failed`, it may have ended either way.

@@ -31,7 +31,7 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   }
   const Role role = client->second.role;
   const std::vector<Point> points = points_of(role);
-  const std::vector<std::string> words = transformed(points, point_word);
+  const std::vector<std::string> words = transformed(points, enum_word<Point>);
   const std::string what = fmt::format("a {}'s point ({})", role_word(role), join(words, ", "));
 
   action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)]};

@@ -99,11 +99,8 @@ std::vector<std::string> ScriptReader::vocabulary() const {
       "controller leader coordinator of from to at with request response until within is has "
       "not none in on and charging",
       ' ');
-  add_all(words, condition_words());
-  boost::mp11::mp_for_each<boost::describe::describe_enumerators<Point>>(
-      [&](auto point) { words.push_back(point_word(point.value)); });
-  for (const auto& more :
-       {api_words(), keys_of(declared_.partitions), keys_of(declared_.clients)}) {
+  for (const auto& more : {condition_words(), enum_words<Point>(), api_words(),
+                           keys_of(declared_.partitions), keys_of(declared_.clients)}) {
     add_all(words, more);
   }
   return words;
