@@ -28,16 +28,7 @@ constexpr std::array http_statuses{200, 409, 400};  // For each Outcome.
 class LiveLoop {
  public:
   LiveLoop(EventLoop& loop, LocalCluster& cluster, ControlPort& control)
-      : loop_(loop),
-        control_(control),
-        prompt_([this](std::string_view before) { return console_.completions(before); }),
-        // Without a terminal the narration is a log, and standard output is kept for answers.
-        narration_(
-            [this](const std::string& line) {
-              prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
-            },
-            prompt_.on_terminal() && use_colour()),
-        console_(cluster, narration_) {}
+      : loop_(loop), control_(control), console_(cluster, narration_) {}
 
   void run() {
     loop_.on_stop_signal([this] { signalled_ = true; });
@@ -56,6 +47,11 @@ class LiveLoop {
   }
 
  private:
+  // Without a terminal the narration is a log, and standard output is kept for answers.
+  void narrate(const std::string& line) {
+    prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
+  }
+
   // Runs the cluster for a moment, and answers the control port. False once it is time to end.
   bool serve() {
     const auto over = [this] { return signalled_ || console_.told_to_quit(); };
@@ -123,8 +119,9 @@ class LiveLoop {
 
   EventLoop& loop_;
   ControlPort& control_;
-  Prompt prompt_;
-  TextPage narration_;
+  Prompt prompt_{[this](std::string_view before) { return console_.completions(before); }};
+  TextPage narration_{std::bind_front(&LiveLoop::narrate, this),
+                      prompt_.on_terminal() && use_colour()};
   Console console_;
   ControlPort::Queue turns_;  // The lines that came while another was waiting, and may wait too.
   bool reading_input_ = true;

@@ -22,7 +22,7 @@ bool reads(const Coordinated::Group& group, const std::string& topic) {
 
 LiveCoordinators::LiveCoordinators(Ledger& ledger) : ledger_(ledger) {
   Observer& observer = ledger.observer;
-  for (const std::string& topic : {std::string(offsets_topic), std::string(transactions_topic)}) {
+  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
     for (const TopicPartition& name : observer.partitions(topic)) {
       // Most of these partitions are empty, and to ask a broker costs more than to look.
       const BrokerId leader = observer.leader(name);

@@ -16,19 +16,16 @@ void ConsumedRecords::add(ListedRecord record, const LabelTest& is_asked_for) {
 }
 
 // Sends are the same record if they have the same topic and label.
-RecordId Ledger::record_for(const std::string& topic, const RecordView& sent) {
-  const std::string label = short_label(label_of(sent));
-  if (const RecordId id = id_of(topic, label); id.known()) return id;
-  last_id_ = last_id_ + 1;
-  SentRecord& record = records_[last_id_] = {topic, label, {}, {}, sent.key && !sent.value};
-  if (sent.key) record.key = short_label(*sent.key);
-  by_label_[label].push_back(last_id_);
-  return last_id_;
-}
-
 SendIdentity Ledger::add_send(const std::string& topic, const RecordView& sent,
                               SendOutcome outcome) {
-  const RecordId record = record_for(topic, sent);
+  const std::string label = short_label(label_of(sent));
+  RecordId record = id_of(topic, label);
+  if (!record.known()) {
+    record = last_id_ = last_id_ + 1;
+    records_[record] = {topic, label, {}, {}, sent.key && !sent.value};
+    if (sent.key) records_[record].key = short_label(*sent.key);
+    by_label_[label].push_back(record);
+  }
   std::vector<SendOutcome>& sends = records_.at(record).sends;
   const SendIdentity id{record, sends.size()};
   if (outcome.transaction) outcome.transaction->sends.push_back(id);

@@ -10,7 +10,7 @@
 // It is kept outside the clients, so it outlives their crashes. To ask it, make a Judge.
 //
 // A record and each of its sends have an id that never changes and is never used again. So a record
-// can be taken out at any time, and whoever still holds its id does no harm. Only record_for()
+// can be taken out at any time, and whoever still holds its id does no harm. Only add_send()
 // and WireSends decide which sends are the same record.
 //
 // Invariant: nothing in it comes from an event, or from a broker's opinion of itself.
@@ -134,8 +134,6 @@ class Ledger {
 
  private:
   friend class LiveRecords;
-
-  [[nodiscard]] RecordId record_for(const std::string& topic, const RecordView& sent);
 
   std::map<RecordId, SentRecord> records_;
   std::unordered_map<std::string, std::vector<RecordId>> by_label_;

@@ -5,10 +5,8 @@
 namespace minikafka {
 
 LogFiles::LogFiles(const Disk& disk, std::string folder, std::int64_t read_ahead)
-    : disk_(disk),
-      folder_(std::move(folder)),
-      read_ahead_(read_ahead),
-      segments_(log_file_offsets(disk, folder_, ".log")) {
+    : disk_(disk), folder_(std::move(folder)), read_ahead_(read_ahead) {
+  segments_ = log_file_offsets(disk, folder_, ".log");
   if (segments_.empty()) segments_.emplace_back(0);
 }
 

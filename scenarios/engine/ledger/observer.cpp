@@ -97,10 +97,8 @@ void Observer::read_coordinator(const TopicPartition& partition, const BrokerBel
 
 std::optional<Offset> Observer::committed(const std::string& group,
                                           const TopicPartition& partition) {
-  const std::string topic(offsets_topic);
-  const auto count = static_cast<std::int32_t>(partitions(topic).size());
-  if (count == 0) return Offset();
-  const TopicPartition place{topic, coordinator_partition(group, count)};
+  if (partitions(offsets_topic_name).empty()) return Offset();
+  const TopicPartition place = home_of(group, offsets_topic_name);
   const std::optional<BrokerBelief> coordinator = ask_leader(place);
   if (!coordinator) return std::nullopt;
   Coordinated stored;

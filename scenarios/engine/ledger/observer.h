@@ -17,6 +17,9 @@
 
 namespace minikafka {
 
+inline const std::string offsets_topic_name{offsets_topic};
+inline const std::string transactions_topic_name{transactions_topic};
+
 // The cluster at one moment, with as much of each log as a picture can show.
 struct Snapshot {
   struct Replica {
@@ -100,6 +103,10 @@ class Observer {
     return log(partition, broker, is_live() ? ReplicaLog::Extent::tail : ReplicaLog::Extent::whole);
   }
 
+  // The partition of this internal topic that has a group, or a transactional id.
+  [[nodiscard]] TopicPartition home_of(const std::string& id, const std::string& topic) {
+    return {topic, coordinator_partition(id, static_cast<std::int32_t>(partitions(topic).size()))};
+  }
   // Adds what one partition of an internal topic holds below this leader's high watermark.
   void read_coordinator(const TopicPartition& partition, const BrokerBelief& leader,
                         Coordinated& all);

@@ -50,7 +50,7 @@ struct RunContext {
   Observer observer{stage};
   Ledger ledger{observer};
   Evaluator evaluator{ledger};
-  ScriptedClients clients;
+  std::map<NodeName, std::unique_ptr<ScriptedClient>> clients;
   std::set<NodeName> to_wipe;  // Their disks are emptied as soon as they are down.
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.

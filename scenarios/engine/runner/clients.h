@@ -11,9 +11,6 @@
 
 namespace minikafka {
 
-inline const std::string offsets_topic_name{offsets_topic};
-inline const std::string transactions_topic_name{transactions_topic};
-
 [[nodiscard]] std::string bootstrap_text(const Stage& stage);
 // The given settings, with the two that every client of this stage needs.
 [[nodiscard]] Settings client_settings(Scope scope, const NodeName& name, const KeyValues& given,
@@ -83,8 +80,6 @@ class ScriptedClient {
   Timer obstacle_timer_{stage_.clock()};
   std::map<std::string, int> obstacles_;  // For how many looks each has lasted.
 };
-
-using ScriptedClients = std::map<NodeName, std::unique_ptr<ScriptedClient>>;
 
 // A script's producer. Like the one thread of an application, it carries out its lines in turn:
 // what follows `commit p &` waits until that commit has an outcome.

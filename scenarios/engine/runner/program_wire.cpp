@@ -17,18 +17,16 @@ ProgramAdmitted admission(const ConsumerGroupHeartbeatResponse& answer, const st
 
 }  // namespace
 
-ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
-                         std::vector<std::string> inputs)
-    : tap(ledger.observer.stage().faults(),
-          [this](NodeName& caller) {
-            if (caller != program_name && !is_outside(caller, ledger_)) return false;
-            caller = program_name;
-            owners_[tap.newest_connection() + 1] = only_instance();
-            return seen_.connects = true;
-          }),
-      ledger_(ledger),
-      sink_(sink),
-      seen_(seen),
+bool ProgramWire::is_program(NodeName& caller) {
+  if (caller != program_name && !is_outside(caller, run_.ledger)) return false;
+  caller = program_name;
+  owners_[tap.newest_connection() + 1] = only_instance();
+  return seen_.connects = true;
+}
+
+ProgramWire::ProgramWire(RunContext& run, std::vector<std::string> inputs)
+    : tap(run.stage.faults(), std::bind_front(&ProgramWire::is_program, this)),
+      run_(run),
       inputs_(std::move(inputs)) {
   sends_.most_told_each_second = 1000;
   tap.read<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
@@ -74,7 +72,7 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
 
 void ProgramWire::record(Event event) {
   if (event.node == program_name) event.node = instance_name(owners_[tap.current]);
-  sink_.record(std::move(event));
+  run_.story.record(std::move(event));
 }
 
 void ProgramWire::note_new_instance() {
@@ -132,11 +130,11 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
   const auto lose_frame_at = [=, this, broker = call.frame.to](Point here) {
     if (!is_wanted || !reach(here)) return;
     const bool request = here == Point::committing;
-    stage_.faults().arm({.api_key = Request::api.key,
-                         .direction = request ? Direction::request : Direction::response,
-                         .from = request ? program_name : broker,
-                         .to = request ? broker : program_name,
-                         .text = "the frame at the point " + enum_word(here)});
+    run_.stage.faults().arm({.api_key = Request::api.key,
+                             .direction = request ? Direction::request : Direction::response,
+                             .from = request ? program_name : broker,
+                             .to = request ? broker : program_name,
+                             .text = "the frame at the point " + enum_word(here)});
   };
   lose_frame_at(Point::committing);
   call.when_answered([=, this](const auto& answer) {
@@ -147,7 +145,7 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
 }
 
 void ProgramWire::on_produce(const ProduceRequest& request) {
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   if (!seen_.acks || seen_.acks == Acks::all || request.acks == Acks::none) {
     seen_.acks = request.acks;
   }
@@ -161,7 +159,7 @@ void ProgramWire::on_fetch(const FetchRequest& request, const Tap::Call<FetchReq
   for (const auto& topic : request.topics) {
     if (!contains(inputs_, topic.name)) continue;
     seen_.read_committed = request.isolation == Isolation::read_committed;
-    if (fetching.empty()) first_fetch = stage_.clock().now();
+    if (fetching.empty()) first_fetch = run_.stage.clock().now();
     for (const FetchRequest::Partition& asked : topic.partitions) {
       if (call.connection > before_instance_) fetching.insert({topic.name, asked.index});
       call.when_told([this, name = topic.name, asked, broker = call.frame.to](const auto& answer) {
@@ -184,17 +182,18 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
       if (record->offset < asked_for) continue;
       if (fetched.values.empty()) fetched.from = record->offset;
       fetched.to = record->offset + 1;
-      const std::string& label = fetched.values.emplace_back(ledger_.labels_in(*record).front());
+      const std::string& label =
+          fetched.values.emplace_back(run_.ledger.labels_in(*record).front());
       if (!fetched_.contains(label)) {
         held_up_.insert(label);
         unpassed_.insert({{fetched.partition, record->offset}, label});
       }
       fetched_[label] = {fetched.partition, record->offset};
-      ledger_.note_read(program_name, *record);
+      run_.ledger.note_read(program_name, *record);
     }
   }
   if (fetched.values.empty()) return;
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   events_.emit(fetched);
   if (point && (point->label.empty() || contains(fetched.values, point->label))) reach(Point::read);
 }
@@ -202,7 +201,7 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
 void ProgramWire::on_join(const auto& request, const auto& call) {
   seen_.joins_group = true;
   group = request.group_id;
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   ++joins;
   call.when_answered([this, joined = group](const auto& answer) {
     const NullableString id = answer ? NullableString(answer->member_id) : std::nullopt;

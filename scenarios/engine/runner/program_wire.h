@@ -14,14 +14,14 @@
 #include "common/protocol/groups.h"
 #include "scenarios/engine/faults/tap.h"
 #include "scenarios/engine/ledger/wire_sends.h"
-#include "scenarios/engine/runner/program.h"
+#include "scenarios/engine/runner/actions.h"
 
 namespace minikafka {
 
 class ProgramWire final : EventSink {
  public:
   // `inputs` is empty for a producer.
-  ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen, std::vector<std::string> inputs);
+  ProgramWire(RunContext& run, std::vector<std::string> inputs);
 
   // At this point `then` is called, before the frame goes on, and the point is forgotten.
   void await(const action::FaultAtPoint& fault, Task then);
@@ -47,8 +47,9 @@ class ProgramWire final : EventSink {
  private:
   // Names the instance, where that is known.
   void record(Event event) override;
-  [[nodiscard]] bool wants_routine() const override { return sink_.wants_routine(); }
+  [[nodiscard]] bool wants_routine() const override { return run_.story.wants_routine(); }
 
+  bool is_program(NodeName& caller);
   void on_produce(const ProduceRequest& request);
   void on_fetch(const FetchRequest& request, const Tap::Call<FetchRequest>& call);
   void on_join(const auto& request, const auto& call);
@@ -59,13 +60,11 @@ class ProgramWire final : EventSink {
   void on_fetched(const std::string& topic, const FetchResponse::Partition& answer,
                   Offset asked_for, const NodeName& broker);
 
-  Ledger& ledger_;
-  Stage& stage_ = ledger_.observer.stage();
-  EventSink& sink_;
+  RunContext& run_;
   Events events_{program_name, this};
-  SeenSettings& seen_;
+  SeenSettings& seen_ = run_.program->seen;
   std::vector<std::string> inputs_;
-  WireSends sends_{tap, ledger_, this};
+  WireSends sends_{tap, run_.ledger, this};
   Task on_point_;
   Tap::ConnectionId before_instance_ = 0;
   std::map<Tap::ConnectionId, int> owners_;

@@ -14,16 +14,14 @@
 namespace minikafka {
 
 struct ReadingProgram::Eviction {
-  Eviction(Stage& stage, const std::string& group)
-      : host(stage.make_host(runner_name)),
-        config(client_settings(Scope::admin, runner_name, {}, stage)),
-        brokers(host->runtime(), config, [](const Channel&) {}),
-        coordinator(host->runtime(), config, brokers, CoordinatorKind::group, group) {}
+  Eviction(Stage& cluster, std::string name) : stage(cluster), group(std::move(name)) {}
 
-  std::unique_ptr<Host> host;
-  ClientConfig config;
-  Brokers brokers;
-  CoordinatorLink coordinator;
+  Stage& stage;
+  std::string group;
+  std::unique_ptr<Host> host = stage.make_host(runner_name);
+  ClientConfig config{client_settings(Scope::admin, runner_name, {}, stage)};
+  Brokers brokers{host->runtime(), config, [](const Channel&) {}};
+  CoordinatorLink coordinator{host->runtime(), config, brokers, CoordinatorKind::group, group};
 };
 
 ReadingProgram::ReadingProgram(const action::AddProgram& declared, RunContext& run)

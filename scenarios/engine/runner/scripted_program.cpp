@@ -15,12 +15,7 @@ action::AddClient as_client(const action::AddProgram& program) {
 }  // namespace
 
 ScriptedProgram::ScriptedProgram(const action::AddProgram& declared, RunContext& run)
-    : ScriptedClient(as_client(declared), run.stage, run.ledger),
-      added_(declared),
-      run_(run),
-      program_(*run.program),
-      wire_(run.ledger, run.story, program_.seen,
-            declared.role == Role::producer ? Labels() : declared.topics) {
+    : ScriptedClient(as_client(declared), run.stage, run.ledger), added_(declared), run_(run) {
   wire_.tap.before_frame = [this] { read_output(); };
   wire_.only_instance = [this] { return only_instance(); };
 }
@@ -162,8 +157,7 @@ void ScriptedProgram::note_coordinator() {
   const std::string& id = transactional ? wire_.transactional_id : wire_.group;
   if (id.empty()) return;
   const std::string& topic = transactional ? transactions_topic_name : offsets_topic_name;
-  const std::size_t partitions = run_.observer.partitions(topic).size();
-  run_.observer.coordinated[name_] = {topic, coordinator_partition(id, partitions)};
+  run_.observer.coordinated[name_] = run_.observer.home_of(id, topic);
 }
 
 Activity ScriptedProgram::activity() const {

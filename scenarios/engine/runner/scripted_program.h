@@ -66,8 +66,8 @@ class ScriptedProgram : public ScriptedClient {
 
   const action::AddProgram added_;
   RunContext& run_;
-  Program& program_;
-  ProgramWire wire_;
+  Program& program_ = *run_.program;
+  ProgramWire wire_{run_, added_.role == Role::producer ? Labels() : added_.topics};
   std::vector<Instance> instances_;  // The oldest first.
   Time last_progress_;
   Task on_closed_;

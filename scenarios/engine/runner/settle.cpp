@@ -57,7 +57,7 @@ Unfinished beliefs(Observer& observer, const TopicPartition& name, const Partiti
   return {};
 }
 
-std::size_t min_isr(Observer& observer, const TopicPartition& name, const Settings& brokers) {
+std::int64_t min_isr(Observer& observer, const TopicPartition& name, const Settings& brokers) {
   const KeyValues& configs = observer.stage().decisions().topic(name.topic)->configs;
   const auto own = configs.find("min.insync.replicas");
   return own == configs.end() ? brokers.integer("min.insync.replicas")
@@ -73,13 +73,12 @@ bool follows(Observer& observer, BrokerId broker, const TopicPartition& name, Br
 // Adds the partition to `working` if what is written to it can be committed. Others may go on
 // writing to a live cluster, so there it is enough to reach where the log has ended `earlier`.
 Unfinished replication(Observer& observer, const TopicPartition& name, const PartitionState& state,
-                       std::size_t min_insync_replicas, const Ends& earlier, Partitions& working) {
+                       std::int64_t least_isr, const Ends& earlier, Partitions& working) {
   const std::optional<BrokerBelief> leader = observer.ask_leader(name);
   if (!leader) return {};
   const ReplicaLog& log = observer.log_end(name, state.leader);
   const Offset goal = earlier.contains(name) ? std::min(earlier.at(name), log.end()) : log.end();
-  bool watermark_can_move =
-      state.isr.size() >= std::min(min_insync_replicas, state.replicas.size());
+  bool watermark_can_move = state.isr.size() >= effective_min_isr(least_isr, state.replicas);
   for (const BrokerId broker : without(state.replicas, state.leader)) {
     if (!follows(observer, broker, name, state.leader)) {
       watermark_can_move = watermark_can_move && !contains(state.isr, broker);
@@ -114,47 +113,45 @@ Unfinished markers(Observer& observer, const Partitions& working) {
   return {};
 }
 
-bool is_stuck(Observer& observer, const Activity& activity, const ScriptedClients& clients,
-              const Partitions& working) {
+bool is_stuck(RunContext& run, const Activity& activity, const Partitions& working) {
   for (const std::string& topic : activity.needs) {
-    for (const TopicPartition& name : observer.partitions(topic)) {
+    for (const TopicPartition& name : run.observer.partitions(topic)) {
       if (!working.contains(name)) return true;
     }
   }
-  return !activity.service.empty() && clients.at(activity.service)->state() == NodeState::down;
+  return !activity.service.empty() && run.state(activity.service) == NodeState::down;
 }
 
 // The readers are the live members of one group, or one that has none.
-bool have_read_all(Observer& observer, const std::vector<Activity>& readers) {
-  return std::ranges::all_of(
-      observer.partitions(readers[0].topic), [&](const TopicPartition& name) {
-        const std::optional<BrokerBelief> leader = observer.ask_leader(name);
-        if (!leader) return true;
-        const auto has_it = [&](const Activity& reader) { return reader.positions.contains(name); };
-        if (std::ranges::count_if(readers, has_it) != 1) return false;  // A rebalance is to come.
-        const Activity& owner = *std::ranges::find_if(readers, has_it);
-        const Offset position(owner.positions.at(name));
-        const Offset limit =
-            owner.committed_only ? leader->last_stable_offset : leader->high_watermark;
-        // Beyond the leader's log, it has yet to notice a truncation.
-        return limit <= position && position <= observer.log_end(name, leader->leader).end();
-      });
+bool have_read_all(RunContext& run, const std::vector<Activity>& readers) {
+  for (const TopicPartition& name : run.observer.partitions(readers[0].topic)) {
+    const std::optional<BrokerBelief> leader = run.observer.ask_leader(name);
+    if (!leader) continue;
+    const auto has_it = [&](const Activity& reader) { return reader.positions.contains(name); };
+    if (std::ranges::count_if(readers, has_it) != 1) return false;  // A rebalance is to come.
+    const Activity& owner = *std::ranges::find_if(readers, has_it);
+    const Offset position(owner.positions.at(name));
+    const Offset limit = owner.committed_only ? leader->last_stable_offset : leader->high_watermark;
+    if (position < limit) return false;
+    // Beyond the leader's log, it has yet to notice a truncation.
+    if (position > run.observer.log_end(name, leader->leader).end()) return false;
+  }
+  return true;
 }
 
-Unfinished activities(Observer& observer, const ScriptedClients& clients,
-                      const Partitions& working) {
+Unfinished activities(RunContext& run, const Partitions& working) {
   std::map<std::pair<std::string, std::string>, std::vector<Activity>> readers;
-  for (const auto& [name, client] : clients) {
+  for (const auto& [name, client] : run.clients) {
     if (client->state() == NodeState::down) continue;
     const Activity activity = client->activity();
-    if (is_stuck(observer, activity, clients, working)) continue;
+    if (is_stuck(run, activity, working)) continue;
     if (activity.busy) return name + " has not finished";
     if (activity.topic.empty()) continue;
     const std::string who = activity.group.empty() ? name : "the group " + activity.group;
     readers[{who, activity.topic}].push_back(activity);
   }
   for (const auto& [key, members] : readers) {
-    if (!have_read_all(observer, members)) return key.first + " has not read all of " + key.second;
+    if (!have_read_all(run, members)) return key.first + " has not read all of " + key.second;
   }
   return {};
 }
@@ -168,7 +165,7 @@ Unfinished work_of_nodes(Observer& observer, const Settings& broker_settings, co
   for (const TopicPartition& name : all_partitions(observer)) {
     const std::optional<PartitionState> state = observer.decided(name);
     if (!state) continue;
-    const std::size_t needed = min_isr(observer, name, broker_settings);
+    const std::int64_t needed = min_isr(observer, name, broker_settings);
     if (Unfinished why = controlled ? beliefs(observer, name, *state) : Unfinished()) return why;
     if (Unfinished why = replication(observer, name, *state, needed, earlier, working)) return why;
   }
@@ -245,7 +242,7 @@ void settle(RunContext& run) {
     if (files.is_new(run.stage.revision()) || in_nodes) {
       in_nodes = work_of_nodes(run.observer, run.broker_settings, earlier, working);
     }
-    const Unfinished why = in_nodes ? in_nodes : activities(run.observer, run.clients, working);
+    const Unfinished why = in_nodes ? in_nodes : activities(run, working);
     looks_at_rest = why ? 0 : looks_at_rest + 1;
     if (why && run.stage.clock().now() >= deadline) {
       run.not_at_rest = fmt::format("The cluster has not settled after {}: {}.",

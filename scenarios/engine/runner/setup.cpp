@@ -85,8 +85,7 @@ void provide_coordinator(RunContext& run, const NodeName& client, const KeyValue
       }
       create_topic(run, internal);
     }
-    const auto partitions = static_cast<std::int32_t>(run.observer.partitions(topic).size());
-    run.observer.coordinated[client] = {topic, coordinator_partition(id->second, partitions)};
+    run.observer.coordinated[client] = run.observer.home_of(id->second, topic);
   }
 }
 
