@@ -40,25 +40,25 @@ void print_partitions(Stage& stage, ReportWriter& out) {
 }
 
 ScriptCommands usable_commands() {
-  ScriptCommands commands = script_commands();
-  std::erase_if(commands, [](const ScriptCommand& each) { return each.reach > Reach::in_turn; });
-  commands.push_back({"status", "", "Show the nodes, the partitions and the faults in force."});
-  commands.push_back({"cancel", "FAULT",
-                      "End one cut, isolate, delay, drop, hold or reject, written as `status` "
-                      "lists it. It also ends a line that is waiting."});
-  commands.push_back(
+  const ScriptCommands own{
+      {"status", "", "Show the nodes, the partitions and the faults in force."},
+      {"cancel", "FAULT",
+       "End one cut, isolate, delay, drop, hold or reject, written as `status` "
+       "lists it. It also ends a line that is waiting."},
       {"verdict", "",
-       "Show what became of each record that any client has sent. `find` lists them."});
-  commands.push_back({"find", "TOPIC[/N] [lost|duplicated] [from OFFSET] [with TEXT]",
-                      "List a log, or the records that have gone wrong. TEXT is the rest of the "
-                      "line, and is looked for in keys and values."});
-  commands.push_back({"show", "TOPIC/N OFFSET [epoch E]", "Show one record, and tell its story."});
-  commands.push_back({"traffic", "TOPIC RATE [acks=all|1|0]",
-                      "Write that many records a second, until the rate is set to 0."});
-  commands.push_back(
-      {"members", "TOPIC COUNT|more|fewer", "Keep that many consumers in a group that reads it."});
-  commands.push_back({"help", "[COMMAND]", "List the commands, or explain one."});
-  commands.push_back({"quit", "", "Shut the cluster down."});
+       "Show what became of each record that any client has sent. `find` lists them."},
+      {"find", "TOPIC[/N] [lost|duplicated] [from OFFSET] [with TEXT]",
+       "List a log, or the records that have gone wrong. TEXT is the rest of the "
+       "line, and is looked for in keys and values."},
+      {"show", "TOPIC/N OFFSET [epoch E]", "Show one record, and tell its story."},
+      {"traffic", "TOPIC RATE [acks=all|1|0]",
+       "Write that many records a second, until the rate is set to 0."},
+      {"members", "TOPIC COUNT|more|fewer", "Keep that many consumers in a group that reads it."},
+      {"help", "[COMMAND]", "List the commands, or explain one."},
+      {"quit", "", "Shut the cluster down."},
+  };
+  auto commands = filtered(script_commands(), [](auto& each) { return each.reach < Reach::files; });
+  add_all(commands, own);
   return commands;
 }
 

@@ -1,8 +1,5 @@
 #include "scenarios/engine/apps/job.h"
 
-#include <iomanip>
-#include <sstream>
-
 namespace minikafka {
 
 // No topic has such a name, so no file sink has such a folder.
@@ -10,22 +7,18 @@ const std::string checkpoint_file = "latest checkpoint";
 
 Checkpoint Checkpoint::load(const Disk& disk) {
   Checkpoint checkpoint;
-  std::istringstream file(read_file(disk, checkpoint_file).value_or(""));
-  file >> checkpoint.number >> std::quoted(checkpoint.sink_handle);
-  for (PartitionPosition source;
-       file >> source.partition.topic >> source.partition.index >> source.offset.value;) {
-    checkpoint.sources.push_back(source);
-  }
+  const std::optional<Bytes> bytes = read_file(disk, checkpoint_file);
+  if (!bytes) return checkpoint;
+  Reader reader(*bytes);
+  MemberCodec(reader).transfer(checkpoint);
   return checkpoint;
 }
 
-void Checkpoint::store(Disk& disk) const {
-  std::ostringstream file;
-  file << number << ' ' << std::quoted(sink_handle) << '\n';
-  for (const auto& [partition, offset] : sources) {
-    file << partition.topic << ' ' << partition.index << ' ' << offset.value << '\n';
-  }
-  replace_file(disk, checkpoint_file, file.str(), Durability::synced);
+void Checkpoint::store(Disk& disk) {
+  Bytes bytes;
+  Writer writer(bytes);
+  MemberCodec(writer).transfer(*this);
+  replace_file(disk, checkpoint_file, bytes, Durability::synced);
 }
 
 // One of a job's sources: it reads one partition, and sends records and barriers to the sink, in

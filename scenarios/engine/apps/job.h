@@ -32,7 +32,7 @@ namespace minikafka {
 struct Checkpoint {
   // The latest, or number 0 if there is none.
   [[nodiscard]] static Checkpoint load(const Disk& disk);
-  void store(Disk& disk) const;
+  void store(Disk& disk);
 
   std::int64_t number = 0;
   std::string sink_handle;

@@ -184,9 +184,8 @@ Condition Parser::condition() {
   }
   const std::size_t chosen = choose("a condition", condition_words());
   if (chosen >= question_words.size()) return records_are(condition_words()[chosen], *this);
-  if (static_cast<About>(chosen) != About::fate) {
-    return comparison(static_cast<About>(chosen), *this);
-  }
+  const auto about = static_cast<About>(chosen);
+  if (about != About::fate) return comparison(about, *this);
   throw InputError("\"fate\" is a question for ask; a condition is " + join(state_words(), ", "));
 }
 
