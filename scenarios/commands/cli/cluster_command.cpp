@@ -1,14 +1,11 @@
 // `minikafka cluster`: a live cluster; and `minikafka ctl`, which breaks it from another terminal.
 #include <csignal>
 
-#include "common/base/text.h"
-#include "common/native/child_process.h"
 #include "common/native/log.h"
 #include "common/native/serving.h"
 #include "common/native/tcp.h"
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/commands/live/console.h"
-#include "scenarios/commands/live/control_port.h"
 #include "scenarios/commands/live/prompt.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/views/pages/report_json.h"

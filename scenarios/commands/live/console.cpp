@@ -1,7 +1,6 @@
 #include "scenarios/commands/live/console.h"
 
 #include "common/settings/small_cluster.h"
-#include "scenarios/commands/live/live_fates.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka {

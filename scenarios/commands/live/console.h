@@ -7,7 +7,6 @@
 
 #include "scenarios/commands/live/live_page.h"
 #include "scenarios/commands/live/local_cluster.h"
-#include "scenarios/engine/ledger/live_records.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/reports/narrator.h"

@@ -6,7 +6,6 @@
 
 #include "broker/log/log_store.h"
 #include "scenarios/commands/live/live_fates.h"
-#include "scenarios/engine/script/words.h"
 
 namespace minikafka::page {
 namespace {

@@ -1,8 +1,6 @@
 #include "scenarios/commands/live/live_clients.h"
 
-#include "common/protocol/consumer_groups.h"
 #include "common/protocol/groups.h"
-#include "scenarios/engine/ledger/wire_events.h"
 
 namespace minikafka::page {
 

@@ -11,7 +11,6 @@
 // So two programs look like one if they have neither id, and use different brokers.
 #pragma once
 
-#include "common/protocol/fetch.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/views/pages/scene.h"
 

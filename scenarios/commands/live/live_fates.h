@@ -3,7 +3,6 @@
 #pragma once
 
 #include "scenarios/engine/ledger/live_records.h"
-#include "scenarios/engine/script/words.h"
 #include "scenarios/views/pages/scene.h"
 #include "scenarios/views/reports/report_writer.h"
 

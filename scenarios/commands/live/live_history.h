@@ -5,7 +5,6 @@
 #include "scenarios/commands/live/live_coordinators.h"
 #include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/views/pages/steps_json.h"
-#include "scenarios/views/story/step_builder.h"
 
 namespace minikafka::page {
 

@@ -1,12 +1,9 @@
 #include "scenarios/commands/live/live_page.h"
 
 #include "broker/base/topic_name.h"
-#include "scenarios/commands/live/live_coordinators.h"
-#include "scenarios/commands/live/live_fates.h"
 #include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/pages.h"
-#include "scenarios/views/pages/steps_json.h"
 
 namespace minikafka::page {
 

@@ -12,8 +12,6 @@
 #include "scenarios/commands/live/live_clients.h"
 #include "scenarios/commands/live/live_history.h"
 #include "scenarios/commands/live/steady_clients.h"
-#include "scenarios/engine/runner/actions.h"
-#include "scenarios/views/story/step_builder.h"
 
 namespace minikafka::page {
 

@@ -2,7 +2,6 @@
 // each copy. The story comes from the ledger, so it lasts as long as the record is kept there.
 #include "scenarios/commands/live/live_fates.h"
 #include "scenarios/engine/ledger/wire_events.h"
-#include "scenarios/engine/script/words.h"
 
 namespace minikafka::page {
 namespace {

@@ -3,7 +3,6 @@
 #include <csignal>
 
 #include "common/protocol/controller.h"
-#include "common/protocol/fetch.h"
 #include "common/simulated/memory_network.h"
 #include "scenarios/engine/stages/hosted_stage.h"
 

@@ -12,7 +12,6 @@
 // Lesson:    checkpoint-sink.
 #pragma once
 
-#include <set>
 #include <utility>
 
 #include "minikafka/types.h"

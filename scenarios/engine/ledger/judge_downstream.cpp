@@ -2,7 +2,6 @@
 //
 // What did the consumers and the applications make of each record? Output is read back from logs
 // and files. No application is asked.
-#include <ranges>
 
 #include "scenarios/engine/apps/payment_service.h"
 #include "scenarios/engine/apps/two_phase_sink.h"

@@ -1,7 +1,5 @@
 #include "scenarios/engine/ledger/replica_log.h"
 
-#include <ranges>
-
 #include "broker/base/topic_name.h"
 #include "broker/log/log_store.h"
 #include "scenarios/engine/script/script.h"

@@ -14,8 +14,6 @@
 #include <deque>
 #include <map>
 
-#include "common/records/batch.h"
-#include "common/runtime/disk.h"
 #include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/verdict/record_list.h"
 

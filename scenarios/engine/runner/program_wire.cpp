@@ -1,7 +1,5 @@
 #include "scenarios/engine/runner/program_wire.h"
 
-#include "client/consumer/aborted_filter.h"
-#include "common/protocol/consumer_groups.h"
 #include "scenarios/engine/runner/program_events.h"
 
 namespace minikafka {

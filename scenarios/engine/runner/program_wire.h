@@ -10,9 +10,6 @@
 //   ahead        the coordinator has stored an offset past a record whose work is held up
 #pragma once
 
-#include "common/protocol/fetch.h"
-#include "common/protocol/groups.h"
-#include "scenarios/engine/faults/tap.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/actions.h"
 

@@ -8,7 +8,6 @@
 // program_work.cpp looks for its work.
 #include <cmath>
 
-#include "client/cluster/coordinator_link.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {

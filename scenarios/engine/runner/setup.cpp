@@ -1,5 +1,4 @@
 // The set-up lines. Each returns when its subject is ready, so that what follows is not a race.
-#include "client/admin/admin_core.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
 

@@ -4,7 +4,6 @@
 
 #include <memory>
 
-#include "common/base/lists.h"
 #include "common/base/text.h"
 #include "minikafka/error_code.h"
 #include "scenarios/engine/verdict/enum_words.h"
