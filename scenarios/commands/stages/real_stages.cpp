@@ -154,18 +154,22 @@ class ProcessesStage final : public ChildStage {
     return options;
   }
 
-  void read_event(std::list<std::unique_ptr<Connection>>::iterator reporter) {
+  using Reporters = std::list<std::unique_ptr<Connection>>;
+  void hang_up(Reporters::iterator reporter) { reporters_.erase(reporter); }
+
+  void read_event(Reporters::iterator reporter) {
     (*reporter)->receive([this, reporter](std::optional<BytesView> frame) {
       std::optional<Event> event = frame ? decode_event(*frame) : std::nullopt;
-      const auto* failed = event ? event->as<NodeFailed>() : nullptr;
+      if (!event) return hang_up(reporter);
+      const auto* failed = event->as<NodeFailed>();
       if (failed != nullptr) failures_[event->node] = failed->why;
       EventSink* const next = where.sink;  // To hang up destroys this callback.
-      event&& failed == nullptr ? read_event(reporter) : void(reporters_.erase(reporter));
-      if (event && next != nullptr) next->record(std::move(*event));
+      failed != nullptr ? hang_up(reporter) : read_event(reporter);
+      if (next != nullptr) next->record(std::move(*event));
     });
   }
 
-  std::list<std::unique_ptr<Connection>> reporters_;
+  Reporters reporters_;
   std::unique_ptr<Listener> listener_ = loop.listen({"127.0.0.1", 0}, [this](auto child) {
     read_event(reporters_.insert(reporters_.end(), std::move(child)));
   });

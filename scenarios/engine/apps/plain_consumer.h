@@ -14,8 +14,14 @@ class PlainConsumer final : public Application {
         core_(runtime, settings),
         in_group_(settings.is_given("group.id")) {
     core_.on_available([this] { poll(); });
-    in_group_ ? join_group(core_, topic, [this](bool joined) { on_rebalance(joined); })
-              : core_.assign_topic(topic);
+    if (!in_group_) {
+      core_.assign_topic(topic);
+      return;
+    }
+    join_group(core_, topic, [this](bool joined) {
+      joining_ = !joined;
+      if (joined) failing_ = false;
+    });
   }
 
   [[nodiscard]] bool ready() const override {
@@ -30,15 +36,13 @@ class PlainConsumer final : public Application {
   void close(Task on_closed) override { core_.close(std::move(on_closed)); }
 
  private:
-  void on_rebalance(bool joined) {
-    joining_ = !joined;
-    if (joined) failing_ = false;
-  }
-
   void poll() {
     const Result<std::vector<ConsumerRecord>> records = core_.poll();
-    if (!records || !records->empty()) failing_ = !records;
-    if (!records) return hooks_.note_error(records.error());
+    if (!records) {
+      failing_ = true;
+      return hooks_.note_error(records.error());
+    }
+    if (!records->empty()) failing_ = false;
     for (const ConsumerRecord& record : *records) hooks_.note_read(record);
   }
 

@@ -196,8 +196,9 @@ class Link {
     if (request && expects_response(info)) {
       unanswered_.push_back({queued.correlation_id, info.api_key, info.version});
     }
-    if (!request && is_heard())
+    if (!request && is_heard()) {
       faults_.listener->delivered(*heard_as_, info, queued.correlation_id);
+    }
     const auto size = static_cast<std::uint32_t>(info.frame.size());
     Connection& destination = *(request ? responses_ : requests_).source;
     destination.send(std::move(info.frame), [this, request, size](bool /*sent*/) {

@@ -158,8 +158,8 @@ class FedProgram final : public ProducingProgram {
     }
     // Only a record that has stayed away from the wire for a while is entered without it.
     if (!is_busy()) end_run(std::exchange(accepted_, {}), true);
-    if (feeding_ || instances_.empty() || now() < next_line_ || (serves_ && waiting_.empty()))
-      return;
+    if (feeding_ || instances_.empty() || now() < next_line_) return;
+    if (serves_ && waiting_.empty()) return;
 
     label_ = serves_ ? waiting_.front().labels.front() : "warm-up";
     next_line_ = now() + (serves_ ? waiting_.front().every : 200ms);

@@ -163,7 +163,7 @@ std::string tell_phantom(const RecordVerdict& record) {
 }  // namespace
 
 const std::vector<AnomalyType>& anomaly_types() {
-  using enum Anomaly::Kind;
+  using enum AnomalyKind;
   using enum Anomaly::Where;
   using enum Evidence;
   static const std::vector<AnomalyType> table{
