@@ -15,6 +15,7 @@
 #include "scenarios/engine/faults/faults.h"
 #include "scenarios/engine/script/words.h"
 #include "scenarios/engine/verdict/anomalies.h"
+#include "scenarios/engine/verdict/enum_words.h"
 
 namespace minikafka {
 

@@ -91,7 +91,7 @@ std::string tell_read_aborted(const RecordVerdict& record) {
                      join(record.places_of(Anomaly::read_aborted), " and "));
 }
 
-Anomalies find_read_too_early(const RecordVerdict& record) {
+Anomalies find_too_early(const RecordVerdict& record) {
   Anomalies found;
   for (const Reading& reading : record.readings) {
     if (reading.overtook.empty()) continue;
@@ -100,8 +100,8 @@ Anomalies find_read_too_early(const RecordVerdict& record) {
   return found;
 }
 
-std::string tell_read_too_early(const RecordVerdict& record) {
-  const Anomaly first = find_read_too_early(record).front();
+std::string tell_too_early(const RecordVerdict& record) {
+  const Anomaly first = find_too_early(record).front();
   return fmt::format(
       "read too early. {} has read it before {}, which was sent earlier with the same key, to "
       "another partition.",
@@ -162,20 +162,21 @@ std::string tell_phantom(const RecordVerdict& record) {
 
 }  // namespace
 
+// In the order of their enum.
 const std::vector<AnomalyType>& anomaly_types() {
-  using enum AnomalyKind;
+  using enum Anomaly::Kind;
   using enum Anomaly::Where;
   using enum Evidence;
   static const std::vector<AnomalyType> table{
-      {lost, own_copies, {log}, find_lost, tell_lost},
-      {duplicated, own_copies, {log}, find_duplicated, tell_duplicated},
-      {reordered, other_records, {log}, find_reordered, tell_reordered},
-      {torn, other_records, {log}, find_torn, tell_torn},
-      {read_aborted, readers, {reader}, find_read_aborted, tell_read_aborted},
-      {read_too_early, readers, {reader}, find_read_too_early, tell_read_too_early},
-      {repeated, readers, {output, service}, find_repeated, tell_repeated},
-      {skipped, readers, {reader, output, service}, find_skipped, tell_skipped},
-      {phantom, readers, {output, service}, find_phantom, tell_phantom},
+      {lost, "lost", own_copies, {log}, find_lost, tell_lost},
+      {duplicated, "duplicated", own_copies, {log}, find_duplicated, tell_duplicated},
+      {reordered, "reordered", other_records, {log}, find_reordered, tell_reordered},
+      {torn, "torn", other_records, {log}, find_torn, tell_torn},
+      {read_aborted, "read-aborted", readers, {reader}, find_read_aborted, tell_read_aborted},
+      {read_too_early, "read-too-early", readers, {reader}, find_too_early, tell_too_early},
+      {repeated, "repeated", readers, {output, service}, find_repeated, tell_repeated},
+      {skipped, "skipped", readers, {reader, output, service}, find_skipped, tell_skipped},
+      {phantom, "phantom", readers, {output, service}, find_phantom, tell_phantom},
   };
   return table;
 }
@@ -184,9 +185,7 @@ const AnomalyType* anomaly_named(std::string_view word) {
   return find_by(anomaly_types(), &AnomalyType::word, word);
 }
 
-const AnomalyType& Anomaly::type() const {
-  return *find_by(anomaly_types(), &AnomalyType::kind, kind);
-}
+const AnomalyType& Anomaly::type() const { return anomaly_types().at(kind); }
 
 std::string Anomaly::condition(const std::string& label) const {
   return type().word + " " + label + (place.empty() ? "" : " in " + place);

@@ -3,7 +3,7 @@
 // A record has gone wrong if it has an anomaly. The verdict's table, the page, `explain`, the
 // conditions of a script, and the claims of `explore` and `check` all go by this list.
 //
-// To add an anomaly, give it a name in AnomalyKind, and two functions and a row in anomalies.cpp.
+// To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
 // Its word is then a condition too, as in `expect torn none`. A record that has it is marked as
 // wrong everywhere, even if no claim in claims.cpp names it. docs/scenario-language.md has a
 // table of them.
@@ -11,20 +11,26 @@
 
 #include <optional>
 
+#include "common/base/lists.h"
 #include "common/base/types.h"
-#include "scenarios/engine/verdict/enum_words.h"
 
 namespace minikafka {
 
 struct AnomalyType;
 struct RecordVerdict;
 
-BOOST_DEFINE_FIXED_ENUM_CLASS(AnomalyKind, std::uint8_t, lost, duplicated, reordered, torn,
-                              read_aborted, read_too_early, repeated, skipped, phantom)
-
 struct Anomaly {
-  using Kind = AnomalyKind;
-  using enum AnomalyKind;
+  enum Kind : std::uint8_t {
+    lost,
+    duplicated,
+    reordered,
+    torn,
+    read_aborted,
+    read_too_early,
+    repeated,
+    skipped,
+    phantom,
+  };
   enum class Where : std::uint8_t { log, reader, output, service };
 
   Where where = Where::log;
@@ -44,12 +50,12 @@ enum class Evidence : std::uint8_t { own_copies, other_records, readers };
 
 struct AnomalyType {
   Anomaly::Kind kind;
+  std::string word;
   Evidence evidence;
   std::vector<Anomaly::Where> places;  // Where it can be.
   std::vector<Anomaly> (*find)(const RecordVerdict&);
   // For a record that has it. It reads on from "B is".
   std::string (*sentence)(const RecordVerdict&);
-  std::string word = enum_word(kind);
 };
 
 [[nodiscard]] const std::vector<AnomalyType>& anomaly_types();

@@ -5,7 +5,7 @@
 namespace minikafka {
 
 const std::vector<Claim>& all_claims() {
-  using enum AnomalyKind;
+  using enum Anomaly::Kind;
   using enum Anomaly::Where;
   static const std::vector missing{lost, skipped};
   static const std::vector extra{duplicated, repeated, phantom};

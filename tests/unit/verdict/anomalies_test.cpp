@@ -42,8 +42,9 @@ TEST_CASE("each claim objects to its own kind of harm, and to no other") {
         "at-least-once: skipped A in out; at-most-once: repeated A in bank");
 }
 
-TEST_CASE("each kind of anomaly has its row in the table") {
-  CHECK(transformed(anomaly_types(), &AnomalyType::word) == enum_words<AnomalyKind>());
+TEST_CASE("each kind of anomaly finds its own row of the table") {
+  for (const AnomalyType& type : anomaly_types())
+    CHECK(&Anomaly{.kind = type.kind}.type() == &type);
 }
 
 TEST_CASE("an aborted record that a consumer has read has gone wrong, and is a condition") {
