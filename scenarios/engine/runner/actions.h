@@ -50,14 +50,13 @@ struct RunContext {
   Observer observer{stage};
   Ledger ledger{observer};
   Evaluator evaluator{ledger};
-  ScriptedClients clients;
+  std::map<NodeName, std::unique_ptr<ScriptedClient>> clients;
   std::set<NodeName> to_wipe;  // Their disks are emptied as soon as they are down.
   std::map<std::string, std::int64_t> armed_counts;  // By the text of the line.
   const Line* line = nullptr;                        // The one that is running.
   bool acted = false;                                // Whether that line has done anything.
   std::string not_at_rest;                           // Why the last `settle` gave up, if it did.
-  bool launched = false;
-  Program* program = nullptr;  // The user's own, if the script has one.
+  Program* program = nullptr;                        // The user's own, if the script has one.
 };
 
 // In setup.cpp. The first makes a call of the admin client, and returns its error, if any.

@@ -42,15 +42,10 @@ std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes) {
 
 bool run_to_point(RunContext& run, const action::FaultAtPoint& fault) {
   auto& application = run.live<ScriptedApplication>(fault.application);
-  application.freeze_at(fault);
-  bool reached = false;
-  try {
-    reached = run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
-  } catch (...) {
-    application.freeze_at(std::nullopt);  // A live cluster goes on after Ctrl-C.
-    throw;
-  }
-  application.freeze_at(std::nullopt);
+  const auto awaited = std::make_shared<action::FaultAtPoint>(fault);
+  application.freeze_at(awaited);  // Also Ctrl-C ends that, after which a live cluster goes on.
+  const bool reached =
+      run.wait_for([&] { return application.state() == NodeState::paused; }, fault.within);
   if (reached) application.resume();  // No time passes before the fault, so it is still there.
   return reached;
 }
@@ -136,7 +131,7 @@ void perform(RunContext& run, const action::FaultAtPoint& fault) {
   if (!reached && fault.point != Point::ahead) {
     run.story.add(
         Remark{fmt::format("{} has not come to the point \"{}\" within {}.", fault.application,
-                           point_word(fault.point), duration_text(fault.within))});
+                           enum_word(fault.point), duration_text(fault.within))});
   }
   perform(run, action::NodeFault{fault.kind, {{fault.application}}});
   // A trial must not count as passed.
@@ -148,6 +143,7 @@ void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
   if (kind == Kind::pause) return client.pause();
   if (kind == Kind::resume) return client.resume();
   if (kind == Kind::stop) {
+    client.was_stopped = true;
     run.finish_work(client, [&](Task on_closed) { client.close(std::move(on_closed)); });
   }
   client.crash();

@@ -1,7 +1,5 @@
 #include "scenarios/engine/runner/program_wire.h"
 
-#include "client/consumer/aborted_filter.h"
-#include "common/protocol/consumer_groups.h"
 #include "scenarios/engine/runner/program_events.h"
 
 namespace minikafka {
@@ -17,43 +15,32 @@ ProgramAdmitted admission(const ConsumerGroupHeartbeatResponse& answer, const st
 
 }  // namespace
 
-template <class Request>
-void ProgramWire::listen(auto hear) {
-  tap.listen<Request>([hear](const Tap::Call<Request>& call) {
-    if (const std::optional<Request> request = call.request()) hear(*request, call);
-  });
+bool ProgramWire::is_program(NodeName& caller) {
+  if (caller != program_name && !is_outside(caller, run_.ledger)) return false;
+  caller = program_name;
+  owners_[tap.newest_connection() + 1] = only_instance();
+  return seen_.connects = true;
 }
 
-ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
-                         std::vector<std::string> inputs)
-    : tap(ledger.observer.stage().faults(),
-          [this](NodeName& caller) {
-            if (caller != program_name && !is_outside(caller, ledger_)) return false;
-            caller = program_name;
-            owners_[tap.newest_connection() + 1] = only_instance();
-            return seen_.connects = true;
-          }),
-      stage_(ledger.observer.stage()),
-      ledger_(ledger),
-      sink_(sink),
-      seen_(seen),
-      inputs_(std::move(inputs)),
-      sends_(tap, ledger, this) {
+ProgramWire::ProgramWire(RunContext& run, std::vector<std::string> inputs)
+    : tap(run.stage.faults(), std::bind_front(&ProgramWire::is_program, this)),
+      run_(run),
+      inputs_(std::move(inputs)) {
   sends_.most_told_each_second = 1000;
-  listen<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
-  listen<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
-  listen<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
-  listen<ListOffsetsRequest>([this](auto& request, auto&) {
+  tap.read<ProduceRequest>([this](auto& request, auto&) { on_produce(request); });
+  tap.read<FetchRequest>([this](auto& request, auto& call) { on_fetch(request, call); });
+  tap.read<JoinGroupRequest>([this](auto& request, auto& call) { on_join(request, call); });
+  tap.read<ListOffsetsRequest>([this](auto& request, auto&) {
     for (const auto& topic : request.topics) {
       seen_.starts_at_earliest |=
           any_has(topic.partitions, &ListOffsetsRequest::Partition::timestamp,
                   ListOffsetsRequest::earliest);
     }
   });
-  listen<ConsumerGroupHeartbeatRequest>([this](auto& request, auto& call) {
+  tap.read<ConsumerGroupHeartbeatRequest>([this](auto& request, auto& call) {
     if (request.member_epoch == joining_epoch) on_join(request, call);
   });
-  listen<InitProducerIdRequest>([this](auto& request, auto& call) {
+  tap.read<InitProducerIdRequest>([this](auto& request, auto& call) {
     if (!request.transactional_id) return;
     transactional_id = *request.transactional_id;
     call.when_told([this](const auto& answer) {
@@ -62,16 +49,16 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
                                                transactional_id, answer->producer_epoch)});
     });
   });
-  listen<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
+  tap.read<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.offsets_in_transactions = true;
     seen_.names_generation = request.generation.known();
     on_offsets(request, call);
   });
-  listen<OffsetCommitRequest>([this](auto& request, auto& call) {
+  tap.read<OffsetCommitRequest>([this](auto& request, auto& call) {
     seen_.commits_offsets = true;
     on_offsets(request, call);
   });
-  listen<EndTxnRequest>([this](auto& request, auto& call) {
+  tap.read<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
     seen_.aborts |= !request.commit;
     request.commit ? pending_.clear() : unpassed_.merge(pending_);
@@ -83,7 +70,7 @@ ProgramWire::ProgramWire(Ledger& ledger, EventSink& sink, SeenSettings& seen,
 
 void ProgramWire::record(Event event) {
   if (event.node == program_name) event.node = instance_name(owners_[tap.current]);
-  sink_.record(std::move(event));
+  run_.story.record(std::move(event));
 }
 
 void ProgramWire::note_new_instance() {
@@ -141,11 +128,11 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
   const auto lose_frame_at = [=, this, broker = call.frame.to](Point here) {
     if (!is_wanted || !reach(here)) return;
     const bool request = here == Point::committing;
-    stage_.faults().arm({.api_key = Request::api.key,
-                         .direction = request ? Direction::request : Direction::response,
-                         .from = request ? program_name : broker,
-                         .to = request ? broker : program_name,
-                         .text = "the frame at the point " + point_word(here)});
+    run_.stage.faults().arm({.api_key = Request::api.key,
+                             .direction = request ? Direction::request : Direction::response,
+                             .from = request ? program_name : broker,
+                             .to = request ? broker : program_name,
+                             .text = "the frame at the point " + enum_word(here)});
   };
   lose_frame_at(Point::committing);
   call.when_answered([=, this](const auto& answer) {
@@ -156,7 +143,7 @@ void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
 }
 
 void ProgramWire::on_produce(const ProduceRequest& request) {
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   if (!seen_.acks || seen_.acks == Acks::all || request.acks == Acks::none) {
     seen_.acks = request.acks;
   }
@@ -170,7 +157,7 @@ void ProgramWire::on_fetch(const FetchRequest& request, const Tap::Call<FetchReq
   for (const auto& topic : request.topics) {
     if (!contains(inputs_, topic.name)) continue;
     seen_.read_committed = request.isolation == Isolation::read_committed;
-    if (fetching.empty()) first_fetch = stage_.clock().now();
+    if (fetching.empty()) first_fetch = run_.stage.clock().now();
     for (const FetchRequest::Partition& asked : topic.partitions) {
       if (call.connection > before_instance_) fetching.insert({topic.name, asked.index});
       call.when_told([this, name = topic.name, asked, broker = call.frame.to](const auto& answer) {
@@ -193,17 +180,18 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
       if (record->offset < asked_for) continue;
       if (fetched.values.empty()) fetched.from = record->offset;
       fetched.to = record->offset + 1;
-      const std::string& label = fetched.values.emplace_back(ledger_.labels_in(*record).front());
+      const std::string& label =
+          fetched.values.emplace_back(run_.ledger.labels_in(*record).front());
       if (!fetched_.contains(label)) {
         held_up_.insert(label);
         unpassed_.insert({{fetched.partition, record->offset}, label});
       }
       fetched_[label] = {fetched.partition, record->offset};
-      ledger_.note_read(program_name, *record);
+      run_.ledger.note_read(program_name, *record);
     }
   }
   if (fetched.values.empty()) return;
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   events_.emit(fetched);
   if (point && (point->label.empty() || contains(fetched.values, point->label))) reach(Point::read);
 }
@@ -211,7 +199,7 @@ void ProgramWire::on_fetched(const std::string& topic, const FetchResponse::Part
 void ProgramWire::on_join(const auto& request, const auto& call) {
   seen_.joins_group = true;
   group = request.group_id;
-  last_busy = stage_.clock().now();
+  last_busy = run_.stage.clock().now();
   ++joins;
   call.when_answered([this, joined = group](const auto& answer) {
     const NullableString id = answer ? NullableString(answer->member_id) : std::nullopt;

@@ -8,22 +8,19 @@
 // program_work.cpp looks for its work.
 #include <cmath>
 
-#include "client/cluster/coordinator_link.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
 
 struct ReadingProgram::Eviction {
-  Eviction(Stage& stage, const std::string& group)
-      : host(stage.make_host(runner_name)),
-        config(client_settings(Scope::admin, runner_name, {}, stage)),
-        brokers(host->runtime(), config, [](const Channel&) {}),
-        coordinator(host->runtime(), config, brokers, CoordinatorKind::group, group) {}
+  Eviction(Stage& cluster, std::string name) : stage(cluster), group(std::move(name)) {}
 
-  std::unique_ptr<Host> host;
-  ClientConfig config;
-  Brokers brokers;
-  CoordinatorLink coordinator;
+  Stage& stage;
+  std::string group;
+  std::unique_ptr<Host> host = stage.make_host(runner_name);
+  ClientConfig config{client_settings(Scope::admin, runner_name, {}, stage)};
+  Brokers brokers{host->runtime(), config, [](const Channel&) {}};
+  CoordinatorLink coordinator{host->runtime(), config, brokers, CoordinatorKind::group, group};
 };
 
 ReadingProgram::ReadingProgram(const action::AddProgram& declared, RunContext& run)
@@ -117,7 +114,7 @@ void ReadingProgram::advance() {
   if (std::exchange(last_disconnected_, now()) < quiet_since) {
     events_of(0).emit(ProgramDisconnected{});
   }
-  stage_.close_idle_connection(name_);
+  stage_.proxy().close_idle(name_);
 }
 
 // Only time can show that it will not commit, or that it is not about to do a record.

@@ -1,5 +1,4 @@
 // The set-up lines. Each returns when its subject is ready, so that what follows is not a race.
-#include "client/admin/admin_core.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
 
@@ -85,8 +84,7 @@ void provide_coordinator(RunContext& run, const NodeName& client, const KeyValue
       }
       create_topic(run, internal);
     }
-    const auto partitions = static_cast<std::int32_t>(run.observer.partitions(topic).size());
-    run.observer.coordinated[client] = {topic, coordinator_partition(id->second, partitions)};
+    run.observer.coordinated[client] = run.observer.home_of(id->second, topic);
   }
 }
 
@@ -113,7 +111,6 @@ void perform(RunContext& run, const action::Launch& launch) {
   const KeyValues settings = broker_settings_of(launch, run.program != nullptr);
   run.broker_settings = Settings(Scope::broker, settings);
   run.stage.launch(launch.brokers, settings);
-  run.launched = true;
   run.wait_or_give_up(
       [&] { return std::ssize(run.stage.decisions().active_brokers()) == launch.brokers; },
       "some brokers have not joined the cluster");
@@ -152,7 +149,12 @@ void perform(RunContext& run, const action::AddClient& declared) {
     run.ledger.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
     return;
   }
-  run.clients[declared.name] = make_client(declared, run.stage, run.ledger);
+  std::unique_ptr<ScriptedClient>& client = run.clients[declared.name];
+  if (declared.role == Role::producer) {
+    client = std::make_unique<ScriptedProducer>(declared, run.stage, run.ledger);
+  } else {
+    client = std::make_unique<ScriptedApplication>(declared, run.stage, run.ledger);
+  }
   for (const std::string& topic :
        {declared.input, declared.output, option_of(declared, dead_letters_option)}) {
     if (declared.is_application() && !topic.empty() && run.observer.partitions(topic).empty()) {
@@ -169,13 +171,9 @@ void perform(RunContext& run, const action::AddProgram& declared) {
   provide_coordinator(run, program_name, {{"group.id", ""}, {"transactional.id", ""}});
   run.ledger.read.try_emplace(program_name);
   run.observer.coordinated.erase(program_name);  // Only the wire will tell which it uses.
-  if (declared.role == Role::producer && run.program->feed) {
-    run.clients[program_name] = std::make_unique<FedProgram>(declared, run);
-  } else if (declared.role == Role::producer) {
-    run.clients[program_name] = std::make_unique<PipedProgram>(declared, run);
-  } else {
-    run.clients[program_name] = std::make_unique<ReadingProgram>(declared, run);
-  }
+  run.clients[program_name] = declared.role == Role::producer
+                                  ? make_producing_program(declared, run)
+                                  : std::make_unique<ReadingProgram>(declared, run);
   start_client(run, program_name);
 }
 

@@ -15,6 +15,7 @@
 #include "scenarios/engine/faults/faults.h"
 #include "scenarios/engine/script/words.h"
 #include "scenarios/engine/verdict/anomalies.h"
+#include "scenarios/engine/verdict/enum_words.h"
 
 namespace minikafka {
 
@@ -46,56 +47,23 @@ struct NodeRef {
 
 // What a script's client is. All but the first two are applications. A database does not run by
 // itself: it is a place to which others write.
-enum class Role : std::uint8_t { producer, consumer, processor, job, service, database, program };
-[[nodiscard]] std::string_view role_word(Role role);
+BOOST_DEFINE_FIXED_ENUM_CLASS(Role, std::uint8_t, producer, consumer, processor, job, service,
+                              database, program)
+[[nodiscard]] inline std::string_view role_word(Role role) { return enum_to_string(role, ""); }
 // A script has at most one program, which is the user's own.
 inline const NodeName program_name = "program";
 
 // The places in an application's code at which a script can crash or pause it.
-enum class Point : std::uint8_t {
-  read,
-  halfway,
-  pre_committed,
-  checkpointed,
-  charged,
-  saved,
-  sent,
-  committing,
-  committed,
-  ahead
-};
+BOOST_DEFINE_FIXED_ENUM_CLASS(Point, std::uint8_t, read, halfway, pre_committed, checkpointed,
+                              charged, saved, sent, committing, committed, ahead)
 
-// As scripts write them, in the same order.
-[[nodiscard]] inline std::vector<std::string> point_words() {
-  return {"read",  "halfway", "pre-committed", "checkpointed", "charged",
-          "saved", "sent",    "committing",    "committed",    "ahead"};
-}
-
-[[nodiscard]] inline std::string point_word(Point point) {
-  return point_words().at(static_cast<std::size_t>(point));
-}
+BOOST_DEFINE_FIXED_ENUM_CLASS(QuestionKind, std::uint8_t, fate, error, offset, log, read, leader,
+                              isr, elr, requests, held, high_watermark, last_stable_offset, output,
+                              committed, lag, assigned, rebalances)
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.
 struct Question {
-  enum class About : std::uint8_t {
-    fate,
-    error,
-    offset,
-    log,
-    read,
-    leader,
-    isr,
-    elr,
-    requests,
-    held,
-    high_watermark,
-    last_stable_offset,
-    output,
-    committed,
-    lag,
-    assigned,
-    rebalances,
-  };
+  using About = QuestionKind;
 
   About about = About::fate;
   std::string name;  // A label, a client, or the topic or service that has an output.
@@ -117,7 +85,7 @@ struct Question {
     number_or_none
   };
   struct Type {
-    std::string word;
+    About about;
     Values values;
     std::string subject;  // A format, which may name the members.
   };

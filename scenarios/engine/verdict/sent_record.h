@@ -4,9 +4,9 @@
 
 #include <memory>
 
-#include "common/base/lists.h"
 #include "common/base/text.h"
 #include "minikafka/error_code.h"
+#include "scenarios/engine/verdict/enum_words.h"
 
 namespace minikafka {
 
@@ -19,18 +19,12 @@ struct SendIdentity {
   std::size_t number = 0;  // Among the sends of that record.
 };
 
-enum class Told : std::uint8_t { pending, acked, failed };
+BOOST_DEFINE_FIXED_ENUM_CLASS(Told, std::uint8_t, pending, acked, failed)
+[[nodiscard]] inline std::string told_word(Told told) { return enum_to_string(told, ""); }
 
 // What a producer was last told of a transaction. After `failed`, it may have ended either way.
-enum class Ending : std::uint8_t { open, committed, aborted, failed };
-
-[[nodiscard]] inline std::string told_word(Told told) {
-  return std::array{"pending", "acked", "failed"}.at(static_cast<std::size_t>(told));
-}
-
-[[nodiscard]] inline std::string_view ending_word(Ending ending) {
-  return std::array{"open", "committed", "aborted", "failed"}.at(static_cast<std::size_t>(ending));
-}
+BOOST_DEFINE_FIXED_ENUM_CLASS(Ending, std::uint8_t, open, committed, aborted, failed)
+[[nodiscard]] inline std::string_view ending_word(Ending end) { return enum_to_string(end, ""); }
 
 struct SentTransaction {
   Ending told = Ending::open;

@@ -99,7 +99,7 @@ std::vector<std::string> ScriptReader::vocabulary() const {
       "controller leader coordinator of from to at with request response until within is has "
       "not none in on and charging",
       ' ');
-  for (const auto& more : {condition_words(), point_words(), api_words(),
+  for (const auto& more : {condition_words(), enum_words<Point>(), api_words(),
                            keys_of(declared_.partitions), keys_of(declared_.clients)}) {
     add_all(words, more);
   }

@@ -37,7 +37,7 @@ std::string date_text(const action::Send& send) {
 
 void hand_over(RunContext& run, const action::Send& send) {
   if (run.program != nullptr && send.producer == program_name) {
-    return run.live<ProducingProgram>(program_name).send(send);
+    return run.live<ScriptedProgram>(program_name).send(send);
   }
   auto& client = run.live<ScriptedProducer>(send.producer);
   const std::string pace = send.every > 0us ? ", one every " + duration_text(send.every) : "";
@@ -183,7 +183,7 @@ Action settle_down(Parser& line) {
 
 template <class Caption>
 void show_caption(RunContext& run, const Caption& /*caption*/) {
-  if (run.story.wants_routine() && run.launched) run.story.add(run.snapshot());
+  if (run.story.wants_routine() && run.stage.is_launched()) run.story.add(run.snapshot());
   run.tell();
 }
 
