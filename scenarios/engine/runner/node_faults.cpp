@@ -7,13 +7,14 @@ namespace {
 
 using Kind = action::NodeFault::Kind;
 
-std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes) {
+std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes, const RunContext& run) {
   const auto say = [&](const char* of_one, const char* of_several) {
     return nodes.size() == 1 ? of_one : of_several;
   };
   switch (kind) {
     case Kind::crash:
-      if (std::ranges::all_of(nodes, is_server)) {
+      if (std::ranges::all_of(
+              nodes, [&](auto& node) { return is_server(node) && !run.to_wipe.contains(node); })) {
         return say("crashes: its memory is gone, its files remain",
                    "crash: their memory is gone, their files remain");
       }
@@ -105,7 +106,7 @@ void perform(RunContext& run, const action::NodeFault& fault) {
 
   const auto named = transformed(nodes, [](const NodeName& node) { return NodeRef{node}; });
   run.tell(nodes.size() == 1 ? node_title(nodes[0]) : titles(nodes),
-           node_fault_text(fault.kind, nodes), action::NodeFault{fault.kind, named});
+           node_fault_text(fault.kind, nodes, run), action::NodeFault{fault.kind, named});
   for (const NodeName& node : nodes) {
     if (fault.kind == Kind::crash || fault.kind == Kind::power_off) {
       run.stage.faults().lose_held_responses(node);

@@ -174,10 +174,13 @@ Action alter(Parser& line) {
   return [=](RunContext& run) {
     run.observer.watch_cleaning(topic);
     run.observer.look_for_cleaning();
-    ask_cluster(run, "changes the settings of the topic " + topic,
-                [&](AdminCore& admin, auto on_done) {
-                  admin.alter_configs(topic, {settings.begin(), settings.end()}, on_done);
-                });
+    const auto text = [](const auto& each) { return each.first + "=" + each.second; };
+    ask_cluster(
+        run,
+        fmt::format("sets {} for the topic {}", join(transformed(settings, text), ", "), topic),
+        [&](AdminCore& admin, auto on_done) {
+          admin.alter_configs(topic, {settings.begin(), settings.end()}, on_done);
+        });
   };
 }
 
