@@ -57,6 +57,8 @@ views/pages          views/explain
 views/playground     views/pages
 views/tour           views/pages
 
+lab                  broker/partition broker/controller client/producer
+
 commands/wasm*       views/playground views/tour
 commands/stages*     engine/runner common/native
 commands/live*       commands/stages views/pages

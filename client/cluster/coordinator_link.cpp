@@ -64,7 +64,8 @@ void CoordinatorLink::follow(const CoordinatorLink& other) {
 
 // These errors say that the role may have moved, so the next call looks for it again.
 void CoordinatorLink::on_outcome(ErrorCode error) {
-  unavailable_ = error == ErrorCode::coordinator_not_available;
+  unavailable_ = error == ErrorCode::coordinator_not_available ||
+                 error == ErrorCode::coordinator_load_in_progress;
   switch (error) {
     case ErrorCode::not_coordinator:
     case ErrorCode::coordinator_not_available:
@@ -82,7 +83,7 @@ std::string CoordinatorLink::obstacle() const {
   const auto& [broker, channel] = last_found_;
   const bool of_group = find_request_.kind == CoordinatorKind::group;
   if (!found_none_ && unavailable_) {
-    return fmt::format("its coordinator cannot write to {}: too few replicas may be in sync",
+    return fmt::format("its coordinator is not ready: {} may have too few replicas in sync",
                        of_group ? offsets_topic : transactions_topic);
   }
   if (!found_none_) return channel == nullptr ? "" : silence_of(broker, *channel);

@@ -11,7 +11,7 @@ refused() {
 }
 
 mkdir course
-printf 'title "Mine?"\nbrokers 1\ntopic t\nproducer p\nsend p t A\nsettle\nexpect stored A\n' >course/mine.scenario
+printf 'title "Mine?"\nbrokers 1\ntopic t\nproducer p\nsend p t A\nsettle\nexpect acked A\n' >course/mine.scenario
 printf '\xef\xbb\xbf# Week 1\r\nmine.scenario\r\n\r\n#Week 2\r\n lost-ack \r\n> Q&A: mine, lost-ack\r\n' >course/course.txt
 assert_exit "a course that was saved on Windows is listed" 0 "$MINIKAFKA" lessons course
 assert_contains "in its parts" $'Week 1\n  mine      1. Mine?\n\nWeek 2\n  lost-ack  2.' "$output"
@@ -20,7 +20,7 @@ assert_exit "and written" 0 "$MINIKAFKA" lessons course --html site
 assert_equal "as pages" "index.html lost-ack.html mine.html tour.html" "$(cd site && echo *)"
 assert_equal "to which alone the tour links" "index lost-ack" \
   "$(grep -o 'href="[a-z-]*\.html' site/tour.html | sed 's/href="//; s/.html//' | sort -u | xargs)"
-sed -i 's/stored A/lost A/' course/mine.scenario
+sed -i 's/acked A/lost A/' course/mine.scenario
 assert_exit "a lesson whose expectation fails is reported" 1 "$MINIKAFKA" lessons course --html site
 assert_contains "by its name" "FAILED in mine" "$output"
 

@@ -51,9 +51,11 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
     if (part == Part::none || too_early) continue;
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
-    // A commit that fails does not stand for one that succeeds.
-    const bool commits = step.event && !step.event->body->positions().empty();
-    if (commits) next.kind += error_name(step.event->body->error());
+    // Several nodes may tell of one error, and one is enough. But a commit that fails is told.
+    const ErrorCode error = step.event ? step.event->body->error() : ErrorCode::none;
+    if (part == Part::turn && error != ErrorCode::none) {
+      next.kind = error_name(error) + (step.event->body->positions().empty() ? "" : next.kind);
+    }
     if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
     }
@@ -80,13 +82,14 @@ bool is_missing_somewhere(const RecordVerdict& record) {
          any_has(record.readings, &Reading::times_in_group, 0);
 }
 
-// Of each kind in a gap, the gravest turn. Among equals, the one that is nearest to the own step
-// which it may explain.
+// Of each kind in a gap, the gravest turn, and a broker's before a client's. Among equals, the one
+// that is nearest to the own step which it may explain.
 void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
   const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
   const auto weight = [&](const Step& step, std::size_t gap) {
     const auto place = static_cast<std::int64_t>(step.entry);
-    return std::pair(step.importance(), gap < last_gap ? place : -place);
+    const bool gives_reason = step.event && is_server(step.event->node);
+    return std::tuple(gives_reason, step.importance(), gap < last_gap ? place : -place);
   };
   std::map<std::pair<std::size_t, std::string>, Step> chosen;
   for (const Candidate& each : all) {

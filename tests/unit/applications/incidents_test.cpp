@@ -171,7 +171,7 @@ TEST_CASE("a stuck client says why, in the story and in the verdict") {
   }
   CHECK(replay("brokers 3\ntopic t\nproducer p transactional.id=p\nbegin p\nsend p t A\nflush p\n"
                "stop 2 3\ncommit p &\nwait 50s")
-            .says("is stuck: its coordinator cannot write to __transaction_state"));
+            .says("is stuck: its coordinator is not ready: __transaction_state"));
   CHECK(!replay("brokers 3\n" + start + "crash 1\nsend p t A\nwait 1m").says("stuck"));
 }
 

@@ -68,12 +68,12 @@ TEST_CASE("settings and their values are those of the line's owner") {
 TEST_CASE("each setting that a lesson writes is suggested there") {
   for (const Lesson& lesson : all_lessons()) {
     for (std::size_t at = 0; (at = lesson.text.find('=', at + 1)) != std::string::npos;) {
-      const std::string_view before = lesson.text.substr(0, lesson.text.find_last_of(" :", at) + 1);
-      const std::string_view line = before.substr(before.rfind('\n') + 1);
-      const std::string_view key = lesson.text.substr(before.size(), at + 1 - before.size());
+      const std::string before = lesson.text.substr(0, lesson.text.find_last_of(" :", at) + 1);
+      const std::string line = before.substr(before.rfind('\n') + 1);
+      const std::string key = lesson.text.substr(before.size(), at + 1 - before.size());
       if (contains(line, '"') || contains(key, '"') || contains(line, '#')) continue;
       CHECK_MESSAGE(std::ranges::count(suggestions_after(before), key, &Suggestion::word) == 1,
-                    std::string(line), std::string(key));
+                    line, key);
     }
   }
 }
