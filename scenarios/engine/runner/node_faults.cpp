@@ -1,5 +1,6 @@
 // Faults of nodes: on the stage, and among the script's own clients. Each enters the story before
 // it acts, so that a cause comes before its effects.
+#include "scenarios/engine/runner/scripted_application.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {

@@ -1,4 +1,6 @@
 // The set-up lines. Each returns when its subject is ready, so that what follows is not a race.
+#include "scenarios/engine/runner/scripted_application.h"
+#include "scenarios/engine/runner/scripted_producer.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/script/configure.h"
 

@@ -1,4 +1,6 @@
 // The words that send records, let time pass, and speak to the class.
+#include "scenarios/engine/runner/scripted_application.h"
+#include "scenarios/engine/runner/scripted_producer.h"
 #include "scenarios/engine/runner/scripted_program.h"
 #include "scenarios/engine/words/commands.h"
 
