@@ -25,7 +25,7 @@ function(minikafka_embed_engine scripts views)
     common/protocol/produce.h
     scenarios/engine/faults/proxy.cpp scenarios/engine/apps/*
     scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp
-    scenarios/engine/runner/program_service.h scenarios/engine/runner/clients.h)
+    scenarios/engine/runner/clients.h)
   minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*
     common/simulated/*)
   minikafka_embed(${views} page_files scenarios/web/page/*)

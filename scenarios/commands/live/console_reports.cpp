@@ -1,7 +1,6 @@
 // What the live cluster answers to `status` and `help`.
 #include "scenarios/commands/live/console.h"
 
-#include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {

@@ -1,7 +1,6 @@
 #include "scenarios/commands/live/live_page.h"
 
 #include "broker/base/topic_name.h"
-#include "scenarios/engine/runner/faults_in_force.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/pages.h"
 

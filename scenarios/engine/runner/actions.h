@@ -74,6 +74,12 @@ void perform(RunContext& run, const action::FaultAtPoint& fault);
 void apply_to_client(RunContext& run, action::NodeFault::Kind kind, ScriptedClient& client);
 // "brokers 1,2 and the controller"
 [[nodiscard]] std::string titles(const std::vector<NodeName>& nodes);
+// The faults that are in force now, each with the line that ends it on a live cluster.
+struct FaultInForce {
+  std::string text;
+  std::string ended_by;
+};
+[[nodiscard]] std::vector<FaultInForce> faults_in_force(const Faults& faults);
 
 // In settle.cpp.
 void perform(RunContext& run, const action::Wait& wait);

@@ -10,7 +10,7 @@
 #include "scenarios/engine/apps/application.h"
 #include "scenarios/engine/apps/database_client.h"
 #include "scenarios/engine/ledger/ledger.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
 

@@ -151,4 +151,22 @@ void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
   client.crash();
 }
 
+std::vector<FaultInForce> faults_in_force(const Faults& faults) {
+  std::vector<FaultInForce> all;
+  for (const LinkFault& link : faults.links()) {
+    all.push_back({link.text(), "cancel " + link.text()});
+  }
+  for (const NodeName& node : faults.full_disks) all.push_back({"fill " + node, "heal"});
+  for (const MessageFault& fault : faults.armed()) {
+    all.push_back({fault.text + " (waiting for " + count_of(fault.count, "frame") + ")",
+                   "cancel " + fault.text});
+  }
+  for (const Api& api : all_apis()) {
+    if (!faults.holds_frame(api.key)) continue;
+    all.push_back(
+        {fmt::format("a frame is being held: {}", api.name), fmt::format("release {}", api.name)});
+  }
+  return all;
+}
+
 }  // namespace minikafka

@@ -1,7 +1,5 @@
 #include "scenarios/engine/runner/program_wire.h"
 
-#include "scenarios/engine/runner/program_events.h"
-
 namespace minikafka {
 namespace {
 

@@ -12,6 +12,7 @@
 
 #include "scenarios/engine/ledger/wire_sends.h"
 #include "scenarios/engine/runner/actions.h"
+#include "scenarios/engine/runner/program_events.h"
 
 namespace minikafka {
 

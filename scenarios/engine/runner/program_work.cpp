@@ -7,6 +7,15 @@
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
+namespace {
+
+std::optional<MessageFault> service_fault(Stage& stage, Direction direction) {
+  FrameInfo frame{program_name, service_name, ChargeRequest::api.key, 0, direction};
+  if (!frame.is_request()) std::swap(frame.from, frame.to);
+  return stage.faults().catch_frame(frame, false);
+}
+
+}  // namespace
 
 bool ReadingProgram::prints_work() const {
   return added_.role == Role::consumer && !program_.list_effects && !program_.has_service;
@@ -21,10 +30,41 @@ void ReadingProgram::on_lines(const std::vector<std::string>& printed, int insta
   add_work(labels, instance, "");
 }
 
+// The payment service that the program can call over HTTP.
+//
+// Each call with a label in it is a charge, unless its Idempotency-Key has been served already. A
+// script's faults reach it as they reach the lessons' service:
+//
+//   reject charge request   503, and no charge
+//   drop charge request     no charge, and no answer
+//   drop charge response    a charge, and no answer
+//
+// Lesson: double-charge.
 void ReadingProgram::on_call(const ServiceCall& call) {
-  const Labels charged = service_.serve(call, instance_name(only_instance()));
+  program_.seen.calls_service = true;
+  program_.seen.idempotency_keys |= !call.idempotency_key.empty();
+  const Labels labels = run_.observer.find_labels(call.text);
+  const auto tell = [&](const char* outcome) {
+    events_of(only_instance()).emit(ProgramCalled{labels, call.idempotency_key, outcome});
+  };
+  if (labels.empty()) {
+    call.answer(200);
+  } else if (held_calls_) {
+    held_calls_->push_back(call);
+  } else if (const auto fault = service_fault(stage_, Direction::request)) {
+    const bool refuses = fault->action == MessageFault::Action::reject;
+    tell(refuses ? "it answers 503, and charges nothing" : "the call is lost");
+    if (refuses) call.answer(503);
+  } else if (!call.idempotency_key.empty() && !served_keys_.insert(call.idempotency_key).second) {
+    tell("it knows the key, and charges nothing");
+    call.answer(200);
+  } else {
+    const bool answers = !service_fault(stage_, Direction::response);
+    tell(answers ? "it charges" : "it charges, and its answer is lost");
+    if (answers) call.answer(200);
+    add_work(labels, 0, std::nullopt);
+  }
   last_change_ = now();
-  add_work(charged, 0, std::nullopt);
 }
 
 // A processor's charges are judged too, but its work is its output.
@@ -44,11 +84,11 @@ void ReadingProgram::hold_work(bool held, bool is_dead) {
   ScriptedProgram::hold_work(held, is_dead);
   for (Instance& instance : instances_) instance.process->hold_output(held && prints_work());
   if (held) {
-    service_.held.emplace();
+    held_calls_.emplace();
     return events_of(0).emit(ProgramHeld{prints_work() ? "its terminal is stopped"
                                                        : "its writes and calls are kept back"});
   }
-  const std::vector<ServiceCall> calls = *std::exchange(service_.held, std::nullopt);
+  const std::vector<ServiceCall> calls = *std::exchange(held_calls_, std::nullopt);
   for (const ServiceCall& call : is_dead ? std::vector<ServiceCall>() : calls) on_call(call);
 }
 

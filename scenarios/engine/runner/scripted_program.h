@@ -10,10 +10,12 @@
 // output, its exit status and the logs.
 #pragma once
 
-#include "scenarios/engine/runner/program_service.h"
 #include "scenarios/engine/runner/program_wire.h"
 
 namespace minikafka {
+
+// As a verdict calls the payment service. No topic can have this name.
+inline const NodeName service_name = "the service";
 
 class ScriptedProgram : public ScriptedClient {
  public:
@@ -132,7 +134,9 @@ class ReadingProgram final : public ScriptedProgram {
   Random random_{program_.seed};
 
   Flow& flow_ = ledger_.flows.at(name_);
-  ProgramService service_{run_};
+  // While this is set, calls to the service wait here, before any charge.
+  std::optional<std::vector<ServiceCall>> held_calls_;
+  std::set<std::string> served_keys_;
   std::map<std::string, std::int64_t> worked_;  // How often each label is in its work.
   std::set<std::string> fresh_work_;            // What was first done since its latest start.
   bool lacks_work_ = false;                     // For some input.

@@ -2,7 +2,6 @@
 #include "scenarios/engine/runner/scripted_application.h"
 #include "scenarios/engine/runner/scripted_producer.h"
 #include "scenarios/engine/runner/scripted_program.h"
-#include "scenarios/engine/script/configure.h"
 
 namespace minikafka {
 namespace {

@@ -1,5 +1,4 @@
-#include "scenarios/engine/script/application_settings.h"
-
+// The settings on the line of a processor, a job, a service or a database.
 #include "scenarios/engine/script/configure.h"
 
 namespace minikafka {

@@ -7,7 +7,7 @@
 // Invariant: an override that changes no line is refused. All of these throw InputError.
 #pragma once
 
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/script.h"
 
 namespace minikafka {
 
@@ -25,6 +25,36 @@ struct UnusedOverride : InputError {
 [[nodiscard]] std::vector<std::string> setting_names(Scope scope);
 // The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
 [[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);
+
+// The line of a processor, a job, a service or a database mixes three kinds of settings: its
+// producer's, its consumer's, and its own, which are called options. The table of options is in
+// application_settings.cpp.
+
+// Kafka Connect's name, like errors.tolerance.
+constexpr std::string_view dead_letters_option = "errors.deadletterqueue.topic.name";
+
+// These also take a producer's or a consumer's line.
+//
+// All that its line may set.
+[[nodiscard]] std::vector<std::string> setting_names(const action::AddClient& application);
+// The values in their plain form. Throws InputError.
+[[nodiscard]] KeyValues checked_settings(const action::AddClient& application);
+
+[[nodiscard]] bool is_option(std::string_view name);
+// The values that an option can take, the default first. Empty if they are no list.
+[[nodiscard]] std::vector<std::string> option_choices(std::string_view name);
+// As given, or by default.
+[[nodiscard]] std::string option_of(const action::AddClient& application, std::string_view name);
+// The same as an enum, whose names are in the order of the option's choices.
+template <class Enum>
+[[nodiscard]] Enum choice_of(const action::AddClient& application, std::string_view name) {
+  const std::vector<std::string> choices = option_choices(name);
+  return Enum(std::ranges::find(choices, option_of(application, name)) - choices.begin());
+}
+
+// What its producer or its consumer is made with, the script's defaults included. Empty if it has
+// no such client.
+[[nodiscard]] KeyValues client_settings_of(const action::AddClient& application, Scope scope);
 
 // Reads and writes "[WHO:]KEY=VALUE".
 [[nodiscard]] Override parse_override(std::string_view text);

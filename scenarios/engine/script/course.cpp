@@ -38,6 +38,13 @@ Route route_in(const std::string& line) {
   throw InputError("write a route as \"> NAME: LESSON LESSON\"");
 }
 
+const GlossaryEntry* find_entry(const std::string& form) {
+  for (const GlossaryEntry& entry : glossary()) {
+    if (any_has(entry.forms, lower_case, lower_case(form))) return &entry;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::vector<std::string> typed_lines(std::string_view text) {
@@ -85,6 +92,28 @@ const Course& built_in_course() {
     return is_list ? std::optional<std::string>(content_of(lesson_files(), name)) : std::nullopt;
   });
   return course;
+}
+
+const std::vector<GlossaryEntry>& glossary() {
+  static const std::vector<GlossaryEntry> entries = [] {
+    std::vector<GlossaryEntry> list;
+    for (const std::string& line : split(content_of(lesson_files(), "glossary.txt"), '\n')) {
+      if (line.starts_with('#')) continue;
+      const std::vector<std::string> halves = split(line, '|');
+      const std::vector<std::string> forms = split(halves.at(0), ',');
+      list.push_back({forms.at(0), forms, halves.at(1)});
+    }
+    return list;
+  }();
+  return entries;
+}
+
+bool is_in_glossary(const std::string& form) { return find_entry(form) != nullptr; }
+
+const GlossaryEntry& glossary_entry(const std::string& form) {
+  if (const GlossaryEntry* entry = find_entry(form)) return *entry;
+  throw InputError("the glossary has no term " + in_quotes(form) +
+                   did_you_mean(form, names_of(glossary())));
 }
 
 }  // namespace minikafka

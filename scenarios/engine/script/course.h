@@ -4,7 +4,8 @@
 //   leader-crash                     a lesson: the folder's NAME.scenario, or else one of ours
 //   > Short: leader-crash lost-ack   a route, which is a shorter way through the course
 //
-// Our own course is the folder scenarios/lessons, which is built into the binary.
+// Our own course is the folder scenarios/lessons, which is built into the binary. It has a
+// glossary besides.
 #pragma once
 
 #include <functional>
@@ -40,5 +41,23 @@ using FolderFile = std::function<std::optional<std::string>(const std::string& n
 
 // The lines of a file that a teacher has written, with any editor. Throws InputError.
 [[nodiscard]] std::vector<std::string> typed_lines(std::string_view text);
+
+// The glossary, which scenarios/lessons/glossary.txt holds. It feeds `help`, the notes under a
+// story, the pages and docs/glossary.md.
+struct GlossaryEntry {
+  std::string name;
+  std::vector<std::string> forms;  // The name, and the other ways in which texts write it.
+  std::string meaning;             // A sentence or two.
+
+  // The first sentence, which is enough to read on.
+  [[nodiscard]] std::string in_short() const {
+    return meaning.substr(0, (meaning + " ").find(". ") + 1);
+  }
+};
+
+[[nodiscard]] const std::vector<GlossaryEntry>& glossary();
+// These go by any of its forms, in any case. The second throws InputError.
+[[nodiscard]] bool is_in_glossary(const std::string& form);
+[[nodiscard]] const GlossaryEntry& glossary_entry(const std::string& form);
 
 }  // namespace minikafka

@@ -1,7 +1,7 @@
 #include "scenarios/engine/search/workload.h"
 
 #include "scenarios/engine/ledger/observer.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 
 namespace minikafka::searching {
 namespace {

@@ -1,7 +1,6 @@
 // The words that break things. Each enters the story before it acts, so that a cause comes before
 // its effects.
 #include "scenarios/engine/runner/scripted_application.h"
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {

@@ -1,6 +1,5 @@
 #include "scenarios/engine/words/script_reader.h"
 
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {

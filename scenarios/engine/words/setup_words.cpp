@@ -1,7 +1,6 @@
 // The words that say what a scenario is made of. runner/setup.cpp carries them out.
 #include "broker/base/topic_name.h"
-#include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/glossary.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/commands.h"
 
 namespace minikafka {

@@ -12,7 +12,7 @@
 #include "client/producer/producer_events.h"
 #include "common/records/batch.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/explain/record_story.h"
 
 namespace minikafka {

@@ -1,6 +1,5 @@
 #include "scenarios/views/explain/repairs.h"
 
-#include "scenarios/engine/script/application_settings.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"

@@ -1,7 +1,7 @@
 #include "scenarios/views/pages/pages.h"
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/glossary.h"
+#include "scenarios/engine/script/course.h"
 #include "scenarios/views/pages/excerpt.h"
 #include "scenarios/views/pages/report_json.h"
 

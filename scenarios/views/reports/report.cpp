@@ -1,7 +1,7 @@
 #include "scenarios/views/reports/report.h"
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/glossary.h"
+#include "scenarios/engine/script/course.h"
 
 namespace minikafka {
 namespace {

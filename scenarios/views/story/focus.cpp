@@ -7,7 +7,7 @@
 #include "common/protocol/fetch.h"
 #include "common/protocol/produce.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/script/application_settings.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/story/step.h"
 
 namespace minikafka {

@@ -1,5 +1,4 @@
 // The course never uses a word before it has said what the word means.
-#include "scenarios/engine/script/glossary.h"
 
 #include <doctest/doctest.h>
 
