@@ -23,6 +23,35 @@ Values value_of(ErrorCode error) {
   return error != ErrorCode::none ? Values{error_name(error)} : Values{};
 }
 
+BrokerId broker_asked(const Question& question, Observer& observer) {
+  return question.replica.known() ? question.replica : observer.leader(question.partition);
+}
+
+// Nothing until that send has an outcome.
+std::optional<SendOutcome> last_send(const std::string& label, const Ledger& ledger) {
+  const std::vector<RecordId> ids = ledger.named(label);
+  if (ids.empty()) return std::nullopt;
+  const SentRecord& record = ledger.records().at(ids.back());
+  SendOutcome send = record.sends.back();
+  for (std::int64_t i = 0; record.count > 1 && send.offset.known() && i < record.count; ++i) {
+    if (record.trace->names[i].label == label) send.offset = record.sends.back().offset + i;
+  }
+  return send.told == Told::pending ? std::nullopt : std::optional(send);
+}
+
+bool concerns(const RecordsAre& statement, const SentRecord& record, const Ledger& ledger) {
+  const std::string& place = statement.place;
+  if (!statement.is_about_readers()) return place.empty() || record.topic == place;
+  const auto is_its_reader = [&](const auto& entry) {
+    return entry.second.reads(record.topic) && (place.empty() || place == entry.first);
+  };
+  if (std::ranges::any_of(ledger.read, is_its_reader)) return true;
+  return std::ranges::any_of(ledger.downstream_of(record.topic), [&](const NodeName& name) {
+    const Flow& flow = ledger.flows.at(name);
+    return contains(std::array{flow.output, flow.service, flow.database}, place);
+  });
+}
+
 }  // namespace
 
 NodeName resolve(const NodeRef& node, Observer& observer) {
@@ -40,35 +69,19 @@ const RecordList* Evaluator::list(const Question& question) {
     return output.known ? &(output_ = output.committed) : nullptr;
   }
   using enum ReplicaLog::Extent;
-  const BrokerId broker = asked(question);
+  const BrokerId broker = broker_asked(question, observer_);
   if (!broker.known()) return nullptr;
   return &observer_.log(question.partition, broker, is_too_long(question) ? tail : whole).data();
-}
-
-BrokerId Evaluator::asked(const Question& question) {
-  return question.replica.known() ? question.replica : observer_.leader(question.partition);
 }
 
 // A live cluster would stand still while it read such a log.
 bool Evaluator::is_too_long(const Question& question) {
   constexpr std::int64_t most_records = 20'000;
-  if (question.about != About::log || !observer_.is_live() || !asked(question).known()) {
-    return false;
-  }
-  LogFiles files(observer_.stage().disk(asked(question)), partition_folder(question.partition));
+  if (question.about != About::log || !observer_.is_live()) return false;
+  const BrokerId broker = broker_asked(question, observer_);
+  if (!broker.known()) return false;
+  LogFiles files(observer_.stage().disk(broker), partition_folder(question.partition));
   return files.end() - files.start() > most_records;
-}
-
-// Nothing until that send has an outcome.
-std::optional<SendOutcome> Evaluator::last_send(const std::string& label) const {
-  const std::vector<RecordId> ids = ledger_.named(label);
-  if (ids.empty()) return std::nullopt;
-  const SentRecord& record = ledger_.records().at(ids.back());
-  SendOutcome send = record.sends.back();
-  for (std::int64_t i = 0; record.count > 1 && send.offset.known() && i < record.count; ++i) {
-    if (record.trace->names[i].label == label) send.offset = record.sends.back().offset + i;
-  }
-  return send.told == Told::pending ? std::nullopt : std::optional(send);
 }
 
 Evaluator::Answer Evaluator::answer(const Question& question) {
@@ -80,7 +93,7 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
       }
       [[fallthrough]];
     case About::offset: {
-      const std::optional<SendOutcome> send = last_send(question.name);
+      const std::optional<SendOutcome> send = last_send(question.name, ledger_);
       if (!send) return {};
       return question.about == About::error ? value_of(send->error) : value_of(send->offset);
     }
@@ -157,19 +170,6 @@ bool Evaluator::holds(const AnswerIs& statement) {
          all_pass(wanted.size(), [&](auto i) { return found->records()[i].label == wanted[i]; });
 }
 
-bool Evaluator::concerns(const RecordsAre& statement, const SentRecord& record) const {
-  const std::string& place = statement.place;
-  if (!statement.is_about_readers()) return place.empty() || record.topic == place;
-  const auto is_its_reader = [&](const auto& entry) {
-    return entry.second.reads(record.topic) && (place.empty() || place == entry.first);
-  };
-  if (std::ranges::any_of(ledger_.read, is_its_reader)) return true;
-  return std::ranges::any_of(ledger_.downstream_of(record.topic), [&](const NodeName& name) {
-    const Flow& flow = ledger_.flows.at(name);
-    return contains(std::array{flow.output, flow.service, flow.database}, place);
-  });
-}
-
 // Nothing if nobody can tell, as when a partition has no leader. Then `lost A` and `lost none` are
 // both false.
 std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, Judge& judge) {
@@ -190,7 +190,7 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, J
 bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {
   bool sent = false;
   for (const RecordId id : ledger_.named(label)) {
-    if (!concerns(statement, ledger_.records().at(id))) continue;
+    if (!concerns(statement, ledger_.records().at(id), ledger_)) continue;
     if (is_so(statement, id, judge) != true) return false;
     sent = true;
   }
@@ -198,7 +198,8 @@ bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Jud
 }
 
 bool Evaluator::is_not_so(const RecordsAre& statement, RecordId id, Judge& judge) {
-  return !concerns(statement, ledger_.records().at(id)) || is_so(statement, id, judge) == false;
+  if (!concerns(statement, ledger_.records().at(id), ledger_)) return true;
+  return is_so(statement, id, judge) == false;
 }
 
 bool Evaluator::holds(const RecordsAre& statement) {

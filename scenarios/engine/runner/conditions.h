@@ -32,12 +32,9 @@ class Evaluator {
 
  private:
   [[nodiscard]] const RecordList* list(const Question& question);
-  [[nodiscard]] BrokerId asked(const Question& question);
   [[nodiscard]] bool is_too_long(const Question& question);
-  [[nodiscard]] std::optional<SendOutcome> last_send(const std::string& label) const;
   [[nodiscard]] bool holds(const AnswerIs& statement);
   [[nodiscard]] bool holds(const RecordsAre& statement);
-  [[nodiscard]] bool concerns(const RecordsAre& statement, const SentRecord& record) const;
   [[nodiscard]] std::optional<bool> is_so(const RecordsAre& statement, RecordId id, Judge& judge);
   [[nodiscard]] bool is_so(const RecordsAre& statement, const std::string& label, Judge& judge);
   [[nodiscard]] bool is_not_so(const RecordsAre& statement, RecordId id, Judge& judge);

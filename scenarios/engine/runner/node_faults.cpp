@@ -81,9 +81,8 @@ std::string titles(const std::vector<NodeName>& nodes) {
   std::vector<std::string> names;
   if (!brokers.empty()) names.push_back(brokers_text(brokers));
   for (const NodeName& node : nodes) {
-    if (!broker_named(node).known()) {
-      names.push_back(node == controller_name ? "the " + node : node);
-    }
+    if (node == controller_name) names.push_back("the " + node);
+    if (!is_server(node)) names.push_back(node);
   }
   return join(names, " and ");
 }

@@ -34,12 +34,9 @@ void RunContext::tell(std::string who, std::string does, std::any facts) {
 
 NodeName RunContext::named(const NodeRef& node) {
   NodeName name = resolve(node, observer);
-  if (name.empty() && node.leader_of) {
-    throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
-  }
-  if (name.empty() && !node.coordinator_of.empty()) {
-    throw GiveUp{node.coordinator_of + " has no coordinator now"};
-  }
+  if (!name.empty()) return name;
+  if (node.leader_of) throw GiveUp{fmt::format("{} has no leader", *node.leader_of)};
+  if (!node.coordinator_of.empty()) throw GiveUp{node.coordinator_of + " has no coordinator now"};
   return name;
 }
 
@@ -85,15 +82,13 @@ bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
 }
 
 void RunContext::wait_or_give_up(const std::function<bool()>& done, const std::string& otherwise) {
-  if (!wait_for(done, line_timeout)) {
-    throw GiveUp{fmt::format("after {}, {}", duration_text(line_timeout), otherwise)};
-  }
+  if (wait_for(done, line_timeout)) return;
+  throw GiveUp{fmt::format("after {}, {}", duration_text(line_timeout), otherwise)};
 }
 
 void RunContext::finish_lines(ScriptedClient& client) {
-  if (wait_for([&] { return !client.has_lines_left(); }, 2 * client.work_left() + line_timeout)) {
-    return;
-  }
+  const Duration limit = 2 * client.work_left() + line_timeout;
+  if (wait_for([&] { return !client.has_lines_left(); }, limit)) return;
   throw GiveUp{fmt::format("after {}, a call has no outcome", duration_text(line_timeout))};
 }
 
@@ -103,11 +98,6 @@ void RunContext::finish_work(ScriptedClient& client, const std::function<void(Ta
   call([finished] { *finished = true; });
   wait_or_give_up([&] { return *finished; }, "some of its records still have no outcome");
 }
-
-Runner::Runner(Stage& stage, Story& story) : run_{stage, story} { story.begin(run_.observer); }
-
-// What the nodes do as the stage is taken down is no part of the story.
-Runner::~Runner() { run_.story.close(); }
 
 bool Runner::run(const Line& line) {
   const bool sets_up = line.is_setup() || line.purpose == Purpose::heading;

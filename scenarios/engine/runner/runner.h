@@ -16,8 +16,9 @@ namespace minikafka {
 
 class Runner {
  public:
-  Runner(Stage& stage, Story& story);
-  ~Runner();
+  Runner(Stage& stage, Story& story) : run_{stage, story} { story.begin(run_.observer); }
+  // What the nodes do as the stage is taken down is no part of the story.
+  ~Runner() { run_.story.close(); }
 
   // Returns when the line is done: false if it gave up, so that a script cannot go on. What it has
   // to say goes into the story.

@@ -131,9 +131,8 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   void reach(Point point, const std::string& value, Task next,
              std::source_location where) override {
     const std::shared_ptr<action::FaultAtPoint> fault = freeze_at_.lock();
-    if (!fault || fault->point != point || !(fault->label.empty() || fault->label == value)) {
-      return next();
-    }
+    if (!fault || fault->point != point) return next();
+    if (!fault->label.empty() && fault->label != value) return next();
     host_->runtime().events.emit(PointReached{enum_word(point), value}, where);
     host_->pause();
     host_->post(std::move(next));

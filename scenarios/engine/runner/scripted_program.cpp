@@ -13,6 +13,14 @@ action::AddClient as_client(const action::AddProgram& program) {
           program.output.empty() ? program_name : program.output};
 }
 
+void note_coordinator(Observer& observer, const ProgramWire& wire) {
+  const bool transactional = !wire.transactional_id.empty();
+  const std::string& id = transactional ? wire.transactional_id : wire.group;
+  if (id.empty()) return;
+  const std::string& topic = transactional ? transactions_topic_name : offsets_topic_name;
+  observer.coordinated[program_name] = observer.home_of(id, topic);
+}
+
 bool is_whole(std::string_view text, std::size_t at, std::string_view label) {
   const auto goes_on = [&](unsigned char edge, unsigned char beside) {
     return label.size() <= 4 ? std::isalnum(beside) != 0
@@ -168,7 +176,7 @@ void ScriptedProgram::look() {
     on_exit(*status, ended);
   }
   if (on_closed_ && instances_.empty()) on_closed_();
-  note_coordinator();
+  note_coordinator(run_.observer, wire_);
   advance();
 
   const bool can_run = instances_.empty() ? state() != NodeState::down : !instances_.back().held;
@@ -184,14 +192,6 @@ void ScriptedProgram::look() {
 void ScriptedProgram::give_up(const std::string& why) {
   program_.failure = why;
   throw GiveUp{why};
-}
-
-void ScriptedProgram::note_coordinator() {
-  const bool transactional = !wire_.transactional_id.empty();
-  const std::string& id = transactional ? wire_.transactional_id : wire_.group;
-  if (id.empty()) return;
-  const std::string& topic = transactional ? transactions_topic_name : offsets_topic_name;
-  run_.observer.coordinated[name_] = run_.observer.home_of(id, topic);
 }
 
 Activity ScriptedProgram::activity() const {

@@ -76,8 +76,6 @@ class ScriptedProgram : public ScriptedClient {
   int started_ = 0;  // How many instances.
 
  private:
-  void note_coordinator();
-
   Time next_look_;
   const Line* line_ = nullptr;
 };

@@ -22,9 +22,8 @@ bool is_served(RunContext& run, const std::string& topic, int partitions) {
     if (!leader) return false;
     for (const BrokerId broker : run.stage.decisions().active_brokers()) {
       const NodeName node = node_name(broker);
-      if (!run.observer.is_running(node) || run.stage.faults().is_cut(node, controller_name)) {
-        continue;
-      }
+      if (!run.observer.is_running(node)) continue;
+      if (run.stage.faults().is_cut(node, controller_name)) continue;
       const std::optional<BrokerBelief> belief = run.stage.ask(broker, name);
       if (!belief || belief->leader != leader->leader) return false;
     }

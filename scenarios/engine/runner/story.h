@@ -44,7 +44,7 @@ class StoryListener {
   // The run's observer can be used from begin() until end().
   virtual void begin(Observer& /*observer*/) {}
   virtual void end() {}
-  virtual void hear(const Entry& entry) = 0;
+  virtual void hear(const Entry& /*entry*/) {}
   // Called while a script waits, so that a listener can show what it has been holding back.
   virtual void time_passes(Duration /*now*/) {}
 };
@@ -59,7 +59,7 @@ class Story final : public EventSink {
   };
 
   explicit Story(Detail detail, StoryListener* listener = nullptr)
-      : detail_(detail), listener_(listener) {}
+      : detail_(detail), listener_(listener != nullptr ? listener : &nobody) {}
 
   void record(Event event) override {
     if (clock_ == nullptr || detail_ == Detail::outcome) return;
@@ -80,26 +80,24 @@ class Story final : public EventSink {
   // The runner calls these.
   void begin(Observer& observer) {
     clock_ = &observer.stage().clock();
-    if (listener_ != nullptr) listener_->begin(observer);
+    listener_->begin(observer);
   }
-  void end() {
-    if (listener_ != nullptr) listener_->end();
-  }
+  void end() { listener_->end(); }
   void close() { clock_ = nullptr; }
   void end_setup() { start_ = start_.value_or(clock_->now()); }
   void add(decltype(Entry::what) what) {
     entries_.push_back({now(), !start_, std::move(what)});
-    if (listener_ != nullptr) listener_->hear(entries_.back());
+    listener_->hear(entries_.back());
   }
-  void time_passes() {
-    if (listener_ != nullptr) listener_->time_passes(now());
-  }
+  void time_passes() { listener_->time_passes(now()); }
 
   // The entries since the last call.
   [[nodiscard]] std::deque<Entry> take() { return std::exchange(entries_, {}); }
 
  private:
   [[nodiscard]] Duration now() const { return start_ ? clock_->now() - *start_ : Duration{}; }
+
+  static inline StoryListener nobody;
 
   Detail detail_;
   StoryListener* listener_;
@@ -135,9 +133,7 @@ struct Run {
   std::map<int, Duration> waits;  // How long each `wait` took, by its line.
   int stopped_at = 0;             // The line that gave up, if any.
 
-  [[nodiscard]] bool passed() const {
-    return std::ranges::all_of(expectations, &Expectation::held);
-  }
+  [[nodiscard]] bool passed() const { return failures().empty(); }
   [[nodiscard]] std::vector<Expectation> failures() const {
     return filtered(expectations, std::not_fn(&Expectation::held));
   }

@@ -27,15 +27,23 @@ constexpr Option options[] = {
 
 const Option* find_option(std::string_view name) { return find_by(options, &Option::name, name); }
 
-// False for an option that means nothing with this application's outputs.
-bool suits(const action::AddClient& application, std::string_view key) {
-  if (key == "sink") return application.database.empty();
-  if (key == "prepare") return !application.database.empty();
-  return key != "outbox" || (!application.database.empty() && !application.output.empty());
+// Why an option means nothing with this application's outputs. Empty if it suits them.
+std::string why_unsuited(const action::AddClient& application, std::string_view key) {
+  const bool has_database = !application.database.empty();
+  if (key == "sink" && has_database) return "a job that writes to a database has no other sink";
+  if (key == "prepare" && !has_database) return "prepare is for a job that writes to a database";
+  if (key != "outbox" || (has_database && !application.output.empty())) return "";
+  return "an outbox needs \"to DATABASE and TOPIC\"";
 }
 
-// How an application reads and commits is its own business. A job joins no group.
-bool is_reserved(Role role, std::string_view name) {
+bool is_for_clients(std::string_view name) {
+  return find_setting(Scope::producer, name) != nullptr ||
+         find_setting(Scope::consumer, name) != nullptr;
+}
+
+// Whether it passes this setting on to its producer or its consumer. How an application reads and
+// commits is its own business. A job joins no group.
+bool is_taken(Role role, std::string_view name) {
   constexpr std::array<std::string_view, 2> by_all{"enable.auto.commit", "auto.commit.interval.ms"};
   constexpr std::array<std::string_view, 9> by_jobs{
       "transactional.id",      "group.id",
@@ -43,8 +51,8 @@ bool is_reserved(Role role, std::string_view name) {
       "heartbeat.interval.ms", "max.poll.interval.ms",
       "group.protocol",        "group.remote.assignor",
       "max.poll.records"};
-  return role == Role::service || role == Role::database || contains(by_all, name) ||
-         (role == Role::job && contains(by_jobs, name));
+  if (role == Role::service || role == Role::database || !is_for_clients(name)) return false;
+  return !contains(by_all, name) && (role != Role::job || !contains(by_jobs, name));
 }
 
 std::string checked_option(const Option& option, const std::string& value) {
@@ -58,23 +66,13 @@ std::string checked_option(const Option& option, const std::string& value) {
                                in_quotes(value)));
 }
 
-bool is_for_clients(std::string_view name) {
-  return find_setting(Scope::producer, name) != nullptr ||
-         find_setting(Scope::consumer, name) != nullptr;
-}
-
-// Whether it passes this setting on to its producer or its consumer.
-bool is_taken(Role role, std::string_view name) {
-  return is_for_clients(name) && !is_reserved(role, name);
-}
-
 }  // namespace
 
 std::vector<std::string> setting_names(const action::AddClient& application) {
   if (!application.is_application()) return setting_names(application.scope());
   std::vector<std::string> names;
   for (const Option& option : options) {
-    if (option.role == application.role && suits(application, option.name)) {
+    if (option.role == application.role && why_unsuited(application, option.name).empty()) {
       names.emplace_back(option.name);
     }
   }
@@ -103,11 +101,7 @@ KeyValues checked_settings(const action::AddClient& application) {
           fmt::format("a {} has no setting {}{}", role_word(application.role), in_quotes(key),
                       is_for_clients(key) ? "" : did_you_mean(key, setting_names(plain))));
     }
-    if (!suits(application, key)) {
-      throw InputError(key == "sink"      ? "a job that writes to a database has no other sink"
-                       : key == "prepare" ? "prepare is for a job that writes to a database"
-                                          : "an outbox needs \"to DATABASE and TOPIC\"");
-    }
+    if (const std::string why = why_unsuited(application, key); !why.empty()) throw InputError(why);
     if (option != nullptr) value = checked_option(*option, value);
   }
   if (plain.input.empty()) return plain.settings;
@@ -150,10 +144,8 @@ KeyValues client_settings_of(const action::AddClient& application, Scope scope) 
   if (!application.is_application()) {
     if (scope == application.scope()) values = application.settings;
     // A consumer without a group reads from the beginning.
-    if (application.role == Role::consumer && scope == Scope::consumer &&
-        !values.contains("group.id")) {
-      values.try_emplace("auto.offset.reset", "earliest");
-    }
+    const bool reads = application.role == Role::consumer && scope == Scope::consumer;
+    if (reads && !values.contains("group.id")) values.try_emplace("auto.offset.reset", "earliest");
     return values;
   }
   if (application.input.empty()) return values;

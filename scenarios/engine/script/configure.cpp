@@ -46,16 +46,13 @@ bool takes(const SettingsOwner& owner, const Override& override) {
   if (!override.who.empty() && override.who != owner.name) return false;
   if (owner.application != nullptr) return contains(owner.keys(), override.key);
   if (override.key == "replication.factor") return owner.scope == Scope::topic;
+  const auto is_of = [&](Scope scope) { return find_setting(scope, override.key) != nullptr; };
+  const bool is_client = owner.scope != Scope::topic && owner.scope != Scope::broker;
   // Topics have a compression.type too, but it is theirs only if they are named.
-  if (override.who.empty() && find_setting(Scope::producer, override.key) != nullptr) {
-    return owner.scope != Scope::topic && owner.scope != Scope::broker &&
-           find_setting(owner.scope, override.key) != nullptr;
-  }
+  if (!is_client && override.who.empty() && is_of(Scope::producer)) return false;
   // Brokers have defaults under some of the same names, but those would reach internal topics too.
-  if (owner.scope == Scope::broker && find_setting(Scope::topic, override.key) != nullptr) {
-    return false;
-  }
-  return find_setting(owner.scope, override.key) != nullptr;
+  if (owner.scope == Scope::broker && is_of(Scope::topic)) return false;
+  return is_of(owner.scope);
 }
 
 [[noreturn]] void refuse(const Override& override, const std::vector<SettingsOwner>& owners) {

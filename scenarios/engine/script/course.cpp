@@ -1,8 +1,6 @@
 #include "scenarios/engine/script/course.h"
 
 #include "common/base/format.h"
-#include "common/base/lists.h"
-#include "common/base/names.h"
 #include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {

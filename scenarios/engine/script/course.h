@@ -8,10 +8,8 @@
 // glossary besides.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
+#include "common/base/lists.h"
+#include "common/base/names.h"
 
 namespace minikafka {
 

@@ -31,13 +31,10 @@ Texts own_defaults(const action::Launch& launch, bool for_program,
   }
   Texts texts;
   for (const auto& setting : used) {
-    const auto begins_it = [&](const std::string& start) {
-      return setting.first.starts_with(start);
-    };
-    if (launch.settings.contains(setting.first)) continue;
-    if (for_program || std::ranges::any_of(prefixes, begins_it)) {
-      texts.push_back(setting.first + "=" + setting.second);
-    }
+    const std::string& key = setting.first;
+    const auto begins_it = [&](const std::string& start) { return key.starts_with(start); };
+    const bool is_used = for_program || std::ranges::any_of(prefixes, begins_it);
+    if (is_used && !launch.settings.contains(key)) texts.push_back(key + "=" + setting.second);
   }
   return texts;
 }

@@ -155,9 +155,8 @@ RecordsAre records_are(const std::string& state, Parser& line) {
     return statement;
   }
   statement.place = line.destination();
-  if (outputs.contains(statement.place) || line.declared.is(statement.place, Role::service)) {
-    return statement;
-  }
+  if (outputs.contains(statement.place)) return statement;
+  if (line.declared.is(statement.place, Role::service)) return statement;
   throw InputError("no application writes to " + statement.place +
                    did_you_mean(statement.place, {outputs.begin(), outputs.end()}));
 }

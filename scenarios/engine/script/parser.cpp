@@ -68,8 +68,6 @@ std::int32_t Parser::to_partition(const std::string& topic, std::string_view tex
   return static_cast<std::int32_t>(to_number("a partition of " + topic, text, 0, last));
 }
 
-BrokerId Parser::broker() { return to_broker(take("a broker's number").text); }
-
 NodeRef Parser::node() {
   if (at_number()) return {node_name(broker())};
   if (skip("controller")) return {controller_name};
@@ -89,9 +87,8 @@ NodeRef Parser::node() {
   if (declared.is(name, Role::database)) {
     throw InputError(name + " is a database, which no fault can reach; try one of its writers");
   }
-  if (declared.clients.contains(name) || (declared.live && !keyword && !name.empty())) {
-    return {name};
-  }
+  if (declared.clients.contains(name)) return {name};
+  if (declared.live && !keyword && !name.empty()) return {name};
   std::vector<std::string> known = keys_of(declared.clients);
   known.insert(known.end(), {"controller", "leader", "coordinator"});
   throw InputError(fmt::format(
@@ -125,39 +122,6 @@ NodeName Parser::client(std::initializer_list<Role> roles) {
   if (contains(known, name)) return name;
   throw InputError(fmt::format("no earlier line declares a {} {}{}", role, in_quotes(name),
                                did_you_mean(name, known)));
-}
-
-NodeName Parser::live_client(Role role) {
-  NodeName name = client({role});
-  if (declared.clients.at(name).state != NodeState::down) return name;
-  throw InputError(name + " is down at this point; put \"start " + name + "\" first");
-}
-
-NodeName Parser::running_client(Role role) {
-  NodeName name = live_client(role);
-  if (declared.clients.at(name).state != NodeState::paused) return name;
-  throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
-}
-
-std::string Parser::new_name(std::string_view what, Word::Noun noun) {
-  if (at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
-  std::string name = take(what, noun).text;
-  if (name.empty() || name.size() > 249 || name != printable(name)) {
-    throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
-  }
-  return name;
-}
-
-NodeName Parser::new_client(Role role) {
-  static const std::vector<std::string> keywords =
-      split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
-  NodeName name = new_name("the client's name");
-  if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
-      contains(name, ':') || contains(name, ' ')) {
-    throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
-  }
-  if (declared.clients.emplace(name, Declarations::Client{role}).second) return name;
-  throw InputError("an earlier line declares the client " + name);
 }
 
 std::string Parser::destination() {

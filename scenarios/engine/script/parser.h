@@ -60,18 +60,12 @@ class Parser : public Words {
  public:
   Parser(std::string_view line, Declarations& known) : Words(line), declared(known) {}
 
-  BrokerId broker();
+  BrokerId broker() { return to_broker(take("a broker's number").text); }
   NodeRef node();
   // At least one, up to the end of the line or to `from` or `at`.
   std::vector<NodeRef> nodes();
   // One of the script's own.
   NodeName client(std::initializer_list<Role> roles);
-  // The same, for one that must not be down, or must not be paused either.
-  NodeName live_client(Role role);
-  NodeName running_client(Role role);
-  // For something that this line declares.
-  std::string new_name(std::string_view what, Word::Noun noun = Word::Noun::other);
-  NodeName new_client(Role role);
   std::string topic();
   // A topic, a service or a database.
   std::string destination();

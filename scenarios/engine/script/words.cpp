@@ -22,11 +22,10 @@ std::string_view leading_space(std::string_view text) {
   return leading(text, {" ", "\t", "\r", "\n", "\f", "\u00a0", "\u3000", "\ufeff", "\u200b"});
 }
 
-std::string_view leading_curly_quote(std::string_view text) {
-  return leading(text, {"“", "”", "„", "«", "»", "「", "」", "＂"});
-}
-
-[[noreturn]] void refuse_curly_quote(std::string_view quote) {
+// Throws if the text starts with one.
+void refuse_curly_quote(std::string_view text) {
+  const std::string_view quote = leading(text, {"“", "”", "„", "«", "»", "「", "」", "＂"});
+  if (quote.empty()) return;
   throw InputError(fmt::format("{} is a typographic quote; write straight quotes (\")", quote));
 }
 
@@ -34,9 +33,7 @@ std::string_view leading_curly_quote(std::string_view text) {
 std::string_view take_quoted(std::string_view& line) {
   const std::size_t close = line.find('"', 1);
   if (close == std::string_view::npos) {
-    for (; !line.empty(); line.remove_prefix(1)) {
-      if (!leading_curly_quote(line).empty()) refuse_curly_quote(leading_curly_quote(line));
-    }
+    for (; !line.empty(); line.remove_prefix(1)) refuse_curly_quote(line);
     throw InputError("a quote is opened and never closed; add \" at the end");
   }
   const std::string_view inside = line.substr(1, close - 1);
@@ -56,11 +53,10 @@ void refuse_doubtful_comment(const std::string& word, std::string_view rest) {
 Word take_word(std::string_view& line) {
   Word word{.quoted = line.front() == '"'};
   while (!line.empty() && leading_space(line).empty()) {
+    refuse_curly_quote(line);
     if (line.front() == '"') {
       word.text += take_quoted(line);
       if (line.starts_with('#')) break;
-    } else if (!leading_curly_quote(line).empty()) {
-      refuse_curly_quote(leading_curly_quote(line));
     } else if (const std::string_view comma = leading(line, {",", "，", "、"}); !comma.empty()) {
       line.remove_prefix(comma.size());
       if (word.quoted || !contains(word.text, '=')) break;  // Only a setting's value keeps commas.

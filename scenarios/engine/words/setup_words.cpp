@@ -6,6 +6,28 @@
 namespace minikafka {
 namespace {
 
+// For something that this line declares.
+std::string new_name(Parser& line, std::string_view what, Word::Noun noun = Word::Noun::other) {
+  if (line.at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
+  std::string name = line.take(what, noun).text;
+  if (name.empty() || name.size() > 249 || name != printable(name)) {
+    throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
+  }
+  return name;
+}
+
+NodeName new_client(Parser& line, Role role) {
+  static const std::vector<std::string> keywords =
+      split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
+  NodeName name = new_name(line, "the client's name");
+  if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
+      contains(name, ':') || contains(name, ' ')) {
+    throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
+  }
+  if (line.declared.clients.emplace(name, Declarations::Client{role}).second) return name;
+  throw InputError("an earlier line declares the client " + name);
+}
+
 // A heading has its effect when the script is read.
 void skip_heading(RunContext& /*run*/) {}
 
@@ -22,7 +44,7 @@ Action seed(Parser& line) {
 }
 
 Action variant(Parser& line) {
-  action::Variant variant{line.new_name("the variant's name")};
+  action::Variant variant{new_name(line, "the variant's name")};
   if (any_has(line.declared.variants, &action::Variant::name, variant.name)) {
     throw InputError("an earlier line declares the variant " + variant.name);
   }
@@ -64,7 +86,7 @@ BrokerIds assignment(const Parser& line, std::string_view list) {
 }
 
 Action topic(Parser& line) {
-  action::CreateTopic topic{line.new_name("the topic's name", Word::Noun::topic)};
+  action::CreateTopic topic{new_name(line, "the topic's name", Word::Noun::topic)};
   if (const std::string problem = topic_name_problem(topic.name); !problem.empty()) {
     throw InputError(problem);
   }
@@ -131,7 +153,7 @@ void take_topics(Parser& line, action::AddClient& application) {
 
 template <Role role>
 Action declare(Parser& line) {
-  action::AddClient client{role, line.new_client(role)};
+  action::AddClient client{role, new_client(line, role)};
   if (role == Role::consumer) {
     client.input = line.topic();
   } else if (role == Role::processor || role == Role::job) {

@@ -9,8 +9,21 @@ namespace {
 
 using Call = ScriptedProducer::Call;
 
+// The name of a client that must not be down, and of one that must not be paused either.
+NodeName live_client(Parser& line, Role role) {
+  NodeName name = line.client({role});
+  if (line.declared.clients.at(name).state != NodeState::down) return name;
+  throw InputError(name + " is down at this point; put \"start " + name + "\" first");
+}
+
+NodeName running_client(Parser& line, Role role) {
+  NodeName name = live_client(line, role);
+  if (line.declared.clients.at(name).state != NodeState::paused) return name;
+  throw InputError(name + " is paused at this point; put \"resume " + name + "\" first");
+}
+
 Action checkpoint(Parser& line) {
-  return [name = line.running_client(Role::job)](RunContext& run) {
+  return [name = running_client(line, Role::job)](RunContext& run) {
     auto& job = run.live<ScriptedApplication>(name);
     run.tell();
     job.checkpoint();
@@ -52,7 +65,7 @@ void hand_over(RunContext& run, const action::Send& send) {
 
 Action send(Parser& line) {
   const bool to_program = line.declared.program && line.at(program_name);
-  action::Send send{line.live_client(to_program ? Role::program : Role::producer), line.topic()};
+  action::Send send{live_client(line, to_program ? Role::program : Role::producer), line.topic()};
   if (to_program && (line.declared.program->role != Role::producer ||
                      !contains(line.declared.program->topics, send.topic))) {
     throw InputError("the program is no producer of " + send.topic);
@@ -92,7 +105,7 @@ Action send(Parser& line) {
 }
 
 Action flush(Parser& line) {
-  return [name = line.running_client(Role::producer)](RunContext& run) {
+  return [name = running_client(line, Role::producer)](RunContext& run) {
     auto& client = run.live<ScriptedProducer>(name);
     run.tell();
     run.finish_work(client, [&](Task on_flushed) { client.flush(std::move(on_flushed)); });
@@ -100,7 +113,7 @@ Action flush(Parser& line) {
 }
 
 Action close_producer(Parser& line) {
-  const NodeName name = line.running_client(Role::producer);
+  const NodeName name = running_client(line, Role::producer);
   line.declared.clients.at(name).state = NodeState::down;
   return [name](RunContext& run) {
     auto& client = run.live<ScriptedProducer>(name);
@@ -111,7 +124,7 @@ Action close_producer(Parser& line) {
 
 template <Call call>
 Action transact(Parser& line) {
-  const NodeName name = line.running_client(Role::producer);
+  const NodeName name = running_client(line, Role::producer);
   if (!line.declared.clients.at(name).has_coordinator) {
     throw InputError(name + " has no transactions; give it a transactional.id");
   }
@@ -141,7 +154,7 @@ Action wait(Parser& line) {
 
 // Throws InputError unless an earlier line has a program that reads.
 void take_reading_program(Parser& line) {
-  line.live_client(Role::program);
+  live_client(line, Role::program);
   if (line.declared.program->role != Role::producer) return;
   throw InputError("this is for a program that is a consumer or a processor");
 }
