@@ -1,5 +1,6 @@
 // Faults of nodes: on the stage, and among the script's own clients. Each enters the story before
 // it acts, so that a cause comes before its effects.
+#include "scenarios/engine/runner/scripted_application.h"
 #include "scenarios/engine/runner/scripted_program.h"
 
 namespace minikafka {
@@ -80,9 +81,8 @@ std::string titles(const std::vector<NodeName>& nodes) {
   std::vector<std::string> names;
   if (!brokers.empty()) names.push_back(brokers_text(brokers));
   for (const NodeName& node : nodes) {
-    if (!broker_named(node).known()) {
-      names.push_back(node == controller_name ? "the " + node : node);
-    }
+    if (node == controller_name) names.push_back("the " + node);
+    if (!is_server(node)) names.push_back(node);
   }
   return join(names, " and ");
 }
@@ -148,6 +148,24 @@ void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
     run.finish_work(client, [&](Task on_closed) { client.close(std::move(on_closed)); });
   }
   client.crash();
+}
+
+std::vector<FaultInForce> faults_in_force(const Faults& faults) {
+  std::vector<FaultInForce> all;
+  for (const LinkFault& link : faults.links()) {
+    all.push_back({link.text(), "cancel " + link.text()});
+  }
+  for (const NodeName& node : faults.full_disks) all.push_back({"fill " + node, "heal"});
+  for (const MessageFault& fault : faults.armed()) {
+    all.push_back({fault.text + " (waiting for " + count_of(fault.count, "frame") + ")",
+                   "cancel " + fault.text});
+  }
+  for (const Api& api : all_apis()) {
+    if (!faults.holds_frame(api.key)) continue;
+    all.push_back(
+        {fmt::format("a frame is being held: {}", api.name), fmt::format("release {}", api.name)});
+  }
+  return all;
 }
 
 }  // namespace minikafka
