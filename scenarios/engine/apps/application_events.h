@@ -15,11 +15,9 @@ struct PointReached {
   // At any other point, the step before says where the application is.
   bool is_news() const { return point == "halfway"; }
   std::string sentence(const Wording&) const {
-    if (point == "halfway") {
-      return fmt::format("is halfway through {}: between its two steps", name_values({value}));
-    }
-    return fmt::format("is at the point \"{}\"{}", point,
-                       value.empty() ? "" : " with " + name_values({value}));
+    const std::string label = name_values({value});
+    if (point == "halfway") return "is halfway through " + label + ": between its two steps";
+    return fmt::format("is at the point \"{}\"{}", point, value.empty() ? "" : " with " + label);
   }
 };
 
@@ -52,13 +50,10 @@ struct PoisonMet {
   std::string dead_letters;           // A topic, or empty.
 
   std::string sentence(const Wording&) const {
-    const std::string start = "cannot handle " + name_values({value});
-    if (error != ErrorCode::none) {
-      return start + ", and may not leave it out (errors.tolerance=none)";
-    }
-    return start + (dead_letters.empty()
-                        ? ", and leaves it out (errors.tolerance=all)"
-                        : ", and writes it to the dead-letter topic " + dead_letters);
+    const std::string start = "cannot handle " + name_values({value}) + ", and ";
+    if (error != ErrorCode::none) return start + "may not leave it out (errors.tolerance=none)";
+    if (dead_letters.empty()) return start + "leaves it out (errors.tolerance=all)";
+    return start + "writes it to the dead-letter topic " + dead_letters;
   }
 };
 

@@ -30,7 +30,6 @@ class DatabaseClient {
     execute({options_.upsert ? Verb::upsert : Verb::insert, options_.name, row}, where);
   }
 
-  [[nodiscard]] const std::string& name() const { return options_.name; }
   [[nodiscard]] const std::vector<DatabaseRow>& select(const std::string& table) const {
     return options_.database->rows(table);
   }

@@ -24,16 +24,12 @@ PaymentDatabase PaymentDatabase::read(const Disk& disk) {
 std::string PaymentDatabase::charge(const std::string& account, const std::string& order) {
   balances.try_emplace(account, opening_balance).first->second -= price;
   orders.push_back(order);
-  std::ostringstream line;
-  line << "charge " << std::quoted(account) << ' ' << std::quoted(order) << '\n';
-  return line.str();
+  return fmt::format("charge {} {}\n", quoted_text(account), quoted_text(order));
 }
 
 std::string PaymentDatabase::remember(const std::string& key) {
   keys.insert(key);
-  std::ostringstream line;
-  line << "key " << std::quoted(key) << '\n';
-  return line.str();
+  return fmt::format("key {}\n", quoted_text(key));
 }
 
 MK_INSTANTIATE_API(ChargeRequest);
@@ -49,8 +45,7 @@ PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& d
   }
   runtime_.events.emit(std::move(opened));
 
-  server_.handle<ChargeRequest>(
-      [this](const auto& request, const auto& reply) { charge(request, reply); });
+  server_.handle<ChargeRequest>(std::bind_front(&PaymentService::charge, this));
   server_.open();
 }
 

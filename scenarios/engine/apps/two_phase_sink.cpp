@@ -103,9 +103,7 @@ class FileSink final : public TwoPhaseSink {
   }
 
   void write(const ProducerRecord& record) override {
-    std::ostringstream line;
-    line << std::quoted(label_of(record)) << '\n';
-    file_->append(line.str());
+    file_->append(quoted_text(label_of(record)) + '\n');
   }
 
   void pre_commit(const OnDone& on_done) override {
@@ -136,37 +134,39 @@ class FileSink final : public TwoPhaseSink {
 };
 
 // On a database's prepared transactions. They have no timeout, and their names are the handles.
+// Unless it `prepares`, there is no second phase: what was written since the last checkpoint stays,
+// and is written again.
 class DatabaseSink final : public TwoPhaseSink {
  public:
-  DatabaseSink(DatabaseClient database, std::string job)
-      : database_(std::move(database)), job_(std::move(job)) {}
+  DatabaseSink(DatabaseClient database, std::string job, bool prepares)
+      : database_(std::move(database)), job_(std::move(job)), prepares_(prepares) {}
 
   [[nodiscard]] std::string name(std::int64_t number) const override {
-    return "transaction " + id(number);
+    return prepares_ ? "transaction " + id(number) : "";
   }
 
   void begin(std::int64_t number, const OnDone& on_done) override {
     number_ = number;
-    database_.execute({Verb::begin});
+    if (prepares_) database_.execute({Verb::begin});
     on_done(ErrorCode::none);
   }
 
   void write(const ProducerRecord& record) override { database_.save({record.key, record.value}); }
 
   void pre_commit(const OnDone& on_done) override {
-    const bool prepared = database_.execute({Verb::prepare, id(number_)});
-    on_done(prepared ? ErrorCode::none : ErrorCode::invalid_txn_state);
+    const bool refused = prepares_ && !database_.execute({Verb::prepare, id(number_)});
+    on_done(refused ? ErrorCode::invalid_txn_state : ErrorCode::none);
   }
 
   // If there is no such transaction, an earlier run has committed it.
   void commit(std::int64_t number, const std::string& /*handle*/, const OnDone& on_done) override {
-    database_.execute({Verb::commit_prepared, id(number)});
+    if (prepares_) database_.execute({Verb::commit_prepared, id(number)});
     on_done(ErrorCode::none);
   }
 
   // Without this, a transaction that no checkpoint holds would stay prepared for ever.
   void abort(std::int64_t number, const OnDone& on_done) override {
-    database_.execute({Verb::rollback_prepared, id(number)});
+    if (prepares_) database_.execute({Verb::rollback_prepared, id(number)});
     on_done(ErrorCode::none);
   }
 
@@ -179,34 +179,15 @@ class DatabaseSink final : public TwoPhaseSink {
 
   DatabaseClient database_;
   std::string job_;
+  bool prepares_;
   std::int64_t number_ = 0;
-};
-
-// With no second phase, what was written since the last checkpoint stays, and is written again.
-class PlainSink final : public TwoPhaseSink {
- public:
-  explicit PlainSink(DatabaseClient database) : database_(std::move(database)) {}
-
-  [[nodiscard]] std::string name(std::int64_t /*number*/) const override { return ""; }
-  void begin(std::int64_t /*number*/, const OnDone& on_done) override { on_done(ErrorCode::none); }
-  void write(const ProducerRecord& record) override { database_.save({record.key, record.value}); }
-  void pre_commit(const OnDone& on_done) override { on_done(ErrorCode::none); }
-  void commit(std::int64_t /*number*/, const std::string& /*handle*/,
-              const OnDone& on_done) override {
-    on_done(ErrorCode::none);
-  }
-  void abort(std::int64_t /*number*/, const OnDone& on_done) override { on_done(ErrorCode::none); }
-
- private:
-  DatabaseClient database_;
 };
 
 }  // namespace
 
 std::unique_ptr<TwoPhaseSink> make_database_sink(DatabaseClient database, std::string job,
                                                  bool prepares) {
-  if (!prepares) return std::make_unique<PlainSink>(std::move(database));
-  return std::make_unique<DatabaseSink>(std::move(database), std::move(job));
+  return std::make_unique<DatabaseSink>(std::move(database), std::move(job), prepares);
 }
 
 std::unique_ptr<TwoPhaseSink> make_kafka_sink(Runtime runtime, Settings producer) {
