@@ -9,10 +9,6 @@ namespace {
 using Anomalies = std::vector<Anomaly>;
 using Where = Anomaly::Where;
 
-Anomalies in_log_if(bool found, const std::string& other_record = "") {
-  return Anomalies(found ? 1 : 0, {Where::log, "", other_record});
-}
-
 Anomaly in_output(const Arrivals& output) {
   return {output.is_service ? Where::service : Where::output, output.place};
 }
@@ -23,7 +19,9 @@ std::vector<std::string> output_facts(const RecordVerdict& record, Anomaly::Kind
   return transformed(filtered(record.outputs, has_it), &Arrivals::fact);
 }
 
-Anomalies find_lost(const RecordVerdict& record) { return in_log_if(record.fate == Fate::lost); }
+void find_lost(const RecordVerdict& record, Anomalies& found) {
+  if (record.fate == Fate::lost) found.push_back({Where::log});
+}
 
 std::string tell_lost(const RecordVerdict& record) {
   if (record.aborted_copies > 0) {
@@ -47,8 +45,8 @@ std::int64_t copies_written(const RecordVerdict& record) {
   return record.copies - record.aborted_copies + (record.tombstone ? 0 : record.cleaned_copies);
 }
 
-Anomalies find_duplicated(const RecordVerdict& record) {
-  return in_log_if(copies_written(record) > 1);
+void find_duplicated(const RecordVerdict& record, Anomalies& found) {
+  if (copies_written(record) > 1) found.push_back({Where::log});
 }
 
 std::string tell_duplicated(const RecordVerdict& record) {
@@ -58,8 +56,8 @@ std::string tell_duplicated(const RecordVerdict& record) {
                      times_text(copies_written(record)));
 }
 
-Anomalies find_reordered(const RecordVerdict& record) {
-  return in_log_if(!record.overtook.empty(), record.overtook);
+void find_reordered(const RecordVerdict& record, Anomalies& found) {
+  if (!record.overtook.empty()) found.push_back({Where::log, "", record.overtook});
 }
 
 std::string tell_reordered(const RecordVerdict& record) {
@@ -67,23 +65,20 @@ std::string tell_reordered(const RecordVerdict& record) {
                      record.copies > 0 ? "is" : "was");
 }
 
-Anomalies find_torn(const RecordVerdict& record) {
-  return in_log_if(record.torn_from.has_value(), record.torn_from.value_or(""));
+void find_torn(const RecordVerdict& record, Anomalies& found) {
+  if (record.torn_from) found.push_back({Where::log, "", *record.torn_from});
 }
 
 std::string tell_torn(const RecordVerdict& /*record*/) {
   return "torn: its transaction committed in part, or although the producer did not ask for that.";
 }
 
-Anomalies find_read_aborted(const RecordVerdict& record) {
-  Anomalies found;
+void find_read_aborted(const RecordVerdict& record, Anomalies& found) {
   for (const auto& [reader, times] : record.reads) {
     const bool all_aborted = record.fate == Fate::aborted && times > 0;
-    if (all_aborted || contains(record.readers_of_aborted, reader)) {
-      found.push_back({Where::reader, reader});
-    }
+    if (!all_aborted && !contains(record.readers_of_aborted, reader)) continue;
+    found.push_back({Where::reader, reader});
   }
-  return found;
 }
 
 std::string tell_read_aborted(const RecordVerdict& record) {
@@ -91,17 +86,15 @@ std::string tell_read_aborted(const RecordVerdict& record) {
                      join(record.places_of(Anomaly::read_aborted), " and "));
 }
 
-Anomalies find_too_early(const RecordVerdict& record) {
-  Anomalies found;
+void find_too_early(const RecordVerdict& record, Anomalies& found) {
   for (const Reading& reading : record.readings) {
     if (reading.overtook.empty()) continue;
     found.push_back({Where::reader, reading.consumer, reading.overtook});
   }
-  return found;
 }
 
 std::string tell_too_early(const RecordVerdict& record) {
-  const Anomaly first = find_too_early(record).front();
+  const Anomaly& first = *find_by(record.anomalies, &Anomaly::kind, Anomaly::read_too_early);
   return fmt::format(
       "read too early. {} has read it before {}, which was sent earlier with the same key, to "
       "another partition.",
@@ -109,28 +102,24 @@ std::string tell_too_early(const RecordVerdict& record) {
 }
 
 // A record that the input holds twice is its producer's doing, and is called duplicated.
-Anomalies find_repeated(const RecordVerdict& record) {
-  Anomalies found;
+void find_repeated(const RecordVerdict& record, Anomalies& found) {
   for (const Arrivals& output : record.outputs) {
     const bool too_often = output.times > std::max<std::int64_t>(output.inputs, 1);
     if (too_often && record.copies_known) found.push_back(in_output(output));
   }
-  return found;
 }
 
 std::string tell_repeated(const RecordVerdict& record) {
   return "repeated. " + as_sentence(join(output_facts(record, Anomaly::repeated), ", and ")) + ".";
 }
 
-Anomalies find_skipped(const RecordVerdict& record) {
-  Anomalies found;
+void find_skipped(const RecordVerdict& record, Anomalies& found) {
   for (const Arrivals& output : record.outputs) {
     if (output.passed) found.push_back(in_output(output));
   }
   for (const Reading& reading : record.readings) {
     if (reading.passed) found.push_back({Where::reader, reading.consumer});
   }
-  return found;
 }
 
 std::string tell_skipped(const RecordVerdict& record) {
@@ -148,11 +137,10 @@ std::string tell_skipped(const RecordVerdict& record) {
   return text;
 }
 
-Anomalies find_phantom(const RecordVerdict& record) {
-  const auto has_it = [&](const Arrivals& output) {
-    return record.fate == Fate::aborted && output.times > 0;
-  };
-  return transformed(filtered(record.outputs, has_it), in_output);
+void find_phantom(const RecordVerdict& record, Anomalies& found) {
+  for (const Arrivals& output : record.outputs) {
+    if (record.fate == Fate::aborted && output.times > 0) found.push_back(in_output(output));
+  }
 }
 
 std::string tell_phantom(const RecordVerdict& record) {
@@ -194,10 +182,10 @@ std::string Anomaly::condition(const std::string& label) const {
 std::vector<Anomaly> find_anomalies(const RecordVerdict& record) {
   Anomalies all;
   for (const AnomalyType& type : anomaly_types()) {
-    for (Anomaly& anomaly : type.find(record)) {
-      anomaly.kind = type.kind;
-      all.push_back(std::move(anomaly));
-    }
+    Anomalies found;
+    type.find(record, found);
+    for (Anomaly& anomaly : found) anomaly.kind = type.kind;
+    add_all(all, found);
   }
   return all;
 }
@@ -212,9 +200,8 @@ std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyT
   if (!record.copies_known) return std::nullopt;
   if (type.evidence == Evidence::readers && !record.is_labelled()) return std::nullopt;
   // Its commit marker may be on its way, or it may have been lost and never come.
-  if (type.kind == Anomaly::torn && record.promised() && record.fate == Fate::uncommitted) {
-    return std::nullopt;
-  }
+  const bool lacks_marker = record.promised() && record.fate == Fate::uncommitted;
+  if (type.kind == Anomaly::torn && lacks_marker) return std::nullopt;
   for (const Arrivals& output : record.outputs) {
     if (!output.known && (place.empty() || output.place == place)) return std::nullopt;
   }

@@ -5,7 +5,7 @@
 //
 // To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
 // Its word is then a condition too, as in `expect torn none`. A record that has it is marked as
-// wrong everywhere, even if no claim in claims.cpp names it. docs/scenario-language.md has a
+// wrong everywhere, even if no claim in claims.h names it. docs/scenario-language.md has a
 // table of them.
 #pragma once
 
@@ -53,7 +53,7 @@ struct AnomalyType {
   std::string word;
   Evidence evidence;
   std::vector<Anomaly::Where> places;  // Where it can be.
-  std::vector<Anomaly> (*find)(const RecordVerdict&);
+  void (*find)(const RecordVerdict&, std::vector<Anomaly>& found);
   // For a record that has it. It reads on from "B is".
   std::string (*sentence)(const RecordVerdict&);
 };

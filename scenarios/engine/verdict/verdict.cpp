@@ -41,10 +41,8 @@ std::string as_sentence(std::string fact) {
 
 std::string Arrivals::fact() const {
   if (!known) return "nobody can tell how often it is in " + place;
-  if (is_service) {
-    return place +
-           (times > 0 ? " has charged for it " + times_text(times) : " has not charged for it");
-  }
+  if (is_service && times > 0) return place + " has charged for it " + times_text(times);
+  if (is_service) return place + " has not charged for it";
   const std::string title = place == "program" ? "the program's work" : "the output in " + place;
   return title + (times > 0 ? " has it " + times_text(times) : " lacks it");
 }
