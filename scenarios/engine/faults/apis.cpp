@@ -40,25 +40,25 @@ class Describer {
     if constexpr (requires { Value::fields(value, *this); }) {
       members_.push_back(Describer(format_).describe(name, value));
     } else {
-      add_text(name, text(value));
+      members_.push_back({name, text(value)});
     }
   }
   template <class Item>
   void add(const char* name, const std::vector<Item>& items) {
     if constexpr (requires { Item::fields(items[0], *this); }) {
       for (const Item& item : items) add(name, item);
-      if (items.empty()) add_text(name, "[]");
+      if (items.empty()) members_.push_back({name, "[]"});
     } else {
-      add_text(name,
-               "[" + join(transformed(items, [](auto item) { return text(item); }), ",") + "]");
+      const auto texts = transformed(items, [](auto item) { return text(item); });
+      members_.push_back({name, "[" + join(texts, ",") + "]"});
     }
   }
   template <class Value>
   void add(const char* name, const std::optional<Value>& value) {
-    value ? add(name, *value) : add_text(name, "null");
+    value ? add(name, *value) : members_.push_back({name, "null"});
   }
   void add(const char* name, const Records& records) {
-    if (records.bytes.empty()) return add_text(name, "[]");
+    if (records.bytes.empty()) return members_.push_back({name, "[]"});
     for (const Batch batch : split_batches(records.bytes)) {
       members_.push_back({"batch",
                           "",
@@ -70,9 +70,6 @@ class Describer {
                            {"count", text(batch.record_count())},
                            {"values", "[" + name_records(batch.bytes()) + "]"}}});
     }
-  }
-  void add_text(const char* name, std::string value) {
-    members_.push_back({name, std::move(value)});
   }
 
   template <class Value>

@@ -88,9 +88,7 @@ void Faults::release(std::optional<std::int16_t> api_key) {
 }
 
 void Faults::lose_held_responses(const NodeName& sender) {
-  for (auto& [hold_id, held] : held_) {
-    held.sender_died = held.sender_died || held.responder == sender;
-  }
+  for (auto& [hold_id, held] : held_) held.sender_died |= held.responder == sender;
 }
 
 std::vector<MessageFault> Faults::disarm_holds() {
@@ -127,8 +125,7 @@ Duration Faults::latency(const NodeName& from, const NodeName& to) const {
 }
 
 std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) const {
-  const auto found = requests_.find({from, api_key});
-  return found == requests_.end() ? 0 : found->second;
+  return requests_.contains({from, api_key}) ? requests_.at({from, api_key}) : 0;
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
@@ -164,9 +161,8 @@ Bytes with_readable_versions(BytesView answer, Version version, std::int32_t cor
   auto offer = is_known ? parse_response<ApiVersionsRequest>(answer, version) : std::nullopt;
   if (!offer || offer->error != ErrorCode::none) return Bytes(answer);
   for (ApiVersionsResponse::Entry& entry : offer->apis) {
-    if (const Api* ours = find_api(entry.key)) {
-      entry.versions.to = std::min(entry.versions.to, ours->versions.to);
-    }
+    const Api* ours = find_api(entry.key);
+    if (ours != nullptr) entry.versions.to = std::min(entry.versions.to, ours->versions.to);
   }
   return response_frame<ApiVersionsRequest>(*offer, version, correlation_id);
 }

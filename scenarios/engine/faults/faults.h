@@ -96,11 +96,10 @@ class Faults {
   [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
   // Those that reached a proxy, whatever became of them there.
   [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
-  [[nodiscard]] const auto& requests() const { return requests_; }
   [[nodiscard]] const std::vector<LinkFault>& links() const { return links_; }
 
-  // Whether each frame is emitted as a FramePassed.
   std::set<NodeName> full_disks;  // The stage makes them so.
+  // Whether each frame is emitted as a FramePassed.
   bool show_wire = false;
   Tap* listener = nullptr;
   // If set, it may change each response, before any fault or listener sees that.

@@ -59,6 +59,8 @@ class Link {
     std::size_t bytes = 0;  // Queued, or handed to the other connection and not yet sent.
     bool receiving = false;
     bool ended = false;  // The connection closes after what is queued.
+
+    [[nodiscard]] bool of_requests() const { return direction == Direction::request; }
   };
 
   // A request that has yet to be answered: by the node, or with this made-up answer.
@@ -78,7 +80,7 @@ class Link {
       if (!frame) {
         on_close(way);
       } else {
-        way.direction == Direction::request ? on_request(*frame) : on_response(*frame);
+        way.of_requests() ? on_request(*frame) : on_response(*frame);
       }
       send_due_frames(way);
     });
@@ -113,12 +115,10 @@ class Link {
 
   void on_close(OneWay& way) {
     way.ended = true;
-    if (is_heard() && way.direction == Direction::request) {
-      faults_.listener->closed(*heard_as_, false);
-    }
+    if (is_heard() && way.of_requests()) faults_.listener->closed(*heard_as_, false);
     // A request on its way outlives its sender. A response that was held had not really left.
     const bool held = !way.queue.empty() && way.queue.front().hold_id != 0;
-    if (held && way.direction == Direction::response) discard(way);
+    if (held && !way.of_requests()) discard(way);
   }
 
   // (1) A cut loses the frame in silence. Neither side knows until a timeout, or until the cut
@@ -166,8 +166,7 @@ class Link {
     if (fault) first.info.caught_by = fault->line;
     if (fault && fault->action == MessageFault::Action::hold) {
       first.hold_id = faults_.next_hold_id_++;
-      const bool response = way.direction == Direction::response;
-      faults_.held_[first.hold_id] = {first.info.api_key, response ? first.info.from : ""};
+      faults_.held_[first.hold_id] = {first.info.api_key, way.of_requests() ? "" : first.info.from};
       runtime_.events.emit(caught(FrameCaught::held, first.info));
       return false;
     }
@@ -192,7 +191,7 @@ class Link {
     QueuedFrame& queued = way.queue.front();
     FrameInfo& info = queued.info;
     if (faults_.show_wire) runtime_.events.emit(FramePassed{info});
-    const bool request = way.direction == Direction::request;
+    const bool request = way.of_requests();
     if (request && expects_response(info)) {
       unanswered_.push_back({queued.correlation_id, info.api_key, info.version});
     }
@@ -281,9 +280,14 @@ Proxy::~Proxy() {
 }
 
 Address Proxy::expose(const NodeName& node, const Address& address) {
-  listeners_.push_back(runtime_.network.listen(
-      address,
-      [this, node](std::unique_ptr<Connection> caller) { accept(node, std::move(caller)); }));
+  const auto accept = [this, node](std::unique_ptr<Connection> caller) {
+    const std::optional<Address>& callee = routes_[node];
+    if (!callee) return;
+    const std::uint64_t id = next_link_++;
+    links_[id] = std::make_unique<Link>(runtime_, faults_, node, std::move(caller),
+                                        inner_.connect(*callee), [this, id] { links_.erase(id); });
+  };
+  listeners_.push_back(runtime_.network.listen(address, accept));
   return listeners_.back()->address();
 }
 
@@ -291,14 +295,6 @@ void Proxy::close_idle(const NodeName& caller) {
   for (const auto& [id, link] : links_) {
     if (link->close_if_idle(caller)) return;
   }
-}
-
-void Proxy::accept(const NodeName& node, std::unique_ptr<Connection> caller) {
-  const std::optional<Address>& address = routes_[node];
-  if (!address) return;
-  const std::uint64_t id = next_link_++;
-  links_[id] = std::make_unique<Link>(runtime_, faults_, node, std::move(caller),
-                                      inner_.connect(*address), [this, id] { links_.erase(id); });
 }
 
 }  // namespace minikafka

@@ -35,8 +35,6 @@ class Proxy {
   void close_idle(const NodeName& caller);
 
  private:
-  void accept(const NodeName& node, std::unique_ptr<Connection> caller);
-
   Runtime runtime_;
   Network& inner_;
   Faults& faults_;

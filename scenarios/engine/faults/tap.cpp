@@ -11,9 +11,8 @@ Tap::Tap(Faults& faults, std::function<bool(NodeName& caller)> picks)
     call.when_answered([this](const Result<MetadataResponse>& answer) {
       if (!answer) return;
       for (const MetadataResponse::Topic& topic : answer->topics) {
-        if (topic.id != Uuid{} && topic.error == ErrorCode::none) {
-          topic_names_[topic.id] = topic.name;
-        }
+        if (topic.id == Uuid{} || topic.error != ErrorCode::none) continue;
+        topic_names_[topic.id] = topic.name;
       }
     });
   });
