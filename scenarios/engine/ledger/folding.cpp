@@ -36,12 +36,8 @@ std::string likeness(const RecordVerdict& record) {
   return text;
 }
 
-}  // namespace
-
 // (3) With gaps between them, it is no longer known which offsets are theirs.
-bool LiveRecords::join(RecordId first_id, RecordId second_id, bool even_apart) {
-  SentRecord& first = *entry(first_id);
-  SentRecord& second = *entry(second_id);
+bool join_entries(SentRecord& first, SentRecord& second, bool even_apart) {
   std::vector<Place>& places = first.trace->places;
   std::vector<Trace::Name>& names = first.trace->names;
   const bool neighbours =
@@ -59,9 +55,10 @@ bool LiveRecords::join(RecordId first_id, RecordId second_id, bool even_apart) {
   if (send.transaction && send.transaction != second.sends[0].transaction) {
     send.transaction = std::make_shared<SentTransaction>(SentTransaction{send.transaction->told});
   }
-  ledger_.records_.erase(second_id);
   return true;
 }
+
+}  // namespace
 
 // (2) In a flood of failures, those that were refused go first: they cannot become duplicates.
 bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_failures) {
@@ -127,7 +124,8 @@ void LiveRecords::fold() {
     const auto& [key, went_wrong] = *next++;
     const RecordId id = get<2>(key);
     while (next != done.end() && get<0>(next->first) == get<0>(key) &&
-           join(id, get<2>(next->first), crowded)) {
+           join_entries(*entry(id), *entry(get<2>(next->first)), crowded)) {
+      ledger_.records_.erase(get<2>(next->first));
       ++next;
     }
     (went_wrong ? wrong : right).push_back(id);

@@ -48,9 +48,8 @@ void FollowedLog::read_on(LogFiles& files, const std::function<void(Batch header
 void FollowedLog::expire_below(Offset start) {
   Offset end = std::min(start, end_);
   for (const auto& [first, epoch] : epochs_ | std::views::reverse) {
-    if (first < end) {
-      expired_below_[epoch] = std::max(expired_below_[epoch], std::exchange(end, first));
-    }
+    if (first >= end) continue;
+    expired_below_[epoch] = std::max(expired_below_[epoch], std::exchange(end, first));
   }
 }
 

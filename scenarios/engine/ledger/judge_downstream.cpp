@@ -182,9 +182,8 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
         const ConsumedRecords& read = ledger_.read.at(other);
         if (read.group.empty() || read.group != ledger_.read.at(name).group) continue;
         if (contains(std::array{theirs.database, theirs.output, theirs.service}, place)) continue;
-        if (read.records.count(record.label) == 0 || !has_passed(other, {from, record.label})) {
-          continue;
-        }
+        if (read.records.count(record.label) == 0) continue;
+        if (!has_passed(other, {from, record.label})) continue;
         found->passed = true;
         found->taken_by = other;
       }

@@ -65,8 +65,8 @@ struct Flow {
   std::string service;
   std::string database;
   Positions done;
-  std::set<std::string>
-      undecided;  // The inputs that the user's program may yet do, or may have skipped.
+  // The inputs that the user's program may yet do, or may have skipped.
+  std::set<std::string> undecided;
 };
 
 class LiveRecords;

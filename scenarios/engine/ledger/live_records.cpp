@@ -151,12 +151,11 @@ Judge::Copies LiveRecords::copies(const SentRecord& record) {
 
 BrokerIds LiveRecords::replicas_holding(const std::string& topic, const Place& place) {
   const TopicPartition name{topic, place.partition};
-  return filtered(ledger_.observer.decided(name).value_or(PartitionState{}).replicas,
-                  [&](BrokerId broker) {
-                    const auto header = files(name, broker).header_from(place.offset);
-                    return header && header->base_offset() <= place.offset &&
-                           header->leader_epoch() == place.epoch;
-                  });
+  const PartitionState state = ledger_.observer.decided(name).value_or(PartitionState{});
+  return filtered(state.replicas, [&](BrokerId broker) {
+    const auto header = files(name, broker).header_from(place.offset);
+    return header && header->base_offset() <= place.offset && header->leader_epoch() == place.epoch;
+  });
 }
 
 std::vector<RecordId> LiveRecords::find(const std::string& label) const {

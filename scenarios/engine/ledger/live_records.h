@@ -82,7 +82,6 @@ class LiveRecords {
 
   explicit LiveRecords(Ledger& ledger);
   LiveRecords(const LiveRecords&) = delete;
-  LiveRecords& operator=(const LiveRecords&) = delete;
   ~LiveRecords() { ledger_.live = nullptr; }
 
   // These are for WireSends, and may be called from a callback.
@@ -131,7 +130,6 @@ class LiveRecords {
   // In folding.cpp.
   void fold();
   [[nodiscard]] bool awaits_retry(const SentRecord& record, std::int64_t later_failures);
-  [[nodiscard]] bool join(RecordId first, RecordId second, bool even_apart);
 
   // In kept_names.cpp.
   void keep_names(const std::vector<RecordId>& right, std::vector<RecordId> wrong);

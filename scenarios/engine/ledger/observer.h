@@ -71,7 +71,6 @@ class Observer {
  public:
   explicit Observer(Stage& stage) : stage_(stage) {}
   Observer(const Observer&) = delete;
-  Observer& operator=(const Observer&) = delete;
 
   [[nodiscard]] Stage& stage() { return stage_; }
   [[nodiscard]] bool is_live() const { return is_asked_for != nullptr; }

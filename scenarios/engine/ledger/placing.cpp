@@ -64,12 +64,10 @@ void LiveRecords::check_answer(Try& tried, Offset answer, const PartitionState& 
   };
   if (const std::optional<Batch> there = stored_on(state.leader)) {
     // With no place so far, it repeats a producer id and sequence whose ack its client missed.
-    for (const RecordId id :
-         there->producer_id().known() ? tried.entries : std::vector<RecordId>()) {
+    for (const RecordId id : tried.entries) {
       const SentRecord* record = entry(id);
-      if (record && record->trace->outside && record->trace->places.empty()) {
-        ledger_.records_.erase(id);
-      }
+      if (record == nullptr || !there->producer_id().known()) continue;
+      if (record->trace->outside && record->trace->places.empty()) ledger_.records_.erase(id);
     }
     return place(tried, answer, there->leader_epoch());
   }

@@ -145,9 +145,8 @@ void ReplicaLog::add_marker(Batch batch) {
 
 void ReplicaLog::set_status(ProducerId producer, Offset from, TransactionStatus status) {
   for (ListedRecord& record : data_.from(from)) {
-    if (record.producer == producer && record.status != TransactionStatus::plain) {
-      record.status = status;
-    }
+    if (record.producer != producer || record.status == TransactionStatus::plain) continue;
+    record.status = status;
   }
 }
 

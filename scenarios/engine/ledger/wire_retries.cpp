@@ -114,9 +114,8 @@ void WireSends::add_sends(WireBatch& noted, Batch batch, Tap::ConnectionId conne
       noted.again = true;
     } else if (live != nullptr) {
       send.id = {live->enter(topic, pending, 1)};
-      if (has_time || failed_.size() < most_named_failures) {
-        live->take_first(send.id.record, &record);
-      }
+      const bool is_named = has_time || failed_.size() < most_named_failures;
+      if (is_named) live->take_first(send.id.record, &record);
     } else {
       const RecordView named{record.key, record.value ? NullableBytes(send.label) : std::nullopt};
       send.id = ledger_.add_send(topic, named, pending);
