@@ -12,6 +12,7 @@
 #pragma once
 
 #include "common/protocol/fetch.h"
+#include "common/protocol/metadata.h"
 #include "scenarios/engine/faults/faults.h"
 
 namespace minikafka {
@@ -54,7 +55,20 @@ class Tap {
   };
 
   // `picks` says whether to hear a new connection, and may give its caller another name.
-  Tap(Faults& faults, std::function<bool(NodeName& caller)> picks);
+  Tap(Faults& faults, std::function<bool(NodeName& caller)> picks)
+      : faults_(faults), picks_(std::move(picks)) {
+    faults_.listener = this;
+    listen<MetadataRequest>([this](const auto& call) {
+      call.when_answered([this](const Result<MetadataResponse>& answer) {
+        if (!answer) return;
+        for (const MetadataResponse::Topic& topic : answer->topics) {
+          if (topic.id == Uuid{} || topic.error != ErrorCode::none) continue;
+          topic_names_[topic.id] = topic.name;
+        }
+      });
+    });
+  }
+
   ~Tap() { faults_.listener = nullptr; }
 
   // Listeners are called in the order in which they came. They must not observe the stage.
@@ -83,13 +97,44 @@ class Tap {
 
   // The proxy calls the rest. This is at a connection's first request, and 0 ignores the
   // connection.
-  ConnectionId opened(NodeName& caller);
+  ConnectionId opened(NodeName& caller) {
+    if (caller.empty()) caller = "unnamed";
+    if (!picks_(caller)) return 0;
+    callers_[++newest_] = caller;
+    return newest_;
+  }
+
   // A request has reached the proxy, or a response has. No fault has seen it yet.
-  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id);
-  // A response has passed all faults, and goes to the caller.
-  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id);
+  void arrived(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
+    before_frame();
+    current = id;
+    if (frame.direction == Direction::request) {
+      Awaited awaited;
+      for (const Listener& listener : listeners_[frame.api_key]) listener(id, frame, awaited);
+      if (awaited.when_answered.empty() && awaited.when_told.empty()) return;
+      awaited_[id][correlation_id] = std::move(awaited);
+    } else if (awaited_[id].contains(correlation_id)) {
+      for (const auto& then : awaited_[id][correlation_id].when_answered) then(&frame);  // (1)
+    }
+  }
+
+  // (2) A response has passed all faults, and goes to the caller.
+  void delivered(ConnectionId id, const FrameInfo& frame, std::int32_t correlation_id) {
+    const auto awaited = awaited_[id].extract(correlation_id);
+    if (!awaited) return;
+    current = id;
+    for (const auto& then : awaited.mapped().when_told) then(&frame);
+  }
+
   // The caller will hear no more. Until the connection is `finished`, a node may still answer.
-  void closed(ConnectionId id, bool finished);
+  void closed(ConnectionId id, bool finished) {
+    callers_.erase(id);
+    current = id;
+    for (auto& [correlation_id, awaited] : awaited_[id]) {
+      for (const auto& then : std::exchange(awaited.when_told, {})) then(nullptr);
+    }
+    if (finished) awaited_.erase(id);
+  }
 
  private:
   using Listener = std::function<void(ConnectionId, const FrameInfo&, Awaited&)>;

@@ -14,6 +14,7 @@
 // Lesson:    diverging-logs.
 #pragma once
 
+#include "common/records/marker.h"
 #include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/verdict/record_list.h"
 
@@ -42,23 +43,75 @@ class FollowedLog {
   // It knows nothing of what is before this offset.
   explicit FollowedLog(Offset from = Offset(0)) : end_(from) {}
 
-  void follow(Election election, LogFiles& files);
-  void read_on(LogFiles& files, const std::function<void(Batch header)>& visit);
+  // Two logs that agree at an offset agree at all before it. So a binary search finds where they
+  // part.
+  void follow(Election election, LogFiles& files) {
+    const auto agrees = [&](std::int64_t offset) {
+      const std::optional<Batch> header = files.header_from(Offset(offset));
+      return header && has(std::max(Offset(offset), header->base_offset()), header->leader_epoch());
+    };
+    const Offset first = epochs_.empty() ? end_ : std::max(epochs_.begin()->first, files.start());
+    const Offset parted(first_failing(std::min(first, end_).value, end_.value, agrees));
+    end_ = election.agrees_below = std::min(parted, files.end());
+    elections.push_back(election);
+    epochs_.erase(epochs_.lower_bound(end_), epochs_.end());
+    std::erase_if(commits_, [&](const auto& marker) { return marker.first.second >= end_; });
+  }
+
+  void read_on(LogFiles& files, const std::function<void(Batch header)>& visit) {
+    // Offsets that were cleaned before this look count as part of the epoch before them.
+    const auto reach = [&](Offset from, Offset to, LeaderEpoch epoch) {
+      if (epochs_.empty()) epochs_[end_] = epoch;
+      if (epochs_.rbegin()->second != epoch) epochs_[from] = epoch;
+      end_ = to;
+    };
+    while (const std::optional<Batch> header = files.header_from(end_)) {
+      reach(header->base_offset(), header->end_offset(), header->leader_epoch());
+      if (!header->is_control()) {
+        visit(*header);
+        continue;
+      }
+      files.read_batch(header->base_offset(), [&](Batch batch, const RecordView& record) {
+        const std::optional<Marker> marker = read_marker(batch);
+        if (marker) commits_[{marker->producer_id, record.offset}] = marker->commit;
+      });
+    }
+    if (const Offset start = files.start(); start > end_) reach(end_, start, leader_epoch());
+  }
 
   [[nodiscard]] LeaderEpoch leader_epoch() const {
     return elections.empty() ? LeaderEpoch() : elections.back().epoch;
   }
-  [[nodiscard]] bool has(Offset offset, LeaderEpoch epoch) const;
+  [[nodiscard]] bool has(Offset offset, LeaderEpoch epoch) const {
+    const auto next = epochs_.upper_bound(offset);
+    return offset < end_ && next != epochs_.begin() && std::prev(next)->second == epoch;
+  }
+
   // Its log now starts here. What was before has expired, whoever leads later.
-  void expire_below(Offset start);
+  void expire_below(Offset start) {
+    Offset end = std::min(start, end_);
+    for (const auto& [first, epoch] : epochs_ | std::views::reverse) {
+      if (first >= end) continue;
+      expired_below_[epoch] = std::max(expired_below_[epoch], std::exchange(end, first));
+    }
+  }
+
   [[nodiscard]] bool has_expired(Offset offset, LeaderEpoch epoch) const {
     return expired_below_.contains(epoch) && offset < expired_below_.at(epoch);
   }
-  [[nodiscard]] TransactionStatus status(const Place& place) const;
+  [[nodiscard]] TransactionStatus status(const Place& place) const {
+    using enum TransactionStatus;
+    if (place.status != open || !has(place.offset, place.epoch)) return place.status;
+    const auto marker = commits_.upper_bound({place.producer, place.offset});
+    if (marker == commits_.end() || marker->first.first != place.producer) return open;
+    return marker->second ? committed : aborted;
+  }
 
   // It keeps the markers from here on. The status of an older place must have been noted by now.
   [[nodiscard]] Offset horizon() const { return end_ - 10'000; }
-  void forget_old_markers();
+  void forget_old_markers() {
+    std::erase_if(commits_, [&](const auto& marker) { return marker.first.second < horizon(); });
+  }
 
   std::vector<Election> elections;
 
