@@ -87,10 +87,6 @@ void Faults::release(std::optional<std::int16_t> api_key) {
   on_change_();
 }
 
-void Faults::lose_held_responses(const NodeName& sender) {
-  for (auto& [hold_id, held] : held_) held.sender_died |= held.responder == sender;
-}
-
 std::vector<MessageFault> Faults::disarm_holds() {
   const auto is_hold = [](const auto& fault) { return fault.action == MessageFault::Action::hold; };
   std::vector<MessageFault> holds = filtered(armed_, is_hold);
@@ -122,10 +118,6 @@ Duration Faults::latency(const NodeName& from, const NodeName& to) const {
     if (link.command == "delay" && link.from == from && link.to == to) return link.latency;
   }
   return 0us;
-}
-
-std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) const {
-  return requests_.contains({from, api_key}) ? requests_.at({from, api_key}) : 0;
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {

@@ -78,7 +78,9 @@ class Faults {
   void release(std::optional<std::int16_t> api_key);
   // A held response dies with its sender. The proxy would find that out by itself, but perhaps not
   // before the next line released it.
-  void lose_held_responses(const NodeName& sender);
+  void lose_held_responses(const NodeName& sender) {
+    for (auto& [hold_id, held] : held_) held.sender_died |= held.responder == sender;
+  }
   // Takes away the holds that have caught nothing, and returns them.
   std::vector<MessageFault> disarm_holds();
   // Ends one fault: a link's, or one that is armed, by its text.
@@ -95,7 +97,9 @@ class Faults {
   [[nodiscard]] bool is_cut(const NodeName& a, const NodeName& b) const;
   [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
   // Those that reached a proxy, whatever became of them there.
-  [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const;
+  [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const {
+    return requests_.contains({from, api_key}) ? requests_.at({from, api_key}) : 0;
+  }
   [[nodiscard]] const std::vector<LinkFault>& links() const { return links_; }
 
   std::set<NodeName> full_disks;  // The stage makes them so.

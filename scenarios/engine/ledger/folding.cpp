@@ -68,10 +68,9 @@ bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_fail
   const bool can_wait = !trace.places.empty() || age < 3s;
   const bool has_room = later_failures < (can_wait ? most_awaiting_retry : 5000);
   if (trace.tries.back()->may_be_retried && has_room) return true;
-  doubts[record.topic] = "so many sends have failed that some retries count as new records";
-  if (!trace.places.empty()) {
-    ledger_.incomplete = "in " + record.topic + ", " + doubts[record.topic];
-  }
+  const std::string why = "so many sends have failed that some retries count as new records";
+  doubts[record.topic] = why;
+  if (!trace.places.empty()) ledger_.incomplete = "in " + record.topic + ", " + why;
   return false;
 }
 

@@ -177,12 +177,11 @@ const Judge::Endings& Judge::endings(const SentTransaction& transaction) {
   const auto [entry, is_new] = endings_.try_emplace(&transaction);
   Endings& seen = entry->second;
   for (const SendIdentity id : is_new ? transaction.sends : std::span<const SendIdentity>()) {
-    const auto found = ledger_.records().find(id.record);
-    if (found == ledger_.records().end() || !obstacle(found->second.topic).empty()) continue;
-    const SentRecord& record = found->second;
-    const TransactionStatus ended = status(record, record.sends[id.number]);
-    if (ended == TransactionStatus::committed && !seen.committed) seen.committed = record.label;
-    if (ended == TransactionStatus::aborted && !seen.undone) seen.undone = record.label;
+    const SentRecord* record = ledger_.entry(id.record);
+    if (record == nullptr || !obstacle(record->topic).empty()) continue;
+    const TransactionStatus ended = status(*record, record->sends[id.number]);
+    if (ended == TransactionStatus::committed && !seen.committed) seen.committed = record->label;
+    if (ended == TransactionStatus::aborted && !seen.undone) seen.undone = record->label;
   }
   return seen;
 }
@@ -213,10 +212,9 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
     if (overtook_->contains(id)) verdict.overtook = overtook_->at(id);
     verdict.torn_from = torn_from(verdict);
   }
-  if (evidence == Evidence::readers && verdict.copies == 0) {
-    verdict.only_on = replicas_holding(verdict);
-  }
-  if (evidence == Evidence::readers && verdict.is_labelled()) {
+  const bool asks_readers = evidence == Evidence::readers;
+  if (asks_readers && verdict.copies == 0) verdict.only_on = replicas_holding(verdict);
+  if (asks_readers && verdict.is_labelled()) {
     verdict.readings = readings(verdict);
     verdict.readers_of_aborted = readers_of_aborted(verdict);
     verdict.outputs = arrivals(verdict);

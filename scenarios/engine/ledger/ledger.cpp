@@ -34,16 +34,6 @@ SendIdentity Ledger::add_send(const std::string& topic, const RecordView& sent,
   return id;
 }
 
-SentRecord* Ledger::entry(RecordId id) {
-  const auto found = records_.find(id);
-  return found != records_.end() ? &found->second : nullptr;
-}
-
-SendOutcome* Ledger::outcome(SendIdentity send) {
-  SentRecord* record = entry(send.record);
-  return record != nullptr ? &record->sends[send.number] : nullptr;
-}
-
 void Ledger::tell(SendIdentity send, std::int32_t partition, Offset offset, ErrorCode error) {
   SendOutcome* told = outcome(send);
   if (told == nullptr) return;
@@ -73,10 +63,6 @@ void Ledger::forget(const std::string& topic) {
     if (by_label_.contains(record.label)) std::erase(by_label_[record.label], id);
     forgotten_.push_back(id);
   }
-}
-
-void Ledger::take_out_forgotten() {
-  for (const RecordId id : std::exchange(forgotten_, {})) records_.erase(id);
 }
 
 std::vector<RecordId> Ledger::find(const std::string& label) const {

@@ -78,7 +78,10 @@ class Ledger {
   [[nodiscard]] SendIdentity add_send(const std::string& topic, const RecordView& sent,
                                       SendOutcome outcome);
   // Null once its record has been taken out.
-  [[nodiscard]] SendOutcome* outcome(SendIdentity send);
+  [[nodiscard]] SendOutcome* outcome(SendIdentity send) {
+    SentRecord* record = entry(send.record);
+    return record != nullptr ? &record->sends[send.number] : nullptr;
+  }
   void tell(SendIdentity send, std::int32_t partition, Offset offset, ErrorCode error);
   // For a script's producer: adds a send, and returns the callback that tells its outcome.
   [[nodiscard]] OnDelivery note_send(const NodeName& producer, const ProducerRecord& sent,
@@ -89,7 +92,9 @@ class Ledger {
   // The records of a topic that has been deleted are not judged.
   void forget(const std::string& topic);
   // They are taken out only here, since a judge may be at work when a topic is deleted.
-  void take_out_forgotten();
+  void take_out_forgotten() {
+    for (const RecordId id : std::exchange(forgotten_, {})) records_.erase(id);
+  }
 
   // In the order of their first sends.
   [[nodiscard]] const std::map<RecordId, SentRecord>& records() const { return records_; }
@@ -103,7 +108,10 @@ class Ledger {
     return entry(id_of(topic, label));
   }
   // Null once it has been taken out.
-  [[nodiscard]] SentRecord* entry(RecordId id);
+  [[nodiscard]] SentRecord* entry(RecordId id) {
+    const auto found = records_.find(id);
+    return found != records_.end() ? &found->second : nullptr;
+  }
   [[nodiscard]] std::vector<std::string> labels_in(const auto& record) const {
     return labels_of(record, observer.find_labels);
   }

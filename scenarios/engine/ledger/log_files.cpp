@@ -16,11 +16,6 @@ Offset LogFiles::number_in(const std::string& file) const {
 
 Offset LogFiles::start() const { return std::max(segments_.front(), number_in("/start.offset")); }
 
-Offset LogFiles::end() {
-  (void)header_from(Offset(INT64_MAX));
-  return from_;
-}
-
 void LogFiles::open(Offset base) {
   file_ = disk_.open_to_read(log_file_name(folder_, base, ".log"));
   missed_a_file |= !file_;

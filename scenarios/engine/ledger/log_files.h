@@ -33,7 +33,10 @@ class LogFiles {
   [[nodiscard]] const std::vector<Offset>& segments() const { return segments_; }
   // DeleteRecords may have put the start in the middle of a segment.
   [[nodiscard]] Offset start() const;
-  [[nodiscard]] Offset end();
+  [[nodiscard]] Offset end() {
+    (void)header_from(Offset(INT64_MAX));
+    return from_;
+  }
   [[nodiscard]] Offset compacted_below() const { return number_in("/cleaned.offset"); }
 
   // The header of the first whole batch that ends after this offset. It lasts until the next call.

@@ -23,16 +23,6 @@ std::vector<TopicPartition> Observer::partitions(const std::string& topic) {
   return all;
 }
 
-std::optional<PartitionState> Observer::decided(const TopicPartition& partition) {
-  const PartitionState* state = stage_.decisions().partition(partition);
-  return state != nullptr ? std::optional(*state) : std::nullopt;
-}
-
-BrokerId Observer::leader(const TopicPartition& partition) {
-  const PartitionState* state = stage_.decisions().partition(partition);
-  return state != nullptr ? state->leader : BrokerId{};
-}
-
 std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition) {
   const BrokerId broker = leader(partition);
   if (!broker.known()) return std::nullopt;
@@ -40,11 +30,6 @@ std::optional<BrokerBelief> Observer::ask_leader(const TopicPartition& partition
   if (!belief || belief->leader != broker || !belief->high_watermark.known()) return std::nullopt;
   last_answers_[key_of(partition)] = *belief;
   return belief;
-}
-
-std::pair<Uuid, std::int32_t> Observer::key_of(const TopicPartition& partition) {
-  const TopicState* topic = stage_.decisions().topic(partition.topic);
-  return {topic != nullptr ? topic->id : Uuid{}, partition.index};
 }
 
 const ReplicaLog& Observer::log(const TopicPartition& partition, BrokerId broker,

@@ -81,8 +81,14 @@ class Observer {
   // These go by the controller's latest decisions. The first leaves out the internal topics.
   [[nodiscard]] std::vector<TopicPartition> partitions();
   [[nodiscard]] std::vector<TopicPartition> partitions(const std::string& topic);
-  [[nodiscard]] std::optional<PartitionState> decided(const TopicPartition& partition);
-  [[nodiscard]] BrokerId leader(const TopicPartition& partition);
+  [[nodiscard]] std::optional<PartitionState> decided(const TopicPartition& partition) {
+    const PartitionState* state = stage_.decisions().partition(partition);
+    return state != nullptr ? std::optional(*state) : std::nullopt;
+  }
+  [[nodiscard]] BrokerId leader(const TopicPartition& partition) {
+    const PartitionState* state = stage_.decisions().partition(partition);
+    return state != nullptr ? state->leader : BrokerId{};
+  }
 
   // Nothing unless the leader is up, and knows that it leads.
   [[nodiscard]] std::optional<BrokerBelief> ask_leader(const TopicPartition& partition);
@@ -139,7 +145,10 @@ class Observer {
   };
 
   // A topic that is made again under its name is another topic.
-  [[nodiscard]] std::pair<Uuid, std::int32_t> key_of(const TopicPartition& partition);
+  [[nodiscard]] std::pair<Uuid, std::int32_t> key_of(const TopicPartition& partition) {
+    const TopicState* topic = stage_.decisions().topic(partition.topic);
+    return {topic != nullptr ? topic->id : Uuid{}, partition.index};
+  }
   void note_cleaning(const TopicPartition& partition, BrokerId broker, Replica& replica);
 
   Stage& stage_;

@@ -9,15 +9,6 @@ std::string node_folder(const NodeName& node) {
   return node == controller_name ? node : "broker-" + node;
 }
 
-Stage::Stage(Clock& clock, Network& outer, Network& inner, Address first_broker, std::uint64_t seed,
-             EventSink* sink)
-    : clock_(clock),
-      outer_(outer),
-      inner_(inner),
-      first_broker_(std::move(first_broker)),
-      random_(seed),
-      sink_(sink) {}
-
 void Stage::launch(int brokers, const KeyValues& settings) {
   settings_ = fitted_to_brokers(brokers, settings);
   for (int id = 1; id <= brokers; ++id) {

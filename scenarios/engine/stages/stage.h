@@ -99,7 +99,13 @@ class Stage {
   // Broker N is reached at the port of `first_broker` plus N - 1; with port 0, at any free one.
   // The nodes really listen on `inner`.
   Stage(Clock& clock, Network& outer, Network& inner, Address first_broker, std::uint64_t seed,
-        EventSink* sink);
+        EventSink* sink)
+      : clock_(clock),
+        outer_(outer),
+        inner_(inner),
+        first_broker_(std::move(first_broker)),
+        random_(seed),
+        sink_(sink) {}
 
   // It does nothing to a node that is down.
   virtual void signal(const NodeName& node, Signal signal) = 0;

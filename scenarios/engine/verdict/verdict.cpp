@@ -8,14 +8,12 @@ std::string fate_meaning(const RecordVerdict& record) {
   const bool in_transaction = record.sends.back().transaction != nullptr;
   switch (record.fate) {
     case Fate::absent:
-      return in_transaction ? "absent. It is not in the log, and nobody was told that its "
-                              "transaction committed."
-                            : "absent. It is not in the log, and nobody was told that it is.";
+      if (!in_transaction) return "absent. It is not in the log, and nobody was told that it is.";
+      return "absent. It is not in the log, and nobody was told that its transaction committed.";
     case Fate::aborted: return "aborted. It is in the log, but read_committed consumers skip it.";
     case Fate::uncommitted:
-      return in_transaction
-                 ? "uncommitted. Its transaction has not ended in its partition."
-                 : "uncommitted. It is above the high watermark, where no consumer can read it.";
+      if (in_transaction) return "uncommitted. Its transaction has not ended in its partition.";
+      return "uncommitted. It is above the high watermark, where no consumer can read it.";
     case Fate::unavailable: return "unavailable. Its partition has no working leader to ask.";
     case Fate::expired: return "expired. It was in the log until retention deleted it.";
     case Fate::compacted:
@@ -23,9 +21,8 @@ std::string fate_meaning(const RecordVerdict& record) {
       return "compacted. It was in the log until a later record with its key replaced it.";
     case Fate::stored:
       if (record.promised() || record.has(Anomaly::reordered)) return "";
-      return in_transaction
-                 ? "stored, although the producer never reported that its transaction committed."
-                 : "stored, although the producer never reported success.";
+      if (!in_transaction) return "stored, although the producer never reported success.";
+      return "stored, although the producer never reported that its transaction committed.";
     default: return "";
   }
 }
