@@ -87,12 +87,6 @@ void Faults::release(std::optional<std::int16_t> api_key) {
   on_change_();
 }
 
-void Faults::lose_held_responses(const NodeName& sender) {
-  for (auto& [hold_id, held] : held_) {
-    held.sender_died = held.sender_died || held.responder == sender;
-  }
-}
-
 std::vector<MessageFault> Faults::disarm_holds() {
   const auto is_hold = [](const auto& fault) { return fault.action == MessageFault::Action::hold; };
   std::vector<MessageFault> holds = filtered(armed_, is_hold);
@@ -124,11 +118,6 @@ Duration Faults::latency(const NodeName& from, const NodeName& to) const {
     if (link.command == "delay" && link.from == from && link.to == to) return link.latency;
   }
   return 0us;
-}
-
-std::int64_t Faults::requests_sent(const NodeName& from, std::int16_t api_key) const {
-  const auto found = requests_.find({from, api_key});
-  return found == requests_.end() ? 0 : found->second;
 }
 
 std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may_hold) {
@@ -164,9 +153,8 @@ Bytes with_readable_versions(BytesView answer, Version version, std::int32_t cor
   auto offer = is_known ? parse_response<ApiVersionsRequest>(answer, version) : std::nullopt;
   if (!offer || offer->error != ErrorCode::none) return Bytes(answer);
   for (ApiVersionsResponse::Entry& entry : offer->apis) {
-    if (const Api* ours = find_api(entry.key)) {
-      entry.versions.to = std::min(entry.versions.to, ours->versions.to);
-    }
+    const Api* ours = find_api(entry.key);
+    if (ours != nullptr) entry.versions.to = std::min(entry.versions.to, ours->versions.to);
   }
   return response_frame<ApiVersionsRequest>(*offer, version, correlation_id);
 }

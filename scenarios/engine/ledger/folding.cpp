@@ -36,12 +36,8 @@ std::string likeness(const RecordVerdict& record) {
   return text;
 }
 
-}  // namespace
-
 // (3) With gaps between them, it is no longer known which offsets are theirs.
-bool LiveRecords::join(RecordId first_id, RecordId second_id, bool even_apart) {
-  SentRecord& first = *entry(first_id);
-  SentRecord& second = *entry(second_id);
+bool join_entries(SentRecord& first, SentRecord& second, bool even_apart) {
   std::vector<Place>& places = first.trace->places;
   std::vector<Trace::Name>& names = first.trace->names;
   const bool neighbours =
@@ -59,9 +55,10 @@ bool LiveRecords::join(RecordId first_id, RecordId second_id, bool even_apart) {
   if (send.transaction && send.transaction != second.sends[0].transaction) {
     send.transaction = std::make_shared<SentTransaction>(SentTransaction{send.transaction->told});
   }
-  ledger_.records_.erase(second_id);
   return true;
 }
+
+}  // namespace
 
 // (2) In a flood of failures, those that were refused go first: they cannot become duplicates.
 bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_failures) {
@@ -71,10 +68,9 @@ bool LiveRecords::awaits_retry(const SentRecord& record, std::int64_t later_fail
   const bool can_wait = !trace.places.empty() || age < 3s;
   const bool has_room = later_failures < (can_wait ? most_awaiting_retry : 5000);
   if (trace.tries.back()->may_be_retried && has_room) return true;
-  doubts[record.topic] = "so many sends have failed that some retries count as new records";
-  if (!trace.places.empty()) {
-    ledger_.incomplete = "in " + record.topic + ", " + doubts[record.topic];
-  }
+  const std::string why = "so many sends have failed that some retries count as new records";
+  doubts[record.topic] = why;
+  if (!trace.places.empty()) ledger_.incomplete = "in " + record.topic + ", " + why;
   return false;
 }
 
@@ -127,7 +123,8 @@ void LiveRecords::fold() {
     const auto& [key, went_wrong] = *next++;
     const RecordId id = get<2>(key);
     while (next != done.end() && get<0>(next->first) == get<0>(key) &&
-           join(id, get<2>(next->first), crowded)) {
+           join_entries(*entry(id), *entry(get<2>(next->first)), crowded)) {
+      ledger_.records_.erase(get<2>(next->first));
       ++next;
     }
     (went_wrong ? wrong : right).push_back(id);
