@@ -18,9 +18,8 @@ Places places_of_work(const Run& run, const Program& program) {
     const bool is_work = declared.role == Role::producer || partition.topic == declared.output;
     if (!is_work || !log) continue;
     for (const ListedRecord& record : *log) {
-      if (record.status != TransactionStatus::aborted) {
-        places.try_emplace(record.label, partition, places.size());
-      }
+      if (record.status == TransactionStatus::aborted) continue;
+      places.try_emplace(record.label, partition, places.size());
     }
   }
   return places;
@@ -63,10 +62,9 @@ TrialResult judge_trial(const ProgramTrial& trial, const Run& run, const Program
     for (const Anomaly& anomaly : record.anomalies) {
       // What happens to a reader's input in the log is not its doing.
       const bool is_own = produces || anomaly.where != Anomaly::Where::log;
-      if (is_own &&
-          (nothing_missing.is_broken_by(anomaly) || nothing_twice.is_broken_by(anomaly))) {
-        breached[anomaly.type().word].push_back(record.label);
-      }
+      const bool counts =
+          nothing_missing.is_broken_by(anomaly) || nothing_twice.is_broken_by(anomaly);
+      if (is_own && counts) breached[anomaly.type().word].push_back(record.label);
     }
     if (produces && (record.fate == Fate::stored || record.fate == Fate::duplicated)) {
       result.did_work = true;

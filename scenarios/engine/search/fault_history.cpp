@@ -1,4 +1,5 @@
-#include "scenarios/engine/search/fault_history.h"
+// Collects the causes of known faults from events. known_faults.cpp draws the conclusions.
+#include "scenarios/engine/search/known_faults.h"
 
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"

@@ -67,32 +67,31 @@ void Invariants::hear(const Event& event) {
               fmt::format("brokers {} and {} both led {} in epoch {}", first->second, event.node,
                           led->partition, led->epoch),
               {fmt::format("leader {} is {}", led->partition, event.node)}};
-  } else if (const auto* cut = event.as<Truncated>(); cut != nullptr && !may_have_forgotten_) {
+  } else if (const auto* cut = event.as<Truncated>(); cut != nullptr && !may_have_forgotten) {
     // It may fetch the record again before the next check, but a crash could come first.
     for (const Batch batch : split_batches(cut->batches)) {
       const std::span later =
           records_from(histories_[cut->partition].committed, batch.base_offset());
-      if (later.empty() || later[0].offset != batch.base_offset() ||
-          later[0].epoch != batch.leader_epoch())
-        continue;
+      if (later.empty() || later[0].offset != batch.base_offset()) continue;
+      if (later[0].epoch != batch.leader_epoch()) continue;
       heard_ = {"agreement",
                 fmt::format("{} was committed at offset {} of {}, and yet broker {} deleted it",
                             later[0].label, later[0].offset, cut->partition, event.node)};
     }
   } else if (const auto* elected = event.as<LeaderElected>()) {
     // The last known leader is elected uncleanly too, but only a loss of power makes it forget.
-    may_have_forgotten_ = may_have_forgotten_ || elected->reason == ElectionReason::unclean;
+    may_have_forgotten |= elected->reason == ElectionReason::unclean;
   } else if (event.is<LogCompacted>()) {
-    may_have_forgotten_ = true;
+    may_have_forgotten = true;
   } else if (const auto* deleted = event.as<SegmentDeleted>()) {
     Offset& expired = histories_[deleted->partition].expired;
     expired = std::max(expired, deleted->new_start);
-    records_expired_ = true;
+    records_expired = true;
   }
 }
 
 std::optional<Violation> Invariants::check(Observer& observer) {
-  if (heard_ || may_have_forgotten_) return heard_;
+  if (heard_ || may_have_forgotten) return heard_;
   for (const TopicPartition& partition : observer.partitions()) {
     if (std::optional<Violation> violation = check_agreement(observer, partition)) return violation;
   }

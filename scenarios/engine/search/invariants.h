@@ -29,12 +29,12 @@ struct Violation {
 class Invariants {
  public:
   void hear(const Event& event);
-  void note_power_loss() { may_have_forgotten_ = true; }
-  [[nodiscard]] bool may_have_forgotten() const { return may_have_forgotten_; }
-  [[nodiscard]] bool records_expired() const { return records_expired_; }
 
   // Reads the logs, so it cannot be called from a callback.
   [[nodiscard]] std::optional<Violation> check(Observer& observer);
+
+  bool may_have_forgotten = false;  // Whoever cuts the power must set this too.
+  bool records_expired = false;
 
  private:
   struct History {
@@ -52,8 +52,6 @@ class Invariants {
 
   std::map<TopicPartition, History> histories_;
   std::optional<Violation> heard_;
-  bool may_have_forgotten_ = false;
-  bool records_expired_ = false;
 };
 
 }  // namespace minikafka::searching

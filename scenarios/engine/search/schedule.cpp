@@ -126,9 +126,8 @@ void Schedule::wait_a_while() {
 // session to lose, no leader or ISR is due to change, and no record is due to expire.
 bool Schedule::is_idle() {
   const auto is_slow = [](const LinkFault& link) { return link.latency >= 1s; };
-  if (std::ranges::any_of(faults().links(), is_slow) || faults().holds_frame(std::nullopt)) {
-    return false;
-  }
+  if (std::ranges::any_of(faults().links(), is_slow)) return false;
+  if (faults().holds_frame(std::nullopt)) return false;
   if (in_transaction_ || run_.has_unsettled_client()) return false;
   Observer& observer = run_.observer();
   for (const std::string& topic : keys_of(observer.stage().decisions().topics)) {

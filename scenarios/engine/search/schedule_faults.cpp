@@ -92,10 +92,8 @@ void Schedule::replace_leader() {
 }
 
 void Schedule::inject_node_fault(const std::string& kind) {
-  std::vector<NodeName> nodes{any_target()};
-  while (chance(25)) nodes.push_back(any_broker());
-  std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  std::set<NodeName> nodes{any_target()};
+  while (chance(25)) nodes.insert(any_broker());
   std::erase_if(nodes, [&](const NodeName& node) { return !is_running(node); });
   if (nodes.empty()) return;
 
@@ -110,8 +108,9 @@ void Schedule::inject_node_fault(const std::string& kind) {
   };
   if (kind == "stop" && std::ranges::any_of(nodes, is_blocked)) return;
   if (kind == "power-off" && chance(30)) play_line({"sync", any_broker()});
-  play_line({kind, join(nodes, " ")});
-  if (kind != "pause" && chance(25)) play_line({"start", join(nodes, " ")});
+  const std::string names = join({nodes.begin(), nodes.end()}, " ");
+  play_line({kind, names});
+  if (kind != "pause" && chance(25)) play_line({"start", names});
 }
 
 void Schedule::inject_link_fault(const std::string& kind) {

@@ -50,6 +50,28 @@ void play_without_faults(Workload& workload) {
                    " is stuck even without faults: " + trouble);
 }
 
+// The first runs are plain. After them, each alternative gets one turn in four.
+const Workload& workload_of(const Search& search, std::int64_t number) {
+  const Workload& workload = search.workloads[number % std::ssize(search.workloads)];
+  const std::int64_t turn = number / std::ssize(search.workloads);
+  if (number < 100 || turn % 4 >= std::ssize(workload.alternatives)) return workload;
+  return workload.alternatives[turn % 4];
+}
+
+void count_outcome(const Searcher::Outcome& outcome, SearchResult& result) {
+  if (!outcome.why_cut_short.empty()) {
+    ++result.cut_short;
+    ++result.reasons[outcome.why_cut_short];
+  } else if (!outcome.finding) {
+    result.survived.add(outcome.coverage);
+  } else if (const std::string& name = outcome.finding->known; name.empty()) {
+    result.finding = outcome.finding;
+  } else if (result.known[name].runs++ == 0) {
+    result.known[name] = {1, *outcome.finding, result.runs};
+  }
+  ++result.runs;
+}
+
 }  // namespace
 
 Searcher::Searcher(Search search) : search_(std::move(search)) {
@@ -61,14 +83,6 @@ Searcher::Searcher(Search search) : search_(std::move(search)) {
       alternative.slowness = workload.slowness;
     }
   }
-}
-
-// The first runs are plain. After them, each alternative gets one turn in four.
-const Workload& Searcher::workload_of(std::int64_t number) const {
-  const Workload& workload = search_.workloads[number % std::ssize(search_.workloads)];
-  const std::int64_t turn = number / std::ssize(search_.workloads);
-  if (number < 100 || turn % 4 >= std::ssize(workload.alternatives)) return workload;
-  return workload.alternatives[turn % 4];
 }
 
 std::optional<std::int64_t> Searcher::next_run() {
@@ -83,8 +97,8 @@ Searcher::Outcome Searcher::play(std::int64_t number) const {
   const std::uint64_t seed = random.below(1'000'000);
   // A line that gives up would end a script. So the run starts again, and does not wait there.
   for (std::set<std::size_t> stuck;;) {
-    SearchRun run(workload_of(number), seed);
-    Schedule(run, workload_of(number), random, stuck).play(search_.faults, faults);
+    SearchRun run(workload_of(search_, number), seed);
+    Schedule(run, workload_of(search_, number), random, stuck).play(search_.faults, faults);
     if (run.cut_short() && stuck.insert(run.draft().lines.size()).second) continue;
     run.conclude();
     if (!search_.only_claims) run.demand_progress();
@@ -97,31 +111,17 @@ void Searcher::report(std::int64_t number, Outcome outcome) {
   if (outcome.finding && outcome.finding->known.empty()) end_ = std::min(end_, number + 1);
   early_.emplace(number, std::move(outcome));
   while (result_.runs < end_ && early_.contains(result_.runs)) {
-    count(early_.extract(result_.runs).mapped());
+    count_outcome(early_.extract(result_.runs).mapped(), result_);
   }
-}
-
-void Searcher::count(const Outcome& outcome) {
-  if (!outcome.why_cut_short.empty()) {
-    ++result_.cut_short;
-    ++result_.reasons[outcome.why_cut_short];
-  } else if (!outcome.finding) {
-    result_.survived.add(outcome.coverage);
-  } else if (const std::string& name = outcome.finding->known; name.empty()) {
-    result_.finding = outcome.finding;
-  } else if (result_.known[name].runs++ == 0) {
-    result_.known[name] = {1, *outcome.finding, result_.runs};
-  }
-  ++result_.runs;
 }
 
 SearchResult Searcher::shrunk_result() {
   if (result_.finding) {
-    result_.finding = shrink(*result_.finding, workload_of(result_.runs - 1));
+    result_.finding = shrink(*result_.finding, workload_of(search_, result_.runs - 1));
     return result_;
   }
   for (auto& [name, known] : result_.known) {
-    known.first = shrink(known.first, workload_of(known.first_run));
+    known.first = shrink(known.first, workload_of(search_, known.first_run));
   }
   return result_;
 }

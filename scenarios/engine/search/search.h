@@ -59,9 +59,6 @@ class Searcher {
   [[nodiscard]] SearchResult shrunk_result();
 
  private:
-  [[nodiscard]] const Workload& workload_of(std::int64_t number) const;
-  void count(const Outcome& outcome);
-
   Search search_;
   std::int64_t next_ = 0;
   std::int64_t end_ = search_.runs;

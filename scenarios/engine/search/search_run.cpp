@@ -73,7 +73,7 @@ void SearchRun::play(const std::string& text) {
   if (finished) {
     draft_.lines.push_back(text);
     if (line.is_fault()) ++coverage_.faults;
-    if (line.loses_power()) invariants_.note_power_loss();
+    if (line.loses_power()) invariants_.may_have_forgotten = true;
     std::erase_if(given_up_, [&](const NodeName& node) { return state(node) == NodeState::down; });
   } else if (line.purpose == Purpose::waiting) {
     draft_.lines.push_back("wait " + duration_text(taken));
@@ -218,7 +218,7 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   // What forgets records may forget a transaction's marker, or a group's position. Kafka leaves
   // the repair of those to an operator.
   const bool readers_excused =
-      (invariants_.may_have_forgotten() || invariants_.records_expired()) &&
+      (invariants_.may_have_forgotten || invariants_.records_expired) &&
       (workload_.senders[0].transactional || !workload_.applications.empty());
   Ledger& ledger = context_.ledger;
   for (const std::string& probe : probes) {

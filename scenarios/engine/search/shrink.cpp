@@ -32,10 +32,9 @@ bool is_setup_line(const LineWords& words) {
 Draft substituted(Draft draft, const std::map<std::string, std::string>& replacements,
                   std::size_t first = 0) {
   for (std::size_t i = first; i < draft.lines.size(); ++i) {
-    LineWords words;
-    for (const std::string& word : split(draft.lines[i], ' ')) {
-      const auto found = replacements.find(word);
-      words.push_back(found == replacements.end() ? word : found->second);
+    LineWords words = split(draft.lines[i], ' ');
+    for (std::string& word : words) {
+      if (replacements.contains(word)) word = replacements.at(word);
     }
     std::erase(words, "");
     draft.lines[i] = join(words, " ");
@@ -151,84 +150,76 @@ Draft with_plain_labels(Draft draft) {
   return substituted(std::move(draft), names);
 }
 
-class Shrinker {
- public:
-  Shrinker(Finding finding, const Workload& workload)
-      : best_(std::move(finding)), workload_(workload) {}
+struct Shrinker {
+  Finding best;
+  const Workload& workload;
+  std::set<std::pair<std::uint64_t, std::vector<std::string>>> tried;
 
   Finding run() {
     // The cheap edits that remove most go first. The last is tried only when the rest are stuck.
     while (drop_added_settings() || cut_lines() ||
-           (workload_.built_in && try_edits(one_partition_edits)) || try_edits(default_seed) ||
+           (workload.built_in && try_edits(one_partition_edits)) || try_edits(default_seed) ||
            try_edits(line_edits) || try_edits(double_edits)) {
     }
-    return replay(with_plain_labels(best_.draft)).value_or(best_);
+    return replay(with_plain_labels(best.draft)).value_or(best);
   }
 
- private:
   // Nothing unless the draft breaks the same promise, for the same known reason if there is one.
   [[nodiscard]] std::optional<Finding> replay(const Draft& draft) const {
-    SearchRun run(workload_, draft.seed);
+    SearchRun run(workload, draft.seed);
     try {
       for (const std::string& line : draft.lines) run.play(line);
       run.conclude();
-      if (!best_.recovery.empty()) run.demand_progress();
+      if (!best.recovery.empty()) run.demand_progress();
     } catch (const InputError&) {
       return {};
     }
     const std::optional<Finding>& found = run.finding();
-    if (!found || found->violation.name != best_.violation.name || found->known != best_.known) {
-      return {};
-    }
-    if (found->is_bug && found->violation.evidence.empty() != best_.violation.evidence.empty()) {
-      return {};
-    }
+    const Violation& wanted = best.violation;
+    if (!found || found->violation.name != wanted.name || found->known != best.known) return {};
+    if (found->is_bug && found->violation.evidence.empty() != wanted.evidence.empty()) return {};
     return found;
   }
 
   bool attempt(const Draft& draft) {
     const bool starts_cluster = !draft.lines.empty() && draft.lines[0].starts_with("brokers");
-    if (!starts_cluster || !tried_.emplace(draft.seed, draft.lines).second) return false;
+    if (!starts_cluster || !tried.emplace(draft.seed, draft.lines).second) return false;
     std::optional<Finding> found = replay(draft);
-    if (!found || complexity(found->draft) >= complexity(best_.draft)) return false;
-    best_ = std::move(*found);
+    if (!found || complexity(found->draft) >= complexity(best.draft)) return false;
+    best = std::move(*found);
     return true;
   }
 
   // The `brokers` line stays.
   bool cut_lines() {
-    return cut_stretches(best_.draft.lines, 1, [this](std::vector<std::string> rest) {
-      return attempt({best_.draft.seed, std::move(rest)});
+    return cut_stretches(best.draft.lines, 1, [this](std::vector<std::string> rest) {
+      return attempt({best.draft.seed, std::move(rest)});
     });
   }
 
   bool drop_added_settings() {
-    return std::ranges::any_of(workload_.added_settings, [this](const Override& setting) {
-      return attempt(substituted(best_.draft, {{setting.key + "=" + setting.value, ""}}));
+    return std::ranges::any_of(workload.added_settings, [this](const Override& setting) {
+      return attempt(substituted(best.draft, {{setting.key + "=" + setting.value, ""}}));
     });
   }
 
   bool try_edits(std::vector<Draft> (*edits)(const Draft&)) {
     bool improved = false;
-    std::vector<Draft> drafts = edits(best_.draft);
+    std::vector<Draft> drafts = edits(best.draft);
     for (std::size_t i = 0; i < drafts.size(); ++i) {
       while (i < drafts.size() && attempt(drafts[i])) {
         improved = true;
-        drafts = edits(best_.draft);
+        drafts = edits(best.draft);
       }
     }
     return improved;
   }
-
-  Finding best_;
-  const Workload& workload_;
-  std::set<std::pair<std::uint64_t, std::vector<std::string>>> tried_;
 };
 
 }  // namespace
 
 Finding shrink(Finding finding, const Workload& workload) {
-  return Shrinker(std::move(finding), workload).run();
+  return Shrinker{std::move(finding), workload}.run();
 }
 
 }  // namespace minikafka::searching

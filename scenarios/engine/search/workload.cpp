@@ -50,13 +50,10 @@ void add_application(Workload& workload, const action::AddClient& added) {
       {added.name, split(points, ' '), false, option_of(added, "commit") == "transaction"});
   const bool classic =
       !contains(added.settings, KeyValues::value_type("group.protocol", "consumer"));
-  const std::string joins =
-      classic ? "join-group sync-group heartbeat" : "consumer-group-heartbeat";
-  add_traffic(workload,
-              "produce fetch " + joins +
-                  " offset-fetch offset-commit "
-                  "txn-offset-commit end-txn add-partitions-to-txn add-offsets-to-txn",
-              added.name);
+  const char* joins = classic ? "join-group sync-group heartbeat" : "consumer-group-heartbeat";
+  add_traffic(workload, fmt::format("produce fetch {} offset-fetch", joins), added.name);
+  add_traffic(workload, "offset-commit txn-offset-commit end-txn", added.name);
+  add_traffic(workload, "add-partitions-to-txn add-offsets-to-txn", added.name);
   add_traffic(workload, "add-partitions-to-txn write-txn-markers", "");
   if (!added.service.empty()) add_traffic(workload, "charge charge charge charge", added.name);
 }
