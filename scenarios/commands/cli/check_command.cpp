@@ -13,7 +13,6 @@
 #include "broker/base/topic_name.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/program_process.h"
-#include "scenarios/engine/runner/runner.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/check_report.h"
 
@@ -158,10 +157,9 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
   action::AddProgram program{static_cast<Role>(std::ranges::find(roles, word) - roles.begin()),
                              arguments.all("topic")};
   (void)arguments.required("topic");
-  for (const auto& [flag, role] : KeyValues{{"to", "processor"},
-                                            {"effects", "consumer"},
-                                            {"work", "consumer"},
-                                            {"feed", "producer"}}) {
+  const KeyValues only_for{
+      {"to", "processor"}, {"effects", "consumer"}, {"work", "consumer"}, {"feed", "producer"}};
+  for (const auto& [flag, role] : only_for) {
     if (word != role && arguments.has(flag)) {
       throw InputError(fmt::format("--{} is for a {}", flag, role));
     }
@@ -183,25 +181,20 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
 
 // (1)
 void require_work(const TrialResult& result, const action::AddProgram& program) {
-  const bool only_logs = !result.did_work && result.seen.labels_in_errors;
-  if (program.role == Role::consumer && (result.repeats_all || only_logs)) {
-    throw InputError(
-        fmt::format("even without a fault, {}. This looks like logging.\nSay which lines are work "
-                    "with --work REGEX, such as --work '^billed'.",
-                    only_logs ? "the labels are only on standard error"
-                              : "every label is there more than once"));
-  }
-  if (result.repeats_all) {
-    throw InputError(
-        "even without a fault, every label is there more than once. This looks like logging.\nLet "
-        "just one output record, and one call of the service, have each label.");
+  const bool consumes = program.role == Role::consumer;
+  const bool only_logs = consumes && !result.did_work && result.seen.labels_in_errors;
+  if (only_logs || result.repeats_all) {
+    throw InputError(fmt::format(
+        "even without a fault, {}. This looks like logging.\n{}",
+        only_logs ? "the labels are only on standard error" : "every label is there more than once",
+        consumes ? "Say which lines are work with --work REGEX, such as --work '^billed'."
+                 : "Let just one output record, and one call of the service, have each label."));
   }
   if (result.did_work && result.stalled.empty()) return;
-  std::string why = result.stalled;
-  if (why.empty()) {
-    why = result.seen.connects ? "the program did no work" : "the program never connected";
+  std::string why = "even without a fault, the check cannot go on: " + result.stalled;
+  if (result.stalled.empty()) {
+    why += result.seen.connects ? "the program did no work" : "the program never connected";
   }
-  why = "even without a fault, the check cannot go on: " + why;
   if (!result.seen.connects) {
     why +=
         "\nIt finds the cluster through {bootstrap} in its arguments, or KAFKA_BOOTSTRAP_SERVERS.";
@@ -240,11 +233,9 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
 int run_check(const Arguments& arguments) {
   const action::AddProgram program = role_and_topics(arguments);
   (void)chosen_program(arguments, "");
-  const bool have_keys = !arguments.has("no-keys");
-  const TrialTopics topics{
-      static_cast<int>(
-          arguments.integer("partitions", 1, have_keys ? 7 : 1).value_or(have_keys ? 3 : 1)),
-      have_keys};
+  TrialTopics topics = arguments.has("no-keys") ? TrialTopics{1, false} : TrialTopics{};
+  topics.partitions =
+      arguments.integer("partitions", 1, topics.have_keys ? 7 : 1).value_or(topics.partitions);
   const std::int64_t repeats = arguments.integer("repeat", 1, 1000).value_or(1);
   const std::string kept = arguments.text("keep").value_or("");
   if (std::filesystem::exists(kept) &&
@@ -252,20 +243,18 @@ int run_check(const Arguments& arguments) {
     throw InputError("--keep needs a folder that is new or empty, and " + in_quotes(kept) +
                      " is neither");
   }
-  if (const auto junit = arguments.text("junit")) {
-    write_file(*junit, "");  // No old result may stay.
-  }
+  const std::optional<std::string> junit = arguments.text("junit");
+  if (junit) write_file(*junit, "");  // No old result may stay.
   CheckReport report{.role = program.role, .is_partial = arguments.has("only")};
   report.seed = arguments.integer("seed", 0, INT64_MAX).value_or(seed_from_system() % 1'000'000);
   if (const auto claim = arguments.text("claim")) report.claim = guarantee_named(*claim);
   const std::optional<std::string> page = page_path(arguments);
   const std::optional<std::string> only = arguments.text("only");
-  std::vector<std::string> names;
-  for (ProgramTrial& trial : trials_for(program, topics, report.seed)) {
-    names.push_back(trial.name);
-    if (names.size() == 1 || !only || trial.name == only) report.rows.push_back({std::move(trial)});
+  const std::vector<ProgramTrial> trials = trials_for(program, topics, report.seed);
+  if (only) require_name(names_of(trials), *only, "trial");
+  for (const ProgramTrial& trial : trials) {
+    if (report.rows.empty() || !only || trial.name == only) report.rows.push_back({trial});
   }
-  if (only) require_name(names, *only, "trial");
 
   ignore_write_signals();
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
@@ -300,7 +289,7 @@ int run_check(const Arguments& arguments) {
     TextPage text = standard_output_page();
     report.print(text);
   }
-  if (const auto junit = arguments.text("junit")) write_file(*junit, report.junit());
+  if (junit) write_file(*junit, report.junit());
   if (page) write_trial_page(report, *page);
   return report.objection().empty() ? 0 : 1;
 }

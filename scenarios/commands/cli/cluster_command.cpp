@@ -32,7 +32,7 @@ class LiveLoop {
     if (prompt_.on_terminal()) {
       prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
     }
-    while (!signalled_ && !console_.told_to_quit()) {
+    while (!over()) {
       const std::optional<std::string> line = prompt_.read([this] { return serve(); });
       if (!line) break;
       run_typed_line(*line);
@@ -44,6 +44,8 @@ class LiveLoop {
   }
 
  private:
+  [[nodiscard]] bool over() const { return signalled_ || console_.told_to_quit(); }
+
   // Without a terminal the narration is a log, and standard output is kept for answers.
   void narrate(const std::string& line) {
     prompt_.on_terminal() ? prompt_.show(line) : write_log(LogLevel::info, line);
@@ -51,7 +53,6 @@ class LiveLoop {
 
   // Runs the cluster for a moment, and answers the control port. False once it is time to end.
   bool serve() {
-    const auto over = [this] { return signalled_ || console_.told_to_quit(); };
     const Duration interval = reading_input_ ? 25ms : 200ms;
     std::ranges::move(turns_ | std::views::reverse, std::front_inserter(control_.requests));
     turns_.clear();
@@ -125,17 +126,6 @@ class LiveLoop {
   bool signalled_ = false;
 };
 
-// `minikafka ctl`: sends one line, prints the answer, and returns the exit status.
-int send_line(std::uint16_t control_port, const std::string& line) {
-  const HttpResponse response = post_to_control_port(control_port, line_route, line);
-  const bool refused = response.status != http_statuses[0] && response.status != http_statuses[1];
-  if (refused) throw InputError(std::string(trim(response.body)));
-  for (std::string_view rest = response.body; !rest.empty();) {
-    fmt::print("{}\n", printable(take_line(rest)));
-  }
-  return response.status == http_statuses[0] ? 0 : 1;
-}
-
 std::uint16_t control_port_of(const Arguments& arguments) {
   return arguments.integer("control-port", 0, UINT16_MAX).value_or(9080);
 }
@@ -170,7 +160,7 @@ void announce_ready(LocalCluster& cluster, const ControlPort& control) {
   }
   flush_log();
   fmt::print("data: {}\ncontrol: http://{}\nready: {}\n", printable(cluster.folder()),
-             control.address().text(), join(cluster.addresses(), ","));
+             control.address.text(), join(cluster.addresses(), ","));
   std::fflush(stdout);
 }
 
@@ -198,6 +188,7 @@ int run_cluster(const Arguments& arguments) {
   return 0;
 }
 
+// Sends one line, and prints the answer.
 int run_ctl(const Arguments& arguments) {
   std::vector<std::string> words = arguments.words();
   if (words.empty()) throw InputError("give one line, such as `minikafka ctl status`");
@@ -207,7 +198,14 @@ int run_ctl(const Arguments& arguments) {
         word.find(' ') != std::string::npos && word.find('"') == std::string::npos;
     if (was_quoted && words.size() > 1) word = '"' + word + '"';
   }
-  return send_line(control_port_of(arguments), join(words, " "));
+  const HttpResponse response =
+      post_to_control_port(control_port_of(arguments), line_route, join(words, " "));
+  const bool refused = response.status != http_statuses[0] && response.status != http_statuses[1];
+  if (refused) throw InputError(std::string(trim(response.body)));
+  for (std::string_view rest = response.body; !rest.empty();) {
+    fmt::print("{}\n", printable(take_line(rest)));
+  }
+  return response.status == http_statuses[0] ? 0 : 1;
 }
 
 }  // namespace

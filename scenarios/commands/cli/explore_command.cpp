@@ -20,13 +20,17 @@ void draw_progress(std::int64_t done, std::int64_t runs) {
 }
 
 // Before the search, which may be long.
-void require_destination(const std::filesystem::path& path) {
+void require_destination(const std::filesystem::path& path, const Arguments& arguments) {
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!path.has_filename() || std::filesystem::is_directory(path)) {
     throw InputError("--out needs the name of a file, not " + in_quotes(path.string()));
   }
   if (!std::filesystem::is_directory(folder)) {
     throw InputError("--out: there is no folder " + folder.string());
+  }
+  std::error_code missing;
+  if (!arguments.words().empty() && equivalent(path, arguments.words()[0], missing)) {
+    throw InputError("--out would replace the script that is searched; name another file");
   }
 }
 
@@ -46,12 +50,7 @@ int run_search(const Arguments& arguments) {
   search.seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
   search.only_claims = arguments.has("only-claims");
   const std::optional<std::string> out = arguments.text("out");
-  if (out) require_destination(*out);
-  std::error_code missing;
-  if (out && !arguments.words().empty() &&
-      std::filesystem::equivalent(*out, arguments.words()[0], missing)) {
-    throw InputError("--out would replace the script that is searched; name another file");
-  }
+  if (out) require_destination(*out, arguments);
 
   TextPage page = standard_output_page();
   const SearchResult result = search_on_all_cores(search, page);

@@ -10,7 +10,7 @@ namespace {
 // One of ours by its name, or else a teacher's file.
 ChosenExercise exercise_named(const std::string& typed) {
   const std::vector<LabExercise> ours = built_in_exercises();
-  const std::filesystem::path path(typed);
+  const fs::path path(typed);
   if (any_has(ours, &LabExercise::name, typed) || !(exists(path) || path.has_extension())) {
     return {entry_named(ours, typed, "exercise"), typed};
   }
@@ -28,13 +28,14 @@ void prepare_for_rule(ChosenExercise& exercise) {
   throw InputError(in_quotes(exercise.replaces) + " is no file of the broker or the client");
 }
 
-void list_exercises(TextPage& page) {
+int list_exercises(TextPage& page) {
   for (const LabExercise& each : built_in_exercises()) {
     page.paragraph(pad("  " + each.name, 22), each.task);
   }
   page.gap();
   page.line("Get one with: minikafka lab EXERCISE > FILE");
   page.line("Each file says how to mark it.");
+  return 0;
 }
 
 void give_hint(const LabExercise& exercise, const Arguments& arguments, TextPage& page) {
@@ -46,8 +47,7 @@ void give_hint(const LabExercise& exercise, const Arguments& arguments, TextPage
 
 // In a process of its own, so that no answer can stop the others. The last thing that it says is
 // the reason.
-std::vector<std::string> row_for(const ChosenExercise& exercise,
-                                 const std::filesystem::path& file) {
+std::vector<std::string> row_for(const ChosenExercise& exercise, const fs::path& file) {
   Ended ended{2, "", "minikafka: it is not a file"};
   if (is_regular_file(file)) {
     ended = run_within_limits({own_executable(), "lab", exercise.typed, file},
@@ -71,19 +71,19 @@ std::string csv_cell(const std::string& text) {
   return (is_no_text ? "\"'" : "\"") + replace_all(printable(text), "\"", "\"\"") + '"';
 }
 
-void mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextPage& page) {
-  const std::filesystem::path given(arguments.words()[1]);
-  std::set<std::filesystem::path> files;
+int mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextPage& page) {
+  const fs::path given(arguments.words()[1]);
+  std::set<fs::path> files;
   if (is_regular_file(given)) files.insert(given);
   std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(given, no_folder)) {
+  for (const auto& entry : fs::directory_iterator(given, no_folder)) {
     if (!entry.path().filename().string().starts_with('.')) files.insert(entry.path());
   }
   if (files.empty()) throw InputError("there are no answers in " + given.string());
 
   if (arguments.has("csv")) page.line("name,mark,reason,command");
   json::array rows;
-  for (const std::filesystem::path& file : files) {
+  for (const fs::path& file : files) {
     show_progress(fmt::format("Marking {} of {}", rows.size() + 1, files.size()));
     const std::vector<std::string> row = row_for(exercise, file);
     show_progress("");
@@ -96,6 +96,7 @@ void mark_class(const ChosenExercise& exercise, const Arguments& arguments, Text
     }
   }
   if (arguments.has("json")) print_json(JsonObject{{"exercise", exercise.name}, {"answers", rows}});
+  return 0;
 }
 
 int run_lab(const Arguments& arguments) {
@@ -106,10 +107,7 @@ int run_lab(const Arguments& arguments) {
   }
   if (arguments.has("csv") && arguments.has("json")) throw InputError("choose --csv or --json");
   TextPage page = standard_output_page();
-  if (words.empty()) {
-    list_exercises(page);
-    return 0;
-  }
+  if (words.empty()) return list_exercises(page);
   ChosenExercise exercise = exercise_named(words[0]);
   if (words.size() == 1 || arguments.has("hint")) {
     arguments.has("hint") ? give_hint(exercise, arguments, page) : fmt::print("{}", exercise.start);
@@ -120,10 +118,7 @@ int run_lab(const Arguments& arguments) {
     if (exercise.replaces.empty()) throw InputError("only a rule takes a command after --");
     return run_with_rule(exercise, words[1], arguments.program());
   }
-  if (as_table || std::filesystem::is_directory(words[1])) {
-    mark_class(exercise, arguments, page);
-    return 0;
-  }
+  if (as_table || fs::is_directory(words[1])) return mark_class(exercise, arguments, page);
   const std::string objection = mark(exercise, words[1], page);
   page.gap();
   page.line(objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,

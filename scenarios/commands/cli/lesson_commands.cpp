@@ -2,13 +2,9 @@
 #include <filesystem>
 
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/glossary.h"
 #include "scenarios/engine/words/commands.h"
-#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"
-#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {

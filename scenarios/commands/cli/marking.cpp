@@ -11,8 +11,6 @@
 namespace minikafka::searching {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view all_held = " held.";  // How `run` ends if all is as expected.
 
 // What a command has said, without its progress. Of a long story, the beginning has the cause.
@@ -70,11 +68,10 @@ std::int64_t seconds_for(const std::vector<std::string>& command) {
 // (2) Why it does not pass this command, or nothing.
 std::string try_command(const ChosenExercise& exercise, const std::string& answer,
                         const std::string& program, const std::string& line, TextPage& page) {
+  const std::string here = fs::proximate(exercise.folder.empty() ? "." : exercise.folder);
   const std::vector<std::string> own = transformed(split(line, ' '), [&](const std::string& word) {
-    return replace_all(
-        replace_all(word, "{here}",
-                    fs::proximate(exercise.folder.empty() ? "." : exercise.folder).string()),
-        "{answer}", fs::absolute(answer).string());
+    return replace_all(replace_all(word, "{here}", here), "{answer}",
+                       fs::absolute(answer).string());
   });
   TemporaryFolder folder;
   const std::string found = folder.path() + "/found.scenario";

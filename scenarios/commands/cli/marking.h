@@ -16,17 +16,19 @@
 
 namespace minikafka::searching {
 
+namespace fs = std::filesystem;
+
 // An exercise, as the command line has named it.
 struct ChosenExercise : LabExercise {
   std::string typed;
-  std::filesystem::path folder;  // What {here} stands for in its commands.
+  fs::path folder;  // What {here} stands for in its commands.
 
   // The command that marks this file, as a shell would take it.
   [[nodiscard]] std::string command_for(const std::string& answer) const;
 };
 
 // The source tree in whose build/ this program is. Throws InputError if it is in none.
-[[nodiscard]] std::filesystem::path checkout();
+[[nodiscard]] fs::path checkout();
 
 // Prints what it finds, and returns why the answer does not pass, or nothing. Throws InputError if
 // the answer cannot be read or compiled.

@@ -61,12 +61,10 @@ Program::Start feeder(const std::string& command, const std::string& folder) {
   };
 }
 
-boost::regex work_pattern(const std::string& text) {
-  try {
-    return boost::regex(text);
-  } catch (const boost::regex_error& mistake) {
-    throw InputError(fmt::format("--work is not a regular expression: {}", mistake.what()));
-  }
+boost::regex work_pattern(const std::string& text) try {
+  return boost::regex(text);
+} catch (const boost::regex_error& mistake) {
+  throw InputError(fmt::format("--work is not a regular expression: {}", mistake.what()));
 }
 
 }  // namespace
@@ -122,14 +120,12 @@ bool has_placeholder(const Arguments& arguments, std::string_view placeholder) {
 }
 
 ProgramPorts::ProgramPorts(EventLoop& loop, Program& program) : service_(loop, 0) {
-  program.placeholders = {
-      {"{service}", fmt::format("http://127.0.0.1:{}", service_.address().port)},
-      {"{port}", std::to_string(own_.address().port)}};
+  program.placeholders = {{"{service}", "http://" + service_.address.text()},
+                          {"{port}", std::to_string(own_.address().port)}};
   service_.on_request = [&program](const std::shared_ptr<HttpRequest>& request) {
     const auto answer = [request](int status) {
-      request->answer({status,
-                       status == 200 ? R"({"status":"charged"})" : R"({"status":"unavailable"})",
-                       "application/json"});
+      const char* body = status == 200 ? R"({"status":"charged"})" : R"({"status":"unavailable"})";
+      request->answer({status, body, "application/json"});
     };
     if (!program.on_call) return;
     program.on_call({request->target + " " + request->body, request->idempotency_key, answer});

@@ -4,9 +4,7 @@
 #include <unistd.h>
 
 #include "common/native/serving.h"
-#include "scenarios/commands/cli/commands.h"
 #include "scenarios/commands/cli/program_process.h"
-#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 #include "scenarios/views/reports/step_viewer.h"
@@ -14,10 +12,6 @@
 
 namespace minikafka {
 namespace {
-
-struct StoppedBySignal : std::runtime_error {
-  StoppedBySignal() : runtime_error("interrupted") {}
-};
 
 // Real time passes slowly. This says so on standard error whenever one line takes long.
 class WaitingNotice final : public StoryListener {
@@ -54,12 +48,14 @@ class WaitingNotice final : public StoryListener {
   Time due_ = since_ + interval;
 };
 
+// `listener` may be null. It leaves no process and no folder behind, but for Kafka's logs after a
+// failure.
 Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail,
                  StoryListener* listener) {
   const std::optional<std::string> kafka_home = arguments.text("kafka-home");
   raise_open_file_limit();
   EventLoop loop;
-  loop.on_stop_signal([] { throw StoppedBySignal(); });
+  loop.on_stop_signal([] { throw std::runtime_error("interrupted"); });
   TemporaryFolder folder;
   const auto keep_logs = [&] {
     if (!kafka_home) return;
@@ -89,18 +85,14 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
     }
     if (!run.passed()) keep_logs();
     return run;
-  } catch (const StoppedBySignal&) {
-    throw;
   } catch (const std::runtime_error&) {
-    keep_logs();
+    if (loop.last_signal() == 0) keep_logs();
     throw;
   }
 }
 
-// Runs the script on the stage that the arguments name. `listener` may be null. A real stage leaves
-// no process and no folder behind, but for Kafka's logs after a failure.
-Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail detail,
-                        StoryListener* listener) {
+// Whether the arguments name a real stage, and not the simulator.
+bool runs_for_real(const Arguments& arguments) {
   const std::vector<std::string> stages{"sim", "processes", "kafka"};
   const std::string name = arguments.text("on").value_or("sim");
   if (!contains(stages, name)) {
@@ -109,10 +101,7 @@ Run run_on_chosen_stage(const Arguments& arguments, Script script, Story::Detail
   if ((name == "kafka") != arguments.has("kafka-home")) {
     throw InputError("--on kafka and --kafka-home DIR go together");
   }
-  if (name != "sim" || !arguments.program().empty()) {
-    return run_for_real(arguments, std::move(script), detail, listener);
-  }
-  return simulate(std::move(script), detail, listener, arguments.has("wire"));
+  return name != "sim" || !arguments.program().empty();
 }
 
 // While it lives, keys arrive one by one and unechoed. Ctrl-C is a key too, so that it always ends.
@@ -218,9 +207,11 @@ int replay(const Arguments& arguments) {
 
   TextPage page = standard_output_page();
   Narrator narrator(page, script, arguments.has("all") || arguments.has("wire"));
-  const Run run = run_on_chosen_stage(arguments, script,
-                                      json ? Story::Detail::outcome : Story::Detail::everything,
-                                      json ? nullptr : &narrator);
+  const Story::Detail detail = json ? Story::Detail::outcome : Story::Detail::everything;
+  StoryListener* listener = json ? nullptr : &narrator;
+  const Run run = runs_for_real(arguments)
+                      ? run_for_real(arguments, script, detail, listener)
+                      : simulate(script, detail, listener, arguments.has("wire"));
   if (json) {
     print_json(run_json(run));
   } else {

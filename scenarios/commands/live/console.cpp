@@ -66,14 +66,9 @@ Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
   return answer;
 }
 
-bool Console::must_take_turn(std::string_view text) const {
+bool Console::must_take_turn(std::string_view text) const try {
   if (running_.empty()) return false;
-  std::optional<Line> line;
-  try {
-    line = ScriptReader(reader_).read(text);
-  } catch (const InputError&) {
-    return false;  // It is a mistake, or one of the console's own commands.
-  }
+  const std::optional<Line> line = ScriptReader(reader_).read(text);
   if (!line) return false;
   if (line->reach != Reach::at_once || line->as<action::FaultAtPoint>() != nullptr) return true;
   const auto* fault = line->as<action::NodeFault>();
@@ -84,6 +79,8 @@ bool Console::must_take_turn(std::string_view text) const {
   };
   return fault->kind != action::NodeFault::Kind::isolate && !running_.front().only_waits &&
          std::ranges::any_of(fault->nodes, is_own);
+} catch (const InputError&) {
+  return false;  // It is a mistake, or one of the console's own commands.
 }
 
 void Console::cancel(std::string_view text) {

@@ -90,22 +90,17 @@ struct ControlPort::Acceptor {
   Lifetime lifetime;
 };
 
-ControlPort::ControlPort(EventLoop& loop, std::uint16_t port) {
-  try {
-    acceptor_.reset(new Acceptor{tcp::acceptor(loop.context(), on_loopback(port)), Timer(loop)});
-  } catch (const boost::system::system_error& failure) {
-    throw std::runtime_error(
-        fmt::format("cannot listen on 127.0.0.1:{}: {}; choose another --control-port", port,
-                    failure.code().message()));
-  }
+ControlPort::ControlPort(EventLoop& loop, std::uint16_t port) try {
+  acceptor_.reset(new Acceptor{tcp::acceptor(loop.context(), on_loopback(port)), Timer(loop)});
+  address = {"127.0.0.1", acceptor_->socket.local_endpoint().port()};
   accept();
+} catch (const boost::system::system_error& failure) {
+  throw std::runtime_error(
+      fmt::format("cannot listen on 127.0.0.1:{}: {}; choose another --control-port", port,
+                  failure.code().message()));
 }
 
 ControlPort::~ControlPort() = default;
-
-Address ControlPort::address() const {
-  return {"127.0.0.1", acceptor_->socket.local_endpoint().port()};
-}
 
 void ControlPort::accept() {
   acceptor_->socket.async_accept(
@@ -118,23 +113,21 @@ void ControlPort::accept() {
 }
 
 HttpResponse post_to_control_port(std::uint16_t port, const std::string& target,
-                                  const std::string& body) {
+                                  const std::string& body) try {
   http::request<http::string_body> request(http::verb::post, target, 11, body);
   request.set(http::field::host, fmt::format("127.0.0.1:{}", port));
   request.prepare_payload();
   http::response<http::string_body> response;
-  try {
-    boost::asio::io_context context;
-    tcp::socket socket(context);
-    boost::beast::flat_buffer buffer;
-    socket.connect(on_loopback(port));
-    http::write(socket, request);
-    http::read(socket, buffer, response);
-  } catch (const boost::system::system_error& failure) {
-    throw std::runtime_error(fmt::format("no cluster answers on the control port 127.0.0.1:{}: {}",
-                                         port, failure.code().message()));
-  }
+  boost::asio::io_context context;
+  tcp::socket socket(context);
+  boost::beast::flat_buffer buffer;
+  socket.connect(on_loopback(port));
+  http::write(socket, request);
+  http::read(socket, buffer, response);
   return {static_cast<int>(response.result_int()), std::move(response.body())};
+} catch (const boost::system::system_error& failure) {
+  throw std::runtime_error(fmt::format("no cluster answers on the control port 127.0.0.1:{}: {}",
+                                       port, failure.code().message()));
 }
 
 }  // namespace minikafka

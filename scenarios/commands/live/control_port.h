@@ -38,8 +38,7 @@ class ControlPort {
   ControlPort(EventLoop& loop, std::uint16_t port);
   ~ControlPort();
 
-  [[nodiscard]] Address address() const;
-
+  Address address;
   // Requests only queue up here: answering one may run the loop, which no callback can do.
   Queue requests;
   // The payment service of `check` replaces this.

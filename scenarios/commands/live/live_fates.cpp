@@ -61,10 +61,9 @@ LiveFates::Record LiveFates::at(std::int32_t partition, Offset offset, LeaderEpo
   std::int64_t narrowest = INT64_MAX;
   for (const RecordVerdict& entry : entries_) {
     for (const Place& place : entry.trace->places) {
-      if (place.partition != partition || place.epoch != epoch || offset < place.offset ||
-          offset >= place.end || place.compacted || place.end - place.offset >= narrowest) {
-        continue;
-      }
+      if (place.partition != partition || place.epoch != epoch || place.compacted) continue;
+      if (offset < place.offset || offset >= place.end) continue;
+      if (place.end - place.offset >= narrowest) continue;
       narrowest = place.end - place.offset;
       found = {&entry, offset - place.offset};
     }
@@ -124,10 +123,9 @@ JsonObject LiveFates::summary_json() const {
   json::array wrong;
   for (const AnomalyType& type : anomaly_types()) {
     const auto [records, count] = named([&](const auto& entry) { return entry.has(type.kind); });
+    if (count == 0) continue;
     const json::array first = json_array(first_of(records, 3), tile);
-    if (count > 0) {
-      wrong.push_back(JsonObject{{"word", type.word}, {"count", count}, {"first", first}});
-    }
+    wrong.push_back(JsonObject{{"word", type.word}, {"count", count}, {"first", first}});
   }
   return {{"told", told}, {"wrong", std::move(wrong)}, {"doubts", doubts_}};
 }

@@ -34,8 +34,7 @@ HttpResponse LivePage::get(std::string_view target) try {
 }
 
 // An old watermark says nothing of the records that a later leader has put below it.
-void LivePage::use_last_answer(Snapshot::Partition& partition) {
-  const BrokerBelief last = run_.observer.last_answer(partition.name);
+void use_last_answer(Snapshot::Partition& partition, const BrokerBelief& last) {
   for (const Snapshot::Replica& replica : partition.replicas) {
     for (const ListedRecord& record : replica.tail) {
       if (record.offset < last.high_watermark && record.epoch > last.leader_epoch) return;
@@ -96,7 +95,7 @@ HttpResponse LivePage::state(std::string topic, std::int64_t first) {
   for (auto i = first; i < std::min(first + partitions_side_by_side, std::ssize(partitions)); ++i) {
     auto& shown = moment.cluster.partitions.emplace_back(run_.observer.snapshot(partitions[i]));
     unanswered.push_back(!shown.high_watermark.known());
-    if (unanswered.back()) use_last_answer(shown);
+    if (unanswered.back()) use_last_answer(shown, run_.observer.last_answer(shown.name));
   }
   moment.cluster.links = run_.stage.faults().links();
   const LiveCoordinators coordinators(run_.ledger);

@@ -31,7 +31,6 @@ class LivePage final : public StoryListener {
 
  private:
   [[nodiscard]] HttpResponse state(std::string topic, std::int64_t first);
-  void use_last_answer(Snapshot::Partition& partition);
   [[nodiscard]] Scene nodes();
   [[nodiscard]] json::array faults_json(const Scene& scene) const;
 

@@ -7,38 +7,32 @@ namespace minikafka {
 namespace {
 
 // Takes one record's fields in order. We need few of them, so most are only stepped over.
-class Fields {
- public:
-  Fields(BytesView bytes, Version version) : reader_(bytes), version_(version) {}
+struct Fields {
+  Reader reader;
+  Version version = 0;
 
   template <class Value>
   Value next() {
     Value value{};
-    Decoder(reader_, {version_}).take(value);
+    Decoder(reader, {version}).take(value);
     return value;
   }
-  std::uint64_t count() { return reader_.unsigned_varint(); }
+  std::uint64_t count() { return reader.unsigned_varint(); }
 
   std::map<std::uint64_t, Fields> tagged() {
     std::map<std::uint64_t, Fields> tags;
-    for (std::uint64_t left = count(); left > 0 && reader_.ok(); --left) {
+    for (std::uint64_t left = count(); left > 0 && reader.ok(); --left) {
       const std::uint64_t tag = count();
-      tags.try_emplace(tag, reader_.bytes(count()), version_);
+      tags.try_emplace(tag, Fields{Reader(reader.bytes(count())), version});
     }
     return tags;
   }
-
-  [[nodiscard]] Version version() const { return version_; }
-
- private:
-  Reader reader_;
-  Version version_;
 };
 
 // A broker always registers fenced.
 void register_broker(Fields& record, ClusterMetadata& cluster) {
   const auto id = record.next<BrokerId>();
-  if (record.version() >= 2) record.next<bool>();
+  if (record.version >= 2) record.next<bool>();
   const auto incarnation = record.next<Uuid>();
   cluster.brokers[id] = {id, record.next<BrokerEpoch>(), incarnation};
 }
@@ -120,7 +114,7 @@ void replay_kafka_metadata(BytesView batches, ClusterMetadata& cluster) {
       frame.unsigned_varint();  // The version of this framing.
       const std::uint64_t type = frame.unsigned_varint();
       const auto version = static_cast<Version>(frame.unsigned_varint());
-      Fields fields(frame.rest(), version);
+      Fields fields{Reader(frame.rest()), version};
       switch (type) {
         case 0: register_broker(fields, cluster); break;
         case 2: add_topic(fields, cluster); break;

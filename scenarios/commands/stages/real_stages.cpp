@@ -97,10 +97,9 @@ std::optional<BrokerBelief> ChildStage::ask(BrokerId broker, const TopicPartitio
   const auto metadata = call_and_wait(
       loop, observer, MetadataRequest{std::vector<TopicName>{{partition.topic}}, false});
   if (!metadata || metadata->topics.empty()) return std::nullopt;
-  const auto& partitions = metadata->topics[0].partitions;
-  const auto known =
-      std::ranges::find(partitions, partition.index, &MetadataResponse::Partition::index);
-  if (known == partitions.end()) return std::nullopt;
+  const auto* known =
+      find_by(metadata->topics[0].partitions, &MetadataResponse::Partition::index, partition.index);
+  if (known == nullptr) return std::nullopt;
 
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};
   if (belief.leader != broker) return belief;

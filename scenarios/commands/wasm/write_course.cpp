@@ -4,7 +4,6 @@
 
 #include "scenarios/views/tour/tour.h"
 
-namespace minikafka {
 namespace {
 
 void write_page(const std::string& path, const std::string& content) {
@@ -21,7 +20,6 @@ std::optional<std::string> read_in(const std::string& folder, const std::string&
 }
 
 }  // namespace
-}  // namespace minikafka
 
 int main(int argc, char** argv) try {
   using namespace minikafka;

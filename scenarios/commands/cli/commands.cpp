@@ -1,12 +1,14 @@
-// How a command finds its script, and the settings to run it under.
+// What the commands share: how they find a script and the settings to run it under, and where they
+// put what they have to say.
+#include "scenarios/commands/cli/commands.h"
+
+#include <unistd.h>
+
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 
-#include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/script/course.h"
-#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 
@@ -104,6 +106,45 @@ std::optional<std::string> page_path(const Arguments& arguments) {
 Script chosen_script(const std::string& name, const Arguments& arguments) {
   return configure(seeded_script(name, arguments), arguments.text("variant").value_or(""),
                    chosen_overrides(arguments));
+}
+
+TextPage standard_output_page() {
+  const auto write = [](const std::string& line) {
+    fmt::print("{}\n", line);
+    flush_output();
+  };
+  return {write, use_colour()};
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char each) {
+    return std::isalnum(each) != 0 || contains(std::string_view("-_./=:,"), each);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  return join(transformed(words, shell_word), " ");
+}
+
+void write_file(const std::string& path, const std::string& content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content << std::flush;
+  if (!file) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
+
+void print_json(const json::object& object) {
+  fmt::print("{}\n", printable_json(json::serialize(object)));
+}
+
+void show_progress(std::string_view text) {
+  if (::isatty(STDERR_FILENO) != 0) return fmt::print(stderr, "\r{:<79}\r", text);
+  const auto now = std::chrono::steady_clock::now();
+  static auto last = now;
+  if (text.empty() || now < last + 5s) return;
+  last = now;
+  fmt::print(stderr, "{}{}\n", text, progress_mark);
 }
 
 }  // namespace minikafka
