@@ -1,8 +1,8 @@
 #include "scenarios/views/explain/explanation.h"
 
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
-#include "scenarios/views/explain/record_story.h"
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 
@@ -49,6 +49,60 @@ void print_deciding_steps(const Explanation& explanation, const Repairs& repairs
   }
 }
 
+// The set-up of each workload that takes these settings.
+std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
+                                     const std::vector<Override>& settings) {
+  try {
+    return transformed(searching::workloads_for(claims, settings),
+                       [](const auto& workload) { return Script{.lines = workload.setup}; });
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+// The flags of the search that tests a repair, with the script's other settings. The first is its
+// --claim, if the record breaks one. Empty if no workload takes the repair.
+std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
+                                       const std::vector<Line>& causes, const Repair& repair) {
+  std::vector<std::string> flags;
+  std::vector<std::string> claims;
+  for (const Claim& claim : all_claims()) {
+    if (!claims.empty() || !claim.is_broken_for(record)) continue;
+    claims.push_back(claim.name);
+    flags.push_back("--claim " + claim.name);
+  }
+  // A workload has its own names for clients and topics.
+  std::vector<Override> settings;
+  for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
+  if (any_has(settings, &Override::key, "group.id")) return {};
+  if (explored_scripts(claims, settings).empty()) return {};
+
+  const auto has_to_do_with_it = [&](const SettingInScript& setting) {
+    if (setting.key == "work.ms") return false;
+    if (setting.key == "idempotency.key") {
+      return any_has(record.outputs, &Arrivals::is_service, true);
+    }
+    return setting.scope == Scope::broker || setting.who == record.topic ||
+           setting.who == record.sends.front().producer ||
+           any_has(record.outputs, &Arrivals::place, setting.who) ||
+           std::ranges::count(record.reads, setting.who, [](auto& read) { return read.first; }) > 0;
+  };
+  for (const SettingInScript& setting : settings_in_script(run.script)) {
+    if (any_has(settings, &Override::key, setting.key) || !has_to_do_with_it(setting)) continue;
+    const Override same{"", setting.key, setting.value};
+    const auto differs = [&](const Script& script) { return would_change(script, same); };
+    if (std::ranges::none_of(explored_scripts(claims, settings), differs)) continue;
+    settings.push_back(same);
+    if (explored_scripts(claims, settings).empty()) settings.pop_back();
+  }
+  for (const Override& setting : settings) flags.push_back("--set " + setting.text());
+
+  if (std::ranges::any_of(causes, &Line::loses_power)) {
+    flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");
+  }
+  return flags;
+}
+
 void print_further_test(const std::vector<std::string>& flags, ReportWriter& out) {
   const std::string start = "That holds for this run, with its faults and its seed. ";
   if (flags.empty()) {
@@ -85,8 +139,7 @@ Explanation explain(Experiments& experiments, const RecordVerdict& record) {
   const Run& run = experiments.run();
   return {
       filtered(run.script.lines, [&](const Line& line) { return contains(causes, line.number); }),
-      story_of(run, experiments.steps(), record, causes, experiments.with_only(causes).kinds),
-      conclusion_of(record)};
+      story_of(experiments, record, causes), conclusion_of(record)};
 }
 
 std::vector<const RecordVerdict*> records_labelled(const Run& run, const std::string& label) {

@@ -6,14 +6,12 @@
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
-#include "broker/partition/partition_events.h"
 #include "client/cluster/metadata_cache.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
-#include "common/records/batch.h"
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/script/application_settings.h"
-#include "scenarios/views/explain/record_story.h"
+#include "scenarios/views/explain/explanation.h"
 
 namespace minikafka {
 namespace {

@@ -1,9 +1,22 @@
-
-#include <ranges>
-
+// One record's story, picked out of the story of its run.
+//
+//   own steps   the faults that are its causes, the events that name it, the end of its
+//               transaction, and the removal of its offset from a log
+//   turns       what else happens to its partitions, to the clients that have trouble with it, and
+//               to their groups and transactional ids: an election, a commit past its offset, a
+//               timeout
+//   routine     its ordinary way, such as being copied; told only to fill a very short story
+//
+// A turn is told only if its kind also happens when the causes are the only faults, so the effects
+// of harmless faults stay out. Between two own steps, one turn of each kind is enough. After the
+// last, turns are told only if the record is missing somewhere.
+//
+// A new event is an own step if it names the record. If not, it is a turn if it is about one of
+// those partitions or ids, or comes from one of those clients, unless it says that it is only
+// background.
 #include "broker/log/log_events.h"
 #include "client/producer/producer_events.h"
-#include "scenarios/views/explain/record_story.h"
+#include "scenarios/views/explain/explanation.h"
 
 namespace minikafka {
 namespace {
@@ -30,13 +43,14 @@ Part part_of_line(const Run& run, const Line& line, const RecordVerdict& record,
   return line.as<action::Arm>() != nullptr && fired ? Part::none : Part::own;
 }
 
-std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& steps,
-                                     const RecordVerdict& record, const LineNumbers& causes,
-                                     const std::set<std::string>& kinds) {
+std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdict& record,
+                                     const LineNumbers& causes) {
+  const Run& run = experiments.run();
+  const std::set<std::string>& kinds = experiments.with_only(causes).kinds;
   const Follow follow = follower_of(run, record);
   std::vector<Candidate> all;
   std::size_t gap = 0;
-  for (const Step& step : steps) {
+  for (const Step& step : experiments.steps()) {
     const Line* line = run.story[step.entry].as<Line>();
     Part part = Part::none;
     if (step.event && step.line != 0) {
@@ -135,24 +149,16 @@ void fold_repeats(std::vector<Candidate>& all) {
 
 }  // namespace
 
-std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,
-                           const RecordVerdict& record, const LineNumbers& causes,
-                           const std::set<std::string>& kinds) {
+std::vector<Step> story_of(Experiments& experiments, const RecordVerdict& record,
+                           const LineNumbers& causes) {
   constexpr std::size_t short_story = 5;
-  std::vector<Candidate> all = candidates_in(run, all_steps, record, causes, kinds);
+  std::vector<Candidate> all = candidates_in(experiments, record, causes);
   thin_out_turns(all, record);
   fold_repeats(all);
-
-  std::size_t size = all.size();
-  std::vector<Step> steps;
-  for (Candidate& each : all) {
-    if (each.part == Part::routine && size > short_story) {
-      --size;
-    } else {
-      steps.push_back(std::move(each.step));
-    }
+  while (all.size() > short_story && any_has(all, &Candidate::part, Part::routine)) {
+    all.erase(std::ranges::find(all, Part::routine, &Candidate::part));
   }
-  return steps;
+  return transformed(all, &Candidate::step);
 }
 
 }  // namespace minikafka

@@ -1,9 +1,16 @@
-#include "scenarios/views/explain/repairs.h"
-
-#include "scenarios/engine/script/application_settings.h"
+// Which changes of settings save a record, under all the faults of its script?
+//
+//   (1) Try each alone: the usual safe settings, each of the script's own settings back at its
+//       default, each other choice of an application's options, and a group of its own for a
+//       client.
+//   (2) Try each of the script's variants, and shrink one that works.
+//   (3) If nothing has worked, try the safe settings and the defaults all at once, and shrink that.
+//
+// A record that was harmed, by an anomaly, is saved when it has none, even if its producer is then
+// told of a failure. Any other must get all the way through.
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
+#include "scenarios/views/explain/explanation.h"
 
 namespace minikafka {
 namespace {
@@ -184,17 +191,6 @@ class RepairSearch {
   Repairs repairs_;
 };
 
-// The set-up of each workload that takes these settings.
-std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
-                                     const Overrides& settings) {
-  try {
-    return transformed(searching::workloads_for(claims, settings),
-                       [](const auto& workload) { return Script{.lines = workload.setup}; });
-  } catch (const InputError&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 std::string cost_of(std::string_view setting) {
@@ -204,47 +200,6 @@ std::string cost_of(std::string_view setting) {
 
 Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
   return has_trouble(record) ? RepairSearch(experiments, record).run() : Repairs{};
-}
-
-std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
-                                       const std::vector<Line>& causes, const Repair& repair) {
-  std::vector<std::string> flags;
-  std::vector<std::string> claims;
-  for (const Claim& claim : all_claims()) {
-    if (!claims.empty() || !claim.is_broken_for(record)) continue;
-    claims.push_back(claim.name);
-    flags.push_back("--claim " + claim.name);
-  }
-  // A workload has its own names for clients and topics.
-  Overrides settings;
-  for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
-  if (any_has(settings, &Override::key, "group.id")) return {};
-  if (explored_scripts(claims, settings).empty()) return {};
-
-  const auto has_to_do_with_it = [&](const SettingInScript& setting) {
-    if (setting.key == "work.ms") return false;
-    if (setting.key == "idempotency.key") {
-      return any_has(record.outputs, &Arrivals::is_service, true);
-    }
-    return setting.scope == Scope::broker || setting.who == record.topic ||
-           setting.who == record.sends.front().producer ||
-           any_has(record.outputs, &Arrivals::place, setting.who) ||
-           std::ranges::count(record.reads, setting.who, [](auto& read) { return read.first; }) > 0;
-  };
-  for (const SettingInScript& setting : settings_in_script(run.script)) {
-    if (any_has(settings, &Override::key, setting.key) || !has_to_do_with_it(setting)) continue;
-    const Override same{"", setting.key, setting.value};
-    const auto differs = [&](const Script& script) { return would_change(script, same); };
-    if (std::ranges::none_of(explored_scripts(claims, settings), differs)) continue;
-    settings.push_back(same);
-    if (explored_scripts(claims, settings).empty()) settings.pop_back();
-  }
-  for (const Override& setting : settings) flags.push_back("--set " + setting.text());
-
-  if (std::ranges::any_of(causes, &Line::loses_power)) {
-    flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");
-  }
-  return flags;
 }
 
 }  // namespace minikafka

@@ -1,8 +1,23 @@
-#include "scenarios/views/pages/choices.h"
-
-#include "scenarios/views/reports/json.h"
+// What a class can vote for when a script asks a question.
+//
+// The choices are the right answer of every run, and wrong ones that a student might believe. They
+// are the same in every run and in a fixed order, so they do not show which is right.
+#include "scenarios/views/pages/pages.h"
 
 namespace minikafka::page {
+
+// Either words, or records.
+struct Choice {
+  std::string text;
+  Labels labels;
+  std::string meaning;  // Only for a fate.
+
+  bool operator==(const Choice& other) const {
+    return text == other.text && labels == other.labels;
+  }
+};
+BOOST_DESCRIBE_STRUCT(Choice, (), (text, labels, meaning))
+
 namespace {
 
 using Asked = Question::About;
@@ -192,7 +207,7 @@ Labels records_for(const Question& question, const Choices& answers, const Outco
   return labels;
 }
 
-MultipleChoice question_at(int line, const Outcomes& outcomes) {
+JsonObject question_at(int line, const Outcomes& outcomes) {
   const Question& question =
       find_by(outcomes.script.lines, &Line::number, line)->as<action::Ask>()->question;
   const auto& by_run = outcomes.answers.at(line);
@@ -232,12 +247,12 @@ MultipleChoice question_at(int line, const Outcomes& outcomes) {
   if (contains(std::array{Asked::error, Asked::isr, Asked::elr}, question.about)) {
     std::ranges::sort(choices, {}, &Choice::text);  // Or an unusual answer would be the last.
   }
-  std::map<std::size_t, std::size_t> right;
+  std::map<std::size_t, std::size_t> right;  // By run, if it came to the question: its answer.
   for (const std::size_t run : by_run | std::views::keys) {
     right.emplace(run, std::ranges::find(choices, answers[right.size()]) - choices.begin());
   }
   for (Choice& choice : choices) choice.labels = transformed(choice.labels, label_json);
-  return {line, choices, right};
+  return {{"line", line}, {"choices", choices}, {"right", right}};
 }
 
 }  // namespace
@@ -255,9 +270,8 @@ void Outcomes::add(std::size_t run, const Recording& recording) {
   leave_server_down |= contains(cluster.servers | std::views::values, NodeState::down);
 }
 
-std::vector<MultipleChoice> questions_of(const Outcomes& outcomes) {
-  return transformed(outcomes.answers,
-                     [&](auto& each) { return question_at(each.first, outcomes); });
+json::array questions_json(const Outcomes& outcomes) {
+  return json_array(outcomes.answers, [&](auto& ask) { return question_at(ask.first, outcomes); });
 }
 
 }  // namespace minikafka::page

@@ -1,8 +1,8 @@
-#include "scenarios/views/pages/steps_json.h"
-
+// The steps of one run, each with its caption, its picture and its line of source.
 #include <numeric>
 
 #include "scenarios/views/pages/excerpt.h"
+#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {

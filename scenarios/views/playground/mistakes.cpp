@@ -6,8 +6,6 @@
 //       leave out the line. Then start again.
 //
 // A mistake that may only follow from a mending is not reported.
-#include <ranges>
-
 #include "scenarios/engine/words/commands.h"
 #include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/playground/playground.h"

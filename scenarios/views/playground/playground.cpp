@@ -5,7 +5,6 @@
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/commands.h"
-#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/explain/explanation.h"
 #include "scenarios/views/pages/pages.h"
 #include "scenarios/views/pages/report_json.h"

@@ -9,10 +9,6 @@
 // writes.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string>
-
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka::playground {

@@ -10,9 +10,6 @@ namespace minikafka {
 // The verdict, the answers to the predictions, the expectations, and what to try and read next.
 void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters = {});
 
-// The glossary's sentence for each term that the script names.
-void print_terms(const Script& script, ReportWriter& out);
-
 // What each producer of a topic has paid for its guarantee, in time. The scale is logarithmic.
 struct Plot {
   struct Row {
@@ -26,10 +23,11 @@ struct Plot {
   std::string axis;       // Each power of ten, at its column.
   std::vector<Row> rows;
 };
+BOOST_DESCRIBE_STRUCT(Plot::Row, (), (producer, median, columns))
+BOOST_DESCRIBE_STRUCT(Plot, (), (title, has_bars, axis, rows))
 
 // Those that the script's `plot` lines ask for, about `width` columns wide.
 [[nodiscard]] std::vector<Plot> plots_of(const Run& run, int width);
-void print_plots(const Run& run, ReportWriter& out);
 
 // What --json prints. docs/scenario-language.md describes it.
 [[nodiscard]] JsonObject run_json(const Run& run);

@@ -1,11 +1,12 @@
-#include "scenarios/views/story/focus.h"
-
+// What a script is about, and so which steps of its runs can decide something.
+//
+// It is worked out from the script, and not from a run. So a story can be told while it happens,
+// and all variants of a lesson are told alike.
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "common/protocol/fetch.h"
-#include "common/protocol/produce.h"
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/script/application_settings.h"
 #include "scenarios/views/story/step.h"

@@ -22,20 +22,16 @@ struct RecordedFrame {
 // "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER". `fields` are the frame's.
 [[nodiscard]] std::string frame_summary(const FrameInfo& frame, const Field& fields);
 
-class Frames {
- public:
+struct Frames {
   static constexpr std::size_t most_kept = 3000;
 
-  // For Story::on_frame.
-  void hear(const Entry& entry, std::size_t place);
+  void keep(RecordedFrame frame) {
+    more = kept.size() == most_kept;
+    if (!more) kept.push_back(std::move(frame));
+  }
 
   std::vector<RecordedFrame> kept;
   bool more = false;
-
- private:
-  [[nodiscard]] bool is_worth_showing(const FrameInfo& frame);
-
-  std::map<std::pair<NodeName, NodeName>, Bytes> last_said_;
 };
 
 struct RecordedStep {

@@ -4,14 +4,13 @@
 // each, and every story that is told is a filter of those steps:
 //
 //   a lesson's story, and the live feed    step_builder.h
-//   one record's story                     explain/record_story.h
-//   a breach's story                       breach_story.h
+//   one record's story                     explain/record_story.cpp
+//   a breach's story                       breach_story.cpp
 //
 // The filters go by what an event says of itself (common/events/event.h), and not by its type.
 #pragma once
 
 #include "scenarios/engine/script/script.h"
-#include "scenarios/views/story/focus.h"
 
 namespace minikafka {
 
@@ -46,6 +45,27 @@ struct Step {
     return event ? event->body->importance() : Importance::notable;
   }
 };
+
+// What a script is about: see focus.cpp. By default, everything counts.
+struct Focus {
+  [[nodiscard]] bool is_minor(const Step& step) const;
+
+  bool basics = false;          // The script says so.
+  bool name_partitions = true;  // A story about one partition need not name it in each line.
+  bool replicated = true;       // Some topic has more than one replica.
+  bool on_replication = true;   // Copies, the ISR and the high watermark.
+  bool on_batching = true;      // A record's time in its producer.
+  bool on_retries = true;       // Sends, and their sequence numbers.
+  bool on_membership = true;    // How a group shares out its partitions.
+  bool on_effects = false;      // What an application does outside Kafka.
+  bool on_numbers = true;       // Epochs and generations.
+  bool has_readers = false;
+  std::map<NodeName, Role> applications;
+  std::set<std::string> outputs;         // The topics that they write.
+  std::set<std::string> read_committed;  // The topics that some consumer reads so.
+};
+
+[[nodiscard]] Focus focus_of(const Script& script);
 
 // One thing that a set-up line says of what it adds: "acks=all", "idempotence on", "reads orders".
 struct Term {
