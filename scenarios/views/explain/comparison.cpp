@@ -39,9 +39,8 @@ std::string first_to_differ(const std::vector<ComparedRun>& runs, const Compared
   for (const RecordVerdict& record : baseline.run.verdict.records) {
     for (const ComparedRun& compared : runs) {
       const RecordVerdict* other = compared.record({record.topic, record.label});
-      if (other == nullptr || (fares_the_same(record, *other) && record.reads == other->reads)) {
-        continue;
-      }
+      if (other == nullptr) continue;
+      if (fares_the_same(record, *other) && record.reads == other->reads) continue;
       if (record.went_wrong() || other->went_wrong()) return record.label;
       if (first.empty()) first = record.label;
     }
@@ -127,20 +126,6 @@ Variation parse_variation(std::string_view text) {
   }
   if (variation.empty()) throw InputError(fmt::format("write {0}=V1,V2 to vary {0}", all.key));
   return variation;
-}
-
-const RecordVerdict* ComparedRun::record(const RecordName& sought) const {
-  const auto found = places.find(sought);
-  return found != places.end() ? &run.verdict.records[found->second] : nullptr;
-}
-
-const ComparedRun* RunComparison::baseline() const {
-  return find_by(runs, &ComparedRun::refusal, "");
-}
-
-bool RunComparison::passed() const {
-  return std::ranges::all_of(runs,
-                             [](const ComparedRun& compared) { return compared.run.passed(); });
 }
 
 RunComparison compare(const Script& script, const std::vector<Variation>& variations,

@@ -28,7 +28,9 @@ struct ComparedRun {
   std::map<RecordName, std::size_t> places;
 
   // Null if this run never sent it.
-  [[nodiscard]] const RecordVerdict* record(const RecordName& sought) const;
+  [[nodiscard]] const RecordVerdict* record(const RecordName& sought) const {
+    return places.contains(sought) ? &run.verdict.records[places.at(sought)] : nullptr;
+  }
 
   // The first step at which it differs from the first run. Nothing if it never does.
   struct Difference {
@@ -45,8 +47,13 @@ struct RunComparison {
   // differences before that do not hide the one that matters. Empty if all outcomes are the same.
   std::string first_to_differ;
 
-  [[nodiscard]] const ComparedRun* baseline() const;  // Null if all were refused.
-  [[nodiscard]] bool passed() const;
+  // Null if all were refused.
+  [[nodiscard]] const ComparedRun* baseline() const {
+    return find_by(runs, &ComparedRun::refusal, "");
+  }
+  [[nodiscard]] bool passed() const {
+    return std::ranges::all_of(runs, &Run::passed, &ComparedRun::run);
+  }
 };
 
 // `script` is as parsed. With no variations, it is compared with each of its variants; with some,

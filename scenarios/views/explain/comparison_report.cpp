@@ -46,10 +46,9 @@ void print_differences(const RunComparison& comparison, ReportWriter& out) {
   if (alike.size() + different.size() < 2) return;
   const std::string& label = comparison.first_to_differ;
   const std::string since = label.empty() ? "" : ", after " + name_values({label}) + " is sent";
-  out.paragraph("",
-                different.empty() ? "All runs take the same steps" + since + "."
-                                  : "Where the runs first differ" + since,
-                Style::strong);
+  const std::string heading = different.empty() ? "All runs take the same steps" + since + "."
+                                                : "Where the runs first differ" + since;
+  out.paragraph("", heading, Style::strong);
   out.steps(partings(*comparison.baseline(), different));
   out.gap();
   if (different.empty() || alike.size() == 1) return;

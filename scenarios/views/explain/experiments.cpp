@@ -10,36 +10,34 @@ std::string kind_of(const Event& event) {
   return event.body->type().name() + (partition != nullptr ? fmt::format(" {}", *partition) : "");
 }
 
-const RecordVerdict* Rerun::find(const RecordVerdict& record) const {
-  const auto name = [](const RecordVerdict& each) { return std::tie(each.topic, each.label); };
-  return find_by(records, name, name(record));
-}
-
-Experiments::Experiments(const Run& run, Labels labels, std::function<void()> on_rerun)
-    : run_(run), labels_(std::move(labels)), on_rerun_(std::move(on_rerun)), script_(run.script) {
+Experiments::Experiments(const Run& as_written, Labels labels, std::function<void()> on_rerun)
+    : run(as_written),
+      labels_(std::move(labels)),
+      on_rerun_(std::move(on_rerun)),
+      script_(run.script) {
   std::erase_if(script_.lines, [&](const Line& line) {
     return run.stopped_at != 0 && line.number > run.stopped_at;
   });
   Focus focus = focus_of(run.script);
   focus.on_numbers = focus.on_retries = true;
-  steps_ = all_steps(run, focus);
-  faults_ = transformed(filtered(script_.lines, &Line::is_fault), &Line::number);
-  reruns_[faults_] = rerun_of(run);
+  steps = all_steps(run, focus);
+  faults = transformed(filtered(script_.lines, &Line::is_fault), &Line::number);
+  reruns_[faults] = rerun_of(run);
 }
 
-const Rerun& Experiments::with_only(const LineNumbers& faults) {
-  if (!reruns_.contains(faults)) {
+const Rerun& Experiments::with_only(const LineNumbers& kept) {
+  if (!reruns_.contains(kept)) {
     Script script = script_;
     std::erase_if(script.lines, [&](const Line& line) {
-      return line.is_fault() && !contains(faults, line.number);
+      return line.is_fault() && !contains(kept, line.number);
     });
-    reruns_[faults] = play_to_end(std::move(script)).back();
+    reruns_[kept] = play_to_end(std::move(script)).back();
   }
-  return reruns_.at(faults);
+  return reruns_.at(kept);
 }
 
 std::vector<Rerun> Experiments::with_settings(const std::vector<Override>& settings) {
-  Script script = run_.script;
+  Script script = run.script;
   apply_overrides(script.lines, settings);
   return play_to_end(std::move(script));
 }
@@ -50,9 +48,9 @@ std::vector<Rerun> Experiments::play_to_end(Script script) {
     on_rerun_();
     reruns.push_back(rerun_of(simulate(script, Story::Detail::decisions)));
     const int stop = reruns.back().stopped_at;
-    if (stop == run_.stopped_at || !run_.waits.contains(stop)) return reruns;
+    if (stop == run.stopped_at || !run.waits.contains(stop)) return reruns;
     // In whole milliseconds, or no script could repeat this rerun.
-    const action::Wait wait{std::chrono::floor<std::chrono::milliseconds>(run_.waits.at(stop))};
+    const action::Wait wait{std::chrono::floor<std::chrono::milliseconds>(run.waits.at(stop))};
     find_by(script.lines, &Line::number, stop)->action = {wait, perform};
   }
 }

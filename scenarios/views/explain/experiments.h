@@ -19,7 +19,10 @@ using LineNumbers = std::vector<int>;
 
 struct Rerun {
   // Null if this run never sent it.
-  [[nodiscard]] const RecordVerdict* find(const RecordVerdict& record) const;
+  [[nodiscard]] const RecordVerdict* find(const RecordVerdict& record) const {
+    const auto name = [](const RecordVerdict& each) { return std::tie(each.topic, each.label); };
+    return find_by(records, name, name(record));
+  }
 
   std::vector<RecordVerdict> records;
   std::set<std::string> kinds;  // Of its events, without the routine ones.
@@ -31,28 +34,25 @@ class Experiments {
  public:
   // The run must have Story::Detail::everything, and outlive this. Reruns keep only the records
   // with these labels. `on_rerun` is called before each is played.
-  Experiments(const Run& run, Labels labels, std::function<void()> on_rerun = [] {});
-
-  [[nodiscard]] const Run& run() const { return run_; }
-  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
-  [[nodiscard]] const LineNumbers& faults() const { return faults_; }
+  Experiments(const Run& as_written, Labels labels, std::function<void()> on_rerun = [] {});
 
   // Each set of faults is played once, however many records are explained.
-  [[nodiscard]] const Rerun& with_only(const LineNumbers& faults);
+  [[nodiscard]] const Rerun& with_only(const LineNumbers& kept);
   // The first is the script as `run --set` plays it. The last is the one that went on to the end.
   // Throws InputError if the script cannot have these settings.
   [[nodiscard]] std::vector<Rerun> with_settings(const std::vector<Override>& settings);
+
+  const Run& run;
+  std::vector<Step> steps;
+  LineNumbers faults;
 
  private:
   [[nodiscard]] std::vector<Rerun> play_to_end(Script script);
   [[nodiscard]] Rerun rerun_of(const Run& played) const;
 
-  const Run& run_;
-  std::vector<Step> steps_;
   Labels labels_;
   std::function<void()> on_rerun_;
   Script script_;  // As far as the run came.
-  LineNumbers faults_;
   std::map<LineNumbers, Rerun> reruns_;
 };
 

@@ -64,13 +64,11 @@ std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
 // --claim, if the record breaks one. Empty if no workload takes the repair.
 std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
                                        const std::vector<Line>& causes, const Repair& repair) {
-  std::vector<std::string> flags;
   std::vector<std::string> claims;
   for (const Claim& claim : all_claims()) {
-    if (!claims.empty() || !claim.is_broken_for(record)) continue;
-    claims.push_back(claim.name);
-    flags.push_back("--claim " + claim.name);
+    if (claims.empty() && claim.is_broken_for(record)) claims.push_back(claim.name);
   }
+  auto flags = transformed(claims, [](const std::string& name) { return "--claim " + name; });
   // A workload has its own names for clients and topics.
   std::vector<Override> settings;
   for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
@@ -132,14 +130,13 @@ void print_further_test(const std::vector<std::string>& flags, ReportWriter& out
 
 Explanation explain(Experiments& experiments, const RecordVerdict& record) {
   const LineNumbers causes =
-      searching::smallest_part(experiments.faults(), [&](const LineNumbers& faults) {
+      searching::smallest_part(experiments.faults, [&](const LineNumbers& faults) {
         const RecordVerdict* again = experiments.with_only(faults).find(record);
         return again != nullptr && fares_the_same(record, *again);
       });
-  const Run& run = experiments.run();
-  return {
-      filtered(run.script.lines, [&](const Line& line) { return contains(causes, line.number); }),
-      story_of(experiments, record, causes), conclusion_of(record)};
+  const auto is_cause = [&](const Line& line) { return contains(causes, line.number); };
+  return {filtered(experiments.run.script.lines, is_cause), story_of(experiments, record, causes),
+          conclusion_of(record)};
 }
 
 std::vector<const RecordVerdict*> records_labelled(const Run& run, const std::string& label) {

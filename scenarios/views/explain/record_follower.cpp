@@ -6,7 +6,6 @@
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
 #include "broker/log/log_events.h"
-#include "client/cluster/metadata_cache.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 #include "scenarios/engine/apps/application_events.h"

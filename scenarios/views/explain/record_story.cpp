@@ -45,20 +45,19 @@ Part part_of_line(const Run& run, const Line& line, const RecordVerdict& record,
 
 std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdict& record,
                                      const LineNumbers& causes) {
-  const Run& run = experiments.run();
   const std::set<std::string>& kinds = experiments.with_only(causes).kinds;
-  const Follow follow = follower_of(run, record);
+  const Follow follow = follower_of(experiments.run, record);
   std::vector<Candidate> all;
   std::size_t gap = 0;
-  for (const Step& step : experiments.steps()) {
-    const Line* line = run.story[step.entry].as<Line>();
+  for (const Step& step : experiments.steps) {
+    const Line* line = experiments.run.story[step.entry].as<Line>();
     Part part = Part::none;
     if (step.event && step.line != 0) {
       part = contains(causes, step.line) ? Part::own : Part::none;
     } else if (step.event) {
       part = follow(*step.event, step.records);
     } else if (step.kind == Step::Kind::event) {
-      part = part_of_line(run, *line, record, causes);
+      part = part_of_line(experiments.run, *line, record, causes);
     }
     // If faults are its causes, its story starts with the first of them, or when it is sent.
     const bool too_early = part == Part::turn && all.empty() && !causes.empty();
@@ -67,7 +66,7 @@ std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdi
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
     // A commit that fails does not stand for one that succeeds.
     const bool commits = step.event && !step.event->body->positions().empty();
-    if (commits) next.kind += error_name(step.event->body->error());
+    if (commits) next.kind += error_name(step.error());
     if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
     }
@@ -78,7 +77,7 @@ std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdi
       const auto* caught = step.event ? step.event->as<FrameCaught>() : nullptr;
       const bool of_retry = step.is<DuplicateSkipped>() ||
                             (caught != nullptr && caught->fate == FrameCaught::lost) ||
-                            (step.event && step.event->body->error() != ErrorCode::none);
+                            step.error() != ErrorCode::none;
       if (!of_retry) next.most_told = 2;
     }
     all.push_back(std::move(next));

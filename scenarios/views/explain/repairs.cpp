@@ -102,13 +102,14 @@ Overrides safe_and_default_settings(const Script& script) {
   return filtered(changes, [&](const Override& change) { return would_change(script, change); });
 }
 
-class RepairSearch {
- public:
-  RepairSearch(Experiments& experiments, const RecordVerdict& record)
-      : experiments_(experiments), record_(record) {}
+struct RepairSearch {
+  Experiments& experiments;
+  const RecordVerdict& record;
+  std::map<std::string, std::optional<Repair>> outcomes;
+  Repairs repairs;
 
   Repairs run() {
-    const Script& script = experiments_.run().script;
+    const Script& script = experiments.run.script;
     const Overrides safe = safe_and_default_settings(script);
     for (const Override& change : safe) keep_if_it_saves({change});  // (1)
     for (const SettingInScript& setting : settings_in_script(script)) {
@@ -120,31 +121,30 @@ class RepairSearch {
     for (const action::Variant& variant : script.variants) {  // (2)
       if (variant.name != script.variant) keep_if_it_saves(variant.overrides);
     }
-    if (repairs_.found.empty()) keep_if_it_saves(safe);  // (3)
-    std::ranges::stable_sort(repairs_.found, {}, [](const Repair& repair) {
+    if (repairs.found.empty()) keep_if_it_saves(safe);  // (3)
+    std::ranges::stable_sort(repairs.found, {}, [](const Repair& repair) {
       return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.costs.size(),
                         repair.settings.size());
     });
     // The same settings with other values, or for another client, are no other repair.
     std::set<std::set<std::string>> offered;
-    for (Repair& repair : std::exchange(repairs_.found, {})) {
+    for (Repair& repair : std::exchange(repairs.found, {})) {
       const std::vector<std::string> keys = transformed(repair.settings, &Override::key);
-      if (offered.emplace(keys.begin(), keys.end()).second) repairs_.found.push_back(repair);
+      if (offered.emplace(keys.begin(), keys.end()).second) repairs.found.push_back(repair);
     }
-    return repairs_;
+    return repairs;
   }
 
- private:
   void keep_if_it_saves(const Overrides& settings) {
     if (!saved_by(settings)) return;
     const Overrides least = searching::smallest_part(
         settings, [&](const Overrides& part) { return saved_by(part).has_value(); });
-    repairs_.found.push_back(*saved_by(least));
+    repairs.found.push_back(*saved_by(least));
   }
 
   // Nothing unless these settings save the record. Each set of settings is played once.
   const std::optional<Repair>& saved_by(const Overrides& settings) {
-    const auto [known, is_new] = outcomes_.try_emplace(overrides_text(settings));
+    const auto [known, is_new] = outcomes.try_emplace(overrides_text(settings));
     try {
       if (is_new && !settings.empty()) known->second = try_out(settings);
     } catch (const InputError&) {
@@ -156,39 +156,34 @@ class RepairSearch {
   // Under other settings, a `wait until` may give up. So two plays count: the one that went on to
   // the end must save the record, and the one that `run --set` shows must agree with it.
   std::optional<Repair> try_out(const Overrides& settings) {
-    const std::vector<Rerun> reruns = experiments_.with_settings(settings);
+    const std::vector<Rerun> reruns = experiments.with_settings(settings);
     const Rerun& as_run = reruns.front();
     const Rerun& to_the_end = reruns.back();
-    ++repairs_.tried;
+    ++repairs.tried;
     if (!is_saved_in(to_the_end) || !meets_all_faults(to_the_end)) return std::nullopt;
-    if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record_), *to_the_end.find(record_))) {
-      if (settings.size() == 1) repairs_.unfinished.emplace_back(settings[0], as_run.stopped_at);
+    if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record), *to_the_end.find(record))) {
+      if (settings.size() == 1) repairs.unfinished.emplace_back(settings[0], as_run.stopped_at);
       return std::nullopt;
     }
-    Repair repair{settings, *as_run.find(record_), costs_of(settings)};
-    const Rerun& before = experiments_.with_only(experiments_.faults());
+    Repair repair{settings, *as_run.find(record), costs_of(settings)};
+    const Rerun& before = experiments.with_only(experiments.faults);
     std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
     return repair;
   }
 
   [[nodiscard]] bool is_saved_in(const Rerun& rerun) const {
-    const RecordVerdict* record = rerun.find(record_);
-    if (record == nullptr) return false;
+    const RecordVerdict* again = rerun.find(record);
+    if (again == nullptr) return false;
     // A record that was harmed need only be unharmed. Any other must get all the way through.
-    return record_.went_wrong() ? !record->went_wrong() : !has_trouble(*record);
+    return record.went_wrong() ? !again->went_wrong() : !has_trouble(*again);
   }
 
   // Settings that only make the script give up before a fault have saved nothing.
   [[nodiscard]] bool meets_all_faults(const Rerun& rerun) const {
-    const LineNumbers& faults = experiments_.faults();
-    return rerun.stopped_at == 0 || rerun.stopped_at == experiments_.run().stopped_at ||
+    const LineNumbers& faults = experiments.faults;
+    return rerun.stopped_at == 0 || rerun.stopped_at == experiments.run.stopped_at ||
            faults.empty() || rerun.stopped_at > faults.back();
   }
-
-  Experiments& experiments_;
-  const RecordVerdict& record_;
-  std::map<std::string, std::optional<Repair>> outcomes_;
-  Repairs repairs_;
 };
 
 }  // namespace
@@ -199,7 +194,7 @@ std::string cost_of(std::string_view setting) {
 }
 
 Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
-  return has_trouble(record) ? RepairSearch(experiments, record).run() : Repairs{};
+  return has_trouble(record) ? RepairSearch{experiments, record}.run() : Repairs{};
 }
 
 }  // namespace minikafka

@@ -98,6 +98,14 @@ struct Card {
     list(title).shown = true;
     return list(title);
   }
+  // What a client was told, has read or has made durable stays on its card, because the reader must
+  // see what the application believed.
+  void wipe_memory() {
+    for (ItemList& each : lists) {
+      const std::array<std::string_view, 3> in_memory{"accumulator", "in flight", "sink: written"};
+      if (each.is_source || contains(in_memory, each.name)) each.clear();
+    }
+  }
 };
 
 // A message between two nodes.

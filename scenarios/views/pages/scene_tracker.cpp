@@ -33,54 +33,7 @@ Arrow frame_arrow(const FrameCaught& caught) {
   return arrow;
 }
 
-NodeName leader_in(const Snapshot& cluster, const TopicPartition& name) {
-  const auto* found = find_by(cluster.partitions, &Snapshot::Partition::name, name);
-  return found != nullptr ? node_name(found->decided.leader) : "";
-}
-
-}  // namespace
-
-Card& SceneTracker::card(const NodeName& name) {
-  const auto found = std::ranges::find(scene.cards, name, &Card::name);
-  return found != scene.cards.end() ? *found : unseen_card_ = {};
-}
-
-// Each function below knows one family of events, and ignores the others.
-void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
-  arrows.clear();
-  show_commits(entry);
-  if (entry.as<Event>() != nullptr) {
-    // All instances of the user's program share a card.
-    std::optional<Event> event = *entry.as<Event>();
-    actor = event->node = without_instance(event->node);
-    apply_cluster(*event);
-    if (const auto* caught = event->as<FrameCaught>()) apply_frame(*caught);
-    apply_producer(*event);
-    apply_consumer(*event);
-    apply_transactions(*event);
-    apply_groups(*event);
-    apply_offsets(*event, entry.time);
-    apply_payments(*event);
-    apply_job(*event);
-    apply_program(*event);
-    apply_database(*event);
-    for (Arrow& arrow : arrows) {
-      if (arrow.from == from_leader) arrow.from = leader_in(cluster, arrow.partition);
-    }
-    return;
-  }
-  // A `stop` lasts until its nodes have shut down, and only then does the script go on.
-  for (const NodeName& name : std::exchange(stopping_, {})) take_down(card(name));
-  const Line* line = entry.as<Line>();
-  if (line == nullptr) return;
-  if (line->is_setup()) apply_setup(*line);
-  if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
-  if (const auto* close = line->as<action::Close>()) {
-    card(close->producer).badges["life"] = {"closed"};
-  }
-}
-
-void SceneTracker::apply_setup(const Line& line) {
+void apply_setup(const Line& line, Scene& scene) {
   if (const auto* launch = line.as<action::Launch>()) {
     scene.cards.push_back(
         {controller_name, "controller", with_settings(Terms{}, launch->settings)});
@@ -102,6 +55,49 @@ void SceneTracker::apply_setup(const Line& line) {
   const auto* application = line.as<action::AddClient>();
   if (application != nullptr && application->output.empty()) {
     added.list("has written").shown = false;
+  }
+}
+
+}  // namespace
+
+Card& SceneTracker::card(const NodeName& name) {
+  const auto found = std::ranges::find(scene.cards, name, &Card::name);
+  return found != scene.cards.end() ? *found : unseen_card_ = {};
+}
+
+// Each function below knows one family of events, and ignores the others.
+void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
+  arrows.clear();
+  show_commits(entry);
+  if (entry.as<Event>() != nullptr) {
+    // All instances of the user's program share a card.
+    Event event = *entry.as<Event>();
+    actor = event.node = without_instance(event.node);
+    apply_cluster(event);
+    apply_producer(event);
+    apply_consumer(event);
+    apply_transactions(event);
+    apply_groups(event);
+    apply_offsets(event, entry.time);
+    apply_payments(event);
+    apply_job(event);
+    apply_program(event);
+    apply_database(event);
+    for (Arrow& arrow : arrows) {
+      if (arrow.from != from_leader) continue;
+      const auto* found = find_by(cluster.partitions, &Snapshot::Partition::name, arrow.partition);
+      arrow.from = found != nullptr ? node_name(found->decided.leader) : "";
+    }
+    return;
+  }
+  // A `stop` lasts until its nodes have shut down, and only then does the script go on.
+  for (const NodeName& name : std::exchange(stopping_, {})) take_down(card(name));
+  const Line* line = entry.as<Line>();
+  if (line == nullptr) return;
+  if (line->is_setup()) apply_setup(*line, scene);
+  if (const auto* fault = line->as<action::NodeFault>()) apply_fault(*fault);
+  if (const auto* close = line->as<action::Close>()) {
+    card(close->producer).badges["life"] = {"closed"};
   }
 }
 
@@ -127,22 +123,13 @@ void SceneTracker::apply_fault(const action::NodeFault& fault) {
   }
 }
 
-// What a client was told, has read or has made durable stays on its card, because the reader must
-// see what the application believed.
-void SceneTracker::wipe_memory(Card& client) {
-  for (ItemList& list : client.lists) {
-    const std::array<std::string_view, 3> in_memory{"accumulator", "in flight", "sink: written"};
-    if (list.is_source || contains(in_memory, list.name)) list.clear();
-  }
-}
-
 // A node that goes down loses what it had only in memory.
 void SceneTracker::take_down(Card& affected) {
   affected.state = NodeState::down;
   std::erase_if(affected.badges, [](const auto& badge) {
     return badge.first != "fenced" && badge.first != "checkpoint";
   });
-  wipe_memory(affected);
+  affected.wipe_memory();
   sessions_.erase(affected.name);
   for (auto& [partition, readers] : scene.readers) readers.erase({false, affected.name});
   std::erase_if(scene.held, [&](const Arrow& frame) {
@@ -176,17 +163,15 @@ void SceneTracker::apply_cluster(const Event& event) {
     arrows.push_back({node_name(copied->leader), node, "", record_values(copied->batches)});
   } else if (const auto* truncated = event.as<Truncated>()) {
     arrows.push_back({node_name(truncated->leader), node, "logs differ"});
+  } else if (const auto* caught = event.as<FrameCaught>()) {
+    const Arrow arrow = frame_arrow(*caught);
+    (caught->fate == FrameCaught::held ? scene.held : arrows).push_back(arrow);
+    if (caught->fate != FrameCaught::released) return;
+    std::erase_if(scene.held, [&](const Arrow& frame) {
+      return frame.from == arrow.from && frame.to == arrow.to && frame.api == arrow.api &&
+             frame.is_response == arrow.is_response;
+    });
   }
-}
-
-void SceneTracker::apply_frame(const FrameCaught& caught) {
-  const Arrow arrow = frame_arrow(caught);
-  (caught.fate == FrameCaught::held ? scene.held : arrows).push_back(arrow);
-  if (caught.fate != FrameCaught::released) return;
-  std::erase_if(scene.held, [&](const Arrow& frame) {
-    return frame.from == arrow.from && frame.to == arrow.to && frame.api == arrow.api &&
-           frame.is_response == arrow.is_response;
-  });
 }
 
 }  // namespace minikafka::page

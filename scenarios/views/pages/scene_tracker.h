@@ -10,6 +10,7 @@
 //                  BatchWillRetry
 #pragma once
 
+#include "broker/coordinators/coordinator_events.h"
 #include "scenarios/views/pages/scene.h"
 
 namespace minikafka::page {
@@ -37,21 +38,16 @@ class SceneTracker {
   };
   struct Commit {
     Duration time;
-    NodeName member;
-    std::string group;
-    std::vector<PartitionPosition> offsets;
+    OffsetsStored stored;
   };
 
   // A consumer's events do not say which broker has answered it.
   static constexpr const char* from_leader = "the leader";
 
-  void apply_setup(const Line& line);
   void apply_fault(const action::NodeFault& fault);
   void take_down(Card& affected);
-  static void wipe_memory(Card& client);
   static Badge error_badge(ErrorCode error) { return {"✗ " + error_name(error), true}; }
   void apply_cluster(const Event& event);
-  void apply_frame(const FrameCaught& caught);
   // These are in scene_tracker_clients.cpp.
   void apply_producer(const Event& event);
   void apply_consumer(const Event& event);
@@ -59,7 +55,6 @@ class SceneTracker {
   void send_batch(const Arrow& arrow);
   NodeName sender_to(const NodeName& broker, const TopicPartition& partition,
                      const std::string& label);
-  void move_reader(const Scene::Reader& reader, const std::vector<PartitionPosition>& to);
   // These are in scene_tracker_coordinators.cpp.
   void apply_transactions(const Event& event);
   void apply_groups(const Event& event);
@@ -73,6 +68,9 @@ class SceneTracker {
   void apply_job(const Event& event);
   void apply_program(const Event& event);
 
+  void move_reader(const Scene::Reader& reader, const std::vector<PartitionPosition>& to) {
+    for (const auto& [partition, offset] : to) scene.readers[partition][reader] = offset;
+  }
   // A node that no line has introduced gets a card that nobody sees.
   [[nodiscard]] Card& card(const NodeName& name);
 

@@ -91,7 +91,7 @@ void SceneTracker::apply_job(const Event& event) {
   };
   if (const auto* restored = event.as<CheckpointRestored>()) {
     stored(restored->checkpoint);
-    wipe_memory(job);
+    job.wipe_memory();
     move_reader({false, event.node}, restored->sources);
   } else if (const auto* completed = event.as<CheckpointCompleted>()) {
     stored(completed->checkpoint);

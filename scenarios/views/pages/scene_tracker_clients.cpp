@@ -70,11 +70,6 @@ void SceneTracker::apply_outcome(const Event& event, const Labels& labels, Error
   }
 }
 
-void SceneTracker::move_reader(const Scene::Reader& reader,
-                               const std::vector<PartitionPosition>& to) {
-  for (const auto& [partition, offset] : to) scene.readers[partition][reader] = offset;
-}
-
 // A broker's events do not say who has sent a batch, nor a producer's who has answered.
 void SceneTracker::send_batch(const Arrow& arrow) {
   arrows.push_back(arrow);
@@ -96,20 +91,18 @@ NodeName SceneTracker::sender_to(const NodeName& broker, const TopicPartition& p
 }
 
 void SceneTracker::apply_consumer(const Event& event) {
-  const auto move_to = [&](const TopicPartition& partition, Offset position) {
-    move_reader({false, event.node}, {{partition, position}});
-  };
+  const Scene::Reader reader{false, event.node};
   if (const auto* consumed = event.as<RecordsConsumed>()) {
     card(event.node).list("has read").put_marking_repeats(consumed->values);
     arrows.push_back(
         {from_leader, event.node, "", consumed->values, "message", consumed->partition});
-    move_to(consumed->partition, consumed->position);
+    scene.readers[consumed->partition][reader] = consumed->position;
   } else if (const auto* reset = event.as<PositionReset>()) {
-    move_to(reset->partition, reset->new_position);
+    scene.readers[reset->partition][reader] = reset->new_position;
   } else if (const auto* noticed = event.as<TruncationNoticed>()) {
-    move_to(noticed->partition, noticed->new_position);
+    scene.readers[noticed->partition][reader] = noticed->new_position;
   } else if (const auto* resumed = event.as<StartedAtCommit>()) {
-    move_to(resumed->partition, resumed->offset);
+    scene.readers[resumed->partition][reader] = resumed->offset;
   }
 }
 

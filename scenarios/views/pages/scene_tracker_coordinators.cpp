@@ -104,7 +104,7 @@ void SceneTracker::apply_offsets(const Event& event, Duration time) {
     actor = groups_card;
   }
   if (const auto* stored = event.as<OffsetsStored>(); stored != nullptr && !stored->pending) {
-    unanswered_.push_back({time, stored->member, stored->group, stored->offsets});
+    unanswered_.push_back({time, *stored});
   } else if (const auto* answered = event.as<CommitAnswered>();
              answered != nullptr && answered->error == ErrorCode::none) {
     arrows.push_back(
@@ -128,11 +128,11 @@ void SceneTracker::show_commits(const Entry& entry) {
   const Event* event = entry.as<Event>();
   const auto is_due = [&](const Commit& commit) {
     if (event == nullptr || entry.time > commit.time + longest_wait) return true;
-    return event->is<CommitAnswered>() ? event->node == commit.member
-                                       : without_instance(commit.member) == program_name;
+    return event->is<CommitAnswered>() ? event->node == commit.stored.member
+                                       : without_instance(commit.stored.member) == program_name;
   };
   for (const Commit& commit : unanswered_) {
-    if (is_due(commit)) move_reader({true, commit.group}, commit.offsets);
+    if (is_due(commit)) move_reader({true, commit.stored.group}, commit.stored.offsets);
   }
   std::erase_if(unanswered_, is_due);
 }

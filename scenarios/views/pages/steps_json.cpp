@@ -32,11 +32,6 @@ std::string explainer_of(const std::string& file) {
   return is_rule ? file.substr(0, file.rfind('.')) + ".h" : file;
 }
 
-std::string kind_of(const Step& step) {
-  constexpr std::array words{"event", "start", "say", "note", "ask", "warning", "warning"};
-  return step.fault ? "fault" : words.at(static_cast<int>(step.kind));
-}
-
 // A picture shows nothing that its reader has not met, unless they ask for `all` steps.
 Subjects left_out_of_pictures(const Recording& recording, bool all) {
   const Script& script = recording.run.script;
@@ -58,10 +53,13 @@ Subjects left_out_of_pictures(const Recording& recording, bool all) {
   return left_out;
 }
 
-class StepWriter {
- public:
-  StepWriter(const Recording& recording, SharedParts& shared)
-      : recording_(recording), shared_(shared) {}
+struct StepWriter {
+  const Recording& recording;
+  SharedParts& shared;
+  Subjects left_out = left_out_of_pictures(recording, false);
+  Subjects always_left_out = left_out_of_pictures(recording, true);
+  std::size_t applied = 0;
+  SceneTracker tracker;
 
   // Brings the scene up to a step, and notes who acts in it. A total of many entries has no arrow.
   JsonObject write(const Step& step, const Moment& moment) {
@@ -69,53 +67,45 @@ class StepWriter {
     const bool total = step.entry > step.first_entry + most_joined;
     std::vector<NodeName> actors;
     std::vector<Arrow> arrows;
-    for (; applied_ <= step.entry; ++applied_) {
-      const Entry& entry = recording_.run.story[applied_];
+    for (; applied <= step.entry; ++applied) {
+      const Entry& entry = recording.run.story[applied];
       tracker.apply(entry, moment.cluster);
-      if (applied_ < (total ? step.entry : step.first_entry)) continue;
+      if (applied < (total ? step.entry : step.first_entry)) continue;
       const Event* event = entry.as<Event>();
       if (event == nullptr || !step.event) continue;
       if (event->body->type() != step.event->body->type()) continue;
       if (!step.fault) actors.push_back(tracker.actor);
       if (!total) add_all(arrows, tracker.arrows);
     }
-    if (step.event) shared_.source_files.insert({step.event->file, explainer_of(step.event->file)});
+    if (step.event) shared.source_files.insert({step.event->file, explainer_of(step.event->file)});
     JsonObject shown = caption_json(step);
-    shown.add({{"entry", applied_ - 1},
+    shown.add({{"entry", applied - 1},
                {"actors", actors},
                {"arrows", json_array(arrows, arrow_json)},
-               {"scene", share(scene_json(moment, tracker.scene, left_out_))},
-               {"full_scene", share(scene_json(moment, tracker.scene, always_left_out_))}});
+               {"scene", share(scene_json(moment, tracker.scene, left_out))},
+               {"full_scene", share(scene_json(moment, tracker.scene, always_left_out))}});
     return shown;
   }
 
-  SceneTracker tracker;
-
- private:
   // A scene names its nodes, partitions and links by their places in the shared parts.
   JsonObject share(JsonObject scene) {
     for (const std::string_view key : {"nodes", "partitions", "links"}) {
       for (json::value& part : scene[key].as_array()) {
         const auto [place, is_new] =
-            shared_.places.try_emplace(json::serialize(part), shared_.parts.size());
-        if (is_new) shared_.parts.push_back(part);
+            shared.places.try_emplace(json::serialize(part), shared.parts.size());
+        if (is_new) shared.parts.push_back(part);
         part = place->second;
       }
     }
     return scene;
   }
-
-  const Recording& recording_;
-  SharedParts& shared_;
-  Subjects left_out_ = left_out_of_pictures(recording_, false);
-  Subjects always_left_out_ = left_out_of_pictures(recording_, true);
-  std::size_t applied_ = 0;
 };
 
 }  // namespace
 
 JsonObject caption_json(const Step& step) {
-  JsonObject caption{{"kind", kind_of(step)},
+  constexpr std::array kinds{"event", "start", "say", "note", "ask", "warning", "warning"};
+  JsonObject caption{{"kind", step.fault ? "fault" : kinds.at(static_cast<int>(step.kind))},
                      {"time", to_millis(step.time)},
                      {"who", step.who},
                      {"text", step.text},
@@ -136,7 +126,7 @@ JsonObject caption_json(const Step& step) {
 JsonObject steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
   const auto& [run, steps, ending, frames] = recording;
   const std::vector<bool> kept = worth_keeping(steps, most);
-  StepWriter writer(recording, shared);
+  StepWriter writer{recording, shared};
   json::array written;
   std::int64_t skipped = 0;
   for (std::size_t i = 0; i < steps.size(); ++i) {

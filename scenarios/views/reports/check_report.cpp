@@ -104,9 +104,7 @@ std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
 std::vector<std::string> not_tried(const CheckReport& report) {
   std::vector<std::string> all;
   if (report.is_partial) all.emplace_back("all the other trials");
-  for (const CheckReport::Row& row : filtered(report.rows, was_not_tried)) {
-    all.push_back(row.trial.name);
-  }
+  for (const auto& row : filtered(report.rows, was_not_tried)) all.push_back(row.trial.name);
   all.emplace_back("a failure of the program's own database or disk");
   all.emplace_back("outages of minutes");
   if (report.role == Role::producer) return all;
@@ -148,11 +146,10 @@ void CheckReport::Row::add(ProgramTrial played, TrialResult found) {
     trial = std::move(played);
   }
   for (const Breach& breach : found.breaches) {
-    const auto same = std::ranges::find(result.breaches, breach.kind, &Breach::kind);
-    if (same == result.breaches.end()) {
-      result.breaches.push_back(breach);
-    } else {
+    if (Breach* same = find_by(result.breaches, &Breach::kind, breach.kind)) {
       same->runs += breach.runs;
+    } else {
+      result.breaches.push_back(breach);
     }
   }
   if (result.stalled.empty()) result.stalled = found.stalled;
@@ -191,20 +188,18 @@ void CheckReport::print(ReportWriter& out) const {
   out.gap();
   Table table{.margin = "  ", .head = {{{"trial", "result"}, Style::faint}}};
   for (const Row& row : rows) {
-    const std::string_view outcome = row.result.outcome();
-    const Style unless_passed = outcome == "not-applicable" ? Style::faint : Style::bad;
-    table.body.push_back(
-        {{row.trial.name, finding(row)}, outcome == "passed" ? Style::plain : unless_passed});
+    const Style unless_passed = was_not_tried(row) ? Style::faint : Style::bad;
+    const Style style = row.result.outcome() == "passed" ? Style::plain : unless_passed;
+    table.body.push_back({{row.trial.name, finding(row)}, style});
   }
   out.table(table);
   out.gap();
   out.line(fmt::format("Guarantee: {}", guarantee()), Style::strong);
   if (guarantee() == "inconclusive") {
-    out.paragraph("", fmt::format("{} The strongest that is not refuted is {}.",
-                                  std::ranges::any_of(rows, has_stalled)
-                                      ? "A trial stalled."
-                                      : "One trial cannot show a guarantee.",
-                                  unrefuted().word()));
+    const bool stalled = std::ranges::any_of(rows, has_stalled);
+    const char* why = stalled ? "A trial stalled." : "One trial cannot show a guarantee.";
+    out.paragraph(
+        "", fmt::format("{} The strongest that is not refuted is {}.", why, unrefuted().word()));
   }
   out.paragraph("", "Order within a key: " + order_in_words(rows));
   if (const std::string why = objection(); claim) {

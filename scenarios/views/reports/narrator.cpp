@@ -19,12 +19,11 @@ void Narrator::hear(const Entry& entry) {
     page_.paragraph("", script->title, Style::strong);
     page_.paragraph("", changed_settings(*script));
     // A script that defines its terms is for readers who do not know these settings yet.
-    const std::string defaults = own_defaults_text(*script);
-    const bool is_brief =
-        !all_ && !defaults.empty() && !actions_in<action::Terms>(script->lines).empty();
-    page_.paragraph("",
-                    is_brief ? "Some defaults are not Kafka's here. --all lists them." : defaults,
-                    Style::faint);
+    std::string defaults = own_defaults_text(*script);
+    if (!all_ && !defaults.empty() && !actions_in<action::Terms>(script->lines).empty()) {
+      defaults = "Some defaults are not Kafka's here. --all lists them.";
+    }
+    page_.paragraph("", defaults, Style::faint);
     page_.gap();
   }
   // A note speaks of the picture. Other captions need one only if a fault has changed it.

@@ -4,8 +4,6 @@
 namespace minikafka {
 namespace {
 
-using searching::Finding;
-
 void print_coverage(const searching::Coverage& survived, ReportWriter& out) {
   if (survived.runs == 0) return;
   out.paragraph(
@@ -20,7 +18,7 @@ void print_coverage(const searching::Coverage& survived, ReportWriter& out) {
   out.gap();
 }
 
-void print_script(const Finding& finding, ReportWriter& out) {
+void print_script(const searching::Finding& finding, ReportWriter& out) {
   out.gap();
   for (const std::string& line : split(finding.script(), '\n')) out.line("    " + line);
   out.gap();
@@ -54,21 +52,15 @@ void print_result(const searching::SearchResult& result, ReportWriter& out) {
     for (const auto& [reason, runs] : result.reasons) {
       out.paragraph("", count_of(runs, "run") + " had no verdict. " + reason);
     }
-    return out.paragraph(
-        "",
-        fmt::format("No {}counterexample in {}. That is evidence about these faults, not proof.",
-                    result.known.empty() ? "" : "other ", count_of(result.runs, "run")));
+    const std::string none = result.known.empty() ? "No" : "No other";
+    return out.paragraph("", none + " counterexample in " + count_of(result.runs, "run") +
+                                 ". That is evidence about these faults, not proof.");
   }
-  const auto& violation = result.finding->violation;
-  out.paragraph(
-      "",
-      result.finding->is_bug
-          ? fmt::format("Run {} breaks the invariant {}. That is a bug in the broker or the "
-                        "client, whatever the settings. Shrunk, it is:",
-                        result.runs, violation.name)
-          : fmt::format("Run {} is a counterexample to {}. Shrunk, it is:", result.runs,
-                        violation.name),
-      Style::bad);
+  const std::string& name = result.finding->violation.name;
+  const std::string bug = ". That is a bug in the broker or the client, whatever the settings";
+  const std::string what = result.finding->is_bug ? "breaks the invariant " + name + bug
+                                                  : "is a counterexample to " + name;
+  out.paragraph("", fmt::format("Run {} {}. Shrunk, it is:", result.runs, what), Style::bad);
   print_script(*result.finding, out);
 }
 

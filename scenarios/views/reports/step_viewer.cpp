@@ -29,11 +29,6 @@ StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::
   print_report(run(), page, chapters);
 }
 
-const RecordedStep* StepViewer::current() const {
-  return opening_ + place_ < recording_.steps.size() ? &recording_.steps[opening_ + place_]
-                                                     : nullptr;
-}
-
 // The picture, as many earlier steps as there is room for, and under a line the step itself.
 StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
   Lines now;

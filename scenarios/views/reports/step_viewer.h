@@ -29,7 +29,10 @@ class StepViewer {
   [[nodiscard]] std::size_t count() const {
     return recording_.steps.size() + ((report_.size() + room - 1) / room) - opening_;
   }
-  [[nodiscard]] const RecordedStep* current() const;
+  [[nodiscard]] const RecordedStep* current() const {
+    const std::size_t step = opening_ + place_;
+    return step < recording_.steps.size() ? &recording_.steps[step] : nullptr;
+  }
   [[nodiscard]] Lines body(const RecordedStep& shown) const;
 
   Recording recording_;

@@ -68,13 +68,6 @@ std::vector<Arrivals> output_columns(const Verdict& verdict) {
   return columns;
 }
 
-std::string output_heading(const Arrivals& column, const std::vector<Arrivals>& columns) {
-  if (std::ranges::count(columns, column.is_service, &Arrivals::is_service) > 1) {
-    return column.place;
-  }
-  return column.is_service ? "charged" : "output";
-}
-
 std::string balances_text(const NodeName& service, const std::map<std::string, std::int64_t>& all) {
   std::vector<std::string> accounts;
   for (const auto& [account, amount] : all | std::views::take(most_records_told)) {
@@ -90,9 +83,6 @@ std::string balances_text(const NodeName& service, const std::map<std::string, s
 void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrivals>& columns,
               Table& table) {
   const RecordVerdict& record = *group.first;
-  const auto anomaly_in = [&](const auto& place, auto member) {
-    return std::ranges::count(record.anomalies, place, member) > 0;
-  };
   const bool single = group.count == 1;
   Table::Cell subject(group.name());
   subject.kind = "subject";
@@ -102,17 +92,18 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
     subject.text += " (" + subject.note + ")";
   }
   Table::Cell fate(std::string(fate_word(record.fate)) + record.besides_fate(),
-                   anomaly_in(Anomaly::Where::log, &Anomaly::where));
+                   any_has(record.anomalies, &Anomaly::where, Anomaly::Where::log));
   fate.kind = "fate";
   const std::vector<std::string> sends = told(record, single && columns.empty());
   std::vector<Table::Cell> cells{record.topic, subject, sends[0], copies_text(record), fate};
   if (consumed) {
-    cells.emplace_back(reads_text(record), anomaly_in(Anomaly::Where::reader, &Anomaly::where));
+    cells.emplace_back(reads_text(record),
+                       any_has(record.anomalies, &Anomaly::where, Anomaly::Where::reader));
   }
   for (const Arrivals& column : columns) {
     const auto output = std::ranges::find(record.outputs, column.place, &Arrivals::place);
     cells.emplace_back(output != record.outputs.end() ? count_text(*output) : "-",
-                       anomaly_in(column.place, &Anomaly::place));
+                       any_has(record.anomalies, &Anomaly::place, column.place));
   }
 
   const Style style = record.went_wrong() ? Style::bad : Style::plain;
@@ -157,7 +148,11 @@ void print_fates(const Verdict& verdict, ReportWriter& out) {
   std::vector<Table::Cell> head{"topic", "record", "producer was told", "copies", "fate"};
   if (!columns.empty()) head[2] = "told";  // The room is needed, and so offsets go too.
   if (consumed) head.emplace_back("read by");
-  for (const Arrivals& column : columns) head.emplace_back(output_heading(column, columns));
+  for (const Arrivals& column : columns) {
+    const char* kind = column.is_service ? "charged" : "output";
+    const auto of_its_kind = std::ranges::count(columns, column.is_service, &Arrivals::is_service);
+    head.emplace_back(of_its_kind > 1 ? column.place : kind);
+  }
 
   Table table{.margin = "    ", .head = {{head, Style::faint}}};
   const std::vector<RecordGroup> groups = verdict_groups(verdict);

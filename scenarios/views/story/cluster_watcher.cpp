@@ -23,7 +23,15 @@ void ClusterWatcher::hear(const Entry& entry) {
   const Event* event = entry.as<Event>();
   if (event == nullptr || event->body->partition() == nullptr) return;
 
-  hear_controller(*event);
+  if (const auto* created = event->as<PartitionCreated>()) {
+    decided_[created->partition] = observer_.decided(created->partition).value_or(PartitionState{});
+  } else if (const auto* elected = event->as<LeaderElected>()) {
+    decided_[elected->partition].leader = elected->leader;
+    decided_[elected->partition].leader_epoch = elected->epoch;
+  } else if (const auto* changed = event->as<IsrChanged>()) {
+    decided_[changed->partition].isr = changed->isr;
+    decided_[changed->partition].elr = changed->elr;
+  }
   if (event->is<LeaderElected, Truncated>()) checked_ = 0;
   if (const BrokerId broker = broker_named(event->node); broker.known()) {
     ask_leader(broker, *event->body->partition());
@@ -35,18 +43,6 @@ void ClusterWatcher::hear(const Entry& entry) {
     acknowledged_.push_back(std::make_shared<Acknowledged>(
         Acknowledged{event->node, acked->partition, offset, std::move(label)}));
     offset = offset + 1;
-  }
-}
-
-void ClusterWatcher::hear_controller(const Event& event) {
-  if (const auto* created = event.as<PartitionCreated>()) {
-    decided_[created->partition] = observer_.decided(created->partition).value_or(PartitionState{});
-  } else if (const auto* elected = event.as<LeaderElected>()) {
-    decided_[elected->partition].leader = elected->leader;
-    decided_[elected->partition].leader_epoch = elected->epoch;
-  } else if (const auto* changed = event.as<IsrChanged>()) {
-    decided_[changed->partition].isr = changed->isr;
-    decided_[changed->partition].elr = changed->elr;
   }
 }
 

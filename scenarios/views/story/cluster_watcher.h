@@ -41,7 +41,6 @@ class ClusterWatcher {
   [[nodiscard]] Moment look();
 
  private:
-  void hear_controller(const Event& event);
   void ask_leader(BrokerId broker, const TopicPartition& partition);
   void find_missing(const Snapshot& cluster);
 

@@ -110,9 +110,7 @@ Focus focus_of(const Script& script) {
 
 bool Focus::is_minor(const Step& step) const {
   const Event& event = *step.event;
-  if (step.importance() == Importance::warning || event.body->error() != ErrorCode::none) {
-    return false;
-  }
+  if (step.importance() == Importance::warning || step.error() != ErrorCode::none) return false;
   if (step.is<RecordQueued>()) return !on_batching;
   if (step.is<BatchSent>() && step.about() != Subject::attempt) return !on_batching && !on_retries;
   if (step.is<Replicated>() && basics) return false;

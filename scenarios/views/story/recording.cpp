@@ -106,16 +106,6 @@ void Recorder::hear(const Entry& entry) {
   if (!line_acts_) look();
 }
 
-void Recorder::time_passes(Duration /*now*/) {
-  look();
-  line_acts_ = false;
-}
-
-void Recorder::end() {
-  look();
-  ending_ = watcher_->look();
-}
-
 void Recorder::look() {
   for (const std::size_t entry : std::exchange(due_, {})) moments_[entry] = watcher_->look();
 }

@@ -56,8 +56,14 @@ class Recorder : public StoryListener {
 
   void begin(Observer& observer) override { watcher_.emplace(observer); }
   void hear(const Entry& entry) override;
-  void time_passes(Duration now) override;
-  void end() override;
+  void time_passes(Duration /*now*/) override {
+    look();
+    line_acts_ = false;
+  }
+  void end() override {
+    look();
+    ending_ = watcher_->look();
+  }
 
   // A step that has had no look is added to `missed`.
   [[nodiscard]] Recording finish(Run run, std::set<std::size_t>* missed = nullptr);

@@ -1,7 +1,7 @@
 #include "scenarios/views/story/step.h"
 
 #include "client/producer/producer_config.h"
-#include "scenarios/engine/script/configure.h"
+#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
 namespace {
@@ -21,16 +21,14 @@ Terms producer_terms(KeyValues settings) {
 Terms client_terms(const action::AddClient& application) {
   KeyValues settings = application.settings;
   if (application.role == Role::producer) return producer_terms(settings);
-  if (application.role == Role::consumer) {
-    return with_settings({Term{"reads " + application.input}}, settings);
-  }
   if (application.role == Role::service) return with_settings({Term{"takes payments"}}, settings);
   if (application.role == Role::database) return with_settings({Term{"keeps rows"}}, settings);
+  Terms terms{Term{"reads " + application.input}};
+  if (application.role == Role::consumer) return with_settings(terms, settings);
   const std::string option = application.role != Role::job  ? "commit"
                              : application.database.empty() ? "sink"
                                                             : "prepare";
   settings.erase(option);
-  Terms terms{Term{"reads " + application.input}};
   if (!application.service.empty()) terms.push_back({"calls " + application.service});
   for (const std::string& place : {application.database, application.output}) {
     if (!place.empty()) terms.push_back({"writes " + place});

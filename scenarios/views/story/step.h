@@ -41,6 +41,7 @@ struct Step {
     return event && event->is<Whats...>();
   }
   [[nodiscard]] Subject about() const { return event ? event->body->about() : Subject::other; }
+  [[nodiscard]] ErrorCode error() const { return event ? event->body->error() : ErrorCode::none; }
   [[nodiscard]] Importance importance() const {
     return event ? event->body->importance() : Importance::notable;
   }
@@ -81,10 +82,6 @@ struct Introduction {
   std::string kind;
   std::string name;
   Terms terms;
-
-  [[nodiscard]] std::string text() const {
-    return (name.empty() ? "" : name + ": ") + terms_text(terms);
-  }
 };
 [[nodiscard]] Introduction introduction(const Line& line, bool basics = false);
 

@@ -49,7 +49,8 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   // Under load, the minor steps would be thousands. A new leader is rare, and changes the picture.
   const bool is_noise = step.minor && !load_.empty() && !step.is<BecameLeader>();
   if (!step.is_news || is_noise) return Use::dropped;
-  const bool load = is_load(step.records);
+  const auto is_load = [&](const std::string& label) { return load_.contains(label); };
+  const bool load = !step.records.empty() && std::ranges::all_of(step.records, is_load);
   if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
     return Use::dropped;
   }
@@ -74,19 +75,13 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   return Use::told;
 }
 
-bool StepBuilder::is_load(const Labels& labels) const {
-  return !labels.empty() && std::ranges::all_of(labels, [&](const std::string& label) {
-    return load_.contains(label);
-  });
-}
-
 StepBuilder::Use StepBuilder::count_load(const Step& step) {
-  const ErrorCode error = step.event->body->error();
   if (step.about() != Subject::outcome) {
     // One example of each kind stands for the rest.
     const auto* caught = step.event->as<FrameCaught>();
-    const std::string kind = fmt::format("{} {} {} {}", step.who, step.event->body->type().name(),
-                                         error, caught != nullptr ? caught->fate_word() : "");
+    const std::string kind =
+        fmt::format("{} {} {} {}", step.who, step.event->body->type().name(), step.error(),
+                    caught != nullptr ? caught->fate_word() : "");
     if (!told_.insert(kind).second) return Use::dropped;
     add(step);
     return Use::told;
@@ -94,10 +89,10 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
   Total total{step};
   total.step.records.clear();
   total.step.text = step.is<RecordsConsumed>() ? "reads " : "reports success for ";
-  if (error != ErrorCode::none) {
+  if (step.error() != ErrorCode::none) {
     total.step.text = "reports failure for ";
     const auto* refused = step.event->as<RecordRefused>();
-    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
+    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(step.error()));
   }
   auto same = std::ranges::find_if(totals_, [&](const Total& other) {
     return other.step.who == step.who && other.ending == total.ending;
@@ -105,7 +100,7 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
   if (same == totals_.end()) same = totals_.insert(same, total);
   same->step.time = step.time;
   same->step.entry = step.entry;
-  std::ranges::copy(step.records, std::back_inserter(same->step.records));
+  add_all(same->step.records, step.records);
   return Use::counted;
 }
 

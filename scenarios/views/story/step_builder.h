@@ -44,7 +44,6 @@ class StepBuilder {
 
   void remember(const Line& line);
   Use hear_event(Step step);
-  [[nodiscard]] bool is_load(const Labels& labels) const;
   Use count_load(const Step& step);
   [[nodiscard]] bool fold_repeat(const Step& step);
   [[nodiscard]] bool join_with_last(const Step& step);

@@ -56,20 +56,18 @@ std::optional<Step> line_step(const Line& line, bool during_setup, bool basics) 
   if (!line.who.empty()) return Step{.who = line.who, .text = line.does, .fault = fault};
   if (!line.is_setup()) return std::nullopt;
   const Introduction added = introduction(line, basics);
-  if (!during_setup) {
-    return Step{.who = "script", .text = "adds the " + added.kind + " " + added.text()};
-  }
-  return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
+  const std::string text = (added.name.empty() ? "" : added.name + ": ") + terms_text(added.terms);
+  if (!during_setup) return Step{.who = "script", .text = "adds the " + added.kind + " " + text};
+  return Step{.who = added.kind, .text = text, .kind = Step::Kind::introduction};
 }
 
 // A sentence ends in the reason that our rule has. A student's rule, which tools/build-with.sh has
 // put in its place, may have had any other. So its steps only say what was done, and all are told.
 void tell_without_reason(Step& step) {
-  const ErrorCode error = step.event->body->error();
+  const std::string error = step.error() == ErrorCode::none ? "" : ": " + error_name(step.error());
   if (step.is<DuplicateSkipped>()) step.text = "answers that it has " + name_values(step.records);
-  step.text =
-      fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
-                  error == ErrorCode::none ? "" : ": " + error_name(error), step.event->line);
+  step.text = fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
+                          error, step.event->line);
   step.full_text.clear();
   step.minor = false;
   step.is_news = true;

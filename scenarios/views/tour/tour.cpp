@@ -42,7 +42,8 @@ std::vector<Chapter> read_tour(std::string_view outline) {
     const std::string mark = line.substr(0, line.find(' '));
     const std::string rest = line.substr(std::min(mark.size() + 1, line.size()));
     if (mark == "#") {
-      chapters.push_back({rest.substr(0, rest.find(": ")), rest.substr(rest.find(": ") + 2)});
+      const std::size_t colon = rest.find(": ");
+      chapters.push_back({chapters.size() + 1, rest.substr(0, colon), rest.substr(colon + 2)});
     }
     Chapter& chapter = chapters.back();
     std::vector<Stop>& stops = chapter.stops;
@@ -97,9 +98,8 @@ std::vector<const Chapter*> chapters_of(const std::string& lesson) {
 void print_contents(TextPage& page) {
   page.line("A tour of minikafka's source", Style::strong);
   page.gap();
-  int number = 0;
   for (const Chapter& chapter : tour_chapters()) {
-    page.paragraph(fmt::format("{:>4}. {:<22}", ++number, chapter.id), chapter.title);
+    page.paragraph(fmt::format("{:>4}. {:<22}", chapter.number, chapter.id), chapter.title);
   }
   page.gap();
   page.line("Read one chapter with `minikafka tour NAME`, or all with `tour --html FILE`.");
@@ -108,8 +108,7 @@ void print_contents(TextPage& page) {
 void print_chapter(const Chapter& chapter, TextPage& page) {
   page.gap();
   page.line(std::string(TextPage::width, '='));
-  page.line(fmt::format("{}. {}", &chapter - tour_chapters().data() + 1, chapter.title),
-            Style::strong);
+  page.line(fmt::format("{}. {}", chapter.number, chapter.title), Style::strong);
   page.paragraph("In Kafka: ", chapter.in_kafka);
   page.paragraph("Lessons:  ", join(chapter.lessons, ", "));
   for (const Stop& stop : chapter.stops) {

@@ -25,6 +25,7 @@ struct Quotation {
 };
 
 struct Chapter {
+  std::size_t number = 0;
   std::string id;
   std::string title;
   std::string in_kafka;

@@ -3,6 +3,9 @@
 #include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
+
+BOOST_DESCRIBE_STRUCT(Route, (), (name, lessons))
+
 namespace {
 
 // Such as acks=all, linger.ms or send(). A browser's translation must leave it alone.
@@ -81,12 +84,11 @@ std::string quotation_html(const Stop& stop) {
   return html + "</figure>\n";
 }
 
-std::string chapter_html(const Chapter& chapter, int number,
-                         const std::vector<std::string>& lessons) {
+std::string chapter_html(const Chapter& chapter, const std::vector<std::string>& lessons) {
   std::string html = fmt::format(
       "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
       "<b>Lessons:</b> <span translate=no>{}</span></p>\n",
-      chapter.id, number, escaped(chapter.title), escaped(chapter.in_kafka),
+      chapter.id, chapter.number, escaped(chapter.title), escaped(chapter.in_kafka),
       lessons_html(chapter, lessons));
   for (const Stop& stop : chapter.stops) {
     if (!stop.heading.empty()) html += "<h3>" + escaped(stop.heading) + "</h3>\n";
@@ -118,11 +120,10 @@ void add_neighbours(page::Links& links, const std::string& name, const Route& ro
 std::string tour_html(const std::vector<std::string>& lessons) {
   std::string contents;
   std::string chapters;
-  int number = 0;
   for (const Chapter& chapter : tour_chapters()) {
     contents +=
         fmt::format("<li><a href=\"#{}\">{}</a></li>\n", chapter.id, escaped(chapter.title));
-    chapters += chapter_html(chapter, ++number, lessons);
+    chapters += chapter_html(chapter, lessons);
   }
   const auto shared = [](const char* name) { return std::string(content_of(page_files(), name)); };
   const std::string style = (shared("theme.css") + shared("code.css") + shared("glossary.css"))
@@ -156,13 +157,8 @@ std::map<std::string, std::string> course_pages(const Course& course, bool playg
   }
   page::Links links{{"Read the source", "tour.html"}};
   if (playground) links.push_back({"Playground", "playground.html"});
-  const auto route_json = [](const Route& route) {
-    return JsonObject{{"name", route.name}, {"lessons", route.lessons}};
-  };
-  const JsonObject data{{"kind", "course"},
-                        {"lessons", index},
-                        {"routes", json_array(course.routes, route_json)},
-                        {"links", links}};
+  const JsonObject data{
+      {"kind", "course"}, {"lessons", index}, {"routes", course.routes}, {"links", links}};
   pages["index.html"] = page::document(data.text());
   return pages;
 }
