@@ -11,10 +11,7 @@ std::string kind_of(const Event& event) {
 }
 
 Experiments::Experiments(const Run& as_written, Labels labels, std::function<void()> on_rerun)
-    : run(as_written),
-      labels_(std::move(labels)),
-      on_rerun_(std::move(on_rerun)),
-      script_(run.script) {
+    : run(as_written), labels_(std::move(labels)), on_rerun_(std::move(on_rerun)) {
   std::erase_if(script_.lines, [&](const Line& line) {
     return run.stopped_at != 0 && line.number > run.stopped_at;
   });

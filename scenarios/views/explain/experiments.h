@@ -52,7 +52,7 @@ class Experiments {
 
   Labels labels_;
   std::function<void()> on_rerun_;
-  Script script_;  // As far as the run came.
+  Script script_ = run.script;  // As far as the run came.
   std::map<LineNumbers, Rerun> reruns_;
 };
 

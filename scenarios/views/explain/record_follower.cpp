@@ -69,19 +69,19 @@ class RecordFollower {
       note_place(event);
       return of_record(event);
     }
-    if (const auto* appended = event.as<Appended>();
-        appended != nullptr && contains(named, partner_)) {
+    const bool of_partner = contains(named, partner_);
+    if (const auto* appended = event.as<Appended>(); appended != nullptr && of_partner) {
       if (record_.has(Anomaly::torn)) undecided_[Batch(appended->batch).producer_id()] = Part::own;
       return Part::own;
     }
-    if (event.is<RecordsConsumed>() && contains(named, partner_) && readers_.contains(event.node)) {
+    if (event.is<RecordsConsumed>() && of_partner && readers_.contains(event.node)) {
       return Part::own;
     }
     if (const std::optional<Part> part = of_transaction(event)) return *part;
     // Of what happens to other records, only a failure can matter: it may keep this one waiting.
     if (!named.empty()) {
       const bool failed = event.body->error() != ErrorCode::none;
-      if (failed && contains(named, partner_)) return Part::own;
+      if (failed && of_partner) return Part::own;
       const bool unread =
           std::ranges::count(record_.reads, std::pair(event.node, std::int64_t{0})) > 0;
       return failed && unread && readers_.contains(event.node) ? Part::turn : Part::none;
@@ -93,9 +93,8 @@ class RecordFollower {
     if (!event.body->positions().empty()) return of_commit(event);
     // One of our own clients has already said why it leaves.
     const auto* removed = event.as<MemberRemoved>();
-    if (removed != nullptr && removed->reason == RemovalReason::left && only_own_clients_) {
-      return Part::none;
-    }
+    const bool has_left = removed != nullptr && removed->reason == RemovalReason::left;
+    if (has_left && only_own_clients_) return Part::none;
     return is_background(*event.body) ? Part::none : Part::turn;
   }
 
@@ -140,29 +139,25 @@ class RecordFollower {
 
   [[nodiscard]] Part of_record(const Event& event) {
     if (event.is<AckDecided, PointReached>()) return Part::none;
-    if (event.is<RecordQueued>() && event.body->partition()->topic == record_.topic) {
-      if (std::exchange(sent_, true)) return Part::own;
-    }
+    const TopicPartition* partition = event.body->partition();
+    const bool in_input = partition != nullptr && partition->topic == record_.topic;
+    if (event.is<RecordQueued>() && in_input && std::exchange(sent_, true)) return Part::own;
     if (event.body->about() == Subject::replication || event.is<BatchSent>()) return Part::routine;
     if (const auto* request = event.as<ChargeRequested>()) {
       return request->again ? Part::own : Part::routine;
     }
     // Each replica cleans its own log, and one stands for all.
     if (event.is<LogCompacted>() && std::exchange(cleaned_, true)) return Part::none;
-    const TopicPartition* partition = event.body->partition();
     if (partition == nullptr) return Part::own;
-    const bool in_input = partition->topic == record_.topic;
     // In a transaction an ack promises nothing, and an application keeps its acks to itself.
-    if (event.is<BatchAcked>() && (!in_input || record_.sends.back().transaction)) {
-      return Part::routine;
-    }
+    const bool is_promise = in_input && !record_.sends.back().transaction;
+    if (event.is<BatchAcked>() && !is_promise) return Part::routine;
     // Further along a chain, what an application writes shows that it has read.
-    if (event.is<RecordsConsumed>() && !in_input && focus_.applications.contains(event.node)) {
-      return Part::routine;
-    }
+    const bool by_application = focus_.applications.contains(event.node);
+    if (event.is<RecordsConsumed>() && !in_input && by_application) return Part::routine;
     if (event.is<RecordsConsumed, AbortedBatchSkipped>()) {
       const bool matters =
-          readers_.contains(event.node) || focus_.applications.contains(event.node) ||
+          readers_.contains(event.node) || by_application ||
           (in_input && (has_trouble_in_log(record_) || places_[*partition].held_back));
       return matters ? Part::own : Part::routine;
     }
@@ -193,6 +188,7 @@ class RecordFollower {
     if (!places_.contains(partition)) return Part::none;
     Place& place = places_.at(partition);
     const bool written = place.offset.known();
+    const bool uncommitted = record_.fate == Fate::uncommitted;
     if (event.body->removes(place.offset) && place.holders.erase(event.node) > 0) {
       if (event.is<LogLoaded>()) return part_in(partition.topic);
       const bool takes_it = record_.fate == Fate::expired && partition.topic == record_.topic;
@@ -200,8 +196,8 @@ class RecordFollower {
     }
     if (const auto* held = event.as<StableOffsetHeld>()) {
       // That its own transaction holds it back is no news, unless that never ends.
-      const bool holds_it = held->last_stable_offset <= place.offset &&
-                            (undecided_.empty() || record_.fate == Fate::uncommitted);
+      const bool holds_it =
+          held->last_stable_offset <= place.offset && (undecided_.empty() || uncommitted);
       const bool minded =
           focus_.read_committed.contains(partition.topic) || !record_.outputs.empty();
       return holds_it && minded && !std::exchange(place.held_back, true) ? Part::own : Part::none;
@@ -212,9 +208,7 @@ class RecordFollower {
     }
     if (event.is<PositionReset, StartedAtCommit>() && !written) return Part::none;
     if (event.is<ProducerIdExpired>() && !place.awaited) return Part::none;
-    if (event.is<WatermarkFrozen>() && written && record_.fate == Fate::uncommitted) {
-      return Part::own;
-    }
+    if (event.is<WatermarkFrozen>() && written && uncommitted) return Part::own;
     // Those that have left the ISR by the time of its ack need not have the record.
     if (const auto* changed = event.as<IsrChanged>()) {
       const bool shrinks = changed->isr.size() < changed->old_isr.size();

@@ -97,23 +97,19 @@ bool is_missing_somewhere(const RecordVerdict& record) {
 // which it may explain.
 void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
   const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
-  const auto weight = [&](const Step& step, std::size_t gap) {
-    const auto place = static_cast<std::int64_t>(step.entry);
-    return std::pair(step.importance(), gap < last_gap ? place : -place);
+  const auto weight = [&](const Candidate* turn) {
+    const auto place = static_cast<std::int64_t>(turn->step.entry);
+    return std::pair(turn->step.importance(), turn->gap < last_gap ? place : -place);
   };
-  std::map<std::pair<std::size_t, std::string>, Step> chosen;
-  for (const Candidate& each : all) {
-    const bool may_explain =
-        each.gap < last_gap || (each.step.event && is_missing_somewhere(record));
-    if (each.part != Part::turn || !may_explain) continue;
-    Step& best = chosen.try_emplace({each.gap, each.kind}, each.step).first->second;
-    if (weight(best, each.gap) < weight(each.step, each.gap)) best = each.step;
+  std::map<std::pair<std::size_t, std::string>, std::vector<Candidate*>> alike;
+  for (Candidate& each : all) {
+    if (each.part != Part::turn) continue;
+    each.part = Part::none;
+    const bool explains_end = each.step.event && is_missing_somewhere(record);
+    if (each.gap < last_gap || explains_end) alike[{each.gap, each.kind}].push_back(&each);
   }
-  std::erase_if(all, [&](const Candidate& each) {
-    const auto found = chosen.find({each.gap, each.kind});
-    return each.part == Part::turn &&
-           (found == chosen.end() || found->second.entry != each.step.entry);
-  });
+  for (const auto& [kind, turns] : alike) std::ranges::max(turns, {}, weight)->part = Part::turn;
+  std::erase_if(all, [](const Candidate& each) { return each.part == Part::none; });
 }
 
 // The same words are not told again and again. Each cause is told, even in another's words.

@@ -8,9 +8,10 @@
 //
 // A record that was harmed, by an anomaly, is saved when it has none, even if its producer is then
 // told of a failure. Any other must get all the way through.
+#include "scenarios/views/explain/explanation.h"
+
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/smallest_part.h"
-#include "scenarios/views/explain/explanation.h"
 
 namespace minikafka {
 namespace {
@@ -48,12 +49,6 @@ constexpr std::pair<std::string_view, std::string_view> costs[] = {
     {"retries=0", "any short fault then fails a record"},
     {"isolation.level=read_uncommitted", "aborted records are then read too"},
     {"auto.offset.reset=latest", "a consumer without an offset then skips records"}};
-
-std::vector<std::string> costs_of(const Overrides& settings) {
-  const auto cost = [](const Override& one) { return cost_of(one.key + "=" + one.value); };
-  return filtered(transformed(settings, cost),
-                  [](const std::string& each) { return !each.empty(); });
-}
 
 // Members of one group share the records. Those that do different work each need all of them.
 Overrides own_groups(const Script& script) {
@@ -165,7 +160,11 @@ struct RepairSearch {
       if (settings.size() == 1) repairs.unfinished.emplace_back(settings[0], as_run.stopped_at);
       return std::nullopt;
     }
-    Repair repair{settings, *as_run.find(record), costs_of(settings)};
+    Repair repair{settings, *as_run.find(record)};
+    for (const Override& one : settings) {
+      const std::string cost = cost_of(one.key + "=" + one.value);
+      if (!cost.empty()) repair.costs.push_back(cost);
+    }
     const Rerun& before = experiments.with_only(experiments.faults);
     std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
     return repair;

@@ -199,9 +199,8 @@ Labels records_for(const Question& question, const Choices& answers, const Outco
     if (!places_fed_by(send->topic, clients).contains(place)) continue;
     const bool goes_there = !one_of_several || send->partition == question.partition.index;
     for (const std::string& label : send->labels) {
-      if ((goes_there || answered.contains(label)) && seen.insert(label).second) {
-        labels.push_back(label);
-      }
+      const bool belongs = goes_there || answered.contains(label);
+      if (belongs && seen.insert(label).second) labels.push_back(label);
     }
   }
   return labels;

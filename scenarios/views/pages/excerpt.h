@@ -84,13 +84,11 @@ inline Passages passages_of(const SourceLines& lines, std::size_t from, std::siz
   for (std::size_t i = from; i < to; ++i) {
     const std::string& line = lines[i];
     const bool after_code = passages.empty() || !passages.back().code.empty();
-    if (is_scaffolding(line) || (line.empty() && (passages.empty() || lines[i - 1].empty()))) {
-      continue;
-    }
+    const bool is_extra_gap = line.empty() && (passages.empty() || lines[i - 1].empty());
+    if (is_scaffolding(line) || is_extra_gap) continue;
     const bool new_definition = !line.empty() && line[0] != ' ' && i > 0 && lines[i - 1].empty();
-    if (passages.empty() || (after_code && (is_comment(line) || new_definition))) {
-      passages.emplace_back();
-    }
+    const bool starts_anew = after_code && (is_comment(line) || new_definition);
+    if (passages.empty() || starts_anew) passages.emplace_back();
     Passage& passage = passages.back();
     if (passage.code.empty()) passage.line = i + 1;
     (is_comment(line) ? passage.comment : passage.code).push_back(line);

@@ -108,14 +108,12 @@ json::array missing_json(const Snapshot::Partition& partition, const Moment& mom
 }
 
 json::array readers_json(const TopicPartition& partition, const Scene& scene) {
-  json::array readers;
-  if (!scene.readers.contains(partition)) return readers;
-  for (const auto& [reader, offset] : scene.readers.at(partition)) {
-    if (readers.size() == most_clients_shown) break;
-    readers.push_back(
-        JsonObject{{"name", reader.second}, {"committed", reader.first}, {"offset", offset}});
-  }
-  return readers;
+  if (!scene.readers.contains(partition)) return {};
+  const auto shown = scene.readers.at(partition) | std::views::take(most_clients_shown);
+  return json_array(shown, [](const auto& each) -> JsonObject {
+    const auto& [reader, offset] = each;
+    return {{"name", reader.second}, {"committed", reader.first}, {"offset", offset}};
+  });
 }
 
 JsonObject partition_json(const Snapshot::Partition& partition, const Moment& moment,

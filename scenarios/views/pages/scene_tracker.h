@@ -53,8 +53,6 @@ class SceneTracker {
   void apply_consumer(const Event& event);
   void apply_outcome(const Event& event, const Labels& labels, ErrorCode error);
   void send_batch(const Arrow& arrow);
-  NodeName sender_to(const NodeName& broker, const TopicPartition& partition,
-                     const std::string& label);
   // These are in scene_tracker_coordinators.cpp.
   void apply_transactions(const Event& event);
   void apply_groups(const Event& event);

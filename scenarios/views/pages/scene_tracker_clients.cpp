@@ -12,9 +12,14 @@ void SceneTracker::apply_producer(const Event& event) {
   const auto arrive = [&](const std::string& refusal = "") {
     if (labels.empty()) return;
     const TopicPartition& partition = *event.body->partition();
-    arrows.push_back({sender_to(event.node, partition, labels[0]), event.node, refusal,
-                      refusal.empty() ? Labels() : labels, refusal.empty() ? "message" : "refused",
-                      partition});
+    // Batches with one label arrive in the order of their sending. One more is a late copy.
+    auto& [on_their_way, sender] = senders_[{event.node, partition, labels[0]}];
+    if (!on_their_way.empty()) {
+      sender = on_their_way.front();
+      on_their_way.erase(on_their_way.begin());
+    }
+    arrows.push_back({sender, event.node, refusal, refusal.empty() ? Labels() : labels,
+                      refusal.empty() ? "message" : "refused", partition});
   };
 
   if (const auto* queued = event.as<RecordQueued>()) {
@@ -78,16 +83,6 @@ void SceneTracker::send_batch(const Arrow& arrow) {
   Senders& senders = senders_[{arrow.to, arrow.partition, arrow.labels[0]}];
   std::erase(senders.on_their_way, arrow.from);
   senders.on_their_way.push_back(arrow.from);
-}
-
-// Batches with one label arrive in the order of their sending. One more is a late copy.
-NodeName SceneTracker::sender_to(const NodeName& broker, const TopicPartition& partition,
-                                 const std::string& label) {
-  auto& [on_their_way, last] = senders_[{broker, partition, label}];
-  if (on_their_way.empty()) return last;
-  last = on_their_way.front();
-  on_their_way.erase(on_their_way.begin());
-  return last;
 }
 
 void SceneTracker::apply_consumer(const Event& event) {

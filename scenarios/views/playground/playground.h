@@ -9,6 +9,9 @@
 // writes.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka::playground {

@@ -58,9 +58,8 @@ const Setting* setting_called(std::string_view key, const std::any& facts) {
       facts.type() == typeid(action::Launch) || facts.type() == typeid(action::CreateTopic);
   for (const Scope scope : all_scopes) {
     const Setting* setting = find_setting(scope, key);
-    if (setting != nullptr && stored == (scope == Scope::broker || scope == Scope::topic)) {
-      return setting;
-    }
+    const bool of_cluster = scope == Scope::broker || scope == Scope::topic;
+    if (setting != nullptr && stored == of_cluster) return setting;
   }
   const auto& all = all_settings();
   return find_by(all, &Setting::name, key);

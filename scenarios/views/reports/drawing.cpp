@@ -31,9 +31,8 @@ std::string role(const Snapshot::Replica& replica, const PartitionState& decided
 
 // "^ text", with the mark in that column. If there is no room after it, the text comes first.
 std::string pointer(std::size_t column, const std::string& text) {
-  if (column + text.size() + 2 <= page_width || column <= text.size()) {
-    return pad("", column) + "^ " + text;
-  }
+  const bool has_room = column + text.size() + 2 <= page_width;
+  if (has_room || column <= text.size()) return pad("", column) + "^ " + text;
   return pad("", column - text.size() - 1) + text + " ^";
 }
 
@@ -77,9 +76,8 @@ std::string legend(const Snapshot& snapshot) {
   if (keyed) keys.emplace_back("key:value");
   if (drawn.contains(TransactionStatus::open)) keys.emplace_back("X?: in an open transaction");
   if (drawn.contains(TransactionStatus::aborted)) keys.emplace_back("(X): aborted");
-  if (drawn.lower_bound(TransactionStatus::commit_marker) != drawn.end()) {
-    keys.emplace_back("<...>: a marker");
-  }
+  const bool has_marker = drawn.lower_bound(TransactionStatus::commit_marker) != drawn.end();
+  if (has_marker) keys.emplace_back("<...>: a marker");
   return join(keys, "   ");
 }
 
@@ -177,9 +175,8 @@ std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus)
 
 std::string shorten_label(const std::string& label, std::size_t width) {
   const std::size_t end = label.find_last_of("0123456789") + 1;
-  if (display_width(label.substr(0, end)) < width || display_width(label) <= width) {
-    return shorten(label, width);
-  }
+  const bool number_stays = display_width(label.substr(0, end)) < width;
+  if (number_stays || display_width(label) <= width) return shorten(label, width);
   const std::size_t digits = end - (label.find_last_not_of("0123456789", end - 1) + 1);
   const std::size_t kept = std::min(digits, width / 2);
   const std::string number = label.substr(end - kept, kept) + (end < label.size() ? "~" : "");

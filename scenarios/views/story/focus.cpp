@@ -35,10 +35,6 @@ bool hinders_replication(const Line& line, bool coordinated) {
   return line.is_fault() && !coordinated;
 }
 
-bool shapes_batches(const std::string& setting) {
-  return contains(split("linger.ms batch.size buffer.memory", ' '), setting);
-}
-
 void add_topics(const Script& script, Focus& focus) {
   const action::Launch& launch = *actions_in<action::Launch>(script.lines).front();
   std::size_t partitions = actions_in<action::AddPartitions>(script.lines).size();
@@ -60,7 +56,9 @@ bool add_clients(const Script& script, Focus& focus) {
       focus.on_membership |= !groups.insert(consumer["group.id"]).second;
     }
     transactional |= client->settings.contains("transactional.id");
-    focus.on_batching |= std::ranges::any_of(keys_of(client->settings), shapes_batches);
+    for (const char* key : {"linger.ms", "batch.size", "buffer.memory"}) {
+      focus.on_batching |= client->settings.contains(key);
+    }
     focus.has_readers |= !client->input.empty();
     focus.on_effects |= client->role == Role::service;
     if (client->is_application()) {
@@ -116,10 +114,8 @@ bool Focus::is_minor(const Step& step) const {
   if (step.is<Replicated>() && basics) return false;
   if (step.about() == Subject::replication) return !on_replication;
   if (step.about() == Subject::membership) return !on_membership;
-  if (step.is<StableOffsetHeld, StableOffsetMoved>() &&
-      !read_committed.contains(event.body->partition()->topic)) {
-    return true;
-  }
+  const bool of_stable_offset = step.is<StableOffsetHeld, StableOffsetMoved>();
+  if (of_stable_offset && !read_committed.contains(event.body->partition()->topic)) return true;
   if (step.is<PositionReset>()) return basics || on_effects;
   // Its producer's callback decides something only if a fault can reach the record on its way in.
   const bool on_way_in = on_replication || on_retries || on_batching || basics;

@@ -51,9 +51,8 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   if (!step.is_news || is_noise) return Use::dropped;
   const auto is_load = [&](const std::string& label) { return load_.contains(label); };
   const bool load = !step.records.empty() && std::ranges::all_of(step.records, is_load);
-  if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
-    return Use::dropped;
-  }
+  const bool on_its_way = step.about() == Subject::replication || step.is<BatchSent, Appended>();
+  if (load && on_its_way) return Use::dropped;
 
   const auto* removed = step.event->as<MemberRemoved>();
   if (removed != nullptr && removed->reason != RemovalReason::left &&
@@ -76,12 +75,12 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
 }
 
 StepBuilder::Use StepBuilder::count_load(const Step& step) {
+  const ErrorCode error = step.error();
   if (step.about() != Subject::outcome) {
     // One example of each kind stands for the rest.
     const auto* caught = step.event->as<FrameCaught>();
-    const std::string kind =
-        fmt::format("{} {} {} {}", step.who, step.event->body->type().name(), step.error(),
-                    caught != nullptr ? caught->fate_word() : "");
+    const std::string kind = fmt::format("{} {} {} {}", step.who, step.event->body->type().name(),
+                                         error, caught != nullptr ? caught->fate_word() : "");
     if (!told_.insert(kind).second) return Use::dropped;
     add(step);
     return Use::told;
@@ -89,10 +88,10 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
   Total total{step};
   total.step.records.clear();
   total.step.text = step.is<RecordsConsumed>() ? "reads " : "reports success for ";
-  if (step.error() != ErrorCode::none) {
+  if (error != ErrorCode::none) {
     total.step.text = "reports failure for ";
     const auto* refused = step.event->as<RecordRefused>();
-    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(step.error()));
+    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
   }
   auto same = std::ranges::find_if(totals_, [&](const Total& other) {
     return other.step.who == step.who && other.ending == total.ending;
@@ -125,9 +124,8 @@ bool StepBuilder::join_with_last(const Step& step) {
   Step& last = steps_.back();
   const TopicPartition* partition = step.event->body->partition();
   const TopicPartition* last_partition = last.event->body->partition();
-  if (partition == nullptr || last_partition == nullptr || *partition != *last_partition) {
-    return false;
-  }
+  if (partition == nullptr || last_partition == nullptr) return false;
+  if (*partition != *last_partition) return false;
 
   const Wording words{focus_.name_partitions};
   const auto* copied = step.event->as<Replicated>();

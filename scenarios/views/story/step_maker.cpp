@@ -39,12 +39,6 @@ Labels between(const Records& log, Offset from, Offset to) {
   return labels;
 }
 
-Step frame_step(const FrameInfo& frame) {
-  return {.who = node_title(frame.from),
-          .text = fmt::format("-> {}: {} v{}", node_title(frame.to), frame.kind(), frame.version),
-          .detail = frame.fields().lines()};
-}
-
 // A caption is said beside the story, and has no actor.
 Step caption(Step::Kind kind, std::string text) { return {.text = std::move(text), .kind = kind}; }
 
@@ -107,10 +101,14 @@ Wording StepMaker::wording(const NodeName& broker) {
 }
 
 Step StepMaker::step_of(const Event& event) {
-  const auto* passed = event.as<FramePassed>();
-  Step step = passed != nullptr ? frame_step(passed->frame) : Step{.who = node_title(event.node)};
-  step.event = event;
-  if (passed != nullptr) return step;
+  Step step{.who = node_title(event.node), .event = event};
+  if (const auto* passed = event.as<FramePassed>()) {
+    const FrameInfo& frame = passed->frame;
+    step.who = node_title(frame.from);
+    step.text = fmt::format("-> {}: {} v{}", node_title(frame.to), frame.kind(), frame.version);
+    step.detail = frame.fields().lines();
+    return step;
+  }
 
   Wording words = wording(event.node);
   step.text = printable(event.body->sentence(words));

@@ -1,6 +1,7 @@
 // The tour as one page, with each comment beside its code, and the folder of the whole course.
-#include "scenarios/engine/words/script_reader.h"
 #include "scenarios/views/tour/tour.h"
+
+#include "scenarios/engine/words/script_reader.h"
 
 namespace minikafka {
 
