@@ -1,9 +1,22 @@
-
-#include <ranges>
-
+// One record's story, picked out of the story of its run.
+//
+//   own steps   the faults that are its causes, the events that name it, the end of its
+//               transaction, and the removal of its offset from a log
+//   turns       what else happens to its partitions, to the clients that have trouble with it, and
+//               to their groups and transactional ids: an election, a commit past its offset, a
+//               timeout
+//   routine     its ordinary way, such as being copied; told only to fill a very short story
+//
+// A turn is told only if its kind also happens when the causes are the only faults, so the effects
+// of harmless faults stay out. Between two own steps, one turn of each kind is enough. After the
+// last, turns are told only if the record is missing somewhere.
+//
+// A new event is an own step if it names the record. If not, it is a turn if it is about one of
+// those partitions or ids, or comes from one of those clients, unless it says that it is only
+// background.
 #include "broker/log/log_events.h"
 #include "client/producer/producer_events.h"
-#include "scenarios/views/explain/record_story.h"
+#include "scenarios/views/explain/explanation.h"
 
 namespace minikafka {
 namespace {
@@ -30,21 +43,21 @@ Part part_of_line(const Run& run, const Line& line, const RecordVerdict& record,
   return line.as<action::Arm>() != nullptr && fired ? Part::none : Part::own;
 }
 
-std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& steps,
-                                     const RecordVerdict& record, const LineNumbers& causes,
-                                     const std::set<std::string>& kinds) {
-  const Follow follow = follower_of(run, record);
+std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdict& record,
+                                     const LineNumbers& causes) {
+  const std::set<std::string>& kinds = experiments.with_only(causes).kinds;
+  const Follow follow = follower_of(experiments.run, record);
   std::vector<Candidate> all;
   std::size_t gap = 0;
-  for (const Step& step : steps) {
-    const Line* line = run.story[step.entry].as<Line>();
+  for (const Step& step : experiments.steps) {
+    const Line* line = experiments.run.story[step.entry].as<Line>();
     Part part = Part::none;
     if (step.event && step.line != 0) {
       part = contains(causes, step.line) ? Part::own : Part::none;
     } else if (step.event) {
       part = follow(*step.event, step.records);
     } else if (step.kind == Step::Kind::event) {
-      part = part_of_line(run, *line, record, causes);
+      part = part_of_line(experiments.run, *line, record, causes);
     }
     // If faults are its causes, its story starts with the first of them, or when it is sent.
     const bool too_early = part == Part::turn && all.empty() && !causes.empty();
@@ -52,9 +65,9 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
     // Several nodes may tell of one error, and one is enough. But a commit that fails is told.
-    const ErrorCode error = step.event ? step.event->body->error() : ErrorCode::none;
-    if (part == Part::turn && error != ErrorCode::none) {
-      next.kind = error_name(error) + (step.event->body->positions().empty() ? "" : next.kind);
+    if (part == Part::turn && step.error() != ErrorCode::none) {
+      next.kind =
+          error_name(step.error()) + (step.event->body->positions().empty() ? "" : next.kind);
     }
     if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
@@ -66,7 +79,7 @@ std::vector<Candidate> candidates_in(const Run& run, const std::vector<Step>& st
       const auto* caught = step.event ? step.event->as<FrameCaught>() : nullptr;
       const bool of_retry = step.is<DuplicateSkipped>() ||
                             (caught != nullptr && caught->fate == FrameCaught::lost) ||
-                            (step.event && step.event->body->error() != ErrorCode::none);
+                            step.error() != ErrorCode::none;
       if (!of_retry) next.most_told = 2;
     }
     all.push_back(std::move(next));
@@ -86,24 +99,20 @@ bool is_missing_somewhere(const RecordVerdict& record) {
 // that is nearest to the own step which it may explain.
 void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
   const std::size_t last_gap = std::ranges::count(all, Part::own, &Candidate::part);
-  const auto weight = [&](const Step& step, std::size_t gap) {
-    const auto place = static_cast<std::int64_t>(step.entry);
-    const bool gives_reason = step.event && is_server(step.event->node);
-    return std::tuple(gives_reason, step.importance(), gap < last_gap ? place : -place);
+  const auto weight = [&](const Candidate* turn) {
+    const auto place = static_cast<std::int64_t>(turn->step.entry);
+    const bool gives_reason = turn->step.event && is_server(turn->step.event->node);
+    return std::tuple(gives_reason, turn->step.importance(), turn->gap < last_gap ? place : -place);
   };
-  std::map<std::pair<std::size_t, std::string>, Step> chosen;
-  for (const Candidate& each : all) {
-    const bool may_explain =
-        each.gap < last_gap || (each.step.event && is_missing_somewhere(record));
-    if (each.part != Part::turn || !may_explain) continue;
-    Step& best = chosen.try_emplace({each.gap, each.kind}, each.step).first->second;
-    if (weight(best, each.gap) < weight(each.step, each.gap)) best = each.step;
+  std::map<std::pair<std::size_t, std::string>, std::vector<Candidate*>> alike;
+  for (Candidate& each : all) {
+    if (each.part != Part::turn) continue;
+    each.part = Part::none;
+    const bool explains_end = each.step.event && is_missing_somewhere(record);
+    if (each.gap < last_gap || explains_end) alike[{each.gap, each.kind}].push_back(&each);
   }
-  std::erase_if(all, [&](const Candidate& each) {
-    const auto found = chosen.find({each.gap, each.kind});
-    return each.part == Part::turn &&
-           (found == chosen.end() || found->second.entry != each.step.entry);
-  });
+  for (const auto& [kind, turns] : alike) std::ranges::max(turns, {}, weight)->part = Part::turn;
+  std::erase_if(all, [](const Candidate& each) { return each.part == Part::none; });
 }
 
 // The same words are not told again and again. Each cause is told, even in another's words.
@@ -138,24 +147,16 @@ void fold_repeats(std::vector<Candidate>& all) {
 
 }  // namespace
 
-std::vector<Step> story_of(const Run& run, const std::vector<Step>& all_steps,
-                           const RecordVerdict& record, const LineNumbers& causes,
-                           const std::set<std::string>& kinds) {
+std::vector<Step> story_of(Experiments& experiments, const RecordVerdict& record,
+                           const LineNumbers& causes) {
   constexpr std::size_t short_story = 5;
-  std::vector<Candidate> all = candidates_in(run, all_steps, record, causes, kinds);
+  std::vector<Candidate> all = candidates_in(experiments, record, causes);
   thin_out_turns(all, record);
   fold_repeats(all);
-
-  std::size_t size = all.size();
-  std::vector<Step> steps;
-  for (Candidate& each : all) {
-    if (each.part == Part::routine && size > short_story) {
-      --size;
-    } else {
-      steps.push_back(std::move(each.step));
-    }
+  while (all.size() > short_story && any_has(all, &Candidate::part, Part::routine)) {
+    all.erase(std::ranges::find(all, Part::routine, &Candidate::part));
   }
-  return steps;
+  return transformed(all, &Candidate::step);
 }
 
 }  // namespace minikafka

@@ -1,7 +1,16 @@
-#include "scenarios/views/explain/repairs.h"
+// Which changes of settings save a record, under all the faults of its script?
+//
+//   (1) Try each alone: the usual safe settings, each of the script's own settings back at its
+//       default, each other choice of an application's options, and a group of its own for a
+//       client.
+//   (2) Try each of the script's variants, and shrink one that works.
+//   (3) If nothing has worked, try the safe settings and the defaults all at once, and shrink that.
+//
+// A record that was harmed, by an anomaly, is saved when it has none, even if its producer is then
+// told of a failure. Any other must get all the way through.
+#include "scenarios/views/explain/explanation.h"
 
 #include "scenarios/engine/script/configure.h"
-#include "scenarios/engine/search/schedule.h"
 #include "scenarios/engine/search/smallest_part.h"
 
 namespace minikafka {
@@ -40,12 +49,6 @@ constexpr std::pair<std::string_view, std::string_view> costs[] = {
     {"retries=0", "any short fault then fails a record"},
     {"isolation.level=read_uncommitted", "aborted records are then read too"},
     {"auto.offset.reset=latest", "a consumer without an offset then skips records"}};
-
-std::vector<std::string> costs_of(const Overrides& settings) {
-  const auto cost = [](const Override& one) { return cost_of(one.key + "=" + one.value); };
-  return filtered(transformed(settings, cost),
-                  [](const std::string& each) { return !each.empty(); });
-}
 
 // Members of one group share the records. Those that do different work each need all of them.
 Overrides own_groups(const Script& script) {
@@ -94,13 +97,14 @@ Overrides safe_and_default_settings(const Script& script) {
   return filtered(changes, [&](const Override& change) { return would_change(script, change); });
 }
 
-class RepairSearch {
- public:
-  RepairSearch(Experiments& experiments, const RecordVerdict& record)
-      : experiments_(experiments), record_(record) {}
+struct RepairSearch {
+  Experiments& experiments;
+  const RecordVerdict& record;
+  std::map<std::string, std::optional<Repair>> outcomes;
+  Repairs repairs;
 
   Repairs run() {
-    const Script& script = experiments_.run().script;
+    const Script& script = experiments.run.script;
     const Overrides safe = safe_and_default_settings(script);
     for (const Override& change : safe) keep_if_it_saves({change});  // (1)
     for (const SettingInScript& setting : settings_in_script(script)) {
@@ -112,31 +116,30 @@ class RepairSearch {
     for (const action::Variant& variant : script.variants) {  // (2)
       if (variant.name != script.variant) keep_if_it_saves(variant.overrides);
     }
-    if (repairs_.found.empty()) keep_if_it_saves(safe);  // (3)
-    std::ranges::stable_sort(repairs_.found, {}, [](const Repair& repair) {
+    if (repairs.found.empty()) keep_if_it_saves(safe);  // (3)
+    std::ranges::stable_sort(repairs.found, {}, [](const Repair& repair) {
       return std::tuple(has_trouble(repair.record), !repair.harms.empty(), repair.costs.size(),
                         repair.settings.size());
     });
     // The same settings with other values, or for another client, are no other repair.
     std::set<std::set<std::string>> offered;
-    for (Repair& repair : std::exchange(repairs_.found, {})) {
+    for (Repair& repair : std::exchange(repairs.found, {})) {
       const std::vector<std::string> keys = transformed(repair.settings, &Override::key);
-      if (offered.emplace(keys.begin(), keys.end()).second) repairs_.found.push_back(repair);
+      if (offered.emplace(keys.begin(), keys.end()).second) repairs.found.push_back(repair);
     }
-    return repairs_;
+    return repairs;
   }
 
- private:
   void keep_if_it_saves(const Overrides& settings) {
     if (!saved_by(settings)) return;
     const Overrides least = searching::smallest_part(
         settings, [&](const Overrides& part) { return saved_by(part).has_value(); });
-    repairs_.found.push_back(*saved_by(least));
+    repairs.found.push_back(*saved_by(least));
   }
 
   // Nothing unless these settings save the record. Each set of settings is played once.
   const std::optional<Repair>& saved_by(const Overrides& settings) {
-    const auto [known, is_new] = outcomes_.try_emplace(overrides_text(settings));
+    const auto [known, is_new] = outcomes.try_emplace(overrides_text(settings));
     try {
       if (is_new && !settings.empty()) known->second = try_out(settings);
     } catch (const InputError&) {
@@ -148,51 +151,39 @@ class RepairSearch {
   // Under other settings, a `wait until` may give up. So two plays count: the one that went on to
   // the end must save the record, and the one that `run --set` shows must agree with it.
   std::optional<Repair> try_out(const Overrides& settings) {
-    const std::vector<Rerun> reruns = experiments_.with_settings(settings);
+    const std::vector<Rerun> reruns = experiments.with_settings(settings);
     const Rerun& as_run = reruns.front();
     const Rerun& to_the_end = reruns.back();
-    ++repairs_.tried;
+    ++repairs.tried;
     if (!is_saved_in(to_the_end) || !meets_all_faults(to_the_end)) return std::nullopt;
-    if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record_), *to_the_end.find(record_))) {
-      if (settings.size() == 1) repairs_.unfinished.emplace_back(settings[0], as_run.stopped_at);
+    if (!is_saved_in(as_run) || !fares_the_same(*as_run.find(record), *to_the_end.find(record))) {
+      if (settings.size() == 1) repairs.unfinished.emplace_back(settings[0], as_run.stopped_at);
       return std::nullopt;
     }
-    Repair repair{settings, *as_run.find(record_), costs_of(settings)};
-    const Rerun& before = experiments_.with_only(experiments_.faults());
+    Repair repair{settings, *as_run.find(record)};
+    for (const Override& one : settings) {
+      const std::string cost = cost_of(one.key + "=" + one.value);
+      if (!cost.empty()) repair.costs.push_back(cost);
+    }
+    const Rerun& before = experiments.with_only(experiments.faults);
     std::ranges::set_difference(as_run.harmed, before.harmed, std::back_inserter(repair.harms));
     return repair;
   }
 
   [[nodiscard]] bool is_saved_in(const Rerun& rerun) const {
-    const RecordVerdict* record = rerun.find(record_);
-    if (record == nullptr) return false;
+    const RecordVerdict* again = rerun.find(record);
+    if (again == nullptr) return false;
     // A record that was harmed need only be unharmed. Any other must get all the way through.
-    return record_.went_wrong() ? !record->went_wrong() : !has_trouble(*record);
+    return record.went_wrong() ? !again->went_wrong() : !has_trouble(*again);
   }
 
   // Settings that only make the script give up before a fault have saved nothing.
   [[nodiscard]] bool meets_all_faults(const Rerun& rerun) const {
-    const LineNumbers& faults = experiments_.faults();
-    return rerun.stopped_at == 0 || rerun.stopped_at == experiments_.run().stopped_at ||
+    const LineNumbers& faults = experiments.faults;
+    return rerun.stopped_at == 0 || rerun.stopped_at == experiments.run.stopped_at ||
            faults.empty() || rerun.stopped_at > faults.back();
   }
-
-  Experiments& experiments_;
-  const RecordVerdict& record_;
-  std::map<std::string, std::optional<Repair>> outcomes_;
-  Repairs repairs_;
 };
-
-// The set-up of each workload that takes these settings.
-std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
-                                     const Overrides& settings) {
-  try {
-    return transformed(searching::workloads_for(claims, settings),
-                       [](const auto& workload) { return Script{.lines = workload.setup}; });
-  } catch (const InputError&) {
-    return {};
-  }
-}
 
 }  // namespace
 
@@ -202,48 +193,7 @@ std::string cost_of(std::string_view setting) {
 }
 
 Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
-  return has_trouble(record) ? RepairSearch(experiments, record).run() : Repairs{};
-}
-
-std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
-                                       const std::vector<Line>& causes, const Repair& repair) {
-  std::vector<std::string> flags;
-  std::vector<std::string> claims;
-  for (const Claim& claim : all_claims()) {
-    if (!claims.empty() || !claim.is_broken_for(record)) continue;
-    claims.push_back(claim.name);
-    flags.push_back("--claim " + claim.name);
-  }
-  // A workload has its own names for clients and topics.
-  Overrides settings;
-  for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
-  if (any_has(settings, &Override::key, "group.id")) return {};
-  if (explored_scripts(claims, settings).empty()) return {};
-
-  const auto has_to_do_with_it = [&](const SettingInScript& setting) {
-    if (setting.key == "work.ms") return false;
-    if (setting.key == "idempotency.key") {
-      return any_has(record.outputs, &Arrivals::is_service, true);
-    }
-    return setting.scope == Scope::broker || setting.who == record.topic ||
-           setting.who == record.sends.front().producer ||
-           any_has(record.outputs, &Arrivals::place, setting.who) ||
-           std::ranges::count(record.reads, setting.who, [](auto& read) { return read.first; }) > 0;
-  };
-  for (const SettingInScript& setting : settings_in_script(run.script)) {
-    if (any_has(settings, &Override::key, setting.key) || !has_to_do_with_it(setting)) continue;
-    const Override same{"", setting.key, setting.value};
-    const auto differs = [&](const Script& script) { return would_change(script, same); };
-    if (std::ranges::none_of(explored_scripts(claims, settings), differs)) continue;
-    settings.push_back(same);
-    if (explored_scripts(claims, settings).empty()) settings.pop_back();
-  }
-  for (const Override& setting : settings) flags.push_back("--set " + setting.text());
-
-  if (std::ranges::any_of(causes, &Line::loses_power)) {
-    flags.push_back("--faults " + join(searching::default_fault_kinds(), ",") + ",power-off");
-  }
-  return flags;
+  return has_trouble(record) ? RepairSearch{experiments, record}.run() : Repairs{};
 }
 
 }  // namespace minikafka

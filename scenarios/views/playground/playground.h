@@ -9,9 +9,8 @@
 // writes.
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <string>
+#include <optional>
 
 #include "scenarios/engine/script/script.h"
 

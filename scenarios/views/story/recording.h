@@ -22,20 +22,16 @@ struct RecordedFrame {
 // "produce A, B", "ok, offset 3" or "NOT_LEADER_OR_FOLLOWER". `fields` are the frame's.
 [[nodiscard]] std::string frame_summary(const FrameInfo& frame, const Field& fields);
 
-class Frames {
- public:
+struct Frames {
   static constexpr std::size_t most_kept = 3000;
 
-  // For Story::on_frame.
-  void hear(const Entry& entry, std::size_t place);
+  void keep(RecordedFrame frame) {
+    more = kept.size() == most_kept;
+    if (!more) kept.push_back(std::move(frame));
+  }
 
   std::vector<RecordedFrame> kept;
   bool more = false;
-
- private:
-  [[nodiscard]] bool is_worth_showing(const FrameInfo& frame);
-
-  std::map<std::pair<NodeName, NodeName>, Bytes> last_said_;
 };
 
 struct RecordedStep {
@@ -60,8 +56,14 @@ class Recorder : public StoryListener {
 
   void begin(Observer& observer) override { watcher_.emplace(observer); }
   void hear(const Entry& entry) override;
-  void time_passes(Duration now) override;
-  void end() override;
+  void time_passes(Duration /*now*/) override {
+    look();
+    line_acts_ = false;
+  }
+  void end() override {
+    look();
+    ending_ = watcher_->look();
+  }
 
   // A step that has had no look is added to `missed`.
   [[nodiscard]] Recording finish(Run run, std::set<std::size_t>* missed = nullptr);

@@ -49,10 +49,10 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   // Under load, the minor steps would be thousands. A new leader is rare, and changes the picture.
   const bool is_noise = step.minor && !load_.empty() && !step.is<BecameLeader>();
   if (!step.is_news || is_noise) return Use::dropped;
-  const bool load = is_load(step.records);
-  if (load && (step.about() == Subject::replication || step.is<BatchSent, Appended>())) {
-    return Use::dropped;
-  }
+  const auto is_load = [&](const std::string& label) { return load_.contains(label); };
+  const bool load = !step.records.empty() && std::ranges::all_of(step.records, is_load);
+  const bool on_its_way = step.about() == Subject::replication || step.is<BatchSent, Appended>();
+  if (load && on_its_way) return Use::dropped;
 
   const auto* removed = step.event->as<MemberRemoved>();
   if (removed != nullptr && removed->reason != RemovalReason::left &&
@@ -74,14 +74,8 @@ StepBuilder::Use StepBuilder::hear_event(Step step) {
   return Use::told;
 }
 
-bool StepBuilder::is_load(const Labels& labels) const {
-  return !labels.empty() && std::ranges::all_of(labels, [&](const std::string& label) {
-    return load_.contains(label);
-  });
-}
-
 StepBuilder::Use StepBuilder::count_load(const Step& step) {
-  const ErrorCode error = step.event->body->error();
+  const ErrorCode error = step.error();
   if (step.about() != Subject::outcome) {
     // One example of each kind stands for the rest.
     const auto* caught = step.event->as<FrameCaught>();
@@ -105,7 +99,7 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
   if (same == totals_.end()) same = totals_.insert(same, total);
   same->step.time = step.time;
   same->step.entry = step.entry;
-  std::ranges::copy(step.records, std::back_inserter(same->step.records));
+  add_all(same->step.records, step.records);
   return Use::counted;
 }
 
@@ -130,9 +124,8 @@ bool StepBuilder::join_with_last(const Step& step) {
   Step& last = steps_.back();
   const TopicPartition* partition = step.event->body->partition();
   const TopicPartition* last_partition = last.event->body->partition();
-  if (partition == nullptr || last_partition == nullptr || *partition != *last_partition) {
-    return false;
-  }
+  if (partition == nullptr || last_partition == nullptr) return false;
+  if (*partition != *last_partition) return false;
 
   const Wording words{focus_.name_partitions};
   const auto* copied = step.event->as<Replicated>();

@@ -39,12 +39,6 @@ Labels between(const Records& log, Offset from, Offset to) {
   return labels;
 }
 
-Step frame_step(const FrameInfo& frame) {
-  return {.who = node_title(frame.from),
-          .text = fmt::format("-> {}: {} v{}", node_title(frame.to), frame.kind(), frame.version),
-          .detail = frame.fields().lines()};
-}
-
 // A caption is said beside the story, and has no actor.
 Step caption(Step::Kind kind, std::string text) { return {.text = std::move(text), .kind = kind}; }
 
@@ -56,20 +50,18 @@ std::optional<Step> line_step(const Line& line, bool during_setup, bool basics) 
   if (!line.who.empty()) return Step{.who = line.who, .text = line.does, .fault = fault};
   if (!line.is_setup()) return std::nullopt;
   const Introduction added = introduction(line, basics);
-  if (!during_setup) {
-    return Step{.who = "script", .text = "adds the " + added.kind + " " + added.text()};
-  }
-  return Step{.who = added.kind, .text = added.text(), .kind = Step::Kind::introduction};
+  const std::string text = (added.name.empty() ? "" : added.name + ": ") + terms_text(added.terms);
+  if (!during_setup) return Step{.who = "script", .text = "adds the " + added.kind + " " + text};
+  return Step{.who = added.kind, .text = text, .kind = Step::Kind::introduction};
 }
 
 // A sentence ends in the reason that our rule has. A student's rule, which tools/build-with.sh has
 // put in its place, may have had any other. So its steps only say what was done, and all are told.
 void tell_without_reason(Step& step) {
-  const ErrorCode error = step.event->body->error();
+  const std::string error = step.error() == ErrorCode::none ? "" : ": " + error_name(step.error());
   if (step.is<DuplicateSkipped>()) step.text = "answers that it has " + name_values(step.records);
-  step.text =
-      fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
-                  error == ErrorCode::none ? "" : ": " + error_name(error), step.event->line);
+  step.text = fmt::format("{}{} (your rule, line {})", step.text.substr(0, step.text.find(": ")),
+                          error, step.event->line);
   step.full_text.clear();
   step.minor = false;
   step.is_news = true;
@@ -109,10 +101,14 @@ Wording StepMaker::wording(const NodeName& broker) {
 }
 
 Step StepMaker::step_of(const Event& event) {
-  const auto* passed = event.as<FramePassed>();
-  Step step = passed != nullptr ? frame_step(passed->frame) : Step{.who = node_title(event.node)};
-  step.event = event;
-  if (passed != nullptr) return step;
+  Step step{.who = node_title(event.node), .event = event};
+  if (const auto* passed = event.as<FramePassed>()) {
+    const FrameInfo& frame = passed->frame;
+    step.who = node_title(frame.from);
+    step.text = fmt::format("-> {}: {} v{}", node_title(frame.to), frame.kind(), frame.version);
+    step.detail = frame.fields().lines();
+    return step;
+  }
 
   Wording words = wording(event.node);
   step.text = printable(event.body->sentence(words));
