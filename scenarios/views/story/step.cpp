@@ -1,7 +1,6 @@
 #include "scenarios/views/story/step.h"
 
 #include "client/producer/producer_config.h"
-#include "scenarios/engine/script/application_settings.h"
 
 namespace minikafka {
 namespace {
