@@ -9,7 +9,8 @@
 //
 // A turn is told only if its kind also happens when the causes are the only faults, so the effects
 // of harmless faults stay out. Between two own steps, one turn of each kind is enough. After the
-// last, turns are told only if the record is missing somewhere.
+// last, turns are told only if the record is missing somewhere. If an output has it twice, the
+// commit that ends the repeating is told too.
 //
 // A new event is an own step if it names the record. If not, it is a turn if it is about one of
 // those partitions or ids, or comes from one of those clients, unless it says that it is only
@@ -104,11 +105,16 @@ void thin_out_turns(std::vector<Candidate>& all, const RecordVerdict& record) {
     const bool gives_reason = turn->step.event && is_server(turn->step.event->node);
     return std::tuple(gives_reason, turn->step.importance(), turn->gap < last_gap ? place : -place);
   };
+  const bool is_missing = is_missing_somewhere(record);
+  const bool is_twice_in_output = std::ranges::any_of(record.outputs, [](const Arrivals& output) {
+    return !output.is_service && output.times > 1;
+  });
   std::map<std::pair<std::size_t, std::string>, std::vector<Candidate*>> alike;
   for (Candidate& each : all) {
     if (each.part != Part::turn) continue;
     each.part = Part::none;
-    const bool explains_end = each.step.event && is_missing_somewhere(record);
+    const bool commits = each.step.event && !each.step.event->body->positions().empty();
+    const bool explains_end = (each.step.event && is_missing) || (commits && is_twice_in_output);
     if (each.gap < last_gap || explains_end) alike[{each.gap, each.kind}].push_back(&each);
   }
   for (const auto& [kind, turns] : alike) std::ranges::max(turns, {}, weight)->part = Part::turn;

@@ -39,7 +39,8 @@ export function drawTabs(player) {
 export function drawLinks({ lesson, links, place: { chapter, route } }) {
   const usable = lesson.links.filter((link) => !link.route || link.route === route);
   const byText = new Map(usable.map((link) => [link.text, link]));
-  if (chapter && byText.has("Tour")) byText.set("Tour", { text: "Tour", href: `tour.html#${chapter}` });
+  if (chapter && byText.has("Tour"))
+    byText.set("Tour", { text: "Tour", href: `tour.html#${chapter}` });
   refill(links, [...byText.values()].map(pageLink));
 }
 

@@ -38,7 +38,8 @@ export function originButton({ file, line }, onclick, ...parts) {
 export const pageLink = ({ text, href, route }) => html("a", { href: onRoute(href, route) }, text);
 
 /** @param {string} href @param {string} [route] */
-export const onRoute = (href, route) => (route ? `${href}#route=${encodeURIComponent(route)}` : href);
+export const onRoute = (href, route) =>
+  route ? `${href}#route=${encodeURIComponent(route)}` : href;
 
 /**
  * The options of a list.

@@ -65,11 +65,18 @@ std::string with_only(std::vector<std::string> lines, const Run& run, const Line
   return verdict_words(play_with_only(lines, run, faults, Story::Detail::outcome), label);
 }
 
-// What is done with the record, or to it, by whom, and for each of them in order: what, and with
-// what error. This shares no code with the choice of steps.
-using Deeds = std::vector<std::pair<std::string, std::size_t>>;
-std::map<std::string, Deeds> course_of(const Run& run, const std::string& label) {
-  std::map<std::string, Deeds> course;
+// What is done with the record, or to it, in the order of a run: by whom, what, and with what
+// error. This shares no code with the choice of steps.
+struct Deed {
+  std::string who;
+  std::string what;
+  std::size_t entry = 0;
+  Duration time{};
+
+  bool operator==(const Deed& other) const { return who == other.who && what == other.what; }
+};
+std::vector<Deed> course_of(const Run& run, const std::string& label) {
+  std::vector<Deed> course;
   std::map<TopicPartition, Offset> places;
   std::set<ProducerId> open;
   std::set<NodeName> has_passed;
@@ -94,10 +101,32 @@ std::map<std::string, Deeds> course_of(const Run& run, const std::string& label)
     }
     const std::string who = is_server(event->node) ? "a broker" : event->node;
     if (counts) {
-      course[who].emplace_back(event->body->type().name() + error_name(event->body->error()), i);
+      course.push_back({who, event->body->type().name() + error_name(event->body->error()), i,
+                        run.story[i].time});
     }
   }
   return course;
+}
+
+// Which of two nodes is first is chance, if both runs have both deeds within a few milliseconds. So
+// it is when an ack and a read follow the same commit.
+std::optional<std::size_t> first_difference(const std::vector<Deed>& ours,
+                                            std::vector<Deed> theirs) {
+  const auto soon = [](auto from, auto end, const Deed& wanted) {
+    const auto found = std::find(from, end, wanted);
+    return found != end && found->time - from->time < 10ms ? found : end;
+  };
+  auto other = theirs.begin();
+  for (auto own = ours.begin(); own != ours.end(); ++own, ++other) {
+    if (other == theirs.end()) return own->entry;
+    if (*own == *other) continue;
+    const auto later = soon(other, theirs.end(), *own);
+    const bool swapped = own->who != other->who && later != theirs.end() &&
+                         soon(own, ours.end(), *other) != ours.end();
+    if (!swapped) return own->entry;
+    std::rotate(other, later, later + 1);
+  }
+  return std::nullopt;
 }
 
 struct Tally {
@@ -117,20 +146,14 @@ void check_first_difference(std::vector<std::string> lines, const Run& whole,
   const Explanation explanation = explain(experiments, record);
   const Repairs repairs = find_repairs(experiments, record);
   if (repairs.found.empty()) return;
-  auto theirs =
-      course_of(run_text(lines, repairs.found[0].settings, Story::Detail::everything), label);
-  // Which of two nodes acts first is chance, as when an ack and a read follow the same commit.
-  std::size_t first = SIZE_MAX;
-  for (const auto& [who, ours] : course_of(run, label)) {
-    const auto what = [](const auto& each) { return each.first; };
-    const auto differs = std::ranges::mismatch(ours, theirs[who], {}, what, what).in1;
-    if (differs != ours.end()) first = std::min(first, differs->second);
-  }
-  if (first == SIZE_MAX) return;  // The repaired run only does more.
+  const std::optional<std::size_t> first = first_difference(
+      course_of(run, label),
+      course_of(run_text(lines, repairs.found[0].settings, Story::Detail::everything), label));
+  if (!first) return;  // The repaired run only does more.
   ++tally.compared;
   INFO(join(lines, "\n"), "\n", overrides_text(repairs.found[0].settings));
-  CHECK_MESSAGE(any_has(explanation.steps, &Step::entry, first),
-                sentence(*run.story[first].as<Event>()));
+  CHECK_MESSAGE(any_has(explanation.steps, &Step::entry, *first),
+                sentence(*run.story[*first].as<Event>()));
 }
 
 void check_breach(const Finding& finding, const Claim& claim, Tally& tally) {
@@ -234,6 +257,8 @@ TEST_CASE("the causes and repairs of unshrunk breaches hold when the script is r
   const char* asked = std::getenv("BREACHES");
   const std::size_t wanted = asked != nullptr ? std::stoul(asked) : 2 * weak_settings.size();
   for (std::size_t i = 0; i < weak_settings.size(); ++i) {
+    const char* part = std::getenv("BREACHES_PART");
+    if (part != nullptr && std::stoul(part) != i) continue;
     const auto& [claim, setting] = weak_settings[i];
     const Searcher searcher({.workloads = workloads_for({claim}, {parse_override(setting)})});
     const std::size_t share = (wanted + weak_settings.size() - 1 - i) / weak_settings.size();
