@@ -105,7 +105,7 @@ assert_contains "with the time to each callback" '"ms_to_callback":' "$output"
 assert_exit "a lesson replays" 0 "$MINIKAFKA" run leader-crash
 assert_contains "and points into the tour" "minikafka tour election" "$output"
 assert_exit "where that chapter" 0 "$MINIKAFKA" tour election
-assert_contains "quotes the rule" "Decision<Election> elect(" "$output"
+assert_contains "quotes the rule" "Decision<BrokerId> elect(" "$output"
 assert_exit "the tour is also a page" 0 "$MINIKAFKA" tour --html tour.html
 assert_contains "with that chapter" '<section id="election">' "$(cat tour.html)"
 refuses 'did you mean "election"' tour elections

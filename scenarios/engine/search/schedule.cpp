@@ -16,8 +16,9 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
 }
 
 std::vector<std::string> kinds_for(const Workload& workload, std::vector<std::string> kinds) {
-  if (!any_has(workload.applications, &Workload::Target::can_abort, true))
+  if (!any_has(workload.applications, &Workload::Target::can_abort, true)) {
     std::erase(kinds, "reject");
+  }
   if (!kinds.empty()) return kinds;
   throw InputError("reject is for a processor with commit=transaction, and " + workload.name +
                    " has none");

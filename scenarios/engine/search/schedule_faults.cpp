@@ -87,8 +87,9 @@ void Schedule::replace_leader() {
   }
   if (is_running(producer())) send(1, partition.index);
   play_line({"wait", pick({"10ms", "2s"})});
-  if (leader().known() && is_running(node_name(leader())))
+  if (leader().known() && is_running(node_name(leader()))) {
     play_line({"crash", node_name(leader())});
+  }
 }
 
 void Schedule::inject_node_fault(const std::string& kind) {
