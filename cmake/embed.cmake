@@ -27,7 +27,7 @@ function(minikafka_embed_engine scripts views)
     scenarios/engine/ledger/wire_sends.cpp scenarios/engine/runner/*program*.cpp
     scenarios/engine/runner/clients.h)
   minikafka_embed(${views} tour_files scenarios/views/tour/*.txt scenarios/web/tour/*
-    common/simulated/*)
+    common/simulated/* scenarios/engine/stages/hosted_stage.cpp)
   minikafka_embed(${views} page_files scenarios/web/page/*)
 endfunction()
 

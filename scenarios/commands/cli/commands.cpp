@@ -21,8 +21,9 @@ std::string read_text(const std::string& path) {
     file.read(block.data(), block.size());
     text.append(block.data(), file.gcount());
   }
-  if (!is_open || file.bad())
+  if (!is_open || file.bad()) {
     throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  }
   if (std::ssize(text) <= script_limits::file_bytes) return text;
   throw InputError(fmt::format("{}: this is past the limit of {} MiB for a script", path,
                                script_limits::file_bytes >> 20));

@@ -46,8 +46,9 @@ void print_course(const Course& course, TextPage& page) {
     if (!variants.empty()) page.paragraph(pad("", indent), "variants: " + variants, Style::faint);
   }
   page.gap();
-  for (const auto& [name, lessons] : course.routes)
+  for (const auto& [name, lessons] : course.routes) {
     page.paragraph(name + ": ", join(lessons, ", "));
+  }
   page.gap();
 }
 

@@ -41,7 +41,9 @@ void play_without_faults(Workload& workload) {
   send_through(run, workload, "first");  // These also wait for a group to form.
   workload.slowness = send_through(run, workload, "second") / 1s * 1s;
 
-  std::string trouble = what_goes_nowhere(run);
+  // If a record of our own workload fails, that may be a bug, which the search is there to find.
+  const bool may_be_bug = workload.built_in && workload.slowness < line_timeout;
+  std::string trouble = may_be_bug ? "" : what_goes_nowhere(run);
   if (workload.built_in && trouble.empty()) run.demand_progress();
   const std::optional<Finding>& found = run.finding();
   if (found && found->violation.name == "progress") trouble = found->violation.what;
