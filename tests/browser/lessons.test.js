@@ -116,7 +116,7 @@ test("otherwise it leads to the chapter that has the lesson's own rule", () => {
   const chapters = {
     batching: "send",
     "leader-crash": "election",
-    "too-few-replicas": "append",
+    "too-few-replicas": "acknowledge",
     "failed-but-stored": "retries",
     "last-replica-standing": "election",
     "abort-without-rewind": "transactions",

@@ -110,7 +110,7 @@ test("a crashed leader is replaced, its record is lost, and the election opens i
   await sees(".replica .chip.missing", "unsafe");
   const election = page.locator(".feed li", { hasText: "elects broker 2" }).first();
   await election.getByRole("button").click();
-  await sees(".listing mark", "first_in_isr");
+  await sees(".listing mark", "candidates.isr");
   await page.keyboard.press("Escape");
   await press("Heal");
   await press("Start broker 1");

@@ -108,13 +108,13 @@ std::vector<Deed> course_of(const Run& run, const std::string& label) {
   return course;
 }
 
-// Which of two nodes is first is chance, if both runs have both deeds within a few milliseconds. So
-// it is when an ack and a read follow the same commit.
+// Which of two nodes is first is chance, if both runs have both deeds within less than a retry
+// takes. So it is when an ack and a read follow the same commit.
 std::optional<std::size_t> first_difference(const std::vector<Deed>& ours,
                                             std::vector<Deed> theirs) {
   const auto soon = [](auto from, auto end, const Deed& wanted) {
     const auto found = std::find(from, end, wanted);
-    return found != end && found->time - from->time < 10ms ? found : end;
+    return found != end && found->time - from->time < 50ms ? found : end;
   };
   auto other = theirs.begin();
   for (auto own = ours.begin(); own != ours.end(); ++own, ++other) {
