@@ -181,8 +181,8 @@ test("the source panel marks the branch that was taken", async () => {
   await forwardTo(/elects broker 2/);
   await page.keyboard.press("s");
   assert.match(await text(".source h2"), /election\.cpp/);
-  assert.match(await text(".listing mark"), /first_in_isr/);
-  assert.match(await text(".source"), /who leads a partition next[^]*Decision<Election> elect\(/);
+  assert.match(await text(".listing mark"), /candidates\.isr/);
+  assert.match(await text(".source"), /who leads a partition next[^]*Decision<BrokerId> elect\(/);
 });
 
 test("a message in the sequence diagram shows its fields", async () => {

@@ -14,7 +14,7 @@ after(() => browser.close());
 
 test("each exercise has its command, and each rule the run in which it fails", async () => {
   const outline = readFileSync("scenarios/views/tour/tour.txt", "utf8");
-  const listings = await page.locator("section > .listing").allTextContents();
+  const listings = await page.locator("section > .drawing").allTextContents();
   for (const [, command] of outline.matchAll(/^run: (.*)/gm)) {
     assert.ok(listings.includes(`./run.sh ${command}`), command);
   }
@@ -26,7 +26,7 @@ test("each exercise has its command, and each rule the run in which it fails", a
 test("deep in a chapter, its title and the contents are in reach", async () => {
   const at = (x, y) =>
     page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x, y]);
-  await page.evaluate(() => document.querySelector("#election .listing").scrollIntoView());
+  await page.evaluate(() => document.querySelector("#election .drawing").scrollIntoView());
   assert.equal(await at(30, 25), "10. The leader dies");
   assert.equal(await at(280, 25), "Contents");
   await page.mouse.click(280, 25);

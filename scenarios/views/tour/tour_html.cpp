@@ -95,7 +95,7 @@ std::string chapter_html(const Chapter& chapter, const std::vector<std::string>&
     if (!stop.heading.empty()) html += "<h3>" + escaped(stop.heading) + "</h3>\n";
     if (!stop.prose.empty()) html += "<p>" + prose_html(stop.prose) + "</p>\n";
     if (!stop.listing.empty()) {
-      html += "<pre class=listing translate=no>" + escaped(join(stop.listing, "\n")) + "</pre>\n";
+      html += "<pre class=drawing translate=no>" + escaped(join(stop.listing, "\n")) + "</pre>\n";
     }
     if (!stop.path.empty()) html += quotation_html(stop);
   }
