@@ -32,8 +32,9 @@ int main(int argc, char** argv) try {
     write_page(argv[1] + ("/" + name), html);
   }
   json::object own;
-  for (const Lesson& lesson : filtered(course.lessons, &Lesson::is_own))
+  for (const Lesson& lesson : filtered(course.lessons, &Lesson::is_own)) {
     own[lesson.name] = lesson.text;
+  }
   write_page(argv[2], json::serialize(own));
 } catch (const std::exception& mistake) {
   fmt::print(stderr, "{}\n", minikafka::printable(mistake.what()));
