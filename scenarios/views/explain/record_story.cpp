@@ -65,10 +65,12 @@ std::vector<Candidate> candidates_in(Experiments& experiments, const RecordVerdi
     if (part == Part::none || too_early) continue;
     Candidate next{step, part, step.event ? kind_of(*step.event) : line->text, gap};
     if (step.event && part == Part::turn && !kinds.contains(next.kind)) continue;
-    // Several nodes may tell of one error, and one is enough. But a commit that fails is told.
+    // A coordinator and its client both tell of a refusal, and one is enough. Any other failure
+    // does not stand for a success of its kind.
     if (part == Part::turn && step.error() != ErrorCode::none) {
-      next.kind =
-          error_name(step.error()) + (step.event->body->positions().empty() ? "" : next.kind);
+      const EventBody& event = *step.event->body;
+      const bool is_refusal = !event.id().empty() && event.positions().empty();
+      next.kind = error_name(step.error()) + (is_refusal ? "" : next.kind);
     }
     if (step.is<LogLoaded, SegmentDeleted, RecordsDeleted>() && part == Part::own) {
       next.step.text += ", and " + record.label + " is gone";
