@@ -104,6 +104,7 @@ class RecordFollower {
     Offset offset;               // Of its latest copy.
     std::set<NodeName> holders;  // The brokers that have it.
     bool awaited = false;        // Its producer is waiting for the outcome.
+    bool retried = false;        // Since its producer was last given it.
     bool held_back = false;      // By an open transaction.
   };
 
@@ -122,9 +123,11 @@ class RecordFollower {
     Place& place = places_[*partition];
     if (event.is<RecordQueued>()) {
       place.awaited = true;
+      place.retried = false;
       unreported_[event.node] =
           partition->topic == record_.topic ? part_in(record_.topic) : Part::none;
     }
+    if (event.is<BatchWillRetry>()) place.retried = true;
     if (event.is<BatchAcked, BatchFailed>()) place.awaited = false;
     if (event.is<Appended, Replicated>()) place.holders.insert(event.node);
     if (event.is<Truncated>()) place.holders.erase(event.node);
@@ -149,9 +152,10 @@ class RecordFollower {
     // Each replica cleans its own log, and one stands for all.
     if (event.is<LogCompacted>() && std::exchange(cleaned_, true)) return Part::none;
     if (partition == nullptr) return Part::own;
-    // In a transaction an ack promises nothing, and an application keeps its acks to itself.
+    // In a transaction an ack promises nothing, and an application keeps its acks to itself. But a
+    // story that tells of a retry must tell how that ended.
     const bool is_promise = in_input && !record_.sends.back().transaction;
-    if (event.is<BatchAcked>() && !is_promise) return Part::routine;
+    if (event.is<BatchAcked>() && !is_promise && !places_[*partition].retried) return Part::routine;
     // Further along a chain, what an application writes shows that it has read.
     const bool by_application = focus_.applications.contains(event.node);
     if (event.is<RecordsConsumed>() && !in_input && by_application) return Part::routine;
