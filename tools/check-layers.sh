@@ -59,10 +59,11 @@ views/tour           views/pages
 
 lab                  broker/partition broker/controller client/producer
 
-commands/wasm*       views/playground views/tour
+commands/files*      views/tour
+commands/wasm*       views/playground commands/files
 commands/stages*     engine/runner common/native
 commands/live*       commands/stages views/pages
-commands/cli*        commands/live views/tour
+commands/cli*        commands/live commands/files
 '
 
 # shellcheck disable=SC2016 # The quoted text is awk.

@@ -40,6 +40,40 @@ template <class Item>
 
 void add_all(auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); }
 
+template <class Item>
+void add_once(std::vector<Item>& list, const std::type_identity_t<Item>& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+// The item whose `member` is the same as that of `item`. If there is none, `item` is added.
+template <class Items>
+auto& find_or_add(Items& items, auto member, typename Items::value_type item) {
+  auto* found = find_by(items, member, std::invoke(member, item));
+  return found != nullptr ? *found : items.emplace_back(std::move(item));
+}
+
+// The lists that `make` gives for each item, one after another.
+[[nodiscard]] auto flattened(const auto& items, auto make) {
+  std::decay_t<decltype(std::invoke(make, *items.begin()))> all;
+  for (const auto& item : items) add_all(all, std::invoke(make, item));
+  return all;
+}
+
+// The value under this key, or null.
+template <class Map>
+[[nodiscard]] auto* find_in(Map& map, const typename Map::key_type& key) {
+  const auto found = map.find(key);
+  return found != map.end() ? &found->second : nullptr;
+}
+
+// A copy of that value, or `otherwise`.
+template <class Map>
+[[nodiscard]] auto value_in(const Map& map, const typename Map::key_type& key,
+                            const typename Map::mapped_type& otherwise = {}) {
+  const auto* found = find_in(map, key);
+  return found != nullptr ? *found : otherwise;
+}
+
 [[nodiscard]] inline std::string replace_all(std::string_view text, std::string_view part,
                                              std::string_view by) {
   std::string changed;

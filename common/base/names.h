@@ -1,6 +1,7 @@
-// Finding what a user has named, and refusing a name that nothing has.
+// Finding what a user has named, and refusing input that is wrong.
 #pragma once
 
+#include "common/base/format.h"
 #include "common/base/result.h"
 #include "common/base/text.h"
 
@@ -9,6 +10,18 @@ namespace minikafka {
 // The user's word between quotes, cut short if it is long.
 [[nodiscard]] inline std::string in_quotes(std::string_view text) {
   return '"' + shorten(printable(text), 60) + '"';
+}
+
+// Throws InputError with the reason, if the input is wrong.
+inline void refuse_if(bool is_wrong, std::string_view reason) {
+  if (is_wrong) throw InputError(std::string(reason));
+}
+
+// The same, for a reason that is a format.
+template <class First, class... More>
+void refuse_if(bool is_wrong, fmt::format_string<const First&, const More&...> reason,
+               const First& first, const More&... more) {
+  if (is_wrong) throw InputError(fmt::format(reason, first, more...));
 }
 
 // Throws InputError unless the name is among these: there is no NOUN "NAME"; did you mean...

@@ -17,6 +17,7 @@ namespace minikafka {
 [[nodiscard]] std::vector<std::string> split(std::string_view text, char separator);
 // Takes the first line off `text`. A line ends in LF, CRLF or CR.
 [[nodiscard]] std::string_view take_line(std::string_view& text);
+[[nodiscard]] std::vector<std::string> lines_in(std::string_view text);
 [[nodiscard]] std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);
 

@@ -56,4 +56,21 @@ class MemberCodec {
   Reader* reader_ = nullptr;
 };
 
+[[nodiscard]] Bytes encode_members(auto value) {
+  Bytes bytes;
+  Writer writer(bytes);
+  MemberCodec(writer).transfer(value);
+  return bytes;
+}
+
+// Nothing if the bytes are missing, or end too early.
+template <class Value>
+[[nodiscard]] std::optional<Value> decode_members(const std::optional<Bytes>& bytes) {
+  if (!bytes) return std::nullopt;
+  Reader reader(*bytes);
+  Value value;
+  MemberCodec(reader).transfer(value);
+  return reader.ok() ? std::optional(std::move(value)) : std::nullopt;
+}
+
 }  // namespace minikafka

@@ -10,7 +10,6 @@
 #include <fstream>
 #include <list>
 
-#include "broker/base/topic_name.h"
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/program_process.h"
 #include "scenarios/views/pages/pages.h"
@@ -93,13 +92,10 @@ class TrialProcess {
   // Nothing while it runs.
   std::optional<TrialResult> result() {
     if (!child_.exit_status()) return std::nullopt;
-    const Bytes bytes = read_file(RealDisk(folder_.path()), "result").value_or("");
-    Reader reader(bytes);
-    TrialResult result;
-    MemberCodec(reader).transfer(result);
+    const auto result = decode_members<TrialResult>(read_file(RealDisk(folder_.path()), "result"));
     throw_if_told_to_stop();
-    if (!reader.ok()) throw std::runtime_error("a trial's process ended without a result");
-    if (!result.error.empty()) throw InputError(result.error);
+    if (!result) throw std::runtime_error("a trial's process ended without a result");
+    refuse_if(!result->error.empty(), result->error);
     return result;
   }
 
@@ -114,10 +110,7 @@ class TrialProcess {
     } catch (const std::exception& failure) {
       result.error = failure.what();
     }
-    Bytes bytes;
-    Writer writer(bytes);
-    MemberCodec(writer).transfer(result);
-    std::ofstream(folder_.path() + "/result", std::ios::binary) << bytes;
+    std::ofstream(folder_.path() + "/result", std::ios::binary) << encode_members(result);
   }
 
   TemporaryFolder folder_;
@@ -150,31 +143,23 @@ void run_trials(const std::vector<Job>& jobs, const Arguments& arguments) {
 action::AddProgram role_and_topics(const Arguments& arguments) {
   const std::vector<std::string> roles{"producer", "consumer", "processor"};
   const std::string word = arguments.words().empty() ? "" : arguments.words()[0];
-  if (arguments.words().size() != 1 || !contains(roles, word)) {
-    throw InputError(
-        "say producer, consumer or processor, and give the program's command after --");
-  }
+  refuse_if(arguments.words().size() != 1 || !contains(roles, word),
+            "say producer, consumer or processor, and give the program's command after --");
   action::AddProgram program{static_cast<Role>(std::ranges::find(roles, word) - roles.begin()),
                              arguments.all("topic")};
   (void)arguments.required("topic");
   const KeyValues only_for{
       {"to", "processor"}, {"effects", "consumer"}, {"work", "consumer"}, {"feed", "producer"}};
   for (const auto& [flag, role] : only_for) {
-    if (word != role && arguments.has(flag)) {
-      throw InputError(fmt::format("--{} is for a {}", flag, role));
-    }
+    refuse_if(word != role && arguments.has(flag), "--{} is for a {}", flag, role);
   }
-  if (word == "producer" && has_placeholder(arguments, "{service}")) {
-    throw InputError("{service} is for a consumer or a processor");
-  }
+  refuse_if(word == "producer" && has_placeholder(arguments, "{service}"),
+            "{service} is for a consumer or a processor");
   std::vector<std::string> names = program.topics;
   if (word == "processor") names.push_back(program.output = arguments.required("to"));
   for (const std::string& name : names) {
-    if (!topic_name_problem(name).empty()) throw InputError(topic_name_problem(name));
-    if (name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
-    if (std::ranges::count(names, name) > 1) {
-      throw InputError("--topic and --to name " + name + " twice");
-    }
+    require_topic_name(name, true);
+    refuse_if(std::ranges::count(names, name) > 1, "--topic and --to name " + name + " twice");
   }
   return program;
 }
@@ -183,13 +168,11 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
 void require_work(const TrialResult& result, const action::AddProgram& program) {
   const bool consumes = program.role == Role::consumer;
   const bool only_logs = consumes && !result.did_work && result.seen.labels_in_errors;
-  if (only_logs || result.repeats_all) {
-    throw InputError(fmt::format(
-        "even without a fault, {}. This looks like logging.\n{}",
-        only_logs ? "the labels are only on standard error" : "every label is there more than once",
-        consumes ? "Say which lines are work with --work REGEX, such as --work '^billed'."
-                 : "Let just one output record, and one call of the service, have each label."));
-  }
+  refuse_if(
+      only_logs || result.repeats_all, "even without a fault, {}. This looks like logging.\n{}",
+      only_logs ? "the labels are only on standard error" : "every label is there more than once",
+      consumes ? "Say which lines are work with --work REGEX, such as --work '^billed'."
+               : "Let just one output record, and one call of the service, have each label.");
   if (result.did_work && result.stalled.empty()) return;
   std::string why = "even without a fault, the check cannot go on: " + result.stalled;
   if (result.stalled.empty()) {
@@ -223,9 +206,7 @@ void write_trial_page(const CheckReport& report, const std::string& path) {
     shown = &row;
     if (row.result.went_wrong()) break;
   }
-  if (shown == nullptr) {
-    throw InputError("--html has nothing to show: that trial is not applicable");
-  }
+  refuse_if(shown == nullptr, "--html has nothing to show: that trial is not applicable");
   write_file(path, shown->result.page);
   fmt::print(stderr, "Wrote the trial {} to {}\n", shown->trial.name, printable(path));
 }
@@ -238,11 +219,9 @@ int run_check(const Arguments& arguments) {
       arguments.integer("partitions", 1, topics.have_keys ? 7 : 1).value_or(topics.partitions);
   const std::int64_t repeats = arguments.integer("repeat", 1, 1000).value_or(1);
   const std::string kept = arguments.text("keep").value_or("");
-  if (std::filesystem::exists(kept) &&
-      !(std::filesystem::is_directory(kept) && std::filesystem::is_empty(kept))) {
-    throw InputError("--keep needs a folder that is new or empty, and " + in_quotes(kept) +
-                     " is neither");
-  }
+  refuse_if(std::filesystem::exists(kept) &&
+                !(std::filesystem::is_directory(kept) && std::filesystem::is_empty(kept)),
+            "--keep needs a folder that is new or empty, and " + in_quotes(kept) + " is neither");
   const std::optional<std::string> junit = arguments.text("junit");
   if (junit) write_file(*junit, "");  // No old result may stay.
   CheckReport report{.role = program.role, .is_partial = arguments.has("only")};

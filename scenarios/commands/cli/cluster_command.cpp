@@ -135,16 +135,13 @@ LocalCluster::Options cluster_options(const Arguments& arguments) {
   const auto port = arguments.integer("port", 0, UINT16_MAX + 1 - brokers).value_or(9092);
   const std::string host = arguments.text("host").value_or("127.0.0.1");
   const std::optional<std::string> advertised = arguments.text("advertise");
-  if (means_every_interface(advertised.value_or(host))) {
-    throw InputError(fmt::format(
-        "clients are told to connect to \"{}\", and none can; with --advertise, give the "
-        "address by which others reach this machine (`hostname -I` lists them on Linux)",
-        advertised.value_or(host)));
-  }
-  if (advertised && (std::ranges::count(*advertised, ':') == 1 || advertised->size() > 253 ||
-                     advertised->find_first_of("/, ") != std::string::npos)) {
-    throw InputError("--advertise takes one host, with no port: each broker's own port is added");
-  }
+  refuse_if(means_every_interface(advertised.value_or(host)),
+            "clients are told to connect to \"{}\", and none can; with --advertise, give the "
+            "address by which others reach this machine (`hostname -I` lists them on Linux)",
+            advertised.value_or(host));
+  refuse_if(advertised && (std::ranges::count(*advertised, ':') == 1 || advertised->size() > 253 ||
+                           advertised->find_first_of("/, ") != std::string::npos),
+            "--advertise takes one host, with no port: each broker's own port is added");
   return {.brokers = static_cast<int>(brokers),
           .first_broker = {host, static_cast<std::uint16_t>(port)},
           .data_dir = arguments.text("data-dir"),
@@ -191,7 +188,7 @@ int run_cluster(const Arguments& arguments) {
 // Sends one line, and prints the answer.
 int run_ctl(const Arguments& arguments) {
   std::vector<std::string> words = arguments.words();
-  if (words.empty()) throw InputError("give one line, such as `minikafka ctl status`");
+  refuse_if(words.empty(), "give one line, such as `minikafka ctl status`");
   // The shell has taken the quotes off a word with spaces, unless that word is the whole line.
   for (std::string& word : words) {
     const bool was_quoted =
@@ -201,10 +198,8 @@ int run_ctl(const Arguments& arguments) {
   const HttpResponse response =
       post_to_control_port(control_port_of(arguments), line_route, join(words, " "));
   const bool refused = response.status != http_statuses[0] && response.status != http_statuses[1];
-  if (refused) throw InputError(std::string(trim(response.body)));
-  for (std::string_view rest = response.body; !rest.empty();) {
-    fmt::print("{}\n", printable(take_line(rest)));
-  }
+  refuse_if(refused, std::string(trim(response.body)));
+  for (const std::string& line : lines_in(response.body)) fmt::print("{}\n", printable(line));
   return response.status == http_statuses[0] ? 0 : 1;
 }
 

@@ -12,23 +12,6 @@
 
 namespace minikafka {
 
-std::string read_text(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  const bool is_open = file.is_open();
-  std::string text;
-  std::array<char, 65536> block;
-  while (file && std::ssize(text) <= script_limits::file_bytes) {
-    file.read(block.data(), block.size());
-    text.append(block.data(), file.gcount());
-  }
-  if (!is_open || file.bad()) {
-    throw InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  }
-  if (std::ssize(text) <= script_limits::file_bytes) return text;
-  throw InputError(fmt::format("{}: this is past the limit of {} MiB for a script", path,
-                               script_limits::file_bytes >> 20));
-}
-
 const Lesson* find_lesson(const std::string& name) {
   const std::int64_t number = parse_integer(name).value_or(0);
   if (number >= 1 && number <= std::ssize(all_lessons()) && !std::filesystem::exists(name)) {
@@ -48,12 +31,6 @@ Script load_script(const std::string& lesson_or_file) {
   throw InputError(fmt::format(
       "there is no lesson or file {}{}\n`minikafka lessons` lists the lessons.",
       in_quotes(lesson_or_file), did_you_mean(lesson_or_file, names_of(all_lessons()))));
-}
-
-std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists) {
-  std::vector<Flag> all;
-  for (const std::vector<Flag>& flags : lists) add_all(all, flags);
-  return all;
 }
 
 std::vector<Flag> script_flags() {
@@ -85,7 +62,7 @@ Script seeded_script(const std::string& name, const Arguments& arguments) {
   return script;
 }
 
-std::vector<Override> chosen_overrides(const Arguments& arguments) {
+Overrides chosen_overrides(const Arguments& arguments) {
   return transformed(arguments.all("set"), parse_override);
 }
 
@@ -127,12 +104,6 @@ std::string shell_word(const std::string& word) {
 
 std::string shell_line(const std::vector<std::string>& words) {
   return join(transformed(words, shell_word), " ");
-}
-
-void write_file(const std::string& path, const std::string& content) {
-  std::ofstream file(path, std::ios::binary);
-  file << content << std::flush;
-  if (!file) throw InputError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
 void print_json(const json::object& object) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/native/command.h"
+#include "scenarios/commands/files/files.h"
 #include "scenarios/engine/script/course.h"
 #include "scenarios/engine/search/search.h"
 #include "scenarios/views/reports/json.h"
@@ -22,14 +23,14 @@ namespace minikafka {
 [[nodiscard]] Command ctl_command();
 
 // A command's flags, from several lists.
-[[nodiscard]] std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists);
+[[nodiscard]] inline std::vector<Flag> flags_of(const std::vector<std::vector<Flag>>& lists) {
+  return flattened(lists, std::identity());
+}
 
 // Turns `help run` into `run --help`. A word of the glossary, such as "broker", is left to `help`.
 [[nodiscard]] std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
                                                           std::vector<std::string> arguments);
 
-// Throws InputError, also for a file that is larger than a script may be.
-[[nodiscard]] std::string read_text(const std::string& path);
 // By its name or its number. Null if there is none.
 [[nodiscard]] const Lesson* find_lesson(const std::string& name);
 // A lesson, or else a file by its path. Throws InputError.
@@ -41,7 +42,7 @@ namespace minikafka {
 // Its parts: the one word, the script under --seed alone, and --set.
 [[nodiscard]] const std::string& script_name(const Arguments& arguments);
 [[nodiscard]] Script seeded_script(const std::string& name, const Arguments& arguments);
-[[nodiscard]] std::vector<Override> chosen_overrides(const Arguments& arguments);
+[[nodiscard]] Overrides chosen_overrides(const Arguments& arguments);
 
 // The file that --html names, if it is given. Throws InputError if a script would be lost.
 [[nodiscard]] std::optional<std::string> page_path(const Arguments& arguments);
@@ -51,8 +52,6 @@ namespace minikafka {
 // Standard output, a line at a time, so that a slow stage's story can be watched.
 [[nodiscard]] TextPage standard_output_page();
 void print_json(const json::object& object);
-// Throws InputError if the file cannot be written.
-void write_file(const std::string& path, const std::string& content);
 
 // The word, in quotes if a shell would read any of it.
 [[nodiscard]] std::string shell_word(const std::string& word);
@@ -64,6 +63,8 @@ void show_progress(std::string_view text);
 constexpr std::string_view progress_mark = " ...";
 
 namespace searching {
+
+constexpr std::int64_t default_runs = 2000;
 
 // Prints the plan and the result too.
 [[nodiscard]] SearchResult search_on_all_cores(const Search& search, TextPage& page);

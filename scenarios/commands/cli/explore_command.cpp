@@ -11,8 +11,6 @@
 namespace minikafka::searching {
 namespace {
 
-constexpr std::int64_t default_runs = 2000;
-
 void draw_progress(std::int64_t done, std::int64_t runs) {
   constexpr std::int64_t width = 40;
   const std::string bar(done * width / runs, '#');
@@ -22,22 +20,18 @@ void draw_progress(std::int64_t done, std::int64_t runs) {
 // Before the search, which may be long.
 void require_destination(const std::filesystem::path& path, const Arguments& arguments) {
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (!path.has_filename() || std::filesystem::is_directory(path)) {
-    throw InputError("--out needs the name of a file, not " + in_quotes(path.string()));
-  }
-  if (!std::filesystem::is_directory(folder)) {
-    throw InputError("--out: there is no folder " + folder.string());
-  }
+  refuse_if(!path.has_filename() || std::filesystem::is_directory(path),
+            "--out needs the name of a file, not " + in_quotes(path.string()));
+  refuse_if(!std::filesystem::is_directory(folder), "--out: there is no folder " + folder.string());
   std::error_code missing;
-  if (!arguments.words().empty() && equivalent(path, arguments.words()[0], missing)) {
-    throw InputError("--out would replace the script that is searched; name another file");
-  }
+  refuse_if(!arguments.words().empty() && equivalent(path, arguments.words()[0], missing),
+            "--out would replace the script that is searched; name another file");
 }
 
 int run_search(const Arguments& arguments) {
-  const std::vector<Override> settings = chosen_overrides(arguments);
+  const Overrides settings = chosen_overrides(arguments);
   std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
-  if (claims.empty() && arguments.has("claim")) throw InputError("--claim names no claim");
+  refuse_if(claims.empty() && arguments.has("claim"), "--claim names no claim");
   Search search;
   if (const auto kinds = arguments.text("faults")) search.faults = fault_kinds_in(*kinds);
   if (arguments.words().empty()) {

@@ -7,6 +7,8 @@ namespace minikafka {
 namespace searching {
 namespace {
 
+const std::string not_passed = "Not passed: ";
+
 // One of ours by its name, or else a teacher's file.
 ChosenExercise exercise_named(const std::string& typed) {
   const std::vector<LabExercise> ours = built_in_exercises();
@@ -39,7 +41,7 @@ int list_exercises(TextPage& page) {
 }
 
 void give_hint(const LabExercise& exercise, const Arguments& arguments, TextPage& page) {
-  if (exercise.hints.empty()) throw InputError(exercise.name + " has no hints");
+  refuse_if(exercise.hints.empty(), exercise.name + " has no hints");
   const std::int64_t number = arguments.integer("hint", 1, std::ssize(exercise.hints)).value_or(1);
   page.paragraph(fmt::format("Hint {} of {}: ", number, exercise.hints.size()),
                  exercise.hints[number - 1]);
@@ -51,11 +53,11 @@ std::vector<std::string> row_for(const ChosenExercise& exercise, const fs::path&
   Ended ended{2, "", "minikafka: it is not a file"};
   if (is_regular_file(file)) {
     ended = run_within_limits({own_executable(), "lab", exercise.typed, file},
-                              exercise.commands.empty() ? 30 + exercise.runs / 20 : 600);
+                              exercise.commands.empty() ? seconds_for_search(exercise.runs) : 600);
   }
   std::string reason = ended.trouble.empty() ? "" : "its marking " + ended.trouble;
   for (const std::string& line : split(ended.status > 2 ? "" : ended.output, '\n')) {
-    if (line.starts_with("Not passed: ") || line.starts_with("minikafka: ")) {
+    if (line.starts_with(not_passed) || line.starts_with("minikafka: ")) {
       reason = line.substr(line.find(": ") + 2);
     }
   }
@@ -79,7 +81,7 @@ int mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextP
   for (const auto& entry : fs::directory_iterator(given, no_folder)) {
     if (!entry.path().filename().string().starts_with('.')) files.insert(entry.path());
   }
-  if (files.empty()) throw InputError("there are no answers in " + given.string());
+  refuse_if(files.empty(), "there are no answers in " + given.string());
 
   if (arguments.has("csv")) page.line("name,mark,reason,command");
   json::array rows;
@@ -102,10 +104,9 @@ int mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextP
 int run_lab(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.words();
   const bool as_table = arguments.has("csv") || arguments.has("json");
-  if (words.size() > 2 || (words.size() < 2 && (as_table || !arguments.program().empty()))) {
-    throw InputError("name an exercise, and then one file with your answer, or a folder of them");
-  }
-  if (arguments.has("csv") && arguments.has("json")) throw InputError("choose --csv or --json");
+  refuse_if(words.size() > 2 || (words.size() < 2 && (as_table || !arguments.program().empty())),
+            "name an exercise, and then one file with your answer, or a folder of them");
+  refuse_if(arguments.has("csv") && arguments.has("json"), "choose --csv or --json");
   TextPage page = standard_output_page();
   if (words.empty()) return list_exercises(page);
   ChosenExercise exercise = exercise_named(words[0]);
@@ -115,13 +116,13 @@ int run_lab(const Arguments& arguments) {
   }
   if (!exercise.replaces.empty()) prepare_for_rule(exercise);
   if (!arguments.program().empty()) {
-    if (exercise.replaces.empty()) throw InputError("only a rule takes a command after --");
+    refuse_if(exercise.replaces.empty(), "only a rule takes a command after --");
     return run_with_rule(exercise, words[1], arguments.program());
   }
   if (as_table || fs::is_directory(words[1])) return mark_class(exercise, arguments, page);
   const std::string objection = mark(exercise, words[1], page);
   page.gap();
-  page.line(objection.empty() ? "Passed: " + exercise.name : "Not passed: " + objection,
+  page.line(objection.empty() ? "Passed: " + exercise.name : not_passed + objection,
             objection.empty() ? Style::good : Style::bad);
   return objection.empty() ? 0 : 1;
 }

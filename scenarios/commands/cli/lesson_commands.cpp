@@ -11,16 +11,8 @@
 namespace minikafka {
 namespace {
 
-// A lesson whose expectations fail would teach something false, so the teacher is told.
-int write_course(const Course& course, const std::string& folder, TextPage& page) {
-  std::set<std::string> failed;
-  const auto pages = course_pages(course, false, [&](const Run& run) {
-    if (!run.passed()) failed.insert(run.script.name);
-  });
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError("cannot make the folder " + folder + ": " + error.message());
-  for (const auto& [name, html] : pages) write_file(folder + "/" + name, html);
+int hand_out(const Course& course, const std::string& folder, TextPage& page) {
+  const std::set<std::string> failed = write_course(course, folder, false);
   page.line("Wrote the course. Open " + folder + "/index.html");
   for (const std::string& name : failed) page.line("An expectation FAILED in " + name, Style::bad);
   return failed.empty() ? 0 : 1;
@@ -62,10 +54,7 @@ int list_lessons(const Arguments& arguments) {
     fmt::print("{}", lesson->text);
     return 0;
   }
-  const Course course = !is_folder ? built_in_course() : read_course([&](const std::string& name) {
-    const std::string path = word + "/" + name;
-    return std::filesystem::exists(path) ? std::optional(read_text(path)) : std::nullopt;
-  });
+  const Course course = is_folder ? course_in(word) : built_in_course();
   const auto file_of = [&](const Lesson& own) {
     return (std::filesystem::path(word) / own.name).string() + ".scenario";
   };
@@ -73,7 +62,7 @@ int list_lessons(const Arguments& arguments) {
   // So that a mistake names its file.
   for (const Lesson& each : own) (void)parse_script(each.text, file_of(each));
   TextPage page = standard_output_page();
-  if (const auto folder = arguments.text("html")) return write_course(course, *folder, page);
+  if (const auto folder = arguments.text("html")) return hand_out(course, *folder, page);
   print_course(course, page);
   if (!is_folder) page.line("Start with: minikafka run 1");
   page.line("Replay any with: minikafka run LESSON [--variant NAME]");
@@ -115,9 +104,8 @@ int compare_runs(const Arguments& arguments) {
 }
 
 int explain_record(const Arguments& arguments) {
-  if (arguments.words().size() != 2) {
-    throw InputError("name a lesson or file, and then a record, as in: explain leader-crash B");
-  }
+  refuse_if(arguments.words().size() != 2,
+            "name a lesson or file, and then a record, as in: explain leader-crash B");
   const std::string& label = arguments.words()[1];
   const Run run =
       simulate(chosen_script(arguments.words()[0], arguments), Story::Detail::everything);
@@ -151,9 +139,7 @@ const Chapter& chapter_named(const std::string& name) {
 
 int give_tour(const Arguments& arguments) {
   if (const std::optional<std::string> path = page_path(arguments)) {
-    if (!arguments.words().empty()) {
-      throw InputError("--html writes the whole tour; name no chapter");
-    }
+    refuse_if(!arguments.words().empty(), "--html writes the whole tour; name no chapter");
     write_file(*path, tour_html());
     return 0;
   }

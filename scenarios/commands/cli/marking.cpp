@@ -7,16 +7,14 @@
 #include "common/native/child_process.h"
 #include "common/native/real_disk.h"
 #include "scenarios/engine/script/configure.h"
+#include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {
 namespace {
 
-constexpr std::string_view all_held = " held.";  // How `run` ends if all is as expected.
-
 // What a command has said, without its progress. Of a long story, the beginning has the cause.
 void print_output(std::string_view output, TextPage& page) {
-  std::vector<std::string> lines;
-  while (!output.empty()) lines.emplace_back(take_line(output));
+  std::vector<std::string> lines = lines_in(output);
   // That a counterexample's expectations hold would read like a pass.
   std::erase_if(lines, [](const std::string& line) {
     return line.ends_with(progress_mark) || line.ends_with(all_held);
@@ -45,24 +43,24 @@ std::string build_with(const ChosenExercise& exercise, const std::string& answer
       split(replace_all(built.output, copy.string(), answer), '\n');
   for (const std::string& line : first_of(said, 40)) page.line(line);
   for (const std::string& line : said) {
-    if (line.ends_with(": not found") || line.ends_with("command not found")) {
-      throw InputError("a tool is missing, which ./run.sh would install: " + line);
-    }
-    if (line.find("undefined reference") != std::string::npos) {
-      throw InputError(
-          "it does not compile: a function is missing, or has other parameters than in the "
-          "starting file");
-    }
-    if (line.find("error: ") != std::string::npos) throw InputError("it does not compile: " + line);
+    refuse_if(line.ends_with(": not found") || line.ends_with("command not found"),
+              "a tool is missing, which ./run.sh would install: " + line);
+    refuse_if(line.find("undefined reference") != std::string::npos,
+              "it does not compile: a function is missing, or has other parameters than in the "
+              "starting file");
+    refuse_if(line.find("error: ") != std::string::npos, "it does not compile: " + line);
   }
-  throw InputError("it does not compile");
+  const std::string last = said.empty() ? "the compiler says nothing" : said.back();
+  throw InputError("it does not compile: " +
+                   (built.trouble.empty() ? last : "the compiler " + built.trouble));
 }
 
-// A lesson takes less than a second, and a run of a search about a hundredth.
+// A lesson takes less than a second.
 std::int64_t seconds_for(const std::vector<std::string>& command) {
   if (command[0] == "run") return 10;
   const auto flag = std::ranges::find(command, "--runs");
-  return 30 + (command.end() - flag > 1 ? parse_integer(flag[1]).value_or(0) : 2000) / 20;
+  const bool has_runs = command.end() - flag > 1;
+  return seconds_for_search(has_runs ? parse_integer(flag[1]).value_or(0) : default_runs);
 }
 
 // (2) Why it does not pass this command, or nothing.
@@ -85,9 +83,9 @@ std::string try_command(const ChosenExercise& exercise, const std::string& answe
   const bool is_rule = !exercise.replaces.empty();
   // A rule could call exit(0).
   const bool has_ended = ended.output.find(all_held) != std::string::npos ||
-                         ended.output.find("counterexample in") != std::string::npos;
+                         ended.output.find(no_counterexample_in) != std::string::npos;
   if (ended.status == 0 && (has_ended || !is_rule)) return "";
-  if (ended.status == 2 && !is_rule) throw InputError(std::string(trim(ended.output)));
+  refuse_if(ended.status == 2 && !is_rule, std::string(trim(ended.output)));
 
   std::string why = '"' + shown + "\" " + (ended.trouble.empty() ? "fails" : ended.trouble);
   std::vector<std::string> again = own;

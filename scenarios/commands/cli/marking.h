@@ -39,6 +39,9 @@ struct ChosenExercise : LabExercise {
 [[nodiscard]] int run_with_rule(const ChosenExercise& exercise, const std::string& answer,
                                 std::vector<std::string> command);
 
+// A run of a search takes about a hundredth of a second.
+[[nodiscard]] inline std::int64_t seconds_for_search(std::int64_t runs) { return 30 + runs / 20; }
+
 struct Ended {
   int status = 0;
   std::string trouble;  // If it has crashed, or has met a limit: "crashes", and how.

@@ -85,16 +85,14 @@ std::vector<Flag> program_flags() {
 }
 
 Program chosen_program(const Arguments& arguments, const std::string& folder) {
-  if (arguments.program().empty()) {
-    throw InputError("give the program's command after --, as in: -- python3 billing.py");
-  }
+  refuse_if(arguments.program().empty(),
+            "give the program's command after --, as in: -- python3 billing.py");
   Program program;
   program.has_service = has_placeholder(arguments, "{service}");
-  if (std::ranges::count(std::array{arguments.has("work"), arguments.has("effects"),
-                                    arguments.has("feed"), program.has_service},
-                         true) > 1) {
-    throw InputError("--work, --effects, --feed and {service} each say what counts; give only one");
-  }
+  refuse_if(std::ranges::count(std::array{arguments.has("work"), arguments.has("effects"),
+                                          arguments.has("feed"), program.has_service},
+                               true) > 1,
+            "--work, --effects, --feed and {service} each say what counts; give only one");
   std::vector<std::string> command = arguments.program();
   if (const std::optional<std::string> work = arguments.text("work")) {
     program.is_work = [pattern = work_pattern(*work)](const std::string& line) {
@@ -108,9 +106,8 @@ Program chosen_program(const Arguments& arguments, const std::string& folder) {
     program.list_effects = starter({"/bin/sh", "-c", *effects}, folder, Pipe::Kind::from_child);
   }
   program.record = arguments.text("record").value_or(program.record);
-  if (program.record.find("{label}") == std::string::npos || contains(program.record, '\n')) {
-    throw InputError(R"(--record must be one line with {label} in it, such as '{"id":"{label}"}')");
-  }
+  refuse_if(program.record.find("{label}") == std::string::npos || contains(program.record, '\n'),
+            R"(--record must be one line with {label} in it, such as '{"id":"{label}"}')");
   if (const auto seconds = arguments.integer("timeout", 1, 280)) program.timeout = *seconds * 1s;
   return program;
 }

@@ -98,9 +98,8 @@ bool runs_for_real(const Arguments& arguments) {
   if (!contains(stages, name)) {
     throw InputError("--on takes sim, processes or kafka" + did_you_mean(name, stages));
   }
-  if ((name == "kafka") != arguments.has("kafka-home")) {
-    throw InputError("--on kafka and --kafka-home DIR go together");
-  }
+  refuse_if((name == "kafka") != arguments.has("kafka-home"),
+            "--on kafka and --kafka-home DIR go together");
   return name != "sim" || !arguments.program().empty();
 }
 
@@ -158,7 +157,7 @@ std::vector<std::string> chapter_ids(const Script& script) {
 
 int replay_in_steps(const Arguments& arguments) {
   for (const std::string flag : {"json", "wire", "html", "on"}) {
-    if (arguments.has(flag)) throw InputError("--step cannot be combined with --" + flag);
+    refuse_if(arguments.has(flag), "--step cannot be combined with --" + flag);
   }
   const Script script = chosen_script(script_name(arguments), arguments);
   StepViewer viewer(record_steps(script), use_colour(), chapter_ids(script), arguments.has("all"));
@@ -168,11 +167,10 @@ int replay_in_steps(const Arguments& arguments) {
 
 int replay_as_page(const Arguments& arguments) {
   for (const std::string flag : {"json", "wire"}) {
-    if (arguments.has(flag)) throw InputError("--html cannot be combined with --" + flag);
+    refuse_if(arguments.has(flag), "--html cannot be combined with --" + flag);
   }
-  if (arguments.text("on").value_or("sim") != "sim") {
-    throw InputError("--html needs the simulator, the one stage that can be stopped at each step");
-  }
+  refuse_if(arguments.text("on").value_or("sim") != "sim",
+            "--html needs the simulator, the one stage that can be stopped at each step");
   const std::string path = page_path(arguments).value_or("");
   const std::string variant = arguments.text("variant").value_or("");
   bool passed = false;
@@ -187,9 +185,7 @@ int replay_as_page(const Arguments& arguments) {
 void refuse_misplaced_flags(const Arguments& arguments) {
   if (arguments.program().empty()) {
     for (const Flag& flag : program_flags()) {
-      if (arguments.has(flag.name)) {
-        throw InputError("--" + flag.name + " needs a program, after --");
-      }
+      refuse_if(arguments.has(flag.name), "--" + flag.name + " needs a program, after --");
     }
   } else if (arguments.has("step") || arguments.has("html") || arguments.text("on") == "sim") {
     throw InputError(
@@ -202,7 +198,7 @@ int replay(const Arguments& arguments) {
   if (arguments.has("step")) return replay_in_steps(arguments);
   if (arguments.has("html")) return replay_as_page(arguments);
   const bool json = arguments.has("json");
-  if (json && arguments.has("wire")) throw InputError("--wire is part of the text, not of --json");
+  refuse_if(json && arguments.has("wire"), "--wire is part of the text, not of --json");
   const Script script = chosen_script(script_name(arguments), arguments);
 
   TextPage page = standard_output_page();

@@ -45,9 +45,7 @@ Console::Answer Console::run_line(std::string_view line, ReportWriter& reply,
   const Line* waiting = run_.line;
   const auto end_as = [&](Answer::Outcome outcome, std::string_view why) {
     answer.outcome = outcome;
-    for (std::string_view rest = why; !rest.empty();) {
-      answer.why += printable(take_line(rest)) + "\n";
-    }
+    for (const std::string& each : lines_in(why)) answer.why += printable(each) + "\n";
   };
   try {
     if (!dispatch(line, reply)) end_as(Answer::Outcome::failed, "");
@@ -77,7 +75,7 @@ bool Console::must_take_turn(std::string_view text) const try {
   const auto is_own = [&](const NodeRef& node) {
     return reader_.declared().clients.contains(node.name);
   };
-  return fault->kind != action::NodeFault::Kind::isolate && !running_.front().only_waits &&
+  return fault->kind != NodeAction::isolate && !running_.front().only_waits &&
          std::ranges::any_of(fault->nodes, is_own);
 } catch (const InputError&) {
   return false;  // It is a mistake, or one of the console's own commands.
@@ -85,7 +83,7 @@ bool Console::must_take_turn(std::string_view text) const try {
 
 void Console::cancel(std::string_view text) {
   const std::vector<std::string> wanted = bare_words(text);
-  if (wanted.empty()) throw InputError("name a fault, as `status` lists it\nusage: cancel FAULT");
+  refuse_if(wanted.empty(), "name a fault, as `status` lists it\nusage: cancel FAULT");
   if (running_.size() > 1 && bare_words(running_.front().text) == wanted) {
     running_.front().cancelled = true;
     return;
@@ -99,7 +97,7 @@ void Console::cancel(std::string_view text) {
     throw Failed{"No such fault is in force. These lines would end one:\n  cancel " +
                  join(in_force, "\n  cancel ")};
   }
-  Events("network", &story_).emit(FaultCancelled{*found});
+  Events("network", &story_).emit(NotedFault{"ends the fault \"" + *found + '"'});
   faults.cancel(*found);
 }
 

@@ -67,9 +67,7 @@ struct OutsideProgram {
     std::set<std::string> topics;
     for (const Use* use : uses) {
       for (const TopicPartition& partition : use->partitions) topics.insert(partition.topic);
-      for (const Term& term : use->terms) {
-        if (!any_has(made.terms, &Term::text, term.text)) made.terms.push_back(term);
-      }
+      for (const Term& term : use->terms) find_or_add(made.terms, &Term::text, term);
     }
     if (topics.empty()) return made;
     const std::string names = shorten(printable(join({topics.begin(), topics.end()}, ", ")), 40);

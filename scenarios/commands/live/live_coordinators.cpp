@@ -22,15 +22,13 @@ bool reads(const Coordinated::Group& group, const std::string& topic) {
 
 LiveCoordinators::LiveCoordinators(Ledger& ledger) : ledger_(ledger) {
   Observer& observer = ledger.observer;
-  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
-    for (const TopicPartition& name : observer.partitions(topic)) {
-      // Most of these partitions are empty, and to ask a broker costs more than to look.
-      const BrokerId leader = observer.leader(name);
-      if (leader.known() && observer.log(name, leader).end() == Offset(0)) continue;
-      all_answered = observer.ask_leader(name).has_value() && all_answered;
-      const BrokerBelief last = observer.last_answer(name);
-      if (last.leader.known()) observer.read_coordinator(name, last, stored_);
-    }
+  for (const TopicPartition& name : observer.partitions(internal_topic_names)) {
+    // Most of these partitions are empty, and to ask a broker costs more than to look.
+    const ReplicaLog* log = observer.leaders_log(name);
+    if (log != nullptr && log->end() == Offset(0)) continue;
+    all_answered = observer.ask_leader(name).has_value() && all_answered;
+    const BrokerBelief last = observer.last_answer(name);
+    if (last.leader.known()) observer.read_coordinator(name, last, stored_);
   }
 }
 
@@ -41,11 +39,10 @@ Lag LiveCoordinators::lag(const Coordinated::Group& group,
   for (const TopicPartition& name : partitions) {
     const LiveRecords::Partition& log = ledger_.live->partitions[name];
     if (!log.high_watermark.known()) return {-1};
-    const bool committed = group.commits.contains(name);
     // After an unclean election, a commit may be beyond the watermark.
-    sum.records += std::max<std::int64_t>(
-        log.high_watermark - (committed ? group.commits.at(name) : log.start), 0);
-    sum.exact = sum.exact && committed;
+    const Offset next = value_in(group.commits, name, log.start);
+    sum.records += std::max<std::int64_t>(log.high_watermark - next, 0);
+    sum.exact &= group.commits.contains(name);
   }
   return sum;
 }
@@ -73,15 +70,13 @@ json::array LiveCoordinators::groups_json(const std::string& topic, const Snapsh
     }
     json::array offsets;
     for (const Snapshot::Partition& partition : shown.partitions) {
-      const auto commit = group.commits.find(partition.name);
-      offsets.push_back(
-          JsonObject{{"partition", partition.name.index},
-                     {"committed", commit != group.commits.end() ? commit->second : Offset()},
-                     {"lag", lag(group, {partition.name})}});
+      offsets.push_back(JsonObject{{"partition", partition.name.index},
+                                   {"committed", value_in(group.commits, partition.name)},
+                                   {"lag", lag(group, {partition.name})}});
     }
     const std::string at_rest = members.empty() ? "Empty" : "Stable";
     all.push_back(JsonObject{{"name", label_json(name)},
-                             {"state", rebalancing.contains(name) ? rebalancing.at(name) : at_rest},
+                             {"state", value_in(rebalancing, name, at_rest)},
                              {"lag", lag(group, ledger_.observer.partitions(topic))},
                              {"members", std::move(members)},
                              {"offsets", std::move(offsets)}});

@@ -95,14 +95,14 @@ void LiveFates::annotate(const TopicPartition& partition, const ListedRecord& re
 Acknowledgements LiveFates::missing(const Snapshot& shown) const {
   Acknowledgements all;
   for (const Snapshot::Partition& partition : shown.partitions) {
-    const Offset end = std::ranges::max(transformed(partition.replicas, &Snapshot::Replica::end));
     const auto is_lost = [&](const RecordVerdict& entry) {
       return entry.fate == Fate::lost && entry.sends.back().partition == partition.name.index;
     };
     for (const Record& record : named(is_lost).first) {
       const SendOutcome& send = record.entry->sends.back();
       const Offset offset = send.offset + record.index;
-      if (send.offset.known() && std::abs(offset - end) <= std::int64_t{most_cells_shown}) {
+      if (send.offset.known() &&
+          std::abs(offset - partition.end()) <= std::int64_t{most_cells_shown}) {
         all.push_back(std::make_shared<Acknowledged>(
             Acknowledged{send.producer, partition.name, offset, record.name()->label}));
       }

@@ -57,7 +57,7 @@ class LiveHistory {
   static bool is_routine(const Step& step) {
     using enum Subject;
     return !step.fault && step.event &&
-           (!step.records.empty() || step.is<WireEndRequested, WireEndReported>() ||
+           (!step.records.empty() ||
             contains(std::array{attempt, outcome, transaction, offsets, polling, waiting},
                      step.about()));
   }

@@ -20,10 +20,9 @@ LocalCluster::LocalCluster(EventLoop& loop, Options options)
   check_folder();
   const ClusterMetadata& earlier = stage_->decisions();
   earlier_decisions_ = earlier.end;
-  if (earlier.broker(BrokerId(options_.brokers + 1)) != nullptr) {
-    throw InputError(fmt::format("the data in {} is of {} brokers; give --brokers {}", folder_,
-                                 earlier.brokers.size(), earlier.brokers.size()));
-  }
+  refuse_if(earlier.broker(BrokerId(options_.brokers + 1)) != nullptr,
+            "the data in {} is of {} brokers; give --brokers {}", folder_, earlier.brokers.size(),
+            earlier.brokers.size());
   const bool was_killed = !earlier.active_brokers().empty();
   stage_->launch(options_.brokers, options_.settings);
   if (was_killed && why_refused().empty()) {

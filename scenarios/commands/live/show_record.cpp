@@ -117,7 +117,7 @@ void show_record(Ledger& ledger, std::string_view line, ReportWriter& out) {
     in_log = print_from_log(name, Offset(number), wanted, ledger, out);
     record = fates.at(name.index, Offset(number), in_log.known() ? in_log : wanted);
   }
-  if (!in_log.known() && record.entry == nullptr) throw InputError("there is no such record");
+  refuse_if(!in_log.known() && record.entry == nullptr, "there is no such record");
   if (const Trace::Name* kept = record.name(); !in_log.known()) {
     kept != nullptr ? print_content(kept->key, kept->label, out)
                     : out.line("No log has it any more, and its value is not kept.");

@@ -52,7 +52,7 @@ class SteadyClients {
                                     ? std::max<std::int64_t>(count + change, 0)
                                     : words.take_number("the number of members", 0, most_members);
     words.finish();
-    if (wanted > most_members) throw InputError(fmt::format("{} members are the most", count));
+    refuse_if(wanted > most_members, "{} members are the most", count);
 
     const KeyValues settings{{"group.id", topic + "-readers"},
                              {"auto.offset.reset", "earliest"},

@@ -18,9 +18,8 @@ void require_kafka(const std::string& home) {
         "{}/libs has no kafka_2.*.jar; --kafka-home must name an unpacked Apache Kafka 4 release",
         home));
   }
-  if (ChildProcess({.command = {"java", "-version"}, .log_file = "/dev/null"}).wait() != 0) {
-    throw InputError("Apache Kafka needs Java 17 or later, and there is no `java` on the PATH");
-  }
+  refuse_if(ChildProcess({.command = {"java", "-version"}, .log_file = "/dev/null"}).wait() != 0,
+            "Apache Kafka needs Java 17 or later, and there is no `java` on the PATH");
 }
 
 class KafkaStage final : public ChildStage {

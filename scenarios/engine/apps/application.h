@@ -69,11 +69,6 @@ class Application {
           .headers = {{"input-offset", std::to_string(input.offset)}}};
 }
 
-// For a file, from which std::quoted reads it back.
-[[nodiscard]] inline std::string quoted_text(std::string_view text) {
-  return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
-}
-
 // After a timeout a transactional call may still take effect, so nothing else may be tried in its
 // place. This repeats it until it has an outcome.
 inline void until_answered(const std::function<void(OnTransactionResult)>& call,

@@ -1,6 +1,7 @@
 // What a processor, a job or a payment service does.
 #pragma once
 
+#include "common/base/lists.h"
 #include "common/events/event.h"
 #include "scenarios/engine/apps/database.h"
 
@@ -43,20 +44,6 @@ struct ApplicationStopped {
   }
 };
 
-// A processor has met a record that it can never handle.
-struct PoisonMet {
-  Bytes value;
-  ErrorCode error = ErrorCode::none;  // None if the processor goes on.
-  std::string dead_letters;           // A topic, or empty.
-
-  std::string sentence(const Wording&) const {
-    const std::string start = "cannot handle " + name_values({value}) + ", and ";
-    if (error != ErrorCode::none) return start + "may not leave it out (errors.tolerance=none)";
-    if (dead_letters.empty()) return start + "leaves it out (errors.tolerance=all)";
-    return start + "writes it to the dead-letter topic " + dead_letters;
-  }
-};
-
 struct StatementRun {
   static constexpr auto importance = Importance::background;
   std::string database;
@@ -64,12 +51,11 @@ struct StatementRun {
   bool done = true;
 
   std::vector<Bytes> records() const {
-    const bool of_row =
-        statement.verb > Statement::Verb::begin && statement.verb < Statement::Verb::commit;
+    const bool of_row = statement.verb > Verb::begin && statement.verb < Verb::commit;
     return of_row ? std::vector{label_of(statement.row)} : std::vector<Bytes>();
   }
   Subject about() const {
-    return statement.verb == Statement::Verb::begin ? Subject::transaction : Subject::other;
+    return statement.verb == Verb::begin ? Subject::transaction : Subject::other;
   }
   std::string sentence(const Wording&) const {
     const std::string start = "tells " + database + ": ";
@@ -77,16 +63,16 @@ struct StatementRun {
     const std::string name = "'" + statement.name + "'";
     const std::string missing = done ? "" : "; there is no such transaction";
     switch (statement.verb) {
-      case Statement::Verb::begin: return start + "BEGIN";
-      case Statement::Verb::insert:
+      case Verb::begin: return start + "BEGIN";
+      case Verb::insert:
         return start + "INSERT " + label + (statement.name == database ? "" : " into the outbox");
-      case Statement::Verb::upsert: return start + "INSERT " + label + ", or update its row";
-      case Statement::Verb::remove: return start + "DELETE " + label + " from the outbox";
-      case Statement::Verb::commit: return start + "COMMIT";
-      case Statement::Verb::prepare:
+      case Verb::upsert: return start + "INSERT " + label + ", or update its row";
+      case Verb::remove: return start + "DELETE " + label + " from the outbox";
+      case Verb::commit: return start + "COMMIT";
+      case Verb::prepare:
         return start + "PREPARE TRANSACTION " + name + (done ? "" : "; that name is in use");
-      case Statement::Verb::commit_prepared: return start + "COMMIT PREPARED " + name + missing;
-      case Statement::Verb::rollback_prepared: break;
+      case Verb::commit_prepared: return start + "COMMIT PREPARED " + name + missing;
+      case Verb::rollback_prepared: break;
     }
     return start + "ROLLBACK PREPARED " + name + missing;
   }
@@ -235,11 +221,10 @@ struct SinkStepped {
 inline std::string name_positions(const std::vector<PartitionPosition>& sources) {
   constexpr std::size_t most_named = 4;
   if (sources.size() > most_named) return fmt::format("{} sources' offsets", sources.size());
-  std::vector<std::string> texts;
-  for (const auto& [partition, offset] : sources) {
-    texts.push_back(fmt::format("{} at offset {}", partition, offset));
-  }
-  return join(texts, ", ");
+  const auto text = [](auto& at) {
+    return fmt::format("{} at offset {}", at.partition, at.offset);
+  };
+  return join(transformed(sources, text), ", ");
 }
 
 struct CheckpointCompleted {

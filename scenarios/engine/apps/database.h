@@ -16,7 +16,9 @@
 
 #include <map>
 
+#include "common/base/lists.h"
 #include "common/base/types.h"
+#include "common/records/summary.h"
 
 namespace minikafka {
 
@@ -26,6 +28,10 @@ struct DatabaseRow {
 
   bool operator==(const DatabaseRow&) const = default;
 };
+
+[[nodiscard]] inline std::vector<Bytes> labels_of(const std::vector<DatabaseRow>& rows) {
+  return transformed(rows, [](const DatabaseRow& row) { return label_of(row); });
+}
 
 struct Statement {
   enum class Verb : std::uint8_t {
@@ -43,6 +49,8 @@ struct Statement {
   std::string name;  // Of a table, or of a prepared transaction.
   DatabaseRow row;
 };
+
+using Verb = Statement::Verb;
 
 class Database {
  public:
@@ -83,9 +91,9 @@ class Database {
   void apply(const Transaction& writes) {
     for (const auto& [verb, name, row] : writes) {
       std::vector<DatabaseRow>& table = tables_[name];
-      if (verb == Statement::Verb::remove) {
+      if (verb == Verb::remove) {
         std::erase(table, row);
-      } else if (verb == Statement::Verb::insert || std::ranges::count(table, row) == 0) {
+      } else if (verb == Verb::insert || std::ranges::count(table, row) == 0) {
         table.push_back(row);
       }
     }

@@ -9,7 +9,6 @@ namespace minikafka {
 
 class DatabaseClient {
  public:
-  using Verb = Statement::Verb;
   struct Options {
     std::string name;
     Database* database = nullptr;

@@ -5,22 +5,6 @@ namespace minikafka {
 // No topic has such a name, so no file sink has such a folder.
 const std::string checkpoint_file = "latest checkpoint";
 
-Checkpoint Checkpoint::load(const Disk& disk) {
-  Checkpoint checkpoint;
-  const std::optional<Bytes> bytes = read_file(disk, checkpoint_file);
-  if (!bytes) return checkpoint;
-  Reader reader(*bytes);
-  MemberCodec(reader).transfer(checkpoint);
-  return checkpoint;
-}
-
-void Checkpoint::store(Disk& disk) {
-  Bytes bytes;
-  Writer writer(bytes);
-  MemberCodec(writer).transfer(*this);
-  replace_file(disk, checkpoint_file, bytes, Durability::synced);
-}
-
 // One of a job's sources: it reads one partition, and sends records and barriers to the sink, in
 // order, over a channel that takes a while.
 class Job::Source {
@@ -87,7 +71,7 @@ void Job::recover(ErrorCode cause) {
   written_.clear();
   alignment_ = Alignment(options_.partitions);
   sink_ = options_.make_sink();
-  stored_ = Checkpoint::load(disk_);
+  stored_ = decode_members<Checkpoint>(read_file(disk_, checkpoint_file)).value_or(Checkpoint{});
   runtime_.events.emit(CheckpointRestored{stored_.number, stored_.sources, cause});
 
   const Task abort_next = [this] {
@@ -163,7 +147,8 @@ void Job::on_barrier(const TopicPartition& source) {
 // offsets would skip records whose output could still be lost.
 void Job::complete_checkpoint() {
   next_.sink_handle = sink_->handle();
-  next_.store(disk_);  // This is the decision. From here on, the output has to be committed.
+  // This is the decision. From here on, the output has to be committed.
+  replace_file(disk_, checkpoint_file, encode_members(next_), Durability::synced);
   stored_ = next_;
   runtime_.events.emit(
       CheckpointCompleted{stored_.number, stored_.sources, sink_->name(stored_.number)});

@@ -30,11 +30,7 @@ namespace minikafka {
 // All that a job knows after a crash. It commits no offsets to Kafka: they are in here, in one file
 // with the sink's handle, so that the two cannot disagree.
 struct Checkpoint {
-  // The latest, or number 0 if there is none.
-  [[nodiscard]] static Checkpoint load(const Disk& disk);
-  void store(Disk& disk);
-
-  std::int64_t number = 0;
+  std::int64_t number = 0;  // 0 if there is none yet.
   std::string sink_handle;
   std::vector<PartitionPosition> sources;
 };

@@ -54,8 +54,6 @@ class Outbox {
   [[nodiscard]] bool busy() const { return busy_; }
 
  private:
-  using Verb = Statement::Verb;
-
   ApplicationHooks& hooks_;
   DatabaseClient& database_;
   ProducerCore& producer_;

@@ -1,48 +1,28 @@
 #include "scenarios/engine/apps/payment_service.h"
 
-#include <iomanip>
-#include <sstream>
-
 #include "common/protocol/codec.h"
 #include "scenarios/engine/apps/application_events.h"
 
 namespace minikafka {
 
-PaymentDatabase PaymentDatabase::read(const Disk& disk) {
-  PaymentDatabase database;
-  std::istringstream file(read_file(disk, file_name).value_or(""));
-  for (std::string kind, name, order; file >> kind >> std::quoted(name);) {
-    if (kind == "key") {
-      database.keys.insert(name);
-    } else if (file >> std::quoted(order)) {
-      (void)database.charge(name, order);
-    }
+constexpr std::int64_t price = 10;  // Of every order.
+
+Balances balances_in(const Database& database) {
+  Balances balances;
+  for (const DatabaseRow& charge : database.rows(charges_table)) {
+    balances.try_emplace(*charge.key, opening_balance).first->second -= price;
   }
-  return database;
-}
-
-std::string PaymentDatabase::charge(const std::string& account, const std::string& order) {
-  balances.try_emplace(account, opening_balance).first->second -= price;
-  orders.push_back(order);
-  return fmt::format("charge {} {}\n", quoted_text(account), quoted_text(order));
-}
-
-std::string PaymentDatabase::remember(const std::string& key) {
-  keys.insert(key);
-  return fmt::format("key {}\n", quoted_text(key));
+  return balances;
 }
 
 MK_INSTANTIATE_API(ChargeRequest);
 
-PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Dedupe dedupe)
-    : Application(runtime, hooks),
-      dedupe_(dedupe),
-      database_(PaymentDatabase::read(disk)),
-      file_(disk.open(PaymentDatabase::file_name)) {
-  DatabaseOpened opened{.keys = {database_.keys.begin(), database_.keys.end()}};
-  for (const auto& [account, amount] : database_.balances) {
-    opened.balances.push_back({account, amount});
-  }
+PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Database& database,
+                               Dedupe dedupe)
+    : Application(runtime, hooks), dedupe_(dedupe), database_(database) {
+  for (const DatabaseRow& row : database.rows(dedupe_table)) keys_.insert(*row.key);
+  DatabaseOpened opened{.keys = {keys_.begin(), keys_.end()}};
+  for (const auto& [account, amount] : balances_) opened.balances.push_back({account, amount});
   runtime_.events.emit(std::move(opened));
 
   server_.handle<ChargeRequest>(std::bind_front(&PaymentService::charge, this));
@@ -52,34 +32,33 @@ PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& d
 void PaymentService::charge(const ChargeRequest& request, const Reply<ChargeRequest>& reply) {
   // (1) A repeat gets an answer, and changes nothing.
   const NullableString& key = request.idempotency_key;
-  if (key && database_.keys.contains(*key)) {
+  if (key && keys_.contains(*key)) {
     runtime_.events.emit(ChargeDeduplicated{request.order, *key});
-    return reply({database_.balances[request.account]});
+    return reply({balances_[request.account]});
   }
 
   // (2) The charge and its key must be one write.
   const bool together = key && dedupe_ == Dedupe::together;
-  const std::string charge = database_.charge(request.account, request.order);
-  write(together ? charge + database_.remember(*key) : charge);
-  const Balance balance{request.account, database_.balances[request.account]};
-  runtime_.events.emit(Charged{request.order, PaymentDatabase::price, balance});
-  if (together) runtime_.events.emit(KeyRemembered{request.order, *key, true});
+  std::int64_t& amount = balances_.try_emplace(request.account, opening_balance).first->second;
+  const Balance balance{request.account, amount -= price};
+  database_.execute(session_, {Verb::begin});
+  database_.execute(session_, {Verb::insert, charges_table, {request.account, request.order}});
+  runtime_.events.emit(Charged{request.order, price, balance});
+  if (together) remember(request, true);
+  database_.execute(session_, {Verb::commit});
 
   // (3) After a crash here the caller has no answer, and asks again. Only the key on disk can then
   // prevent a second charge.
   hooks_.reach(Point::charged, request.order, [this, request, reply, together, balance] {
-    if (request.idempotency_key && !together) {
-      write(database_.remember(*request.idempotency_key));
-      runtime_.events.emit(KeyRemembered{request.order, *request.idempotency_key, false});
-    }
+    if (request.idempotency_key && !together) remember(request, false);
     reply({balance.amount});
   });
 }
 
-// One call stands for one transaction of a database: a crash leaves all of it or none.
-void PaymentService::write(const std::string& lines) {
-  file_->append(lines);
-  file_->sync();
+void PaymentService::remember(const ChargeRequest& request, bool with_charge) {
+  database_.execute(session_, {Verb::insert, dedupe_table, {request.idempotency_key}});
+  keys_.insert(*request.idempotency_key);
+  runtime_.events.emit(KeyRemembered{request.order, *request.idempotency_key, with_charge});
 }
 
 }  // namespace minikafka

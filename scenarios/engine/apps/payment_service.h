@@ -10,44 +10,35 @@
 
 #include "common/rpc/server.h"
 #include "scenarios/engine/apps/application.h"
+#include "scenarios/engine/apps/database.h"
 
 namespace minikafka {
 
-// The service's database: one file, with a line for each charge and each key.
-//
-//   charge "ann" "A"
-//   key "orders/0@0"
-struct PaymentDatabase {
-  static constexpr std::int64_t opening_balance = 100;
-  static constexpr std::int64_t price = 10;  // Of every order.
-  static constexpr const char* file_name = "database";
+// The service's tables. A charge is a row with an account and an order.
+inline const std::string charges_table = "charges";
+inline const std::string dedupe_table = "keys";
 
-  [[nodiscard]] static PaymentDatabase read(const Disk& disk);
-
-  // Each changes what is in memory, and returns the line that would make it last.
-  [[nodiscard]] std::string charge(const std::string& account, const std::string& order);
-  [[nodiscard]] std::string remember(const std::string& key);
-
-  std::map<std::string, std::int64_t> balances;
-  std::vector<std::string> orders;  // One for each charge.
-  std::set<std::string> keys;       // The dedupe table.
-};
+constexpr std::int64_t opening_balance = 100;
+using Balances = std::map<std::string, std::int64_t>;  // By account.
+[[nodiscard]] Balances balances_in(const Database& database);
 
 class PaymentService final : public Application {
  public:
   enum class Dedupe : std::uint8_t { together, apart };
 
-  PaymentService(Runtime runtime, ApplicationHooks& hooks, Disk& disk, Dedupe dedupe);
+  PaymentService(Runtime runtime, ApplicationHooks& hooks, Database& database, Dedupe dedupe);
 
   [[nodiscard]] Address address() const { return server_.address(); }
 
  private:
   void charge(const ChargeRequest& request, const Reply<ChargeRequest>& reply);
-  void write(const std::string& lines);
+  void remember(const ChargeRequest& request, bool with_charge);
 
   Dedupe dedupe_;
-  PaymentDatabase database_;
-  std::unique_ptr<File> file_;
+  Database& database_;  // It outlasts a crash.
+  Database::Session session_;
+  Balances balances_ = balances_in(database_);
+  std::set<std::string> keys_;
   Server server_{runtime_, {"127.0.0.1", 0}, 1000};
 };
 

@@ -11,6 +11,8 @@
 // again. After (4), the coordinator finishes alone, and the successor starts behind the record.
 #include "scenarios/engine/apps/processor.h"
 
+#include "scenarios/engine/faults/frame_events.h"
+
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
@@ -107,7 +109,12 @@ void Processor::work(const Task& next) {
 // this record only by leaving it out.
 void Processor::handle_poison(const Task& next) {
   const ErrorCode error = options_.tolerates_poison ? ErrorCode::none : ErrorCode::invalid_record;
-  runtime_.events.emit(PoisonMet{label_of(record_), error, options_.dead_letters});
+  std::string choice = "writes it to the dead-letter topic " + options_.dead_letters;
+  if (options_.dead_letters.empty()) choice = "leaves it out (errors.tolerance=all)";
+  if (!options_.tolerates_poison) choice = "may not leave it out (errors.tolerance=none)";
+  const std::vector<Bytes> values{label_of(record_)};
+  runtime_.events.emit(
+      Noted<>{"cannot handle " + name_values(values) + ", and " + choice, values, error});
   options_.tolerates_poison ? produce(options_.dead_letters, next) : stop(error);
 }
 

@@ -103,7 +103,7 @@ class FileSink final : public TwoPhaseSink {
   }
 
   void write(const ProducerRecord& record) override {
-    file_->append(quoted_text(label_of(record)) + '\n');
+    file_->append((std::ostringstream() << std::quoted(label_of(record)) << '\n').str());
   }
 
   void pre_commit(const OnDone& on_done) override {
@@ -171,8 +171,6 @@ class DatabaseSink final : public TwoPhaseSink {
   }
 
  private:
-  using Verb = Statement::Verb;
-
   [[nodiscard]] std::string id(std::int64_t number) const {
     return fmt::format("{}-{}", job_, number);
   }

@@ -89,13 +89,12 @@ std::vector<Repair> repairs_of_extra(const std::string& kind, const ProgramTrial
 
 }  // namespace
 
-std::pair<std::string, std::string> repair_for(const std::string& kind, const ProgramTrial& trial,
-                                               const SeenSettings& seen) {
+Advice advice_for(const std::string& kind, const ProgramTrial& trial, const SeenSettings& seen) {
   const std::vector<Repair> repairs = breaks(kind, "at-least-once")
                                           ? repairs_of_missing(kind == "lost", trial, seen)
                                           : repairs_of_extra(kind, trial, seen);
   const Repair& first = *find_by(repairs, &Repair::fits, true);
-  return {first.advice, first.lesson};
+  return {first.lesson, first.advice};
 }
 
 }  // namespace minikafka

@@ -77,8 +77,7 @@ TrialResult judge_trial(const ProgramTrial& trial, const Run& run, const Program
   }
   for (auto& [kind, labels] : breached) {
     result.repeats_all |= kind == "repeated" && labels.size() == inputs.size();
-    const auto [repair, lesson] = repair_for(kind, trial, program.seen);
-    result.breaches.push_back({.kind = kind, .labels = labels, .repair = repair, .lesson = lesson});
+    result.breaches.push_back({kind, labels, advice_for(kind, trial, program.seen)});
   }
 
   result.stalled = run.passed() ? run.not_at_rest : run.failures().front().found;

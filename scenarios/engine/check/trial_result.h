@@ -14,9 +14,18 @@
 
 namespace minikafka {
 
+// The usual repair for a breach, and the lesson that shows it.
+struct Advice {
+  std::string lesson;
+  std::string repair;
+};
+[[nodiscard]] Advice advice_for(const std::string& kind, const ProgramTrial& trial,
+                                const SeenSettings& seen);
+
 struct Breach {
   std::string kind;  // An anomaly's word.
   Labels labels;
+  Advice advice;
   struct Step {
     Duration time{};
     std::string who;
@@ -24,15 +33,8 @@ struct Breach {
     bool fault = false;
   };
   std::vector<Step> story;  // A view fills it in.
-  std::string repair;
-  std::string lesson;
-  int runs = 1;  // How many runs of the trial have had a breach of this kind.
+  int runs = 1;             // How many runs of the trial have had a breach of this kind.
 };
-
-// The usual repair for a breach of this kind in this trial, and the lesson that shows it.
-[[nodiscard]] std::pair<std::string, std::string> repair_for(const std::string& kind,
-                                                             const ProgramTrial& trial,
-                                                             const SeenSettings& seen);
 
 [[nodiscard]] bool breaks(const std::string& anomaly, const std::string& claim);
 

@@ -50,8 +50,7 @@ std::string in_own_words(std::string_view text, const action::AddProgram& own, T
                          std::uint64_t number) {
   ScriptReader reader;
   std::string result = fmt::format("seed {}\n", number);
-  while (!text.empty()) {
-    const std::string written(take_line(text));
+  for (const std::string& written : lines_in(text)) {
     std::optional<Line> line = reader.read(written);
     if (!line) {
       result += written;

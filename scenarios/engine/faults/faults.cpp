@@ -135,11 +135,11 @@ std::optional<MessageFault> Faults::catch_frame(const FrameInfo& frame, bool may
   return fault;
 }
 
-std::int64_t* Faults::request_counter(const NodeName& from, std::int16_t api_key) {
+void Faults::count_request(const NodeName& from, std::int16_t api_key) {
   // Other programs choose their own names, so only so many are remembered.
   constexpr std::size_t most_counters = 10'000;
   const bool has_room = requests_.size() < most_counters || requests_.contains({from, api_key});
-  return has_room && find_api(api_key) != nullptr ? &requests_[{from, api_key}] : nullptr;
+  if (has_room && find_api(api_key) != nullptr) ++requests_[{from, api_key}];
 }
 
 bool can_reject(std::int16_t api_key) { return rejections.contains(api_key); }

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "common/base/lists.h"
 #include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
@@ -98,7 +99,7 @@ class Faults {
   [[nodiscard]] Duration latency(const NodeName& from, const NodeName& to) const;
   // Those that reached a proxy, whatever became of them there.
   [[nodiscard]] std::int64_t requests_sent(const NodeName& from, std::int16_t api_key) const {
-    return requests_.contains({from, api_key}) ? requests_.at({from, api_key}) : 0;
+    return value_in(requests_, {from, api_key});
   }
   [[nodiscard]] const std::vector<LinkFault>& links() const { return links_; }
 
@@ -123,8 +124,7 @@ class Faults {
     }
   };
 
-  // Null if such requests are not counted.
-  [[nodiscard]] std::int64_t* request_counter(const NodeName& from, std::int16_t api_key);
+  void count_request(const NodeName& from, std::int16_t api_key);
   void add(const LinkFault& link);
 
   std::vector<LinkFault> links_;

@@ -93,11 +93,17 @@ struct FrameCaught {
   std::vector<Bytes> records() const { return frame.records(); }
 };
 
-struct FaultCancelled {
-  static constexpr auto about = Subject::fault;
-  std::string line;
+// For what no view needs to tell apart by its type. Its words stand where it is emitted.
+template <Importance level = Importance::notable, Subject subject = Subject::other>
+struct Noted {
+  static constexpr auto importance = level;
+  static constexpr auto about = subject;
+  std::string text;
+  std::vector<Bytes> values;
+  ErrorCode error = ErrorCode::none;
 
-  std::string sentence(const Wording&) const { return "ends the fault \"" + line + '"'; }
+  std::string sentence(const Wording&) const { return text; }
 };
+using NotedFault = Noted<Importance::notable, Subject::fault>;
 
 }  // namespace minikafka

@@ -90,10 +90,7 @@ class Link {
     const RequestHeader header = request_header(frame).value_or(RequestHeader{.api_key = -1});
     if (!caller_) caller_ = sender_named(header.client_id);
     if (!heard_as_ && faults_.listener != nullptr) heard_as_ = faults_.listener->opened(*caller_);
-    if (std::exchange(counted_api_, header.api_key) != header.api_key) {
-      counter_ = faults_.request_counter(*caller_, header.api_key);
-    }
-    if (counter_ != nullptr) ++*counter_;
+    faults_.count_request(*caller_, header.api_key);
     enqueue(requests_,
             {{*caller_, callee_, header.api_key, header.version, Direction::request, Bytes(frame)},
              header.correlation_id});
@@ -258,8 +255,6 @@ class Link {
   std::optional<NodeName> caller_;  // Known from its first request.
   NodeName callee_;
   std::optional<Tap::ConnectionId> heard_as_;  // Once a listener has been asked.
-  std::int16_t counted_api_ = -1;  // That of the last request, and where such are counted.
-  std::int64_t* counter_ = nullptr;
   OneWay requests_;
   OneWay responses_;
   Queue<Unanswered> unanswered_;

@@ -144,9 +144,7 @@ class Tap {
   std::optional<Message> with_names(std::optional<Message> message) {
     if constexpr (std::same_as<Message, FetchRequest> || std::same_as<Message, FetchResponse>) {
       if (!message) return message;
-      for (auto& topic : message->topics) {
-        if (topic_names_.contains(topic.id)) topic.name = topic_names_.at(topic.id);
-      }
+      for (auto& topic : message->topics) topic.name = value_in(topic_names_, topic.id, topic.name);
     }
     return message;
   }

@@ -33,8 +33,7 @@ void Observer::look_for_cleaning() {
   for (const std::string& topic : watched_) {
     if (is_endless(topic)) continue;
     for (const TopicPartition& name : partitions(topic)) {
-      const PartitionState state = decided(name).value_or(PartitionState{});
-      for (const BrokerId broker : state.replicas) files += log(name, broker).segment_count();
+      for (const BrokerId broker : replicas(name)) files += log(name, broker).segment_count();
     }
   }
   next_look_ = stage_.clock().now() + files / files_per_millisecond * 1ms;

@@ -30,8 +30,8 @@ Judge::Judge(Ledger& ledger, When when) : ledger_(ledger), observer_(ledger.obse
 const std::vector<const RecordList*>& Judge::leaders_logs(const std::string& topic) {
   const auto [entry, is_new] = logs_.try_emplace(topic);
   for (TopicPartition name{topic, 0}; is_new && observer_.decided(name); ++name.index) {
-    const BrokerId leader = observer_.leader(name);
-    entry->second.push_back(leader.known() ? &observer_.log(name, leader).data() : nullptr);
+    const ReplicaLog* log = observer_.leaders_log(name);
+    entry->second.push_back(log != nullptr ? &log->data() : nullptr);
   }
   return entry->second;
 }
@@ -116,8 +116,7 @@ BrokerIds Judge::replicas_holding(const SentRecord& record) {
   }
   const auto [logs, is_new] = replicas_.try_emplace(record.topic);
   for (TopicPartition name{record.topic, 0}; is_new && observer_.decided(name); ++name.index) {
-    const PartitionState state = observer_.decided(name).value_or(PartitionState{});
-    for (const BrokerId broker : state.replicas) {
+    for (const BrokerId broker : observer_.replicas(name)) {
       logs->second.emplace_back(broker, &observer_.log(name, broker).data());
     }
   }
@@ -237,8 +236,8 @@ const std::string& Judge::obstacle(const std::string& topic) {
   const auto [entry, is_new] = obstacles_.try_emplace(topic);
   if (!is_new || !ledger_.outside_topics.contains(topic)) return entry->second;
   for (const TopicPartition& name : observer_.partitions(topic)) {
-    const BrokerId leader = observer_.leader(name);
-    if (!leader.known() || !observer_.log(name, leader).is_cleaned()) continue;
+    const ReplicaLog* log = observer_.leaders_log(name);
+    if (log == nullptr || !log->is_cleaned()) continue;
     entry->second = "retention or compaction has removed records from " + topic;
   }
   return entry->second;
@@ -270,9 +269,7 @@ Verdict Judge::verdict() {
     const RecordList* log = leaders_logs(partition.topic).at(partition.index);
     verdict.logs[partition] = log != nullptr ? std::optional(log->records()) : std::nullopt;
   }
-  for (const NodeName& service : ledger_.services) {
-    verdict.balances[service] = PaymentDatabase::read(ledger_.disks.at(service)).balances;
-  }
+  for (const auto& [name, tables] : ledger_.services) verdict.balances[name] = balances_in(tables);
   return verdict;
 }
 

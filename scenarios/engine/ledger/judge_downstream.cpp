@@ -13,31 +13,26 @@ const Judge::Output& Judge::output(const std::string& place) {
   const auto [entry, is_new] = outputs_.try_emplace(place);
   Output& output = entry->second;
   if (!is_new) return output;
-  const auto add = [](RecordList& list, const std::vector<std::string>& labels) {
-    for (const std::string& label : labels) list.add({.label = label});
-  };
   if (ledger_.printed.contains(place)) return output = {ledger_.printed.at(place)};
-  if (ledger_.services.contains(place)) {
-    add(output.committed, PaymentDatabase::read(ledger_.disks.at(place)).orders);
+  if (const Database* service = find_in(ledger_.services, place)) {
+    output.committed.add_labels(labels_of(service->rows(charges_table)));
     return output;
   }
   if (ledger_.databases.contains(place)) {
     const Database& database = ledger_.databases.at(place);
-    for (const DatabaseRow& row : database.rows(place)) add(output.committed, {label_of(row)});
+    output.committed.add_labels(labels_of(database.rows(place)));
     for (const auto& [name, writes] : database.prepared()) {
-      for (const Statement& write : writes) add(output.undecided, {label_of(write.row)});
+      for (const Statement& write : writes) output.undecided.add({.label = label_of(write.row)});
     }
     return output;
   }
   for (const auto& [name, flow] : ledger_.flows) {
     if (flow.output != place) continue;
-    if (!flow.database.empty()) {
-      for (const DatabaseRow& row : ledger_.databases.at(flow.database).rows(outbox_table(place))) {
-        add(output.undecided, {label_of(row)});
-      }
+    if (const Database* database = find_in(ledger_.databases, flow.database)) {
+      output.undecided.add_labels(labels_of(database->rows(outbox_table(place))));
     }
-    add(output.committed, read_file_sink(ledger_.disks.at(name), place, true));
-    add(output.undecided, read_file_sink(ledger_.disks.at(name), place, false));
+    output.committed.add_labels(read_file_sink(ledger_.disks.at(name), place, true));
+    output.undecided.add_labels(read_file_sink(ledger_.disks.at(name), place, false));
   }
   const std::vector<Offset>& watermarks = high_watermarks(place);
   for (std::size_t index = 0; index < watermarks.size(); ++index) {
@@ -164,19 +159,16 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
     const bool never_comes = before != all.end() && before->passed;
     for (const std::string& place : {flow.database, flow.output, flow.service}) {
       if (place.empty()) continue;
-      auto found = std::ranges::find(all, place, &Arrivals::place);
-      if (found == all.end()) found = all.insert(found, {place, place == flow.service});
+      Arrivals& found = find_or_add(all, &Arrivals::place, {place, place == flow.service});
       const Output& seen = output(place);
       const Copies input = copies(record);
-      found->known = seen.known && input.known && !flow.undecided.contains(record.label);
-      found->inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
-      found->times =
+      found.known = seen.known && input.known && !flow.undecided.contains(record.label);
+      found.inputs = std::ssize(input.in_logs) + std::ssize(input.cleaned);
+      found.times =
           seen.committed.count(record.label) + std::ssize(copies({place, record.label}).cleaned);
-      if (seen.is_thinned && found->times == 0) {
-        found->known &= observer_.is_asked_for(record.label);
-      }
-      if (!found->known || found->times > 0 || seen.undecided.count(record.label) > 0) continue;
-      found->passed |= never_comes || has_passed(name, {from, record.label});
+      if (seen.is_thinned && found.times == 0) found.known &= observer_.is_asked_for(record.label);
+      if (!found.known || found.times > 0 || seen.undecided.count(record.label) > 0) continue;
+      found.passed |= never_comes || has_passed(name, {from, record.label});
       // A group gives a record to one member, even if its members do different work.
       for (const auto& [other, theirs] : ledger_.flows) {
         const ConsumedRecords& read = ledger_.read.at(other);
@@ -184,8 +176,8 @@ std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
         if (contains(std::array{theirs.database, theirs.output, theirs.service}, place)) continue;
         if (read.records.count(record.label) == 0) continue;
         if (!has_passed(other, {from, record.label})) continue;
-        found->passed = true;
-        found->taken_by = other;
+        found.passed = true;
+        found.taken_by = other;
       }
     }
   }

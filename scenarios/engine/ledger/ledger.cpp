@@ -65,11 +65,6 @@ void Ledger::forget(const std::string& topic) {
   }
 }
 
-std::vector<RecordId> Ledger::find(const std::string& label) const {
-  const auto found = by_label_.find(label);
-  return found != by_label_.end() ? found->second : std::vector<RecordId>();
-}
-
 std::vector<RecordId> Ledger::named(const std::string& label) const {
   return live != nullptr && find(label).empty() ? live->find(label) : find(label);
 }
@@ -88,7 +83,7 @@ std::vector<NodeName> Ledger::downstream_of(const std::string& topic) const {
     for (const auto& [name, flow] : flows) {
       if (!read.at(name).reads(topics[i])) continue;
       names.push_back(name);
-      if (!contains(topics, flow.output)) topics.push_back(flow.output);
+      add_once(topics, flow.output);
     }
   }
   return names;

@@ -99,7 +99,9 @@ class Ledger {
   // In the order of their first sends.
   [[nodiscard]] const std::map<RecordId, SentRecord>& records() const { return records_; }
   // Those with this label: one for each topic that it was sent to.
-  [[nodiscard]] std::vector<RecordId> find(const std::string& label) const;
+  [[nodiscard]] std::vector<RecordId> find(const std::string& label) const {
+    return value_in(by_label_, label);
+  }
   // The same; or if there are none, other programs' last records with this value.
   [[nodiscard]] std::vector<RecordId> named(const std::string& label) const;
   // None, or null, if it has not been sent there.
@@ -108,10 +110,7 @@ class Ledger {
     return entry(id_of(topic, label));
   }
   // Null once it has been taken out.
-  [[nodiscard]] SentRecord* entry(RecordId id) {
-    const auto found = records_.find(id);
-    return found != records_.end() ? &found->second : nullptr;
-  }
+  [[nodiscard]] SentRecord* entry(RecordId id) { return find_in(records_, id); }
   [[nodiscard]] std::vector<std::string> labels_in(const auto& record) const {
     return labels_of(record, observer.find_labels);
   }
@@ -133,7 +132,7 @@ class Ledger {
   std::map<NodeName, RecordList> printed;  // The work of a program that is a consumer.
 
   std::map<NodeName, Flow> flows;
-  std::set<NodeName> services;
+  std::map<NodeName, Database> services;
   struct KeptDatabase : Database {
     bool upsert = false;
   };

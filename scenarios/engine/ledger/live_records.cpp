@@ -151,8 +151,7 @@ Judge::Copies LiveRecords::copies(const SentRecord& record) {
 
 BrokerIds LiveRecords::replicas_holding(const std::string& topic, const Place& place) {
   const TopicPartition name{topic, place.partition};
-  const PartitionState state = ledger_.observer.decided(name).value_or(PartitionState{});
-  return filtered(state.replicas, [&](BrokerId broker) {
+  return filtered(ledger_.observer.replicas(name), [&](BrokerId broker) {
     const auto header = files(name, broker).header_from(place.offset);
     return header && header->base_offset() <= place.offset && header->leader_epoch() == place.epoch;
   });

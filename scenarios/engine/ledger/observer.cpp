@@ -7,11 +7,7 @@
 namespace minikafka {
 
 std::vector<TopicPartition> Observer::partitions() {
-  std::vector<TopicPartition> all;
-  for (const auto& [name, topic] : stage_.decisions().topics) {
-    if (!is_internal_topic(name)) add_all(all, partitions(name));
-  }
-  return all;
+  return partitions(filtered(keys_of(stage_.decisions().topics), std::not_fn(is_internal_topic)));
 }
 
 std::vector<TopicPartition> Observer::partitions(const std::string& topic) {

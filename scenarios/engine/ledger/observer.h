@@ -19,6 +19,7 @@ namespace minikafka {
 
 inline const std::string offsets_topic_name{offsets_topic};
 inline const std::string transactions_topic_name{transactions_topic};
+inline const std::vector internal_topic_names{offsets_topic_name, transactions_topic_name};
 
 // The cluster at one moment, with as much of each log as a picture can show.
 struct Snapshot {
@@ -36,6 +37,11 @@ struct Snapshot {
     std::vector<Replica> replicas;
     Offset last_stable_offset;
     std::map<std::string, Offset> committed;  // By group. Only the runner adds these.
+
+    // Of the longest log.
+    [[nodiscard]] Offset end() const {
+      return replicas.empty() ? Offset(0) : std::ranges::max(replicas, {}, &Replica::end).end;
+    }
   };
 
   std::vector<Partition> partitions;
@@ -81,6 +87,9 @@ class Observer {
   // These go by the controller's latest decisions. The first leaves out the internal topics.
   [[nodiscard]] std::vector<TopicPartition> partitions();
   [[nodiscard]] std::vector<TopicPartition> partitions(const std::string& topic);
+  [[nodiscard]] std::vector<TopicPartition> partitions(const std::vector<std::string>& topics) {
+    return flattened(topics, [this](const std::string& topic) { return partitions(topic); });
+  }
   [[nodiscard]] std::optional<PartitionState> decided(const TopicPartition& partition) {
     const PartitionState* state = stage_.decisions().partition(partition);
     return state != nullptr ? std::optional(*state) : std::nullopt;
@@ -88,6 +97,10 @@ class Observer {
   [[nodiscard]] BrokerId leader(const TopicPartition& partition) {
     const PartitionState* state = stage_.decisions().partition(partition);
     return state != nullptr ? state->leader : BrokerId{};
+  }
+
+  [[nodiscard]] BrokerIds replicas(const TopicPartition& partition) {
+    return decided(partition).value_or(PartitionState{}).replicas;
   }
 
   // Nothing unless the leader is up, and knows that it leads.
@@ -103,6 +116,11 @@ class Observer {
   const ReplicaLog& log(const TopicPartition& partition, BrokerId broker) {
     return log(partition, broker,
                is_live() ? ReplicaLog::Extent::thinned : ReplicaLog::Extent::whole);
+  }
+  // Null while it has no leader.
+  const ReplicaLog* leaders_log(const TopicPartition& partition) {
+    const BrokerId broker = leader(partition);
+    return broker.known() ? &log(partition, broker) : nullptr;
   }
   const ReplicaLog& log_end(const TopicPartition& partition, BrokerId broker) {
     return log(partition, broker, is_live() ? ReplicaLog::Extent::tail : ReplicaLog::Extent::whole);

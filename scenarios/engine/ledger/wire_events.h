@@ -51,16 +51,6 @@ struct WireBatchStored {
   }
 };
 
-struct WireBatchFailed {
-  TopicPartition partition;
-  std::vector<std::string> values;
-  ErrorCode error = ErrorCode::none;
-
-  std::string sentence(const Wording&) const {
-    return fmt::format("gets {} as the answer for {}", error, name_values(values));
-  }
-};
-
 struct WireOffsetsStored {
   static constexpr auto about = Subject::offsets;
   std::string group;
@@ -72,27 +62,6 @@ struct WireOffsetsStored {
     return fmt::format("has stored {}'s commit of {} for group {}{}", client,
                        words.positions(offsets), group,
                        pending ? ", pending until the transaction ends" : "");
-  }
-};
-
-struct WireEndRequested {
-  static constexpr auto importance = Importance::background;
-  bool commit = false;
-
-  std::string sentence(const Wording&) const {
-    return fmt::format("asks to {} its transaction", commit ? "commit" : "abort");
-  }
-};
-
-struct WireEndReported {
-  bool commit = false;
-  ErrorCode error = ErrorCode::none;
-
-  std::string sentence(const Wording&) const {
-    if (error == ErrorCode::none) {
-      return fmt::format("is told that its transaction has {}", commit ? "committed" : "aborted");
-    }
-    return fmt::format("gets {} as the answer to its {}", error, commit ? "commit" : "abort");
   }
 };
 

@@ -94,7 +94,9 @@ void WireSends::on_batch(const Produce& call, Acks acks, const TopicPartition& p
     if (noted->sends.empty() || entry.error == ErrorCode::none) return;
     ++counted_.failed;
     if (!answer) return;
-    narrate(noted->client, WireBatchFailed{noted->partition, noted->labels(), entry.error});
+    const std::string text =
+        fmt::format("gets {} as the answer for {}", entry.error, name_values(noted->labels()));
+    narrate(noted->client, Noted<>{text, noted->labels(), entry.error});
   });
 }
 
@@ -127,17 +129,21 @@ void WireSends::tell(WireBatch& batch, ErrorCode error, Offset offset) {
 // After an error the client may ask again, so only a success ends the transaction here.
 void WireSends::on_end(const EndTxnRequest& end, const Tap::Call<EndTxnRequest>& call) {
   if (is_own(call.frame.from)) return;
-  narrate(call.frame.from, WireEndRequested{end.commit});
-  call.when_told([this, end, client = call.frame.from](const auto& answer) {
+  const std::string wish = end.commit ? "commit" : "abort";
+  narrate(call.frame.from, Noted<Importance::background, Subject::transaction>{"asks to " + wish +
+                                                                               " its transaction"});
+  call.when_told([this, end, wish, client = call.frame.from](const auto& answer) {
     const ErrorCode error = error_of(answer);
-    if (answer) narrate(client, WireEndReported{end.commit, error});
+    const Ending ending = end.commit ? Ending::committed : Ending::aborted;
+    const std::string told = error == ErrorCode::none
+                                 ? "is told that its transaction has " + enum_word(ending)
+                                 : fmt::format("gets {} as the answer to its {}", error, wish);
+    if (answer) narrate(client, Noted<Importance::notable, Subject::transaction>{told, {}, error});
     if (error != ErrorCode::none) ledger_.last_error[client] = error;
     const auto open = transactions_.find({end.producer_id, end.producer_epoch});
     if (open == transactions_.end()) return;
-    open->second->told = Ending::failed;
-    if (error != ErrorCode::none) return;
-    open->second->told = end.commit ? Ending::committed : Ending::aborted;
-    transactions_.erase(open);
+    open->second->told = error == ErrorCode::none ? ending : Ending::failed;
+    if (error == ErrorCode::none) transactions_.erase(open);
   });
 }
 

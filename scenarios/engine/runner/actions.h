@@ -18,6 +18,8 @@ struct GiveUp {
 struct RunContext {
   // Enters the current line in the story: who does what, and any facts that it has found out.
   void tell(std::string who = "", std::string does = "", std::any facts = {});
+  // Says, in quotes, the line that is running, and then something about it.
+  void remark(const std::string& what) { story.add(Remark{'"' + line->text + "\" " + what}); }
   // Looks up a role such as `leader of orders`. In a list, each node comes once.
   [[nodiscard]] NodeName named(const NodeRef& node);
   [[nodiscard]] std::vector<NodeName> named(const std::vector<NodeRef>& nodes);
@@ -71,7 +73,7 @@ void perform(RunContext& run, const action::AddProgram& declared);
 // In node_faults.cpp.
 void perform(RunContext& run, const action::NodeFault& fault);
 void perform(RunContext& run, const action::FaultAtPoint& fault);
-void apply_to_client(RunContext& run, action::NodeFault::Kind kind, ScriptedClient& client);
+void apply_to_client(RunContext& run, NodeAction kind, ScriptedClient& client);
 // "brokers 1,2 and the controller"
 [[nodiscard]] std::string titles(const std::vector<NodeName>& nodes);
 // The faults that are in force now, each with the line that ends it on a live cluster.

@@ -39,18 +39,11 @@ struct Activity {
   NodeName service;
 };
 
-// Something has kept a client waiting for longer than a failed broker usually does.
-struct ClientStuck {
-  std::string why;
-
-  std::string sentence(const Wording&) const { return "is stuck: " + why; }
-};
-
 class ScriptedClient {
  public:
   ScriptedClient(action::AddClient declared, Stage& stage, Ledger& ledger)
       : declared_(std::move(declared)), stage_(stage), ledger_(ledger) {
-    if (declared_.role == Role::service) ledger_.services.insert(name_);
+    if (declared_.role == Role::service) ledger_.services.try_emplace(name_);
     if (declared_.input.empty()) return;
     ledger_.read[name_].topics = {declared_.input};
     ledger_.read[name_].group = client_settings_of(declared_, Scope::consumer)["group.id"];
@@ -123,7 +116,8 @@ class ScriptedClient {
     const Obstacles now = host_->paused() ? Obstacles() : obstacles();
     std::erase_if(obstacles_, [&](const auto& seen) { return !now.contains(seen.first); });
     for (const std::string& why : now) {
-      if (++obstacles_[why] == looks_of_patience) host_->runtime().events.emit(ClientStuck{why});
+      if (++obstacles_[why] != looks_of_patience) continue;
+      host_->runtime().events.emit(Noted<>{"is stuck: " + why});
     }
   }
 

@@ -6,8 +6,6 @@
 namespace minikafka {
 namespace {
 
-using About = Question::About;
-using Relation = AnswerIs::Relation;
 using Values = std::vector<std::string>;
 
 Values broker_set(BrokerIds brokers) {
@@ -64,9 +62,8 @@ NodeName resolve(const NodeRef& node, Observer& observer) {
 const RecordList* Evaluator::list(const Question& question) {
   if (question.about == About::read) return &ledger_.read.at(question.name).records;
   if (question.about == About::output) {
-    Judge judge(ledger_);
-    const Judge::Output& output = judge.output(question.name);
-    return output.known ? &(output_ = output.committed) : nullptr;
+    output_ = Judge(ledger_).output(question.name);
+    return output_.known ? &output_.committed : nullptr;
   }
   using enum ReplicaLog::Extent;
   const BrokerId broker = broker_asked(question, observer_);
@@ -141,7 +138,10 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
     case About::held: return Values{faults.holds_frame(question.api_key) ? "yes" : "no"};
     case About::fate: break;
   }
-  return {};
+  Judge judge(ledger_);
+  const std::vector<RecordId> ids = ledger_.named(question.name);
+  if (ids.empty()) return {};
+  return Values{enum_word(judge.judge(ids.back(), Evidence::own_copies).fate)};
 }
 
 bool Evaluator::holds(const Condition& condition) {

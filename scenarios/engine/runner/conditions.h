@@ -24,9 +24,7 @@ class Evaluator {
   // In words: what holds instead of a false condition, and the answer to a question.
   [[nodiscard]] std::string describe(const Condition& condition);
   [[nodiscard]] std::string describe(const Question& question);
-  // The answer alone: "lost", "2", "A A" or "none".
-  [[nodiscard]] std::string value(const Question& question);
-  // The same as data. Nothing if nobody can tell, and for a fate.
+  // The answer alone: "lost", "2", or "A" and "A". Nothing if nobody can tell.
   using Answer = std::optional<std::vector<std::string>>;
   [[nodiscard]] Answer answer(const Question& question);
 
@@ -51,7 +49,7 @@ class Evaluator {
 
   Observer& observer_;
   Ledger& ledger_;
-  RecordList output_;  // The last that list() returned.
+  Judge::Output output_;  // The last that list() returned.
   std::size_t last_failed_ = 0;
   RecordId last_against_;
 };

@@ -4,8 +4,6 @@
 namespace minikafka {
 namespace {
 
-using About = Question::About;
-
 std::string listed(const std::vector<std::string>& values, std::string_view if_none) {
   if (values.empty()) return std::string(if_none);
   if (values.size() <= 12) return join(values, " ");
@@ -84,19 +82,8 @@ std::string Evaluator::describe(const Question& question) {
   if (question.about == About::output && ledger_.services.contains(question.name)) {
     return question.name + " has charged for " + listed(*found, "nothing");
   }
-  const bool is_set = question.is_list() || question.type().values == Question::Values::brokers;
+  const bool is_set = question.is_list() || question.type().values == Gives::brokers;
   return subject(question) + " is " + listed(*found, is_set ? "empty" : "none");
-}
-
-std::string Evaluator::value(const Question& question) {
-  if (question.about == About::fate) {
-    Judge judge(ledger_);
-    const std::vector<RecordId> ids = ledger_.named(question.name);
-    if (ids.empty()) return "unknown";
-    return std::string(fate_word(judge.judge(ids.back(), Evidence::own_copies).fate));
-  }
-  const Answer found = answer(question);
-  return found ? listed(*found, "none") : "unknown";
 }
 
 std::string Evaluator::describe(const RecordsAre& statement) {
@@ -136,7 +123,7 @@ std::string Evaluator::describe(const Condition& condition) {
   if (!found || std::max(found->size(), statement.values.size()) <= 12) return text;
 
   // A long list is shown cut short, so say where it is wrong.
-  if (statement.relation == AnswerIs::Relation::has) {
+  if (statement.relation == Relation::has) {
     const RecordList& records = *list(statement.question);
     const auto missing = std::ranges::find(
         statement.values, 0, [&](const std::string& label) { return records.count(label); });

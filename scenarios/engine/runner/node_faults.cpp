@@ -6,14 +6,13 @@
 namespace minikafka {
 namespace {
 
-using Kind = action::NodeFault::Kind;
-
-std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes, const RunContext& run) {
+std::string node_fault_text(NodeAction kind, const std::vector<NodeName>& nodes,
+                            const RunContext& run) {
   const auto say = [&](const char* of_one, const char* of_several) {
     return nodes.size() == 1 ? of_one : of_several;
   };
   switch (kind) {
-    case Kind::crash:
+    case NodeAction::crash:
       if (std::ranges::all_of(
               nodes, [&](auto& node) { return is_server(node) && !run.to_wipe.contains(node); })) {
         return say("crashes: its memory is gone, its files remain",
@@ -21,23 +20,24 @@ std::string node_fault_text(Kind kind, const std::vector<NodeName>& nodes, const
       }
       return say("crashes, and all that it held in memory is gone",
                  "crash, and all that they held in memory is gone");
-    case Kind::power_off:
+    case NodeAction::power_off:
       return say("loses power, and loses all that was not synced to disk",
                  "lose power, and lose all that was not synced to disk");
-    case Kind::sync:
+    case NodeAction::sync:
       return say("has its files written to disk by the operating system",
                  "have their files written to disk by the operating system");
-    case Kind::stop: return say("is asked to shut down", "are asked to shut down");
-    case Kind::start:
+    case NodeAction::stop: return say("is asked to shut down", "are asked to shut down");
+    case NodeAction::start:
       if (nodes == std::vector{program_name}) return "gets a new instance";
       return say("starts again", "start again");
-    case Kind::pause: return say("is paused", "are paused");
-    case Kind::resume: return say("resumes", "resume");
-    case Kind::wipe:
+    case NodeAction::pause: return say("is paused", "are paused");
+    case NodeAction::resume: return say("resumes", "resume");
+    case NodeAction::wipe:
       return say("loses its disk, and will start with an empty one",
                  "lose their disks, and will start with empty ones");
-    case Kind::fill: return say("has no more room on its disk", "have no more room on their disks");
-    case Kind::isolate: break;
+    case NodeAction::fill:
+      return say("has no more room on its disk", "have no more room on their disks");
+    case NodeAction::isolate: break;
   }
   return say("is cut off from every other node", "are cut off from every other node");
 }
@@ -52,21 +52,21 @@ bool run_to_point(RunContext& run, const action::FaultAtPoint& fault) {
   return reached;
 }
 
-void apply_to_server(RunContext& run, Kind kind, const NodeName& node) {
+void apply_to_server(RunContext& run, NodeAction kind, const NodeName& node) {
   switch (kind) {
-    case Kind::crash: return run.stage.crash(node);
-    case Kind::power_off: run.stage.crash(node); return run.stage.lose_power(node);
-    case Kind::sync: return run.stage.sync(node);
-    case Kind::stop:
+    case NodeAction::crash: return run.stage.crash(node);
+    case NodeAction::power_off: run.stage.crash(node); return run.stage.lose_power(node);
+    case NodeAction::sync: return run.stage.sync(node);
+    case NodeAction::stop:
       run.stage.stop(node);
       return run.wait_or_give_up([&] { return run.stage.state(node) == NodeState::down; },
                                  node_title(node) + " has not finished shutting down");
-    case Kind::start: return run.stage.start(node);
-    case Kind::pause: return run.stage.pause(node);
-    case Kind::resume: return run.stage.resume(node);
-    case Kind::wipe: return void(run.to_wipe.insert(node));
-    case Kind::fill: return run.stage.set_full(node, true);
-    case Kind::isolate: break;
+    case NodeAction::start: return run.stage.start(node);
+    case NodeAction::pause: return run.stage.pause(node);
+    case NodeAction::resume: return run.stage.resume(node);
+    case NodeAction::wipe: return void(run.to_wipe.insert(node));
+    case NodeAction::fill: return run.stage.set_full(node, true);
+    case NodeAction::isolate: break;
   }
 }
 
@@ -88,18 +88,19 @@ std::string titles(const std::vector<NodeName>& nodes) {
 }
 
 void perform(RunContext& run, const action::NodeFault& fault) {
-  const bool suits_any_state = contains(
-      std::array{Kind::power_off, Kind::sync, Kind::isolate, Kind::wipe, Kind::fill}, fault.kind);
+  const bool suits_any_state =
+      contains(std::array{NodeAction::power_off, NodeAction::sync, NodeAction::isolate,
+                          NodeAction::wipe, NodeAction::fill},
+               fault.kind);
   std::vector<NodeName> nodes;
   for (const NodeName& node : run.named(fault.nodes)) {
     const NodeState state = run.state(node);
-    const bool adds_instance = fault.kind == Kind::start && node == program_name &&
+    const bool adds_instance = fault.kind == NodeAction::start && node == program_name &&
                                run.has_reading_program() && state == NodeState::paused;
     if (suits_any_state || adds_instance || fault.state_after(state) != state) {
       nodes.push_back(node);
     } else {
-      run.story.add(Remark{fmt::format("\"{}\" does nothing to {}, which is {}.", run.line->text,
-                                       node_title(node), state_word(state))});
+      run.remark("does nothing to " + node_title(node) + ", which is " + state_word(state) + ".");
     }
   }
   if (nodes.empty()) return;
@@ -108,14 +109,14 @@ void perform(RunContext& run, const action::NodeFault& fault) {
   run.tell(nodes.size() == 1 ? node_title(nodes[0]) : titles(nodes),
            node_fault_text(fault.kind, nodes, run), action::NodeFault{fault.kind, named});
   for (const NodeName& node : nodes) {
-    if (fault.kind == Kind::crash || fault.kind == Kind::power_off) {
+    if (fault.kind == NodeAction::crash || fault.kind == NodeAction::power_off) {
       run.stage.faults().lose_held_responses(node);
     }
-    if (fault.kind == Kind::isolate) {
+    if (fault.kind == NodeAction::isolate) {
       run.stage.faults().isolate(node);
     } else if (run.clients.contains(node)) {
       apply_to_client(run, fault.kind, *run.clients.at(node));
-      if (fault.kind == Kind::power_off) run.ledger.disks[node].lose_power();
+      if (fault.kind == NodeAction::power_off) run.ledger.disks[node].lose_power();
     } else {
       wipe_if_due(run, node);  // It may have stopped by itself.
       apply_to_server(run, fault.kind, node);
@@ -139,11 +140,11 @@ void perform(RunContext& run, const action::FaultAtPoint& fault) {
   if (of_program && !reached && fault.point != Point::ahead) run.acted = false;
 }
 
-void apply_to_client(RunContext& run, Kind kind, ScriptedClient& client) {
-  if (kind == Kind::start) return client.start();
-  if (kind == Kind::pause) return client.pause();
-  if (kind == Kind::resume) return client.resume();
-  if (kind == Kind::stop) {
+void apply_to_client(RunContext& run, NodeAction kind, ScriptedClient& client) {
+  if (kind == NodeAction::start) return client.start();
+  if (kind == NodeAction::pause) return client.pause();
+  if (kind == NodeAction::resume) return client.resume();
+  if (kind == NodeAction::stop) {
     client.was_stopped = true;
     run.finish_work(client, [&](Task on_closed) { client.close(std::move(on_closed)); });
   }

@@ -59,7 +59,7 @@ class PipedProgram final : public ProducingProgram {
   }
 
   void on_exit(int status, const Instance& ended) override {
-    events_of(ended.number).emit(ProgramExited{status});
+    tell_exit(status, ended, false);
     last_progress_ = now();
     end_input(status == 0);
     if (status == 0) wire_.reach(Point::ahead);
@@ -77,7 +77,9 @@ class PipedProgram final : public ProducingProgram {
       running_ = std::move(waiting_.front());
       waiting_.pop_front();
       add_instance();
-      events_of(started_).emit(ProgramFed{running_.labels});
+      const std::string fed =
+          "is run with " + name_values(running_.labels) + " on its standard input";
+      events_of(started_).emit(Noted<>{fed, running_.labels});
     }
     if (instances_.empty()) return;
 
@@ -138,7 +140,7 @@ class FedProgram final : public ProducingProgram {
   }
 
   void on_exit(int status, const Instance& ended) override {
-    events_of(ended.number).emit(ProgramExited{status, !on_closed_});
+    tell_exit(status, ended, !on_closed_);
     if (feeding_) on_fed(feeding_->exit_status() == 0);
     next_line_ = now() + 500ms;
     if (started_ < 3 || program_.seen.acks) return;
@@ -191,7 +193,8 @@ class FedProgram final : public ProducingProgram {
     if (!std::exchange(serves_, serves_ || succeeded)) return;
     if (!succeeded) return end_run({label_}, false);
     accepted_.push_back(label_);
-    events_of(started_).emit(ProgramFed{{label_}, true});
+    const std::string fed = name_values({label_}) + ": the --feed command has succeeded";
+    events_of(started_).emit(Noted<>{"has accepted " + fed, {label_}});
     wire_.reach(Point::ahead);
   }
 

@@ -111,7 +111,10 @@ void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& c
       if (pending) pending_.insert(from, to);
       unpassed_.erase(from, to);
     }
-    if (!first.empty()) events_.emit(ProgramCommitted{first, generation, pending});
+    const std::string how =
+        (generation.known() ? fmt::format(", in generation {}", generation) : "") +
+        (pending ? ", pending until its transaction ends" : "");
+    if (!first.empty()) events_.emit(Noted<>{"commits past " + name_values(first) + how, first});
     const auto is_held_up = [&](const std::string& label) { return held_up_.contains(label); };
     if (!pending && std::ranges::any_of(first, is_held_up)) reach(Point::ahead);
   });

@@ -23,11 +23,7 @@ bool ReadingProgram::prints_work() const {
 
 void ReadingProgram::on_lines(const std::vector<std::string>& printed, int instance) {
   if (!prints_work()) return;
-  Labels labels;
-  for (const std::string& line : filtered(printed, program_.is_work)) {
-    add_all(labels, run_.observer.find_labels(line));
-  }
-  add_work(labels, instance, "");
+  add_work(flattened(filtered(printed, program_.is_work), run_.observer.find_labels), instance, "");
 }
 
 // The payment service that the program can call over HTTP.
@@ -71,9 +67,7 @@ void ReadingProgram::on_call(const ServiceCall& call) {
 void ReadingProgram::add_work(const Labels& labels, int instance,
                               const std::optional<std::string>& place) {
   const bool is_work = added_.role == Role::consumer;
-  for (const std::string& label : labels) {
-    ledger_.printed[is_work ? name_ : service_name].add({.label = label});
-  }
+  ledger_.printed[is_work ? name_ : service_name].add_labels(labels);
   if (!is_work) return;
   add_all(program_.work, labels);
   note_work(labels, instance, place);
@@ -85,8 +79,9 @@ void ReadingProgram::hold_work(bool held, bool is_dead) {
   for (Instance& instance : instances_) instance.process->hold_output(held && prints_work());
   if (held) {
     held_calls_.emplace();
-    return events_of(0).emit(ProgramHeld{prints_work() ? "its terminal is stopped"
-                                                       : "its writes and calls are kept back"});
+    const std::string why =
+        prints_work() ? "its terminal is stopped" : "its writes and calls are kept back";
+    return events_of(0).emit(NotedFault{"can finish no work for now: " + why});
   }
   const std::vector<ServiceCall> calls = *std::exchange(held_calls_, std::nullopt);
   for (const ServiceCall& call : is_dead ? std::vector<ServiceCall>() : calls) on_call(call);
@@ -104,9 +99,7 @@ std::optional<int> ReadingProgram::poll_effects() {
   }
   if (!query_) return std::nullopt;
   const std::optional<int> status = query_->exit_status();
-  for (const std::string& line : query_->take_output()) {
-    for (const std::string& label : run_.observer.find_labels(line)) queried_.add({.label = label});
-  }
+  queried_.add_labels(flattened(query_->take_output(), run_.observer.find_labels));
   for (const std::string& line : query_->take_errors()) query_error_ = line;
   if (!status) return status;
   query_.reset();
@@ -149,13 +142,11 @@ bool ReadingProgram::logs_have_changed() {
   std::vector<std::tuple<LeaderEpoch, Offset, Offset>> ends;
   std::vector<std::string> topics = added_.topics;
   topics.insert(topics.end(), {added_.output, offsets_topic_name});
-  for (const std::string& topic : topics) {
-    for (const TopicPartition& name : run_.observer.partitions(topic)) {
-      const std::optional<BrokerBelief> leader = run_.observer.ask_leader(name);
-      if (!leader) continue;
-      ends.emplace_back(leader->leader_epoch, leader->high_watermark,
-                        run_.observer.log(name, leader->leader).end());
-    }
+  for (const TopicPartition& name : run_.observer.partitions(topics)) {
+    const std::optional<BrokerBelief> leader = run_.observer.ask_leader(name);
+    if (!leader) continue;
+    ends.emplace_back(leader->leader_epoch, leader->high_watermark,
+                      run_.observer.log(name, leader->leader).end());
   }
   return std::exchange(log_ends_, ends) != ends;
 }
@@ -178,28 +169,25 @@ void ReadingProgram::look_at_work() {
 
   flow_.undecided.clear();
   lacks_work_ = false;
-  for (const std::string& topic : added_.topics) {
-    for (const TopicPartition& partition : run_.observer.partitions(topic)) {
-      const BrokerId leader = run_.observer.leader(partition);
-      if (!leader.known()) continue;
-      const std::vector<ListedRecord>& inputs =
-          run_.observer.log(partition, leader).data().records();
-      const Offset committed = run_.observer.committed(wire_.group, partition).value_or(Offset());
-      std::int64_t reached = committed.value;
-      for (const ListedRecord& input : inputs) {
-        const bool counts =
-            is_still ? worked_.contains(input.label) : fresh_work_.contains(input.label);
-        if (counts) reached = std::max(reached, input.offset.value + 1);
-      }
-      std::int64_t& done = flow_.done[partition];
-      if (decides) done = std::max(done, std::exchange(passed_[partition], reached));
-      if (is_still) done = std::max(done, reached);
-      if (state() == NodeState::down && !finished_) done = std::max(done, committed.value);
-      for (const ListedRecord& input : inputs) {
-        if (worked_.contains(input.label) || input.status == TransactionStatus::aborted) continue;
-        lacks_work_ = true;
-        if (input.offset.value >= done) flow_.undecided.insert(input.label);
-      }
+  for (const TopicPartition& partition : run_.observer.partitions(added_.topics)) {
+    const ReplicaLog* log = run_.observer.leaders_log(partition);
+    if (log == nullptr) continue;
+    const std::vector<ListedRecord>& inputs = log->data().records();
+    const Offset committed = run_.observer.committed(wire_.group, partition).value_or(Offset());
+    std::int64_t reached = committed.value;
+    for (const ListedRecord& input : inputs) {
+      const bool counts =
+          is_still ? worked_.contains(input.label) : fresh_work_.contains(input.label);
+      if (counts) reached = std::max(reached, input.offset.value + 1);
+    }
+    std::int64_t& done = flow_.done[partition];
+    if (decides) done = std::max(done, std::exchange(passed_[partition], reached));
+    if (is_still) done = std::max(done, reached);
+    if (state() == NodeState::down && !finished_) done = std::max(done, committed.value);
+    for (const ListedRecord& input : inputs) {
+      if (worked_.contains(input.label) || input.status == TransactionStatus::aborted) continue;
+      lacks_work_ = true;
+      if (input.offset.value >= done) flow_.undecided.insert(input.label);
     }
   }
 }

@@ -52,10 +52,7 @@ void ReadingProgram::create() {
 
 // It may look up where to start in one partition after another, or may read only some.
 bool ReadingProgram::ready() const {
-  std::size_t partitions = 0;
-  for (const std::string& topic : added_.topics) {
-    partitions += run_.observer.partitions(topic).size();
-  }
+  const std::size_t partitions = run_.observer.partitions(added_.topics).size();
   if (caught_up_ || wire_.fetching.size() == partitions) return true;
   return !wire_.fetching.empty() && now() - wire_.first_fetch > 3s;
 }
@@ -70,7 +67,7 @@ void ReadingProgram::resume() {
 void ReadingProgram::on_exit(int status, const Instance& ended) {
   const bool is_second = !instances_.empty() && instances_.back().number < ended.number;
   const bool restarts = ended.number == started_ && !ended.kill_at;
-  events_of(ended.number).emit(ProgramExited{status, restarts && status != 0});
+  tell_exit(status, ended, restarts && status != 0);
   if (is_second && !instances_.back().held) evict_members(ended.earlier_members);
   if (!restarts && (!instances_.empty() || on_closed_)) return;
   restart_at_ = now() + 500ms;
@@ -91,7 +88,9 @@ void ReadingProgram::on_exit(int status, const Instance& ended) {
 void ReadingProgram::evict_members(const ProgramWire::Members& kept) {
   for (const auto& [group, id] : std::exchange(wire_.members, kept)) {
     if (kept.contains({group, id})) continue;
-    events_of(0).emit(ProgramEvicted{group});
+    events_of(0).emit(Noted<Importance::background>{"has its earlier instance taken out of group " +
+                                                    group +
+                                                    ", as a session timeout would do later"});
     evictions_.push_back(std::make_shared<Eviction>(stage_, group));
     evictions_.back()->coordinator.call_with_retries(LeaveGroupRequest{group, id, {{id}}}, 1min,
                                                      [](ErrorCode, const LeaveGroupResponse&) {});
@@ -112,7 +111,9 @@ void ReadingProgram::advance() {
   if (!ready() || flow_.undecided.empty() || wire_.point || now() - quiet_since < 5s) return;
   if (now() - last_disconnected_ < 1s) return;  // It needs the others, to ask again.
   if (std::exchange(last_disconnected_, now()) < quiet_since) {
-    events_of(0).emit(ProgramDisconnected{});
+    events_of(0).emit(
+        Noted<Importance::background>{"gets nowhere, and has its idle connections closed one by "
+                                      "one, as a broker would do later"});
   }
   stage_.proxy().close_idle(name_);
 }
@@ -167,7 +168,6 @@ bool ReadingProgram::scale(std::size_t count) {
 // comes 3 to 150 ms after a fetch has brought one. The kills are counted, so a slow machine has as
 // many.
 bool ReadingProgram::crash_loop(std::int64_t most_kills) {
-  using Kind = action::NodeFault::Kind;
   std::int64_t kills = 0;
   for (; kills < most_kills; ++kills) {
     const auto delay =
@@ -188,8 +188,8 @@ bool ReadingProgram::crash_loop(std::int64_t most_kills) {
     wire_.point.reset();
     timer->cancel();
     if (!*killed) break;
-    perform(run_, action::NodeFault{Kind::crash, {{name_}}});
-    perform(run_, action::NodeFault{Kind::start, {{name_}}});
+    perform(run_, action::NodeFault{NodeAction::crash, {{name_}}});
+    perform(run_, action::NodeFault{NodeAction::start, {{name_}}});
   }
   return kills > 0;
 }

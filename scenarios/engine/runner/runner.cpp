@@ -6,11 +6,10 @@ namespace minikafka {
 namespace {
 
 void admit_program(RunContext& run, const Script& script, Program* program) {
-  if ((program_in(script) != nullptr) != (program != nullptr)) {
-    throw InputError(program == nullptr
-                         ? script.name + " has a program, so it needs `run FILE -- COMMAND...`"
-                         : script.name + " has no \"program\" line to run that command");
-  }
+  refuse_if((program_in(script) != nullptr) != (program != nullptr),
+            program == nullptr
+                ? script.name + " has a program, so it needs `run FILE -- COMMAND...`"
+                : script.name + " has no \"program\" line to run that command");
   if (program == nullptr) return;
   run.program = program;
   program->seed = script.seed;
@@ -42,9 +41,7 @@ NodeName RunContext::named(const NodeRef& node) {
 
 std::vector<NodeName> RunContext::named(const std::vector<NodeRef>& nodes) {
   std::vector<NodeName> names;
-  for (const NodeRef& node : nodes) {
-    if (const NodeName name = named(node); !contains(names, name)) names.push_back(name);
-  }
+  for (const NodeRef& node : nodes) add_once(names, named(node));
   return names;
 }
 
@@ -67,8 +64,7 @@ Snapshot RunContext::snapshot() {
 }
 
 NodeState RunContext::state(const NodeName& node) const {
-  const auto client = clients.find(node);
-  return client != clients.end() ? client->second->state() : stage.state(node);
+  return clients.contains(node) ? clients.at(node)->state() : stage.state(node);
 }
 
 bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
@@ -166,7 +162,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
     run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),
-                               context.evaluator.value(ask.question),
+
                                context.evaluator.answer(ask.question)});
   }
   run.not_at_rest = context.not_at_rest;

@@ -44,14 +44,18 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
  private:
   void create() override {
     if (declared_.role == Role::service) {
-      auto service = std::make_unique<PaymentService>(
-          host_->runtime(), *this, disk_, choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
+      auto service =
+          std::make_unique<PaymentService>(host_->runtime(), *this, ledger_.services.at(name_),
+                                           choice_of<PaymentService::Dedupe>(declared_, "dedupe"));
       stage_.proxy().route(name_, service->address());
       application_ = std::move(service);
     } else if (declared_.role == Role::job) {
       application_ = make_job();
     } else {
-      application_ = declared_.role == Role::processor ? make_processor() : make_consumer();
+      application_ = declared_.role == Role::processor
+                         ? make_processor()
+                         : std::make_unique<PlainConsumer>(host_->runtime(), *this, consumer_,
+                                                           declared_.input);
       host_->on_activity = [this] {
         if (!note_timer_.waiting()) note_timer_.start(100ms, [this] { note_positions(); });
       };
@@ -62,10 +66,6 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
     application_.reset();
     note_timer_.cancel();
     if (declared_.role == Role::service) stage_.proxy().route(name_, std::nullopt);
-  }
-
-  [[nodiscard]] std::unique_ptr<Application> make_consumer() {
-    return std::make_unique<PlainConsumer>(host_->runtime(), *this, consumer_, declared_.input);
   }
 
   [[nodiscard]] std::unique_ptr<Application> make_processor() {

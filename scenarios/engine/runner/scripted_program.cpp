@@ -34,11 +34,7 @@ bool is_whole(std::string_view text, std::size_t at, std::string_view label) {
 }  // namespace
 
 LabelFinder label_finder(const Script& script) {
-  std::set<std::string, std::less<>> sent;
-  for (const action::Send* send : actions_in<action::Send>(script.lines)) {
-    sent.insert(send->labels.begin(), send->labels.end());
-  }
-  return [sent = std::move(sent)](BytesView text) {
+  return [sent = labels_sent(script)](BytesView text) {
     if (sent.contains(text)) return Labels{std::string(text)};
     Labels found;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -129,7 +125,7 @@ void ScriptedProgram::hold_work(bool held, bool is_dead) {
 
 // The signal goes out before the frame does. The runner then tells of the fault, and repeats it.
 bool ScriptedProgram::run_to(const action::FaultAtPoint& fault) {
-  const bool crashes = fault.kind == action::NodeFault::Kind::crash;
+  const bool crashes = fault.kind == NodeAction::crash;
   const Task strike = [=, this] {
     signal_all(crashes ? Signal::kill : Signal::pause, true);
     read_output();
@@ -187,6 +183,11 @@ void ScriptedProgram::look() {
   if (now() - last_progress_ > program_.timeout) {
     give_up(fmt::format("after {}, the program {}", duration_text(program_.timeout), unfinished()));
   }
+}
+
+void ScriptedProgram::tell_exit(int status, const Instance& ended, bool restarts) {
+  const char* then = restarts ? ", and is started again" : "";
+  events_of(ended.number).emit(Noted<>{fmt::format("exits with status {}{}", status, then)});
 }
 
 void ScriptedProgram::give_up(const std::string& why) {

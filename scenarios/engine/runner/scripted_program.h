@@ -55,6 +55,7 @@ class ScriptedProgram : public ScriptedClient {
                                                        const std::string& label = "");
   [[nodiscard]] Time now() const { return stage_.clock().now(); }
   [[noreturn]] void give_up(const std::string& why);
+  void tell_exit(int status, const Instance& ended, bool restarts);
 
   virtual void on_lines(const std::vector<std::string>& /*printed*/, int /*instance*/) {}
   // Keeps it from finishing any work, or lets it again. What was held up is then lost, if it is

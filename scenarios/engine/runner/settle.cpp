@@ -18,9 +18,7 @@ using Ends = std::map<TopicPartition, Offset>;
 
 std::vector<TopicPartition> all_partitions(Observer& observer) {
   std::vector<TopicPartition> all = observer.partitions();
-  for (const std::string& topic : {offsets_topic_name, transactions_topic_name}) {
-    add_all(all, observer.partitions(topic));
-  }
+  add_all(all, observer.partitions(internal_topic_names));
   return all;
 }
 
@@ -59,9 +57,8 @@ Unfinished beliefs(Observer& observer, const TopicPartition& name, const Partiti
 
 std::int64_t min_isr(Observer& observer, const TopicPartition& name, const Settings& brokers) {
   const KeyValues& configs = observer.stage().decisions().topic(name.topic)->configs;
-  const auto own = configs.find("min.insync.replicas");
-  return own == configs.end() ? brokers.integer("min.insync.replicas")
-                              : parse_integer(own->second).value_or(1);
+  const std::string key = "min.insync.replicas";
+  return parse_integer(value_in(configs, key, brokers.text(key))).value_or(1);
 }
 
 // Without a controller, a broker that is dead, starting or misinformed stays so.
@@ -114,10 +111,8 @@ Unfinished markers(Observer& observer, const Partitions& working) {
 }
 
 bool is_stuck(RunContext& run, const Activity& activity, const Partitions& working) {
-  for (const std::string& topic : activity.needs) {
-    for (const TopicPartition& name : run.observer.partitions(topic)) {
-      if (!working.contains(name)) return true;
-    }
+  for (const TopicPartition& name : run.observer.partitions(activity.needs)) {
+    if (!working.contains(name)) return true;
   }
   return !activity.service.empty() && run.state(activity.service) == NodeState::down;
 }
@@ -177,7 +172,7 @@ void undo_faults(RunContext& run) {
   Faults& faults = run.stage.faults();
   report_unfired(run, faults.disarm_holds());
   if (!faults.links().empty() || !faults.full_disks.empty()) heal(run);
-  action::NodeFault resume{action::NodeFault::Kind::resume};
+  action::NodeFault resume{NodeAction::resume};
   for (const NodeName& node : run.nodes()) {
     if (run.state(node) == NodeState::paused) resume.nodes.push_back({node});
   }
@@ -205,9 +200,7 @@ void heal(RunContext& run) {
 }
 
 void release_frames(RunContext& run, std::optional<std::int16_t> api_key) {
-  if (!run.stage.faults().holds_frame(api_key)) {
-    run.story.add(Remark{fmt::format("\"{}\" finds no frame that is held.", run.line->text)});
-  }
+  if (!run.stage.faults().holds_frame(api_key)) run.remark("finds no frame that is held.");
   run.tell();
   run.stage.faults().release(api_key);
 }

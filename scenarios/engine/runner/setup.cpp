@@ -68,8 +68,7 @@ void provide_coordinator(RunContext& run, const NodeName& client, const KeyValue
        {std::array<std::string, 3>{"group.id", offsets_topic_name, "offsets.topic."},
         std::array<std::string, 3>{"transactional.id", transactions_topic_name,
                                    "transaction.state.log."}}) {
-    const auto id = settings.find(setting);
-    if (id == settings.end()) continue;
+    if (!settings.contains(setting)) continue;
     if (run.observer.partitions(topic).empty()) {
       const Settings& brokers = run.broker_settings;
       action::CreateTopic internal{
@@ -84,7 +83,7 @@ void provide_coordinator(RunContext& run, const NodeName& client, const KeyValue
       }
       create_topic(run, internal);
     }
-    run.observer.coordinated[client] = run.observer.home_of(id->second, topic);
+    run.observer.coordinated[client] = run.observer.home_of(settings.at(setting), topic);
   }
 }
 

@@ -110,8 +110,7 @@ struct Prediction {
   int line = 0;
   std::string question;
   std::string answer;  // As of the end of the run.
-  std::string value;   // The same without its sentence: "lost", "2", "A A".
-  // The same as data, except for a fate. Nothing if nobody can tell.
+  // The same as data: "lost", "2", or "A" and "A". Nothing if nobody can tell.
   std::optional<std::vector<std::string>> values;
 };
 

@@ -105,23 +105,19 @@ KeyValues checked_settings(const action::AddClient& application) {
     if (option != nullptr) value = checked_option(*option, value);
   }
   if (plain.input.empty()) return plain.settings;
-  if (option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction") {
-    throw InputError("an outbox is relayed outside any transaction; leave out commit=transaction");
-  }
-  if (option_of(plain, dead_letters_option) == plain.input) {
-    throw InputError("a dead letter would come back to " + plain.input + ", and go round for ever");
-  }
-  if (!option_of(plain, dead_letters_option).empty() &&
-      option_of(plain, "errors.tolerance") == "none") {
-    throw InputError("a processor uses its dead-letter topic only with errors.tolerance=all");
-  }
+  refuse_if(option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction",
+            "an outbox is relayed outside any transaction; leave out commit=transaction");
+  refuse_if(option_of(plain, dead_letters_option) == plain.input,
+            "a dead letter would come back to " + plain.input + ", and go round for ever");
+  refuse_if(!option_of(plain, dead_letters_option).empty() &&
+                option_of(plain, "errors.tolerance") == "none",
+            "a processor uses its dead-letter topic only with errors.tolerance=all");
 
-  if (plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction") {
-    throw InputError("a processor uses its transactional.id only with commit=transaction");
-  }
-  if (plain.service.empty() && option_of(plain, "idempotency.key") != "none") {
-    throw InputError("an idempotency.key is for a service; add \"charging SERVICE\"");
-  }
+  refuse_if(
+      plain.settings.contains("transactional.id") && option_of(plain, "commit") != "transaction",
+      "a processor uses its transactional.id only with commit=transaction");
+  refuse_if(plain.service.empty() && option_of(plain, "idempotency.key") != "none",
+            "an idempotency.key is for a service; add \"charging SERVICE\"");
   for (const Scope scope : {Scope::producer, Scope::consumer}) {
     for (const auto& [key, value] : checked_settings(scope, client_settings_of(plain, scope))) {
       if (plain.settings.contains(key)) plain.settings[key] = value;
@@ -131,8 +127,7 @@ KeyValues checked_settings(const action::AddClient& application) {
 }
 
 std::string option_of(const action::AddClient& application, std::string_view name) {
-  const auto given = application.settings.find(name);
-  if (given != application.settings.end()) return given->second;
+  if (const auto* given = find_in(application.settings, std::string(name))) return *given;
   if (name == dead_letters_option) return "";
   const std::string_view choices = find_option(name)->choices;
   return choices.empty() ? "0" : split(choices, '|').front();

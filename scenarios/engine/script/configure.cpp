@@ -67,9 +67,8 @@ bool takes(const SettingsOwner& owner, const Override& override) {
     throw InputError("the script has no client or topic " + in_quotes(override.who) +
                      did_you_mean(override.who, names));
   }
-  if (contains(keys, override.key)) {
-    throw InputError(override.key + " can only be changed in the script's own topic line");
-  }
+  refuse_if(contains(keys, override.key),
+            override.key + " can only be changed in the script's own topic line");
   const std::string whom = override.who.empty() ? "anything in this script" : override.who;
   const bool exists = is_setting(override.key);
   throw UnusedOverride(fmt::format("{} is not a setting of {}{}", in_quotes(override.key), whom,
@@ -92,7 +91,7 @@ KeyValues checked_settings(Scope scope, const KeyValues& values) {
        {"bootstrap.servers", "client.id", "node.id", "listeners", "log.dirs",
         "advertised.listeners", "controller.quorum.bootstrap.servers", "controller.quorum.voters",
         "controller.listener.names", "process.roles"}) {
-    if (values.contains(key)) throw InputError(fmt::format("a script cannot set {}", key));
+    refuse_if(values.contains(key), "a script cannot set {}", key);
   }
   for (const auto& [key, value] : values) {
     if (is_setting(key)) continue;  // If it does not fit, Settings will say why.
@@ -118,12 +117,11 @@ Override parse_override(std::string_view text) {
   return {target.substr(0, colon), lower_case(target.substr(colon + 1)), value};
 }
 
-std::string overrides_text(const std::vector<Override>& overrides) {
+std::string overrides_text(const Overrides& overrides) {
   return join(transformed(overrides, &Override::text), " ");
 }
 
-std::vector<Override> not_replaced(std::vector<Override> earlier,
-                                   const std::vector<Override>& later) {
+Overrides not_replaced(Overrides earlier, const Overrides& later) {
   for (const Override& last : later) {
     std::erase_if(earlier, [&](const Override& one) {
       return one.key == last.key && (last.who.empty() || one.who == last.who);
@@ -132,7 +130,7 @@ std::vector<Override> not_replaced(std::vector<Override> earlier,
   return earlier;
 }
 
-void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides) {
+void apply_overrides(std::vector<Line>& lines, const Overrides& overrides) {
   const std::vector<SettingsOwner> owners = owners_in(lines);
   for (const Override& override : overrides) {
     bool applied = false;
@@ -155,14 +153,13 @@ void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& over
   }
 }
 
-Script configure(Script script, const std::string& variant,
-                 const std::vector<Override>& overrides) {
+Script configure(Script script, const std::string& variant, const Overrides& overrides) {
   const auto chosen = std::ranges::find(script.variants, variant, &action::Variant::name);
   if (!variant.empty() && chosen == script.variants.end()) {
     throw InputError(fmt::format("{} has no variant {}{}", script.name, in_quotes(variant),
                                  did_you_mean(variant, names_of(script.variants))));
   }
-  std::vector<Override> all = variant.empty() ? std::vector<Override>() : chosen->overrides;
+  Overrides all = variant.empty() ? Overrides() : chosen->overrides;
   add_all(all, overrides);
   apply_overrides(script.lines, all);
 

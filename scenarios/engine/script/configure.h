@@ -58,18 +58,17 @@ template <class Enum>
 
 // Reads and writes "[WHO:]KEY=VALUE".
 [[nodiscard]] Override parse_override(std::string_view text);
-[[nodiscard]] std::string overrides_text(const std::vector<Override>& overrides);
+[[nodiscard]] std::string overrides_text(const Overrides& overrides);
 // Those of `earlier` that `later` does not set again.
-[[nodiscard]] std::vector<Override> not_replaced(std::vector<Override> earlier,
-                                                 const std::vector<Override>& later);
+[[nodiscard]] Overrides not_replaced(Overrides earlier, const Overrides& later);
 
 // Changes the set-up lines. An override that applies to none of them is refused.
-void apply_overrides(std::vector<Line>& lines, const std::vector<Override>& overrides);
+void apply_overrides(std::vector<Line>& lines, const Overrides& overrides);
 
 // The script as it will run: under a variant, if one is named, and then under `overrides`. Only the
 // notes and expectations that were written for those settings remain.
 [[nodiscard]] Script configure(Script script, const std::string& variant = "",
-                               const std::vector<Override>& overrides = {});
+                               const Overrides& overrides = {});
 
 // A setting that a set-up line gives, or an option that an application has.
 struct SettingInScript {

@@ -12,10 +12,9 @@ std::string without_extension(const std::string& name) {
 
 Lesson lesson_named(const std::string& name, const std::string& part, const FolderFile& file) {
   // It becomes the name of a page, and a part of links.
-  if (name.find_first_of(" \t,/\\?#%:&+") != std::string::npos ||
-      contains(split("index tour playground", ' '), lower_case(name))) {
-    throw InputError(in_quotes(name) + " cannot be the name of a page; try one like lost-order");
-  }
+  refuse_if(name.find_first_of(" \t,/\\?#%:&+") != std::string::npos ||
+                contains(split("index tour playground", ' '), lower_case(name)),
+            in_quotes(name) + " cannot be the name of a page; try one like lost-order");
   if (const auto own = file(name + ".scenario")) return {name, part, *own, true};
   for (const auto& [path, text] : lesson_files()) {
     if (path.starts_with("scenarios/lessons/") && path.ends_with("/" + name + ".scenario")) {
@@ -46,11 +45,9 @@ const GlossaryEntry* find_entry(const std::string& form) {
 }  // namespace
 
 std::vector<std::string> typed_lines(std::string_view text) {
-  if (!is_utf8(text)) throw InputError("this is not UTF-8 text; save the file as UTF-8");
+  refuse_if(!is_utf8(text), "this is not UTF-8 text; save the file as UTF-8");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
-  std::vector<std::string> lines;
-  while (!text.empty()) lines.push_back(replace_all(take_line(text), "\u00a0", " "));
-  return lines;
+  return lines_in(replace_all(text, "\u00a0", " "));
 }
 
 Course read_course(const FolderFile& file) {
@@ -73,7 +70,7 @@ Course read_course(const FolderFile& file) {
       }
     }
     place = "course.txt";
-    if (course.lessons.empty()) throw InputError("it is missing, or names no lesson");
+    refuse_if(course.lessons.empty(), "it is missing, or names no lesson");
     for (const auto& [route, names] : course.routes) {
       place = "course.txt, in the route " + in_quotes(route);
       for (const std::string& name : names) require_name(names_of(course.lessons), name, "lesson");

@@ -8,11 +8,6 @@
 namespace minikafka {
 namespace {
 
-using About = Question::About;
-using Relation = AnswerIs::Relation;
-
-using Gives = Question::Values;
-
 const std::vector<Question::Type> question_types{
     {About::fate, Gives::fate},
     {About::error, Gives::error, "the error of {name}"},
@@ -52,11 +47,10 @@ Question question_about(About about, Parser& line) {
     case About::offset: question.name = line.sent_label(); break;
     case About::error: question.name = line.sent_label(Mention::Of::label_or_client); break;
     case About::read:
-      if (line.declared.live && line.declared.clients.empty()) {
-        throw InputError(
-            "only a consumer started here can say what it has read; the wire shows what another "
-            "program fetched, and not what it was handed");
-      }
+      refuse_if(
+          line.declared.live && line.declared.clients.empty(),
+          "only a consumer started here can say what it has read; the wire shows what another "
+          "program fetched, and not what it was handed");
       question.name = line.client({Role::consumer, Role::processor, Role::job, Role::program});
       break;
     case About::output: question.name = line.destination(); break;
@@ -120,7 +114,7 @@ AnswerIs comparison(About about, Parser& line) {
     line.require("is");
   }
   if (about == About::leader && line.skip("not")) statement.relation = Relation::is_not;
-  if (line.at("not")) throw InputError(R"(only a leader can be tested with "is not")");
+  refuse_if(line.at("not"), R"(only a leader can be tested with "is not")");
   statement.values = values_for(statement.question, line);
   if (statement.relation == Relation::has && statement.values.empty()) {
     statement.relation = Relation::is;
@@ -141,11 +135,9 @@ RecordsAre records_are(const std::string& state, Parser& line) {
   const std::set<std::string>& outputs = line.declared.outputs;
   std::vector<NodeName> consumers = line.declared.names({Role::consumer});
   if (!of_readers) consumers.clear();
-  if (outputs.empty() && consumers.empty()) {
-    throw InputError(
-        fmt::format("only {}a processor or a job can leave a record {}; no earlier line has one",
-                    of_readers ? "a consumer, " : "", state));
-  }
+  refuse_if(outputs.empty() && consumers.empty(),
+            "only {}a processor or a job can leave a record {}; no earlier line has one",
+            of_readers ? "a consumer, " : "", state);
   if (!line.skip("in")) return statement;
   const auto is_next = [&](const NodeName& name) {
     return !line.declared.partitions.contains(name) && line.at(lower_case(name));
@@ -178,9 +170,8 @@ Question Parser::question() {
 }
 
 Condition Parser::condition() {
-  if (at("stored") || at("absent")) {
-    throw InputError(R"(ask the log instead, as in "log orders has A" or "log orders is none")");
-  }
+  refuse_if(at("stored") || at("absent"),
+            R"(ask the log instead, as in "log orders has A" or "log orders is none")");
   const std::size_t chosen = choose("a condition", condition_words());
   if (chosen >= question_words.size()) return records_are(condition_words()[chosen], *this);
   const auto about = static_cast<About>(chosen);

@@ -7,9 +7,7 @@ namespace minikafka {
 namespace {
 
 std::string declared_topic(const Declarations& declared, const std::string& name) {
-  if (declared.live && !topic_name_problem(name).empty()) {
-    throw InputError(topic_name_problem(name));
-  }
+  if (declared.live) require_topic_name(name, false);
   if (declared.live || declared.partitions.contains(name)) return name;
   throw InputError(fmt::format("no earlier line creates a topic {}{}", in_quotes(name),
                                did_you_mean(name, keys_of(declared.partitions))));
@@ -27,19 +25,22 @@ void add_range(Labels& labels, std::string_view range) {
   const auto [last_stem, last_digits] = stem_and_digits(range.substr(dots + 2));
   const std::optional<std::int64_t> first = parse_integer(first_digits);
   const std::optional<std::int64_t> last = parse_integer(last_digits);
-  if (!first || !last || stem != last_stem || *last < *first) {
-    throw InputError(in_quotes(range) + " is not a range; write one that counts up, as m1..m500");
-  }
-  if (*last - *first >= script_limits::records - std::ssize(labels)) {
-    throw InputError(fmt::format("{} is past the limit of {} records for a script",
-                                 in_quotes(range), script_limits::records));
-  }
+  refuse_if(!first || !last || stem != last_stem || *last < *first,
+            in_quotes(range) + " is not a range; write one that counts up, as m1..m500");
+  refuse_if(*last - *first >= script_limits::records - std::ssize(labels),
+            "{} is past the limit of {} records for a script", in_quotes(range),
+            script_limits::records);
   for (std::int64_t step = 0; step <= *last - *first; ++step) {
     labels.push_back(fmt::format("{}{:0{}}", stem, *first + step, first_digits.size()));
   }
 }
 
 }  // namespace
+
+void require_topic_name(const std::string& name, bool is_new) {
+  refuse_if(!topic_name_problem(name).empty(), topic_name_problem(name));
+  refuse_if(is_new && name.starts_with("__"), "names that start with __ are Kafka's own");
+}
 
 std::set<std::string> places_fed_by(const std::string& topic,
                                     const std::vector<const action::AddClient*>& clients) {
@@ -84,9 +85,8 @@ NodeRef Parser::node() {
   }
   const bool keyword = at("from") || at("to") || at("with") || at("broker");
   const std::string name = take("a node").text;
-  if (declared.is(name, Role::database)) {
-    throw InputError(name + " is a database, which no fault can reach; try one of its writers");
-  }
+  refuse_if(declared.is(name, Role::database),
+            name + " is a database, which no fault can reach; try one of its writers");
   if (declared.clients.contains(name)) return {name};
   if (declared.live && !keyword && !name.empty()) return {name};
   std::vector<std::string> known = keys_of(declared.clients);
@@ -105,12 +105,12 @@ std::vector<NodeRef> Parser::nodes() {
 
 NodeState action::NodeFault::state_after(NodeState before) const {
   switch (kind) {
-    case Kind::crash:
-    case Kind::power_off: return NodeState::down;
-    case Kind::stop: return before == NodeState::running ? NodeState::down : before;
-    case Kind::start: return before == NodeState::down ? NodeState::running : before;
-    case Kind::pause: return before == NodeState::running ? NodeState::paused : before;
-    case Kind::resume: return before == NodeState::paused ? NodeState::running : before;
+    case NodeAction::crash:
+    case NodeAction::power_off: return NodeState::down;
+    case NodeAction::stop: return before == NodeState::running ? NodeState::down : before;
+    case NodeAction::start: return before == NodeState::down ? NodeState::running : before;
+    case NodeAction::pause: return before == NodeState::running ? NodeState::paused : before;
+    case NodeAction::resume: return before == NodeState::paused ? NodeState::running : before;
     default: return before;
   }
 }
@@ -158,11 +158,10 @@ ErrorCode Parser::error() {
 Labels Parser::labels() {
   Labels list;
   while (!done() && !at_setting() && !at("in") && !at("within")) {
-    if (at("none")) throw InputError("\"none\" stands alone; a label of that name needs quotes");
+    refuse_if(at("none"), "\"none\" stands alone; a label of that name needs quotes");
     const Word word = take("a label", Word::Noun::label);
-    if (word.text.empty() || std::ssize(word.text) > script_limits::label_bytes) {
-      throw InputError(fmt::format("a label must have 1 to {} bytes", script_limits::label_bytes));
-    }
+    refuse_if(word.text.empty() || std::ssize(word.text) > script_limits::label_bytes,
+              "a label must have 1 to {} bytes", script_limits::label_bytes);
     if (word.quoted || word.text.find("..") == std::string::npos) {
       list.push_back(word.text);
     } else {
@@ -192,7 +191,7 @@ KeyValues Parser::settings() {
     key = lower_case(key);
     value = kafka_spelling(key, value);
     while (key == "replicas" && at_number()) value += "," + take("a broker").text;
-    if (!values.emplace(key, value).second) throw InputError(in_quotes(key) + " is set twice");
+    refuse_if(!values.emplace(key, value).second, in_quotes(key) + " is set twice");
   }
   return values;
 }

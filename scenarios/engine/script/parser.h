@@ -93,6 +93,9 @@ class Parser : public Words {
   std::vector<Mention> mentions;
 };
 
+// Throws InputError unless Kafka allows a topic this name; or unless it allows it to a new one.
+void require_topic_name(const std::string& name, bool is_new);
+
 // The keywords that can start a condition or a question, and the names of the APIs.
 [[nodiscard]] std::vector<std::string> condition_words();
 [[nodiscard]] std::vector<std::string> api_words();

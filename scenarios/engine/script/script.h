@@ -57,14 +57,26 @@ inline const NodeName program_name = "program";
 BOOST_DEFINE_FIXED_ENUM_CLASS(Point, std::uint8_t, read, halfway, pre_committed, checkpointed,
                               charged, saved, sent, committing, committed, ahead)
 
-BOOST_DEFINE_FIXED_ENUM_CLASS(QuestionKind, std::uint8_t, fate, error, offset, log, read, leader,
-                              isr, elr, requests, held, high_watermark, last_stable_offset, output,
-                              committed, lag, assigned, rebalances)
+// What a question asks for.
+BOOST_DEFINE_FIXED_ENUM_CLASS(About, std::uint8_t, fate, error, offset, log, read, leader, isr, elr,
+                              requests, held, high_watermark, last_stable_offset, output, committed,
+                              lag, assigned, rebalances)
+
+// What the answer to a question is made of.
+enum class Gives : std::uint8_t {
+  fate,
+  yes_or_no,
+  error,
+  labels,
+  broker,
+  brokers,
+  partitions,
+  number,
+  number_or_none
+};
 
 // Something that can be observed. `ask` shows its answer, and a condition compares it.
 struct Question {
-  using About = QuestionKind;
-
   About about = About::fate;
   std::string name;  // A label, a client, or the topic or service that has an output.
   TopicPartition partition;
@@ -72,31 +84,19 @@ struct Question {
   NodeRef sender;
   std::optional<std::int16_t> api_key;
 
-  // What its answer is made of.
-  enum class Values : std::uint8_t {
-    fate,
-    yes_or_no,
-    error,
-    labels,
-    broker,
-    brokers,
-    partitions,
-    number,
-    number_or_none
-  };
   struct Type {
     About about;
-    Values values;
+    Gives values;
     std::string subject;  // A format, which may name the members.
   };
   [[nodiscard]] const Type& type() const;
-  [[nodiscard]] bool is_list() const { return type().values == Values::labels; }
+  [[nodiscard]] bool is_list() const { return type().values == Gives::labels; }
 };
+
+enum class Relation : std::uint8_t { is, is_not, has };
 
 // As in `leader orders is 2`.
 struct AnswerIs {
-  enum class Relation : std::uint8_t { is, is_not, has };
-
   Question question;
   Relation relation = Relation::is;
   std::vector<std::string> values;  // "none" is no values. Sets of brokers are sorted by number.
@@ -126,12 +126,28 @@ struct Override {
   [[nodiscard]] std::string text() const { return target() + "=" + value; }
 };
 
+using Overrides = std::vector<Override>;
+
+// What a script can do to a node.
+enum class NodeAction : std::uint8_t {
+  crash,
+  power_off,
+  sync,
+  stop,
+  start,
+  pause,
+  resume,
+  isolate,
+  wipe,
+  fill
+};
+
 // What others need to know of some lines, besides running them.
 namespace action {
 
 struct Variant {
   std::string name;
-  std::vector<Override> overrides;
+  Overrides overrides;
 };
 
 // The words of the glossary that the script is the first to use.
@@ -223,27 +239,14 @@ struct Expect {
 };
 
 struct NodeFault {
-  enum class Kind : std::uint8_t {
-    crash,
-    power_off,
-    sync,
-    stop,
-    start,
-    pause,
-    resume,
-    isolate,
-    wipe,
-    fill
-  };
-
-  Kind kind = Kind::crash;
+  NodeAction kind = NodeAction::crash;
   std::vector<NodeRef> nodes;
 
   [[nodiscard]] NodeState state_after(NodeState before) const;
 };
 // A crash or a pause that waits for its moment. The story has it as a NodeFault.
 struct FaultAtPoint {
-  NodeFault::Kind kind = NodeFault::Kind::crash;
+  NodeAction kind = NodeAction::crash;
   NodeName application;
   Point point = Point::read;
   std::string label;  // Empty for any record.
@@ -322,7 +325,7 @@ struct Line {
   // Whether it loses what was not synced to disk, which Kafka does not promise to survive.
   [[nodiscard]] bool loses_power() const {
     return as<action::NodeFault>() != nullptr &&
-           as<action::NodeFault>()->kind == action::NodeFault::Kind::power_off;
+           as<action::NodeFault>()->kind == NodeAction::power_off;
   }
 };
 
@@ -335,7 +338,7 @@ struct Script {
 
   // What configure() has done to it.
   std::string variant;
-  std::vector<Override> overrides;
+  Overrides overrides;
   int skipped_expectations = 0;
 };
 
@@ -349,10 +352,23 @@ template <class What>
   return found;
 }
 
+// The action that declares this client or topic. One without a name if the script has none.
+template <class Declaration = action::AddClient>
+[[nodiscard]] Declaration declaration_of(const std::string& name, const Script& script) {
+  const auto all = actions_in<Declaration>(script.lines);
+  const auto* found = find_by(all, &Declaration::name, name);
+  return found != nullptr ? **found : Declaration{};
+}
+
 // Null if it has none.
 [[nodiscard]] inline const action::AddProgram* program_in(const Script& script) {
   const auto programs = actions_in<action::AddProgram>(script.lines);
   return programs.empty() ? nullptr : programs.front();
+}
+
+[[nodiscard]] inline std::set<std::string, std::less<>> labels_sent(const Script& script) {
+  const Labels all = flattened(actions_in<action::Send>(script.lines), &action::Send::labels);
+  return {all.begin(), all.end()};
 }
 
 // The topic itself, and all the topics, databases and services that applications take its records

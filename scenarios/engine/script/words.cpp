@@ -97,9 +97,8 @@ void refuse_single_quotes(const std::vector<Word>& words, std::string_view comme
 }  // namespace
 
 Words::Words(std::string_view line) {
-  if (!is_utf8(line) || contains(line, '\0')) {
-    throw InputError("this is not UTF-8 text; save the file as UTF-8");
-  }
+  refuse_if(!is_utf8(line) || contains(line, '\0'),
+            "this is not UTF-8 text; save the file as UTF-8");
   bool after_equals = false;
   while (!line.empty() && line.front() != '#') {
     if (const std::string_view space = leading_space(line); !space.empty()) {
@@ -120,9 +119,10 @@ Words::Words(std::string_view line) {
 }
 
 std::string text_of(const std::vector<Word>& words) {
-  std::vector<std::string> texts;
-  for (const Word& word : words) texts.push_back(word.quoted ? '"' + word.text + '"' : word.text);
-  return join(texts, " ");
+  const auto text = [](const Word& word) {
+    return word.quoted ? '"' + word.text + '"' : word.text;
+  };
+  return join(transformed(words, text), " ");
 }
 
 bool Words::at(std::string_view keyword) const {
@@ -190,16 +190,12 @@ Duration to_duration(std::string_view text, Duration most) {
       {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}, {"d", 24h}};
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const auto unit = units.find(lower_case(text.substr(digits)));
-  if (digits == 0 || unit == units.end()) {
-    throw InputError(
-        in_quotes(text) +
-        " is not a duration; write a whole number and its unit, as 500ms, 5s, 2m or 1h");
-  }
+  refuse_if(digits == 0 || unit == units.end(),
+            in_quotes(text) +
+                " is not a duration; write a whole number and its unit, as 500ms, 5s, 2m or 1h");
   const std::optional<std::int64_t> count = parse_integer(text.substr(0, digits));
-  if (!count || *count > most / unit->second) {
-    throw InputError(fmt::format("{} is past the limit of {} for a script", in_quotes(text),
-                                 duration_text(most)));
-  }
+  refuse_if(!count || *count > most / unit->second, "{} is past the limit of {} for a script",
+            in_quotes(text), duration_text(most));
   return *count * unit->second;
 }
 

@@ -7,8 +7,6 @@
 namespace minikafka::searching {
 namespace {
 
-using Overrides = std::vector<Override>;
-
 // The workload is the first file as it is written. Its alternatives are that file's variants, and
 // the other files with theirs.
 struct BuiltIn {
@@ -54,9 +52,8 @@ Workload with_settings(Script script, const action::Variant& variant, const Over
     give_session_to_brokers(script);
   }
   Workload workload = read_workload(configure(script, variant.name, settings));
-  if (workload.senders[0].transactional && !read_workload(script).senders[0].transactional) {
-    throw InputError("transactional.id is for the claim atomic, or for app alone");
-  }
+  refuse_if(workload.senders[0].transactional && !read_workload(script).senders[0].transactional,
+            "transactional.id is for the claim atomic, or for app alone");
   workload.built_in = true;
   workload.added_settings = variant.overrides;
   return workload;
@@ -115,12 +112,7 @@ std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
   for (const std::string& typed : claims) {
     const std::string& claim = claim_named(typed).name;
     for (const Workload& workload : suitable_workloads(claim, settings)) {
-      const auto same = std::ranges::find(chosen, workload.name, &Workload::name);
-      if (same == chosen.end()) {
-        chosen.push_back(workload);
-      } else if (!contains(same->claims, claim)) {
-        same->claims.push_back(claim);
-      }
+      add_once(find_or_add(chosen, &Workload::name, workload).claims, claim);
     }
   }
   for (Workload& workload : chosen) {

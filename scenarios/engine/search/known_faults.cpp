@@ -135,9 +135,8 @@ bool ended_late(const Breach& breach) {
   const bool can_follow = anomaly.kind == Anomaly::torn || anomaly.kind == Anomaly::read_aborted ||
                           anomaly.where == Anomaly::Where::output ||
                           (anomaly.kind == Anomaly::lost && record.aborted_copies > 0);
-  const auto ended = breach.history.ended_late.find(record.label);
-  return breach.under_v1 && can_follow && ended != breach.history.ended_late.end() &&
-         ended->second == message;
+  const auto* ended = find_in(breach.history.ended_late, record.label);
+  return breach.under_v1 && can_follow && ended != nullptr && *ended == message;
 }
 
 struct KnownFault {
@@ -198,16 +197,16 @@ std::string known_fault_behind(const Anomaly& anomaly, const RecordVerdict& reco
   Breach breach{anomaly, record, history,
                 observer.stage().decisions().transaction_version == TransactionVersion::v1};
   for (const TopicPartition& partition : observer.partitions(record.topic)) {
-    if (!observer.leader(partition).known()) continue;
-    const ReplicaLog& log = observer.log(partition, observer.leader(partition));
-    const std::vector<Batch> batches = batches_of(partition, log, history);
+    const ReplicaLog* log = observer.leaders_log(partition);
+    if (log == nullptr) continue;
+    const std::vector<Batch> batches = batches_of(partition, *log, history);
     const auto copies =
         std::ranges::count_if(batches, [&](Batch batch) { return breach.is_in(batch); });
     if (copies == 0) continue;
     breach.partition = partition;
     breach.log = batches;
     breach.is_twice_in_log = copies > 1;
-    breach.log_has_rolled = log.segment_count() > 1 || log.start() > Offset(0);
+    breach.log_has_rolled = log->segment_count() > 1 || log->start() > Offset(0);
   }
   for (const KnownFault& fault : known_faults) {
     if (fault.explains(breach)) return fault.name;

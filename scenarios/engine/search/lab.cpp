@@ -104,7 +104,7 @@ void add_rule(const std::string& key, const std::string& value, LabExercise& exe
   const std::vector<std::string> list = split(lower_case(replace_all(value, ",", " ")), ' ');
   std::int64_t& number = key == "faults" ? exercise.most_faults : exercise.runs;
   if (key == "faults" || key == "runs") {
-    if (number > 0) throw InputError(in_quotes(key) + " is stated twice");
+    refuse_if(number > 0, in_quotes(key) + " is stated twice");
     number = to_number(key, value, 1, 1'000'000);
   }
   if (key == "claims") add_all(exercise.claims, list);
@@ -118,13 +118,11 @@ void add_rule(const std::string& key, const std::string& value, LabExercise& exe
 void require_one_kind(const LabExercise& exercise) {
   const bool searches = !exercise.claims.empty();
   const std::array kinds{exercise.most_faults > 0, searches, !exercise.commands.empty()};
-  if (std::ranges::count(kinds, true) != 1 || searches != (exercise.runs > 0)) {
-    throw InputError(R"(an exercise states "faults:", or "claims:" and "runs:", or "must pass:")");
-  }
-  if (kinds[2] && exercise.replaces.empty() &&
-      join(exercise.commands, " ").find("{answer}") == std::string::npos) {
-    throw InputError(R"(no "must pass:" has {answer} in it, and it "replaces:" no file)");
-  }
+  refuse_if(std::ranges::count(kinds, true) != 1 || searches != (exercise.runs > 0),
+            R"(an exercise states "faults:", or "claims:" and "runs:", or "must pass:")");
+  refuse_if(kinds[2] && exercise.replaces.empty() &&
+                join(exercise.commands, " ").find("{answer}") == std::string::npos,
+            R"(no "must pass:" has {answer} in it, and it "replaces:" no file)");
 }
 
 }  // namespace

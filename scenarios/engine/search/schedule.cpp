@@ -10,7 +10,7 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
   std::vector<std::string> kinds = default_fault_kinds();
   kinds.emplace_back("power-off");
   const std::vector<std::string> wanted = split(lower_case(list), ',');
-  if (wanted.empty()) throw InputError("name some kinds of fault: " + join(kinds, ","));
+  refuse_if(wanted.empty(), "name some kinds of fault: " + join(kinds, ","));
   for (const std::string& kind : wanted) require_name(kinds, kind, "kind of fault");
   return filtered(kinds, [&](const std::string& kind) { return contains(wanted, kind); });
 }
@@ -131,17 +131,15 @@ bool Schedule::is_idle() {
   if (faults().holds_frame(std::nullopt)) return false;
   if (in_transaction_ || run_.has_unsettled_client()) return false;
   Observer& observer = run_.observer();
-  for (const std::string& topic : keys_of(observer.stage().decisions().topics)) {
-    for (const TopicPartition& partition : observer.partitions(topic)) {
-      if (!changes_due(partition).empty() || !observer.ask_leader(partition)) return false;
-      // A broker that has just restarted is in the ISR until its old session ends.
-      for (const BrokerId broker : observer.stage().decisions().partition(partition)->isr) {
-        if (!observer.stage().ask(broker, partition)) return false;
-      }
-      const bool may_expire = workload_.is_cleaned && topic == sender_->topic;
-      const BrokerId leader = observer.leader(partition);
-      if (may_expire && !observer.log(partition, leader).data().records().empty()) return false;
+  for (const TopicPartition& partition :
+       observer.partitions(keys_of(observer.stage().decisions().topics))) {
+    if (!changes_due(partition).empty() || !observer.ask_leader(partition)) return false;
+    // A broker that has just restarted is in the ISR until its old session ends.
+    for (const BrokerId broker : observer.stage().decisions().partition(partition)->isr) {
+      if (!observer.stage().ask(broker, partition)) return false;
     }
+    const bool may_expire = workload_.is_cleaned && partition.topic == sender_->topic;
+    if (may_expire && !observer.leaders_log(partition)->data().records().empty()) return false;
   }
   return true;
 }

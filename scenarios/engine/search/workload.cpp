@@ -7,21 +7,13 @@ namespace minikafka::searching {
 namespace {
 
 std::string plain_setting(const std::string& key, const std::string& value) {
-  if (value != printable(value) || value.find_first_of(" \"#") != std::string::npos) {
-    throw InputError("a search needs a plain word for " + key + ", not " + in_quotes(value));
-  }
+  refuse_if(value != printable(value) || value.find_first_of(" \"#") != std::string::npos,
+            "a search needs a plain word for " + key + ", not " + in_quotes(value));
   return key + "=" + value;
 }
 
 Settings broker_settings(const Script& script) {
   return Settings(Scope::broker, actions_in<action::Launch>(script.lines).front()->settings);
-}
-
-// The action that declares this client or topic.
-template <class Declaration>
-const Declaration& declaration_of(const std::string& name, const Script& script) {
-  const std::vector<const Declaration*> all = actions_in<Declaration>(script.lines);
-  return **std::ranges::find(all, name, &Declaration::name);
 }
 
 // An API that is named twice is aimed at twice as often.
@@ -63,7 +55,7 @@ Workload::Sender sender_of(const action::Send& send, const Script& script) {
   if (send.key) options.push_back(plain_setting("key", *send.key));
   if (send.partition) options.push_back("partition=" + std::to_string(*send.partition));
   if (send.resends > 0) options.push_back("resends=" + std::to_string(send.resends));
-  const auto& producer = declaration_of<action::AddClient>(send.producer, script);
+  const auto& producer = declaration_of(send.producer, script);
   return {send.producer, send.topic, producer.settings.contains("transactional.id"),
           join(options, " "), send.key || send.partition};
 }
@@ -79,7 +71,7 @@ std::map<std::string, std::string> obstacles(const Workload& workload, const Scr
   const auto clients = actions_in<action::AddClient>(script.lines);
   for (const Workload::Sender& sender : workload.senders) {
     const auto& topic = declaration_of<action::CreateTopic>(sender.topic, script);
-    const auto& producer = declaration_of<action::AddClient>(sender.producer, script);
+    const auto& producer = declaration_of(sender.producer, script);
     const std::int64_t factor = topic.replication_factor.value_or(
         broker_settings(script).integer("default.replication.factor"));
     const bool is_replicated = (topic.replicas.empty() ? factor : std::ssize(topic.replicas)) > 1;
@@ -133,11 +125,10 @@ Workload read_workload(const Script& script) {
     } else if (const auto* client = line.as<action::AddClient>()) {
       client->is_application() ? add_application(workload, *client) : add_client(workload, *client);
     } else if (const auto* send = line.as<action::Send>()) {
-      const Workload::Sender sender = sender_of(*send, script);
-      if (!contains(workload.senders, sender)) workload.senders.push_back(sender);
+      add_once(workload.senders, sender_of(*send, script));
     }
   }
-  if (workload.senders.empty()) throw InputError(script.name + " has no line that sends a record");
+  refuse_if(workload.senders.empty(), script.name + " has no line that sends a record");
   // Under transactions v2, only brokers add to a transaction.
   const bool v2 = brokers.integer("transaction.version") == 2;
   std::erase_if(workload.traffic, [&](const Workload::Traffic& traffic) {
@@ -148,15 +139,12 @@ Workload read_workload(const Script& script) {
 
 Workload workload_of_script(const Script& script, const std::vector<std::string>& claims,
                             const std::vector<std::string>& fault_kinds) {
-  if (program_in(script) != nullptr) {
-    throw InputError(
-        "a search runs in the simulator, which cannot run a program; try \"minikafka check\"");
-  }
+  refuse_if(program_in(script) != nullptr,
+            "a search runs in the simulator, which cannot run a program; try \"minikafka check\"");
   Workload workload = read_workload(script);
-  if (workload.is_cleaned) {
-    throw InputError("retention or compaction may remove the records of " + script.name +
-                     ", and a search cannot judge a record that is meant to go");
-  }
+  refuse_if(workload.is_cleaned, "retention or compaction may remove the records of " +
+                                     script.name +
+                                     ", and a search cannot judge a record that is meant to go");
   const auto why_not = obstacles(workload, script, contains(fault_kinds, "power-off"));
   std::set<std::string> named;
   for (const std::string& typed : claims) named.insert(claim_named(typed).name);

@@ -53,8 +53,8 @@ struct Workload {
   // The same workload with more of Kafka's features, which some runs play in its place. With them
   // in every run, retention would remove the evidence of a duplicate.
   std::vector<Workload> alternatives;
-  std::vector<std::string> features;     // What an alternative has, in words.
-  std::vector<Override> added_settings;  // They are not the user's, so shrinking may drop them.
+  std::vector<std::string> features;  // What an alternative has, in words.
+  Overrides added_settings;           // They are not the user's, so shrinking may drop them.
 };
 
 // All of these throw InputError.
@@ -73,7 +73,7 @@ struct Workload {
 // The built-in workloads that test these claims, under these settings. With no claim named, all
 // that can take the settings.
 [[nodiscard]] std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
-                                                  const std::vector<Override>& settings);
+                                                  const Overrides& settings);
 
 // Whether a claim joins others, as at-least-once does. A search tests it only if it is named.
 [[nodiscard]] inline bool is_joint(const std::string& claim) { return claim.starts_with("at-"); }

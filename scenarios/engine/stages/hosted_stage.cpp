@@ -53,9 +53,8 @@ void HostedStage::signal(const NodeName& node, Signal signal) {
 }
 
 std::optional<BrokerBelief> HostedStage::ask(BrokerId id, const TopicPartition& partition) {
-  const auto hosted = nodes_.find(node_name(id));
-  if (hosted == nodes_.end() || !hosted->second.node || hosted->second.host->paused()) return {};
-  auto& broker = static_cast<Broker&>(*hosted->second.node);
+  if (state(node_name(id)) != NodeState::running) return std::nullopt;
+  auto& broker = static_cast<Broker&>(*nodes_.at(node_name(id)).node);
   const PartitionState* known = broker.parts().metadata.partition(partition);
   if (!broker.serving() || known == nullptr) return std::nullopt;
   BrokerBelief belief{known->leader, known->leader_epoch, known->isr};

@@ -47,7 +47,7 @@ class Stage {
   [[nodiscard]] virtual NodeState state(const NodeName& node) const = 0;
   // Why a node is down that nobody crashed or stopped. Otherwise empty.
   [[nodiscard]] virtual std::string failure(const NodeName& node) const {
-    return failures_.contains(node) ? failures_.at(node) : "";
+    return value_in(failures_, node);
   }
   virtual void start(const NodeName& node) = 0;
   void stop(const NodeName& node) { signal(node, Signal::terminate); }

@@ -62,6 +62,9 @@ class RecordList {
     places_[record.label].push_back(records_.size());
     records_.push_back(std::move(record));
   }
+  void add_labels(const std::vector<std::string>& labels) {
+    for (const std::string& label : labels) add({.label = label});
+  }
   [[nodiscard]] const std::vector<ListedRecord>& records() const { return records_; }
   [[nodiscard]] const std::unordered_map<std::string, Places>& by_label() const { return places_; }
   [[nodiscard]] std::span<const std::size_t> places_of(const std::string& label) const {

@@ -6,7 +6,6 @@
 namespace minikafka {
 namespace {
 
-using Kind = action::NodeFault::Kind;
 using FrameAction = MessageFault::Action;
 
 std::vector<Point> points_of(Role role) {
@@ -22,13 +21,11 @@ std::vector<Point> points_of(Role role) {
 Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   const NodeName& name = fault.nodes.front().name;
   const auto client = line.declared.clients.find(name);
-  if (fault.nodes.size() > 1 || client == line.declared.clients.end() ||
-      points_of(client->second.role).empty()) {
-    throw InputError("\"at\" follows the name of one processor, job or service");
-  }
-  if (client->second.state != NodeState::running) {
-    throw InputError(name + " is not running at this point, so it would get nowhere");
-  }
+  refuse_if(fault.nodes.size() > 1 || client == line.declared.clients.end() ||
+                points_of(client->second.role).empty(),
+            "\"at\" follows the name of one processor, job or service");
+  refuse_if(client->second.state != NodeState::running,
+            name + " is not running at this point, so it would get nowhere");
   const Role role = client->second.role;
   const std::vector<Point> points = points_of(role);
   const std::vector<std::string> words = transformed(points, enum_word<Point>);
@@ -43,26 +40,24 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   return {at_point, perform};
 }
 
-template <Kind kind>
+template <NodeAction kind>
 Action node_fault(Parser& line) {
   action::NodeFault fault{kind, line.nodes()};
-  if ((kind == Kind::crash || kind == Kind::pause) && line.skip("at")) {
+  if ((kind == NodeAction::crash || kind == NodeAction::pause) && line.skip("at")) {
     return fault_at_point(fault, line);
   }
   for (const NodeRef& node : fault.nodes) {
-    if (kind == Kind::wipe && node.name == controller_name) {
-      throw InputError("there is only one controller, so no other could give its log back");
-    }
-    if (node.name.empty() || is_server(node.name) || kind == Kind::isolate) continue;
-    if (kind == Kind::sync || kind == Kind::wipe || kind == Kind::fill) {
+    refuse_if(kind == NodeAction::wipe && node.name == controller_name,
+              "there is only one controller, so no other could give its log back");
+    if (node.name.empty() || is_server(node.name) || kind == NodeAction::isolate) continue;
+    if (kind == NodeAction::sync || kind == NodeAction::wipe || kind == NodeAction::fill) {
       throw InputError(node.name + " is a client, and has nothing to " + line.all()[0].text);
     }
     const auto client = line.declared.clients.find(node.name);
-    if (client == line.declared.clients.end()) {
-      throw InputError(in_quotes(node.name) +
-                       " is not a broker or a client started here; another program's client can "
-                       "only be reached through the network, as with \"isolate\"");
-    }
+    refuse_if(client == line.declared.clients.end(),
+              in_quotes(node.name) +
+                  " is not a broker or a client started here; another program's client can "
+                  "only be reached through the network, as with \"isolate\"");
     client->second.state = fault.state_after(client->second.state);
   }
   return {fault, perform};
@@ -129,9 +124,7 @@ Action message_fault(Parser& line) {
   }
   fault.api_key = line.api();
   if (what == FrameAction::reject) {
-    if (!can_reject(fault.api_key)) {
-      throw InputError("requests of this API cannot be rejected; try \"drop\"");
-    }
+    refuse_if(!can_reject(fault.api_key), "requests of this API cannot be rejected; try \"drop\"");
     line.require("request");
   } else if (line.choose(R"("request" or "response")", {"request", "response"}) == 1) {
     fault.direction = Direction::response;
@@ -140,13 +133,12 @@ Action message_fault(Parser& line) {
   if (from_first) arm.from = line.node();
   if (line.skip("to")) arm.to = line.node();
   if (!from_first && line.skip("from")) arm.from = line.node();
-  if (arm.from.name == controller_name || arm.to.name == controller_name) {
-    throw InputError("message faults never match the controller's traffic; try \"cut\"");
-  }
+  refuse_if(arm.from.name == controller_name || arm.to.name == controller_name,
+            "message faults never match the controller's traffic; try \"cut\"");
   if (what == FrameAction::reject) {
     line.require("with");
     fault.error = line.error();
-    if (fault.error == ErrorCode::none) throw InputError("a rejection needs an error, not NONE");
+    refuse_if(fault.error == ErrorCode::none, "a rejection needs an error, not NONE");
   }
   return {arm, arm_fault};
 }
@@ -163,7 +155,7 @@ Action poison(Parser& line) {
 void ask_cluster(RunContext& run, const std::string& does, const AdminCall& call) {
   run.tell("operator", does);
   const std::string error = call_admin(run, call);
-  if (!error.empty()) run.story.add(Remark{fmt::format("\"{}\" got {}.", run.line->text, error)});
+  if (!error.empty()) run.remark("got " + error + ".");
   run.wait_for([] { return false; }, 200ms);  // The brokers hear of it after the operator.
 }
 
@@ -209,30 +201,32 @@ ScriptCommands fault_words() {
   using enum Reach;
   return {
       {"crash", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
-       "kill -9: memory is gone, written files survive.", fault, at_once, node_fault<Kind::crash>},
+       "kill -9: memory is gone, written files survive.", fault, at_once,
+       node_fault<NodeAction::crash>},
       {"power-off", "NODE...", "A crash that also loses every byte not synced. Simulator only.",
-       fault, simulator, node_fault<Kind::power_off>},
+       fault, simulator, node_fault<NodeAction::power_off>},
       {"sync", "NODE...", "The operating system writes its cache back. Simulator only.", repair,
-       simulator, node_fault<Kind::sync>},
+       simulator, node_fault<NodeAction::sync>},
       {"wipe", "NODE...", "A broker's disk is empty at its next start.", fault, at_once,
-       node_fault<Kind::wipe>},
+       node_fault<NodeAction::wipe>},
       {"fill", "NODE...", "A broker's or the controller's disk is full, until heal.", fault,
-       at_once, node_fault<Kind::fill>},
+       at_once, node_fault<NodeAction::fill>},
       {"alter", "TOPIC KEY=VALUE...", "Change a topic's settings.", fault, in_turn, alter},
       {"elect", "PARTITION [unclean]",
        "Elect the preferred replica; or, if there is no leader, any that runs.", fault, in_turn,
        elect},
       {"stop", "NODE...", "Controlled shutdown, waiting for the exit.", fault, in_turn,
-       node_fault<Kind::stop>},
+       node_fault<NodeAction::stop>},
       {"start", "NODE...", "Start again from disk, without waiting.", repair, at_once,
-       node_fault<Kind::start>},
+       node_fault<NodeAction::start>},
       {"pause", "NODE... | APPLICATION at POINT [LABEL] [within DURATION]",
-       "Freeze, as in a long garbage collection.", fault, at_once, node_fault<Kind::pause>},
-      {"resume", "NODE...", "Go on after a pause.", repair, at_once, node_fault<Kind::resume>},
+       "Freeze, as in a long garbage collection.", fault, at_once, node_fault<NodeAction::pause>},
+      {"resume", "NODE...", "Go on after a pause.", repair, at_once,
+       node_fault<NodeAction::resume>},
       {"cut", "NODE... from NODE...", "Silence between two sets of nodes, both ways.", fault,
        at_once, cut_off},
       {"isolate", "NODE...", "Silence between a node and all others.", fault, at_once,
-       node_fault<Kind::isolate>},
+       node_fault<NodeAction::isolate>},
       {"delay", "NODE to NODE DURATION", "Latency, one way.", fault, at_once, delay},
       {"poison", "PROCESSOR LABEL...", "The processor can never handle these records.", fault,
        at_once, poison},

@@ -16,9 +16,8 @@ const ScriptCommand& take_command(Parser& line) {
     const std::vector<std::string> words = transformed(usable, &ScriptCommand::word);
     throw InputError("there is no command " + in_quotes(word) + did_you_mean(word, words));
   }
-  if (command->reach > narrowest) {
-    throw InputError(in_quotes(word) + " belongs in a file, not on a live cluster");
-  }
+  refuse_if(command->reach > narrowest,
+            in_quotes(word) + " belongs in a file, not on a live cluster");
   const bool may_come_first =
       command->purpose == Purpose::heading || command->word == "brokers" || command->word == "say";
   if (line.declared.brokers > 0 || may_come_first) return *command;
@@ -37,8 +36,7 @@ Action take_action(const ScriptCommand& command, Parser& line) try {
 // (3)
 void require_within_limits(const Declarations& declared) {
   const auto limit = [](std::int64_t found, std::int64_t most, std::string_view noun) {
-    if (found <= most) return;
-    throw InputError(fmt::format("this is past the limit of {} {} for a script", most, noun));
+    refuse_if(found > most, "this is past the limit of {} {} for a script", most, noun);
   };
   const Declarations::Size& size = declared.size;
   limit(size.partitions, script_limits::partitions, "partitions");
@@ -50,8 +48,7 @@ void require_within_limits(const Declarations& declared) {
   limit((size.time + 1min - 1us) / 1min, script_limits::time / 1min, "minutes of waiting");
 }
 
-void require_to_exist(const Mention& mention, const std::set<std::string_view>& sent,
-                      const Declarations& declared) {
+void require_to_exist(const Mention& mention, const auto& sent, const Declarations& declared) {
   const auto& [of, name] = mention;
   if (of == Mention::Of::variant) return require_name(names_of(declared.variants), name, "variant");
   if (sent.contains(name)) return;
@@ -63,12 +60,8 @@ void require_to_exist(const Mention& mention, const std::set<std::string_view>& 
 }  // namespace
 
 const ScriptCommands& script_commands() {
-  static const ScriptCommands table = [] {
-    ScriptCommands all = setup_words();
-    add_all(all, work_words());
-    add_all(all, fault_words());
-    return all;
-  }();
+  static const ScriptCommands table =
+      flattened(std::array{setup_words(), work_words(), fault_words()}, std::identity());
   return table;
 }
 
@@ -105,11 +98,14 @@ std::vector<std::string> ScriptReader::vocabulary() const {
   return words;
 }
 
+void require_script_size(const std::string& name, std::string_view text) {
+  refuse_if(std::ssize(text) > script_limits::file_bytes,
+            "{}: this is past the limit of {} MiB for a script", name,
+            script_limits::file_bytes >> 20);
+}
+
 Script parse_script(std::string_view text, const std::string& name) {
-  if (std::ssize(text) > script_limits::file_bytes) {
-    throw InputError(fmt::format("{}: this is past the limit of {} MiB for a script", name,
-                                 script_limits::file_bytes >> 20));
-  }
+  require_script_size(name, text);
   Script script{name};
   ScriptReader reader;
   std::map<int, std::vector<Mention>> mentions;  // By line.
@@ -122,18 +118,14 @@ Script parse_script(std::string_view text, const std::string& name) {
       script.lines.push_back(std::move(*line));
     }
     number = std::max(number, 1);
-    if (reader.declared().brokers == 0) {
-      throw InputError("the script starts no cluster; it needs a line such as \"brokers 3\"");
-    }
+    refuse_if(reader.declared().brokers == 0,
+              "the script starts no cluster; it needs a line such as \"brokers 3\"");
 
     script.title = reader.declared().title;
     script.seed = reader.declared().seed.value_or(script.seed);
     script.variants = reader.declared().variants;
 
-    std::set<std::string_view> sent;
-    for (const action::Send* send : actions_in<action::Send>(script.lines)) {
-      sent.insert(send->labels.begin(), send->labels.end());
-    }
+    const auto sent = labels_sent(script);
     for (const Line& line : script.lines) {
       number = line.number;
       for (const Mention& each : mentions[number]) require_to_exist(each, sent, reader.declared());

@@ -44,6 +44,7 @@ struct ScriptMistake : InputError {
   std::string reason;
 };
 
+void require_script_size(const std::string& name, std::string_view text);
 // A mistake that shows only under one of its variants is refused too.
 [[nodiscard]] Script parse_script(std::string_view text, const std::string& name);
 

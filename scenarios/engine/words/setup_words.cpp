@@ -1,5 +1,4 @@
 // The words that say what a scenario is made of. runner/setup.cpp carries them out.
-#include "broker/base/topic_name.h"
 #include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/commands.h"
 
@@ -8,11 +7,10 @@ namespace {
 
 // For something that this line declares.
 std::string new_name(Parser& line, std::string_view what, Word::Noun noun = Word::Noun::other) {
-  if (line.at_setting()) throw InputError(fmt::format("{} must come before the settings", what));
+  refuse_if(line.at_setting(), "{} must come before the settings", what);
   std::string name = line.take(what, noun).text;
-  if (name.empty() || name.size() > 249 || name != printable(name)) {
-    throw InputError(fmt::format("{} must be 1 to 249 bytes of plain text", what));
-  }
+  refuse_if(name.empty() || name.size() > 249 || name != printable(name),
+            "{} must be 1 to 249 bytes of plain text", what);
   return name;
 }
 
@@ -20,10 +18,9 @@ NodeName new_client(Parser& line, Role role) {
   static const std::vector<std::string> keywords =
       split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
   NodeName name = new_name(line, "the client's name");
-  if (contains(keywords, lower_case(name)) || parse_integer(name) || sender_named(name) != name ||
-      contains(name, ':') || contains(name, ' ')) {
-    throw InputError(in_quotes(name) + " would be read as something else; try a name like p");
-  }
+  refuse_if(contains(keywords, lower_case(name)) || parse_integer(name) ||
+                sender_named(name) != name || contains(name, ':') || contains(name, ' '),
+            in_quotes(name) + " would be read as something else; try a name like p");
   if (line.declared.clients.emplace(name, Declarations::Client{role}).second) return name;
   throw InputError("an earlier line declares the client " + name);
 }
@@ -32,9 +29,8 @@ NodeName new_client(Parser& line, Role role) {
 void skip_heading(RunContext& /*run*/) {}
 
 Action title(Parser& line) {
-  if (!std::exchange(line.declared.title, line.caption()).empty()) {
-    throw InputError("a script has only one title");
-  }
+  refuse_if(!std::exchange(line.declared.title, line.caption()).empty(),
+            "a script has only one title");
   return &skip_heading;
 }
 
@@ -45,9 +41,8 @@ Action seed(Parser& line) {
 
 Action variant(Parser& line) {
   action::Variant variant{new_name(line, "the variant's name")};
-  if (any_has(line.declared.variants, &action::Variant::name, variant.name)) {
-    throw InputError("an earlier line declares the variant " + variant.name);
-  }
+  refuse_if(any_has(line.declared.variants, &action::Variant::name, variant.name),
+            "an earlier line declares the variant " + variant.name);
   do {
     variant.overrides.push_back(parse_override(line.take("a setting").text));
   } while (!line.done());
@@ -66,7 +61,7 @@ Action terms(Parser& line) {
 Action basics(Parser& /*line*/) { return {action::Basics{}, only_state}; }
 
 Action brokers(Parser& line) {
-  if (line.declared.brokers > 0) throw InputError("a script has only one \"brokers\" line");
+  refuse_if(line.declared.brokers > 0, "a script has only one \"brokers\" line");
   const std::int64_t count = line.take_number("the number of brokers", 1, script_limits::brokers);
   action::Launch launch{static_cast<int>(count), checked_settings(Scope::broker, line.settings())};
   line.declared.brokers = launch.brokers;
@@ -78,22 +73,18 @@ BrokerIds assignment(const Parser& line, std::string_view list) {
   BrokerIds replicas;
   for (const std::string& item : split(list, ',')) {
     const BrokerId broker = line.to_broker(item);
-    if (contains(replicas, broker)) throw InputError("replicas names broker " + item + " twice");
+    refuse_if(contains(replicas, broker), "replicas names broker " + item + " twice");
     replicas.push_back(broker);
   }
-  if (replicas.empty()) throw InputError("replicas names no broker; write replicas=1,2,3");
+  refuse_if(replicas.empty(), "replicas names no broker; write replicas=1,2,3");
   return replicas;
 }
 
 Action topic(Parser& line) {
   action::CreateTopic topic{new_name(line, "the topic's name", Word::Noun::topic)};
-  if (const std::string problem = topic_name_problem(topic.name); !problem.empty()) {
-    throw InputError(problem);
-  }
-  if (topic.name.starts_with("__")) throw InputError("names that start with __ are Kafka's own");
-  if (!line.declared.live && line.declared.partitions.contains(topic.name)) {
-    throw InputError("an earlier line creates the topic " + topic.name);
-  }
+  require_topic_name(topic.name, true);
+  refuse_if(!line.declared.live && line.declared.partitions.contains(topic.name),
+            "an earlier line creates the topic " + topic.name);
   if (line.declared.is_place(topic.name)) {
     throw InputError(fmt::format("{} is a {}'s name", topic.name,
                                  role_word(line.declared.clients.at(topic.name).role)));
@@ -109,9 +100,8 @@ Action topic(Parser& line) {
       topic.settings[key] = value;
     }
   }
-  if (topic.replication_factor && !topic.replicas.empty()) {
-    throw InputError("give replicas or replication.factor, not both");
-  }
+  refuse_if(topic.replication_factor && !topic.replicas.empty(),
+            "give replicas or replication.factor, not both");
   topic.settings = checked_settings(Scope::topic, topic.settings);
   const int partitions = topic.partitions.value_or(line.declared.default_partitions);
   line.declared.partitions[topic.name] = partitions;
@@ -133,9 +123,8 @@ void take_topics(Parser& line, action::AddClient& application) {
   application.input = line.topic();
   line.require("to");
   application.output = line.destination();
-  if (line.declared.is(application.output, Role::service)) {
-    throw InputError(application.output + " is a service; name a topic or a database");
-  }
+  refuse_if(line.declared.is(application.output, Role::service),
+            application.output + " is a service; name a topic or a database");
   line.declared.outputs.insert(application.output);
   if (line.declared.is(application.output, Role::database)) {
     application.database = std::exchange(application.output, "");
@@ -144,10 +133,8 @@ void take_topics(Parser& line, action::AddClient& application) {
     line.declared.outputs.insert(application.output);
   }
   const auto earlier = transformed(line.declared.applications, [](auto& each) { return &each; });
-  if (places_fed_by(application.output, earlier).contains(application.input)) {
-    throw InputError(
-        fmt::format("a record would come back to {}, and go round for ever", application.input));
-  }
+  refuse_if(places_fed_by(application.output, earlier).contains(application.input),
+            "a record would come back to {}, and go round for ever", application.input);
   line.declared.applications.push_back(application);
 }
 
@@ -175,24 +162,20 @@ Action declare(Parser& line) {
 
 // Its command is not here, so that a script from a stranger can run nothing.
 Action program(Parser& line) {
-  if (line.declared.clients.contains(program_name)) {
-    throw InputError("a script has only one program");
-  }
+  refuse_if(line.declared.clients.contains(program_name), "a script has only one program");
   action::AddProgram added{
       static_cast<Role>(line.choose("the program's role", {"producer", "consumer", "processor"}))};
   do {
     added.topics.push_back(line.topic());
   } while (!line.done() && !line.at("to"));
-  if (added.role == Role::consumer && line.declared.partitions.contains(program_name)) {
-    throw InputError("a consumer's work is called program, so no topic can have that name");
-  }
+  refuse_if(added.role == Role::consumer && line.declared.partitions.contains(program_name),
+            "a consumer's work is called program, so no topic can have that name");
   if (added.role == Role::processor) {
     line.require("to");
     added.output = line.topic();
   }
-  if (contains(added.topics, added.output)) {
-    throw InputError("the program must read one topic and write another");
-  }
+  refuse_if(contains(added.topics, added.output),
+            "the program must read one topic and write another");
   line.declared.program = added;
   line.declared.clients[program_name] = {Role::program, true};
   if (added.role == Role::producer) return {added, perform};

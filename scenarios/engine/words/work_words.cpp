@@ -66,37 +66,27 @@ void hand_over(RunContext& run, const action::Send& send) {
 Action send(Parser& line) {
   const bool to_program = line.declared.program && line.at(program_name);
   action::Send send{live_client(line, to_program ? Role::program : Role::producer), line.topic()};
-  if (to_program && (line.declared.program->role != Role::producer ||
-                     !contains(line.declared.program->topics, send.topic))) {
-    throw InputError("the program is no producer of " + send.topic);
-  }
+  refuse_if(to_program && (line.declared.program->role != Role::producer ||
+                           !contains(line.declared.program->topics, send.topic)),
+            "the program is no producer of " + send.topic);
   send.tombstone = !to_program && line.skip("none");
   if (!send.tombstone) send.labels = line.labels();
   for (const auto& [key, value] : line.settings()) {
-    if (key == "every") {
-      send.every = to_duration(value, script_limits::time);
-    } else if (to_program) {
-      throw InputError("the program gets only values; the one option is every");
-    } else if (key == "key") {
-      send.key = value;
-    } else if (key == "keys") {
-      send.keys = to_number(key, value, 1, script_limits::records);
-    } else if (key == "partition") {
-      send.partition = line.to_partition(send.topic, value);
-    } else if (key == "timestamp") {
-      take_timestamp(value, send);
-    } else if (key == "size") {
-      send.size = to_number(key, value, 1, script_limits::padded_bytes);
-    } else if (key == "resends") {
-      send.resends = static_cast<int>(to_number(key, value, 0, script_limits::resends));
-    } else {
-      throw InputError("send has no option " + in_quotes(key) + did_you_mean(key, send_options));
-    }
+    refuse_if(to_program && key != "every",
+              "the program gets only values; the one option is every");
+    refuse_if(!contains(send_options, key), "send has no option {}{}", in_quotes(key),
+              did_you_mean(key, send_options));
+    if (key == "every") send.every = to_duration(value, script_limits::time);
+    if (key == "key") send.key = value;
+    if (key == "keys") send.keys = to_number(key, value, 1, script_limits::records);
+    if (key == "partition") send.partition = line.to_partition(send.topic, value);
+    if (key == "timestamp") take_timestamp(value, send);
+    if (key == "size") send.size = to_number(key, value, 1, script_limits::padded_bytes);
+    if (key == "resends") send.resends = to_number(key, value, 0, script_limits::resends);
   }
-  if (send.key && send.keys > 0) throw InputError("give key or keys, not both");
-  if (send.tombstone && !send.key) {
-    throw InputError(R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
-  }
+  refuse_if(send.key && send.keys > 0, "give key or keys, not both");
+  refuse_if(send.tombstone && !send.key,
+            R"("none" sends a tombstone, which needs a key; a label "none" needs quotes)");
   if (send.tombstone) send.labels = {label_of(RecordView{*send.key})};
   line.declared.size.records += std::ssize(send.labels);
   line.declared.size.padded_bytes += send.size * std::ssize(send.labels);
@@ -118,16 +108,15 @@ Action close_producer(Parser& line) {
   return [name](RunContext& run) {
     auto& client = run.live<ScriptedProducer>(name);
     run.tell(name, "is asked to flush and close", action::Close{name});
-    apply_to_client(run, action::NodeFault::Kind::stop, client);
+    apply_to_client(run, NodeAction::stop, client);
   };
 }
 
 template <Call call>
 Action transact(Parser& line) {
   const NodeName name = running_client(line, Role::producer);
-  if (!line.declared.clients.at(name).has_coordinator) {
-    throw InputError(name + " has no transactions; give it a transactional.id");
-  }
+  refuse_if(!line.declared.clients.at(name).has_coordinator,
+            name + " has no transactions; give it a transactional.id");
   return [name, waits = !line.skip("&")](RunContext& run) {
     auto& client = run.live<ScriptedProducer>(name);
     run.tell();

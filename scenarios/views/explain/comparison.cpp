@@ -11,20 +11,18 @@ namespace {
 
 constexpr std::size_t most_combinations = 64;
 
-std::vector<std::vector<Override>> combinations(const std::vector<Variation>& variations) {
-  std::vector<std::vector<Override>> all{{}};
+std::vector<Overrides> combinations(const std::vector<Variation>& variations) {
+  std::vector<Overrides> all{{}};
   for (const Variation& variation : variations) {
-    if (all.size() * variation.size() > most_combinations) {
-      throw InputError(fmt::format("this is past the limit of {} combinations", most_combinations));
-    }
-    for (const std::vector<Override>& earlier : std::exchange(all, {})) {
+    refuse_if(all.size() * variation.size() > most_combinations,
+              "this is past the limit of {} combinations", most_combinations);
+    for (const Overrides& earlier : std::exchange(all, {})) {
       for (const Override& value : variation) {
         const auto is_same = [&](const Override& other) {
           return other.who == value.who && other.key == value.key;
         };
-        if (std::ranges::any_of(earlier, is_same)) {
-          throw InputError(value.key + " is varied twice; list its values once, with commas");
-        }
+        refuse_if(std::ranges::any_of(earlier, is_same),
+                  value.key + " is varied twice; list its values once, with commas");
         all.push_back(earlier);
         all.back().push_back(value);
       }
@@ -90,8 +88,7 @@ void find_differences(RunComparison& comparison) {
 
 // `varied` is what any one run has from --vary. It is set last.
 std::vector<std::string> conditions_of(const Script& script, const std::string& variant,
-                                       const std::vector<Override>& fixed,
-                                       const std::vector<Override>& varied) {
+                                       const Overrides& fixed, const Overrides& varied) {
   std::vector<std::string> conditions;
   const auto known = std::ranges::find(script.variants, variant, &action::Variant::name);
   if (!varied.empty() && known != script.variants.end()) {
@@ -124,16 +121,15 @@ Variation parse_variation(std::string_view text) {
   for (const std::string& value : split(all.value, ',')) {
     variation.push_back({all.who, all.key, value});
   }
-  if (variation.empty()) throw InputError(fmt::format("write {0}=V1,V2 to vary {0}", all.key));
+  refuse_if(variation.empty(), "write {0}=V1,V2 to vary {0}", all.key);
   return variation;
 }
 
 RunComparison compare(const Script& script, const std::vector<Variation>& variations,
-                      const std::string& variant, const std::vector<Override>& fixed) {
+                      const std::string& variant, const Overrides& fixed) {
   RunComparison comparison{conditions_of(script, variant, fixed, combinations(variations).front())};
   // Every run is set up before any runs, so that a mistake is reported at once.
-  const auto add = [&](ComparedRun compared, const std::string& chosen,
-                       std::vector<Override> varied) {
+  const auto add = [&](ComparedRun compared, const std::string& chosen, Overrides varied) {
     varied.insert(varied.begin(), fixed.begin(), fixed.end());
     try {
       compared.run.script = configure(script, chosen, varied);

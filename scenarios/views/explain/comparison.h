@@ -11,7 +11,7 @@
 namespace minikafka {
 
 // The values that one setting takes in turn.
-using Variation = std::vector<Override>;
+using Variation = Overrides;
 // Reads "[WHO:]KEY=V1,V2". Throws InputError.
 [[nodiscard]] Variation parse_variation(std::string_view text);
 
@@ -20,7 +20,7 @@ using RecordName = std::pair<std::string, std::string>;  // Topic and label.
 // One column of a comparison.
 struct ComparedRun {
   std::string name;                   // A variant's, "as written", or the varied settings.
-  std::vector<Override> overrides;    // How its settings differ.
+  Overrides overrides;                // How its settings differ.
   std::string refusal;                // Why Kafka forbids these settings. Then there is no run.
   std::optional<std::size_t> number;  // Its place among those that were not refused.
   Run run;
@@ -59,8 +59,7 @@ struct RunComparison {
 // `script` is as parsed. With no variations, it is compared with each of its variants; with some,
 // every combination of them is, under `variant`. `fixed` applies to all. Throws InputError.
 [[nodiscard]] RunComparison compare(const Script& script, const std::vector<Variation>& variations,
-                                    const std::string& variant = "",
-                                    const std::vector<Override>& fixed = {});
+                                    const std::string& variant = "", const Overrides& fixed = {});
 
 // The table of outcomes, with a column for each run.
 [[nodiscard]] Table comparison_table(const RunComparison& comparison);

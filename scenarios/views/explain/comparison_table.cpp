@@ -32,10 +32,9 @@ std::string read_cell(const RecordVerdict& record, const NodeName& consumer) {
 
 // "A, [B, C aborted], D"
 std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
-  const auto found = verdict.logs.find(partition);
-  if (found == verdict.logs.end()) return "";
-  if (!found->second) return "no leader";
-  const std::vector<ListedRecord>& log = *found->second;
+  if (!verdict.logs.contains(partition)) return "";
+  if (!verdict.logs.at(partition)) return "no leader";
+  const std::vector<ListedRecord>& log = *verdict.logs.at(partition);
   const auto is_aborted = [&](std::size_t i) {
     return log[i].status == TransactionStatus::aborted;
   };

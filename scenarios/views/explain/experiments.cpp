@@ -33,7 +33,7 @@ const Rerun& Experiments::with_only(const LineNumbers& kept) {
   return reruns_.at(kept);
 }
 
-std::vector<Rerun> Experiments::with_settings(const std::vector<Override>& settings) {
+std::vector<Rerun> Experiments::with_settings(const Overrides& settings) {
   Script script = run.script;
   apply_overrides(script.lines, settings);
   return play_to_end(std::move(script));

@@ -40,7 +40,7 @@ class Experiments {
   [[nodiscard]] const Rerun& with_only(const LineNumbers& kept);
   // The first is the script as `run --set` plays it. The last is the one that went on to the end.
   // Throws InputError if the script cannot have these settings.
-  [[nodiscard]] std::vector<Rerun> with_settings(const std::vector<Override>& settings);
+  [[nodiscard]] std::vector<Rerun> with_settings(const Overrides& settings);
 
   const Run& run;
   std::vector<Step> steps;

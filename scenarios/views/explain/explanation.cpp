@@ -51,7 +51,7 @@ void print_deciding_steps(const Explanation& explanation, const Repairs& repairs
 
 // The set-up of each workload that takes these settings.
 std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
-                                     const std::vector<Override>& settings) {
+                                     const Overrides& settings) {
   try {
     return transformed(searching::workloads_for(claims, settings),
                        [](const auto& workload) { return Script{.lines = workload.setup}; });
@@ -70,7 +70,7 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   }
   auto flags = transformed(claims, [](const std::string& name) { return "--claim " + name; });
   // A workload has its own names for clients and topics.
-  std::vector<Override> settings;
+  Overrides settings;
   for (const Override& change : repair.settings) settings.push_back({"", change.key, change.value});
   if (any_has(settings, &Override::key, "group.id")) return {};
   if (explored_scripts(claims, settings).empty()) return {};

@@ -35,7 +35,7 @@ using Follow = std::function<Part(const Event& event, const Labels& named)>;
 [[nodiscard]] Follow follower_of(const Run& run, const RecordVerdict& record);
 
 struct Repair {
-  std::vector<Override> settings;
+  Overrides settings;
   RecordVerdict record;            // Under them.
   std::vector<std::string> costs;  // The guarantees that they give up.
   Labels harms;                    // Other records, which only these settings harm.

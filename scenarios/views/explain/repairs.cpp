@@ -16,8 +16,6 @@
 namespace minikafka {
 namespace {
 
-using Overrides = std::vector<Override>;
-
 constexpr std::array safe_settings{"acks=all",
                                    "enable.idempotence=true",
                                    "min.insync.replicas=2",

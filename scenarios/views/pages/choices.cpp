@@ -20,35 +20,26 @@ BOOST_DESCRIBE_STRUCT(Choice, (), (text, labels, meaning))
 
 namespace {
 
-using Asked = Question::About;
-using Gives = Question::Values;
 using Choices = std::vector<Choice>;
 
 constexpr std::size_t most_records_listed = 8;
-
-void offer(Choices& choices, const Choice& choice) {
-  if (!contains(choices, choice)) choices.push_back(choice);
-}
 
 Choice records_choice(Labels labels) {
   return labels.empty() ? Choice{"nothing"} : Choice{"", std::move(labels)};
 }
 
 Choice brokers_choice(const Question& question, const std::vector<std::string>& names) {
-  if (names.empty()) return {question.about == Asked::leader ? "none" : "empty"};
-  return {question.about == Asked::leader ? node_title(names[0]) : join(names, ",")};
+  if (names.empty()) return {question.about == About::leader ? "none" : "empty"};
+  return {question.about == About::leader ? node_title(names[0]) : join(names, ",")};
 }
 
 Choice answer_choice(const Question& question, const Prediction& answer) {
-  if (question.about == Asked::fate) {
-    return {answer.value == "unknown" ? "never sent" : answer.value};
-  }
-  if (!answer.values) return {"nobody can tell"};
+  if (!answer.values) return {question.about == About::fate ? "never sent" : "nobody can tell"};
   if (question.is_list()) return records_choice(*answer.values);
   const Gives gives = question.type().values;
-  return gives == Gives::broker || gives == Gives::brokers
-             ? brokers_choice(question, *answer.values)
-             : Choice{answer.value};
+  if (gives == Gives::broker || gives == Gives::brokers)
+    return brokers_choice(question, *answer.values);
+  return {answer.values->empty() ? "none" : join(*answer.values, " ")};
 }
 
 // Eight numbers in a row. Where they start says little about the answer.
@@ -64,13 +55,6 @@ Choices numbers_around(const std::vector<Prediction>& answers) {
   return transformed(numbers, [](std::int64_t number) { return Choice{std::to_string(number)}; });
 }
 
-// One without a name if the script has none.
-action::AddClient client_named(const Script& script, const NodeName& name) {
-  const auto clients = actions_in<action::AddClient>(script.lines);
-  const auto* found = find_by(clients, &action::AddClient::name, name);
-  return found != nullptr ? **found : action::AddClient{};
-}
-
 // All the records once; and with one of them missing, twice, late, or the end of all progress.
 Choices lists_around(const Labels& all, const Choices& answers, bool order_counts) {
   const auto is_odd = [&](const std::string& label) {
@@ -79,12 +63,12 @@ Choices lists_around(const Labels& all, const Choices& answers, bool order_count
     });
   };
   Choices choices;
-  for (const Choice& answer : answers) offer(choices, answer);
+  for (const Choice& answer : answers) add_once(choices, answer);
   const auto offer_wrong = [&](const Labels& labels) {
     const auto is_same = [&](const Choice& answer) {
       return !order_counts && std::ranges::is_permutation(answer.labels, labels);
     };
-    if (std::ranges::none_of(answers, is_same)) offer(choices, records_choice(labels));
+    if (std::ranges::none_of(answers, is_same)) add_once(choices, records_choice(labels));
   };
   offer_wrong(all);
   if (all.empty()) return choices;
@@ -144,7 +128,7 @@ Choices fate_choices(const Outcomes& outcomes) {
 Choices error_choices(const Question& question, const Outcomes& outcomes) {
   using enum ErrorCode;
   std::vector codes{not_enough_replicas, not_leader_or_follower, request_timed_out};
-  const action::AddClient client = client_named(outcomes.script, question.name);
+  const action::AddClient client = declaration_of(question.name, outcomes.script);
   if (client.role == Role::consumer) {
     codes = {offset_out_of_range, rebalance_in_progress, unknown_member_id};
   } else if (!client.name.empty() && sets(outcomes, "transactional.id=")) {
@@ -155,42 +139,41 @@ Choices error_choices(const Question& question, const Outcomes& outcomes) {
 
 // Each replica alone. For a set, also every other set, or of many replicas each but one.
 Choices broker_choices(const Question& question, const Outcomes& outcomes) {
-  const auto known = outcomes.replicas.find(question.partition);
-  BrokerIds ids = known != outcomes.replicas.end() ? known->second : BrokerIds();
+  BrokerIds ids = value_in(outcomes.replicas, question.partition);
   std::ranges::sort(ids);
   const std::vector<std::string> all = transformed(ids, node_name);
   Choices choices{brokers_choice(question, {})};
-  const bool one = question.about == Asked::leader;
+  const bool one = question.about == About::leader;
   for (const std::string& name : all) {
-    if (one || all.size() <= 3) offer(choices, brokers_choice(question, {name}));
+    if (one || all.size() <= 3) add_once(choices, brokers_choice(question, {name}));
   }
   if (one) return choices;
   for (const BrokerId id : ids) {
-    offer(choices, brokers_choice(question, transformed(without(ids, id), node_name)));
+    add_once(choices, brokers_choice(question, transformed(without(ids, id), node_name)));
   }
-  offer(choices, brokers_choice(question, all));
+  add_once(choices, brokers_choice(question, all));
   return choices;
 }
 
 // No partition, each alone, and all of them.
 Choices share_choices(const Question& question, const Outcomes& outcomes) {
-  const std::string topic = client_named(outcomes.script, question.name).input;
+  const std::string topic = declaration_of(question.name, outcomes.script).input;
   Choices choices{{"none"}};
   std::vector<std::string> all;
   for (int i = 0; i < 6 && outcomes.replicas.contains({topic, i}); ++i) {
     choices.push_back({all.emplace_back(fmt::format("{}/{}", topic, i))});
   }
-  offer(choices, {join(all, " ")});
+  add_once(choices, {join(all, " ")});
   return choices;
 }
 
 // Those that could be in the list, each once, in the order of the script.
 Labels records_for(const Question& question, const Choices& answers, const Outcomes& outcomes) {
   const auto clients = actions_in<action::AddClient>(outcomes.script.lines);
-  std::string place = question.about == Asked::log ? question.partition.topic : question.name;
-  if (question.about == Asked::read) place = client_named(outcomes.script, place).input;
+  std::string place = question.about == About::log ? question.partition.topic : question.name;
+  if (question.about == About::read) place = declaration_of(place, outcomes.script).input;
   const bool one_of_several =
-      question.about == Asked::log && outcomes.replicas.contains({question.partition.topic, 1});
+      question.about == About::log && outcomes.replicas.contains({question.partition.topic, 1});
   std::unordered_set<std::string> answered;
   for (const Choice& answer : answers) answered.insert(answer.labels.begin(), answer.labels.end());
   std::unordered_set<std::string> seen;
@@ -226,7 +209,7 @@ JsonObject question_at(int line, const Outcomes& outcomes) {
     case Gives::labels: {
       const Labels all = records_for(question, answers, outcomes);
       if (all.size() <= most_records_listed) {
-        choices = lists_around(all, answers, question.about != Asked::output);
+        choices = lists_around(all, answers, question.about != About::output);
         break;
       }
       for (const std::size_t length : {all.size() - 1, all.size(), all.size() + 1}) {
@@ -239,11 +222,11 @@ JsonObject question_at(int line, const Outcomes& outcomes) {
     }
   }
 
-  if (contains(std::array{Asked::error, Asked::offset, Asked::committed}, question.about)) {
+  if (contains(std::array{About::error, About::offset, About::committed}, question.about)) {
     choices.push_back({"none"});
   }
-  for (const Choice& answer : answers) offer(choices, answer);
-  if (contains(std::array{Asked::error, Asked::isr, Asked::elr}, question.about)) {
+  for (const Choice& answer : answers) add_once(choices, answer);
+  if (contains(std::array{About::error, About::isr, About::elr}, question.about)) {
     std::ranges::sort(choices, {}, &Choice::text);  // Or an unusual answer would be the last.
   }
   std::map<std::size_t, std::size_t> right;  // By run, if it came to the question: its answer.

@@ -22,12 +22,6 @@ using Passages = std::vector<Passage>;
 
 using SourceLines = std::vector<std::string>;
 
-inline SourceLines lines_in(std::string_view source) {
-  SourceLines lines;
-  while (!source.empty()) lines.emplace_back(take_line(source));
-  return lines;
-}
-
 // Empty unless the binary has this file.
 inline std::string_view source_file(std::string_view path) {
   const auto file = std::ranges::find(source_files(), path, &EmbeddedFile::path);

@@ -51,9 +51,8 @@ json::array explanations_json(const Run& run) {
   const std::size_t most = std::clamp<std::size_t>(1'000'000 / run.story.size(), 4, 100);
   std::vector<const RecordVerdict*> chosen = records_in_table(run.verdict);
   std::ranges::stable_partition(chosen, &RecordVerdict::went_wrong);
-  for (const RecordVerdict& record : last_of(run.verdict.records, most) | std::views::reverse) {
-    if (!contains(chosen, &record)) chosen.push_back(&record);
-  }
+  for (const RecordVerdict& record : last_of(run.verdict.records, most) | std::views::reverse)
+    add_once(chosen, &record);
   chosen.resize(std::min(chosen.size(), most));
 
   Experiments experiments(run, transformed(chosen, &RecordVerdict::label));
@@ -127,8 +126,7 @@ JsonObject lesson_json(const Script& script, const std::vector<Tab>& tabs) {
     runs.push_back(tab_json(tab, recording, tabs.size(), shared));
     add_all(varied, transformed(tab.overrides, &Override::key));
   }
-  std::vector<std::string> terms;
-  for (const auto* more : actions_in<action::Terms>(script.lines)) add_all(terms, more->names);
+  const auto terms = flattened(actions_in<action::Terms>(script.lines), &action::Terms::names);
   JsonObject lesson{
       {"kind", "lesson"},        {"name", script.name.substr(script.name.rfind('/') + 1)},
       {"title", script.title},   {"basics", focus_of(script).basics},
@@ -158,9 +156,8 @@ std::string document(std::string_view data) {
       fmt::arg("glossary", glossary_element()));
 }
 
-std::string lesson_data(const Script& script, const std::string& chosen,
-                        const std::vector<Override>& overrides, const OnRun& on_run,
-                        const Links& links) {
+std::string lesson_data(const Script& script, const std::string& chosen, const Overrides& overrides,
+                        const OnRun& on_run, const Links& links) {
   (void)configure(script, chosen, overrides);  // What is wrong with the chosen run is an error.
   std::vector<action::Variant> variants = script.variants;
   variants.insert(variants.begin(), action::Variant{});

@@ -27,7 +27,7 @@ using Links = std::vector<PageLink>;
 // One run of a page. It is recorded when its turn comes, so that only one takes up memory.
 struct Tab {
   std::string name;
-  std::vector<Override> overrides;
+  Overrides overrides;
   std::function<Recording()> record;
 };
 // A Lesson, as web/page/data.js describes it: all that the page can show, so that it needs no
@@ -37,7 +37,7 @@ struct Tab {
 using OnRun = std::function<void(const Run&)>;
 // `script` is as parsed. Each of its variants is a tab, and the page opens with `chosen`.
 [[nodiscard]] std::string lesson_data(const Script& script, const std::string& chosen,
-                                      const std::vector<Override>& overrides, const OnRun& on_run,
+                                      const Overrides& overrides, const OnRun& on_run,
                                       const Links& links = {});
 
 // One run that has taken place already.

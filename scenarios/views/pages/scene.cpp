@@ -51,8 +51,7 @@ JsonObject list_json(const ItemList& list, const NodeName& owner, const Moment& 
 }
 
 JsonObject card_json(const Card& card, const Moment& moment, const Subjects& left_out) {
-  const auto server = moment.cluster.servers.find(card.name);
-  const NodeState state = server != moment.cluster.servers.end() ? server->second : card.state;
+  const NodeState state = value_in(moment.cluster.servers, card.name, card.state);
   const NodeName& client_id = card.client_id.empty() ? card.name : card.client_id;
   std::vector<Badge> badges;
   for (const auto& [subject, badge] : card.badges) {
@@ -97,11 +96,10 @@ JsonObject replica_json(const TopicPartition& partition, const Snapshot::Replica
 // Those near the end of the longest log, which is the part that a picture shows.
 json::array missing_json(const Snapshot::Partition& partition, const Moment& moment) {
   constexpr auto near = static_cast<std::int64_t>(most_cells_shown);
-  Offset end{0};
-  for (const Snapshot::Replica& replica : partition.replicas) end = std::max(end, replica.end);
   json::array items;
   for (const auto& told : moment.missing) {
-    if (told->partition != partition.name || std::abs(told->offset - end) > near) continue;
+    if (told->partition != partition.name || std::abs(told->offset - partition.end()) > near)
+      continue;
     items.push_back(JsonObject{{"text", label_json(told->label)}, {"offset", told->offset}});
   }
   return items;
@@ -123,10 +121,9 @@ JsonObject partition_json(const Snapshot::Partition& partition, const Moment& mo
   for (const Snapshot::Replica& replica : partition.replicas) {
     if (is_shown(replica.broker)) replicas.push_back(replica_json(partition.name, replica, scene));
   }
-  const std::string& topic = partition.name.topic;
-  const bool has_terms = scene.topic_terms.contains(topic) && !left_out.contains("settings");
+  const std::string terms = value_in(scene.topic_terms, partition.name.topic);
   return {{"name", partition.name},
-          {"terms", has_terms ? scene.topic_terms.at(topic) : ""},
+          {"terms", left_out.contains("settings") ? "" : terms},
           {"basic", left_out.contains("isr")},
           {"leader", broker_name(decided.leader)},
           {"epoch", decided.leader_epoch},

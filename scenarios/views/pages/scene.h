@@ -91,8 +91,7 @@ struct Card {
   NodeName client_id;  // On the live page, where several cards may have the same one.
 
   [[nodiscard]] ItemList& list(const std::string& title) {
-    ItemList* found = find_by(lists, &ItemList::name, title);
-    return found != nullptr ? *found : lists.emplace_back(title);
+    return find_or_add(lists, &ItemList::name, ItemList(title));
   }
   ItemList& show(const std::string& title) {
     list(title).shown = true;

@@ -102,22 +102,21 @@ void SceneTracker::apply(const Entry& entry, const Snapshot& cluster) {
 }
 
 void SceneTracker::apply_fault(const action::NodeFault& fault) {
-  using Kind = action::NodeFault::Kind;
   for (const NodeRef& node : fault.nodes) {
     Card& affected = card(node.name);
     switch (fault.kind) {
-      case Kind::pause: affected.state = NodeState::paused; break;
-      case Kind::start:
+      case NodeAction::pause: affected.state = NodeState::paused; break;
+      case NodeAction::start:
         affected.badges.erase("life");
         affected.has_power = true;
         [[fallthrough]];
-      case Kind::resume: affected.state = NodeState::running; break;
-      case Kind::stop:
+      case NodeAction::resume: affected.state = NodeState::running; break;
+      case NodeAction::stop:
         affected.badges["life"] = {"shutting down"};
         stopping_.push_back(node.name);
         break;
-      case Kind::power_off: affected.has_power = false; [[fallthrough]];
-      case Kind::crash: take_down(affected); break;
+      case NodeAction::power_off: affected.has_power = false; [[fallthrough]];
+      case NodeAction::crash: take_down(affected); break;
       default: break;
     }
   }

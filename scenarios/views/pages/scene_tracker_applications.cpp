@@ -59,7 +59,7 @@ void SceneTracker::apply_database(const Event& event) {
        std::span(database.rows(run->database)).subspan(rows.items().size())) {
     rows.put_marking_repeats({label_of(row)});
   }
-  if (statement.verb >= Statement::Verb::prepare) {
+  if (statement.verb >= Verb::prepare) {
     shown.show("prepared").clear();
     for (const auto& [name, writes] : database.prepared()) {
       for (const Statement& write : writes) shown.list("prepared").put(Item{label_of(write.row)});
@@ -70,9 +70,7 @@ void SceneTracker::apply_database(const Event& event) {
   if (!outboxes_.contains(run->database)) return;
   shown.show("outbox").clear();
   for (const std::string& table : outboxes_[run->database]) {
-    for (const DatabaseRow& row : database.rows(table)) {
-      shown.list("outbox").put(Item{label_of(row)});
-    }
+    shown.list("outbox").put(labels_of(database.rows(table)));
   }
 }
 

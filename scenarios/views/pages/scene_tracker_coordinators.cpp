@@ -20,10 +20,7 @@ const NodeName groups_card = "group coordinator";
 void SceneTracker::set_row(const NodeName& coordinator, const std::string& id,
                            const std::string& state, const std::string& round) {
   constexpr std::size_t most_rows = 2;
-  if (!any_has(scene.cards, &Card::name, coordinator)) {
-    scene.cards.push_back({coordinator, "coordinator"});
-  }
-  Card& shown = card(coordinator);
+  Card& shown = find_or_add(scene.cards, &Card::name, {coordinator, "coordinator"});
   ItemList& row = shown.show(id);
   row.clear();
   row.put(Item{state, "", true});

@@ -69,8 +69,7 @@ JsonObject ending_of(const Run& run) {
   std::ranges::stable_partition(others, [](const auto* record) { return has_trouble(*record); });
   Labels labels;
   for (const RecordVerdict* record : records) {
-    if (labels.size() == most_labels) break;
-    if (!contains(labels, record->label)) labels.push_back(record->label);
+    if (labels.size() < most_labels) add_once(labels, record->label);
   }
 
   std::string summary = "No record is sent.";
@@ -120,9 +119,8 @@ JsonObject play(const Request& request) {
 JsonObject compare_runs(const Request& request) {
   const Script script = request.script();
   const auto variations = transformed(split(request.text("vary"), ' '), parse_variation);
-  if (variations.empty() && script.variants.empty()) {
-    throw InputError("This script has no variants. Type values above, such as acks=0,1,all.");
-  }
+  refuse_if(variations.empty() && script.variants.empty(),
+            "This script has no variants. Type values above, such as acks=0,1,all.");
   return {{"data", page::comparison_data(script, compare(script, variations))}};
 }
 

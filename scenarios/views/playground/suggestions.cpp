@@ -93,9 +93,7 @@ Suggestions suggestions_after(std::string_view text) {
     try {
       const std::optional<Line> earlier = reader.read(take_line(text));
       if (!earlier || !earlier->is_setup()) continue;
-      for (const std::string& key : keys_for(earlier->action.facts)) {
-        if (!contains(keys_in_script, key)) keys_in_script.push_back(key);
-      }
+      for (const std::string& key : keys_for(earlier->action.facts)) add_once(keys_in_script, key);
     } catch (const InputError&) {
       continue;  // A mistake further up is no reason to stop helping.
     }

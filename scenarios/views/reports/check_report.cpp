@@ -51,8 +51,8 @@ void print_details(const CheckReport::Row& row, ReportWriter& out) {
     out.steps(transformed(breach.story, [](const auto& step) {
       return ToldStep{Step{step.time, step.who, step.text, step.fault}};
     }));
-    out.paragraph("  Repair: ", breach.repair);
-    out.paragraph("  Lesson: ", "minikafka run " + breach.lesson);
+    out.paragraph("  Repair: ", breach.advice.repair);
+    out.paragraph("  Lesson: ", "minikafka run " + breach.advice.lesson);
   }
   if (row.result.stalled.empty()) return;
   out.paragraph("  Stalled: ", row.result.stalled, Style::bad);
@@ -65,8 +65,8 @@ JsonObject breach_json(const Breach& breach) {
   return {{"kind", breach.kind},
           {"runs", breach.runs},
           {"story", json_array(breach.story, sentence)},
-          {"repair", breach.repair},
-          {"lesson", breach.lesson}};
+          {"repair", breach.advice.repair},
+          {"lesson", breach.advice.lesson}};
 }
 
 JsonObject trial_json(const CheckReport::Row& row) {
@@ -92,12 +92,12 @@ bool has_stalled(const CheckReport::Row& row) { return !row.result.stalled.empty
 bool was_not_tried(const CheckReport::Row& row) { return row.result.outcome() == "not-applicable"; }
 
 std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
-  for (const CheckReport::Row& row : rows) {
-    if (row.result.out_of_order.empty()) continue;
-    return fmt::format("not kept. In {}, {}.", row.trial.name, row.result.out_of_order);
+  bool is_known = false;
+  for (const auto& [trial, result, runs] : rows) {
+    is_known |= result.has_order;
+    if (result.out_of_order.empty()) continue;
+    return fmt::format("not kept. In {}, {}.", trial.name, result.out_of_order);
   }
-  const bool is_known =
-      std::ranges::any_of(rows, [](const auto& row) { return row.result.has_order; });
   return is_known ? "kept." : "not known.";
 }
 
@@ -126,7 +126,7 @@ std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
   if (has_stalled(row)) lines.push_back(row.result.stalled);
   for (const Breach& breach : row.result.breaches) {
     for (const Breach::Step& step : breach.story) lines.push_back(step.who + " " + step.text);
-    lines.push_back(breach.repair);
+    lines.push_back(breach.advice.repair);
   }
   return fmt::format(
       "<testcase classname=\"minikafka.{0}\" name=\"{1}\"><{2}>{3}</{2}></testcase>\n",

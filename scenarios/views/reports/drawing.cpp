@@ -110,11 +110,10 @@ std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus)
   const bool by_topic = focus.basics && !focus.name_partitions;
   Column names{shorten(by_topic ? partition.name.topic : fmt::format("{}", partition.name), 24)};
   Column roles{"offset:"};
-  Offset end{0};
+  const Offset end = partition.end();
   for (const Snapshot::Replica& replica : partition.replicas) {
     names.push_back(fmt::format("broker {}", replica.broker));
     roles.push_back(role(replica, partition.decided, focus));
-    end = std::max(end, replica.end);
   }
   roles[0] = end > Offset(0) ? std::string(width_of(roles) - 7, ' ') + roles[0] : "(empty)";
   std::vector<std::string> rows(names.size(), std::string(margin));

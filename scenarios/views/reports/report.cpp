@@ -25,12 +25,11 @@ std::vector<Timings> timings_in(const Verdict& verdict, const std::string& topic
   for (const RecordVerdict& record : verdict.records) {
     const SendOutcome& send = record.sends.back();
     if (record.topic != topic || !send.promised()) continue;
-    Timings* own = find_by(all, &Timings::producer, send.producer);
-    if (own == nullptr) own = &all.emplace_back(Timings{send.producer});
+    Timings& own = find_or_add(all, &Timings::producer, {send.producer});
     const Time safe = send.transaction ? send.transaction->told_at : send.sent_at + send.waited;
-    own->values.push_back(in_millis(safe - send.sent_at));
-    own->first_sent = std::min(own->first_sent, send.sent_at);
-    own->last_safe = std::max(own->last_safe, safe);
+    own.values.push_back(in_millis(safe - send.sent_at));
+    own.first_sent = std::min(own.first_sent, send.sent_at);
+    own.last_safe = std::max(own.last_safe, safe);
   }
   return all;
 }
@@ -93,7 +92,7 @@ void print_expectations(const Run& run, ReportWriter& out) {
   if (failed > 0) {
     out.line(fmt::format("{} of {} failed.", failed, count_of(total, "expectation")), Style::bad);
   } else if (total > 0) {
-    out.line(count_of(total, "expectation") + " held.", Style::good);
+    out.line(count_of(total, "expectation") + all_held, Style::good);
   }
   if (run.script.skipped_expectations > 0) {
     out.paragraph("", count_of(run.script.skipped_expectations, "expectation") +

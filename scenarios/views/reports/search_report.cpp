@@ -53,7 +53,7 @@ void print_result(const searching::SearchResult& result, ReportWriter& out) {
       out.paragraph("", count_of(runs, "run") + " had no verdict. " + reason);
     }
     const std::string none = result.known.empty() ? "No" : "No other";
-    return out.paragraph("", none + " counterexample in " + count_of(result.runs, "run") +
+    return out.paragraph("", none + no_counterexample_in + count_of(result.runs, "run") +
                                  ". That is evidence about these faults, not proof.");
   }
   const std::string& name = result.finding->violation.name;

@@ -61,22 +61,20 @@ std::vector<RecordGroup> verdict_groups(const Verdict& verdict) {
 std::vector<Arrivals> output_columns(const Verdict& verdict) {
   std::vector<Arrivals> columns;
   for (const RecordVerdict& record : verdict.records) {
-    for (const Arrivals& output : record.outputs) {
-      if (!any_has(columns, &Arrivals::place, output.place)) columns.push_back(output);
-    }
+    for (const Arrivals& output : record.outputs) find_or_add(columns, &Arrivals::place, output);
   }
   return columns;
 }
 
-std::string balances_text(const NodeName& service, const std::map<std::string, std::int64_t>& all) {
+std::string balances_text(const NodeName& service, const Balances& all) {
   std::vector<std::string> accounts;
   for (const auto& [account, amount] : all | std::views::take(most_records_told)) {
     accounts.push_back(fmt::format("{} {}", account, amount));
   }
   const std::size_t more = all.size() - accounts.size();
   if (more > 0) accounts.push_back(fmt::format("and {} more", more));
-  return fmt::format("Balances at {}, each of which began at {}: {}.", service,
-                     PaymentDatabase::opening_balance, join(accounts, ", "));
+  return fmt::format("Balances at {}, each of which began at {}: {}.", service, opening_balance,
+                     join(accounts, ", "));
 }
 
 // `columns` are those of the outputs.
@@ -166,14 +164,14 @@ void print_fates(const Verdict& verdict, ReportWriter& out) {
 }
 
 std::vector<std::string> meanings_of(const Verdict& verdict) {
-  std::vector<std::pair<std::string, RecordGroup>> meanings;
+  using Meaning = std::pair<std::string, RecordGroup>;
+  std::vector<Meaning> meanings;
   for (const auto& [first, labels, count] : verdict_groups(verdict)) {
     const std::string text = first->meaning();
     if (text.empty()) continue;
-    auto same = std::ranges::find(meanings, text, &decltype(meanings)::value_type::first);
-    if (same == meanings.end()) same = meanings.insert(same, {text, {}});
-    add_all(same->second.labels, labels);
-    same->second.count += count;
+    RecordGroup& same = find_or_add(meanings, &Meaning::first, {text, {}}).second;
+    add_all(same.labels, labels);
+    same.count += count;
   }
   std::vector<std::string> sentences;
   for (const auto& [text, group] : meanings) {

@@ -16,7 +16,7 @@ namespace {
 
 // If clients have coordinators, a broker's crash is there to move those, and not to hold up a copy.
 bool hinders_replication(const Line& line, bool coordinated) {
-  using enum action::NodeFault::Kind;
+  using enum NodeAction;
   const auto any_broker = [](const std::vector<NodeRef>& nodes) {
     return std::ranges::any_of(
         nodes, [](auto& node) { return node.name.empty() || broker_named(node.name).known(); });

@@ -39,7 +39,7 @@ void StepBuilder::remember(const Line& line) {
     load_.insert(send->labels.begin(), send->labels.end());
   }
   const auto* fault = line.as<action::NodeFault>();
-  if (fault != nullptr && fault->kind == action::NodeFault::Kind::start) {
+  if (fault != nullptr && fault->kind == NodeAction::start) {
     for (const NodeRef& node : fault->nodes) restarted_.insert(node.name);
   }
 }

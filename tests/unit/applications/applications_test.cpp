@@ -1,5 +1,5 @@
 #include "scenarios/engine/apps/alignment.h"
-#include "scenarios/engine/apps/payment_service.h"
+#include "scenarios/engine/apps/two_phase_sink.h"
 #include "scenarios/views/reports/report.h"
 #include "tests/unit/applications/scripts.h"
 
@@ -20,16 +20,17 @@ TEST_CASE("a record behind a barrier waits for the other barriers") {
   CHECK(alignment.admit({near, 2}));
 }
 
-TEST_CASE("the service's database reads back whatever names are in it") {
+TEST_CASE("a file sink reads back whatever values are in it") {
   SimulatedDisk disk;
-  PaymentDatabase database;
-  disk.open(PaymentDatabase::file_name)->append(database.charge("a \"b\"\n", ""));
-  disk.open(PaymentDatabase::file_name)->append(database.remember("key \\ charge"));
-  disk.open(PaymentDatabase::file_name)->append(database.charge("a \"b\"\n", "key"));
-  const PaymentDatabase read = PaymentDatabase::read(disk);
-  CHECK(read.balances == std::map<std::string, std::int64_t>{{"a \"b\"\n", 80}});
-  CHECK(read.orders == std::vector<std::string>{"", "key"});
-  CHECK(read.keys == database.keys);
+  const std::vector<std::string> values{"a \"b\"\n", "", "c \\ d"};
+  const auto sink = make_file_sink(disk, "out");
+  const auto succeeds = [](ErrorCode error) { CHECK(error == ErrorCode::none); };
+  sink->begin(1, succeeds);
+  for (const std::string& value : values) sink->write({.value = value});
+  sink->pre_commit(succeeds);
+  CHECK(read_file_sink(disk, "out", true).empty());
+  sink->commit(1, "", succeeds);
+  CHECK(read_file_sink(disk, "out", true) == values);
 }
 
 TEST_CASE("a service that rejects a call charges nothing for it") {

@@ -25,14 +25,14 @@ struct CrashingService final : ApplicationHooks {
   std::size_t charges(PaymentService::Dedupe dedupe, PaymentClient::Key key) {
     bool answered = false;
     for (int start = 0; start < 2; ++start) {
-      PaymentService service(runtime, *this, disk, dedupe);
+      PaymentService service(runtime, *this, database, dedupe);
       PaymentClient client(runtime, {"shop", "bank", service.address(), key, 30s});
       client.charge({{"orders", 0}, 7}, [&] { answered = true; });
       for (const Time end = clock.now() + 1s; clock.step(end);) {
       }
       CHECK(answered == (start == 1));
     }
-    return PaymentDatabase::read(disk).orders.size();
+    return database.rows(charges_table).size();
   }
 
   SimulatedClock clock;
@@ -40,7 +40,7 @@ struct CrashingService final : ApplicationHooks {
   Random random{1};
   Events events;
   Runtime runtime{clock, network, random, events};
-  SimulatedDisk disk;
+  Database database;
   bool has_charged = false;
 };
 

@@ -186,9 +186,9 @@ TEST_CASE("a repair names a lesson, and nothing that the program does already") 
         for (const SeenSettings& seen :
              {careful, SeenSettings{.acks = Acks::leader, .aborts = true, .commits_offsets = true},
               SeenSettings()}) {
-          CHECK_NOTHROW((void)load_script(repair_for(kind, trial, seen).second));
+          CHECK_NOTHROW((void)load_script(advice_for(kind, trial, seen).lesson));
         }
-        const std::string advice = repair_for(kind, trial, careful).first;
+        const std::string advice = advice_for(kind, trial, careful).repair;
         for (const char* done :
              {"Set ", "Send an Idempotency-Key", "group metadata", "in one transaction"}) {
           CHECK_MESSAGE(advice.find(done) == std::string::npos, advice);
