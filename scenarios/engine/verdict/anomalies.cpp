@@ -6,21 +6,10 @@
 namespace minikafka {
 namespace {
 
-using Anomalies = std::vector<Anomaly>;
-using Where = Anomaly::Where;
-
-Anomaly in_output(const Arrivals& output) {
-  return {output.is_service ? Where::service : Where::output, output.place};
-}
-
 // What is so in each output that has this anomaly.
 std::vector<std::string> output_facts(const RecordVerdict& record, Anomaly::Kind kind) {
   const auto has_it = [&](const Arrivals& output) { return record.has(kind, output.place); };
   return transformed(filtered(record.outputs, has_it), &Arrivals::fact);
-}
-
-void find_lost(const RecordVerdict& record, Anomalies& found) {
-  if (record.fate == Fate::lost) found.push_back({Where::log});
 }
 
 std::string tell_lost(const RecordVerdict& record) {
@@ -45,10 +34,6 @@ std::int64_t copies_written(const RecordVerdict& record) {
   return record.copies - record.aborted_copies + (record.tombstone ? 0 : record.cleaned_copies);
 }
 
-void find_duplicated(const RecordVerdict& record, Anomalies& found) {
-  if (copies_written(record) > 1) found.push_back({Where::log});
-}
-
 std::string tell_duplicated(const RecordVerdict& record) {
   return fmt::format("duplicated. The application sent it {}, and the log {} it {}.",
                      times_text(std::ssize(record.sends)),
@@ -56,41 +41,18 @@ std::string tell_duplicated(const RecordVerdict& record) {
                      times_text(copies_written(record)));
 }
 
-void find_reordered(const RecordVerdict& record, Anomalies& found) {
-  if (!record.overtook.empty()) found.push_back({Where::log, "", record.overtook});
-}
-
 std::string tell_reordered(const RecordVerdict& record) {
   return fmt::format("reordered. It {} in the log before a record that was sent earlier.",
                      record.copies > 0 ? "is" : "was");
-}
-
-void find_torn(const RecordVerdict& record, Anomalies& found) {
-  if (record.torn_from) found.push_back({Where::log, "", *record.torn_from});
 }
 
 std::string tell_torn(const RecordVerdict& /*record*/) {
   return "torn: its transaction committed in part, or although the producer did not ask for that.";
 }
 
-void find_read_aborted(const RecordVerdict& record, Anomalies& found) {
-  for (const auto& [reader, times] : record.reads) {
-    const bool all_aborted = record.fate == Fate::aborted && times > 0;
-    if (!all_aborted && !contains(record.readers_of_aborted, reader)) continue;
-    found.push_back({Where::reader, reader});
-  }
-}
-
 std::string tell_read_aborted(const RecordVerdict& record) {
   return fmt::format("read by {}, although it was aborted.",
                      join(record.places_of(Anomaly::read_aborted), " and "));
-}
-
-void find_too_early(const RecordVerdict& record, Anomalies& found) {
-  for (const Reading& reading : record.readings) {
-    if (reading.overtook.empty()) continue;
-    found.push_back({Where::reader, reading.consumer, reading.overtook});
-  }
 }
 
 std::string tell_too_early(const RecordVerdict& record) {
@@ -101,25 +63,8 @@ std::string tell_too_early(const RecordVerdict& record) {
       first.place, name_values({first.other_record}));
 }
 
-// A record that the input holds twice is its producer's doing, and is called duplicated.
-void find_repeated(const RecordVerdict& record, Anomalies& found) {
-  for (const Arrivals& output : record.outputs) {
-    const bool too_often = output.times > std::max<std::int64_t>(output.inputs, 1);
-    if (too_often && record.copies_known) found.push_back(in_output(output));
-  }
-}
-
 std::string tell_repeated(const RecordVerdict& record) {
   return "repeated. " + as_sentence(join(output_facts(record, Anomaly::repeated), ", and ")) + ".";
-}
-
-void find_skipped(const RecordVerdict& record, Anomalies& found) {
-  for (const Arrivals& output : record.outputs) {
-    if (output.passed) found.push_back(in_output(output));
-  }
-  for (const Reading& reading : record.readings) {
-    if (reading.passed) found.push_back({Where::reader, reading.consumer});
-  }
 }
 
 std::string tell_skipped(const RecordVerdict& record) {
@@ -137,12 +82,6 @@ std::string tell_skipped(const RecordVerdict& record) {
   return text;
 }
 
-void find_phantom(const RecordVerdict& record, Anomalies& found) {
-  for (const Arrivals& output : record.outputs) {
-    if (record.fate == Fate::aborted && output.times > 0) found.push_back(in_output(output));
-  }
-}
-
 std::string tell_phantom(const RecordVerdict& record) {
   return "a phantom. It was aborted, yet " +
          join(output_facts(record, Anomaly::phantom), ", and ") + ".";
@@ -156,21 +95,17 @@ const std::vector<AnomalyType>& anomaly_types() {
   using enum Anomaly::Where;
   using enum Evidence;
   static const std::vector<AnomalyType> table{
-      {lost, "lost", own_copies, {log}, find_lost, tell_lost},
-      {duplicated, "duplicated", own_copies, {log}, find_duplicated, tell_duplicated},
-      {reordered, "reordered", other_records, {log}, find_reordered, tell_reordered},
-      {torn, "torn", other_records, {log}, find_torn, tell_torn},
-      {read_aborted, "read-aborted", readers, {reader}, find_read_aborted, tell_read_aborted},
-      {read_too_early, "read-too-early", readers, {reader}, find_too_early, tell_too_early},
-      {repeated, "repeated", readers, {output, service}, find_repeated, tell_repeated},
-      {skipped, "skipped", readers, {reader, output, service}, find_skipped, tell_skipped},
-      {phantom, "phantom", readers, {output, service}, find_phantom, tell_phantom},
+      {lost, "lost", own_copies, {log}, tell_lost},
+      {duplicated, "duplicated", own_copies, {log}, tell_duplicated},
+      {reordered, "reordered", other_records, {log}, tell_reordered},
+      {torn, "torn", other_records, {log}, tell_torn},
+      {read_aborted, "read-aborted", readers, {reader}, tell_read_aborted},
+      {read_too_early, "read-too-early", readers, {reader}, tell_too_early},
+      {repeated, "repeated", readers, {output, service}, tell_repeated},
+      {skipped, "skipped", readers, {reader, output, service}, tell_skipped},
+      {phantom, "phantom", readers, {output, service}, tell_phantom},
   };
   return table;
-}
-
-const AnomalyType* anomaly_named(std::string_view word) {
-  return find_by(anomaly_types(), &AnomalyType::word, word);
 }
 
 const AnomalyType& Anomaly::type() const { return anomaly_types().at(kind); }
@@ -180,14 +115,37 @@ std::string Anomaly::condition(const std::string& label) const {
 }
 
 std::vector<Anomaly> find_anomalies(const RecordVerdict& record) {
-  Anomalies all;
-  for (const AnomalyType& type : anomaly_types()) {
-    Anomalies found;
-    type.find(record, found);
-    for (Anomaly& anomaly : found) anomaly.kind = type.kind;
-    add_all(all, found);
+  using Where = Anomaly::Where;
+  std::vector<Anomaly> found;
+  if (record.fate == Fate::lost) found.push_back({Anomaly::lost});
+  if (copies_written(record) > 1) found.push_back({Anomaly::duplicated});
+  if (!record.overtook.empty()) found.push_back({Anomaly::reordered, record.overtook});
+  if (record.torn_from) found.push_back({Anomaly::torn, *record.torn_from});
+
+  for (const Arrivals& output : record.outputs) {
+    const auto add = [&](Anomaly::Kind kind) {
+      found.push_back({kind, "", output.is_service ? Where::service : Where::output, output.place});
+    };
+    // A record that the input holds twice is its producer's doing, and is called duplicated.
+    const bool too_often = output.times > std::max<std::int64_t>(output.inputs, 1);
+    if (too_often && record.copies_known) add(Anomaly::repeated);
+    if (output.passed) add(Anomaly::skipped);
+    if (record.fate == Fate::aborted && output.times > 0) add(Anomaly::phantom);
   }
-  return all;
+
+  for (const auto& [reader, times] : record.reads) {
+    const bool all_aborted = record.fate == Fate::aborted && times > 0;
+    if (!all_aborted && !contains(record.readers_of_aborted, reader)) continue;
+    found.push_back({Anomaly::read_aborted, "", Where::reader, reader});
+  }
+  for (const Reading& reading : record.readings) {
+    if (reading.passed) found.push_back({Anomaly::skipped, "", Where::reader, reading.consumer});
+    if (reading.overtook.empty()) continue;
+    found.push_back({Anomaly::read_too_early, reading.overtook, Where::reader, reading.consumer});
+  }
+
+  std::ranges::stable_sort(found, {}, &Anomaly::kind);
+  return found;
 }
 
 std::optional<bool> is_known_to_have(const RecordVerdict& record, const AnomalyType& type,

@@ -3,10 +3,10 @@
 // A record has gone wrong if it has an anomaly. The verdict's table, the page, `explain`, the
 // conditions of a script, and the claims of `explore` and `check` all go by this list.
 //
-// To add an anomaly, give it a name in Anomaly::Kind, and two functions and a row in anomalies.cpp.
-// Its word is then a condition too, as in `expect torn none`. A record that has it is marked as
-// wrong everywhere, even if no claim in claims.h names it. docs/scenario-language.md has a
-// table of them.
+// To add an anomaly, give it a name in Anomaly::Kind. In anomalies.cpp, give it a sentence, a row
+// in the table, and a rule in find_anomalies(). Its word is then a condition too, as in
+// `expect torn none`. A record that has it is marked as wrong everywhere, even if no claim in
+// claims.h names it. docs/scenario-language.md has a table of them.
 #pragma once
 
 #include <optional>
@@ -33,10 +33,10 @@ struct Anomaly {
   };
   enum class Where : std::uint8_t { log, reader, output, service };
 
-  Where where = Where::log;
-  std::string place;         // The name of that reader, output or service.
-  std::string other_record;  // To be reordered, torn or read too early takes two records.
   Kind kind = lost;
+  std::string other_record;  // To be reordered, torn or read too early takes two records.
+  Where where = Where::log;
+  std::string place;  // The name of that reader, output or service.
 
   // The same thing has gone wrong in the same place.
   bool operator==(const Anomaly& other) const { return kind == other.kind && place == other.place; }
@@ -53,16 +53,17 @@ struct AnomalyType {
   std::string word;
   Evidence evidence;
   std::vector<Anomaly::Where> places;  // Where it can be.
-  void (*find)(const RecordVerdict&, std::vector<Anomaly>& found);
   // For a record that has it. It reads on from "B is".
   std::string (*sentence)(const RecordVerdict&);
 };
 
 [[nodiscard]] const std::vector<AnomalyType>& anomaly_types();
 // Null if that is no anomaly's word.
-[[nodiscard]] const AnomalyType* anomaly_named(std::string_view word);
+[[nodiscard]] inline const AnomalyType* anomaly_named(std::string_view word) {
+  return find_by(anomaly_types(), &AnomalyType::word, word);
+}
 
-// All that the other members of this verdict show.
+// All that the other members of this verdict show, in the order of the kinds.
 [[nodiscard]] std::vector<Anomaly> find_anomalies(const RecordVerdict& record);
 
 // Whether it has this anomaly, in that place or in any. Nothing if nobody can tell.
