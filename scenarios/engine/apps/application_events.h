@@ -1,7 +1,6 @@
 // What a processor, a job or a payment service does.
 #pragma once
 
-#include "common/base/lists.h"
 #include "common/events/event.h"
 #include "scenarios/engine/apps/database.h"
 

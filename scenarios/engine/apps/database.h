@@ -17,7 +17,6 @@
 #include <map>
 
 #include "common/base/lists.h"
-#include "common/base/types.h"
 #include "common/records/summary.h"
 
 namespace minikafka {

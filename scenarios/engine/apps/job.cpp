@@ -21,8 +21,14 @@ class Job::Source {
   }
   [[nodiscard]] Obstacles obstacles() const { return consumer_.obstacles(); }
   [[nodiscard]] bool sending() const { return in_channel_ > 0; }
-  void send_barrier() {
-    send([this] { job_.on_barrier(partition_); });
+
+  // `arrive` runs at the sink's end of the channel.
+  void send(Task arrive) {
+    ++in_channel_;
+    channel_.after(latency_, [this, arrive = std::move(arrive)] {
+      --in_channel_;
+      arrive();
+    });
   }
 
  private:
@@ -33,15 +39,6 @@ class Job::Source {
       job_.hooks_.note_read(record);
       send([this, record] { job_.on_record(record); });
     }
-  }
-
-  // `arrive` runs at the sink's end of the channel.
-  void send(Task arrive) {
-    ++in_channel_;
-    channel_.after(latency_, [this, arrive = std::move(arrive)] {
-      --in_channel_;
-      arrive();
-    });
   }
 
   Job& job_;
@@ -122,9 +119,10 @@ void Job::send_barriers() {
   requested_ = false;
   state_ = State::checkpointing;
   for (Source& source : sources_) {
-    next_.sources.push_back(source.position());
-    runtime_.events.emit(BarrierSent{next_.number, source.position()});
-    source.send_barrier();
+    const PartitionPosition position = source.position();
+    next_.sources.push_back(position);
+    runtime_.events.emit(BarrierSent{next_.number, position});
+    source.send([this, position] { on_barrier(position.partition); });
   }
 }
 

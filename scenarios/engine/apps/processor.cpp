@@ -11,8 +11,6 @@
 // again. After (4), the coordinator finishes alone, and the successor starts behind the record.
 #include "scenarios/engine/apps/processor.h"
 
-#include "scenarios/engine/faults/frame_events.h"
-
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
@@ -79,14 +77,13 @@ void Processor::process() {
   }
 }
 
-void Processor::take_steps(std::vector<Step> steps) {
-  if (steps.empty()) {
+void Processor::take_steps(const std::vector<Step>& steps, std::size_t taken) {
+  if (taken == steps.size()) {
     if (!in_transaction_) hooks_.note_progress({{record_.partition, record_.offset + 1}});
     return finish();
   }
-  const Step first = steps.front();
-  steps.erase(steps.begin());
-  (this->*first)([this, steps] { take_steps(steps); });
+  const Step step = steps[taken];
+  (this->*step)([this, steps, taken] { take_steps(steps, taken + 1); });
 }
 
 void Processor::halfway(const Task& next) { hooks_.reach(Point::halfway, label_of(record_), next); }

@@ -60,7 +60,7 @@ class Processor final : public Application {
 
   // A step calls `next` once it has succeeded.
   using Step = void (Processor::*)(const Task& next);
-  void take_steps(std::vector<Step> steps);
+  void take_steps(const std::vector<Step>& steps, std::size_t taken = 0);
   void begin_transaction(const Task& next);
   void work(const Task& next);
   void handle_poison(const Task& next);

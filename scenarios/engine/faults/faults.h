@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "common/base/lists.h"
 #include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {

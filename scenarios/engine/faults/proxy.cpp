@@ -1,7 +1,6 @@
 #include "scenarios/engine/faults/proxy.h"
 
 #include "common/base/queue.h"
-#include "common/protocol/metadata.h"
 
 namespace minikafka {
 
@@ -160,16 +159,16 @@ class Link {
     if (released) runtime_.events.emit(caught(FrameCaught::released, first.info));
 
     const std::optional<MessageFault> fault = faults_.catch_frame(first.info, !released);
-    if (fault) first.info.caught_by = fault->line;
-    if (fault && fault->action == MessageFault::Action::hold) {
+    if (!fault) {
+      forward(way);
+      return true;
+    }
+    first.info.caught_by = fault->line;
+    if (fault->action == MessageFault::Action::hold) {
       first.hold_id = faults_.next_hold_id_++;
       faults_.held_[first.hold_id] = {first.info.api_key, way.of_requests() ? "" : first.info.from};
       runtime_.events.emit(caught(FrameCaught::held, first.info));
       return false;
-    }
-    if (!fault) {
-      forward(way);
-      return true;
     }
 
     const QueuedFrame queued = way.queue.take_front();
@@ -178,8 +177,7 @@ class Link {
       reject(queued, fault->error);
     } else {
       runtime_.events.emit(caught(FrameCaught::lost, queued.info));
-      discard(way);  // What is behind a dropped frame must not arrive either.
-      way.ended = true;
+      hang_up(way);  // What is behind a dropped frame must not arrive either.
     }
     return true;
   }
@@ -208,11 +206,7 @@ class Link {
   void reject(const QueuedFrame& request, ErrorCode error) {
     runtime_.events.emit(caught(FrameCaught::refused, request.info, error));
     Bytes answer = expects_response(request.info) ? rejection(request.info, error) : Bytes();
-    if (answer.empty()) {  // A broker refuses an acks=0 write by hanging up.
-      discard(requests_);
-      requests_.ended = true;
-      return;
-    }
+    if (answer.empty()) return hang_up(requests_);  // That is how a broker refuses an acks=0 write.
     unanswered_.push_back(
         {request.correlation_id, request.info.api_key, request.info.version, std::move(answer)});
     send_rejections();
@@ -231,6 +225,11 @@ class Link {
       faults_.held_.erase(queued.hold_id);
     }
     way.queue.clear();
+  }
+
+  void hang_up(OneWay& way) {
+    discard(way);
+    way.ended = true;
   }
 
   void finish() {
