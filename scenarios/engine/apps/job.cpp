@@ -181,8 +181,6 @@ TwoPhaseSink::OnDone Job::or_stop(Task next) {
   };
 }
 
-bool Job::ready() const { return stopped() || std::ssize(positions()) == options_.partitions; }
-
 bool Job::busy() const {
   if (state_ != State::running) return state_ != State::stopped;
   return std::ranges::any_of(sources_, &Source::sending) ||

@@ -52,7 +52,9 @@ class Job final : public Application {
   // One checkpoint at a time: if the job is busy with another, or is recovering, this one follows.
   void request_checkpoint();
 
-  [[nodiscard]] bool ready() const override;
+  [[nodiscard]] bool ready() const override {
+    return stopped() || std::ssize(positions()) == options_.partitions;
+  }
   [[nodiscard]] bool busy() const override;
   [[nodiscard]] bool stopped() const override { return state_ == State::stopped; }
   [[nodiscard]] Positions positions() const override;

@@ -203,15 +203,6 @@ void Processor::close(Task on_closed) {
   consumer_.close(on_closed_);
 }
 
-bool Processor::busy() const {
-  return state_ == State::busy || !joined_ || (outbox_ && outbox_->busy());
-}
-
-bool Processor::ready() const {
-  return state_ == State::stopped ||
-         (joined_ && producer_.ready() && (consumer_.assignment().empty() || consumer_.ready()));
-}
-
 Obstacles Processor::obstacles() const {
   if (state_ == State::stopped) return {};
   Obstacles found = consumer_.obstacles();

@@ -42,8 +42,13 @@ class Processor final : public Application {
 
   Processor(Runtime runtime, ApplicationHooks& hooks, Options options);
 
-  [[nodiscard]] bool ready() const override;
-  [[nodiscard]] bool busy() const override;
+  [[nodiscard]] bool ready() const override {
+    return state_ == State::stopped ||
+           (joined_ && producer_.ready() && (consumer_.assignment().empty() || consumer_.ready()));
+  }
+  [[nodiscard]] bool busy() const override {
+    return state_ == State::busy || !joined_ || (outbox_ && outbox_->busy());
+  }
   [[nodiscard]] bool stopped() const override { return state_ == State::stopped; }
   [[nodiscard]] Positions positions() const override { return consumer_.positions(); }
   [[nodiscard]] Obstacles obstacles() const override;

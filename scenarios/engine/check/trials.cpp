@@ -90,12 +90,6 @@ std::vector<ProgramTrial> trials_for(const action::AddProgram& program, TrialTop
   return trials;
 }
 
-bool ProgramTrial::says(const std::string& heading, const std::string& word) const {
-  return std::ranges::any_of(split(text, '\n'), [&](const std::string& line) {
-    return line.starts_with("# " + heading + ":") && contains(split(line, ' '), word);
-  });
-}
-
 std::string why_not_applicable(const ProgramTrial& trial, const SeenSettings& seen,
                                bool has_effects) {
   const auto needs = [&](const char* word) { return trial.says("needs", word); };

@@ -19,7 +19,11 @@ struct ProgramTrial {
   std::string text;  // With the user's topics, and labels that no other run has.
   Script script;
 
-  [[nodiscard]] bool says(const std::string& heading, const std::string& word) const;
+  [[nodiscard]] bool says(const std::string& heading, const std::string& word) const {
+    return std::ranges::any_of(split(text, '\n'), [&](const std::string& line) {
+      return line.starts_with("# " + heading + ":") && contains(split(line, ' '), word);
+    });
+  }
   [[nodiscard]] bool tests(const std::string& word) const { return says("tests", word); }
 };
 

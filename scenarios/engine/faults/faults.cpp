@@ -64,10 +64,6 @@ std::string LinkFault::text() const {
   return join({"delay", from, "to", to, duration_text(latency)}, " ");
 }
 
-std::string state_word(NodeState state) {
-  return std::array{"down", "running", "paused"}.at(static_cast<std::size_t>(state));
-}
-
 // A second delay of one link replaces the first.
 void Faults::add(const LinkFault& link) {
   const auto place = [](const LinkFault& one) {

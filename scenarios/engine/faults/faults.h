@@ -23,7 +23,9 @@ inline const NodeName controller_name = "controller";
 [[nodiscard]] NodeName sender_named(std::string_view client_id);
 
 enum class NodeState : std::uint8_t { down, running, paused };
-[[nodiscard]] std::string state_word(NodeState state);
+[[nodiscard]] inline std::string state_word(NodeState state) {
+  return std::array{"down", "running", "paused"}.at(static_cast<std::size_t>(state));
+}
 
 // A `drop`, `hold` or `reject` that waits for a frame.
 struct MessageFault {

@@ -5,10 +5,6 @@
 
 namespace minikafka {
 
-std::string node_folder(const NodeName& node) {
-  return node == controller_name ? node : "broker-" + node;
-}
-
 void Stage::launch(int brokers, const KeyValues& settings) {
   settings_ = fitted_to_brokers(brokers, settings);
   for (int id = 1; id <= brokers; ++id) {
@@ -48,10 +44,6 @@ std::vector<NodeName> Stage::servers() const {
   std::vector<NodeName> all{controller_name};
   add_all(all, transformed(brokers(), node_name));
   return all;
-}
-
-std::vector<Address> Stage::bootstrap_servers() const {
-  return transformed(brokers(), [this](BrokerId id) { return advertised(node_name(id)); });
 }
 
 std::unique_ptr<Host> Stage::make_host(const NodeName& client) {

@@ -14,7 +14,9 @@
 namespace minikafka {
 
 // The folder of a node's data, within a cluster's: "controller", "broker-1".
-[[nodiscard]] std::string node_folder(const NodeName& node);
+[[nodiscard]] inline std::string node_folder(const NodeName& node) {
+  return node == controller_name ? node : "broker-" + node;
+}
 
 // What a broker that serves believes about a partition.
 struct BrokerBelief {
@@ -36,7 +38,9 @@ class Stage {
   // If the controller cannot start, no broker is started.
   void launch(int brokers, const KeyValues& settings);
   [[nodiscard]] bool is_launched() const { return !advertised_.empty(); }
-  [[nodiscard]] std::vector<Address> bootstrap_servers() const;
+  [[nodiscard]] std::vector<Address> bootstrap_servers() const {
+    return transformed(brokers(), [this](BrokerId id) { return advertised(node_name(id)); });
+  }
   [[nodiscard]] BrokerIds brokers() const;
   // The controller, and then the brokers.
   [[nodiscard]] std::vector<NodeName> servers() const;

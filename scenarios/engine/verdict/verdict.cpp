@@ -44,17 +44,6 @@ std::string Arrivals::fact() const {
   return title + (times > 0 ? " has it " + times_text(times) : " lacks it");
 }
 
-bool RecordVerdict::has(Anomaly::Kind kind, std::string_view place) const {
-  return std::ranges::any_of(anomalies, [&](const Anomaly& anomaly) {
-    return anomaly.kind == kind && (place.empty() || anomaly.place == place);
-  });
-}
-
-std::vector<std::string> RecordVerdict::places_of(Anomaly::Kind kind) const {
-  return transformed(filtered(anomalies, [&](const Anomaly& each) { return each.kind == kind; }),
-                     &Anomaly::place);
-}
-
 std::string RecordVerdict::besides_fate() const {
   std::string words;
   for (const Anomaly& anomaly : anomalies) {

@@ -81,8 +81,15 @@ struct RecordVerdict : SentRecord {
   [[nodiscard]] bool went_wrong() const { return !anomalies.empty(); }
   [[nodiscard]] bool can_count_copies() const { return copies_known || copies > 0; }
   // With a place, whether it has that anomaly there.
-  [[nodiscard]] bool has(Anomaly::Kind kind, std::string_view place = "") const;
-  [[nodiscard]] std::vector<std::string> places_of(Anomaly::Kind kind) const;
+  [[nodiscard]] bool has(Anomaly::Kind kind, std::string_view place = "") const {
+    return std::ranges::any_of(anomalies, [&](const Anomaly& anomaly) {
+      return anomaly.kind == kind && (place.empty() || anomaly.place == place);
+    });
+  }
+  [[nodiscard]] std::vector<std::string> places_of(Anomaly::Kind kind) const {
+    return transformed(filtered(anomalies, [&](const Anomaly& each) { return each.kind == kind; }),
+                       &Anomaly::place);
+  }
   // What its fate does not say of the log: ", reordered, torn". Usually empty.
   [[nodiscard]] std::string besides_fate() const;
   // What has happened to it, such as "lost. The producer reported success, but no broker has a
