@@ -214,17 +214,12 @@ RecordVerdict Judge::judge(RecordId id, Evidence evidence) {
   const bool asks_readers = evidence == Evidence::readers;
   if (asks_readers && verdict.copies == 0) verdict.only_on = replicas_holding(verdict);
   if (asks_readers && verdict.is_labelled()) {
-    verdict.readings = readings(verdict);
-    verdict.readers_of_aborted = readers_of_aborted(verdict);
+    ask_readers(verdict);
     verdict.outputs = arrivals(verdict);
     for (Arrivals& output : verdict.outputs) {
       if (!verdict.trace) break;  // Otherwise other records may have its label, and so its output.
       const Copies alike = copies({verdict.topic, verdict.label});
       output.inputs = std::max<std::int64_t>(output.inputs, std::ssize(alike.in_logs));
-    }
-    for (const auto& [reader, consumed] : ledger_.read) {
-      if (!consumed.reads(verdict.topic)) continue;
-      verdict.reads.emplace_back(reader, consumed.records.count(verdict.label));
     }
   }
   verdict.anomalies = find_anomalies(verdict);

@@ -69,9 +69,9 @@ class Judge {
   const Endings& endings(const SentTransaction& transaction);
   std::optional<std::string> torn_from(const SentRecord& record);
 
-  std::vector<std::string> readers_of_aborted(const SentRecord& record);
+  void ask_readers(RecordVerdict& record);
   std::vector<Arrivals> arrivals(const SentRecord& record);
-  std::vector<Reading> readings(const SentRecord& record);
+  Reading reading_by(const NodeName& consumer, const SentRecord& record);
   std::vector<Copy> places_to_read(const SentRecord& record, bool even_compacted);
   bool has_missed_deletion(const ConsumedRecords& consumed, const SentRecord& record);
   const std::string& overtaken_by(const NodeName& consumer, const SentRecord& record);

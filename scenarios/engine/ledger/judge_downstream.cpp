@@ -18,10 +18,9 @@ const Judge::Output& Judge::output(const std::string& place) {
     output.committed.add_labels(labels_of(service->rows(charges_table)));
     return output;
   }
-  if (ledger_.databases.contains(place)) {
-    const Database& database = ledger_.databases.at(place);
-    output.committed.add_labels(labels_of(database.rows(place)));
-    for (const auto& [name, writes] : database.prepared()) {
+  if (const Database* database = find_in(ledger_.databases, place)) {
+    output.committed.add_labels(labels_of(database->rows(place)));
+    for (const auto& [name, writes] : database->prepared()) {
       for (const Statement& write : writes) output.undecided.add({.label = label_of(write.row)});
     }
     return output;
@@ -104,49 +103,45 @@ const std::string& Judge::overtaken_by(const NodeName& consumer, const SentRecor
   return entry->second[record.label];
 }
 
-std::vector<Reading> Judge::readings(const SentRecord& record) {
-  std::vector<Reading> all;
-  for (const auto& [name, consumed] : ledger_.read) {
-    if (!consumed.reads(record.topic) || ledger_.flows.contains(name)) continue;
-    Reading& reading = all.emplace_back(Reading{name, consumed.records.count(record.label)});
-    for (const auto& [other, theirs] : ledger_.read) {
-      const bool together =
-          !theirs.group.empty() && theirs.group == consumed.group && theirs.reads(record.topic);
-      if (other == name || together) reading.times_in_group += theirs.records.count(record.label);
-    }
-    if (record.key) reading.overtook = overtaken_by(name, record);
-    const bool missed_deletion = has_missed_deletion(consumed, record);
-    const bool others_read_it = reading.times_in_group > reading.times;
-    if (others_read_it || (reading.times > 0 && !missed_deletion)) continue;
-    for (const Copy& place : places_to_read(record, missed_deletion)) {
-      if (missed_deletion && place.offset < record.sends.back().offset) continue;
-      reading.passed |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
-        return gap.from <= place.offset && place.offset < gap.to &&
-               gap.partition == place.partition;
-      });
-    }
+Reading Judge::reading_by(const NodeName& consumer, const SentRecord& record) {
+  const ConsumedRecords& consumed = ledger_.read.at(consumer);
+  Reading reading{consumer, consumed.records.count(record.label)};
+  for (const auto& [other, theirs] : ledger_.read) {
+    const bool together =
+        !theirs.group.empty() && theirs.group == consumed.group && theirs.reads(record.topic);
+    if (other == consumer || together) reading.times_in_group += theirs.records.count(record.label);
   }
-  return all;
+  if (record.key) reading.overtook = overtaken_by(consumer, record);
+  const bool missed_deletion = has_missed_deletion(consumed, record);
+  const bool others_read_it = reading.times_in_group > reading.times;
+  if (others_read_it || (reading.times > 0 && !missed_deletion)) return reading;
+  for (const Copy& place : places_to_read(record, missed_deletion)) {
+    if (missed_deletion && place.offset < record.sends.back().offset) continue;
+    reading.passed |= std::ranges::any_of(consumed.gaps, [&](const ConsumedRecords::Gap& gap) {
+      return gap.from <= place.offset && place.offset < gap.to && gap.partition == place.partition;
+    });
+  }
+  return reading;
 }
 
-// A read is noted without its partition, so an offset at which another copy counts is left out.
-std::vector<std::string> Judge::readers_of_aborted(const SentRecord& record) {
+void Judge::ask_readers(RecordVerdict& record) {
+  // A read is noted without its partition, so an offset at which another copy counts is left out.
   std::set<Offset> aborted = copies(record).aborted_offsets;
   for (const SendOutcome& send : record.sends) {
     if (send.transaction && send.transaction->told == Ending::aborted) aborted.insert(send.offset);
   }
   for (const Copy& copy : places_to_read(record, true)) aborted.erase(copy.offset);
   aborted.erase(Offset());
-  std::vector<std::string> readers;
+
   for (const auto& [name, consumed] : ledger_.read) {
-    const RecordList& read = consumed.records;
-    const auto is_aborted = [&](std::size_t place) {
-      return aborted.contains(read.records()[place].offset);
-    };
     if (!consumed.reads(record.topic)) continue;
-    if (std::ranges::any_of(read.places_of(record.label), is_aborted)) readers.push_back(name);
+    const RecordList& read = consumed.records;
+    record.reads.emplace_back(name, read.count(record.label));
+    for (const std::size_t place : read.places_of(record.label)) {
+      if (aborted.contains(read.records()[place].offset)) add_once(record.readers_of_aborted, name);
+    }
+    if (!ledger_.flows.contains(name)) record.readings.push_back(reading_by(name, record));
   }
-  return readers;
 }
 
 std::vector<Arrivals> Judge::arrivals(const SentRecord& record) {
