@@ -68,9 +68,4 @@ void Observer::note_cleaning(const TopicPartition& partition, BrokerId broker, R
   }
 }
 
-std::span<const Copy> Observer::cleaned(const std::string& topic, const std::string& label) const {
-  const auto found = cleaned_.empty() ? cleaned_.end() : cleaned_.find({topic, label});
-  return found != cleaned_.end() ? found->second : std::span<const Copy>();
-}
-
 }  // namespace minikafka

@@ -7,11 +7,6 @@
 
 namespace minikafka {
 
-Trace::Name Trace::name_of(const RecordView& record, RecordId id) {
-  return {id, record.key ? std::optional(short_label(*record.key)) : std::nullopt,
-          short_label(label_of(record))};
-}
-
 void relabel(SentRecord& record) {
   const std::vector<Trace::Name>& names = record.trace->names;
   record.label = names.empty() ? unnamed_label : names[0].label;
@@ -73,16 +68,14 @@ void LiveRecords::drop_names(std::vector<RecordId> oldest_first, std::int64_t fi
   }
 }
 
-void LiveRecords::keep_names(const std::vector<RecordId>& right, std::vector<RecordId> wrong) {
-  const auto by_age = [&](std::vector<RecordId> ids) {
-    std::ranges::sort(ids, {}, [&](RecordId id) {
-      const Trace& trace = *entry(id)->trace;
-      return std::tuple(trace.tries[0]->time, trace.first_offset(), id);
-    });
-    return ids;
+void LiveRecords::keep_names(std::vector<RecordId> right, std::vector<RecordId> wrong) {
+  const auto first_sent = [&](RecordId id) {
+    const Trace& trace = *entry(id)->trace;
+    return std::tuple(trace.tries[0]->time, trace.first_offset(), id);
   };
-  wrong = by_age(wrong);
-  drop_names(by_age(right), 0, 8 << 20);
+  std::ranges::sort(right, {}, first_sent);
+  std::ranges::sort(wrong, {}, first_sent);
+  drop_names(right, 0, 8 << 20);
 
   // From both ends, and only so many at a time that no client has to wait.
   std::int64_t left = 30'000;

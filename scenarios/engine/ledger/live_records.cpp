@@ -74,11 +74,6 @@ void LiveRecords::keep_up() {
   look(names);
 }
 
-void LiveRecords::catch_up(const std::string& topic) {
-  look(topic.empty() ? transformed(partitions, [](const auto& each) { return each.first; })
-                     : ledger_.observer.partitions(topic));
-}
-
 // Clients go on while a leader is asked. So all are asked first, and the rest is of one moment.
 void LiveRecords::look(const std::vector<TopicPartition>& names) {
   constexpr std::int64_t entries_per_folding = 500;

@@ -53,7 +53,10 @@ struct Trace {
   bool folded = false;
   bool searched = false;  // For its names, in the logs.
 
-  [[nodiscard]] static Name name_of(const RecordView& record, RecordId id = {});
+  [[nodiscard]] static Name name_of(const RecordView& record, RecordId id = {}) {
+    return {id, record.key ? std::optional(short_label(*record.key)) : std::nullopt,
+            short_label(label_of(record))};
+  }
   [[nodiscard]] Offset first_offset() const { return places.empty() ? Offset() : places[0].offset; }
 };
 
@@ -97,7 +100,10 @@ class LiveRecords {
   // Call this often. A few times a second, it looks at the partitions in which something happens.
   void keep_up();
   // Looks at all the partitions of this topic, or of every topic.
-  void catch_up(const std::string& topic = "");
+  void catch_up(const std::string& topic = "") {
+    look(topic.empty() ? transformed(partitions, [](const auto& each) { return each.first; })
+                       : ledger_.observer.partitions(topic));
+  }
 
   // The rest is as of the last look.
   [[nodiscard]] Judge::Copies copies(const SentRecord& record);
@@ -132,7 +138,7 @@ class LiveRecords {
   [[nodiscard]] bool awaits_retry(const SentRecord& record, std::int64_t later_failures);
 
   // In kept_names.cpp.
-  void keep_names(const std::vector<RecordId>& right, std::vector<RecordId> wrong);
+  void keep_names(std::vector<RecordId> right, std::vector<RecordId> wrong);
   std::int64_t find_names(RecordId id);
   void drop_names(std::vector<RecordId> oldest_first, std::int64_t first_bytes,
                   std::int64_t last_bytes);

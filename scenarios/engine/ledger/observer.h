@@ -146,8 +146,10 @@ class Observer {
   void keep_up();
   void look_for_cleaning();
   // The copies of a record that some replica has removed. The leader may still have them.
-  [[nodiscard]] std::span<const Copy> cleaned(const std::string& topic,
-                                              const std::string& label) const;
+  [[nodiscard]] std::vector<Copy> cleaned(const std::string& topic,
+                                          const std::string& label) const {
+    return cleaned_.empty() ? std::vector<Copy>() : value_in(cleaned_, {topic, label});
+  }
 
   // For each client that has a coordinator, the partition whose leader that is.
   std::map<NodeName, TopicPartition> coordinated;

@@ -11,22 +11,14 @@ std::string short_label(std::string_view label) {
   return fmt::format("{}~{:08x}", label.substr(0, script_limits::label_bytes - 9), crc32c(label));
 }
 
-ReplicaLog::ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find,
-                       Extent extent, LabelTest is_asked_for)
-    : disk_(disk),
-      folder_(partition_folder(partition)),
-      is_internal_(is_internal_topic(partition.topic)),
-      find_(find),
-      extent_(extent),
-      is_asked_for_(std::move(is_asked_for)) {}
-
 std::vector<ListedRecord> ReplicaLog::refresh() {
   for (bool look = seen_.is_new(disk_.revision()); look;) {
-    LogFiles files(disk_, folder_, Batch::header_size);
+    const std::string folder = partition_folder(partition_);
+    LogFiles files(disk_, folder, Batch::header_size);
     segments_ = files.segments();
     forget_what_is_gone(files);
     read_on(files);
-    look = files.missed_a_file && LogFiles(disk_, folder_).segments() != segments_;
+    look = files.missed_a_file && LogFiles(disk_, folder).segments() != segments_;
   }
   return std::exchange(forgotten_, {});
 }
@@ -93,7 +85,7 @@ void ReplicaLog::read_on(LogFiles& files) {
 // In a coordinator's log, the last record of each key is its whole state.
 void ReplicaLog::thin_out(Offset below) {
   const auto is_needed = [&](const ListedRecord& record) {
-    if (!is_internal_) return is_asked_for_(record.label);
+    if (!is_internal_topic(partition_.topic)) return is_asked_for_(record.label);
     return record.status == TransactionStatus::open || &record == data_.latest(record.label, below);
   };
   kept_from_ = below;
@@ -114,7 +106,7 @@ void ReplicaLog::add_records(Batch batch) {
                         .producer = batch.producer_id(),
                         .tombstone = !record->value};
     if (batch.is_transactional()) listed.status = TransactionStatus::open;
-    if (is_internal_) {
+    if (is_internal_topic(partition_.topic)) {
       listed.label = record->key.value_or("");
       listed.value = record->value.value_or("");
       data_.add(std::move(listed));

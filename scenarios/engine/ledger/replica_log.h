@@ -30,8 +30,13 @@ class ReplicaLog {
   };
   static constexpr std::int64_t newest_kept = 2000;  // At least, when it is thinned.
 
-  ReplicaLog(const Disk& disk, const TopicPartition& partition, const LabelFinder& find,
-             Extent extent = Extent::whole, LabelTest is_asked_for = nullptr);
+  ReplicaLog(const Disk& disk, TopicPartition partition, const LabelFinder& find,
+             Extent extent = Extent::whole, LabelTest is_asked_for = nullptr)
+      : disk_(disk),
+        partition_(std::move(partition)),
+        find_(find),
+        extent_(extent),
+        is_asked_for_(std::move(is_asked_for)) {}
 
   // Returns the records that are gone from the files. Some of them may have been read again.
   std::vector<ListedRecord> refresh();
@@ -78,8 +83,7 @@ class ReplicaLog {
   void set_status(ProducerId producer, Offset from, TransactionStatus status);
 
   const Disk& disk_;
-  std::string folder_;
-  bool is_internal_;
+  TopicPartition partition_;
   const LabelFinder& find_;
   Extent extent_;
   LabelTest is_asked_for_;

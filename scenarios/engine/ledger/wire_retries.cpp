@@ -6,7 +6,6 @@
 // have the same sequence too.
 //
 // Invariant: a send that its client was told is a success is never repeated.
-#include "scenarios/engine/ledger/live_records.h"
 #include "scenarios/engine/ledger/wire_sends.h"
 
 namespace minikafka {

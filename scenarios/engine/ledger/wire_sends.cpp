@@ -1,12 +1,6 @@
 #include "scenarios/engine/ledger/wire_sends.h"
 
-#include "scenarios/engine/ledger/live_records.h"
-
 namespace minikafka {
-
-bool is_outside(const NodeName& caller, const Ledger& ledger) {
-  return !is_server(caller) && caller != runner_name && !ledger.starts.contains(caller);
-}
 
 constexpr auto narration_period = 10s;
 

@@ -14,13 +14,15 @@
 
 #include "common/protocol/group_offsets.h"
 #include "common/protocol/transactions.h"
-#include "scenarios/engine/ledger/ledger.h"
+#include "scenarios/engine/ledger/live_records.h"
 #include "scenarios/engine/ledger/wire_events.h"
 
 namespace minikafka {
 
 // Neither a node of the cluster, nor a client that the script has started.
-[[nodiscard]] bool is_outside(const NodeName& caller, const Ledger& ledger);
+[[nodiscard]] inline bool is_outside(const NodeName& caller, const Ledger& ledger) {
+  return !is_server(caller) && caller != runner_name && !ledger.starts.contains(caller);
+}
 
 // Those of an OffsetCommit or a TxnOffsetCommit request.
 [[nodiscard]] std::vector<PartitionPosition> offsets_in(const auto& request) {
@@ -32,8 +34,6 @@ namespace minikafka {
   }
   return offsets;
 }
-
-struct Try;
 
 class WireSends {
  public:
