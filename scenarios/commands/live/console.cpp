@@ -105,11 +105,10 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   const std::vector<std::string> words = split(lower_case(text), ' ');
   const std::string command = words.empty() ? "" : words[0];
   const std::string_view rest = text.substr(std::min(command.size(), text.size()));
+  const bool stands_alone = command == "status" || command == "verdict" || command == "quit";
+  refuse_if(stands_alone && words.size() > 1, "{} takes no more words", command);
   if (command == "help") {
     print_help(words.size() > 1 ? words[1] : "", reply);
-  } else if ((command == "status" || command == "verdict" || command == "quit") &&
-             words.size() > 1) {
-    throw InputError(command + " takes no more words");
   } else if (command == "status") {
     print_status(cluster_, reply);
   } else if (command == "verdict") {

@@ -31,11 +31,10 @@ bool is_our_own(const http::fields& request) {
 // One connection, which carries one request.
 class HttpCall final : public HttpRequest, public std::enable_shared_from_this<HttpCall> {
  public:
-  explicit HttpCall(tcp::socket socket) : socket_(std::move(socket)) {
-    request_.body_limit(max_body_bytes);
-  }
+  explicit HttpCall(tcp::socket socket) : socket_(std::move(socket)) {}
 
   void read(ControlPort& port, Lifetime::Watch port_lives) {
+    request_.body_limit(max_body_bytes);
     http::async_read(socket_, buffer_, request_,
                      [self = shared_from_this(), &port, port_lives = std::move(port_lives)](
                          const Failure& failure, std::size_t /*size*/) {

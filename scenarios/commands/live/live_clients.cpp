@@ -3,11 +3,6 @@
 #include "common/protocol/groups.h"
 
 namespace minikafka::page {
-
-std::string member_mark(std::string_view member_id) {
-  return "…" + std::string(member_id.substr(std::max<std::size_t>(member_id.size(), 4) - 4));
-}
-
 namespace {
 
 using Use = ConnectionUse;
@@ -44,7 +39,6 @@ Use use_of(const ProduceRequest& produce, const NodeName& broker) {
 }
 
 struct OutsideProgram {
-  NodeName client_id;
   std::vector<TopicPartition> assigned;
   std::vector<const Use*> uses;
 
@@ -61,9 +55,9 @@ struct OutsideProgram {
     });
   }
 
-  [[nodiscard]] Card card() const {
-    if (uses.empty()) return {client_id, "client", {Term{"is connected"}}};
-    Card made{client_id, uses[0]->kind};
+  [[nodiscard]] Card card(const NodeName& name) const {
+    if (uses.empty()) return {name, "client", {Term{"is connected"}}};
+    Card made{name, uses[0]->kind};
     std::set<std::string> topics;
     for (const Use* use : uses) {
       for (const TopicPartition& partition : use->partitions) topics.insert(partition.topic);
@@ -127,18 +121,17 @@ std::vector<Card> LiveClients::cards() {
         if (owner == alike.end()) {
           owner = std::ranges::find_if(alike, [&](const auto& p) { return p.could_have(use); });
         }
-        if (owner == alike.end()) owner = alike.insert(owner, {name, caller.assigned});
+        if (owner == alike.end()) owner = alike.insert(owner, OutsideProgram{caller.assigned});
         owner->uses.push_back(&use);
       }
     }
   }
   std::vector<Card> all;
   for (auto& [client_id, alike] : programs) {
-    if (alike.empty()) alike.push_back({client_id});
+    if (alike.empty()) alike.emplace_back();
     for (std::size_t i = 0; i < alike.size(); ++i) {
-      all.push_back(alike[i].card());
+      all.push_back(alike[i].card(i == 0 ? client_id : fmt::format("{} ({})", client_id, i + 1)));
       all.back().client_id = client_id;
-      if (i > 0) all.back().name += fmt::format(" ({})", i + 1);
     }
   }
   return all;

@@ -17,7 +17,9 @@
 namespace minikafka::page {
 
 // Enough of a member id to tell it from the others of its group: "…3f2a".
-[[nodiscard]] std::string member_mark(std::string_view member_id);
+[[nodiscard]] inline std::string member_mark(std::string_view member_id) {
+  return "…" + std::string(member_id.substr(std::max<std::size_t>(member_id.size(), 4) - 4));
+}
 
 // What a connection is used for. One may have several uses.
 struct ConnectionUse {

@@ -59,26 +59,24 @@ std::int64_t LiveCoordinators::most_lag(const std::string& topic) const {
 
 json::array LiveCoordinators::groups_json(const std::string& topic, const Snapshot& shown,
                                           const States& rebalancing) const {
+  const auto member_json = [&](const StoredGroup::Member& member) {
+    return JsonObject{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
+                      {"partitions", owned_by(member, topic)}};
+  };
   json::array all;
   for (const auto& [name, group] : stored_.groups) {
     if (!reads(group, topic) || all.size() == most_rows_listed) continue;
-    json::array members;
-    for (const StoredGroup::Member& member : group.stored.members) {
-      members.push_back(
-          JsonObject{{"name", label_json(member.client_id + " " + member_mark(member.member_id))},
-                     {"partitions", owned_by(member, topic)}});
-    }
     json::array offsets;
     for (const Snapshot::Partition& partition : shown.partitions) {
       offsets.push_back(JsonObject{{"partition", partition.name.index},
                                    {"committed", value_in(group.commits, partition.name)},
                                    {"lag", lag(group, {partition.name})}});
     }
-    const std::string at_rest = members.empty() ? "Empty" : "Stable";
+    const std::string at_rest = group.stored.members.empty() ? "Empty" : "Stable";
     all.push_back(JsonObject{{"name", label_json(name)},
                              {"state", value_in(rebalancing, name, at_rest)},
                              {"lag", lag(group, ledger_.observer.partitions(topic))},
-                             {"members", std::move(members)},
+                             {"members", json_array(group.stored.members, member_json)},
                              {"offsets", std::move(offsets)}});
   }
   return all;

@@ -3,7 +3,6 @@
 
 #include "broker/coordinators/coordinator_events.h"
 #include "scenarios/commands/live/live_coordinators.h"
-#include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/views/pages/pages.h"
 
 namespace minikafka::page {

@@ -2,13 +2,8 @@
 
 #include "broker/base/topic_name.h"
 #include "scenarios/views/pages/excerpt.h"
-#include "scenarios/views/pages/pages.h"
 
 namespace minikafka::page {
-
-HttpResponse json_response(JsonObject object) {
-  return {200, json::serialize(printable_data(std::move(object))), "application/json"};
-}
 
 void LivePage::hear(const Entry& entry) {
   history_.hear(entry);

@@ -15,7 +15,9 @@
 
 namespace minikafka::page {
 
-[[nodiscard]] HttpResponse json_response(JsonObject object);
+[[nodiscard]] inline HttpResponse json_response(JsonObject object) {
+  return {200, json::serialize(printable_data(std::move(object))), "application/json"};
+}
 
 class LivePage final : public StoryListener {
  public:

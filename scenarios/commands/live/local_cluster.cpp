@@ -1,6 +1,5 @@
 #include "scenarios/commands/live/local_cluster.h"
 
-#include "broker/base/node.h"
 #include "broker/controller/history_check.h"
 #include "broker/log/log_events.h"
 #include "broker/log/metadata_copy.h"
@@ -84,12 +83,6 @@ std::vector<NodeName> LocalCluster::nodes() const {
   for (int id = 1; id <= options_.brokers; ++id) names.push_back(std::to_string(id));
   names.push_back(controller_name);
   return names;
-}
-
-std::vector<std::string> LocalCluster::addresses() const {
-  return transformed(stage_->bootstrap_servers(), [this](const Address& address) {
-    return Address{options_.advertised_host.value_or(address.host), address.port}.text();
-  });
 }
 
 // Kafka would need a second listener, so that its own nodes need not reach that host.

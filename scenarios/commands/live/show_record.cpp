@@ -33,14 +33,11 @@ std::vector<ToldStep> steps_of(const LiveFates::Record& record, LiveRecords& liv
   }
   for (const Place& place : trace.places) {
     const auto& partition = live.partitions[{record.entry->topic, place.partition}];
-    const FollowedLog& log = partition.log;
-    const auto next =
-        std::ranges::upper_bound(log.elections, place.epoch, {}, &FollowedLog::Election::epoch);
     if (partition.state_of(place, place.offset) || !place.epoch.known()) continue;
-    const auto cause = std::find_if(next, log.elections.end(), [&](const auto& election) {
-      return election.agrees_below <= place.offset + record.index;
+    const auto cause = std::ranges::find_if(partition.log.elections, [&](const auto& election) {
+      return election.epoch > place.epoch && election.agrees_below <= place.offset + record.index;
     });
-    if (cause == log.elections.end()) continue;
+    if (cause == partition.log.elections.end()) continue;
     steps.push_back({Step{
         cause->time, node_title(node_name(cause->leader)),
         fmt::format("is elected leader in epoch {}, and lacks the copy at offset {} from epoch {}",
