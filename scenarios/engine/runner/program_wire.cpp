@@ -47,22 +47,15 @@ ProgramWire::ProgramWire(RunContext& run, std::vector<std::string> inputs)
                                                transactional_id, answer->producer_epoch)});
     });
   });
-  tap.read<TxnOffsetCommitRequest>([this](auto& request, auto& call) {
-    seen_.offsets_in_transactions = true;
-    seen_.names_generation = request.generation.known();
-    on_offsets(request, call);
-  });
-  tap.read<OffsetCommitRequest>([this](auto& request, auto& call) {
-    seen_.commits_offsets = true;
-    on_offsets(request, call);
-  });
+  tap.read<TxnOffsetCommitRequest>(
+      [this](auto& request, auto& call) { on_offsets(request, call); });
+  tap.read<OffsetCommitRequest>([this](auto& request, auto& call) { on_offsets(request, call); });
   tap.read<EndTxnRequest>([this](auto& request, auto& call) {
     seen_.transactions = true;
     seen_.aborts |= !request.commit;
     request.commit ? pending_.clear() : unpassed_.merge(pending_);
     if (!request.commit || (!inputs_.empty() && fetched_.empty())) return;
-    on_commit(call, point && (point->label.empty() || inputs_.empty() ||
-                              fetched_.contains(point->label)));
+    on_commit(call, inputs_.empty() || (point && fetched_.contains(point->label)));
   });
 }
 
@@ -94,6 +87,9 @@ bool ProgramWire::reach(Point reached) {
 template <class Request>
 void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& call) {
   static constexpr bool pending = std::same_as<Request, TxnOffsetCommitRequest>;
+  seen_.commits_offsets |= !pending;
+  seen_.offsets_in_transactions |= pending;
+  if (pending) seen_.names_generation = request.generation.known();
   group = request.group_id;
   const std::vector<PartitionPosition> offsets = offsets_in(request);
   const auto is_passed = [&](const auto& fetched) {
@@ -120,12 +116,12 @@ void ProgramWire::on_offsets(const Request& request, const Tap::Call<Request>& c
   });
   if (pending) return;
   const auto wanted = point ? fetched_.find(point->label) : fetched_.end();
-  on_commit(call,
-            point && (point->label.empty() || (wanted != fetched_.end() && is_passed(*wanted))));
+  on_commit(call, wanted != fetched_.end() && is_passed(*wanted));
 }
 
 template <class Request>
-void ProgramWire::on_commit(const Tap::Call<Request>& call, bool is_wanted) {
+void ProgramWire::on_commit(const Tap::Call<Request>& call, bool covers_label) {
+  const bool is_wanted = point && (point->label.empty() || covers_label);
   const auto lose_frame_at = [=, this, broker = call.frame.to](Point here) {
     if (!is_wanted || !reach(here)) return;
     const bool request = here == Point::committing;

@@ -54,7 +54,7 @@ class ProgramWire final : EventSink {
   template <class Request>
   void on_offsets(const Request& request, const Tap::Call<Request>& call);
   template <class Request>
-  void on_commit(const Tap::Call<Request>& call, bool is_wanted);
+  void on_commit(const Tap::Call<Request>& call, bool covers_label);
   void on_fetched(const std::string& topic, const FetchResponse::Partition& answer,
                   Offset asked_for, const NodeName& broker);
 
