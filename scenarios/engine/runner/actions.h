@@ -25,7 +25,9 @@ struct RunContext {
   [[nodiscard]] std::vector<NodeName> named(const std::vector<NodeRef>& nodes);
   // The controller, the brokers and the script's clients.
   [[nodiscard]] std::vector<NodeName> nodes() const;
-  [[nodiscard]] NodeState state(const NodeName& node) const;
+  [[nodiscard]] NodeState state(const NodeName& node) const {
+    return clients.contains(node) ? clients.at(node)->state() : stage.state(node);
+  }
   [[nodiscard]] Snapshot snapshot();
   template <class Client>
   Client& live(const NodeName& name) {

@@ -80,6 +80,8 @@ class ScriptedClient {
   virtual void resume() { host_->resume(); }
   // Called often while time passes, and never from a callback.
   virtual void look() {}
+  // Called once, before the verdict.
+  virtual void finish() {}
   // Finishes its work and hangs up. The caller then ends it with crash().
   virtual void close(Task on_closed) = 0;
 

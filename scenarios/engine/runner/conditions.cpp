@@ -144,10 +144,6 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
   return Values{enum_word(judge.judge(ids.back(), Evidence::own_copies).fate)};
 }
 
-bool Evaluator::holds(const Condition& condition) {
-  return std::visit([&](const auto& statement) { return holds(statement); }, condition);
-}
-
 bool Evaluator::holds(const AnswerIs& statement) {
   const Values& wanted = statement.values;
   if (!statement.question.is_list()) {

@@ -19,7 +19,9 @@ class Evaluator {
   explicit Evaluator(Ledger& ledger) : observer_(ledger.observer), ledger_(ledger) {}
 
   // Cheap enough to call after every event.
-  [[nodiscard]] bool holds(const Condition& condition);
+  [[nodiscard]] bool holds(const Condition& condition) {
+    return std::visit([&](const auto& statement) { return holds(statement); }, condition);
+  }
 
   // In words: what holds instead of a false condition, and the answer to a question.
   [[nodiscard]] std::string describe(const Condition& condition);

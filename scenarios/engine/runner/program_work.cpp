@@ -17,10 +17,6 @@ std::optional<MessageFault> service_fault(Stage& stage, Direction direction) {
 
 }  // namespace
 
-bool ReadingProgram::prints_work() const {
-  return added_.role == Role::consumer && !program_.list_effects && !program_.has_service;
-}
-
 void ReadingProgram::on_lines(const std::vector<std::string>& printed, int instance) {
   if (!prints_work()) return;
   add_work(flattened(filtered(printed, program_.is_work), run_.observer.find_labels), instance, "");

@@ -35,8 +35,6 @@ ReadingProgram::ReadingProgram(const action::AddProgram& declared, RunContext& r
   program_.on_call = [this](const ServiceCall& call) { on_call(call); };
 }
 
-void ReadingProgram::start() { state() == NodeState::paused ? create() : ScriptedProgram::start(); }
-
 // (1)
 void ReadingProgram::create() {
   restart_at_.reset();
@@ -172,22 +170,20 @@ bool ReadingProgram::crash_loop(std::int64_t most_kills) {
   for (; kills < most_kills; ++kills) {
     const auto delay =
         std::llround(3000 * std::pow(50.0, static_cast<double>(random_.below(1000)) / 1000)) * 1us;
-    // The line may give up while they are still awaited.
-    const auto killed = std::make_shared<bool>(false);
+    // The line may give up while the point is still awaited.
     const auto timer = std::make_shared<Timer>(stage_.clock());
-    const Task kill = [this, killed] {
-      signal_all(Signal::kill, true);
-      *killed = true;
-    };
+    const Task kill = [this] { signal_all(Signal::kill, true); };
     wire_.await({.point = Point::read}, [timer, delay, kill] { timer->start(delay, kill); });
     last_progress_ = now();
     const auto is_idle = [this, began = now()] {
       return wire_.point && ready() && now() - std::max(began, wire_.first_fetch) > 2s;
     };
-    run_.wait_for([&] { return *killed || is_idle(); }, line_timeout);
+    const auto has_fired = [&] { return !wire_.point && !timer->waiting(); };
+    run_.wait_for([&] { return has_fired() || is_idle(); }, line_timeout);
+    const bool killed = has_fired();
     wire_.point.reset();
     timer->cancel();
-    if (!*killed) break;
+    if (!killed) break;
     perform(run_, action::NodeFault{NodeAction::crash, {{name_}}});
     perform(run_, action::NodeFault{NodeAction::start, {{name_}}});
   }

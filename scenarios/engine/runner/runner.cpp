@@ -1,7 +1,5 @@
 #include "scenarios/engine/runner/runner.h"
 
-#include "scenarios/engine/runner/scripted_program.h"
-
 namespace minikafka {
 namespace {
 
@@ -61,10 +59,6 @@ Snapshot RunContext::snapshot() {
     }
   }
   return all;
-}
-
-NodeState RunContext::state(const NodeName& node) const {
-  return clients.contains(node) ? clients.at(node)->state() : stage.state(node);
 }
 
 bool RunContext::wait_for(const std::function<bool()>& done, Duration limit) {
@@ -147,9 +141,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
   if (!settled) runner.run({0, "settle", &settle, Purpose::repair});
-  if (program != nullptr && context.clients.contains(program_name)) {
-    dynamic_cast<ScriptedProgram&>(*context.clients.at(program_name)).finish();
-  }
+  for (const auto& [name, client] : context.clients) client->finish();
   report_unfired(context, stage.faults().armed());
   for (const Line& line : run.script.lines) {
     if (!line.is_fault()) continue;
@@ -162,7 +154,6 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
     run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),
-
                                context.evaluator.answer(ask.question)});
   }
   run.not_at_rest = context.not_at_rest;

@@ -43,9 +43,7 @@ LabelFinder label_finder(const Script& script) {
         const std::string_view part = text.substr(at, size);
         const auto next = sent.lower_bound(part);
         if (next == sent.end() || !next->starts_with(part)) break;
-        if (*next == part && is_whole(text, at, part) && !contains(found, part)) {
-          found.push_back(*next);
-        }
+        if (*next == part && is_whole(text, at, part)) add_once(found, *next);
       }
     }
     return found;
@@ -64,10 +62,6 @@ std::unique_ptr<Process> ScriptedProgram::start_process(const Program::Start& co
   placeholders["{bootstrap}"] = bootstrap_text(stage_);
   if (!label.empty()) placeholders["{label}"] = label;
   return command(placeholders);
-}
-
-void ScriptedProgram::add_instance() {
-  instances_.push_back({start_process(program_.start), ++started_, wire_.members});
 }
 
 int ScriptedProgram::only_instance() const {
@@ -193,10 +187,6 @@ void ScriptedProgram::tell_exit(int status, const Instance& ended, bool restarts
 void ScriptedProgram::give_up(const std::string& why) {
   program_.failure = why;
   throw GiveUp{why};
-}
-
-Activity ScriptedProgram::activity() const {
-  return {.busy = program_.failure.empty() && is_busy()};
 }
 
 }  // namespace minikafka

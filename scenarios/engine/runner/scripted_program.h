@@ -28,12 +28,14 @@ class ScriptedProgram : public ScriptedClient {
   // Only a producer is given records.
   virtual void send(const action::Send& /*line*/) {}
   // Ends it, and takes the last look at its work.
-  virtual void finish() { destroy(); }
+  void finish() override { destroy(); }
 
   void pause() override;
   void resume() override;
   void close(Task on_closed) override;
-  [[nodiscard]] Activity activity() const override;
+  [[nodiscard]] Activity activity() const override {
+    return {.busy = program_.failure.empty() && is_busy()};
+  }
 
  protected:
   struct Instance {
@@ -45,7 +47,9 @@ class ScriptedProgram : public ScriptedClient {
   };
 
   void destroy() override;
-  void add_instance();
+  void add_instance() {
+    instances_.push_back({start_process(program_.start), ++started_, wire_.members});
+  }
   void ask_to_stop(Instance& instance);
   void signal_all(Signal signal, bool held);
   void read_output();
@@ -89,7 +93,7 @@ class ReadingProgram final : public ScriptedProgram {
   ReadingProgram(const action::AddProgram& declared, RunContext& run);
   ~ReadingProgram() override { program_.on_call = nullptr; }
 
-  void start() override;
+  void start() override { state() == NodeState::paused ? create() : ScriptedProgram::start(); }
   void resume() override;
   void finish() override;
   [[nodiscard]] bool ready() const override;
@@ -110,6 +114,9 @@ class ReadingProgram final : public ScriptedProgram {
   [[nodiscard]] std::string unfinished() const override;
   void evict_members(const ProgramWire::Members& kept);
   [[nodiscard]] Duration quiet() const { return now() - std::max(last_change_, wire_.last_busy); }
+  [[nodiscard]] bool prints_work() const {
+    return added_.role == Role::consumer && !program_.list_effects && !program_.has_service;
+  }
 
   // These are in program_work.cpp.
   void on_lines(const std::vector<std::string>& printed, int instance) override;
@@ -121,7 +128,6 @@ class ReadingProgram final : public ScriptedProgram {
   void note_work(const Labels& labels, int instance, const std::optional<std::string>& place);
   [[nodiscard]] bool logs_have_changed();
   void look_at_work();
-  [[nodiscard]] bool prints_work() const;
 
   std::optional<Time> restart_at_;
   bool finished_ = false;
