@@ -31,7 +31,9 @@ using ScriptCommands = std::vector<ScriptCommand>;
 // All three.
 [[nodiscard]] const ScriptCommands& script_commands();
 // Null if that is no command's word.
-[[nodiscard]] const ScriptCommand* command_named(std::string_view word);
+[[nodiscard]] inline const ScriptCommand* command_named(std::string_view word) {
+  return find_by(script_commands(), &ScriptCommand::word, word);
+}
 
 inline const std::vector<std::string> send_options{"key",     "keys",      "partition", "every",
                                                    "resends", "timestamp", "size"};

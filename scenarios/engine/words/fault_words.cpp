@@ -20,13 +20,12 @@ std::vector<Point> points_of(Role role) {
 
 Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   const NodeName& name = fault.nodes.front().name;
-  const auto client = line.declared.clients.find(name);
-  refuse_if(fault.nodes.size() > 1 || client == line.declared.clients.end() ||
-                points_of(client->second.role).empty(),
+  Declarations::Client* client = find_in(line.declared.clients, name);
+  refuse_if(fault.nodes.size() > 1 || client == nullptr || points_of(client->role).empty(),
             "\"at\" follows the name of one processor, job or service");
-  refuse_if(client->second.state != NodeState::running,
+  refuse_if(client->state != NodeState::running,
             name + " is not running at this point, so it would get nowhere");
-  const Role role = client->second.role;
+  const Role role = client->role;
   const std::vector<Point> points = points_of(role);
   const std::vector<std::string> words = transformed(points, enum_word<Point>);
   const std::string what = fmt::format("a {}'s point ({})", role_word(role), join(words, ", "));
@@ -36,7 +35,7 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
     at_point.label = line.sent_label();
   }
   at_point.within = line.time_limit();
-  client->second.state = fault.state_after(NodeState::running);
+  client->state = fault.state_after(NodeState::running);
   return {at_point, perform};
 }
 
@@ -50,15 +49,14 @@ Action node_fault(Parser& line) {
     refuse_if(kind == NodeAction::wipe && node.name == controller_name,
               "there is only one controller, so no other could give its log back");
     if (node.name.empty() || is_server(node.name) || kind == NodeAction::isolate) continue;
-    if (kind == NodeAction::sync || kind == NodeAction::wipe || kind == NodeAction::fill) {
-      throw InputError(node.name + " is a client, and has nothing to " + line.all()[0].text);
-    }
-    const auto client = line.declared.clients.find(node.name);
-    refuse_if(client == line.declared.clients.end(),
+    refuse_if(kind == NodeAction::sync || kind == NodeAction::wipe || kind == NodeAction::fill,
+              node.name + " is a client, and has nothing to " + line.all()[0].text);
+    Declarations::Client* client = find_in(line.declared.clients, node.name);
+    refuse_if(client == nullptr,
               in_quotes(node.name) +
                   " is not a broker or a client started here; another program's client can "
                   "only be reached through the network, as with \"isolate\"");
-    client->second.state = fault.state_after(client->second.state);
+    client->state = fault.state_after(client->state);
   }
   return {fault, perform};
 }
@@ -167,12 +165,11 @@ Action alter(Parser& line) {
     run.observer.watch_cleaning(topic);
     run.observer.look_for_cleaning();
     const auto text = [](const auto& each) { return each.first + "=" + each.second; };
-    ask_cluster(
-        run,
-        fmt::format("sets {} for the topic {}", join(transformed(settings, text), ", "), topic),
-        [&](AdminCore& admin, auto on_done) {
-          admin.alter_configs(topic, {settings.begin(), settings.end()}, on_done);
-        });
+    const std::string changes = join(transformed(settings, text), ", ");
+    const std::string does = fmt::format("sets {} for the topic {}", changes, topic);
+    ask_cluster(run, does, [&](AdminCore& admin, auto on_done) {
+      admin.alter_configs(topic, {settings.begin(), settings.end()}, on_done);
+    });
   };
 }
 

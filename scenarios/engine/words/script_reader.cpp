@@ -13,8 +13,7 @@ const ScriptCommand& take_command(Parser& line) {
   if (command == nullptr) {
     const auto usable =
         filtered(script_commands(), [&](auto& each) { return each.reach <= narrowest; });
-    const std::vector<std::string> words = transformed(usable, &ScriptCommand::word);
-    throw InputError("there is no command " + in_quotes(word) + did_you_mean(word, words));
+    require_name(transformed(usable, &ScriptCommand::word), word, "command");  // This throws.
   }
   refuse_if(command->reach > narrowest,
             in_quotes(word) + " belongs in a file, not on a live cluster");
@@ -65,10 +64,6 @@ const ScriptCommands& script_commands() {
   return table;
 }
 
-const ScriptCommand* command_named(std::string_view word) {
-  return find_by(script_commands(), &ScriptCommand::word, word);
-}
-
 std::optional<Line> ScriptReader::read(std::string_view text, int number) {
   // A live cluster goes on after a mistake, so its line is tried on a copy. It has no end either,
   // so only each line has a limit.
@@ -81,7 +76,7 @@ std::optional<Line> ScriptReader::read(std::string_view text, int number) {
   Action action = take_action(command, parser);
   require_within_limits(parser.declared);
   if (copy) declared_ = *copy;
-  mentions_ = std::move(parser.mentions);
+  mentions[number] = std::move(parser.mentions);
   return Line{number,          text_of(parser.all()), std::move(action),
               command.purpose, command.reach,         parser.all()};
 }
@@ -108,27 +103,25 @@ Script parse_script(std::string_view text, const std::string& name) {
   require_script_size(name, text);
   Script script{name};
   ScriptReader reader;
-  std::map<int, std::vector<Mention>> mentions;  // By line.
+  const Declarations& declared = reader.declared();
   int number = 0;
   try {
     while (!text.empty()) {
       std::optional<Line> line = reader.read(take_line(text), ++number);
-      if (!line) continue;
-      mentions[number] = reader.mentions();
-      script.lines.push_back(std::move(*line));
+      if (line) script.lines.push_back(std::move(*line));
     }
     number = std::max(number, 1);
-    refuse_if(reader.declared().brokers == 0,
+    refuse_if(declared.brokers == 0,
               "the script starts no cluster; it needs a line such as \"brokers 3\"");
 
-    script.title = reader.declared().title;
-    script.seed = reader.declared().seed.value_or(script.seed);
-    script.variants = reader.declared().variants;
+    script.title = declared.title;
+    script.seed = declared.seed.value_or(script.seed);
+    script.variants = declared.variants;
 
     const auto sent = labels_sent(script);
     for (const Line& line : script.lines) {
       number = line.number;
-      for (const Mention& each : mentions[number]) require_to_exist(each, sent, reader.declared());
+      for (const Mention& each : reader.mentions[number]) require_to_exist(each, sent, declared);
       if (const auto* variant = line.as<action::Variant>()) {
         std::vector<Line> setup;
         std::ranges::copy_if(script.lines, std::back_inserter(setup), &Line::is_setup);

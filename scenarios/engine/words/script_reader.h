@@ -25,14 +25,13 @@ class ScriptReader {
   std::optional<Line> read(std::string_view text, int number = 0);
 
   [[nodiscard]] const Declarations& declared() const { return declared_; }
-  // Those of the line that was read last.
-  [[nodiscard]] const std::vector<Mention>& mentions() const { return mentions_; }
   // The keywords and names that may follow a command's word, for completion.
   [[nodiscard]] std::vector<std::string> vocabulary() const;
 
+  std::map<int, std::vector<Mention>> mentions;  // By the number of the line.
+
  private:
   Declarations declared_;
-  std::vector<Mention> mentions_;
 };
 
 // Its message starts with the script's name and the number of the line.
