@@ -1,6 +1,5 @@
 #include "scenarios/engine/script/course.h"
 
-#include "common/base/format.h"
 #include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {
@@ -33,6 +32,12 @@ Route route_in(const std::string& line) {
                     transformed(split(names, ' '), without_extension)};
   if (colon != std::string::npos && !route.name.empty() && !route.lessons.empty()) return route;
   throw InputError("write a route as \"> NAME: LESSON LESSON\"");
+}
+
+GlossaryEntry glossary_entry_in(const std::string& line) {
+  const std::vector<std::string> halves = split(line, '|');
+  const std::vector<std::string> forms = split(halves.at(0), ',');
+  return {forms.at(0), forms, halves.at(1)};
 }
 
 const GlossaryEntry* find_entry(const std::string& form) {
@@ -90,16 +95,9 @@ const Course& built_in_course() {
 }
 
 const std::vector<GlossaryEntry>& glossary() {
-  static const std::vector<GlossaryEntry> entries = [] {
-    std::vector<GlossaryEntry> list;
-    for (const std::string& line : split(content_of(lesson_files(), "glossary.txt"), '\n')) {
-      if (line.starts_with('#')) continue;
-      const std::vector<std::string> halves = split(line, '|');
-      const std::vector<std::string> forms = split(halves.at(0), ',');
-      list.push_back({forms.at(0), forms, halves.at(1)});
-    }
-    return list;
-  }();
+  static const auto lines = split(content_of(lesson_files(), "glossary.txt"), '\n');
+  const auto is_entry = [](const std::string& line) { return !line.starts_with('#'); };
+  static const auto entries = transformed(filtered(lines, is_entry), glossary_entry_in);
   return entries;
 }
 

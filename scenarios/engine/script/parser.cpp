@@ -6,13 +6,6 @@
 namespace minikafka {
 namespace {
 
-std::string declared_topic(const Declarations& declared, const std::string& name) {
-  if (declared.live) require_topic_name(name, false);
-  if (declared.live || declared.partitions.contains(name)) return name;
-  throw InputError(fmt::format("no earlier line creates a topic {}{}", in_quotes(name),
-                               did_you_mean(name, keys_of(declared.partitions))));
-}
-
 // "m12" is the stem "m" and the digits "12".
 std::pair<std::string_view, std::string_view> stem_and_digits(std::string_view label) {
   const std::size_t stem = label.find_last_not_of("0123456789") + 1;
@@ -55,13 +48,11 @@ std::set<std::string> places_fed_by(const std::string& topic,
   return places;
 }
 
-std::vector<NodeName> Declarations::names(std::initializer_list<Role> roles) const {
-  return filtered(keys_of(clients),
-                  [&](const NodeName& name) { return contains(roles, clients.at(name).role); });
-}
-
-BrokerId Parser::to_broker(std::string_view text) const {
-  return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, declared.brokers)));
+std::string Parser::to_topic(const std::string& name) const {
+  if (declared.live) require_topic_name(name, false);
+  if (declared.live || declared.partitions.contains(name)) return name;
+  throw InputError(fmt::format("no earlier line creates a topic {}{}", in_quotes(name),
+                               did_you_mean(name, keys_of(declared.partitions))));
 }
 
 std::int32_t Parser::to_partition(const std::string& topic, std::string_view text) const {
@@ -126,17 +117,13 @@ NodeName Parser::client(std::initializer_list<Role> roles) {
 
 std::string Parser::destination() {
   std::string name = take("a topic or a service", Word::Noun::topic).text;
-  return declared.is_place(name) ? name : declared_topic(declared, name);
-}
-
-std::string Parser::topic() {
-  return declared_topic(declared, take("a topic", Word::Noun::topic).text);
+  return declared.is_place(name) ? name : to_topic(name);
 }
 
 TopicPartition Parser::partition() {
   const std::string word = take("a partition", Word::Noun::topic).text;
   const std::size_t slash = word.find('/');
-  const std::string name = declared_topic(declared, word.substr(0, slash));
+  const std::string name = to_topic(word.substr(0, slash));
   return {name, slash == std::string::npos ? 0 : to_partition(name, word.substr(slash + 1))};
 }
 
@@ -149,10 +136,6 @@ std::int16_t Parser::api() {
   const std::vector<std::string> names = api_words();
   const std::string& name = names[choose("an API's name", names)];
   return std::ranges::find(all_apis(), name, &Api::name)->key;
-}
-
-ErrorCode Parser::error() {
-  return known_errors()[choose("one of Kafka's errors", names_of(known_errors()))].code;
 }
 
 Labels Parser::labels() {

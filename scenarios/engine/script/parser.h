@@ -40,7 +40,10 @@ struct Declarations {
     return clients.contains(name) && clients.at(name).role == role;
   }
   // Of the clients that have one of these roles.
-  [[nodiscard]] std::vector<NodeName> names(std::initializer_list<Role> roles) const;
+  [[nodiscard]] std::vector<NodeName> names(std::initializer_list<Role> roles) const {
+    return filtered(keys_of(clients),
+                    [&](const NodeName& name) { return contains(roles, clients.at(name).role); });
+  }
   // Whether it shares its name space with the topics.
   [[nodiscard]] bool is_place(const NodeName& name) const {
     return is(name, Role::service) || is(name, Role::database) ||
@@ -66,12 +69,14 @@ class Parser : public Words {
   std::vector<NodeRef> nodes();
   // One of the script's own.
   NodeName client(std::initializer_list<Role> roles);
-  std::string topic();
+  std::string topic() { return to_topic(take("a topic", Word::Noun::topic).text); }
   // A topic, a service or a database.
   std::string destination();
   TopicPartition partition();
   std::int16_t api();
-  ErrorCode error();
+  ErrorCode error() {
+    return known_errors()[choose("one of Kafka's errors", names_of(known_errors()))].code;
+  }
   // At least one, up to the end of the line, a setting, `in` or `within`.
   Labels labels();
   // The same, and a single one, for records that some line must send.
@@ -80,13 +85,17 @@ class Parser : public Words {
   // The rest of the line. The keys are in lower case.
   KeyValues settings();
 
+  Duration take_duration() { return to_duration(take("a duration").text, script_limits::time); }
   // `within DURATION`, if that follows.
   Duration time_limit() { return skip("within") ? take_duration() : line_timeout; }
 
   Question question();
   Condition condition();
 
-  [[nodiscard]] BrokerId to_broker(std::string_view text) const;
+  [[nodiscard]] BrokerId to_broker(std::string_view text) const {
+    return BrokerId(static_cast<std::int32_t>(to_number("a broker", text, 1, declared.brokers)));
+  }
+  [[nodiscard]] std::string to_topic(const std::string& name) const;
   [[nodiscard]] std::int32_t to_partition(const std::string& topic, std::string_view text) const;
 
   Declarations& declared;  // A command adds what its line declares.

@@ -1,14 +1,14 @@
 #include "scenarios/engine/script/words.h"
 
-#include "scenarios/engine/script/script.h"
+#include <map>
+
+#include "common/base/lists.h"
 
 namespace minikafka {
 namespace {
 
-using Marks = std::initializer_list<std::string_view>;
-
 // The mark that the text starts with, or nothing.
-std::string_view leading(std::string_view text, Marks marks) {
+std::string_view leading(std::string_view text, std::initializer_list<std::string_view> marks) {
   // Most of a script is letters and digits, and no mark starts with one.
   if (text.empty() || (text[0] >= '0' && text[0] <= 'z')) return {};
   for (const std::string_view mark : marks) {
@@ -25,8 +25,7 @@ std::string_view leading_space(std::string_view text) {
 // Throws if the text starts with one.
 void refuse_curly_quote(std::string_view text) {
   const std::string_view quote = leading(text, {"“", "”", "„", "«", "»", "「", "」", "＂"});
-  if (quote.empty()) return;
-  throw InputError(fmt::format("{} is a typographic quote; write straight quotes (\")", quote));
+  refuse_if(!quote.empty(), "{} is a typographic quote; write straight quotes (\")", quote);
 }
 
 // Takes what stands between the quote that `line` starts with and the next.
@@ -76,12 +75,11 @@ void refuse_single_quotes(const std::vector<Word>& words, std::string_view comme
   const auto closes = [](std::string_view text) {
     return text.ends_with('\'') || text.ends_with("’");
   };
-  const Word* open = nullptr;
+  std::string_view open;
   const auto refuse_if_open = [&] {
-    if (open == nullptr) return;
-    throw InputError(fmt::format(
-        "single quotes, as at {}, do not group words; write straight double quotes (\")",
-        in_quotes(open->text)));
+    refuse_if(!open.empty(),
+              "single quotes, as at {}, do not group words; write straight double quotes (\")",
+              in_quotes(open));
   };
   for (const Word& word : words) {
     if (word.quoted) continue;
@@ -89,7 +87,7 @@ void refuse_single_quotes(const std::vector<Word>& words, std::string_view comme
     const std::string_view text = std::string_view(word.text).substr(word.text.find('=') + 1);
     const std::string_view mark = leading(text, {"'", "‘"});
     if (closes(text) && (mark.empty() || mark == text)) refuse_if_open();
-    if (!mark.empty() && !closes(text.substr(mark.size()))) open = &word;
+    if (!mark.empty() && !closes(text.substr(mark.size()))) open = word.text;
   }
   if (closes(trim(comment))) refuse_if_open();
 }
@@ -125,15 +123,7 @@ std::string text_of(const std::vector<Word>& words) {
   return join(transformed(words, text), " ");
 }
 
-bool Words::at(std::string_view keyword) const {
-  return !done() && !words_[next_].quoted && lower_case(words_[next_].text) == keyword;
-}
-
 bool Words::at_number() const { return !done() && parse_integer(words_[next_].text).has_value(); }
-
-bool Words::at_digit() const {
-  return !done() && words_[next_].text.find_first_of("0123456789-.") == 0;
-}
 
 bool Words::skip(std::string_view keyword) {
   sought_.emplace_back(keyword);
@@ -167,14 +157,6 @@ std::string Words::caption() {
   const Word word = take("a text in quotes");
   if (word.quoted || done()) return word.text;
   throw InputError("a text of several words needs straight double quotes (\") around it");
-}
-
-std::int64_t Words::take_number(std::string_view what, std::int64_t least, std::int64_t most) {
-  return to_number(what, take(what).text, least, most);
-}
-
-Duration Words::take_duration() {
-  return to_duration(take("a duration").text, script_limits::time);
 }
 
 std::int64_t to_number(std::string_view what, std::string_view text, std::int64_t least,

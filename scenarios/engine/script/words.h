@@ -24,6 +24,10 @@ struct Word {
 // As a script writes them.
 [[nodiscard]] std::string text_of(const std::vector<Word>& words);
 
+[[nodiscard]] std::int64_t to_number(std::string_view what, std::string_view text,
+                                     std::int64_t least, std::int64_t most);
+[[nodiscard]] Duration to_duration(std::string_view text, Duration most);
+
 class Words {
  public:
   explicit Words(std::string_view line);
@@ -32,10 +36,14 @@ class Words {
   [[nodiscard]] const std::vector<Word>& all() const { return words_; }
 
   // Keywords ignore case.
-  [[nodiscard]] bool at(std::string_view keyword) const;
+  [[nodiscard]] bool at(std::string_view keyword) const {
+    return !done() && !words_[next_].quoted && lower_case(words_[next_].text) == keyword;
+  }
   [[nodiscard]] bool at_setting() const { return !done() && words_[next_].is_setting(); }
   [[nodiscard]] bool at_number() const;
-  [[nodiscard]] bool at_digit() const;
+  [[nodiscard]] bool at_digit() const {
+    return !done() && words_[next_].text.find_first_of("0123456789-.") == 0;
+  }
   bool skip(std::string_view keyword);
   // Takes one of the keywords, and returns its index. `what` names them in a refusal.
   std::size_t choose(std::string_view what, const std::vector<std::string>& keywords);
@@ -45,17 +53,14 @@ class Words {
 
   Word take(std::string_view what, Word::Noun noun = Word::Noun::other);
   std::string caption();
-  std::int64_t take_number(std::string_view what, std::int64_t least, std::int64_t most);
-  Duration take_duration();
+  std::int64_t take_number(std::string_view what, std::int64_t least, std::int64_t most) {
+    return to_number(what, take(what).text, least, most);
+  }
 
  private:
   std::vector<Word> words_;
   std::size_t next_ = 0;
   std::vector<std::string> sought_;  // The keywords that could have stood at this position.
 };
-
-[[nodiscard]] std::int64_t to_number(std::string_view what, std::string_view text,
-                                     std::int64_t least, std::int64_t most);
-[[nodiscard]] Duration to_duration(std::string_view text, Duration most);
 
 }  // namespace minikafka
