@@ -41,8 +41,8 @@ bool is_for_clients(std::string_view name) {
          find_setting(Scope::consumer, name) != nullptr;
 }
 
-// Whether it passes this setting on to its producer or its consumer. How an application reads and
-// commits is its own business. A job joins no group.
+// Whether this is one of its options, or a setting that it passes on to its producer or its
+// consumer. How an application reads and commits is its own business. A job joins no group.
 bool is_taken(Role role, std::string_view name) {
   constexpr std::array<std::string_view, 2> by_all{"enable.auto.commit", "auto.commit.interval.ms"};
   constexpr std::array<std::string_view, 9> by_jobs{
@@ -51,6 +51,7 @@ bool is_taken(Role role, std::string_view name) {
       "heartbeat.interval.ms", "max.poll.interval.ms",
       "group.protocol",        "group.remote.assignor",
       "max.poll.records"};
+  if (const Option* option = find_option(name)) return option->role == role;
   if (role == Role::service || role == Role::database || !is_for_clients(name)) return false;
   return !contains(by_all, name) && (role != Role::job || !contains(by_jobs, name));
 }
@@ -70,16 +71,11 @@ std::string checked_option(const Option& option, const std::string& value) {
 
 std::vector<std::string> setting_names(const action::AddClient& application) {
   if (!application.is_application()) return setting_names(application.scope());
-  std::vector<std::string> names;
-  for (const Option& option : options) {
-    if (option.role == application.role && why_unsuited(application, option.name).empty()) {
-      names.emplace_back(option.name);
-    }
-  }
-  for (const Setting& setting : all_settings()) {
-    if (is_taken(application.role, setting.name)) names.emplace_back(setting.name);
-  }
-  return names;
+  std::vector<std::string> names = names_of(options);
+  add_all(names, names_of(all_settings()));
+  return filtered(names, [&](const std::string& name) {
+    return is_taken(application.role, name) && why_unsuited(application, name).empty();
+  });
 }
 
 bool is_option(std::string_view name) { return find_option(name) != nullptr; }
@@ -95,14 +91,13 @@ KeyValues checked_settings(const action::AddClient& application) {
   }
   action::AddClient plain = application;
   for (auto& [key, value] : plain.settings) {
-    const Option* option = find_option(key);
-    if (option != nullptr ? option->role != plain.role : !is_taken(plain.role, key)) {
+    if (!is_taken(plain.role, key)) {
       throw InputError(
           fmt::format("a {} has no setting {}{}", role_word(application.role), in_quotes(key),
                       is_for_clients(key) ? "" : did_you_mean(key, setting_names(plain))));
     }
     if (const std::string why = why_unsuited(application, key); !why.empty()) throw InputError(why);
-    if (option != nullptr) value = checked_option(*option, value);
+    if (const Option* option = find_option(key)) value = checked_option(*option, value);
   }
   if (plain.input.empty()) return plain.settings;
   refuse_if(option_of(plain, "outbox") == "true" && option_of(plain, "commit") == "transaction",

@@ -13,11 +13,11 @@ struct SettingsOwner {
   std::string name;
   KeyValues* settings;
   action::CreateTopic* topic = nullptr;
-  const action::AddClient* application = nullptr;
+  const action::AddClient* client = nullptr;
 
   // All that its line may set.
   [[nodiscard]] std::vector<std::string> keys() const {
-    return application != nullptr ? setting_names(*application) : setting_names(scope);
+    return client != nullptr ? setting_names(*client) : setting_names(scope);
   }
 };
 
@@ -29,8 +29,7 @@ std::vector<SettingsOwner> owners_in(std::vector<Line>& lines) {
     } else if (auto* topic = std::any_cast<action::CreateTopic>(&line.action.facts)) {
       owners.push_back({Scope::topic, topic->name, &topic->settings, topic});
     } else if (auto* client = std::any_cast<action::AddClient>(&line.action.facts)) {
-      owners.push_back({client->scope(), client->name, &client->settings, nullptr,
-                        client->is_application() ? client : nullptr});
+      owners.push_back({client->scope(), client->name, &client->settings, nullptr, client});
     }
   }
   return owners;
@@ -44,12 +43,11 @@ bool is_setting(std::string_view key) {
 
 bool takes(const SettingsOwner& owner, const Override& override) {
   if (!override.who.empty() && override.who != owner.name) return false;
-  if (owner.application != nullptr) return contains(owner.keys(), override.key);
+  if (owner.client != nullptr) return contains(owner.keys(), override.key);
   if (override.key == "replication.factor") return owner.scope == Scope::topic;
   const auto is_of = [&](Scope scope) { return find_setting(scope, override.key) != nullptr; };
-  const bool is_client = owner.scope != Scope::topic && owner.scope != Scope::broker;
   // Topics have a compression.type too, but it is theirs only if they are named.
-  if (!is_client && override.who.empty() && is_of(Scope::producer)) return false;
+  if (override.who.empty() && is_of(Scope::producer)) return false;
   // Brokers have defaults under some of the same names, but those would reach internal topics too.
   if (owner.scope == Scope::broker && is_of(Scope::topic)) return false;
   return is_of(owner.scope);
@@ -63,10 +61,9 @@ bool takes(const SettingsOwner& owner, const Override& override) {
     if (!override.who.empty() && override.who != owner.name) continue;
     add_all(keys, owner.keys());
   }
-  if (!override.who.empty() && !contains(names, override.who)) {
-    throw InputError("the script has no client or topic " + in_quotes(override.who) +
-                     did_you_mean(override.who, names));
-  }
+  refuse_if(!override.who.empty() && !contains(names, override.who),
+            "the script has no client or topic {}{}", in_quotes(override.who),
+            did_you_mean(override.who, names));
   refuse_if(contains(keys, override.key),
             override.key + " can only be changed in the script's own topic line");
   const std::string whom = override.who.empty() ? "anything in this script" : override.who;
@@ -133,10 +130,9 @@ Overrides not_replaced(Overrides earlier, const Overrides& later) {
 void apply_overrides(std::vector<Line>& lines, const Overrides& overrides) {
   const std::vector<SettingsOwner> owners = owners_in(lines);
   for (const Override& override : overrides) {
-    bool applied = false;
-    for (const SettingsOwner& owner : owners) {
-      if (!takes(owner, override)) continue;
-      applied = true;
+    const auto takers = filtered(owners, [&](const auto& each) { return takes(each, override); });
+    if (takers.empty()) refuse(override, owners);
+    for (const SettingsOwner& owner : takers) {
       if (override.key == "replication.factor") {
         const int brokers = actions_in<action::Launch>(lines).front()->brokers;
         owner.topic->replication_factor = to_number(override.key, override.value, 1, brokers);
@@ -145,20 +141,17 @@ void apply_overrides(std::vector<Line>& lines, const Overrides& overrides) {
         (*owner.settings)[override.key] = kafka_spelling(override.key, override.value);
       }
     }
-    if (!applied) refuse(override, owners);
   }
   for (const SettingsOwner& owner : owners) {
-    *owner.settings = owner.application != nullptr ? checked_settings(*owner.application)
-                                                   : checked_settings(owner.scope, *owner.settings);
+    *owner.settings = owner.client != nullptr ? checked_settings(*owner.client)
+                                              : checked_settings(owner.scope, *owner.settings);
   }
 }
 
 Script configure(Script script, const std::string& variant, const Overrides& overrides) {
-  const auto chosen = std::ranges::find(script.variants, variant, &action::Variant::name);
-  if (!variant.empty() && chosen == script.variants.end()) {
-    throw InputError(fmt::format("{} has no variant {}{}", script.name, in_quotes(variant),
-                                 did_you_mean(variant, names_of(script.variants))));
-  }
+  const action::Variant* chosen = find_by(script.variants, &action::Variant::name, variant);
+  refuse_if(!variant.empty() && chosen == nullptr, "{} has no variant {}{}", script.name,
+            in_quotes(variant), did_you_mean(variant, names_of(script.variants)));
   Overrides all = variant.empty() ? Overrides() : chosen->overrides;
   add_all(all, overrides);
   apply_overrides(script.lines, all);
@@ -187,7 +180,7 @@ std::vector<SettingInScript> settings_in_script(Script script) {
     }
     for (const std::string& key : owner.keys()) {
       if (!is_option(key) || key == dead_letters_option) continue;
-      all.push_back({owner.scope, owner.name, key, option_of(*owner.application, key),
+      all.push_back({owner.scope, owner.name, key, option_of(*owner.client, key),
                      option_of({}, key), option_choices(key)});
     }
   }
@@ -195,15 +188,14 @@ std::vector<SettingInScript> settings_in_script(Script script) {
 }
 
 bool would_change(Script script, const Override& override) {
-  const bool differs =
-      std::ranges::any_of(owners_in(script.lines), [&](const SettingsOwner& owner) {
-        const auto given = owner.settings->find(override.key);
-        if (given != owner.settings->end()) return given->second != override.value;
-        if (!takes(owner, override)) return false;
-        if (is_option(override.key)) return option_of({}, override.key) != override.value;
-        const auto setting = std::ranges::find(all_settings(), override.key, &Setting::name);
-        return setting == all_settings().end() || setting->default_value != override.value;
-      });
+  const auto differs_for = [&](const SettingsOwner& owner) {
+    if (const auto* given = find_in(*owner.settings, override.key)) return *given != override.value;
+    if (!takes(owner, override)) return false;
+    if (is_option(override.key)) return option_of({}, override.key) != override.value;
+    const auto setting = std::ranges::find(all_settings(), override.key, &Setting::name);
+    return setting == all_settings().end() || setting->default_value != override.value;
+  };
+  const bool differs = std::ranges::any_of(owners_in(script.lines), differs_for);
   try {
     apply_overrides(script.lines, {override});
   } catch (const ForbiddenSettings&) {

@@ -30,11 +30,10 @@ Texts own_defaults(const action::Launch& launch, bool for_program,
     used.try_emplace(name, Settings(Scope::broker).text(name));
   }
   Texts texts;
-  for (const auto& setting : used) {
-    const std::string& key = setting.first;
+  for (const auto& [key, value] : used) {
     const auto begins_it = [&](const std::string& start) { return key.starts_with(start); };
     const bool is_used = for_program || std::ranges::any_of(prefixes, begins_it);
-    if (is_used && !launch.settings.contains(key)) texts.push_back(key + "=" + setting.second);
+    if (is_used && !launch.settings.contains(key)) texts.push_back(key + "=" + value);
   }
   return texts;
 }
