@@ -48,10 +48,8 @@ void FaultHistory::hear_transaction(const Event& event, const Faults& faults) {
     earlier_end_requests_ = end_requests();
     sent_.clear();
     late_message_.reset();
-  } else if (const auto* queued = event.as<RecordQueued>()) {
-    if (event.node == client_) sent_.insert(queued->value);
-  } else if (const auto* refused = event.as<RecordRefused>()) {
-    if (event.node == client_) sent_.insert(refused->value);
+  } else if (event.is<RecordQueued, RecordRefused>()) {
+    if (event.node == client_) sent_.insert(event.body->records().front());
   } else if (const auto* request = event.as<TransactionEndRequested>()) {
     commit_wanted_ = request->commit;
   } else if (const auto* recovered = event.as<DecisionRecovered>()) {

@@ -18,15 +18,17 @@ struct Breach {
 
   TopicPartition partition = {};
   std::vector<Batch> log = {};
-  bool is_twice_in_log = false;
   bool log_has_rolled = false;
 
   [[nodiscard]] bool is_in(Batch batch) const {
     return contains(record_values(batch.bytes()), record.label);
   }
+  [[nodiscard]] std::ptrdiff_t copies_in(const std::vector<Batch>& batches) const {
+    return std::ranges::count_if(batches, [this](Batch batch) { return is_in(batch); });
+  }
   // Whether a refusal in this partition, of which `test` is true, can have made it a duplicate.
   [[nodiscard]] bool follows_refusal(const std::function<bool(const Refusal&)>& test) const {
-    return anomaly.kind == Anomaly::duplicated && is_twice_in_log &&
+    return anomaly.kind == Anomaly::duplicated && copies_in(log) > 1 &&
            std::ranges::any_of(history.refusals, [&](const Refusal& refusal) {
              return refusal.partition == partition && test(refusal);
            });
@@ -46,7 +48,7 @@ bool is_at_or_behind(Batch batch, const Refusal& refusal) {
 // are their first copies. None unless the record is among them.
 std::vector<Batch> written_again(const Breach& breach, const Refusal& refusal) {
   auto behind = filtered(breach.log, [&](Batch batch) { return is_at_or_behind(batch, refusal); });
-  if (std::ranges::none_of(behind, [&](Batch batch) { return breach.is_in(batch); })) return {};
+  if (breach.copies_in(behind) == 0) return {};
   return behind;
 }
 
@@ -200,12 +202,9 @@ std::string known_fault_behind(const Anomaly& anomaly, const RecordVerdict& reco
     const ReplicaLog* log = observer.leaders_log(partition);
     if (log == nullptr) continue;
     const std::vector<Batch> batches = batches_of(partition, *log, history);
-    const auto copies =
-        std::ranges::count_if(batches, [&](Batch batch) { return breach.is_in(batch); });
-    if (copies == 0) continue;
+    if (breach.copies_in(batches) == 0) continue;
     breach.partition = partition;
     breach.log = batches;
-    breach.is_twice_in_log = copies > 1;
     breach.log_has_rolled = log->segment_count() > 1 || log->start() > Offset(0);
   }
   for (const KnownFault& fault : known_faults) {

@@ -1,6 +1,5 @@
 #include "scenarios/engine/search/lab.h"
 
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/course.h"
 #include "scenarios/engine/script/embedded.h"
 

@@ -2,10 +2,6 @@
 
 namespace minikafka::searching {
 
-std::vector<std::string> default_fault_kinds() {
-  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
-}
-
 std::vector<std::string> fault_kinds_in(const std::string& list) {
   std::vector<std::string> kinds = default_fault_kinds();
   kinds.emplace_back("power-off");
@@ -15,22 +11,15 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
   return filtered(kinds, [&](const std::string& kind) { return contains(wanted, kind); });
 }
 
-std::vector<std::string> kinds_for(const Workload& workload, std::vector<std::string> kinds) {
-  if (!any_has(workload.applications, &Workload::Target::can_abort, true)) {
-    std::erase(kinds, "reject");
-  }
-  if (!kinds.empty()) return kinds;
-  throw InputError("reject is for a processor with commit=transaction, and " + workload.name +
-                   " has none");
-}
-
 // A round is one fault, and then by chance some work, some waiting and some repairs. A fault that
 // is not repaired meets the next one.
-void Schedule::play(const std::vector<std::string>& kinds, std::size_t rounds) {
-  while (kinds_.empty()) {
-    std::ranges::copy_if(kinds_for(workload_, kinds), std::back_inserter(kinds_),
-                         [&](auto&) { return chance(50); });
+void Schedule::play(std::vector<std::string> kinds, std::size_t rounds) {
+  if (!any_has(workload_.applications, &Workload::Target::can_abort, true)) {
+    std::erase(kinds, "reject");
   }
+  refuse_if(kinds.empty(), "reject is for a processor with commit=transaction, and {} has none",
+            workload_.name);
+  while (kinds_.empty()) kinds_ = filtered(kinds, [&](const auto&) { return chance(50); });
   waits_in_full_ = chance(20);
   const bool replaces_leaders = contains(kinds_, "cut") && contains(kinds_, "crash") && chance(40);
   set_up();

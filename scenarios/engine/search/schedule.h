@@ -17,11 +17,9 @@ namespace minikafka::searching {
 // Reads a list such as "crash,cut". Throws InputError.
 [[nodiscard]] std::vector<std::string> fault_kinds_in(const std::string& list);
 // Those that Kafka promises to survive: all but power-off.
-[[nodiscard]] std::vector<std::string> default_fault_kinds();
-
-// Of those, the ones that have something to act on in this workload. Throws InputError if none has.
-[[nodiscard]] std::vector<std::string> kinds_for(const Workload& workload,
-                                                 std::vector<std::string> kinds);
+[[nodiscard]] inline std::vector<std::string> default_fault_kinds() {
+  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
+}
 
 class Schedule {
  public:
@@ -31,7 +29,8 @@ class Schedule {
       : run_(run), workload_(workload), random_(random), stuck_(std::move(stuck)) {}
 
   // Plays the set-up, and then the workload with this many faults. Ends with every node started.
-  void play(const std::vector<std::string>& kinds, std::size_t rounds);
+  // It leaves out the kinds that have nothing to act on, and throws InputError if none is left.
+  void play(std::vector<std::string> kinds, std::size_t rounds);
 
  private:
   // The workload and the passing of time.
@@ -51,11 +50,20 @@ class Schedule {
   void inject_node_fault(const std::string& kind);
   void inject_link_fault(const std::string& kind);
   void inject_message_fault(const std::string& kind);
-  [[nodiscard]] std::string within(Duration usual) const;
   [[nodiscard]] NodeName any_target();
   [[nodiscard]] NodeName any_broker();
-  [[nodiscard]] TopicPartition any_partition();
-  [[nodiscard]] int partitions();
+
+  // A record may just have missed one round of a slow reader, and so take twice its usual time.
+  [[nodiscard]] std::string within(Duration usual) const {
+    return "within " + duration_text(usual + 2 * workload_.slowness);
+  }
+  [[nodiscard]] TopicPartition any_partition() {
+    return {sender_->topic, static_cast<std::int32_t>(random_.below(partitions()))};
+  }
+  // A set-up line may have failed.
+  [[nodiscard]] int partitions() {
+    return std::max(static_cast<int>(run_.observer().partitions(sender_->topic).size()), 1);
+  }
   [[nodiscard]] const Faults& faults() { return run_.observer().stage().faults(); }
   [[nodiscard]] const NodeName& producer() const { return sender_->producer; }
 

@@ -68,11 +68,6 @@ void Schedule::inject_fault() {
   play_line({"reject produce request from", name, "with INVALID_RECORD"});
 }
 
-// A record may just have missed one round of a slow reader, and so take twice its usual time.
-std::string Schedule::within(Duration usual) const {
-  return "within " + duration_text(usual + 2 * workload_.slowness);
-}
-
 // A leader appends records that only some replicas get, and crashes. Logs differ in the most
 // difficult ways after several such leaders in a row, which single faults would seldom bring about.
 void Schedule::replace_leader() {
@@ -149,14 +144,5 @@ NodeName Schedule::any_target() {
 }
 
 NodeName Schedule::any_broker() { return std::to_string(1 + random_.below(workload_.brokers)); }
-
-TopicPartition Schedule::any_partition() {
-  return {sender_->topic, static_cast<std::int32_t>(random_.below(partitions()))};
-}
-
-// A set-up line may have failed.
-int Schedule::partitions() {
-  return std::max(static_cast<int>(run_.observer().partitions(sender_->topic).size()), 1);
-}
 
 }  // namespace minikafka::searching

@@ -47,9 +47,8 @@ void play_without_faults(Workload& workload) {
   if (workload.built_in && trouble.empty()) run.demand_progress();
   const std::optional<Finding>& found = run.finding();
   if (found && found->violation.name == "progress") trouble = found->violation.what;
-  if (trouble.empty()) return;
-  throw InputError("with these settings, " + workload.name +
-                   " is stuck even without faults: " + trouble);
+  refuse_if(!trouble.empty(), "with these settings, {} is stuck even without faults: {}",
+            workload.name, trouble);
 }
 
 // The first runs are plain. After them, each alternative gets one turn in four.
@@ -85,10 +84,6 @@ Searcher::Searcher(Search search) : search_(std::move(search)) {
       alternative.slowness = workload.slowness;
     }
   }
-}
-
-std::optional<std::int64_t> Searcher::next_run() {
-  return next_ < end_ ? std::optional(next_++) : std::nullopt;
 }
 
 Searcher::Outcome Searcher::play(std::int64_t number) const {

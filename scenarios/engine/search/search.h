@@ -49,7 +49,9 @@ class Searcher {
   explicit Searcher(Search search);
 
   // Nothing once all runs are handed out, or an earlier one has ended the search.
-  [[nodiscard]] std::optional<std::int64_t> next_run();
+  [[nodiscard]] std::optional<std::int64_t> next_run() {
+    return next_ < end_ ? std::optional(next_++) : std::nullopt;
+  }
   // The one member that several threads may call at once.
   [[nodiscard]] Outcome play(std::int64_t number) const;
   void report(std::int64_t number, Outcome outcome);

@@ -28,26 +28,21 @@ void Coverage::add(const Coverage& more) {
   aborts += more.aborts;
 }
 
-SearchRun::SearchRun(const Workload& workload, std::uint64_t seed)
-    : workload_(workload), draft_{seed}, stage_(make_simulated_stage(seed, this)) {}
-
 void SearchRun::record(Event event) {
   if (!stage_) return;
   invariants_.hear(event);
   history_.hear(event, stage_->faults());
-  if (const auto* elected = event.as<LeaderElected>()) {
-    if (elected->leader.known()) coverage_.elections = 1;
-  } else if (event.is<Truncated>()) {
-    coverage_.truncations = 1;
-  } else if (event.is<DuplicateSkipped>()) {
-    coverage_.skipped_duplicates = 1;
-  } else if (const auto* change = event.as<TransactionChanged>()) {
-    if (change->to == TransactionState::prepare_abort) coverage_.aborts = 1;
-  } else if (const auto* failure = event.as<TransactionFailed>()) {
-    if (failure->fatal) given_up_.insert(event.node);
-  } else if (event.is<ApplicationStopped>()) {
-    given_up_.insert(event.node);
-  }
+
+  const auto* elected = event.as<LeaderElected>();
+  if (elected != nullptr && elected->leader.known()) coverage_.elections = 1;
+  if (event.is<Truncated>()) coverage_.truncations = 1;
+  if (event.is<DuplicateSkipped>()) coverage_.skipped_duplicates = 1;
+  const auto* change = event.as<TransactionChanged>();
+  if (change != nullptr && change->to == TransactionState::prepare_abort) coverage_.aborts = 1;
+
+  const auto* failure = event.as<TransactionFailed>();
+  if (failure != nullptr && failure->fatal) given_up_.insert(event.node);
+  if (event.is<ApplicationStopped>()) given_up_.insert(event.node);
 }
 
 bool SearchRun::has_unsettled_client() {
@@ -57,9 +52,8 @@ bool SearchRun::has_unsettled_client() {
     };
     if (client->state() != NodeState::down && client->activity().busy) return true;
     if (!observer_.coordinated.contains(name)) continue;
-    if (client->state() != NodeState::running || std::ranges::any_of(nodes(), is_cut_from)) {
-      return true;
-    }
+    if (client->state() != NodeState::running) return true;
+    if (std::ranges::any_of(nodes(), is_cut_from)) return true;
   }
   return false;
 }

@@ -47,7 +47,8 @@ struct Coverage {
 
 class SearchRun final : EventSink {
  public:
-  SearchRun(const Workload& workload, std::uint64_t seed);
+  SearchRun(const Workload& workload, std::uint64_t seed)
+      : workload_(workload), draft_{seed}, stage_(make_simulated_stage(seed, this)) {}
 
   // Runs a line and checks the invariants. Once the run is over, these do nothing. They throw
   // InputError for a line that a script could not have.

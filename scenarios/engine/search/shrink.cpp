@@ -33,9 +33,7 @@ Draft substituted(Draft draft, const std::map<std::string, std::string>& replace
                   std::size_t first = 0) {
   for (std::size_t i = first; i < draft.lines.size(); ++i) {
     LineWords words = split(draft.lines[i], ' ');
-    for (std::string& word : words) {
-      if (replacements.contains(word)) word = replacements.at(word);
-    }
+    for (std::string& word : words) word = value_in(replacements, word, word);
     std::erase(words, "");
     draft.lines[i] = join(words, " ");
   }
