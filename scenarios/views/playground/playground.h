@@ -9,9 +9,6 @@
 // writes.
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka::playground {

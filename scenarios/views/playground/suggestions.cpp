@@ -15,19 +15,18 @@ struct Reading {
   std::any facts;  // If the line could end here.
 };
 
-Reading read(const ScriptCommand& command, const std::string& line, const ScriptReader& reader) {
-  try {
-    Declarations declared = reader.declared();
-    Parser parser(line, declared);
-    parser.take("the command");
-    const Action action = command.parse(parser);
-    parser.finish();
-    return {true, action.facts};
-  } catch (const UnfinishedLine&) {
-    return {true};
-  } catch (const InputError&) {
-    return {};
-  }
+Reading read(const ScriptCommand& command, const std::string& line,
+             const ScriptReader& reader) try {
+  Declarations declared = reader.declared();
+  Parser parser(line, declared);
+  parser.take("the command");
+  const Action action = command.parse(parser);
+  parser.finish();
+  return {true, action.facts};
+} catch (const UnfinishedLine&) {
+  return {true};
+} catch (const InputError&) {
+  return {};
 }
 
 Suggestions words_after(const ScriptCommand& command, const std::string& line,
@@ -71,14 +70,12 @@ Suggestion describe(const std::string& key, const Setting* setting) {
 }
 
 Suggestions values_of(std::string_view key, const Setting* setting) {
+  const std::string_view by_default = setting != nullptr ? setting->default_value : "";
   std::vector<std::string> values = option_choices(key);
-  if (setting != nullptr) {
-    values = split(
-        setting->values.choices.empty() ? setting->default_value : setting->values.choices, '|');
-  }
+  if (setting != nullptr) values = split(setting->values.choices, '|');
+  if (values.empty()) values = split(by_default, '|');
   return transformed(values, [&](const std::string& value) {
-    return Suggestion{value,
-                      setting != nullptr && value == setting->default_value ? "default" : ""};
+    return Suggestion{value, value == by_default ? "default" : ""};
   });
 }
 
