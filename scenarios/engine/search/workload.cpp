@@ -146,14 +146,12 @@ Workload workload_of_script(const Script& script, const std::vector<std::string>
                                      script.name +
                                      ", and a search cannot judge a record that is meant to go");
   const auto why_not = obstacles(workload, script, contains(fault_kinds, "power-off"));
-  std::set<std::string> named;
-  for (const std::string& typed : claims) named.insert(claim_named(typed).name);
+  const auto named = transformed(claims, [](const auto& typed) { return claim_named(typed).name; });
   for (const std::string& claim : names_of(all_claims())) {
-    if (named.contains(claim) && why_not.contains(claim)) {
-      throw InputError(script.name + " cannot break " + claim + ": " + why_not.at(claim));
-    }
+    refuse_if(contains(named, claim) && why_not.contains(claim), "{} cannot break {}: {}",
+              script.name, claim, value_in(why_not, claim));
     const bool by_default = named.empty() && !is_joint(claim) && !why_not.contains(claim);
-    if (by_default || named.contains(claim)) workload.claims.push_back(claim);
+    if (by_default || contains(named, claim)) workload.claims.push_back(claim);
   }
   return workload;
 }
