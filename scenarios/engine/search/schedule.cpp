@@ -2,6 +2,10 @@
 
 namespace minikafka::searching {
 
+std::vector<std::string> default_fault_kinds() {
+  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
+}
+
 std::vector<std::string> fault_kinds_in(const std::string& list) {
   std::vector<std::string> kinds = default_fault_kinds();
   kinds.emplace_back("power-off");

@@ -17,9 +17,7 @@ namespace minikafka::searching {
 // Reads a list such as "crash,cut". Throws InputError.
 [[nodiscard]] std::vector<std::string> fault_kinds_in(const std::string& list);
 // Those that Kafka promises to survive: all but power-off.
-[[nodiscard]] inline std::vector<std::string> default_fault_kinds() {
-  return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
-}
+[[nodiscard]] std::vector<std::string> default_fault_kinds();
 
 class Schedule {
  public:
