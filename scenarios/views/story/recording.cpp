@@ -106,10 +106,6 @@ void Recorder::hear(const Entry& entry) {
   if (!line_acts_) look();
 }
 
-void Recorder::look() {
-  for (const std::size_t entry : std::exchange(due_, {})) moments_[entry] = watcher_->look();
-}
-
 Recording Recorder::finish(Run run, std::set<std::size_t>* missed) {
   Recording recording{std::move(run), {}, std::move(ending_)};
   for (Step& step : builder_.take_all()) {

@@ -69,7 +69,9 @@ class Recorder : public StoryListener {
   [[nodiscard]] Recording finish(Run run, std::set<std::size_t>* missed = nullptr);
 
  private:
-  void look();
+  void look() {
+    for (const std::size_t entry : std::exchange(due_, {})) moments_[entry] = watcher_->look();
+  }
 
   StepBuilder builder_;
   std::optional<std::set<std::size_t>> totals_;

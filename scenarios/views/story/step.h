@@ -10,8 +10,6 @@
 // The filters go by what an event says of itself (common/events/event.h), and not by its type.
 #pragma once
 
-#include <optional>
-
 #include "scenarios/engine/script/script.h"
 
 namespace minikafka {

@@ -85,21 +85,19 @@ StepBuilder::Use StepBuilder::count_load(const Step& step) {
     add(step);
     return Use::told;
   }
-  Total total{step};
-  total.step.records.clear();
-  total.step.text = step.is<RecordsConsumed>() ? "reads " : "reports success for ";
+  Step empty = step;
+  empty.records.clear();
+  empty.text = step.is<RecordsConsumed>() ? "reads " : "reports success for ";
+  std::string ending;
   if (error != ErrorCode::none) {
-    total.step.text = "reports failure for ";
+    empty.text = "reports failure for ";
     const auto* refused = step.event->as<RecordRefused>();
-    total.ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
+    ending = ": " + (refused != nullptr ? refused->why() : error_name(error));
   }
-  auto same = std::ranges::find_if(totals_, [&](const Total& other) {
-    return other.step.who == step.who && other.ending == total.ending;
-  });
-  if (same == totals_.end()) same = totals_.insert(same, total);
-  same->step.time = step.time;
-  same->step.entry = step.entry;
-  add_all(same->step.records, step.records);
+  Step& total = totals_.try_emplace({step.who, ending}, empty).first->second;
+  total.time = step.time;
+  total.entry = step.entry;
+  add_all(total.records, step.records);
   return Use::counted;
 }
 
@@ -171,9 +169,9 @@ void StepBuilder::close_counts() {
     step.text = "has tried " + times + ", with the same result";
     closed.push_back(step);
   }
-  for (Total& total : std::exchange(totals_, {})) {
-    total.step.text += name_values(total.step.records) + total.ending;
-    closed.push_back(total.step);
+  for (auto& [who_and_ending, total] : std::exchange(totals_, {})) {
+    total.text += name_values(total.records) + who_and_ending.second;
+    closed.push_back(total);
   }
   std::ranges::stable_sort(closed, {}, &Step::entry);
   add_all(steps_, closed);

@@ -36,12 +36,6 @@ class StepBuilder {
   [[nodiscard]] std::vector<Step> take_all();
 
  private:
-  // A run of outcomes under load: "reports success for", its records, and an ending.
-  struct Total {
-    Step step;
-    std::string ending;
-  };
-
   void remember(const Line& line);
   Use hear_event(Step step);
   Use count_load(const Step& step);
@@ -62,7 +56,9 @@ class StepBuilder {
   std::set<std::string> told_;  // What would be a repeat.
   std::vector<Step> attempt_;   // A retry that has so far gone as an earlier one did.
   std::map<std::string, std::pair<Step, int>> retries_;  // By producer: the last, how many.
-  std::vector<Total> totals_;
+  // The runs of outcomes under load, by client and ending. Each has a text such as "reports success
+  // for", which its records and that ending will follow.
+  std::map<std::pair<std::string, std::string>, Step> totals_;
 };
 
 // The steps of a run that was recorded with Story::Detail::everything.
