@@ -79,10 +79,8 @@ void find_differences(RunComparison& comparison) {
     const std::vector<Step> ours = steps_from(comparison.first_to_differ, compared.run);
     const auto part = std::ranges::equal(theirs, ours, {}, key_of, key_of) ? words_of : key_of;
     const auto [their, our] = std::ranges::mismatch(theirs, ours, {}, part, part);
-    if (their == theirs.end() && our == ours.end()) continue;
-    compared.difference.emplace();
-    if (their != theirs.end()) compared.difference->in_first_run = *their;
-    if (our != ours.end()) compared.difference->in_this_run = *our;
+    if (their != theirs.end()) compared.in_first_run = *their;
+    if (our != ours.end()) compared.in_this_run = *our;
   }
 }
 

@@ -32,12 +32,11 @@ struct ComparedRun {
     return places.contains(sought) ? &run.verdict.records[places.at(sought)] : nullptr;
   }
 
-  // The first step at which it differs from the first run. Nothing if it never does.
-  struct Difference {
-    std::optional<Step> in_first_run;  // Nothing where that run has ended.
-    std::optional<Step> in_this_run;
-  };
-  std::optional<Difference> difference;
+  // The first step at which it differs from the first run. Nothing where a run has ended, and so
+  // nothing in both if it never differs.
+  std::optional<Step> in_first_run;
+  std::optional<Step> in_this_run;
+  [[nodiscard]] bool differs() const { return in_first_run || in_this_run; }
 };
 
 struct RunComparison {

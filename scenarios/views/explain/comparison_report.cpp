@@ -19,17 +19,16 @@ std::vector<ToldStep> partings(const ComparedRun& first, std::vector<const Compa
   std::vector<ToldStep> told;
   std::optional<std::size_t> last_entry;
   while (!others.empty()) {
-    const ComparedRun::Difference& difference = *others.front()->difference;
-    const ToldStep::InRun here = in_run(first, difference.in_first_run);
+    const ComparedRun& next = *others.front();
+    const ToldStep::InRun here = in_run(first, next.in_first_run);
     if (std::exchange(last_entry, here.entry) != here.entry) {
-      told.push_back({.step = difference.in_first_run, .runs = {here}});
+      told.push_back({.step = next.in_first_run, .runs = {here}});
     }
-    told.push_back({difference.in_this_run});
+    told.push_back({next.in_this_run});
     std::erase_if(others, [&](const ComparedRun* other) {
-      const auto& [theirs, own] = *other->difference;
-      const bool same = words(theirs) == words(difference.in_first_run) &&
-                        words(own) == words(difference.in_this_run);
-      if (same) told.back().runs.push_back(in_run(*other, own));
+      const bool same = words(other->in_first_run) == words(next.in_first_run) &&
+                        words(other->in_this_run) == words(next.in_this_run);
+      if (same) told.back().runs.push_back(in_run(*other, other->in_this_run));
       return same;
     });
   }
@@ -40,8 +39,8 @@ void print_differences(const RunComparison& comparison, ReportWriter& out) {
   std::vector<std::string> alike;
   std::vector<const ComparedRun*> different;
   for (const ComparedRun& compared : comparison.runs) {
-    if (compared.difference) different.push_back(&compared);
-    if (!compared.difference && compared.number) alike.push_back(compared.name);
+    if (compared.differs()) different.push_back(&compared);
+    if (!compared.differs() && compared.number) alike.push_back(compared.name);
   }
   if (alike.size() + different.size() < 2) return;
   const std::string& label = comparison.first_to_differ;
@@ -68,12 +67,12 @@ JsonObject compared_json(const ComparedRun& compared) {
   const auto step = [](const std::optional<Step>& own) {
     return own ? json::value(step_json(*own)) : nullptr;
   };
-  const auto [theirs, ours] = compared.difference.value_or(ComparedRun::Difference{});
-  const JsonObject parting{{"first_run", step(theirs)}, {"this_run", step(ours)}};
+  const JsonObject parting{{"first_run", step(compared.in_first_run)},
+                           {"this_run", step(compared.in_this_run)}};
   object.add({{"name", compared.name},
               {"settings", settings},
               {"refused", null_if_empty(compared.refusal)},
-              {"parting", null_unless(compared.difference.has_value(), parting)}});
+              {"parting", null_unless(compared.differs(), parting)}});
   return object;
 }
 

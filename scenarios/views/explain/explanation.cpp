@@ -36,9 +36,7 @@ void print_causes(const RecordVerdict& record, const std::vector<Line>& causes, 
 void print_deciding_steps(const Explanation& explanation, const Repairs& repairs,
                           ReportWriter& out) {
   std::set<std::string> keys;
-  for (const Repair& repair : repairs.found) {
-    for (const Override& setting : repair.settings) keys.insert(setting.key);
-  }
+  for (const Override& one : flattened(repairs.found, &Repair::settings)) keys.insert(one.key);
   for (const std::string& key : keys) {
     const auto step = std::ranges::find_if(explanation.steps, [&](const Step& each) {
       return contains(key, '.') && each.text.find(key) != std::string::npos;
@@ -135,8 +133,7 @@ Explanation explain(Experiments& experiments, const RecordVerdict& record) {
         return again != nullptr && fares_the_same(record, *again);
       });
   const auto is_cause = [&](const Line& line) { return contains(causes, line.number); };
-  return {filtered(experiments.run.script.lines, is_cause), story_of(experiments, record, causes),
-          conclusion_of(record)};
+  return {filtered(experiments.run.script.lines, is_cause), story_of(experiments, record, causes)};
 }
 
 std::vector<const RecordVerdict*> records_labelled(const Run& run, const std::string& label) {
@@ -158,7 +155,7 @@ void print_explanation(const Run& run, const RecordVerdict& record, const Explan
   out.gap();
   out.steps(transformed(explanation.steps, with_origin));
   out.gap();
-  out.paragraph("", explanation.conclusion, Style::strong);
+  out.paragraph("", conclusion_of(record), Style::strong);
   if (has_trouble(record)) out.paragraph("", join(run.verdict.stuck, " "));
   if (run.stopped_at != 0) {
     out.paragraph("", fmt::format("The script gave up at line {}, and its later lines did not run.",

@@ -17,7 +17,6 @@ namespace minikafka {
 struct Explanation {
   std::vector<Line> causes;
   std::vector<Step> steps;  // In the order in which they happened.
-  std::string conclusion;   // "B is lost. The producer reported success, yet..."
 };
 
 // The record is one of the run's, and one that the experiments keep.
@@ -49,7 +48,7 @@ struct Repairs {
 };
 
 // What a setting such as "commit=before" gives up. Empty if it gives up no guarantee.
-[[nodiscard]] std::string cost_of(std::string_view setting);
+[[nodiscard]] std::string cost_of(const std::string& setting);
 
 // Tries nothing for a record that has no trouble.
 [[nodiscard]] Repairs find_repairs(Experiments& experiments, const RecordVerdict& record);

@@ -34,13 +34,7 @@ bool is_background(const EventBody& event) {
 class RecordFollower {
  public:
   RecordFollower(const Run& run, const RecordVerdict& record)
-      : record_(record),
-        focus_(focus_of(run.script)),
-        only_own_clients_(program_in(run.script) == nullptr),
-        partner_(partner_of(record)),
-        topics_(places_fed_by(record.topic, actions_in<action::AddClient>(run.script.lines))),
-        readers_(readers_in_trouble(record)),
-        clients_(readers_) {
+      : record_(record), script_(run.script) {
     for (const SendOutcome& send : record.sends) {
       if (has_trouble_in_log(record)) clients_.insert(send.producer);
       // A record that found no broker has no partition, and any of its topic's may be the reason.
@@ -50,7 +44,7 @@ class RecordFollower {
         if (meant && partition.topic == record.topic) places_.try_emplace(partition);
       }
     }
-    for (const action::AddClient* client : actions_in<action::AddClient>(run.script.lines)) {
+    for (const action::AddClient* client : actions_in<action::AddClient>(script_.lines)) {
       if (!clients_.contains(client->name)) continue;
       ids_.insert({client_settings_of(*client, Scope::consumer)["group.id"],
                    client_settings_of(*client, Scope::producer)["transactional.id"]});
@@ -233,9 +227,8 @@ class RecordFollower {
   // Only the commit that first moves past the record is about it.
   [[nodiscard]] Part of_commit(const Event& event) {
     const bool passes = std::ranges::any_of(event.body->positions(), [&](const auto& position) {
-      const auto place = places_.find(position.partition);
-      return place != places_.end() && place->second.offset.known() &&
-             place->second.offset < position.offset;
+      const Place* place = find_in(places_, position.partition);
+      return place != nullptr && place->offset.known() && place->offset < position.offset;
     });
     if (!passes || committed_past_.contains(event.node)) return Part::none;
     if (event.body->error() == ErrorCode::none) committed_past_.insert(event.node);
@@ -260,13 +253,17 @@ class RecordFollower {
   }
 
   const RecordVerdict& record_;
-  Focus focus_;
-  bool only_own_clients_;
-  std::string partner_;           // The record that it overtook, or that its transaction lost.
-  std::set<std::string> topics_;  // Its own, and those that applications carry it to.
-  std::set<NodeName> readers_;    // Those that have trouble with it.
-  std::set<NodeName> clients_;    // Those, and its producers if they have trouble.
-  std::set<std::string> ids_;     // Their groups and transactional ids.
+  const Script& script_;
+  Focus focus_ = focus_of(script_);
+  bool only_own_clients_ = program_in(script_) == nullptr;
+  // The record that it overtook, or that its transaction lost.
+  std::string partner_ = partner_of(record_);
+  // Its own, and those that applications carry it to.
+  std::set<std::string> topics_ =
+      places_fed_by(record_.topic, actions_in<action::AddClient>(script_.lines));
+  std::set<NodeName> readers_ = readers_in_trouble(record_);
+  std::set<NodeName> clients_ = readers_;  // Those, and its producers if they have trouble.
+  std::set<std::string> ids_;              // Their groups and transactional ids.
 
   std::map<TopicPartition, Place> places_;
   std::set<std::pair<TopicPartition, LeaderEpoch>> led_;  // The epochs that had a leader at work.

@@ -28,7 +28,7 @@ constexpr std::array safe_settings{"acks=all",
                                    "idempotency.key=stable"};
 
 // These may save one record, but give up a guarantee for others.
-constexpr std::pair<std::string_view, std::string_view> costs[] = {
+const KeyValues costs{
     {"commit=before", "a crash can then skip a record"},
     {"commit=auto", "a crash can then skip a record, or repeat it"},
     {"commit=after", "a crash can then repeat a record"},
@@ -53,10 +53,9 @@ Overrides own_groups(const Script& script) {
   Overrides changes;
   const auto clients = actions_in<action::AddClient>(script.lines);
   for (const action::AddClient* one : clients) {
+    const std::string group = client_settings_of(*one, Scope::consumer)["group.id"];
     const auto shares_with = [&](const action::AddClient* other) {
-      return other->settings.contains("group.id") &&
-             other->settings.at("group.id") ==
-                 client_settings_of(*one, Scope::consumer)["group.id"] &&
+      return other->settings.contains("group.id") && other->settings.at("group.id") == group &&
              (other->output != one->output || other->database != one->database);
     };
     if (std::ranges::any_of(clients, shares_with)) {
@@ -185,10 +184,7 @@ struct RepairSearch {
 
 }  // namespace
 
-std::string cost_of(std::string_view setting) {
-  const auto* found = find_by(costs, [](const auto& each) { return each.first; }, setting);
-  return std::string(found != nullptr ? found->second : "");
-}
+std::string cost_of(const std::string& setting) { return value_in(costs, setting); }
 
 Repairs find_repairs(Experiments& experiments, const RecordVerdict& record) {
   return has_trouble(record) ? RepairSearch{experiments, record}.run() : Repairs{};

@@ -52,9 +52,9 @@ TEST_CASE("a label cannot drive the terminal") {
 TEST_CASE("a comparison finds the step at which variants differ") {
   const RunComparison comparison = compare(load_script("dedupe-after-failover"), {});
   REQUIRE(comparison.runs.size() == 2);
-  REQUIRE(comparison.runs[1].difference);
-  CHECK(comparison.runs[1].difference->in_first_run->text.starts_with("does not append B again"));
-  CHECK(comparison.runs[1].difference->in_this_run->text.starts_with("appends B at offset 2"));
+  REQUIRE(comparison.runs[1].differs());
+  CHECK(comparison.runs[1].in_first_run->text.starts_with("does not append B again"));
+  CHECK(comparison.runs[1].in_this_run->text.starts_with("appends B at offset 2"));
   CHECK(comparison.runs[0].run.verdict.records[0].sends[0].waited < 100ms);
   CHECK(comparison.runs[0].run.verdict.records[1].sends[0].waited >
         7s);  // B had to wait for the election.
@@ -65,8 +65,8 @@ TEST_CASE("a comparison calls runs alike only if no word of their steps differs"
       compare(load_script("lonely-leader"),
               {parse_variation("acks=1,all"), parse_variation("min.insync.replicas=1,2")});
   REQUIRE(comparison.runs[2].name == "acks=all min.insync.replicas=1");
-  REQUIRE(comparison.runs[2].difference);
-  CHECK(comparison.runs[2].difference->in_first_run->text.find("acks=1") != std::string::npos);
+  REQUIRE(comparison.runs[2].differs());
+  CHECK(comparison.runs[2].in_first_run->text.find("acks=1") != std::string::npos);
   std::string text;
   TextPage page(text);
   print_comparison(comparison, page);
