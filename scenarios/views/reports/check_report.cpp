@@ -146,11 +146,9 @@ void CheckReport::Row::add(ProgramTrial played, TrialResult found) {
     trial = std::move(played);
   }
   for (const Breach& breach : found.breaches) {
-    if (Breach* same = find_by(result.breaches, &Breach::kind, breach.kind)) {
-      same->runs += breach.runs;
-    } else {
-      result.breaches.push_back(breach);
-    }
+    Breach uncounted = breach;
+    uncounted.runs = 0;
+    find_or_add(result.breaches, &Breach::kind, uncounted).runs += breach.runs;
   }
   if (result.stalled.empty()) result.stalled = found.stalled;
 }

@@ -1,11 +1,10 @@
-// Draws the replicas' logs, aligned by offset, in 80 columns:
+// Draws the replicas' logs, aligned by offset, in 80 columns.
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka {
 namespace {
 
-constexpr std::size_t page_width = 80;
 constexpr std::size_t most_partitions = 8;
 constexpr std::string_view margin = "    ";
 
@@ -31,7 +30,7 @@ std::string role(const Snapshot::Replica& replica, const PartitionState& decided
 
 // "^ text", with the mark in that column. If there is no room after it, the text comes first.
 std::string pointer(std::size_t column, const std::string& text) {
-  const bool has_room = column + text.size() + 2 <= page_width;
+  const bool has_room = column + text.size() + 2 <= TextPage::width;
   if (has_room || column <= text.size()) return pad("", column) + "^ " + text;
   return pad("", column - text.size() - 1) + text + " ^";
 }
@@ -39,10 +38,8 @@ std::string pointer(std::size_t column, const std::string& text) {
 // Where replicas disagree, it is the epochs that tell their records apart.
 bool diverges(const Snapshot::Partition& partition) {
   std::map<Offset, LeaderEpoch> epochs;
-  for (const Snapshot::Replica& replica : partition.replicas) {
-    for (const ListedRecord& record : replica.tail) {
-      if (epochs.emplace(record.offset, record.epoch).first->second != record.epoch) return true;
-    }
+  for (const ListedRecord& record : flattened(partition.replicas, &Snapshot::Replica::tail)) {
+    if (epochs.emplace(record.offset, record.epoch).first->second != record.epoch) return true;
   }
   return false;
 }
@@ -65,11 +62,9 @@ std::string legend(const Snapshot& snapshot) {
   std::set<TransactionStatus> drawn;
   bool keyed = false;
   for (const Snapshot::Partition& partition : snapshot.partitions) {
-    for (const Snapshot::Replica& replica : partition.replicas) {
-      for (const ListedRecord& record : replica.tail) {
-        drawn.insert(record.status);
-        keyed = keyed || record.key;
-      }
+    for (const ListedRecord& record : flattened(partition.replicas, &Snapshot::Replica::tail)) {
+      drawn.insert(record.status);
+      keyed = keyed || record.key;
     }
   }
   std::vector<std::string> keys;
@@ -127,7 +122,7 @@ std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus)
   for (std::size_t used = display_width(rows[0]) + 7; first > Offset(0); first = first - 1) {
     Column column = column_at(partition, first - 1, with_epochs);
     used += width_of(column) + 2;
-    if (used > page_width) break;
+    if (used > TextPage::width) break;
     columns.insert(columns.begin(), std::move(column));
   }
   if (first > Offset(0)) append(rows, Column(rows.size(), "..."), 1);
@@ -200,7 +195,7 @@ std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus) {
   }
   if (trouble.empty()) return lines;
   const std::string faults = "faults: " + printable(join(trouble, "; "));
-  for (const std::string& line : wrap(faults, page_width - margin.size())) {
+  for (const std::string& line : wrap(faults, TextPage::width - margin.size())) {
     lines.push_back(std::string(margin) + line);
   }
   return lines;

@@ -1,7 +1,6 @@
 #include "scenarios/views/reports/report.h"
 
 #include "common/base/plot.h"
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/script/course.h"
 
 namespace minikafka {
@@ -39,14 +38,12 @@ Plot plot_of(const action::Plot& asked, const Verdict& verdict, int width) {
   if (asked.of != action::Plot::Of::latency) plot = {"Throughput, in records a second", true};
   std::vector<Timings> timings = timings_in(verdict, asked.topic);
   if (timings.empty()) plot.title += ": no record in " + asked.topic + " was acknowledged.";
-  std::vector<double> all;
   for (auto& [producer, values, first_sent, last_safe] : timings) {
     const double seconds = in_millis(last_safe - first_sent) / 1000;
     if (plot.has_bars) values = {static_cast<double>(values.size()) / seconds};
     std::ranges::sort(values);
-    add_all(all, values);
   }
-  const LogScale scale(all, width);
+  const LogScale scale(flattened(timings, &Timings::values), width);
   plot.axis = scale.axis();
   for (const Timings& each : timings) {
     plot.rows.push_back({each.producer, each.values[each.values.size() / 2]});

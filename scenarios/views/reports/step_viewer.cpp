@@ -5,13 +5,6 @@
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka {
-namespace {
-
-TextPage page_into(std::vector<std::string>& lines, bool colour) {
-  return {[&lines](const std::string& line) { lines.push_back(line); }, colour};
-}
-
-}  // namespace
 
 StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters,
                        bool all)
@@ -25,19 +18,19 @@ StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::
          recording_.steps[opening_ + 1].step.kind == Step::Kind::introduction) {
     ++opening_;
   }
-  TextPage page = page_into(report_, colour);
+  TextPage page(report_, colour);
   print_report(run(), page, chapters);
 }
 
 // The picture, as many earlier steps as there is room for, and under a line the step itself.
 StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
   Lines now;
-  page_into(now, colour_).step(shown.step);
+  TextPage(now, colour_).step(shown.step);
   if (shown.step.kind == Step::Kind::ask) {
     now.emplace_back("         Make your prediction. The answer comes with the verdict.");
   }
   if (shown.step.kind == Step::Kind::introduction) {
-    page_into(now, colour_).paragraph("", own_defaults_text(run().script), Style::faint);
+    TextPage(now, colour_).paragraph("", own_defaults_text(run().script), Style::faint);
   } else {
     now.insert(now.begin(), std::string(TextPage::width, '-'));
   }
@@ -51,7 +44,7 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
   lines.emplace_back();
   for (std::size_t earlier = opening_ + place_; earlier > 0; --earlier) {
     Lines told;
-    page_into(told, colour_).step(recording_.steps[earlier - 1].step);
+    TextPage(told, colour_).step(recording_.steps[earlier - 1].step);
     if (lines.size() + told.size() + now.size() > room) break;
     now.insert(now.begin(), told.begin(), told.end());
   }
@@ -65,7 +58,7 @@ std::vector<std::string> StepViewer::screen() const {
   const Script& script = run().script;
   const auto fit = [](std::string_view text) { return shorten(printable(text), TextPage::width); };
   Lines lines;
-  TextPage page = page_into(lines, colour_);
+  TextPage page(lines, colour_);
   page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
   page.line(fit(changed_settings(script)));
   if (current() != nullptr) {

@@ -46,7 +46,7 @@ Explained explained(const std::string& lesson_or_text, const std::string& label)
   for (const Repair& repair : repairs.found) texts.push_back(overrides_text(repair.settings));
   told.repairs = join(texts, "; ");
   for (const Step& step : explanation.steps) told.steps.push_back(step.who + " " + step.text);
-  TextPage page([&](const std::string& line) { told.printed.lines.push_back(line); }, false);
+  TextPage page(told.printed.lines, false);
   print_explanation(run, *record, explanation, page);
   print_repairs(run, *record, explanation, repairs, page);
   for (const std::string& line : told.printed.lines) CHECK(display_width(line) <= TextPage::width);
