@@ -9,14 +9,12 @@ namespace {
 std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
   std::vector<std::string> texts;
   for (const SendOutcome& send : record.sends) {
-    texts.emplace_back(told_word(send.told));
-    if (send.told == Told::failed) texts.back() += ": " + error_name(send.error);
-    if (send.offset.known() && with_offsets) {
-      texts.back() += fmt::format(", offset {}", send.offset);
-    }
+    std::string& text = texts.emplace_back(told_word(send.told));
+    if (send.told == Told::failed) text += ": " + error_name(send.error);
+    if (send.offset.known() && with_offsets) text += fmt::format(", offset {}", send.offset);
     if (send.transaction) {
       constexpr std::array endings{"; no end", "; committed", "; aborted", "; end failed"};
-      texts.back() += endings.at(static_cast<std::size_t>(send.transaction->told));
+      text += endings.at(static_cast<std::size_t>(send.transaction->told));
     }
   }
   return texts;
