@@ -6,13 +6,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
-#include <fstream>
 #include <list>
 
 #include "common/native/serving.h"
 #include "scenarios/commands/cli/program_process.h"
-#include "scenarios/views/pages/pages.h"
 #include "scenarios/views/reports/check_report.h"
 
 namespace minikafka {

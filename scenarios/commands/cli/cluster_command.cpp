@@ -7,7 +7,6 @@
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/commands/live/console.h"
 #include "scenarios/commands/live/prompt.h"
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/pages/report_json.h"
 
 namespace minikafka {

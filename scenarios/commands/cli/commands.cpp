@@ -4,12 +4,6 @@
 
 #include <unistd.h>
 
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-
-#include "scenarios/engine/script/configure.h"
-
 namespace minikafka {
 
 const Lesson* find_lesson(const std::string& name) {

@@ -3,7 +3,7 @@
 
 #include "common/native/command.h"
 #include "scenarios/commands/files/files.h"
-#include "scenarios/engine/script/course.h"
+#include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/search.h"
 #include "scenarios/views/reports/json.h"
 #include "scenarios/views/reports/text_page.h"

@@ -1,11 +1,9 @@
 // `minikafka explore`: plays a search on all cores, and says what it found.
-#include <filesystem>
 #include <future>
 #include <mutex>
 #include <thread>
 
 #include "scenarios/commands/cli/commands.h"
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {

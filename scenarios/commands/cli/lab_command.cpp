@@ -1,7 +1,6 @@
 // `minikafka lab`: hands out exercises, and marks one answer or those of a whole class.
 #include "common/native/child_process.h"
 #include "scenarios/commands/cli/marking.h"
-#include "scenarios/engine/script/embedded.h"
 
 namespace minikafka {
 namespace searching {

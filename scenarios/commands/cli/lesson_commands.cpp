@@ -1,12 +1,8 @@
 // `minikafka lessons`, `compare`, `explain` and `tour`.
-#include <filesystem>
-
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/runner/runner.h"
-#include "scenarios/engine/script/course.h"
 #include "scenarios/engine/words/commands.h"
 #include "scenarios/views/explain/explanation.h"
-#include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "common/native/child_process.h"
 #include "common/native/real_disk.h"
-#include "scenarios/engine/script/configure.h"
 #include "scenarios/views/reports/report.h"
 
 namespace minikafka::searching {

@@ -9,8 +9,6 @@
 // Invariant: a student's code runs only in another process, within a limit of time and memory.
 #pragma once
 
-#include <filesystem>
-
 #include "scenarios/commands/cli/commands.h"
 #include "scenarios/engine/search/lab.h"
 

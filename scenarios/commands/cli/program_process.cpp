@@ -4,7 +4,6 @@
 #include <termios.h>
 
 #include <boost/regex.hpp>
-#include <filesystem>
 
 namespace minikafka {
 namespace {

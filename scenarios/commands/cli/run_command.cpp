@@ -8,7 +8,6 @@
 #include "scenarios/views/reports/narrator.h"
 #include "scenarios/views/reports/report.h"
 #include "scenarios/views/reports/step_viewer.h"
-#include "scenarios/views/tour/tour.h"
 
 namespace minikafka {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/membership.h"
-#include "scenarios/engine/runner/program.h"
 
 namespace minikafka::page {
 namespace {

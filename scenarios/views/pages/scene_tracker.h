@@ -11,6 +11,10 @@
 #pragma once
 
 #include "broker/coordinators/coordinator_events.h"
+#include "broker/partition/partition_events.h"
+#include "client/consumer/consumer_events.h"
+#include "client/producer/producer_events.h"
+#include "scenarios/engine/runner/program.h"
 #include "scenarios/views/pages/scene.h"
 
 namespace minikafka::page {

@@ -1,5 +1,4 @@
 // The cards of what lies outside Kafka: a service, a database, a job and the user's own program.
-#include "client/consumer/consumer_events.h"
 #include "scenarios/engine/apps/application_events.h"
 #include "scenarios/engine/ledger/wire_events.h"
 #include "scenarios/engine/runner/program_events.h"

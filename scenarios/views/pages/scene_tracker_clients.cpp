@@ -1,7 +1,4 @@
 // The records of producers and consumers, and the arrows that carry them.
-#include "broker/partition/partition_events.h"
-#include "client/consumer/consumer_events.h"
-#include "client/producer/producer_events.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {

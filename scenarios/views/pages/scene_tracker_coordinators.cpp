@@ -1,9 +1,5 @@
 // The cards of the two coordinators, and the offsets that groups have committed.
 #include "broker/groups/consumer_group_events.h"
-#include "broker/partition/partition_events.h"
-#include "client/consumer/consumer_events.h"
-#include "client/producer/producer_events.h"
-#include "scenarios/engine/runner/program.h"
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {
