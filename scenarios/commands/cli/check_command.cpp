@@ -244,12 +244,11 @@ int run_check(const Arguments& arguments) {
   std::vector<Job> jobs;
   for (std::uint64_t seed = report.seed; seed < report.seed + repeats; ++seed) {
     for (const ProgramTrial& trial : trials_for(program, topics, seed)) {
-      const auto row =
-          std::ranges::find(report.rows, trial.name, [](auto& each) { return each.trial.name; });
-      if (row == report.rows.end() || row == report.rows.begin()) continue;
+      auto* row = find_by(report.rows, [](auto& each) { return each.trial.name; }, trial.name);
+      if (row == nullptr || row == &report.rows.front()) continue;
       row->result.not_applicable =
           why_not_applicable(trial, report.seen, arguments.has("effects"));  // (2)
-      if (row->result.not_applicable.empty()) jobs.push_back({&*row, trial, seed});
+      if (row->result.not_applicable.empty()) jobs.push_back({row, trial, seed});
     }
   }
   if (!jobs.empty()) {

@@ -32,13 +32,12 @@ class LiveLoop {
       prompt_.show("Type a fault such as \"crash 1\", or help, status or quit.");
     }
     while (!over()) {
-      const std::optional<std::string> line = prompt_.read([this] { return serve(); });
+      const std::optional<std::string> line = prompt_.read([this] { return serve(25ms); });
       if (!line) break;
       run_typed_line(*line);
     }
-    reading_input_ = false;
     if (prompt_.on_terminal()) return;  // Ctrl-D is `quit`, but the end of a file is not.
-    while (serve()) {
+    while (serve(200ms)) {
     }
   }
 
@@ -51,8 +50,7 @@ class LiveLoop {
   }
 
   // Runs the cluster for a moment, and answers the control port. False once it is time to end.
-  bool serve() {
-    const Duration interval = reading_input_ ? 25ms : 200ms;
+  bool serve(Duration interval) {
     std::ranges::move(turns_ | std::views::reverse, std::front_inserter(control_.requests));
     turns_.clear();
     loop_.run_until([&] { return over() || !control_.requests.empty(); }, loop_.now() + interval);
@@ -121,7 +119,6 @@ class LiveLoop {
                       prompt_.on_terminal() && use_colour()};
   Console console_;
   ControlPort::Queue turns_;  // The lines that came while another was waiting, and may wait too.
-  bool reading_input_ = true;
   bool signalled_ = false;
 };
 

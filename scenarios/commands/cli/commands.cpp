@@ -41,11 +41,10 @@ std::vector<Flag> script_flags() {
 const std::string& script_name(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.words();
   if (words.size() == 1) return words[0];
-  if (words.size() > 1 && contains(words[1], '=')) {
-    throw InputError("a setting needs its flag: --set " + words[1]);
-  }
-  if (words.size() > 1 && contains(names_of(load_script(words[0]).variants), words[1])) {
-    throw InputError("a variant needs its flag: --variant " + words[1]);
+  if (words.size() > 1) {
+    refuse_if(contains(words[1], '='), "a setting needs its flag: --set " + words[1]);
+    refuse_if(contains(names_of(load_script(words[0]).variants), words[1]),
+              "a variant needs its flag: --variant " + words[1]);
   }
   throw InputError("name one lesson or file; `minikafka lessons` lists the lessons");
 }
@@ -54,10 +53,6 @@ Script seeded_script(const std::string& name, const Arguments& arguments) {
   Script script = load_script(name);
   script.seed = arguments.integer("seed", 0, INT64_MAX).value_or(script.seed);
   return script;
-}
-
-Overrides chosen_overrides(const Arguments& arguments) {
-  return transformed(arguments.all("set"), parse_override);
 }
 
 std::optional<std::string> page_path(const Arguments& arguments) {
@@ -94,14 +89,6 @@ std::string shell_word(const std::string& word) {
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   return "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-  return join(transformed(words, shell_word), " ");
-}
-
-void print_json(const json::object& object) {
-  fmt::print("{}\n", printable_json(json::serialize(object)));
 }
 
 void show_progress(std::string_view text) {

@@ -42,7 +42,9 @@ namespace minikafka {
 // Its parts: the one word, the script under --seed alone, and --set.
 [[nodiscard]] const std::string& script_name(const Arguments& arguments);
 [[nodiscard]] Script seeded_script(const std::string& name, const Arguments& arguments);
-[[nodiscard]] Overrides chosen_overrides(const Arguments& arguments);
+[[nodiscard]] inline Overrides chosen_overrides(const Arguments& arguments) {
+  return transformed(arguments.all("set"), parse_override);
+}
 
 // The file that --html names, if it is given. Throws InputError if a script would be lost.
 [[nodiscard]] std::optional<std::string> page_path(const Arguments& arguments);
@@ -51,11 +53,15 @@ namespace minikafka {
 //
 // Standard output, a line at a time, so that a slow stage's story can be watched.
 [[nodiscard]] TextPage standard_output_page();
-void print_json(const json::object& object);
+inline void print_json(const json::object& object) {
+  fmt::print("{}\n", printable_json(json::serialize(object)));
+}
 
 // The word, in quotes if a shell would read any of it.
 [[nodiscard]] std::string shell_word(const std::string& word);
-[[nodiscard]] std::string shell_line(const std::vector<std::string>& words);
+[[nodiscard]] inline std::string shell_line(const std::vector<std::string>& words) {
+  return join(transformed(words, shell_word), " ");
+}
 
 // If standard error is a terminal, this replaces its last line, and an empty text erases that.
 // Anywhere else it adds a line every five seconds, which ends in the mark.

@@ -125,11 +125,10 @@ int explain_record(const Arguments& arguments) {
 }
 
 const Chapter& chapter_named(const std::string& name) {
-  std::vector<std::string> ids;
   for (const Chapter& chapter : tour_chapters()) {
-    ids.push_back(chapter.id);
-    if (name == chapter.id || name == std::to_string(ids.size())) return chapter;
+    if (name == chapter.id || name == std::to_string(chapter.number)) return chapter;
   }
+  const std::vector<std::string> ids = transformed(tour_chapters(), &Chapter::id);
   throw InputError("the tour has no chapter " + in_quotes(name) + did_you_mean(name, ids));
 }
 

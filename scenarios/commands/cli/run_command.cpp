@@ -15,7 +15,7 @@ namespace {
 // Real time passes slowly. This says so on standard error whenever one line takes long.
 class WaitingNotice final : public StoryListener {
  public:
-  WaitingNotice(Clock& clock, StoryListener* next) : clock_(clock), next_(next) {}
+  WaitingNotice(Clock& clock, StoryListener& next) : clock_(clock), next_(next) {}
 
   void hear(const Entry& entry) override {
     if (const Line* line = entry.as<Line>()) {
@@ -23,15 +23,13 @@ class WaitingNotice final : public StoryListener {
       since_ = clock_.now();
       due_ = since_ + interval;
     }
-    if (next_ != nullptr) next_->hear(entry);
+    next_.hear(entry);
   }
 
-  void end() override {
-    if (next_ != nullptr) next_->end();
-  }
+  void end() override { next_.end(); }
 
   void time_passes(Duration now) override {
-    if (next_ != nullptr) next_->time_passes(now);
+    next_.time_passes(now);
     if (clock_.now() < due_) return;
     due_ = clock_.now() + interval;
     fmt::print(stderr, "          ... {}s so far: {}\n", (clock_.now() - since_) / 1s, doing_);
@@ -41,16 +39,15 @@ class WaitingNotice final : public StoryListener {
   static constexpr Duration interval = 5s;
 
   Clock& clock_;
-  StoryListener* next_;
+  StoryListener& next_;
   std::string doing_;
   Time since_ = clock_.now();
   Time due_ = since_ + interval;
 };
 
-// `listener` may be null. It leaves no process and no folder behind, but for Kafka's logs after a
-// failure.
+// It leaves no process and no folder behind, but for Kafka's logs after a failure.
 Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail,
-                 StoryListener* listener) {
+                 StoryListener& listener) {
   const std::optional<std::string> kafka_home = arguments.text("kafka-home");
   raise_open_file_limit();
   EventLoop loop;
@@ -94,9 +91,8 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
 bool runs_for_real(const Arguments& arguments) {
   const std::vector<std::string> stages{"sim", "processes", "kafka"};
   const std::string name = arguments.text("on").value_or("sim");
-  if (!contains(stages, name)) {
-    throw InputError("--on takes sim, processes or kafka" + did_you_mean(name, stages));
-  }
+  refuse_if(!contains(stages, name),
+            "--on takes sim, processes or kafka" + did_you_mean(name, stages));
   refuse_if((name == "kafka") != arguments.has("kafka-home"),
             "--on kafka and --kafka-home DIR go together");
   return name != "sim" || !arguments.program().empty();
@@ -203,10 +199,11 @@ int replay(const Arguments& arguments) {
   TextPage page = standard_output_page();
   Narrator narrator(page, script, arguments.has("all") || arguments.has("wire"));
   const Story::Detail detail = json ? Story::Detail::outcome : Story::Detail::everything;
-  StoryListener* listener = json ? nullptr : &narrator;
+  StoryListener nobody;
+  StoryListener& listener = json ? nobody : narrator;
   const Run run = runs_for_real(arguments)
                       ? run_for_real(arguments, script, detail, listener)
-                      : simulate(script, detail, listener, arguments.has("wire"));
+                      : simulate(script, detail, &listener, arguments.has("wire"));
   if (json) {
     print_json(run_json(run));
   } else {

@@ -110,11 +110,10 @@ void replay_kafka_metadata(BytesView batches, ClusterMetadata& cluster) {
     if (batch.is_control()) continue;
     RecordReader records(batch);
     while (const RecordView* record = records.next()) {
-      Reader frame(record->value.value_or(""));
-      frame.unsigned_varint();  // The version of this framing.
-      const std::uint64_t type = frame.unsigned_varint();
-      const auto version = static_cast<Version>(frame.unsigned_varint());
-      Fields fields{Reader(frame.rest()), version};
+      Fields fields{Reader(record->value.value_or(""))};
+      fields.reader.unsigned_varint();  // The version of this framing.
+      const std::uint64_t type = fields.reader.unsigned_varint();
+      fields.version = static_cast<Version>(fields.reader.unsigned_varint());
       switch (type) {
         case 0: register_broker(fields, cluster); break;
         case 2: add_topic(fields, cluster); break;

@@ -13,11 +13,10 @@ constexpr std::array kafka_features{"eligible.leader.replicas.version", "transac
 
 void require_kafka(const std::string& home) {
   const std::vector<std::string> jars = RealDisk(home).list("libs");
-  if (std::ranges::none_of(jars, [](const auto& jar) { return jar.starts_with("kafka_2."); })) {
-    throw InputError(fmt::format(
-        "{}/libs has no kafka_2.*.jar; --kafka-home must name an unpacked Apache Kafka 4 release",
-        home));
-  }
+  refuse_if(
+      std::ranges::none_of(jars, [](const auto& jar) { return jar.starts_with("kafka_2."); }),
+      "{}/libs has no kafka_2.*.jar; --kafka-home must name an unpacked Apache Kafka 4 release",
+      home);
   refuse_if(ChildProcess({.command = {"java", "-version"}, .log_file = "/dev/null"}).wait() != 0,
             "Apache Kafka needs Java 17 or later, and there is no `java` on the PATH");
 }
