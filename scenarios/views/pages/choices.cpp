@@ -37,8 +37,8 @@ Choice answer_choice(const Question& question, const Prediction& answer) {
   if (!answer.values) return {question.about == About::fate ? "never sent" : "nobody can tell"};
   if (question.is_list()) return records_choice(*answer.values);
   const Gives gives = question.type().values;
-  if (gives == Gives::broker || gives == Gives::brokers)
-    return brokers_choice(question, *answer.values);
+  const bool names_brokers = gives == Gives::broker || gives == Gives::brokers;
+  if (names_brokers) return brokers_choice(question, *answer.values);
   return {answer.values->empty() ? "none" : join(*answer.values, " ")};
 }
 

@@ -87,23 +87,20 @@ inline Passages passages_of(const SourceLines& lines, std::size_t from, std::siz
     if (passage.code.empty()) passage.line = i + 1;
     (is_comment(line) ? passage.comment : passage.code).push_back(line);
   }
-  while (!passages.empty() && !passages.back().code.empty() &&
-         passages.back().code.back().empty()) {
-    passages.back().code.pop_back();
-  }
+  if (passages.empty()) return passages;
+  std::vector<std::string>& last_code = passages.back().code;
+  while (!last_code.empty() && last_code.back().empty()) last_code.pop_back();
   return passages;
 }
 
 // The comment that opens a file.
-[[nodiscard]] inline std::vector<std::string> quote_opening(std::string_view source) {
-  const SourceLines lines = lines_in(source);
+[[nodiscard]] inline std::vector<std::string> quote_opening(const SourceLines& lines) {
   return {lines.begin(), std::ranges::find_if_not(lines, is_comment)};
 }
 
 // All below that comment, without its includes and namespaces.
-[[nodiscard]] inline Passages quote_body(std::string_view source) {
-  const SourceLines lines = lines_in(source);
-  return passages_of(lines, quote_opening(source).size(), lines.size());
+[[nodiscard]] inline Passages quote_body(const SourceLines& lines) {
+  return passages_of(lines, quote_opening(lines).size(), lines.size());
 }
 
 // Throws std::logic_error unless there is exactly one.
@@ -116,15 +113,13 @@ inline std::size_t only_line(const SourceLines& lines, const std::string& what, 
 
 // A function or a type that starts at the left margin. To tell overloads apart, `name` may go on
 // into the parameters.
-[[nodiscard]] inline Passages quote_definition(std::string_view source, const std::string& name) {
-  const SourceLines lines = lines_in(source);
+[[nodiscard]] inline Passages quote_definition(const SourceLines& lines, const std::string& name) {
   const auto is_it = [&](const std::string& line) { return defines(line, name); };
   const auto [first, end] = definition_around(lines, only_line(lines, "define " + name, is_it));
   return passages_of(lines, first, end);
 }
 
-[[nodiscard]] inline Passage quote_line(std::string_view source, const std::string& text) {
-  const SourceLines lines = lines_in(source);
+[[nodiscard]] inline Passage quote_line(const SourceLines& lines, const std::string& text) {
   const auto has_it = [&](const std::string& line) { return line.find(text) != std::string::npos; };
   const std::size_t at = only_line(lines, "have " + text, has_it);
   return {.code = {lines[at]}, .line = at + 1};

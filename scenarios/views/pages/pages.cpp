@@ -51,8 +51,8 @@ json::array explanations_json(const Run& run) {
   const std::size_t most = std::clamp<std::size_t>(1'000'000 / run.story.size(), 4, 100);
   std::vector<const RecordVerdict*> chosen = records_in_table(run.verdict);
   std::ranges::stable_partition(chosen, &RecordVerdict::went_wrong);
-  for (const RecordVerdict& record : last_of(run.verdict.records, most) | std::views::reverse)
-    add_once(chosen, &record);
+  const auto last = last_of(run.verdict.records, most);
+  for (const RecordVerdict& record : last | std::views::reverse) add_once(chosen, &record);
   chosen.resize(std::min(chosen.size(), most));
 
   Experiments experiments(run, transformed(chosen, &RecordVerdict::label));

@@ -98,8 +98,8 @@ json::array missing_json(const Snapshot::Partition& partition, const Moment& mom
   constexpr auto near = static_cast<std::int64_t>(most_cells_shown);
   json::array items;
   for (const auto& told : moment.missing) {
-    if (told->partition != partition.name || std::abs(told->offset - partition.end()) > near)
-      continue;
+    if (told->partition != partition.name) continue;
+    if (std::abs(told->offset - partition.end()) > near) continue;
     items.push_back(JsonObject{{"text", label_json(told->label)}, {"offset", told->offset}});
   }
   return items;

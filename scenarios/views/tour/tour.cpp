@@ -66,7 +66,7 @@ std::vector<Chapter> read_tour(std::string_view outline) {
 }  // namespace
 
 Quotation quote(const Stop& stop) {
-  const std::string_view source = file_at(stop.path);
+  const SourceLines source = lines_in(file_at(stop.path));
   if (!stop.line_with.empty()) return {.passages = {quote_line(source, stop.line_with)}};
   Quotation quotation;
   if (stop.first_visit) quotation.opening = quote_opening(source);
@@ -75,7 +75,7 @@ Quotation quote(const Stop& stop) {
   if (stop.names.empty()) passages = quote_body(source);
   for (const std::string& name : stop.names) {
     if (!passages.empty()) passages.back().code.emplace_back();
-    std::ranges::move(quote_definition(source, name), std::back_inserter(passages));
+    add_all(passages, quote_definition(source, name));
   }
   return quotation;
 }

@@ -106,14 +106,11 @@ std::string chapter_html(const Chapter& chapter, const std::vector<std::string>&
 void add_neighbours(page::Links& links, const std::string& name, const Route& route) {
   const auto place = std::ranges::find(route.lessons, name);
   if (place == route.lessons.end()) return;
-  const bool is_first = place == route.lessons.begin();
-  const bool is_last = place + 1 == route.lessons.end();
-  if (!is_first || !route.name.empty()) {
-    links.push_back({"Previous", (is_first ? "index" : place[-1]) + ".html", route.name});
-  }
-  if (!is_last || !route.name.empty()) {
-    links.push_back({"Next", (is_last ? "index" : place[1]) + ".html", route.name});
-  }
+  const std::string past_end = route.name.empty() ? "" : "index";
+  const std::string previous = place == route.lessons.begin() ? past_end : place[-1];
+  const std::string next = place + 1 == route.lessons.end() ? past_end : place[1];
+  if (!previous.empty()) links.push_back({"Previous", previous + ".html", route.name});
+  if (!next.empty()) links.push_back({"Next", next + ".html", route.name});
 }
 
 }  // namespace

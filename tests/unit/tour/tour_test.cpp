@@ -14,7 +14,7 @@ bool is_lesson(const std::string& name) {
   return std::ranges::count(all_lessons(), name, &Lesson::name) == 1;
 }
 
-constexpr std::string_view sample_source = R"(// The opening.
+const SourceLines sample_source = lines_in(R"(// The opening.
 #include <string>
 
 int twice(int number);
@@ -27,7 +27,7 @@ int twice(int number) {
 
 int add(int one, int other) { return one + other; }
 int add(long one, long other) { return 0; }
-)";
+)");
 
 }  // namespace
 
@@ -43,7 +43,7 @@ TEST_CASE("a definition is quoted with its comments and its line numbers") {
 
 TEST_CASE("a line is shown in its function, and in a class that is the member") {
   using Range = std::array<std::size_t, 2>;
-  CHECK(definition_around(lines_in(sample_source), 8) == Range{5, 10});
+  CHECK(definition_around(sample_source, 8) == Range{5, 10});
   const SourceLines lines = lines_in(R"(class Counter {
  public:
   int one() { return 1; }
@@ -117,7 +117,7 @@ TEST_CASE("each exercise edits code that its chapter shows") {
 
 TEST_CASE("the lessons that a file's opening comment names exist") {
   for (const EmbeddedFile& file : source_files()) {
-    for (const std::string& line : quote_opening(file.content)) {
+    for (const std::string& line : quote_opening(lines_in(file.content))) {
       if (!line.starts_with("// Lesson")) continue;
       const std::size_t start = line.find(':') + 1;
       for (const std::string& name : split(line.substr(start, line.find('.') - start), ',')) {
