@@ -8,8 +8,8 @@
 namespace minikafka::page {
 namespace {
 
-// Marks the `most` steps that are nearest to an end, a fault or a caption.
-std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::size_t most) {
+// The places of the `most` steps that are nearest to an end, a fault or a caption.
+std::set<std::size_t> worth_keeping(const std::vector<RecordedStep>& steps, std::size_t most) {
   std::vector<std::size_t> distance(steps.size());
   for (std::size_t i = 1; i + 1 < steps.size(); ++i) {
     const Step& step = steps[i].step;
@@ -21,9 +21,8 @@ std::vector<bool> worth_keeping(const std::vector<RecordedStep>& steps, std::siz
   std::vector<std::size_t> order(steps.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return distance[i]; });
-  std::vector<bool> kept(steps.size());
-  for (std::size_t i = 0; i < std::min(most, order.size()); ++i) kept[order[i]] = true;
-  return kept;
+  order.resize(std::min(most, order.size()));
+  return {order.begin(), order.end()};
 }
 
 // The file whose opening comment explains this one. For a rule, that is its header.
@@ -125,7 +124,7 @@ JsonObject caption_json(const Step& step) {
 
 JsonObject steps_json(const Recording& recording, std::size_t most, SharedParts& shared) {
   const auto& [run, steps, ending, frames] = recording;
-  const std::vector<bool> kept = worth_keeping(steps, most);
+  const std::set<std::size_t> kept = worth_keeping(steps, most);
   StepWriter writer{recording, shared};
   json::array written;
   std::int64_t skipped = 0;
@@ -143,8 +142,8 @@ JsonObject steps_json(const Recording& recording, std::size_t most, SharedParts&
       step.text = "This note may no longer hold: " + step.text;
     }
     if (skipped > 0) step.text += fmt::format(" (after {} not shown)", count_of(skipped, "step"));
-    if (kept[i]) written.push_back(writer.write(step, steps[i].moment));
-    skipped = kept[i] ? 0 : skipped + 1;
+    if (kept.contains(i)) written.push_back(writer.write(step, steps[i].moment));
+    skipped = kept.contains(i) ? 0 : skipped + 1;
   }
 
   // The last steps are the answers to the predictions, and then the verdict.
