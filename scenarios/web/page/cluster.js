@@ -70,7 +70,7 @@ export function byBroker(layout, moment) {
       `div.logs.${several ? "several" : ""}`,
       { "--columns": Math.max(1, columns.length), "--logs": width },
       row(title),
-      columns.length > 0 && html("span.legend.soft.right", "offset"),
+      columns.length > 0 && layout.head > 0 && html("span.legend.soft.right", "offset"),
       row((tracks) => tracks.offsets()),
       ofKind(scene, "broker").map(brokerCard),
       row((tracks) => tracks.pointers()),

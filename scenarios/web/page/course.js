@@ -16,7 +16,7 @@ export function drawCourse({ lessons, routes, links }) {
       html("span", verbatim, variants.join(", ")),
     ];
     const heading = html("b", prose(`${numberOf(name)}. ${title}`));
-    const details = html("small", html("code", name), others);
+    const details = html("small", html("code.accent", name), others);
     return html("li", html("a.card", { href: `${name}.html` }, heading, details));
   };
   const route = (/** @type {(typeof routes)[0]} */ { name, lessons: its }) => {

@@ -27,7 +27,7 @@ const isFind = (/** @type {string} */ line) => /^\s*find /i.test(line);
 function makeList(report, joined) {
   for (const row of report.querySelectorAll("tbody tr")) {
     const words = row.children[0].textContent;
-    refill(row.children[0], html("button.origin", verbatim, words.replace(/ epoch \d+$/, "")));
+    refill(row.children[0], html("button.accent", verbatim, words.replace(/ epoch \d+$/, "")));
     row.addEventListener("click", () => openReport(`show ${words}`));
   }
   for (const offer of report.querySelectorAll("p")) {

@@ -61,7 +61,7 @@ export function drawSequence(panel, run, now) {
       `button.message.${message.fate}.${way}.${stepOf(run, message) === now ? "now" : ""}`,
       { onclick, "--from": Math.min(from, to), "--span": Math.abs(from - to) },
       html("span.words", verbatim, words),
-      html("span.wire", { "aria-hidden": "true" }, arrowHeads[message.fate] ?? "▶\ufe0e"),
+      html("span.wire.right", { "aria-hidden": "true" }, arrowHeads[message.fate] ?? "▶\ufe0e"),
     );
     return row;
   };
