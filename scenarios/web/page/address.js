@@ -32,17 +32,13 @@ export function readAddress({ runs, shown, comparison }) {
   const names = runs.map((run) => run.name);
   const first = comparison ? -1 : Math.max(0, names.indexOf(shown ?? ""));
   const run = names.includes(name) ? names.indexOf(name) : first;
+  const knownView = views.find((each) => each === view);
   /** @type {Place} */
-  const place = {
-    ...rest,
-    run,
-    step: parseInt(step) - 1 || 0,
-    view: views.find((v) => v === view),
-  };
+  const place = { ...rest, run, step: parseInt(step) - 1 || 0, view: knownView };
   const known = names.map((each) => `“${each}”`).join(", ") || "none";
   const complaints = [
     name && !names.includes(name) && `There is no run “${name}”. This page has ${known}.`,
-    view && !place.view && `There is no view “${view}”. Use ${views.join(", ")}.`,
+    view && !knownView && `There is no view “${view}”. Use ${views.join(", ")}.`,
   ];
   return { place, complaint: complaints.filter(Boolean).join(" ") };
 }

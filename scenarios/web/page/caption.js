@@ -18,16 +18,12 @@ function choiceButtons(player) {
     const sign = i === answer ? "✓" : wrong && "✗";
     const names = labels.map((label) => shortLabel(label, 14) || "“”");
     const list = names.join(names.some((name) => /[\s…]/.test(name)) ? ", " : " ");
-    return tabButton(
-      `choice ${i}`,
-      chosen,
-      () => player.predict(i),
-      { class: `choice ${i === answer ? "good filled" : wrong ? "bad" : ""}` },
-      { title: meaning || labels.join("\n") || false, disabled: answer !== undefined },
-      // Beside a number, the number of its key would confuse.
-      (sign || !/^\d+$/.test(text)) && html("kbd.badge", sign || `${i + 1}`),
-      text ? prose(text) : html("span", verbatim, list),
-    );
+    // Beside a number, the number of its key would confuse.
+    const key = (sign || !/^\d+$/.test(text)) && html("kbd.badge", sign || `${i + 1}`);
+    const words = text ? prose(text) : html("span", verbatim, list);
+    const look = { class: `choice ${i === answer ? "good filled" : wrong ? "bad" : ""}` };
+    const state = { title: meaning || labels.join("\n") || false, disabled: answer !== undefined };
+    return tabButton(`choice ${i}`, chosen, () => player.predict(i), look, state, key, words);
   });
   return html("div.choices.row", { role: "group", "aria-label": "Your prediction" }, buttons);
 }

@@ -21,9 +21,8 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
   const justDown = ["down", "off"].includes(state) && earlier?.state !== state;
   const lists = node.lists.map((list, i) => {
     const wiped = justDown && list.items.length === 0 && earlier?.lists[i];
-    return wiped
-      ? { ...wiped, items: wiped.items.map((item) => ({ ...item, mark: "deleted" })) }
-      : list;
+    if (!wiped) return list;
+    return { ...wiped, items: wiped.items.map((item) => ({ ...item, mark: "deleted" })) };
   });
   // A job's records flow from its sources down to its sink.
   const sources = lists.filter((list) => list.source).sort((a, b) => a.name.localeCompare(b.name));
@@ -36,17 +35,13 @@ export function card(node, { before, actors = [], varied = [], controls }, ...bo
     html(`b.badge.small.${bad ? "bad" : ""}`, prose(text));
   const client = isClient(node);
   const title = html("span", client && verbatim, nodeTitle(name));
+  const heading = html("h2", client && html("small", `${kind} `), title);
+  const status = state in stateWords && html("b.badge.small.state.fault.filled", stateWords[state]);
   const shape = client ? "client.row" : kind === "broker" ? "" : "row";
   return html(
     `div.card.${kind}.${state}.${shape}.${actors.includes(name) ? "acting" : ""}`,
     { "data-node": name },
-    html(
-      "div.head.row",
-      html("h2", client && html("small", `${kind} `), title),
-      state in stateWords && html("b.badge.small.state.fault.filled", stateWords[state]),
-      badges.map(badge),
-      controls?.(node),
-    ),
+    html("div.head.row", heading, status, badges.map(badge), controls?.(node)),
     body,
     terms.length > 0 && html("small.terms.row", terms.map(term)),
     lists.length > 0 && html("div.lists.row", [...new Set([...sources, ...lists])].map(listRow)),

@@ -9,15 +9,13 @@ import { iconButton, pageLink, tabButton } from "./widgets.js";
 /** @param {Player} player */
 export function drawTabs(player) {
   /** @type {(run: number, name: string, settings?: string) => HTMLElement} */
-  const tab = (run, name, settings = "") =>
-    tabButton(
-      `run ${run}`,
-      run === player.place.run,
-      () => player.go({ run, step: 0 }),
-      { title: settings },
-      html("b", !["as written", "side by side"].includes(name) && verbatim, name),
-      settings && html("div.small", verbatim, settings),
-    );
+  const tab = (run, name, settings = "") => {
+    const isOpen = run === player.place.run;
+    const open = () => player.go({ run, step: 0 });
+    const label = html("b", !["as written", "side by side"].includes(name) && verbatim, name);
+    const details = settings && html("div.small", verbatim, settings);
+    return tabButton(`run ${run}`, isOpen, open, { title: settings }, label, details);
+  };
   const { runs, comparison } = player.lesson;
   const runTabs = runs.map(({ name, overrides }, i) => {
     if (name !== overrides.join(" ")) return tab(i, name, overrides.join(" "));

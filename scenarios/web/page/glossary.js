@@ -47,11 +47,8 @@ function underlineTerms(added) {
 }
 
 export function explainTerms() {
-  const note = Object.assign(document.createElement("aside"), {
-    className: "meaning",
-    role: "tooltip",
-    popover: "manual",
-  });
+  const note = document.createElement("aside");
+  Object.assign(note, { className: "meaning", role: "tooltip", popover: "manual" });
   /** @param {ReturnType<typeof termAt>} term */
   const show = (term) => {
     note.togglePopover(Boolean(term));

@@ -85,18 +85,12 @@ function steadyClients({ topic, traffic, members, scene }, button) {
   const others = scene.nodes
     .filter((node) => !isClient(node) && node.name !== leader)
     .map((node) => node.name);
-  return panelPart(
-    "steady.least",
-    "Steady traffic",
-    html("p.row", ["all", "1", "0"].map(producer)),
-    html(
-      "p.row",
-      html("span", `Group members: ${members}`),
-      members > 0 && button("−", `members ${topic} fewer`, "Remove a member"),
-      button("+", `members ${topic} more`, "Add a member"),
-    ),
-    leader && button("Cut the leader off", `cut ${leader} from ${others.join(" ")}`),
-  );
+  const cutOff = leader && button("Cut the leader off", `cut ${leader} from ${others.join(" ")}`);
+  const fewer = members > 0 && button("−", `members ${topic} fewer`, "Remove a member");
+  const more = button("+", `members ${topic} more`, "Add a member");
+  const group = html("p.row", html("span", `Group members: ${members}`), fewer, more);
+  const producers = html("p.row", ["all", "1", "0"].map(producer));
+  return panelPart("steady.least", "Steady traffic", producers, group, cutOff);
 }
 
 /** @param {Group} group */

@@ -21,6 +21,12 @@ import { bringIntoView, shrinkToFit } from "./screen.js";
  * @property {(node: Node) => HTMLElement} [controls]  The live page's buttons for a node.
  */
 
+/** The name of its card, if a coordinator answers such requests. @param {string} api */
+function coordinatorOf(api) {
+  if (/txn/.test(api)) return "transaction coordinator";
+  return /group|offset-(commit|fetch|delete)|heartbeat/.test(api) ? "group coordinator" : "";
+}
+
 /**
  * A frame goes to a broker. It is drawn to the part of that broker's work that it is meant for: a
  * coordinator's card, or a partition's if each has one.
@@ -31,11 +37,7 @@ import { bringIntoView, shrinkToFit } from "./screen.js";
 function routed(arrow, scene, partitionCards) {
   const { api, response } = arrow;
   const markers = api === "write-txn-markers";
-  const coordinator = /txn/.test(api)
-    ? "transaction coordinator"
-    : /group|offset-(commit|fetch|delete)|heartbeat/.test(api)
-      ? "group coordinator"
-      : "";
+  const coordinator = coordinatorOf(api);
   const end = (/** @type {"from" | "to"} */ side) => {
     const name = arrow[side];
     if (!/^\d+$/.test(name)) return name;

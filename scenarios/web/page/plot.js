@@ -14,14 +14,6 @@ export function drawPlot({ title, has_bars, axis, rows }) {
     html("span.scale", columns.map(mark)),
   ]);
   const about = html("p.wide", html("b", title), ". Each line is ten times the one before it.");
-  const scale = html("span.axis", powers.map(small));
-  return html(
-    "figure.plot",
-    shape,
-    about,
-    small(""),
-    small(has_bars ? "" : "median"),
-    scale,
-    lines,
-  );
+  const headings = [small(""), small(has_bars ? "" : "median")];
+  return html("figure.plot", shape, about, headings, html("span.axis", powers.map(small)), lines);
 }

@@ -23,15 +23,11 @@ export function endOf({ replicas, missing }) {
   return missing.some(({ offset }) => offset === end) ? end + 1 : end;
 }
 
-/** @param {Partition} partition @param {number} offset */
-function leadersCell(partition, offset) {
-  const leader = partition.replicas.find((replica) => replica.broker === partition.leader);
-  return leader?.tail.find((cell) => cell.offset === offset);
+/** Whether the leader has another epoch there. @param {Partition} partition @param {Cell} cell */
+export function diverges({ replicas, leader }, { offset, epoch }) {
+  const leadersTail = replicas.find(({ broker }) => broker === leader)?.tail ?? [];
+  return leadersTail.some((cell) => cell.offset === offset && cell.epoch !== epoch);
 }
-
-/** @param {Partition} partition @param {Cell} cell */
-export const diverges = (partition, cell) =>
-  (leadersCell(partition, cell.offset)?.epoch ?? cell.epoch) !== cell.epoch;
 
 /**
  * What points into a log from below. The last stable offset is never ahead of the watermark, nor a

@@ -33,11 +33,7 @@ function switchTheme() {
 export function themeButton() {
   recallTheme();
   addEventListener("pageshow", recallTheme); // Back may show a page without loading it again.
-  return Object.assign(document.createElement("button"), {
-    className: "icon",
-    title: "Light or dark",
-    ariaLabel: "Light or dark",
-    textContent: "◐",
-    onclick: switchTheme,
-  });
+  const title = "Light or dark";
+  const icon = { className: "icon", textContent: "◐", title, ariaLabel: title };
+  return Object.assign(document.createElement("button"), icon, { onclick: switchTheme });
 }
