@@ -107,23 +107,21 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   const std::string_view rest = text.substr(std::min(command.size(), text.size()));
   const bool stands_alone = command == "status" || command == "verdict" || command == "quit";
   refuse_if(stands_alone && words.size() > 1, "{} takes no more words", command);
-  if (command == "help") {
-    print_help(words.size() > 1 ? words[1] : "", reply);
-  } else if (command == "status") {
-    print_status(cluster_, reply);
-  } else if (command == "verdict") {
-    print_verdict(Judge(run_.ledger).verdict_on_records(), reply);
-  } else if (command == "find" || command == "show") {
-    (command == "find" ? page::find_records : page::show_record)(run_.ledger, rest, reply);
-  } else if (command == "traffic" || command == "members") {
-    command == "traffic" ? steady_.set_traffic(rest) : steady_.set_members(rest);
-  } else if (command == "cancel") {
-    cancel(rest);
-  } else if (command == "quit") {
-    told_to_quit_ = true;
+  const std::map<std::string, Task> own{
+      {"help", [&] { print_help(words.size() > 1 ? words[1] : "", reply); }},
+      {"status", [&] { print_status(cluster_, reply); }},
+      {"verdict", [&] { print_verdict(Judge(run_.ledger).verdict_on_records(), reply); }},
+      {"find", [&] { page::find_records(run_.ledger, rest, reply); }},
+      {"show", [&] { page::show_record(run_.ledger, rest, reply); }},
+      {"traffic", [&] { steady_.set_traffic(rest); }},
+      {"members", [&] { steady_.set_members(rest); }},
+      {"cancel", [&] { cancel(rest); }},
+      {"quit", [&] { told_to_quit_ = true; }}};
+  if (own.contains(command)) {
+    own.at(command)();
   } else if (const std::optional<Line> line = reader_.read(text)) {
     running_.back().only_waits = line->purpose == Purpose::waiting;
-    return runner_.run(*line);
+    return run_.run(*line);
   }
   return true;
 }

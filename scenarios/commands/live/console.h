@@ -62,8 +62,7 @@ class Console final : StoryListener {
   Narrator narrator_;
   Story story_{Story::Detail::decisions, this};
   ScriptReader reader_{cluster_.options().brokers};
-  Runner runner_{cluster_.stage(), story_};
-  RunContext& run_ = runner_.context();
+  Runner run_{cluster_.stage(), story_};
   LiveRecords records_{run_.ledger};
   Tap tap_{run_.stage.faults(), [](auto& name) { return !is_server(name) && name != runner_name; }};
   WireSends sends_{tap_, run_.ledger, &story_};

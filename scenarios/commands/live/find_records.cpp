@@ -60,8 +60,7 @@ Search read_search(std::string_view line, Observer& observer) {
 
 Table::Row record_row(const std::string& words, const Trace::Name& name,
                       const RecordVerdict* entry) {
-  const std::string fate =
-      entry != nullptr ? std::string(fate_word(entry->fate)) + entry->besides_fate() : "-";
+  const std::string fate = entry != nullptr ? enum_word(entry->fate) + entry->besides_fate() : "-";
   const bool wrong = entry != nullptr && entry->went_wrong();
   return {{words, shorten(printable(name.key.value_or("")), 24),
            shorten(printable(name.label), 120), fate},

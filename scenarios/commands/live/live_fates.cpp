@@ -17,7 +17,7 @@ std::string told_of_copy(const LiveFates::Record& record, std::int32_t partition
     if (!send.offset.known()) return "unasked";
   }
   const Told last = record.entry->sends.back().told;
-  return last == Told::acked ? "unanswered" : told_word(last);
+  return last == Told::acked ? "unanswered" : enum_word(last);
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ JsonObject LiveFates::summary_json() const {
   };
   std::map<std::string, std::int64_t> told;
   for (const RecordVerdict& entry : entries_) {
-    told[told_word(entry.was_told(Told::acked) ? Told::acked : entry.sends.back().told)] +=
+    told[enum_word(entry.was_told(Told::acked) ? Told::acked : entry.sends.back().told)] +=
         entry.count;
   }
   json::array wrong;

@@ -51,7 +51,7 @@ std::vector<ToldStep> steps_of(const LiveFates::Record& record, LiveRecords& liv
 void print_story(const LiveFates::Record& record, LiveRecords& live, ReportWriter& out) {
   RecordVerdict entry = *record.entry;
   const SendOutcome& send = entry.sends.back();
-  out.paragraph("sender: ", fmt::format("{} ({})", send.producer, told_word(send.told)));
+  out.paragraph("sender: ", fmt::format("{} ({})", send.producer, enum_word(send.told)));
   for (Place place : entry.trace->places) {
     if (!place.epoch.known()) continue;
     place.offset = place.offset + record.index;

@@ -90,32 +90,15 @@ struct ChargeRequested {
   }
 };
 
-struct Balance {
-  std::string account;
-  std::int64_t amount = 0;
-};
-
-// A payment service has started, and found this on its disk.
-struct DatabaseOpened {
-  std::vector<Balance> balances;
-  std::vector<std::string> keys;
-
-  bool is_news() const { return !keys.empty(); }
-  std::string sentence(const Wording&) const {
-    return fmt::format("reads its data from disk: {}, and {} in the dedupe table",
-                       count_of(std::ssize(balances), "account"),
-                       count_of(std::ssize(keys), "key"));
-  }
-};
-
 struct Charged {
   Bytes value;
   std::int64_t price = 0;
-  Balance balance;  // Afterwards.
+  std::string account;
+  std::int64_t balance = 0;  // Afterwards.
 
   std::string sentence(const Wording&) const {
-    return fmt::format("charges {} {} for {}: the balance is {}", balance.account, price,
-                       name_values({value}), balance.amount);
+    return fmt::format("charges {} {} for {}: the balance is {}", account, price,
+                       name_values({value}), balance);
   }
 };
 

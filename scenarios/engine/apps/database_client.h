@@ -7,35 +7,35 @@
 
 namespace minikafka {
 
+// As a script's line declares it.
+struct DeclaredDatabase : Database {
+  std::string name;
+  bool upsert = false;
+};
+
 class DatabaseClient {
  public:
-  struct Options {
-    std::string name;
-    Database* database = nullptr;
-    bool upsert = false;
-  };
-
-  DatabaseClient(Runtime runtime, Options options)
-      : runtime_(runtime), options_(std::move(options)) {}
+  DatabaseClient(Runtime runtime, DeclaredDatabase& database)
+      : runtime_(runtime), database_(database) {}
 
   bool execute(const Statement& statement,
                std::source_location where = std::source_location::current()) {
-    const bool done = options_.database->execute(session_, statement);
-    runtime_.events.emit(StatementRun{options_.name, statement, done}, where);
+    const bool done = database_.execute(session_, statement);
+    runtime_.events.emit(StatementRun{database_.name, statement, done}, where);
     return done;
   }
   // Adds a record to the application's output.
   void save(const DatabaseRow& row, std::source_location where = std::source_location::current()) {
-    execute({options_.upsert ? Verb::upsert : Verb::insert, options_.name, row}, where);
+    execute({database_.upsert ? Verb::upsert : Verb::insert, database_.name, row}, where);
   }
 
   [[nodiscard]] const std::vector<DatabaseRow>& select(const std::string& table) const {
-    return options_.database->rows(table);
+    return database_.rows(table);
   }
 
  private:
   Runtime runtime_;
-  Options options_;
+  DeclaredDatabase& database_;
   Database::Session session_;
 };
 

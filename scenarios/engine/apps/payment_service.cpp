@@ -2,6 +2,7 @@
 
 #include "common/protocol/codec.h"
 #include "scenarios/engine/apps/application_events.h"
+#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 
@@ -21,9 +22,10 @@ PaymentService::PaymentService(Runtime runtime, ApplicationHooks& hooks, Databas
                                Dedupe dedupe)
     : Application(runtime, hooks), dedupe_(dedupe), database_(database) {
   for (const DatabaseRow& row : database.rows(dedupe_table)) keys_.insert(*row.key);
-  DatabaseOpened opened{.keys = {keys_.begin(), keys_.end()}};
-  for (const auto& [account, amount] : balances_) opened.balances.push_back({account, amount});
-  runtime_.events.emit(std::move(opened));
+  const std::string found =
+      fmt::format("reads its data from disk: {}, and {} in the dedupe table",
+                  count_of(std::ssize(balances_), "account"), count_of(std::ssize(keys_), "key"));
+  if (!keys_.empty()) runtime_.events.emit(Noted<>{found});
 
   server_.handle<ChargeRequest>(std::bind_front(&PaymentService::charge, this));
   server_.open();
@@ -39,11 +41,11 @@ void PaymentService::charge(const ChargeRequest& request, const Reply<ChargeRequ
 
   // (2) The charge and its key must be one write.
   const bool together = key && dedupe_ == Dedupe::together;
-  std::int64_t& amount = balances_.try_emplace(request.account, opening_balance).first->second;
-  const Balance balance{request.account, amount -= price};
+  std::int64_t& balance = balances_.try_emplace(request.account, opening_balance).first->second;
+  balance -= price;
   database_.execute(session_, {Verb::begin});
   database_.execute(session_, {Verb::insert, charges_table, {request.account, request.order}});
-  runtime_.events.emit(Charged{request.order, price, balance});
+  runtime_.events.emit(Charged{request.order, price, request.account, balance});
   if (together) remember(request, true);
   database_.execute(session_, {Verb::commit});
 
@@ -51,7 +53,7 @@ void PaymentService::charge(const ChargeRequest& request, const Reply<ChargeRequ
   // prevent a second charge.
   hooks_.reach(Point::charged, request.order, [this, request, reply, together, balance] {
     if (request.idempotency_key && !together) remember(request, false);
-    reply({balance.amount});
+    reply({balance});
   });
 }
 

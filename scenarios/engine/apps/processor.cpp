@@ -16,7 +16,7 @@ namespace minikafka {
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)
     : Application(runtime, hooks), options_(std::move(options)) {
   if (options_.payments) payments_.emplace(runtime, *options_.payments);
-  if (options_.database) database_.emplace(runtime, *options_.database);
+  if (options_.database != nullptr) database_.emplace(runtime, *options_.database);
   if (options_.outbox) {
     outbox_.emplace(runtime.clock, hooks, *database_, producer_, options_.output).relay();
   }

@@ -34,7 +34,7 @@ class Processor final : public Application {
     Settings consumer;
     Settings producer;
     std::optional<PaymentClient::Options> payments;
-    std::optional<DatabaseClient::Options> database;
+    DeclaredDatabase* database = nullptr;
     bool outbox = false;
     bool tolerates_poison = false;
     std::string dead_letters;  // A topic, or empty.

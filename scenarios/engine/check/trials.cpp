@@ -8,7 +8,7 @@ namespace {
 
 // By the name of the file, which begins with its place in the order.
 void add_trial_files(std::map<std::string, std::string>& files, Role role) {
-  const std::string folder = fmt::format("scenarios/trials/{}/", role_word(role));
+  const std::string folder = fmt::format("scenarios/trials/{}/", enum_word(role));
   for (const auto& [path, content] : lesson_files()) {
     if (path.starts_with(folder)) files[std::string(path.substr(folder.size()))] = content;
   }
@@ -18,7 +18,7 @@ std::string topic_word(const std::string& topic) { return text_of({{topic, true}
 
 // A processor in a consumer's trial needs a topic to write to.
 std::string own_program(const action::AddProgram& own, const action::AddProgram& written) {
-  const std::string line = fmt::format("program {} {}", role_word(own.role),
+  const std::string line = fmt::format("program {} {}", enum_word(own.role),
                                        join(transformed(own.topics, topic_word), " "));
   if (own.role != Role::processor) return line;
   return (written.output.empty() ? "topic " + topic_word(own.output) + "\n" : "") + line + " to " +

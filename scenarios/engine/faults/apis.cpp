@@ -72,16 +72,12 @@ class Describer {
     }
   }
 
-  template <class Value>
-    requires std::is_integral_v<Value> || std::is_enum_v<Value>
-  static std::string text(Value value) {
-    return std::to_string(static_cast<std::int64_t>(value));
+  static std::string text(const auto& value) { return fmt::format("{}", value); }
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  static std::string text(const Enum& value) {
+    return text(static_cast<std::int64_t>(value));
   }
-  template <class Meaning, class Integer>
-  static std::string text(Number<Meaning, Integer> number) {
-    return text(number.value);
-  }
-  static std::string text(bool value) { return value ? "true" : "false"; }
   static std::string text(ErrorCode error) { return error_name(error); }
   static std::string text(const std::string& value) { return '"' + printable(value) + '"'; }
   static std::string text(const Blob& blob) { return fmt::format("({} bytes)", blob.bytes.size()); }

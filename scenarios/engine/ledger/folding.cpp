@@ -25,8 +25,8 @@ std::string likeness(const RecordVerdict& record) {
   const bool has_ended = ending == Ending::committed || ending == Ending::aborted;
   std::string text =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {}", record.topic, send.partition,
-                  told_word(send.told), fate_word(record.fate), record.besides_fate(), send.error,
-                  ending_word(ending), fmt::ptr(has_ended ? nullptr : transaction),
+                  enum_word(send.told), enum_word(record.fate), record.besides_fate(), send.error,
+                  enum_word(ending), fmt::ptr(has_ended ? nullptr : transaction),
                   send.offset.known(), trace.names.empty(), trace.searched);
   for (const Place& place : trace.places) {
     const bool open = place.status == TransactionStatus::open;

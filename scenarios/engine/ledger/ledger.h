@@ -18,7 +18,7 @@
 
 #include "common/simulated/simulated_disk.h"
 #include "minikafka/types.h"
-#include "scenarios/engine/apps/database.h"
+#include "scenarios/engine/apps/database_client.h"
 #include "scenarios/engine/ledger/observer.h"
 #include "scenarios/engine/verdict/sent_record.h"
 
@@ -133,10 +133,7 @@ class Ledger {
 
   std::map<NodeName, Flow> flows;
   std::map<NodeName, Database> services;
-  struct KeptDatabase : Database {
-    bool upsert = false;
-  };
-  std::map<NodeName, KeptDatabase> databases;
+  std::map<NodeName, DeclaredDatabase> databases;
   std::map<NodeName, SimulatedDisk> disks;  // One for each application, on every stage.
 
  private:

@@ -8,15 +8,16 @@
 #include "common/records/record.h"
 #include "common/runtime/disk.h"
 
+#include <functional>
+#include <ranges>
+
 namespace minikafka {
 
 // The first number from `from` up to `to` that fails the test, or `to`. Those that pass come first.
 [[nodiscard]] std::int64_t first_failing(std::int64_t from, std::int64_t to, auto test) {
-  while (from < to) {
-    const std::int64_t middle = from + (to - from) / 2;
-    test(middle) ? from = middle + 1 : to = middle;
-  }
-  return from;
+  const auto numbers = std::views::iota(from, to);
+  const auto failing = std::ranges::partition_point(numbers, test);
+  return failing != numbers.end() ? *failing : to;
 }
 
 class LogFiles {

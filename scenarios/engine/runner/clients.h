@@ -8,7 +8,6 @@
 #pragma once
 
 #include "scenarios/engine/apps/application.h"
-#include "scenarios/engine/apps/database_client.h"
 #include "scenarios/engine/ledger/ledger.h"
 #include "scenarios/engine/script/configure.h"
 

@@ -171,7 +171,7 @@ bool Evaluator::holds(const AnswerIs& statement) {
 std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, Judge& judge) {
   const SentRecord& record = ledger_.records().at(id);
   for (const Told told : {Told::acked, Told::failed, Told::pending}) {
-    if (statement.state == told_word(told)) return record.was_told(told);
+    if (statement.state == enum_word(told)) return record.was_told(told);
   }
   if (!judge.obstacle(record.topic).empty()) return std::nullopt;
   if (const AnomalyType* type = anomaly_named(statement.state)) {
@@ -180,7 +180,7 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, J
   }
   const RecordVerdict found = judge.judge(id, Evidence::own_copies);
   if (found.fate == Fate::unavailable || !found.copies_known) return std::nullopt;
-  return statement.state == fate_word(found.fate);
+  return statement.state == enum_word(found.fate);
 }
 
 bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {

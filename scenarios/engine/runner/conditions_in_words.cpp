@@ -35,7 +35,7 @@ std::string describe_record(const RecordVerdict& record, bool name_topic) {
       "{}{}{} is {}{} (told: {}; copies: {}){}", record.label,
       record.count > 1 ? fmt::format(", like {} more that are counted with it,", record.count - 1)
                        : "",
-      name_topic ? " in " + record.topic : "", fate_word(record.fate), record.besides_fate(),
+      name_topic ? " in " + record.topic : "", enum_word(record.fate), record.besides_fate(),
       record.told_words(), record.can_count_copies() ? std::to_string(record.copies) : "unknown",
       describe_outputs(record));
 }

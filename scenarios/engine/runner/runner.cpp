@@ -89,24 +89,24 @@ void RunContext::finish_work(ScriptedClient& client, const std::function<void(Ta
   wait_or_give_up([&] { return *finished; }, "some of its records still have no outcome");
 }
 
-bool Runner::run(const Line& line) {
-  const bool sets_up = line.is_setup() || line.purpose == Purpose::heading;
-  if (!sets_up && run_.stage.is_launched()) run_.story.end_setup();
-  run_.line = &line;
-  run_.acted = false;
-  run_.observer.look_for_cleaning();  // A live cluster runs between lines too.
+bool Runner::run(const Line& next) {
+  const bool sets_up = next.is_setup() || next.purpose == Purpose::heading;
+  if (!sets_up && stage.is_launched()) story.end_setup();
+  line = &next;
+  acted = false;
+  observer.look_for_cleaning();  // A live cluster runs between lines too.
   try {
-    line.action.perform(run_, line.action.facts);
+    next.action.perform(*this, next.action.facts);
     return true;
   } catch (const GiveUp& stuck) {
-    run_.story.add(Expectation{line.number, line.text, false, stuck.found});
+    story.add(Expectation{next.number, next.text, false, stuck.found});
     return false;
   }
 }
 
 Verdict Runner::verdict() {
-  Verdict verdict = Judge(run_.ledger).verdict();
-  for (const auto& [name, client] : run_.clients) {
+  Verdict verdict = Judge(ledger).verdict();
+  for (const auto& [name, client] : clients) {
     if (client->state() != NodeState::running) continue;
     for (const std::string& why : client->obstacles()) {
       verdict.stuck.push_back(fmt::format("{} is still waiting: {}.", name, why));
@@ -124,8 +124,7 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
   Run run{std::move(script)};
   Runner runner(stage, story);
   std::vector<const Line*> asked;
-  RunContext& context = runner.context();
-  admit_program(context, run.script, program);
+  admit_program(runner, run.script, program);
   std::set<int> acted;
   bool settled = false;
   for (const Line& line : run.script.lines) {
@@ -135,14 +134,14 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
     if (!only_looks) settled = line.word() == "settle";
     const Time before = stage.clock().now();
     if (!runner.run(line)) run.stopped_at = line.number;
-    if (context.acted) acted.insert(line.number);
+    if (runner.acted) acted.insert(line.number);
     if (line.purpose == Purpose::waiting) run.waits[line.number] = stage.clock().now() - before;
     if (run.stopped_at != 0) break;
   }
   // A verdict on a cluster in motion would call a record lost that is only on its way.
   if (!settled) runner.run({0, "settle", &settle, Purpose::repair});
-  for (const auto& [name, client] : context.clients) client->finish();
-  report_unfired(context, stage.faults().armed());
+  for (const auto& [name, client] : runner.clients) client->finish();
+  report_unfired(runner, stage.faults().armed());
   for (const Line& line : run.script.lines) {
     if (!line.is_fault()) continue;
     const std::set<int>& fired =
@@ -150,13 +149,13 @@ Run run_script(Script script, Stage& stage, Story& story, Program* program) {
     run.faults.push_back({line.number, line.text, fired.contains(line.number)});
   }
 
-  if (story.wants_routine()) story.add(context.snapshot());
+  if (story.wants_routine()) story.add(runner.snapshot());
   for (const Line* line : asked) {
     const action::Ask& ask = *line->as<action::Ask>();
-    run.predictions.push_back({line->number, ask.text, context.evaluator.describe(ask.question),
-                               context.evaluator.answer(ask.question)});
+    run.predictions.push_back({line->number, ask.text, runner.evaluator.describe(ask.question),
+                               runner.evaluator.answer(ask.question)});
   }
-  run.not_at_rest = context.not_at_rest;
+  run.not_at_rest = runner.not_at_rest;
   run.verdict = runner.verdict();
   story.end();
   run.story = story.take();

@@ -14,21 +14,16 @@
 
 namespace minikafka {
 
-class Runner {
- public:
-  Runner(Stage& stage, Story& story) : run_{stage, story} { story.begin(run_.observer); }
+struct Runner : RunContext {
+  Runner(Stage& on, Story& into) : RunContext{on, into} { story.begin(observer); }
   // What the nodes do as the stage is taken down is no part of the story.
-  ~Runner() { run_.story.close(); }
+  ~Runner() { story.close(); }
 
   // Returns when the line is done: false if it gave up, so that a script cannot go on. What it has
   // to say goes into the story.
-  bool run(const Line& line);
+  bool run(const Line& next);
 
-  [[nodiscard]] RunContext& context() { return run_; }
   [[nodiscard]] Verdict verdict();
-
- private:
-  RunContext run_;
 };
 
 // Runs a configured script from its first line to the verdict. `story` must be the stage's sink, if

@@ -77,10 +77,10 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
         .work_time = std::stoll(option_of(declared_, "work.ms")) * 1ms,
         .consumer = consumer_,
         .producer = producer_,
+        .database = find_in(ledger_.databases, declared_.database),
         .outbox = option_of(declared_, "outbox") == "true",
         .tolerates_poison = option_of(declared_, "errors.tolerance") == "all",
         .dead_letters = option_of(declared_, dead_letters_option)};
-    if (!declared_.database.empty()) options.database = database_options();
     if (!declared_.service.empty()) {
       options.payments = {.caller = name_,
                           .service = declared_.service,
@@ -94,26 +94,21 @@ class ScriptedApplication final : public ScriptedClient, public ApplicationHooks
   [[nodiscard]] std::unique_ptr<Application> make_job() {
     const auto make_sink = [this] {
       if (!declared_.database.empty()) {
-        const DatabaseClient database(host_->runtime(), database_options());
+        const DatabaseClient database(host_->runtime(), ledger_.databases.at(declared_.database));
         return make_database_sink(database, name_, option_of(declared_, "prepare") == "true");
       }
       if (option_of(declared_, "sink") == "file") return make_file_sink(disk_, declared_.output);
       return make_kafka_sink(host_->runtime(), producer_);
     };
-    const auto* input = stage_.decisions().topic(declared_.input);
     const Job::Options options{
         .input = declared_.input,
-        .partitions = input != nullptr ? static_cast<std::int32_t>(input->partitions.size()) : 1,
+        .partitions =
+            std::max<std::int32_t>(ledger_.observer.partitions(declared_.input).size(), 1),
         .output = declared_.output,
         .consumer = consumer_,
         .make_sink = make_sink,
         .interval = std::stoll(option_of(declared_, "checkpoint.interval.ms")) * 1ms};
     return std::make_unique<Job>(host_->runtime(), *this, disk_, options);
-  }
-
-  [[nodiscard]] DatabaseClient::Options database_options() {
-    Ledger::KeptDatabase& database = ledger_.databases.at(declared_.database);
-    return {declared_.database, &database, database.upsert};
   }
 
   // A reset moves a consumer's position, and may bring no record. An idle processor will not come

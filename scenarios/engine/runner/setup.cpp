@@ -145,7 +145,8 @@ void perform(RunContext& run, const action::AddPartitions& more) {
 void perform(RunContext& run, const action::AddClient& declared) {
   run.tell();
   if (declared.role == Role::database) {
-    run.ledger.databases[declared.name].upsert = option_of(declared, "upsert") == "true";
+    run.ledger.databases[declared.name] = {
+        {}, declared.name, option_of(declared, "upsert") == "true"};
     return;
   }
   std::unique_ptr<ScriptedClient>& client = run.clients[declared.name];

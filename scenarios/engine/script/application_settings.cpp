@@ -93,7 +93,7 @@ KeyValues checked_settings(const action::AddClient& application) {
   for (auto& [key, value] : plain.settings) {
     if (!is_taken(plain.role, key)) {
       throw InputError(
-          fmt::format("a {} has no setting {}{}", role_word(application.role), in_quotes(key),
+          fmt::format("a {} has no setting {}{}", enum_word(application.role), in_quotes(key),
                       is_for_clients(key) ? "" : did_you_mean(key, setting_names(plain))));
     }
     if (const std::string why = why_unsuited(application, key); !why.empty()) throw InputError(why);

@@ -107,7 +107,7 @@ NodeState action::NodeFault::state_after(NodeState before) const {
 }
 
 NodeName Parser::client(std::initializer_list<Role> roles) {
-  const std::string_view role = role_word(*roles.begin());
+  const std::string role = enum_word(*roles.begin());
   const std::string name = take(fmt::format("a {}'s name", role)).text;
   const std::vector<NodeName> known = declared.names(roles);
   if (contains(known, name)) return name;

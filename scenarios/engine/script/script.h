@@ -49,7 +49,6 @@ struct NodeRef {
 // itself: it is a place to which others write.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Role, std::uint8_t, producer, consumer, processor, job, service,
                               database, program)
-[[nodiscard]] inline std::string_view role_word(Role role) { return enum_to_string(role, ""); }
 // A script has at most one program, which is the user's own.
 inline const NodeName program_name = "program";
 

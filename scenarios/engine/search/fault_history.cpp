@@ -38,7 +38,8 @@ void FaultHistory::hear_transaction(const Event& event, const Faults& faults) {
   const auto end_requests = [&] { return faults.requests_sent(client_, EndTxnRequest::api.key); };
   // An EndTxn has ended this transaction. Was it one that was sent for this transaction?
   const auto check_end = [&](bool committed) {
-    decided_ = {committed, sent_};
+    decided_to_commit_ = committed;
+    decided_ = sent_;
     if (end_requests() == earlier_end_requests_ || committed != commit_wanted_) {
       late_message_ = LateMessage::end_txn;
     }
@@ -59,11 +60,11 @@ void FaultHistory::hear_transaction(const Event& event, const Faults& faults) {
   } else if (const auto* marker = event.as<MarkerWritten>()) {
     // A marker of this transaction follows its decision, and agrees with it.
     if (undecided_) late_message_ = LateMessage::marker;
-    if (marker->commit == decided_.commit) return;
-    for (const std::string& label : decided_.records) ended_late[label] = LateMessage::marker;
+    if (marker->commit == decided_to_commit_) return;
+    for (const std::string& label : decided_) ended_late[label] = LateMessage::marker;
   } else if (const auto* change = event.as<TransactionChanged>()) {
     undecided_ = change->to == TransactionState::ongoing;
-    decided_ = {};
+    decided_.clear();
     if (change->cause != TransactionCause::ended) return;
     check_end(change->to == TransactionState::prepare_commit);
   }

@@ -58,11 +58,8 @@ class FaultHistory {
   std::optional<LateMessage> late_message_;
 
   // The transaction whose markers are on their way. Its client may have begun the next one.
-  struct Decided {
-    bool commit = false;
-    std::set<std::string> records;
-  };
-  Decided decided_;
+  bool decided_to_commit_ = false;
+  std::set<std::string> decided_;  // Its records.
 };
 
 // The name of the fault that explains this anomaly of this record, or an empty one.

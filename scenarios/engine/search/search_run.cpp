@@ -46,7 +46,7 @@ void SearchRun::record(Event event) {
 }
 
 bool SearchRun::has_unsettled_client() {
-  for (const auto& [name, client] : context_.clients) {
+  for (const auto& [name, client] : runner_.clients) {
     const auto is_cut_from = [&](const NodeName& node) {
       return stage_->faults().is_cut(name, node);
     };
@@ -87,7 +87,7 @@ void SearchRun::wait(Duration limit, const std::function<bool()>& is_idle) {
   Duration taken{};
   do {
     const Duration step = std::min<Duration>(limit - taken, 1s);
-    context_.wait_for([] { return false; }, step);
+    runner_.wait_for([] { return false; }, step);
     taken += step;
   } while (taken < limit && !is_idle());
   draft_.lines.push_back("wait " + duration_text(taken));
@@ -146,7 +146,7 @@ void SearchRun::report(Violation violation, bool is_bug, std::string known) {
 
 bool SearchRun::holds(const std::string& condition) {
   const Line line = *reader_.read("expect " + condition);
-  return context_.evaluator.holds(line.as<action::Expect>()->condition);
+  return runner_.evaluator.holds(line.as<action::Expect>()->condition);
 }
 
 // The last invariant: once everything is healed and restarted, new records get all the way through.
@@ -162,7 +162,7 @@ void SearchRun::demand_progress() {
   // come could break a claim, so the run has then shown nothing.
   if (!workload_.built_in) {
     conclude();
-    if (!cut_short() && !finding_) why_cut_short_ = context_.not_at_rest;
+    if (!cut_short() && !finding_) why_cut_short_ = runner_.not_at_rest;
     if (!cut_short() && !finding_) why_cut_short_ = who_writes_no_more();
     return;
   }
@@ -214,7 +214,7 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
   const bool readers_excused =
       (invariants_.may_have_forgotten || invariants_.records_expired) &&
       (workload_.senders[0].transactional || !workload_.applications.empty());
-  Ledger& ledger = context_.ledger;
+  Ledger& ledger = runner_.ledger;
   for (const std::string& probe : probes) {
     if (ledger.records().at(ledger.find(probe).front()).promised()) continue;
     return Violation{
@@ -240,8 +240,8 @@ std::optional<Violation> SearchRun::missing_progress(const Labels& probes) {
                          std::ranges::count(record.readings, 0, &Reading::times) == 0;
     if (!arrived) return Violation{"progress", "a new record is never read", {"acked " + probe}};
   }
-  if (context_.not_at_rest.empty()) return {};
-  return Violation{"progress", context_.not_at_rest, {"acked " + join(probes, " ")}};
+  if (runner_.not_at_rest.empty()) return {};
+  return Violation{"progress", runner_.not_at_rest, {"acked " + join(probes, " ")}};
 }
 
 }  // namespace minikafka::searching

@@ -77,8 +77,8 @@ class SearchRun final : EventSink {
 
   // For whoever chooses the next line.
   [[nodiscard]] Observer& observer() { return observer_; }
-  [[nodiscard]] std::vector<NodeName> nodes() { return context_.nodes(); }
-  [[nodiscard]] NodeState state(const NodeName& node) { return context_.state(node); }
+  [[nodiscard]] std::vector<NodeName> nodes() { return runner_.nodes(); }
+  [[nodiscard]] NodeState state(const NodeName& node) { return runner_.state(node); }
   // Whether a client has unfinished work, or a coordinator may be about to time it out.
   [[nodiscard]] bool has_unsettled_client();
   [[nodiscard]] bool has_given_up(const NodeName& client) const {
@@ -108,8 +108,7 @@ class SearchRun final : EventSink {
   Story story_{Story::Detail::outcome};
   std::unique_ptr<Stage> stage_;
   Runner runner_{*stage_, story_};
-  RunContext& context_ = runner_.context();
-  Observer& observer_ = context_.observer;
+  Observer& observer_ = runner_.observer;
 };
 
 }  // namespace minikafka::searching

@@ -20,11 +20,9 @@ struct SendIdentity {
 };
 
 BOOST_DEFINE_FIXED_ENUM_CLASS(Told, std::uint8_t, pending, acked, failed)
-[[nodiscard]] inline std::string told_word(Told told) { return enum_to_string(told, ""); }
 
 // What a producer was last told of a transaction. After `failed`, it may have ended either way.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Ending, std::uint8_t, open, committed, aborted, failed)
-[[nodiscard]] inline std::string_view ending_word(Ending end) { return enum_to_string(end, ""); }
 
 struct SentTransaction {
   Ending told = Ending::open;
@@ -70,7 +68,7 @@ struct SentRecord {
   [[nodiscard]] bool was_told(Told told) const { return any_has(sends, &SendOutcome::told, told); }
   // "failed, acked"
   [[nodiscard]] std::string told_words() const {
-    return join(transformed(sends, [](auto& send) { return told_word(send.told); }), ", ");
+    return join(transformed(sends, [](auto& send) { return enum_word(send.told); }), ", ");
   }
   [[nodiscard]] bool promised() const {
     return vouched_for || std::ranges::any_of(sends, &SendOutcome::promised);

@@ -48,7 +48,7 @@ std::string RecordVerdict::besides_fate() const {
   std::string words;
   for (const Anomaly& anomaly : anomalies) {
     const std::string& word = anomaly.type().word;
-    if (anomaly.where == Anomaly::Where::log && word != fate_word(fate)) words += ", " + word;
+    if (anomaly.where == Anomaly::Where::log && word != enum_word(fate)) words += ", " + word;
   }
   return words;
 }

@@ -30,7 +30,6 @@ namespace minikafka {
 
 BOOST_DEFINE_FIXED_ENUM_CLASS(Fate, std::uint8_t, stored, duplicated, lost, absent, aborted,
                               uncommitted, unavailable, expired, compacted)
-[[nodiscard]] inline std::string_view fate_word(Fate fate) { return enum_to_string(fate, ""); }
 
 // "The output", from "the output". A client's name keeps its case.
 [[nodiscard]] std::string as_sentence(std::string fact);

@@ -8,27 +8,23 @@ namespace {
 
 using FrameAction = MessageFault::Action;
 
-std::vector<Point> points_of(Role role) {
-  switch (role) {
-    case Role::processor: return {Point::read, Point::halfway, Point::saved, Point::sent};
-    case Role::program: return {Point::read, Point::committing, Point::committed, Point::ahead};
-    case Role::job: return {Point::pre_committed, Point::checkpointed};
-    case Role::service: return {Point::charged};
-    default: return {};
-  }
-}
+const std::map<Role, std::vector<Point>> points_by_role{
+    {Role::processor, {Point::read, Point::halfway, Point::saved, Point::sent}},
+    {Role::program, {Point::read, Point::committing, Point::committed, Point::ahead}},
+    {Role::job, {Point::pre_committed, Point::checkpointed}},
+    {Role::service, {Point::charged}}};
 
 Action fault_at_point(const action::NodeFault& fault, Parser& line) {
   const NodeName& name = fault.nodes.front().name;
   Declarations::Client* client = find_in(line.declared.clients, name);
-  refuse_if(fault.nodes.size() > 1 || client == nullptr || points_of(client->role).empty(),
+  refuse_if(fault.nodes.size() > 1 || client == nullptr || !points_by_role.contains(client->role),
             "\"at\" follows the name of one processor, job or service");
   refuse_if(client->state != NodeState::running,
             name + " is not running at this point, so it would get nowhere");
   const Role role = client->role;
-  const std::vector<Point> points = points_of(role);
+  const std::vector<Point>& points = points_by_role.at(role);
   const std::vector<std::string> words = transformed(points, enum_word<Point>);
-  const std::string what = fmt::format("a {}'s point ({})", role_word(role), join(words, ", "));
+  const std::string what = fmt::format("a {}'s point ({})", enum_word(role), join(words, ", "));
 
   action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)]};
   if (role != Role::job && !line.done() && !line.at("within")) {

@@ -87,7 +87,7 @@ Action topic(Parser& line) {
             "an earlier line creates the topic " + topic.name);
   if (line.declared.is_place(topic.name)) {
     throw InputError(fmt::format("{} is a {}'s name", topic.name,
-                                 role_word(line.declared.clients.at(topic.name).role)));
+                                 enum_word(line.declared.clients.at(topic.name).role)));
   }
   for (const auto& [key, value] : line.settings()) {
     if (key == "partitions") {

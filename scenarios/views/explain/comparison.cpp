@@ -1,6 +1,7 @@
 #include "scenarios/views/explain/comparison.h"
 
 #include "broker/controller/controller_events.h"
+#include "broker/partition/partition_events.h"
 #include "scenarios/engine/runner/runner.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/views/explain/experiments.h"

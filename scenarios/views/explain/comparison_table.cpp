@@ -10,7 +10,7 @@ namespace {
 std::string fate_cell(const RecordVerdict& record) {
   const std::int64_t copies = record.copies - record.aborted_copies;
   std::string cell =
-      fmt::format("{}{}{}", fate_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
+      fmt::format("{}{}{}", enum_word(record.fate), copies > 1 ? fmt::format(" x{}", copies) : "",
                   record.besides_fate());
   for (const Arrivals& output : record.outputs) {
     cell += fmt::format(", {} {}", output.is_service ? "charged" : "output",

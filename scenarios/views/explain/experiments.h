@@ -8,7 +8,7 @@
 // Invariant: if no line gives up, a rerun is what `minikafka run` does with the edited script.
 #pragma once
 
-#include "scenarios/views/story/step_maker.h"
+#include "scenarios/views/story/step.h"
 
 namespace minikafka {
 

@@ -108,7 +108,7 @@ bool sets(const Outcomes& outcomes, std::string_view words) {
 Choices fate_choices(const Outcomes& outcomes) {
   Choices choices;
   const auto offer_if = [&](bool possible, Fate fate, const char* meaning) {
-    if (possible) choices.push_back({std::string(fate_word(fate)), {}, meaning});
+    if (possible) choices.push_back({enum_word(fate), {}, meaning});
   };
   const bool transactional = sets(outcomes, "transactional.id=");
   const bool expires = sets(outcomes, "retention.ms=") || sets(outcomes, "retention.bytes=");

@@ -57,10 +57,10 @@ json::array explanations_json(const Run& run) {
 
   Experiments experiments(run, transformed(chosen, &RecordVerdict::label));
   return json_array(chosen, [&](const RecordVerdict* record) -> JsonObject {
-    const auto [causes, steps, conclusion] = explain(experiments, *record);
+    const auto [causes, steps] = explain(experiments, *record);
     return {{"label", label_json(record->label)},
             {"surprising", record->went_wrong()},
-            {"fate", conclusion},
+            {"fate", conclusion_of(*record)},
             {"steps", json_array(steps, [](const Step& step) { return told_json({step}); })}};
   });
 }

@@ -12,23 +12,14 @@ std::string barrier_text(std::int64_t checkpoint) { return fmt::format("barrier 
 }  // namespace
 
 void SceneTracker::apply_payments(const Event& event) {
-  const auto set_balance = [&](const Balance& balance) {
-    std::string& text = balances_[{event.node, balance.account}];
-    ItemList& list = card(event.node).list("balances");
-    list.take({text});
-    text = fmt::format("{} {}", balance.account, balance.amount);
-    list.put(Item{text, "", true});
-  };
   if (const auto* request = event.as<ChargeRequested>()) {
     arrows.push_back({last_to_charge_ = event.node, request->service, "charge", {request->value}});
-  } else if (const auto* opened = event.as<DatabaseOpened>()) {
-    card(event.node).list("balances").clear();
-    for (const Balance& balance : opened->balances) set_balance(balance);
-    ItemList& table = card(event.node).list("dedupe table");
-    table.clear();
-    for (const std::string& key : opened->keys) table.put(Item{key, "", true});
   } else if (const auto* charged = event.as<Charged>()) {
-    set_balance(charged->balance);
+    std::string& text = balances_[{event.node, charged->account}];
+    ItemList& balances = card(event.node).list("balances");
+    balances.take({text});
+    text = fmt::format("{} {}", charged->account, charged->balance);
+    balances.put(Item{text, "", true});
     card(event.node).list("charges").put_marking_repeats({charged->value});
   } else if (const auto* remembered = event.as<KeyRemembered>()) {
     card(event.node).list("dedupe table").put(Item{remembered->key, "", true});

@@ -3,13 +3,10 @@
 #include "scenarios/views/pages/scene_tracker.h"
 
 namespace minikafka::page {
-namespace {
 
 // Each stands for whichever brokers do that work. No client can have such a name.
 const NodeName transactions_card = "transaction coordinator";
 const NodeName groups_card = "group coordinator";
-
-}  // namespace
 
 // One row of a coordinator's card, which is then the one that acts. Only the latest few ids have
 // one. `round` is "epoch 3" or "generation 3", and its first word is its subject.

@@ -130,7 +130,7 @@ std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
   }
   return fmt::format(
       "<testcase classname=\"minikafka.{0}\" name=\"{1}\"><{2}>{3}</{2}></testcase>\n",
-      role_word(report.role), row.trial.name, tag,
+      enum_word(report.role), row.trial.name, tag,
       escaped(join(transformed(lines, printable), "\n")));
 }
 
@@ -177,7 +177,7 @@ std::string CheckReport::objection() const {
 }
 
 void CheckReport::print(ReportWriter& out) const {
-  out.paragraph("", fmt::format("The {} {}.", role_word(role), join(seen_in_words(seen), "; ")));
+  out.paragraph("", fmt::format("The {} {}.", enum_word(role), join(seen_in_words(seen), "; ")));
   out.paragraph("", own_defaults_text(rows.front().trial.script), Style::faint);
   for (const Row& row : rows) {
     if (refutes(row, claim) || has_stalled(row)) print_details(row, out);
@@ -221,7 +221,7 @@ std::string CheckReport::junit() const {
 
 JsonObject CheckReport::json() const {
   return {{"format", 1},
-          {"role", role_word(role)},
+          {"role", enum_word(role)},
           {"guarantee", guarantee()},
           {"order", order_in_words(rows)},
           {"seed", seed},

@@ -100,11 +100,11 @@ void print_expectations(const Run& run, ReportWriter& out) {
 JsonObject send_json(const SendOutcome& send) {
   return {
       {"producer", send.producer},
-      {"told", told_word(send.told)},
+      {"told", enum_word(send.told)},
       {"partition", null_unless(send.partition >= 0, send.partition)},
       {"offset", null_unless(send.offset.known(), send.offset)},
       {"error", null_unless(send.error != ErrorCode::none, error_name(send.error))},
-      {"transaction", null_if_empty(send.transaction ? ending_word(send.transaction->told) : "")}};
+      {"transaction", null_if_empty(send.transaction ? enum_word(send.transaction->told) : "")}};
 }
 
 JsonObject expectation_json(const Expectation& expectation) {
@@ -157,7 +157,7 @@ JsonObject record_json(const RecordVerdict& record) {
           {"label", record.label},
           {"sends", json_array(record.sends, send_json)},
           {"copies", record.copies},
-          {"fate", fate_word(record.fate)},
+          {"fate", enum_word(record.fate)},
           {"reordered", record.has(Anomaly::reordered)},
           {"aborted_copies", record.aborted_copies},
           {"torn", record.has(Anomaly::torn)},

@@ -9,7 +9,7 @@ namespace {
 std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
   std::vector<std::string> texts;
   for (const SendOutcome& send : record.sends) {
-    std::string& text = texts.emplace_back(told_word(send.told));
+    std::string& text = texts.emplace_back(enum_word(send.told));
     if (send.told == Told::failed) text += ": " + error_name(send.error);
     if (send.offset.known() && with_offsets) text += fmt::format(", offset {}", send.offset);
     if (send.transaction) {
@@ -87,7 +87,7 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
     subject.note = "key " + name_values({*record.key});
     subject.text += " (" + subject.note + ")";
   }
-  Table::Cell fate(std::string(fate_word(record.fate)) + record.besides_fate(),
+  Table::Cell fate(enum_word(record.fate) + record.besides_fate(),
                    any_has(record.anomalies, &Anomaly::where, Anomaly::Where::log));
   fate.kind = "fate";
   const std::vector<std::string> sends = told(record, single && columns.empty());

@@ -68,13 +68,13 @@ Introduction introduction(const Line& line, bool basics) {
     if (basics && client->role == Role::producer) {
       return {"producer", client->name, {Term{"sends records"}}};
     }
-    return {std::string(role_word(client->role)), client->name, client_terms(*client)};
+    return {enum_word(client->role), client->name, client_terms(*client)};
   }
   const action::AddProgram& program = *line.as<action::AddProgram>();
   Terms terms{Term{(program.role == Role::producer ? "writes " : "reads ") +
                    join(program.topics, " and ")}};
   if (!program.output.empty()) terms.push_back({"writes " + program.output});
-  return {std::string(role_word(program.role)), program_name, terms};
+  return {enum_word(program.role), program_name, terms};
 }
 
 }  // namespace minikafka

@@ -1,6 +1,6 @@
 // step.h: the unit that every view shows, and what a script's set-up lines say.
 //
-// A run leaves a story: its events and its script's lines, in order. step_maker.h makes a step of
+// A run leaves a story: its events and its script's lines, in order. step_maker.cpp makes a step of
 // each, and every story that is told is a filter of those steps:
 //
 //   a lesson's story, and the live feed    step_builder.h
@@ -10,7 +10,7 @@
 // The filters go by what an event says of itself (common/events/event.h), and not by its type.
 #pragma once
 
-#include "scenarios/engine/script/script.h"
+#include "scenarios/engine/runner/story.h"
 
 namespace minikafka {
 
@@ -67,6 +67,12 @@ struct Focus {
 };
 
 [[nodiscard]] Focus focus_of(const Script& script);
+
+// Give it each entry of a story in turn. Nothing for an event during the set-up, and for a line
+// that only waits or looks.
+using MakeStep = std::function<std::optional<Step>(const Entry&)>;
+[[nodiscard]] MakeStep step_maker(const Focus& focus);
+[[nodiscard]] std::vector<Step> all_steps(const Run& run, const Focus& focus);
 
 // One thing that a set-up line says of what it adds: "acks=all", "idempotence on", "reads orders".
 struct Term {

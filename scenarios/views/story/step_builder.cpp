@@ -2,6 +2,7 @@
 
 #include "broker/controller/controller_events.h"
 #include "broker/coordinators/coordinator_events.h"
+#include "broker/partition/partition_events.h"
 #include "client/consumer/consumer_events.h"
 #include "client/producer/producer_events.h"
 
@@ -24,7 +25,7 @@ std::vector<Step> steps_shown(std::vector<Step> steps, bool all) {
 }
 
 StepBuilder::Use StepBuilder::hear(const Entry& entry) {
-  std::optional<Step> step = maker_.make(entry);
+  std::optional<Step> step = make_step_(entry);
   if (const auto* line = entry.as<Line>()) remember(*line);
   if (!step) return Use::dropped;
   if (step->event && !step->is<FramePassed>()) return hear_event(std::move(*step));

@@ -14,13 +14,13 @@
 #include <unordered_set>
 
 #include "scenarios/engine/check/trial_result.h"
-#include "scenarios/views/story/step_maker.h"
+#include "scenarios/views/story/step.h"
 
 namespace minikafka {
 
 class StepBuilder {
  public:
-  explicit StepBuilder(const Focus& focus) : focus_(focus), maker_(focus) {}
+  explicit StepBuilder(const Focus& focus) : focus_(focus) {}
 
   enum class Use : std::uint8_t { dropped, counted, told };
 
@@ -45,7 +45,7 @@ class StepBuilder {
   void close_counts();
 
   Focus focus_;
-  StepMaker maker_;
+  MakeStep make_step_ = step_maker(focus_);
   std::unordered_set<std::string> load_;
   std::set<NodeName> restarted_;  // Those whose earlier process may still be in a group.
 

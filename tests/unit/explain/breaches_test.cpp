@@ -34,7 +34,7 @@ Run run_text(const std::vector<std::string>& lines, const std::vector<Override>&
 std::string verdict_words(const Run& run, const std::string& label) {
   const auto record = std::ranges::find(run.verdict.records, label, &RecordVerdict::label);
   if (record == run.verdict.records.end()) return "never sent";
-  std::string words(fate_word(record->fate));
+  std::string words(enum_word(record->fate));
   if (record->has(Anomaly::duplicated)) words += " duplicated";
   if (record->has(Anomaly::reordered)) words += " reordered";
   if (record->has(Anomaly::torn)) words += " torn";

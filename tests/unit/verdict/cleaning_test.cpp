@@ -20,7 +20,7 @@ std::string fates_after(const std::string& text) {
   CHECK_MESSAGE(told.run.passed(), told.text);
   std::vector<std::string> fates;
   for (const RecordVerdict& record : told.run.verdict.records) {
-    fates.push_back(record.label + " " + std::string(fate_word(record.fate)));
+    fates.push_back(record.label + " " + enum_word(record.fate));
   }
   return join(fates, ", ");
 }

@@ -58,7 +58,7 @@ struct LiveWorld : StoryListener {
   FateCounts fates() {
     FateCounts counts;
     for (const RecordVerdict& record : Judge(ledger).verdict_on_records().records) {
-      counts[std::string(fate_word(record.fate))] += record.count;
+      counts[enum_word(record.fate)] += record.count;
     }
     return counts;
   }
@@ -85,7 +85,7 @@ struct LiveWorld : StoryListener {
   Story story{Story::Detail::outcome, this};
   ScriptReader reader;
   Runner runner{*stage, story};
-  Ledger& ledger = runner.context().ledger;
+  Ledger& ledger = runner.ledger;
   LiveRecords live{ledger};
   Tap tap{stage->faults(), [](const NodeName& name) { return !is_server(name); }};
   WireSends sends{tap, ledger, nullptr};

@@ -35,7 +35,7 @@ struct JudgedCluster {
   Story story{Story::Detail::outcome};
   std::unique_ptr<Stage> stage = make_simulated_stage(1, nullptr);
   Runner runner{*stage, story};
-  Ledger ledger{runner.context().observer};
+  Ledger ledger{runner.observer};
 };
 
 }  // namespace
