@@ -9,6 +9,8 @@
 
 namespace minikafka {
 
+using Texts = std::vector<std::string>;
+
 // What `make` gives for each item. It may be a function or a member.
 template <class Items, class Make>
 [[nodiscard]] auto transformed(const Items& items, Make make) {

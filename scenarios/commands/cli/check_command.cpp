@@ -29,8 +29,8 @@ struct Job {
 };
 
 std::string command_that_repeats(const Job& job, const Arguments& arguments) {
-  std::vector<std::string> words{"minikafka",    "check",  arguments.words()[0],    "--only",
-                                 job.trial.name, "--seed", std::to_string(job.seed)};
+  Texts words{"minikafka",    "check",  arguments.words()[0],    "--only",
+              job.trial.name, "--seed", std::to_string(job.seed)};
   for (const Flag& flag :
        flags_of({{{"topic"}, {"to"}, {"partitions"}, {"claim"}}, program_flags()})) {
     for (const std::string& value : arguments.all(flag.name)) {
@@ -138,7 +138,7 @@ void run_trials(const std::vector<Job>& jobs, const Arguments& arguments) {
 }
 
 action::AddProgram role_and_topics(const Arguments& arguments) {
-  const std::vector<std::string> roles{"producer", "consumer", "processor"};
+  const Texts roles{"producer", "consumer", "processor"};
   const std::string word = arguments.words().empty() ? "" : arguments.words()[0];
   refuse_if(arguments.words().size() != 1 || !contains(roles, word),
             "say producer, consumer or processor, and give the program's command after --");
@@ -152,7 +152,7 @@ action::AddProgram role_and_topics(const Arguments& arguments) {
   }
   refuse_if(word == "producer" && has_placeholder(arguments, "{service}"),
             "{service} is for a consumer or a processor");
-  std::vector<std::string> names = program.topics;
+  Texts names = program.topics;
   if (word == "processor") names.push_back(program.output = arguments.required("to"));
   for (const std::string& name : names) {
     require_topic_name(name, true);

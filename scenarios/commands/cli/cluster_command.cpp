@@ -183,7 +183,7 @@ int run_cluster(const Arguments& arguments) {
 
 // Sends one line, and prints the answer.
 int run_ctl(const Arguments& arguments) {
-  std::vector<std::string> words = arguments.words();
+  Texts words = arguments.words();
   refuse_if(words.empty(), "give one line, such as `minikafka ctl status`");
   // The shell has taken the quotes off a word with spaces, unless that word is the whole line.
   for (std::string& word : words) {

@@ -39,7 +39,7 @@ std::vector<Flag> script_flags() {
 }
 
 const std::string& script_name(const Arguments& arguments) {
-  const std::vector<std::string>& words = arguments.words();
+  const Texts& words = arguments.words();
   if (words.size() == 1) return words[0];
   if (words.size() > 1) {
     refuse_if(contains(words[1], '='), "a setting needs its flag: --set " + words[1]);

@@ -28,8 +28,7 @@ namespace minikafka {
 }
 
 // Turns `help run` into `run --help`. A word of the glossary, such as "broker", is left to `help`.
-[[nodiscard]] std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
-                                                          std::vector<std::string> arguments);
+[[nodiscard]] Texts with_help_resolved(const std::vector<Command>& commands, Texts arguments);
 
 // By its name or its number. Null if there is none.
 [[nodiscard]] const Lesson* find_lesson(const std::string& name);
@@ -59,7 +58,7 @@ inline void print_json(const json::object& object) {
 
 // The word, in quotes if a shell would read any of it.
 [[nodiscard]] std::string shell_word(const std::string& word);
-[[nodiscard]] inline std::string shell_line(const std::vector<std::string>& words) {
+[[nodiscard]] inline std::string shell_line(const Texts& words) {
   return join(transformed(words, shell_word), " ");
 }
 

@@ -28,7 +28,7 @@ void require_destination(const std::filesystem::path& path, const Arguments& arg
 
 int run_search(const Arguments& arguments) {
   const Overrides settings = chosen_overrides(arguments);
-  std::vector<std::string> claims = split(join(arguments.all("claim"), ","), ',');
+  Texts claims = split(join(arguments.all("claim"), ","), ',');
   refuse_if(claims.empty() && arguments.has("claim"), "--claim names no claim");
   Search search;
   if (const auto kinds = arguments.text("faults")) search.faults = fault_kinds_in(*kinds);

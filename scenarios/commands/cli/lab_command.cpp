@@ -48,7 +48,7 @@ void give_hint(const LabExercise& exercise, const Arguments& arguments, TextPage
 
 // In a process of its own, so that no answer can stop the others. The last thing that it says is
 // the reason.
-std::vector<std::string> row_for(const ChosenExercise& exercise, const fs::path& file) {
+Texts row_for(const ChosenExercise& exercise, const fs::path& file) {
   Ended ended{2, "", "minikafka: it is not a file"};
   if (is_regular_file(file)) {
     ended = run_within_limits({own_executable(), "lab", exercise.typed, file},
@@ -86,7 +86,7 @@ int mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextP
   json::array rows;
   for (const fs::path& file : files) {
     show_progress(fmt::format("Marking {} of {}", rows.size() + 1, files.size()));
-    const std::vector<std::string> row = row_for(exercise, file);
+    const Texts row = row_for(exercise, file);
     show_progress("");
     rows.push_back(
         JsonObject{{"name", row[0]}, {"mark", row[1]}, {"reason", row[2]}, {"command", row[3]}});
@@ -101,7 +101,7 @@ int mark_class(const ChosenExercise& exercise, const Arguments& arguments, TextP
 }
 
 int run_lab(const Arguments& arguments) {
-  const std::vector<std::string>& words = arguments.words();
+  const Texts& words = arguments.words();
   const bool as_table = arguments.has("csv") || arguments.has("json");
   refuse_if(words.size() > 2 || (words.size() < 2 && (as_table || !arguments.program().empty())),
             "name an exercise, and then one file with your answer, or a folder of them");

@@ -128,7 +128,7 @@ const Chapter& chapter_named(const std::string& name) {
   for (const Chapter& chapter : tour_chapters()) {
     if (name == chapter.id || name == std::to_string(chapter.number)) return chapter;
   }
-  const std::vector<std::string> ids = transformed(tour_chapters(), &Chapter::id);
+  const Texts ids = transformed(tour_chapters(), &Chapter::id);
   throw InputError("the tour has no chapter " + in_quotes(name) + did_you_mean(name, ids));
 }
 
@@ -166,8 +166,7 @@ Command help_command() {
           .run = define_term};
 }
 
-std::vector<std::string> with_help_resolved(const std::vector<Command>& commands,
-                                            std::vector<std::string> arguments) {
+Texts with_help_resolved(const std::vector<Command>& commands, Texts arguments) {
   const bool of_command = arguments.size() == 2 && arguments[0] == "help" &&
                           any_has(commands, &Command::name, arguments[1]);
   if (of_command && !is_in_glossary(arguments[1])) return {arguments[1], "--help"};

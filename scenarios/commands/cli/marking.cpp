@@ -13,7 +13,7 @@ namespace {
 
 // What a command has said, without its progress. Of a long story, the beginning has the cause.
 void print_output(std::string_view output, TextPage& page) {
-  std::vector<std::string> lines = lines_in(output);
+  Texts lines = lines_in(output);
   // That a counterexample's expectations hold would read like a pass.
   std::erase_if(lines, [](const std::string& line) {
     return line.ends_with(progress_mark) || line.ends_with(all_held);
@@ -38,8 +38,7 @@ std::string build_with(const ChosenExercise& exercise, const std::string& answer
   show_progress("");
   if (built.status == 0) return folder + "/minikafka";
 
-  const std::vector<std::string> said =
-      split(replace_all(built.output, copy.string(), answer), '\n');
+  const Texts said = split(replace_all(built.output, copy.string(), answer), '\n');
   for (const std::string& line : first_of(said, 40)) page.line(line);
   for (const std::string& line : said) {
     refuse_if(line.ends_with(": not found") || line.ends_with("command not found"),
@@ -55,7 +54,7 @@ std::string build_with(const ChosenExercise& exercise, const std::string& answer
 }
 
 // A lesson takes less than a second.
-std::int64_t seconds_for(const std::vector<std::string>& command) {
+std::int64_t seconds_for(const Texts& command) {
   if (command[0] == "run") return 10;
   const auto flag = std::ranges::find(command, "--runs");
   const bool has_runs = command.end() - flag > 1;
@@ -66,13 +65,13 @@ std::int64_t seconds_for(const std::vector<std::string>& command) {
 std::string try_command(const ChosenExercise& exercise, const std::string& answer,
                         const std::string& program, const std::string& line, TextPage& page) {
   const std::string here = fs::proximate(exercise.folder.empty() ? "." : exercise.folder);
-  const std::vector<std::string> own = transformed(split(line, ' '), [&](const std::string& word) {
+  const Texts own = transformed(split(line, ' '), [&](const std::string& word) {
     return replace_all(replace_all(word, "{here}", here), "{answer}",
                        fs::absolute(answer).string());
   });
   TemporaryFolder folder;
   const std::string found = folder.path() + "/found.scenario";
-  std::vector<std::string> command{program};
+  Texts command{program};
   add_all(command, own);
   if (own[0] == "explore") command.insert(command.end(), {"--out", found});
   const std::string shown = replace_all(line, "{here}/", "");
@@ -87,7 +86,7 @@ std::string try_command(const ChosenExercise& exercise, const std::string& answe
   refuse_if(ended.status == 2 && !is_rule, std::string(trim(ended.output)));
 
   std::string why = '"' + shown + "\" " + (ended.trouble.empty() ? "fails" : ended.trouble);
-  std::vector<std::string> again = own;
+  Texts again = own;
   if (ended.status == 1 && fs::exists(found)) {  // (3)
     folder.keep();
     again = {"run", found};
@@ -151,8 +150,7 @@ std::string mark(const ChosenExercise& exercise, const std::string& answer, Text
   return "";
 }
 
-int run_with_rule(const ChosenExercise& exercise, const std::string& answer,
-                  std::vector<std::string> command) {
+int run_with_rule(const ChosenExercise& exercise, const std::string& answer, Texts command) {
   const TemporaryFolder folder;
   TextPage page = standard_output_page();
   command.insert(command.begin(), build_with(exercise, answer, folder.path(), page));
@@ -160,7 +158,7 @@ int run_with_rule(const ChosenExercise& exercise, const std::string& answer,
   return WIFEXITED(ending) ? WEXITSTATUS(ending) : 1;
 }
 
-Ended run_within_limits(const std::vector<std::string>& command, std::int64_t seconds) {
+Ended run_within_limits(const Texts& command, std::int64_t seconds) {
   const TemporaryFolder folder;
   const std::string output = folder.path() + "/output";
   // The limits are 2 GiB of memory, and 50 MiB for a file. What it leaves behind goes with

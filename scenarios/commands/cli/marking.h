@@ -35,7 +35,7 @@ struct ChosenExercise : LabExercise {
 
 // Runs any command of minikafka with the student's rule, and returns its exit status.
 [[nodiscard]] int run_with_rule(const ChosenExercise& exercise, const std::string& answer,
-                                std::vector<std::string> command);
+                                Texts command);
 
 // A run of a search takes about a hundredth of a second.
 [[nodiscard]] inline std::int64_t seconds_for_search(std::int64_t runs) { return 30 + runs / 20; }
@@ -46,7 +46,6 @@ struct Ended {
   std::string output;   // With its errors.
 };
 // `seconds` are those of the processor, so that a busy machine gives the same mark.
-[[nodiscard]] Ended run_within_limits(const std::vector<std::string>& command,
-                                      std::int64_t seconds);
+[[nodiscard]] Ended run_within_limits(const Texts& command, std::int64_t seconds);
 
 }  // namespace minikafka::searching

@@ -14,8 +14,8 @@ class UsersProcess final : public Process {
 
   void signal(Signal signal) override { send_signal(child_, signal); }
   std::optional<int> exit_status() override { return child_.exit_status(); }
-  std::vector<std::string> take_output() override { return lines_from(*child_.output); }
-  std::vector<std::string> take_errors() override { return lines_from(*child_.errors); }
+  Texts take_output() override { return lines_from(*child_.output); }
+  Texts take_errors() override { return lines_from(*child_.errors); }
   void write(std::string& input) override { child_.input->write(input); }
   void end_input() override { Pipe::close(child_.input->ours); }
   // As Ctrl-S does. Only the child's end of a terminal can be stopped.
@@ -26,15 +26,12 @@ class UsersProcess final : public Process {
   }
 
  private:
-  std::vector<std::string> lines_from(Pipe& pipe) {
-    return pipe.take_lines(exit_status().has_value());
-  }
+  Texts lines_from(Pipe& pipe) { return pipe.take_lines(exit_status().has_value()); }
 
   ChildProcess child_;
 };
 
-Program::Start starter(const std::vector<std::string>& command, const std::string& folder,
-                       Pipe::Kind output) {
+Program::Start starter(const Texts& command, const std::string& folder, Pipe::Kind output) {
   return [=](const KeyValues& placeholders) {
     std::filesystem::create_directories(folder);
     ChildProcess::Options options{
@@ -92,7 +89,7 @@ Program chosen_program(const Arguments& arguments, const std::string& folder) {
                                           arguments.has("feed"), program.has_service},
                                true) > 1,
             "--work, --effects, --feed and {service} each say what counts; give only one");
-  std::vector<std::string> command = arguments.program();
+  Texts command = arguments.program();
   if (const std::optional<std::string> work = arguments.text("work")) {
     program.is_work = [pattern = work_pattern(*work)](const std::string& line) {
       return boost::regex_search(line, pattern);

@@ -89,7 +89,7 @@ Run run_for_real(const Arguments& arguments, Script script, Story::Detail detail
 
 // Whether the arguments name a real stage, and not the simulator.
 bool runs_for_real(const Arguments& arguments) {
-  const std::vector<std::string> stages{"sim", "processes", "kafka"};
+  const Texts stages{"sim", "processes", "kafka"};
   const std::string name = arguments.text("on").value_or("sim");
   refuse_if(!contains(stages, name),
             "--on takes sim, processes or kafka" + did_you_mean(name, stages));
@@ -146,7 +146,7 @@ void step_through(StepViewer& viewer) {
 }
 
 // The chapters of the tour that show the code behind a lesson.
-std::vector<std::string> chapter_ids(const Script& script) {
+Texts chapter_ids(const Script& script) {
   return transformed(first_of(chapters_of(script.name), 4), &Chapter::id);
 }
 

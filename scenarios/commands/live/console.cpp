@@ -7,7 +7,7 @@ namespace minikafka {
 namespace {
 
 // A line as it was listed, or as it was typed again, perhaps through a shell.
-std::vector<std::string> bare_words(std::string_view text) {
+Texts bare_words(std::string_view text) {
   std::string bare = printable(text);
   std::erase(bare, '"');
   return split(bare, ' ');
@@ -82,14 +82,14 @@ bool Console::must_take_turn(std::string_view text) const try {
 }
 
 void Console::cancel(std::string_view text) {
-  const std::vector<std::string> wanted = bare_words(text);
+  const Texts wanted = bare_words(text);
   refuse_if(wanted.empty(), "name a fault, as `status` lists it\nusage: cancel FAULT");
   if (running_.size() > 1 && bare_words(running_.front().text) == wanted) {
     running_.front().cancelled = true;
     return;
   }
   Faults& faults = run_.stage.faults();
-  std::vector<std::string> in_force = transformed(faults.links(), &LinkFault::text);
+  Texts in_force = transformed(faults.links(), &LinkFault::text);
   for (const MessageFault& fault : faults.armed()) in_force.push_back(fault.text);
   const auto found = std::ranges::find(in_force, wanted, bare_words);
   if (in_force.empty()) throw Failed{"There is no fault to cancel."};
@@ -102,7 +102,7 @@ void Console::cancel(std::string_view text) {
 }
 
 bool Console::dispatch(std::string_view text, ReportWriter& reply) {
-  const std::vector<std::string> words = split(lower_case(text), ' ');
+  const Texts words = split(lower_case(text), ' ');
   const std::string command = words.empty() ? "" : words[0];
   const std::string_view rest = text.substr(std::min(command.size(), text.size()));
   const bool stands_alone = command == "status" || command == "verdict" || command == "quit";
@@ -126,9 +126,9 @@ bool Console::dispatch(std::string_view text, ReportWriter& reply) {
   return true;
 }
 
-std::vector<std::string> Console::completions(std::string_view before) const {
+Texts Console::completions(std::string_view before) const {
   if (trim(before).empty() || trim(before) == "help") return live_commands();
-  std::vector<std::string> words = reader_.vocabulary();
+  Texts words = reader_.vocabulary();
   add_all(words, keys_of(run_.stage.decisions().topics));
   return words;
 }

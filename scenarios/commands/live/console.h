@@ -38,7 +38,7 @@ class Console final : StoryListener {
 
   [[nodiscard]] page::LivePage& page() { return page_; }
   [[nodiscard]] bool told_to_quit() const { return told_to_quit_; }
-  [[nodiscard]] std::vector<std::string> completions(std::string_view before) const;
+  [[nodiscard]] Texts completions(std::string_view before) const;
 
  private:
   struct Failed {
@@ -78,6 +78,6 @@ class Console final : StoryListener {
 void print_status(LocalCluster& cluster, ReportWriter& out);
 // All commands in brief, or one in full. Throws InputError if there is no such command.
 void print_help(const std::string& command, ReportWriter& out);
-[[nodiscard]] std::vector<std::string> live_commands();
+[[nodiscard]] Texts live_commands();
 
 }  // namespace minikafka

@@ -63,13 +63,11 @@ ScriptCommands usable_commands() {
 
 }  // namespace
 
-std::vector<std::string> live_commands() {
-  return transformed(usable_commands(), &ScriptCommand::word);
-}
+Texts live_commands() { return transformed(usable_commands(), &ScriptCommand::word); }
 
 void print_status(LocalCluster& cluster, ReportWriter& out) {
   Stage& stage = cluster.stage();
-  const std::vector<std::string> addresses = cluster.addresses();
+  const Texts addresses = cluster.addresses();
   for (const NodeName& node : cluster.nodes()) {
     const BrokerId id = broker_named(node);
     out.line(fmt::format("{:<11} {:<21} {}", node_title(node),

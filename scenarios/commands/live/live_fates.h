@@ -39,7 +39,7 @@ class LiveFates {
 
  private:
   std::vector<RecordVerdict> entries_;  // By partition and offset.
-  std::vector<std::string> doubts_;
+  Texts doubts_;
 };
 
 // All of a topic, or the one that `orders/2` names. Throws InputError.

@@ -15,7 +15,7 @@ void LivePage::hear(const Entry& entry) {
 
 HttpResponse LivePage::get(std::string_view target) try {
   target = target.substr(0, target.find('?'));
-  std::vector<std::string> parts = split(target, '/');
+  Texts parts = split(target, '/');
   parts.resize(3);
   if (parts[0].empty()) return {200, document(R"({"kind":"live"})"), "text/html; charset=utf-8"};
   if (parts[0] == "state") return state(parts[1], parse_integer(parts[2]).value_or(0));
@@ -77,7 +77,7 @@ json::array LivePage::faults_json(const Scene& scene) const {
 // Only the partitions that are shown are read, from `first` on, and only their ends.
 HttpResponse LivePage::state(std::string topic, std::int64_t first) {
   constexpr std::int64_t partitions_side_by_side = 3;
-  std::vector<std::string> topics = keys_of(run_.stage.decisions().topics);
+  Texts topics = keys_of(run_.stage.decisions().topics);
   std::erase_if(topics, is_internal_topic);
   if (!contains(topics, topic)) topic = topics.empty() ? "" : topics.front();
   const std::vector<TopicPartition> partitions = run_.observer.partitions(topic);

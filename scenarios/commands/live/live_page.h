@@ -21,7 +21,7 @@ namespace minikafka::page {
 
 class LivePage final : public StoryListener {
  public:
-  LivePage(RunContext& run, Tap& tap, SteadyClients& steady, std::vector<std::string> servers)
+  LivePage(RunContext& run, Tap& tap, SteadyClients& steady, Texts servers)
       : run_(run), tap_(tap), steady_(steady), servers_(std::move(servers)) {}
 
   void hear(const Entry& entry) override;
@@ -39,7 +39,7 @@ class LivePage final : public StoryListener {
   RunContext& run_;
   Tap& tap_;
   SteadyClients& steady_;
-  std::vector<std::string> servers_;
+  Texts servers_;
   LiveClients outside_clients_{run_.stage.clock(), tap_};
   std::map<NodeName, Card> own_clients_;
   LiveHistory history_{run_.ledger};

@@ -30,7 +30,7 @@ class LocalCluster final : EventSink {
   [[nodiscard]] std::vector<NodeName> nodes() const;
 
   // As other programs are to reach them.
-  [[nodiscard]] std::vector<std::string> addresses() const {
+  [[nodiscard]] Texts addresses() const {
     return transformed(stage_->bootstrap_servers(), [this](const Address& address) {
       return Address{options_.advertised_host.value_or(address.host), address.port}.text();
     });

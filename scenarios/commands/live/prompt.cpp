@@ -67,7 +67,7 @@ struct Prompt::LineEditor {
     const LineInfo* info = el_line(line);
     const std::string typed(info->buffer, info->cursor);
     const std::size_t start = typed.find_last_of(' ') + 1;
-    std::vector<std::string> matches = completer(std::string_view(typed).substr(0, start));
+    Texts matches = completer(std::string_view(typed).substr(0, start));
     std::erase_if(matches,
                   [&](const auto& word) { return !word.starts_with(typed.substr(start)); });
     if (matches.empty()) return CC_ERROR;

@@ -13,7 +13,7 @@ namespace minikafka {
 class Prompt {
  public:
   // The words that could come next, given all that stands before them on the line.
-  using Completer = std::function<std::vector<std::string>(std::string_view before)>;
+  using Completer = std::function<Texts(std::string_view before)>;
   // Does a little other work while no key is pressed. Returns false to stop waiting.
   using Idle = std::function<bool()>;
 

@@ -19,7 +19,7 @@ class SteadyClients {
     Words words(line);
     const std::string topic = page::take_partitions(words, run_.observer)[0].topic;
     const std::int64_t rate = words.take_number("the records a second", 0, 10'000);
-    const std::vector<std::string> choices{"acks=all", "acks=1", "acks=0"};
+    const Texts choices{"acks=all", "acks=1", "acks=0"};
     const std::string acks = choices[words.done() ? 0 : words.choose("acks", choices)].substr(5);
     words.finish();
 

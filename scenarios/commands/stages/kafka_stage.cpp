@@ -12,7 +12,7 @@ constexpr std::string_view kafka_cluster_id = "bWluaWthZmthLWxlc3Nvbg";
 constexpr std::array kafka_features{"eligible.leader.replicas.version", "transaction.version"};
 
 void require_kafka(const std::string& home) {
-  const std::vector<std::string> jars = RealDisk(home).list("libs");
+  const Texts jars = RealDisk(home).list("libs");
   refuse_if(
       std::ranges::none_of(jars, [](const auto& jar) { return jar.starts_with("kafka_2."); }),
       "{}/libs has no kafka_2.*.jar; --kafka-home must name an unpacked Apache Kafka 4 release",
@@ -45,7 +45,7 @@ class KafkaStage final : public ChildStage {
 
  private:
   ChildProcess::Options command_for(const NodeName& node, KeyValues settings) override {
-    std::vector<std::string> features;
+    Texts features;
     for (const char* name : kafka_features) {
       const std::string level = Settings(Scope::broker, settings).text(name);
       features.insert(features.end(), {"--feature", fmt::format("{}={}", name, level)});
@@ -79,8 +79,7 @@ class KafkaStage final : public ChildStage {
   }
 
   // Features are recorded with the controller. A broker needs only its identity, which saves a JVM.
-  void format_storage(const NodeName& node, const std::string& properties,
-                      std::vector<std::string> features) {
+  void format_storage(const NodeName& node, const std::string& properties, Texts features) {
     if (node != controller_name) {
       const std::string identity =
           fmt::format("version=1\ncluster.id={}\nnode.id={}\n", kafka_cluster_id, node);
@@ -94,8 +93,7 @@ class KafkaStage final : public ChildStage {
     if (tool.exit_status() != 0) give_up("storage could not be formatted", node);
   }
 
-  [[nodiscard]] ChildProcess::Options java(const NodeName& node,
-                                           const std::vector<std::string>& program) const {
+  [[nodiscard]] ChildProcess::Options java(const NodeName& node, const Texts& program) const {
     ChildProcess::Options options{
         .command = {"java", "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1",
                     "-XX:-UsePerfData", "-Djava.io.tmpdir=" + where.folder,

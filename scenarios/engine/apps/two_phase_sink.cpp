@@ -196,9 +196,8 @@ std::unique_ptr<TwoPhaseSink> make_file_sink(Disk& disk, std::string folder) {
   return std::make_unique<FileSink>(disk, std::move(folder));
 }
 
-std::vector<std::string> read_file_sink(const Disk& disk, const std::string& folder,
-                                        bool committed) {
-  std::vector<std::string> values;
+Texts read_file_sink(const Disk& disk, const std::string& folder, bool committed) {
+  Texts values;
   for (const std::string& name : disk.list(folder)) {
     if (name.ends_with(pending_suffix) == committed) continue;
     std::istringstream file(read_file(disk, folder + "/" + name).value_or(""));

@@ -52,7 +52,6 @@ class TwoPhaseSink {
 
 [[nodiscard]] std::unique_ptr<TwoPhaseSink> make_file_sink(Disk& disk, std::string folder);
 // The values in a file sink's committed files, or in those that are not committed.
-[[nodiscard]] std::vector<std::string> read_file_sink(const Disk& disk, const std::string& folder,
-                                                      bool committed);
+[[nodiscard]] Texts read_file_sink(const Disk& disk, const std::string& folder, bool committed);
 
 }  // namespace minikafka

@@ -49,7 +49,7 @@ struct TrialResult {
   bool has_order = false;    // Some key had two records, and the order of their work is known.
   std::string out_of_order;  // The first place where that order is not kept, in words.
   SeenSettings seen;
-  std::vector<std::string> last_output;
+  Texts last_output;
   std::string page;
   std::string error;  // If the trial itself could not run.
 

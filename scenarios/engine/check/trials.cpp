@@ -31,7 +31,7 @@ std::string own_line(const Line& line, const action::AddProgram& own, const std:
   const auto* topic = line.as<action::CreateTopic>();
   const bool is_for_each = send != nullptr ? send->producer != program_name
                                            : topic != nullptr && topic->name == "orders";
-  std::vector<std::string> lines;
+  Texts lines;
   for (std::size_t i = 0; i < (is_for_each ? own.topics.size() : 1); ++i) {
     const std::string own_stem = (i == 0 ? stem : fmt::format("{}t{}", stem, i + 1)) + "-";
     std::vector<Word> words = line.words;

@@ -110,8 +110,8 @@ const std::vector<Api>& all_apis() {
 
 const Api* find_api(std::int16_t key) { return find_by(all_apis(), &Api::key, key); }
 
-std::vector<std::string> Field::lines() const {
-  std::vector<std::string> all{text};
+Texts Field::lines() const {
+  Texts all{text};
   for (const Field& member : members) {
     if (!member.text.empty()) {
       all[0] += fmt::format("{}{}={}", all[0].empty() ? "" : " ", member.name, member.text);

@@ -39,7 +39,7 @@ struct Field {
   std::vector<Field> members;
 
   // A struct's plain fields share a line, and the structs inside it follow, indented.
-  [[nodiscard]] std::vector<std::string> lines() const;
+  [[nodiscard]] Texts lines() const;
 };
 
 // Its text says why not, if the frame cannot be read.

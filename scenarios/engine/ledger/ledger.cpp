@@ -78,7 +78,7 @@ RecordId Ledger::id_of(const std::string& topic, const std::string& label) const
 
 std::vector<NodeName> Ledger::downstream_of(const std::string& topic) const {
   std::vector<NodeName> names;
-  std::vector<std::string> topics{topic};
+  Texts topics{topic};
   for (std::size_t i = 0; i < topics.size(); ++i) {
     for (const auto& [name, flow] : flows) {
       if (!read.at(name).reads(topics[i])) continue;

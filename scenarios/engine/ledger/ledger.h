@@ -48,7 +48,7 @@ struct ConsumedRecords {
 
   [[nodiscard]] bool reads(const std::string& topic) const { return contains(topics, topic); }
 
-  std::vector<std::string> topics;
+  Texts topics;
   RecordList records;
   std::string group;  // Empty without one.
   Positions positions;
@@ -111,7 +111,7 @@ class Ledger {
   }
   // Null once it has been taken out.
   [[nodiscard]] SentRecord* entry(RecordId id) { return find_in(records_, id); }
-  [[nodiscard]] std::vector<std::string> labels_in(const auto& record) const {
+  [[nodiscard]] Texts labels_in(const auto& record) const {
     return labels_of(record, observer.find_labels);
   }
   // The applications that a topic's records pass through, the nearest first.

@@ -87,7 +87,7 @@ class Observer {
   // These go by the controller's latest decisions. The first leaves out the internal topics.
   [[nodiscard]] std::vector<TopicPartition> partitions();
   [[nodiscard]] std::vector<TopicPartition> partitions(const std::string& topic);
-  [[nodiscard]] std::vector<TopicPartition> partitions(const std::vector<std::string>& topics) {
+  [[nodiscard]] std::vector<TopicPartition> partitions(const Texts& topics) {
     return flattened(topics, [this](const std::string& topic) { return partitions(topic); });
   }
   [[nodiscard]] std::optional<PartitionState> decided(const TopicPartition& partition) {

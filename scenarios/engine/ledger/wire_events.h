@@ -14,7 +14,7 @@ namespace minikafka {
 
 struct WireBatchSent {
   TopicPartition partition;
-  std::vector<std::string> values;
+  Texts values;
   std::string broker;
   Acks acks = Acks::all;
   bool idempotent = false;
@@ -34,7 +34,7 @@ struct WireBatchSent {
 // A leader has answered with success. The answer may yet be lost.
 struct WireBatchStored {
   TopicPartition partition;
-  std::vector<std::string> values;
+  Texts values;
   std::string client;
   Offset offset;
   Offset earlier_offset;      // If a leader has answered for an earlier try.

@@ -65,9 +65,7 @@ class WireSends {
     std::shared_ptr<Try> tried;  // On a live cluster.
     Bytes unopened;              // The whole batch, while one entry stands for all its records.
 
-    [[nodiscard]] std::vector<std::string> labels() const {
-      return transformed(sends, &WireSend::label);
-    }
+    [[nodiscard]] Texts labels() const { return transformed(sends, &WireSend::label); }
   };
   using Failed = std::multimap<Likeness, Sent>;
   using Produce = Tap::Call<ProduceRequest>;

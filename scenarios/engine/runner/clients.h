@@ -34,7 +34,7 @@ struct Activity {
   bool committed_only = false;
   Positions positions;
   // It cannot get on while one of these topics takes no writes, or this service is down.
-  std::vector<std::string> needs;
+  Texts needs;
   NodeName service;
 };
 

@@ -6,19 +6,17 @@
 namespace minikafka {
 namespace {
 
-using Values = std::vector<std::string>;
-
-Values broker_set(BrokerIds brokers) {
+Texts broker_set(BrokerIds brokers) {
   std::ranges::sort(brokers);
   return transformed(without(brokers, BrokerId()), node_name);
 }
 
-Values value_of(Offset offset) {
-  return offset.known() ? Values{std::to_string(offset.value)} : Values{};
+Texts value_of(Offset offset) {
+  return offset.known() ? Texts{std::to_string(offset.value)} : Texts{};
 }
 
-Values value_of(ErrorCode error) {
-  return error != ErrorCode::none ? Values{error_name(error)} : Values{};
+Texts value_of(ErrorCode error) {
+  return error != ErrorCode::none ? Texts{error_name(error)} : Texts{};
 }
 
 BrokerId broker_asked(const Question& question, Observer& observer) {
@@ -123,29 +121,28 @@ Evaluator::Answer Evaluator::answer(const Question& question) {
       if (question.about == About::committed || !committed->known()) return value_of(*committed);
       const std::optional<BrokerBelief> leader = observer_.ask_leader(question.partition);
       if (!leader) return {};
-      return Values{std::to_string(leader->high_watermark - *committed)};
+      return Texts{std::to_string(leader->high_watermark - *committed)};
     }
     case About::assigned:
       return transformed(ledger_.read.at(question.name).assigned,
                          [](const auto& each) { return fmt::format("{}", each); });
-    case About::rebalances:
-      return Values{std::to_string(ledger_.read.at(question.name).rebalances)};
+    case About::rebalances: return Texts{std::to_string(ledger_.read.at(question.name).rebalances)};
     case About::requests: {
       const NodeName sender = resolve(question.sender, observer_);
       if (sender.empty()) return {};
-      return Values{std::to_string(faults.requests_sent(sender, *question.api_key))};
+      return Texts{std::to_string(faults.requests_sent(sender, *question.api_key))};
     }
-    case About::held: return Values{faults.holds_frame(question.api_key) ? "yes" : "no"};
+    case About::held: return Texts{faults.holds_frame(question.api_key) ? "yes" : "no"};
     case About::fate: break;
   }
   Judge judge(ledger_);
   const std::vector<RecordId> ids = ledger_.named(question.name);
   if (ids.empty()) return {};
-  return Values{enum_word(judge.judge(ids.back(), Evidence::own_copies).fate)};
+  return Texts{enum_word(judge.judge(ids.back(), Evidence::own_copies).fate)};
 }
 
 bool Evaluator::holds(const AnswerIs& statement) {
-  const Values& wanted = statement.values;
+  const Texts& wanted = statement.values;
   if (!statement.question.is_list()) {
     const Answer found = answer(statement.question);
     return found && (*found == wanted) == (statement.relation == Relation::is);

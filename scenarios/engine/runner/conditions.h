@@ -27,7 +27,7 @@ class Evaluator {
   [[nodiscard]] std::string describe(const Condition& condition);
   [[nodiscard]] std::string describe(const Question& question);
   // The answer alone: "lost", "2", or "A" and "A". Nothing if nobody can tell.
-  using Answer = std::optional<std::vector<std::string>>;
+  using Answer = std::optional<Texts>;
   [[nodiscard]] Answer answer(const Question& question);
 
  private:

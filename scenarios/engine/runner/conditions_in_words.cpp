@@ -4,7 +4,7 @@
 namespace minikafka {
 namespace {
 
-std::string listed(const std::vector<std::string>& values, std::string_view if_none) {
+std::string listed(const Texts& values, std::string_view if_none) {
   if (values.empty()) return std::string(if_none);
   if (values.size() <= 12) return join(values, " ");
   return fmt::format("{} ... {} ({} records)", join({values.begin(), values.begin() + 6}, " "),
@@ -41,7 +41,7 @@ std::string describe_record(const RecordVerdict& record, bool name_topic) {
 }
 
 std::string describe_record(const std::string& label, const Ledger& ledger, Judge& judge) {
-  std::vector<std::string> parts;
+  Texts parts;
   const std::vector<RecordId> ids = ledger.named(label);
   for (const RecordId id : ids) {
     const std::string& obstacle = judge.obstacle(ledger.records().at(id).topic);
@@ -92,7 +92,7 @@ std::string Evaluator::describe(const RecordsAre& statement) {
   }
   constexpr std::size_t most_named = 3;
   Judge judge(ledger_);
-  std::vector<std::string> parts;
+  Texts parts;
   std::int64_t more = 0;
   const auto add = [&](std::int64_t count, const auto& text) {
     parts.size() < most_named ? parts.push_back(text()) : void(more += count);

@@ -78,7 +78,7 @@ void wipe_if_due(RunContext& run, const NodeName& node) {
 
 std::string titles(const std::vector<NodeName>& nodes) {
   const BrokerIds brokers = without(transformed(nodes, broker_named), BrokerId());
-  std::vector<std::string> names;
+  Texts names;
   if (!brokers.empty()) names.push_back(brokers_text(brokers));
   for (const NodeName& node : nodes) {
     if (node == controller_name) names.push_back("the " + node);

@@ -15,8 +15,8 @@ class Process {
   // Nothing while it runs or is paused.
   [[nodiscard]] virtual std::optional<int> exit_status() = 0;
   // The lines that it has written since the last call. They never wait.
-  [[nodiscard]] virtual std::vector<std::string> take_output() = 0;
-  [[nodiscard]] virtual std::vector<std::string> take_errors() = 0;
+  [[nodiscard]] virtual Texts take_output() = 0;
+  [[nodiscard]] virtual Texts take_errors() = 0;
   // Takes off `input` as much as its standard input has room for.
   virtual void write(std::string& input) = 0;
   virtual void end_input() = 0;

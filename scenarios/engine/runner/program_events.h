@@ -7,7 +7,7 @@ namespace minikafka {
 
 struct ProgramFetched {
   TopicPartition partition;
-  std::vector<std::string> values;
+  Texts values;
   std::string broker;
   Offset from;
   Offset to;
@@ -19,7 +19,7 @@ struct ProgramFetched {
 };
 
 struct ProgramWorked {
-  std::vector<std::string> values;
+  Texts values;
   std::string place;  // Empty for what it prints.
   bool again = false;
 
@@ -30,7 +30,7 @@ struct ProgramWorked {
 };
 
 struct ProgramCalled {
-  std::vector<std::string> values;
+  Texts values;
   std::string key;
   std::string outcome;
 

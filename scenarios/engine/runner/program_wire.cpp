@@ -20,7 +20,7 @@ bool ProgramWire::is_program(NodeName& caller) {
   return seen_.connects = true;
 }
 
-ProgramWire::ProgramWire(RunContext& run, std::vector<std::string> inputs)
+ProgramWire::ProgramWire(RunContext& run, Texts inputs)
     : tap(run.stage.faults(), std::bind_front(&ProgramWire::is_program, this)),
       run_(run),
       inputs_(std::move(inputs)) {

@@ -19,7 +19,7 @@ namespace minikafka {
 class ProgramWire final : EventSink {
  public:
   // `inputs` is empty for a producer.
-  ProgramWire(RunContext& run, std::vector<std::string> inputs);
+  ProgramWire(RunContext& run, Texts inputs);
 
   // At this point `then` is called, before the frame goes on, and the point is forgotten.
   void await(const action::FaultAtPoint& fault, Task then);
@@ -61,7 +61,7 @@ class ProgramWire final : EventSink {
   RunContext& run_;
   Events events_{program_name, this};
   SeenSettings& seen_ = run_.program->seen;
-  std::vector<std::string> inputs_;
+  Texts inputs_;
   WireSends sends_{tap, run_.ledger, this};
   Task on_point_;
   Tap::ConnectionId before_instance_ = 0;

@@ -17,7 +17,7 @@ std::optional<MessageFault> service_fault(Stage& stage, Direction direction) {
 
 }  // namespace
 
-void ReadingProgram::on_lines(const std::vector<std::string>& printed, int instance) {
+void ReadingProgram::on_lines(const Texts& printed, int instance) {
   if (!prints_work()) return;
   add_work(flattened(filtered(printed, program_.is_work), run_.observer.find_labels), instance, "");
 }
@@ -136,7 +136,7 @@ void ReadingProgram::note_work(const Labels& labels, int instance,
 // Whether its input, its output or its group's offsets may differ from the last look.
 bool ReadingProgram::logs_have_changed() {
   std::vector<std::tuple<LeaderEpoch, Offset, Offset>> ends;
-  std::vector<std::string> topics = added_.topics;
+  Texts topics = added_.topics;
   topics.insert(topics.end(), {added_.output, offsets_topic_name});
   for (const TopicPartition& name : run_.observer.partitions(topics)) {
     const std::optional<BrokerBelief> leader = run_.observer.ask_leader(name);

@@ -137,7 +137,7 @@ bool ScriptedProgram::run_to(const action::FaultAtPoint& fault) {
 void ScriptedProgram::read_output() {
   constexpr std::size_t most_kept = 12;
   for (Instance& instance : instances_) {
-    std::vector<std::string> lines = instance.process->take_output();
+    Texts lines = instance.process->take_output();
     on_lines(lines, instance.number);
     for (const std::string& line : instance.process->take_errors()) {
       program_.seen.labels_in_errors |= !run_.observer.find_labels(line).empty();

@@ -61,7 +61,7 @@ class ScriptedProgram : public ScriptedClient {
   [[noreturn]] void give_up(const std::string& why);
   void tell_exit(int status, const Instance& ended, bool restarts);
 
-  virtual void on_lines(const std::vector<std::string>& /*printed*/, int /*instance*/) {}
+  virtual void on_lines(const Texts& /*printed*/, int /*instance*/) {}
   // Keeps it from finishing any work, or lets it again. What was held up is then lost, if it is
   // dead.
   virtual void hold_work(bool held, bool is_dead);
@@ -119,7 +119,7 @@ class ReadingProgram final : public ScriptedProgram {
   }
 
   // These are in program_work.cpp.
-  void on_lines(const std::vector<std::string>& printed, int instance) override;
+  void on_lines(const Texts& printed, int instance) override;
   void on_call(const ServiceCall& call);
   void hold_work(bool held, bool is_dead) override;
   std::optional<int> poll_effects();

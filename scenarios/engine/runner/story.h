@@ -111,7 +111,7 @@ struct Prediction {
   std::string question;
   std::string answer;  // As of the end of the run.
   // The same as data: "lost", "2", or "A" and "A". Nothing if nobody can tell.
-  std::optional<std::vector<std::string>> values;
+  std::optional<Texts> values;
 };
 
 struct FaultOutcome {
@@ -124,7 +124,7 @@ struct Run {
   Script script;
   std::deque<Entry> story;
   std::vector<Expectation> expectations;
-  std::vector<std::string> remarks;
+  Texts remarks;
   std::string not_at_rest;  // Why the last `settle` gave up, if it did.
   std::vector<Prediction> predictions;
   Verdict verdict;

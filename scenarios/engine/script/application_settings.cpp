@@ -61,7 +61,7 @@ std::string checked_option(const Option& option, const std::string& value) {
   if (option.choices.empty()) {
     return std::to_string(to_number(option.name, value, 0, to_millis(script_limits::time)));
   }
-  const std::vector<std::string> choices = split(option.choices, '|');
+  const Texts choices = split(option.choices, '|');
   if (contains(choices, lower_case(value))) return lower_case(value);
   throw InputError(fmt::format("{} must be one of {}, not {}", option.name, join(choices, ", "),
                                in_quotes(value)));
@@ -69,9 +69,9 @@ std::string checked_option(const Option& option, const std::string& value) {
 
 }  // namespace
 
-std::vector<std::string> setting_names(const action::AddClient& application) {
+Texts setting_names(const action::AddClient& application) {
   if (!application.is_application()) return setting_names(application.scope());
-  std::vector<std::string> names = names_of(options);
+  Texts names = names_of(options);
   add_all(names, names_of(all_settings()));
   return filtered(names, [&](const std::string& name) {
     return is_taken(application.role, name) && why_unsuited(application, name).empty();
@@ -80,7 +80,7 @@ std::vector<std::string> setting_names(const action::AddClient& application) {
 
 bool is_option(std::string_view name) { return find_option(name) != nullptr; }
 
-std::vector<std::string> option_choices(std::string_view name) {
+Texts option_choices(std::string_view name) {
   const Option* option = find_option(name);
   return split(option != nullptr ? option->choices : "", '|');
 }

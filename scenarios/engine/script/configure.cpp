@@ -16,7 +16,7 @@ struct SettingsOwner {
   const action::AddClient* client = nullptr;
 
   // All that its line may set.
-  [[nodiscard]] std::vector<std::string> keys() const {
+  [[nodiscard]] Texts keys() const {
     return client != nullptr ? setting_names(*client) : setting_names(scope);
   }
 };
@@ -54,8 +54,8 @@ bool takes(const SettingsOwner& owner, const Override& override) {
 }
 
 [[noreturn]] void refuse(const Override& override, const std::vector<SettingsOwner>& owners) {
-  std::vector<std::string> names;
-  std::vector<std::string> keys;
+  Texts names;
+  Texts keys;
   for (const SettingsOwner& owner : owners) {
     if (!owner.name.empty()) names.push_back(owner.name);
     if (!override.who.empty() && override.who != owner.name) continue;
@@ -74,8 +74,8 @@ bool takes(const SettingsOwner& owner, const Override& override) {
 
 }  // namespace
 
-std::vector<std::string> setting_names(Scope scope) {
-  std::vector<std::string> names;
+Texts setting_names(Scope scope) {
+  Texts names;
   if (scope == Scope::topic) names = {"partitions", "replicas", "replication.factor"};
   for (const Setting& setting : all_settings()) {
     if (!setting.name_in(scope).empty()) names.emplace_back(setting.name_in(scope));

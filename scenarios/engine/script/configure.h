@@ -22,7 +22,7 @@ struct UnusedOverride : InputError {
 };
 
 // Those of the table, and what a `topic` line has besides.
-[[nodiscard]] std::vector<std::string> setting_names(Scope scope);
+[[nodiscard]] Texts setting_names(Scope scope);
 // The values in their plain form. Refuses what Kafka would, and what the runner must set itself.
 [[nodiscard]] KeyValues checked_settings(Scope scope, const KeyValues& values);
 
@@ -36,19 +36,19 @@ constexpr std::string_view dead_letters_option = "errors.deadletterqueue.topic.n
 // These also take a producer's or a consumer's line.
 //
 // All that its line may set.
-[[nodiscard]] std::vector<std::string> setting_names(const action::AddClient& application);
+[[nodiscard]] Texts setting_names(const action::AddClient& application);
 // The values in their plain form. Throws InputError.
 [[nodiscard]] KeyValues checked_settings(const action::AddClient& application);
 
 [[nodiscard]] bool is_option(std::string_view name);
 // The values that an option can take, the default first. Empty if they are no list.
-[[nodiscard]] std::vector<std::string> option_choices(std::string_view name);
+[[nodiscard]] Texts option_choices(std::string_view name);
 // As given, or by default.
 [[nodiscard]] std::string option_of(const action::AddClient& application, std::string_view name);
 // The same as an enum, whose names are in the order of the option's choices.
 template <class Enum>
 [[nodiscard]] Enum choice_of(const action::AddClient& application, std::string_view name) {
-  const std::vector<std::string> choices = option_choices(name);
+  const Texts choices = option_choices(name);
   return Enum(std::ranges::find(choices, option_of(application, name)) - choices.begin());
 }
 
@@ -77,7 +77,7 @@ struct SettingInScript {
   std::string key;
   std::string value;
   std::string by_default;
-  std::vector<std::string> choices;  // Only for an option.
+  Texts choices;  // Only for an option.
 };
 // Without those whose values are names, such as group.id.
 [[nodiscard]] std::vector<SettingInScript> settings_in_script(Script script);

@@ -35,8 +35,8 @@ Route route_in(const std::string& line) {
 }
 
 GlossaryEntry glossary_entry_in(const std::string& line) {
-  const std::vector<std::string> halves = split(line, '|');
-  const std::vector<std::string> forms = split(halves.at(0), ',');
+  const Texts halves = split(line, '|');
+  const Texts forms = split(halves.at(0), ',');
   return {forms.at(0), forms, halves.at(1)};
 }
 
@@ -49,7 +49,7 @@ const GlossaryEntry* find_entry(const std::string& form) {
 
 }  // namespace
 
-std::vector<std::string> typed_lines(std::string_view text) {
+Texts typed_lines(std::string_view text) {
   refuse_if(!is_utf8(text), "this is not UTF-8 text; save the file as UTF-8");
   if (text.starts_with("\ufeff")) text.remove_prefix(3);
   return lines_in(replace_all(text, "\u00a0", " "));

@@ -22,7 +22,7 @@ struct Lesson {
 
 struct Route {
   std::string name;
-  std::vector<std::string> lessons;
+  Texts lessons;
 };
 
 struct Course {
@@ -38,14 +38,14 @@ using FolderFile = std::function<std::optional<std::string>(const std::string& n
 [[nodiscard]] inline const std::vector<Lesson>& all_lessons() { return built_in_course().lessons; }
 
 // The lines of a file that a teacher has written, with any editor. Throws InputError.
-[[nodiscard]] std::vector<std::string> typed_lines(std::string_view text);
+[[nodiscard]] Texts typed_lines(std::string_view text);
 
 // The glossary, which scenarios/lessons/glossary.txt holds. It feeds `help`, the notes under a
 // story, the pages and docs/glossary.md.
 struct GlossaryEntry {
   std::string name;
-  std::vector<std::string> forms;  // The name, and the other ways in which texts write it.
-  std::string meaning;             // A sentence or two.
+  Texts forms;          // The name, and the other ways in which texts write it.
+  std::string meaning;  // A sentence or two.
 
   // The first sentence, which is enough to read on.
   [[nodiscard]] std::string in_short() const {

@@ -5,8 +5,6 @@
 namespace minikafka {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 // What a client is made with, beyond what its line gives and what Kafka would. Names, such as a
 // processor's group.id, are left out.
 Texts own_defaults(Scope scope, const KeyValues& used, const KeyValues& given) {

@@ -26,11 +26,10 @@ const std::vector<Question::Type> question_types{
     {About::lag, Gives::number_or_none, "the lag of {name} in {partition}"},
     {About::assigned, Gives::partitions, "what the group has given {name}"},
     {About::rebalances, Gives::number, "the number of rebalances that {name} has had"}};
-const std::vector<std::string> question_words = enum_words<About>();
+const Texts question_words = enum_words<About>();
 
-std::vector<std::string> state_words() {
-  std::vector<std::string> words{"acked",       "failed",  "pending",  "aborted",
-                                 "uncommitted", "expired", "compacted"};
+Texts state_words() {
+  Texts words{"acked", "failed", "pending", "aborted", "uncommitted", "expired", "compacted"};
   for (const AnomalyType& type : anomaly_types()) words.push_back(type.word);
   return words;
 }
@@ -77,19 +76,19 @@ Question question_about(About about, Parser& line) {
   return question;
 }
 
-std::vector<std::string> broker_set(Parser& line) {
+Texts broker_set(Parser& line) {
   std::set<BrokerId> brokers{line.broker()};
   while (line.at_number()) brokers.insert(line.broker());
   return transformed(brokers, node_name);
 }
 
-std::vector<std::string> partition_set(Parser& line) {
+Texts partition_set(Parser& line) {
   std::set<TopicPartition> partitions{line.partition()};
   while (!line.done() && !line.at("within")) partitions.insert(line.partition());
   return transformed(partitions, [](const auto& each) { return fmt::format("{}", each); });
 }
 
-std::vector<std::string> values_for(const Question& question, Parser& line) {
+Texts values_for(const Question& question, Parser& line) {
   if (question.type().values != Gives::number && line.skip("none")) return {};
   switch (question.type().values) {
     case Gives::error: return {error_name(line.error())};
@@ -159,8 +158,8 @@ const Question::Type& Question::type() const {
   return *find_by(question_types, &Type::about, about);
 }
 
-std::vector<std::string> condition_words() {
-  std::vector<std::string> words = question_words;
+Texts condition_words() {
+  Texts words = question_words;
   add_all(words, state_words());
   return words;
 }

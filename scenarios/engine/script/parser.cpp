@@ -80,7 +80,7 @@ NodeRef Parser::node() {
             name + " is a database, which no fault can reach; try one of its writers");
   if (declared.clients.contains(name)) return {name};
   if (declared.live && !keyword && !name.empty()) return {name};
-  std::vector<std::string> known = keys_of(declared.clients);
+  Texts known = keys_of(declared.clients);
   known.insert(known.end(), {"controller", "leader", "coordinator"});
   throw InputError(fmt::format(
       "{} is not a broker's number, the controller, a client, \"leader of PARTITION\" or "
@@ -127,13 +127,13 @@ TopicPartition Parser::partition() {
   return {name, slash == std::string::npos ? 0 : to_partition(name, word.substr(slash + 1))};
 }
 
-std::vector<std::string> api_words() {
+Texts api_words() {
   const auto is_public = [](const Api& api) { return api.key < controller_api(0, "").key; };
   return names_of(filtered(all_apis(), is_public));
 }
 
 std::int16_t Parser::api() {
-  const std::vector<std::string> names = api_words();
+  const Texts names = api_words();
   const std::string& name = names[choose("an API's name", names)];
   return std::ranges::find(all_apis(), name, &Api::name)->key;
 }

@@ -106,7 +106,7 @@ class Parser : public Words {
 void require_topic_name(const std::string& name, bool is_new);
 
 // The keywords that can start a condition or a question, and the names of the APIs.
-[[nodiscard]] std::vector<std::string> condition_words();
-[[nodiscard]] std::vector<std::string> api_words();
+[[nodiscard]] Texts condition_words();
+[[nodiscard]] Texts api_words();
 
 }  // namespace minikafka

@@ -36,7 +36,7 @@ constexpr Duration time = 6h;  // All waits and paced sends together.
 
 }  // namespace script_limits
 
-using Labels = std::vector<std::string>;
+using Labels = Texts;
 
 // A node as a script names it. A role is looked up when its line runs.
 struct NodeRef {
@@ -98,7 +98,7 @@ enum class Relation : std::uint8_t { is, is_not, has };
 struct AnswerIs {
   Question question;
   Relation relation = Relation::is;
-  std::vector<std::string> values;  // "none" is no values. Sets of brokers are sorted by number.
+  Texts values;  // "none" is no values. Sets of brokers are sorted by number.
 };
 
 // As in `lost B`.
@@ -151,7 +151,7 @@ struct Variant {
 
 // The words of the glossary that the script is the first to use.
 struct Terms {
-  std::vector<std::string> names;
+  Texts names;
 };
 // The script is for those who have not yet met acks, the ISR or the controller.
 struct Basics {};
@@ -191,9 +191,9 @@ struct AddClient {
   }
 };
 struct AddProgram {
-  Role role = Role::producer;       // Or a consumer, or a processor.
-  std::vector<std::string> topics;  // Those that a producer writes, or that the others read.
-  std::string output;               // A processor's.
+  Role role = Role::producer;  // Or a consumer, or a processor.
+  Texts topics;                // Those that a producer writes, or that the others read.
+  std::string output;          // A processor's.
 };
 
 struct Send {

@@ -132,7 +132,7 @@ bool Words::skip(std::string_view keyword) {
   return true;
 }
 
-std::size_t Words::choose(std::string_view what, const std::vector<std::string>& keywords) {
+std::size_t Words::choose(std::string_view what, const Texts& keywords) {
   const std::string word = take(what).text;
   const auto found = std::ranges::find(keywords, lower_case(word), lower_case);
   if (found != keywords.end()) return found - keywords.begin();

@@ -46,7 +46,7 @@ class Words {
   }
   bool skip(std::string_view keyword);
   // Takes one of the keywords, and returns its index. `what` names them in a refusal.
-  std::size_t choose(std::string_view what, const std::vector<std::string>& keywords);
+  std::size_t choose(std::string_view what, const Texts& keywords);
   void require(const std::string& keyword) { choose('"' + keyword + '"', {keyword}); }
   // Refuses any word that is left. It may be a misspelling of a keyword that skip() looked for.
   void finish() const;
@@ -60,7 +60,7 @@ class Words {
  private:
   std::vector<Word> words_;
   std::size_t next_ = 0;
-  std::vector<std::string> sought_;  // The keywords that could have stood at this position.
+  Texts sought_;  // The keywords that could have stood at this position.
 };
 
 }  // namespace minikafka

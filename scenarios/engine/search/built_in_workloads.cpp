@@ -10,8 +10,8 @@ namespace {
 // The workload is the first file as it is written. Its alternatives are that file's variants, and
 // the other files with theirs.
 struct BuiltIn {
-  std::vector<std::string> files;
-  std::vector<std::string> claims;
+  Texts files;
+  Texts claims;
 };
 
 const std::vector<BuiltIn> built_ins{
@@ -23,7 +23,7 @@ const std::vector<BuiltIn> built_ins{
 
 // A feature is left out if the user's settings have one of these in them. The known faults of
 // transactions v1 can be recognised for one transactional client only.
-const std::map<std::string, std::vector<std::string>> deciding_settings{
+const std::map<std::string, Texts> deciding_settings{
     {"retention", {"retention", "segment.ms", "roll.ms", "cleanup.policy"}},
     {"static members", {"group.id", "group.instance.id"}},
     {"a group of two",
@@ -67,7 +67,7 @@ Workload load(const BuiltIn& built_in, const Overrides& settings) {
     std::vector<action::Variant> variants = script.variants;
     variants.insert(variants.begin(), action::Variant{});
     for (const action::Variant& variant : variants) {
-      std::vector<std::string> features{script.title, variant.name};
+      Texts features{script.title, variant.name};
       std::erase_if(features,
                     [&](const auto& each) { return each.empty() || each == script.name; });
       const auto is_open = [&](const std::string& each) { return is_left_open(each, settings); };
@@ -105,8 +105,7 @@ std::vector<Workload> suitable_workloads(const std::string& claim, const Overrid
 
 }  // namespace
 
-std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
-                                    const Overrides& settings) {
+std::vector<Workload> workloads_for(const Texts& claims, const Overrides& settings) {
   std::vector<Workload> chosen;
   if (claims.empty()) chosen = suitable_workloads("", settings);
   for (const std::string& typed : claims) {

@@ -17,9 +17,9 @@ std::span<const ListedRecord> records_from(const std::vector<ListedRecord>& reco
   return {std::ranges::lower_bound(records, from, {}, &ListedRecord::offset), records.end()};
 }
 
-ConditionTexts logs_of(Observer& observer, const TopicPartition& partition) {
+Texts logs_of(Observer& observer, const TopicPartition& partition) {
   const PartitionState state = *observer.decided(partition);
-  ConditionTexts logs{fmt::format("isr {} is {}", partition, comma_list(state.isr))};
+  Texts logs{fmt::format("isr {} is {}", partition, comma_list(state.isr))};
   if (!state.elr.empty()) {
     logs.push_back(fmt::format("elr {} is {}", partition, comma_list(state.elr)));
   }

@@ -17,13 +17,10 @@
 
 namespace minikafka::searching {
 
-// Conditions of the scenario language, such as "lost B".
-using ConditionTexts = std::vector<std::string>;
-
 struct Violation {
   std::string name;  // An invariant's, or a claim's.
   std::string what;
-  ConditionTexts evidence;
+  Texts evidence;  // Conditions of the scenario language, such as "lost B".
 };
 
 class Invariants {

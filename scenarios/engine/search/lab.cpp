@@ -15,7 +15,7 @@ std::vector<Line> acting_lines(const Script& script) {
 }
 
 // `Send` is `send`, as it is to the parser. But the label b is not B.
-std::vector<std::string> plain_words(const Line& line) {
+Texts plain_words(const Line& line) {
   return transformed(line.words, [](const Word& word) {
     return word.noun == Word::Noun::other ? lower_case(word.text) : word.text;
   });
@@ -66,8 +66,8 @@ std::string rule_for_settings(const LabExercise& exercise, const std::vector<Lin
   for (std::size_t i = 0; i < start.size(); ++i) {
     if (i == lines.size()) return "this line of the starting file is missing: " + start[i].text;
     const bool takes_settings = lines[i].is_setup() && lines[i].as<action::Launch>() == nullptr;
-    const std::vector<std::string> given = plain_words(start[i]);
-    std::vector<std::string> words = plain_words(lines[i]);
+    const Texts given = plain_words(start[i]);
+    Texts words = plain_words(lines[i]);
     for (const std::string& word : plain_words(lines[i])) {
       if (!takes_settings || !contains(word, '=') || contains(given, word)) continue;
       const std::string key = word.substr(0, word.find('='));
@@ -92,7 +92,7 @@ std::string_view comment_in(std::string_view line) {
 
 // "faults", of the comment "Faults: 2"; and "hint", of "hint 1: ...". Empty if it is no rule.
 std::string rule_in(std::string_view comment) {
-  const std::vector<std::string> keys{"faults", "claims", "keep", "replaces", "must pass", "hint"};
+  const Texts keys{"faults", "claims", "keep", "replaces", "must pass", "hint"};
   if (!contains(comment, ':')) return "";
   const std::string key = lower_case(trim(comment.substr(0, comment.find_first_of(":123456789"))));
   if (did_you_mean(key, keys).starts_with("; did")) require_name(keys, key, "rule");
@@ -100,7 +100,7 @@ std::string rule_in(std::string_view comment) {
 }
 
 void add_rule(const std::string& key, const std::string& value, LabExercise& exercise) {
-  const std::vector<std::string> list = split(lower_case(replace_all(value, ",", " ")), ' ');
+  const Texts list = split(lower_case(replace_all(value, ",", " ")), ' ');
   std::int64_t& number = key == "faults" ? exercise.most_faults : exercise.runs;
   if (key == "faults" || key == "runs") {
     refuse_if(number > 0, in_quotes(key) + " is stated twice");
@@ -149,7 +149,7 @@ LabExercise read_exercise(const std::string& name, std::string_view text) {
   exercise.task = script.title;
   exercise.lines = acting_lines(script);
   if (!exercise.claims.empty()) {
-    std::vector<std::string> settings = setting_names(Scope::topic);
+    Texts settings = setting_names(Scope::topic);
     for (const action::AddClient* client : actions_in<action::AddClient>(script.lines)) {
       add_all(settings, setting_names(*client));
     }

@@ -22,12 +22,12 @@ struct LabExercise {
   std::string start;        // What the student gets.
   std::vector<Line> lines;  // Of a script, those that must stay.
   std::int64_t most_faults = 0;
-  std::vector<std::string> claims;
+  Texts claims;
   std::int64_t runs = 0;
-  std::vector<std::string> kept_settings;  // They may not be added.
+  Texts kept_settings;  // They may not be added.
   std::string replaces;
-  std::vector<std::string> commands;
-  std::vector<std::string> hints;
+  Texts commands;
+  Texts hints;
 };
 
 // Throws InputError.

@@ -2,14 +2,14 @@
 
 namespace minikafka::searching {
 
-std::vector<std::string> default_fault_kinds() {
+Texts default_fault_kinds() {
   return {"crash", "stop", "pause", "cut", "delay", "drop", "hold", "reject"};
 }
 
-std::vector<std::string> fault_kinds_in(const std::string& list) {
-  std::vector<std::string> kinds = default_fault_kinds();
+Texts fault_kinds_in(const std::string& list) {
+  Texts kinds = default_fault_kinds();
   kinds.emplace_back("power-off");
-  const std::vector<std::string> wanted = split(lower_case(list), ',');
+  const Texts wanted = split(lower_case(list), ',');
   refuse_if(wanted.empty(), "name some kinds of fault: " + join(kinds, ","));
   for (const std::string& kind : wanted) require_name(kinds, kind, "kind of fault");
   return filtered(kinds, [&](const std::string& kind) { return contains(wanted, kind); });
@@ -17,7 +17,7 @@ std::vector<std::string> fault_kinds_in(const std::string& list) {
 
 // A round is one fault, and then by chance some work, some waiting and some repairs. A fault that
 // is not repaired meets the next one.
-void Schedule::play(std::vector<std::string> kinds, std::size_t rounds) {
+void Schedule::play(Texts kinds, std::size_t rounds) {
   if (!any_has(workload_.applications, &Workload::Target::can_abort, true)) {
     std::erase(kinds, "reject");
   }
@@ -92,7 +92,7 @@ void Schedule::send(std::size_t records, int partition, const std::string& pace)
   if (sender_->transactional && !std::exchange(in_transaction_, true)) {
     play_line({"begin", producer()});
   }
-  std::vector<std::string> words{"send " + producer() + " " + sender_->topic};
+  Texts words{"send " + producer() + " " + sender_->topic};
   while (words.size() <= records) words.push_back("m" + std::to_string(++labels_));
   words.push_back(sender_->options);
   if (partitions() > 1 && !sender_->placed) {
@@ -138,7 +138,7 @@ bool Schedule::is_idle() {
 }
 
 void Schedule::repair() {
-  std::vector<std::string> repairs;
+  Texts repairs;
   for (const NodeName& node : run_.nodes()) {
     if (run_.state(node) == NodeState::down) repairs.push_back("start " + node);
     if (run_.state(node) == NodeState::paused) repairs.push_back("resume " + node);
@@ -151,8 +151,8 @@ void Schedule::repair() {
   }
 }
 
-void Schedule::play_line(const std::vector<std::string>& words) {
-  std::vector<std::string> line = split(join(words, " "), ' ');
+void Schedule::play_line(const Texts& words) {
+  Texts line = split(join(words, " "), ' ');
   if (stuck_.contains(run_.draft().lines.size())) {
     if (line[0] == "stop") line[0] = "crash";  // As a supervisor does in the end.
     if (line[0] == "commit" || line[0] == "abort") line.emplace_back("&");

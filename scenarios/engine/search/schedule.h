@@ -15,9 +15,9 @@
 namespace minikafka::searching {
 
 // Reads a list such as "crash,cut". Throws InputError.
-[[nodiscard]] std::vector<std::string> fault_kinds_in(const std::string& list);
+[[nodiscard]] Texts fault_kinds_in(const std::string& list);
 // Those that Kafka promises to survive: all but power-off.
-[[nodiscard]] std::vector<std::string> default_fault_kinds();
+[[nodiscard]] Texts default_fault_kinds();
 
 class Schedule {
  public:
@@ -28,7 +28,7 @@ class Schedule {
 
   // Plays the set-up, and then the workload with this many faults. Ends with every node started.
   // It leaves out the kinds that have nothing to act on, and throws InputError if none is left.
-  void play(std::vector<std::string> kinds, std::size_t rounds);
+  void play(Texts kinds, std::size_t rounds);
 
  private:
   // The workload and the passing of time.
@@ -42,7 +42,7 @@ class Schedule {
 
   // When a fault comes, at which node, and which one. These are in schedule_faults.cpp.
   void await_moment();
-  [[nodiscard]] std::vector<std::string> changes_due(const TopicPartition& partition);
+  [[nodiscard]] Texts changes_due(const TopicPartition& partition);
   void inject_fault();
   void replace_leader();
   void inject_node_fault(const std::string& kind);
@@ -66,7 +66,7 @@ class Schedule {
   [[nodiscard]] const NodeName& producer() const { return sender_->producer; }
 
   // The words of a braced list are worked out in order, so every compiler draws the same numbers.
-  void play_line(const std::vector<std::string>& words);
+  void play_line(const Texts& words);
   [[nodiscard]] bool chance(std::size_t percent) { return random_.below(100) < percent; }
   template <class Item = std::string>
   [[nodiscard]] Item pick(const std::vector<Item>& items) {
@@ -85,7 +85,7 @@ class Schedule {
   const Workload& workload_;
   Random random_;
   std::set<std::size_t> stuck_;
-  std::vector<std::string> kinds_;
+  Texts kinds_;
   const Workload::Sender* sender_ = &workload_.senders.front();
   int labels_ = 0;
   bool in_transaction_ = false;

@@ -11,7 +11,7 @@ void Schedule::await_moment() {
   if (way < 40) return wait_a_while();
   if (way < 65 || !is_running(producer())) {
     // No broker has heard of the decision yet when this wait ends.
-    const std::vector<std::string> changes = changes_due(partition);
+    const Texts changes = changes_due(partition);
     if (!changes.empty()) play_line({"wait until", pick(changes), "within 15s"});
     return;
   }
@@ -39,10 +39,10 @@ void Schedule::await_moment() {
 
 // What the controller is due to decide about a broker in trouble, or about one that has recovered.
 // Each is a condition of a script.
-std::vector<std::string> Schedule::changes_due(const TopicPartition& partition) {
+Texts Schedule::changes_due(const TopicPartition& partition) {
   const std::optional<PartitionState> state = run_.observer().decided(partition);
   if (!state) return {};
-  std::vector<std::string> changes;
+  Texts changes;
   for (const BrokerId broker : state->replicas) {
     const NodeName node = node_name(broker);
     const bool well = is_running(node) && !faults().is_cut(node, controller_name) &&

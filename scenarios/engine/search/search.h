@@ -14,7 +14,7 @@ namespace minikafka::searching {
 
 struct Search {
   std::vector<Workload> workloads;  // They take turns.
-  std::vector<std::string> faults = default_fault_kinds();
+  Texts faults = default_fault_kinds();
   std::int64_t runs = 0;
   std::uint64_t seed = 1;
   bool only_claims = false;

@@ -187,7 +187,7 @@ void SearchRun::demand_progress() {
   // The lines since the faults are kept apart. The shrinker must not cut them: without its repairs,
   // any broken cluster would make no progress.
   if (!finding_ || finding_->violation.name != "progress") return;
-  std::vector<std::string>& lines = finding_->draft.lines;
+  Texts& lines = finding_->draft.lines;
   const auto recovery = lines.begin() + std::min(faults_end, lines.size());
   finding_->recovery.assign(recovery, lines.end());
   lines.erase(recovery, lines.end());

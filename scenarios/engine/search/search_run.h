@@ -16,7 +16,7 @@ namespace minikafka::searching {
 
 struct Draft {
   std::uint64_t seed = 1;
-  std::vector<std::string> lines;
+  Texts lines;
 };
 
 struct Finding {
@@ -24,7 +24,7 @@ struct Finding {
   bool is_bug = false;  // It breaks an invariant, and not a claim.
   std::string known;    // The name of the fault, if it is a known one.
   Draft draft;
-  std::vector<std::string> recovery;  // The lines after the draft that failed to bring progress.
+  Texts recovery;  // The lines after the draft that failed to bring progress.
 
   // A scenario file whose expectations state the violation.
   [[nodiscard]] std::string script() const;

@@ -15,7 +15,7 @@
 namespace minikafka::searching {
 namespace {
 
-using LineWords = std::vector<std::string>;
+using LineWords = Texts;
 
 // The simplest first. They stay clear of Kafka's timeouts, so as to mean the same on any stage.
 const LineWords round_durations{"1s", "15s", "40s", "1m", "5s", "100ms"};
@@ -151,7 +151,7 @@ Draft with_plain_labels(Draft draft) {
 struct Shrinker {
   Finding best;
   const Workload& workload;
-  std::set<std::pair<std::uint64_t, std::vector<std::string>>> tried;
+  std::set<std::pair<std::uint64_t, Texts>> tried;
 
   Finding run() {
     // The cheap edits that remove most go first. The last is tried only when the rest are stuck.
@@ -190,7 +190,7 @@ struct Shrinker {
 
   // The `brokers` line stays.
   bool cut_lines() {
-    return cut_stretches(best.draft.lines, 1, [this](std::vector<std::string> rest) {
+    return cut_stretches(best.draft.lines, 1, [this](Texts rest) {
       return attempt({best.draft.seed, std::move(rest)});
     });
   }

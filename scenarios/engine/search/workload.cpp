@@ -51,7 +51,7 @@ void add_application(Workload& workload, const action::AddClient& added) {
 }
 
 Workload::Sender sender_of(const action::Send& send, const Script& script) {
-  std::vector<std::string> options;
+  Texts options;
   if (send.key) options.push_back(plain_setting("key", *send.key));
   if (send.partition) options.push_back("partition=" + std::to_string(*send.partition));
   if (send.resends > 0) options.push_back("resends=" + std::to_string(send.resends));
@@ -137,8 +137,7 @@ Workload read_workload(const Script& script) {
   return workload;
 }
 
-Workload workload_of_script(const Script& script, const std::vector<std::string>& claims,
-                            const std::vector<std::string>& fault_kinds) {
+Workload workload_of_script(const Script& script, const Texts& claims, const Texts& fault_kinds) {
   refuse_if(program_in(script) != nullptr,
             "a search runs in the simulator, which cannot run a program; try \"minikafka check\"");
   Workload workload = read_workload(script);

@@ -32,7 +32,7 @@ struct Workload {
   // A processor, a job or a service, and the points at which a fault can strike it.
   struct Target {
     NodeName name;
-    std::vector<std::string> points;
+    Texts points;
     bool is_job = false;
     bool can_abort = false;  // It is a processor with transactions.
   };
@@ -40,7 +40,7 @@ struct Workload {
   std::string name;
   int brokers = 0;
   std::vector<Line> setup;  // The text of each has the settings that it has now.
-  std::vector<std::string> claims;
+  Texts claims;
   std::vector<Traffic> traffic;
   std::vector<Sender> senders;
   std::vector<Target> applications;  // Without the services.
@@ -53,8 +53,8 @@ struct Workload {
   // The same workload with more of Kafka's features, which some runs play in its place. With them
   // in every run, retention would remove the evidence of a duplicate.
   std::vector<Workload> alternatives;
-  std::vector<std::string> features;  // What an alternative has, in words.
-  Overrides added_settings;           // They are not the user's, so shrinking may drop them.
+  Texts features;            // What an alternative has, in words.
+  Overrides added_settings;  // They are not the user's, so shrinking may drop them.
 };
 
 // All of these throw InputError.
@@ -66,14 +66,12 @@ struct Workload {
 [[nodiscard]] Workload read_workload(const Script& script);
 
 // A user's script. With no claim named, it has all that these kinds of fault could break.
-[[nodiscard]] Workload workload_of_script(const Script& script,
-                                          const std::vector<std::string>& claims,
-                                          const std::vector<std::string>& fault_kinds);
+[[nodiscard]] Workload workload_of_script(const Script& script, const Texts& claims,
+                                          const Texts& fault_kinds);
 
 // The built-in workloads that test these claims, under these settings. With no claim named, all
 // that can take the settings.
-[[nodiscard]] std::vector<Workload> workloads_for(const std::vector<std::string>& claims,
-                                                  const Overrides& settings);
+[[nodiscard]] std::vector<Workload> workloads_for(const Texts& claims, const Overrides& settings);
 
 // Whether a claim joins others, as at-least-once does. A search tests it only if it is named.
 [[nodiscard]] inline bool is_joint(const std::string& claim) { return claim.starts_with("at-"); }

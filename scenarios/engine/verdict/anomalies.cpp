@@ -7,7 +7,7 @@ namespace minikafka {
 namespace {
 
 // What is so in each output that has this anomaly.
-std::vector<std::string> output_facts(const RecordVerdict& record, Anomaly::Kind kind) {
+Texts output_facts(const RecordVerdict& record, Anomaly::Kind kind) {
   const auto has_it = [&](const Arrivals& output) { return record.has(kind, output.place); };
   return transformed(filtered(record.outputs, has_it), &Arrivals::fact);
 }
@@ -68,7 +68,7 @@ std::string tell_repeated(const RecordVerdict& record) {
 }
 
 std::string tell_skipped(const RecordVerdict& record) {
-  std::vector<std::string> facts = output_facts(record, Anomaly::skipped);
+  Texts facts = output_facts(record, Anomaly::skipped);
   if (!facts.empty()) facts.insert(facts.begin(), "the application has moved past it");
   for (const Reading& reading : record.readings) {
     if (reading.passed) facts.push_back(reading.consumer + " has moved past it without reading it");

@@ -17,8 +17,8 @@ using boost::describe::enum_to_string;
 
 // All of them, in the order of the enum.
 template <class Enum>
-[[nodiscard]] std::vector<std::string> enum_words() {
-  std::vector<std::string> words;
+[[nodiscard]] Texts enum_words() {
+  Texts words;
   boost::mp11::mp_for_each<boost::describe::describe_enumerators<Enum>>(
       [&](auto each) { words.push_back(enum_word(each.value)); });
   return words;

@@ -24,13 +24,13 @@ enum class TransactionStatus : std::uint8_t {
 [[nodiscard]] std::string short_label(std::string_view label);
 
 // With the user's program in a script, a label is only a part of a value. Otherwise this is null.
-using LabelFinder = std::function<std::vector<std::string>(BytesView text)>;
+using LabelFinder = std::function<Texts(BytesView text)>;
 
 using LabelTest = std::function<bool(const std::string& label)>;
 
 // At least one.
-[[nodiscard]] std::vector<std::string> labels_of(const auto& record, const LabelFinder& find) {
-  std::vector<std::string> labels;
+[[nodiscard]] Texts labels_of(const auto& record, const LabelFinder& find) {
+  Texts labels;
   if (find && record.value) labels = find(*record.value);
   if (labels.empty()) labels.push_back(short_label(label_of(record)));
   return labels;
@@ -62,7 +62,7 @@ class RecordList {
     places_[record.label].push_back(records_.size());
     records_.push_back(std::move(record));
   }
-  void add_labels(const std::vector<std::string>& labels) {
+  void add_labels(const Texts& labels) {
     for (const std::string& label : labels) add({.label = label});
   }
   [[nodiscard]] const std::vector<ListedRecord>& records() const { return records_; }
@@ -74,9 +74,7 @@ class RecordList {
   [[nodiscard]] std::int64_t count(const std::string& label) const {
     return std::ssize(places_of(label));
   }
-  [[nodiscard]] std::vector<std::string> labels() const {
-    return transformed(records_, &ListedRecord::label);
-  }
+  [[nodiscard]] Texts labels() const { return transformed(records_, &ListedRecord::label); }
   [[nodiscard]] RecordList only(const auto& test) const {
     RecordList kept;
     for (const ListedRecord& record : records_) {

@@ -54,7 +54,7 @@ std::string RecordVerdict::besides_fate() const {
 }
 
 std::string RecordVerdict::meaning() const {
-  std::vector<std::string> texts{fate_meaning(*this)};
+  Texts texts{fate_meaning(*this)};
   for (const AnomalyType& type : anomaly_types()) {
     if (has(type.kind)) texts.push_back(type.sentence(*this));
   }

@@ -72,7 +72,7 @@ struct RecordVerdict : SentRecord {
   // then names a record of that transaction which ended the other way, if there is one.
   std::optional<std::string> torn_from;
   std::vector<std::pair<std::string, std::int64_t>> reads;  // By each reader of its topic.
-  std::vector<std::string> readers_of_aborted;  // Those that were handed an aborted copy.
+  Texts readers_of_aborted;  // Those that were handed an aborted copy.
   std::vector<Arrivals> outputs;
   std::vector<Reading> readings;
   std::vector<Anomaly> anomalies;
@@ -85,7 +85,7 @@ struct RecordVerdict : SentRecord {
       return anomaly.kind == kind && (place.empty() || anomaly.place == place);
     });
   }
-  [[nodiscard]] std::vector<std::string> places_of(Anomaly::Kind kind) const {
+  [[nodiscard]] Texts places_of(Anomaly::Kind kind) const {
     return transformed(filtered(anomalies, [&](const Anomaly& each) { return each.kind == kind; }),
                        &Anomaly::place);
   }
@@ -102,7 +102,7 @@ struct Verdict {
   // Each leader's data records, or nothing where there is no leader.
   std::map<TopicPartition, std::optional<std::vector<ListedRecord>>> logs;
   std::map<std::string, std::map<std::string, std::int64_t>> balances;  // By service and account.
-  std::vector<std::string> stuck;  // What each client is still waiting for, as sentences.
+  Texts stuck;  // What each client is still waiting for, as sentences.
 };
 
 }  // namespace minikafka

@@ -35,7 +35,7 @@ using ScriptCommands = std::vector<ScriptCommand>;
   return find_by(script_commands(), &ScriptCommand::word, word);
 }
 
-inline const std::vector<std::string> send_options{"key",     "keys",      "partition", "every",
-                                                   "resends", "timestamp", "size"};
+inline const Texts send_options{"key",     "keys",      "partition", "every",
+                                "resends", "timestamp", "size"};
 
 }  // namespace minikafka

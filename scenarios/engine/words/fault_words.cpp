@@ -23,7 +23,7 @@ Action fault_at_point(const action::NodeFault& fault, Parser& line) {
             name + " is not running at this point, so it would get nowhere");
   const Role role = client->role;
   const std::vector<Point>& points = points_by_role.at(role);
-  const std::vector<std::string> words = transformed(points, enum_word<Point>);
+  const Texts words = transformed(points, enum_word<Point>);
   const std::string what = fmt::format("a {}'s point ({})", enum_word(role), join(words, ", "));
 
   action::FaultAtPoint at_point{fault.kind, name, points[line.choose(what, words)]};

@@ -81,8 +81,8 @@ std::optional<Line> ScriptReader::read(std::string_view text, int number) {
               command.purpose, command.reach,         parser.all()};
 }
 
-std::vector<std::string> ScriptReader::vocabulary() const {
-  std::vector<std::string> words = split(
+Texts ScriptReader::vocabulary() const {
+  Texts words = split(
       "controller leader coordinator of from to at with request response until within is has "
       "not none in on and charging",
       ' ');

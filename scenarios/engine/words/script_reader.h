@@ -26,7 +26,7 @@ class ScriptReader {
 
   [[nodiscard]] const Declarations& declared() const { return declared_; }
   // The keywords and names that may follow a command's word, for completion.
-  [[nodiscard]] std::vector<std::string> vocabulary() const;
+  [[nodiscard]] Texts vocabulary() const;
 
   std::map<int, std::vector<Mention>> mentions;  // By the number of the line.
 

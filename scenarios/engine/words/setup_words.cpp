@@ -15,7 +15,7 @@ std::string new_name(Parser& line, std::string_view what, Word::Noun noun = Word
 }
 
 NodeName new_client(Parser& line, Role role) {
-  static const std::vector<std::string> keywords =
+  static const Texts keywords =
       split("controller,coordinator,leader,broker,from,to,at,with,none,network", ',');
   NodeName name = new_name(line, "the client's name");
   refuse_if(contains(keywords, lower_case(name)) || parse_integer(name) ||

@@ -86,9 +86,9 @@ void find_differences(RunComparison& comparison) {
 }
 
 // `varied` is what any one run has from --vary. It is set last.
-std::vector<std::string> conditions_of(const Script& script, const std::string& variant,
-                                       const Overrides& fixed, const Overrides& varied) {
-  std::vector<std::string> conditions;
+Texts conditions_of(const Script& script, const std::string& variant, const Overrides& fixed,
+                    const Overrides& varied) {
+  Texts conditions;
   const auto known = std::ranges::find(script.variants, variant, &action::Variant::name);
   if (!varied.empty() && known != script.variants.end()) {
     const std::string rest =
@@ -96,7 +96,7 @@ std::vector<std::string> conditions_of(const Script& script, const std::string& 
     conditions.push_back("Every run is of the variant " + variant +
                          (rest.empty() ? "" : ": " + rest));
   }
-  std::vector<std::string> applied;
+  Texts applied;
   for (const Override& one : fixed) {
     std::string text = one.text();
     if (not_replaced({one}, varied).empty()) {

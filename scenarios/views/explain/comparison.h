@@ -40,7 +40,7 @@ struct ComparedRun {
 };
 
 struct RunComparison {
-  std::vector<std::string> conditions;  // Sentences on the settings that all runs share.
+  Texts conditions;  // Sentences on the settings that all runs share.
   std::vector<ComparedRun> runs;
   // A record whose outcome differs. Steps are compared from its sending on, so that small
   // differences before that do not hide the one that matters. Empty if all outcomes are the same.

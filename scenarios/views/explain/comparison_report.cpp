@@ -36,7 +36,7 @@ std::vector<ToldStep> partings(const ComparedRun& first, std::vector<const Compa
 }
 
 void print_differences(const RunComparison& comparison, ReportWriter& out) {
-  std::vector<std::string> alike;
+  Texts alike;
   std::vector<const ComparedRun*> different;
   for (const ComparedRun& compared : comparison.runs) {
     if (compared.differs()) different.push_back(&compared);

@@ -39,7 +39,7 @@ std::string log_cell(const Verdict& verdict, const TopicPartition& partition) {
     return log[i].status == TransactionStatus::aborted;
   };
   constexpr std::size_t most_stretches = 8;
-  std::vector<std::string> stretches;
+  Texts stretches;
   for (std::size_t next = 0; next < log.size();) {
     if (stretches.size() == most_stretches) {
       return fmt::format("{} and {} more", join(stretches, ", "), log.size() - next);
@@ -69,7 +69,7 @@ std::vector<RecordGroup> compared_groups(const RunComparison& comparison) {
   const auto sent = [](const ComparedRun& compared) { return compared.run.verdict.records.size(); };
   const ComparedRun& fullest = *std::ranges::max_element(comparison.runs, {}, sent);
   auto groups = group_records(fullest.run.verdict, [&](const RecordVerdict& own) {
-    std::vector<std::string> outcome;
+    Texts outcome;
     for (const ComparedRun& compared : comparison.runs) {
       const RecordVerdict* record = compared.record({own.topic, own.label});
       outcome.push_back(record != nullptr ? record->told_words() + fate_cell(*record) : "");

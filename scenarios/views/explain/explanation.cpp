@@ -48,8 +48,7 @@ void print_deciding_steps(const Explanation& explanation, const Repairs& repairs
 }
 
 // The set-up of each workload that takes these settings.
-std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
-                                     const Overrides& settings) {
+std::vector<Script> explored_scripts(const Texts& claims, const Overrides& settings) {
   try {
     return transformed(searching::workloads_for(claims, settings),
                        [](const auto& workload) { return Script{.lines = workload.setup}; });
@@ -60,9 +59,9 @@ std::vector<Script> explored_scripts(const std::vector<std::string>& claims,
 
 // The flags of the search that tests a repair, with the script's other settings. The first is its
 // --claim, if the record breaks one. Empty if no workload takes the repair.
-std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& record,
-                                       const std::vector<Line>& causes, const Repair& repair) {
-  std::vector<std::string> claims;
+Texts explore_flags(const Run& run, const RecordVerdict& record, const std::vector<Line>& causes,
+                    const Repair& repair) {
+  Texts claims;
   for (const Claim& claim : all_claims()) {
     if (claims.empty() && claim.is_broken_for(record)) claims.push_back(claim.name);
   }
@@ -99,7 +98,7 @@ std::vector<std::string> explore_flags(const Run& run, const RecordVerdict& reco
   return flags;
 }
 
-void print_further_test(const std::vector<std::string>& flags, ReportWriter& out) {
+void print_further_test(const Texts& flags, ReportWriter& out) {
   const std::string start = "That holds for this run, with its faults and its seed. ";
   if (flags.empty()) {
     return out.paragraph("", start + "No workload of `explore` can test it further.");

@@ -35,9 +35,9 @@ using Follow = std::function<Part(const Event& event, const Labels& named)>;
 
 struct Repair {
   Overrides settings;
-  RecordVerdict record;            // Under them.
-  std::vector<std::string> costs;  // The guarantees that they give up.
-  Labels harms;                    // Other records, which only these settings harm.
+  RecordVerdict record;  // Under them.
+  Texts costs;           // The guarantees that they give up.
+  Labels harms;          // Other records, which only these settings harm.
 };
 
 struct Repairs {

@@ -121,7 +121,7 @@ struct RepairSearch {
     // The same settings with other values, or for another client, are no other repair.
     std::set<std::set<std::string>> offered;
     for (Repair& repair : std::exchange(repairs.found, {})) {
-      const std::vector<std::string> keys = transformed(repair.settings, &Override::key);
+      const Texts keys = transformed(repair.settings, &Override::key);
       if (offered.emplace(keys.begin(), keys.end()).second) repairs.found.push_back(repair);
     }
     return repairs;

@@ -28,7 +28,7 @@ Choice records_choice(Labels labels) {
   return labels.empty() ? Choice{"nothing"} : Choice{"", std::move(labels)};
 }
 
-Choice brokers_choice(const Question& question, const std::vector<std::string>& names) {
+Choice brokers_choice(const Question& question, const Texts& names) {
   if (names.empty()) return {question.about == About::leader ? "none" : "empty"};
   return {question.about == About::leader ? node_title(names[0]) : join(names, ",")};
 }
@@ -141,7 +141,7 @@ Choices error_choices(const Question& question, const Outcomes& outcomes) {
 Choices broker_choices(const Question& question, const Outcomes& outcomes) {
   BrokerIds ids = value_in(outcomes.replicas, question.partition);
   std::ranges::sort(ids);
-  const std::vector<std::string> all = transformed(ids, node_name);
+  const Texts all = transformed(ids, node_name);
   Choices choices{brokers_choice(question, {})};
   const bool one = question.about == About::leader;
   for (const std::string& name : all) {
@@ -159,7 +159,7 @@ Choices broker_choices(const Question& question, const Outcomes& outcomes) {
 Choices share_choices(const Question& question, const Outcomes& outcomes) {
   const std::string topic = declaration_of(question.name, outcomes.script).input;
   Choices choices{{"none"}};
-  std::vector<std::string> all;
+  Texts all;
   for (int i = 0; i < 6 && outcomes.replicas.contains({topic, i}); ++i) {
     choices.push_back({all.emplace_back(fmt::format("{}/{}", topic, i))});
   }

@@ -13,14 +13,12 @@ namespace minikafka {
 
 // A comment, and the code that it stands above. Either may be empty.
 struct Passage {
-  std::vector<std::string> comment;  // As in the file, with its slashes.
-  std::vector<std::string> code;
+  Texts comment;  // As in the file, with its slashes.
+  Texts code;
   std::size_t line = 0;  // Of the first line of code.
 };
 
 using Passages = std::vector<Passage>;
-
-using SourceLines = std::vector<std::string>;
 
 // Empty unless the binary has this file.
 inline std::string_view source_file(std::string_view path) {
@@ -47,7 +45,7 @@ inline bool defines(const std::string& line, std::string_view name) {
 
 // The lines of the definition that has line `at`, with the comment above it. Inside a class, that
 // is the member. Lines count from 0, and the second is the one after its end.
-inline std::array<std::size_t, 2> definition_around(const SourceLines& lines, std::size_t at) {
+inline std::array<std::size_t, 2> definition_around(const Texts& lines, std::size_t at) {
   const auto start_at_depth = [&](std::size_t depth) {
     const auto starts = [&](const std::string& line) {
       return line.find_first_not_of(' ') == depth &&
@@ -73,7 +71,7 @@ inline std::array<std::size_t, 2> definition_around(const SourceLines& lines, st
 }
 
 // Each comment starts a passage. So does each definition, lest it be read under the last comment.
-inline Passages passages_of(const SourceLines& lines, std::size_t from, std::size_t to) {
+inline Passages passages_of(const Texts& lines, std::size_t from, std::size_t to) {
   Passages passages;
   for (std::size_t i = from; i < to; ++i) {
     const std::string& line = lines[i];
@@ -88,23 +86,23 @@ inline Passages passages_of(const SourceLines& lines, std::size_t from, std::siz
     (is_comment(line) ? passage.comment : passage.code).push_back(line);
   }
   if (passages.empty()) return passages;
-  std::vector<std::string>& last_code = passages.back().code;
+  Texts& last_code = passages.back().code;
   while (!last_code.empty() && last_code.back().empty()) last_code.pop_back();
   return passages;
 }
 
 // The comment that opens a file.
-[[nodiscard]] inline std::vector<std::string> quote_opening(const SourceLines& lines) {
+[[nodiscard]] inline Texts quote_opening(const Texts& lines) {
   return {lines.begin(), std::ranges::find_if_not(lines, is_comment)};
 }
 
 // All below that comment, without its includes and namespaces.
-[[nodiscard]] inline Passages quote_body(const SourceLines& lines) {
+[[nodiscard]] inline Passages quote_body(const Texts& lines) {
   return passages_of(lines, quote_opening(lines).size(), lines.size());
 }
 
 // Throws std::logic_error unless there is exactly one.
-inline std::size_t only_line(const SourceLines& lines, const std::string& what, auto is_it) {
+inline std::size_t only_line(const Texts& lines, const std::string& what, auto is_it) {
   if (const auto count = std::ranges::count_if(lines, is_it); count != 1) {
     throw std::logic_error(fmt::format("the tour finds {} lines that {}", count, what));
   }
@@ -113,13 +111,13 @@ inline std::size_t only_line(const SourceLines& lines, const std::string& what, 
 
 // A function or a type that starts at the left margin. To tell overloads apart, `name` may go on
 // into the parameters.
-[[nodiscard]] inline Passages quote_definition(const SourceLines& lines, const std::string& name) {
+[[nodiscard]] inline Passages quote_definition(const Texts& lines, const std::string& name) {
   const auto is_it = [&](const std::string& line) { return defines(line, name); };
   const auto [first, end] = definition_around(lines, only_line(lines, "define " + name, is_it));
   return passages_of(lines, first, end);
 }
 
-[[nodiscard]] inline Passage quote_line(const SourceLines& lines, const std::string& text) {
+[[nodiscard]] inline Passage quote_line(const Texts& lines, const std::string& text) {
   const auto has_it = [&](const std::string& line) { return line.find(text) != std::string::npos; };
   const std::size_t at = only_line(lines, "have " + text, has_it);
   return {.code = {lines[at]}, .line = at + 1};

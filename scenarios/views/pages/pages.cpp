@@ -70,7 +70,7 @@ JsonObject message_json(const RecordedFrame& frame) {
   constexpr std::size_t most_fields = 24;
   const FrameInfo& info = frame.info;
   const Field message = info.fields();
-  std::vector<std::string> fields = message.lines();
+  Texts fields = message.lines();
   if (fields.size() > most_fields) {
     fields[most_fields] = fmt::format("  more_lines={}", fields.size() - most_fields);
     fields.resize(most_fields + 1);
@@ -119,7 +119,7 @@ JsonObject lesson_json(const Script& script, const std::vector<Tab>& tabs) {
   SharedParts shared;
   Outcomes outcomes{script};
   json::array runs;
-  std::vector<std::string> varied;
+  Texts varied;
   for (const Tab& tab : tabs) {
     const Recording recording = tab.record();
     outcomes.add(runs.size(), recording);

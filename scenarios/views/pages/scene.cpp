@@ -181,7 +181,7 @@ JsonObject scene_json(const Moment& moment, const Scene& scene, const Subjects& 
   }
 
   const auto more_partitions = std::ssize(snapshot.partitions) - std::ssize(partitions);
-  std::vector<std::string> unseen;
+  Texts unseen;
   if (more_nodes > 0) unseen.push_back(count_of(more_nodes, "more node"));
   if (more_partitions > 0) unseen.push_back(count_of(more_partitions, "more partition"));
   return {{"nodes", std::move(nodes)},

@@ -113,8 +113,8 @@ JsonObject caption_json(const Step& step) {
                      {"file", step.event ? step.event->file : ""},
                      {"line", step.event ? step.event->line : step.line}};
   if (!step.event) return caption;
-  static std::map<std::string, SourceLines> files;  // The live page asks several times a second.
-  SourceLines& lines = files[step.event->file];
+  static std::map<std::string, Texts> files;  // The live page asks several times a second.
+  Texts& lines = files[step.event->file];
   if (lines.empty()) lines = lines_in(source_file(step.event->file));
   if (lines.empty()) return caption;  // The binary does not have that file.
   caption.add({{"definition", definition_around(lines, step.event->line - 1)},

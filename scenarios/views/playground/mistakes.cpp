@@ -14,7 +14,7 @@ namespace minikafka::playground {
 namespace {
 
 // A line without its comment, as words that each have the spaces that follow them.
-using Pieces = std::vector<std::string>;
+using Pieces = Texts;
 
 Pieces pieces_of(std::string_view line) {
   Pieces pieces;
@@ -109,7 +109,7 @@ std::string meant_in(std::string_view message) {
 std::vector<Mark> mistakes_in(std::string_view text) {
   // Each round reads the script a few times, so a very long one gets few.
   std::size_t rounds = std::clamp<std::size_t>(500'000 / (text.size() + 1), 1, 100);
-  const std::vector<std::string> written = lines_in(text.empty() ? "\n" : text);
+  const Texts written = lines_in(text.empty() ? "\n" : text);
   std::vector<Pieces> lines = transformed(written, pieces_of);
   std::set<std::string> doubtful;  // Names that a line which is left out may have declared.
   std::vector<Mark> marks;

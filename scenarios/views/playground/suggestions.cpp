@@ -44,11 +44,11 @@ Suggestions words_after(const ScriptCommand& command, const std::string& line,
 }
 
 // The settings that a line of this kind takes.
-std::vector<std::string> keys_for(const std::any& facts) {
+Texts keys_for(const std::any& facts) {
   if (facts.type() == typeid(action::Launch)) return setting_names(Scope::broker);
   if (facts.type() == typeid(action::CreateTopic)) return setting_names(Scope::topic);
   if (const auto* client = std::any_cast<action::AddClient>(&facts)) return setting_names(*client);
-  return facts.type() == typeid(action::Send) ? send_options : std::vector<std::string>();
+  return facts.type() == typeid(action::Send) ? send_options : Texts();
 }
 
 const Setting* setting_called(std::string_view key, const std::any& facts) {
@@ -71,7 +71,7 @@ Suggestion describe(const std::string& key, const Setting* setting) {
 
 Suggestions values_of(std::string_view key, const Setting* setting) {
   const std::string_view by_default = setting != nullptr ? setting->default_value : "";
-  std::vector<std::string> values = option_choices(key);
+  Texts values = option_choices(key);
   if (setting != nullptr) values = split(setting->values.choices, '|');
   if (values.empty()) values = split(by_default, '|');
   return transformed(values, [&](const std::string& value) {
@@ -85,7 +85,7 @@ Suggestions suggestions_after(std::string_view text) {
   const std::size_t line_start = text.find_last_of("\r\n") + 1;
   std::string line(text.substr(line_start));
   ScriptReader reader;
-  std::vector<std::string> keys_in_script;
+  Texts keys_in_script;
   for (text = text.substr(0, line_start); !text.empty();) {
     try {
       const std::optional<Line> earlier = reader.read(take_line(text));

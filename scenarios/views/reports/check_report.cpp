@@ -6,8 +6,8 @@
 namespace minikafka {
 namespace {
 
-std::vector<std::string> seen_in_words(const SeenSettings& seen) {
-  std::vector<std::string> words;
+Texts seen_in_words(const SeenSettings& seen) {
+  Texts words;
   if (seen.read_committed) {
     words.push_back(fmt::format("reads with {}, {}",
                                 *seen.read_committed ? "read_committed" : "read_uncommitted",
@@ -34,7 +34,7 @@ std::string finding(const CheckReport::Row& row) {
     return each.kind + " " + name_values(each.labels) +
            (row.runs > 1 ? fmt::format(" (in {} of {} runs)", each.runs, row.runs) : "");
   };
-  std::vector<std::string> parts = transformed(result.breaches, in_words);
+  Texts parts = transformed(result.breaches, in_words);
   if (!result.stalled.empty()) parts.emplace_back("STALLED");
   if (!parts.empty()) return join(parts, "; ");
   if (!result.not_applicable.empty()) return "not applicable: " + result.not_applicable;
@@ -101,8 +101,8 @@ std::string order_in_words(const std::vector<CheckReport::Row>& rows) {
   return is_known ? "kept." : "not known.";
 }
 
-std::vector<std::string> not_tried(const CheckReport& report) {
-  std::vector<std::string> all;
+Texts not_tried(const CheckReport& report) {
+  Texts all;
   if (report.is_partial) all.emplace_back("all the other trials");
   for (const auto& row : filtered(report.rows, was_not_tried)) all.push_back(row.trial.name);
   all.emplace_back("a failure of the program's own database or disk");
@@ -122,7 +122,7 @@ std::string junit_case(const CheckReport& report, const CheckReport::Row& row) {
   const bool fails = refutes(row, report.claim);
   const char* tag = was_not_tried(row) ? "skipped" : "system-out";
   if (fails || has_stalled(row)) tag = fails ? "failure" : "error";
-  std::vector<std::string> lines{finding(row)};
+  Texts lines{finding(row)};
   if (has_stalled(row)) lines.push_back(row.result.stalled);
   for (const Breach& breach : row.result.breaches) {
     for (const Breach::Step& step : breach.story) lines.push_back(step.who + " " + step.text);

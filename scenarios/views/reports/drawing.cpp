@@ -9,11 +9,11 @@ constexpr std::size_t most_partitions = 8;
 constexpr std::string_view margin = "    ";
 
 // One offset: its number, and then what each replica has there.
-using Column = std::vector<std::string>;
+using Column = Texts;
 
 std::string role(const Snapshot::Replica& replica, const PartitionState& decided,
                  const Focus& focus) {
-  std::vector<std::string> words;
+  Texts words;
   if (replica.state != NodeState::running) words.push_back(state_word(replica.state));
   if (replica.broker == decided.leader) {
     if (focus.on_replication || decided.replicas.size() > 1) words.emplace_back("leader");
@@ -67,7 +67,7 @@ std::string legend(const Snapshot& snapshot) {
       keyed = keyed || record.key;
     }
   }
-  std::vector<std::string> keys;
+  Texts keys;
   if (keyed) keys.emplace_back("key:value");
   if (drawn.contains(TransactionStatus::open)) keys.emplace_back("X?: in an open transaction");
   if (drawn.contains(TransactionStatus::aborted)) keys.emplace_back("(X): aborted");
@@ -90,14 +90,14 @@ std::size_t width_of(const Column& column) {
   return display_width(std::ranges::max(column, {}, display_width));
 }
 
-void append(std::vector<std::string>& rows, const Column& column, std::size_t gap) {
+void append(Texts& rows, const Column& column, std::size_t gap) {
   const std::size_t width = width_of(column) + gap;
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += pad(column[i], width);
 }
 
 // Builds all rows from left to right, a column at a time: the names, the roles, and then the
 // offsets, with a bar at the high watermark.
-std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus) {
+Texts draw(Snapshot::Partition partition, const Focus& focus) {
   if (!focus.on_replication && !focus.basics && partition.decided.leader.known()) {
     std::erase_if(partition.replicas,
                   [&](auto& each) { return each.broker != partition.decided.leader; });
@@ -111,7 +111,7 @@ std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus)
     roles.push_back(role(replica, partition.decided, focus));
   }
   roles[0] = end > Offset(0) ? std::string(width_of(roles) - 7, ' ') + roles[0] : "(empty)";
-  std::vector<std::string> rows(names.size(), std::string(margin));
+  Texts rows(names.size(), std::string(margin));
   append(rows, names, 2);
   append(rows, roles, 2);
 
@@ -129,7 +129,7 @@ std::vector<std::string> draw(Snapshot::Partition partition, const Focus& focus)
 
   const Offset watermark = partition.high_watermark;
   const bool with_watermark = focus.on_replication || watermark < end;
-  std::vector<std::string> footers;
+  Texts footers;
   for (Offset offset = first; offset <= end && end > Offset(0); offset = offset + 1) {
     if (offset == watermark && with_watermark) {
       footers.push_back(pointer(display_width(rows[0]), fmt::format("high watermark {}", offset)));
@@ -177,8 +177,8 @@ std::string shorten_label(const std::string& label, std::size_t width) {
   return shorten(label, width - number.size()) + number;
 }
 
-std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus) {
-  std::vector<std::string> lines;
+Texts draw(const Snapshot& snapshot, const Focus& focus) {
+  Texts lines;
   const std::size_t count = snapshot.partitions.size();
   for (std::size_t i = 0; i < std::min(count, most_partitions); ++i) {
     if (i > 0 && focus.on_replication) lines.emplace_back();
@@ -188,7 +188,7 @@ std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus) {
     lines.push_back(fmt::format("{}(and {} more)", margin, count - most_partitions));
   }
   if (!legend(snapshot).empty()) lines.push_back(std::string(margin) + legend(snapshot));
-  std::vector<std::string> trouble = transformed(snapshot.links, &LinkFault::text);
+  Texts trouble = transformed(snapshot.links, &LinkFault::text);
   const NodeState controller = snapshot.servers.at(controller_name);
   if (controller != NodeState::running) {
     trouble.push_back("the controller is " + state_word(controller));

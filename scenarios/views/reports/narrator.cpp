@@ -5,7 +5,7 @@
 namespace minikafka {
 
 std::string changed_settings(const Script& script) {
-  std::vector<std::string> parts;
+  Texts parts;
   if (const auto* variant = find_by(script.variants, &action::Variant::name, script.variant)) {
     parts.push_back("Variant " + variant->name + ": " + overrides_text(variant->overrides) + ".");
   }

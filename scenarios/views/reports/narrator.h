@@ -30,7 +30,7 @@ class Narrator final : public StoryListener {
   Focus focus_;
   StepBuilder builder_{focus_};
   std::optional<Snapshot> waiting_;  // Until it is known which caption follows.
-  std::map<TopicPartition, std::vector<std::string>> drawn_;
+  std::map<TopicPartition, Texts> drawn_;
   bool has_new_fault_ = false;  // Since the last drawing.
   bool timed_ = false;
 };
@@ -44,6 +44,6 @@ class Narrator final : public StoryListener {
 //     broker 1  leader, in ISR  A  |  B
 //     broker 2  in ISR          A  |
 //                                  ^ high watermark 1
-[[nodiscard]] std::vector<std::string> draw(const Snapshot& snapshot, const Focus& focus = {});
+[[nodiscard]] Texts draw(const Snapshot& snapshot, const Focus& focus = {});
 
 }  // namespace minikafka

@@ -121,7 +121,7 @@ std::vector<Plot> plots_of(const Run& run, int width) {
                      [&](const auto* asked) { return plot_of(*asked, run.verdict, width); });
 }
 
-void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters) {
+void print_report(const Run& run, ReportWriter& out, const Texts& chapters) {
   print_terms(run.script, out);
   print_verdict(run.verdict, out);
   print_plots(run, out);

@@ -8,7 +8,7 @@
 namespace minikafka {
 
 // The verdict, the answers to the predictions, the expectations, and what to try and read next.
-void print_report(const Run& run, ReportWriter& out, const std::vector<std::string>& chapters = {});
+void print_report(const Run& run, ReportWriter& out, const Texts& chapters = {});
 
 // What each producer of a topic has paid for its guarantee, in time. The scale is logarithmic.
 struct Plot {
@@ -50,7 +50,7 @@ void print_verdict(const Verdict& verdict, ReportWriter& out);
 
 // Its parts, which a page shows in different places: the table, and the sentences below it.
 void print_fates(const Verdict& verdict, ReportWriter& out);
-[[nodiscard]] std::vector<std::string> meanings_of(const Verdict& verdict);
+[[nodiscard]] Texts meanings_of(const Verdict& verdict);
 
 // The first record of each row of that table.
 [[nodiscard]] std::vector<const RecordVerdict*> records_in_table(const Verdict& verdict);
@@ -66,7 +66,7 @@ struct RecordGroup {
     return all_named ? name_values(labels) : count_of(count, "record");
   }
 };
-using RecordOutcome = std::function<std::vector<std::string>(const RecordVerdict&)>;
+using RecordOutcome = std::function<Texts(const RecordVerdict&)>;
 // Of a few records, each is a group. Of many, those of a topic with the same outcome are one.
 [[nodiscard]] std::vector<RecordGroup> group_records(const Verdict& verdict,
                                                      const RecordOutcome& outcome_of);

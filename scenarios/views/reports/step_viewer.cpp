@@ -6,8 +6,7 @@
 
 namespace minikafka {
 
-StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters,
-                       bool all)
+StepViewer::StepViewer(Recording recording, bool colour, const Texts& chapters, bool all)
     : recording_(std::move(recording)),
       colour_(colour),
       focus_(all ? Focus{} : focus_of(run().script)) {
@@ -23,8 +22,8 @@ StepViewer::StepViewer(Recording recording, bool colour, const std::vector<std::
 }
 
 // The picture, as many earlier steps as there is room for, and under a line the step itself.
-StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
-  Lines now;
+Texts StepViewer::body(const RecordedStep& shown) const {
+  Texts now;
   TextPage(now, colour_).step(shown.step);
   if (shown.step.kind == Step::Kind::ask) {
     now.emplace_back("         Make your prediction. The answer comes with the verdict.");
@@ -36,14 +35,14 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
   }
   now.resize(std::min(now.size(), room / 2));
 
-  Lines lines = draw(shown.moment.cluster, focus_);
+  Texts lines = draw(shown.moment.cluster, focus_);
   if (const std::size_t most = room - now.size() - 1; lines.size() > most) {
     lines.resize(most);
     lines.back() = "    ...";
   }
   lines.emplace_back();
   for (std::size_t earlier = opening_ + place_; earlier > 0; --earlier) {
-    Lines told;
+    Texts told;
     TextPage(told, colour_).step(recording_.steps[earlier - 1].step);
     if (lines.size() + told.size() + now.size() > room) break;
     now.insert(now.begin(), told.begin(), told.end());
@@ -54,10 +53,10 @@ StepViewer::Lines StepViewer::body(const RecordedStep& shown) const {
   return lines;
 }
 
-std::vector<std::string> StepViewer::screen() const {
+Texts StepViewer::screen() const {
   const Script& script = run().script;
   const auto fit = [](std::string_view text) { return shorten(printable(text), TextPage::width); };
-  Lines lines;
+  Texts lines;
   TextPage page(lines, colour_);
   page.line(fit(script.title.empty() ? script.name : script.title), Style::strong);
   page.line(fit(changed_settings(script)));

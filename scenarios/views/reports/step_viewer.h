@@ -13,17 +13,15 @@ class StepViewer {
   enum class Key : std::uint8_t { other, forward, back, next_caption, first, last, quit };
 
   // The last screens are the report, with these chapters of the tour.
-  StepViewer(Recording recording, bool colour, const std::vector<std::string>& chapters = {},
-             bool all = false);
+  StepViewer(Recording recording, bool colour, const Texts& chapters = {}, bool all = false);
 
   // At most `height` lines. Nothing on it tells of a later step.
-  [[nodiscard]] std::vector<std::string> screen() const;
+  [[nodiscard]] Texts screen() const;
   void press(Key key);
   [[nodiscard]] bool at_end() const { return place_ + 1 == count(); }
   [[nodiscard]] const Run& run() const { return recording_.run; }
 
  private:
-  using Lines = std::vector<std::string>;
   static constexpr std::size_t room = height - 4;  // Without the heading, the keys and a gap.
 
   [[nodiscard]] std::size_t count() const {
@@ -33,13 +31,13 @@ class StepViewer {
     const std::size_t step = opening_ + place_;
     return step < recording_.steps.size() ? &recording_.steps[step] : nullptr;
   }
-  [[nodiscard]] Lines body(const RecordedStep& shown) const;
+  [[nodiscard]] Texts body(const RecordedStep& shown) const;
 
   Recording recording_;
   bool colour_;
   Focus focus_;
   std::size_t opening_ = 0;  // The set-up lines share one screen. This is the last of them.
-  Lines report_;
+  Texts report_;
   std::size_t place_ = 0;
 };
 

@@ -78,8 +78,8 @@ std::vector<TextColumns> divided(const std::string& margin, TextColumns columns)
 }
 
 // The lines of one row.
-std::vector<std::string> row_lines(const Table::Row& row, const TextColumns& columns) {
-  std::vector<std::string> lines(1);
+Texts row_lines(const Table::Row& row, const TextColumns& columns) {
+  Texts lines(1);
   std::size_t start = 0;
   for (const TextColumn& column : columns) {
     const auto parts = wrap(printable(row.cells[column.index].text), column.width);

@@ -15,7 +15,7 @@ class TextPage final : public ReportWriter {
   // These two append its lines to a text, or to a list.
   explicit TextPage(std::string& text, bool colour = false)
       : TextPage([&text](const std::string& line) { text += line + "\n"; }, colour) {}
-  TextPage(std::vector<std::string>& lines, bool colour)
+  TextPage(Texts& lines, bool colour)
       : TextPage([&lines](const std::string& line) { lines.push_back(line); }, colour) {}
 
   void paragraph(std::string_view margin, std::string_view text,

@@ -6,8 +6,8 @@
 namespace minikafka {
 namespace {
 
-std::vector<std::string> told(const RecordVerdict& record, bool with_offsets) {
-  std::vector<std::string> texts;
+Texts told(const RecordVerdict& record, bool with_offsets) {
+  Texts texts;
   for (const SendOutcome& send : record.sends) {
     std::string& text = texts.emplace_back(enum_word(send.told));
     if (send.told == Told::failed) text += ": " + error_name(send.error);
@@ -32,7 +32,7 @@ std::string count_text(const Arrivals& output) {
 }
 
 std::string reads_text(const RecordVerdict& record) {
-  std::vector<std::string> readers;
+  Texts readers;
   for (const auto& [consumer, times] : record.reads) {
     if (times > 0) readers.push_back(consumer + (times > 1 ? fmt::format(" x{}", times) : ""));
   }
@@ -48,7 +48,7 @@ std::string reads_text(const RecordVerdict& record) {
 // Records share a row if all their cells would be the same.
 std::vector<RecordGroup> verdict_groups(const Verdict& verdict) {
   return group_records(verdict, [](const RecordVerdict& record) {
-    std::vector<std::string> outcome = told(record, false);
+    Texts outcome = told(record, false);
     outcome.insert(outcome.end(), {copies_text(record), record.meaning(), reads_text(record)});
     for (const Arrivals& output : record.outputs) outcome.push_back(count_text(output));
     return outcome;
@@ -65,7 +65,7 @@ std::vector<Arrivals> output_columns(const Verdict& verdict) {
 }
 
 std::string balances_text(const NodeName& service, const Balances& all) {
-  std::vector<std::string> accounts;
+  Texts accounts;
   for (const auto& [account, amount] : all | std::views::take(most_records_told)) {
     accounts.push_back(fmt::format("{} {}", account, amount));
   }
@@ -90,7 +90,7 @@ void add_rows(const RecordGroup& group, bool consumed, const std::vector<Arrival
   Table::Cell fate(enum_word(record.fate) + record.besides_fate(),
                    any_has(record.anomalies, &Anomaly::where, Anomaly::Where::log));
   fate.kind = "fate";
-  const std::vector<std::string> sends = told(record, single && columns.empty());
+  const Texts sends = told(record, single && columns.empty());
   std::vector<Table::Cell> cells{record.topic, subject, sends[0], copies_text(record), fate};
   if (consumed) {
     cells.emplace_back(reads_text(record),
@@ -117,9 +117,9 @@ std::vector<RecordGroup> group_records(const Verdict& verdict, const RecordOutco
   const bool many = verdict.records.size() > most_records_told ||
                     !std::ranges::all_of(verdict.records, &SentRecord::is_labelled);
   std::vector<RecordGroup> groups;
-  std::map<std::vector<std::string>, std::size_t> places;
+  std::map<Texts, std::size_t> places;
   for (const RecordVerdict& record : verdict.records) {
-    std::vector<std::string> outcome = outcome_of(record);
+    Texts outcome = outcome_of(record);
     outcome.insert(outcome.end(), {record.topic, many ? "" : record.label});
     const auto [place, is_new] = places.try_emplace(std::move(outcome), groups.size());
     if (is_new) groups.push_back({&record});
@@ -161,7 +161,7 @@ void print_fates(const Verdict& verdict, ReportWriter& out) {
                 fmt::format("({} more rows: see --json)", groups.size() - most_groups_shown));
 }
 
-std::vector<std::string> meanings_of(const Verdict& verdict) {
+Texts meanings_of(const Verdict& verdict) {
   using Meaning = std::pair<std::string, RecordGroup>;
   std::vector<Meaning> meanings;
   for (const auto& [first, labels, count] : verdict_groups(verdict)) {
@@ -171,7 +171,7 @@ std::vector<std::string> meanings_of(const Verdict& verdict) {
     add_all(same.labels, labels);
     same.count += count;
   }
-  std::vector<std::string> sentences;
+  Texts sentences;
   for (const auto& [text, group] : meanings) {
     sentences.push_back((group.count > 1 ? "Each of " : "") + group.name() + ": " + text);
   }

@@ -9,9 +9,9 @@ namespace {
 // Which frames a sequence diagram shows, and the few words that fit on the arrow of each.
 
 // The texts of all the fields with this name, outside the internal topics.
-std::vector<std::string> texts_named(std::string_view name, const Field& field) {
+Texts texts_named(std::string_view name, const Field& field) {
   if (field.name == name) return {field.text};
-  std::vector<std::string> texts;
+  Texts texts;
   for (const Field& member : field.members) {
     if (member.name == "name" && member.text.starts_with("\"__")) return {};
     add_all(texts, texts_named(name, member));

@@ -21,8 +21,8 @@ struct Step {
   Duration time{};
   std::string who;  // Empty for a caption, a warning or a failure.
   std::string text;
-  bool fault = false;               // The script did it, and not the cluster.
-  std::vector<std::string> detail;  // A frame's fields, for --wire.
+  bool fault = false;  // The script did it, and not the cluster.
+  Texts detail;        // A frame's fields, for --wire.
   Kind kind = Kind::event;
   // The first and the last entry that it tells, as places in Run::story.
   std::size_t first_entry = 0;

@@ -66,7 +66,7 @@ std::vector<Chapter> read_tour(std::string_view outline) {
 }  // namespace
 
 Quotation quote(const Stop& stop) {
-  const SourceLines source = lines_in(file_at(stop.path));
+  const Texts source = lines_in(file_at(stop.path));
   if (!stop.line_with.empty()) return {.passages = {quote_line(source, stop.line_with)}};
   Quotation quotation;
   if (stop.first_visit) quotation.opening = quote_opening(source);

@@ -12,15 +12,15 @@ namespace minikafka {
 struct Stop {
   std::string heading;
   std::string prose;
-  std::vector<std::string> listing;  // Commands, a picture, or a run.
-  std::string path;                  // Of a file that is quoted.
-  std::vector<std::string> names;    // None for the whole file, and "-" for its opening alone.
-  bool first_visit = false;          // To this file.
-  std::string line_with;             // If given, only the line with this text is quoted.
+  Texts listing;             // Commands, a picture, or a run.
+  std::string path;          // Of a file that is quoted.
+  Texts names;               // None for the whole file, and "-" for its opening alone.
+  bool first_visit = false;  // To this file.
+  std::string line_with;     // If given, only the line with this text is quoted.
 };
 
 struct Quotation {
-  std::vector<std::string> opening;  // The file's opening comment, at the first visit.
+  Texts opening;  // The file's opening comment, at the first visit.
   Passages passages;
 };
 
@@ -29,8 +29,8 @@ struct Chapter {
   std::string id;
   std::string title;
   std::string in_kafka;
-  std::vector<std::string> lessons;      // All that run its code.
-  std::vector<std::string> own_lessons;  // Those of them that are mainly about it.
+  Texts lessons;      // All that run its code.
+  Texts own_lessons;  // Those of them that are mainly about it.
   std::vector<Stop> stops;
 };
 
@@ -44,7 +44,7 @@ struct Chapter {
 void print_contents(TextPage& page);
 void print_chapter(const Chapter& chapter, TextPage& page);
 // One page that needs no other file. For these lessons, it links to LESSON.html beside it.
-[[nodiscard]] std::string tour_html(const std::vector<std::string>& lessons = {});
+[[nodiscard]] std::string tour_html(const Texts& lessons = {});
 
 // The course as one folder of pages: the lessons, the tour and an index, which link to each other.
 //

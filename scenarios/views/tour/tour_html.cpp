@@ -34,7 +34,7 @@ std::string prose_html(std::string_view text) {
 }
 
 // A link names the chapter, so that the lesson can lead back to it.
-std::string lessons_html(const Chapter& chapter, const std::vector<std::string>& lessons) {
+std::string lessons_html(const Chapter& chapter, const Texts& lessons) {
   const auto link = [&](const std::string& lesson) {
     if (!contains(lessons, lesson)) return "<code>minikafka run " + lesson + "</code>";
     return fmt::format(R"(<a href="{0}.html#chapter={1}">{0}</a>)", lesson, chapter.id);
@@ -49,7 +49,7 @@ bool is_fact(std::string_view text) {
 
 // An empty line ends a paragraph. Indented lines are a drawing or a list, unless they go on with a
 // fact.
-std::string comment_html(const std::vector<std::string>& comment) {
+std::string comment_html(const Texts& comment) {
   std::string html;
   std::string paragraph;
   const auto finish = [&] {
@@ -85,7 +85,7 @@ std::string quotation_html(const Stop& stop) {
   return html + "</figure>\n";
 }
 
-std::string chapter_html(const Chapter& chapter, const std::vector<std::string>& lessons) {
+std::string chapter_html(const Chapter& chapter, const Texts& lessons) {
   std::string html = fmt::format(
       "<section id=\"{}\"><h2>{}. {}</h2>\n<p class=\"about\"><b>In Kafka:</b> {}<br>"
       "<b>Lessons:</b> <span translate=no>{}</span></p>\n",
@@ -115,7 +115,7 @@ void add_neighbours(page::Links& links, const std::string& name, const Route& ro
 
 }  // namespace
 
-std::string tour_html(const std::vector<std::string>& lessons) {
+std::string tour_html(const Texts& lessons) {
   std::string contents;
   std::string chapters;
   for (const Chapter& chapter : tour_chapters()) {

@@ -405,7 +405,7 @@ TEST_CASE(
   CHECK(finding_after("").known == "forgotten-batch");
   const Finding repeated = finding_after("send p orders m4; crash app at halfway; start app");
   CHECK(repeated.known == "");
-  CHECK(repeated.violation.evidence == ConditionTexts{"repeated m4 in out"});
+  CHECK(repeated.violation.evidence == Texts{"repeated m4 in out"});
 }
 
 TEST_CASE("a wait ends once the cluster is idle, and its line says how long it took") {

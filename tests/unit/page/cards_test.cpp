@@ -7,8 +7,6 @@
 namespace minikafka {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 // The items on those of a card's lists whose names start so. One that is missing ends in "!".
 std::string listed(const WrittenPage& written, std::size_t step, const NodeName& node,
                    std::string_view lists) {

@@ -14,7 +14,7 @@ bool is_lesson(const std::string& name) {
   return std::ranges::count(all_lessons(), name, &Lesson::name) == 1;
 }
 
-const SourceLines sample_source = lines_in(R"(// The opening.
+const Texts sample_source = lines_in(R"(// The opening.
 #include <string>
 
 int twice(int number);
@@ -44,7 +44,7 @@ TEST_CASE("a definition is quoted with its comments and its line numbers") {
 TEST_CASE("a line is shown in its function, and in a class that is the member") {
   using Range = std::array<std::size_t, 2>;
   CHECK(definition_around(sample_source, 8) == Range{5, 10});
-  const SourceLines lines = lines_in(R"(class Counter {
+  const Texts lines = lines_in(R"(class Counter {
  public:
   int one() { return 1; }
   // Above.
