@@ -1,8 +1,8 @@
 #include "scenarios/engine/apps/payment_service.h"
 
+#include "common/events/noted.h"
 #include "common/protocol/codec.h"
 #include "scenarios/engine/apps/application_events.h"
-#include "scenarios/engine/faults/frame_events.h"
 
 namespace minikafka {
 

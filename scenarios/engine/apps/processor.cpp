@@ -11,6 +11,8 @@
 // again. After (4), the coordinator finishes alone, and the successor starts behind the record.
 #include "scenarios/engine/apps/processor.h"
 
+#include "common/events/noted.h"
+
 namespace minikafka {
 
 Processor::Processor(Runtime runtime, ApplicationHooks& hooks, Options options)

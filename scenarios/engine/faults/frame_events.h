@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/events/event.h"
+#include "common/events/noted.h"
 #include "common/protocol/frame.h"
 #include "common/protocol/produce.h"
 #include "common/records/batch.h"
@@ -92,18 +93,5 @@ struct FrameCaught {
   }
   std::vector<Bytes> records() const { return frame.records(); }
 };
-
-// For what no view needs to tell apart by its type. Its words stand where it is emitted.
-template <Importance level = Importance::notable, Subject subject = Subject::other>
-struct Noted {
-  static constexpr auto importance = level;
-  static constexpr auto about = subject;
-  std::string text;
-  std::vector<Bytes> values;
-  ErrorCode error = ErrorCode::none;
-
-  std::string sentence(const Wording&) const { return text; }
-};
-using NotedFault = Noted<Importance::notable, Subject::fault>;
 
 }  // namespace minikafka
