@@ -183,6 +183,9 @@ void print_repairs(const Run& run, const RecordVerdict& record, const Explanatio
   for (const Repair& repair : repairs.found) {
     out.paragraph("    ", overrides_text(repair.settings), Style::good);
     out.paragraph("        ", conclusion_of(repair.record));
+    for (const std::string& effect : repair.side_effects) {
+      out.paragraph("        ", "This also " + effect + ".");
+    }
     if (record.promised() && !repair.record.promised()) {
       out.paragraph("        ", "The price is availability: the write does not succeed.");
     }

@@ -36,6 +36,7 @@ using Follow = std::function<Part(const Event& event, const Labels& named)>;
 struct Repair {
   Overrides settings;
   RecordVerdict record;  // Under them.
+  Texts side_effects;    // What else they switch on or off.
   Texts costs;           // The guarantees that they give up.
   Labels harms;          // Other records, which only these settings harm.
 };

@@ -10,6 +10,7 @@
 // told of a failure. Any other must get all the way through.
 #include "scenarios/views/explain/explanation.h"
 
+#include "client/producer/producer_config.h"
 #include "scenarios/engine/script/configure.h"
 #include "scenarios/engine/search/smallest_part.h"
 
@@ -94,6 +95,28 @@ Overrides safe_and_default_settings(const Script& script) {
   return filtered(changes, [&](const Override& change) { return would_change(script, change); });
 }
 
+std::map<NodeName, bool> idempotence_in(const Script& script) {
+  std::map<NodeName, bool> by_client;
+  for (const action::AddClient* client : actions_in<action::AddClient>(script.lines)) {
+    const Settings settings(Scope::producer, client_settings_of(*client, Scope::producer));
+    by_client[client->name] = ProducerConfig(settings).idempotent;
+  }
+  return by_client;
+}
+
+// Idempotence is on unless acks or retries rule it out. So a change of those can switch it too.
+Texts side_effects_of(const Overrides& settings, Script script) {
+  if (any_has(settings, &Override::key, "enable.idempotence")) return {};
+  const std::map<NodeName, bool> before = idempotence_in(script);
+  apply_overrides(script.lines, settings);
+  Texts effects;
+  for (const auto& [client, is_on] : idempotence_in(script)) {
+    if (is_on == before.at(client)) continue;
+    effects.push_back(fmt::format("turns idempotence {} for {}", is_on ? "on" : "off", client));
+  }
+  return effects;
+}
+
 struct RepairSearch {
   Experiments& experiments;
   const RecordVerdict& record;
@@ -157,7 +180,8 @@ struct RepairSearch {
       if (settings.size() == 1) repairs.unfinished.emplace_back(settings[0], as_run.stopped_at);
       return std::nullopt;
     }
-    Repair repair{settings, *as_run.find(record)};
+    Repair repair{settings, *as_run.find(record),
+                  side_effects_of(settings, experiments.run.script)};
     for (const Override& one : settings) {
       const std::string cost = cost_of(one.key + "=" + one.value);
       if (!cost.empty()) repair.costs.push_back(cost);

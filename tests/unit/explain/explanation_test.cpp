@@ -186,6 +186,23 @@ TEST_CASE("the words for incidents have their causes and repairs") {
   CHECK(shared.repairs == "a:group.id=a-alone");
 }
 
+TEST_CASE("a repair that switches idempotence as well says so") {
+  const auto lost_request = [](const std::string& settings) {
+    return explained("brokers 1\ntopic t\nproducer p " + settings +
+                         "\nsend p t A\nsettle\ndrop produce request\nsend p t B\nsettle",
+                     "B");
+  };
+  const Explained implied = lost_request("retries=0");
+  CHECK(implied.repairs == "retries=2147483647");
+  CHECK(implied.printed.says("This also turns idempotence on for p."));
+
+  const Explained ruled_out = lost_request("retries=0 enable.idempotence=false");
+  CHECK(ruled_out.repairs == "retries=2147483647");
+  CHECK_FALSE(ruled_out.printed.says("turns idempotence"));
+
+  CHECK_FALSE(explained("lost-ack", "A").printed.says("turns idempotence"));
+}
+
 TEST_CASE("a repair that harms another record says so") {
   const Explained told = explained(
       "brokers 1\ntopic in\ntopic out\ndatabase db\nproducer p\n"
