@@ -7,5 +7,5 @@ cd "$(dirname "$0")/../.."
 : "${MINIKAFKA:=$PWD/build/minikafka}"
 : "${UNIT_TESTS:=$(dirname "$MINIKAFKA")/tests/unit_tests}"
 # The test has eight parts, one for each claim and setting.
-seq 7 -1 0 | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I PART env BREACHES="${1:-1000}" BREACHES_PART=PART \
+seq 7 -1 0 | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} env BREACHES="${1:-1000}" BREACHES_PART={} \
   "$UNIT_TESTS" --source-file='*explain/breaches_test.cpp'
