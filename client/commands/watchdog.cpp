@@ -1,5 +1,7 @@
 #include "client/commands/watchdog.h"
 
+#include <utility>
+
 #include "common/base/text.h"
 
 namespace minikafka {

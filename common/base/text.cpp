@@ -97,8 +97,8 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1);
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> pieces;
+Texts split(std::string_view text, char separator) {
+  Texts pieces;
   while (!text.empty()) {
     const std::size_t end = std::min(text.find(separator), text.size());
     const std::string_view piece = trim(text.substr(0, end));
@@ -115,13 +115,13 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::vector<std::string> lines_in(std::string_view text) {
-  std::vector<std::string> lines;
+Texts lines_in(std::string_view text) {
+  Texts lines;
   while (!text.empty()) lines.emplace_back(take_line(text));
   return lines;
 }
 
-std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+std::string join(const Texts& pieces, std::string_view separator) {
   return fmt::format("{}", fmt::join(pieces, separator));
 }
 
@@ -181,8 +181,8 @@ std::string shorten(std::string_view text, std::size_t width) {
   return std::string(fitting(text, width - 1)) + "~";
 }
 
-std::vector<std::string> wrap(std::string_view text, std::size_t width) {
-  std::vector<std::string> lines;
+Texts wrap(std::string_view text, std::size_t width) {
+  Texts lines;
   while (!text.empty()) {
     std::string_view line = fitting(text, std::max<std::size_t>(width, 2));
     if (line.size() < text.size()) {
@@ -206,7 +206,7 @@ std::string duration_text(Duration duration) {
   return fmt::format("{}m", millis / 60'000);
 }
 
-std::string did_you_mean(std::string_view typed, const std::vector<std::string>& words) {
+std::string did_you_mean(std::string_view typed, const Texts& words) {
   if (words.empty()) return "";
   const std::string lower = lower_case(typed.substr(0, 100));
   const auto suggestion = [](std::string_view word) {

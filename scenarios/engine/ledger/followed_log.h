@@ -14,6 +14,8 @@
 // Lesson:    diverging-logs.
 #pragma once
 
+#include <map>
+
 #include "common/records/marker.h"
 #include "scenarios/engine/ledger/log_files.h"
 #include "scenarios/engine/verdict/record_list.h"

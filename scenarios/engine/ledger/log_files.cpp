@@ -1,6 +1,7 @@
 #include "scenarios/engine/ledger/log_files.h"
 
 #include "broker/log/segment.h"
+#include "common/base/text.h"
 
 namespace minikafka {
 

@@ -1,6 +1,7 @@
 // One line of a script, split into words, and read from left to right. Mistakes throw InputError.
 #pragma once
 
+#include "common/base/lists.h"
 #include "common/base/names.h"
 
 namespace minikafka {

@@ -4,6 +4,7 @@
 
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
 #include "common/base/lists.h"
 #include "common/records/summary.h"
