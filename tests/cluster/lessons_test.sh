@@ -96,6 +96,7 @@ assert_contains "with the source of each decision" "broker/controller/election.c
 assert_contains "and the search that tests its repair" "explore --claim no-loss --set acks=all" "$output"
 assert_exit "explain has JSON" 0 "$MINIKAFKA" explain leader-crash B --json
 assert_contains "with the repair" '"repairs":[{"settings":["acks=all"],"record":{' "$output"
+assert_contains "and all that it changes" '"harms":[],"side_effects":["turns idempotence on for p"]' "$output"
 assert_exit "compare runs every combination" 0 \
   "$MINIKAFKA" compare lost-ack --vary acks=0,1,all --vary enable.idempotence=true,false
 assert_contains "and refuses the forbidden" "Refused: acks=1 enable.idempotence=true" "$output"

@@ -46,8 +46,13 @@ echo D | send -t orders -X acks=1
 assert_exit "an acknowledged record is lost with its leader" 1 ctl expect lost none
 assert_contains "and is named" "D is lost" "$(words "$output")"
 "$MINIKAFKA" topics --bootstrap-server "$bootstrap" --delete --topic orders >/dev/null
-assert_exit "a deleted topic's records are not judged" 0 ctl expect duplicated none in orders
-assert_contains "and the verdict says so" "cannot be judged: in topics that were deleted" "$(words "$(ctl verdict)")"
+assert_exit "deleting the topic does not undo the loss" 1 ctl expect lost none
+assert_contains "since nobody can tell now" "orders was deleted with its records" "$(words "$output")"
+assert_exit "nor does naming it" 1 ctl expect lost none in orders
+assert_exit "other topics are still judged" 0 ctl expect lost none in long
+ctl topic orders replicas=2,3 >/dev/null
+assert_exit "and so is a new one with its name" 0 ctl expect duplicated none in orders
+assert_contains "the verdict says what it leaves out" "cannot be judged: in topics that were deleted" "$(words "$(ctl verdict)")"
 
 ctl topic paid replicas=2,3 >/dev/null
 printf '%s\n' order1:paid order2:paid order2:paid | send -t paid -K:

@@ -243,6 +243,9 @@ Verdict Judge::verdict_on_records() {
   Verdict verdict;
   verdict.records.reserve(ledger_.records().size());
   if (!ledger_.incomplete.empty()) verdict.left_out.insert(ledger_.incomplete);
+  if (!ledger_.deleted_topics.empty()) {
+    verdict.left_out.insert("in topics that were deleted, nothing is left to look at");
+  }
   if (ledger_.live != nullptr) {
     for (const auto& [topic, why] : ledger_.live->doubts) {
       verdict.left_out.insert("in " + topic + ", " + why);

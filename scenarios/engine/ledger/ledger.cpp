@@ -62,6 +62,7 @@ void Ledger::forget(const std::string& topic) {
     if (record.topic != topic) continue;
     if (by_label_.contains(record.label)) std::erase(by_label_[record.label], id);
     forgotten_.push_back(id);
+    deleted_topics.insert(topic);
   }
 }
 

@@ -125,6 +125,7 @@ class Ledger {
   std::map<NodeName, int> starts;            // How often each client has been started.
 
   std::set<std::string> outside_topics;  // Those that the user's program has written to.
+  std::set<std::string> deleted_topics;  // Those that were deleted with records.
   std::string incomplete;                // Why an anomaly may have been missed, if one may.
 
   // With the user's program in the script: the value that holds a label.

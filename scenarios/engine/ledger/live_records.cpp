@@ -58,7 +58,6 @@ void LiveRecords::tell(Try& tried, ErrorCode error) {
 void LiveRecords::forget(const std::string& topic) {
   std::erase_if(partitions, [&](const auto& each) { return each.first.topic == topic; });
   doubts.erase(topic);
-  doubts["topics that were deleted"] = "nothing is left to look at";
 }
 
 void LiveRecords::keep_up() {

@@ -35,14 +35,14 @@ std::optional<SendOutcome> last_send(const std::string& label, const Ledger& led
   return send.told == Told::pending ? std::nullopt : std::optional(send);
 }
 
-bool concerns(const RecordsAre& statement, const SentRecord& record, const Ledger& ledger) {
+bool concerns(const RecordsAre& statement, const std::string& topic, const Ledger& ledger) {
   const std::string& place = statement.place;
-  if (!statement.is_about_readers()) return place.empty() || record.topic == place;
+  if (!statement.is_about_readers()) return place.empty() || topic == place;
   const auto is_its_reader = [&](const auto& entry) {
-    return entry.second.reads(record.topic) && (place.empty() || place == entry.first);
+    return entry.second.reads(topic) && (place.empty() || place == entry.first);
   };
   if (std::ranges::any_of(ledger.read, is_its_reader)) return true;
-  return std::ranges::any_of(ledger.downstream_of(record.topic), [&](const NodeName& name) {
+  return std::ranges::any_of(ledger.downstream_of(topic), [&](const NodeName& name) {
     const Flow& flow = ledger.flows.at(name);
     return contains(std::array{flow.output, flow.service, flow.database}, place);
   });
@@ -183,7 +183,7 @@ std::optional<bool> Evaluator::is_so(const RecordsAre& statement, RecordId id, J
 bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Judge& judge) {
   bool sent = false;
   for (const RecordId id : ledger_.named(label)) {
-    if (!concerns(statement, ledger_.records().at(id), ledger_)) continue;
+    if (!concerns(statement, ledger_.records().at(id).topic, ledger_)) continue;
     if (is_so(statement, id, judge) != true) return false;
     sent = true;
   }
@@ -191,7 +191,7 @@ bool Evaluator::is_so(const RecordsAre& statement, const std::string& label, Jud
 }
 
 bool Evaluator::is_not_so(const RecordsAre& statement, RecordId id, Judge& judge) {
-  if (!concerns(statement, ledger_.records().at(id), ledger_)) return true;
+  if (!concerns(statement, ledger_.records().at(id).topic, ledger_)) return true;
   return is_so(statement, id, judge) == false;
 }
 
@@ -208,7 +208,17 @@ bool Evaluator::holds(const RecordsAre& statement) {
     if (next == records.end()) next = records.begin();
     if (!is_not_so(statement, last_against_ = next->first, judge)) return false;
   }
-  return ledger_.incomplete.empty();
+  return blind_spot(statement).empty();
+}
+
+// Why nobody can say that no record is so, if nobody can. A topic that has been made again under
+// the same name is a new one, and the statement may name it.
+std::string Evaluator::blind_spot(const RecordsAre& statement) {
+  for (const std::string& topic : ledger_.deleted_topics) {
+    if (statement.place == topic && !observer_.partitions(topic).empty()) continue;
+    if (concerns(statement, topic, ledger_)) return topic + " was deleted with its records";
+  }
+  return ledger_.incomplete;
 }
 
 }  // namespace minikafka

@@ -38,6 +38,7 @@ class Evaluator {
   [[nodiscard]] std::optional<bool> is_so(const RecordsAre& statement, RecordId id, Judge& judge);
   [[nodiscard]] bool is_so(const RecordsAre& statement, const std::string& label, Judge& judge);
   [[nodiscard]] bool is_not_so(const RecordsAre& statement, RecordId id, Judge& judge);
+  [[nodiscard]] std::string blind_spot(const RecordsAre& statement);
   [[nodiscard]] std::string describe(const RecordsAre& statement);
 
   // Whether `test` passes for 0 to count - 1. It starts at the one that failed last time, which is

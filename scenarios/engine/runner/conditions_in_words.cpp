@@ -87,9 +87,8 @@ std::string Evaluator::describe(const Question& question) {
 }
 
 std::string Evaluator::describe(const RecordsAre& statement) {
-  if (statement.labels.empty() && !ledger_.incomplete.empty()) {
-    return "that cannot be judged: " + ledger_.incomplete;
-  }
+  const std::string why = blind_spot(statement);
+  if (statement.labels.empty() && !why.empty()) return "that cannot be judged: " + why;
   constexpr std::size_t most_named = 3;
   Judge judge(ledger_);
   Texts parts;

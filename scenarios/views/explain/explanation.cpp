@@ -210,7 +210,9 @@ JsonObject explanation_json(const RecordVerdict& record, const Explanation& expl
   const auto repair = [](const Repair& found) {
     return JsonObject{{"settings", transformed(found.settings, &Override::text)},
                       {"record", record_json(found.record)},
-                      {"costs", found.costs}};
+                      {"costs", found.costs},
+                      {"harms", found.harms},
+                      {"side_effects", found.side_effects}};
   };
   const auto step = [](const Step& told) {
     const auto [file, line] = source_of_step(told);
